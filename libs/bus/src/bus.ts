@@ -1,0 +1,148 @@
+import {
+  AckPolicy,
+  type Consumer,
+  DiscardPolicy,
+  jetstream,
+  type JetStreamClient,
+  jetstreamManager,
+} from '@nats-io/jetstream';
+import { connect, type NatsConnection, nanos } from '@nats-io/transport-node';
+import { EventEmitter } from 'node:events';
+import { Loop } from '#loop';
+import type { Logger } from '#telemetry';
+import { type Envelope, headersOf } from './envelope.js';
+
+export const RETENTION_DAYS = 7;
+const STREAM_BYTES = 256 * 1024 * 1024;
+
+interface BusOptions {
+  /** May hold a user and a password. */
+  url: string;
+  /** Names the stream and begins every subject, so that installations can share a server. */
+  prefix: string;
+  service: string;
+  logger: Logger;
+}
+
+/** A service's connection to NATS, and the one stream that carries every event. */
+export class Bus {
+  private readonly stream: JetStreamClient;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly repair: Loop;
+  private streamCreated?: string;
+  private reconnected = false;
+
+  private constructor(
+    private readonly nats: NatsConnection,
+    private readonly options: BusOptions,
+  ) {
+    this.stream = jetstream(nats);
+    this.repair = new Loop(() => this.ensureStream(), {
+      periodMs: 10_000,
+      onError: (err) => options.logger.warn({ err }, 'The stream cannot be reached'),
+    });
+  }
+
+  static async open(options: BusOptions): Promise<Bus> {
+    const url = new URL(options.url);
+    const nats = await connect({
+      servers: url.host,
+      user: decodeURIComponent(url.username) || undefined,
+      pass: decodeURIComponent(url.password) || undefined,
+      name: `yardmaster-${options.service}`,
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 250,
+      noAsyncTraces: true,
+    });
+    const bus = new Bus(nats, options);
+    try {
+      await bus.ensureStream();
+    } catch (error) {
+      await nats.close();
+      throw error;
+    }
+    bus.repair.wake();
+    void bus.watchConnection();
+    return bus;
+  }
+
+  /** When the server made the stream. Whatever was published before that is gone. */
+  get streamCreatedAt(): Date {
+    return new Date(this.streamCreated ?? 0);
+  }
+
+  /** Calls back whenever messages may have been lost. Returns a function that ends that. */
+  onGap(listener: () => void): () => void {
+    this.events.on('gap', listener);
+    return () => this.events.off('gap', listener);
+  }
+
+  async publish(envelope: Envelope): Promise<void> {
+    const headers = headersOf(envelope, this.options.service);
+    await this.stream.publish(this.subject('event', envelope.topic), envelope.payload, { headers });
+  }
+
+  /** The durable consumer that all of this service's replicas share for a topic. */
+  async consumer(topic: string): Promise<Consumer> {
+    const name = `${this.options.service}-${topic}`;
+    const manager = await jetstreamManager(this.nats, { checkAPI: false });
+    const info = await manager.consumers.add(this.options.prefix, {
+      durable_name: name,
+      filter_subject: this.subject('event', topic),
+      ack_policy: AckPolicy.Explicit,
+      // How long an event waits after the replica that had it was killed.
+      ack_wait: nanos(10_000),
+    });
+    return this.stream.consumers.getConsumerFromInfo(info);
+  }
+
+  /** Wakes whoever listens now, on any replica. Nothing is stored, so a listener also heeds gaps. */
+  announce(channel: string, payload?: Uint8Array): void {
+    if (!this.nats.isClosed()) this.nats.publish(this.subject('announce', channel), payload);
+  }
+
+  /** Resolves, to a function that ends the listening, once no announcement will be missed. */
+  async listen(channel: string, listener: (payload: Uint8Array) => void): Promise<() => void> {
+    const subscription = this.nats.subscribe(this.subject('announce', channel), {
+      callback: (error, message) => {
+        if (!error) listener(message.data);
+      },
+    });
+    // This fails only while the server is away, and its return is reported as a gap.
+    await this.nats.flush().catch(() => undefined);
+    return () => subscription.unsubscribe();
+  }
+
+  async close(): Promise<void> {
+    await this.nats.close();
+    await this.repair.stop();
+  }
+
+  private subject(kind: 'event' | 'announce', name: string): string {
+    return `${this.options.prefix}.${kind}.${name}`;
+  }
+
+  private async watchConnection(): Promise<void> {
+    for await (const { type } of this.nats.status()) {
+      if (type !== 'reconnect') continue;
+      this.reconnected = true;
+      this.repair.wake();
+    }
+  }
+
+  private async ensureStream(): Promise<void> {
+    if (this.nats.isClosed()) return;
+    const manager = await jetstreamManager(this.nats, { checkAPI: false });
+    const { created } = await manager.streams.add({
+      name: this.options.prefix,
+      subjects: [this.subject('event', '>')],
+      max_age: nanos(RETENTION_DAYS * 24 * 3_600_000),
+      max_bytes: STREAM_BYTES,
+      discard: DiscardPolicy.Old,
+    });
+    const gap = this.reconnected || created !== (this.streamCreated ?? created);
+    this.reconnected = false;
+    this.streamCreated = created;
+    if (gap) this.events.emit('gap');
+  }
+}

@@ -1,0 +1,132 @@
+import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
+import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
+import { lastValueFrom } from 'rxjs';
+import { Loop } from '#loop';
+import { inSpan, type Logger } from '#telemetry';
+import type { Bus } from './bus.js';
+import { type Envelope, envelopeOf } from './envelope.js';
+import type { Inbox } from './inbox.js';
+import type { Snapshot, Topic } from './topics.js';
+
+export const JETSTREAM = Symbol('JetStream');
+
+/** The pauses before an event that failed comes again. After the last it is set aside. */
+const RETRY_MS = [100, 500, 2000, 5000];
+
+/** Events of one project queue for its lock, so more at once would only hold connections. */
+const AT_ONCE = 3;
+
+interface TransportOptions {
+  /** How often what was set aside is tried again. */
+  retrySetAsideMs: number;
+  logger: Logger;
+}
+
+/** Delivers events to `@EventPattern` methods, and acknowledges each when its handler is done. */
+export class JetStreamTransport extends Server implements CustomTransportStrategy {
+  override transportId = JETSTREAM;
+  private readonly subscribing: Loop;
+  private readonly retrying: Loop;
+  private readonly handling = new Set<Promise<void>>();
+  private subscriptions: ConsumerMessages[] = [];
+  private subscribed = false;
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly inbox: Inbox,
+    private readonly options: TransportOptions,
+  ) {
+    super();
+    const onError = (err: unknown) => options.logger.warn({ err }, 'Events cannot be received');
+    this.subscribing = new Loop(() => this.subscribe(), { periodMs: 2000, onError });
+    this.retrying = new Loop(() => this.retry(), { periodMs: options.retrySetAsideMs, onError });
+  }
+
+  listen(ready: () => void): void {
+    // A server that has lost its storage has lost the consumers too.
+    this.bus.onGap(() => {
+      this.subscribed = false;
+      this.subscribing.wake();
+    });
+    this.subscribing.wake();
+    this.retrying.wake();
+    ready();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.subscribing.stop(), this.retrying.stop()]);
+    this.unsubscribe();
+    await Promise.all(this.handling);
+  }
+
+  on(): never {
+    throw new Error('The JetStream transport emits no events of its own.');
+  }
+
+  unwrap<T>(): T {
+    return this.bus as T;
+  }
+
+  private async subscribe(): Promise<void> {
+    if (this.subscribed) return;
+    this.subscribed = true;
+    this.unsubscribe();
+    try {
+      for (const topic of this.messageHandlers.keys()) {
+        const consumer = await this.bus.consumer(topic);
+        const messages = await consumer.consume({ max_messages: 32 });
+        this.subscriptions.push(messages);
+        this.read(topic, messages).catch(() => (this.subscribed = false));
+      }
+    } catch (error) {
+      this.subscribed = false;
+      throw error;
+    }
+  }
+
+  private unsubscribe(): void {
+    for (const messages of this.subscriptions.splice(0)) messages.stop();
+  }
+
+  private async read(topic: string, messages: ConsumerMessages): Promise<void> {
+    const active = new Set<Promise<void>>();
+    for await (const message of messages) {
+      const done = this.receive(topic, message)
+        .catch((err: unknown) => this.options.logger.warn({ err }, 'An event will come again'))
+        .finally(() => [active, this.handling].forEach((set) => set.delete(done)));
+      active.add(done);
+      this.handling.add(done);
+      if (active.size >= AT_ONCE) await Promise.race(active);
+    }
+  }
+
+  private async receive(topic: string, message: JsMsg): Promise<void> {
+    const envelope = envelopeOf(topic, message);
+    try {
+      await this.deliver(envelope);
+    } catch (err) {
+      const pause = RETRY_MS[message.info.deliveryCount - 1];
+      this.options.logger.warn({ err, topic, key: envelope.key }, 'An event failed');
+      if (pause !== undefined) return message.nak(pause);
+      await this.inbox.setAside(envelope, err);
+      this.options.logger.error({ topic, key: envelope.key }, 'An event was set aside');
+    }
+    message.ack();
+  }
+
+  private async retry(): Promise<void> {
+    for (const envelope of await this.inbox.stillSetAside()) {
+      await this.deliver(envelope).catch((error: unknown) => this.inbox.setAside(envelope, error));
+    }
+  }
+
+  private async deliver({ topic, key, version, payload, traceparent }: Envelope): Promise<void> {
+    const handler = this.messageHandlers.get(topic);
+    if (!handler) return;
+    const { type } = handler.extras?.topic as Topic;
+    const snapshot: Snapshot = { topic, key, version, message: type.decode(payload) };
+    await inSpan(`process ${topic}`, { parent: traceparent, attributes: { key } }, () =>
+      lastValueFrom(this.transformToObservable(handler(snapshot)), { defaultValue: undefined }),
+    );
+  }
+}

@@ -1,0 +1,139 @@
+import type { Database, Transaction } from '#database';
+import { Loop } from '#loop';
+import { encode } from '#rpc';
+import { currentTraceparent, type Logger } from '#telemetry';
+import { type Bus, RETENTION_DAYS } from './bus.js';
+import type { Envelope } from './envelope.js';
+import type { Topic } from './topics.js';
+
+const BATCH = 200;
+
+/** JetStream flushes every two minutes, so a crash can take that much of what it acknowledged. */
+const MAY_BE_UNFLUSHED = '5 minutes';
+
+const COLUMNS = 'topic, key, version, payload, traceparent';
+
+interface OutboxOptions {
+  sweepMs: number;
+  /** How often a snapshot that is still live is sent again. */
+  resendMs: number;
+  logger: Logger;
+}
+
+/** Holds the latest snapshot of each thing that a service owns, and gets it onto the bus. */
+export class Outbox {
+  private readonly loop: Loop;
+  private readonly published: Envelope[] = [];
+  private gap = true;
+
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly options: OutboxOptions,
+  ) {
+    this.loop = new Loop(() => this.sweep(), {
+      periodMs: options.sweepMs,
+      onError: (err) => options.logger.warn({ err }, 'The outbox could not be swept'),
+    });
+    bus.onGap(() => {
+      this.gap = true;
+      this.loop.wake();
+    });
+  }
+
+  /**
+   * Publishes a snapshot once the transaction has committed, unless it equals the last one.
+   * It is `live` while somebody may still be waiting for it.
+   */
+  async put<T>(tx: Transaction, topic: Topic<T>, message: T, { live }: { live: boolean }) {
+    const envelope = {
+      topic: topic.name,
+      key: topic.keyOf(message),
+      payload: encode(topic.type, message),
+      traceparent: currentTraceparent(),
+    };
+    const [row] = await tx.query<{ version: string }[]>(
+      `INSERT INTO outbox (topic, key, payload, traceparent, live) VALUES ($1, $2, $3, $4, $5)
+       ON CONFLICT (topic, key) DO UPDATE
+         SET version = nextval('outbox_version'), payload = $3, traceparent = $4, live = $5,
+             written_at = clock_timestamp(), published_at = NULL
+         WHERE outbox.payload <> $3 OR outbox.live <> $5
+       RETURNING version`,
+      [envelope.topic, envelope.key, envelope.payload, envelope.traceparent, live],
+    );
+    if (!row) return;
+    // What fails here is still in the table, where the sweep finds it.
+    tx.afterCommit(() => void this.publish({ ...envelope, ...row }).catch(() => undefined));
+  }
+
+  /** Says that nobody waits for a snapshot any more, without publishing it again. */
+  async retire(tx: Transaction, topic: Topic, keys: string[]): Promise<void> {
+    await tx.query('UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY($2)', [
+      topic.name,
+      keys,
+    ]);
+  }
+
+  start(): void {
+    this.loop.wake();
+  }
+
+  async stop(): Promise<void> {
+    await this.loop.stop();
+    // Whatever stays unmarked is merely sent twice.
+    await this.markPublished().catch(() => undefined);
+  }
+
+  /** Publishes what a crash left behind, what NATS may have lost, and what is due to be repeated. */
+  async sweep(): Promise<number | undefined> {
+    if (this.gap) await this.distrustRecent();
+    await this.markPublished();
+    const due = await this.database.manager.query<Envelope[]>(
+      `(SELECT ${COLUMNS} FROM outbox
+         WHERE published_at IS NULL AND written_at < now() - interval '100 ms' LIMIT $1)
+       UNION ALL
+       (SELECT ${COLUMNS} FROM outbox
+         WHERE live AND published_at < now() - $2 * interval '1 ms' LIMIT $1)`,
+      [BATCH, this.options.resendMs],
+    );
+    await Promise.all(due.map((envelope) => this.publish(envelope)));
+    return due.length >= BATCH ? 0 : undefined;
+  }
+
+  private async publish(envelope: Envelope): Promise<void> {
+    await this.bus.publish(envelope);
+    this.published.push(envelope);
+  }
+
+  /** Rows that another transaction holds are skipped, since waiting for them could deadlock. */
+  private async markPublished(): Promise<void> {
+    const done = this.published.splice(0);
+    if (done.length === 0) return;
+    await this.database.manager.query(
+      `UPDATE outbox SET published_at = now() WHERE (topic, key) IN (
+         SELECT topic, key FROM outbox
+           JOIN unnest($1::text[], $2::text[], $3::bigint[]) AS done (topic, key, version)
+          USING (topic, key, version) FOR UPDATE OF outbox SKIP LOCKED)`,
+      (['topic', 'key', 'version'] as const).map((field) => done.map((each) => each[field])),
+    );
+  }
+
+  private async distrustRecent(): Promise<void> {
+    this.gap = false;
+    try {
+      await this.markPublished();
+      await this.database.manager.query(
+        `UPDATE outbox SET published_at = NULL WHERE (topic, key) IN (
+           SELECT topic, key FROM outbox
+            WHERE live
+               OR published_at > (SELECT max(published_at) FROM outbox) - $1::interval
+               OR published_at BETWEEN now() - $2 * interval '1 day' AND $3
+              FOR UPDATE SKIP LOCKED)`,
+        [MAY_BE_UNFLUSHED, RETENTION_DAYS, this.bus.streamCreatedAt],
+      );
+    } catch (error) {
+      this.gap = true;
+      throw error;
+    }
+  }
+}

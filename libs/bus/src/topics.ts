@@ -1,0 +1,35 @@
+import { Change } from '#contracts/board/v1/change';
+import { Project } from '#contracts/board/v1/project';
+import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
+import { RunnerPresence } from '#contracts/dispatcher/v1/runner';
+import { PullRequest } from '#contracts/release/v1/pull_request';
+import type { MessageType } from '#rpc';
+
+export interface Topic<T = unknown> {
+  name: string;
+  type: MessageType<T>;
+  /** Names the thing of which a message is a snapshot. */
+  keyOf(message: T): string;
+}
+
+/** All there is to say of one thing. Of two snapshots, the one with the higher version is true. */
+export interface Snapshot<T = unknown> {
+  topic: string;
+  key: string;
+  version: string;
+  message: T;
+}
+
+function topic<T>(name: string, type: MessageType<T>, keyOf: (message: T) => string): Topic<T> {
+  return { name, type, keyOf };
+}
+
+/** Every event in the installation. */
+export const topics = {
+  project: topic<Project>('project', Project, ({ key }) => key),
+  change: topic<Change>('change', Change, ({ card }) => card),
+  wantedJobs: topic<WantedJobs>('wanted-jobs', WantedJobs, (set) => `${set.owner}/${set.card}`),
+  jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
+  runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),
+  pullRequest: topic<PullRequest>('pull-request', PullRequest, ({ card }) => card),
+};

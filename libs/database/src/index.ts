@@ -1,0 +1,2 @@
+export { Database, type Transaction } from './database.js';
+export { type Migration } from './migrate.js';

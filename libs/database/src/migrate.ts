@@ -1,0 +1,25 @@
+import { type DataSource, type MigrationInterface, MigrationExecutor } from 'typeorm';
+
+/** A released migration is never edited. There is no way down: restore a backup instead. */
+export interface Migration {
+  /** Ends in the time of its writing in milliseconds, which orders it: `Cards1798675200000`. */
+  name: string;
+  sql: string;
+}
+
+export function migrationClass({ name, sql }: Migration): new () => MigrationInterface {
+  return class implements MigrationInterface {
+    name = name;
+    up: MigrationInterface['up'] = (runner) => runner.query(sql);
+    down = () => Promise.reject(new Error('Migrations are not undone; restore a backup.'));
+  };
+}
+
+/** One transaction under one lock, so that replicas may start together. */
+export function migrate(source: DataSource, schema: string): Promise<void> {
+  return source.transaction(async (tx) => {
+    await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`migrate ${schema}`]);
+    await tx.query(`CREATE SCHEMA IF NOT EXISTS ${source.driver.escape(schema)}`);
+    await new MigrationExecutor(source, tx.queryRunner).executePendingMigrations();
+  });
+}

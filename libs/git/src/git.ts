@@ -1,0 +1,82 @@
+import { execa } from 'execa';
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+
+/** The machine's own settings still apply, for its credentials, but cannot sign, hook or prune. */
+const SETTINGS = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'commit.gpgSign=false',
+  'push.gpgSign=false',
+  'push.followTags=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'protocol.ext.allow=never',
+  'user.name=Yardmaster',
+  'user.email=yardmaster@localhost',
+].flatMap((setting) => ['-c', setting]);
+
+interface RunOptions {
+  input?: string;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
+export class GitError extends Error {
+  override readonly name = 'GitError';
+
+  constructor(
+    readonly exitCode: number | undefined,
+    readonly stdout: string,
+    readonly stderr: string,
+  ) {
+    const lines = stderr.split('\n').map((line) => line.trim());
+    const cause = lines.find((line) => /^(fatal|error|!)/.test(line)) ?? lines.find(Boolean);
+    super(cause?.replace(/^(fatal|error): /, '') ?? `git exited with ${exitCode}`);
+  }
+}
+
+/** Runs git in a repository that Yardmaster made itself. It never prompts. */
+export class Git {
+  constructor(readonly folder: string) {}
+
+  /** Returns standard output without its last newline. Throws a GitError unless git exits 0. */
+  async run(args: string[], { input, signal, timeoutMs }: RunOptions = {}): Promise<string> {
+    const result = await execa('git', [...SETTINGS, ...args], {
+      cwd: this.folder,
+      env: {
+        GIT_TERMINAL_PROMPT: '0',
+        LC_ALL: 'C',
+        GIT_DIR: undefined,
+        GIT_WORK_TREE: undefined,
+        GIT_INDEX_FILE: undefined,
+      },
+      input: input ?? '',
+      cancelSignal: signal,
+      timeout: timeoutMs ?? DEFAULT_TIMEOUT_MS,
+      reject: false,
+    });
+    if (!result.failed) return result.stdout;
+    const said = result.exitCode === undefined ? result.shortMessage : result.stderr;
+    throw new GitError(result.exitCode, result.stdout, said ?? '');
+  }
+
+  /** For commands that answer by their exit code, such as `merge-base --is-ancestor`. */
+  async test(args: string[]): Promise<boolean> {
+    return (await this.runUnlessNo(args)) !== undefined;
+  }
+
+  /** The commit that a ref names, if there is one. */
+  resolve(ref: string): Promise<string | undefined> {
+    return this.runUnlessNo(['rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`]);
+  }
+
+  private async runUnlessNo(args: string[]): Promise<string | undefined> {
+    try {
+      return await this.run(args);
+    } catch (error) {
+      if (error instanceof GitError && error.exitCode === 1) return undefined;
+      throw error;
+    }
+  }
+}

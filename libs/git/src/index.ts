@@ -1,0 +1,1 @@
+export { Git, GitError } from './git.js';

@@ -1,0 +1,3 @@
+export { type Caller, type CallerOf, hasRole, projectsOf, type Role, ROLES } from './caller.js';
+export { Signer } from './signer.js';
+export { hashToken, newToken, type TokenKind, tokenKind } from './token.js';

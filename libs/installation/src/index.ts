@@ -1,0 +1,18 @@
+import envPaths from 'env-paths';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+
+const require = createRequire(import.meta.url);
+const manifest = require.resolve('#package.json');
+
+export const VERSION = (require(manifest) as { version: string }).version;
+
+/** A file that ships with the package, by its path in the repository. */
+export function packagePath(...segments: string[]): string {
+  return join(dirname(manifest), ...segments);
+}
+
+/** The folder that holds all state and the CLI's own login. */
+export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
+  return resolve(env.YARDMASTER_HOME || envPaths('yardmaster', { suffix: '' }).data);
+}

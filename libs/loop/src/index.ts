@@ -1,0 +1,2 @@
+export { Loop } from './loop.js';
+export { Mailbox } from './mailbox.js';

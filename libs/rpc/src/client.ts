@@ -1,0 +1,168 @@
+import {
+  type ChannelCredentials,
+  Client as Channel,
+  type ClientReadableStream,
+  credentials,
+  Metadata,
+  type StatusObject,
+} from '@grpc/grpc-js';
+import { pipeline } from 'node:stream/promises';
+import { currentTraceparent } from '#telemetry';
+import { encode, type MethodDefinition, type ServiceDefinition } from './definition.js';
+import { refusalOfStatus } from './status.js';
+
+const DEFAULT_DEADLINE_MS = 30_000;
+
+export interface CallOptions {
+  /** Streams have none unless it is given. */
+  deadlineMs?: number;
+  /** Cancels the call. A stream then simply ends. */
+  signal?: AbortSignal;
+  /** Replaces the connection's token for this call. */
+  token?: string;
+}
+
+interface ConnectionOptions {
+  /** Begins the sentence that says the peer cannot be reached. */
+  peer: string;
+  token?: string | (() => Promise<string>);
+  credentials?: ChannelCredentials;
+}
+
+type RequestOf<M extends MethodDefinition> = NonNullable<Parameters<M['requestType']['create']>[0]>;
+type ResponseOf<M extends MethodDefinition> = ReturnType<M['responseType']['decode']>;
+
+type Method<M extends MethodDefinition> = (
+  request: M['requestStream'] extends true ? AsyncIterable<RequestOf<M>> : RequestOf<M>,
+  options?: CallOptions,
+) => M['responseStream'] extends true ? AsyncIterable<ResponseOf<M>> : Promise<ResponseOf<M>>;
+
+/** Every failure of a call is thrown as a Refusal. */
+export type Client<D extends ServiceDefinition> = {
+  [Name in keyof D['methods']]: Method<D['methods'][Name]>;
+};
+
+/** One channel to one address, and typed clients on it. */
+export class Connection {
+  private readonly channel: Channel;
+
+  constructor(
+    address: string,
+    private readonly options: ConnectionOptions,
+  ) {
+    this.channel = new Channel(address, options.credentials ?? credentials.createInsecure(), {
+      // gRPC's own backoff grows to two minutes, for which a restarted peer would seem to stay down.
+      'grpc.initial_reconnect_backoff_ms': 100,
+      'grpc.max_reconnect_backoff_ms': 1000,
+      'grpc.use_local_subchannel_pool': 1,
+      // Finds a peer that has vanished from under an open stream.
+      'grpc.keepalive_time_ms': 20_000,
+      'grpc.keepalive_timeout_ms': 20_000,
+      // A page of 500 comments may be this large.
+      'grpc.max_receive_message_length': 160 * 1024 * 1024,
+      // A proxy in the environment is meant for the way out, not for the services' own calls.
+      'grpc.enable_http_proxy': 0,
+    });
+  }
+
+  client<D extends ServiceDefinition>(service: D): Client<D> {
+    const methods = Object.entries(service.methods).map(([name, method]) => {
+      const path = `/${service.fullName}/${method.name}`;
+      const call = (request: unknown, options: CallOptions = {}) =>
+        method.responseStream
+          ? this.stream(path, method, request, options)
+          : this.unary(path, method, request, options);
+      return [name, call];
+    });
+    return Object.fromEntries(methods) as Client<D>;
+  }
+
+  close(): void {
+    this.channel.close();
+  }
+
+  private async unary(
+    path: string,
+    method: MethodDefinition,
+    request: unknown,
+    { deadlineMs = DEFAULT_DEADLINE_MS, signal, token }: CallOptions,
+  ): Promise<unknown> {
+    const metadata = await this.metadata(token);
+    return new Promise((resolve, reject) => {
+      const cancel = () => call.cancel();
+      const call = this.channel.makeUnaryRequest(
+        path,
+        ...codec(method),
+        request,
+        metadata,
+        { deadline: Date.now() + deadlineMs },
+        (error, response) => {
+          signal?.removeEventListener('abort', cancel);
+          if (error) reject(refusalOfStatus(error, this.options.peer));
+          else resolve(response);
+        },
+      );
+      if (signal?.aborted) cancel();
+      else signal?.addEventListener('abort', cancel);
+    });
+  }
+
+  private async *stream(
+    path: string,
+    method: MethodDefinition,
+    request: unknown,
+    { deadlineMs = Infinity, signal, token }: CallOptions,
+  ): AsyncGenerator {
+    const metadata = await this.metadata(token);
+    if (signal?.aborted) return;
+    const options = { deadline: Date.now() + deadlineMs };
+    let call: ClientReadableStream<unknown>;
+    if (method.requestStream) {
+      const duplex = this.channel.makeBidiStreamRequest(path, ...codec(method), metadata, options);
+      // Whatever breaks the sending side also ends the receiving side, which reports it.
+      pipeline(request as AsyncIterable<unknown>, duplex).catch(() => duplex.cancel());
+      call = duplex;
+    } else {
+      call = this.channel.makeServerStreamRequest(
+        path,
+        ...codec(method),
+        request,
+        metadata,
+        options,
+      );
+    }
+    const cancel = () => call.cancel();
+    signal?.addEventListener('abort', cancel);
+    // The cancel below raises an error when nobody reads any more.
+    call.on('error', () => undefined);
+    try {
+      yield* call;
+    } catch (error) {
+      if (signal?.aborted) return;
+      throw isStatus(error) ? refusalOfStatus(error, this.options.peer) : error;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      cancel();
+    }
+  }
+
+  private async metadata(token = this.options.token): Promise<Metadata> {
+    const metadata = new Metadata();
+    const bearer = typeof token === 'function' ? await token() : token;
+    if (bearer) metadata.set('authorization', `Bearer ${bearer}`);
+    const traceparent = currentTraceparent();
+    if (traceparent) metadata.set('traceparent', traceparent);
+    return metadata;
+  }
+}
+
+function codec({ requestType, responseType }: MethodDefinition) {
+  return [
+    (request: unknown) => encode(requestType, requestType.create(request)),
+    (bytes: Buffer) => responseType.decode(bytes),
+  ] as const;
+}
+
+function isStatus(error: unknown): error is StatusObject {
+  return error instanceof Error && 'metadata' in error;
+}

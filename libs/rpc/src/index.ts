@@ -1,0 +1,11 @@
+export { type CallOptions, type Client, Connection } from './client.js';
+export {
+  encode,
+  type MessageType,
+  type MethodDefinition,
+  type ServiceDefinition,
+} from './definition.js';
+export { projectOfCard } from './keys.js';
+export { pageOf, readPage } from './page.js';
+export { Refusal, type RefusalCode } from './refusal.js';
+export { REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';

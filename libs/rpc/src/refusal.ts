@@ -1,0 +1,21 @@
+import type { status } from '@grpc/grpc-js';
+
+export type RefusalCode = Exclude<keyof typeof status, 'OK'>;
+
+/** A no, with a status code, a word for programs, and one sentence with the cause and the remedy. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly code: RefusalCode,
+    readonly reason: string,
+    sentence: string,
+  ) {
+    super(sentence);
+  }
+
+  /** The peer could not be heard, so the same call may succeed later. */
+  get retryable(): boolean {
+    return ['UNAVAILABLE', 'DEADLINE_EXCEEDED', 'INTERNAL', 'CANCELLED'].includes(this.code);
+  }
+}

@@ -1,0 +1,30 @@
+import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
+import { Refusal, type RefusalCode } from './refusal.js';
+
+export const REASON_HEADER = 'yardmaster-reason';
+
+/** A status travels in a header, and peers drop a connection whose headers are large. */
+const LONGEST_SENTENCE = 2000;
+
+export function statusOfRefusal({ code, reason, message }: Refusal): StatusObject {
+  const metadata = new Metadata();
+  metadata.set(REASON_HEADER, reason);
+  const details = [...message.slice(0, LONGEST_SENTENCE)].filter(isWhole).join('');
+  return { code: status[code], details, metadata };
+}
+
+const isWhole = (character: string) => !/\p{Surrogate}/u.test(character);
+
+/** `peer` names who was called, for a failure that came from the network and not from them. */
+export function refusalOfStatus({ code, details, metadata }: StatusObject, peer: string): Refusal {
+  const name = status[code] as RefusalCode;
+  const [reason] = metadata.get(REASON_HEADER);
+  if (reason) return new Refusal(name, reason.toString(), details);
+  if (code === status.UNAVAILABLE) {
+    return new Refusal(name, 'UNREACHABLE', `${peer} cannot be reached; check that it is running.`);
+  }
+  if (code === status.DEADLINE_EXCEEDED) {
+    return new Refusal(name, 'UNREACHABLE', `${peer} did not answer in time; try again.`);
+  }
+  return new Refusal(name, name, `The call to ${peer} failed: ${details}`);
+}

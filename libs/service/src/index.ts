@@ -1,0 +1,14 @@
+export {
+  type Access,
+  Allow,
+  anyone,
+  noSuchCard,
+  noSuchProject,
+  readers,
+  servicesOnly,
+  writers,
+} from './access.js';
+export { Peers } from './peers.js';
+export { type Handlers, Serves } from './serves.decorator.js';
+export { SERVICE_NAMES, type ServiceName, Settings } from './settings.js';
+export { type RunningService, startService } from './start-service.js';

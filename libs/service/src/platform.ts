@@ -1,0 +1,85 @@
+import type { DynamicModule } from '@nestjs/common';
+import pRetry from 'p-retry';
+import type { ObjectType } from 'typeorm';
+import { z } from 'zod';
+import { Bus, busMigrations, Inbox, Outbox } from '#bus';
+import { Database, type Migration } from '#database';
+import { Signer } from '#identity';
+import { createLogger, Logger } from '#telemetry';
+import { Peers } from './peers.js';
+import { Settings } from './settings.js';
+
+export interface Storage {
+  entities: ObjectType<unknown>[];
+  migrations: Migration[];
+}
+
+class PlatformModule {}
+
+/** Opens what every service stands on, and makes each part injectable by its class. */
+export async function openPlatform(settings: Settings, { entities, migrations }: Storage) {
+  const { service, databaseUrl, nats, encryptionKey } = settings;
+  const levels = z.enum(['debug', 'info', 'warn', 'error', 'silent']);
+  const logger = createLogger(service, settings.read('LOG_LEVEL', levels.optional()));
+  const periods = {
+    sweepMs: settings.period('OUTBOX_SWEEP', 1000),
+    resendMs: settings.period('OUTBOX_RESEND', 300_000),
+  };
+
+  const database = await whenUp('Postgres', logger, () =>
+    Database.open({
+      url: databaseUrl,
+      schema: service,
+      entities,
+      migrations: [...busMigrations, ...migrations],
+      logger,
+    }),
+  );
+  const bus = await whenUp('NATS', logger, () => Bus.open({ ...nats, service, logger }));
+  const outbox = new Outbox(database, bus, { ...periods, logger });
+  const inbox = new Inbox(database);
+  const signer = new Signer(encryptionKey);
+  const peers = new Peers(settings, signer);
+
+  const providers = [
+    { provide: Settings, useValue: settings },
+    { provide: Logger, useValue: logger },
+    { provide: Database, useValue: database },
+    { provide: Bus, useValue: bus },
+    { provide: Outbox, useValue: outbox },
+    { provide: Inbox, useValue: inbox },
+    { provide: Signer, useValue: signer },
+    { provide: Peers, useValue: peers },
+  ];
+  const module: DynamicModule = {
+    module: PlatformModule,
+    global: true,
+    providers,
+    exports: providers,
+  };
+  outbox.start();
+
+  async function close(): Promise<void> {
+    peers.close();
+    await outbox.stop();
+    await bus.close();
+    await database.close();
+  }
+  return { module, logger, bus, inbox, close };
+}
+
+/** Waits for a server that is away or still starting. Any other failure, such as a wrong password, is final. */
+function whenUp<T>(server: string, logger: Logger, open: () => Promise<T>): Promise<T> {
+  return pRetry(open, {
+    retries: Infinity,
+    minTimeout: 100,
+    maxTimeout: 2000,
+    shouldRetry: ({ error }) => {
+      const said = `${error.name} ${error.message} ${(error as NodeJS.ErrnoException).code}`;
+      const away = /ECONN|ENOTFOUND|EAI_AGAIN|TIMEOUT|TIMEDOUT|57P03|ConnectionError|terminated/i;
+      if (!away.test(said)) return false;
+      logger.warn(`Waiting for ${server}: ${error.message}`);
+      return true;
+    },
+  });
+}

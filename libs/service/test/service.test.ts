@@ -1,0 +1,183 @@
+import { Controller, Inject } from '@nestjs/common';
+import { Consumes, Inbox, Outbox, topics } from '#bus';
+import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
+import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
+import { Database } from '#database';
+import { Connection, Refusal } from '#rpc';
+import { Allow, readers, Serves, startService } from '#service';
+import { deleteStream, eventually, key, openYard, person, service, until } from '#testing';
+
+const runner = { kind: 'runner', id: 'r', name: 'r', projects: [], tags: [] };
+const seen = [];
+let streamEnded = false;
+let poisoned = true;
+
+@Serves(TranscriptServiceDefinition)
+class Transcripts {
+  constructor(
+    @Inject(Database) private database,
+    @Inject(Outbox) private outbox,
+  ) {}
+
+  @Allow({ service: true })
+  async appendTranscript({ attempt }) {
+    await this.database.transaction(async (tx) => {
+      await this.outbox.put(tx, topics.project, topics.project.type.create({ key: attempt }), {
+        live: false,
+      });
+      if (attempt === 'REFUSED') throw new Refusal('ABORTED', 'TEST', 'Não.');
+      if (attempt === 'BROKEN') throw new Error('a secret detail');
+    });
+  }
+
+  @Allow(readers)
+  async *readTranscript({ card, job }, caller) {
+    try {
+      for (;;) yield { events: [], cursor: `${card} ${job} ${caller.name}` };
+    } finally {
+      streamEnded = true;
+    }
+  }
+}
+
+@Serves(RunnerServiceDefinition)
+class Runners {
+  @Allow({ runner: true })
+  async *connect(requests) {
+    for await (const { attempts } of requests) {
+      if (attempts.length === 0) throw new Refusal('INVALID_ARGUMENT', 'EMPTY', 'Name one.');
+      yield { welcome: { heartbeatMs: attempts.length, leaseMs: 0 } };
+    }
+  }
+
+  @Allow({ runner: true })
+  async reportAttempt() {}
+}
+
+@Controller()
+class Projects {
+  constructor(@Inject(Inbox) private inbox) {}
+
+  @Consumes(topics.project)
+  onProject(event) {
+    return this.inbox.apply(event, async () => {
+      if (event.key === 'POISON' && poisoned) throw new Error('cannot be applied');
+      seen.push(`${event.key}${event.message.name}`);
+    });
+  }
+}
+
+const serviceOf = (name, controllers) => (env) =>
+  startService({ name, controllers, providers: [], entities: [], migrations: [] }, env);
+const startFleet = serviceOf('fleet', [Transcripts]);
+const startDispatcher = serviceOf('dispatcher', [Runners, Projects]);
+
+let yard;
+beforeAll(async () => {
+  yard = await openYard({ YARDMASTER_LOG_LEVEL: 'silent', YARDMASTER_RETRY_SET_ASIDE_MS: '200' });
+  await Promise.all([yard.start(startFleet), yard.start(startDispatcher)]);
+});
+afterAll(() => yard.close());
+
+const append = (attempt) =>
+  yard.client(TranscriptServiceDefinition, service).appendTranscript({ attempt });
+const read = (caller, card, job = '') =>
+  yard.client(TranscriptServiceDefinition, caller).readTranscript({ card, job });
+
+describe('calls', () => {
+  it('refuses a call that the gateway has not signed', async () => {
+    const connection = new Connection(yard.env.YARDMASTER_FLEET_ADDRESS, { peer: 'Fleet' });
+    const call = connection.client(TranscriptServiceDefinition).appendTranscript({});
+    await expect(call).rejects.toMatchObject({ code: 'UNAUTHENTICATED', reason: 'UNSIGNED' });
+    connection.close();
+  });
+
+  it('refuses a kind of caller that the method does not allow', async () => {
+    const call = yard.client(TranscriptServiceDefinition, key()).appendTranscript({});
+    await expect(call).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+  });
+
+  it('tells an outsider that the card does not exist', async () => {
+    await expect(read(person('owner', 'B'), 'A-1').next()).rejects.toMatchObject({
+      code: 'NOT_FOUND',
+    });
+  });
+
+  it('passes on a refusal, and nothing of any other error', async () => {
+    await expect(append('REFUSED')).rejects.toMatchObject({ code: 'ABORTED', message: 'Não.' });
+    await expect(append('BROKEN')).rejects.toThrow(/^The fleet service failed; try again/);
+  });
+
+  it('ends an endless stream when its reader leaves', async () => {
+    for await (const { cursor } of read(person('viewer', 'A'), 'a-1', 'x\0y')) {
+      expect(cursor).toBe('A-1 x\uFFFDy viewer');
+      break;
+    }
+    await until(() => streamEnded);
+  });
+
+  it('streams both ways, until either side ends', async () => {
+    const client = yard.client(RunnerServiceDefinition, runner);
+    async function exchange(...requests) {
+      const answers = [];
+      for await (const { welcome } of client.connect(requests)) answers.push(welcome.heartbeatMs);
+      return answers;
+    }
+    expect(await exchange({ attempts: ['a'] }, { attempts: ['a', 'b'] })).toEqual([1, 2]);
+    await expect(exchange({ attempts: [] })).rejects.toMatchObject({ reason: 'EMPTY' });
+  });
+
+  it('does not start with a wrong setting, and names it', async () => {
+    await expect(yard.start(startFleet, { YARDMASTER_NATS_URL: 'http://x' })).rejects.toThrow(
+      /^The setting YARDMASTER_NATS_URL is wrong/,
+    );
+  });
+});
+
+describe('events', () => {
+  it('delivers what was committed, and not what was rolled back', async () => {
+    await append('REFUSED').catch(() => undefined);
+    await append('KEPT');
+    await until(() => seen.includes('KEPT'));
+    expect(seen).not.toContain('REFUSED');
+  });
+
+  it('passes over a repeated or older snapshot', async () => {
+    await yard.publish(topics.project, { key: 'V', name: '5' }, { at: 5 });
+    await until(() => seen.includes('V5'));
+    for (const at of [5, 4, 6])
+      await yard.publish(topics.project, { key: 'V', name: `${at}` }, { at });
+    await until(() => seen.includes('V6'));
+    expect(seen.filter((each) => each.startsWith('V'))).toEqual(['V5', 'V6']);
+  });
+
+  it('publishes what a crash left in the outbox', async () => {
+    await yard.query(
+      `INSERT INTO fleet.outbox (topic, key, version, payload, traceparent, live)
+       VALUES ('project', 'LEFT', 1, '', '', false)`,
+    );
+    await until(() => seen.includes('LEFT'));
+  });
+
+  it('sets aside an event that keeps failing, goes on with others, and tries it again', async () => {
+    await append('POISON');
+    await append('NEXT');
+    await until(() => seen.includes('NEXT'));
+    const setAside = () => yard.query('SELECT key, error FROM dispatcher.set_aside');
+    await eventually(async () =>
+      expect(await setAside()).toEqual([{ key: 'POISON', error: 'Error: cannot be applied' }]),
+    );
+    poisoned = false;
+    await until(() => seen.includes('POISON'));
+    await eventually(async () => expect(await setAside()).toEqual([]));
+  });
+
+  it('sends again what NATS acknowledged and then lost', async () => {
+    await yard.query(
+      `INSERT INTO fleet.outbox (topic, key, version, payload, traceparent, live, published_at)
+       VALUES ('project', 'LOST', 1, '', '', false, now() - interval '1 hour')`,
+    );
+    await deleteStream(yard.env.YARDMASTER_NATS_URL, yard.env.YARDMASTER_NATS_PREFIX);
+    await until(() => seen.includes('LOST'));
+  });
+});

@@ -1,0 +1,3 @@
+export { createLogger, Logger } from './logger.js';
+export { currentTraceparent, inSpan } from './span.js';
+export { startTelemetry } from './start.js';

@@ -1,0 +1,27 @@
+import { trace } from '@opentelemetry/api';
+import { type LogFn, pino } from 'pino';
+
+/** A class only so that it can be injected. */
+export abstract class Logger {
+  abstract debug: LogFn;
+  abstract info: LogFn;
+  abstract warn: LogFn;
+  abstract error: LogFn;
+}
+
+/** JSON lines on standard error, each with the id of the trace that it belongs to. */
+export function createLogger(name: string, level = process.env.YARDMASTER_LOG_LEVEL): Logger {
+  return pino(
+    {
+      name,
+      level: level ?? 'info',
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      // A failed query carries its parameters, which may be tokens or what users wrote.
+      redact: { paths: ['err.parameters'], remove: true },
+      mixin: () => ({ traceId: trace.getActiveSpan()?.spanContext().traceId }),
+    },
+    process.stderr,
+  );
+}

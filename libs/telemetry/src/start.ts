@@ -1,0 +1,20 @@
+/**
+ * Sends this process's traces to the OTLP endpoint that the standard OpenTelemetry variables name.
+ * With none named, the SDK is not even loaded. Returns a function that sends what is left.
+ */
+export async function startTelemetry(serviceName: string): Promise<() => Promise<void>> {
+  const { OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT } = process.env;
+  if (!OTEL_EXPORTER_OTLP_ENDPOINT && !OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) {
+    return () => Promise.resolve();
+  }
+  const { NodeSDK } = await import('@opentelemetry/sdk-node');
+  const sdk = new NodeSDK({
+    serviceName: `yardmaster-${serviceName}`,
+    // The cloud detectors call metadata addresses.
+    autoDetectResources: false,
+    metricReaders: [],
+    logRecordProcessors: [],
+  });
+  sdk.start();
+  return () => sdk.shutdown();
+}

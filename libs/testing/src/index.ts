@@ -1,0 +1,5 @@
+export * from './callers.js';
+export * from './repository.js';
+export * from './until.js';
+export * from './yard.js';
+export * from './free-address.js';
