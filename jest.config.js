@@ -2,6 +2,10 @@ export default {
   roots: ['apps', 'libs', 'tools'],
   testMatch: ['**/*.test.ts'],
   testTimeout: 60_000,
+  globalSetup: './tools/jest/set-up.js',
+  globalTeardown: './tools/jest/tear-down.js',
+  // Suites start servers and browsers of their own, so more workers would only starve each other.
+  maxWorkers: 2,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   testEnvironmentOptions: { customExportConditions: ['source', 'node'] },

@@ -1,0 +1,97 @@
+// Installs Yardmaster outside the checkout, as a user would, and has it run one card to its merge.
+//
+//   node tools/try-package.js               from the file that `npm pack` makes
+//   node tools/try-package.js --from-git    from this repository's last commit, by a git URL
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import retry, { AbortError } from 'p-retry';
+
+const PATIENCE = { retries: Infinity, maxRetryTime: 180_000, minTimeout: 250, factor: 1 };
+
+const { values } = parseArgs({ options: { 'from-git': { type: 'boolean' } } });
+const checkout = new URL('..', import.meta.url);
+const scratch = await realpath(await mkdtemp(join(tmpdir(), 'yardmaster-package-')));
+const repository = join(scratch, 'repository');
+const program = join(scratch, 'prefix/bin/yardmaster');
+
+// Nothing may lead back to the checkout, or to an installation that the caller's shell points at.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^YARDMASTER_(?!CACHE$)/.test(name)),
+);
+env.PATH = env.PATH.replace(/[^:]*node_modules\/\.bin:/g, '');
+env.YARDMASTER_HOME = join(scratch, 'home');
+const run = execa({ cwd: scratch, env, extendEnv: false });
+const git = async (...args) => (await run('git', ['-C', repository, ...args])).stdout;
+const yardmaster = async (...args) => JSON.parse((await run(program, [...args, '--json'])).stdout);
+
+await install();
+await createRepository();
+const up = run(program, ['up', '--port', '0'], {
+  stdio: ['ignore', 'inherit', 'inherit'],
+  reject: false,
+});
+try {
+  await mergeOneCard();
+} catch (error) {
+  console.error(`The installation is kept in ${scratch}.`);
+  throw error;
+} finally {
+  up.kill('SIGINT');
+  await up;
+}
+assert.equal((await up).exitCode, 0, 'yardmaster up did not stop cleanly');
+await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+console.log('The installed package ran a card to its merge.');
+
+async function install() {
+  const npm = run({ stderr: 'inherit' });
+  const source = values['from-git'] ? ['--install-links', `git+${checkout}`] : [await pack(npm)];
+  console.log(`Installing ${source.at(-1)}`);
+  await npm`npm install --global --prefix ${join(scratch, 'prefix')} ${source}`;
+}
+
+async function pack(npm) {
+  const cwd = fileURLToPath(checkout);
+  const { stdout } = await npm({ cwd })`npm pack --loglevel warn --pack-destination ${scratch}`;
+  return join(scratch, stdout.split('\n').at(-1));
+}
+
+async function createRepository() {
+  await mkdir(repository);
+  await writeFile(join(repository, 'README.md'), '# Trial\n');
+  await git('init', '--initial-branch', 'main');
+  await git('add', '.');
+  const settings = ['user.name=Trial', 'user.email=trial@localhost', 'commit.gpgSign=false'];
+  await git(...settings.flatMap((setting) => ['-c', setting]), 'commit', '--message', 'Start');
+}
+
+async function mergeOneCard() {
+  const { url } = await whileUp(() => yardmaster('status'));
+  assert.match(await (await fetch(url)).text(), /<script/, 'The web app is not served');
+
+  await yardmaster(
+    ...['project', 'create', 'TRY', '--repo', repository, '--auto-merge'],
+    ...['--agent-command', 'echo "$YARDMASTER_CARD" > greeting.txt'],
+    ...['--check', 'test -s greeting.txt'],
+  );
+  const { key } = await yardmaster('card', 'add', 'TRY', 'Write a greeting');
+  await yardmaster('card', 'run', key);
+  await whileUp(async () => {
+    const { column, waiting } = await yardmaster('card', 'show', key);
+    assert.equal(column, 'completed', `${key} stays in ${column}: ${waiting?.message}`);
+  });
+  assert.equal(await git('show', 'main:greeting.txt'), key);
+}
+
+function whileUp(probe) {
+  return retry(() => {
+    const ended = up.exitCode ?? up.signalCode;
+    if (ended !== null) throw new AbortError(`yardmaster up ended early (${ended})`);
+    return probe();
+  }, PATIENCE);
+}
