@@ -7,6 +7,9 @@ const manifest = require.resolve('#package.json');
 
 export const VERSION = (require(manifest) as { version: string }).version;
 
+export const SERVICE_NAMES = ['gateway', 'board', 'dispatcher', 'fleet', 'release'] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];
+
 /** A file that ships with the package, by its path in the repository. */
 export function packagePath(...segments: string[]): string {
   return join(dirname(manifest), ...segments);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { SERVICE_NAMES, type ServiceName } from '#installation';
 import { Refusal } from '#rpc';
 
-export const SERVICE_NAMES = ['gateway', 'board', 'dispatcher', 'fleet', 'release'] as const;
-export type ServiceName = (typeof SERVICE_NAMES)[number];
+export { SERVICE_NAMES, type ServiceName };
 
 const FIRST_DEFAULT_PORT = 7410;
 const hostAndPort = z.string().regex(/^\S+:\d{1,5}$/, 'expected HOST:PORT');
