@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { hasRole } from '#identity';
+import { Loop } from '#loop';
+import { Refusal } from '#rpc';
+import { Settings } from '#service';
+import { Authenticator, type OutsideCaller } from './authenticator.js';
+import { Revocations } from './revocations.js';
+
+interface OpenStream {
+  authorization: string | undefined;
+  caller: OutsideCaller;
+  /** Aborted when the stream is over. */
+  signal: AbortSignal;
+}
+
+/** A service authorises a stream only as it opens. This ends it when that no longer holds. */
+@Injectable()
+export class StreamGuard {
+  /** For what nobody announces: expiry, the end of a round, and an announcement that was lost. */
+  private readonly periodMs: number;
+
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly revocations: Revocations,
+    settings: Settings,
+  ) {
+    this.periodMs = settings.period('STREAM_RECHECK', 30_000);
+  }
+
+  /** Returns a signal that follows the stream's, and is aborted with a Refusal if access is lost. */
+  watch({ authorization, caller, signal }: OpenStream): AbortSignal {
+    if (caller.kind === 'nobody' || signal.aborted) return signal;
+    const ended = new AbortController();
+    const recheck = async () => {
+      if (!hasLostRole(caller, await this.authenticator.identify(authorization))) return;
+      const sentence = 'Your roles have changed since this stream was opened; open it again.';
+      ended.abort(new Refusal('ABORTED', 'ROLES_CHANGED', sentence));
+    };
+    const loop = new Loop(recheck, {
+      periodMs: this.periodMs,
+      onError(error) {
+        if (error instanceof Refusal && !error.retryable) ended.abort(error);
+      },
+    });
+    const stopListening = this.revocations.listen(caller.id, loop.wake);
+    signal.addEventListener('abort', () => ended.abort(signal.reason));
+    ended.signal.addEventListener('abort', () => {
+      stopListening();
+      void loop.stop();
+    });
+    // The first check covers a revocation that came before the listening began.
+    loop.wake();
+    return ended.signal;
+  }
+}
+
+function hasLostRole(before: OutsideCaller, now: OutsideCaller): boolean {
+  if (before.kind !== 'person') return false;
+  return Object.entries(before.roles).some(([project, role]) => !hasRole(now, project, role));
+}

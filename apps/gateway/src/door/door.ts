@@ -1,0 +1,40 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { readApi } from './api.js';
+import { DoorSettings } from './door.settings.js';
+import { Forwarder } from './forwarder.js';
+import { grpcListener } from './grpc.listener.js';
+import { httpListener } from './http.listener.js';
+import { LeaseTicker } from './lease.ticker.js';
+import type { Listener } from './listener.js';
+
+/** The installation's two public ports. */
+@Injectable()
+export class Door implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly http: Listener;
+  private readonly grpc: Listener;
+
+  constructor(
+    private readonly settings: DoorSettings,
+    private readonly ticker: LeaseTicker,
+    forwarder: Forwarder,
+  ) {
+    const api = readApi();
+    this.http = httpListener(api, forwarder, settings.publicUrl);
+    this.grpc = grpcListener(api, forwarder);
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.http.open(this.settings.http);
+    await this.grpc.open(this.settings.grpc);
+    this.ticker.start();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.ticker.stop();
+    await Promise.all([this.http.close(), this.grpc.close()]);
+  }
+}

@@ -1,0 +1,47 @@
+import type { DescMethod } from '@bufbuild/protobuf';
+import express from 'express';
+import helmet from 'helmet';
+import { createServer } from 'node:http';
+import { packagePath } from '#installation';
+import { connectHandler } from './connect.handler.js';
+import type { Forwarder } from './forwarder.js';
+import { Listener } from './listener.js';
+import { knownHostsOnly, ownPagesOnly } from './site.guard.js';
+import { webRoutes } from './web.routes.js';
+
+/**
+ * The web app and the Connect API. It sets no cookie: a cookie for 127.0.0.1 would go to every
+ * port there, agents' dev servers included. The app sends its login as a header instead.
+ */
+export function httpListener(api: DescMethod[], forwarder: Forwarder, publicUrl: URL): Listener {
+  const app = express()
+    .use(securityHeaders(publicUrl), knownHostsOnly(publicUrl))
+    .post(/.*/, ownPagesOnly(publicUrl), connectHandler(api, forwarder))
+    .use(webRoutes(packagePath('dist/web')));
+  return new Listener(createServer(app));
+}
+
+function securityHeaders({ protocol }: URL) {
+  return helmet({
+    contentSecurityPolicy: {
+      useDefaults: false,
+      directives: {
+        defaultSrc: ["'self'"],
+        scriptSrc: ["'self'"],
+        // Mantine writes its theme into style elements.
+        styleSrc: ["'self'", "'unsafe-inline'"],
+        // The bundler inlines small images and fonts.
+        imgSrc: ["'self'", 'data:'],
+        fontSrc: ["'self'", 'data:'],
+        objectSrc: ["'none'"],
+        baseUri: ["'none'"],
+        formAction: ["'self'"],
+        frameAncestors: ["'none'"],
+      },
+    },
+    strictTransportSecurity: protocol === 'https:' && { includeSubDomains: false },
+    // Under helmet's "no-referrer", a browser may send "Origin: null" from our own pages.
+    referrerPolicy: { policy: 'same-origin' },
+    xFrameOptions: { action: 'deny' },
+  });
+}

@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import type { Server, Socket } from 'node:net';
+import { Refusal } from '#rpc';
+import type { Address } from './door.settings.js';
+
+/** One of the door's ports. */
+export class Listener {
+  private readonly sockets = new Set<Socket>();
+
+  constructor(private readonly server: Server) {
+    server.on('connection', (socket) => {
+      this.sockets.add(socket);
+      socket.once('close', () => this.sockets.delete(socket));
+    });
+  }
+
+  async open({ host, port, setting }: Address): Promise<void> {
+    try {
+      await once(this.server.listen(port, host), 'listening');
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      const sentence =
+        code === 'EADDRINUSE'
+          ? `Port ${port} on ${host} is in use; stop what listens there, or choose another with ${setting}.`
+          : `Port ${port} on ${host} cannot be opened (${code}); choose another address with ${setting}.`;
+      throw new Refusal('FAILED_PRECONDITION', 'PORT', sentence);
+    }
+  }
+
+  /** Streams never end by themselves, so connections are cut; their clients connect again. */
+  async close(): Promise<void> {
+    const closed = once(this.server.close(), 'close');
+    for (const socket of this.sockets) socket.destroy();
+    await closed;
+  }
+}

@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { type EntityManager, LessThan, MoreThan } from 'typeorm';
+import {
+  type AcceptInvitationRequest,
+  type CreateInvitationRequest,
+  type Invitation,
+  InvitationServiceDefinition,
+  type ListInvitationsRequest,
+  type PreviewInvitationRequest,
+  type RevokeInvitationRequest,
+} from '#contracts/gateway/v1/people';
+import { Database } from '#database';
+import { type CallerOf, hashToken, newToken } from '#identity';
+import { pageOf, readPage, Refusal } from '#rpc';
+import { Allow, type Handlers, Serves, Settings } from '#service';
+import { DoorSettings } from '../door/door.settings.js';
+import { Logins } from '../logins/logins.js';
+import { findMember, grantRole } from '../members/member.queries.js';
+import { Projects } from '../members/projects.js';
+import { readRole } from '../members/role.js';
+import { createPerson } from '../people/create-person.js';
+import { InvitationRow } from './invitation.entity.js';
+
+@Serves(InvitationServiceDefinition)
+export class InvitationController implements Handlers<InvitationServiceDefinition> {
+  private readonly lifetimeMs: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly logins: Logins,
+    private readonly projects: Projects,
+    private readonly door: DoorSettings,
+    settings: Settings,
+  ) {
+    this.lifetimeMs = settings.period('INVITATION_LIFETIME', 7 * 24 * 3_600_000);
+  }
+
+  @Allow({ person: 'owner' })
+  async createInvitation({ project, role }: CreateInvitationRequest, caller: CallerOf<'person'>) {
+    const { manager } = this.database;
+    const code = newToken('invite');
+    const expireTime = new Date(Date.now() + this.lifetimeMs);
+    const terms = { id: randomUUID(), project, role: readRole(role || 'member'), expireTime };
+    await this.projects.mustExist(project, caller);
+    await manager.delete(InvitationRow, { expireTime: LessThan(new Date()) });
+    await manager.insert(InvitationRow, {
+      ...terms,
+      codeHash: hashToken(code),
+      inviterId: caller.id,
+    });
+    return { invitation: { ...terms, inviter: caller.name }, url: this.door.link('invite', code) };
+  }
+
+  @Allow({ person: 'owner' })
+  async listInvitations(request: ListInvitationsRequest, caller: CallerOf<'person'>) {
+    const { project } = request;
+    const page = readPage(request);
+    await this.projects.mustExist(project, caller);
+    const rows = await this.database.manager.find(InvitationRow, {
+      where: { project, id: MoreThan(page.after ?? ''), expireTime: MoreThan(new Date()) },
+      order: { id: 'ASC' },
+      take: page.size + 1,
+    });
+    const { items, nextPageToken } = pageOf(rows, page, ({ id }) => id);
+    return { invitations: items.map(invitationOf), nextPageToken };
+  }
+
+  @Allow({ person: 'owner' })
+  async revokeInvitation({ project, invitation: id }: RevokeInvitationRequest) {
+    const { affected } = await this.database.manager.delete(InvitationRow, { project, id });
+    if (affected) return;
+    const sentence = `${project} has no open invitation "${id}"; if it was accepted, remove the member instead.`;
+    throw new Refusal('NOT_FOUND', 'NO_INVITATION', sentence);
+  }
+
+  @Allow({ nobody: true, person: true })
+  async previewInvitation({ code }: PreviewInvitationRequest) {
+    return invitationOf(await findByCode(this.database.manager, code));
+  }
+
+  /** One transaction, so a name that is refused leaves the link as good as it was. */
+  @Allow({ nobody: true, person: true })
+  acceptInvitation({ code, name }: AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
+    return this.database.transaction(async (tx) => {
+      const { id, project, role } = await findByCode(tx, code);
+      const { affected } = await tx.delete(InvitationRow, { id });
+      if (!affected) throw spent();
+      const signedIn = caller.kind === 'person';
+      const person = signedIn ? caller.id : await createPerson(tx, { name, admin: false });
+      await grantRole(tx, project, person, role);
+      const member = await findMember(tx, project, person);
+      const login = signedIn ? undefined : await this.logins.create(tx, person);
+      return { project, role: member.role, login };
+    });
+  }
+}
+
+async function findByCode(manager: EntityManager, code: string): Promise<InvitationRow> {
+  const where = { codeHash: hashToken(code), expireTime: MoreThan(new Date()) };
+  const invitation = await manager.findOneBy(InvitationRow, where);
+  if (!invitation) throw spent();
+  return invitation;
+}
+
+function spent(): Refusal {
+  const sentence =
+    'This invitation has been used, has expired or was revoked; ask an owner of the project for another.';
+  return new Refusal('NOT_FOUND', 'NO_INVITATION', sentence);
+}
+
+function invitationOf(row: InvitationRow): Invitation {
+  return { ...row, inviter: row.inviter.name };
+}

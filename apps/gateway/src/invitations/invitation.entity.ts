@@ -1,0 +1,18 @@
+import { Column, Entity, JoinColumn, ManyToOne, PrimaryColumn } from 'typeorm';
+import type { Role } from '#identity';
+import { PersonRow } from '../people/person.entity.js';
+
+/** The row goes when the invitation is accepted or revoked. */
+@Entity('invitation')
+export class InvitationRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('text') codeHash!: string;
+  @Column('text') project!: string;
+  @Column('text') role!: Role;
+  @Column('text') inviterId!: string;
+  @Column('timestamptz') expireTime!: Date;
+
+  @ManyToOne(() => PersonRow, { eager: true })
+  @JoinColumn({ name: 'inviter_id' })
+  inviter!: PersonRow;
+}

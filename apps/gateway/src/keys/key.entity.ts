@@ -1,0 +1,16 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Role } from '#identity';
+
+/** The row goes when the key is revoked. */
+@Entity('api_key')
+export class KeyRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('text') tokenHash!: string;
+  @Column('text') name!: string;
+  /** Null, every project. */
+  @Column('text', { nullable: true }) project!: string | null;
+  @Column('text') role!: Role;
+  @Column('boolean') startsWork!: boolean;
+  @Column('text') creator!: string;
+  @Column('timestamptz') createTime!: Date;
+}

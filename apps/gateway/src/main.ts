@@ -1,0 +1,54 @@
+import { type RunningService, startService } from '#service';
+import { Authenticator } from './authentication/authenticator.js';
+import { Revocations } from './authentication/revocations.js';
+import { StreamGuard } from './authentication/stream.guard.js';
+import { Door } from './door/door.js';
+import { DoorSettings } from './door/door.settings.js';
+import { Forwarder } from './door/forwarder.js';
+import { LeaseTicker } from './door/lease.ticker.js';
+import { InvitationController } from './invitations/invitation.controller.js';
+import { InvitationRow } from './invitations/invitation.entity.js';
+import { KeyController } from './keys/key.controller.js';
+import { KeyRow } from './keys/key.entity.js';
+import { LoginController } from './logins/login.controller.js';
+import { LoginLinkRow, LoginRow } from './logins/login.entity.js';
+import { Logins } from './logins/logins.js';
+import { MemberController } from './members/member.controller.js';
+import { MembershipRow } from './members/membership.entity.js';
+import { ProjectConsumer } from './members/project.consumer.js';
+import { Projects } from './members/projects.js';
+import { migrations } from './migrations.js';
+import { PersonController } from './people/person.controller.js';
+import { PersonRow } from './people/person.entity.js';
+import { ToolController } from './tools/tool.controller.js';
+
+export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
+  return startService(
+    {
+      name: 'gateway',
+      controllers: [
+        LoginController,
+        PersonController,
+        MemberController,
+        InvitationController,
+        KeyController,
+        ToolController,
+        ProjectConsumer,
+      ],
+      providers: [
+        Door,
+        DoorSettings,
+        Forwarder,
+        LeaseTicker,
+        Authenticator,
+        Revocations,
+        StreamGuard,
+        Logins,
+        Projects,
+      ],
+      entities: [PersonRow, LoginRow, LoginLinkRow, MembershipRow, InvitationRow, KeyRow],
+      migrations,
+    },
+    env,
+  );
+}

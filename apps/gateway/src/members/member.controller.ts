@@ -1,0 +1,79 @@
+import { Not } from 'typeorm';
+import {
+  type FindMemberRequest,
+  type ListMembersRequest,
+  type Member,
+  MemberServiceDefinition,
+  type RemoveMemberRequest,
+  type SetMemberRoleRequest,
+} from '#contracts/gateway/v1/people';
+import { Database, type Transaction } from '#database';
+import type { Caller, Role } from '#identity';
+import { pageOf, readPage, Refusal } from '#rpc';
+import { Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { Revocations } from '../authentication/revocations.js';
+import { InvitationRow } from '../invitations/invitation.entity.js';
+import { findMember, lockMembers, membersAfter } from './member.queries.js';
+import { MembershipRow } from './membership.entity.js';
+import { Projects } from './projects.js';
+import { readRole } from './role.js';
+
+@Serves(MemberServiceDefinition)
+export class MemberController implements Handlers<MemberServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly projects: Projects,
+    private readonly revocations: Revocations,
+  ) {}
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async listMembers(request: ListMembersRequest, caller: Caller) {
+    const page = readPage(request);
+    await this.projects.mustExist(request.project, caller);
+    const from = { name: page.after ?? '', limit: page.size + 1 };
+    const rows = await membersAfter(this.database.manager, request.project, from);
+    const { items, nextPageToken } = pageOf(rows, page, ({ name }) => name);
+    return { members: items, nextPageToken };
+  }
+
+  @Allow({ person: 'owner' })
+  async setMemberRole({ project, person, role: wanted }: SetMemberRoleRequest) {
+    const role = readRole(wanted);
+    return { ...(await this.change(project, person, role)), role };
+  }
+
+  @Allow({ person: 'owner' })
+  async removeMember({ project, person }: RemoveMemberRequest) {
+    await this.change(project, person, undefined);
+  }
+
+  @Allow(servicesOnly)
+  findMember({ project, person }: FindMemberRequest) {
+    return findMember(this.database.manager, project, person);
+  }
+
+  private change(project: string, person: string, role: Role | undefined): Promise<Member> {
+    return this.database.transaction(async (tx) => {
+      await lockMembers(tx, project);
+      const member = await findMember(tx, project, person);
+      if (member.role === 'owner' && role !== 'owner') await stepDown(tx, project, member);
+      const where = { project, personId: member.person };
+      await (role ? tx.update(MembershipRow, where, { role }) : tx.delete(MembershipRow, where));
+      tx.afterCommit(() => this.revocations.announce(member.person));
+      return member;
+    });
+  }
+}
+
+async function stepDown(tx: Transaction, project: string, { person, name, admin }: Member) {
+  if (admin) {
+    const sentence = `${name} is an admin, and so an owner of every project; no project can change that.`;
+    throw new Refusal('FAILED_PRECONDITION', 'ADMIN_MEMBER', sentence);
+  }
+  if (!(await tx.existsBy(MembershipRow, { project, role: 'owner', personId: Not(person) }))) {
+    const sentence = `${name} is the last owner of ${project}; make another member an owner first.`;
+    throw new Refusal('FAILED_PRECONDITION', 'LAST_OWNER', sentence);
+  }
+  // Or they could come back by a link of their own making.
+  await tx.delete(InvitationRow, { project, inviterId: person });
+}

@@ -1,0 +1,46 @@
+import type { EntityManager } from 'typeorm';
+import type { Member } from '#contracts/gateway/v1/people';
+import type { Transaction } from '#database';
+import { type Role, ROLES } from '#identity';
+import { Refusal } from '#rpc';
+
+/** The members of project $1. An admin is an owner of every project. */
+const MEMBERS = `
+  SELECT id AS person, name, admin, CASE WHEN admin THEN 'owner' ELSE role END AS role
+    FROM person LEFT JOIN membership ON person_id = id AND project = $1
+   WHERE (admin OR role IS NOT NULL)`;
+
+export function membersAfter(
+  manager: EntityManager,
+  project: string,
+  { name, limit }: { name: string; limit: number },
+): Promise<Member[]> {
+  const sql = `${MEMBERS} AND lower(name) > lower($2) ORDER BY lower(name) LIMIT $3`;
+  return manager.query(sql, [project, name, limit]);
+}
+
+/** `person` is an id or a name. The id wins, so that nobody gains by taking another's as a name. */
+export async function findMember(manager: EntityManager, project: string, person: string) {
+  const [member] = await manager.query<Member[]>(
+    `${MEMBERS} AND (id = $2 OR lower(name) = lower($2)) ORDER BY id = $2 DESC`,
+    [project, person],
+  );
+  if (member) return member;
+  const sentence = `${project} has no member "${person}"; check the name, or have an owner invite them.`;
+  throw new Refusal('NOT_FOUND', 'NO_MEMBER', sentence);
+}
+
+/** Changes of one project's members and invitations take turns. */
+export async function lockMembers(tx: Transaction, project: string): Promise<void> {
+  await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`members ${project}`]);
+}
+
+/** Never lowers a role, and passes over an unknown person. */
+export async function grantRole(tx: Transaction, project: string, person: string, role: Role) {
+  await tx.query(
+    `INSERT INTO membership (project, person_id, role) SELECT $1, id, $3 FROM person WHERE id = $2
+     ON CONFLICT (project, person_id) DO UPDATE SET role = excluded.role
+       WHERE membership.role = ANY ($4::text[])`,
+    [project, person, role, ROLES.slice(0, ROLES.indexOf(role))],
+  );
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { Card, HistoryEntry } from '#contracts/board/v1/card';
+import { cardLine, cardText, familyText } from './card.text.js';
+import type { RoundBoard } from './round.board.js';
+import { ownCardByDefault, tool } from './tool.js';
+
+const LARGEST_PAGE = 500;
+
+const readCard = tool({
+  name: 'read_card',
+  description:
+    'Read a card as it is now: its description, acceptance criteria, parents, children, ' +
+    'dependencies, questions with their answers, and latest comments. Your brief already holds ' +
+    'your own card, so use this to see what has changed since, or to read another card of the ' +
+    'project, such as the parent or a dependency.',
+  input: {
+    card: ownCardByDefault,
+    comments: z.int().min(0).max(100).default(10).describe('How many of the latest comments.'),
+  },
+  async call({ card, comments }, board) {
+    const found = await board.cards.getCard({ card: card ?? board.ownCard });
+    return cardText(found, comments > 0 ? await latestComments(board, found.key, comments) : []);
+  },
+});
+
+const readFamily = tool({
+  name: 'read_family',
+  description:
+    "List a card's ancestors, siblings and children, one line each, with their columns and what " +
+    "they depend on. Use it to learn where your work ends and a sibling's begins, and before " +
+    'filing children, to see which exist already.',
+  input: { card: ownCardByDefault },
+  async call({ card }, board) {
+    const found = await board.cards.getCard({ card: card ?? board.ownCard });
+    const [brood, children] = await Promise.all([
+      found.parent === undefined ? [] : childrenOf(board, found.parent),
+      childrenOf(board, found.key),
+    ]);
+    const siblings = brood.filter(({ key }) => key !== found.key);
+    return familyText(found, siblings, children);
+  },
+});
+
+const listCards = tool({
+  name: 'list_cards',
+  description:
+    "List or search the project's cards, one line each, in the order of the board. Search before " +
+    'you file a card, so that you do not file one that exists.',
+  input: {
+    query: z.string().optional().describe('Words of a title or a description, or a key.'),
+    column: z
+      .string()
+      .optional()
+      .describe("Only this column, by its slug as a card's line shows it."),
+    archived: z.boolean().optional().describe('Search the archive instead of the board.'),
+    page_token: z.string().optional().describe('From the end of the previous result, to go on.'),
+  },
+  async call({ page_token: pageToken, ...filter }, { cards, project }) {
+    const page = await cards.listCards({ ...filter, project, pageToken, pageSize: 50 });
+    const lines = page.cards.map(cardLine);
+    if (page.nextPageToken)
+      lines.push(`There are more: repeat with page_token "${page.nextPageToken}".`);
+    return lines.join('\n') || 'No card matches.';
+  },
+});
+
+export const readingTools = [readCard, readFamily, listCards];
+
+async function latestComments({ conversation }: RoundBoard, card: string, count: number) {
+  let comments: HistoryEntry[] = [];
+  let pageToken = '';
+  do {
+    const page = await conversation.listHistory({ card, pageToken, pageSize: LARGEST_PAGE });
+    const said = page.entries.filter(({ kind }) => kind === 'comment' || kind === 'note');
+    comments = [...comments, ...said].slice(-count);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return comments;
+}
+
+async function childrenOf({ cards, project }: RoundBoard, parent: string) {
+  const children: Card[] = [];
+  let pageToken = '';
+  do {
+    const page = await cards.listCards({ project, parent, pageToken, pageSize: LARGEST_PAGE });
+    children.push(...page.cards);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return children;
+}

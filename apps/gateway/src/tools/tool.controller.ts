@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { type CallToolRequest, ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { type CallerOf, Signer } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Peers, Serves } from '#service';
+import { editingTools } from './editing.tools.js';
+import { readingTools } from './reading.tools.js';
+import { roundBoard } from './round.board.js';
+import { talkingTools } from './talking.tools.js';
+import type { Tool } from './tool.js';
+
+const TOOLS = [...readingTools, ...talkingTools, ...editingTools];
+
+@Serves(ToolServiceDefinition)
+export class ToolController implements Handlers<ToolServiceDefinition> {
+  constructor(
+    private readonly peers: Peers,
+    private readonly signer: Signer,
+  ) {}
+
+  @Allow({ round: true })
+  listTools() {
+    const tools = TOOLS.map(({ name, description, input }) => {
+      const schema = z.toJSONSchema(input, { io: 'input' });
+      return { name, description, inputSchemaJson: JSON.stringify(schema) };
+    });
+    return { tools };
+  }
+
+  @Allow({ round: true })
+  async callTool({ name, argumentsJson }: CallToolRequest, round: CallerOf<'round'>) {
+    const board = roundBoard(this.peers, round, await this.signer.sign(round));
+    try {
+      return { text: await toolNamed(name).call(parse(argumentsJson), board), refused: false };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { text: error.message, refused: true };
+    }
+  }
+}
+
+function toolNamed(name: string): Tool {
+  const found = TOOLS.find((tool) => tool.name === name);
+  if (found) return found;
+  const sentence = `There is no tool "${name}"; use one of ${TOOLS.map((tool) => tool.name).join(', ')}.`;
+  throw new Refusal('NOT_FOUND', 'NO_TOOL', sentence);
+}
+
+function parse(json: string): unknown {
+  try {
+    return JSON.parse(json || '{}');
+  } catch {
+    throw new Refusal(
+      'INVALID_ARGUMENT',
+      'ARGUMENTS',
+      'The arguments are not JSON; send one object.',
+    );
+  }
+}

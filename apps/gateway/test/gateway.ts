@@ -1,0 +1,76 @@
+import { topics } from '#bus';
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { InvitationServiceDefinition } from '#contracts/gateway/v1/people';
+import { Connection } from '#rpc';
+import { freeAddress, openYard, service, until } from '#testing';
+import { start } from '../src/main.js';
+
+export const codeOf = (url) => new URL(url).hash.slice(1);
+
+/** Settings for a further replica in the same yard. */
+export async function replicaAddresses() {
+  return {
+    YARDMASTER_HTTP_LISTEN: await freeAddress(),
+    YARDMASTER_GRPC_LISTEN: await freeAddress(),
+    YARDMASTER_GATEWAY_LISTEN: await freeAddress(),
+  };
+}
+
+/** A yard with a running gateway and its admin, and ways to call it as an outsider would. */
+export async function openGateway(settings = {}) {
+  const yard = await openYard({
+    YARDMASTER_HTTP_LISTEN: await freeAddress(),
+    YARDMASTER_GRPC_LISTEN: await freeAddress(),
+    ...settings,
+  });
+  await yard.start(start);
+  const url = `http://${yard.env.YARDMASTER_HTTP_LISTEN}`;
+  const connections = [];
+
+  function client(definition, token?, address = yard.env.YARDMASTER_GRPC_LISTEN) {
+    const connection = new Connection(address, { peer: 'The gateway', token });
+    connections.push(connection);
+    return connection.client(definition);
+  }
+  const whoIs = (token) => client(LoginServiceDefinition, token).getCaller({});
+  const operator = yard.client(LoginServiceDefinition, service);
+  const { token: admin } = await operator.signInOperator({ name: 'operator' });
+  let people = 0;
+
+  return {
+    yard,
+    url,
+    admin,
+    client,
+    whoIs,
+
+    post(rpc, body, headers = {}, signal?) {
+      return fetch(`${url}/yardmaster.${rpc}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', ...headers },
+        body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),
+        signal,
+      });
+    },
+
+    /** Announces a project as the board would, and waits until its creator owns it. */
+    async createProject(key, creator = admin) {
+      await yard.publish(topics.project, { key, creator: (await whoIs(creator)).id });
+      await until(async () => (await whoIs(creator)).roles[key]);
+    },
+
+    /** A new person with this role. */
+    async join(project, role, name = `${role} ${++people}`) {
+      const invitations = client(InvitationServiceDefinition, admin);
+      const { url } = await invitations.createInvitation({ project, role });
+      const visitor = client(InvitationServiceDefinition);
+      const { login } = await visitor.acceptInvitation({ code: codeOf(url), name });
+      return { token: login.token, id: (await whoIs(login.token)).id, name };
+    },
+
+    async close() {
+      for (const connection of connections) connection.close();
+      await yard.close();
+    },
+  };
+}
