@@ -1,0 +1,63 @@
+import { HOPS } from '../hops/index.js';
+import { allowsMove, columnOf, dispatches, has, revisionColumn } from '../model/columns.js';
+import type { Column, Playbook, Workflow } from '../model/workflow.js';
+import type { Problem } from './problem.js';
+
+/** Every move that a playbook or a hop needs can be made. */
+export function* neededMoves(workflow: Workflow): Iterable<Problem> {
+  for (const [index, playbook] of workflow.playbooks.entries()) {
+    for (const [field, why] of playbookFaults(workflow, playbook)) {
+      const message = `The playbook of ${playbook.agent} cannot work: ${why}.`;
+      if (why) yield { path: ['playbooks', index, field], message };
+    }
+  }
+  // Close only ever shortens a way that a person can take, so a workflow may leave it out.
+  for (const hop of HOPS.filter(({ name }) => name !== 'close' && name !== 'under')) {
+    for (const [index, from] of workflow.columns.entries()) {
+      const open = !has(from, 'done') && !has(from, 'deferred');
+      const to = open ? hop.route(workflow, from) : undefined;
+      const why =
+        to && obstacle(from, to, { mayEnterProtected: ['approve', 'epic'].includes(hop.name) });
+      if (why)
+        yield { path: ['columns', index], message: `The hop ${hop.name} cannot work: ${why}.` };
+    }
+  }
+}
+
+function* playbookFaults(workflow: Workflow, playbook: Playbook): Iterable<[string, string?]> {
+  const from = columnOf(workflow, playbook.from);
+  const to = columnOf(workflow, playbook.to);
+  const at = columnOf(workflow, playbook.working ?? playbook.from);
+  if (from.role === 'intake' || from.role === 'blocked') {
+    yield ['from', `${from.name} never starts a round`];
+  }
+  // On a done or deferred column a playbook lies idle, as those flags say.
+  if (!dispatches(from)) return;
+
+  if (playbook.working && (at === from || !dispatches(at))) {
+    yield ['working', `${at.name} cannot be its working column`];
+  } else if (playbook.working) yield ['working', obstacle(from, at)];
+
+  if (to === from || to === at) yield ['to', `it would leave the card in ${to.name}`];
+  else if (has(to, 'done') && playbook.kind !== 'review') {
+    yield ['to', `only a review playbook may lead to the done column ${to.name}`];
+  } else yield ['to', obstacle(at, to)];
+
+  if (playbook.kind !== 'review') return;
+  const revision = revisionColumn(workflow);
+  yield [
+    'kind',
+    revision ? obstacle(at, revision) : 'no revision or code column takes rejected work',
+  ];
+}
+
+function obstacle(from: Column, to: Column, { mayEnterProtected = false } = {}) {
+  if (from === to) return undefined;
+  if (from.role === 'intake') return `only a person moves a card out of ${from.name}`;
+  if (has(to, 'protected') && !mayEnterProtected) return `${to.name} is protected`;
+  if (has(to, 'deferred') || to.role === 'blocked' || to.role === 'released') {
+    return `the board never moves a card into ${to.name}`;
+  }
+  if (!allowsMove(from, to)) return `${to.slug} is not among the moves of ${from.name}`;
+  return undefined;
+}

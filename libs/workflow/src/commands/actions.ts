@@ -1,0 +1,104 @@
+import { isLive, lastWorkRound } from '../model/card.js';
+import { dispatches, firstDoneColumn, has, playbooksIn, revisionColumn } from '../model/columns.js';
+import type { Decision, Waiting } from '../model/decision.js';
+import { listOf } from '../model/sentences.js';
+import { columnHere, type Situation, standingOf } from '../model/situation.js';
+import { finishedPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
+import { mergeGates } from '../rules/merge.js';
+
+export type Action = 'run' | 'stop' | 'merge' | 'accept' | 'feedback';
+
+/** Says why an action makes no sense now. It is given what `decide` says of the same situation. */
+type Objection = (situation: Situation, decision: Decision) => Waiting | undefined;
+
+const no = (reason: string, message: string): Waiting => ({ reason, message });
+
+const run: Objection = (situation, decision) => {
+  const { workflow, card } = situation;
+  const waiting = 'waiting' in decision ? decision.waiting : undefined;
+  const cleared = ['run', 'stopped', 'retry', 'loop'].includes(waiting?.reason ?? '');
+  if (cleared || waiting?.park === 'person') return undefined;
+  if (card.rounds.some(isLive)) return no('running', `${card.key} is queued or running already.`);
+  const here = columnHere(situation);
+  if (waiting && playbooksIn(workflow, here, card.type).length > 0) return waiting;
+  const starts = workflow.columns.filter((column) =>
+    playbooksIn(workflow, column, card.type).some(
+      ({ from, kind }) => from === column.slug && kind !== 'review',
+    ),
+  );
+  const remedy =
+    starts.length > 0
+      ? `; move it to ${listOf(
+          starts.map(({ name }) => name),
+          'or',
+        )}`
+      : '';
+  return no('nothing_to_run', `No agent works on ${card.key} in ${here.name}${remedy}.`);
+};
+
+const stop: Objection = (situation, decision) => {
+  const { card } = situation;
+  const waiting = decision.kind === 'wait' ? decision.waiting : undefined;
+  // These end in a round or a merge without anybody doing anything.
+  const pending = ['retry', 'dependency', 'wip_stories', 'wip_epics', 'answer', 'checks'];
+  const underWay =
+    decision.kind === 'merge' ||
+    (dispatches(columnHere(situation)) && pending.includes(waiting?.reason ?? ''));
+  if (underWay || card.rounds.some(isLive)) return undefined;
+  return no('nothing_to_stop', `${card.key} is neither queued nor running.`);
+};
+
+const merge: Objection = (situation, decision) => {
+  const { card } = situation;
+  if (pullRequestOf(situation)?.state === 'merged') return no('merged', `${card.key} has merged.`);
+  if (!isUnmerged(situation)) return no('nothing_to_merge', `${card.key} has no commits to merge.`);
+  if (card.rounds.some(isLive)) {
+    return no('running', `An agent is at work on ${card.key}; wait for it, or press Stop.`);
+  }
+  const pullRequest = finishedPullRequest(situation);
+  if (!pullRequest || isRed(pullRequest)) return notGreen(situation);
+  if (decision.kind === 'merge') return no('merging', `${card.key} is in the merge train already.`);
+  return mergeGates(situation);
+};
+
+const accept: Objection = (situation, decision) => {
+  const here = columnHere(situation);
+  if (has(here, 'done')) return no('done', `${situation.card.key} is done already.`);
+  const done = firstDoneColumn(situation.workflow);
+  const leadsToDone =
+    here.moves.length === 0 ? here.role === 'review' : here.moves.includes(done?.slug ?? '');
+  if (leadsToDone && decision.kind !== 'busy') return undefined;
+  return no('not_finished', `The work on ${situation.card.key} is not yet up for acceptance.`);
+};
+
+const feedback: Objection = (situation) => {
+  const { workflow, card } = situation;
+  const done = has(columnHere(situation), 'done');
+  if (done && pullRequestOf(situation)?.state === 'merged') {
+    return no(
+      'merged',
+      `${card.key} has merged; move it back out of ${columnHere(situation).name} first.`,
+    );
+  }
+  if (card.rounds.some(isLive)) {
+    return no('running', `An agent is at work on ${card.key}; a comment reaches it.`);
+  }
+  if (lastWorkRound(card) && revisionColumn(workflow)) return undefined;
+  return no('not_finished', `No agent has worked on ${card.key} yet; edit it or comment instead.`);
+};
+
+const OBJECTIONS: Record<Action, Objection> = { run, stop, merge, accept, feedback };
+
+export function objectionTo(action: Action, situation: Situation, decision: Decision) {
+  const { workflow, card } = situation;
+  if (card.archived) return no('archived', `${card.key} is archived; restore it first.`);
+  if (standingOf(workflow, card) === 'deferred') {
+    return no('deferred', `${card.key} is deferred; bring it back to the board first.`);
+  }
+  return OBJECTIONS[action](situation, decision);
+}
+
+export function possibleActions(situation: Situation, decision: Decision): Action[] {
+  const actions = Object.keys(OBJECTIONS) as Action[];
+  return actions.filter((action) => !objectionTo(action, situation, decision));
+}

@@ -1,0 +1,37 @@
+import type { Course, Round } from '../model/card.js';
+import type { DueRound } from '../model/decision.js';
+import type { Situation } from '../model/situation.js';
+import { finishedPullRequest, notGreen, pullRequestOf } from '../model/work.js';
+
+/** For a situation in which the card is on the branch that the round will use. */
+export function newRound(
+  situation: Situation,
+  { agent, kind, cause }: DueRound,
+  id: string,
+): Round {
+  const { rounds, course } = situation.card;
+  return {
+    id,
+    number: (rounds.at(-1)?.number ?? 0) + 1,
+    stint: course.stint,
+    agent,
+    kind,
+    cause,
+    phase: 'queued',
+    branch: course.branch ?? null,
+    commit: kind === 'review' ? (pullRequestOf(situation)?.judgedCommit ?? null) : null,
+    verdict: null,
+    summary: '',
+    heard: 0,
+    waitsForResource: false,
+    settled: false,
+    endedAt: null,
+  };
+}
+
+/** Notes that the card is green, so that the fix rounds so far no longer count toward their limit. */
+export function afterNewFacts(situation: Situation): Course {
+  const { rounds, course } = situation.card;
+  const green = finishedPullRequest(situation) && !notGreen(situation);
+  return green ? { ...course, greenAfterRound: rounds.at(-1)?.number } : course;
+}

@@ -1,0 +1,73 @@
+import { assignedAgent, type Card, type Course, isLive, roundsOfStint } from '../model/card.js';
+import type { Actor } from '../model/decision.js';
+import type { Situation } from '../model/situation.js';
+import { dutiesOf } from '../rounds/duties.js';
+
+export function afterPersonActed({ course, rounds }: Card): Course {
+  const afterRound = rounds.at(-1)?.number ?? 0;
+  return { ...course, loop: { afterRound, rejections: 0, sendbacks: 0 } };
+}
+
+/** A key can start a playbook, but only a person ends a Stop, a parking or a loop. */
+export function afterRun({ card }: Situation, by: Actor): Course {
+  if (by.kind !== 'person') return { ...card.course, started: true };
+  return { ...afterPersonActed(card), started: true, stopped: false, held: undefined };
+}
+
+export function afterStop({ card }: Situation): Course {
+  return { ...card.course, stopped: true, mergeCommit: undefined };
+}
+
+export function afterParking({ card }: Situation, reason: string): Course {
+  return { ...card.course, held: reason, mergeCommit: undefined };
+}
+
+/** A comment goes to the agent that holds the card, if one does. */
+export function afterComment(situation: Situation, by: Actor): Course {
+  if (by.kind !== 'person' && by.kind !== 'key') return situation.card.course;
+  return summon(situation, by, holderOf(situation));
+}
+
+/** An answer goes to the agent that asked, if it has had a round in this visit. */
+export function afterAnswer(situation: Situation, by: Actor, asker?: string): Course {
+  const here = roundsOfStint(situation.card).some(({ agent }) => agent === asker);
+  return summon(situation, by, here ? asker : undefined);
+}
+
+/** For a situation in which the card has its new assignee. */
+export function afterAssignment(situation: Situation, by: Actor): Course {
+  const { card } = situation;
+  const agent = assignedAgent(card);
+  const atWork = card.rounds.some((round) => isLive(round) && round.agent === agent);
+  if (atWork || (by.kind !== 'person' && by.kind !== 'key')) return card.course;
+  const handedOver = {
+    ...situation,
+    card: { ...card, course: { ...card.course, summoned: undefined } },
+  };
+  return summon(handedOver, by, startsByItself(handedOver) ? agent : undefined);
+}
+
+function summon({ card }: Situation, by: Actor, agent?: string): Course {
+  const byPerson = by.kind === 'person' && card.parkedFor !== 'loop';
+  const course = byPerson ? afterPersonActed(card) : card.course;
+  if (!agent) return course;
+  const stopped = course.stopped && by.kind !== 'person';
+  return { ...course, messages: course.messages + 1, summoned: agent, stopped };
+}
+
+function startsByItself(situation: Situation): boolean {
+  return dutiesOf(situation).some(({ playbook }) => playbook && !playbook.manual);
+}
+
+function holderOf(situation: Situation): string | undefined {
+  const { card } = situation;
+  const live = card.rounds.find(isLive);
+  if (live) return live.agent;
+  const duties = dutiesOf(situation).filter(({ playbook }) => playbook && !playbook.manual);
+  const reviewer = duties.find(({ kind }) => kind === 'review');
+  const last = roundsOfStint(card).at(-1)?.agent;
+  const holder = [assignedAgent(card), last].find((name) =>
+    duties.some(({ agent }) => agent === name),
+  );
+  return reviewer?.agent ?? holder ?? duties[0]?.agent;
+}

@@ -1,0 +1,39 @@
+import { Document, isScalar, visit } from 'yaml';
+import { z } from 'zod';
+import { type Workflow, workflowSchema } from '../model/workflow.js';
+import { FILE_FORMAT } from './read.js';
+
+/** A workflow as a person would write it: defaults left out, short lists on one line. */
+export function writeWorkflowFile(workflow: Workflow, basedOn?: string): string {
+  const ordered = workflowSchema.parse(workflow);
+  const document = new Document(
+    { format: FILE_FORMAT, basedOn, ...ordered },
+    (_, value: unknown) => (isDefault(value) ? undefined : value),
+    { aliasDuplicateObjects: false },
+  );
+  visit(document, {
+    Seq(_, list) {
+      list.flow = list.items.every(isScalar);
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+function isDefault(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return value === false || value === '';
+  return Object.values(value).every((each) => each === undefined);
+}
+
+/** The JSON Schema of a workflow file, for editors. */
+export function workflowFileSchema(): object {
+  const { columns } = workflowSchema.shape;
+  const file = workflowSchema.extend({
+    format: z.literal(FILE_FORMAT).optional(),
+    basedOn: z.string().optional().describe('The project and version that this was exported from.'),
+    columns: columns.clone({
+      ...columns.def,
+      element: columns.element.partial({ slug: true }) as never,
+    }),
+  });
+  return z.toJSONSchema(file.meta({ title: 'Yardmaster workflow' }), { io: 'input' });
+}

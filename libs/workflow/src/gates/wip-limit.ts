@@ -1,0 +1,23 @@
+import { countsWip } from '../model/columns.js';
+import type { Move, Waiting } from '../model/decision.js';
+import { listOf } from '../model/sentences.js';
+import type { Situation } from '../model/situation.js';
+import { wipPlaceFor } from '../model/wip.js';
+
+export function wipLimit(situation: Situation, move: Move): Waiting | undefined {
+  return move.overrideWip && move.by.kind === 'person' ? undefined : overWip(situation, move);
+}
+
+/** Whether the move would exceed a limit, whoever may override it. */
+export function overWip(situation: Situation, { from, to }: Move): Waiting | undefined {
+  const place = wipPlaceFor(situation);
+  if (!place || !countsWip(to) || countsWip(from)) return undefined;
+  const limit = situation.workflow.wip[place.class];
+  const taken = situation.facts.wipPlaces[place.class];
+  if (limit === undefined || taken.length < limit || taken.includes(place.key)) return undefined;
+  const what = place.class === 'epics' ? 'epics' : 'stories and bugs';
+  return {
+    reason: `wip_${place.class}`,
+    message: `The WIP limit of ${limit} for ${what} is reached; ${listOf(taken, 'or')} must move on, or a person can override it.`,
+  };
+}

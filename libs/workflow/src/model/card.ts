@@ -1,0 +1,107 @@
+import type { CardType, RoundKind } from './workflow.js';
+
+export const LIVE_PHASES = ['queued', 'starting', 'running', 'waiting', 'background'] as const;
+export type Phase = (typeof LIVE_PHASES)[number] | 'finished' | 'ended' | 'failed' | 'stopped';
+
+export type RoundCause = 'playbook' | 'message' | 'fix';
+export type Assignee = { agent: string } | { person: string; name: string };
+export type ParkReason = 'person' | 'answer' | 'dependency' | 'resource' | 'loop';
+
+export interface Round {
+  id: string;
+  number: number;
+  stint: number;
+  agent: string;
+  kind: RoundKind;
+  cause: RoundCause;
+  phase: Phase;
+  branch: string | null;
+  /** What a work round has pushed, or what a review judges. */
+  commit: string | null;
+  verdict: 'approve' | 'reject' | null;
+  summary: string;
+  /** The number of the latest message that the agent has received. */
+  heard: number;
+  waitsForResource: boolean;
+  /** Its job has ended. A stopped round may still push until then. */
+  settled: boolean;
+  endedAt: Date | null;
+}
+
+/** What the rules remember of a card's way across the board. */
+export interface Course {
+  /** Counts visits, except that a carry continues the visit during which the round became due. */
+  stint: number;
+  /** The column in which this stint began. */
+  origin: string;
+  /** Manual playbooks may start in this stint. */
+  started?: boolean;
+  stopped?: boolean;
+  /** What a person who parked the card said that it waits for. */
+  held?: string;
+  sentBack?: boolean;
+  /** The card holds a goal for the planner. */
+  plan?: boolean;
+
+  /** Counts the comments, answers and assignments that were meant for an agent. */
+  messages: number;
+  /** The agent that must hear the latest of them before the card moves on. */
+  summoned?: string;
+
+  /** What counts toward the loop limits since a person last acted. */
+  loop: { afterRound: number; rejections: number; sendbacks: number };
+  /** The latest round after which the card was seen green. */
+  greenAfterRound?: number;
+
+  /** How the latest visit to each column ended. */
+  visits: Record<string, 'left' | 'rejected'>;
+  /** The commit with which the card passed the review column. */
+  approval?: { commit?: string; byHand: boolean };
+  /** The commit at which an approver pressed Merge. */
+  mergeCommit?: string;
+
+  branch?: string;
+  branchCount: number;
+  /** Where the branch starts, if not at the base. */
+  startCommit?: string;
+}
+
+export interface Card {
+  key: string;
+  title: string;
+  type: CardType;
+  column: string;
+  enteredAt: Date;
+  archived: boolean;
+  assignee: Assignee | null;
+  express: boolean;
+  preApproved: boolean;
+  tags: string[];
+  description: string;
+  criteria: string[];
+  parkedFor: ParkReason | null;
+  course: Course;
+  /** The oldest first. */
+  rounds: Round[];
+}
+
+export function newCourse(column: string): Course {
+  const loop = { afterRound: 0, rejections: 0, sendbacks: 0 };
+  return { stint: 1, origin: column, messages: 0, loop, visits: {}, branchCount: 0 };
+}
+
+export function isLive({ phase }: Pick<Round, 'phase'>): boolean {
+  return (LIVE_PHASES as readonly Phase[]).includes(phase);
+}
+
+export function assignedAgent({ assignee }: Card): string | undefined {
+  return assignee && 'agent' in assignee ? assignee.agent : undefined;
+}
+
+export function roundsOfStint({ rounds, course }: Card): Round[] {
+  return rounds.filter(({ stint }) => stint === course.stint);
+}
+
+export function lastWorkRound({ rounds }: Card): Round | undefined {
+  return rounds.findLast(({ kind }) => kind === 'work');
+}

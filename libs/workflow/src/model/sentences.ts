@@ -1,0 +1,18 @@
+const SHOWN = 3;
+
+/** "A", "A and B", "A, B, C and 4 more". */
+export function listOf(names: string[], joiner = 'and'): string {
+  const shown = names.length > SHOWN + 1 ? names.slice(0, SHOWN) : names.slice(0, -1);
+  const last = names.length > SHOWN + 1 ? `${names.length - SHOWN} more` : (names.at(-1) ?? '');
+  return shown.length > 0 ? `${shown.join(', ')} ${joiner} ${last}` : last;
+}
+
+export const keysOf = (cards: { key: string }[]) => listOf(cards.map(({ key }) => key));
+
+const LONGEST_CAUSE = 300;
+
+/** The last line of what a round said, to be quoted inside a sentence. */
+export function causeIn(summary: string): string {
+  const line = summary.trim().split('\n').at(-1) ?? '';
+  return [...line.replace(/\.$/, '')].slice(0, LONGEST_CAUSE).join('');
+}

@@ -1,0 +1,89 @@
+import type { Card } from './card.js';
+import { columnOf, has } from './columns.js';
+import type { CardType, Column, Workflow } from './workflow.js';
+
+export interface Relative {
+  key: string;
+  type: CardType;
+  column: string;
+  archived: boolean;
+  tags: string[];
+  /** It has work that has not reached the base branch. */
+  unmerged: boolean;
+}
+
+export interface Family {
+  /** The parent first. */
+  ancestors: Relative[];
+  children: Relative[];
+  /** The card's own and its ancestors'. */
+  dependencies: Relative[];
+  /** Rounds on any card of the family since a person last acted on one. */
+  rounds: number;
+}
+
+export interface PullRequestFacts {
+  number: number;
+  branch: string;
+  state: 'draft' | 'open' | 'merged' | 'closed';
+  head: string;
+  judgedCommit: string;
+  seenCommit: string;
+  checks: 'pending' | 'passed' | 'failed' | 'none';
+  conflict: boolean;
+  problem?: string;
+}
+
+export type WipClass = 'stories' | 'epics';
+
+export interface Facts {
+  /** The card's latest pull request, which may be of an earlier branch. */
+  pullRequest?: PullRequestFacts;
+  openQuestions: number;
+  /** The round that filed this card is still live. */
+  filerAtWork: boolean;
+  /** The places that other cards take in the WIP columns. Needed only where a limit is set. */
+  wipPlaces: Record<WipClass, string[]>;
+  settings: {
+    autoMerge: boolean;
+    mergeUnchecked: boolean;
+    humanReview: boolean;
+    tags: string[];
+    /** The pause after a round with no outcome. It doubles with each such round. */
+    retryPauseMs: number;
+  };
+}
+
+/** Everything that a rule may look at. */
+export interface Situation {
+  workflow: Workflow;
+  card: Card;
+  family: Family;
+  facts: Facts;
+  now: Date;
+}
+
+export type Standing = 'open' | 'done' | 'deferred' | 'archived';
+
+/** A done card stays done in the archive. */
+export function standingOf(
+  workflow: Workflow,
+  { column, archived }: Pick<Relative, 'column' | 'archived'>,
+): Standing {
+  const where = columnOf(workflow, column);
+  if (has(where, 'done')) return 'done';
+  if (archived) return 'archived';
+  return has(where, 'deferred') ? 'deferred' : 'open';
+}
+
+export function columnHere({ workflow, card }: Situation): Column {
+  return columnOf(workflow, card.column);
+}
+
+export function childrenThatAre({ workflow, family }: Situation, standing: Standing): Relative[] {
+  return family.children.filter((child) => standingOf(workflow, child) === standing);
+}
+
+export function isAutoMergeColumn({ workflow, facts }: Situation, column: Column): boolean {
+  return facts.settings.autoMerge && workflow.autoMergeColumn === column.slug;
+}

@@ -1,0 +1,68 @@
+import { type Card, lastWorkRound } from './card.js';
+import { isPast, codeColumn } from './columns.js';
+import type { Waiting } from './decision.js';
+import { columnHere, type PullRequestFacts, type Situation } from './situation.js';
+
+/** The last commit that a round pushed to the card's present branch. */
+export function pushedCommit({ rounds, course }: Card): string | undefined {
+  const pushed = rounds.findLast(
+    ({ kind, branch, commit }) => kind === 'work' && branch === course.branch && commit,
+  );
+  return pushed?.commit ?? undefined;
+}
+
+/** The pull request of the card's present branch. */
+export function pullRequestOf({ card, facts }: Situation): PullRequestFacts | undefined {
+  return facts.pullRequest?.branch === card.course.branch ? facts.pullRequest : undefined;
+}
+
+export function isUnmerged(situation: Situation): boolean {
+  const state = pullRequestOf(situation)?.state;
+  if (!state) return pushedCommit(situation.card) !== undefined;
+  return state === 'draft' || state === 'open';
+}
+
+/** The work is finished: its last round said so, or somebody has moved the card on without it. */
+export function isReady(situation: Situation): boolean {
+  const { workflow, card } = situation;
+  const last = lastWorkRound(card);
+  if (!last || card.rounds.some(({ kind, settled }) => kind === 'work' && !settled)) return false;
+  if (last.branch !== card.course.branch) return false;
+  if (last.phase === 'finished') return true;
+  const movedOn = last.stint !== card.course.stint;
+  return movedOn && isPast(workflow, columnHere(situation), codeColumn(workflow));
+}
+
+/** The open pull request, once the work is finished and the forge's facts have caught up with it. */
+export function finishedPullRequest(situation: Situation): PullRequestFacts | undefined {
+  const pullRequest = pullRequestOf(situation);
+  const current =
+    pullRequest?.state === 'open' && pullRequest.seenCommit === pushedCommit(situation.card);
+  return current && isReady(situation) ? pullRequest : undefined;
+}
+
+export const isRed = ({ checks, conflict }: PullRequestFacts) => checks === 'failed' || conflict;
+
+export function redness({ conflict }: PullRequestFacts): string {
+  return conflict ? 'The work conflicts with the base branch' : 'The checks have failed';
+}
+
+/** Why the card is not green, or nothing if it is. A card with no commits is green. */
+export function notGreen(situation: Situation): Waiting | undefined {
+  if (!isUnmerged(situation)) return undefined;
+  if (!isReady(situation) && !situation.card.rounds.some(({ settled }) => !settled)) {
+    const message = 'The work is not finished; move the card back for an agent to finish it.';
+    return { reason: 'unfinished', message };
+  }
+  const pullRequest = finishedPullRequest(situation);
+  if (pullRequest && isRed(pullRequest)) {
+    const message = `${redness(pullRequest)}; push a fix, or send the card back to an agent.`;
+    return { reason: 'red', message };
+  }
+  if (pullRequest && pullRequest.checks !== 'pending') return undefined;
+  const problem = pullRequestOf(situation)?.problem;
+  if (problem) return { reason: 'forge', message: problem };
+  return pullRequest
+    ? { reason: 'checks', message: 'Waiting for the checks; the card goes on when they pass.' }
+    : { reason: 'forge', message: 'Waiting for the release service to see the last commit.' };
+}

@@ -1,0 +1,89 @@
+import { assignedAgent, lastWorkRound, type Round, roundsOfStint } from '../model/card.js';
+import { dispatches, findColumn, playbooksIn } from '../model/columns.js';
+import { columnHere, type Situation } from '../model/situation.js';
+import type { Playbook, RoundKind } from '../model/workflow.js';
+
+/** One agent's part in this visit. Without a playbook it is a fix, a reply or a plan. */
+export interface Duty {
+  kind: RoundKind;
+  agent: string;
+  playbook?: Playbook;
+}
+
+export const takesCard = (playbook?: Playbook) => !!playbook?.working && playbook.kind !== 'review';
+
+/** Everything that agents owe the card in this visit, done or not: turns in order, then reviews. */
+export function dutiesOf(situation: Situation): Duty[] {
+  const { workflow, card } = situation;
+  if (card.course.plan) return workflow.planner ? [{ kind: 'read', agent: workflow.planner }] : [];
+
+  const playbooks = subscribers(situation);
+  const taker = chooseTaker(situation, playbooks.filter(takesCard));
+  const others = playbooks.filter((each) => each.kind !== 'review' && !takesCard(each));
+  const reviews = playbooks.filter(({ kind }) => kind === 'review').map(dutyOf);
+  const turns = taker ? [...others.map(dutyOf), taker] : handToAssignee(situation, others);
+
+  const duties = [...turns, ...fixUnderWay(situation, turns)];
+  const { summoned } = card.course;
+  if (summoned && ![...duties, ...reviews].some(({ agent }) => agent === summoned)) {
+    duties.push({ kind: 'read', agent: summoned });
+  }
+  return [...duties, ...reviews].filter(
+    (duty, index, all) =>
+      workflow.agents.some(({ name }) => name === duty.agent) &&
+      all.findIndex((other) => isSame(duty, other)) === index,
+  );
+}
+
+export function isSame(duty: Duty, other: Duty | Round): boolean {
+  return duty.kind === other.kind && duty.agent === other.agent;
+}
+
+export function dutyOfRound(situation: Situation, round: Round): Duty | undefined {
+  if (round.stint !== situation.card.course.stint) return undefined;
+  return dutiesOf(situation).find((duty) => isSame(duty, round));
+}
+
+function dutyOf(playbook: Playbook): Duty {
+  return { kind: playbook.kind, agent: playbook.agent, playbook };
+}
+
+/** A carry stops nothing, so the subscribers of the column that the card came from still count. */
+function subscribers(situation: Situation): Playbook[] {
+  const { workflow, card } = situation;
+  const here = columnHere(situation);
+  if (!dispatches(here)) return [];
+  const origin = findColumn(workflow, card.course.origin) ?? here;
+  const ofOrigin = playbooksIn(workflow, origin, card.type).filter(
+    ({ from }) => from === origin.slug,
+  );
+  return [...new Set([...ofOrigin, ...playbooksIn(workflow, here, card.type)])];
+}
+
+function chooseTaker({ card }: Situation, takers: Playbook[]): Duty | undefined {
+  const [first] = takers;
+  if (!first) return undefined;
+  const tookIt = roundsOfStint(card).findLast((round) =>
+    takers.some((playbook) => isSame(dutyOf(playbook), round)),
+  );
+  const agent = assignedAgent(card) ?? tookIt?.agent ?? first.agent;
+  return { ...dutyOf(takers.find((playbook) => playbook.agent === agent) ?? first), agent };
+}
+
+/** An assignee with no work playbook of its own here works by the first one. */
+function handToAssignee({ card }: Situation, playbooks: Playbook[]): Duty[] {
+  const agent = assignedAgent(card);
+  const work = playbooks.filter(({ kind }) => kind === 'work');
+  const handed = work.some((playbook) => playbook.agent === agent) ? undefined : work[0];
+  return playbooks.map((each) =>
+    agent && each === handed ? { ...dutyOf(each), agent } : dutyOf(each),
+  );
+}
+
+function fixUnderWay({ card }: Situation, turns: Duty[]): Duty[] {
+  const last = lastWorkRound(card);
+  const underWay = last?.cause === 'fix' && last.stint === card.course.stint;
+  return underWay && !turns.some(({ kind }) => kind === 'work')
+    ? [{ kind: 'work', agent: last.agent }]
+    : [];
+}

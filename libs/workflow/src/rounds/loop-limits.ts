@@ -1,0 +1,54 @@
+import type { Round } from '../model/card.js';
+import type { Waiting } from '../model/decision.js';
+import { causeIn } from '../model/sentences.js';
+import type { Situation } from '../model/situation.js';
+import type { Duty } from './duties.js';
+import { roundsOfDuty } from './progress.js';
+
+export const LOOP_LIMITS = { fixes: 3, rejections: 3, noOutcome: 3, card: 30, family: 200 };
+
+export function loop(cause: string): Waiting {
+  return { reason: 'loop', park: 'loop', message: `${cause}; a person can move it or press Run.` };
+}
+
+function counted({ card }: Situation, rounds: Round[]): Round[] {
+  return rounds.filter(({ number }) => number > card.course.loop.afterRound);
+}
+
+/** The duty's latest rounds in a row that have no outcome. */
+export function fruitlessRounds(situation: Situation, duty: Duty): Round[] {
+  const rounds = counted(situation, roundsOfDuty(situation, duty));
+  const lastOutcome = rounds.findLastIndex(({ phase }) => phase === 'finished');
+  return rounds.slice(lastOutcome + 1).filter(({ phase }) => phase !== 'stopped');
+}
+
+export function failureOf({ phase, agent, summary }: Round): string {
+  return (phase === 'failed' && causeIn(summary)) || `${agent} left without an outcome`;
+}
+
+export function fixesThatLeftItRed(situation: Situation): number {
+  const { rounds, course } = situation.card;
+  const leftItRed = ({ cause, phase, number }: Round) =>
+    cause === 'fix' && phase === 'finished' && number > (course.greenAfterRound ?? 0);
+  return counted(situation, rounds).filter(leftItRed).length;
+}
+
+/** Why another round for this duty would only feed a loop. */
+export function loopBefore(situation: Situation, duty: Duty): Waiting | undefined {
+  const { card, family } = situation;
+  const fruitless = fruitlessRounds(situation, duty);
+  const last = fruitless.at(-1);
+  if (last && fruitless.length >= LOOP_LIMITS.noOutcome) {
+    return loop(`${fruitless.length} rounds in a row had no outcome (${failureOf(last)})`);
+  }
+  if (card.course.loop.rejections >= LOOP_LIMITS.rejections) {
+    return loop(`The work has been rejected ${card.course.loop.rejections} times`);
+  }
+  if (counted(situation, card.rounds).length >= LOOP_LIMITS.card) {
+    return loop(`The card has had ${LOOP_LIMITS.card} rounds since a person last acted`);
+  }
+  if (family.rounds >= LOOP_LIMITS.family) {
+    return loop(`The card's family has had ${LOOP_LIMITS.family} rounds since a person last acted`);
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import { lastWorkRound, type Round, roundsOfStint } from '../model/card.js';
+import { childrenThatAre, type Situation } from '../model/situation.js';
+import { pullRequestOf } from '../model/work.js';
+import { dutiesOf, type Duty, isSame } from './duties.js';
+
+export function roundsOfDuty({ card }: Situation, duty: Duty): Round[] {
+  return roundsOfStint(card).filter((round) => isSame(duty, round));
+}
+
+/** A manual playbook waits for Run, unless the card was dropped straight into its working column. */
+export function mayStart({ card: { course } }: Situation, { playbook }: Duty): boolean {
+  return !playbook?.manual || !!course.started || playbook.working === course.origin;
+}
+
+export function isFulfilled(situation: Situation, duty: Duty): boolean {
+  const { card } = situation;
+  const last = roundsOfDuty(situation, duty).at(-1);
+  if (!last) return needsNoRound(situation, duty);
+  if (last.phase !== 'finished') return false;
+  if (card.course.summoned === duty.agent && !hasHeard(situation, duty.agent)) return false;
+  if (duty.kind !== 'review') return true;
+  // A verdict is on one commit, or on one summary where there is no commit.
+  const judged = pullRequestOf(situation)?.judgedCommit ?? null;
+  return last.commit === judged && last.number > (lastWorkRound(card)?.number ?? 0);
+}
+
+export function hasHeard({ card }: Situation, agent: string): boolean {
+  const heard = (round: Round) => round.agent === agent && round.heard >= card.course.messages;
+  return roundsOfStint(card).some(heard);
+}
+
+/** An epic's work is that of its children. */
+function needsNoRound(situation: Situation, { kind, playbook }: Duty): boolean {
+  const { card, family } = situation;
+  if (kind !== 'work' || card.type !== 'epic' || family.children.length === 0) return false;
+  const arrived = (playbook?.working ?? card.column) === card.column;
+  return arrived && childrenThatAre(situation, 'open').length === 0;
+}
+
+/** One rejection rejects, but only when every reviewer has decided. No reviewers approve. */
+export function verdictHere(situation: Situation): 'approve' | 'reject' | 'undecided' {
+  const reviews = dutiesOf(situation).filter(({ kind }) => kind === 'review');
+  if (!reviews.every((duty) => isFulfilled(situation, duty))) return 'undecided';
+  const approves = (duty: Duty) => roundsOfDuty(situation, duty).at(-1)?.verdict === 'approve';
+  return reviews.every(approves) ? 'approve' : 'reject';
+}
+
+/** With human review on, what agents have approved still waits for a person. */
+export function heldForHuman(situation: Situation): boolean {
+  const reviewed = dutiesOf(situation).some(({ kind }) => kind === 'review');
+  return reviewed && situation.facts.settings.humanReview;
+}
+
+export function approvedHere(situation: Situation): boolean {
+  return verdictHere(situation) === 'approve' && !heldForHuman(situation);
+}

@@ -1,0 +1,30 @@
+import { lastWorkRound } from '../model/card.js';
+import { dispatches } from '../model/columns.js';
+import type { Rule } from '../model/decision.js';
+import { columnHere } from '../model/situation.js';
+import { finishedPullRequest, isRed, redness } from '../model/work.js';
+import { dutiesOf } from '../rounds/duties.js';
+import { fixesThatLeftItRed, loop, LOOP_LIMITS } from '../rounds/loop-limits.js';
+import { assignedToPerson, start } from '../rounds/start.js';
+
+/** A failed check or a conflict goes back to the last work agent, where the card stands. */
+export const fix: Rule = (situation) => {
+  const { workflow, card } = situation;
+  const pullRequest = finishedPullRequest(situation);
+  const agent = lastWorkRound(card)?.agent;
+  if (!pullRequest || !isRed(pullRequest) || assignedToPerson(situation)) return undefined;
+  if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
+  if (!dispatches(columnHere(situation))) return undefined;
+
+  // A work playbook that has yet to run here gets the failure in its own brief.
+  const work = dutiesOf(situation).filter(({ kind }) => kind === 'work');
+  const own = work.find((duty) => duty.agent === agent);
+  if (work.length > 0 && (!own || lastWorkRound(card)?.stint !== card.course.stint))
+    return undefined;
+
+  if (fixesThatLeftItRed(situation) >= LOOP_LIMITS.fixes) {
+    const waiting = loop(`${redness(pullRequest)} after ${LOOP_LIMITS.fixes} fix rounds`);
+    return { kind: 'wait', waiting };
+  }
+  return start(situation, own ?? { kind: 'work', agent }, 'fix');
+};

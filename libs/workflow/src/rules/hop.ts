@@ -1,0 +1,30 @@
+import { HOPS } from '../hops/index.js';
+import { exceededBriefLimit } from '../hops/sendback.js';
+import { type Decision, type Rule, waitTentatively } from '../model/decision.js';
+import { columnHere, standingOf } from '../model/situation.js';
+import { loop } from '../rounds/loop-limits.js';
+import { boardMove } from './board-move.js';
+
+export const hop: Rule = (situation) => {
+  const { workflow, card, facts } = situation;
+  if (standingOf(workflow, card) !== 'open' || card.course.plan) return undefined;
+  let refused: Decision | undefined;
+  for (const each of HOPS) {
+    const to = each.route(workflow, columnHere(situation));
+    if (!to || !each.applies(situation)) continue;
+    if (facts.filerAtWork) {
+      const message = 'It moves on when the round that filed it has ended.';
+      return { kind: 'wait', waiting: { reason: 'filer', message } };
+    }
+    if (each.name === 'sendback' && card.course.loop.sendbacks > 0) {
+      const cause = `The card is still over the brief limit of ${exceededBriefLimit(situation)} characters`;
+      return { kind: 'wait', waiting: loop(cause) };
+    }
+    const decision = boardMove(situation, to, each.name);
+    if (decision.kind !== 'wait') return decision;
+    // What may not be sent back may not be worked on either.
+    if (each.name === 'sendback') return { ...decision, tentative: false };
+    refused ??= waitTentatively(decision.waiting);
+  }
+  return refused;
+};
