@@ -20,6 +20,8 @@ interface RunOptions {
   input?: string;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** Returns only so many characters of the output, and reads no more. */
+  cutAfter?: number;
 }
 
 export class GitError extends Error {
@@ -41,7 +43,10 @@ export class Git {
   constructor(readonly folder: string) {}
 
   /** Returns standard output without its last newline. Throws a GitError unless git exits 0. */
-  async run(args: string[], { input, signal, timeoutMs }: RunOptions = {}): Promise<string> {
+  async run(
+    args: string[],
+    { input, signal, timeoutMs, cutAfter }: RunOptions = {},
+  ): Promise<string> {
     const result = await execa('git', [...SETTINGS, ...args], {
       cwd: this.folder,
       env: {
@@ -55,8 +60,9 @@ export class Git {
       cancelSignal: signal,
       timeout: timeoutMs ?? DEFAULT_TIMEOUT_MS,
       reject: false,
+      ...(cutAfter && { maxBuffer: { stdout: cutAfter } }),
     });
-    if (!result.failed) return result.stdout;
+    if (!result.failed || (cutAfter && result.isMaxBuffer)) return result.stdout;
     const said = result.exitCode === undefined ? result.shortMessage : result.stderr;
     throw new GitError(result.exitCode, result.stdout, said ?? '');
   }
