@@ -117,7 +117,7 @@ export async function openYard(settings: Record<string, string> = {}) {
   };
 }
 
-async function query(url: string, sql: string, values?: unknown[]) {
+export async function query(url: string, sql: string, values?: unknown[]) {
   const client = new pg.Client(url);
   await client.connect();
   try {

@@ -1,0 +1,65 @@
+import { credentials } from '@grpc/grpc-js';
+import { type Client, Connection, type ServiceDefinition } from '#rpc';
+import { liveState, notRunning } from '../home/state.js';
+import { formatAddress, isLoopback, parseAddress, reachable } from '../input/address.js';
+import { operatorToken } from './operator-login.js';
+
+let connection: Connection | undefined;
+
+/** A client of the server that this command is meant for, as whoever it acts for. */
+export function client<D extends ServiceDefinition>(definition: D): Client<D> {
+  const { YARDMASTER_URL: url } = process.env;
+  connection ??= url ? connectTo(url) : connectLocally();
+  return connection.client(definition);
+}
+
+/** For commands about this machine's own server, wherever the shell's other commands go. */
+export function actAsOperator(): void {
+  delete process.env.YARDMASTER_URL;
+  delete process.env.YARDMASTER_TOKEN;
+}
+
+function connectTo(url: string): Connection {
+  const address = parseAddress(url, 'YARDMASTER_URL');
+  const token = givenToken();
+  if (!token) {
+    throw new Error(
+      'YARDMASTER_URL is set but YARDMASTER_TOKEN is not; set it to a key from `yardmaster key create`, or unset YARDMASTER_URL.',
+    );
+  }
+  const plain = isLoopback(address) || process.env.YARDMASTER_INSECURE === 'true';
+  return new Connection(url, {
+    peer: `Yardmaster at ${url}${plain ? '' : ' (over TLS)'}`,
+    token,
+    credentials: plain ? undefined : credentials.createSsl(),
+  });
+}
+
+function connectLocally(): Connection {
+  const { grpc, gateway } = liveState() ?? servedGateway();
+  let login: Promise<string> | undefined;
+  return new Connection(grpc, {
+    peer: `Yardmaster at ${grpc}`,
+    token: givenToken() ?? (() => (login ??= operatorToken({ grpc, gateway }))),
+  });
+}
+
+/** Beside `yardmaster serve gateway` there is no `up` to ask, but there are the same settings. */
+function servedGateway() {
+  const { env } = process;
+  if (!env.YARDMASTER_ENCRYPTION_KEY) throw notRunning();
+  const listen = env.YARDMASTER_GRPC_LISTEN || '127.0.0.1:7401';
+  return {
+    grpc: formatAddress(reachable(parseAddress(listen, 'YARDMASTER_GRPC_LISTEN'))),
+    gateway: env.YARDMASTER_GATEWAY_ADDRESS || '127.0.0.1:7410',
+  };
+}
+
+/** An empty token is refused: a script that lost its key must not go on as the admin. */
+function givenToken(): string | undefined {
+  const token = process.env.YARDMASTER_TOKEN?.trim();
+  if (token === undefined || /^\w+$/.test(token)) return token;
+  throw new Error(
+    'YARDMASTER_TOKEN does not hold a token; set it to one from `yardmaster key create`, or unset it.',
+  );
+}

@@ -1,0 +1,54 @@
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { Connection, Refusal } from '#rpc';
+import { HomeFile } from '../home/files.js';
+import { readSecrets } from '../home/secrets.js';
+
+export interface GatewayAddresses {
+  grpc: string;
+  /** The internal one. */
+  gateway: string;
+}
+
+const loginFile = new HomeFile<{ token?: string }>('login.json');
+
+/** The CLI's own login, as the installation's first admin. It is kept for as long as it is good. */
+export async function operatorToken({ grpc, gateway }: GatewayAddresses): Promise<string> {
+  const kept = loginFile.read()?.token;
+  if (kept && (await isGood(kept, grpc))) return kept;
+  const token = await signIn(gateway);
+  loginFile.write({ token });
+  return token;
+}
+
+async function isGood(token: string, grpc: string): Promise<boolean> {
+  const connection = new Connection(grpc, { peer: `Yardmaster at ${grpc}`, token });
+  try {
+    await connection.client(LoginServiceDefinition).getCaller({});
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal && error.code === 'UNAUTHENTICATED') return false;
+    throw error;
+  } finally {
+    connection.close();
+  }
+}
+
+async function signIn(gateway: string): Promise<string> {
+  const { Signer } = await import('#identity');
+  const { YARDMASTER_ENCRYPTION_KEY: key, USER: user } = process.env;
+  const signer = new Signer(key || readSecrets().encryptionKey);
+  const token = await signer.sign({ kind: 'service', name: 'cli' });
+  const connection = new Connection(gateway, { peer: 'The gateway', token });
+  try {
+    const login = connection.client(LoginServiceDefinition);
+    return (await login.signInOperator({ name: user || 'admin' })).token;
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'UNAUTHENTICATED') throw error;
+    throw new Error(
+      'The server has another encryption key than this command; set YARDMASTER_ENCRYPTION_KEY as it is set for the server.',
+      { cause: error },
+    );
+  } finally {
+    connection.close();
+  }
+}

@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { addReadingCommands } from './reading.commands.js';
+import { addWorkCommands } from './work.commands.js';
+import { addWritingCommands } from './writing.commands.js';
+
+export function addCommands(program: Command): void {
+  const group = program.command('card').description('write, run and follow cards');
+  addWritingCommands(group.commandsGroup('Writing:'));
+  addWorkCommands(group.commandsGroup('Working:'));
+  addReadingCommands(group.commandsGroup('Reading:'));
+}

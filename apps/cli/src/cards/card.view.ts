@@ -1,0 +1,92 @@
+import type { Card, HistoryEntry, Question, Relative, Round } from '#contracts/board/v1/card';
+import {
+  facts,
+  indent,
+  localTime,
+  oneLine,
+  paragraphs,
+  shortCommit,
+  table,
+} from '../terminal/text.js';
+
+/** Where a card stands after a command, and why it is not moving. */
+export function cardSummary(card: Card): string {
+  const place = card.archived ? 'archived' : card.column;
+  return `${card.key}  ${oneLine(card.title)}  [${place}]\n${indent(oneLine(statusOf(card)))}`;
+}
+
+export function cardTable(cards: Card[]): string {
+  if (cards.length === 0) return 'There are no such cards.';
+  const state = ({ waiting, round }: Card) => (waiting ? `waits: ${waiting.reason}` : round?.phase);
+  return table([
+    ['CARD', 'COLUMN', 'TYPE', 'STATE', 'TITLE'],
+    ...cards.map((card) => [card.key, card.column, card.type, state(card), card.title]),
+  ]);
+}
+
+export function cardPage(card: Card): string {
+  const { pullRequest: pull, rollup } = card;
+  const section = (heading: string, body: string) => body && `${heading}\n${indent(body)}`;
+  return paragraphs(
+    cardSummary(card).trimEnd(),
+    facts({
+      Type: card.type,
+      Priority: card.priority,
+      Assignee: card.assignee?.name || card.assignee?.agent,
+      Marks: card.preApproved ? 'pre-approved' : card.express && 'express',
+      Parent: card.parent,
+      Progress: rollup && `${rollup.done} of ${rollup.total} done`,
+      'Runner tags': card.tags.join(', '),
+      Branch: card.branch,
+      'Pull request':
+        pull &&
+        `#${pull.number} ${pull.state}, checks: ${pull.checksState}${pull.conflict ? ', in conflict' : ''}`,
+      'You can': card.actions.join(', '),
+    }),
+    section('Description', card.description),
+    section('Criteria', card.criteria.map((criterion) => `- ${oneLine(criterion)}`).join('\n')),
+    section('Questions', card.questions.map(questionText).join('\n')),
+    section('Depends on', relativeTable(card.dependsOn)),
+    section('Needed by', relativeTable(card.dependents)),
+    section('Children', relativeTable(card.children)),
+    section('Rounds', card.rounds.map(roundText).join('\n')),
+  );
+}
+
+export function historyPage(entries: HistoryEntry[]): string {
+  return entries
+    .map(({ time, author, kind, text }) => {
+      const heading = `${localTime(time)}  ${oneLine(author?.name ?? '')}`;
+      const said = ['comment', 'note', 'question', 'answer'].includes(kind);
+      return said ? `${heading}, ${kind}:\n${indent(text)}` : `${heading}: ${oneLine(text)}`;
+    })
+    .join('\n');
+}
+
+function statusOf({ waiting, round, closeTime }: Card): string {
+  if (waiting) return waiting.message;
+  if (closeTime) return `Done at ${localTime(closeTime)}.`;
+  return round ? `Round ${round.number} by ${round.agent}: ${round.phase}.` : '';
+}
+
+function roundText(round: Round): string {
+  const { number, agent, kind, cause, phase, verdict, startTime, endTime, costUsd } = round;
+  const details = [
+    `${agent} (${cause === 'fix' ? cause : kind})`,
+    verdict ?? phase,
+    shortCommit(round.commit),
+    startTime && endTime && `${Math.round((endTime.getTime() - startTime.getTime()) / 1000)} s`,
+    endTime && (costUsd === undefined ? 'cost unknown' : `$${costUsd.toFixed(2)}`),
+  ];
+  return `${number}. ${details.filter(Boolean).join(', ')}\n${indent(round.summary)}`.trimEnd();
+}
+
+function questionText({ id, text, options, answer }: Question): string {
+  const suggested = options.length > 0 ? `; suggested: ${options.join(' | ')}` : '';
+  return `${text}\n${indent(answer === undefined ? `Open (${id})${suggested}` : `Answer: ${answer}`)}`;
+}
+
+function relativeTable(relatives: Relative[]): string {
+  const place = ({ standing, column }: Relative) => (standing === 'archived' ? standing : column);
+  return table(relatives.map((relative) => [relative.key, place(relative), relative.title]));
+}

@@ -1,0 +1,33 @@
+import type { Check, Diff, PullRequest } from '#contracts/release/v1/pull_request';
+import { indent, oneLine, paragraphs, plainOutput, shortCommit } from '../terminal/text.js';
+
+export function diffPage({ files }: Diff): string {
+  if (files.length === 0) return 'The pull request changes nothing.';
+  return files
+    .map(({ path, change, omitted, patch }) =>
+      omitted
+        ? `${oneLine(path)}: ${change}, not shown (${omitted.replace('_', ' ')})`
+        : patch.replaceAll('\r\n', '\n').replace(/\n$/, ''),
+    )
+    .join('\n');
+}
+
+export function checksPage(pullRequests: PullRequest[]): string {
+  return paragraphs(...pullRequests.map(pullRequestText)) || 'The card has no pull request yet.';
+}
+
+function pullRequestText(pull: PullRequest): string {
+  const { number, branch, baseBranch, state, checksState, conflicts, problem, checks } = pull;
+  const lines = [
+    problem,
+    conflicts.length > 0 && `It conflicts with ${baseBranch} in ${conflicts.join(', ')}.`,
+    ...checks.map(checkText),
+  ];
+  const heading = `#${number} ${branch} into ${baseBranch}: ${state}, checks: ${checksState}`;
+  return `${heading}\n${indent(lines.filter(Boolean).join('\n'))}`.trimEnd();
+}
+
+function checkText({ id, name, state, commit, outputTail }: Check): string {
+  const heading = `${name} at ${shortCommit(commit)}: ${state} (${id})`;
+  return `${heading}\n${indent(plainOutput(outputTail))}`.trimEnd();
+}

@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander';
+import {
+  CardServiceDefinition,
+  ConversationServiceDefinition,
+} from '#contracts/board/v1/card_service';
+import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
+import { client } from '../api/client.js';
+import { allPages } from '../api/pages.js';
+import { wholeNumber } from '../input/values.js';
+import { print } from '../terminal/output.js';
+import { cardPage, cardTable, historyPage } from './card.view.js';
+import { checksPage, diffPage } from './pull-request.view.js';
+import { type LogOptions, printLog } from './transcript.reader.js';
+
+interface ListOptions {
+  column?: string;
+  archived?: boolean;
+  search?: string;
+  parent?: string;
+}
+
+const cards = () => client(CardServiceDefinition);
+const pullRequests = () => client(PullRequestServiceDefinition);
+
+export function addReadingCommands(group: Command): void {
+  group
+    .command('list <key>')
+    .description("list a project's cards in the order of the board")
+    .option('--column <slug>', 'only those in this column')
+    .option('--parent <card>', "only this card's children")
+    .option('--search <words>', "a card's key, or words of its title or description")
+    .option('--archived', 'list the archive instead')
+    .action(async (project: string, { search, ...filter }: ListOptions) => {
+      const request = { project, query: search, ...filter };
+      print(
+        await allPages('cards', (page) => cards().listCards({ ...request, ...page })),
+        cardTable,
+      );
+    });
+
+  group
+    .command('show <card>')
+    .description('show a card, its rounds and what it waits for')
+    .action(async (card: string) => print(await cards().getCard({ card }), cardPage));
+
+  group
+    .command('log <card>')
+    .description("print the transcripts of the card's rounds")
+    .option('-f, --follow', 'go on until no round is queued or running')
+    .option('--round <n>', 'only this round', wholeNumber(1))
+    .addOption(
+      new Option('--check <id>', "a check's output instead").conflicts(['round', 'follow']),
+    )
+    .action((card: string, options: LogOptions) => printLog(card, options));
+
+  group
+    .command('history <card>')
+    .description('list all that was said and has happened')
+    .action(async (card: string) => {
+      const conversation = client(ConversationServiceDefinition);
+      const entries = await allPages('entries', (page) =>
+        conversation.listHistory({ card, ...page }),
+      );
+      print(entries, historyPage);
+    });
+
+  group
+    .command('diff <card>')
+    .description("show what the card's pull request changes")
+    .option('--pull-request <n>', 'an earlier pull request', wholeNumber(1))
+    .action(async (card: string, { pullRequest }: { pullRequest?: number }) => {
+      print(await pullRequests().getDiff({ card, number: pullRequest }), diffPage);
+    });
+
+  group
+    .command('checks <card>')
+    .description("show the card's pull requests and their checks")
+    .action(async (card: string) => {
+      // The release service cannot tell a card that does not exist from one with no pull request.
+      await cards().getCard({ card });
+      print((await pullRequests().listPullRequests({ card })).pullRequests, checksPage);
+    });
+}

@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import { randomUUID } from 'node:crypto';
+import {
+  ConversationServiceDefinition,
+  WorkServiceDefinition,
+} from '#contracts/board/v1/card_service';
+import { client } from '../api/client.js';
+import { print } from '../terminal/output.js';
+import { cardSummary } from './card.view.js';
+
+const COMMIT = ['--commit <sha>', 'refuse unless this is still the judged commit'] as const;
+
+const work = () => client(WorkServiceDefinition);
+const conversation = () => client(ConversationServiceDefinition);
+
+export function addWorkCommands(group: Command): void {
+  group
+    .command('run <card>')
+    .description('start the work, or let a stopped or parked card go on')
+    .action(async (card: string) => print(await work().runCard({ card }), cardSummary));
+
+  group
+    .command('stop <card>')
+    .description("end the card's rounds, or take it out of the queue")
+    .action(async (card: string) => print(await work().stopCard({ card }), cardSummary));
+
+  group
+    .command('park <card> [reason]')
+    .description('hold a card until a person moves or runs it')
+    .action(async (card: string, reason?: string) => {
+      print(await work().parkCard({ card, reason }), cardSummary);
+    });
+
+  group
+    .command('comment <card> <text>')
+    .description('comment; the agent that holds the card gets it')
+    .option('--note', 'only note it, and start nothing')
+    .action(async (card: string, text: string, { note }: { note?: boolean }) => {
+      const entry = await conversation().createComment({
+        card,
+        text,
+        note,
+        requestId: randomUUID(),
+      });
+      print(entry, () => `Added the ${entry.kind} to ${card}.`);
+    });
+
+  group
+    .command('answer <card> <text>')
+    .description("answer an agent's question")
+    .option('--question <id>', 'which one (default: the oldest that is open)')
+    .action(async (card: string, answer: string, { question }: { question?: string }) => {
+      const answered = await conversation().answerQuestion({ card, question, answer });
+      print(answered, ({ text }) => `Answered: ${text}`);
+    });
+
+  group
+    .command('feedback <card> <text>')
+    .description('reopen finished work under a fresh pull request')
+    .action(async (card: string, text: string) => {
+      print(await work().sendFeedback({ card, text }), cardSummary);
+    });
+
+  group
+    .command('merge <card>')
+    .description("approve the card's work and put it in the merge train")
+    .option(...COMMIT)
+    .action(async (card: string, { commit }: { commit?: string }) => {
+      print(await work().mergeCard({ card, commit }), cardSummary);
+    });
+
+  group
+    .command('accept <card>')
+    .description('complete a card')
+    .option('--merge', 'merge its open pull request first')
+    .option('--no-merge', 'leave its open pull request unmerged')
+    .option(...COMMIT)
+    .action(async (card: string, options: { merge?: boolean; commit?: string }) => {
+      print(await work().acceptCard({ card, ...options }), cardSummary);
+    });
+}

@@ -1,0 +1,91 @@
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { findProgram, installCommand, type Program, type ProgramName } from '#embedded';
+import { client } from '../api/client.js';
+import { allPages } from '../api/pages.js';
+import { HOME } from '../home/files.js';
+import { liveState, notRunning } from '../home/state.js';
+import { loadRunner } from '../runner/agents-at-work.js';
+import { useGit } from '../server/git.js';
+import { requireReachable, type Store, STORES } from '../server/stores.js';
+import { sentenceOf } from '../terminal/output.js';
+
+export interface Finding {
+  name: string;
+  /** A note is about something that is not set up, and that not everyone needs. */
+  state: 'ok' | 'note' | 'problem';
+  /** Unless all is well, with the remedy. */
+  message: string;
+}
+
+/** It changes nothing and fetches nothing. */
+export async function examine(): Promise<Finding[]> {
+  const findings = await Promise.all([
+    // The program's launcher has already turned away any other Node.
+    finding('Node', () => process.versions.node),
+    finding('git', () => useGit(installed('git'))),
+    ...STORES.map((store) => finding(store.title, () => examineStore(store))),
+    finding('tmux', () => installed('tmux').path),
+    examineMachine(),
+    examineServer(),
+  ]);
+  return findings.flat();
+}
+
+/** `look` returns what is well, or throws what is not. */
+async function finding(name: string, look: () => string | Promise<string>): Promise<Finding> {
+  try {
+    return { name, state: 'ok', message: await look() };
+  } catch (error) {
+    return { name, state: 'problem', message: sentenceOf(error) };
+  }
+}
+
+function installed(name: ProgramName): Program {
+  const program = findProgram(name);
+  if (program) return program;
+  throw new Error(
+    `${name} is not installed; \`yardmaster up\` fetches it where apt is at hand, or run: ${installCommand(name)}`,
+  );
+}
+
+async function examineStore(store: Store): Promise<string> {
+  const url = process.env[store.variable];
+  if (url) return `It accepts connections at ${await requireReachable(store, url)}.`;
+  if (process.env.YARDMASTER_URL) return 'Not needed here, since the server is elsewhere.';
+  return installed(store.program).path;
+}
+
+async function examineMachine(): Promise<Finding[]> {
+  const { diagnoseRunner } = await loadRunner();
+  const diagnoses = await diagnoseRunner(HOME, { bwrap: findProgram('bwrap')?.path });
+  return diagnoses.map(({ name, ok, message }) => ({
+    name,
+    state: ok ? 'ok' : 'problem',
+    message,
+  }));
+}
+
+async function examineServer(): Promise<Finding[]> {
+  const { YARDMASTER_URL, YARDMASTER_ENCRYPTION_KEY } = process.env;
+  if (!YARDMASTER_URL && !YARDMASTER_ENCRYPTION_KEY && !liveState()) {
+    return [{ name: 'Server', state: 'note', message: notRunning().message }];
+  }
+  const server = await finding('Server', async () => {
+    const { name } = await client(LoginServiceDefinition).getCaller({});
+    return `It answers, and knows you as ${name}.`;
+  });
+  return server.state === 'ok' ? [server, await finding('Runners', examineRunners)] : [server];
+}
+
+async function examineRunners(): Promise<string> {
+  const fleet = client(FleetServiceDefinition);
+  const runners = await allPages('runners', (page) => fleet.listRunners(page));
+  const connected = runners.filter((runner) => runner.connected);
+  const able = connected.filter(({ advertisement }) => !advertisement?.unavailable);
+  if (able.length > 0) return `${able.length} of ${runners.length} can take jobs.`;
+  throw new Error(
+    connected[0]?.advertisement?.unavailable ??
+      'No runner is connected; start one with `yardmaster runner start`, or run `yardmaster up` without --no-runner.',
+  );
+}

@@ -1,0 +1,32 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { HOME, HomeFile, inHome } from './files.js';
+import { stateFile } from './state.js';
+
+export interface Secrets {
+  encryptionKey: string;
+  postgresPassword: string;
+  natsPassword: string;
+}
+
+const file = new HomeFile<Partial<Secrets>>('secrets.json');
+
+export function readSecrets(): Secrets {
+  const { encryptionKey, postgresPassword, natsPassword } = file.read() ?? {};
+  if (!encryptionKey || !postgresPassword || !natsPassword) {
+    throw new Error(
+      `${file.path} is missing or damaged, and the data in ${HOME} cannot be opened without it; restore it from a backup, or move the folder away to start afresh.`,
+    );
+  }
+  const configured = process.env.YARDMASTER_ENCRYPTION_KEY;
+  return { encryptionKey: configured || encryptionKey, postgresPassword, natsPassword };
+}
+
+/** Secrets are made only for a folder that has never been started: new ones would lock its data. */
+export function ensureSecrets(): Secrets {
+  if (![file.path, stateFile.path, inHome('postgres')].some((path) => existsSync(path))) {
+    const secret = () => randomBytes(32).toString('hex');
+    file.write({ encryptionKey: secret(), postgresPassword: secret(), natsPassword: secret() });
+  }
+  return readSecrets();
+}

@@ -1,0 +1,32 @@
+import { InvalidArgumentError } from 'commander';
+import { resolve } from 'node:path';
+
+const LARGEST_UINT32 = 2 ** 32 - 1;
+
+export function wholeNumber(least: number, most = LARGEST_UINT32): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`it must be a whole number from ${least} to ${most}`);
+  };
+}
+
+/** For an option that may be given several times. */
+export function repeated(value: string, earlier: string[] | undefined): string[] {
+  return [...(earlier || []), value];
+}
+
+/** As git reads it: a colon before the first slash makes a URL, and anything else is a path. */
+export function repository(text: string): string {
+  if (!text) throw new InvalidArgumentError('it must be a URL or a path');
+  return /^[^/]+:/.test(text) ? text : resolve(text);
+}
+
+/** The update mask that names the fields which have been given a value. */
+export function maskOf(fields: object): string[] {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  if (given.length === 0) {
+    throw new Error('There is nothing to change; give one of the options that --help lists.');
+  }
+  return given.map(([name]) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { VERSION } from '#installation';
+import { Program } from './input/program.js';
+import { fail, useJson } from './terminal/output.js';
+
+type Group = () => Promise<{ addCommands: (program: Command) => void }>;
+
+/** Only the group that holds the named command is loaded. Help lists them in this order. */
+const GROUPS: [names: string[], load: Group][] = [
+  [['up', 'status', 'login-link', 'serve'], () => import('./server/server.commands.js')],
+  [['doctor'], () => import('./doctor/doctor.commands.js')],
+  [['project'], () => import('./projects/project.commands.js')],
+  [['card'], () => import('./cards/card.commands.js')],
+  [['workflow'], () => import('./projects/workflow.commands.js')],
+  [['member'], () => import('./people/member.commands.js')],
+  [['key'], () => import('./people/key.commands.js')],
+  [['runner', 'agent'], () => import('./runner/runner.commands.js')],
+];
+
+const program = new Program('yardmaster')
+  .description('A board that starts coding agents on your own machines and merges their work')
+  .version(VERSION)
+  .option('--json', 'print JSON')
+  .configureHelp({ showGlobalOptions: true })
+  .on('option:json', useJson);
+
+const named = process.argv.slice(2).find((argument) => !argument.startsWith('-')) ?? '';
+const group = GROUPS.find(([names]) => names.includes(named));
+
+try {
+  for (const [, load] of group ? [group] : GROUPS) (await load()).addCommands(program);
+  await program.parseAsync();
+} catch (error) {
+  fail(error);
+}

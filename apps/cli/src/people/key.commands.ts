@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import {
+  type CreateKeyRequest,
+  type Key,
+  KeyServiceDefinition,
+} from '#contracts/gateway/v1/people';
+import { client } from '../api/client.js';
+import { allPages } from '../api/pages.js';
+import { print, remark, wantsJson } from '../terminal/output.js';
+import { table } from '../terminal/text.js';
+
+const keys = () => client(KeyServiceDefinition);
+
+export function addCommands(program: Command): void {
+  const group = program.command('key').description('manage the API keys with which programs call');
+
+  group
+    .command('create <name>')
+    .description('make a key and print its token')
+    .option('--project <key>', 'the one project that it works in (default: all)')
+    .option('--role <role>', 'viewer, member (the default), approver or owner')
+    .option('--starts-work', "let it name a new card's column and run cards")
+    .action(async (name: string, options: Partial<CreateKeyRequest>) => {
+      print(await keys().createKey({ name, ...options }), ({ token }) => token);
+      if (!wantsJson()) remark('The token is shown only once. Use it as YARDMASTER_TOKEN.');
+    });
+
+  group
+    .command('list')
+    .description('list keys')
+    .option('--project <key>', "only this project's")
+    .action(async ({ project }: { project?: string }) => {
+      print(await allPages('keys', (page) => keys().listKeys({ project, ...page })), keyTable);
+    });
+
+  group
+    .command('revoke <id>')
+    .description('end a key at once')
+    .action(async (key: string) => {
+      print(await keys().revokeKey({ key }), () => 'The key is revoked.');
+    });
+}
+
+function keyTable(all: Key[]): string {
+  if (all.length === 0) return 'There are no keys; `yardmaster key create` makes one.';
+  return table([
+    ['ID', 'NAME', 'PROJECT', 'ROLE', 'STARTS WORK', 'MADE BY'],
+    ...all.map(({ id, name, project = 'all', role, startsWork, creator }) => [
+      id,
+      name,
+      project,
+      role,
+      startsWork ? 'yes' : 'no',
+      creator,
+    ]),
+  ]);
+}

@@ -1,0 +1,47 @@
+/** The program of each Node process under `up`. Its arguments name the services, or `runner`. */
+import { once } from 'node:events';
+import type { ServiceName } from '#installation';
+import { createLogger } from '#telemetry';
+import { sentenceOf } from '../terminal/output.js';
+import type { ChildReport } from './child.js';
+import { host, type Hosted } from './host.js';
+import { loadServices } from './services.js';
+
+const names = process.argv.slice(2);
+const name = names.length > 1 ? 'services' : (names[0] ?? '');
+const logger = createLogger(name);
+
+function tell(report: ChildReport): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(report, resolve));
+}
+
+function report(err: unknown): Promise<unknown> {
+  logger.error({ err }, 'The process cannot go on');
+  return tell({ problem: sentenceOf(err) });
+}
+
+// Settings come as a message: no other process can read them there, and none inherits them.
+const settings = once(process, 'message').then(([message]) => message as never);
+
+async function start(): Promise<Hosted> {
+  if (name === 'runner') {
+    const { startRunner } = await import('../../../runner/src/main.js');
+    return startRunner(await settings);
+  }
+  const startServices = await loadServices(names as ServiceName[]);
+  return startServices({ ...process.env, ...((await settings) as NodeJS.ProcessEnv) });
+}
+
+process.on('uncaughtException', (error) => void report(error).then(() => process.exit(1)));
+// The supervisor has been killed.
+process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
+
+await host(
+  name,
+  async () => {
+    const hosted = await start();
+    await tell({ ready: true });
+    return hosted;
+  },
+  report,
+);

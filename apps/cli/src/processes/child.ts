@@ -1,0 +1,59 @@
+import { fork } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import type { LogFile } from './log-file.js';
+import { describeExit, type Launched } from './supervised.js';
+
+export interface ChildReport {
+  ready?: true;
+  problem?: string;
+}
+
+const PROGRAM = fileURLToPath(new URL('child.main.js', import.meta.url));
+
+/** Well past what a service needs to finish its calls. Force loses nothing that was acknowledged. */
+const GRACE_MS = 15_000;
+
+interface ChildOptions {
+  names: string[];
+  env: NodeJS.ProcessEnv;
+  log: LogFile;
+  /** The child loads its code at once, and starts when these have resolved. */
+  settings: Promise<object>;
+}
+
+/** Starts services or a runner in a process of their own. */
+export function launchChild({ names, env, log, settings }: ChildOptions): Launched {
+  // In a process group of its own, Ctrl-C passes it by, and the supervisor stops things in order.
+  const child = fork(PROGRAM, names, {
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+  });
+  child.stdout?.on('data', log.append);
+  child.stderr?.on('data', log.append);
+
+  let problem: string | undefined;
+  const exited = new Promise<Error>((resolve) => {
+    child.on('error', resolve);
+    child.on('exit', (code, signal) => {
+      // A report that was sent just before the exit may be waiting to be read.
+      setImmediate(() => resolve(new Error(problem ?? describeExit({ code, signal }))));
+    });
+  });
+  const ready = new Promise<void>((resolve, reject) => {
+    child.on('message', (report: ChildReport) => {
+      if (report.ready) resolve();
+      problem ??= report.problem;
+    });
+    settings.then((message) => child.send(message, () => undefined), reject);
+    void exited.then(reject);
+  });
+
+  async function stop(): Promise<void> {
+    child.kill('SIGTERM');
+    const force = setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
+    await exited;
+    clearTimeout(force);
+  }
+  return { pid: child.pid, ready, exited, stop };
+}

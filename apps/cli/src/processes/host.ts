@@ -1,0 +1,37 @@
+import { startTelemetry } from '#telemetry';
+import { fail } from '../terminal/output.js';
+import { aborted, stopSignal } from './stop-signal.js';
+
+export interface Hosted {
+  stop(): Promise<void>;
+  /** Settles with the cause if it cannot go on. */
+  failed?: Promise<unknown>;
+}
+
+/**
+ * Gives this process over to a service or a runner until it is told to stop or fails. It then
+ * exits, since a start that failed or was cut short may have left sockets and timers behind.
+ */
+export async function host(
+  name: string,
+  start: () => Promise<Hosted>,
+  report: (error: unknown) => unknown = fail,
+): Promise<never> {
+  const stopped = aborted(stopSignal());
+  const flush = await startTelemetry(name);
+  try {
+    const hosted = await Promise.race([start(), stopped]);
+    try {
+      const failed = hosted?.failed?.then((cause) => Promise.reject(cause as Error));
+      await Promise.race(failed ? [stopped, failed] : [stopped]);
+    } finally {
+      await hosted?.stop();
+    }
+  } catch (error) {
+    process.exitCode = 1;
+    await report(error);
+  }
+  // Traces that cannot be delivered are no reason for another exit code.
+  await flush().catch(() => undefined);
+  process.exit();
+}

@@ -1,0 +1,122 @@
+import type { Command } from 'commander';
+import { randomUUID } from 'node:crypto';
+import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
+import {
+  type CreateProjectRequest,
+  type Project,
+  ProjectServiceDefinition,
+} from '#contracts/board/v1/project';
+import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { client } from '../api/client.js';
+import { allPages } from '../api/pages.js';
+import { cardSummary } from '../cards/card.view.js';
+import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
+import { print } from '../terminal/output.js';
+import { facts, paragraphs, table } from '../terminal/text.js';
+
+type SettingOptions = Partial<
+  Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked'>
+> & {
+  check?: string;
+  setup?: string;
+};
+type CreateOptions = SettingOptions &
+  Partial<Pick<CreateProjectRequest, 'preset' | 'agentCommand'>> & { repo: string };
+
+const projects = () => client(ProjectServiceDefinition);
+
+export function addCommands(program: Command): void {
+  const group = program.command('project').description('create and configure projects');
+
+  withSettings(
+    group
+      .command('create <key>')
+      .description('create a project on a repository')
+      .requiredOption('--repo <url|path>', 'the git repository', repository)
+      .option('--preset <name>', 'the workflow: simple (the default), flow or team')
+      .option('--agent-command <command>', 'make every agent this shell command'),
+  ).action(async (key: string, { repo, preset, agentCommand, ...options }: CreateOptions) => {
+    const request = { key, repository: repo, preset, agentCommand, ...settingsOf(options) };
+    print(await projects().createProject(request), created);
+  });
+
+  group
+    .command('sample')
+    .description('create a sample project whose agent is a script, and needs no model')
+    .action(async () => print(await projects().createSampleProject({}), created));
+
+  group
+    .command('list')
+    .description('list your projects')
+    .action(async () => {
+      print(await allPages('projects', (page) => projects().listProjects(page)), (all) =>
+        all.length === 0
+          ? 'There are no projects; `yardmaster project create` makes one.'
+          : table([['KEY', 'NAME'], ...all.map(({ key, name }) => [key, name])]),
+      );
+    });
+
+  group
+    .command('show <key>')
+    .description("show a project's settings")
+    .action(async (project: string) => {
+      const settings = await projects().getProject({ project });
+      const repository = await client(RepositoryServiceDefinition).getRepository({ project });
+      print({ ...settings, repository }, () =>
+        projectPage(settings, `${repository.url} (${repository.baseBranch})`),
+      );
+    });
+
+  withSettings(group.command('set <key>').description("change a project's settings"))
+    .option('--tag <tag>', 'the runner tags that every job needs (repeatable)', repeated)
+    .option('--no-tag', 'need no runner tags')
+    .action(async (project: string, options: SettingOptions & { tag?: string[] | false }) => {
+      const settings = { ...settingsOf(options), tags: options.tag === false ? [] : options.tag };
+      const updateMask = maskOf(settings);
+      print(await projects().updateProject({ project, settings, updateMask }), projectPage);
+    });
+
+  group
+    .command('plan <key> <goal>')
+    .description('have the planner suggest cards for a goal')
+    .action(async (project: string, goal: string) => {
+      const request = { project, goal, requestId: randomUUID() };
+      print(await client(WorkServiceDefinition).planGoal(request), cardSummary);
+    });
+}
+
+function withSettings(command: Command): Command {
+  return command
+    .option('--name <name>', 'what the project is called')
+    .option('--setup <command>', 'prepares a fresh checkout')
+    .option('--check <command>', 'exits 0 if the work is good')
+    .option('--auto-merge', 'merge green work without asking')
+    .option('--no-auto-merge', 'merge only when an approver says so')
+    .option('--merge-unchecked', 'let work merge by itself although there is no check')
+    .option('--no-merge-unchecked', 'never merge unchecked work without asking')
+    .option('--max-rounds <n>', 'how many rounds run at once', wholeNumber(1));
+}
+
+function settingsOf({ name, setup, check, maxRounds, autoMerge, mergeUnchecked }: SettingOptions) {
+  return { name, setupCommand: setup, checkCommand: check, maxRounds, autoMerge, mergeUnchecked };
+}
+
+function created(project: Project): string {
+  const next = project.sample
+    ? `Its agent is a script. See its cards with \`yardmaster card list ${project.key}\`.`
+    : `Add a card with \`yardmaster card add ${project.key} TITLE\`.`;
+  return paragraphs(projectPage(project), next);
+}
+
+function projectPage(project: Project, repository?: string): string {
+  const unchecked = project.mergeUnchecked ? ', even with no check' : '';
+  return facts({
+    Project: project.name === project.key ? project.key : `${project.key} (${project.name})`,
+    Repository: repository,
+    'Set-up': project.setupCommand || 'none',
+    Check: project.checkCommand || 'none',
+    'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
+    'Rounds at once': project.maxRounds,
+    'Runner tags': project.tags.join(', '),
+  });
+}

@@ -1,0 +1,78 @@
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { ensureProgram } from '#embedded';
+import { VERSION } from '#installation';
+import { actAsOperator, client } from '../api/client.js';
+import { HOME, inHome } from '../home/files.js';
+import { lockHome } from '../home/lock.js';
+import { ensureSecrets } from '../home/secrets.js';
+import { endLeftovers } from '../processes/leftovers.js';
+import { aborted, stopSignal } from '../processes/stop-signal.js';
+import { sayWhoIsStillAtWork } from '../runner/agents-at-work.js';
+import { fail, print, remark, wantsJson } from '../terminal/output.js';
+import { facts, indent } from '../terminal/text.js';
+import { chooseAddresses } from './addresses.js';
+import { useGit } from './git.js';
+import { startLocalRunner } from './local-runner.js';
+import { Supervisor } from './supervisor.js';
+
+/** A start that takes this long is worth a word, though a large migration may rightly do so. */
+const SLOW_START_MS = 30_000;
+
+export interface UpOptions {
+  port?: number;
+  split?: boolean;
+  runner: boolean;
+  disposable?: boolean;
+}
+
+export async function up(options: UpOptions): Promise<never> {
+  actAsOperator();
+  const stopped = aborted(stopSignal());
+  const unlock = lockHome();
+  let supervisor: Supervisor | undefined;
+  try {
+    const secrets = ensureSecrets();
+    await endLeftovers(progress);
+    const addresses = await chooseAddresses(options.port);
+    await useGit(await ensureProgram('git', { progress: remark }));
+    supervisor = new Supervisor(addresses, secrets);
+    await Promise.race([start(supervisor, options).then(() => stopped), stopped]);
+    progress('Stopping');
+    await supervisor.stop();
+    await sayWhoIsStillAtWork('yardmaster up');
+  } catch (error) {
+    await supervisor?.stop();
+    fail(error);
+  }
+  unlock();
+  // A fetch that was cut short would otherwise keep the process alive.
+  process.exit();
+}
+
+async function start(supervisor: Supervisor, { split, runner, disposable }: UpOptions) {
+  progress(`Starting Yardmaster ${VERSION} in ${HOME}`);
+  const logs = inHome('logs');
+  const slow = setTimeout(() => remark(`Still starting; the logs are in ${logs}`), SLOW_START_MS);
+  const services = supervisor.startServices({ split });
+  await Promise.all([
+    services.then(() => progress('The services are ready')),
+    runner &&
+      startLocalRunner(supervisor, services, disposable).then(() =>
+        progress('The runner is ready'),
+      ),
+  ]);
+  const { url: loginLink } = await client(LoginServiceDefinition).createLoginLink({});
+  clearTimeout(slow);
+  supervisor.markRunning();
+
+  const { url, grpc } = supervisor;
+  print({ url, grpc, loginLink }, () => {
+    const places = indent(facts({ Board: url, gRPC: grpc, Logs: logs }));
+    return `\n${places}\n\nSign in with this link, which works once (\`yardmaster login-link\` makes another):\n\n  ${loginLink}\n\nCtrl-C stops Yardmaster.`;
+  });
+}
+
+/** With --json, standard error is left to what goes wrong. */
+function progress(sentence: string): void {
+  if (!wantsJson()) remark(sentence);
+}

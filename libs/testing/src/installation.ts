@@ -1,0 +1,139 @@
+import { execa } from 'execa';
+import { randomBytes } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { packagePath } from '#installation';
+import { scratchFolder } from './repository.js';
+import { deleteStream, query } from './yard.js';
+
+type Variables = Record<string, string | undefined>;
+
+interface InstallationOptions {
+  /** Added to `up --port 0`. */
+  args?: string[];
+  env?: Variables;
+  /** Run a private Postgres and NATS, as a user's `up` does, and not those of the test run. */
+  embedded?: boolean;
+}
+
+export type Installation = Awaited<ReturnType<typeof prepareInstallation>>;
+
+/** The built program, running as a user runs it, and ready. */
+export async function startInstallation(options: InstallationOptions = {}) {
+  const installation = await prepareInstallation(options);
+  try {
+    await installation.up();
+  } catch (error) {
+    await installation.close();
+    throw error;
+  }
+  return installation;
+}
+
+/** A new home folder and a cleared environment for the built program, with nothing started yet. */
+export async function prepareInstallation({ args = [], env, embedded }: InstallationOptions = {}) {
+  const scratch = await scratchFolder();
+  const stores = embedded ? undefined : await borrowStores();
+  const home = join(scratch.path, 'yardmaster');
+  const variables: Variables = {
+    PATH: process.env.PATH,
+    HOME: join(scratch.path, 'user'),
+    // Programs that have been fetched once are not fetched again for each test.
+    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'),
+    YARDMASTER_CACHE: process.env.YARDMASTER_CACHE,
+    YARDMASTER_HOME: home,
+    ...stores?.env,
+    ...env,
+  };
+  await mkdir(join(scratch.path, 'user'));
+  const started: ReturnType<typeof raw>[] = [];
+
+  /** Runs any command. Await it for exitCode, stdout and stderr; it does not throw. */
+  function raw(args: string[], options: { env?: Variables; input?: string } = {}) {
+    const running = execa(process.execPath, [packagePath('bin/yardmaster.js'), ...args], {
+      cwd: scratch.path,
+      env: { ...variables, ...options.env },
+      extendEnv: false,
+      input: options.input ?? '',
+      reject: false,
+      forceKillAfterDelay: 45_000,
+    });
+    started.push(running);
+    return running;
+  }
+
+  /** Runs a command with --json and returns what it printed. A refusal is thrown. */
+  async function cli(...args: string[]) {
+    const { failed, stdout, stderr } = await raw(['--json', ...args]);
+    if (failed) throw new Error(stderr);
+    return JSON.parse(stdout);
+  }
+
+  let supervisor: ReturnType<typeof raw> | undefined;
+
+  const installation = {
+    home,
+    /** The commands' working folder, for the test's own files. It goes with the installation. */
+    folder: scratch.path,
+    env: variables,
+    url: '',
+    grpc: '',
+    cli,
+    raw,
+
+    /** Starts `up`, also again after `stop`, and returns what it printed once it is ready. */
+    async up(upArgs = args) {
+      const running = (supervisor = raw(['up', '--json', '--port', '0', ...upArgs]));
+      let printed = '';
+      const ready = await new Promise<{ url: string; grpc: string; loginLink: string }>(
+        (resolve, reject) => {
+          running.stdout.on('data', (chunk) => {
+            printed += chunk;
+            if (printed.endsWith('\n}\n')) resolve(JSON.parse(printed));
+          });
+          void running.then(({ stderr }) => reject(new Error(`up ended: ${stderr}`)));
+        },
+      );
+      Object.assign(installation, { url: ready.url, grpc: ready.grpc });
+      return ready;
+    },
+
+    /** Signals `up`, and returns its exit code and all that it printed. */
+    async stop(signal: NodeJS.Signals = 'SIGTERM') {
+      supervisor.kill(signal);
+      return await supervisor;
+    },
+
+    async close() {
+      // What a killed `up` left behind is ended by the next.
+      if (supervisor?.signalCode === 'SIGKILL') await installation.up(['--no-runner']);
+      for (const running of started) running.kill('SIGTERM');
+      await Promise.all(started);
+      await raw(['runner', 'stop-agents']);
+      await stores?.giveBack();
+      await scratch.remove();
+    },
+  };
+  return installation;
+}
+
+/** A database and a stream of the installation's own, on the servers of the test run. */
+async function borrowStores() {
+  const { YARDMASTER_TEST_DATABASE_URL: postgres = '', YARDMASTER_TEST_NATS_URL: nats = '' } =
+    process.env;
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  await query(postgres, `CREATE DATABASE ${name}`);
+  return {
+    env: {
+      YARDMASTER_DATABASE_URL: Object.assign(new URL(postgres), { pathname: name }).href,
+      YARDMASTER_NATS_URL: nats,
+      YARDMASTER_NATS_PREFIX: name,
+    },
+    async giveBack() {
+      // There is no stream unless a service has started.
+      await deleteStream(nats, name).catch(() => undefined);
+      await query(postgres, `DROP DATABASE ${name} WITH (FORCE)`);
+    },
+  };
+}
