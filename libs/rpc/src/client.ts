@@ -4,6 +4,7 @@ import {
   type ClientReadableStream,
   credentials,
   Metadata,
+  status,
   type StatusObject,
 } from '@grpc/grpc-js';
 import { pipeline } from 'node:stream/promises';
@@ -139,7 +140,10 @@ export class Connection {
       yield* call;
     } catch (error) {
       if (signal?.aborted) return;
-      throw isStatus(error) ? refusalOfStatus(error, this.options.peer) : error;
+      if (!isStatus(error)) throw error;
+      // A peer that shuts down cancels its streams.
+      const code = error.code === status.CANCELLED ? status.UNAVAILABLE : error.code;
+      throw refusalOfStatus({ ...error, code }, this.options.peer);
     } finally {
       signal?.removeEventListener('abort', cancel);
       cancel();
@@ -164,5 +168,5 @@ function codec({ requestType, responseType }: MethodDefinition) {
 }
 
 function isStatus(error: unknown): error is StatusObject {
-  return error instanceof Error && 'metadata' in error;
+  return error instanceof Error && 'metadata' in error && error.metadata instanceof Metadata;
 }
