@@ -3,6 +3,7 @@ import type { LoggerService, Provider, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
 import { JetStreamTransport } from '#bus';
+import { Refusal } from '#rpc';
 import type { Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
@@ -67,6 +68,9 @@ function nestLogger(logger: Logger): LoggerService {
   return {
     log: (message: unknown) => logger.debug(message),
     warn: (message: unknown) => logger.warn(message),
-    error: (message: unknown) => logger.error(message),
+    error(message: unknown) {
+      // A refused start reaches whoever started the service, who prints its one sentence.
+      if (!(message instanceof Refusal)) logger.error(message);
+    },
   };
 }
