@@ -74,3 +74,11 @@ export async function openGateway(settings = {}) {
     },
   };
 }
+
+/** One message of a Connect stream. */
+export function envelope(json) {
+  const body = Buffer.from(JSON.stringify(json));
+  const head = Buffer.alloc(5);
+  head.writeUInt32BE(body.length, 1);
+  return Buffer.concat([head, body]);
+}

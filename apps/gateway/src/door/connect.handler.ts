@@ -1,7 +1,18 @@
 import { type DescMethod, fromBinary, type Message, toBinary } from '@bufbuild/protobuf';
-import { Code, ConnectError, type HandlerContext, type MethodImpl } from '@connectrpc/connect';
-import { connectNodeAdapter } from '@connectrpc/connect-node';
+import {
+  type Code,
+  ConnectError,
+  createConnectRouter,
+  type HandlerContext,
+  type MethodImpl,
+} from '@connectrpc/connect';
+import {
+  compressionGzip,
+  universalRequestFromNodeRequest,
+  universalResponseToNodeResponse,
+} from '@connectrpc/connect-node';
 import { status } from '@grpc/grpc-js';
+import type { RequestHandler } from 'express';
 import { REASON_HEADER, Refusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES } from './api.js';
 import type { Forwarder } from './forwarder.js';
@@ -10,21 +21,30 @@ import { sendRefusal } from './refusal.response.js';
 type Requests = Message | AsyncIterable<Message>;
 
 /** The Connect protocol, for browsers and curl: each RPC is a POST of JSON or binary protobuf. */
-export function connectHandler(api: DescMethod[], forwarder: Forwarder) {
-  return connectNodeAdapter({
+export function connectHandler(api: DescMethod[], forwarder: Forwarder): RequestHandler {
+  const router = createConnectRouter({
     grpc: false,
     grpcWeb: false,
+    acceptCompression: [compressionGzip],
     readMaxBytes: LARGEST_REQUEST_BYTES,
     // A misspelt field must not pass for one that was left out.
     jsonOptions: { ignoreUnknownFields: false, alwaysEmitImplicit: true },
-    routes(router) {
-      for (const method of api) router.rpc(method, implement(method, forwarder));
-    },
-    fallback(request, response) {
-      const sentence = `There is no RPC at ${request.url}; its path is /PACKAGE.SERVICE/METHOD.`;
-      sendRefusal(response, new Refusal('NOT_FOUND', 'NO_RPC', sentence));
-    },
   });
+  for (const method of api) router.rpc(method, implement(method, forwarder));
+  const handlers = new Map(router.handlers.map((handler) => [handler.requestPath, handler]));
+
+  // Not connectNodeAdapter, which prints a stack trace whenever a browser leaves a stream.
+  return async (request, response) => {
+    const handler = handlers.get(request.path);
+    if (!handler) {
+      const sentence = `There is no RPC at ${request.path}; its path is /PACKAGE.SERVICE/METHOD.`;
+      return sendRefusal(response, new Refusal('NOT_FOUND', 'NO_RPC', sentence));
+    }
+    const answer = await handler(
+      universalRequestFromNodeRequest(request, response, undefined, undefined),
+    );
+    await universalResponseToNodeResponse(answer, response).catch(() => response.destroy());
+  };
 }
 
 function implement(method: DescMethod, forwarder: Forwarder): MethodImpl<DescMethod> {

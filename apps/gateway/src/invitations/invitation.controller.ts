@@ -15,7 +15,7 @@ import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, Settings } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { Logins } from '../logins/logins.js';
-import { findMember, grantRole } from '../members/member.queries.js';
+import { findMember, grantRole, lockAsOwner } from '../members/member.queries.js';
 import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
 import { createPerson } from '../people/create-person.js';
@@ -37,16 +37,14 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
 
   @Allow({ person: 'owner' })
   async createInvitation({ project, role }: CreateInvitationRequest, caller: CallerOf<'person'>) {
-    const { manager } = this.database;
     const code = newToken('invite');
     const expireTime = new Date(Date.now() + this.lifetimeMs);
     const terms = { id: randomUUID(), project, role: readRole(role || 'member'), expireTime };
     await this.projects.mustExist(project, caller);
-    await manager.delete(InvitationRow, { expireTime: LessThan(new Date()) });
-    await manager.insert(InvitationRow, {
-      ...terms,
-      codeHash: hashToken(code),
-      inviterId: caller.id,
+    await this.database.transaction(async (tx) => {
+      await lockAsOwner(tx, project, caller);
+      await tx.delete(InvitationRow, { project, expireTime: LessThan(new Date()) });
+      await tx.insert(InvitationRow, { ...terms, codeHash: hashToken(code), inviterId: caller.id });
     });
     return { invitation: { ...terms, inviter: caller.name }, url: this.door.link('invite', code) };
   }

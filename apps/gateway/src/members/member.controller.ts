@@ -8,15 +8,22 @@ import {
   type SetMemberRoleRequest,
 } from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
-import type { Caller, Role } from '#identity';
+import type { Caller, CallerOf, Role } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Revocations } from '../authentication/revocations.js';
 import { InvitationRow } from '../invitations/invitation.entity.js';
-import { findMember, lockMembers, membersAfter } from './member.queries.js';
+import { findMember, lockAsOwner, membersAfter } from './member.queries.js';
 import { MembershipRow } from './membership.entity.js';
 import { Projects } from './projects.js';
 import { readRole } from './role.js';
+
+interface Change {
+  project: string;
+  person: string;
+  /** Left out, the member is removed. */
+  role?: Role;
+}
 
 @Serves(MemberServiceDefinition)
 export class MemberController implements Handlers<MemberServiceDefinition> {
@@ -37,14 +44,14 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
   }
 
   @Allow({ person: 'owner' })
-  async setMemberRole({ project, person, role: wanted }: SetMemberRoleRequest) {
-    const role = readRole(wanted);
-    return { ...(await this.change(project, person, role)), role };
+  async setMemberRole(request: SetMemberRoleRequest, caller: CallerOf<'person'>) {
+    const role = readRole(request.role);
+    return { ...(await this.change({ ...request, role }, caller)), role };
   }
 
   @Allow({ person: 'owner' })
-  async removeMember({ project, person }: RemoveMemberRequest) {
-    await this.change(project, person, undefined);
+  async removeMember(request: RemoveMemberRequest, caller: CallerOf<'person'>) {
+    await this.change(request, caller);
   }
 
   @Allow(servicesOnly)
@@ -52,9 +59,9 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
     return findMember(this.database.manager, project, person);
   }
 
-  private change(project: string, person: string, role: Role | undefined): Promise<Member> {
+  private change({ project, person, role }: Change, caller: CallerOf<'person'>): Promise<Member> {
     return this.database.transaction(async (tx) => {
-      await lockMembers(tx, project);
+      await lockAsOwner(tx, project, caller);
       const member = await findMember(tx, project, person);
       if (member.role === 'owner' && role !== 'owner') await stepDown(tx, project, member);
       const where = { project, personId: member.person };

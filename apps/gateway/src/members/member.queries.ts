@@ -1,8 +1,9 @@
 import type { EntityManager } from 'typeorm';
 import type { Member } from '#contracts/gateway/v1/people';
 import type { Transaction } from '#database';
-import { type Role, ROLES } from '#identity';
+import { type CallerOf, type Role, ROLES } from '#identity';
 import { Refusal } from '#rpc';
+import { MembershipRow } from './membership.entity.js';
 
 /** The members of project $1. An admin is an owner of every project. */
 const MEMBERS = `
@@ -30,9 +31,16 @@ export async function findMember(manager: EntityManager, project: string, person
   throw new Refusal('NOT_FOUND', 'NO_MEMBER', sentence);
 }
 
-/** Changes of one project's members and invitations take turns. */
-export async function lockMembers(tx: Transaction, project: string): Promise<void> {
+/**
+ * Makes owners' changes to a project take turns. The caller's role is read again under the lock,
+ * or an owner could undo their own removal with a call that was already on its way.
+ */
+export async function lockAsOwner(tx: Transaction, project: string, caller: CallerOf<'person'>) {
   await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`members ${project}`]);
+  if (caller.admin) return;
+  if (await tx.existsBy(MembershipRow, { project, personId: caller.id, role: 'owner' })) return;
+  const sentence = `You are no longer an owner of ${project}; ask one of its owners.`;
+  throw new Refusal('PERMISSION_DENIED', 'ROLE', sentence);
 }
 
 /** Never lowers a role, and passes over an unknown person. */

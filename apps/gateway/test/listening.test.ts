@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { createServer } from 'node:net';
+import { until } from '#testing';
+import { start } from '../src/main.js';
+import { openGateway, replicaAddresses } from './gateway.js';
+
+let gateway;
+beforeAll(async () => {
+  gateway = await openGateway({ YARDMASTER_HEARTBEAT_MS: '20' });
+});
+afterAll(() => gateway.close());
+
+it.each(['HTTP', 'GRPC'])('names a busy %s port, and keeps no other open', async (kind) => {
+  const setting = `YARDMASTER_${kind}_LISTEN`;
+  const free = await replicaAddresses();
+  const busy = gateway.yard.env[setting];
+  await expect(gateway.yard.start(start, { ...free, [setting]: busy })).rejects.toMatchObject({
+    name: 'Refusal',
+    message: `Port ${busy.split(':')[1]} on 127.0.0.1 is in use; stop what listens there, or choose another with ${setting}.`,
+  });
+  for (const address of Object.values(free)) {
+    const server = createServer().listen(Number(address.split(':')[1]), '127.0.0.1');
+    await once(server, 'listening');
+    server.close();
+  }
+});
+
+it.each([
+  ['YARDMASTER_HTTP_LISTEN', '7400'],
+  ['YARDMASTER_GRPC_LISTEN', '127.0.0.1:99999'],
+  ['YARDMASTER_PUBLIC_URL', 'board.example'],
+  ['YARDMASTER_PUBLIC_URL', 'https://board.example/yardmaster'],
+])('does not start with %s=%s', async (setting, value) => {
+  const started = gateway.yard.start(start, { ...(await replicaAddresses()), [setting]: value });
+  await expect(started).rejects.toThrow(new RegExp(`^The setting ${setting} is wrong: expected`));
+});
+
+it('writes its public URL into links', async () => {
+  const addresses = await replicaAddresses();
+  const replica = await gateway.yard.start(start, {
+    ...addresses,
+    YARDMASTER_GATEWAY_ADDRESS: addresses.YARDMASTER_GATEWAY_LISTEN,
+    YARDMASTER_PUBLIC_URL: 'https://board.example/',
+  });
+  const logins = gateway.client(
+    LoginServiceDefinition,
+    gateway.admin,
+    addresses.YARDMASTER_GRPC_LISTEN,
+  );
+  expect((await logins.createLoginLink({})).url).toMatch(/^https:\/\/board\.example\/sign-in#ym_/);
+  await replica.stop();
+});
+
+it('ticks the leases every heartbeat, once the dispatcher is there', async () => {
+  let ticks = 0;
+  await gateway.yard.fake([QueueServiceDefinition, { tickLeases: () => void ticks++ }]);
+  await until(() => ticks >= 3, 9000);
+});
