@@ -1,0 +1,76 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Anchor } from '@mantine/core';
+import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
+import { IconFlask, IconInfoCircle } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
+import { lazy, Suspense, useState } from 'react';
+import { CardService } from '#browser-contracts/board/v1/card_service';
+import { Unread } from '../design/empty.view.js';
+import { Notice } from '../design/notice.view.js';
+import { useCaller } from '../login/caller.context.js';
+import { useProject } from '../projects/project.context.js';
+import { RunnerNotice } from '../projects/runner.notice.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { BoardHeader } from './board.header.js';
+import classes from './board.module.css';
+import { Columns } from './columns.view.js';
+
+const NewCardDialog = lazy(() => import('./new-card.dialog.js'));
+const PlanDialog = lazy(() => import('./plan.dialog.js'));
+
+/** A few screens of each column, so that drawing the board costs the same however long they are. */
+const FIRST_CARDS = 25;
+
+type Dialog = { kind: 'card'; column?: string } | { kind: 'plan' };
+
+export function BoardPage() {
+  const { project, workflow, is } = useProject();
+  const { data: board, error } = useQuery(
+    CardService.method.getBoard,
+    { project: project.key, pageSize: FIRST_CARDS },
+    { refetchInterval: BACKSTOP_MS },
+  );
+  const [dialog, setDialog] = useState<Dialog>();
+  const add = (column?: string) => setDialog({ kind: 'card', column });
+  const close = () => setDialog(undefined);
+  useDocumentTitle(`${project.name} · Yardmaster`);
+  useHotkeys([['c', () => is('member') && !dialog && add()]]);
+
+  if (!board) return <Unread what="The board" error={error} />;
+  return (
+    <div className={classes.page}>
+      <div className={classes.top}>
+        <BoardHeader board={board} onAdd={() => add()} onPlan={() => setDialog({ kind: 'plan' })} />
+        <RunnerNotice
+          project={project.key}
+          needsClaude={workflow.agents.some(({ program }) => program === 'claude')}
+        />
+        {project.sample && <SampleNotice />}
+        {is('member') && board.columns.every(({ cardCount }) => cardCount === 0) && (
+          <Notice icon={IconInfoCircle}>
+            The board is empty. Press New card and describe a change as you would to a colleague.
+          </Notice>
+        )}
+      </div>
+      <Columns board={board} onAdd={add} />
+      <Suspense>
+        {dialog?.kind === 'card' && <NewCardDialog column={dialog.column} onClose={close} />}
+        {dialog?.kind === 'plan' && <PlanDialog onClose={close} />}
+      </Suspense>
+    </div>
+  );
+}
+
+function SampleNotice() {
+  const own = useCaller().admin && (
+    <Anchor component={Link} to="/welcome" size="sm">
+      Use your own repository
+    </Anchor>
+  );
+  return (
+    <Notice icon={IconFlask} remedy={own}>
+      In this sample the agent is a script, not a model. The branches, checks and merges are real:
+      press Run on a card.
+    </Notice>
+  );
+}

@@ -1,0 +1,110 @@
+import { equals } from '@bufbuild/protobuf';
+import { Button } from '@mantine/core';
+import {
+  IconClock,
+  IconPlayerPause,
+  IconPlayerTrackNext,
+  IconRobot,
+  IconRosetteDiscountCheck,
+} from '@tabler/icons-react';
+import { memo, type ReactNode } from 'react';
+import { type Card, CardSchema, type Round } from '#browser-contracts/board/v1/card';
+import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { CardLink } from '../cards/card.link.js';
+import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
+import { PullRequestMarks } from '../cards/pull-request.marks.js';
+import { isAtWork, PhaseMark } from '../cards/round.mark.js';
+import { Mark } from '../design/mark.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { Duration } from '../design/time.view.js';
+import { useProject } from '../projects/project.context.js';
+import classes from './face.module.css';
+
+export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
+  return (
+    <article
+      className={classes.face}
+      aria-label={card.key}
+      data-live={(card.round && isAtWork(card.round)) || undefined}
+    >
+      <div className={classes.line}>
+        <TypeMark type={card.type} />
+        {card.key}
+        {card.priority !== 'normal' && <PriorityMark priority={card.priority} />}
+        {card.express && <Mark icon={IconPlayerTrackNext} label="Express" />}
+        {card.preApproved && <Mark icon={IconRosetteDiscountCheck} label="Pre-approved" />}
+        {handle}
+      </div>
+      <Body card={card} />
+    </article>
+  );
+}
+
+/** Every reading of the board, and every step of a drag, would otherwise draw all cards again. */
+const Body = memo(
+  function Body({ card }: { card: Card }) {
+    const round = card.round && isAtWork(card.round) ? card.round : undefined;
+    const place = card.waiting?.place;
+    return (
+      <>
+        <CardLink card={card.key} className={classes.title} dir="auto" draggable={false}>
+          {card.title}
+        </CardLink>
+        <div className={classes.marks}>
+          {card.parking && (
+            <Mark icon={IconPlayerPause} tone="attention">
+              Parked
+            </Mark>
+          )}
+          {place !== undefined && <Mark icon={IconClock}>Queued, no. {place}</Mark>}
+          {card.rollup && <RollupMark rollup={card.rollup} />}
+          {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
+          {card.assignee && !round && <AssigneeMark assignee={card.assignee} />}
+        </div>
+        {round && <Activity round={round} />}
+        {card.waiting && <Wait card={card} sentence={card.waiting.message} />}
+      </>
+    );
+  },
+  (before, after) => equals(CardSchema, before.card, after.card),
+);
+
+function Activity({ round }: { round: Round }) {
+  return (
+    <div className={classes.activity}>
+      <div className={classes.line}>
+        <PhaseMark round={round} />
+        <Duration start={round.startTime} />
+      </div>
+      <Mark icon={IconRobot}>
+        {round.agent}
+        {round.cause === 'fix' && ', fixing'}
+      </Mark>
+    </div>
+  );
+}
+
+function Wait({ card, sentence }: { card: Card; sentence: string }) {
+  const { is } = useProject();
+  const action = actionsOf(card, is).find((candidate) => candidate !== 'stop');
+  const asked = card.parking?.reason === 'answer' && is('member');
+  return (
+    <div className={classes.waiting}>
+      <p>
+        <Sentence text={sentence} />
+      </p>
+      {asked && (
+        <Button
+          size="compact-xs"
+          fz="xs"
+          renderRoot={(props) => <CardLink card={card.key} {...props} />}
+        >
+          Answer
+        </Button>
+      )}
+      {action && !asked && (
+        <ActionButton card={card} action={action} size="compact-xs" fz="xs" variant="default" />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+import {
+  Button,
+  Checkbox,
+  Group,
+  Modal,
+  SimpleGrid,
+  Stack,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
+import { IconPlayerPlay } from '@tabler/icons-react';
+import { useState } from 'react';
+import { notifyOfRefusal, useCommand } from '../api/command.hook.js';
+import { useRequestId } from '../api/request-id.hook.js';
+import { cards, work } from '../api/rpc.client.js';
+import { withinWipLimit } from '../cards/card.commands.js';
+import {
+  AssigneeField,
+  CardsField,
+  ColumnField,
+  PriorityField,
+  TypeField,
+} from '../cards/card.fields.js';
+import { criteriaOf } from '../cards/criteria.js';
+import { useDraft } from '../design/draft.hook.js';
+import { submitting } from '../design/form.events.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { useProject } from '../projects/project.context.js';
+import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.draft.js';
+
+export default function NewCardDialog(props: { column?: string; onClose: () => void }) {
+  const { project, workflow } = useProject();
+  const once = useRequestId();
+  const [draft, setDraft, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
+  const [column, setColumn] = useState(
+    props.column ?? workflow.newCards ?? workflow.columns[0]?.slug ?? '',
+  );
+  const field = <Name extends keyof typeof draft>(name: Name) => ({
+    value: draft[name],
+    onChange: (value: (typeof draft)[Name]) => setDraft({ ...draft, [name]: value }),
+  });
+  const text = (name: 'title' | 'description' | 'criteria') => ({
+    value: draft[name],
+    onChange: (event: { target: { value: string } }) => field(name).onChange(event.target.value),
+  });
+
+  const create = useCommand(async (run: boolean) => {
+    const request = {
+      ...draft,
+      project: project.key,
+      column,
+      parent: draft.parent[0],
+      criteria: criteriaOf(draft.criteria),
+    };
+    const card = await withinWipLimit((overrideWip) =>
+      once({ ...request, overrideWip }, cards.createCard),
+    );
+    if (!card) return;
+    discard();
+    props.onClose();
+    if (!run || !card.actions.includes('run')) return;
+    await work
+      .runCard({ card: card.key })
+      .catch((error) => notifyOfRefusal(`${card.key} was created, but not started`, error));
+  });
+  const button = { size: 'sm', disabled: !draft.title.trim(), loading: create.isPending };
+
+  return (
+    <Modal opened title="New card" size={680} onClose={props.onClose}>
+      <form {...submitting(() => create.mutate(false))}>
+        <Stack gap="sm">
+          <TextInput data-autofocus label="Title" dir="auto" {...text('title')} />
+          <Textarea
+            label="Description"
+            placeholder="What should change, and why. Markdown works."
+            autosize
+            minRows={4}
+            maxRows={14}
+            {...text('description')}
+          />
+          <Textarea
+            label="Acceptance criteria"
+            placeholder="One to a line"
+            autosize
+            minRows={2}
+            maxRows={8}
+            {...text('criteria')}
+          />
+          <SimpleGrid cols={{ base: 2, xs: 3 }} spacing="sm">
+            <TypeField label="Type" {...field('type')} />
+            <PriorityField label="Priority" {...field('priority')} />
+            <ColumnField
+              label="Column"
+              columns={workflow.columns.filter(takesNewCards)}
+              value={column}
+              onChange={setColumn}
+            />
+            <AssigneeField label="Assignee" {...field('assignee')} />
+            <CardsField label="Parent" single {...field('parent')} />
+            <CardsField label="Depends on" {...field('dependencies')} />
+          </SimpleGrid>
+          <RefusalNotice error={create.error} />
+          <Group gap="xs" mt="xs">
+            <Checkbox
+              label="Express"
+              description="Skips the columns that allow it."
+              mr="auto"
+              checked={draft.express}
+              onChange={(event) => field('express').onChange(event.target.checked)}
+            />
+            {waitsForRun(workflow, column, draft.type) && (
+              <Button
+                {...button}
+                variant="default"
+                leftSection={<IconPlayerPlay size={14} />}
+                onClick={() => create.mutate(true)}
+              >
+                Create and run
+              </Button>
+            )}
+            <Button {...button} type="submit">
+              Create
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

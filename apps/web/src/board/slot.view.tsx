@@ -1,0 +1,46 @@
+import { useDraggable, useDroppable } from '@dnd-kit/core';
+import { UnstyledButton } from '@mantine/core';
+import { useMergedRef } from '@mantine/hooks';
+import { IconGripVertical } from '@tabler/icons-react';
+import { useProject } from '../projects/project.context.js';
+import classes from './board.module.css';
+import type { Grip } from './drag.context.js';
+import face from './face.module.css';
+import { Face } from './face.view.js';
+import type { Landing } from './landing.js';
+
+/** A card's place in its column. A pointer drags it anywhere, the keyboard by its handle. */
+export function Slot({ card, next, column }: Grip & { column: string }) {
+  const movable = useProject().is('member');
+  const { attributes, listeners, isDragging, setNodeRef, setActivatorNodeRef } = useDraggable({
+    id: card.key,
+    data: { card, next } satisfies Grip,
+    disabled: !movable,
+  });
+  const { isOver, setNodeRef: setLandingRef } = useDroppable({
+    id: card.key,
+    data: { column, before: card.key } satisfies Landing,
+  });
+  const ref = useMergedRef<HTMLLIElement>(setNodeRef, setLandingRef);
+  const handle = movable && (
+    <UnstyledButton
+      ref={setActivatorNodeRef}
+      className={face.handle}
+      aria-label={`Move ${card.key}`}
+      {...attributes}
+    >
+      <IconGripVertical size={14} />
+    </UnstyledButton>
+  );
+  return (
+    <li
+      ref={ref}
+      className={classes.slot}
+      data-lifted={isDragging || undefined}
+      data-landing={isOver || undefined}
+      {...listeners}
+    >
+      <Face card={card} handle={handle} />
+    </li>
+  );
+}

@@ -1,0 +1,59 @@
+import { Divider, Group, Stack, Text, Title } from '@mantine/core';
+import { IconPoint } from '@tabler/icons-react';
+import { CardLink } from '../cards/card.link.js';
+import { criteriaOf } from '../cards/criteria.js';
+import { Composer } from '../conversation/composer.form.js';
+import { History } from '../conversation/history.view.js';
+import { Markdown } from '../design/markdown.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { useCard } from './card.context.js';
+import { Editable } from './editable.view.js';
+import { Family } from './family.view.js';
+
+export function OverviewTab() {
+  const { key, description, criteria, filedFrom } = useCard();
+  return (
+    <Stack gap={24}>
+      <Editable name="description" text={description} changeOf={(text) => ({ description: text })}>
+        {description ? <Markdown text={description} /> : <Text c="dimmed">No description.</Text>}
+      </Editable>
+      <Editable
+        name="acceptance criteria"
+        text={criteria.join('\n')}
+        changeOf={(text) => ({ criteria: criteriaOf(text) })}
+      >
+        <Title order={2} fz="sm" mb={6}>
+          Acceptance criteria
+        </Title>
+        {criteria.length === 0 && (
+          <Text size="sm" c="dimmed">
+            None. Criteria, one to a line, tell the agent when it is done.
+          </Text>
+        )}
+        <ul>
+          {criteria.map((criterion, index) => (
+            <Group key={index} component="li" gap={6} align="start" wrap="nowrap" py={1}>
+              <IconPoint size={14} color="var(--dim)" style={{ marginTop: 4 }} aria-hidden />
+              <bdi>
+                <Sentence text={criterion} />
+              </bdi>
+            </Group>
+          ))}
+        </ul>
+      </Editable>
+      <Family />
+      {filedFrom && (
+        <Text size="sm" c="dimmed">
+          Filed by the agent working on{' '}
+          <CardLink card={filedFrom} style={{ textDecoration: 'underline' }}>
+            {filedFrom}
+          </CardLink>
+          .
+        </Text>
+      )}
+      <Divider color="var(--line)" />
+      <History card={key} />
+      <Composer card={key} placeholder="Write a comment. Markdown works." />
+    </Stack>
+  );
+}

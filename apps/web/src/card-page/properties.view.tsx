@@ -1,0 +1,113 @@
+import { Group, Input, Stack, Switch, TagsInput, Text, Title } from '@mantine/core';
+import { useId } from 'react';
+import type { Column } from '#browser-contracts/board/v1/workflow';
+import { useCommand } from '../api/command.hook.js';
+import { moveCard } from '../cards/card.commands.js';
+import {
+  AssigneeField,
+  CardsField,
+  ColumnField,
+  type Dress,
+  PriorityField,
+  TypeField,
+} from '../cards/card.fields.js';
+import { PullRequestMarks } from '../cards/pull-request.marks.js';
+import { useProject } from '../projects/project.context.js';
+import classes from './card-page.module.css';
+import { type CardChange, updateCard, useCard } from './card.context.js';
+
+export function Properties() {
+  const card = useCard();
+  const { workflow, columnOf, is } = useProject();
+  const move = useCommand((to: Column) => moveCard(card, to), `${card.key} was not moved`);
+  const update = useCommand(
+    (change: CardChange) => updateCard(card.key, card.version, change),
+    `${card.key} was not changed`,
+  );
+  const shown = { ...card, ...(update.isPending && update.variables) };
+  const readOnly = !is('member');
+  const dress: Dress = { variant: 'unstyled', size: 'xs', className: classes.property, readOnly };
+  const field = <Name extends keyof CardChange>(name: Name) => ({
+    ...dress,
+    value: shown[name],
+    onChange: (value: CardChange[Name]) => update.mutate({ [name]: value }),
+  });
+
+  return (
+    <>
+      <Stack component="section" aria-label="Properties" gap={0}>
+        <ColumnField
+          {...dress}
+          label="Status"
+          columns={workflow.columns}
+          value={move.isPending ? move.variables.slug : card.column}
+          onChange={(slug) => {
+            const to = columnOf(slug);
+            if (to) move.mutate(to);
+          }}
+        />
+        <TypeField label="Type" {...field('type')} />
+        <PriorityField label="Priority" {...field('priority')} />
+        <AssigneeField label="Assignee" {...field('assignee')} />
+        <CardsField
+          {...dress}
+          label="Parent"
+          single
+          except={card.key}
+          value={shown.parent ? [shown.parent] : []}
+          onChange={([parent]) => update.mutate({ parent })}
+        />
+        <CardsField label="Depends on" except={card.key} {...field('dependencies')} />
+        <TagsInput
+          label="Runner tags"
+          placeholder={shown.tags.length === 0 ? 'None' : undefined}
+          {...field('tags')}
+        />
+        <Toggle label="Express" {...field('express')} />
+        <Toggle label="Pre-approved" {...field('preApproved')} readOnly={!is('approver')} />
+      </Stack>
+      {card.branch && (
+        <Stack component="section" gap={6}>
+          <Title order={2} fz="sm">
+            Branch
+          </Title>
+          <Text size="xs" c="dimmed" ff="monospace">
+            {card.branch}
+          </Text>
+          <Group gap="2px 12px">
+            {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
+          </Group>
+        </Stack>
+      )}
+    </>
+  );
+}
+
+interface ToggleProps {
+  label: string;
+  value: boolean;
+  readOnly?: boolean;
+  onChange: (value: boolean) => void;
+}
+
+function Toggle({ label, value, readOnly, onChange }: ToggleProps) {
+  const id = useId();
+  return (
+    <div className={classes.property}>
+      <Input.Label htmlFor={id}>{label}</Input.Label>
+      {readOnly ? (
+        <Text size="sm" pl={8}>
+          {value ? 'Yes' : 'No'}
+        </Text>
+      ) : (
+        <Switch
+          id={id}
+          size="xs"
+          pl={8}
+          checked={value}
+          onChange={(event) => onChange(event.target.checked)}
+        />
+      )}
+    </div>
+  );
+}

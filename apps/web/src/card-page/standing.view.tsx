@@ -1,0 +1,53 @@
+import { Group, Text } from '@mantine/core';
+import {
+  IconArchive,
+  IconCircleCheck,
+  IconHourglass,
+  IconPlayerPause,
+  IconRobot,
+} from '@tabler/icons-react';
+import { isAtWork, PhaseMark, purposeOf } from '../cards/round.mark.js';
+import { Notice } from '../design/notice.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { Ago, Duration } from '../design/time.view.js';
+import { useCard } from './card.context.js';
+import { OpenQuestion } from './question.form.js';
+
+/** What is happening to the card, or why nothing is. */
+export function Standing() {
+  const { archived, waiting, parking, round, closeTime, pullRequest, questions } = useCard();
+  if (archived) return <Notice icon={IconArchive}>This card is archived.</Notice>;
+
+  const open = questions.filter(({ answer }) => answer === undefined);
+  if (open.length > 0) {
+    return open.map((question) => <OpenQuestion key={question.id} question={question} />);
+  }
+  if (waiting) {
+    return (
+      <Notice icon={parking ? IconPlayerPause : IconHourglass} tone={parking && 'attention'}>
+        <Sentence text={waiting.message} />
+      </Notice>
+    );
+  }
+  if (round && isAtWork(round)) {
+    const phase = (
+      <Group gap="xs">
+        <PhaseMark round={round} />
+        <Text span size="xs" c="dimmed">
+          <Duration start={round.startTime} />
+        </Text>
+      </Group>
+    );
+    return (
+      <Notice icon={IconRobot} tone="live" remedy={phase}>
+        {purposeOf(round)} by {round.agent}
+      </Notice>
+    );
+  }
+  if (!closeTime) return null;
+  return (
+    <Notice icon={IconCircleCheck} tone="good">
+      {pullRequest?.state === 'merged' ? 'Merged and closed' : 'Closed'} <Ago time={closeTime} />.
+    </Notice>
+  );
+}

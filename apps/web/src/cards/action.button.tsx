@@ -1,0 +1,62 @@
+import { Button, type ButtonProps } from '@mantine/core';
+import { IconCheck, IconGitMerge, IconPlayerPlay, IconPlayerStop } from '@tabler/icons-react';
+import type { Card } from '#browser-contracts/board/v1/card';
+import { useCommand } from '../api/command.hook.js';
+import { work } from '../api/rpc.client.js';
+import { capitalised } from '../design/words.js';
+import { type ProjectScope, useProject } from '../projects/project.context.js';
+import { acceptCard } from './card.commands.js';
+
+/** The actions that take one press, the likeliest next step first. */
+const ACTIONS = {
+  run: {
+    Glyph: IconPlayerPlay,
+    role: 'member',
+    failure: 'was not started',
+    send: ({ key }: Card) => work.runCard({ card: key }),
+  },
+  merge: {
+    Glyph: IconGitMerge,
+    role: 'approver',
+    failure: 'was not merged',
+    send: ({ key, pullRequest }: Card) =>
+      work.mergeCard({ card: key, commit: pullRequest?.judgedCommit }),
+  },
+  accept: { Glyph: IconCheck, role: 'member', failure: 'was not accepted', send: acceptCard },
+  stop: {
+    Glyph: IconPlayerStop,
+    role: 'member',
+    failure: 'was not stopped',
+    send: ({ key }: Card) => work.stopCard({ card: key }),
+  },
+} as const;
+
+type Action = keyof typeof ACTIONS;
+
+export function actionsOf(card: Card, is: ProjectScope['is']) {
+  return (Object.keys(ACTIONS) as Action[]).filter(
+    (action) => card.actions.includes(action) && is(ACTIONS[action].role),
+  );
+}
+
+export function ActionButton({
+  card,
+  action,
+  ...look
+}: { card: Card; action: Action } & ButtonProps) {
+  const { is } = useProject();
+  const { Glyph, failure, send } = ACTIONS[action];
+  const command = useCommand(() => send(card, is('approver')), `${card.key} ${failure}`);
+  return (
+    <Button
+      leftSection={<Glyph size={14} />}
+      styles={{ section: { marginInlineEnd: 5 } }}
+      aria-label={`${capitalised(action)} ${card.key}`}
+      loading={command.isPending}
+      onClick={() => command.mutate()}
+      {...look}
+    >
+      {capitalised(action)}
+    </Button>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Card } from '#browser-contracts/board/v1/card';
+import type { Column } from '#browser-contracts/board/v1/workflow';
+import { reasonOf, sentenceOf } from '../api/refusal.js';
+import { cards, work } from '../api/rpc.client.js';
+import { choose } from '../design/choice.dialog.js';
+import { counted, shortCommit } from '../design/words.js';
+
+// Commands that may have to ask the person something. Each returns nothing if they cancel.
+
+export async function withinWipLimit<Result>(send: (overrideWip: boolean) => Promise<Result>) {
+  try {
+    return await send(false);
+  } catch (error) {
+    if (reasonOf(error) !== 'WIP_LIMIT') throw error;
+    const answer = await choose({
+      title: 'The WIP limit is reached',
+      message: sentenceOf(error),
+      answers: { override: 'Override, on the record' },
+    });
+    return answer && send(true);
+  }
+}
+
+async function takesDescendants({ key, rollup }: Card, title: string) {
+  const open = rollup ? rollup.total - rollup.done : 0;
+  if (open === 0) return false;
+  const answer = await choose({
+    title,
+    message: `${key} has ${counted(open, 'open card')} under it.`,
+    answers: { alone: `Only ${key}`, along: 'Take them along' },
+  });
+  return answer && answer === 'along';
+}
+
+export async function moveCard(card: Card, to: Column, before?: string) {
+  const closes =
+    to.slug !== card.column && to.flags.some((flag) => flag === 'done' || flag === 'deferred');
+  const withDescendants = closes && (await takesDescendants(card, `Move to ${to.name}`));
+  if (withDescendants === undefined) return undefined;
+  const move = { card: card.key, column: to.slug, before, version: card.version, withDescendants };
+  return withinWipLimit((overrideWip) => cards.moveCard({ ...move, overrideWip }));
+}
+
+export async function archiveCard(card: Card) {
+  const withDescendants = await takesDescendants(card, `Archive ${card.key}`);
+  if (withDescendants === undefined) return undefined;
+  return cards.archiveCard({ card: card.key, withDescendants });
+}
+
+export function restoreCard({ key }: Card) {
+  return withinWipLimit((overrideWip) => cards.restoreCard({ card: key, overrideWip }));
+}
+
+export async function acceptCard({ key, pullRequest }: Card, mayMerge: boolean) {
+  if (pullRequest?.state !== 'open' && pullRequest?.state !== 'draft') {
+    return work.acceptCard({ card: key });
+  }
+  const commit = pullRequest.judgedCommit;
+  const answer = await choose({
+    title: `Accept ${key}`,
+    message:
+      `Pull request #${pullRequest.number} is open, at ${shortCommit(commit)}. ` +
+      (mayMerge ? 'Should it be merged too?' : 'Only an approver can merge it.'),
+    answers: { leave: 'Accept without merging', ...(mayMerge && { merge: 'Merge and accept' }) },
+  });
+  return answer && work.acceptCard({ card: key, merge: answer === 'merge', commit });
+}

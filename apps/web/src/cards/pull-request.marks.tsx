@@ -1,0 +1,60 @@
+import {
+  IconAlertTriangle,
+  IconCircleCheck,
+  IconCircleOff,
+  IconCircleX,
+  IconGitMerge,
+  IconGitPullRequest,
+  IconGitPullRequestClosed,
+  IconGitPullRequestDraft,
+} from '@tabler/icons-react';
+import type { PullRequestSummary } from '#browser-contracts/board/v1/card';
+import { type Look, Mark } from '../design/mark.view.js';
+import { capitalised } from '../design/words.js';
+
+const STATES: Record<string, Look> = {
+  draft: { icon: IconGitPullRequestDraft },
+  open: { icon: IconGitPullRequest },
+  merged: { icon: IconGitMerge, tone: 'special' },
+  closed: { icon: IconGitPullRequestClosed },
+};
+
+const CHECKS: Record<string, Look & { name: string }> = {
+  pending: { name: 'Checks pending', icon: 'pulse', tone: 'attention' },
+  passed: { name: 'Checks passed', icon: IconCircleCheck, tone: 'good' },
+  failed: { name: 'Checks failed', icon: IconCircleX, tone: 'bad' },
+  none: { name: 'No checks', icon: IconCircleOff },
+};
+
+export function PullRequestMark({ number, state }: { number: number; state: string }) {
+  const look = STATES[state];
+  return (
+    look && (
+      <Mark {...look}>
+        {capitalised(state)} #{number}
+      </Mark>
+    )
+  );
+}
+
+export function ChecksMark({ pull, bare }: { pull: PullRequestSummary; bare?: boolean }) {
+  const look = CHECKS[pull.checksState];
+  // A draft is not checked until its round has finished.
+  if (!look || (pull.state === 'draft' && pull.checksState === 'pending')) return null;
+  return bare ? <Mark {...look} label={look.name} /> : <Mark {...look}>{look.name}</Mark>;
+}
+
+export function PullRequestMarks({ pull }: { pull: PullRequestSummary }) {
+  const undecided = pull.state === 'draft' || pull.state === 'open';
+  return (
+    <>
+      <PullRequestMark number={pull.number} state={pull.state} />
+      {undecided && <ChecksMark pull={pull} />}
+      {undecided && pull.conflict && (
+        <Mark icon={IconAlertTriangle} tone="bad">
+          Conflict
+        </Mark>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Button, Title } from '@mantine/core';
+import {
+  type Icon,
+  IconArrowRight,
+  IconGitPullRequest,
+  IconMessage,
+  IconMessageCheck,
+  IconMessageQuestion,
+  IconNote,
+  IconPencil,
+  IconPlayerPause,
+  IconPlus,
+  IconPoint,
+  IconRobot,
+} from '@tabler/icons-react';
+import { useState } from 'react';
+import type { HistoryEntry } from '#browser-contracts/board/v1/card';
+import { ConversationService } from '#browser-contracts/board/v1/card_service';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { Unread } from '../design/empty.view.js';
+import { Markdown } from '../design/markdown.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { Ago } from '../design/time.view.js';
+import classes from './conversation.module.css';
+
+/** A kind with a verb is something that was said, in Markdown. The others are one sentence. */
+const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
+  comment: { Glyph: IconMessage, verb: 'commented' },
+  note: { Glyph: IconNote, verb: 'left a note' },
+  question: { Glyph: IconMessageQuestion, verb: 'asked' },
+  answer: { Glyph: IconMessageCheck, verb: 'answered' },
+  created: { Glyph: IconPlus },
+  moved: { Glyph: IconArrowRight },
+  edited: { Glyph: IconPencil },
+  round: { Glyph: IconRobot },
+  pull_request: { Glyph: IconGitPullRequest },
+  parked: { Glyph: IconPlayerPause },
+};
+
+const STEP = 100;
+
+export function History({ card }: { card: string }) {
+  const query = useInfiniteQuery(
+    ConversationService.method.listHistory,
+    { card, pageSize: LARGEST_PAGE, pageToken: '' },
+    paging,
+  );
+  useEveryPage(query);
+  const [shown, setShown] = useState(STEP);
+  const entries = query.data?.pages.flatMap((page) => page.entries);
+  if (!entries) return <Unread what="The history" error={query.error} />;
+  return (
+    <section aria-label="History">
+      <Title order={2} fz="sm" mb={8}>
+        History
+      </Title>
+      {entries.length > shown && (
+        <Button variant="subtle" color="gray" onClick={() => setShown(shown + STEP)}>
+          Show earlier ({entries.length - shown})
+        </Button>
+      )}
+      <ol>
+        {entries.slice(-shown).map((entry) => (
+          <Entry key={entry.id} entry={entry} />
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Entry({ entry: { kind, author, text, time } }: { entry: HistoryEntry }) {
+  const { Glyph, verb } = KINDS[kind] ?? { Glyph: IconPoint };
+  const line = (
+    <div className={classes.event}>
+      <Glyph size={14} aria-hidden />
+      <span>
+        {(verb || author?.kind !== 'system') && (
+          <b>
+            <bdi>{author?.name}</bdi>{' '}
+          </b>
+        )}
+        {verb ?? <Sentence text={text} />}
+      </span>
+      <Ago time={time} />
+    </div>
+  );
+  if (!verb) return <li>{line}</li>;
+  return (
+    <li className={classes.comment}>
+      {line}
+      <Markdown text={text} />
+    </li>
+  );
+}

@@ -1,0 +1,62 @@
+import { Button, Group, Modal, Text } from '@mantine/core';
+import { useSyncExternalStore } from 'react';
+
+interface Choice<Answer extends string> {
+  title: string;
+  message: string;
+  /** The buttons' labels, by answer. The last is the one suggested. */
+  answers: Partial<Record<Answer, string>>;
+}
+
+let open: (Choice<string> & { settle: (answer?: string) => void }) | undefined;
+const changes = new EventTarget();
+
+function show(choice: typeof open) {
+  open = choice;
+  changes.dispatchEvent(new Event('change'));
+}
+
+function subscribe(listener: () => void) {
+  changes.addEventListener('change', listener);
+  return () => changes.removeEventListener('change', listener);
+}
+
+/** Asks the person in the middle of a command. There is no answer if they cancel. */
+export function choose<Answer extends string>(choice: Choice<Answer>) {
+  open?.settle();
+  return new Promise<Answer | undefined>((resolve) => {
+    const settle = (answer?: string) => {
+      show(undefined);
+      resolve(answer as Answer | undefined);
+    };
+    show({ ...choice, settle });
+  });
+}
+
+/** Above other dialogs, since their commands ask too. */
+const Z_INDEX = 250;
+
+export function ChoiceDialog() {
+  const choice = useSyncExternalStore(subscribe, () => open);
+  if (!choice) return null;
+  const answers = Object.entries(choice.answers);
+  return (
+    <Modal opened title={choice.title} size={480} zIndex={Z_INDEX} onClose={() => choice.settle()}>
+      <Text>{choice.message}</Text>
+      <Group justify="end" gap="xs" mt="lg">
+        <Button variant="subtle" color="gray" onClick={() => choice.settle()}>
+          Cancel
+        </Button>
+        {answers.map(([answer, label], index) => (
+          <Button
+            key={answer}
+            variant={index === answers.length - 1 ? 'filled' : 'default'}
+            onClick={() => choice.settle(answer)}
+          >
+            {label}
+          </Button>
+        ))}
+      </Group>
+    </Modal>
+  );
+}

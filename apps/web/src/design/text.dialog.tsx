@@ -1,0 +1,50 @@
+import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
+import { useCommand } from '../api/command.hook.js';
+import { sentenceOf } from '../api/refusal.js';
+import { useDraft } from './draft.hook.js';
+import { submitting } from './form.events.js';
+
+interface Props {
+  title: string;
+  explanation: string;
+  label: string;
+  button: string;
+  send: (text: string) => Promise<unknown>;
+  onClose: () => void;
+}
+
+/** A command that needs one piece of text. */
+export function TextDialog({ title, explanation, label, button, send, onClose }: Props) {
+  const [text, setText, discard] = useDraft(title, '');
+  const command = useCommand(async () => {
+    await send(text);
+    discard();
+    onClose();
+  });
+  return (
+    <Modal opened title={title} size={560} onClose={onClose}>
+      <form {...submitting(command.mutate)}>
+        <Stack gap="sm">
+          <Text size="sm" c="dimmed">
+            {explanation}
+          </Text>
+          <Textarea
+            data-autofocus
+            label={label}
+            autosize
+            minRows={4}
+            maxRows={16}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            error={command.error && sentenceOf(command.error)}
+          />
+          <Group justify="end">
+            <Button type="submit" disabled={!text.trim()} loading={command.isPending}>
+              {button}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

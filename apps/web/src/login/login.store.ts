@@ -1,0 +1,26 @@
+// Not a cookie: one for 127.0.0.1 goes to every port there, and agents' dev servers listen on some.
+const KEY = 'yardmaster.token';
+
+const changes = new EventTarget();
+const announce = () => changes.dispatchEvent(new Event('change'));
+
+addEventListener('storage', ({ key }) => {
+  if (key === KEY || key === null) announce();
+});
+
+/** This browser's login, shared by its tabs. */
+export const login = {
+  token: () => localStorage.getItem(KEY),
+  begin: (token: string) => {
+    localStorage.setItem(KEY, token);
+    announce();
+  },
+  end: () => {
+    localStorage.removeItem(KEY);
+    announce();
+  },
+  subscribe: (listener: () => void) => {
+    changes.addEventListener('change', listener);
+    return () => changes.removeEventListener('change', listener);
+  },
+};

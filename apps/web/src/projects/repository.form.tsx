@@ -1,0 +1,115 @@
+import { skipToken, useQuery } from '@connectrpc/connect-query';
+import { Button, Group, Loader, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
+import { useSetState } from '@mantine/hooks';
+import { useState } from 'react';
+import type { Project } from '#browser-contracts/board/v1/project';
+import { RepositoryService } from '#browser-contracts/release/v1/repository';
+import { useCommand } from '../api/command.hook.js';
+import { reasonOf, sentenceOf } from '../api/refusal.js';
+import { projects } from '../api/rpc.client.js';
+import { submitting } from '../design/form.events.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { CommandFields } from './command.fields.js';
+import { PresetField } from './preset.field.js';
+
+function suggestedNames(repository: string) {
+  const name = /([^/:]*?)(\.git)?\/*$/.exec(repository)?.[1] ?? '';
+  const words = name.toUpperCase().match(/[A-Z]+/g) ?? [];
+  const key = words.length > 1 ? words.map((word) => word[0]).join('') : words.join('');
+  return { name, key: key.slice(0, 4) };
+}
+
+function fieldOf(error: unknown) {
+  const reason = reasonOf(error) ?? '';
+  if (reason.includes('REPOSITORY')) return 'repository';
+  return reason.includes('KEY') || reason === 'PROJECT_EXISTS' ? 'key' : undefined;
+}
+
+export function RepositoryForm({ onCreated }: { onCreated: (project: Project) => Promise<void> }) {
+  const [repository, setRepository] = useState('');
+  // The server calls the host that is named here, so it is told only once the address is whole.
+  const [inspected, setInspected] = useState('');
+  const inspection = useQuery(
+    RepositoryService.method.inspectRepository,
+    inspected ? { url: inspected } : skipToken,
+    { retry: false },
+  );
+  const suggested = {
+    ...suggestedNames(repository.trim()),
+    setupCommand: inspection.data?.setupCommand ?? '',
+    checkCommand: inspection.data?.checkCommand ?? '',
+    preset: 'simple',
+    autoMerge: false,
+  };
+  const [typed, type] = useSetState<Partial<typeof suggested>>({});
+  const values = { ...suggested, ...typed };
+  const create = useCommand(async () =>
+    onCreated(await projects.createProject({ ...values, repository: repository.trim() })),
+  );
+
+  const seen = inspected === repository.trim();
+  const refusalAt = (field: string) => fieldOf(create.error) === field && sentenceOf(create.error);
+  // Enter in the first field shows the suggestions first: nobody gets commands they have not seen.
+  function submit() {
+    if (!seen) setInspected(repository.trim());
+    else if (inspection.data) create.mutate();
+    else void inspection.refetch();
+  }
+
+  return (
+    <form {...submitting(submit)} onChange={() => create.isError && create.reset()}>
+      <Stack>
+        <TextInput
+          label="Repository"
+          description={
+            seen && inspection.data
+              ? `Found it. Cards will merge into ${inspection.data.baseBranch}.`
+              : 'A git URL, or a path on the server. Agents work in copies, never in your checkout.'
+          }
+          placeholder="/home/you/shop"
+          required
+          withAsterisk={false}
+          spellCheck={false}
+          value={repository}
+          onChange={(event) => setRepository(event.target.value)}
+          onBlur={() => setInspected(repository.trim())}
+          rightSection={inspection.isLoading && <Loader size={14} />}
+          error={seen && inspection.error ? sentenceOf(inspection.error) : refusalAt('repository')}
+        />
+        <SimpleGrid cols={{ base: 1, xs: 2 }}>
+          <TextInput
+            label="Name"
+            description="What the project is called here."
+            value={values.name}
+            onChange={(event) => type({ name: event.target.value })}
+          />
+          <TextInput
+            label="Key"
+            description={`Letters that number its cards, as in ${values.key || 'SHOP'}-42.`}
+            value={values.key}
+            onChange={(event) => type({ key: event.target.value.toUpperCase() })}
+            error={refusalAt('key')}
+          />
+        </SimpleGrid>
+        <CommandFields values={values} onChange={type} />
+        <PresetField value={values.preset} onChange={(preset) => type({ preset })} />
+        {!fieldOf(create.error) && <RefusalNotice error={create.error} />}
+        <Group justify="space-between">
+          <Switch
+            label="Merge by itself once the checks pass"
+            checked={values.autoMerge}
+            onChange={(event) => type({ autoMerge: event.target.checked })}
+          />
+          <Button
+            type="submit"
+            size="sm"
+            loading={create.isPending}
+            disabled={inspection.isLoading}
+          >
+            Create project
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

@@ -1,0 +1,47 @@
+import { useState } from 'react';
+import { CardService } from '#browser-contracts/board/v1/card_service';
+import { type Call, refresh } from '../api/query.client.js';
+import { projects } from '../api/rpc.client.js';
+import { pause, useStream } from '../api/stream.hook.js';
+
+/** For what changes with no word from the board, such as the reason that a runner gives. */
+export const BACKSTOP_MS = 15_000;
+
+/** Between two readings, so that a busy project does not keep the browser and the board busy. */
+const REST_MS = 80;
+
+/** Reads the first change at once, and those that arrive meanwhile together. */
+class Refresher {
+  #cards = new Set<string>();
+  #everything = false;
+  #busy = false;
+
+  async note(cards: string[], everything: boolean) {
+    for (const card of cards) this.#cards.add(card);
+    this.#everything ||= everything;
+    if (this.#busy) return;
+    this.#busy = true;
+    while (this.#everything || this.#cards.size > 0) {
+      const matches = this.#everything ? undefined : concerning(this.#cards);
+      this.#cards = new Set();
+      this.#everything = false;
+      await refresh(matches);
+      await pause(REST_MS);
+    }
+    this.#busy = false;
+  }
+}
+
+/** Any card can change a list, and what another card shows of its family or its queue place. */
+const concerning = (cards: Set<string>) => (call: Call) =>
+  call.serviceName === CardService.typeName ||
+  (typeof call.input === 'object' && cards.has(call.input.card as string));
+
+/** Keeps what is shown of a project up to date. Returns the error while it cannot. */
+export function useProjectWatch(project: string) {
+  const [refresher] = useState(() => new Refresher());
+  return useStream(
+    (signal) => projects.watchProject({ project }, { signal }),
+    ({ cards, projectChanged }, first) => void refresher.note(cards, first || projectChanged),
+  );
+}

@@ -1,0 +1,136 @@
+import { useQuery } from '@connectrpc/connect-query';
+import {
+  Button,
+  Fieldset,
+  Group,
+  NumberInput,
+  Stack,
+  Switch,
+  TagsInput,
+  Text,
+  TextInput,
+  Title,
+} from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { type Project, ProjectSchema } from '#browser-contracts/board/v1/project';
+import { RepositoryService } from '#browser-contracts/release/v1/repository';
+import { useCommand } from '../api/command.hook.js';
+import { reasonOf } from '../api/refusal.js';
+import { projects } from '../api/rpc.client.js';
+import { maskOf } from '../api/update-mask.js';
+import design from '../design/design.module.css';
+import { submitting } from '../design/form.events.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { CommandFields } from '../projects/command.fields.js';
+import { useProject } from '../projects/project.context.js';
+
+type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
+
+export function GeneralTab() {
+  const { project, workflow, columnOf, is } = useProject();
+  const repository = useQuery(RepositoryService.method.getRepository, { project: project.key });
+  const [edit, setEdit] = useState<{ settings: Settings; version: number }>();
+  const values = { ...project, ...edit?.settings };
+  const change = (settings: Settings) =>
+    setEdit({
+      settings: { ...edit?.settings, ...settings },
+      version: edit?.version ?? project.version,
+    });
+
+  const save = useCommand(({ settings, version }: NonNullable<typeof edit>) =>
+    projects.updateProject({
+      project: project.key,
+      settings,
+      updateMask: maskOf(ProjectSchema, settings),
+      version,
+    }),
+  );
+  const stale = reasonOf(save.error) === 'STALE_VERSION';
+  const submit = () =>
+    edit &&
+    save.mutate(stale ? { ...edit, version: project.version } : edit, {
+      onSuccess: () => setEdit(undefined),
+    });
+  const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
+
+  return (
+    <form {...submitting(submit)}>
+      <Fieldset variant="unstyled" disabled={!is('owner')} maw={680}>
+        <Stack gap="lg">
+          <Section title="Project">
+            <TextInput
+              label="Name"
+              value={values.name}
+              onChange={(event) => change({ name: event.target.value })}
+            />
+            {repository.data && (
+              <Text size="sm" c="dimmed">
+                Cards merge into <code className={design.code}>{repository.data.baseBranch}</code>{' '}
+                of <code className={design.code}>{repository.data.url}</code>
+              </Text>
+            )}
+          </Section>
+          <Section title="Running">
+            <CommandFields values={values} onChange={change} />
+            <Group grow align="start">
+              <NumberInput
+                label="Rounds at once"
+                description="Further cards wait in the queue."
+                min={1}
+                allowDecimal={false}
+                allowNegative={false}
+                value={values.maxRounds || ''}
+                onChange={(value) => change({ maxRounds: Number(value) })}
+              />
+              <TagsInput
+                label="Runner tags"
+                description="Every job needs a runner with all of them."
+                value={values.tags}
+                onChange={(tags) => change({ tags })}
+              />
+            </Group>
+          </Section>
+          <Section title="Merging">
+            <Switch
+              label="Auto-merge"
+              description={
+                autoMergeColumn
+                  ? `Green work in ${autoMergeColumn.name} merges without anybody pressing Merge.`
+                  : 'This workflow has no auto-merge column, so the setting has no effect.'
+              }
+              checked={values.autoMerge}
+              onChange={(event) => change({ autoMerge: event.target.checked })}
+            />
+            <Switch
+              label="Merge without checks"
+              description="With no check command, work merges by itself only if this is on."
+              checked={values.mergeUnchecked}
+              onChange={(event) => change({ mergeUnchecked: event.target.checked })}
+            />
+          </Section>
+          <RefusalNotice error={save.error} />
+          <Group justify="end">
+            <Text size="sm" c="dimmed" role="status">
+              {!is('owner') && 'Only an owner changes these settings.'}
+              {save.isSuccess && !edit && 'Saved.'}
+            </Text>
+            {is('owner') && (
+              <Button type="submit" size="sm" disabled={!edit} loading={save.isPending}>
+                {stale ? 'Save mine anyway' : 'Save'}
+              </Button>
+            )}
+          </Group>
+        </Stack>
+      </Fieldset>
+    </form>
+  );
+}
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Stack component="section" className={design.panel} p="lg">
+      <Title order={2}>{title}</Title>
+      {children}
+    </Stack>
+  );
+}

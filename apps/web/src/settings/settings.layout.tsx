@@ -1,0 +1,36 @@
+import { Box, Flex, Stack, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { Link, Outlet } from '@tanstack/react-router';
+import design from '../design/design.module.css';
+import { useProject } from '../projects/project.context.js';
+
+/** Each has its route in `settingsTabs` of the router. */
+const TABS = [{ label: 'General', to: '/projects/$project/settings' }] as const;
+
+export function SettingsLayout() {
+  const { project } = useProject();
+  useDocumentTitle(`Settings · ${project.name}`);
+  return (
+    <Flex direction={{ base: 'column', sm: 'row' }} gap={40} p="xl" w="100%" maw={1120} mx="auto">
+      <Stack component="nav" aria-label="Settings" gap={2} w={180} flex="none">
+        <Title order={1} mb="sm" px={10}>
+          Settings
+        </Title>
+        {TABS.map(({ label, to }) => (
+          <Link
+            key={to}
+            to={to}
+            params={{ project: project.key }}
+            activeOptions={{ exact: true }}
+            className={design.tab}
+          >
+            {label}
+          </Link>
+        ))}
+      </Stack>
+      <Box flex={1} miw={0}>
+        <Outlet />
+      </Box>
+    </Flex>
+  );
+}

@@ -1,0 +1,60 @@
+import { Avatar, Menu, Text, UnstyledButton, useMantineColorScheme } from '@mantine/core';
+import { IconCheck, IconDeviceDesktop, IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
+import { notifyOfRefusal } from '../api/command.hook.js';
+import { logins } from '../api/rpc.client.js';
+import { useCaller } from '../login/caller.context.js';
+import { login } from '../login/login.store.js';
+import classes from './shell.module.css';
+
+const SCHEMES = [
+  { scheme: 'auto', label: 'As the system', Glyph: IconDeviceDesktop },
+  { scheme: 'light', label: 'Light', Glyph: IconSun },
+  { scheme: 'dark', label: 'Dark', Glyph: IconMoon },
+] as const;
+
+async function signOut() {
+  try {
+    await logins.signOut({});
+  } catch (error) {
+    notifyOfRefusal('Signed out in this browser only', error);
+  }
+  sessionStorage.clear();
+  login.end();
+}
+
+export function AccountMenu() {
+  const { name, admin } = useCaller();
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  return (
+    <Menu width={210}>
+      <Menu.Target>
+        <UnstyledButton className={classes.menuButton} ml="auto" aria-label={`Account: ${name}`}>
+          <Avatar name={name} size={22} color="brand" />
+          <Text span inherit truncate visibleFrom="sm">
+            {name}
+          </Text>
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>
+          Signed in as {name}
+          {admin && ', an admin'}
+        </Menu.Label>
+        {SCHEMES.map(({ scheme, label, Glyph }) => (
+          <Menu.Item
+            key={scheme}
+            leftSection={<Glyph size={14} />}
+            rightSection={scheme === colorScheme && <IconCheck size={14} aria-label="chosen" />}
+            onClick={() => setColorScheme(scheme)}
+          >
+            {label}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        <Menu.Item leftSection={<IconLogout size={14} />} onClick={() => void signOut()}>
+          Sign out
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,60 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Box, Group } from '@mantine/core';
+import { Link, Outlet, useParams } from '@tanstack/react-router';
+import { useSyncExternalStore } from 'react';
+import { LoginService } from '#browser-contracts/gateway/v1/login';
+import { ChoiceDialog } from '../design/choice.dialog.js';
+import design from '../design/design.module.css';
+import { Unread } from '../design/empty.view.js';
+import { CallerContext } from '../login/caller.context.js';
+import { login } from '../login/login.store.js';
+import { SignInPage } from '../login/sign-in.page.js';
+import { AccountMenu } from './account.menu.js';
+import { ProjectMenu } from './project.menu.js';
+import classes from './shell.module.css';
+
+export function ShellLayout() {
+  const token = useSyncExternalStore(login.subscribe, login.token);
+  return token ? <SignedIn key={token} /> : <SignInPage />;
+}
+
+function SignedIn() {
+  const { project } = useParams({ strict: false });
+  const { data: caller, error } = useQuery(LoginService.method.getCaller);
+  if (!caller) return <Unread what="The board" error={error} />;
+  return (
+    <CallerContext value={caller}>
+      <div className={classes.shell}>
+        <header className={classes.bar}>
+          <Link to="/" className={classes.brand} aria-label="Yardmaster">
+            <img src="/favicon.svg" alt="" width={22} height={22} />
+            <Box component="span" visibleFrom="sm">
+              Yardmaster
+            </Box>
+          </Link>
+          <ProjectMenu current={project} />
+          {project && <ProjectNavigation project={project} />}
+          <AccountMenu />
+        </header>
+        <main className={classes.main}>
+          <Outlet />
+        </main>
+      </div>
+      <ChoiceDialog />
+    </CallerContext>
+  );
+}
+
+function ProjectNavigation({ project }: { project: string }) {
+  const link = { params: { project }, className: design.tab };
+  return (
+    <Group component="nav" aria-label="Project" gap={2} wrap="nowrap">
+      <Link to="/projects/$project" activeOptions={{ exact: true }} {...link}>
+        Board
+      </Link>
+      <Link to="/projects/$project/settings" {...link}>
+        Settings
+      </Link>
+    </Group>
+  );
+}

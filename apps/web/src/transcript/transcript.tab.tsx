@@ -1,0 +1,62 @@
+import { Divider, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { IconRobot } from '@tabler/icons-react';
+import { getRouteApi } from '@tanstack/react-router';
+import { useCard } from '../card-page/card.context.js';
+import { isLive, PhaseMark, purposeOf } from '../cards/round.mark.js';
+import { Composer } from '../conversation/composer.form.js';
+import design from '../design/design.module.css';
+import { Empty } from '../design/empty.view.js';
+import { Markdown } from '../design/markdown.view.js';
+import { shortCommit } from '../design/words.js';
+import { plainText } from './terminal-text.js';
+import { Transcript } from './transcript.view.js';
+
+const route = getRouteApi('/shell/projects/$project/cards/$card/transcript');
+
+/** Without a round in the address, it follows the card from one round to the next. */
+export function TranscriptTab() {
+  const { key, rounds, round: latest } = useCard();
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const round = rounds.find(({ number }) => number === search.round) ?? latest;
+  if (!round) {
+    return (
+      <Empty icon={IconRobot} title="No agent has worked on this card">
+        Once one starts, what it says and does appears here as it happens.
+      </Empty>
+    );
+  }
+  return (
+    <Stack gap="sm" flex={1} mih={320}>
+      <Group gap="sm">
+        <NativeSelect
+          aria-label="Round"
+          size="xs"
+          data={rounds.map((other) => ({
+            value: String(other.number),
+            label: `${other.number}. ${purposeOf(other)} by ${other.agent}`,
+          }))}
+          value={round.number}
+          onChange={(event) => void navigate({ search: { round: Number(event.target.value) } })}
+        />
+        <PhaseMark round={round} />
+        {round.commit && (
+          <Text size="xs" c="dimmed" ff="monospace">
+            {shortCommit(round.commit)}
+          </Text>
+        )}
+      </Group>
+      <Stack className={design.panel} gap={0} flex={1} mih={0}>
+        <Transcript key={round.id} card={key} job={round.id} live={isLive(round)}>
+          {round.summary && (
+            <>
+              <Divider label="Outcome" labelPosition="left" color="var(--line)" />
+              <Markdown text={plainText(round.summary)} />
+            </>
+          )}
+        </Transcript>
+      </Stack>
+      <Composer card={key} placeholder="Write to the agent" />
+    </Stack>
+  );
+}
