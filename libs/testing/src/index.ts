@@ -5,3 +5,5 @@ export * from './yard.js';
 export * from './free-address.js';
 export * from './installation.js';
 export * from './simulated-runner.js';
+export * from './claude.js';
+export * from './scripted-model.js';

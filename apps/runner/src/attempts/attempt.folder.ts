@@ -1,0 +1,84 @@
+import { appendFileSync, existsSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Job } from '#contracts/dispatcher/v1/job';
+import type { Assignment, ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
+import type { Repository } from '#contracts/release/v1/repository';
+import { removeTree } from '../disk/remove-tree.js';
+import { type RunnerFolder, segment } from '../disk/runner.folder.js';
+import { StateFile } from '../disk/state.file.js';
+import { type HolderState, SPOOL_FILE, spoolLine, STATE_FILE } from '../holder/holder.protocol.js';
+
+interface Received extends Assignment {
+  job: Job;
+  time: number;
+}
+
+/** What a later runner needs to see a started attempt through, with no server to ask. */
+export interface Launch {
+  repository: Repository;
+  commitSubject: string;
+  lastMessage: number;
+  savedRef?: string;
+}
+
+export type Conclusion = Partial<Omit<ReportAttemptRequest, 'attempt'>>;
+
+const receiptIn = (path: string) => new StateFile<Received>(join(path, 'assignment.json'));
+
+/** An attempt on disk. Which files there are says how far it has come. */
+export class AttemptFolder {
+  readonly id: string;
+  readonly job: Job;
+  readonly socket: string;
+  readonly spool: string;
+  /** Holds what a job may write to and nobody keeps. */
+  readonly scratch: string;
+  readonly launch: StateFile<Launch>;
+  readonly state: StateFile<HolderState>;
+  readonly conclusion: StateFile<Conclusion>;
+
+  private constructor(
+    readonly path: string,
+    readonly assignment: Received,
+  ) {
+    this.id = assignment.attempt;
+    this.job = assignment.job;
+    this.socket = join(path, 'holder.sock');
+    this.spool = join(path, SPOOL_FILE);
+    this.scratch = join(path, 'scratch');
+    this.launch = new StateFile(join(path, 'launch.json'));
+    this.state = new StateFile(join(path, STATE_FILE));
+    this.conclusion = new StateFile(join(path, 'conclusion.json'));
+  }
+
+  static create(runner: RunnerFolder, assignment: Assignment, job: Job): AttemptFolder {
+    const path = join(runner.attempts, segment(assignment.attempt));
+    const received = { ...assignment, job, time: Date.now() };
+    receiptIn(path).write(received);
+    return new AttemptFolder(path, received);
+  }
+
+  /** Oldest first. */
+  static list(runner: RunnerFolder): AttemptFolder[] {
+    return (existsSync(runner.attempts) ? readdirSync(runner.attempts) : [])
+      .map((name) => join(runner.attempts, name))
+      .flatMap((path) => {
+        const received = receiptIn(path).read();
+        return received ? [new AttemptFolder(path, received)] : [];
+      })
+      .sort((a, b) => a.assignment.time - b.assignment.time);
+  }
+
+  /** Adds a sentence to the transcript, before the holder starts or after it has gone. */
+  notice(notice: string): void {
+    appendFileSync(this.spool, spoolLine({ notice }), { mode: 0o600 });
+  }
+
+  /** The large part goes first: without its assignment, nothing would know the folder as ours. */
+  async remove(): Promise<void> {
+    await removeTree(this.scratch);
+    await rm(receiptIn(this.path).path);
+    await rm(this.path, { recursive: true });
+  }
+}

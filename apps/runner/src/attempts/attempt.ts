@@ -1,0 +1,147 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
+import type { Instruction } from '#contracts/dispatcher/v1/runner';
+import { inSpan } from '#telemetry';
+import { removeTree } from '../disk/remove-tree.js';
+import { throughOutages } from '../gateway.client.js';
+import type { Machine } from '../machine.js';
+import { failure, outcome, STOPPED } from '../outcome.js';
+import type { Workplace } from '../worktrees/worktrees.js';
+import type { AttemptFolder, Conclusion } from './attempt.folder.js';
+import { attend, type AttemptContext } from './attend.js';
+import { deliver } from './deliver.js';
+import { HolderClient } from './holder.client.js';
+import { Orders } from './orders.js';
+import { findWorkplace, prepare } from './prepare.js';
+import { Reporter } from './reporter.js';
+import { TranscriptUploader } from './transcript.uploader.js';
+
+/** Whoever sees a job end should find its transcript whole, but the outcome matters more. */
+const TRANSCRIPT_PATIENCE_MS = 3000;
+
+const HOLDER_DIED = outcome(
+  Result.FAILED,
+  'The process that held this job died, perhaps with its machine; what it had done is kept, so run the card again.',
+);
+
+/** One attempt, from its assignment until nothing of it is left. Each step can be taken up again. */
+export class Attempt {
+  /** The dispatcher has not acknowledged the outcome. */
+  held = true;
+  private readonly orders = new Orders();
+  private readonly context: AttemptContext;
+  private workplace?: Workplace;
+
+  constructor(
+    private readonly folder: AttemptFolder,
+    private readonly machine: Machine,
+    private readonly onRelease: () => void,
+  ) {
+    const { orders } = this;
+    const reporter = new Reporter(folder, machine.gateway, orders);
+    const transcript = new TranscriptUploader(folder, machine.gateway, orders.left);
+    this.context = { folder, machine, orders, reporter, transcript };
+    orders.take(folder.job);
+  }
+
+  instruct(instruction: Instruction): void {
+    this.orders.take(instruction);
+  }
+
+  leave(): void {
+    this.orders.leave();
+  }
+
+  /** If this fails, the lease runs out, and the next start of the runner takes the attempt up again. */
+  async run(): Promise<void> {
+    const { job, assignment } = this.folder;
+    const attributes = { 'yardmaster.card': job.card, 'yardmaster.job': job.id };
+    await inSpan('runner.attempt', { parent: assignment.traceparent, attributes }, async () => {
+      const conclusion =
+        this.folder.conclusion.read() ??
+        (await this.machine.worktrees.inTurn(job, () => this.conclude()));
+      await this.close(conclusion);
+    }).catch((err: unknown) => {
+      if (!this.orders.left.aborted)
+        this.machine.logger.error({ err, card: job.card }, 'Lost an attempt');
+    });
+  }
+
+  private async conclude(): Promise<Conclusion> {
+    const { left, lost } = this.orders;
+    let reached = await this.perform().catch(failure);
+    left.throwIfAborted();
+    if (lost.aborted) {
+      reached = await this.abandon().catch(failure);
+      left.throwIfAborted();
+    }
+    if (lost.aborted || reached.result === Result.FAILED) this.folder.notice(reached.summary);
+    const conclusion = { progress: this.context.reporter.progress, outcome: reached };
+    this.folder.conclusion.write(conclusion);
+    return conclusion;
+  }
+
+  private async perform(): Promise<Outcome> {
+    const { folder, machine, orders, context } = this;
+    const started = existsSync(folder.socket);
+    let holder: HolderClient | undefined;
+    try {
+      const workplace = (this.workplace = await findWorkplace(folder, machine, orders.ended));
+      if (folder.job.cleanup) return await this.cleanUp(workplace);
+      holder = await (started
+        ? HolderClient.dial(folder.socket)
+        : inSpan('runner.start', {}, () => this.start(workplace)));
+    } catch (error) {
+      if (orders.ended.aborted) return STOPPED;
+      throw error;
+    }
+    context.reporter.worktree = this.workplace.worktree;
+    if (holder) await attend(holder, context);
+    orders.lost.throwIfAborted();
+    return deliver(folder.state.read()?.outcome ?? HOLDER_DIED, context);
+  }
+
+  private async start(workplace: Workplace): Promise<HolderClient> {
+    const plan = await prepare(this.folder, workplace, this.machine, this.orders.ended);
+    const holder = await this.machine.holders.take(this.folder);
+    holder.send({ type: 'start', plan });
+    return holder;
+  }
+
+  private async cleanUp({ worktree }: Workplace): Promise<Outcome> {
+    const { project, card } = this.folder.job;
+    const savedRef = await worktree?.remove();
+    await removeTree(this.machine.folder.agentHomes(project, card));
+    const saved = savedRef ? ` What had not been pushed is in ${savedRef}.` : '';
+    return { ...outcome(Result.SUCCEEDED, `The worktree is gone.${saved}`), savedRef };
+  }
+
+  /** The job is another attempt's now. */
+  private async abandon(): Promise<Outcome> {
+    const { worktree } = this.context.reporter;
+    worktree?.disown();
+    const savedRef = await worktree?.remove();
+    const saved = savedRef ? ` What it had not pushed is in ${savedRef}.` : '';
+    return outcome(Result.STOPPED, `This attempt has lost its job.${saved}`);
+  }
+
+  private async close(conclusion: Conclusion): Promise<void> {
+    const { folder, machine, orders, context } = this;
+    const uploaded = throughOutages(orders.left, () => context.transcript.catchUp()).catch(
+      (err: unknown) => {
+        if (!orders.left.aborted) machine.logger.warn({ err }, 'A transcript was refused');
+      },
+    );
+    await Promise.race([uploaded, sleep(TRANSCRIPT_PATIENCE_MS, undefined, { ref: false })]);
+    await context.reporter.conclude(conclusion).catch((error: unknown) => {
+      if (!orders.lost.aborted) throw error;
+    });
+    this.held = false;
+    this.onRelease();
+    machine.holders.warm();
+    await uploaded;
+    orders.left.throwIfAborted();
+    await folder.remove();
+  }
+}

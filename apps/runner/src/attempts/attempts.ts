@@ -1,0 +1,45 @@
+import type { Assignment, Instruction } from '#contracts/dispatcher/v1/runner';
+import type { Machine } from '../machine.js';
+import { AttemptFolder } from './attempt.folder.js';
+import { Attempt } from './attempt.js';
+
+/** Every attempt that this runner has not yet finished with. */
+export class Attempts {
+  private readonly all = new Map<string, { attempt: Attempt; done: Promise<void> }>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** Those whose outcome has not been acknowledged. */
+  get held(): string[] {
+    return [...this.all].filter(([, { attempt }]) => attempt.held).map(([id]) => id);
+  }
+
+  /** Takes up what an earlier runner left in the folder. */
+  adopt(): void {
+    for (const folder of AttemptFolder.list(this.machine.folder)) this.begin(folder);
+  }
+
+  accept(assignment: Assignment): void {
+    if (!assignment.job || this.all.has(assignment.attempt)) return;
+    this.begin(AttemptFolder.create(this.machine.folder, assignment, assignment.job));
+    this.onChange();
+  }
+
+  instruct(instruction: Instruction): void {
+    this.all.get(instruction.attempt)?.attempt.instruct(instruction);
+  }
+
+  /** Lets go of every attempt, and leaves its holder at work. */
+  async leave(): Promise<void> {
+    await Promise.all([...this.all.values()].map(({ attempt, done }) => (attempt.leave(), done)));
+  }
+
+  private begin(folder: AttemptFolder): void {
+    const attempt = new Attempt(folder, this.machine, this.onChange);
+    const done = attempt.run().finally(() => this.all.delete(folder.id));
+    this.all.set(folder.id, { attempt, done });
+  }
+}

@@ -1,0 +1,119 @@
+import { watch } from 'node:fs';
+import { join } from 'node:path';
+import type { CallToolRequest, CallToolResponse } from '#contracts/gateway/v1/tool';
+import { Loop } from '#loop';
+import { throughOutages } from '../gateway.client.js';
+import type { Machine } from '../machine.js';
+import type { Worktree } from '../worktrees/worktree.js';
+import type { AttemptFolder } from './attempt.folder.js';
+import type { HolderClient } from './holder.client.js';
+import type { Orders } from './orders.js';
+import type { Reporter } from './reporter.js';
+import type { TranscriptUploader } from './transcript.uploader.js';
+
+/** Everything here is woken by what it waits for; the period is for tries that failed. */
+const BACKSTOP_MS = 15_000;
+
+export interface AttemptContext {
+  folder: AttemptFolder;
+  machine: Machine;
+  orders: Orders;
+  reporter: Reporter;
+  transcript: TranscriptUploader;
+}
+
+/** Connects a holder to the board until it exits or the runner leaves. */
+export async function attend(holder: HolderClient, context: AttemptContext): Promise<void> {
+  const { folder, machine, orders, reporter, transcript } = context;
+  const onError = (err: unknown) => {
+    if (!orders.lost.aborted) machine.logger.warn({ err, card: folder.job.card }, 'Will try again');
+  };
+  const loop = (pass: () => Promise<void>) => new Loop(pass, { periodMs: BACKSTOP_MS, onError });
+  const over = new AbortController();
+  const reports = loop(() => reporter.reportChanges());
+  const uploads = loop(() =>
+    throughOutages(over.signal, () => transcript.catchUp()).catch(unlessOver),
+  );
+  const relay = messageRelay(holder, context, over.signal);
+  const messages = loop(() => relay().catch(unlessOver));
+  const pushes = loop(() => pushBranch(context).then(reports.wake));
+  const watcher = reporter.worktree && watchCommits(reporter.worktree, pushes.wake);
+  function unlessOver(error: unknown) {
+    if (!over.signal.aborted) throw error;
+  }
+
+  let begun = false;
+  const catchUp = () => {
+    reports.wake();
+    uploads.wake();
+    if (begun) return;
+    // Not sooner, because these would compete with the job's own start.
+    begun = true;
+    pushes.wake();
+    machine.holders.warm();
+  };
+  holder.listen((message) => {
+    if (message.type === 'changed') return catchUp();
+    void callTool(message.call, context, over.signal).then(
+      (result) => orders.left.aborted || holder.send({ type: 'result', id: message.id, result }),
+    );
+  });
+  holder.send({ type: 'attach' });
+  orders.on('messages', messages.wake);
+  messages.wake();
+  const end = () => (orders.left.aborted ? holder.close() : holder.send({ type: 'stop' }));
+  if (orders.ended.aborted) end();
+  for (const signal of [orders.ended, orders.left]) signal.addEventListener('abort', end);
+
+  await holder.closed;
+  over.abort();
+  watcher?.close();
+  // An upload under way holds up nothing: the attempt sends the rest in its own time.
+  void uploads.stop();
+  await Promise.all([reports, messages, pushes].map((each) => each.stop()));
+}
+
+/** Git locks HEAD for every change of the branch that it is on, and unlocks it afterwards. */
+function watchCommits({ checkout }: Worktree, onCommit: () => void) {
+  try {
+    const watcher = watch(
+      join(checkout.path, '.git'),
+      (_, name) => name === 'HEAD.lock' && onCommit(),
+    );
+    return watcher.on('error', () => watcher.close());
+  } catch {
+    // The agent has removed the folder, which is mended when the round ends.
+    return undefined;
+  }
+}
+
+async function pushBranch({ folder, orders, reporter }: AttemptContext): Promise<void> {
+  const { worktree } = reporter;
+  if (!worktree || !folder.job.round || orders.lost.aborted) return;
+  const head = await worktree.checkout.carryBranch(folder.job.round.branch);
+  if (head) await worktree.publish(head, reporter.confirmLease);
+}
+
+function messageRelay(holder: HolderClient, context: AttemptContext, signal: AbortSignal) {
+  const { folder, machine, orders } = context;
+  const { token } = folder.assignment;
+  let after = folder.launch.read()?.lastMessage ?? 0;
+  return async () => {
+    if (orders.lastMessage <= after) return;
+    const list = () => machine.gateway.rounds.listMessages({ after }, { token, signal });
+    const { messages } = await throughOutages(signal, list);
+    holder.send({ type: 'messages', messages });
+    after = messages.at(-1)?.number ?? after;
+  };
+}
+
+function callTool(
+  call: CallToolRequest,
+  { folder, machine }: AttemptContext,
+  signal: AbortSignal,
+): Promise<CallToolResponse> {
+  const options = { token: folder.assignment.token, signal };
+  return throughOutages(signal, () => machine.gateway.tools.callTool(call, options)).catch(
+    ({ message }: Error) => ({ text: message, refused: true }),
+  );
+}

@@ -1,0 +1,108 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
+import { Refusal } from '#rpc';
+import { segment } from '../disk/runner.folder.js';
+import { throughOutages } from '../gateway.client.js';
+import type { Plan } from '../holder/holder.protocol.js';
+import type { Machine } from '../machine.js';
+import { findProgram } from '../programs/programs.js';
+import type { Access } from '../sandbox/sandbox.js';
+import { whenAborted } from '../when-aborted.js';
+import type { Checkout } from '../worktrees/checkout.js';
+import type { Heads } from '../worktrees/mirror.js';
+import { requireCommit } from '../worktrees/starting-point.js';
+import type { Workplace } from '../worktrees/worktrees.js';
+import type { AttemptFolder } from './attempt.folder.js';
+
+/** Asks where the job's repository is, unless the attempt has already been started there. */
+export async function findWorkplace(
+  folder: AttemptFolder,
+  { gateway, worktrees }: Machine,
+  signal: AbortSignal,
+): Promise<Workplace> {
+  const { job, scratch } = folder;
+  const ask = () => gateway.repositories.getRepository({ project: job.project }, { signal });
+  const repository = folder.launch.read()?.repository ?? (await throughOutages(signal, ask));
+  return worktrees.workplace(job, repository, join(scratch, 'checkout'));
+}
+
+/** Readies the checkout and fetches the brief side by side, and plans the holder's work. */
+export async function prepare(
+  folder: AttemptFolder,
+  workplace: Workplace,
+  machine: Machine,
+  signal: AbortSignal,
+): Promise<Plan> {
+  const { job, assignment } = folder;
+  const { checkout } = workplace;
+  const filling = fill(workplace, job, signal);
+  const briefing = job.round && fetchBriefing(job.round, assignment.token, machine, signal);
+  // Git must be out of the worktree before a failure hands that to the next job.
+  await Promise.allSettled([filling, briefing]);
+  const [savedRef, briefed] = await Promise.all([filling, briefing]);
+  signal.throwIfAborted();
+
+  if (savedRef) folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
+  folder.launch.write({
+    repository: checkout.mirror.repository,
+    commitSubject: briefed?.brief.commitSubject || job.card,
+    lastMessage: briefed?.brief.lastMessage ?? 0,
+    savedRef,
+  });
+
+  const home = job.round
+    ? join(machine.folder.agentHomes(job.project, job.card), segment(job.round.kind))
+    : join(folder.scratch, 'home');
+  for (const path of [home, folder.scratch]) mkdirSync(path, { recursive: true });
+  const confine = ({ readable = [], writable = [], env }: Partial<Access> = {}) =>
+    machine.sandbox.confine({
+      ...checkout.access,
+      readable: [...checkout.access.readable, ...readable],
+      writable: [...checkout.access.writable, home, ...writable],
+      env: { HOME: home, YARDMASTER_CARD: job.card, ...env },
+    });
+  const plan = { folder: folder.path, job, since: assignment.time, shell: confine() };
+  if (!job.round || !briefed) return { ...plan, secrets: [assignment.token] };
+
+  const places = { folder: machine.folder, home, scratch: join(folder.scratch, 'program') };
+  const { argv, secrets = [], ...needs } = findProgram(job.round.program).equip(job.round, places);
+  const env = { ...needs.env, YARDMASTER_ROUND_KIND: job.round.kind };
+  const agent = { ...briefed, argv, confinement: confine({ ...needs, env }) };
+  return { ...plan, agent, secrets: [assignment.token, ...secrets] };
+}
+
+async function fetchBriefing(
+  task: RoundTask,
+  token: string,
+  machine: Machine,
+  signal: AbortSignal,
+) {
+  const { gateway, folder } = machine;
+  const problem = findProgram(task.program).problem(folder);
+  if (problem) throw new Refusal('FAILED_PRECONDITION', 'PROGRAM_UNUSABLE', problem);
+  const [brief, { tools }] = await Promise.all([
+    throughOutages(signal, () => gateway.rounds.getBrief({}, { token, signal })),
+    throughOutages(signal, () => gateway.tools.listTools({}, { token, signal })),
+  ]);
+  return { brief, tools };
+}
+
+/** Returns the ref of any earlier work that had to make way. */
+async function fill({ checkout, worktree }: Workplace, job: Job, signal: AbortSignal) {
+  // The fetch is shared with other jobs, so a stop leaves it running.
+  const heads = await Promise.race([checkout.mirror.fetch(), whenAborted(signal)]);
+  if (!heads) return undefined;
+  if (worktree && job.round) return (await worktree.prepare(job.round, heads)).savedRef;
+  await fillThrowaway(checkout, job, heads);
+  return undefined;
+}
+
+async function fillThrowaway(checkout: Checkout, { round, check }: Job, heads: Heads) {
+  const branch = (round ?? check)?.branch || checkout.mirror.repository.baseBranch;
+  const named = check?.commit ?? round?.startCommit;
+  const commit = named
+    ? await requireCommit(checkout.mirror, named)
+    : (heads.branches.get(branch) ?? heads.base);
+  await checkout.place(heads.base, { branch, commit });
+}

@@ -1,0 +1,56 @@
+import pLimit from 'p-limit';
+import type { Progress } from '#contracts/dispatcher/v1/job';
+import { Refusal } from '#rpc';
+import { type Gateway, throughOutages } from '../gateway.client.js';
+import { STARTING } from '../holder/holder.protocol.js';
+import type { Worktree } from '../worktrees/worktree.js';
+import type { AttemptFolder, Conclusion } from './attempt.folder.js';
+import type { Orders } from './orders.js';
+
+/** Tells the dispatcher of one attempt. Reports take turns, because each replaces the one before. */
+export class Reporter {
+  /** Set once the worktree is ready; before that, its branch may be another round's. */
+  worktree?: Worktree;
+  private readonly turn = pLimit(1);
+  private lastSent?: string;
+
+  constructor(
+    private readonly folder: AttemptFolder,
+    private readonly gateway: Gateway,
+    private readonly orders: Orders,
+  ) {}
+
+  get progress(): Progress | undefined {
+    const progress = this.folder.state.read()?.progress ?? (this.worktree && STARTING);
+    return progress && { ...progress, commit: this.worktree?.pushed };
+  }
+
+  async reportChanges(): Promise<void> {
+    if (JSON.stringify(this.progress) !== this.lastSent) await this.confirmLease();
+  }
+
+  /** Waits out an outage, and throws if the attempt has lost its job. */
+  readonly confirmLease = (): Promise<void> => this.send(() => ({ progress: this.progress }));
+
+  conclude(conclusion: Conclusion): Promise<void> {
+    return this.send(() => conclusion);
+  }
+
+  private send(compose: () => Conclusion): Promise<void> {
+    const signal = this.orders.lost;
+    const once = async () => {
+      const report = compose();
+      await this.gateway.dispatcher.reportAttempt(
+        { attempt: this.folder.id, ...report },
+        { signal },
+      );
+      this.lastSent = JSON.stringify(report.progress);
+    };
+    return this.turn(() => throughOutages(signal, once)).catch((error: unknown) => {
+      if (error instanceof Refusal && error.reason === 'STALE_ATTEMPT') {
+        this.orders.take({ stale: true });
+      }
+      throw error;
+    });
+  }
+}

@@ -1,0 +1,48 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+/** Makes a name from the server safe as one segment of a path or of a ref. */
+export function segment(name: string): string {
+  return name.replace(/[^\w-]|^-|^$/g, (found) => `%${Buffer.from(found).toString('hex')}`);
+}
+
+/** Where a runner keeps what. */
+export class RunnerFolder {
+  readonly path: string;
+  readonly agents: string;
+  readonly attempts: string;
+  readonly holders: string;
+
+  constructor(home: string) {
+    this.path = resolve(home, 'runner');
+    this.agents = join(this.path, 'agents');
+    this.attempts = join(this.path, 'attempts');
+    this.holders = join(this.path, 'holders');
+  }
+
+  /** The paths of the result hold no symbolic link, so they mean the same inside a sandbox. */
+  static create(home: string): RunnerFolder {
+    const { agents, attempts, holders } = new RunnerFolder(home);
+    for (const path of [agents, attempts, holders]) {
+      mkdirSync(path, { recursive: true, mode: 0o700 });
+    }
+    return new RunnerFolder(realpathSync(home));
+  }
+
+  mirror(project: string): string {
+    return this.ofProject(project, 'mirror.git');
+  }
+
+  worktree(project: string, name: string): string {
+    return this.ofProject(project, 'worktrees', segment(name));
+  }
+
+  /** Holds a HOME for each kind of round, so that an author leaves nothing in a reviewer's. */
+  agentHomes(project: string, card: string): string {
+    return this.ofProject(project, 'homes', segment(card));
+  }
+
+  private ofProject(project: string, ...rest: string[]): string {
+    return join(this.path, 'projects', segment(project), ...rest);
+  }
+}

@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConnectRequest, ConnectResponse } from '#contracts/dispatcher/v1/runner';
+import { Mailbox } from '#loop';
+import { Refusal, type RefusalCode } from '#rpc';
+import type { Machine } from './machine.js';
+
+const SHORTEST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 5000;
+
+/** The server has heard this runner and will not have it, so trying again is no use. */
+const FINAL: RefusalCode[] = [
+  'UNAUTHENTICATED',
+  'PERMISSION_DENIED',
+  'INVALID_ARGUMENT',
+  'FAILED_PRECONDITION',
+];
+
+interface Party {
+  describe(): ConnectRequest;
+  receive(response: ConnectResponse): void;
+}
+
+/** The runner's one stream to the dispatcher. */
+export class DispatcherLink {
+  private outgoing?: Mailbox<void>;
+  private pauseMs = SHORTEST_PAUSE_MS;
+
+  constructor(
+    private readonly machine: Pick<Machine, 'gateway' | 'logger'>,
+    private readonly party: Party,
+  ) {}
+
+  readonly advertise = (): void => this.outgoing?.put();
+
+  /**
+   * Stays connected until aborted, and rejects if the runner is turned away. `onTried` is called
+   * whenever a try has been welcomed or has found nobody.
+   */
+  async run(signal: AbortSignal, onTried: () => void): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await this.converse(signal, onTried);
+      } catch (error) {
+        if (error instanceof Refusal && FINAL.includes(error.code)) throw error;
+        if (this.pauseMs === SHORTEST_PAUSE_MS) {
+          this.machine.logger.warn(`${(error as Error).message} The runner keeps trying.`);
+        }
+      }
+      onTried();
+      // At random, so that a fleet does not come back all in the same instant.
+      await sleep(this.pauseMs * (0.5 + Math.random()), null, { signal }).catch(() => undefined);
+      this.pauseMs = Math.min(this.pauseMs * 2, LONGEST_PAUSE_MS);
+    }
+  }
+
+  private async converse(signal: AbortSignal, onWelcome: () => void): Promise<void> {
+    const ended = new AbortController();
+    this.outgoing = new Mailbox(ended.signal);
+    const requests = this.requests(this.outgoing);
+    let heartbeat: NodeJS.Timeout | undefined;
+    this.advertise();
+    try {
+      for await (const response of this.machine.gateway.dispatcher.connect(requests, { signal })) {
+        this.party.receive(response);
+        if (!response.welcome) continue;
+        heartbeat ??= setInterval(this.advertise, response.welcome.heartbeatMs);
+        this.pauseMs = SHORTEST_PAUSE_MS;
+        this.machine.logger.info('Connected to the dispatcher');
+        onWelcome();
+      }
+    } finally {
+      clearInterval(heartbeat);
+      ended.abort();
+    }
+  }
+
+  /** Each request is written as it leaves, so none is out of date. */
+  private async *requests(outgoing: Mailbox<void>): AsyncGenerator<ConnectRequest> {
+    const wakes = outgoing[Symbol.asyncIterator]();
+    while (!(await wakes.next()).done) yield this.party.describe();
+  }
+}

@@ -1,0 +1,35 @@
+import pRetry from 'p-retry';
+import { RoundServiceDefinition } from '#contracts/board/v1/round';
+import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
+import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { Connection, Refusal } from '#rpc';
+
+export type Gateway = ReturnType<typeof openGateway>;
+
+export function openGateway(url: string, credential?: string) {
+  const connection = new Connection(url, { peer: `Yardmaster at ${url}`, token: credential });
+  return {
+    dispatcher: connection.client(RunnerServiceDefinition),
+    fleet: connection.client(FleetServiceDefinition),
+    transcripts: connection.client(TranscriptServiceDefinition),
+    repositories: connection.client(RepositoryServiceDefinition),
+    rounds: connection.client(RoundServiceDefinition),
+    tools: connection.client(ToolServiceDefinition),
+    close: () => connection.close(),
+  };
+}
+
+/** Repeats a call for as long as the server cannot be heard. */
+export function throughOutages<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+  return pRetry(call, {
+    signal,
+    retries: Infinity,
+    minTimeout: 100,
+    maxTimeout: 3000,
+    randomize: true,
+    shouldRetry: ({ error }) => error instanceof Refusal && error.retryable,
+  });
+}

@@ -1,0 +1,136 @@
+import { join } from 'node:path';
+import {
+  Activity,
+  type Outcome,
+  type Progress,
+  Result,
+  type RoundTask,
+} from '#contracts/dispatcher/v1/job';
+import { StateFile } from '../disk/state.file.js';
+import { failure, lastWords, outcome, STOPPED } from '../outcome.js';
+import { findProgram } from '../programs/programs.js';
+import {
+  type AgentPlan,
+  GRACE_MS,
+  type HolderState,
+  type Plan,
+  SPOOL_FILE,
+  STARTING,
+  STATE_FILE,
+} from './holder.protocol.js';
+import { Inbox } from './inbox.js';
+import { Masker } from './masker.js';
+import { RoundTools } from './round.tools.js';
+import { type Ran, runCommand, shell } from './run-command.js';
+import type { RunnerLink } from './runner.link.js';
+import { Spool } from './spool.js';
+import type { ToolServer } from './tool.server.js';
+
+const ROUND_SECONDS = 2 * 60 * 60;
+const CHECK_SECONDS = 45 * 60;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** One round or check, from its set-up command to its outcome on disk. */
+export class HeldJob {
+  /** Aborted with the outcome of a job that is ended from outside. */
+  private readonly ending = new AbortController();
+  private readonly masker: Masker;
+  private readonly spool: Spool;
+  private readonly inbox: Inbox;
+  private readonly state: StateFile<HolderState>;
+  private progress = STARTING;
+  /** What a command's failure means: a check judges the work, while a round could not be done. */
+  private readonly failing: Result;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly link: RunnerLink,
+    private readonly server: ToolServer,
+  ) {
+    this.masker = new Masker([...plan.secrets, server.token]);
+    this.spool = new Spool(join(plan.folder, SPOOL_FILE), this.masker, link.changed);
+    this.inbox = new Inbox(plan.agent?.brief.lastMessage ?? 0);
+    this.state = new StateFile(join(plan.folder, STATE_FILE));
+    this.failing = plan.job.check ? Result.REJECTED : Result.FAILED;
+    link.on('stop', this.stop).on('messages', (messages) => this.inbox.add(messages));
+  }
+
+  readonly stop = (): void => this.ending.abort(STOPPED);
+
+  async run(): Promise<void> {
+    this.limitTime();
+    const reached = await this.perform().catch(failure);
+    const imposed = this.ending.signal.reason as Outcome | undefined;
+    const result =
+      this.server.tools?.stated ??
+      (imposed ? { ...imposed, outputTail: reached.outputTail } : reached);
+    this.spool.flush();
+    this.state.write({ progress: this.progress, outcome: this.masker.mask(result) });
+  }
+
+  private limitTime(): void {
+    const { job, since } = this.plan;
+    const seconds = job.timeLimitSeconds || (job.check ? CHECK_SECONDS : ROUND_SECONDS);
+    const limit = seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+    const sentence = job.check
+      ? `The check did not end within its time limit of ${limit}; find what hangs, or make it quicker.`
+      : `The round did not end within its time limit of ${limit}; raise the limit or split the card.`;
+    setTimeout(
+      () => this.ending.abort(outcome(this.failing, sentence)),
+      Math.min(Math.max(since + seconds * 1000 - Date.now(), 0), LONGEST_TIMER_MS),
+    );
+  }
+
+  private async perform(): Promise<Outcome> {
+    const { job, agent } = this.plan;
+    const setup = (job.round ?? job.check)?.setupCommand;
+    if (setup) {
+      const { exitCode, output } = await this.runShell('set-up', setup);
+      if (exitCode !== 0 || this.ending.signal.aborted) {
+        const sentence = `The set-up command exited with ${exitCode}${lastWords(output)}; make it pass in a fresh clone, or change it in the project's settings.`;
+        return outcome(this.failing, sentence, output);
+      }
+    }
+    if (job.round && agent) return this.runAgent(job.round, agent);
+    this.report({ activity: Activity.RUNNING });
+    const { exitCode, output } = await this.runShell('check', job.check?.command ?? '');
+    return exitCode === 0
+      ? outcome(Result.SUCCEEDED, 'The check passed.', output)
+      : outcome(Result.REJECTED, `The check exited with ${exitCode}${lastWords(output)}.`, output);
+  }
+
+  private async runShell(name: string, command: string): Promise<Ran> {
+    this.spool.add({ notice: `Running the ${name} command: ${command}` });
+    const surroundings = { spool: this.spool, signal: this.ending.signal };
+    return this.masker.mask(await runCommand(shell(command), this.plan.shell, surroundings));
+  }
+
+  private runAgent(task: RoundTask, agent: AgentPlan): Promise<Outcome> {
+    const tools = new RoundTools({
+      review: task.kind === 'review',
+      board: agent.tools,
+      masker: this.masker,
+      forward: (call) => this.link.call(call),
+      // An agent tells what it has used only when its turn is over.
+      onFinish: () => setTimeout(this.stop, GRACE_MS),
+    });
+    this.server.tools = tools;
+    return findProgram(task.program).run({
+      ...agent,
+      task,
+      tools,
+      mcp: { url: this.server.url, token: this.server.token },
+      spool: this.spool,
+      masker: this.masker,
+      inbox: this.inbox,
+      signal: this.ending.signal,
+      report: (change) => this.report(change),
+    });
+  }
+
+  private report(change: Partial<Progress>): void {
+    this.progress = { ...this.progress, ...change };
+    this.state.write({ progress: this.progress });
+    this.link.changed();
+  }
+}

@@ -1,0 +1,83 @@
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import type { Brief, Message } from '#contracts/board/v1/round';
+import { Activity, type Job, type Outcome, Progress } from '#contracts/dispatcher/v1/job';
+import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
+import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
+import type { Confinement } from '../sandbox/sandbox.js';
+
+// A holder tells of its job through two files in the attempt's folder, which need no runner to be
+// there. The socket between the two carries orders, tool calls, and word that a file has changed.
+
+export const SPOOL_FILE = 'transcript.jsonl';
+export const STATE_FILE = 'state.json';
+
+/** How long a process has to end by itself. */
+export const GRACE_MS = 10_000;
+
+/** A spool's line, with its newline, is at most this long; so is a batch sent to the server. */
+export const LONGEST_LINE = 900 * 1024;
+
+export type EventContent = Omit<TranscriptEvent, 'sequence' | 'time'>;
+
+export const STARTING = Progress.create({ activity: Activity.STARTING });
+
+export interface HolderState {
+  progress: Progress;
+  /** Written once every process of the job has ended. */
+  outcome?: Outcome;
+}
+
+/** All that a holder needs to see a job through alone. */
+export interface Plan {
+  folder: string;
+  job: Job;
+  /** When the job's time began to run, in epoch milliseconds. */
+  since: number;
+  secrets: string[];
+  /** For the set-up and check commands. */
+  shell: Confinement;
+  agent?: AgentPlan;
+}
+
+export interface AgentPlan {
+  argv: string[];
+  confinement: Confinement;
+  brief: Brief;
+  tools: Tool[];
+}
+
+export type ToHolder =
+  | { type: 'attach' }
+  | { type: 'start'; plan: Plan }
+  | { type: 'stop' }
+  | { type: 'messages'; messages: Message[] }
+  | { type: 'result'; id: number; result: CallToolResponse };
+
+export type ToRunner = { type: 'changed' } | { type: 'call'; id: number; call: CallToolRequest };
+
+export function sendLine(socket: Socket, message: ToHolder | ToRunner): void {
+  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+}
+
+export function onLines<T>(socket: Socket, receive: (message: T) => void): void {
+  createInterface({ input: socket })
+    .on('error', () => socket.destroy())
+    .on('line', (line) => {
+      const message = parseLine<T>(line);
+      if (message) receive(message);
+    });
+}
+
+/** A writer that is killed may leave half a line. */
+export function parseLine<T>(line: string): T | undefined {
+  try {
+    return JSON.parse(line) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+export function spoolLine(content: EventContent): string {
+  return `${JSON.stringify({ time: new Date(), ...content })}\n`;
+}

@@ -1,0 +1,74 @@
+import { EventEmitter, once } from 'node:events';
+import { renameSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import type { Message } from '#contracts/board/v1/round';
+import type { CallToolRequest, CallToolResponse } from '#contracts/gateway/v1/tool';
+import { onLines, type Plan, sendLine, type ToHolder } from './holder.protocol.js';
+
+/** If nobody has connected by then, the runner that started this holder has died. */
+const ORPHAN_MS = 60_000;
+
+interface Events {
+  plan: [Plan | undefined];
+  stop: [];
+  messages: [Message[]];
+}
+
+/** The holder's end of the socket. Runners may come and go; tool calls wait for the next. */
+export class RunnerLink extends EventEmitter<Events> {
+  private runner?: Socket;
+  private lastCall = 0;
+  private readonly calls = new Map<
+    number,
+    { call: CallToolRequest; resolve: (result: CallToolResponse) => void }
+  >();
+
+  /** Resolves to nothing if the runner leaves without giving this holder a job. */
+  async awaitPlan(path: string): Promise<Plan | undefined> {
+    const server = createServer((socket) => {
+      socket.on('close', () => socket === this.runner && this.emit('plan', undefined));
+      onLines<ToHolder>(socket, (message) => this.receive(message, socket));
+    });
+    // The runner takes the socket's appearance to mean that it answers.
+    await once(server.listen(`${path}.new`), 'listening');
+    renameSync(`${path}.new`, path);
+    setTimeout(() => this.runner ?? this.emit('plan', undefined), ORPHAN_MS);
+    const [plan] = (await once(this, 'plan')) as Events['plan'];
+    return plan;
+  }
+
+  readonly changed = (): void => {
+    // One word is enough for a runner that is not reading.
+    if (this.runner?.writableLength === 0) sendLine(this.runner, { type: 'changed' });
+  };
+
+  call(call: CallToolRequest): Promise<CallToolResponse> {
+    const id = ++this.lastCall;
+    if (this.runner) sendLine(this.runner, { type: 'call', id, call });
+    return new Promise((resolve) => this.calls.set(id, { call, resolve }));
+  }
+
+  private receive(message: ToHolder, socket: Socket): void {
+    switch (message.type) {
+      case 'attach':
+        if (socket === this.runner) break;
+        this.runner = socket;
+        this.changed();
+        for (const [id, { call }] of this.calls) sendLine(socket, { type: 'call', id, call });
+        break;
+      case 'start':
+        this.emit('plan', message.plan);
+        break;
+      // These may arrive in one piece with the plan, before the job listens for them.
+      case 'stop':
+        setImmediate(() => this.emit('stop'));
+        break;
+      case 'messages':
+        setImmediate(() => this.emit('messages', message.messages));
+        break;
+      case 'result':
+        this.calls.get(message.id)?.resolve(message.result);
+        this.calls.delete(message.id);
+    }
+  }
+}

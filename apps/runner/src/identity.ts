@@ -1,0 +1,44 @@
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { Refusal } from '#rpc';
+import type { RunnerFolder } from './disk/runner.folder.js';
+import { StateFile } from './disk/state.file.js';
+import { openGateway } from './gateway.client.js';
+
+interface Remembered {
+  credential?: string;
+  /** The operator has agreed to jobs that run without a sandbox. */
+  disposable?: boolean;
+}
+
+/** What a runner remembers of itself from one start to the next. */
+export class Identity {
+  private readonly file: StateFile<Remembered>;
+
+  constructor(folder: RunnerFolder) {
+    this.file = new StateFile(join(folder.path, 'identity.json'));
+  }
+
+  read(): Remembered {
+    return this.file.read() ?? {};
+  }
+
+  remember(change: Remembered): void {
+    this.file.write({ ...this.read(), ...change }, { flush: true });
+  }
+
+  /** Trades the token for a credential, which it keeps and returns. */
+  async enrol(url: string, token?: string, name = hostname()): Promise<string> {
+    if (!token) {
+      throw new Refusal(
+        'UNAUTHENTICATED',
+        'NOT_ENROLLED',
+        'This runner has not enrolled yet; pass --token with a token from `yardmaster runner token`.',
+      );
+    }
+    const gateway = openGateway(url);
+    const { credential } = await gateway.fleet.enrol({ token, name }).finally(gateway.close);
+    this.remember({ credential });
+    return credential;
+  }
+}

@@ -1,0 +1,127 @@
+import { watch } from 'node:fs';
+import type { Advertisement } from '#contracts/dispatcher/v1/runner';
+import { VERSION } from '#installation';
+import { Refusal } from '#rpc';
+import { createLogger } from '#telemetry';
+import { Attempts } from './attempts/attempts.js';
+import { HolderPool } from './attempts/holder.pool.js';
+import { lockFolder } from './disk/folder.lock.js';
+import { RunnerFolder } from './disk/runner.folder.js';
+import { DispatcherLink } from './dispatcher.link.js';
+import { openGateway } from './gateway.client.js';
+import { Identity } from './identity.js';
+import type { Executables, Machine } from './machine.js';
+import { PROGRAMS } from './programs/programs.js';
+import { Sandbox } from './sandbox/sandbox.js';
+import { Worktrees } from './worktrees/worktrees.js';
+
+export interface RunnerOptions {
+  home: string;
+  /** The gateway's gRPC address, as host:port. */
+  url: string;
+  /** An enrolment token. It is used only if the runner has no credential that the server accepts. */
+  token?: string;
+  name?: string;
+  tags?: string[];
+  slots?: number;
+  checkSlots?: number;
+  /** Agrees, for later starts too, to run jobs unconfined if no sandbox is to be had. */
+  disposable?: boolean;
+  programs: Executables;
+  /** Further paths that no job may see. */
+  hide?: string[];
+}
+
+export interface Runner {
+  /** Leaves agents at work, for the next start to adopt. */
+  stop(): Promise<void>;
+  /** Rejects, after the runner has stopped, if the server turns it away. */
+  failed: Promise<never>;
+}
+
+/** Resolves once the runner is connected, or has found the server unreachable and keeps trying. */
+export async function startRunner(options: RunnerOptions): Promise<Runner> {
+  const { home, url, token, name, disposable } = options;
+  const folder = RunnerFolder.create(home);
+  const identity = new Identity(folder);
+  const known = identity.read().credential;
+  const launchAs = async (credential?: string) => {
+    const unlock = await lockFolder(folder.path);
+    try {
+      if (disposable) identity.remember({ disposable });
+      credential ??= await identity.enrol(url, token, name);
+      return await launch({ ...options, ...identity.read(), credential }, folder, unlock);
+    } catch (error) {
+      unlock();
+      throw error;
+    }
+  };
+  return launchAs(known).catch((error: unknown) => {
+    const revoked = known && error instanceof Refusal && error.code === 'UNAUTHENTICATED';
+    if (revoked && token) return launchAs();
+    throw error;
+  });
+}
+
+async function launch(
+  options: RunnerOptions & { credential: string },
+  folder: RunnerFolder,
+  unlock: () => void,
+): Promise<Runner> {
+  const stopping = new AbortController();
+  const sandbox = await Sandbox.probe(options.programs.bwrap, [
+    options.home,
+    ...(options.hide ?? []),
+  ]);
+  const machine: Machine = {
+    folder,
+    sandbox,
+    gateway: openGateway(options.url, options.credential),
+    holders: new HolderPool(folder, options.programs.tmux),
+    worktrees: new Worktrees(folder, sandbox, stopping.signal),
+    logger: createLogger('runner'),
+  };
+  const link: DispatcherLink = new DispatcherLink(machine, {
+    describe: () => ({ advertisement: advertisement(options, machine), attempts: attempts.held }),
+    receive: ({ assignment, instruction }) => {
+      if (assignment) attempts.accept(assignment);
+      if (instruction) attempts.instruct(instruction);
+    },
+  });
+  const attempts = new Attempts(machine, link.advertise);
+  attempts.adopt();
+  machine.holders.warm();
+  const installations = watch(folder.agents, link.advertise);
+
+  let stopped: Promise<void> | undefined;
+  const stop = () =>
+    (stopped ??= (async () => {
+      const left = attempts.leave();
+      stopping.abort();
+      installations.close();
+      await left;
+      await machine.holders.close();
+      machine.gateway.close();
+      unlock();
+    })());
+
+  return new Promise((resolve, reject) => {
+    const failed = new Promise<never>((_, fail) => {
+      link
+        .run(stopping.signal, () => resolve({ stop, failed }))
+        .catch((error: Error) => stop().finally(() => fail(error)));
+    });
+    failed.catch(reject);
+  });
+}
+
+function advertisement(options: RunnerOptions, { folder, sandbox }: Machine): Advertisement {
+  return {
+    version: VERSION,
+    tags: options.tags ?? [],
+    roundSlots: options.slots ?? 4,
+    checkSlots: options.checkSlots ?? 2,
+    programs: [...PROGRAMS].map(([name, program]) => ({ name, problem: program.problem(folder) })),
+    unavailable: options.disposable ? undefined : sandbox.problem,
+  };
+}

@@ -1,0 +1,146 @@
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { Repository } from '#contracts/release/v1/repository';
+import { Git, GitError } from '#git';
+import { Refusal } from '#rpc';
+
+const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+
+/** Few enough for a forge's limits on connections, and for a small machine. */
+const PUSHES_AT_ONCE = 4;
+
+export interface Heads {
+  base: string;
+  branches: Map<string, string>;
+}
+
+/**
+ * A project's private copy of its repository, and the only place from which the runner talks to
+ * that. Worktrees borrow its objects, so nothing is ever pruned, and a commit needs no ref to stay.
+ */
+export class Mirror {
+  private readonly git: Git;
+  private readonly fetches = pLimit(1);
+  private readonly pushes = pLimit(PUSHES_AT_ONCE);
+  private nextFetch?: Promise<Map<string, string>>;
+  private made = false;
+
+  constructor(
+    readonly path: string,
+    public repository: Repository,
+    private readonly signal: AbortSignal,
+  ) {
+    this.git = new Git(path);
+  }
+
+  /** The branches as they are now. All who ask during one fetch share the next. */
+  async fetch(): Promise<Heads> {
+    const branches = await (this.nextFetch ??= this.fetches(() => {
+      this.nextFetch = undefined;
+      return this.fetchBranches();
+    }));
+    const { url, baseBranch } = this.repository;
+    const base = branches.get(baseBranch);
+    if (base) return { base, branches };
+    throw new Refusal(
+      'FAILED_PRECONDITION',
+      'NO_BASE_BRANCH',
+      `${url} has no commit on a branch named ${baseBranch}; push one, then run the card again.`,
+    );
+  }
+
+  /** Copies commits from a checkout, through a command that serves it from inside the sandbox. */
+  async carry(uploadPack: string, checkout: string, commits: string[]): Promise<void> {
+    const args = [...FETCH, `--upload-pack=${uploadPack}`, '--stdin', '--', checkout];
+    const input = commits.join('\n');
+    await this.git.run(['-c', 'protocol.version=0', ...args], { input, signal: this.signal });
+  }
+
+  /** Never by force. `allowed` is awaited at the last moment, after any wait for a turn. */
+  push(commit: string, ref: string, allowed?: () => Promise<void>): Promise<void> {
+    const { url } = this.repository;
+    return this.pushes(async () => {
+      await allowed?.();
+      await this.git
+        .run(['push', '--quiet', '--', url, `${commit}:${ref}`], { signal: this.signal })
+        .catch((error: Error) => {
+          throw new Refusal(
+            'ABORTED',
+            'PUSH_FAILED',
+            `The push of ${ref} to ${url} failed (${error.message}); the work is kept on the runner, so let it push there and run the card again.`,
+          );
+        });
+    });
+  }
+
+  async has(commit: string): Promise<boolean> {
+    return (await this.git.resolve(commit)) === commit;
+  }
+
+  async contains(commit: string, ancestor: string): Promise<boolean> {
+    return commit === ancestor || this.git.test(['merge-base', '--is-ancestor', ancestor, commit]);
+  }
+
+  /** Those of the commits that none of the others leads to. */
+  async beyond(commits: string[], others: string[]): Promise<string[]> {
+    const input = [...commits, ...others.map((other) => `^${other}`)].join('\n');
+    const listed = new Set((await this.git.run(['rev-list', '--stdin'], { input })).split('\n'));
+    return commits.filter((commit) => listed.has(commit));
+  }
+
+  /** A commit with the changes of both, unless they conflict. */
+  async merge(ours: string, theirs: string, subject: string): Promise<string | undefined> {
+    if (await this.contains(ours, theirs)) return ours;
+    if (await this.contains(theirs, ours)) return theirs;
+    try {
+      const args = ['merge-tree', '--write-tree', '--allow-unrelated-histories', ours, theirs];
+      return await this.commit(await this.git.run(args), [ours, theirs], subject);
+    } catch (error) {
+      if (error instanceof GitError && error.exitCode === 1) return undefined;
+      throw error;
+    }
+  }
+
+  /** A commit with exactly the files of a tree or of another commit. */
+  commit(files: string, parents: string[], subject: string): Promise<string> {
+    const args = ['commit-tree', `${files}^{tree}`, ...parents.flatMap((parent) => ['-p', parent])];
+    return this.git.run(args, { input: subject });
+  }
+
+  private async fetchBranches(): Promise<Map<string, string>> {
+    try {
+      await this.update().catch(async (error: unknown) => {
+        if (!(await this.removeLocks())) throw error;
+        await this.update();
+      });
+    } catch (error) {
+      throw new Refusal(
+        'ABORTED',
+        'FETCH_FAILED',
+        `The runner could not fetch ${this.repository.url} (${(error as Error).message}); give its user access to that repository, then run the card again.`,
+      );
+    }
+    const format = '--format=%(refname:strip=2) %(objectname)';
+    const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
+    return new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
+  }
+
+  private async update(): Promise<void> {
+    if (!this.made) {
+      await mkdir(this.path, { recursive: true });
+      await this.git.run(['init', '--quiet', '--bare', '--template=']);
+      this.made = true;
+    }
+    const args = [...FETCH, '--prune', '--', this.repository.url, '+refs/heads/*:refs/heads/*'];
+    await this.git.run(args, { signal: this.signal });
+  }
+
+  /** Only fetches lock anything here, and they take turns: a lock is what a killed git left. */
+  private async removeLocks(): Promise<boolean> {
+    const names = await readdir(this.path, { recursive: true });
+    const locks = names.filter((name) => name.endsWith('.lock'));
+    await Promise.all(locks.map((name) => rm(join(this.path, name))));
+    return locks.length > 0;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Job } from '#contracts/dispatcher/v1/job';
+import type { Repository } from '#contracts/release/v1/repository';
+import type { RunnerFolder } from '../disk/runner.folder.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
+import { Checkout } from './checkout.js';
+import { Mirror } from './mirror.js';
+import { Worktree } from './worktree.js';
+
+export interface Workplace {
+  checkout: Checkout;
+  /** Unset for a throwaway checkout. */
+  worktree?: Worktree;
+}
+
+/** The runner's mirrors and worktrees, and whose turn it is on each worktree. */
+export class Worktrees {
+  private readonly mirrors = new Map<string, Mirror>();
+  private readonly turns = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly folder: RunnerFolder,
+    private readonly sandbox: Sandbox,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Where a job works. This touches no file. */
+  workplace(job: Job, repository: Repository, throwawayPath: string): Workplace {
+    const mirror = this.mirror(job.project, repository);
+    const path = this.pathOf(job);
+    const checkout = new Checkout(path ?? throwawayPath, mirror, this.sandbox);
+    return { checkout, worktree: path ? new Worktree(checkout, job.card) : undefined };
+  }
+
+  /** The dispatcher keeps live attempts apart, but a stale one may still be saving its work. */
+  async inTurn<T>(job: Job, work: () => Promise<T>): Promise<T> {
+    const path = this.pathOf(job);
+    if (!path) return work();
+    const turn = (this.turns.get(path) ?? Promise.resolve()).then(work, work);
+    this.turns.set(path, turn);
+    return turn.finally(() => this.turns.get(path) === turn && this.turns.delete(path));
+  }
+
+  private pathOf({ project, worktree, round, cleanup }: Job): string | undefined {
+    const mayUse = cleanup !== undefined || round?.kind === 'work';
+    return worktree && mayUse ? this.folder.worktree(project, worktree) : undefined;
+  }
+
+  private mirror(project: string, repository: Repository): Mirror {
+    const mirror =
+      this.mirrors.get(project) ?? new Mirror(this.folder.mirror(project), repository, this.signal);
+    mirror.repository = repository;
+    this.mirrors.set(project, mirror);
+    return mirror;
+  }
+}

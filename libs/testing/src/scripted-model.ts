@@ -1,0 +1,65 @@
+import { type ChatCompletionRequest, LLMock } from '@copilotkit/aimock';
+import { randomUUID } from 'node:crypto';
+
+type Reply =
+  /** A tool of Claude Code's, such as `Bash`, or one of the board's: `mcp__yardmaster__finish`. */
+  | { tool: string; input: object }
+  /** Ends the turn. */
+  | { say: string }
+  /** The API refuses. */
+  | { status: number; message: string };
+
+/** A function is called when its turn comes, with the conversation so far, and may keep the agent waiting. */
+export type Step = Reply | ((conversation: string) => Reply | Promise<Reply>);
+
+export const bash = (command: string) => ({ tool: 'Bash', input: { command } });
+export const boardTool = (name: string, input = {}) => ({
+  tool: `mcp__yardmaster__${name}`,
+  input,
+});
+
+/** The two steps with which a round ends. */
+export const finishing = (summary: string, verdict?: string): Step[] => [
+  boardTool('finish', { summary, verdict }),
+  { say: 'Done.' },
+];
+
+/** A model on loopback that answers each request of an agent with the next step of a script. */
+export async function startScriptedModel(script: Step[] = []) {
+  const steps = [...script];
+  const conversations: string[] = [];
+  const mock = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent' });
+  mock.on({}, async (request: ChatCompletionRequest) => {
+    // A request without tools is an aside, such as one for a title.
+    if (!request.tools?.length) return { content: 'A title' };
+    const conversation = JSON.stringify({ model: request.model, messages: request.messages });
+    conversations.push(conversation);
+    const step = steps.shift() ?? { status: 400, message: 'The script has run out.' };
+    return responseTo(typeof step === 'function' ? await step(conversation) : step);
+  });
+  const url = await mock.start();
+  return {
+    /** For a runner whose environment is otherwise cleared. */
+    env: {
+      ANTHROPIC_API_KEY: 'sk-ant-made-up-for-a-test',
+      ANTHROPIC_BASE_URL: url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MAX_RETRIES: '1',
+      DISABLE_ERROR_REPORTING: '1',
+      DISABLE_TELEMETRY: '1',
+    },
+    /** What the model was sent for each step, as JSON. */
+    conversations,
+    /** Replaces what is left of the script. */
+    play: (...next: Step[]) => void steps.splice(0, Infinity, ...next),
+    stop: () => mock.stop(),
+  };
+}
+
+function responseTo(reply: Reply) {
+  if ('status' in reply) return { status: reply.status, error: { message: reply.message } };
+  const usage = { input_tokens: 1000, output_tokens: 100 };
+  if ('say' in reply) return { content: reply.say, usage };
+  const call = { id: `toolu_${randomUUID()}`, name: reply.tool };
+  return { toolCalls: [{ ...call, arguments: JSON.stringify(reply.input) }], usage };
+}
