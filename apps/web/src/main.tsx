@@ -1,7 +1,7 @@
 import '@fontsource-variable/inter/wght.css';
+import './design/global.css';
 import '@mantine/core/styles.layer.css';
 import '@mantine/notifications/styles.layer.css';
-import './design/global.css';
 
 import { TransportProvider } from '@connectrpc/connect-query';
 import { MantineProvider } from '@mantine/core';

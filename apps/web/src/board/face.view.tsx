@@ -21,12 +21,9 @@ import { useProject } from '../projects/project.context.js';
 import classes from './face.module.css';
 
 export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
+  const live = card.round && isAtWork(card.round);
   return (
-    <article
-      className={classes.face}
-      aria-label={card.key}
-      data-live={(card.round && isAtWork(card.round)) || undefined}
-    >
+    <article className={classes.face} aria-label={card.key} data-live={live || undefined}>
       <div className={classes.line}>
         <TypeMark type={card.type} />
         {card.key}
@@ -34,6 +31,11 @@ export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
         {card.express && <Mark icon={IconPlayerTrackNext} label="Express" />}
         {card.preApproved && <Mark icon={IconRosetteDiscountCheck} label="Pre-approved" />}
         {handle}
+        {card.assignee && !live && (
+          <span className={classes.holder}>
+            <AssigneeMark assignee={card.assignee} />
+          </span>
+        )}
       </div>
       <Body card={card} />
     </article>
@@ -59,7 +61,6 @@ const Body = memo(
           {place !== undefined && <Mark icon={IconClock}>Queued, no. {place}</Mark>}
           {card.rollup && <RollupMark rollup={card.rollup} />}
           {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
-          {card.assignee && !round && <AssigneeMark assignee={card.assignee} />}
         </div>
         {round && <Activity round={round} />}
         {card.waiting && <Wait card={card} sentence={card.waiting.message} />}

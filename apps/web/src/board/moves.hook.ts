@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { notifyOfRefusal } from '../api/command.hook.js';
 import { refresh } from '../api/query.client.js';
@@ -7,6 +8,8 @@ import { useProject } from '../projects/project.context.js';
 import type { Landing } from './landing.js';
 
 export type Move = Landing & { card: Card };
+
+export const handleIdOf = ({ key }: Card) => `handle-${key}`;
 
 /**
  * Moves that the board has not confirmed. They are laid over what was read and never written into
@@ -26,7 +29,10 @@ export function useMoves() {
     } catch (error) {
       notifyOfRefusal(`${card.key} was not moved`, error);
     }
-    setMoves((all) => all.filter((other) => other !== move));
+    const focused = document.activeElement?.id === handleIdOf(card);
+    flushSync(() => setMoves((all) => all.filter((other) => other !== move)));
+    // A card that has gone back to its column is a new element, and the keyboard would lose it.
+    if (focused) document.getElementById(handleIdOf(card))?.focus();
   }
 
   return { moves, move: (card: Card, landing: Landing) => void send(card, landing) };

@@ -8,6 +8,7 @@ import type { Grip } from './drag.context.js';
 import face from './face.module.css';
 import { Face } from './face.view.js';
 import type { Landing } from './landing.js';
+import { handleIdOf } from './moves.hook.js';
 
 /** A card's place in its column. A pointer drags it anywhere, the keyboard by its handle. */
 export function Slot({ card, next, column }: Grip & { column: string }) {
@@ -25,6 +26,7 @@ export function Slot({ card, next, column }: Grip & { column: string }) {
   const handle = movable && (
     <UnstyledButton
       ref={setActivatorNodeRef}
+      id={handleIdOf(card)}
       className={face.handle}
       aria-label={`Move ${card.key}`}
       {...attributes}

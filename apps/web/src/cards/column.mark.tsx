@@ -4,7 +4,7 @@ import {
   IconCircleCheckFilled,
   IconCircleDashed,
   IconCircleDot,
-  IconCircleHalf2,
+  IconPercentage50,
   IconCircleMinus,
   IconZzz,
 } from '@tabler/icons-react';
@@ -23,7 +23,7 @@ function lookOf({ flags, role = '' }: Column, worked: boolean): Look {
   if (flags.includes('done')) return { icon: IconCircleCheckFilled, tone: 'good' };
   if (flags.includes('deferred')) return { icon: IconZzz };
   const busy = worked || flags.includes('code_written_here');
-  return ROLES[role] ?? (busy ? { icon: IconCircleHalf2, tone: 'live' } : { icon: IconCircle });
+  return ROLES[role] ?? (busy ? { icon: IconPercentage50, tone: 'live' } : { icon: IconCircle });
 }
 
 export function ColumnMark({ slug }: { slug: string }) {

@@ -74,14 +74,16 @@ function Entry({ entry: { kind, author, text, time } }: { entry: HistoryEntry })
   const line = (
     <div className={classes.event}>
       <Glyph size={14} aria-hidden />
-      <span>
-        {(verb || author?.kind !== 'system') && (
-          <b>
-            <bdi>{author?.name}</bdi>{' '}
-          </b>
+      <p>
+        {verb ? (
+          <>
+            <b dir="auto">{author?.name}</b> {verb}
+          </>
+        ) : (
+          <Sentence text={text} />
         )}
-        {verb ?? <Sentence text={text} />}
-      </span>
+      </p>
+      {!verb && author?.kind !== 'system' && <bdi>{author?.name} ·</bdi>}
       <Ago time={time} />
     </div>
   );

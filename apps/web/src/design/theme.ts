@@ -4,6 +4,7 @@ const shades = (colors: string) => colors.split(' ') as unknown as MantineColors
 
 export const theme = createTheme({
   fontFamily: "'Inter Variable', system-ui, sans-serif",
+  fontFamilyMonospace: "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace",
   fontSizes: { xs: '0.75rem', sm: '0.8125rem', md: '0.875rem', lg: '1rem', xl: '1.25rem' },
   headings: {
     fontWeight: '600',
@@ -29,7 +30,9 @@ export const theme = createTheme({
   components: {
     Button: { defaultProps: { size: 'xs', fz: 'sm', fw: 500 } },
     ActionIcon: { defaultProps: { variant: 'subtle', color: 'gray' } },
-    InputWrapper: { styles: { label: { fontWeight: 500, marginBottom: 4 } } },
+    InputWrapper: {
+      styles: { label: { fontWeight: 500, marginBottom: 4 }, description: { fontSize: 12 } },
+    },
     Menu: { defaultProps: { shadow: 'md', position: 'bottom-end' } },
     Modal: {
       defaultProps: {
@@ -40,13 +43,21 @@ export const theme = createTheme({
         transitionProps: { duration: 120 },
         closeButtonProps: { 'aria-label': 'Close' },
       },
-      styles: { title: { fontWeight: 600, fontSize: '0.9375rem' } },
+      styles: {
+        title: { fontWeight: 600, fontSize: '0.9375rem' },
+        content: { border: '1px solid var(--line)' },
+      },
     },
+    Switch: { defaultProps: { withThumbIndicator: false } },
   },
 });
 
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: { '--mantine-color-error': 'var(--bad)' },
-  dark: { '--mantine-color-error': 'var(--bad)', '--mantine-color-default-color': 'var(--text)' },
+  dark: {
+    '--mantine-color-error': 'var(--bad)',
+    '--mantine-color-default-color': 'var(--text)',
+    '--mantine-color-disabled': 'var(--line)',
+  },
 });

@@ -1,6 +1,6 @@
 import { createClient } from '@connectrpc/connect';
 import { Text } from '@mantine/core';
-import { IconCircle, IconCircleCheck, IconCircleHalf2, IconCut } from '@tabler/icons-react';
+import { IconCircle, IconCircleCheck, IconPercentage50, IconCut } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type PlanStep, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
 import { transport } from '../api/rpc.client.js';
@@ -97,7 +97,7 @@ export function Transcript({ card, job, live, children }: Props) {
 }
 
 const STEPS: Record<string, Look & { label: string }> = {
-  in_progress: { icon: IconCircleHalf2, tone: 'live', label: 'In progress' },
+  in_progress: { icon: IconPercentage50, tone: 'live', label: 'In progress' },
   completed: { icon: IconCircleCheck, tone: 'good', label: 'Completed' },
 };
 
