@@ -39,7 +39,7 @@ export function describeExit({ code, signal }: Exit): string {
 /** Keeps one process running. If its very first start fails, that is final. */
 export class Supervised {
   state: ProcessState;
-  /** Settles with the first start. */
+  /** Settles with the first start, and rejects if that is called off. */
   readonly started: Promise<void>;
   private readonly stopping = new AbortController();
   private readonly stopped = aborted(this.stopping.signal);
@@ -52,7 +52,7 @@ export class Supervised {
   ) {
     this.state = { names: description.names, ready: false };
     const first = this.start();
-    this.started = first.then(() => undefined);
+    this.started = first.then(() => this.stopping.signal.throwIfAborted());
     this.supervision = first.then(
       (launched) => this.keepRunning(launched),
       () => undefined,

@@ -81,7 +81,7 @@ export function addCommands(program: Command): void {
     .description("install an agent program, such as claude, into the runner's folder")
     .action(async (name: string) => {
       const { installAgent } = await loadRunner();
-      await installAgent(HOME, name, remark);
+      await installAgent(HOME, name, { progress: remark });
       print(
         { program: name },
         () => `Installed ${name}. \`yardmaster doctor\` checks its sign-in.`,
