@@ -1,11 +1,12 @@
-import type { Relative } from './model/situation.js';
-import type { WipPlace } from './model/wip.js';
+import type { Relative, Standing } from './model/situation.js';
 
 /** As much of a card as the rules for other cards can see. */
 export interface Outline extends Omit<Relative, 'key'> {
+  standing: Standing;
   parent: string | null;
   dependencies: string[];
-  wipPlace?: WipPlace;
+  wipPlace: string | null;
+  waitsForWip: boolean;
   hasLiveRound: boolean;
 }
 
@@ -18,21 +19,22 @@ export type Kin =
   | 'dependents'
   /** The cards that its rounds have filed. */
   | 'filed'
-  | 'wip_waiters';
+  /** The first of the cards that a WIP limit holds. Each that goes on affects the next. */
+  | 'wipWaiters';
 
 /** Which other cards must be decided again after one has changed. `before` is unset for a new one. */
 export function affectedBy(before: Outline | undefined, after: Outline): Kin[] {
+  if (!before) return after.wipPlace ? ['parents', 'wipWaiters'] : ['parents'];
   const changed = (...fields: (keyof Outline)[]) =>
-    fields.some((field) => JSON.stringify(before?.[field]) !== JSON.stringify(after[field]));
-  if (!before) return after.wipPlace ? ['parents', 'wip_waiters'] : ['parents'];
+    fields.some((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
 
   const reasons: [Kin, boolean][] = [
-    ['parents', changed('column', 'archived', 'type', 'parent')],
+    ['parents', changed('standing', 'type', 'parent', 'rollup')],
     ['children', changed('column', 'archived')],
     ['descendants', changed('type', 'parent', 'tags', 'dependencies')],
-    ['dependents', changed('column', 'archived', 'unmerged')],
+    ['dependents', changed('standing') || (after.standing === 'done' && changed('unmerged'))],
     ['filed', before.hasLiveRound && !after.hasLiveRound],
-    ['wip_waiters', changed('wipPlace')],
+    ['wipWaiters', changed('wipPlace') || (before.waitsForWip && !after.waitsForWip)],
   ];
   return reasons.filter(([, affected]) => affected).map(([kin]) => kin);
 }

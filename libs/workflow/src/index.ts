@@ -19,6 +19,7 @@ export { briefLength } from './hops/sendback.js';
 export * from './model/card.js';
 export * from './model/columns.js';
 export type * from './model/decision.js';
+export { rollupOf } from './model/rollup.js';
 export * from './model/situation.js';
 export * from './model/wip.js';
 export * from './model/work.js';

@@ -1,6 +1,7 @@
 import { assignedAgent, type Card, type Course, isLive, roundsOfStint } from '../model/card.js';
 import type { Actor } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
+import { pullRequestOf } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 
 export function afterPersonActed({ course, rounds }: Card): Course {
@@ -8,14 +9,20 @@ export function afterPersonActed({ course, rounds }: Card): Course {
   return { ...course, loop: { afterRound, rejections: 0, sendbacks: 0 } };
 }
 
-/** A key can start a playbook, but only a person ends a Stop, a parking or a loop. */
+/** Only a person ends a parking by hand or a loop. */
 export function afterRun({ card }: Situation, by: Actor): Course {
-  if (by.kind !== 'person') return { ...card.course, started: true };
+  if (by.kind !== 'person') return { ...card.course, started: true, stopped: false };
   return { ...afterPersonActed(card), started: true, stopped: false, held: undefined };
 }
 
 export function afterStop({ card }: Situation): Course {
   return { ...card.course, stopped: true, mergeCommit: undefined };
+}
+
+/** Merge is an approval of the present commit, and lets a stopped or parked card go on. */
+export function afterMergePressed(situation: Situation): Course {
+  const mergeCommit = pullRequestOf(situation)?.judgedCommit;
+  return { ...afterPersonActed(situation.card), stopped: false, held: undefined, mergeCommit };
 }
 
 export function afterParking({ card }: Situation, reason: string): Course {

@@ -10,6 +10,12 @@ export interface Relative {
   tags: string[];
   /** It has work that has not reached the base branch. */
   unmerged: boolean;
+  rollup: Rollup | null;
+}
+
+export interface Rollup {
+  done: number;
+  total: number;
 }
 
 export interface Family {

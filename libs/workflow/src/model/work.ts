@@ -1,7 +1,12 @@
 import { type Card, lastWorkRound } from './card.js';
-import { isPast, codeColumn } from './columns.js';
+import { codeColumn, has, isPast } from './columns.js';
 import type { Waiting } from './decision.js';
-import { columnHere, type PullRequestFacts, type Situation } from './situation.js';
+import {
+  columnHere,
+  isAutoMergeColumn,
+  type PullRequestFacts,
+  type Situation,
+} from './situation.js';
 
 /** The last commit that a round pushed to the card's present branch. */
 export function pushedCommit({ rounds, course }: Card): string | undefined {
@@ -65,4 +70,11 @@ export function notGreen(situation: Situation): Waiting | undefined {
   return pullRequest
     ? { reason: 'checks', message: 'Waiting for the checks; the card goes on when they pass.' }
     : { reason: 'forge', message: 'Waiting for the release service to see the last commit.' };
+}
+
+/** Done removes the worktree; in an auto-merge column, only once the work has merged. */
+export function needsWorktree(situation: Situation): boolean {
+  const here = columnHere(situation);
+  if (situation.card.archived) return false;
+  return !has(here, 'done') || (isAutoMergeColumn(situation, here) && isUnmerged(situation));
 }

@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import type {
+  Board,
+  GetBoardRequest,
+  ListCardsRequest,
+  ListCardsResponse,
+} from '#contracts/board/v1/card_service';
+import { Database } from '#database';
+import { pageOf, readPage } from '#rpc';
+import { has, playbooksIn } from '#workflow';
+import { BoardService } from '../deciding/board.service.js';
+import { CardEntity } from './card.entity.js';
+import { attachRounds, cardsOnTheBoard, cardsInTheArchive, sortKeyOf } from './card.queries.js';
+import { FacesService } from './faces.service.js';
+import { readColumn } from './fields.js';
+
+interface Totals {
+  runningRounds: number;
+  queuedRounds: number;
+  wipStories: number;
+  wipEpics: number;
+}
+
+/** Reads many cards, a page at a time. */
+@Injectable()
+export class CardListService {
+  constructor(
+    private readonly database: Database,
+    private readonly board: BoardService,
+    private readonly faces: FacesService,
+  ) {}
+
+  async list(request: ListCardsRequest): Promise<ListCardsResponse> {
+    const page = readPage(request);
+    const { items, nextPageToken } = await this.inOneSnapshot(async (db) => {
+      const { workflow } = await this.board.project(request.project, db);
+      const columns = request.column ? [readColumn(workflow, request.column)] : workflow.columns;
+      const read = request.archived ? cardsInTheArchive : cardsOnTheBoard;
+      const found = pageOf(await read(db, request, columns, page), page, sortKeyOf);
+      await attachRounds(db, found.items);
+      return found;
+    });
+    return { cards: await this.faces.of(request.project, items), nextPageToken };
+  }
+
+  async getBoard({ project, pageSize }: GetBoardRequest): Promise<Board> {
+    const page = readPage({ pageSize });
+    const { columns, cards, totals } = await this.inOneSnapshot(async (db) => {
+      const { workflow } = await this.board.project(project, db);
+      const counts = await this.counts(db, project);
+      const columns = [];
+      const cards: CardEntity[] = [];
+      for (const column of workflow.columns.filter((each) => !has(each, 'deferred'))) {
+        const cardCount = counts.get(column.slug) ?? 0;
+        const rows = cardCount > 0 ? await cardsOnTheBoard(db, { project }, [column], page) : [];
+        const { items, nextPageToken } = pageOf(rows, page, sortKeyOf);
+        const agents = [...new Set(playbooksIn(workflow, column).map(({ agent }) => agent))];
+        columns.push({ slug: column.slug, agents, cardCount, nextPageToken });
+        cards.push(...items);
+      }
+      await attachRounds(db, cards);
+      return { columns, cards, totals: await this.totals(db, project) };
+    });
+    const faces = await this.faces.of(project, cards);
+    return {
+      ...totals,
+      columns: columns.map((each) => ({
+        ...each,
+        cards: faces.filter(({ column }) => column === each.slug),
+      })),
+    };
+  }
+
+  /** So that a card which moves meanwhile is neither missed nor shown twice. */
+  private inOneSnapshot<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
+    return this.database.manager.transaction('REPEATABLE READ', read);
+  }
+
+  private async counts(db: EntityManager, project: string): Promise<Map<string, number>> {
+    const rows = await db.query<{ slug: string; count: number }[]>(
+      `SELECT drawn_in AS slug, count(*)::integer FROM cards
+        WHERE project = $1 AND NOT archived GROUP BY drawn_in`,
+      [project],
+    );
+    return new Map(rows.map(({ slug, count }) => [slug, count]));
+  }
+
+  private async totals(db: EntityManager, project: string): Promise<Totals> {
+    const [totals] = await db.query<[Totals]>(
+      `SELECT * FROM
+         (SELECT count(*) FILTER (WHERE phase NOT IN ('queued', 'stopped'))::integer AS "runningRounds",
+                 count(*) FILTER (WHERE phase = 'queued')::integer AS "queuedRounds"
+            FROM rounds WHERE project = $1 AND NOT settled) rounds,
+         (SELECT count(DISTINCT wip_place) FILTER (WHERE wip_class = 'stories')::integer AS "wipStories",
+                 count(DISTINCT wip_place) FILTER (WHERE wip_class = 'epics')::integer AS "wipEpics"
+            FROM cards WHERE project = $1 AND wip_place IS NOT NULL) wip`,
+      [project],
+    );
+    return totals;
+  }
+}

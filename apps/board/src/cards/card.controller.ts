@@ -1,0 +1,68 @@
+import * as api from '#contracts/board/v1/card_service';
+import { projectOfCard } from '#rpc';
+import { Allow, type Handlers, readers, Serves, writers } from '#service';
+import type { Writer } from '../deciding/hand.js';
+import { AssigneesService } from './assignees.service.js';
+import { CardListService } from './card-list.service.js';
+import { CardReaderService } from './card-reader.service.js';
+import { CommandsService } from './commands.service.js';
+import { createCard } from './create-card.js';
+import { archiveCard, moveCard, restoreCard } from './move-card.js';
+import { updateCard } from './update-card.js';
+
+@Serves(api.CardServiceDefinition)
+export class CardController implements Handlers<typeof api.CardServiceDefinition> {
+  constructor(
+    private readonly commands: CommandsService,
+    private readonly reader: CardReaderService,
+    private readonly lists: CardListService,
+    private readonly assignees: AssigneesService,
+  ) {}
+
+  @Allow(writers)
+  async createCard(request: api.CreateCardRequest, caller: Writer) {
+    const assignee = await this.assignees.read(request.project, request.assignee);
+    return this.commands.creating(request, caller, (board, hand) =>
+      createCard(board, hand, request, { assignee }),
+    );
+  }
+
+  @Allow(readers)
+  getCard({ card }: api.GetCardRequest) {
+    return this.reader.get(card);
+  }
+
+  @Allow(readers)
+  listCards(request: api.ListCardsRequest) {
+    return this.lists.list(request);
+  }
+
+  @Allow(readers)
+  getBoard(request: api.GetBoardRequest) {
+    return this.lists.getBoard(request);
+  }
+
+  @Allow(writers)
+  async updateCard(request: api.UpdateCardRequest, caller: Writer) {
+    const given = request.updateMask?.includes('assignee') ? request.fields?.assignee : undefined;
+    const assignee = await this.assignees.read(projectOfCard(request.card), given);
+    return this.commands.onCard(request, caller, (board, hand) =>
+      updateCard(board, hand, request, assignee),
+    );
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  moveCard(request: api.MoveCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, moveCard);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  archiveCard(request: api.ArchiveCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, archiveCard);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  restoreCard(request: api.RestoreCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, restoreCard);
+  }
+}

@@ -1,0 +1,74 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { PullRequest } from '#contracts/release/v1/pull_request';
+import type {
+  Action,
+  Assignee,
+  Card,
+  CardType,
+  Course,
+  ParkReason,
+  Priority,
+  Rollup,
+  WipClass,
+} from '#workflow';
+import type { RoundEntity } from '../rounds/round.entity.js';
+
+export interface Worktree {
+  runner: string;
+  /** The job that is to remove it. */
+  cleanup?: string;
+}
+
+@Entity('cards')
+export class CardEntity implements Card {
+  @PrimaryColumn('text') key!: string;
+  @Column('text') project!: string;
+  @Column('integer') number!: number;
+
+  @Column('text') title!: string;
+  @Column('text') description!: string;
+  @Column('text', { array: true }) criteria!: string[];
+  @Column('text') type!: CardType;
+  @Column('text') priority!: Priority;
+  @Column('jsonb', { nullable: true }) assignee!: Assignee | null;
+  @Column('text', { nullable: true }) parent!: string | null;
+  @Column('text', { array: true }) dependencies!: string[];
+  @Column('text', { array: true }) tags!: string[];
+  @Column('boolean') express!: boolean;
+  @Column('boolean') preApproved!: boolean;
+
+  @Column('text', { name: 'column_slug' }) column!: string;
+  @Column('text') rank!: string;
+  @Column('boolean') archived!: boolean;
+  @Column('integer') version!: number;
+  @Column('timestamptz') createdAt!: Date;
+  @Column('timestamptz') enteredAt!: Date;
+  @Column('timestamptz', { nullable: true }) closedAt!: Date | null;
+  /** The card, and the round on it, that filed this one. */
+  @Column('text', { nullable: true }) filedFrom!: string | null;
+  @Column('uuid', { nullable: true }) filedBy!: string | null;
+  @Column('text', { nullable: true }) requestId!: string | null;
+
+  @Column('jsonb') course!: Course;
+  @Column('integer') openQuestions!: number;
+  /** Counted on the root of a family only. */
+  @Column('integer') familyRounds!: number;
+  @Column('jsonb', { nullable: true }) pullRequest!: PullRequest | null;
+  @Column('jsonb') worktrees!: Worktree[];
+
+  // What the rules last concluded, kept so that lists and other cards' rules need not ask again.
+  @Column('text') drawnIn!: string;
+  @Column('text') queueOrder!: string;
+  @Column('boolean') unmerged!: boolean;
+  @Column('jsonb', { nullable: true }) rollup!: Rollup | null;
+  @Column('text', { nullable: true }) wipClass!: WipClass | null;
+  @Column('text', { nullable: true }) wipPlace!: string | null;
+  @Column('text', { nullable: true }) waitingReason!: string | null;
+  @Column('text', { nullable: true }) waitingMessage!: string | null;
+  @Column('text', { nullable: true }) parkedFor!: ParkReason | null;
+  @Column('text', { array: true }) actions!: Action[];
+  @Column('timestamptz', { nullable: true }) lookAgainAt!: Date | null;
+
+  /** Loaded with the card's situation. */
+  rounds!: RoundEntity[];
+}

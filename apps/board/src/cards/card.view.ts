@@ -1,0 +1,39 @@
+import { Card, type Relative } from '#contracts/board/v1/card';
+import { isLive, standingOf, type Workflow } from '#workflow';
+import type { RelativeRow } from '../deciding/situations.js';
+import type { CardEntity } from './card.entity.js';
+
+/** A card as lists show it. Its `rounds` need hold no more than the live ones and the latest. */
+export function faceOf(card: CardEntity): Card {
+  const { key, project, title, type, rank, priority, dependencies, tags, assignee } = card;
+  const { express, preApproved, archived, actions, version, course, pullRequest } = card;
+  const live = card.rounds.filter(isLive);
+  const round = live.find(({ phase }) => phase !== 'queued') ?? live[0] ?? card.rounds.at(-1);
+  return Card.create({
+    ...{ key, project, title, type, rank, priority, dependencies, tags },
+    ...{ express, preApproved, archived, actions, version },
+    column: card.drawnIn,
+    assignee: assignee
+      ? { name: 'agent' in assignee ? assignee.agent : '', ...assignee }
+      : undefined,
+    parent: card.parent ?? undefined,
+    waiting: card.waitingReason
+      ? { reason: card.waitingReason, message: card.waitingMessage ?? '' }
+      : undefined,
+    parking: card.parkedFor ? { reason: card.parkedFor, origin: card.column } : undefined,
+    round: round?.toMessage(),
+    branch: course.branch,
+    pullRequest:
+      pullRequest && pullRequest.branch === course.branch
+        ? { ...pullRequest, conflict: pullRequest.conflicts.length > 0 }
+        : undefined,
+    rollup: card.rollup ?? undefined,
+    createTime: card.createdAt,
+    closeTime: card.closedAt ?? undefined,
+  });
+}
+
+export function relativeOf(workflow: Workflow, row: RelativeRow): Relative {
+  const { key, title, type, column } = row;
+  return { key, title, type, column, standing: standingOf(workflow, row) };
+}

@@ -1,0 +1,77 @@
+import type { EntityManager } from 'typeorm';
+import { noSuchCard } from '#service';
+import { descendantsOf } from '../deciding/kin.js';
+import { invalid, overLimit } from '../refusals.js';
+import type { CardEntity } from './card.entity.js';
+
+const DEEPEST_NESTING = 8;
+
+type Links = Pick<CardEntity, 'key' | 'project' | 'parent' | 'dependencies'>;
+
+/**
+ * Refuses a parent and dependencies that do not exist, nest too deep, or make a card wait for
+ * itself. They are not yet stored.
+ */
+export async function checkLinks(db: EntityManager, card: Links): Promise<void> {
+  const { key, project, parent, dependencies } = card;
+  const named = [...dependencies, ...(parent ? [parent] : [])];
+  if (named.length === 0) return;
+  if (named.includes(key)) throw invalid(`${key} cannot be its own parent or dependency.`);
+  const found = await keys(db, 'SELECT key FROM cards WHERE project = $1 AND key = ANY($2)', [
+    project,
+    named,
+  ]);
+  const missing = named.find((each) => !found.includes(each));
+  if (missing !== undefined) throw noSuchCard(missing);
+
+  const ancestors = await keys(db, ANCESTORS, [parent]);
+  if (ancestors.includes(key))
+    throw invalid(`${parent} lies under ${key}, so it cannot be its parent.`);
+  const deepest = (await descendantsOf(db, key)).at(-1);
+  if (ancestors.length + 1 + (deepest ? deepest.depth + 1 : 0) > DEEPEST_NESTING) {
+    throw overLimit(`Cards nest at most ${DEEPEST_NESTING} deep; choose a parent higher up.`);
+  }
+  const [circle] = await keys(db, CIRCLE, [key, parent, dependencies]);
+  if (circle) {
+    throw invalid(
+      `That would make ${key} wait for itself, by way of its dependencies and family; drop a link.`,
+    );
+  }
+}
+
+async function keys(db: EntityManager, sql: string, values: unknown[]): Promise<string[]> {
+  return (await db.query<{ key: string }[]>(sql, values)).map(({ key }) => key);
+}
+
+const ANCESTORS = `
+  WITH RECURSIVE line AS (
+    SELECT key, parent FROM cards WHERE key = $1
+    UNION SELECT cards.key, cards.parent FROM cards JOIN line ON cards.key = line.parent)
+  SELECT key FROM line`;
+
+/**
+ * Each card has a start and an end. Its start waits for the end of its dependencies and, since it
+ * inherits theirs, for its parent's start. Its end waits for its own start and its children's ends.
+ * Card $1 is taken to have the parent $2 and the dependencies $3; a new circle must pass through it.
+ */
+const CIRCLE = `
+  WITH RECURSIVE walk (from_end, key, is_end, moved) AS (
+    SELECT is_end, $1::text COLLATE "C", is_end, false FROM (VALUES (true), (false)) AS side (is_end)
+    UNION
+    SELECT from_end, next.key, next.is_end, true
+      FROM walk
+      LEFT JOIN cards ON cards.key = walk.key AND walk.key <> $1
+      CROSS JOIN LATERAL (
+        SELECT unnest(CASE WHEN walk.key = $1 THEN $3::text[] ELSE cards.dependencies END) COLLATE "C", true
+         WHERE NOT walk.is_end
+        UNION ALL
+        SELECT CASE WHEN walk.key = $1 THEN $2::text ELSE cards.parent END, false WHERE NOT walk.is_end
+        UNION ALL
+        SELECT walk.key, false WHERE walk.is_end
+        UNION ALL
+        SELECT child.key, true FROM cards child WHERE walk.is_end AND child.parent = walk.key AND child.key <> $1
+        UNION ALL
+        SELECT $1, true WHERE walk.is_end AND walk.key = $2
+      ) AS next (key, is_end)
+     WHERE next.key IS NOT NULL)
+  SELECT key FROM walk WHERE moved AND key = $1 AND is_end = from_end LIMIT 1`;

@@ -1,0 +1,159 @@
+import type {
+  ArchiveCardRequest,
+  MoveCardRequest,
+  RestoreCardRequest,
+} from '#contracts/board/v1/card_service';
+import { Refusal } from '#rpc';
+import {
+  afterParking,
+  afterRun,
+  type Column,
+  columnHere,
+  has,
+  type Move,
+  overWip,
+  standingOf,
+} from '#workflow';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
+import { type Hand, takeUp } from '../deciding/hand.js';
+import { descendantsOf } from '../deciding/kin.js';
+import type { OpenCard } from '../deciding/open-card.js';
+import { checkVersion, forbidden, refusalOf } from '../refusals.js';
+import { readColumn } from './fields.js';
+import { rankIn } from './ranks.js';
+
+export async function moveCard(
+  board: BoardTransaction,
+  hand: Hand,
+  request: MoveCardRequest,
+): Promise<void> {
+  let open = await takeUp(board, request.card, hand);
+  const { card } = open;
+  const to = readColumn(board.project.workflow, request.column);
+  checkVersion(request.version, card.version, card.key);
+  if (card.archived)
+    throw refusalOf({ reason: 'archived', message: `${card.key} is archived; restore it first.` });
+
+  if (to.slug === card.drawnIn) {
+    const place = request.before ? { before: request.before } : 'bottom';
+    if (to.slug === card.column) card.rank = await rankIn(board.tx, card, to.slug, place);
+  } else if (to.role === 'blocked') {
+    park(open, hand, '');
+  } else if (to.slug === card.column) {
+    unpark(open, hand);
+    if (!['person', 'loop'].includes(card.parkedFor ?? '')) {
+      throw refusalOf({ reason: 'parked', message: card.waitingMessage ?? '' });
+    }
+    card.course = afterRun(open.situation, hand.actor);
+    open.record(hand.author, 'action', `Brought the card back to ${to.name}.`);
+  } else {
+    if (request.withDescendants && (has(to, 'done') || has(to, 'deferred'))) {
+      await forOpenDescendants(board, hand, card.key, (each) => moveByHand(each, hand, to));
+      open = await takeUp(board, card.key, hand);
+    }
+    await moveByHand(open, hand, to, request);
+  }
+  await board.settle(open);
+}
+
+export async function moveByHand(
+  open: OpenCard,
+  hand: Hand,
+  to: Column,
+  { overrideWip, before }: Partial<MoveCardRequest> = {},
+): Promise<void> {
+  unpark(open, hand);
+  const move: Move = {
+    from: columnHere(open.situation),
+    to,
+    by: hand.actor,
+    cause: 'hand',
+    overrideWip,
+  };
+  open.admit(move, hand.author);
+  await open.move(move, hand.author, before);
+}
+
+export function park(open: OpenCard, { actor, author }: Hand, reason: string): void {
+  const { card, situation } = open;
+  if (actor.kind !== 'person') throw forbidden('Only a person parks a card.');
+  const standing = standingOf(situation.workflow, card);
+  if (standing !== 'open') {
+    throw refusalOf({
+      reason: 'closed',
+      message: `${card.key} is ${standing}, so there is nothing to park.`,
+    });
+  }
+  card.course = afterParking(situation, reason);
+  open.record(author, 'action', 'Parked the card.');
+}
+
+/** For a move or Run, with which a person, and nobody else, ends a loop or a parking by hand. */
+export function unpark(open: OpenCard, { actor }: Hand): void {
+  const { card } = open;
+  if (actor.kind === 'person') return open.forgiveFamily();
+  if (card.parkedFor !== 'loop' && card.parkedFor !== 'person') return;
+  throw forbidden(`${card.key} is parked until a person moves it or presses Run.`);
+}
+
+export async function archiveCard(
+  board: BoardTransaction,
+  hand: Hand,
+  request: ArchiveCardRequest,
+) {
+  const archive = (open: OpenCard) => {
+    if (open.card.archived) return;
+    Object.assign(open.card, { archived: true, version: open.card.version + 1 });
+    open.card.course = { ...open.card.course, mergeCommit: undefined };
+    open.record(hand.author, 'action', 'Archived the card.');
+  };
+  if (request.withDescendants) await forOpenDescendants(board, hand, request.card, archive);
+  const open = await takeUp(board, request.card, hand);
+  archive(open);
+  await board.settle(open);
+}
+
+export async function restoreCard(
+  board: BoardTransaction,
+  hand: Hand,
+  request: RestoreCardRequest,
+) {
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  if (!card.archived) return;
+  const to = columnHere(situation);
+  if (has(to, 'protected') && !(hand.actor.kind === 'person' && hand.actor.approver)) {
+    throw forbidden(`${to.name} is protected: only an approver restores a card to it.`);
+  }
+  const refusal = overWip(situation, { to, by: hand.actor, cause: 'hand' });
+  if (refusal && !(request.overrideWip && hand.actor.kind === 'person')) throw refusalOf(refusal);
+  Object.assign(card, { archived: false, enteredAt: situation.now, version: card.version + 1 });
+  // A plan that has been made would go straight back to the archive.
+  card.course = { ...card.course, plan: false };
+  open.record(
+    hand.author,
+    'action',
+    `Restored the card${refusal ? ', overriding the WIP limit' : ''}.`,
+  );
+  await board.settle(open);
+}
+
+/** The deepest first, so that each parent finds its children gone. One refusal undoes it all. */
+async function forOpenDescendants(
+  board: BoardTransaction,
+  hand: Hand,
+  parent: string,
+  change: (open: OpenCard) => unknown,
+): Promise<void> {
+  for (const { key } of (await descendantsOf(board.tx, parent)).reverse()) {
+    const open = await takeUp(board, key, hand);
+    if (standingOf(board.project.workflow, open.card) !== 'open') continue;
+    try {
+      await change(open);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(error.code, error.reason, `${key} cannot go along: ${error.message}`);
+    }
+    await board.settle(open);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Hand } from '../deciding/hand.js';
+import { forbidden } from '../refusals.js';
+import type { CardEntity } from './card.entity.js';
+
+export type Editable = Pick<
+  CardEntity,
+  | 'title'
+  | 'description'
+  | 'criteria'
+  | 'type'
+  | 'priority'
+  | 'assignee'
+  | 'parent'
+  | 'dependencies'
+  | 'tags'
+  | 'express'
+  | 'preApproved'
+>;
+
+/** Refuses the changes that are not for this hand to make. `card` is as it was before them. */
+export function checkRights(
+  { actor, round }: Hand,
+  card: CardEntity,
+  changes: Partial<Editable>,
+): void {
+  const approver = actor.kind === 'person' && actor.approver;
+  if ('express' in changes && actor.kind !== 'person') {
+    throw forbidden('Only a person marks a card express.');
+  }
+  if ('preApproved' in changes && !approver) {
+    throw forbidden('Only an approver marks a card pre-approved.');
+  }
+  if ('type' in changes && card.course.branchCount > 0 && !approver) {
+    throw forbidden(
+      `The type decides who reviews the work on ${card.key}, so only an approver changes it now.`,
+    );
+  }
+  if (!round) return;
+  if ('tags' in changes) throw forbidden('An agent cannot choose runner tags; ask a person.');
+
+  // These change who works on a card, and what an agent writes never starts a round.
+  const toItself =
+    !!changes.assignee && 'agent' in changes.assignee && changes.assignee.agent === round.agent;
+  const reassigns =
+    'assignee' in changes && !(toItself && card.key === round.card && round.kind === 'work');
+  const untouched = card.rounds.length === 0 && !(card.assignee && 'person' in card.assignee);
+  if ((reassigns || 'type' in changes) && !untouched) {
+    throw forbidden(
+      `An agent cannot change the assignee or type of ${card.key}, which is under way; ask a person.`,
+    );
+  }
+}

@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Card } from '#contracts/board/v1/card';
+import type { UpdateCardRequest } from '#contracts/board/v1/card_service';
+import { afterAssignment, type Assignee, type Workflow } from '#workflow';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
+import { type Hand, takeUp } from '../deciding/hand.js';
+import { checkVersion, invalid } from '../refusals.js';
+import { checkAssignee } from './assignees.service.js';
+import { checkParentForRound } from './create-card.js';
+import * as fields from './fields.js';
+import { checkLinks } from './links.js';
+import { checkRights, type Editable } from './rights.js';
+import { indexWords } from './search.js';
+
+type Readers = { [Field in keyof Editable]: () => Editable[Field] };
+
+function readersOf(given: Card, workflow: Workflow, assignee: Assignee | null): Readers {
+  return {
+    title: () => fields.readTitle(given.title),
+    description: () => fields.readText(given.description, 'A description'),
+    criteria: () => fields.readList(given.criteria, 'criteria'),
+    type: () => fields.readType(given.type),
+    priority: () => fields.readPriority(given.priority),
+    assignee: () => checkAssignee(workflow, assignee),
+    parent: () => given.parent?.toUpperCase() || null,
+    dependencies: () =>
+      fields.readList(
+        given.dependencies.map((key) => key.toUpperCase()),
+        'dependencies',
+      ),
+    tags: () => fields.readTags(given.tags),
+    express: () => given.express,
+    preApproved: () => given.preApproved,
+  };
+}
+
+/** The fields that a mask names, which it does in snake case. */
+export function maskedFields<Field extends string>(
+  mask: string[] | undefined,
+  known: Field[],
+): Field[] {
+  const snake = (field: string) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  if (!mask?.length)
+    throw invalid(`Name the fields to change in the update mask: ${known.map(snake).join(', ')}.`);
+  const paths = mask.map((path) => fields.readChoice(snake(path), 'field', known.map(snake)));
+  return known.filter((field) => paths.includes(snake(field)));
+}
+
+export async function updateCard(
+  board: BoardTransaction,
+  hand: Hand,
+  request: UpdateCardRequest,
+  assignee: Assignee | null,
+): Promise<void> {
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  checkVersion(request.version, card.version, card.key);
+  const readers = readersOf(request.fields ?? Card.create(), situation.workflow, assignee);
+  const changed = maskedFields(request.updateMask, Object.keys(readers) as (keyof Editable)[])
+    .map((field) => [field, readers[field]()] as const)
+    .filter(([field, value]) => !isDeepStrictEqual(value, card[field]));
+  if (changed.length === 0) return;
+
+  const changes: Partial<Editable> = Object.fromEntries(changed);
+  checkRights(hand, card, changes);
+  Object.assign(card, changes, { version: card.version + 1 });
+  if ('parent' in changes || 'dependencies' in changes) {
+    await checkLinks(board.tx, card);
+    await checkParentForRound(board, hand, changes.parent ?? null);
+    await open.reloadFamily(board.situations);
+  }
+  const message = 'assignee' in changes ? open.steer(afterAssignment(situation, hand.actor)) : null;
+  open.record(hand.author, 'edited', changed.map(([field]) => sentenceFor(field, card)).join(' '), {
+    message,
+  });
+  if ('title' in changes || 'description' in changes) await indexWords(board.tx, card);
+  await board.settle(open);
+}
+
+function sentenceFor(field: keyof Editable, card: Editable): string {
+  const { assignee } = card;
+  switch (field) {
+    case 'description':
+    case 'criteria':
+    case 'title':
+      return `Changed the ${field}.`;
+    case 'assignee':
+      if (!assignee) return 'Removed the assignee.';
+      return `Assigned the card to ${'agent' in assignee ? assignee.agent : assignee.name}.`;
+    case 'express':
+    case 'preApproved':
+      return `${card[field] ? 'Set' : 'Cleared'} the mark ${field === 'express' ? field : 'pre-approved'}.`;
+    default:
+      return `Set the ${field} to ${[card[field] ?? []].flat().join(', ') || 'none'}.`;
+  }
+}

@@ -1,0 +1,26 @@
+import {
+  type Change,
+  ChangeServiceDefinition,
+  type ConfirmMergeRequest,
+} from '#contracts/board/v1/change';
+import { projectOfCard, Refusal } from '#rpc';
+import { Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { decide } from '#workflow';
+import { BoardService } from '../deciding/board.service.js';
+import { changeOf } from './change.js';
+
+@Serves(ChangeServiceDefinition)
+export class ChangeController implements Handlers<typeof ChangeServiceDefinition> {
+  constructor(private readonly board: BoardService) {}
+
+  @Allow(servicesOnly)
+  confirmMerge({ card, commit }: ConfirmMergeRequest): Promise<Change> {
+    return this.board.change(projectOfCard(card), async (board) => {
+      const { situation } = await board.open(card);
+      const change = changeOf(situation, decide(situation));
+      if (change?.mergeCommit === commit) return change;
+      const sentence = `The board no longer wants ${card} merged at ${commit}.`;
+      throw new Refusal('FAILED_PRECONDITION', 'MERGE_NOT_WANTED', sentence);
+    });
+  }
+}

@@ -1,0 +1,20 @@
+import type { Change } from '#contracts/board/v1/change';
+import { type Decision, isReady, pushedCommit, requiredTags } from '#workflow';
+import type { CardSituation } from '../deciding/situations.js';
+
+/** What the release service is told of a card's work. A card with no branch has none. */
+export function changeOf(situation: CardSituation, decision: Decision): Change | undefined {
+  const { card } = situation;
+  if (!card.course.branch) return undefined;
+  return {
+    project: card.project,
+    card: card.key,
+    title: card.title,
+    branch: card.course.branch,
+    commit: pushedCommit(card),
+    ready: isReady(situation),
+    mergeCommit: decision.kind === 'merge' ? decision.commit : undefined,
+    order: card.queueOrder,
+    tags: requiredTags(situation),
+  };
+}

@@ -1,0 +1,53 @@
+import { Controller } from '@nestjs/common';
+import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import type { PullRequest } from '#contracts/release/v1/pull_request';
+import { afterNewFacts } from '#workflow';
+import { BoardService } from '../deciding/board.service.js';
+import { SYSTEM } from '../deciding/open-card.js';
+import { factsOf } from '../deciding/situations.js';
+
+/** Takes in what the release service knows of a card's pull request. */
+@Controller()
+export class PullRequestController {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly board: BoardService,
+  ) {}
+
+  @Consumes(topics.pullRequest)
+  onPullRequest(event: Snapshot<PullRequest>): Promise<void> {
+    const pullRequest = event.message;
+    return this.inbox.apply(event, (tx) =>
+      this.board.changeIn(tx, pullRequest.project, async (board) => {
+        const open = await board.open(pullRequest.card);
+        const { card, situation } = open;
+        for (const line of news(card.pullRequest, pullRequest))
+          open.record(SYSTEM, 'pull_request', line);
+        card.pullRequest = pullRequest;
+        situation.facts.pullRequest = factsOf(pullRequest);
+        card.course = afterNewFacts(situation);
+        await board.settle(open);
+      }),
+    );
+  }
+}
+
+function* news(stored: PullRequest | null, now: PullRequest): Iterable<string> {
+  const before = stored?.number === now.number ? stored : undefined;
+  const name = `Pull request #${now.number}`;
+  const head = now.head.slice(0, 7);
+  if (!before) yield `${name} was opened from ${now.branch}.`;
+
+  const sameResult = before?.head === now.head && before.checksState === now.checksState;
+  if (!sameResult && ['passed', 'failed'].includes(now.checksState)) {
+    yield `The checks ${now.checksState} on ${head}.`;
+  }
+  if (now.conflicts.length > 0 && !before?.conflicts.length) {
+    yield `${name} conflicts with ${now.baseBranch}.`;
+  }
+  if (now.state === before?.state) return;
+  if (now.state === 'closed') yield `${name} was closed.`;
+  if (now.state === 'merged') {
+    yield `${name} merged into ${now.baseBranch} at ${(now.mergedCommit ?? now.head).slice(0, 7)}.`;
+  }
+}

@@ -1,0 +1,46 @@
+import { MoreThan } from 'typeorm';
+import * as api from '#contracts/board/v1/card_service';
+import { Database } from '#database';
+import { pageOf, readPage } from '#rpc';
+import { Allow, type Handlers, noSuchCard, readers, Serves, writers } from '#service';
+import { CommandsService } from '../cards/commands.service.js';
+import type { Writer } from '../deciding/hand.js';
+import { answerQuestion, askQuestion, createComment } from './conversation.js';
+import { HistoryEntity } from './history.entity.js';
+
+@Serves(api.ConversationServiceDefinition)
+export class ConversationController implements Handlers<typeof api.ConversationServiceDefinition> {
+  constructor(
+    private readonly commands: CommandsService,
+    private readonly database: Database,
+  ) {}
+
+  @Allow(writers)
+  createComment(request: api.CreateCommentRequest, caller: Writer) {
+    return this.commands.run(request, caller, createComment);
+  }
+
+  @Allow(writers)
+  askQuestion(request: api.AskQuestionRequest, caller: Writer) {
+    return this.commands.run(request, caller, askQuestion);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  answerQuestion(request: api.AnswerQuestionRequest, caller: Writer) {
+    return this.commands.run(request, caller, answerQuestion);
+  }
+
+  @Allow(readers)
+  async listHistory(request: api.ListHistoryRequest): Promise<api.ListHistoryResponse> {
+    const page = readPage(request);
+    const rows = await this.database.manager.find(HistoryEntity, {
+      where: { card: request.card, id: MoreThan(/^\d{1,18}$/.exec(page.after ?? '')?.[0] ?? '0') },
+      order: { id: 'ASC' },
+      take: page.size + 1,
+    });
+    // Every card's history begins with its creation.
+    if (rows.length === 0 && !page.after) throw noSuchCard(request.card);
+    const { items, nextPageToken } = pageOf(rows, page, ({ id }) => id);
+    return { entries: items.map((entry) => entry.toMessage()), nextPageToken };
+  }
+}

@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import type { HistoryEntry, Question } from '#contracts/board/v1/card';
+import type {
+  AnswerQuestionRequest,
+  AskQuestionRequest,
+  CreateCommentRequest,
+} from '#contracts/board/v1/card_service';
+import { Refusal } from '#rpc';
+import { afterAnswer, afterComment } from '#workflow';
+import { readList, readRequestId, readText } from '../cards/fields.js';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
+import { type Hand, takeUp } from '../deciding/hand.js';
+import { overLimit } from '../refusals.js';
+import { HistoryEntity } from './history.entity.js';
+import { QuestionEntity } from './question.entity.js';
+
+const MOST_OPEN_QUESTIONS = 20;
+
+export async function createComment(
+  board: BoardTransaction,
+  hand: Hand,
+  request: CreateCommentRequest,
+): Promise<HistoryEntry> {
+  const text = readText(request.text, 'A comment', { required: true });
+  const requestId = readRequestId(hand.id, request.requestId);
+  const made =
+    requestId && (await board.tx.findOneBy(HistoryEntity, { card: request.card, requestId }));
+  if (made) return made.toMessage();
+
+  const open = await takeUp(board, request.card, hand);
+  const message = request.note ? null : open.steer(afterComment(open.situation, hand.actor));
+  const entry = open.record(hand.author, request.note ? 'note' : 'comment', text, {
+    message,
+    requestId,
+  });
+  await board.settle(open);
+  return entry.toMessage();
+}
+
+export async function askQuestion(
+  board: BoardTransaction,
+  hand: Hand,
+  request: AskQuestionRequest,
+): Promise<Question> {
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  if (card.openQuestions >= MOST_OPEN_QUESTIONS) {
+    throw overLimit(
+      `A card has at most ${MOST_OPEN_QUESTIONS} open questions; wait for answers first.`,
+    );
+  }
+  const question = board.tx.create(QuestionEntity, {
+    id: randomUUID(),
+    card: card.key,
+    author: hand.author,
+    text: readText(request.text, 'A question', { required: true }),
+    options: readList(request.options, 'options'),
+    createdAt: situation.now,
+  });
+  await board.tx.insert(QuestionEntity, question);
+  situation.facts.openQuestions = ++card.openQuestions;
+  open.record(hand.author, 'question', question.text);
+  await board.settle(open);
+  return question.toMessage();
+}
+
+export async function answerQuestion(
+  board: BoardTransaction,
+  hand: Hand,
+  request: AnswerQuestionRequest,
+): Promise<Question> {
+  const answer = readText(request.answer, 'An answer', { required: true });
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  const question = await findOpenQuestion(board, request);
+  Object.assign(question, { answer, answeredBy: hand.author });
+  await board.tx.save(question);
+  situation.facts.openQuestions = --card.openQuestions;
+  const asker = question.author.kind === 'agent' ? question.author.name : undefined;
+  const message = open.steer(afterAnswer(situation, hand.actor, asker));
+  open.record(hand.author, 'answer', answer, { message });
+  await board.settle(open);
+  return question.toMessage();
+}
+
+async function findOpenQuestion(
+  { tx }: BoardTransaction,
+  { card, question: id }: AnswerQuestionRequest,
+) {
+  const all = await tx.find(QuestionEntity, { where: { card }, order: { createdAt: 'ASC' } });
+  const question = id
+    ? all.find((each) => each.id === id)
+    : (all.find(({ answer }) => answer === null) ?? all.at(-1));
+  if (!question)
+    throw new Refusal('NOT_FOUND', 'NO_QUESTION', `${card} has no such question; comment instead.`);
+  if (!question.answeredBy) return question;
+  const sentence = `${question.answeredBy.name} has answered that already; add yours as a comment.`;
+  throw new Refusal('FAILED_PRECONDITION', 'ANSWERED', sentence);
+}

@@ -1,0 +1,65 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { Bus, Outbox } from '#bus';
+import { WatchProjectResponse } from '#contracts/board/v1/project';
+import { Database, type Transaction } from '#database';
+import { encode } from '#rpc';
+import { noSuchProject, Settings } from '#service';
+import { ProjectEntity } from '../projects/project.entity.js';
+import { BoardTransaction } from './board-transaction.js';
+import { Situations } from './situations.js';
+
+type Work<T> = (board: BoardTransaction) => Promise<T>;
+
+export const changesChannel = (project: string) => `board.${project}`;
+
+/** Past this many changed cards, watchers are told to read everything again. */
+const MOST_CARDS_NAMED = 1000;
+
+/** The one way to change anything on a board. */
+@Injectable()
+export class BoardService {
+  private readonly retryPauseMs: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+    private readonly bus: Bus,
+    settings: Settings,
+  ) {
+    this.retryPauseMs = settings.period('RETRY_PAUSE', 5000);
+  }
+
+  change<T>(project: string, work: Work<T>): Promise<T> {
+    return this.database.transaction((tx) => this.changeIn(tx, project, work));
+  }
+
+  async changeIn<T>(tx: Transaction, key: string, work: Work<T>): Promise<T> {
+    const lock = { mode: 'for_no_key_update' } as const;
+    const project = await tx.findOne(ProjectEntity, { where: { key }, lock });
+    if (!project) throw noSuchProject(key);
+    const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
+    const result = await work(board);
+    await board.settleAffected();
+    tx.afterCommit(() => this.announce(board));
+    return result;
+  }
+
+  /** For reading, with no lock. */
+  async project(key: string, db = this.database.manager): Promise<ProjectEntity> {
+    const project = await db.findOneBy(ProjectEntity, { key });
+    if (!project) throw noSuchProject(key);
+    return project;
+  }
+
+  situations(project: ProjectEntity, db: EntityManager = this.database.manager): Situations {
+    return new Situations(db, project, this.retryPauseMs);
+  }
+
+  private announce({ project, changedCards, projectChanged }: BoardTransaction): void {
+    if (changedCards.size === 0 && !projectChanged) return;
+    const everything = projectChanged || changedCards.size > MOST_CARDS_NAMED;
+    const response = { cards: everything ? [] : [...changedCards], projectChanged: everything };
+    this.bus.announce(changesChannel(project.key), encode(WatchProjectResponse, response));
+  }
+}

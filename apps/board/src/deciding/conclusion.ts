@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import {
+  columnHere,
+  type Decision,
+  has,
+  isLive,
+  isUnmerged,
+  needsWorktree,
+  type Outline,
+  pendingCarry,
+  possibleActions,
+  queueOrder,
+  rollupOf,
+  standingOf,
+  wipPlaceHeld,
+  withRole,
+} from '#workflow';
+import type { CardSituation } from './situations.js';
+
+/** Writes onto the card what follows from the decision on which it has come to rest. */
+export function conclude(situation: CardSituation, decision: Decision): void {
+  const { workflow, card, now } = situation;
+  const waiting = 'waiting' in decision ? decision.waiting : undefined;
+  const done = has(columnHere(situation), 'done');
+  const place = wipPlaceHeld(situation, pendingCarry(situation));
+
+  card.waitingReason = waiting?.reason ?? null;
+  card.waitingMessage = waiting?.message ?? null;
+  card.parkedFor = done ? null : (waiting?.park ?? null);
+  card.drawnIn = (card.parkedFor && withRole(workflow, 'blocked')?.slug) ?? card.column;
+  card.lookAgainAt = ('lookAgainAt' in decision && decision.lookAgainAt) || null;
+  card.actions = possibleActions(situation, decision);
+  card.closedAt = done ? (card.closedAt ?? now) : null;
+  card.queueOrder = queueOrder(workflow, card);
+  card.unmerged = isUnmerged(situation);
+  card.rollup = rollupOf(situation);
+  card.wipClass = place?.class ?? null;
+  card.wipPlace = place?.key ?? null;
+  card.worktrees = card.worktrees.map(({ runner, cleanup }) =>
+    needsWorktree(situation) ? { runner } : { runner, cleanup: cleanup ?? randomUUID() },
+  );
+}
+
+export function outlineOf({ workflow, card }: CardSituation): Outline {
+  const { type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace } = card;
+  return {
+    ...{ type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace },
+    standing: standingOf(workflow, card),
+    waitsForWip: card.waitingReason?.startsWith('wip') ?? false,
+    hasLiveRound: card.rounds.some(isLive),
+  };
+}

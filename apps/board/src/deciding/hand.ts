@@ -1,0 +1,56 @@
+import type { Author } from '#contracts/board/v1/card';
+import { type CallerOf, hasRole } from '#identity';
+import { Refusal } from '#rpc';
+import { type Actor, isLive } from '#workflow';
+import { forbidden } from '../refusals.js';
+import { RoundEntity } from '../rounds/round.entity.js';
+import type { BoardTransaction } from './board-transaction.js';
+import type { OpenCard } from './open-card.js';
+
+export type Writer = CallerOf<'person' | 'key' | 'round'>;
+
+/** Whoever is changing the board: as the rules see them, and as the history names them. */
+export interface Hand {
+  id: string;
+  actor: Actor;
+  author: Author;
+  /** Set for an agent. */
+  round?: RoundEntity;
+}
+
+export async function handOf({ tx, project }: BoardTransaction, caller: Writer): Promise<Hand> {
+  const { id, kind } = caller;
+  if (kind === 'person') {
+    const approver = hasRole(caller, project.key, 'approver');
+    return { id, actor: { kind, approver }, author: { kind, name: caller.name } };
+  }
+  if (kind === 'key') {
+    const { startsWork, name } = caller;
+    return { id, actor: { kind, startsWork }, author: { kind, name } };
+  }
+  const round = await tx.findOneBy(RoundEntity, { id });
+  if (!round || !isLive(round)) {
+    const sentence = 'This round is over, so it can no longer change the board.';
+    throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
+  }
+  return { id, actor: { kind }, author: { kind: 'agent', name: round.agent }, round };
+}
+
+/** A round may change its own card, that card's descendants, and the cards that were filed from it. */
+export function isWithinReach({ round }: Hand, { card, situation }: OpenCard): boolean {
+  const line = [card.key, card.filedFrom, ...situation.family.ancestors.map(({ key }) => key)];
+  return !round || line.includes(round.card);
+}
+
+/** Opens a card for somebody who is about to act on it. */
+export async function takeUp(board: BoardTransaction, key: string, hand: Hand): Promise<OpenCard> {
+  const open = await board.open(key);
+  if (!isWithinReach(hand, open)) {
+    throw forbidden(
+      `An agent changes only its own card and those under it or filed from it, not ${key}.`,
+    );
+  }
+  // Only a move or Run lifts a loop limit that has been reached.
+  if (hand.actor.kind === 'person' && open.card.parkedFor !== 'loop') open.forgiveFamily();
+  return open;
+}

@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto';
+import type { Author } from '#contracts/board/v1/card';
+import type { Transaction } from '#database';
+import {
+  afterMove,
+  beforeWorkRound,
+  checkGates,
+  type Course,
+  type Decision,
+  decide,
+  type DueRound,
+  has,
+  type Move,
+  MOST_COLUMNS,
+  newRound,
+  type Outline,
+  overWip,
+} from '#workflow';
+import { CardEntity } from '../cards/card.entity.js';
+import { rankIn } from '../cards/ranks.js';
+import { HistoryEntity, type HistoryKind } from '../conversation/history.entity.js';
+import { moveSentence } from '../conversation/move-sentence.js';
+import { refusalOf } from '../refusals.js';
+import { RoundEntity } from '../rounds/round.entity.js';
+import { conclude, outlineOf } from './conclusion.js';
+import type { CardSituation, Situations } from './situations.js';
+import { Tracker } from './tracked.js';
+
+export const SYSTEM: Author = { kind: 'system', name: 'Yardmaster' };
+
+/** Far more than a checked workflow can take; only a fault in the rules would get here. */
+const MOST_STEPS = 5 * MOST_COLUMNS;
+
+/** A card that has been read under its project's lock, and what is done to it until it is saved. */
+export class OpenCard {
+  /** Unset for a card that is not yet stored. */
+  readonly before?: Outline;
+  private readonly tracker: Tracker;
+  private readonly entries: HistoryEntity[] = [];
+  private storedFamilyRounds: number;
+
+  constructor(
+    private readonly tx: Transaction,
+    readonly situation: CardSituation,
+    { stored } = { stored: true },
+  ) {
+    this.tracker = new Tracker(tx);
+    this.storedFamilyRounds = situation.family.rounds;
+    if (!stored) return;
+    this.before = outlineOf(situation);
+    for (const row of [this.card, ...this.card.rounds]) this.tracker.track(row);
+  }
+
+  get card(): CardEntity {
+    return this.situation.card;
+  }
+
+  /** A person has acted, so the rounds of the card's family are counted afresh. */
+  forgiveFamily(): void {
+    this.situation.family.rounds = 0;
+  }
+
+  /** After a change of the card's parent or dependencies. */
+  async reloadFamily(situations: Situations): Promise<void> {
+    const { family } = await situations.of(this.tx.create(CardEntity, { ...this.card }));
+    this.situation.family = family;
+    this.storedFamilyRounds = family.rounds;
+  }
+
+  /** Sets the card's course, and returns the number of the message for an agent that this made. */
+  steer(course: Course): number | null {
+    const message = course.messages > this.card.course.messages ? course.messages : null;
+    this.card.course = course;
+    return message;
+  }
+
+  /** Adds a line to the history. It has its id once the card is saved. */
+  record(author: Author, kind: HistoryKind, text: string, more: Partial<HistoryEntity> = {}) {
+    const { card, now } = this.situation;
+    const entry = this.tx.create(HistoryEntity, {
+      card: card.key,
+      author,
+      kind,
+      text,
+      time: now,
+      ...more,
+    });
+    this.entries.push(entry);
+    return entry;
+  }
+
+  /** Refuses unless the gates pass the move. An override of the WIP limit goes on the record. */
+  admit(move: Move, author: Author): void {
+    const refusal = checkGates(this.situation, move);
+    if (refusal) throw refusalOf(refusal);
+    if (overWip(this.situation, move)) this.record(author, 'action', 'Overrode the WIP limit.');
+  }
+
+  /** Makes a move that the gates have passed. */
+  async move(move: Move, author: Author, before?: string): Promise<void> {
+    const { card, now } = this.situation;
+    const { from, to, cause } = move;
+    card.course = afterMove(this.situation, move);
+    // What was completed last is what people look for in a done column.
+    const place = before ? { before } : has(to, 'done') && cause !== 'hand' ? 'top' : 'bottom';
+    if (from !== to) card.rank = await rankIn(this.tx, card, to.slug, place);
+    card.column = to.slug;
+    card.enteredAt = now;
+    card.version += 1;
+    const recorded = { from: from?.slug ?? '', to: to.slug, cause };
+    this.record(author, 'moved', moveSentence(move), { move: recorded });
+  }
+
+  /** Does what the rules decide, until the card comes to rest on the decision that is returned. */
+  async advance(): Promise<Decision> {
+    const { card, now } = this.situation;
+    for (let step = 0; step < MOST_STEPS; step++) {
+      const decision = decide(this.situation);
+      switch (decision.kind) {
+        case 'move':
+          await this.move(decision.move, SYSTEM);
+          break;
+        case 'start':
+          for (const due of decision.rounds) this.start(due);
+          break;
+        case 'stop':
+          for (const round of decision.rounds)
+            Object.assign(round, { phase: 'stopped', endedAt: now });
+          break;
+        case 'archive':
+          card.archived = true;
+          this.record(SYSTEM, 'action', 'Moved the card to the archive.');
+          break;
+        default:
+          this.rest(decision);
+          return decision;
+      }
+    }
+    throw new Error(`The rules keep moving ${card.key}.`);
+  }
+
+  /** Returns whether anything had changed. */
+  async save(): Promise<boolean> {
+    let changed = this.entries.length > 0;
+    await this.saveFamilyRounds();
+    for (const row of [this.card, ...this.card.rounds]) {
+      changed = (await this.tracker.save(row)) || changed;
+    }
+    if (this.entries.length > 0) await this.tx.insert(HistoryEntity, this.entries.splice(0));
+    return changed;
+  }
+
+  private start(due: DueRound): void {
+    const { workflow, card, family } = this.situation;
+    if (due.kind === 'work') card.course = beforeWorkRound(this.situation);
+    if (due.takes && !card.assignee) card.assignee = { agent: due.agent };
+    const program = workflow.agents.find(({ name }) => name === due.agent)?.program;
+    const round = newRound(this.situation, due, randomUUID());
+    card.rounds.push(
+      this.tx.create(RoundEntity, { ...round, program, project: card.project, card: card.key }),
+    );
+    family.rounds += 1;
+  }
+
+  private rest(decision: Decision): void {
+    const { card } = this;
+    const wasParkedFor = card.parkedFor;
+    conclude(this.situation, decision);
+    if (card.parkedFor && card.parkedFor !== wasParkedFor) {
+      this.record(SYSTEM, 'parked', card.waitingMessage ?? '');
+    }
+  }
+
+  private async saveFamilyRounds(): Promise<void> {
+    const { rounds, ancestors } = this.situation.family;
+    const root = ancestors.at(-1);
+    if (rounds === this.storedFamilyRounds) return;
+    this.storedFamilyRounds = rounds;
+    if (root)
+      await this.tx.query('UPDATE cards SET family_rounds = $2 WHERE key = $1', [root.key, rounds]);
+    else this.card.familyRounds = rounds;
+  }
+}

@@ -1,0 +1,160 @@
+import { type EntityManager, In } from 'typeorm';
+import type { PullRequest } from '#contracts/release/v1/pull_request';
+import {
+  type Facts,
+  LIVE_PHASES,
+  type PullRequestFacts,
+  type Relative,
+  type Situation,
+  type WipClass,
+} from '#workflow';
+import type { CardEntity } from '../cards/card.entity.js';
+import type { ProjectEntity } from '../projects/project.entity.js';
+import { RoundEntity } from '../rounds/round.entity.js';
+
+export interface RelativeRow extends Relative {
+  title: string;
+  parent: string | null;
+  dependencies: string[];
+  familyRounds: number;
+}
+
+export interface CardSituation extends Situation {
+  card: CardEntity;
+  family: Situation['family'] & Record<'ancestors' | 'children' | 'dependencies', RelativeRow[]>;
+}
+
+export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
+  rollup, parent, dependencies, family_rounds AS "familyRounds"`;
+
+/** Reads what the rules need to know of cards, in the same few queries however many there are. */
+export class Situations {
+  constructor(
+    private readonly db: EntityManager,
+    private readonly project: ProjectEntity,
+    private readonly retryPauseMs: number,
+  ) {}
+
+  async of(card: CardEntity): Promise<CardSituation> {
+    return (await this.ofAll([card]))[0] as CardSituation;
+  }
+
+  async ofAll(cards: CardEntity[]): Promise<CardSituation[]> {
+    const keys = cards.map(({ key }) => key);
+    const rounds = await this.db.find(RoundEntity, {
+      where: { card: In(keys) },
+      order: { number: 'ASC' },
+    });
+    const roundsOf = groupBy(rounds, ({ card }) => card);
+    const childrenOf = groupBy(await this.relatives('parent', keys), ({ parent }) => parent);
+    const known = await this.ancestorsAndDependencies(cards);
+    const liveFilers = await this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? []));
+    const wip = await this.wipPlaces();
+    const { workflow, autoMerge, mergeUnchecked, humanReview, tags } = this.project;
+    const settings = {
+      autoMerge,
+      mergeUnchecked,
+      humanReview,
+      tags,
+      retryPauseMs: this.retryPauseMs,
+    };
+
+    return cards.map((card) => {
+      card.rounds = roundsOf.get(card.key) ?? [];
+      const ancestors = lineOf(card.parent, known);
+      const dependencies = new Set([card, ...ancestors].flatMap((each) => each.dependencies));
+      const family = {
+        ancestors,
+        children: childrenOf.get(card.key) ?? [],
+        dependencies: [...dependencies].flatMap((key) => known.get(key) ?? []),
+        rounds: (ancestors.at(-1) ?? card).familyRounds,
+      };
+      const facts: Facts = {
+        pullRequest: factsOf(card.pullRequest),
+        openQuestions: card.openQuestions,
+        filerAtWork: liveFilers.includes(card.filedBy ?? ''),
+        wipPlaces: {
+          stories: placesOfOthers(wip, card, 'stories'),
+          epics: placesOfOthers(wip, card, 'epics'),
+        },
+        settings,
+      };
+      return { workflow, card, family, facts, now: new Date() };
+    });
+  }
+
+  private async relatives(field: 'key' | 'parent', keys: string[]): Promise<RelativeRow[]> {
+    if (keys.length === 0) return [];
+    return this.db.query(
+      `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY($1) ORDER BY number`,
+      [keys],
+    );
+  }
+
+  /** One query for each level of nesting, and one for the dependencies of all. */
+  private async ancestorsAndDependencies(cards: CardEntity[]): Promise<Map<string, RelativeRow>> {
+    const known = new Map<string, RelativeRow>();
+    const learn = async (keys: (string | null)[]) => {
+      const unknown = new Set(keys.filter((key): key is string => !!key && !known.has(key)));
+      const rows = await this.relatives('key', [...unknown]);
+      for (const row of rows) known.set(row.key, row);
+      return rows;
+    };
+    let level: { parent: string | null }[] = cards;
+    while (level.length > 0) level = await learn(level.map(({ parent }) => parent));
+    await learn([...cards, ...known.values()].flatMap(({ dependencies }) => dependencies));
+    return known;
+  }
+
+  private async liveRounds(ids: string[]): Promise<string[]> {
+    if (ids.length === 0) return [];
+    const live = await this.db.findBy(RoundEntity, { id: In(ids), phase: In([...LIVE_PHASES]) });
+    return live.map(({ id }) => id);
+  }
+
+  private async wipPlaces(): Promise<WipRow[]> {
+    const { stories, epics } = this.project.workflow.wip;
+    if (stories === undefined && epics === undefined) return [];
+    return this.db.query(
+      `SELECT key, wip_class AS class, wip_place AS place FROM cards
+        WHERE project = $1 AND wip_place IS NOT NULL ORDER BY number`,
+      [this.project.key],
+    );
+  }
+}
+
+interface WipRow {
+  key: string;
+  class: WipClass;
+  place: string;
+}
+
+function placesOfOthers(rows: WipRow[], { key }: CardEntity, wipClass: WipClass): string[] {
+  const others = rows.filter((row) => row.class === wipClass && row.key !== key);
+  return [...new Set(others.map(({ place }) => place))];
+}
+
+function lineOf(parent: string | null, known: Map<string, RelativeRow>): RelativeRow[] {
+  const row = known.get(parent ?? '');
+  return row ? [row, ...lineOf(row.parent, known)] : [];
+}
+
+export function factsOf(pullRequest: PullRequest | null): PullRequestFacts | undefined {
+  if (!pullRequest) return undefined;
+  return {
+    ...pullRequest,
+    state: pullRequest.state as PullRequestFacts['state'],
+    checks: pullRequest.checksState as PullRequestFacts['checks'],
+    conflict: pullRequest.conflicts.length > 0,
+  };
+}
+
+function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    group.push(item);
+    groups.set(keyOf(item), group);
+  }
+  return groups;
+}

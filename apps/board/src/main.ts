@@ -1,0 +1,57 @@
+import { type RunningService, startService } from '#service';
+import { AssigneesService } from './cards/assignees.service.js';
+import { CardListService } from './cards/card-list.service.js';
+import { CardReaderService } from './cards/card-reader.service.js';
+import { CardController } from './cards/card.controller.js';
+import { CardEntity } from './cards/card.entity.js';
+import { CommandsService } from './cards/commands.service.js';
+import { FacesService } from './cards/faces.service.js';
+import { ChangeController } from './changes/change.controller.js';
+import { PullRequestController } from './changes/pull-request.controller.js';
+import { ConversationController } from './conversation/conversation.controller.js';
+import { HistoryEntity } from './conversation/history.entity.js';
+import { QuestionEntity } from './conversation/question.entity.js';
+import { BoardService } from './deciding/board.service.js';
+import { LookAgainService } from './deciding/look-again.service.js';
+import { migrations } from './migrations.js';
+import { ProjectController } from './projects/project.controller.js';
+import { ProjectEntity } from './projects/project.entity.js';
+import { ProjectService } from './projects/project.service.js';
+import { JobStatusController } from './rounds/job-status.controller.js';
+import { RoundController } from './rounds/round.controller.js';
+import { RoundEntity } from './rounds/round.entity.js';
+import { WorkController } from './work/work.controller.js';
+import { WorkflowController } from './workflows/workflow.controller.js';
+
+/** The board says what is due: only it moves a card or starts a round. */
+export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
+  return startService(
+    {
+      name: 'board',
+      controllers: [
+        ProjectController,
+        WorkflowController,
+        CardController,
+        WorkController,
+        ConversationController,
+        RoundController,
+        JobStatusController,
+        ChangeController,
+        PullRequestController,
+      ],
+      providers: [
+        BoardService,
+        LookAgainService,
+        ProjectService,
+        CommandsService,
+        CardReaderService,
+        CardListService,
+        FacesService,
+        AssigneesService,
+      ],
+      entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],
+      migrations,
+    },
+    env,
+  );
+}

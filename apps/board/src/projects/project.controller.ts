@@ -1,0 +1,76 @@
+import { And, In, MoreThan } from 'typeorm';
+import { Bus } from '#bus';
+import * as api from '#contracts/board/v1/project';
+import { Database } from '#database';
+import { type Caller, type CallerOf, projectsOf } from '#identity';
+import { Mailbox } from '#loop';
+import { pageOf, readPage } from '#rpc';
+import { Allow, type Handlers, readers, Serves } from '#service';
+import { BoardService, changesChannel } from '../deciding/board.service.js';
+import { ProjectEntity } from './project.entity.js';
+import { ProjectService } from './project.service.js';
+
+@Serves(api.ProjectServiceDefinition)
+export class ProjectController implements Handlers<typeof api.ProjectServiceDefinition> {
+  constructor(
+    private readonly projects: ProjectService,
+    private readonly board: BoardService,
+    private readonly database: Database,
+    private readonly bus: Bus,
+  ) {}
+
+  @Allow({ person: 'admin' })
+  createProject(request: api.CreateProjectRequest, caller: CallerOf<'person'>) {
+    return this.projects.create(request, caller);
+  }
+
+  @Allow({ person: 'admin' })
+  createSampleProject(_: api.CreateSampleProjectRequest, caller: CallerOf<'person'>) {
+    return this.projects.createSample(caller);
+  }
+
+  @Allow({ ...readers, service: true })
+  async getProject({ project }: api.GetProjectRequest) {
+    return (await this.board.project(project)).toMessage();
+  }
+
+  @Allow({ person: true, key: true })
+  async listProjects(request: api.ListProjectsRequest, caller: Caller) {
+    const page = readPage(request);
+    const known = projectsOf(caller);
+    const later = MoreThan(page.after ?? '');
+    const rows = await this.database.manager.find(ProjectEntity, {
+      where: { key: known === 'all' ? later : And(later, In(known)) },
+      order: { key: 'ASC' },
+      take: page.size + 1,
+    });
+    const { items, nextPageToken } = pageOf(rows, page, ({ key }) => key);
+    return { projects: items.map((project) => project.toMessage()), nextPageToken };
+  }
+
+  @Allow({ person: 'owner' })
+  updateProject(request: api.UpdateProjectRequest) {
+    return this.projects.update(request);
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async *watchProject({ project }: api.WatchProjectRequest, _: Caller, signal: AbortSignal) {
+    await this.board.project(project);
+    const changes = new Mailbox<api.WatchProjectResponse>(signal);
+    const endings = [
+      await this.bus.listen(changesChannel(project), (bytes) =>
+        changes.put(api.WatchProjectResponse.decode(bytes)),
+      ),
+      this.bus.onGap(() => changes.put({ cards: [], projectChanged: true })),
+    ];
+    try {
+      yield { cards: [], projectChanged: false };
+      for await (const batch of changes) {
+        const cards = [...new Set(batch.flatMap((each) => each.cards))];
+        yield { cards, projectChanged: batch.some((each) => each.projectChanged) };
+      }
+    } finally {
+      for (const end of endings) end();
+    }
+  }
+}

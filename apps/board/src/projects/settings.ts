@@ -1,0 +1,48 @@
+import type { Project } from '#contracts/board/v1/project';
+import { readTags } from '../cards/fields.js';
+import { invalid, overLimit } from '../refusals.js';
+
+const LONGEST_NAME = 100;
+const LONGEST_COMMAND = 8192;
+const MOST_ROUNDS = 10_000;
+
+export const SETTINGS = [
+  'name',
+  'setupCommand',
+  'checkCommand',
+  'maxRounds',
+  'autoMerge',
+  'mergeUnchecked',
+  'humanReview',
+  'tags',
+] as const;
+
+export type ProjectSettings = Pick<Project, (typeof SETTINGS)[number]>;
+
+export function readProjectKey(given: string): string {
+  if (/^[a-z]{1,10}$/i.test(given)) return given.toUpperCase();
+  throw invalid(`"${given}" cannot be a project's key; use one to ten letters, such as SHOP.`);
+}
+
+export function readCommand(given: string): string {
+  if (given.length <= LONGEST_COMMAND) return given.replaceAll('\r\n', '\n').trim();
+  throw overLimit(
+    `A command has at most ${LONGEST_COMMAND} characters; put it in a script in the repository.`,
+  );
+}
+
+export function readSettings(given: ProjectSettings): ProjectSettings {
+  const { maxRounds, autoMerge, mergeUnchecked, humanReview } = given;
+  const name = given.name.replace(/\s+/g, ' ').trim();
+  if (!name || name.length > LONGEST_NAME)
+    throw invalid(`A project's name has 1 to ${LONGEST_NAME} characters.`);
+  if (maxRounds < 1 || maxRounds > MOST_ROUNDS) {
+    throw invalid(`A project runs 1 to ${MOST_ROUNDS} rounds at once, not ${maxRounds}.`);
+  }
+  return {
+    ...{ name, maxRounds, autoMerge, mergeUnchecked, humanReview },
+    setupCommand: readCommand(given.setupCommand),
+    checkCommand: readCommand(given.checkCommand),
+    tags: readTags(given.tags),
+  };
+}

@@ -1,0 +1,150 @@
+import { briefLength, columnOf, playbookOfRound, pullRequestOf, standingOf } from '#workflow';
+import type { HistoryEntity } from '../conversation/history.entity.js';
+import type { QuestionEntity } from '../conversation/question.entity.js';
+import type { CardSituation, RelativeRow } from '../deciding/situations.js';
+import type { ProjectEntity } from '../projects/project.entity.js';
+import { PLAN_PROMPT, REPLY_PROMPT, rulesFor } from './prompts.js';
+import type { RoundEntity } from './round.entity.js';
+
+export interface BriefSources {
+  project: ProjectEntity;
+  situation: CardSituation;
+  round: RoundEntity;
+  /** The oldest first. */
+  comments: HistoryEntity[];
+  /** Older ones were left out, for size. */
+  moreComments: boolean;
+  questions: QuestionEntity[];
+}
+
+const MOST_RELATIVES = 100;
+
+/** Everything that an agent needs for a round, as Markdown. What it must act on comes last. */
+export function writeBrief(sources: BriefSources): string {
+  const { situation, round, project } = sources;
+  const { workflow, card } = situation;
+  const agent = workflow.agents.find(({ name }) => name === round.agent);
+  const prompt = card.course.plan ? PLAN_PROMPT : playbookOfRound(situation, round)?.prompt;
+  const parts = [
+    section(`# Your role: ${round.agent}`, agent?.instructions),
+    section('# Your task', prompt ?? REPLY_PROMPT),
+    section('# How this round works', rulesFor(round, project)),
+    `# ${card.key}: ${card.title}`,
+    `Type: ${card.type}. Priority: ${card.priority}. Column: ${columnOf(workflow, card.column).name}.`,
+    card.description,
+    section('## Acceptance criteria', list(card.criteria)),
+    section('## Family', family(situation)),
+    section('## Earlier rounds', earlierRounds(sources)),
+    section('## Questions and answers', answers(sources)),
+    ...conversation(sources),
+    section('## Findings', findings(sources)),
+    ...failures(sources),
+    section('## Too long', tooLong(situation)),
+  ];
+  return `${parts
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('\n\n')}\n`;
+}
+
+const section = (heading: string, body?: string) => (body?.trim() ? `${heading}\n\n${body}` : '');
+const list = (items: string[]) =>
+  items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
+
+/** What others wrote is set off, so that it cannot pass for a part of the brief. */
+export const quoted = (who: string, text: string) =>
+  `${who}:\n\n${text.trim().replace(/^/gm, '> ')}`;
+
+export const authorOf = ({ author }: Pick<HistoryEntity, 'author'>) =>
+  `${author.name} (${author.kind})`;
+
+function family({ workflow, family }: CardSituation): string {
+  const lines = (relation: string, cards: RelativeRow[]) =>
+    cards
+      .slice(0, MOST_RELATIVES)
+      .map(
+        (card) =>
+          `${relation} ${card.key} (${card.type}, ${standingOf(workflow, card)}): ${card.title}`,
+      );
+  return list([
+    ...lines('Part of', family.ancestors),
+    ...lines('Depends on', family.dependencies),
+    ...lines('Child', family.children),
+  ]);
+}
+
+function earlierRounds({ situation, round }: BriefSources): string {
+  const latest = new Map<string, RoundEntity>();
+  for (const each of situation.card.rounds) {
+    const told = each.number < round.number && each.summary && each.verdict !== 'reject';
+    if (told) latest.set(`${each.agent} ${each.kind}`, each);
+  }
+  return [...latest.values()]
+    .map(({ number, agent, kind, phase, summary }) =>
+      quoted(`Round ${number}, ${agent} (${kind}, ${phase})`, summary),
+    )
+    .join('\n\n');
+}
+
+function answers({ questions }: BriefSources): string {
+  return questions
+    .flatMap(({ author, text, answer, answeredBy }) => [
+      quoted(`${author.name} asked`, text),
+      answer === null ? 'Not answered yet.' : quoted(`${answeredBy?.name} answered`, answer),
+    ])
+    .join('\n\n');
+}
+
+function conversation({ situation, round, comments, moreComments }: BriefSources): string[] {
+  const since = situation.card.rounds.findLast(
+    ({ number, agent, startedAt }) => number < round.number && agent === round.agent && startedAt,
+  )?.startedAt;
+  const isNew = ({ time, author }: HistoryEntity) =>
+    !!since && time > since && author.kind !== 'agent';
+  const write = (entries: HistoryEntity[]) =>
+    entries.map((entry) => quoted(authorOf(entry), entry.text)).join('\n\n');
+  const cut = moreComments ? 'The oldest are left out.\n\n' : '';
+  return [
+    section('## Comments', cut + write(comments.filter((entry) => !isNew(entry)))),
+    section('## New comments since your last round', write(comments.filter(isNew))),
+  ];
+}
+
+/** The rejections of the latest review that rejected, which both the author and the reviewers need. */
+function findings({ situation: { card } }: BriefSources): string {
+  const latest = card.rounds.findLast(({ verdict }) => verdict === 'reject');
+  const outdated = card.rounds.some(
+    ({ agent, verdict, number }) =>
+      verdict === 'approve' && agent === latest?.agent && number > latest.number,
+  );
+  return card.rounds
+    .filter(({ verdict, stint }) => !outdated && verdict === 'reject' && stint === latest?.stint)
+    .map(({ agent, summary, commit }) =>
+      quoted(`${agent} rejected ${commit?.slice(0, 12) ?? 'the work'}`, summary),
+    )
+    .join('\n\n');
+}
+
+function failures({ situation, round }: BriefSources): string[] {
+  const { pullRequest } = situation.card;
+  if (round.kind !== 'work' || !pullRequest || !pullRequestOf(situation)) return [];
+  const failed = pullRequest.checks
+    .filter(({ state }) => state === 'failed')
+    .map(({ name, outputTail }) =>
+      quoted(`The end of the output of ${name}`, outputTail || '(none)'),
+    );
+  const mend = 'Find the cause and mend it, without weakening the check.';
+  const resolve = `Run \`git merge origin/${pullRequest.baseBranch}\`, resolve these files so that both changes keep working, and commit.`;
+  return [
+    failed.length > 0 ? section('## Failing checks', [mend, ...failed].join('\n\n')) : '',
+    pullRequest.conflicts.length > 0
+      ? section('## Conflicts', `${resolve}\n\n${list(pullRequest.conflicts)}`)
+      : '',
+  ];
+}
+
+function tooLong({ workflow, card }: CardSituation): string {
+  if (!card.course.sentBack) return '';
+  const limit = Math.min(...workflow.playbooks.flatMap(({ briefLimit }) => briefLimit ?? []));
+  return `This card was sent back: its description and criteria have ${briefLength(card)} characters, and one round of work takes ${limit}. Shorten them below that, or split the card by filing children.`;
+}

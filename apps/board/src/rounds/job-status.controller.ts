@@ -1,0 +1,114 @@
+import { Controller } from '@nestjs/common';
+import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
+import { afterStop, isLive, type Phase } from '#workflow';
+import { BoardService } from '../deciding/board.service.js';
+import { type OpenCard, SYSTEM } from '../deciding/open-card.js';
+import type { RoundEntity } from './round.entity.js';
+import { OWNER } from './wanted-jobs.js';
+
+const PHASE_OF_ACTIVITY: Record<Activity, Phase> = {
+  [Activity.UNSPECIFIED]: 'starting',
+  [Activity.STARTING]: 'starting',
+  [Activity.RUNNING]: 'running',
+  [Activity.WAITING]: 'waiting',
+  [Activity.BACKGROUND]: 'background',
+};
+
+const PHASE_OF_RESULT: Record<Result, Phase> = {
+  [Result.UNSPECIFIED]: 'failed',
+  [Result.SUCCEEDED]: 'finished',
+  [Result.REJECTED]: 'finished',
+  [Result.NO_OUTCOME]: 'ended',
+  [Result.FAILED]: 'failed',
+  [Result.STOPPED]: 'stopped',
+};
+
+/** Brings what the dispatcher says of a job onto its round or worktree. */
+@Controller()
+export class JobStatusController {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly board: BoardService,
+  ) {}
+
+  @Consumes(topics.jobStatus)
+  async onJobStatus(event: Snapshot<JobStatus>): Promise<void> {
+    const status = event.message;
+    if (status.owner !== OWNER) return;
+    await this.inbox.apply(event, (tx) =>
+      this.board.changeIn(tx, status.project, async (board) => {
+        const open = await board.open(status.card);
+        const round = open.card.rounds.find(({ id }) => id === status.id);
+        if (round) updateRound(open, round, status);
+        else updateWorktree(open, status);
+        const saved = status.outcome?.savedRef;
+        if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
+        await board.settle(open);
+      }),
+    );
+  }
+}
+
+function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): void {
+  if (round.settled) return;
+  const { card, situation } = open;
+  const { progress, outcome, runner, startTime } = status;
+  const author = { kind: 'agent', name: round.agent };
+  if (startTime && !round.startedAt) {
+    open.record(
+      author,
+      'round',
+      `Began round ${round.number}${round.cause === 'fix' ? ', a fix' : ''}.`,
+    );
+  }
+  round.startedAt ??= startTime ?? null;
+  round.runner = runner ?? round.runner;
+  round.heard = Math.max(round.heard, progress?.heardMessage ?? 0);
+  round.session = progress?.session ?? round.session;
+  round.usage = progress?.usage ?? round.usage;
+  round.waitsForResource = status.waitsForResource;
+  round.settled = status.state === JobState.ENDED;
+  round.summary = outcome?.summary ?? '';
+  if (round.kind === 'work') {
+    round.commit = progress?.commit ?? round.commit;
+    if (runner && card.worktrees.at(-1)?.runner !== runner) {
+      card.worktrees = [...card.worktrees.filter((each) => each.runner !== runner), { runner }];
+    }
+  }
+
+  // What the board has stopped stays stopped, even if the agent finished at that very moment.
+  if (isLive(round)) {
+    round.phase = phaseOf(status);
+    if (round.settled) round.endedAt = status.endTime ?? situation.now;
+    if (round.kind === 'review' && round.phase === 'finished') {
+      round.verdict = outcome?.result === Result.SUCCEEDED ? 'approve' : 'reject';
+    }
+    // An operator ended it on the runner. Another round at once would undo that.
+    if (round.phase === 'stopped') card.course = afterStop(situation);
+  }
+  if (round.settled && round.startedAt) open.record(author, 'round', endingOf(round));
+}
+
+function phaseOf({ state, progress, outcome }: JobStatus): Phase {
+  if (state === JobState.ENDED) return PHASE_OF_RESULT[outcome?.result ?? Result.UNSPECIFIED];
+  if (state === JobState.RUNNING) return PHASE_OF_ACTIVITY[progress?.activity ?? Activity.STARTING];
+  return 'queued';
+}
+
+function endingOf({ number, phase, verdict, summary }: RoundEntity): string {
+  if (verdict)
+    return `${verdict === 'approve' ? 'Approved' : 'Rejected'} the work in round ${number}.`;
+  if (phase === 'finished') return `Finished round ${number}.`;
+  if (phase === 'stopped') return `Was stopped in round ${number}.`;
+  if (phase === 'ended') return `Left round ${number} without an outcome.`;
+  return `Failed in round ${number}: ${summary.trim().split('\n').at(-1)}`;
+}
+
+function updateWorktree(open: OpenCard, { id, outcome }: JobStatus): void {
+  if (!outcome) return;
+  open.card.worktrees = open.card.worktrees.filter(({ cleanup }) => cleanup !== id);
+  if (outcome.result === Result.FAILED) {
+    open.record(SYSTEM, 'action', `The worktree stays on its runner: ${outcome.summary}`);
+  }
+}

@@ -1,0 +1,32 @@
+import type { RoundKind } from '#workflow';
+import type { ProjectEntity } from '../projects/project.entity.js';
+import type { RoundEntity } from './round.entity.js';
+
+export const PLAN_PROMPT = `The card below holds a goal. Suggest the cards that would reach it.
+
+Read the code and the cards that exist, so that you suggest nothing that is done or planned. File each
+suggestion as a card of its own, with no parent: a title that says what changes, a description that can
+be read by itself, and criteria. Where one needs another's code, make it depend on that one. A person
+decides which of them are built. Finish with the order that you recommend.`;
+
+export const REPLY_PROMPT = `You have been called to this card. Read it and its latest comments, look at the code where that helps,
+and answer with a comment.`;
+
+const RULES: Record<RoundKind, (round: RoundEntity) => string> = {
+  work: ({ branch }) =>
+    `You are in a worktree of your own, on the branch ${branch}. Commit there as you go; your commits are pushed for you, so do not push, and do not rewrite or switch the branch.`,
+  read: () =>
+    'You are in a throwaway checkout. Run what you like; nothing that you change there is kept.',
+  review: () =>
+    'You are in a throwaway checkout of the commit to judge. Run what you like; nothing that you change there is kept. If there is no commit, judge the summary of the last round. Your verdict is approve or reject, and your summary holds your findings.',
+};
+
+export function rulesFor(round: RoundEntity, { checkCommand }: ProjectEntity): string {
+  const checks =
+    checkCommand && round.kind === 'work'
+      ? `Your work must pass this check, in a clean checkout: ${checkCommand}`
+      : '';
+  const tools =
+    'Nobody watches you work. Use the yardmaster tools to read and change cards, and to ask a person. When you are done, call the tool `finish`: without that, the round does not count.';
+  return [RULES[round.kind](round), checks, tools].filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,85 @@
+import { In, MoreThan } from 'typeorm';
+import {
+  type Brief,
+  type GetBriefRequest,
+  type ListMessagesRequest,
+  type ListMessagesResponse,
+  RoundServiceDefinition,
+} from '#contracts/board/v1/round';
+import { Database } from '#database';
+import type { CallerOf } from '#identity';
+import { projectOfCard, Refusal } from '#rpc';
+import { Allow, type Handlers, Serves } from '#service';
+import { CardEntity } from '../cards/card.entity.js';
+import { HistoryEntity } from '../conversation/history.entity.js';
+import { QuestionEntity } from '../conversation/question.entity.js';
+import { BoardService } from '../deciding/board.service.js';
+import { authorOf, quoted, writeBrief } from './brief.js';
+
+/** More would not fit a model's context. An agent can still read older comments with its tools. */
+const COMMENT_BYTES = 512 * 1024;
+
+@Serves(RoundServiceDefinition)
+export class RoundController implements Handlers<typeof RoundServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly board: BoardService,
+  ) {}
+
+  @Allow({ round: true })
+  async getBrief(_: GetBriefRequest, caller: CallerOf<'round'>): Promise<Brief> {
+    const db = this.database.manager;
+    // The card is read before its comments, so the brief holds at least the messages that it claims.
+    const [card, project] = await Promise.all([
+      db.findOneByOrFail(CardEntity, { key: caller.card }),
+      this.board.project(projectOfCard(caller.card)),
+    ]);
+    const [situation, { comments, moreComments }, questions] = await Promise.all([
+      this.board.situations(project).of(card),
+      this.latestComments(card.key),
+      db.find(QuestionEntity, { where: { card: card.key }, order: { createdAt: 'ASC' } }),
+    ]);
+    const round = card.rounds.find(({ id }) => id === caller.id);
+    if (!round)
+      throw new Refusal('NOT_FOUND', 'NO_ROUND', 'This job is not a round, so it has no brief.');
+    return {
+      text: writeBrief({ project, situation, round, comments, moreComments, questions }),
+      lastMessage: card.course.messages,
+      commitSubject: `${card.key}: ${card.title}`,
+    };
+  }
+
+  @Allow({ round: true })
+  async listMessages(
+    { after }: ListMessagesRequest,
+    { card }: CallerOf<'round'>,
+  ): Promise<ListMessagesResponse> {
+    const entries = await this.database.manager.find(HistoryEntity, {
+      where: { card, message: MoreThan(after) },
+      order: { id: 'ASC' },
+    });
+    const verb = ({ kind }: HistoryEntity) =>
+      kind === 'answer' ? 'answered your question' : 'wrote on your card';
+    return {
+      messages: entries.map((entry) => ({
+        number: entry.message ?? 0,
+        text: quoted(`${authorOf(entry)} ${verb(entry)}`, entry.text),
+      })),
+    };
+  }
+
+  private async latestComments(card: string) {
+    const db = this.database.manager;
+    const sizes = await db.query<{ id: string; fits: boolean }[]>(
+      `SELECT id, sum(octet_length(text)) OVER (ORDER BY id DESC) <= $2 AS fits
+         FROM history WHERE card = $1 AND kind IN ('comment', 'note')`,
+      [card, COMMENT_BYTES],
+    );
+    const ids = sizes.filter(({ fits }) => fits).map(({ id }) => id);
+    const comments =
+      ids.length > 0
+        ? await db.find(HistoryEntity, { where: { id: In(ids) }, order: { id: 'ASC' } })
+        : [];
+    return { comments, moreComments: ids.length < sizes.length };
+  }
+}

@@ -1,0 +1,65 @@
+import { Job, type WantedJobs } from '#contracts/dispatcher/v1/job';
+import { isLive, isUnmerged, playbookOfRound, requiredTags } from '#workflow';
+import type { CardSituation } from '../deciding/situations.js';
+import type { ProjectEntity } from '../projects/project.entity.js';
+import type { RoundEntity } from './round.entity.js';
+
+export const OWNER = 'board';
+
+const ROUND_MINUTES = 120;
+const CLEANUP_MINUTES = 15;
+
+/** Every job that the card has in the queue or on a runner. */
+export function wantedJobsOf(situation: CardSituation, project: ProjectEntity): WantedJobs {
+  const { key, rounds, worktrees, queueOrder } = situation.card;
+  const common = { project: project.key, card: key, order: queueOrder };
+  const roundJobs = rounds
+    .filter(({ settled }) => !settled)
+    .map((round) => Job.create({ ...common, ...roundJob(situation, round, project) }));
+  const cleanups = worktrees
+    .filter(({ cleanup }) => cleanup)
+    .map(({ runner, cleanup }) =>
+      Job.create({
+        ...common,
+        id: cleanup,
+        worktree: key,
+        requiredRunner: runner,
+        timeLimitSeconds: CLEANUP_MINUTES * 60,
+        cleanup: {},
+      }),
+    );
+  return { owner: OWNER, project: project.key, card: key, jobs: [...roundJobs, ...cleanups] };
+}
+
+function roundJob(situation: CardSituation, round: RoundEntity, project: ProjectEntity) {
+  const { workflow, card } = situation;
+  const playbook = playbookOfRound(situation, round);
+  const agent = workflow.agents.find(({ name }) => name === round.agent);
+  const works = round.kind === 'work';
+  const earlier = card.rounds.findLast(
+    ({ number, agent, kind, runner }) =>
+      number < round.number && agent === round.agent && kind === round.kind && runner,
+  );
+  const goesOn = earlier?.branch === round.branch && (works || earlier?.stint === round.stint);
+  const judged = round.kind === 'review' && isUnmerged(situation) ? round.commit : null;
+  return {
+    id: round.id,
+    tags: requiredTags(situation, playbook),
+    timeLimitSeconds: (playbook?.timeLimitMinutes ?? ROUND_MINUTES) * 60,
+    exclusive: playbook?.exclusive,
+    worktree: works ? card.key : undefined,
+    preferredRunner: (works ? card.worktrees.at(-1)?.runner : earlier?.runner) ?? undefined,
+    stop: !isLive(round),
+    lastMessage: card.course.messages,
+    round: {
+      kind: round.kind,
+      program: agent?.program ?? round.program,
+      command: agent?.command,
+      model: playbook?.model ?? agent?.model,
+      setupCommand: project.setupCommand,
+      branch: round.branch ?? '',
+      startCommit: (works ? card.course.startCommit : judged) ?? undefined,
+      session: (goesOn && earlier.session) || undefined,
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import type {
+  AcceptCardRequest,
+  MergeCardRequest,
+  SendFeedbackRequest,
+} from '#contracts/board/v1/card_service';
+import { Refusal } from '#rpc';
+import {
+  afterFeedback,
+  afterMergePressed,
+  type Column,
+  columnHere,
+  firstDoneColumn,
+  has,
+  isUnmerged,
+  pullRequestOf,
+  revisionColumn,
+} from '#workflow';
+import { readText } from '../cards/fields.js';
+import { moveByHand } from '../cards/move-card.js';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
+import { type Hand, takeUp } from '../deciding/hand.js';
+import { forbidden, refusalOf } from '../refusals.js';
+import { checkMayStartWork, checkPossible } from './steering.js';
+
+export async function mergeCard(board: BoardTransaction, hand: Hand, request: MergeCardRequest) {
+  if (hand.actor.kind !== 'person' || !hand.actor.approver) {
+    throw forbidden('Only an approver merges a card; ask one.');
+  }
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  const judged = pullRequestOf(situation)?.judgedCommit;
+  if (request.commit && judged && !judged.startsWith(request.commit)) {
+    const sentence = `${card.key} has a newer commit than the one you saw; look at it, then merge again.`;
+    throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
+  }
+  // A second click, or a retry, finds what it asked for.
+  if (judged && card.course.mergeCommit === judged) return;
+  checkPossible('merge', open);
+  card.course = afterMergePressed(situation);
+  open.record(hand.author, 'action', `Approved ${judged?.slice(0, 7)} for merging.`);
+  await board.settle(open);
+}
+
+export async function acceptCard(board: BoardTransaction, hand: Hand, request: AcceptCardRequest) {
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  if (has(columnHere(situation), 'done')) return;
+  if (card.archived) checkPossible('accept', open);
+  if (isUnmerged(situation)) {
+    if (request.merge) return mergeCard(board, hand, request);
+    if (request.merge === undefined) {
+      const message = `${card.key} has an open pull request; say whether to merge it.`;
+      throw refusalOf({ reason: 'open_pull_request', message });
+    }
+  }
+  await moveByHand(open, hand, firstDoneColumn(situation.workflow) as Column);
+  await board.settle(open);
+}
+
+export async function sendFeedback(
+  board: BoardTransaction,
+  hand: Hand,
+  request: SendFeedbackRequest,
+) {
+  checkMayStartWork(hand);
+  const text = readText(request.text, 'Feedback', { required: true });
+  const open = await takeUp(board, request.card, hand);
+  checkPossible('feedback', open);
+  open.record(hand.author, 'comment', text);
+  await moveByHand(open, hand, revisionColumn(open.situation.workflow) as Column);
+  open.card.course = afterFeedback(open.situation);
+  await board.settle(open);
+}

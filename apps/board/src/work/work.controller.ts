@@ -1,0 +1,46 @@
+import * as api from '#contracts/board/v1/card_service';
+import { Allow, type Handlers, Serves } from '#service';
+import { CommandsService } from '../cards/commands.service.js';
+import type { Writer } from '../deciding/hand.js';
+import { acceptCard, mergeCard, sendFeedback } from './concluding.js';
+import { parkCard, planGoal, runCard, stopCard } from './steering.js';
+
+@Serves(api.WorkServiceDefinition)
+export class WorkController implements Handlers<typeof api.WorkServiceDefinition> {
+  constructor(private readonly commands: CommandsService) {}
+
+  @Allow({ person: 'member', key: 'member' })
+  runCard(request: api.RunCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, runCard);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  stopCard(request: api.StopCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, stopCard);
+  }
+
+  @Allow({ person: 'member' })
+  parkCard(request: api.ParkCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, parkCard);
+  }
+
+  @Allow({ person: 'approver' })
+  mergeCard(request: api.MergeCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, mergeCard);
+  }
+
+  @Allow({ person: 'member' })
+  acceptCard(request: api.AcceptCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, acceptCard);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  sendFeedback(request: api.SendFeedbackRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, sendFeedback);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  planGoal(request: api.PlanGoalRequest, caller: Writer) {
+    return this.commands.creating(request, caller, planGoal);
+  }
+}

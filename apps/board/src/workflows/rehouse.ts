@@ -1,0 +1,101 @@
+import type { EntityManager } from 'typeorm';
+import {
+  type Actor,
+  type Column,
+  columnOf,
+  findColumn,
+  has,
+  type Move,
+  type Problem,
+  withRole,
+  type Workflow,
+} from '#workflow';
+import { CardEntity } from '../cards/card.entity.js';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
+import type { Hand } from '../deciding/hand.js';
+import { Refusal } from '#rpc';
+
+export type Successors = Record<string, string>;
+
+export function removedColumns(before: Workflow, after: Workflow): Column[] {
+  return before.columns.filter(({ slug }) => !findColumn(after, slug));
+}
+
+/** Removed columns that hold cards, and have no successor to take them. */
+export async function homeless(
+  db: EntityManager,
+  project: string,
+  removed: Column[],
+  successors: Successors,
+) {
+  const problems: Problem[] = [];
+  for (const { slug, name } of removed.filter(({ slug }) => !Object.hasOwn(successors, slug))) {
+    const count = await db.countBy(CardEntity, { project, column: slug, archived: false });
+    const cards = count === 1 ? 'a card' : `${count} cards`;
+    const message = `${name} holds ${cards}; say where they go, as with --move-cards ${slug}=SLUG.`;
+    if (count > 0) problems.push({ path: ['columns'], message });
+  }
+  return problems;
+}
+
+/** The new workflow with the removed columns still in their places, for as long as cards stand in them. */
+export function inTransition(before: Workflow, after: Workflow): Workflow {
+  const columns = [...after.columns];
+  for (const column of removedColumns(before, after)) {
+    const left = before.columns[before.columns.indexOf(column) - 1];
+    const flags = column.flags.filter((flag) => ['done', 'deferred', 'wip'].includes(flag));
+    const at = columns.findIndex(({ slug }) => slug === left?.slug) + 1;
+    columns.splice(at, 0, { ...column, flags, role: undefined, moves: [] });
+  }
+  return { ...after, columns };
+}
+
+export function moveOut(workflow: Workflow, slug: string, successors: Successors, by: Actor): Move {
+  const to = columnOf(workflow, successors[slug] ?? '');
+  return { from: columnOf(workflow, slug), to, by, cause: 'column_removed', overrideWip: true };
+}
+
+/** Moves the cards of removed columns to their successors, through the gates, and sets the workflow. */
+export async function rehouse(
+  board: BoardTransaction,
+  hand: Hand,
+  after: Workflow,
+  successors: Successors,
+) {
+  const { tx, project } = board;
+  const before = project.workflow;
+  project.workflow = inTransition(before, after);
+  for (const column of removedColumns(before, after)) {
+    const where = { project: project.key, column: column.slug };
+    const cards = await tx.find(CardEntity, {
+      select: { key: true },
+      where: { ...where, archived: false },
+      order: { rank: 'ASC' },
+    });
+    for (const { key } of cards) {
+      const open = await board.open(key);
+      const move = moveOut(project.workflow, column.slug, successors, hand.actor);
+      try {
+        open.admit(move, hand.author);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        throw new Refusal(
+          error.code,
+          error.reason,
+          `${key} cannot go to ${move.to.name}: ${error.message}`,
+        );
+      }
+      await open.move(move, hand.author);
+      await open.save();
+    }
+    // An archived card must be neither more nor less done than it was.
+    const like = after.columns.find((each) => has(each, 'done') === has(column, 'done'));
+    await tx.update(CardEntity, where, { column: like?.slug, drawnIn: like?.slug });
+  }
+  project.workflow = after;
+  await tx.query(
+    `UPDATE cards SET drawn_in = coalesce(CASE WHEN parked_for IS NOT NULL THEN $2 END, column_slug)
+      WHERE project = $1 AND (parked_for IS NOT NULL OR drawn_in <> column_slug)`,
+    [project.key, withRole(after, 'blocked')?.slug],
+  );
+}
