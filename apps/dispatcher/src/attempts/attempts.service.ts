@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { LessThan } from 'typeorm';
+import { Activity, Result } from '#contracts/dispatcher/v1/job';
+import type { Attempt } from '#contracts/dispatcher/v1/queue';
+import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
+import { Database } from '#database';
+import { Refusal } from '#rpc';
+import { type JobRow, specColumns } from '../jobs/job.entity.js';
+import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
+import { Replicas } from '../replicas.service.js';
+import { AttemptRow } from './attempt.entity.js';
+import { withinLimits } from './outcome.limits.js';
+
+/** Enough for bad luck; a job that brings its runner down must not go through the whole fleet. */
+const MOST_ATTEMPTS = 5;
+
+export type HeldAttempt = Pick<AttemptRow, 'id' | 'job' | 'runner'>;
+
+/** How an attempt goes on and how it ends: by its runner's report, or by being lost. */
+@Injectable()
+export class Attempts {
+  constructor(
+    private readonly database: Database,
+    private readonly jobs: JobStore,
+    private readonly replicas: Replicas,
+  ) {}
+
+  async find(by: 'id' | 'token_hash', value: string): Promise<Attempt | undefined> {
+    const [attempt] = await this.database.manager.query<Attempt[]>(
+      `SELECT attempt.id, number, attempt.job, project, card, attempt.runner,
+              attempt.state = 'live' AS live
+         FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`,
+      [value],
+    );
+    return attempt;
+  }
+
+  async report(runner: string, { attempt: id, progress, outcome }: ReportAttemptRequest) {
+    if (outcome?.result === Result.UNSPECIFIED) {
+      throw new Refusal('INVALID_ARGUMENT', 'RESULT', 'The outcome has no result; give it one.');
+    }
+    const attempt = await this.database.manager.findOneBy(AttemptRow, { id, runner });
+    if (!attempt) throw stale();
+
+    await this.database.transaction(async (tx) => {
+      const job = await this.jobs.lock(tx, attempt.job);
+      const { affected } = await tx.update(
+        AttemptRow,
+        { id, state: 'live' },
+        { state: outcome ? 'reported' : 'live', renewedAt: () => 'now()' },
+      );
+      if (!affected) {
+        // Only an outcome is acknowledged again: any other success would let the runner push.
+        if (outcome && (await tx.existsBy(AttemptRow, { id, state: 'reported' }))) return;
+        throw stale();
+      }
+      if (!progress && !outcome) return;
+      await this.jobs.change(tx, job, {
+        // What an earlier attempt pushed is on the branch before this one has looked.
+        ...(progress && { progress: { ...progress, commit: progress.commit ?? pushed(job) } }),
+        ...(outcome && ended(withinLimits(outcome))),
+      });
+    });
+  }
+
+  /** Takes the job from an attempt, unless it has ended or has been renewed since `silentSince`. */
+  async lose({ id, job: jobId, runner }: HeldAttempt, silentSince?: Date): Promise<void> {
+    await this.database.transaction(async (tx) => {
+      const job = await this.jobs.lock(tx, jobId);
+      const { affected } = await tx.update(
+        AttemptRow,
+        { id, state: 'live', ...(silentSince && { renewedAt: LessThan(silentSince) }) },
+        { state: 'lost' },
+      );
+      if (!affected) return;
+      await this.jobs.change(tx, job, afterLoss(job));
+      const instruction = Instruction.create({ attempt: id, stale: true });
+      tx.afterCommit(() => this.replicas.tell('instruction', { runner, instruction }));
+    });
+  }
+}
+
+const pushed = (job: JobRow) => job.progress?.commit;
+
+function afterLoss({ stop, attempts, spec, progress }: JobRow): JobChange {
+  if (stop) return ended({ result: Result.STOPPED });
+  if (attempts >= MOST_ATTEMPTS) {
+    const summary = `The job lost its runner ${attempts} times; check the runners' logs, memory and network, then run it again.`;
+    return ended({ result: Result.FAILED, summary });
+  }
+  return {
+    ...specColumns(spec),
+    state: 'queued',
+    progress: progress && { ...progress, activity: Activity.UNSPECIFIED },
+  };
+}
+
+function stale(): Refusal {
+  const sentence = 'This attempt does not hold its job; end it, save its work and push nothing.';
+  return new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
+}

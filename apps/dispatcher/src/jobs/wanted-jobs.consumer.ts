@@ -1,0 +1,107 @@
+import { Controller } from '@nestjs/common';
+import { In } from 'typeorm';
+import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
+import type { Transaction } from '#database';
+import { encode } from '#rpc';
+import { currentTraceparent } from '#telemetry';
+import { Replicas } from '../replicas.service.js';
+import { JobRow, specColumns } from './job.entity.js';
+import { ended, type JobChange, JobStore } from './job.store.js';
+
+/** Makes the queue match what one owner wants for one card. */
+@Controller()
+export class WantedJobsConsumer {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly jobs: JobStore,
+    private readonly replicas: Replicas,
+  ) {}
+
+  @Consumes(topics.wantedJobs)
+  onWantedJobs(event: Snapshot<WantedJobs>): Promise<void> {
+    return this.inbox.apply(event, (tx) => this.match(tx, event.message));
+  }
+
+  private async match(tx: Transaction, { owner, project, card, jobs }: WantedJobs) {
+    const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
+    const known = await tx.find(JobRow, {
+      where: [
+        { owner, card, listed: true },
+        { owner, card, id: In([...wanted.keys()]) },
+      ],
+      order: { id: 'ASC' },
+      lock: { mode: 'pessimistic_write' },
+    });
+
+    const seenToEnd: string[] = [];
+    for (const job of known) {
+      const spec = wanted.get(job.id);
+      wanted.delete(job.id);
+      if (job.state !== 'ended') await this.revise(tx, job, spec);
+      else if (!spec) seenToEnd.push(job.id);
+      else if (!job.listed) await this.jobs.change(tx, job, { listed: true });
+    }
+    await this.jobs.retire(tx, seenToEnd);
+    for (const spec of wanted.values()) await this.jobs.add(tx, newJob(owner, spec));
+  }
+
+  private async revise(tx: Transaction, job: JobRow, wanted: Job | undefined) {
+    const listed = wanted !== undefined;
+    // A runner may already be acting on a stop, so none is taken back.
+    const stop = job.stop || !wanted || wanted.stop;
+    const spec = { ...(wanted ?? job.spec), stop };
+    if (listed === job.listed && encode(Job, spec).equals(encode(Job, job.spec))) return;
+
+    if (job.state === 'queued') {
+      return this.jobs.change(tx, job, {
+        listed,
+        ...specColumns(spec),
+        waitsForResource: job.waitsForResource && spec.exclusive === job.exclusive,
+        ...endWithoutStart(spec),
+      });
+    }
+    // A running job keeps the slot, worktree and resource with which it was placed.
+    const { lastMessage, sortKey } = specColumns(spec);
+    await this.jobs.change(tx, job, { listed, spec, stop, lastMessage, sortKey });
+    if (stop === job.stop && lastMessage === job.lastMessage) return;
+    const [attempt] = await tx.query<{ id: string; runner: string }[]>(
+      `SELECT id, runner FROM attempt WHERE job = $1 AND state = 'live'`,
+      [job.id],
+    );
+    if (!attempt) return;
+    const instruction = { attempt: attempt.id, stop, stale: false, lastMessage };
+    tx.afterCommit(() =>
+      this.replicas.tell('instruction', { runner: attempt.runner, instruction }),
+    );
+  }
+}
+
+function newJob(owner: string, spec: Job): JobRow {
+  return {
+    id: spec.id,
+    owner,
+    project: spec.project,
+    card: spec.card,
+    listed: true,
+    traceparent: currentTraceparent(),
+    ...specColumns(spec),
+    state: 'queued',
+    waitsForResource: false,
+    attempts: 0,
+    runner: null,
+    progress: null,
+    outcome: null,
+    startTime: null,
+    endTime: null,
+    ...endWithoutStart(spec),
+  };
+}
+
+function endWithoutStart({ stop, round, check, cleanup }: Job): JobChange {
+  if (stop) return ended({ result: Result.STOPPED });
+  if (round ?? check ?? cleanup) return {};
+  const summary =
+    'The dispatcher does not know this kind of job; upgrade it, and run the job again.';
+  return ended({ result: Result.FAILED, summary });
+}

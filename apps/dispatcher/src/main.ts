@@ -1,0 +1,44 @@
+import { type RunningService, startService } from '#service';
+import { AttemptRow } from './attempts/attempt.entity.js';
+import { Attempts } from './attempts/attempts.service.js';
+import { LeaseTerms } from './attempts/lease.settings.js';
+import { Leases } from './attempts/leases.service.js';
+import { JobRow } from './jobs/job.entity.js';
+import { JobStore } from './jobs/job.store.js';
+import { WantedJobsConsumer } from './jobs/wanted-jobs.consumer.js';
+import { migrations } from './migrations.js';
+import { Claims } from './placement/claims.service.js';
+import { Lanes } from './placement/lanes.service.js';
+import { Placer } from './placement/placer.loop.js';
+import { ProjectConsumer } from './placement/project.consumer.js';
+import { Resources } from './placement/resources.loop.js';
+import { QueueController } from './queue.controller.js';
+import { Replicas } from './replicas.service.js';
+import { Links } from './runners/links.service.js';
+import { Presence } from './runners/presence.store.js';
+import { RunnerController } from './runners/runner.controller.js';
+
+export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
+  return startService(
+    {
+      name: 'dispatcher',
+      controllers: [QueueController, RunnerController, WantedJobsConsumer, ProjectConsumer],
+      providers: [
+        Attempts,
+        Claims,
+        JobStore,
+        Lanes,
+        Leases,
+        LeaseTerms,
+        Links,
+        Placer,
+        Presence,
+        Replicas,
+        Resources,
+      ],
+      entities: [JobRow, AttemptRow],
+      migrations,
+    },
+    env,
+  );
+}

@@ -1,0 +1,73 @@
+import type { Migration } from '#database';
+
+export const migrations: Migration[] = [
+  {
+    name: 'Queue1798692000000',
+    sql: `
+      CREATE TABLE project (
+        key text PRIMARY KEY,
+        max_rounds bigint
+      );
+
+      CREATE TABLE job (
+        id text PRIMARY KEY,
+        arrival bigint GENERATED ALWAYS AS IDENTITY,
+        owner text NOT NULL,
+        project text NOT NULL,
+        card text NOT NULL,
+        listed boolean NOT NULL,
+        traceparent text NOT NULL,
+        spec bytea NOT NULL,
+        kind text NOT NULL,
+        lane text COLLATE "C" NOT NULL,
+        sort_key text COLLATE "C" NOT NULL,
+        exclusive text,
+        worktree text,
+        required_runner text,
+        stop boolean NOT NULL,
+        last_message integer NOT NULL,
+        state text NOT NULL,
+        waits_for_resource boolean NOT NULL,
+        resource_turn bigint,
+        attempts integer NOT NULL,
+        runner text,
+        progress bytea,
+        outcome bytea,
+        start_time timestamptz,
+        end_time timestamptz
+      );
+      CREATE INDEX ON job (card, owner) WHERE listed;
+      CREATE INDEX ON job (lane, resource_turn, sort_key, arrival) WHERE state = 'queued';
+      CREATE INDEX ON job (exclusive) WHERE state = 'queued' AND exclusive IS NOT NULL;
+      CREATE INDEX ON job (project, kind, runner) WHERE state = 'running';
+      CREATE UNIQUE INDEX ON job (worktree, project) WHERE state = 'running';
+      CREATE UNIQUE INDEX ON job (exclusive) WHERE state = 'running';
+
+      CREATE TABLE runner (
+        id text PRIMARY KEY,
+        name text NOT NULL,
+        projects text[] NOT NULL,
+        advertisement bytea NOT NULL,
+        -- The one stream on which it can be given jobs, or null while it is not connected.
+        link uuid,
+        change_time timestamptz NOT NULL,
+        heard_at timestamptz NOT NULL
+      );
+
+      CREATE TABLE attempt (
+        id text PRIMARY KEY,
+        job text NOT NULL REFERENCES job,
+        number integer NOT NULL,
+        runner text NOT NULL,
+        token_hash text NOT NULL UNIQUE,
+        state text NOT NULL DEFAULT 'live',
+        renewed_at timestamptz NOT NULL DEFAULT now()
+      );
+      CREATE UNIQUE INDEX ON attempt (job) WHERE state = 'live';
+      CREATE INDEX ON attempt (runner) WHERE state = 'live';
+
+      -- One row: runners could be heard, without a break, from "since" until "ticked_at".
+      CREATE TABLE hearing (since timestamptz NOT NULL, ticked_at timestamptz NOT NULL);
+      INSERT INTO hearing VALUES (now(), now());`,
+  },
+];

@@ -1,0 +1,83 @@
+import type { EntityManager } from 'typeorm';
+import { Job } from '#contracts/dispatcher/v1/job';
+import type { JobKind } from '../jobs/job.entity.js';
+
+/** A queued job, with all that the rules need to know of the jobs around it. */
+export interface Candidate extends Job {
+  kind: JobKind;
+  lane: string;
+  traceparent: string;
+  /** Null until the board has told of the project. */
+  maxRounds: number | null;
+  runningRounds: number;
+  worktreeBusy: boolean;
+  /** The card whose job holds the exclusive resource. */
+  resourceHolder: string | null;
+  requiredRunnerName: string | null;
+  /** In the project's queue. Counted only for a sentence that somebody will read. */
+  place?: number;
+}
+
+const WORKTREE_BUSY = `EXISTS (
+  SELECT FROM job AS other
+   WHERE other.state = 'running' AND other.worktree = job.worktree AND other.project = job.project)`;
+
+const FACTS = `
+  job.spec, job.kind, job.lane, job.traceparent, ${WORKTREE_BUSY} AS "worktreeBusy",
+  (SELECT max_rounds::float8 FROM project WHERE key = job.project) AS "maxRounds",
+  (SELECT count(*)::int FROM job AS other
+    WHERE other.state = 'running' AND other.project = job.project AND other.kind = 'round'
+  ) AS "runningRounds",
+  (SELECT card FROM job AS other
+    WHERE other.state = 'running' AND other.exclusive = job.exclusive) AS "resourceHolder",
+  (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
+
+/** The next job of each lane, in the order in which they should start. */
+export function laneHeads(manager: EntityManager, lanes: string[], passedOver: string[]) {
+  return select(
+    manager,
+    `SELECT ${FACTS} FROM unnest($1::text[]) AS lanes (lane), LATERAL (
+       SELECT * FROM job
+        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL($2) AND NOT ${WORKTREE_BUSY}
+        ORDER BY resource_turn, sort_key, arrival LIMIT 1) AS job
+      ORDER BY sort_key, arrival`,
+    [lanes, passedOver],
+  );
+}
+
+/** Of the jobs that have waited for a resource, the oldest of each lane, and the oldest first. */
+export function resourceWaiters(manager: EntityManager, resource: string) {
+  return select(
+    manager,
+    `SELECT ${FACTS} FROM (
+       SELECT DISTINCT ON (lane) * FROM job
+        WHERE state = 'queued' AND exclusive = $1 AND resource_turn IS NOT NULL
+          AND NOT ${WORKTREE_BUSY}
+        ORDER BY lane, resource_turn) AS job
+      ORDER BY resource_turn`,
+    [resource],
+  );
+}
+
+export async function candidate(manager: EntityManager, id: string) {
+  const [job] = await select(manager, `SELECT ${FACTS} FROM job WHERE id = $1`, [id]);
+  return job;
+}
+
+/** Those of these jobs that are queued, each with its place. */
+export function placedCandidates(manager: EntityManager, project: string, ids: string[]) {
+  return select(
+    manager,
+    `SELECT ${FACTS}, place FROM job JOIN (
+       SELECT id, row_number() OVER (PARTITION BY kind ORDER BY sort_key, arrival)::int AS place
+         FROM job WHERE state = 'queued' AND project = $1) AS queue USING (id)
+      WHERE id = ANY($2) ORDER BY job.kind, place`,
+    [project, ids],
+  );
+}
+
+async function select(manager: EntityManager, sql: string, values: unknown[]) {
+  type Row = Omit<Candidate, keyof Job> & { spec: Buffer };
+  const rows = await manager.query<Row[]>(sql, values);
+  return rows.map(({ spec, ...facts }): Candidate => ({ ...Job.decode(spec), ...facts }));
+}

@@ -1,0 +1,25 @@
+import { Controller } from '@nestjs/common';
+import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import type { Project } from '#contracts/board/v1/project';
+import { Replicas } from '../replicas.service.js';
+
+/** Keeps each project's limit on rounds. */
+@Controller()
+export class ProjectConsumer {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly replicas: Replicas,
+  ) {}
+
+  @Consumes(topics.project)
+  onProject(event: Snapshot<Project>): Promise<void> {
+    return this.inbox.apply(event, async (tx) => {
+      await tx.query(
+        `INSERT INTO project (key, max_rounds) VALUES ($1, $2)
+         ON CONFLICT (key) DO UPDATE SET max_rounds = $2`,
+        [event.message.key, event.message.maxRounds],
+      );
+      tx.afterCommit(() => this.replicas.tell('opening', {}));
+    });
+  }
+}

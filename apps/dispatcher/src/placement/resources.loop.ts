@@ -1,0 +1,95 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { Database, type Transaction } from '#database';
+import { Loop } from '#loop';
+import { Settings } from '#service';
+import { Logger } from '#telemetry';
+import { JobRow } from '../jobs/job.entity.js';
+import { JobStore } from '../jobs/job.store.js';
+import { Replicas } from '../replicas.service.js';
+import { connectedRunners, readLoad } from '../runners/runner.query.js';
+import { type Candidate, resourceWaiters } from './candidate.query.js';
+import { judge } from './rules.js';
+import { isWait } from './rules/rule.js';
+
+/** Keeps the line for each exclusive resource, and tells owners which of their jobs stand in one. */
+@Injectable()
+export class Resources implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly loop: Loop;
+
+  constructor(
+    private readonly database: Database,
+    private readonly jobs: JobStore,
+    replicas: Replicas,
+    settings: Settings,
+    logger: Logger,
+  ) {
+    this.loop = new Loop(() => this.markWaiters(), {
+      periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
+      onError: (err) => logger.warn({ err }, 'The waiters for resources could not be marked'),
+    });
+    replicas.on('resource', this.loop.wake);
+    replicas.onGap(this.loop.wake);
+  }
+
+  onApplicationBootstrap(): void {
+    this.loop.wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.loop.stop();
+  }
+
+  /** Projects share resources, so the lock on a project does not keep two claims apart. */
+  async lock(tx: Transaction, resource: string): Promise<void> {
+    await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
+      `dispatcher resource ${resource}`,
+    ]);
+  }
+
+  async isDueToAnother({ id, exclusive }: Candidate): Promise<boolean> {
+    const next = exclusive ? await this.nextHolder(exclusive) : undefined;
+    return next !== undefined && next.id !== id;
+  }
+
+  /** The oldest waiter that could start now, on any replica. One that could not holds up nobody. */
+  private async nextHolder(resource: string): Promise<Candidate | undefined> {
+    const { manager } = this.database;
+    const waiters = await resourceWaiters(manager, resource);
+    if (waiters.length === 0) return undefined;
+    const [runners, load] = await Promise.all([connectedRunners(manager), readLoad(manager)]);
+    return waiters.find((job) => !isWait(judge(job, runners, load)));
+  }
+
+  private async markWaiters(): Promise<void> {
+    const outdated = await this.database.manager.query<{ resource: string; held: boolean }[]>(
+      `SELECT DISTINCT job.exclusive AS resource, holder.id IS NOT NULL AS held
+         FROM job LEFT JOIN job AS holder
+           ON holder.state = 'running' AND holder.exclusive = job.exclusive
+        WHERE job.state = 'queued' AND job.exclusive IS NOT NULL
+          AND job.waits_for_resource <> (holder.id IS NOT NULL)`,
+    );
+    for (const { resource, held } of outdated) {
+      // While it passes to the next holder the others go on waiting, and their cards stay parked.
+      if (!held && (await this.nextHolder(resource))) continue;
+      await this.database.transaction((tx) => this.mark(tx, resource, held));
+    }
+  }
+
+  private async mark(tx: Transaction, exclusive: string, held: boolean): Promise<void> {
+    await this.lock(tx, exclusive);
+    if (held !== (await tx.existsBy(JobRow, { exclusive, state: 'running' }))) return;
+    const jobs = await tx.find(JobRow, {
+      where: { exclusive, state: 'queued', waitsForResource: !held },
+      order: { id: 'ASC' },
+      lock: { mode: 'pessimistic_write' },
+    });
+    for (const job of jobs) await this.jobs.change(tx, job, { waitsForResource: held });
+    await tx.query('UPDATE job SET resource_turn = arrival WHERE id = ANY($1)', [
+      jobs.map(({ id }) => id),
+    ]);
+  }
+}

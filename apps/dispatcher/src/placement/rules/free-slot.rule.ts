@@ -1,0 +1,15 @@
+import { keep, queued, type Rule } from './rule.js';
+
+/** Rounds and checks have separate slots. A clean-up is brief and makes room, so it needs none. */
+export const freeSlot: Rule = (job, runners, load) => {
+  const { kind } = job;
+  if (kind === 'cleanup') return runners;
+  const slots = kind === 'round' ? 'roundSlots' : 'checkSlots';
+  return (
+    keep(runners, (runner) => load(runner, kind) < runner.advertisement[slots]) ??
+    queued(
+      job,
+      `no runner that can take it has a free ${kind} slot; the queue moves when a ${kind} ends or a runner is added`,
+    )
+  );
+};

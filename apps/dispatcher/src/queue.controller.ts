@@ -1,0 +1,50 @@
+import {
+  type Attempt,
+  type ExplainJobsRequest,
+  type ExplainJobsResponse,
+  type GetAttemptRequest,
+  QueueServiceDefinition,
+  type VerifyAttemptTokenRequest,
+} from '#contracts/dispatcher/v1/queue';
+import { Database } from '#database';
+import { hashToken } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { Attempts } from './attempts/attempts.service.js';
+import { Leases } from './attempts/leases.service.js';
+import { explainWaits } from './placement/waits.query.js';
+
+@Serves(QueueServiceDefinition)
+export class QueueController implements Handlers<QueueServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly attempts: Attempts,
+    private readonly leases: Leases,
+  ) {}
+
+  @Allow(servicesOnly)
+  async explainJobs({ project, jobs }: ExplainJobsRequest): Promise<ExplainJobsResponse> {
+    return { waits: await explainWaits(this.database.manager, project, jobs) };
+  }
+
+  @Allow(servicesOnly)
+  async verifyAttemptToken({ token }: VerifyAttemptTokenRequest): Promise<Attempt> {
+    const attempt = await this.attempts.find('token_hash', hashToken(token));
+    if (attempt?.live) return attempt;
+    const sentence = 'This token belongs to no round that is running; stop working on the card.';
+    throw new Refusal('UNAUTHENTICATED', 'STALE_ATTEMPT', sentence);
+  }
+
+  @Allow(servicesOnly)
+  async getAttempt(request: GetAttemptRequest): Promise<Attempt> {
+    const attempt = await this.attempts.find('id', request.attempt);
+    if (attempt) return attempt;
+    const sentence = `There is no attempt "${request.attempt}"; use the id from an assignment.`;
+    throw new Refusal('NOT_FOUND', 'NO_ATTEMPT', sentence);
+  }
+
+  @Allow(servicesOnly)
+  tickLeases(): Promise<void> {
+    return this.leases.tick();
+  }
+}

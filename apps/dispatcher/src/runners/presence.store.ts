@@ -1,0 +1,134 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { Outbox, topics } from '#bus';
+import { Advertisement, type Instruction } from '#contracts/dispatcher/v1/runner';
+import { Database, type Transaction } from '#database';
+import { encode } from '#rpc';
+import type { HeldAttempt } from '../attempts/attempts.service.js';
+import { Replicas } from '../replicas.service.js';
+import type { Link } from './link.js';
+
+interface PresenceRow {
+  id: string;
+  link: string | null;
+  advertisement: Buffer;
+  change_time: Date;
+}
+
+/** Which runners are connected, on which stream, and when each was last heard. */
+@Injectable()
+export class Presence {
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+    private readonly replicas: Replicas,
+  ) {}
+
+  /**
+   * Makes this the runner's one stream, and returns its live attempts that it does not hold.
+   * Writing the row waits for a claim on the old stream and fails any later one, so none is missed.
+   */
+  arrive(link: Link, advertisement: Advertisement, held: string[]): Promise<HeldAttempt[]> {
+    const { id, name, projects } = link.runner;
+    return this.database.transaction(async (tx) => {
+      const [old] = await tx.query<{ link: string | null }[]>(
+        'SELECT link FROM runner WHERE id = $1 FOR UPDATE',
+        [id],
+      );
+      await this.write(
+        tx,
+        `INSERT INTO runner (id, name, projects, advertisement, link, change_time, heard_at)
+         VALUES ($1, $2, $3, $4, $5, now(), now())
+         ON CONFLICT (id) DO UPDATE SET name = $2, projects = $3, advertisement = $4, link = $5,
+                                        change_time = now(), heard_at = now()`,
+        [id, name, projects, encode(Advertisement, advertisement), link.id],
+      );
+      await renew(tx, link, held);
+      if (old?.link) this.unlink(tx, id, old.link);
+      return tx.query<HeldAttempt[]>(
+        `SELECT id, job, runner FROM attempt WHERE runner = $1 AND state = 'live' AND id <> ALL($2)`,
+        [id, held],
+      );
+    });
+  }
+
+  /** Renews the leases of a heartbeat. False if the stream no longer counts. */
+  hear(link: Link, held: string[]): Promise<boolean> {
+    return renew(this.database.manager, link, held);
+  }
+
+  /** What is wanted of the attempts that a runner holds, where that is more than to go on. */
+  async instructions({ runner }: Link, held: string[]): Promise<Instruction[]> {
+    if (held.length === 0) return [];
+    const all = await this.database.manager.query<Instruction[]>(
+      `SELECT held.id AS attempt, coalesce(attempt.state, 'lost') = 'lost' AS stale,
+              coalesce(stop, false) AS stop, coalesce(last_message, 0) AS "lastMessage"
+         FROM unnest($2::text[]) AS held (id)
+         LEFT JOIN attempt ON attempt.id = held.id AND attempt.runner = $1
+         LEFT JOIN job ON job.id = attempt.job AND attempt.state = 'live'`,
+      [runner.id, held],
+    );
+    return all.filter(({ stale, stop, lastMessage }) => stale || stop || lastMessage > 0);
+  }
+
+  async advertise(link: Link, advertisement: Advertisement): Promise<void> {
+    await this.database.transaction((tx) =>
+      this.write(tx, 'UPDATE runner SET advertisement = $3 WHERE id = $1 AND link = $2', [
+        link.runner.id,
+        link.id,
+        encode(Advertisement, advertisement),
+      ]),
+    );
+  }
+
+  /** Its attempts stay live: a runner that is cut off lets them work on. */
+  async leave(runner: string, link: string): Promise<void> {
+    await this.database.transaction(async (tx) => {
+      const sql = 'UPDATE runner SET link = NULL, change_time = now() WHERE id = $1 AND link = $2';
+      if (await this.write(tx, sql, [runner, link])) this.unlink(tx, runner, link);
+    });
+  }
+
+  /** Finds runners that are cut off, and those whose replica was killed before it could say so. */
+  async dropSilent(since: Date): Promise<void> {
+    const silent = await this.database.manager.query<{ id: string; link: string }[]>(
+      'SELECT id, link FROM runner WHERE link IS NOT NULL AND heard_at < $1',
+      [since],
+    );
+    for (const { id, link } of silent) await this.leave(id, link);
+  }
+
+  /** Runs a statement on one runner's row, and publishes the row if it was written. */
+  private async write(tx: Transaction, sql: string, values: unknown[]): Promise<boolean> {
+    const [row] = await tx.query<PresenceRow[]>(
+      `WITH written AS (${sql} RETURNING *) SELECT * FROM written`,
+      values,
+    );
+    if (!row) return false;
+    const presence = {
+      runner: row.id,
+      connected: row.link !== null,
+      advertisement: Advertisement.decode(row.advertisement),
+      changeTime: row.change_time,
+    };
+    await this.outbox.put(tx, topics.runnerPresence, presence, { live: presence.connected });
+    // Jobs that preferred this runner may now go to another.
+    tx.afterCommit(() => this.replicas.tell('opening', {}));
+    return true;
+  }
+
+  private unlink(tx: Transaction, runner: string, link: string): void {
+    tx.afterCommit(() => this.replicas.tell('unlinked', { runner, link }));
+  }
+}
+
+async function renew(manager: EntityManager, link: Link, held: string[]): Promise<boolean> {
+  const heard = await manager.query<unknown[]>(
+    `WITH heard AS (UPDATE runner SET heard_at = now() WHERE id = $1 AND link = $2 RETURNING id),
+          renewed AS (UPDATE attempt SET renewed_at = now()
+                       WHERE runner = (SELECT id FROM heard) AND state = 'live' AND id = ANY($3))
+     SELECT FROM heard`,
+    [link.runner.id, link.id, held],
+  );
+  return heard.length > 0;
+}

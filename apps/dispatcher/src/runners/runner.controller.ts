@@ -1,0 +1,55 @@
+import {
+  type ConnectRequest,
+  type ConnectResponse,
+  type ReportAttemptRequest,
+  RunnerServiceDefinition,
+} from '#contracts/dispatcher/v1/runner';
+import type { CallerOf } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Serves } from '#service';
+import { Attempts } from '../attempts/attempts.service.js';
+import { Link } from './link.js';
+import { type Heartbeat, Links } from './links.service.js';
+
+@Serves(RunnerServiceDefinition)
+export class RunnerController implements Handlers<RunnerServiceDefinition> {
+  constructor(
+    private readonly links: Links,
+    private readonly attempts: Attempts,
+  ) {}
+
+  @Allow({ runner: true })
+  connect(
+    requests: AsyncIterable<ConnectRequest>,
+    caller: CallerOf<'runner'>,
+    gone: AbortSignal,
+  ): AsyncIterable<ConnectResponse> {
+    const link = new Link(caller);
+    gone.addEventListener('abort', () => link.close());
+    this.links.serve(link, checked(requests, caller));
+    return link.responses();
+  }
+
+  @Allow({ runner: true })
+  reportAttempt(report: ReportAttemptRequest, caller: CallerOf<'runner'>): Promise<void> {
+    return this.attempts.report(caller.id, report);
+  }
+}
+
+async function* checked(
+  requests: AsyncIterable<ConnectRequest>,
+  { tags: allowed }: CallerOf<'runner'>,
+): AsyncGenerator<Heartbeat> {
+  for await (const { advertisement, attempts } of requests) {
+    if (!advertisement) {
+      const sentence = 'The message has no advertisement; send one with every heartbeat.';
+      throw new Refusal('INVALID_ARGUMENT', 'ADVERTISEMENT', sentence);
+    }
+    const tag = advertisement.tags.find((each) => allowed.length > 0 && !allowed.includes(each));
+    if (tag !== undefined) {
+      const sentence = `This runner may not claim the tag "${tag}"; leave it out, or enrol again with a token that allows it.`;
+      throw new Refusal('PERMISSION_DENIED', 'TAG', sentence);
+    }
+    yield { advertisement, attempts };
+  }
+}

@@ -1,0 +1,36 @@
+import type { EntityManager } from 'typeorm';
+import { Advertisement } from '#contracts/dispatcher/v1/runner';
+import type { JobKind } from '../jobs/job.entity.js';
+
+export interface Runner {
+  id: string;
+  name: string;
+  /** Those that it may serve. Empty, all. */
+  projects: string[];
+  advertisement: Advertisement;
+}
+
+/** How many jobs of a kind a runner holds. */
+export type Load = (runner: Runner, kind: JobKind) => number;
+
+/** The runners on all replicas, or the one with this id. */
+export async function connectedRunners(manager: EntityManager, id?: string): Promise<Runner[]> {
+  const rows = await manager.query<(Omit<Runner, 'advertisement'> & { advertisement: Buffer })[]>(
+    `SELECT id, name, projects, advertisement FROM runner
+      WHERE link IS NOT NULL AND ($1::text IS NULL OR id = $1) ORDER BY id`,
+    [id],
+  );
+  return rows.map((row) => ({ ...row, advertisement: Advertisement.decode(row.advertisement) }));
+}
+
+export async function readLoad(manager: EntityManager): Promise<Load> {
+  const rows = await manager.query<({ runner: string } & Record<JobKind, number>)[]>(
+    `SELECT runner,
+            count(*) FILTER (WHERE kind = 'round')::int AS round,
+            count(*) FILTER (WHERE kind = 'check')::int AS check,
+            count(*) FILTER (WHERE kind = 'cleanup')::int AS cleanup
+       FROM job WHERE state = 'running' GROUP BY runner`,
+  );
+  const held = new Map(rows.map((row) => [row.runner, row]));
+  return ({ id }, kind) => held.get(id)?.[kind] ?? 0;
+}
