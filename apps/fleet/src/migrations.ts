@@ -1,0 +1,44 @@
+import type { Migration } from '#database';
+
+export const migrations: Migration[] = [
+  {
+    name: 'Fleet1798692000000',
+    sql: `
+      CREATE TABLE enrolment_token (
+        hash text PRIMARY KEY,
+        projects text[] NOT NULL,
+        tags text[] NOT NULL,
+        expire_time timestamptz NOT NULL,
+        used boolean NOT NULL
+      );
+
+      CREATE TABLE runner (
+        id text PRIMARY KEY,
+        name text NOT NULL,
+        credential_hash text NOT NULL UNIQUE,
+        allowed_projects text[] NOT NULL,
+        allowed_tags text[] NOT NULL,
+        connected boolean NOT NULL,
+        advertisement bytea
+      );
+      CREATE INDEX ON runner (name, id);
+
+      CREATE TABLE transcript (
+        job text PRIMARY KEY,
+        card text NOT NULL,
+        bytes bigint NOT NULL DEFAULT 0,
+        -- It has reached the limit for one job, and takes no more.
+        cut boolean NOT NULL DEFAULT false,
+        written_at timestamptz NOT NULL DEFAULT now()
+      );
+      CREATE INDEX ON transcript (written_at) WHERE bytes > 0;
+
+      CREATE TABLE transcript_chunk (
+        job text NOT NULL REFERENCES transcript,
+        attempt integer NOT NULL,
+        last_sequence bigint NOT NULL,
+        events bytea NOT NULL,
+        PRIMARY KEY (job, attempt, last_sequence)
+      );`,
+  },
+];

@@ -1,0 +1,70 @@
+import {
+  type CreateEnrolmentTokenRequest,
+  type EnrolmentToken,
+  type EnrolRequest,
+  type EnrolResponse,
+  FleetServiceDefinition,
+  type ListRunnersRequest,
+  type ListRunnersResponse,
+  type Runner,
+  type VerifyRunnerRequest,
+} from '#contracts/fleet/v1/fleet';
+import { Database } from '#database';
+import { type Caller, hashToken, projectsOf } from '#identity';
+import { pageOf, readPage, Refusal } from '#rpc';
+import { Allow, anyone, type Handlers, Serves, servicesOnly } from '#service';
+import { Enrolment } from './enrolment.service.js';
+import { runnerOf, RunnerRow } from './runner.entity.js';
+
+@Serves(FleetServiceDefinition)
+export class FleetController implements Handlers<FleetServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly enrolment: Enrolment,
+  ) {}
+
+  @Allow({ person: 'admin', service: true })
+  createEnrolmentToken(request: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
+    return this.enrolment.createToken(request);
+  }
+
+  @Allow({ ...anyone, service: true })
+  enrol(request: EnrolRequest): Promise<EnrolResponse> {
+    return this.enrolment.enrol(request);
+  }
+
+  @Allow({ person: true, key: true, service: true })
+  async listRunners(request: ListRunnersRequest, caller: Caller): Promise<ListRunnersResponse> {
+    const page = readPage(request);
+    const known = projectsOf(caller);
+    if (known.length === 0) return { runners: [], nextPageToken: '' };
+
+    const [name = '', id = ''] = page.after?.split('\n') ?? [];
+    const query = this.database.manager
+      .createQueryBuilder(RunnerRow, 'runner')
+      .where('(runner.name, runner.id) > (:name, :id)', { name, id })
+      .orderBy({ 'runner.name': 'ASC', 'runner.id': 'ASC' })
+      .limit(page.size + 1);
+    if (known !== 'all') {
+      query.andWhere(`(allowed_projects = '{}' OR allowed_projects && :known)`, { known });
+    }
+    const rows = await query.getMany();
+    const { items, nextPageToken } = pageOf(rows, page, (row) => `${row.name}\n${row.id}`);
+    const runners = items.map((row) => ({
+      ...runnerOf(row),
+      // The caller may not learn that other projects exist.
+      allowedProjects: row.allowedProjects.filter((key) => known === 'all' || known.includes(key)),
+    }));
+    return { runners, nextPageToken };
+  }
+
+  @Allow(servicesOnly)
+  async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
+    const credentialHash = hashToken(credential);
+    const runner = await this.database.manager.findOneBy(RunnerRow, { credentialHash });
+    if (runner) return runnerOf(runner);
+    const sentence =
+      "This server does not know the runner's credential; enrol it again with a token from `yardmaster runner token`.";
+    throw new Refusal('UNAUTHENTICATED', 'UNKNOWN_RUNNER', sentence);
+  }
+}

@@ -1,0 +1,21 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Advertisement } from '#contracts/dispatcher/v1/runner';
+import type { Runner } from '#contracts/fleet/v1/fleet';
+import { messageColumn } from '#database';
+
+@Entity('runner')
+export class RunnerRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('text') name!: string;
+  @Column('text') credentialHash!: string;
+  @Column('text', { array: true }) allowedProjects!: string[];
+  @Column('text', { array: true }) allowedTags!: string[];
+  @Column('boolean') connected!: boolean;
+  @Column(messageColumn(Advertisement)) advertisement!: Advertisement | null;
+}
+
+export function runnerOf(row: RunnerRow): Runner {
+  const { id, name, allowedProjects, allowedTags, connected } = row;
+  const advertisement = row.advertisement ?? undefined;
+  return { id, name, allowedProjects, allowedTags, connected, advertisement };
+}

@@ -1,0 +1,44 @@
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import {
+  type AppendTranscriptRequest,
+  type ReadTranscriptRequest,
+  type ReadTranscriptResponse,
+  TranscriptServiceDefinition,
+} from '#contracts/fleet/v1/transcript';
+import type { Caller, CallerOf } from '#identity';
+import { type Client, Refusal } from '#rpc';
+import { Allow, type Handlers, Peers, readers, Serves } from '#service';
+import { TranscriptReader } from './transcript.reader.js';
+import { TranscriptWriter } from './transcript.writer.js';
+
+@Serves(TranscriptServiceDefinition)
+export class TranscriptController implements Handlers<TranscriptServiceDefinition> {
+  private readonly queue: Client<QueueServiceDefinition>;
+
+  constructor(
+    private readonly writer: TranscriptWriter,
+    private readonly reader: TranscriptReader,
+    peers: Peers,
+  ) {
+    this.queue = peers.client(QueueServiceDefinition);
+  }
+
+  @Allow({ runner: true })
+  async appendTranscript(request: AppendTranscriptRequest, caller: CallerOf<'runner'>) {
+    const attempt = await this.queue.getAttempt({ attempt: request.attempt });
+    if (attempt.runner !== caller.id) {
+      const sentence = "This attempt is another runner's; append only to those assigned to you.";
+      throw new Refusal('PERMISSION_DENIED', 'OTHER_RUNNER', sentence);
+    }
+    await this.writer.append(attempt, request.events);
+  }
+
+  @Allow(readers)
+  readTranscript(
+    request: ReadTranscriptRequest,
+    _caller: Caller,
+    gone: AbortSignal,
+  ): AsyncIterable<ReadTranscriptResponse> {
+    return request.follow ? this.reader.follow(request, gone) : this.reader.read(request);
+  }
+}

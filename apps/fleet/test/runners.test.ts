@@ -1,0 +1,111 @@
+import { topics } from '#bus';
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { hashToken } from '#identity';
+import { admin, eventually, key, openYard, person, service } from '#testing';
+import { start } from '../src/main.js';
+
+let yard;
+beforeAll(async () => {
+  yard = await openYard();
+  await yard.start(start);
+});
+beforeEach(() => yard.query('TRUNCATE fleet.runner'));
+afterAll(() => yard.close());
+
+const as = (caller) => yard.client(FleetServiceDefinition, caller);
+const newToken = async (limits = {}) => (await as(admin).createEnrolmentToken(limits)).token;
+const enrol = (token, name = 'mill') => as({ kind: 'nobody' }).enrol({ token, name });
+const join = async (name, limits?) => (await enrol(await newToken(limits), name)).runner;
+
+describe('enrolment', () => {
+  it('trades a token for a credential with its limits, and stores neither', async () => {
+    const token = await newToken({ projects: ['web'], tags: ['gpu'] });
+    const { runner, credential } = await enrol(token);
+    expect(runner).toMatchObject({ name: 'mill', allowedProjects: ['WEB'], allowedTags: ['gpu'] });
+    expect(await as(service).verifyRunner({ credential })).toEqual(runner);
+
+    const stored = JSON.stringify(
+      await yard.query('SELECT * FROM fleet.runner, fleet.enrolment_token'),
+    );
+    expect(stored).not.toContain(token);
+    expect(stored).not.toContain(credential);
+    await expect(as(service).verifyRunner({ credential: token })).rejects.toMatchObject({
+      code: 'UNAUTHENTICATED',
+    });
+  });
+
+  it('gives tokens for an hour, to admins and services only', async () => {
+    const { expireTime } = await as(service).createEnrolmentToken({});
+    expect(Math.round((expireTime.getTime() - Date.now()) / 600_000)).toBe(6);
+    for (const caller of [person('owner'), key({ role: 'owner' })]) {
+      await expect(as(caller).createEnrolmentToken({})).rejects.toMatchObject({
+        code: 'PERMISSION_DENIED',
+      });
+    }
+  });
+
+  it('enrols one of several that try a token at once, and tells the others it is used', async () => {
+    const token = await newToken();
+    const tries = Array.from({ length: 5 }, () => enrol(token).catch(({ reason }) => reason));
+    expect((await Promise.all(tries)).filter((each) => each === 'USED_TOKEN')).toHaveLength(4);
+    await expect(enrol(token)).rejects.toThrow(/already enrolled a runner; .*runner token/);
+  });
+
+  it('tells a wrong token from an expired one', async () => {
+    const token = await newToken();
+    await yard.query(
+      `UPDATE fleet.enrolment_token SET expire_time = expire_time - interval '1 hour' WHERE hash = $1`,
+      [hashToken(token)],
+    );
+    await expect(enrol(token)).rejects.toThrow(/expired after an hour; /);
+    await expect(enrol(`${token}0`)).rejects.toThrow(/not one that this server made; /);
+  });
+
+  it('does not spend a token on a bad name', async () => {
+    const token = await newToken();
+    for (const name of [' ', 'two\nlines', 'x'.repeat(256)]) {
+      await expect(enrol(token, name)).rejects.toMatchObject({ reason: 'NAME' });
+    }
+    await enrol(token);
+  });
+
+  it.each([
+    [{ projects: ['WEB-1'] }, 'PROJECT'],
+    [{ tags: [''] }, 'TAG'],
+    [{ tags: Array(51).fill('gpu') }, 'LIMIT'],
+  ])('refuses limits that make no sense (%#)', async (limits, reason) => {
+    await expect(newToken(limits)).rejects.toMatchObject({ code: 'INVALID_ARGUMENT', reason });
+  });
+});
+
+describe('the list of runners', () => {
+  it("shows those that may serve the caller's projects, and names no other project", async () => {
+    await join('any');
+    await join('both', { projects: ['A', 'B'] });
+    await join('other', { projects: ['B'] });
+    expect((await as(person('viewer', 'A')).listRunners({})).runners).toMatchObject([
+      { name: 'any', allowedProjects: [] },
+      { name: 'both', allowedProjects: ['A'] },
+    ]);
+    expect((await as({ ...person('viewer'), roles: {} }).listRunners({})).runners).toEqual([]);
+  });
+
+  it('pages through runners that share a name', async () => {
+    const ids = [(await join('pod')).id, (await join('pod')).id, (await join('pod')).id];
+    const first = await as(admin).listRunners({ pageSize: 2 });
+    const rest = await as(admin).listRunners({ pageSize: 2, pageToken: first.nextPageToken });
+    expect([...first.runners, ...rest.runners].map(({ id }) => id).sort()).toEqual(ids.sort());
+    expect(rest.nextPageToken).toBe('');
+  });
+
+  it('follows what the dispatcher says of each', async () => {
+    const { id } = await join('mill');
+    for (const connected of [true, false]) {
+      const state = { connected, advertisement: { tags: ['gpu'], roundSlots: 3 } };
+      await yard.publish(topics.runnerPresence, { runner: id, ...state });
+      await eventually(async () =>
+        expect((await as(admin).listRunners({})).runners).toMatchObject([state]),
+      );
+    }
+  });
+});
