@@ -1,0 +1,151 @@
+import { topics } from '#bus';
+import {
+  CardServiceDefinition,
+  ConversationServiceDefinition,
+  WorkServiceDefinition,
+} from '#contracts/board/v1/card_service';
+import { ChangeServiceDefinition } from '#contracts/board/v1/change';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { RoundServiceDefinition } from '#contracts/board/v1/round';
+import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
+import { Activity, JobState, Result } from '#contracts/dispatcher/v1/job';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
+import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { Refusal } from '#rpc';
+import { admin, eventually, openYard, until } from '#testing';
+import { start } from '../src/main.js';
+
+const SERVICES = [
+  CardServiceDefinition,
+  WorkServiceDefinition,
+  ConversationServiceDefinition,
+  ProjectServiceDefinition,
+  WorkflowServiceDefinition,
+  RoundServiceDefinition,
+  ChangeServiceDefinition,
+];
+
+/** The real board, with the test playing the dispatcher, the release service and the gateway. */
+export async function openBoard() {
+  const yard = await openYard({ YARDMASTER_RETRY_PAUSE_MS: '20', YARDMASTER_LOOK_AGAIN_MS: '20' });
+  const connectRepository = ({ url }) => {
+    if (url === '/nowhere') throw new Refusal('INVALID_ARGUMENT', 'PATH', 'No repository there.');
+  };
+  const explainJobs = ({ jobs }) => ({
+    waits: jobs.map((job, index) => ({
+      job,
+      reason: 'queue',
+      message: 'Queued.',
+      place: index + 1,
+    })),
+  });
+  await yard.fake([RepositoryServiceDefinition, { connectRepository }]);
+  await yard.fake([
+    MemberServiceDefinition,
+    { findMember: ({ person }) => ({ person, name: person }) },
+  ]);
+  const stopDispatcher = await yard.fake([QueueServiceDefinition, { explainJobs }]);
+  await yard.start(start);
+  const wanted = await yard.follow(topics.wantedJobs);
+  const changes = await yard.follow(topics.change);
+
+  /** Every RPC of the board, as one caller. */
+  const as = (caller) => Object.assign({}, ...SERVICES.map((each) => yard.client(each, caller)));
+  const api = as(admin);
+  const get = (card) => api.getCard({ card });
+  const projectOf = (card) => card.split('-')[0];
+  const jobsOf = (card) => wanted.get(`board/${card}`)?.jobs ?? [];
+  const reported = new Set();
+  let projects = 0;
+
+  /** Waits for the card's next round, and plays the runner that has it. */
+  async function nextRound(card, agent?) {
+    const { id, ...round } = await until(async () =>
+      (await get(card)).rounds.find(
+        (each) =>
+          each.phase === 'queued' && !reported.has(each.id) && (agent ?? each.agent) === each.agent,
+      ),
+    );
+    reported.add(id);
+    const project = projectOf(card);
+    const job = await until(() => jobsOf(card).find((each) => each.id === id));
+    const tools = as({ kind: 'round', id, attempt: id, project, card });
+    const report = (status) =>
+      yard.publish(topics.jobStatus, {
+        id,
+        owner: 'board',
+        project,
+        card,
+        runner: 'r',
+        startTime: new Date(),
+        ...status,
+      });
+    const brief = await tools.getBrief({});
+    await report({ state: JobState.RUNNING, progress: { activity: Activity.RUNNING } });
+    await until(async () => (await get(card)).rounds[round.number - 1].phase !== 'queued');
+
+    async function end({
+      result = Result.SUCCEEDED,
+      summary = '',
+      commit = undefined,
+      heard = brief.lastMessage,
+    } = {}) {
+      await report({
+        state: JobState.ENDED,
+        progress: { commit, heardMessage: heard },
+        outcome: { result, summary },
+      });
+      await until(() => !jobsOf(card).some((each) => each.id === id));
+    }
+    return { ...round, job, tools, brief: brief.text, end };
+  }
+
+  return {
+    yard,
+    api,
+    as,
+    get,
+    jobsOf,
+    changes,
+    nextRound,
+    stopDispatcher,
+
+    async project(settings = {}) {
+      const key = `P${[...`${++projects}`].map((digit) => 'ABCDEFGHIJ'[digit]).join('')}`;
+      await api.createProject({ key, repository: '/repo', checkCommand: 'npm test', ...settings });
+      return key;
+    },
+
+    add: async (project, fields = {}) =>
+      (await api.createCard({ project, title: 'A card', ...fields })).key,
+
+    /** Waits until the card matches. */
+    shows: (card, expected) =>
+      eventually(async () => expect(await get(card)).toMatchObject(expected), 10_000),
+
+    /** Plays the release service, once it has been told of this commit. */
+    async pullRequest(card, commit, facts = {}) {
+      const { branch } = await until(
+        () => changes.get(card)?.commit === commit && changes.get(card),
+      );
+      const commits = { head: commit, judgedCommit: commit, seenCommit: commit };
+      const base = { project: projectOf(card), card, number: 1, branch, baseBranch: 'main' };
+      await yard.publish(topics.pullRequest, {
+        ...base,
+        ...commits,
+        state: 'open',
+        checksState: 'passed',
+        ...facts,
+      });
+    },
+
+    async editWorkflow(project, edit, { caller = admin, successors = {} } = {}) {
+      const { workflow } = await api.getWorkflow({ project });
+      edit(workflow);
+      return as(caller).applyWorkflow({ project, proposal: { workflow, successors } });
+    },
+
+    history: async (card) => (await api.listHistory({ card })).entries,
+  };
+}
