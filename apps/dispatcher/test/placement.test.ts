@@ -1,0 +1,188 @@
+import { JobState } from '#contracts/dispatcher/v1/job';
+import { eventually } from '#testing';
+import { check, cleanup, jobsOf, openDispatcher, round, tagged } from './dispatcher-yard.js';
+
+let d;
+beforeAll(async () => (d = await openDispatcher()));
+afterEach(() => d.disconnectRunners());
+afterAll(() => d.yard.close());
+
+const saying = (reason, pattern) => ({ reason, message: expect.stringMatching(pattern) });
+
+describe('which runner', () => {
+  it('says how to get a runner, when there is none or none may serve the project', async () => {
+    const project = await d.project();
+    const job = round();
+    await project.add(job);
+    await project.waits(job, saying('no_runner', /^No runner is connected; .*runner start/));
+    const outsider = await project.runner({ caller: { projects: ['OTHER'] } });
+    await project.waits(job, saying('no_runner', `may serve ${project.key};`));
+    await (await project.runner()).assigned(job.id);
+    expect(jobsOf(outsider)).toEqual([]);
+    expect(await project.explain(job)).toEqual([]);
+  });
+
+  it('names the missing tag and its source, and starts the job once it is advertised', async () => {
+    const project = await d.project();
+    const linux = await project.runner({ tags: ['linux'] });
+    const job = round({ tags: [...tagged('linux'), { name: 'gpu', source: 'the column In QA' }] });
+    await project.add(job);
+    await project.waits(job, saying('tag', /has the tag "gpu" \(from the column In QA\);/));
+    await project.runner({ tags: ['gpu'] });
+    await project.waits(job, saying('tag', /all of the tags "linux" .* and "gpu"/));
+    linux.advertise({ tags: ['linux', 'gpu'] });
+    await linux.assigned(job.id);
+  });
+
+  it('refuses a runner that claims a tag which its token did not allow', async () => {
+    const project = await d.project();
+    const runner = await project.runner({ caller: { tags: ['linux'] }, tags: ['linux'] });
+    runner.advertise({ tags: ['production'] });
+    expect(await runner.ended).toMatchObject({ code: 'PERMISSION_DENIED', reason: 'TAG' });
+    await expect(runner.connect()).rejects.toThrow(/may not claim the tag "production"/);
+  });
+
+  it("passes on a runner's own sentence about its program, or about itself", async () => {
+    const project = await d.project();
+    const runner = await project.runner({ caller: { name: 'mill' }, programs: [] });
+    const job = round({ round: { program: 'claude' } });
+    await project.add(job);
+    await project.waits(job, saying('program', /has the agent program "claude"/));
+    runner.advertise({ programs: [{ name: 'claude', problem: 'Not signed in; sign in.' }] });
+    await project.waits(job, saying('program', /mill: Not signed in; sign in\.$/));
+    runner.advertise({ programs: [{ name: 'claude' }], unavailable: 'The disk is full.' });
+    await project.waits(job, saying('runner_unavailable', /mill: The disk is full\.$/));
+    runner.advertise({ unavailable: undefined });
+    await runner.assigned(job.id);
+  });
+
+  it('keeps a job for its required runner', async () => {
+    const project = await d.project();
+    const required = await project.runner({ caller: { name: 'mill' } });
+    await project.runner();
+    await required.disconnect();
+    const job = cleanup({ requiredRunner: required.id });
+    await project.add(job);
+    await project.waits(job, saying('no_runner', /^Only the runner mill/));
+    await required.connect();
+    await required.assigned(job.id);
+  });
+
+  it('takes the preferred runner while it has a slot, though another is idle', async () => {
+    const project = await d.project();
+    const [idle, preferred] = [await project.runner(), await project.runner({ roundSlots: 2 })];
+    const jobs = [1, 2, 3].map(() => round({ preferredRunner: preferred.id }));
+    await project.add(...jobs);
+    await idle.assigned(jobs[2].id);
+    expect(jobsOf(preferred)).toEqual([jobs[0].id, jobs[1].id]);
+  });
+});
+
+describe('whose turn', () => {
+  it('starts jobs in byte order, past one that cannot start', async () => {
+    const project = await d.project();
+    const stuck = round({ order: 'A', tags: tagged('gpu') });
+    const [c, a, b] = [
+      round({ order: 'b' }),
+      round({ order: 'Z' }),
+      round({ order: 'a', tags: tagged('linux') }),
+    ];
+    await project.add(stuck, c, a, b);
+    const runner = await project.runner({
+      tags: ['linux'],
+      roundSlots: 1,
+      onAssignment: (assignment, self) => self.finish(assignment),
+    });
+    await d.status(c, { state: JobState.ENDED });
+    expect(jobsOf(runner)).toEqual([a.id, b.id, c.id]);
+  });
+
+  it('counts round and check slots apart, and none for a clean-up', async () => {
+    const project = await d.project();
+    const runner = await project.runner({ roundSlots: 1, checkSlots: 1 });
+    const jobs = [round(), round(), check(), check(), cleanup()];
+    await project.add(...jobs);
+    await runner.assigned(jobs[4].id);
+    expect(await project.explain(...jobs)).toMatchObject([
+      { job: jobs[3].id, place: 1, ...saying('queue', /free check slot/) },
+      { job: jobs[1].id, place: 1, ...saying('queue', /free round slot/) },
+    ]);
+    await runner.finish(await runner.assigned(jobs[2].id));
+    await runner.assigned(jobs[3].id);
+    expect(jobsOf(runner)).not.toContain(jobs[1].id);
+  });
+
+  it("holds rounds, and only rounds, to the project's limit", async () => {
+    const project = await d.project({ maxRounds: 1 });
+    const runner = await project.runner({ roundSlots: 9 });
+    const [before, first, second, third, after] = [check(), round(), round(), round(), check()];
+    await project.add(before, first, second, third, after);
+    await runner.assigned(after.id);
+    await project.waits(third, {
+      place: 2,
+      ...saying('queue', /^Number 2 in the queue: .* one round at once; .* raises the limit/),
+    });
+    await runner.finish(await runner.assigned(first.id));
+    await runner.assigned(second.id);
+    await project.waits(third, { place: 1 });
+    await project.setLimit(2);
+    await runner.assigned(third.id);
+  });
+
+  it('starts no round of a project that it has not heard of', async () => {
+    const project = await d.project({ announced: false });
+    const runner = await project.runner();
+    const [job, other] = [round(), check()];
+    await project.add(job, other);
+    await runner.assigned(other.id);
+    await project.waits(job, saying('queue', /yet to arrive/));
+    await project.setLimit(1);
+    await runner.assigned(job.id);
+  });
+
+  it('lets jobs on one worktree take turns', async () => {
+    const project = await d.project();
+    const runner = await project.runner({ roundSlots: 9 });
+    const [first, second, other] = ['one', 'one', 'two'].map((worktree) => round({ worktree }));
+    await project.add(first, second, other);
+    await runner.assigned(other.id);
+    await project.waits(second, { reason: 'worktree' });
+    await runner.finish(await runner.assigned(first.id));
+    await runner.assigned(second.id);
+  });
+
+  it('passes a resource to the oldest waiter that can start, across projects', async () => {
+    const [a, b] = [await d.project(), await d.project()];
+    const runner = await a.runner({ caller: { projects: [] }, roundSlots: 9 });
+    const phone = (order, fields = {}) => round({ exclusive: 'phone', order, ...fields });
+    const [holder, oldest, newest] = [phone('m'), phone('z'), phone('a')];
+    const stuck = phone('a', { tags: tagged('gpu') });
+    await a.add(holder, stuck);
+    await b.add(oldest);
+    await a.add(newest);
+    for (const job of [stuck, oldest, newest]) await d.status(job, { waitsForResource: true });
+    await a.waits(newest, saying('resource', `"phone", which ${a.key}-1000 holds`));
+    await b.waits(oldest, saying('resource', /which another project holds/));
+
+    const version = () =>
+      d.yard.query('SELECT version FROM dispatcher.outbox WHERE key = $1', [newest.id]);
+    const parked = await version();
+    await runner.finish(await runner.assigned(holder.id));
+    await d.status(oldest, { state: JobState.RUNNING, waitsForResource: false });
+    expect(await version()).toEqual(parked);
+
+    await runner.finish(await runner.assigned(oldest.id));
+    await runner.finish(await runner.assigned(newest.id));
+    await d.status(stuck, { state: JobState.QUEUED, waitsForResource: false });
+  });
+});
+
+it('finds a job of which no news came, by its backstop', async () => {
+  const project = await d.project();
+  const job = round();
+  await project.add(job);
+  const replica = await d.replica();
+  const runner = await project.runner({ address: replica.address });
+  await eventually(() => expect(jobsOf(runner)).toEqual([job.id]));
+  await replica.stop();
+});
