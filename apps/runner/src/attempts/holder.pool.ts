@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { on } from 'node:events';
 import { renameSync, watch } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import pLimit from 'p-limit';
 import pRetry from 'p-retry';
@@ -54,10 +53,7 @@ export class HolderPool {
 
   async close(): Promise<void> {
     this.closed = true;
-    const spare = await this.spare;
-    if (!spare) return;
-    spare.client.close();
-    await rm(spare.socket, { force: true });
+    (await this.spare)?.client.close();
   }
 
   /** A tmux server exits with its last session, and turns away a new one that comes just then. */

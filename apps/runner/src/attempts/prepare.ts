@@ -68,7 +68,8 @@ export async function prepare(
   const places = { folder: machine.folder, home, scratch: join(folder.scratch, 'program') };
   const { argv, secrets = [], ...needs } = findProgram(job.round.program).equip(job.round, places);
   const env = { ...needs.env, YARDMASTER_ROUND_KIND: job.round.kind };
-  const agent = { ...briefed, argv, confinement: confine({ ...needs, env }) };
+  const confinement = confine({ ...needs, env });
+  const agent = { ...briefed, argv, confinement, costFile: `${home}.cost.json` };
   return { ...plan, agent, secrets: [assignment.token, ...secrets] };
 }
 

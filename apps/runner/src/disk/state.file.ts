@@ -12,7 +12,7 @@ export class StateFile<T> {
   }
 
   write(value: T, { flush = false } = {}): void {
-    const draft = `${this.path}.draft`;
+    const draft = `${this.path}.${process.pid}`;
     mkdirSync(dirname(this.path), { recursive: true });
     writeFileSync(draft, JSON.stringify(value), { mode: 0o600, flush });
     renameSync(draft, this.path);

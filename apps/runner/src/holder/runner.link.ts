@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import type { Message } from '#contracts/board/v1/round';
 import type { CallToolRequest, CallToolResponse } from '#contracts/gateway/v1/tool';
@@ -34,6 +34,8 @@ export class RunnerLink extends EventEmitter<Events> {
     renameSync(`${path}.new`, path);
     setTimeout(() => this.runner ?? this.emit('plan', undefined), ORPHAN_MS);
     const [plan] = (await once(this, 'plan')) as Events['plan'];
+    // A runner moves the socket of a holder that it gives a job.
+    rmSync(path, { force: true });
     return plan;
   }
 

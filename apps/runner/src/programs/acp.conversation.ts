@@ -1,9 +1,10 @@
-import type { PromptResponse, SessionUpdate } from '@agentclientprotocol/sdk/unstable';
-import { Activity, type Usage } from '#contracts/dispatcher/v1/job';
+import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable';
+import { Activity } from '#contracts/dispatcher/v1/job';
 import type { ProcessTree } from '../holder/process-tree.js';
 import { SUMMARY_BYTES } from '../outcome.js';
 import { type AcpProfile, AcpSession } from './acp.session.js';
 import { transcribe } from './acp.transcript.js';
+import { UsageMeter } from './acp.usage.js';
 import type { Round } from './program.js';
 
 const REMINDER =
@@ -14,7 +15,7 @@ export class AcpConversation {
   readonly session: AcpSession;
   /** The end of what the agent said in its latest turn. */
   said = '';
-  private usage: Usage = {};
+  private readonly meter: UsageMeter;
   private steering = Promise.resolve();
   /** A message that has been put into the turn, and that the agent may not have read yet. */
   private steered?: number;
@@ -24,6 +25,7 @@ export class AcpConversation {
     private readonly round: Round,
     profile: AcpProfile,
   ) {
+    this.meter = new UsageMeter(round);
     this.session = new AcpSession(tree, profile, (update) => this.receive(update));
   }
 
@@ -64,7 +66,8 @@ export class AcpConversation {
     const response = this.session.prompt(text);
     inbox.onArrival = () => void (this.steering = this.steering.then(() => this.steer()));
     inbox.onArrival();
-    this.count(await response.finally(() => (inbox.onArrival = undefined)));
+    const { usage } = await response.finally(() => (inbox.onArrival = undefined));
+    if (usage) this.meter.countTurn(usage);
     await this.steering;
     this.confirmHeard();
   }
@@ -75,6 +78,7 @@ export class AcpConversation {
     if (!message || tools.stated || !(await this.session.steer(message.text))) return;
     inbox.markSent(message.number);
     spool.prompt(message.text);
+    tools.asked = false;
     this.steered = message.number;
   }
 
@@ -98,23 +102,7 @@ export class AcpConversation {
       this.confirmHeard();
     }
     if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') {
-      this.use({ costUsd: update.cost.amount || undefined });
+      this.meter.countCost(this.session.id, update.cost.amount);
     }
-  }
-
-  /** Tokens come for each turn, while the cost is a running total. */
-  private count({ usage }: PromptResponse): void {
-    if (!usage?.totalTokens) return;
-    const input =
-      usage.inputTokens + (usage.cachedReadTokens ?? 0) + (usage.cachedWriteTokens ?? 0);
-    this.use({
-      inputTokens: (this.usage.inputTokens ?? 0) + input,
-      outputTokens: (this.usage.outputTokens ?? 0) + usage.outputTokens,
-    });
-  }
-
-  private use(change: Usage): void {
-    this.usage = { ...this.usage, ...change };
-    this.round.report({ usage: this.usage });
   }
 }

@@ -67,6 +67,8 @@ export const claudeProgram: Program = {
         ...(model && { ANTHROPIC_MODEL: model }),
         CLAUDE_CONFIG_DIR: scratch,
         DISABLE_AUTOUPDATER: '1',
+        // Its list of tasks is the plan that people see.
+        CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
       },
       secrets: Object.values(pickVariables(KEYS)),
     };

@@ -72,10 +72,13 @@ export class Checkout {
 
   private async carry(commits: string[]): Promise<void> {
     if (!commits.every((commit) => COMMIT.test(commit))) throw this.broken('it named no commit');
-    const { prefix, env } = this.sandbox.confine(this.access);
+    // In this version of git's protocol, a commit can be asked for without a ref.
+    const access = { ...this.access, env: { GIT_PROTOCOL: 'version=2' } };
+    const { prefix, env } = this.sandbox.confine(access);
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const serve = ['git', '-c', 'uploadpack.allowAnySHA1InWant=true', 'upload-pack'];
-    const command = ['env', '-i', ...variables, ...prefix, ...serve].map(quote).join(' ');
+    const command = ['env', '-i', ...variables, ...prefix, 'git', 'upload-pack']
+      .map(quote)
+      .join(' ');
     await this.mirror.carry(command, this.path, [...new Set(commits)]);
   }
 

@@ -54,7 +54,7 @@ export class Mirror {
   async carry(uploadPack: string, checkout: string, commits: string[]): Promise<void> {
     const args = [...FETCH, `--upload-pack=${uploadPack}`, '--stdin', '--', checkout];
     const input = commits.join('\n');
-    await this.git.run(['-c', 'protocol.version=0', ...args], { input, signal: this.signal });
+    await this.git.run(['-c', 'protocol.version=2', ...args], { input, signal: this.signal });
   }
 
   /** Never by force. `allowed` is awaited at the last moment, after any wait for a turn. */

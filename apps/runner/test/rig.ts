@@ -1,0 +1,175 @@
+import { execa } from 'execa';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ensureProgram } from '#embedded';
+import { commitFiles, createRepository, freeAddress, scratchFolder, until } from '#testing';
+import { stopAgents } from '../src/main.js';
+import { FakeGateway } from './fake-gateway.js';
+
+const RUNNER = fileURLToPath(new URL('runner-process.js', import.meta.url));
+
+/** For a command: waits until the test calls `release`. */
+export const WAIT = 'until [ -e "$HOME/go" ]; do sleep 0.02; done; rm "$HOME/go"';
+
+/** For a command: commits one file. */
+export const commit = (file, text = file) =>
+  `echo ${text} >${file} && git add ${file} && git commit -qm 'Write ${file}'`;
+
+/** For a command: calls a tool. */
+export const callTool = (name, input) => {
+  const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } };
+  return `curl -sS "$YARDMASTER_MCP_URL" -H "Authorization: Bearer $YARDMASTER_MCP_TOKEN" -d '${JSON.stringify(call)}'`;
+};
+
+/** A real runner, a fake gateway, and a person's checkout as the project P. */
+export class Rig {
+  gateway: FakeGateway;
+  programs;
+  scratch;
+  /** The HOME of the runner's user. */
+  userHome;
+  home;
+  repository;
+  runner;
+  private cards = 0;
+
+  constructor(public env = {}) {}
+
+  async open() {
+    this.scratch = await scratchFolder();
+    this.userHome = join(this.scratch.path, 'operator');
+    // Longer than a socket's path may be, and with characters that shells and tmux mind.
+    this.home = join(this.userHome, `it's a #long $home ${'x'.repeat(100)}`);
+    await mkdir(this.userHome);
+    const [tmux, bwrap] = await Promise.all(['tmux', 'bwrap'].map((name) => ensureProgram(name)));
+    this.programs = { tmux: tmux.path, bwrap: bwrap.path };
+    this.gateway = new FakeGateway(await freeAddress());
+    await this.gateway.start();
+    this.repository = await this.addProject('P');
+    return this;
+  }
+
+  async close() {
+    await this.stopRunner();
+    await stopAgents(this.home, this.programs);
+    this.gateway.stop();
+    await this.scratch.remove();
+  }
+
+  async addProject(project, url = join(this.scratch.path, project)) {
+    const baseBranch = 'trunk';
+    this.gateway.repositories.set(project, { project, url, baseBranch });
+    const files = { 'README.md': 'start\n', '.gitignore': 'ignored\n' };
+    return createRepository(url, { branch: baseBranch, files });
+  }
+
+  /** Resolves to the process and the first thing it says. */
+  async spawnRunner(options = {}) {
+    const { home, programs, gateway } = this;
+    const all = { home, programs, url: gateway.address, token: gateway.token, ...options };
+    const child = execa(process.execPath, [RUNNER, JSON.stringify(all)], {
+      env: {
+        PATH: process.env.PATH,
+        HOME: this.userHome,
+        YARDMASTER_LOG_LEVEL: 'error',
+        ...this.env,
+      },
+      extendEnv: false,
+      stderr: 'inherit',
+      forceKillAfterDelay: false,
+      reject: false,
+    });
+    const [said] = await once(child.stdout, 'data');
+    return { child, said: said.toString().trim() };
+  }
+
+  async startRunner(options = {}) {
+    const { child, said } = await this.spawnRunner(options);
+    if (said !== 'started') throw new Error(said);
+    this.runner = child;
+    await until(() => this.gateway.stream);
+  }
+
+  async stopRunner(signal = 'SIGTERM') {
+    this.runner?.kill(signal);
+    await this.runner;
+    await until(() => !this.gateway.stream);
+  }
+
+  async tmux(...args) {
+    const cwd = join(this.home, 'runner');
+    return (await execa(this.programs.tmux, ['-S', 'tmux.sock', ...args], { cwd })).stdout;
+  }
+
+  card(project = 'P') {
+    return new Card(this, project, `${project}-${++this.cards}`);
+  }
+}
+
+class Card {
+  branch;
+  readonly worktree;
+
+  constructor(
+    private readonly rig: Rig,
+    readonly project,
+    readonly key,
+  ) {
+    this.branch = `card/${key.toLowerCase()}`;
+    this.worktree = join(rig.home, 'runner/projects', project, 'worktrees', key);
+  }
+
+  round(command, { job = {}, brief, traceparent, ...task } = {}) {
+    const round = { kind: 'work', program: 'command', command, branch: this.branch, ...task };
+    const worktree = round.kind === 'work' ? this.key : undefined;
+    return this.assign({ worktree, round, ...job }, { brief, traceparent });
+  }
+
+  check(check, job = {}) {
+    return this.assign({ check: { branch: this.branch, ...check }, ...job });
+  }
+
+  cleanUp() {
+    return this.assign({ worktree: this.key, cleanup: {} });
+  }
+
+  async release(kind = 'work') {
+    const home = join(this.rig.home, 'runner/projects', this.project, 'homes', this.key, kind);
+    await writeFile(join(home, 'go'), '');
+  }
+
+  head() {
+    return this.rig.repository.resolve(this.branch);
+  }
+
+  file(name, ref = this.branch) {
+    return this.rig.repository.run(['show', `${ref}:${name}`]);
+  }
+
+  async files(ref = this.branch) {
+    const names = await this.rig.repository.run(['ls-tree', '--name-only', ref]);
+    return names.split('\n').filter((name) => !['.gitignore', 'README.md'].includes(name));
+  }
+
+  async savedRefs() {
+    const args = ['for-each-ref', '--format=%(refname)', `refs/yardmaster/saved/${this.key}`];
+    return (await this.rig.repository.run(args)).split('\n').filter(Boolean);
+  }
+
+  /** Somebody else adds a commit to the branch. */
+  async pushByHand(files) {
+    const { repository } = this.rig;
+    await repository.run(['switch', this.branch]);
+    const head = await commitFiles(repository, files, 'By hand');
+    await repository.run(['switch', 'trunk']);
+    return head;
+  }
+
+  private assign(job, options?) {
+    const { project, key: card } = this;
+    return this.rig.gateway.assign({ id: randomUUID(), project, card, ...job }, options);
+  }
+}
