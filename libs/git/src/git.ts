@@ -38,6 +38,15 @@ export class GitError extends Error {
   }
 }
 
+/** The program that git ran to reach a remote outlives it, and would keep its pipes open. */
+function endGroup(leader: number | undefined): void {
+  try {
+    if (leader) process.kill(-leader);
+  } catch {
+    // Nothing of it was left.
+  }
+}
+
 /** Runs git in a repository that Yardmaster made itself. It never prompts. */
 export class Git {
   constructor(readonly folder: string) {}
@@ -47,7 +56,7 @@ export class Git {
     args: string[],
     { input, signal, timeoutMs, cutAfter }: RunOptions = {},
   ): Promise<string> {
-    const result = await execa('git', [...SETTINGS, ...args], {
+    const git = execa('git', [...SETTINGS, ...args], {
       cwd: this.folder,
       env: {
         GIT_TERMINAL_PROMPT: '0',
@@ -61,8 +70,13 @@ export class Git {
       timeout: timeoutMs ?? DEFAULT_TIMEOUT_MS,
       reject: false,
       ...(cutAfter && { maxBuffer: { stdout: cutAfter } }),
+      // A session of its own: ssh finds no terminal to prompt on, and the group can be ended.
+      detached: true,
     });
+    git.once('exit', () => git.killed && endGroup(git.pid));
+    const result = await git;
     if (!result.failed || (cutAfter && result.isMaxBuffer)) return result.stdout;
+    if (result.timedOut) throw new GitError(undefined, result.stdout, 'no answer in time');
     const said = result.exitCode === undefined ? result.shortMessage : result.stderr;
     throw new GitError(result.exitCode, result.stdout, said ?? '');
   }
