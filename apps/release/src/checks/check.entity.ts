@@ -1,0 +1,27 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+
+type CheckState = 'queued' | 'running' | 'passed' | 'failed' | 'cancelled';
+
+export const UNDER_WAY: CheckState[] = ['queued', 'running'];
+
+/** One run of the project's check command on one commit. Its id is its job's. */
+@Entity('checks')
+export class CheckRow {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('text') project!: string;
+  @Column('integer') pullRequest!: number;
+  @Column('text') card!: string;
+  /** From 1, within the pull request. */
+  @Column('integer') ordinal!: number;
+  @Column('text') commit!: string;
+  @Column('text') setupCommand!: string;
+  @Column('text') command!: string;
+  @Column('text') state!: CheckState;
+  @Column('text') outputTail!: string;
+  /** Why a cancelled check could not be run. Unset if it was merely withdrawn. */
+  @Column('text', { nullable: true }) problem!: string | null;
+  @Column('timestamptz', { nullable: true }) startTime!: Date | null;
+  @Column('timestamptz', { nullable: true }) endTime!: Date | null;
+}
+
+export const isUnderWay = ({ state }: CheckRow) => UNDER_WAY.includes(state);

@@ -1,0 +1,71 @@
+import { lstat, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Git } from '#git';
+import type { Move } from './branch.pusher.js';
+import type { Mirror } from './mirror.js';
+import { listWorktrees } from './worktree.list.js';
+
+const THEN = 'and the merge goes on by itself';
+
+/** Operations that detach the head, and the file in which each notes the branch it came from. */
+const DETACHING = {
+  'rebase-merge/head-name': 'a rebase',
+  'rebase-apply/head-name': 'a rebase',
+  BISECT_START: 'a bisect',
+};
+const ON_THE_BRANCH = {
+  MERGE_HEAD: 'a merge',
+  CHERRY_PICK_HEAD: 'a cherry-pick',
+  REVERT_HEAD: 'a revert',
+  'rebase-apply/applying': '`git am`',
+};
+
+/**
+ * Says why a branch cannot move under a person's checkout just now, without writing to it. Git's
+ * own `updateInstead` would go ahead during a rebase, and would overwrite an ignored file.
+ */
+export async function checkoutInTheWay(mirror: Mirror, move: Move): Promise<string | undefined> {
+  for (const { path, bare, branch } of await listWorktrees(new Git(mirror.url))) {
+    if (bare || (branch !== undefined && branch !== move.branch)) continue;
+    const checkout = new Git(path);
+    const onBranch = branch !== undefined;
+
+    const operation = await operationUnderWay(checkout, move.branch, onBranch);
+    if (operation) {
+      return `The checkout ${path} is in the middle of ${operation} on ${move.branch}; finish or abort it, ${THEN}.`;
+    }
+    if (!onBranch) continue;
+
+    const status = ['status', '--porcelain', '--untracked-files=no', '--ignore-submodules'];
+    if (await checkout.run(['--no-optional-locks', ...status])) {
+      return `The checkout ${path} has uncommitted changes on ${move.branch}; commit or stash them, or switch to another branch, ${THEN}.`;
+    }
+    const file = await untrackedInTheWay(checkout, mirror.git, move);
+    if (file) {
+      return `The untracked file ${file} in the checkout ${path} would be overwritten; move it away, ${THEN}.`;
+    }
+  }
+  return undefined;
+}
+
+async function operationUnderWay(checkout: Git, branch: string, onBranch: boolean) {
+  const folder = await checkout.run(['rev-parse', '--absolute-git-dir']);
+  for (const [file, operation] of Object.entries(onBranch ? ON_THE_BRANCH : DETACHING)) {
+    const text = await readFile(join(folder, file), 'utf8').catch(() => undefined);
+    if (text === undefined) continue;
+    if (onBranch || text.trim().replace(/^refs\/heads\//, '') === branch) return operation;
+  }
+  return undefined;
+}
+
+async function untrackedInTheWay(checkout: Git, mirror: Git, { from, to }: Move) {
+  const options = ['-r', '-z', '--name-only', '--diff-filter=A'];
+  const added = (await mirror.run(['diff-tree', ...options, from, to])).split('\0').filter(Boolean);
+  for (const path of added) {
+    if (!(await lstat(join(checkout.folder, path)).catch(() => undefined))) continue;
+    const others = ['--literal-pathspecs', 'ls-files', '-z', '--others', '--', path];
+    const [file] = (await checkout.run(others)).split('\0');
+    if (file) return file;
+  }
+  return undefined;
+}

@@ -1,0 +1,73 @@
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Git } from '#git';
+import { listRemote } from './remote.refs.js';
+
+/** Were the mirror deleted under it, git would otherwise look for a repository further up. */
+class BareGit extends Git {
+  override run(...[args, options]: Parameters<Git['run']>): Promise<string> {
+    return super.run(['--git-dir=.', ...args], options);
+  }
+}
+
+/** A bare copy of the branches that matter. It holds nothing that cannot be fetched again. */
+export class Mirror {
+  readonly git: Git;
+
+  constructor(
+    folder: string,
+    readonly url: string,
+  ) {
+    this.git = new BareGit(folder);
+  }
+
+  /**
+   * Returns the commits of those of the branches that exist. Where none has moved, this costs one
+   * request to the repository. The caller holds the project's lock.
+   */
+  async refresh(branches: string[], signal: AbortSignal): Promise<Map<string, string>> {
+    const known = await this.tips().catch(() => this.create());
+    const remote = await listRemote(this.git, this.url, { branchesOnly: true, signal });
+    const present = [...new Set(branches)].filter((branch) => remote.branches.has(branch));
+    const moved = present.filter((branch) => known.get(branch) !== remote.branches.get(branch));
+    const tips = moved.length > 0 ? await this.fetch(moved, signal) : known;
+    return new Map(present.map((branch) => [branch, tips.get(branch) ?? '']));
+  }
+
+  async forget(branch: string): Promise<void> {
+    await this.git.run(['update-ref', '-d', `refs/heads/${branch}`]);
+  }
+
+  /** Asking for the type makes this fail if a branch's commit has gone missing. */
+  private async tips(): Promise<Map<string, string>> {
+    const format = '--format=%(objecttype) %(objectname) %(refname:lstrip=2)';
+    const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
+    const lines = [...listed.matchAll(/^commit (\w+) (.+)$/gm)];
+    return new Map(lines.map(([, commit = '', branch = '']) => [branch, commit]));
+  }
+
+  private async create(): Promise<Map<string, string>> {
+    await rm(this.git.folder, { recursive: true, force: true });
+    await mkdir(this.git.folder, { recursive: true, mode: 0o700 });
+    await this.git.run(['init', '--bare', '--template=']);
+    return new Map();
+  }
+
+  private async fetch(branches: string[], signal: AbortSignal): Promise<Map<string, string>> {
+    const input = branches.map((name) => `+refs/heads/${name}:refs/heads/${name}\n`).join('');
+    const options = ['--no-tags', '--no-write-fetch-head', '--update-shallow', '--stdin'];
+    const fetch = () => this.git.run(['fetch', ...options, '--', this.url], { input, signal });
+    await fetch().catch(async () => {
+      await this.removeLocks();
+      await fetch();
+    });
+    return this.tips();
+  }
+
+  /** Nobody else writes here, so any lock file was left by a git that was killed. */
+  private async removeLocks(): Promise<void> {
+    for (const path of await readdir(this.git.folder, { recursive: true })) {
+      if (path.endsWith('.lock')) await rm(join(this.git.folder, path), { force: true });
+    }
+  }
+}

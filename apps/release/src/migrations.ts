@@ -1,0 +1,79 @@
+import type { Migration } from '#database';
+
+export const migrations: Migration[] = [
+  {
+    name: 'PullRequests1798680000000',
+    sql: `
+      CREATE TABLE repositories (
+        project text PRIMARY KEY,
+        forge text NOT NULL,
+        url text NOT NULL,
+        base_branch text NOT NULL,
+        woken boolean NOT NULL DEFAULT false,
+        due_time timestamptz
+      );
+
+      CREATE TABLE check_settings (
+        project text PRIMARY KEY,
+        setup_command text NOT NULL,
+        command text NOT NULL
+      );
+
+      CREATE TABLE changes (
+        card text PRIMARY KEY,
+        project text NOT NULL,
+        title text NOT NULL,
+        branch text NOT NULL,
+        commit text,
+        ready boolean NOT NULL,
+        merge_commit text,
+        "order" text NOT NULL,
+        tags jsonb NOT NULL,
+        revision integer NOT NULL DEFAULT 0,
+        settled_revision integer NOT NULL DEFAULT 0
+      );
+      CREATE INDEX ON changes (project) WHERE revision > settled_revision;
+
+      CREATE TABLE pull_requests (
+        project text NOT NULL,
+        number integer NOT NULL,
+        card text NOT NULL,
+        branch text NOT NULL,
+        base_branch text NOT NULL,
+        state text NOT NULL,
+        head text NOT NULL,
+        judged_commit text NOT NULL,
+        seen_commit text NOT NULL DEFAULT '',
+        base_commit text,
+        merge_base text,
+        checks_state text NOT NULL DEFAULT 'pending',
+        conflicts text[] NOT NULL DEFAULT '{}',
+        obstacle text,
+        refusal text,
+        leads_train boolean NOT NULL DEFAULT false,
+        merged_commit text,
+        replaced_by integer,
+        PRIMARY KEY (project, number)
+      );
+      CREATE INDEX ON pull_requests (card, number);
+      CREATE UNIQUE INDEX ON pull_requests (project, card) WHERE state IN ('draft', 'open');
+
+      CREATE TABLE checks (
+        id uuid PRIMARY KEY,
+        project text NOT NULL,
+        pull_request integer NOT NULL,
+        card text NOT NULL,
+        ordinal integer NOT NULL,
+        commit text NOT NULL,
+        setup_command text NOT NULL,
+        command text NOT NULL,
+        state text NOT NULL,
+        output_tail text NOT NULL,
+        problem text,
+        start_time timestamptz,
+        end_time timestamptz,
+        FOREIGN KEY (project, pull_request) REFERENCES pull_requests,
+        UNIQUE (project, pull_request, ordinal)
+      );`,
+  },
+];

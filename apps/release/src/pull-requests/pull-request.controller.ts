@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type GetDiffRequest,
+  type ListPullRequestsRequest,
+  PullRequestServiceDefinition,
+} from '#contracts/release/v1/pull_request';
+import { Database } from '#database';
+import { GitError } from '#git';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, readers, Serves } from '#service';
+import { CheckRow } from '../checks/check.entity.js';
+import { readDiff } from '../git-forge/diff.reader.js';
+import type { Mirror } from '../git-forge/mirror.js';
+import { lockOf, Mirrors } from '../git-forge/mirrors.js';
+import { RepositoryRow } from '../repositories/repository.entity.js';
+import { PullRequestRow } from './pull-request.entity.js';
+import { pullRequestMessage } from './pull-request.message.js';
+
+const LOCK_TRIES = 100;
+const LOCK_PAUSE_MS = 100;
+
+@Serves(PullRequestServiceDefinition)
+export class PullRequestController implements Handlers<PullRequestServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly mirrors: Mirrors,
+  ) {}
+
+  @Allow(readers)
+  async listPullRequests({ card }: ListPullRequestsRequest) {
+    const pullRequests = [];
+    for (const pull of await this.pullsOf(card)) {
+      const checks = await this.database.manager.find(CheckRow, {
+        where: { project: pull.project, pullRequest: pull.number },
+        order: { ordinal: 'DESC' },
+      });
+      pullRequests.push(pullRequestMessage(pull, checks));
+    }
+    return { pullRequests };
+  }
+
+  @Allow(readers)
+  async getDiff({ card, number }: GetDiffRequest) {
+    const pulls = await this.pullsOf(card);
+    const pull = number === undefined ? pulls[0] : pulls.find((each) => each.number === number);
+    if (!pull) {
+      const sentence =
+        number === undefined
+          ? `${card} has no pull request yet; one opens with its first commit.`
+          : `${card} has no pull request ${number}; leave the number out to see its latest.`;
+      throw new Refusal('NOT_FOUND', 'NO_PULL_REQUEST', sentence);
+    }
+    const { project, mergeBase: baseCommit, head: headCommit } = pull;
+    if (!baseCommit) throw noDiff(pull, 'its branch has not been read');
+
+    const mirror = this.mirrors.of(
+      await this.database.manager.findOneByOrFail(RepositoryRow, { project }),
+    );
+    const read = () => readDiff(mirror.git, baseCommit, headCommit);
+    try {
+      const files = await read().catch(() => this.restore(mirror, pull).then(read));
+      return { baseCommit, headCommit, files };
+    } catch (error) {
+      throw error instanceof GitError ? noDiff(pull, error.message) : error;
+    }
+  }
+
+  private pullsOf(card: string): Promise<PullRequestRow[]> {
+    return this.database.manager.find(PullRequestRow, {
+      where: { card },
+      order: { number: 'DESC' },
+    });
+  }
+
+  /** The mirror lacks the commits if it was deleted, or if another replica did the fetching. */
+  private async restore(mirror: Mirror, { project, branch, baseBranch }: PullRequestRow) {
+    const refresh = async (lost: AbortSignal) => {
+      await mirror.refresh([baseBranch, branch], lost);
+    };
+    for (let tries = 0; tries < LOCK_TRIES; tries++) {
+      if (await this.database.exclusively(lockOf(project), refresh)) return;
+      await sleep(LOCK_PAUSE_MS);
+    }
+  }
+}
+
+function noDiff({ card, branch, obstacle }: PullRequestRow, cause: string): Refusal {
+  const sentence = `The diff of ${card} cannot be shown (${cause}); check that the repository still has ${branch}, and try again.`;
+  return new Refusal('FAILED_PRECONDITION', 'NO_DIFF', obstacle ?? sentence);
+}

@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import { Any, IsNull } from 'typeorm';
+import { Outbox, topics } from '#bus';
+import { Database, type Transaction } from '#database';
+import { CheckSettingsRow } from '../checks/check-settings.entity.js';
+import { CheckRow, UNDER_WAY } from '../checks/check.entity.js';
+import { checkJobs, OWNER } from '../checks/check.job.js';
+import { ChangeRow } from './change.entity.js';
+import { isLive, PullRequestRow } from './pull-request.entity.js';
+import { pullRequestMessage } from './pull-request.message.js';
+import type { Work } from './work.js';
+
+const fingerprint = ({ pull, checks }: Work) =>
+  JSON.stringify([pull, checks.map(({ state }) => state)]);
+
+/** Reads, writes and publishes cards' work. Its callers hold the project's lock. */
+@Injectable()
+export class WorkStore {
+  private readonly stored = new WeakMap<Work, string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+  ) {}
+
+  /** The cards that have a live pull request, or of which there is news. */
+  async load(project: string) {
+    const { manager } = this.database;
+    const rows = await manager.query<{ card: string }[]>(
+      `SELECT card FROM changes WHERE project = $1 AND revision > settled_revision
+       UNION SELECT card FROM pull_requests WHERE project = $1 AND state IN ('draft', 'open')`,
+      [project],
+    );
+    const card = Any(rows.map((row) => row.card));
+    // Changes come first, so that what is read after them is no older than their revisions.
+    const changes = await manager.findBy(ChangeRow, { card });
+    const pulls = await manager.find(PullRequestRow, { where: { card }, order: { number: 'ASC' } });
+    const latest = new Map(pulls.map((pull) => [pull.card, pull]));
+    const checks = new Map([...latest.values()].map(({ number }) => [number, [] as CheckRow[]]));
+    for (const check of await manager.find(CheckRow, {
+      where: { project, pullRequest: Any([...checks.keys()]) },
+      order: { ordinal: 'DESC' },
+    })) {
+      checks.get(check.pullRequest)?.push(check);
+    }
+
+    const cards = changes.map((change) => {
+      const pull = latest.get(change.card);
+      if (!pull) return { change };
+      const work = { change, pull, checks: checks.get(pull.number) ?? [] };
+      this.stored.set(work, fingerprint(work));
+      return { change, work };
+    });
+    return { cards, settings: await manager.findOneBy(CheckSettingsRow, { project }) };
+  }
+
+  /** Opens a draft, which takes the place of the card's closed ones. `save` publishes it. */
+  open(change: ChangeRow, head: string, baseBranch: string): Promise<Work> {
+    const { project, card, branch } = change;
+    return this.database.transaction(async (tx) => {
+      const number = ((await tx.maximum(PullRequestRow, 'number', { project })) ?? 0) + 1;
+      const draft = { project, number, card, branch, baseBranch, head, judgedCommit: head };
+      await tx.insert(PullRequestRow, { ...draft, state: 'draft' });
+      const replaced = { card, state: 'closed', replacedBy: IsNull() };
+      await tx.update(PullRequestRow, replaced, { replacedBy: number });
+      const pull = await tx.findOneByOrFail(PullRequestRow, { project, number });
+      return { change, pull, checks: [] };
+    });
+  }
+
+  /** Costs nothing where nothing has changed. Unless it `settle`s, a crash brings the card up again. */
+  async save(work: Work, { settle = true } = {}): Promise<void> {
+    const { change, pull } = work;
+    const settled = change.settledRevision === change.revision;
+    if (settled && this.stored.get(work) === fingerprint(work)) return;
+    await this.database.transaction(async (tx) => {
+      await tx.update(PullRequestRow, { project: pull.project, number: pull.number }, pull);
+      await this.saveChecks(tx, work.checks);
+      await this.publish(tx, work);
+      if (settle) await this.settle(change, tx);
+    });
+    this.stored.set(work, fingerprint(work));
+  }
+
+  /** Notes that everything known of a card has been acted on. */
+  async settle(change: ChangeRow, manager = this.database.manager): Promise<void> {
+    await manager.update(ChangeRow, { card: change.card }, { settledRevision: change.revision });
+    change.settledRevision = change.revision;
+  }
+
+  /** Only adds and withdraws. How a check went is the dispatcher's to say, even during a pass. */
+  private async saveChecks(tx: Transaction, checks: CheckRow[]): Promise<void> {
+    const queued = checks.filter(({ state }) => state === 'queued');
+    await tx.createQueryBuilder().insert().into(CheckRow).values(queued).orIgnore().execute();
+    const withdrawn = checks.filter(({ state }) => state === 'cancelled').map(({ id }) => id);
+    await tx.update(
+      CheckRow,
+      { id: Any(withdrawn), state: Any(UNDER_WAY) },
+      { state: 'cancelled', endTime: new Date() },
+    );
+  }
+
+  private async publish(tx: Transaction, work: Work): Promise<void> {
+    const { pull } = work;
+    const checks = work.checks.filter(({ commit }) => commit === pull.head);
+    const message = pullRequestMessage(pull, checks);
+    await this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
+    const jobs = checkJobs(work);
+    const wanted = { owner: OWNER, project: pull.project, card: pull.card, jobs };
+    await this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
+  }
+}

@@ -1,0 +1,11 @@
+import type { CheckRow } from '../checks/check.entity.js';
+import type { ChangeRow } from './change.entity.js';
+import type { PullRequestRow } from './pull-request.entity.js';
+
+/** A card's change and its latest pull request, as one pass of the reconciler holds them. */
+export interface Work {
+  change: ChangeRow;
+  pull: PullRequestRow;
+  /** The pull request's, the latest first. */
+  checks: CheckRow[];
+}

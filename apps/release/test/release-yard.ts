@@ -1,0 +1,170 @@
+import { execa } from 'execa';
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { topics } from '#bus';
+import { ChangeServiceDefinition } from '#contracts/board/v1/change';
+import { JobState, Result } from '#contracts/dispatcher/v1/job';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
+import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { Git } from '#git';
+import {
+  admin,
+  commitFiles,
+  createRepository,
+  eventually,
+  openYard,
+  service,
+  until,
+} from '#testing';
+import { start } from '../src/main.js';
+
+/** The release service, with the board, the dispatcher and the runners played by the test. */
+export async function openReleaseYard(settings = {}) {
+  const yard = await openYard({
+    YARDMASTER_RELEASE_POLL_MS: '300',
+    YARDMASTER_RELEASE_RETRY_MS: '150',
+    ...settings,
+  });
+  const peers = {
+    /** What the board was asked to confirm. */
+    confirmed: [],
+    /** By card: what the board does before it answers. */
+    onConfirm: new Map(),
+    /** By job: why the dispatcher does not start it. */
+    waits: new Map(),
+  };
+  const confirmMerge = async (request) => {
+    peers.confirmed.push(request);
+    await peers.onConfirm.get(request.card)?.();
+    return {};
+  };
+  const explainJobs = ({ jobs }) => ({ waits: jobs.flatMap((job) => peers.waits.get(job) ?? []) });
+  await yard.fake([ChangeServiceDefinition, { confirmMerge }]);
+  await yard.fake([QueueServiceDefinition, { explainJobs }]);
+  let running = await yard.start(start);
+  const pulls = await yard.follow(topics.pullRequest);
+  const wanted = await yard.follow(topics.wantedJobs);
+  const repositories = yard.client(RepositoryServiceDefinition, service);
+  const scratch = () => mkdtemp(join(yard.home, 'scratch '));
+  let projects = 0;
+
+  async function clone(url) {
+    const git = new Git(await scratch());
+    await git.run(['clone', url, '.']);
+    return git;
+  }
+
+  /** `origin` is bare unless it is a person's `checkout`. A null `check` is one not yet heard of. */
+  async function project({ check = 'true', checkout = false, files = undefined } = {}) {
+    const key = `P${(projects++).toString(10).replace(/\d/g, (digit) => 'ABCDEFGHIJ'[digit])}`;
+    let origin = await createRepository(await scratch(), { files });
+    if (!checkout) {
+      const bare = new Git(await scratch());
+      await bare.run(['clone', '--bare', origin.folder, '.']);
+      origin = bare;
+    }
+    await repositories.connectRepository({ project: key, url: origin.folder });
+    const configure = (checkCommand, setupCommand = '') =>
+      yard.publish(topics.project, { key, checkCommand, setupCommand });
+    if (check !== null) await configure(check);
+    const git = await clone(origin.folder);
+    let cards = 0;
+
+    /** Commits on top of `from` and pushes, as a round or a person would. */
+    async function push(branch, files, from = branch) {
+      await git.run(['fetch', '--prune']);
+      const start = (await git.resolve(`origin/${from}`)) ?? 'origin/main';
+      await git.run(['checkout', '--detach', start]);
+      const commit = await commitFiles(git, files);
+      await git.run(['push', 'origin', `HEAD:refs/heads/${branch}`]);
+      return commit;
+    }
+    return {
+      key,
+      origin,
+      git,
+      push,
+      configure,
+      base: () => origin.resolve('main'),
+      card: () => cardOf({ key, origin, push }, ++cards),
+    };
+  }
+
+  function cardOf(project, number) {
+    const key = `${project.key}-${number}`;
+    const change = {
+      project: project.key,
+      card: key,
+      title: 'Work',
+      branch: `card/${number}`,
+      order: `${number}`,
+    };
+    const ended = new Set();
+    const jobs = () => wanted.get(`release/${key}`)?.jobs ?? [];
+    const card = {
+      key,
+      branch: change.branch,
+      jobs,
+      get pull() {
+        return pulls.get(key);
+      },
+      tell: (news) => yard.publish(topics.change, Object.assign(change, news)),
+      /** Waits until the published pull request matches. */
+      async shows(facts) {
+        await eventually(() => expect(pulls.get(key)).toMatchObject(facts), 15_000);
+        return pulls.get(key);
+      },
+      /** A round that pushes one commit. */
+      async work(files, news = {}) {
+        const commit = await project.push(change.branch, files);
+        await card.tell({ commit, ready: true, ...news });
+        await card.shows({ seenCommit: commit });
+        return commit;
+      },
+      nextJob: () => until(() => jobs().find(({ id }) => !ended.has(id)), 15_000),
+      report(job, status) {
+        if (status.outcome) ended.add(job.id);
+        const state = status.outcome ? JobState.ENDED : JobState.RUNNING;
+        return yard.publish(topics.jobStatus, { ...job, owner: 'release', state, ...status });
+      },
+      /** Really runs the next check, in a clean checkout of its commit. */
+      async runCheck() {
+        const job = await card.nextJob();
+        const git = await clone(project.origin.folder);
+        await git.run(['checkout', job.check.commit]);
+        const options = { cwd: git.folder, shell: true, reject: false, all: true };
+        const { failed, all } = await execa(job.check.command, options);
+        const result = failed ? Result.REJECTED : Result.SUCCEEDED;
+        await card.report(job, { outcome: { result, outputTail: all } });
+        return job.check.commit;
+      },
+      async green(files) {
+        const commit = await card.work(files);
+        await card.runCheck();
+        await card.shows({ checksState: 'passed' });
+        return commit;
+      },
+      wantMerge: () => card.tell({ mergeCommit: card.pull.judgedCommit }),
+    };
+    return card;
+  }
+
+  return {
+    yard,
+    peers,
+    project,
+    scratch,
+    clone,
+    repositories,
+    reader: yard.client(PullRequestServiceDefinition, admin),
+    /** So that one test's projects are not polled all through the next. */
+    closePullRequests: () =>
+      yard.query(`UPDATE release.changes SET branch = 'card/none', commit = NULL`),
+    async whileDown(meanwhile) {
+      await running.stop();
+      await meanwhile();
+      running = await yard.start(start);
+    },
+  };
+}

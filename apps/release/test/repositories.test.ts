@@ -1,0 +1,134 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { Git } from '#git';
+import { admin, createRepository, freeAddress, person } from '#testing';
+import { serveGit } from './git-server.js';
+import { openReleaseYard } from './release-yard.js';
+
+let release;
+beforeAll(async () => (release = await openReleaseYard()));
+afterAll(() => release.yard.close());
+
+const as = (caller) => release.yard.client(RepositoryServiceDefinition, caller);
+const connect = (url, project = 'A') => release.repositories.connectRepository({ project, url });
+const checkout = async (options?) => createRepository(await release.scratch(), options);
+const refused = (url, sentence) =>
+  expect(connect(url)).rejects.toMatchObject({
+    code: 'INVALID_ARGUMENT',
+    message: expect.stringMatching(sentence),
+  });
+
+describe('connecting', () => {
+  it.each([
+    ['', /^No repository was named; give/],
+    ['/no/such/folder', /^There is no folder \/no\/such\/folder on the server; check/],
+    ['projects/shop', /is a relative path.*; give an absolute path/],
+    ['~/shop', /is a relative path/],
+    ['--bare', /looks like an option/],
+    ['helper::address', /; give an absolute path/],
+    ['ftp://127.0.0.1/shop', /^That is not a URL of a git repository; give/],
+  ])('refuses "%s"', refused);
+
+  it.each([
+    'https://me:hunter2@127.0.0.1/shop.git',
+    'https://hunter2@127.0.0.1/shop.git',
+    'ssh://me:hunter2@127.0.0.1/shop.git',
+    'me:hunter2@127.0.0.1:shop.git',
+  ])('refuses %s without repeating the secret', (url) => refused(url, /^(?!.*hunter2).*password/));
+
+  it('refuses a folder that is no repository, and one with no commit', async () => {
+    const git = new Git(await release.scratch());
+    await refused(git.folder, /is not a git repository; run `git init`/);
+    await git.run(['init']);
+    await refused(git.folder, /has no commit on any branch yet; make a first commit/);
+  });
+
+  it('refuses a URL that cannot be reached', async () => {
+    await refused(`http://${await freeAddress()}/shop.git`, /cannot be read \(.+\); check that/);
+  });
+
+  it('takes the repository from a subfolder, a linked worktree or a file URL', async () => {
+    const git = await checkout({ branch: 'trunk' });
+    const [inside, linked] = [join(git.folder, 'a b'), await release.scratch()];
+    await mkdir(inside);
+    await git.run(['worktree', 'add', '-b', 'feature', linked]);
+    for (const url of [`${inside}/ `, linked, pathToFileURL(git.folder).href]) {
+      expect(await connect(url)).toMatchObject({ url: git.folder, baseBranch: 'trunk' });
+    }
+  });
+
+  it("finds the default branch of a person's checkout wherever its head is", async () => {
+    const git = await checkout({ branch: 'master' });
+    await git.run(['checkout', '-b', 'develop']);
+    expect((await connect(git.folder)).baseBranch).toBe('master');
+
+    const clone = await release.clone(git.folder);
+    await clone.run(['checkout', 'master']);
+    expect((await connect(clone.folder)).baseBranch).toBe('develop');
+
+    await git.run(['checkout', '--detach']);
+    expect((await connect(git.folder)).baseBranch).toBe('master');
+  });
+
+  it('replaces an earlier repository, and tells only members and runners where it is', async () => {
+    const git = await checkout();
+    await connect((await checkout()).folder, 'B');
+    await connect(git.folder, 'B');
+    const get = (caller) => as(caller).getRepository({ project: 'B' });
+    const runner = (...projects) => ({ kind: 'runner', id: 'r', name: 'r', projects, tags: [] });
+    const round = { kind: 'round', id: 'r', attempt: 'a', project: 'B', card: 'B-1' };
+    for (const caller of [person('member', 'B'), runner(), runner('B')]) {
+      expect(await get(caller)).toEqual({
+        project: 'B',
+        forge: 'git',
+        url: git.folder,
+        baseBranch: 'main',
+      });
+    }
+    await expect(get(runner('C'))).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    await expect(get(person('owner', 'C'))).rejects.toMatchObject({ code: 'NOT_FOUND' });
+    await expect(get(round)).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+  });
+});
+
+describe('inspecting', () => {
+  const tested = { 'package.json': '{"scripts": {"test": "jest"}}' };
+  const untested = {
+    'package.json': JSON.stringify({
+      scripts: { test: 'echo "Error: no test specified" && exit 1' },
+    }),
+  };
+
+  it.each([
+    [{ ...tested, 'package-lock.json': '{}' }, 'npm ci', 'npm test'],
+    [{ ...tested, 'package-lock.json': '{}', '.ci/run': '' }, 'npm ci', '.ci/run'],
+    [{ ...tested, 'pnpm-lock.yaml': '' }, 'pnpm install --frozen-lockfile', 'pnpm test'],
+    [
+      { ...tested, 'yarn.lock': `__metadata:\n${'#\n'.repeat(1e6)}` },
+      'yarn install --immutable',
+      'yarn test',
+    ],
+    [untested, '', ''],
+    [{ 'Cargo.toml': '' }, 'cargo fetch', 'cargo test'],
+    [{ 'go.mod': '' }, 'go mod download', 'go test ./...'],
+    [{ 'pyproject.toml': '', 'uv.lock': '' }, 'uv sync', 'uv run pytest'],
+    [{ Makefile: 'all:\ntest: all\n' }, '', 'make test'],
+  ])('suggests commands, case %#', async (files, setupCommand, checkCommand) => {
+    const { folder: url } = await checkout({ files });
+    const suggested = await as(admin).inspectRepository({ url });
+    expect(suggested).toEqual({ baseBranch: 'main', setupCommand, checkCommand });
+  });
+
+  it('reads a repository at a URL', async () => {
+    const server = await serveGit((await checkout({ branch: 'stable', files: tested })).folder);
+    const suggested = await as(admin).inspectRepository({ url: server.url }).finally(server.close);
+    expect(suggested).toMatchObject({ baseBranch: 'stable', checkCommand: 'npm test' });
+  });
+
+  it('is for admins', async () => {
+    const call = as(person('owner')).inspectRepository({ url: release.yard.home });
+    await expect(call).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+  });
+});
