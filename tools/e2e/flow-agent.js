@@ -1,0 +1,45 @@
+// Plays the planner, the analyst and the developer of the flow preset, from inside the sandbox.
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+
+const { YARDMASTER_CARD: card, YARDMASTER_MCP_URL, YARDMASTER_MCP_TOKEN } = process.env;
+const brief = readFileSync(0, 'utf8');
+const [, role] = /^# Your role: (.+)/.exec(brief);
+const [, title] = new RegExp(`^# ${card}: (.+)`, 'm').exec(brief);
+
+async function call(name, input) {
+  const response = await fetch(YARDMASTER_MCP_URL, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${YARDMASTER_MCP_TOKEN}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    }),
+  });
+  const { result } = await response.json();
+  if (result.isError) throw new Error(result.content[0].text);
+  return result.content[0].text;
+}
+
+const file = async (fields) =>
+  /[A-Z]+-\d+/.exec(await call('file_card', { parent: card, ...fields }))[0];
+
+if (role === 'planner') {
+  await call('set_criteria', { criteria: ['One can pay for a basket'] });
+  // Filed in the wrong order, so that only the dependency can put them right.
+  const checkout = await file({ title: 'checkout' });
+  const basket = await file({ title: 'basket' });
+  await call('link_cards', { card: checkout, add_dependencies: [basket] });
+} else if (role === 'analyst' && title === 'basket') {
+  const table = await file({ title: 'table', type: 'task' });
+  await file({ title: 'page', type: 'task', dependencies: [table] });
+} else if (role === 'developer') {
+  const before = existsSync('built') ? readFileSync('built', 'utf8').trim().split('\n') : [];
+  console.log(`Building ${title} on: ${before.join(', ')}`);
+  appendFileSync('built', `${title}\n`);
+}
