@@ -7,7 +7,8 @@ export interface Outline extends Omit<Relative, 'key'> {
   dependencies: string[];
   wipPlace: string | null;
   waitsForWip: boolean;
-  hasLiveRound: boolean;
+  /** Their ids. */
+  liveRounds: string[];
 }
 
 export type Kin =
@@ -28,13 +29,16 @@ export function affectedBy(before: Outline | undefined, after: Outline): Kin[] {
   const changed = (...fields: (keyof Outline)[]) =>
     fields.some((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
 
+  // A story that becomes an epic keeps the name of its place, but under the other limit.
+  const placeChanged = changed('wipPlace') || (!!after.wipPlace && changed('type'));
+
   const reasons: [Kin, boolean][] = [
     ['parents', changed('standing', 'type', 'parent', 'rollup')],
     ['children', changed('column', 'archived')],
     ['descendants', changed('type', 'parent', 'tags', 'dependencies')],
     ['dependents', changed('standing') || (after.standing === 'done' && changed('unmerged'))],
-    ['filed', before.hasLiveRound && !after.hasLiveRound],
-    ['wipWaiters', changed('wipPlace') || (before.waitsForWip && !after.waitsForWip)],
+    ['filed', before.liveRounds.some((id) => !after.liveRounds.includes(id))],
+    ['wipWaiters', placeChanged || (before.waitsForWip && !after.waitsForWip)],
   ];
   return reasons.filter(([, affected]) => affected).map(([kin]) => kin);
 }

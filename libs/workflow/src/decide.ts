@@ -7,7 +7,7 @@ import { hop } from './rules/hop.js';
 import { idle } from './rules/idle.js';
 import { landed } from './rules/landed.js';
 import { liveRounds } from './rules/live-rounds.js';
-import { merge } from './rules/merge.js';
+import { merge, pressedMerge } from './rules/merge.js';
 import { moveOn } from './rules/move-on.js';
 import { newCommit } from './rules/new-commit.js';
 import { questions } from './rules/questions.js';
@@ -22,6 +22,7 @@ const RULES: Rule[] = [
   carry,
   liveRounds,
   questions,
+  pressedMerge,
   newCommit,
   hop,
   turns,

@@ -47,6 +47,6 @@ export function outlineOf({ workflow, card }: CardSituation): Outline {
     ...{ type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace },
     standing: standingOf(workflow, card),
     waitsForWip: card.waitingReason?.startsWith('wip') ?? false,
-    hasLiveRound: card.rounds.some(isLive),
+    liveRounds: card.rounds.filter(isLive).map(({ id }) => id),
   };
 }

@@ -13,10 +13,12 @@ export type Checked = { workflow: Workflow } | { problems: Problem[] };
 /** Each stage relies on those before it having found nothing. */
 const STAGES: Check[][] = [[names], [flags, roles], [neededMoves, circles, deadEnds]];
 
+const MOST_PROBLEMS = 100;
+
 export function checkWorkflow(workflow: Workflow): Checked {
   for (const checks of STAGES) {
     const problems = checks.flatMap((check) => [...check(workflow)]);
-    if (problems.length > 0) return { problems };
+    if (problems.length > 0) return { problems: problems.slice(0, MOST_PROBLEMS) };
   }
   return { workflow };
 }
@@ -24,7 +26,8 @@ export function checkWorkflow(workflow: Workflow): Checked {
 /** Checks only the shape of a value, and fills in the defaults. */
 export function parseWorkflow(value: unknown): Checked {
   const { success, data, error } = workflowSchema.safeParse(value, { reportInput: true });
-  return success ? { workflow: data } : { problems: error.issues.flatMap(problemsOf) };
+  if (success) return { workflow: data };
+  return { problems: error.issues.flatMap(problemsOf).slice(0, MOST_PROBLEMS) };
 }
 
 function problemsOf(issue: z.core.$ZodIssue): Problem[] {

@@ -1,10 +1,10 @@
+import { mergeGates } from '../gates/merging.js';
 import { isLive, lastWorkRound } from '../model/card.js';
 import { dispatches, firstDoneColumn, has, playbooksIn, revisionColumn } from '../model/columns.js';
 import type { Decision, Waiting } from '../model/decision.js';
 import { listOf } from '../model/sentences.js';
 import { columnHere, type Situation, standingOf } from '../model/situation.js';
 import { finishedPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
-import { mergeGates } from '../rules/merge.js';
 
 export type Action = 'run' | 'stop' | 'merge' | 'accept' | 'feedback';
 
@@ -17,33 +17,42 @@ const run: Objection = (situation, decision) => {
   const { workflow, card } = situation;
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
   const cleared = ['run', 'stopped', 'retry', 'loop'].includes(waiting?.reason ?? '');
-  if (cleared || waiting?.park === 'person') return undefined;
+  // What held the card can have lapsed unnoticed, as when a person acts on another of its family.
+  if (cleared || waiting?.park === 'person' || decision.kind === 'start') return undefined;
   if (card.rounds.some(isLive)) return no('running', `${card.key} is queued or running already.`);
   const here = columnHere(situation);
   if (waiting && playbooksIn(workflow, here, card.type).length > 0) return waiting;
-  const starts = workflow.columns.filter((column) =>
-    playbooksIn(workflow, column, card.type).some(
-      ({ from, kind }) => from === column.slug && kind !== 'review',
-    ),
-  );
-  const remedy =
-    starts.length > 0
-      ? `; move it to ${listOf(
-          starts.map(({ name }) => name),
-          'or',
-        )}`
-      : '';
+  const starts = workflow.columns
+    .filter((column) =>
+      playbooksIn(workflow, column, card.type).some(
+        ({ from, kind }) => from === column.slug && kind !== 'review',
+      ),
+    )
+    .map(({ name }) => name);
+  const remedy = starts.length > 0 ? `; move it to ${listOf(starts, 'or')}` : '';
   return no('nothing_to_run', `No agent works on ${card.key} in ${here.name}${remedy}.`);
 };
+
+/** Waits that can end in a round or a merge without anybody touching this card. */
+const PENDING = [
+  'retry',
+  'dependency',
+  'children',
+  'tasks',
+  'filer',
+  'wip_stories',
+  'wip_epics',
+  'answer',
+  'checks',
+  'forge',
+];
 
 const stop: Objection = (situation, decision) => {
   const { card } = situation;
   const waiting = decision.kind === 'wait' ? decision.waiting : undefined;
-  // These end in a round or a merge without anybody doing anything.
-  const pending = ['retry', 'dependency', 'wip_stories', 'wip_epics', 'answer', 'checks'];
   const underWay =
     decision.kind === 'merge' ||
-    (dispatches(columnHere(situation)) && pending.includes(waiting?.reason ?? ''));
+    (dispatches(columnHere(situation)) && PENDING.includes(waiting?.reason ?? ''));
   if (underWay || card.rounds.some(isLive)) return undefined;
   return no('nothing_to_stop', `${card.key} is neither queued nor running.`);
 };

@@ -1,6 +1,7 @@
 import type { Course } from '../model/card.js';
-import { has, isPast, isSiding, withRole } from '../model/columns.js';
+import { has, isPast, isSiding } from '../model/columns.js';
 import type { Move } from '../model/decision.js';
+import { hasPlaybook, isVisiting, judgingColumn } from '../model/judging.js';
 import type { Situation } from '../model/situation.js';
 import { pullRequestOf } from '../model/work.js';
 import { afterPersonActed } from './steer.js';
@@ -31,6 +32,7 @@ export function afterMove(situation: Situation, move: Move): Course {
     origin: to.slug,
     started: rejected,
     sentBack: cause === 'sendback',
+    judgedAgain: cause === 'new_commit',
     // Only a person ends a Stop or a parking by hand, short of the card being done.
     ...(!byPerson && !has(to, 'done') && { stopped: rest.stopped, held: rest.held }),
     messages,
@@ -49,16 +51,20 @@ export function afterMove(situation: Situation, move: Move): Course {
 }
 
 /**
- * The approval names the commit with which the card passed the review column. A later move does not
- * renew it, unless an approver makes it, so a commit that came in between cannot slip through.
+ * The approval names the commit with which the card passed its judging column. A later move does not
+ * renew it, unless an approver makes it forward, so a commit that came in between cannot slip through.
  */
 function approvalAfter(situation: Situation, { from, to, by }: Move): Course['approval'] {
   const { workflow, card } = situation;
-  const review = withRole(workflow, 'review');
+  if (!from || isSiding(to)) return undefined;
   const commit = pullRequestOf(situation)?.judgedCommit;
-  if (by.kind === 'person' && by.approver) return { commit, byHand: true };
-  if (isSiding(to)) return undefined;
-  const cameFromPast = from && isPast(workflow, from, review);
-  if (cameFromPast) return { commit: card.course.approval?.commit, byHand: false };
-  return { commit, byHand: false };
+  const forward = isSiding(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
+  if (by.kind === 'person' && by.approver && forward) return { commit, byHand: true };
+
+  const judging = judgingColumn(situation);
+  if (!judging || isVisiting(situation, judging)) return { commit, byHand: false };
+  if (isPast(workflow, from, judging)) {
+    return { commit: card.course.approval?.commit, byHand: false };
+  }
+  return hasPlaybook(situation, judging, 'review') ? undefined : { commit, byHand: false };
 }

@@ -59,7 +59,9 @@ function summon({ card }: Situation, by: Actor, agent?: string): Course {
   const course = byPerson ? afterPersonActed(card) : card.course;
   if (!agent) return course;
   const stopped = course.stopped && by.kind !== 'person';
-  return { ...course, messages: course.messages + 1, summoned: agent, stopped };
+  // What is said after Merge was pressed may change the work, so the merge waits for a new press.
+  const messages = course.messages + 1;
+  return { ...course, messages, summoned: agent, stopped, mergeCommit: undefined };
 }
 
 function startsByItself(situation: Situation): boolean {

@@ -1,13 +1,4 @@
-import { allowsMove, findColumn, leftNeighbour, rightOf } from '../model/columns.js';
-import type { Column, Workflow } from '../model/workflow.js';
-
-/** The column to which one led: the next on the way to done that it allows a move to. */
-export function successorOf(workflow: Workflow, column: Column): Column | undefined {
-  const right = rightOf(workflow, column);
-  return (
-    right.find((next) => allowsMove(column, next)) ?? right[0] ?? leftNeighbour(workflow, column)
-  );
-}
+import type { Workflow } from '../model/workflow.js';
 
 /** Takes a column out, if it is still there, and points whatever led into it at its successor. */
 export function removeColumn(workflow: Workflow, slug: string, successor: string): Workflow {
@@ -16,7 +7,7 @@ export function removeColumn(workflow: Workflow, slug: string, successor: string
   return {
     ...workflow,
     columns: workflow.columns
-      .filter((column) => column !== findColumn(workflow, slug))
+      .filter((column) => column.slug !== slug)
       .map((column) => ({ ...column, moves: [...new Set(column.moves.map(point))] })),
     playbooks: workflow.playbooks
       .filter(({ from }) => from !== slug)

@@ -39,8 +39,11 @@ export function* overreach(before: Workflow, after: Workflow, editor: Editor): I
   const [was, is] = [ownersPart(before, before), ownersPart(after, before)];
   for (const part of Object.keys(was) as (keyof typeof was)[]) {
     if (!sameValue(was[part], is[part])) {
-      const what = part === 'columns' ? "columns' order, roles, tags and moves" : part;
-      yield { path: [part], message: `Only an owner changes the ${what}; ask one.` };
+      const what =
+        part === 'columns'
+          ? 'removes or reorders columns, or changes their roles, tags and moves'
+          : `changes "${part}"`;
+      yield { path: [part], message: `Only an owner ${what}; ask one.` };
     }
   }
 }

@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } fr
 import { type Checked, checkWorkflow, parseWorkflow } from '../checker/index.js';
 import type { Problem } from '../checker/problem.js';
 import { respell } from './spelling.js';
+import { structuralFault } from './structure.js';
 
 export const WORKFLOW_FILE_LIMIT = 1_000_000;
 export const FILE_FORMAT = 1;
@@ -26,11 +27,15 @@ export function openWorkflowFile(text: string): WorkflowFile {
   }
 
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  // The parser's own search for repeated keys takes quadratic time, and misses other spellings.
+  const options = { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false };
+  const document = parseDocument(text, options);
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [error] = document.errors;
   if (error) return refused(`This is not YAML: ${error.message}.`, lineAt(error.pos[0]));
   if (!isMap(document.contents)) return refused('A workflow file needs the key "columns".', 1);
+  const fault = structuralFault(document);
+  if (fault) return refused(fault.message, lineAt(fault.offset));
 
   respell(document);
   const locate = (problems: Problem[]) =>
@@ -39,7 +44,7 @@ export function openWorkflowFile(text: string): WorkflowFile {
   try {
     value = document.toJS() as typeof value;
   } catch (cause) {
-    return refused(`An alias is wrong: ${(cause as Error).message}.`);
+    return refused(`The aliases cannot be expanded (${(cause as Error).message}); write them out.`);
   }
 
   const { format = FILE_FORMAT, basedOn, ...workflow } = value;
@@ -47,11 +52,12 @@ export function openWorkflowFile(text: string): WorkflowFile {
     const message = `This version of Yardmaster reads workflow files of format ${FILE_FORMAT} only.`;
     return refused(message, lineAt(offsetOf(document, ['format'])), ['format']);
   }
-  return {
-    parsed: parseWorkflow(workflow),
-    basedOn: typeof basedOn === 'string' ? basedOn.toUpperCase() : undefined,
-    locate,
-  };
+  const base = typeof basedOn === 'string' ? basedOn.toUpperCase() : '';
+  if (basedOn !== undefined && !/^[A-Z]+@\d+$/.test(base)) {
+    const message = 'basedOn names a project and a version, as in SHOP@7; restore or remove it.';
+    return refused(message, lineAt(offsetOf(document, ['basedOn'])), ['basedOn']);
+  }
+  return { parsed: parseWorkflow(workflow), basedOn: base || undefined, locate };
 }
 
 /** Reads and checks a file by itself, with no project's cards or earlier workflow in view. */

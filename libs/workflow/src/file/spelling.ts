@@ -1,15 +1,23 @@
 import { type Document, isMap, isScalar, isSeq, visit } from 'yaml';
+import { SLUG, workflowSchema } from '../model/workflow.js';
 
-/** Keys of more than one word. */
-const KEYS = [
-  'basedOn',
-  'newCards',
-  'autoMergeColumn',
-  'reviewChain',
-  'whenGreen',
-  'briefLimit',
-  'timeLimitMinutes',
+/** What is left of a key whatever its letter case and separators. */
+export const bare = (key: string) => key.replace(/[\s_-]/g, '').toLowerCase();
+
+const { columns, agents, playbooks, reviewChain, wip } = workflowSchema.shape;
+const MAPS = [
+  workflowSchema,
+  wip.unwrap(),
+  columns.element,
+  ...[agents, playbooks, reviewChain].map((list) => list.unwrap().element),
 ];
+const KEYS = new Map(
+  ['format', 'basedOn', ...MAPS.flatMap(({ shape }) => Object.keys(shape))].map((key) => [
+    bare(key),
+    key,
+  ]),
+);
+
 const SLUGS = [
   'slug',
   'moves',
@@ -35,8 +43,7 @@ export function respell(document: Document): void {
   visit(document, {
     Pair(_, { key, value }) {
       if (!isScalar(key) || typeof key.value !== 'string') return undefined;
-      const bare = key.value.replace(/[\s_-]/g, '').toLowerCase();
-      const name = KEYS.find((each) => each.toLowerCase() === bare) ?? bare;
+      const name = KEYS.get(bare(key.value)) ?? key.value;
       key.value = name;
       if (isScalar(value) && value.value === null) return visit.REMOVE;
 
@@ -44,7 +51,7 @@ export function respell(document: Document): void {
         if (!isScalar(item) || ![...SLUGS, ...WORDS, ...TEXTS].includes(name)) continue;
         // `command: true` and `name: 2027` are text to whoever wrote them.
         const text = item.source ?? String(item.value);
-        if (SLUGS.includes(name)) item.value = slugOf(text) || text;
+        if (SLUGS.includes(name)) item.value = SLUG.test(text) ? text : slugOf(text) || text;
         else item.value = WORDS.includes(name) ? text.toLowerCase() : text;
       }
       return undefined;

@@ -1,5 +1,5 @@
 import { codeColumn, isPast } from '../model/columns.js';
-import { childrenThatAre } from '../model/situation.js';
+import { childrenThatCount } from '../model/situation.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { isFulfilled, mayStart } from '../rounds/progress.js';
 import { type Hop, nextUnlessDone } from './hop.js';
@@ -15,11 +15,10 @@ export const epic: Hop = {
   },
   applies(situation) {
     if (situation.card.type !== 'epic') return false;
-    const children = [...childrenThatAre(situation, 'open'), ...childrenThatAre(situation, 'done')];
     // A child that a person wrote beforehand does not spare the epic its breakdown.
     const reading = dutiesOf(situation).some(
       (duty) => duty.kind === 'read' && mayStart(situation, duty) && !isFulfilled(situation, duty),
     );
-    return children.length > 0 && !reading;
+    return childrenThatCount(situation).length > 0 && !reading;
   },
 };

@@ -40,6 +40,8 @@ export interface Course {
   /** What a person who parked the card said that it waits for. */
   held?: string;
   sentBack?: boolean;
+  /** A new commit has brought the card back here, to be judged and not to be built again. */
+  judgedAgain?: boolean;
   /** The card holds a goal for the planner. */
   plan?: boolean;
 
@@ -55,7 +57,7 @@ export interface Course {
 
   /** How the latest visit to each column ended. */
   visits: Record<string, 'left' | 'rejected'>;
-  /** The commit with which the card passed the review column. */
+  /** The commit with which the card passed its judging column. */
   approval?: { commit?: string; byHand: boolean };
   /** The commit at which an approver pressed Merge. */
   mergeCommit?: string;

@@ -90,6 +90,11 @@ export function childrenThatAre({ workflow, family }: Situation, standing: Stand
   return family.children.filter((child) => standingOf(workflow, child) === standing);
 }
 
+/** All but the archived and the deferred. */
+export function childrenThatCount(situation: Situation): Relative[] {
+  return [...childrenThatAre(situation, 'open'), ...childrenThatAre(situation, 'done')];
+}
+
 export function isAutoMergeColumn({ workflow, facts }: Situation, column: Column): boolean {
   return facts.settings.autoMerge && workflow.autoMergeColumn === column.slug;
 }

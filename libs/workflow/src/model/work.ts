@@ -55,7 +55,10 @@ export function redness({ conflict }: PullRequestFacts): string {
 /** Why the card is not green, or nothing if it is. A card with no commits is green. */
 export function notGreen(situation: Situation): Waiting | undefined {
   if (!isUnmerged(situation)) return undefined;
-  if (!isReady(situation) && !situation.card.rounds.some(({ settled }) => !settled)) {
+  if (situation.card.rounds.some(({ kind, settled }) => kind === 'work' && !settled)) {
+    return { reason: 'stopping', message: 'Waiting for the last round to end on its runner.' };
+  }
+  if (!isReady(situation)) {
     const message = 'The work is not finished; move the card back for an agent to finish it.';
     return { reason: 'unfinished', message };
   }

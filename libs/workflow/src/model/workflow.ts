@@ -17,6 +17,7 @@ export const FLAGS = [
 ] as const;
 
 export const MOST_COLUMNS = 100;
+export const SLUG = /^[a-z0-9][a-z0-9_]*$/;
 
 export type CardType = (typeof CARD_TYPES)[number];
 export type Priority = (typeof PRIORITIES)[number];
@@ -26,7 +27,7 @@ export type Flag = (typeof FLAGS)[number];
 
 const word = (pattern: RegExp, what: string) =>
   z.string().max(64).regex(pattern, `expected ${what}`);
-const slug = word(/^[a-z0-9][a-z0-9_]*$/, 'lower-case letters, digits and underscores');
+const slug = word(SLUG, 'lower-case letters, digits and underscores');
 const name = word(/^[a-z0-9][a-z0-9-]*$/, 'lower-case letters, digits and hyphens');
 export const tagSchema = word(/^[a-z0-9][a-z0-9._:=/-]*$/, 'lower-case letters, digits and ._:=/-');
 const types = z.array(z.enum(CARD_TYPES));

@@ -1,5 +1,6 @@
-import { assignedAgent, lastWorkRound, type Round, roundsOfStint } from '../model/card.js';
-import { dispatches, findColumn, playbooksIn } from '../model/columns.js';
+import { assignedAgent, type Round, roundsOfStint } from '../model/card.js';
+import { columnOf, dispatches, findColumn, playbooksIn } from '../model/columns.js';
+import type { Move } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import type { Playbook, RoundKind } from '../model/workflow.js';
 
@@ -44,6 +45,15 @@ export function dutyOfRound(situation: Situation, round: Round): Duty | undefine
   return dutiesOf(situation).find((duty) => isSame(duty, round));
 }
 
+/** The move into the duty's working column, unless the card has been carried in this visit. */
+export function carryFor(situation: Situation, { playbook }: Duty): Move | undefined {
+  const { workflow, card } = situation;
+  if (!playbook?.working || playbook.from !== card.column) return undefined;
+  if (card.column !== card.course.origin) return undefined;
+  const to = columnOf(workflow, playbook.working);
+  return { from: columnHere(situation), to, by: { kind: 'board' }, cause: 'carry' };
+}
+
 function dutyOf(playbook: Playbook): Duty {
   return { kind: playbook.kind, agent: playbook.agent, playbook };
 }
@@ -81,9 +91,8 @@ function handToAssignee({ card }: Situation, playbooks: Playbook[]): Duty[] {
 }
 
 function fixUnderWay({ card }: Situation, turns: Duty[]): Duty[] {
-  const last = lastWorkRound(card);
-  const underWay = last?.cause === 'fix' && last.stint === card.course.stint;
-  return underWay && !turns.some(({ kind }) => kind === 'work')
-    ? [{ kind: 'work', agent: last.agent }]
+  const fix = roundsOfStint(card).findLast(({ cause }) => cause === 'fix');
+  return fix && !turns.some(({ kind }) => kind === 'work')
+    ? [{ kind: 'work', agent: fix.agent }]
     : [];
 }

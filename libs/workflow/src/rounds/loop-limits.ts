@@ -1,4 +1,4 @@
-import type { Round } from '../model/card.js';
+import { type Round, roundsOfStint } from '../model/card.js';
 import type { Waiting } from '../model/decision.js';
 import { causeIn } from '../model/sentences.js';
 import type { Situation } from '../model/situation.js';
@@ -15,9 +15,13 @@ function counted({ card }: Situation, rounds: Round[]): Round[] {
   return rounds.filter(({ number }) => number > card.course.loop.afterRound);
 }
 
-/** The duty's latest rounds in a row that have no outcome. */
+/** The duty's latest rounds in a row with no outcome. A new assignee takes over the count. */
 export function fruitlessRounds(situation: Situation, duty: Duty): Round[] {
-  const rounds = counted(situation, roundsOfDuty(situation, duty));
+  const ofDuty =
+    duty.kind === 'review'
+      ? roundsOfDuty(situation, duty)
+      : roundsOfStint(situation.card).filter(({ kind }) => kind === duty.kind);
+  const rounds = counted(situation, ofDuty);
   const lastOutcome = rounds.findLastIndex(({ phase }) => phase === 'finished');
   return rounds.slice(lastOutcome + 1).filter(({ phase }) => phase !== 'stopped');
 }

@@ -1,7 +1,7 @@
 import { lastWorkRound, type Round, roundsOfStint } from '../model/card.js';
 import { childrenThatAre, type Situation } from '../model/situation.js';
 import { pullRequestOf } from '../model/work.js';
-import { dutiesOf, type Duty, isSame } from './duties.js';
+import { carryFor, dutiesOf, type Duty, isSame } from './duties.js';
 
 export function roundsOfDuty({ card }: Situation, duty: Duty): Round[] {
   return roundsOfStint(card).filter((round) => isSame(duty, round));
@@ -29,12 +29,16 @@ export function hasHeard({ card }: Situation, agent: string): boolean {
   return roundsOfStint(card).some(heard);
 }
 
-/** An epic's work is that of its children. */
-function needsNoRound(situation: Situation, { kind, playbook }: Duty): boolean {
-  const { card, family } = situation;
-  if (kind !== 'work' || card.type !== 'epic' || family.children.length === 0) return false;
-  const arrived = (playbook?.working ?? card.column) === card.column;
-  return arrived && childrenThatAre(situation, 'open').length === 0;
+/** An epic's work is that of its children, and a card that is judged again has been built. */
+export function isSpared({ card, family }: Situation, { kind, agent }: Duty): boolean {
+  if (kind !== 'work') return false;
+  if (card.type === 'epic' && family.children.length > 0) return true;
+  return !!card.course.judgedAgain && card.course.summoned !== agent;
+}
+
+function needsNoRound(situation: Situation, duty: Duty): boolean {
+  if (!isSpared(situation, duty) || carryFor(situation, duty)) return false;
+  return childrenThatAre(situation, 'open').length === 0;
 }
 
 /** One rejection rejects, but only when every reviewer has decided. No reviewers approve. */

@@ -2,8 +2,7 @@ import { isLive, type Round } from '../model/card.js';
 import { findColumn } from '../model/columns.js';
 import type { Situation } from '../model/situation.js';
 import type { Playbook } from '../model/workflow.js';
-import { dutyOfRound } from './duties.js';
-import { carryFor } from './start.js';
+import { carryFor, dutyOfRound } from './duties.js';
 
 export interface RequiredTag {
   name: string;

@@ -1,21 +1,13 @@
 import { unmetDependency } from '../gates/dependencies.js';
 import { checkGates } from '../gates/index.js';
 import type { RoundCause } from '../model/card.js';
-import { columnOf } from '../model/columns.js';
-import type { Decision, DueRound, Move, Waiting } from '../model/decision.js';
+import type { Decision, DueRound, Waiting } from '../model/decision.js';
 import { keysOf } from '../model/sentences.js';
-import { childrenThatAre, columnHere, type Situation } from '../model/situation.js';
-import { type Duty, takesCard } from './duties.js';
+import { childrenThatAre, type Situation } from '../model/situation.js';
+import { exceededBriefLimit } from './brief-limit.js';
+import { carryFor, type Duty, takesCard } from './duties.js';
 import { failureOf, fruitlessRounds, loopBefore } from './loop-limits.js';
 import { roundsOfDuty } from './progress.js';
-
-/** The move into the duty's working column, unless the card has made it. */
-export function carryFor(situation: Situation, { playbook }: Duty): Move | undefined {
-  const { workflow, card } = situation;
-  if (!playbook?.working || playbook.from !== card.column) return undefined;
-  const to = columnOf(workflow, playbook.working);
-  return { from: columnHere(situation), to, by: { kind: 'board' }, cause: 'carry' };
-}
 
 /** What keeps a duty's round from starting, or from staying in the queue. */
 export function obstacleTo(situation: Situation, duty: Duty): Waiting | undefined {
@@ -41,9 +33,18 @@ function openChildren(situation: Situation): Waiting | undefined {
   return { reason: 'children', message: `Waiting for ${keysOf(open)} to be done.` };
 }
 
+/** Outside the code column, Sendback has nowhere to take a card that is too long. */
+function overLimit(situation: Situation, duty: Duty): Waiting | undefined {
+  const limit = exceededBriefLimit(situation, [duty]);
+  if (!limit || roundsOfDuty(situation, duty).length > 0) return undefined;
+  const message = `The card is over the brief limit of ${limit} characters; a person must shorten or split it.`;
+  return { reason: 'brief_limit', message };
+}
+
 /** Starts a round for a duty, unless an obstacle, a loop limit or a pause stands in the way. */
 export function start(situation: Situation, duty: Duty, cause?: RoundCause): Decision {
-  const waiting = obstacleTo(situation, duty) ?? loopBefore(situation, duty);
+  const waiting =
+    obstacleTo(situation, duty) ?? overLimit(situation, duty) ?? loopBefore(situation, duty);
   if (waiting) return { kind: 'wait', waiting };
   return pauseBefore(situation, duty) ?? { kind: 'start', rounds: [due(situation, duty, cause)] };
 }

@@ -1,17 +1,21 @@
 import { checkGates } from '../gates/index.js';
+import { isWipRefusal } from '../gates/wip-limit.js';
 import { roundsOfStint } from '../model/card.js';
-import type { Rule } from '../model/decision.js';
-import { dutyOfRound } from '../rounds/duties.js';
-import { carryFor } from '../rounds/start.js';
+import { type Rule, waitTentatively } from '../model/decision.js';
+import { carryFor, dutyOfRound } from '../rounds/duties.js';
 
 /** A round carries its card into the working column as it starts, not while it is queued. */
 export const carry: Rule = (situation) => {
-  const { card } = situation;
-  if (card.column !== card.course.origin) return undefined;
-  const move = roundsOfStint(card)
-    .filter(({ phase }) => phase !== 'queued' && phase !== 'stopped')
-    .flatMap((round) => dutyOfRound(situation, round) ?? [])
-    .map((duty) => carryFor(situation, duty))
-    .find((each) => each && !checkGates(situation, each));
-  return move && { kind: 'move', move };
+  const begun = roundsOfStint(situation.card).filter(
+    ({ phase }) => phase !== 'queued' && phase !== 'stopped',
+  );
+  for (const round of begun) {
+    const duty = dutyOfRound(situation, round);
+    const move = duty && carryFor(situation, duty);
+    if (!move) continue;
+    // The card has held its WIP place since the round was queued, whoever has squeezed in since.
+    const refusal = checkGates(situation, move);
+    return refusal && !isWipRefusal(refusal) ? waitTentatively(refusal) : { kind: 'move', move };
+  }
+  return undefined;
 };

@@ -5,6 +5,7 @@ import { columnHere } from '../model/situation.js';
 import { finishedPullRequest, isRed, redness } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { fixesThatLeftItRed, loop, LOOP_LIMITS } from '../rounds/loop-limits.js';
+import { isFulfilled } from '../rounds/progress.js';
 import { assignedToPerson, start } from '../rounds/start.js';
 
 /** A failed check or a conflict goes back to the last work agent, where the card stands. */
@@ -18,9 +19,8 @@ export const fix: Rule = (situation) => {
 
   // A work playbook that has yet to run here gets the failure in its own brief.
   const work = dutiesOf(situation).filter(({ kind }) => kind === 'work');
-  const own = work.find((duty) => duty.agent === agent);
-  if (work.length > 0 && (!own || lastWorkRound(card)?.stint !== card.course.stint))
-    return undefined;
+  if (work.some((duty) => !isFulfilled(situation, duty))) return undefined;
+  const own = work.find((duty) => duty.agent === agent) ?? work.at(-1);
 
   if (fixesThatLeftItRed(situation) >= LOOP_LIMITS.fixes) {
     const waiting = loop(`${redness(pullRequest)} after ${LOOP_LIMITS.fixes} fix rounds`);

@@ -1,7 +1,8 @@
 import { HOPS } from '../hops/index.js';
-import { exceededBriefLimit } from '../hops/sendback.js';
-import { type Decision, type Rule, waitTentatively } from '../model/decision.js';
+import { type Decision, type Rule } from '../model/decision.js';
 import { columnHere, standingOf } from '../model/situation.js';
+import { exceededBriefLimit } from '../rounds/brief-limit.js';
+import { dutiesOf } from '../rounds/duties.js';
 import { loop } from '../rounds/loop-limits.js';
 import { boardMove } from './board-move.js';
 
@@ -17,14 +18,15 @@ export const hop: Rule = (situation) => {
       return { kind: 'wait', waiting: { reason: 'filer', message } };
     }
     if (each.name === 'sendback' && card.course.loop.sendbacks > 0) {
-      const cause = `The card is still over the brief limit of ${exceededBriefLimit(situation)} characters`;
+      const limit = exceededBriefLimit(situation, dutiesOf(situation));
+      const cause = `The card is still over the brief limit of ${limit} characters`;
       return { kind: 'wait', waiting: loop(cause) };
     }
     const decision = boardMove(situation, to, each.name);
-    if (decision.kind !== 'wait') return decision;
+    if (decision.kind !== 'wait' || !decision.tentative) return decision;
     // What may not be sent back may not be worked on either.
     if (each.name === 'sendback') return { ...decision, tentative: false };
-    refused ??= waitTentatively(decision.waiting);
+    refused ??= decision;
   }
   return refused;
 };

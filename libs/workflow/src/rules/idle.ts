@@ -1,5 +1,7 @@
-import { has, withRole } from '../model/columns.js';
-import { type Decision, wait } from '../model/decision.js';
+import { mergeGates } from '../gates/merging.js';
+import { codeColumn, has, isPast, withRole } from '../model/columns.js';
+import type { Decision, Waiting } from '../model/decision.js';
+import { mergesHere } from '../model/judging.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import { isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
 
@@ -7,29 +9,50 @@ export const DAYS_ON_THE_BOARD = 7;
 
 /** What is said of a card for which no rule has anything to do. */
 export function idle(situation: Situation): Decision {
-  const here = columnHere(situation);
-  if (isUnmerged(situation)) {
-    const waiting = notGreen(situation);
-    if (waiting) return { kind: 'wait', waiting };
-    if (here.role === 'review' || has(here, 'done') || has(here, 'merges_pr')) {
-      const state = pullRequestOf(situation)?.checks === 'none' ? 'has no checks' : 'is green';
-      return wait('approval', `The pull request ${state}; an approver can merge it.`);
-    }
-  }
-  if (has(here, 'done')) return retire(situation);
-  if (situation.card.course.sentBack) {
-    return wait('person', 'The card is over the brief limit; a person must shorten or split it.');
-  }
-  if (here.role === 'review') {
-    return wait('approval', 'There is nothing to merge; a person can accept it or send feedback.');
-  }
-  return wait('person', `Waiting for a person to move it on from ${here.name}.`);
+  const waiting = isUnmerged(situation) ? ofOpenWork(situation) : undefined;
+  if (has(columnHere(situation), 'done')) return retire(situation, waiting);
+  return { kind: 'wait', waiting: waiting ?? ofPerson(situation) };
 }
 
-function retire(situation: Situation): Decision {
+function ofOpenWork(situation: Situation): Waiting | undefined {
+  const { workflow } = situation;
+  const here = columnHere(situation);
+  const mergeable = here.role === 'review' || has(here, 'done') || mergesHere(situation);
+  const waiting = notGreen(situation);
+  if (waiting?.reason === 'unfinished' && !mergeable) {
+    return isPast(workflow, here, codeColumn(workflow)) ? waiting : undefined;
+  }
+  if (waiting?.reason === 'checks') {
+    const next = mergeable ? 'an approver to merge it' : `a person to move it on from ${here.name}`;
+    return { reason: 'checks', message: `Waiting for the checks, and then for ${next}.` };
+  }
+  if (waiting || !mergeable) return waiting;
+  const state = pullRequestOf(situation)?.checks === 'none' ? 'has no checks' : 'is green';
+  const message = `The pull request ${state}; an approver can merge it.`;
+  return mergeGates(situation) ?? { reason: 'approval', message };
+}
+
+function ofPerson(situation: Situation): Waiting {
+  const { role, name } = columnHere(situation);
+  if (situation.card.course.sentBack) {
+    const message = 'It came back as too long; a person must shorten or split it, and move it on.';
+    return { reason: 'person', message };
+  }
+  if (role === 'review') {
+    const message = 'There is nothing to merge; a person can accept it or send it back.';
+    return { reason: 'approval', message };
+  }
+  return { reason: 'person', message: `Waiting for a person to move it on from ${name}.` };
+}
+
+/** A done card leaves the board after a week, unless it has yet to be merged there or released. */
+function retire(situation: Situation, waiting?: Waiting): Decision {
   const { workflow, card, now } = situation;
   const released = withRole(workflow, 'released');
-  if (released && released.slug !== card.column) return { kind: 'rest' };
-  const lookAgainAt = new Date(card.enteredAt.getTime() + DAYS_ON_THE_BOARD * 86_400_000);
-  return lookAgainAt <= now ? { kind: 'archive' } : { kind: 'rest', lookAgainAt };
+  const stays = (released && released.slug !== card.column) || (waiting && mergesHere(situation));
+  const lookAgainAt = stays
+    ? undefined
+    : new Date(card.enteredAt.getTime() + DAYS_ON_THE_BOARD * 86_400_000);
+  if (lookAgainAt && lookAgainAt <= now) return { kind: 'archive' };
+  return waiting ? { kind: 'wait', waiting, lookAgainAt } : { kind: 'rest', lookAgainAt };
 }

@@ -1,32 +1,47 @@
-import { unmetDependency } from '../gates/dependencies.js';
-import { missingStages } from '../gates/review-chain.js';
-import { openTasks } from '../gates/tasks-first.js';
-import { has } from '../model/columns.js';
-import { type Rule, wait, type Waiting } from '../model/decision.js';
-import {
-  columnHere,
-  isAutoMergeColumn,
-  type PullRequestFacts,
-  type Situation,
-} from '../model/situation.js';
+import { mergeGates } from '../gates/merging.js';
+import { has, isPast } from '../model/columns.js';
+import { type Decision, type Rule, wait } from '../model/decision.js';
+import { isVisiting, judgingColumn, mergesHere } from '../model/judging.js';
+import { columnHere, type PullRequestFacts, type Situation } from '../model/situation.js';
 import { finishedPullRequest, isRed, notGreen } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { approvedHere, isFulfilled } from '../rounds/progress.js';
 
-/** Puts a card in the merge train, at the one commit that has been judged. */
+/** An approver's Merge goes before whatever agents still owe the card, but not before a fix. */
+export const pressedMerge: Rule = (situation) => {
+  const pullRequest = finishedPullRequest(situation);
+  if (!pullRequest || situation.card.course.mergeCommit !== pullRequest.judgedCommit) {
+    return undefined;
+  }
+  return isRed(pullRequest) ? undefined : joinTrain(situation, pullRequest, true);
+};
+
+/** A column that merges puts a card in the train, at the one commit that has been judged. */
 export const merge: Rule = (situation) => {
   const pullRequest = finishedPullRequest(situation);
-  const warrant = pullRequest && warrantFor(situation, pullRequest);
-  if (!warrant) return undefined;
+  if (!pullRequest || isRed(pullRequest) || !mergesHere(situation)) return undefined;
+  const finished = dutiesOf(situation).every((duty) => isFulfilled(situation, duty));
+  if (!finished || !approvedHere(situation)) return undefined;
 
-  const refusal = mergeGates(situation) ?? (isRed(pullRequest) ? notGreen(situation) : undefined);
+  const here = columnHere(situation);
+  const { approval } = situation.card.course;
+  const enteredOnApproval = has(here, 'merges_pr') || has(here, 'done');
+  const judging = judgingColumn(situation);
+  const judgedEarlier =
+    isPast(situation.workflow, here, judging) && !isVisiting(situation, judging);
+  if ((enteredOnApproval || judgedEarlier) && approval?.commit !== pullRequest.judgedCommit) {
+    return undefined;
+  }
+  return joinTrain(situation, pullRequest, enteredOnApproval && !!approval?.byHand);
+};
+
+function joinTrain(situation: Situation, pullRequest: PullRequestFacts, byHand: boolean): Decision {
+  const refusal = mergeGates(situation);
   if (refusal) return { kind: 'wait', waiting: refusal };
-  if (warrant === 'auto' && pullRequest.checks === 'none') {
-    if (!situation.facts.settings.mergeUnchecked) {
-      const message =
-        'The project has no checks, so nothing merges by itself; an approver can press Merge, or an owner allow it.';
-      return wait('no_checks', message);
-    }
+  if (!byHand && pullRequest.checks === 'none' && !situation.facts.settings.mergeUnchecked) {
+    const message =
+      'The project has no checks, so nothing merges by itself; an approver can press Merge, or an owner allow it.';
+    return wait('no_checks', message);
   }
   const inTrain = {
     reason: 'merge',
@@ -35,28 +50,4 @@ export const merge: Rule = (situation) => {
   const problem = pullRequest.problem && { reason: 'forge', message: pullRequest.problem };
   const waiting = problem || (notGreen(situation) ?? inTrain);
   return { kind: 'merge', commit: pullRequest.judgedCommit, waiting };
-};
-
-export function mergeGates(situation: Situation): Waiting | undefined {
-  const completed = has(columnHere(situation), 'done');
-  return (
-    unmetDependency(situation) ??
-    openTasks(situation) ??
-    (completed ? undefined : missingStages(situation, situation.card.column))
-  );
-}
-
-/** Whether the merge is wanted, and whether an approver or only the workflow wants it. */
-function warrantFor(situation: Situation, { judgedCommit }: PullRequestFacts) {
-  const { mergeCommit, approval } = situation.card.course;
-  if (mergeCommit === judgedCommit) return 'hand';
-
-  const here = columnHere(situation);
-  const autoMerges = isAutoMergeColumn(situation, here);
-  if (!has(here, 'merges_pr') && !autoMerges) return undefined;
-  const finished = dutiesOf(situation).every((duty) => isFulfilled(situation, duty));
-  if (!finished || !approvedHere(situation)) return undefined;
-  if (!has(here, 'merges_pr') && !has(here, 'done')) return 'auto';
-  if (approval?.commit !== judgedCommit) return undefined;
-  return approval.byHand ? 'hand' : 'auto';
 }

@@ -1,6 +1,7 @@
 import { columnOf, revisionColumn } from '../model/columns.js';
 import { type Rule, waitTentatively } from '../model/decision.js';
-import { notGreen } from '../model/work.js';
+import { mergesHere } from '../model/judging.js';
+import { isUnmerged, notGreen } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { heldForHuman, isFulfilled, verdictHere } from '../rounds/progress.js';
 import { boardMove } from './board-move.js';
@@ -29,5 +30,7 @@ export const moveOn: Rule = (situation) => {
     const message = `The reviewers approve; a person moves it to ${to.name} or sends it back.`;
     return waitTentatively({ reason: 'human_review', message });
   }
+  // From a column that merges, it is the merge that moves the card on.
+  if (mergesHere(situation) && isUnmerged(situation)) return undefined;
   return to.slug === card.column ? undefined : boardMove(situation, to, 'playbook');
 };

@@ -1,3 +1,4 @@
+import { isWipRefusal } from '../gates/wip-limit.js';
 import { isLive, type Round } from '../model/card.js';
 import type { Rule } from '../model/decision.js';
 import { type Situation, standingOf } from '../model/situation.js';
@@ -21,5 +22,5 @@ function isWanted(situation: Situation, round: Round): boolean {
   if (round.phase !== 'queued') return true;
   // A queued round has its WIP place already; whatever else has come in its way withdraws it.
   const obstacle = obstacleTo(situation, duty);
-  return !obstacle || obstacle.reason.startsWith('wip');
+  return !obstacle || isWipRefusal(obstacle);
 }

@@ -1,0 +1,44 @@
+import { type Document, isAlias, isCollection, isMap, isNode, isScalar, visit } from 'yaml';
+import { bare } from './spelling.js';
+
+/** As many as there can be playbooks. It keeps what aliases expand to, and the work on it, small. */
+const MOST = 500;
+
+export interface Fault {
+  offset: number;
+  message: string;
+}
+
+/** The first thing that is good YAML, but too large or too unclear to be read as a workflow. */
+export function structuralFault(document: Document): Fault | undefined {
+  const anchors = new Set<string>();
+  let aliases = 0;
+  let fault: Fault | undefined;
+  const found = (node: unknown, message: string) => {
+    fault = { offset: (isNode(node) && node.range?.[0]) || 0, message };
+    return visit.BREAK;
+  };
+
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node)) {
+        if (++aliases > MOST) return found(node, `A file has at most ${MOST} aliases.`);
+        if (anchors.has(node.source)) return undefined;
+        return found(node, `There is no anchor &${node.source} above this alias.`);
+      }
+      if (node.anchor) anchors.add(node.anchor);
+      if (isCollection(node) && node.items.length > MOST) {
+        return found(node, `A list or map has at most ${MOST} entries.`);
+      }
+      const keys = new Set<string>();
+      for (const { key } of isMap(node) ? node.items : []) {
+        if (!isScalar(key)) return found(key ?? node, 'A key must be a word.');
+        const word = key.source ?? '';
+        if (keys.has(bare(word))) return found(key, `The key "${word}" is given twice; keep one.`);
+        keys.add(bare(word));
+      }
+      return undefined;
+    },
+  });
+  return fault;
+}

@@ -1,0 +1,16 @@
+import { has } from '../model/columns.js';
+import type { Waiting } from '../model/decision.js';
+import { columnHere, type Situation } from '../model/situation.js';
+import { unmetDependency } from './dependencies.js';
+import { missingStages } from './review-chain.js';
+import { openTasks } from './tasks-first.js';
+
+/** The gates that hold a merge, whoever wants it. */
+export function mergeGates(situation: Situation): Waiting | undefined {
+  const completed = has(columnHere(situation), 'done');
+  return (
+    unmetDependency(situation) ??
+    openTasks(situation) ??
+    (completed ? undefined : missingStages(situation, situation.card.column))
+  );
+}

@@ -1,0 +1,35 @@
+import { has, isSiding, playbooksIn, rightOf } from './columns.js';
+import { columnHere, isAutoMergeColumn, type Situation } from './situation.js';
+import type { Column, RoundKind } from './workflow.js';
+
+export function hasPlaybook({ workflow, card }: Situation, column: Column, kind: RoundKind) {
+  return playbooksIn(workflow, column, card.type).some((playbook) => playbook.kind === kind);
+}
+
+/**
+ * Where the card's commits are first judged: the review column, or an earlier one with reviewers.
+ * Reviewers who come before any work judge a plan, and have no say on commits.
+ */
+export function judgingColumn(situation: Situation): Column | undefined {
+  const way = situation.workflow.columns.filter((column) => !isSiding(column));
+  const built = way.findIndex((column) => hasPlaybook(situation, column, 'work'));
+  return way.find(
+    (column, index) =>
+      column.role === 'review' || (index >= built && hasPlaybook(situation, column, 'review')),
+  );
+}
+
+/** The card stands in this column, or a round has carried it from there. */
+export function isVisiting({ card }: Situation, column: Column | undefined): boolean {
+  return card.column === column?.slug || card.course.origin === column?.slug;
+}
+
+/** Whether standing where it does puts the card in the train. Auto-merge outruns no reviewer. */
+export function mergesHere(situation: Situation): boolean {
+  const here = columnHere(situation);
+  if (has(here, 'merges_pr')) return true;
+  return (
+    isAutoMergeColumn(situation, here) &&
+    !rightOf(situation.workflow, here).some((column) => hasPlaybook(situation, column, 'review'))
+  );
+}
