@@ -130,6 +130,9 @@ export async function query(url: string, sql: string, values?: unknown[]) {
 export async function deleteStream(natsUrl: string, name: string) {
   const { host, username, password } = new URL(natsUrl);
   const nats = await connect({ servers: host, user: username, pass: password });
-  await (await jetstreamManager(nats)).streams.delete(name);
-  await nats.close();
+  try {
+    await (await jetstreamManager(nats)).streams.delete(name);
+  } finally {
+    await nats.close();
+  }
 }
