@@ -19,11 +19,9 @@ function suggestedNames(repository: string) {
   return { name, key: key.slice(0, 4) };
 }
 
-function fieldOf(error: unknown) {
-  const reason = reasonOf(error) ?? '';
-  if (reason.includes('REPOSITORY')) return 'repository';
-  return reason.includes('KEY') || reason === 'PROJECT_EXISTS' ? 'key' : undefined;
-}
+/** The field beside which a refusal belongs, by its reason. */
+const FIELDS: Record<string, string> = { REPOSITORY: 'repository', PROJECT_EXISTS: 'key' };
+const fieldOf = (error: unknown) => FIELDS[reasonOf(error) ?? ''];
 
 export function RepositoryForm({ onCreated }: { onCreated: (project: Project) => Promise<void> }) {
   const [repository, setRepository] = useState('');
@@ -39,10 +37,10 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
     setupCommand: inspection.data?.setupCommand ?? '',
     checkCommand: inspection.data?.checkCommand ?? '',
     preset: 'simple',
-    autoMerge: false,
   };
-  const [typed, type] = useSetState<Partial<typeof suggested>>({});
-  const values = { ...suggested, ...typed };
+  const [typed, type] = useSetState<Partial<typeof suggested & { autoMerge: boolean }>>({});
+  // Only team has an approver accept each card before it merges by itself.
+  const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
   const create = useCommand(async () =>
     onCreated(await projects.createProject({ ...values, repository: repository.trim() })),
   );
@@ -87,7 +85,12 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
             label="Key"
             description={`Letters that number its cards, as in ${values.key || 'SHOP'}-42.`}
             value={values.key}
-            onChange={(event) => type({ key: event.target.value.toUpperCase() })}
+            onChange={(event) =>
+              type({ key: event.target.value.toUpperCase().replace(/[^A-Z]/g, '') })
+            }
+            required={seen && inspection.isSuccess}
+            withAsterisk={false}
+            maxLength={10}
             error={refusalAt('key')}
           />
         </SimpleGrid>
@@ -96,7 +99,8 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
         {!fieldOf(create.error) && <RefusalNotice error={create.error} />}
         <Group justify="space-between">
           <Switch
-            label="Merge by itself once the checks pass"
+            label="Auto-merge"
+            description="Finished work merges by itself once its checks pass."
             checked={values.autoMerge}
             onChange={(event) => type({ autoMerge: event.target.checked })}
           />

@@ -107,6 +107,12 @@ export function GeneralTab() {
               checked={values.mergeUnchecked}
               onChange={(event) => change({ mergeUnchecked: event.target.checked })}
             />
+            <Switch
+              label="Human review"
+              description="A card that the agents have approved waits for a person to move it on."
+              checked={values.humanReview}
+              onChange={(event) => change({ humanReview: event.target.checked })}
+            />
           </Section>
           <RefusalNotice error={save.error} />
           <Group justify="end">

@@ -1,0 +1,165 @@
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { createRepository, eventually } from '#testing';
+import { callAs } from '#testing/browser';
+import { button, column, face, openTab, see, useWebApp } from './web.support.js';
+
+const app = useWebApp();
+
+describe('signing in', () => {
+  test('a link works once, and leaves neither its code in the address nor a cookie', async () => {
+    const { url } = await app.installation.cli('login-link');
+    const first = await app.browser.visitor();
+    await first.goto(url);
+    await see(first, 'Welcome to Yardmaster');
+    expect(first.url()).not.toContain('#');
+    expect(await first.context().cookies()).toEqual([]);
+
+    const second = await app.browser.visitor();
+    await second.goto(url);
+    await second.getByRole('alert').waitFor();
+    await see(second, 'yardmaster login-link');
+    expect(second.url()).not.toContain('#');
+    await second.goto('/welcome');
+    await see(second, 'Sign in to Yardmaster');
+  });
+
+  test('signing out ends the login, for a copy of its token too', async () => {
+    const page = await app.browser.signedIn();
+    const copy = await app.browser.visitor({ storageState: await page.context().storageState() });
+    await page.getByRole('button', { name: /^Account/ }).click();
+    await page.getByRole('menuitem', { name: 'Sign out' }).click();
+    await see(page, 'Sign in to Yardmaster');
+    await copy.goto('/');
+    await see(copy, 'Sign in to Yardmaster');
+  });
+});
+
+test("the sample's card fails a check, is fixed and merges, with no reload", async () => {
+  const page = await app.browser.signedIn();
+  let loads = 0;
+  page.on('load', () => loads++);
+  await button(page, 'Try the sample project').click();
+  await see(page, 'In this sample the agent is a script');
+  const board = await page.context().newPage();
+  await board.goto(page.url());
+
+  await page.getByRole('link', { name: 'Count down to the next train' }).click();
+  await openTab(page, 'Transcript');
+  const key = /cards\/([^/]+)/.exec(page.url())[1];
+  await button(page, `Run ${key}`).click();
+  await see(page.getByRole('log'), 'I am a script, not a model');
+  await see(page.getByRole('log'), 'A check fails. My recipe has a version');
+  await see(page, 'Merged and closed');
+  await face(column(board, 'Completed'), key).waitFor();
+  await see(page.getByRole('region', { name: 'Rounds' }), 'cost unknown');
+
+  await openTab(page, 'Diff');
+  await page.getByRole('region', { name: 'panels/countdown.js' }).getByRole('table').waitFor();
+
+  await openTab(page, 'Checks');
+  await page.getByRole('button', { name: /Passed$/ }).waitFor();
+  await page.getByRole('button', { name: /Failed$/ }).click();
+  await see(page.getByRole('log'), /fail 1/);
+
+  await openTab(page, 'Overview');
+  await see(page.getByRole('region', { name: 'History' }), /to Completed/);
+  expect(loads).toBe(0);
+}, 120_000);
+
+test('the form refuses a bad path beside its field, and suggests commands for a good one', async () => {
+  const page = await app.browser.signedIn();
+  await page.goto('/welcome');
+  const repository = page.getByLabel('Repository', { exact: true });
+  const folder = join(app.installation.folder, 'corner-shop');
+  await page.getByLabel('Name').fill('The shop');
+  await repository.fill(folder);
+  await repository.press('Enter');
+  await page.locator('input[aria-invalid=true]').and(repository).waitFor();
+  await see(page, folder);
+
+  await createRepository(folder, {
+    branch: 'trunk',
+    files: { 'package.json': '{"scripts":{"test":"node --test"}}', 'package-lock.json': '{}' },
+  });
+  await repository.press('Enter');
+  await see(page, 'Cards will merge into trunk');
+  expect(await page.getByLabel('Set-up command').inputValue()).toBe('npm ci');
+  expect(await page.getByLabel('Check command').inputValue()).toBe('npm test');
+
+  await page.getByLabel('Key').fill('demo');
+  await button(page, 'Create project').click();
+  await page.locator('input[aria-invalid=true]').and(page.getByLabel('Key')).waitFor();
+  await page.getByLabel('Key').fill('shop');
+  await page.getByRole('radio', { name: /^Flow/ }).click();
+  await button(page, 'Create project').click();
+  await page.getByRole('heading', { name: 'The shop' }).waitFor();
+  await column(page, 'Breakdown').waitFor();
+  expect(page.url()).toMatch(/\/projects\/SHOP$/);
+});
+
+test('the first load of a board is under 350 KB of compressed script', async () => {
+  const page = await app.openProject('LOAD');
+  const scripts = [];
+  page.on(
+    'response',
+    (response) => response.url().endsWith('.js') && scripts.push(response.body()),
+  );
+  await page.reload();
+  await column(page, 'To Do').waitFor();
+  const sizes = (await Promise.all(scripts)).map((body) => gzipSync(body).length);
+  const size = sizes.reduce((sum, one) => sum + one);
+  expect(size).toBeGreaterThan(50_000);
+  expect(size).toBeLessThan(350_000);
+});
+
+test('hostile text stays text, on the board and in a card, its transcript and its diff', async () => {
+  const markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
+  const agent = `printf '\\033[31mred\\033[0m 1%%\\rred 100%%\\n'; echo '${markup}' | tee '<b>.html'`;
+  const page = await app.openProject('EVIL', '--agent-command', agent);
+  const title = `${markup} ${'W'.repeat(300)} שלום`;
+  const text = `${markup}\n\n[link](javascript:alert(1)) ![pixel](http://127.0.0.1:1/p.png) **bold**`;
+  await callAs(page, 'board.v1.CardService/CreateCard', {
+    project: 'EVIL',
+    title,
+    description: text,
+    criteria: [markup],
+  });
+  await callAs(page, 'board.v1.ConversationService/CreateComment', { card: 'EVIL-1', text });
+  async function expectOnlyText() {
+    expect(await page.locator('main :is(img, script, [href^=javascript])').count()).toBe(0);
+    const overflowing = await page
+      .locator('main, main :is(ul, h1, pre, article)')
+      .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).length);
+    expect(overflowing).toBe(0);
+  }
+
+  await see(face(page, 'EVIL-1'), title);
+  await expectOnlyText();
+  await button(page, 'Run EVIL-1').click();
+  await face(page, 'EVIL-1').getByRole('link').click();
+  await eventually(async () => expect(await page.locator('main strong').count()).toBe(2));
+  await see(page.getByRole('region', { name: 'History' }), markup);
+  await expectOnlyText();
+
+  await openTab(page, 'Transcript');
+  await see(page.getByRole('log').locator('pre'), markup);
+  expect(await page.getByRole('log').locator('pre').innerText()).toMatch(/^red 100%$/m);
+  await expectOnlyText();
+
+  await openTab(page, 'Diff');
+  await see(page.getByRole('region', { name: '<b>.html' }), markup);
+  await expectOnlyText();
+});
+
+test('Accept asks about the open pull request, and merges it if told to', async () => {
+  const page = await app.openProject('OK', '--agent-command', 'echo hi > hi', '--check', 'true');
+  await page.keyboard.press('c');
+  await page.getByLabel('Title').fill('Say hi');
+  await button(page, 'Create and run').click();
+  await button(page, 'Merge OK-1').waitFor();
+  await face(page, 'OK-1').getByRole('link').click();
+  await button(page, 'Accept OK-1').click();
+  await button(page, 'Merge and accept').click();
+  await see(page, 'Merged and closed');
+});
