@@ -25,22 +25,17 @@ export interface AttemptContext {
 /** Connects a holder to the board until it exits or the runner leaves. */
 export async function attend(holder: HolderClient, context: AttemptContext): Promise<void> {
   const { folder, machine, orders, reporter, transcript } = context;
+  const over = new AbortController();
   const onError = (err: unknown) => {
-    if (!orders.lost.aborted) machine.logger.warn({ err, card: folder.job.card }, 'Will try again');
+    if (over.signal.aborted || orders.lost.aborted) return;
+    machine.logger.warn({ err, card: folder.job.card }, 'Will try again');
   };
   const loop = (pass: () => Promise<void>) => new Loop(pass, { periodMs: BACKSTOP_MS, onError });
-  const over = new AbortController();
   const reports = loop(() => reporter.reportChanges());
-  const uploads = loop(() =>
-    throughOutages(over.signal, () => transcript.catchUp()).catch(unlessOver),
-  );
-  const relay = messageRelay(holder, context, over.signal);
-  const messages = loop(() => relay().catch(unlessOver));
+  const uploads = loop(() => throughOutages(over.signal, () => transcript.catchUp()));
+  const messages = loop(messageRelay(holder, context, over.signal));
   const pushes = loop(() => pushBranch(context).then(reports.wake));
   const watcher = reporter.worktree && watchCommits(reporter.worktree, pushes.wake);
-  function unlessOver(error: unknown) {
-    if (!over.signal.aborted) throw error;
-  }
 
   let begun = false;
   const catchUp = () => {
