@@ -113,3 +113,12 @@ it('keeps a round running through a rename, and gives its job new tags', async (
   await until(() => board.jobsOf(card)[0].tags[0]?.source === 'the column Doing');
   await board.shows(card, { rounds: [{ phase: 'running' }] });
 });
+
+it.each(['\\0', '\\ud800'])('refuses a file with the escape %s in a sentence', async (escape) => {
+  const project = await board.project();
+  const { yaml } = await api.getWorkflow({ project });
+  const proposal = { yaml: yaml.replace('name: To Do', `name: "To ${escape} Do"`) };
+  await expect(api.applyWorkflow({ project, proposal })).rejects.toMatchObject({
+    code: 'INVALID_ARGUMENT',
+  });
+});

@@ -10,6 +10,8 @@ import {
   type Column,
   columnHere,
   has,
+  isAutoMergeColumn,
+  isUnmerged,
   type Move,
   overWip,
   standingOf,
@@ -122,8 +124,12 @@ export async function restoreCard(
   const { card, situation } = open;
   if (!card.archived) return;
   const to = columnHere(situation);
-  if (has(to, 'protected') && !(hand.actor.kind === 'person' && hand.actor.approver)) {
+  const approver = hand.actor.kind === 'person' && hand.actor.approver;
+  if (has(to, 'protected') && !approver) {
     throw forbidden(`${to.name} is protected: only an approver restores a card to it.`);
+  }
+  if (has(to, 'done') && isAutoMergeColumn(situation, to) && isUnmerged(situation) && !approver) {
+    throw forbidden(`Cards in ${to.name} merge, so only an approver restores this one.`);
   }
   const refusal = overWip(situation, { to, by: hand.actor, cause: 'hand' });
   if (refusal && !(request.overrideWip && hand.actor.kind === 'person')) throw refusalOf(refusal);

@@ -49,4 +49,14 @@ export function checkRights(
       `An agent cannot change the assignee or type of ${card.key}, which is under way; ask a person.`,
     );
   }
+  // A parent brings runner tags, dependencies and the family's loop limit with it.
+  const leavesParent = 'parent' in changes && card.parent !== null;
+  const dropsDependency = card.dependencies.some(
+    (key) => changes.dependencies?.includes(key) === false,
+  );
+  if ((leavesParent || dropsDependency) && !untouched) {
+    throw forbidden(
+      `An agent cannot take the parent or a dependency from ${card.key}, which is under way; ask a person.`,
+    );
+  }
 }

@@ -3,6 +3,7 @@ import {
   checkWorkflow,
   type Editor,
   findColumn,
+  has,
   losses,
   openWorkflowFile,
   overreach,
@@ -44,6 +45,12 @@ export function readProposal(
   });
   if ('problems' in source.parsed) return refuse(source.parsed.problems);
 
+  if (!isStorable(source.parsed.workflow)) {
+    const message =
+      'The workflow has an escape that is no character, such as \\0 or \\ud800; remove it.';
+    return refuse([{ path: [], message }]);
+  }
+
   let workflow = fromFile
     ? source.parsed.workflow
     : withFlagsMoved(present, source.parsed.workflow);
@@ -65,9 +72,27 @@ export function readProposal(
     ...('problems' in checked ? checked.problems : []),
   ];
   if (problems.length > 0) return refuse(problems);
-  const beyondRights = [...overreach(present, workflow, editor)];
+  const beyondRights = [
+    ...overreach(present, workflow, editor),
+    ...unguarding(present, workflow, editor),
+  ];
   if (beyondRights.length > 0) return refuse(beyondRights, true);
 
   const [key, version] = source.basedOn?.split('@') ?? [];
   return { workflow, basedOn: key === project.key ? Number(version) : undefined };
+}
+
+/** Postgres stores neither NUL nor half a surrogate pair, and YAML's escapes can spell both. */
+function isStorable(value: unknown): boolean {
+  if (typeof value === 'string') return !/[\0\p{Surrogate}]/u.test(value);
+  return typeof value !== 'object' || Object.values(value ?? {}).every(isStorable);
+}
+
+/** The done flag is what makes entering the auto-merge column an approver's move. */
+function unguarding(before: Workflow, after: Workflow, { owner }: Editor): Problem[] {
+  const column = findColumn(after, before.autoMergeColumn);
+  if (owner || !column) return [];
+  if (has(findColumn(before, column.slug), 'done') === has(column, 'done')) return [];
+  const message = `Only an owner sets or clears done on ${column.name}, since cards there merge.`;
+  return [{ path: ['columns', after.columns.indexOf(column), 'flags'], message }];
 }
