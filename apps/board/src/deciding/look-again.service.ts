@@ -62,9 +62,10 @@ export class LookAgainService implements OnApplicationBootstrap, BeforeApplicati
   }
 
   async runOnce(): Promise<number | undefined> {
+    // The latest first, so that a pause which runs out does not queue behind a whole project's cards.
     const due = await this.database.manager.query<{ project: string; keys: string[] }[]>(
       `SELECT project, array_agg(key) AS keys FROM (
-         SELECT project, key FROM cards WHERE look_again_at <= $1 ORDER BY look_again_at LIMIT $2
+         SELECT project, key FROM cards WHERE look_again_at <= $1 ORDER BY look_again_at DESC LIMIT $2
        ) due GROUP BY project`,
       [new Date(), BATCH],
     );

@@ -22,6 +22,8 @@ import { ProjectEntity } from './project.entity.js';
 import { readCommand, readProjectKey, readSettings, SETTINGS } from './settings.js';
 
 const DEFAULT_MAX_ROUNDS = 3;
+/** No rule and no round's job reads these settings, so changing them costs nothing per card. */
+const UNSEEN_BY_CARDS = ['name', 'maxRounds', 'checkCommand'];
 const SAMPLE_KEYS = ['DEMO', 'SAMPLE', 'TRY', 'TOUR', 'PLAY'];
 
 @Injectable()
@@ -120,7 +122,8 @@ export class ProjectService {
         readSettings({ ...project.toMessage(), ...Object.fromEntries(changes) }),
       );
       await board.saveProject();
-      await this.lookAgain.atEveryCard(board);
+      if (changes.some(([field]) => !UNSEEN_BY_CARDS.includes(field)))
+        await this.lookAgain.atEveryCard(board);
       return project.toMessage();
     });
   }
