@@ -286,3 +286,14 @@ describe('lists', () => {
     await changes.return();
   });
 });
+
+it('pages through the history from its end, by kind', async () => {
+  const card = await board.add(await board.project());
+  const request = { card, kinds: ['comment'], newestFirst: true, pageSize: 2 };
+  expect((await api.listHistory(request)).entries).toEqual([]);
+  for (const text of ['a', 'b', 'c']) await api.createComment({ card, text });
+  const { entries, nextPageToken: pageToken } = await api.listHistory(request);
+  const rest = await api.listHistory({ ...request, pageToken });
+  expect([...entries, ...rest.entries].map(({ text }) => text)).toEqual(['c', 'b', 'a']);
+  await expect(api.listHistory({ card: `${card}0` })).rejects.toThrow('no card');
+});

@@ -74,11 +74,17 @@ it("reads the round's own card in the round's name, with the latest comments", a
     dependsOn: [{ key: 'A-1', title: 'Schema', type: 'task', column: 'done', standing: 'done' }],
     questions: [{ text: 'How long?', answer: 'An hour', answeredBy: { name: 'owner' } }],
   }));
-  answer('listHistory', ({ pageToken }) =>
-    pageToken
-      ? { entries: [said('Moved', 'moved'), said('third\n## Not a heading', 'note')] }
-      : { entries: [said('first'), said('second')], nextPageToken: 'more' },
-  );
+  const history = [
+    said('first'),
+    said('second'),
+    said('Moved', 'moved'),
+    said('third\n## Not a heading', 'note'),
+  ];
+  answer('listHistory', ({ kinds, newestFirst, pageSize }) => ({
+    entries: (newestFirst ? history.toReversed() : history)
+      .filter(({ kind }) => kinds.includes(kind))
+      .slice(0, pageSize),
+  }));
   expect((await call('read_card', { comments: 2 })).text.split('\n').filter(Boolean)).toEqual([
     '# A-2 Add login (story in doing)',
     'priority: high; version: 4',

@@ -1,8 +1,9 @@
-import { MoreThan } from 'typeorm';
+import { In, LessThan, MoreThan } from 'typeorm';
 import * as api from '#contracts/board/v1/card_service';
 import { Database } from '#database';
 import { pageOf, readPage } from '#rpc';
 import { Allow, type Handlers, noSuchCard, readers, Serves, writers } from '#service';
+import { CardEntity } from '../cards/card.entity.js';
 import { CommandsService } from '../cards/commands.service.js';
 import type { Writer } from '../deciding/hand.js';
 import { answerQuestion, askQuestion, createComment } from './conversation.js';
@@ -33,13 +34,20 @@ export class ConversationController implements Handlers<typeof api.ConversationS
   @Allow(readers)
   async listHistory(request: api.ListHistoryRequest): Promise<api.ListHistoryResponse> {
     const page = readPage(request);
-    const rows = await this.database.manager.find(HistoryEntity, {
-      where: { card: request.card, id: MoreThan(/^\d{1,18}$/.exec(page.after ?? '')?.[0] ?? '0') },
-      order: { id: 'ASC' },
+    const { card, kinds, newestFirst } = request;
+    const db = this.database.manager;
+    const last = /^\d{1,18}$/.exec(page.after ?? '')?.[0];
+    const rows = await db.find(HistoryEntity, {
+      where: {
+        card,
+        ...(last && { id: newestFirst ? LessThan(last) : MoreThan(last) }),
+        ...(kinds.length > 0 && { kind: In(kinds) }),
+      },
+      order: { id: newestFirst ? 'DESC' : 'ASC' },
       take: page.size + 1,
     });
-    // Every card's history begins with its creation.
-    if (rows.length === 0 && !page.after) throw noSuchCard(request.card);
+    if (rows.length === 0 && !(await db.existsBy(CardEntity, { key: card })))
+      throw noSuchCard(card);
     const { items, nextPageToken } = pageOf(rows, page, ({ id }) => id);
     return { entries: items.map((entry) => entry.toMessage()), nextPageToken };
   }

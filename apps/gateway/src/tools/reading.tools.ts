@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Card, HistoryEntry } from '#contracts/board/v1/card';
+import type { Card } from '#contracts/board/v1/card';
 import { cardLine, cardText, familyText } from './card.text.js';
 import type { RoundBoard } from './round.board.js';
 import { ownCardByDefault, tool } from './tool.js';
@@ -67,15 +67,13 @@ const listCards = tool({
 export const readingTools = [readCard, readFamily, listCards];
 
 async function latestComments({ conversation }: RoundBoard, card: string, count: number) {
-  let comments: HistoryEntry[] = [];
-  let pageToken = '';
-  do {
-    const page = await conversation.listHistory({ card, pageToken, pageSize: LARGEST_PAGE });
-    const said = page.entries.filter(({ kind }) => kind === 'comment' || kind === 'note');
-    comments = [...comments, ...said].slice(-count);
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return comments;
+  const { entries } = await conversation.listHistory({
+    card,
+    kinds: ['comment', 'note'],
+    newestFirst: true,
+    pageSize: count,
+  });
+  return entries.reverse();
 }
 
 async function childrenOf({ cards, project }: RoundBoard, parent: string) {
