@@ -70,4 +70,5 @@ export const migrations: Migration[] = [
       CREATE TABLE hearing (since timestamptz NOT NULL, ticked_at timestamptz NOT NULL);
       INSERT INTO hearing VALUES (now(), now());`,
   },
+  { name: 'LostUsage1798694000000', sql: 'ALTER TABLE job ADD lost_usage bytea' },
 ];

@@ -69,6 +69,18 @@ describe('a lease', () => {
     expect(await d.queue.getAttempt(await other.assigned(job.id))).toMatchObject({ number: 2 });
   });
 
+  it('adds what a lost attempt used to what the next one reports', async () => {
+    const { project, runner, job, assignment } = await running();
+    await runner.report(assignment, { usage: { inputTokens: 10, costUsd: 1 } });
+    await beats(6);
+    const other = await project.runner();
+    const successor = await other.assigned(job.id);
+    await other.report(successor, { usage: { inputTokens: 1 } });
+    await other.report(successor, { usage: { inputTokens: 5, costUsd: 2 } });
+    const usage = { inputTokens: 15, outputTokens: undefined, costUsd: 3 };
+    await d.status(job, { progress: { usage } });
+  });
+
   it('leaves one owner when it runs out while the agent works on', async () => {
     const { project, runner, job, assignment } = await running();
     await runner.report(assignment, { activity: Activity.RUNNING, commit: 'pushed' });

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LessThan } from 'typeorm';
-import { Activity, Result } from '#contracts/dispatcher/v1/job';
+import { Activity, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
 import { Database } from '#database';
@@ -56,8 +56,7 @@ export class Attempts {
       }
       if (!progress && !outcome) return;
       await this.jobs.change(tx, job, {
-        // What an earlier attempt pushed is on the branch before this one has looked.
-        ...(progress && { progress: { ...progress, commit: progress.commit ?? pushed(job) } }),
+        ...(progress && { progress: acrossAttempts(job, progress) }),
         ...(outcome && ended(withinLimits(outcome))),
       });
     });
@@ -80,7 +79,24 @@ export class Attempts {
   }
 }
 
-const pushed = (job: JobRow) => job.progress?.commit;
+function acrossAttempts({ progress: before, lostUsage }: JobRow, progress: Progress): Progress {
+  const total = (field: keyof Usage) => {
+    const [lost, own] = [lostUsage?.[field], progress.usage?.[field]];
+    return lost === undefined ? own : lost + (own ?? 0);
+  };
+  return {
+    ...progress,
+    // What an earlier attempt pushed is on the branch before this one has looked.
+    commit: progress.commit ?? before?.commit,
+    usage: lostUsage
+      ? {
+          inputTokens: total('inputTokens'),
+          outputTokens: total('outputTokens'),
+          costUsd: total('costUsd'),
+        }
+      : progress.usage,
+  };
+}
 
 function afterLoss({ stop, attempts, spec, progress }: JobRow): JobChange {
   if (stop) return ended({ result: Result.STOPPED });
@@ -91,6 +107,7 @@ function afterLoss({ stop, attempts, spec, progress }: JobRow): JobChange {
   return {
     ...specColumns(spec),
     state: 'queued',
+    lostUsage: progress?.usage ?? null,
     progress: progress && { ...progress, activity: Activity.UNSPECIFIED },
   };
 }

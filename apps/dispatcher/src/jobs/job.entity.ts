@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { Job, Outcome, Progress } from '#contracts/dispatcher/v1/job';
+import { Job, Outcome, Progress, Usage } from '#contracts/dispatcher/v1/job';
 import { messageColumn } from '#database';
 
 export type JobKind = 'round' | 'check' | 'cleanup';
@@ -32,6 +32,8 @@ export class JobRow {
   @Column('integer') attempts!: number;
   @Column('text') runner!: string | null;
   @Column(messageColumn(Progress)) progress!: Progress | null;
+  /** What its lost attempts used. The usage in `progress` includes it. */
+  @Column(messageColumn(Usage)) lostUsage?: Usage | null;
   @Column(messageColumn(Outcome)) outcome!: Outcome | null;
   @Column('timestamptz') startTime!: Date | null;
   @Column('timestamptz') endTime!: Date | null;
