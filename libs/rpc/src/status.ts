@@ -26,5 +26,5 @@ export function refusalOfStatus({ code, details, metadata }: StatusObject, peer:
   if (code === status.DEADLINE_EXCEEDED) {
     return new Refusal(name, 'UNREACHABLE', `${peer} did not answer in time; try again.`);
   }
-  return new Refusal(name, name, `The call to ${peer} failed: ${details}`);
+  return new Refusal(name, name, `${peer} could not take the call: ${details}`);
 }
