@@ -10,6 +10,7 @@ export class LogFile {
     private readonly limitBytes = LIMIT_BYTES,
   ) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    this.append(Buffer.alloc(0));
   }
 
   readonly append = (chunk: Buffer): void => {
