@@ -221,6 +221,15 @@ describe('who may do what', () => {
     await expect(tools.createCard({ project, title: 'One more' })).rejects.toThrow('at most 50');
   });
 
+  it('clears a pre-approval when somebody else changes what the card asks', async () => {
+    const card = await board.add(await board.project(), { preApproved: true });
+    expect(await update(card, { title: 'Reworded' })).toMatchObject({ preApproved: true });
+    expect(await update(card, { priority: 'low' }, key())).toMatchObject({ preApproved: true });
+    expect(await update(card, { description: 'More' }, key())).toMatchObject({
+      preApproved: false,
+    });
+  });
+
   it('shows a person only their projects', async () => {
     const [mine] = [await board.project(), await board.project()];
     const { projects } = await board.as(person('viewer', mine)).listProjects({});

@@ -188,6 +188,16 @@ describe('finished work', () => {
     await board.shows(card, { column: 'finished', waiting: { reason: 'approval' } });
   });
 
+  it('refuses a move by somebody who has not seen the latest commit', async () => {
+    const card = await finished();
+    const { version } = await board.get(card);
+    await board.pullRequest(card, 'a1', { head: 'theirs', judgedCommit: 'theirs' });
+    await board.shows(card, { pullRequest: { judgedCommit: 'theirs' } });
+    await expect(api.moveCard({ card, column: 'completed', version })).rejects.toThrow(
+      'has changed',
+    );
+  });
+
   it('asks whether Accept is to merge, and without that merges nothing', async () => {
     const card = await finished();
     await expect(api.acceptCard({ card })).rejects.toMatchObject({ reason: 'OPEN_PULL_REQUEST' });

@@ -24,7 +24,9 @@ interface OutboxOptions {
 export class Outbox {
   private readonly loop: Loop;
   private readonly published: Envelope[] = [];
-  private gap = true;
+  /** A start counts as a gap, since NATS may have failed while this service was down. */
+  private gaps = 1;
+  private gapsMended = 0;
 
   constructor(
     private readonly database: Database,
@@ -36,7 +38,7 @@ export class Outbox {
       onError: (err) => options.logger.warn({ err }, 'The outbox could not be swept'),
     });
     bus.onGap(() => {
-      this.gap = true;
+      this.gaps += 1;
       this.loop.wake();
     });
   }
@@ -86,8 +88,13 @@ export class Outbox {
 
   /** Publishes what a crash left behind, what NATS may have lost, and what is due to be repeated. */
   async sweep(): Promise<number | undefined> {
-    if (this.gap) await this.distrustRecent();
     await this.markPublished();
+    if (this.gapsMended < this.gaps) {
+      const { gaps } = this;
+      await this.resendRecent();
+      this.gapsMended = gaps;
+      return 0;
+    }
     const due = await this.database.manager.query<Envelope[]>(
       `(SELECT ${COLUMNS} FROM outbox
          WHERE published_at IS NULL AND written_at < now() - interval '100 ms' LIMIT $1)
@@ -118,22 +125,24 @@ export class Outbox {
     );
   }
 
-  private async distrustRecent(): Promise<void> {
-    this.gap = false;
-    try {
-      await this.markPublished();
-      await this.database.manager.query(
-        `UPDATE outbox SET published_at = NULL WHERE (topic, key) IN (
-           SELECT topic, key FROM outbox
-            WHERE live
-               OR published_at > (SELECT max(published_at) FROM outbox) - $1::interval
-               OR published_at BETWEEN now() - $2 * interval '1 day' AND $3
-              FOR UPDATE SKIP LOCKED)`,
-        [MAY_BE_UNFLUSHED, RETENTION_DAYS, this.bus.streamCreatedAt],
+  /** Sends again what NATS may have lost: all that is live or recent, or older than the stream. */
+  private async resendRecent(): Promise<void> {
+    const { manager } = this.database;
+    const [{ recent }] = await manager.query<[{ recent: Date | null }]>(
+      'SELECT max(published_at) - $1::interval AS recent FROM outbox',
+      [MAY_BE_UNFLUSHED],
+    );
+    let batch: Envelope[] = [];
+    do {
+      const { topic = '', key = '' } = batch.at(-1) ?? {};
+      batch = await manager.query<Envelope[]>(
+        `SELECT ${COLUMNS} FROM outbox
+          WHERE (topic, key) > ($1, $2) AND (live OR published_at > $3
+             OR published_at BETWEEN now() - $4 * interval '1 day' AND $5)
+          ORDER BY topic, key LIMIT $6`,
+        [topic, key, recent, RETENTION_DAYS, this.bus.streamCreatedAt, BATCH],
       );
-    } catch (error) {
-      this.gap = true;
-      throw error;
-    }
+      await Promise.all(batch.map((envelope) => this.publish(envelope)));
+    } while (batch.length === BATCH);
   }
 }

@@ -60,3 +60,9 @@ export function checkRights(
     );
   }
 }
+
+/** An approver vouched for what the card asked then. Its own agents only work that out further. */
+export function voidsPreApproval({ actor }: Hand, changes: Partial<Editable>): boolean {
+  const trusted = actor.kind === 'round' || (actor.kind === 'person' && actor.approver);
+  return !trusted && ['title', 'description', 'criteria'].some((field) => field in changes);
+}

@@ -9,7 +9,7 @@ import { checkAssignee } from './assignees.service.js';
 import { checkParentForRound } from './create-card.js';
 import * as fields from './fields.js';
 import { checkLinks } from './links.js';
-import { checkRights, type Editable } from './rights.js';
+import { checkRights, type Editable, voidsPreApproval } from './rights.js';
 import { indexWords } from './search.js';
 
 type Readers = { [Field in keyof Editable]: () => Editable[Field] };
@@ -60,17 +60,22 @@ export async function updateCard(
     .map((field) => [field, readers[field]()] as const)
     .filter(([field, value]) => !isDeepStrictEqual(value, card[field]));
   if (changed.length === 0) return;
+  const edited = changed.map(([field]) => field);
 
   const changes: Partial<Editable> = Object.fromEntries(changed);
   checkRights(hand, card, changes);
   Object.assign(card, changes, { version: card.version + 1 });
+  if (card.preApproved && voidsPreApproval(hand, changes)) {
+    card.preApproved = false;
+    edited.push('preApproved');
+  }
   if ('parent' in changes || 'dependencies' in changes) {
     await checkLinks(board.tx, card);
     await checkParentForRound(board, hand, changes.parent ?? null);
     await open.reloadFamily(board.situations);
   }
   const message = 'assignee' in changes ? open.steer(afterAssignment(situation, hand.actor)) : null;
-  open.record(hand.author, 'edited', changed.map(([field]) => sentenceFor(field, card)).join(' '), {
+  open.record(hand.author, 'edited', edited.map((field) => sentenceFor(field, card)).join(' '), {
     message,
   });
   if ('title' in changes || 'description' in changes) await indexWords(board.tx, card);

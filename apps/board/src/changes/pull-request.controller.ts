@@ -23,6 +23,9 @@ export class PullRequestController {
         const { card, situation } = open;
         for (const line of news(card.pullRequest, pullRequest))
           open.record(SYSTEM, 'pull_request', line);
+        // An approver's move approves the commit, so it must not pass for the card that they saw.
+        const { state, judgedCommit } = pullRequest;
+        if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit) card.version += 1;
         card.pullRequest = pullRequest;
         situation.facts.pullRequest = factsOf(pullRequest);
         card.course = afterNewFacts(situation);

@@ -41,7 +41,10 @@ export class BoardTransaction {
       await this.outbox.put(this.tx, topics.wantedJobs, wanted, { live: wanted.jobs.length > 0 });
     }
     const change = changeOf(situation, decision);
-    if (change) await this.outbox.put(this.tx, topics.change, change, { live: card.unmerged });
+    if (change)
+      await this.outbox.put(this.tx, topics.change, change, {
+        live: card.unmerged && !card.archived,
+      });
 
     for (const kin of affectedBy(before, outlineOf(situation))) {
       this.reconsider(await keysOfKin(this.tx, kin, card, before));
