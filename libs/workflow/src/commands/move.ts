@@ -17,7 +17,7 @@ export function afterMove(situation: Situation, move: Move): Course {
   const rejected = isRejection(move);
   const visits = { ...card.course.visits };
   if (from) visits[from.slug] = rejected ? 'rejected' : 'left';
-  const approval = approvalAfter(situation, move);
+  const approval = rejected ? undefined : approvalAfter(situation, move);
   if (cause === 'carry') return { ...card.course, visits, approval };
 
   const byPerson = by.kind === 'person' && cause === 'hand';

@@ -12,11 +12,19 @@ export function writeWorkflowFile(workflow: Workflow, basedOn?: string): string 
     { aliasDuplicateObjects: false },
   );
   visit(document, {
+    Scalar(_, scalar) {
+      // As a block, a text that begins with blank space would not read back the same.
+      if (/^\s/.test(String(scalar.value))) scalar.type = 'QUOTE_DOUBLE';
+    },
     Seq(_, list) {
       list.flow = list.items.every(isScalar);
     },
   });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return document.toString({
+    lineWidth: 0,
+    flowCollectionPadding: false,
+    doubleQuotedAsJSON: true,
+  });
 }
 
 function isDefault(value: unknown): boolean {

@@ -52,7 +52,7 @@ export type Decision =
   | { kind: 'stop'; rounds: Round[] }
   | { kind: 'archive' }
   /** Its rounds are live. If they are queued, the dispatcher knows why. */
-  | { kind: 'busy' }
+  | { kind: 'busy'; lookAgainAt?: Date }
   | { kind: 'merge'; commit: string; waiting: Waiting }
   /** A `tentative` wait stands only if no later rule has something for the card to do. */
   | { kind: 'wait'; waiting: Waiting; lookAgainAt?: Date; tentative?: boolean }

@@ -1,5 +1,5 @@
 import { isLive } from '../model/card.js';
-import { type Rule, wait } from '../model/decision.js';
+import type { Rule } from '../model/decision.js';
 import { playbookOfRound } from '../rounds/requirements.js';
 import { reviews } from './reviews.js';
 
@@ -8,14 +8,15 @@ export const liveRounds: Rule = (situation) => {
   const live = situation.card.rounds.filter(isLive);
   const [first] = live;
   if (!first) return undefined;
-  if (live.every(({ kind }) => kind === 'review')) {
-    const more = reviews(situation);
-    if (more?.kind === 'start') return more;
-  }
+  const more = live.every(({ kind }) => kind === 'review') ? reviews(situation) : undefined;
+  if (more?.kind === 'start') return more;
+  // A reviewer that failed is tried again after its pause, however long the others take.
+  const lookAgainAt = more?.kind === 'wait' ? more.lookAgainAt : undefined;
   if (live.every(({ waitsForResource }) => waitsForResource)) {
     const resource = playbookOfRound(situation, first)?.exclusive ?? 'a resource';
     const message = `Waiting for ${resource}, which another round holds until it ends.`;
-    return wait('resource', message, 'resource');
+    const waiting = { reason: 'resource', message, park: 'resource' } as const;
+    return { kind: 'wait', waiting, lookAgainAt };
   }
-  return { kind: 'busy' };
+  return { kind: 'busy', lookAgainAt };
 };

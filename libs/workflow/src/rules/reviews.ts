@@ -21,5 +21,10 @@ export const reviews: Rule = (situation) => {
   const rounds = decisions.flatMap((decision) =>
     decision.kind === 'start' ? decision.rounds : [],
   );
-  return rounds.length > 0 ? { kind: 'start', rounds } : decisions[0];
+  if (rounds.length > 0) return { kind: 'start', rounds };
+  return decisions.toSorted((one, other) => wakesAt(one) - wakesAt(other))[0];
 };
+
+function wakesAt(decision: Decision): number {
+  return ('lookAgainAt' in decision && decision.lookAgainAt?.getTime()) || Number.MAX_SAFE_INTEGER;
+}
