@@ -1,3 +1,4 @@
+import { Need } from '#contracts/board/v1/card';
 import { Change } from '#contracts/board/v1/change';
 import { Project } from '#contracts/board/v1/project';
 import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
@@ -28,6 +29,7 @@ function topic<T>(name: string, type: MessageType<T>, keyOf: (message: T) => str
 export const topics = {
   project: topic<Project>('project', Project, ({ key }) => key),
   change: topic<Change>('change', Change, ({ card }) => card),
+  need: topic<Need>('need', Need, ({ card }) => card),
   wantedJobs: topic<WantedJobs>('wanted-jobs', WantedJobs, (set) => `${set.owner}/${set.card}`),
   jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
   runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),
