@@ -1,6 +1,7 @@
 export default {
   roots: ['apps', 'libs', 'tools'],
   testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: process.env.YARDMASTER_TEST_FULL ? [] : [String.raw`\.slow\.test\.ts$`],
   testTimeout: 60_000,
   globalSetup: './tools/jest/set-up.js',
   globalTeardown: './tools/jest/tear-down.js',
