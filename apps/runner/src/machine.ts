@@ -2,6 +2,7 @@ import type { Logger } from '#telemetry';
 import type { HolderPool } from './attempts/holder.pool.js';
 import type { RunnerFolder } from './disk/runner.folder.js';
 import type { Gateway } from './gateway.client.js';
+import type { RunnerSettings } from './runner.settings.js';
 import type { Sandbox } from './sandbox/sandbox.js';
 import type { Worktrees } from './worktrees/worktrees.js';
 
@@ -13,6 +14,7 @@ export interface Executables {
 
 /** What all attempts on one runner share. */
 export interface Machine {
+  settings: RunnerSettings;
   folder: RunnerFolder;
   gateway: Gateway;
   sandbox: Sandbox;

@@ -12,21 +12,16 @@ import { openGateway } from './gateway.client.js';
 import { Identity } from './identity.js';
 import type { Executables, Machine } from './machine.js';
 import { PROGRAMS } from './programs/programs.js';
+import type { RunnerSettings } from './runner.settings.js';
 import { Sandbox } from './sandbox/sandbox.js';
+import { readSettings } from './settings.file.js';
 import { Worktrees } from './worktrees/worktrees.js';
 
-export interface RunnerOptions {
+/** The settings among these override `runner.json`. */
+export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>> {
   home: string;
-  /** The gateway's gRPC address, as host:port. */
-  url: string;
   /** An enrolment token. It is used only if the runner has no credential that the server accepts. */
   token?: string;
-  name?: string;
-  tags?: string[];
-  slots?: number;
-  checkSlots?: number;
-  /** Agrees, for later starts too, to run jobs unconfined if no sandbox is to be had. */
-  disposable?: boolean;
   programs: Executables;
   /** Further paths that no job may see. */
   hide?: string[];
@@ -41,16 +36,19 @@ export interface Runner {
 
 /** Resolves once the runner is connected, or has found the server unreachable and keeps trying. */
 export async function startRunner(options: RunnerOptions): Promise<Runner> {
-  const { home, url, token, name, disposable } = options;
+  const { home, token, programs, hide, ...flags } = options;
+  const settings = readSettings(home, flags);
+  const { url = '', name } = settings;
   const folder = RunnerFolder.create(home);
   const identity = new Identity(folder);
   const known = identity.read().credential;
   const launchAs = async (credential?: string) => {
     const unlock = await lockFolder(folder.path);
     try {
-      if (disposable) identity.remember({ disposable });
+      if (flags.disposable) identity.remember({ disposable: true });
+      settings.disposable ??= identity.read().disposable;
       credential ??= await identity.enrol(url, token, name);
-      return await launch({ ...options, ...identity.read(), credential }, folder, unlock);
+      return await launch({ home, programs, hide, url, credential }, settings, folder, unlock);
     } catch (error) {
       unlock();
       throw error;
@@ -64,7 +62,8 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
 }
 
 async function launch(
-  options: RunnerOptions & { credential: string },
+  options: RunnerOptions & { url: string; credential: string },
+  settings: RunnerSettings,
   folder: RunnerFolder,
   unlock: () => void,
 ): Promise<Runner> {
@@ -74,6 +73,7 @@ async function launch(
     ...(options.hide ?? []),
   ]);
   const machine: Machine = {
+    settings,
     folder,
     sandbox,
     gateway: openGateway(options.url, options.credential),
@@ -82,7 +82,7 @@ async function launch(
     logger: createLogger('runner'),
   };
   const link: DispatcherLink = new DispatcherLink(machine, {
-    describe: () => ({ advertisement: advertisement(options, machine), attempts: attempts.held }),
+    describe: () => ({ advertisement: advertisement(machine), attempts: attempts.held }),
     receive: ({ assignment, instruction }) => {
       if (assignment) attempts.accept(assignment);
       if (instruction) attempts.instruct(instruction);
@@ -115,13 +115,13 @@ async function launch(
   });
 }
 
-function advertisement(options: RunnerOptions, { folder, sandbox }: Machine): Advertisement {
+function advertisement({ settings, folder, sandbox }: Machine): Advertisement {
   return {
     version: VERSION,
-    tags: options.tags ?? [],
-    roundSlots: options.slots ?? 4,
-    checkSlots: options.checkSlots ?? 2,
+    tags: settings.tags,
+    roundSlots: settings.slots,
+    checkSlots: settings.checkSlots,
     programs: [...PROGRAMS].map(([name, program]) => ({ name, problem: program.problem(folder) })),
-    unavailable: options.disposable ? undefined : sandbox.problem,
+    unavailable: settings.disposable ? undefined : sandbox.problem,
   };
 }
