@@ -4,7 +4,7 @@ import type { ObjectType } from 'typeorm';
 import { z } from 'zod';
 import { Bus, busMigrations, Inbox, Outbox } from '#bus';
 import { Database, type Migration } from '#database';
-import { Signer } from '#identity';
+import { Cipher, Signer } from '#identity';
 import { createLogger, Logger } from '#telemetry';
 import { Peers } from './peers.js';
 import { Settings } from './settings.js';
@@ -49,6 +49,7 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
     { provide: Outbox, useValue: outbox },
     { provide: Inbox, useValue: inbox },
     { provide: Signer, useValue: signer },
+    { provide: Cipher, useValue: new Cipher(encryptionKey) },
     { provide: Peers, useValue: peers },
   ];
   const module: DynamicModule = {
