@@ -33,6 +33,8 @@ export class TranscriptReader {
     const endings = [await this.bus.listen(channelOf(request.job), wake), this.bus.onGap(wake)];
     try {
       let { cursor } = request;
+      // Otherwise a caller cannot tell a quiet job from a stream that has not opened.
+      yield { events: [], cursor };
       while (!signal.aborted) {
         news = false;
         for await (const page of this.read({ ...request, cursor })) {
