@@ -3,6 +3,7 @@ import { execa } from 'execa';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { ensureProgram } from '#embedded';
 import { packagePath } from '#installation';
@@ -19,6 +20,7 @@ const yardmaster = (...args) =>
 
 const browser = await chromium.launch({ executablePath: (await ensureProgram('chromium')).path });
 const up = yardmaster('up', '--port', '0');
+const ended = up.catch((error) => error.isTerminated || console.error(error.stderr));
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 540 } });
   page.setDefaultTimeout(120_000);
@@ -29,14 +31,14 @@ try {
 } finally {
   await browser.close();
   up.kill();
-  await up.catch((error) => error.isTerminated || console.error(error.stderr));
+  await ended;
   await yardmaster('runner', 'stop-agents');
   await rm(folder, { recursive: true });
 }
 
-async function loginLinkOf(running) {
+async function loginLinkOf({ stdout }) {
   let printed = '';
-  for await (const line of running.iterable()) {
+  for await (const line of createInterface(stdout)) {
     printed += line;
     if (line === '}') return JSON.parse(printed).loginLink;
   }

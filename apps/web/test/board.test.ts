@@ -3,7 +3,17 @@ import { join } from 'node:path';
 import { parseDocument } from 'yaml';
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, drag, face, keysIn, pick, see, useWebApp } from './web.support.js';
+import {
+  button,
+  column,
+  drag,
+  face,
+  keysIn,
+  pick,
+  see,
+  setHidden,
+  useWebApp,
+} from './web.support.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 
@@ -183,20 +193,15 @@ describe("a card's page", () => {
 
 test('a hidden tab lets go of its stream; one that cannot connect says so and catches up', async () => {
   const page = await app.openProject('I');
-  const hide = (value) =>
-    page.evaluate((value) => {
-      Object.defineProperty(document, 'hidden', { value, configurable: true });
-      document.dispatchEvent(new Event('visibilitychange'));
-    }, value);
   await add(page, 'I', {});
   await face(page, 'I-1').waitFor();
   const dropped = page.waitForEvent('requestfailed', (call) => call.url().endsWith('WatchProject'));
-  await hide(true);
+  await setHidden(page, true);
   await dropped;
 
   await page.route('**/WatchProject', (route) => route.abort());
   await add(page, 'I', {});
-  await hide(false);
+  await setHidden(page, false);
   await see(page, 'Connection lost');
   await page.unroute('**/WatchProject');
   await page.getByText('Connection lost').waitFor({ state: 'detached' });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { createRepository, eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, openTab, see, useWebApp } from './web.support.js';
+import { button, column, face, openTab, see, setHidden, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 
@@ -162,4 +162,19 @@ test('Accept asks about the open pull request, and merges it if told to', async 
   await button(page, 'Accept OK-1').click();
   await button(page, 'Merge and accept').click();
   await see(page, 'Merged and closed');
+});
+
+test('a transcript goes on where it was once its tab is shown again', async () => {
+  const agent = 'trap "echo second; exit" TERM; echo first; sleep 600 & wait';
+  const page = await app.openProject('TAB', '--agent-command', agent);
+  await app.installation.cli('card', 'add', 'TAB', 'Wait');
+  await page.goto('/projects/TAB/cards/TAB-1/transcript');
+  await button(page, 'Run TAB-1').click();
+  const output = page.getByRole('log').locator('pre');
+  await see(output, 'first');
+  await setHidden(page, true);
+  await button(page, 'Stop TAB-1').click();
+  await setHidden(page, false);
+  await see(output, 'second');
+  expect(await output.allInnerTexts()).toEqual(['first\nsecond']);
 });

@@ -57,3 +57,10 @@ export async function drag(page, key, target) {
   await page.locator('[data-target]').waitFor();
   await page.mouse.up();
 }
+
+/** Headless Chromium shows every tab, so a test has to tell the page that it is hidden. */
+export const setHidden = (page, hidden) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, hidden);

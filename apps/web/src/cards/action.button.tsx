@@ -50,7 +50,6 @@ export function ActionButton({
   return (
     <Button
       leftSection={<Glyph size={14} />}
-      styles={{ section: { marginInlineEnd: 5 } }}
       aria-label={`${capitalised(action)} ${card.key}`}
       loading={command.isPending}
       onClick={() => command.mutate()}

@@ -3,6 +3,7 @@ import { Button, Title } from '@mantine/core';
 import {
   type Icon,
   IconArrowRight,
+  IconClick,
   IconGitPullRequest,
   IconMessage,
   IconMessageCheck,
@@ -33,6 +34,7 @@ const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
   created: { Glyph: IconPlus },
   moved: { Glyph: IconArrowRight },
   edited: { Glyph: IconPencil },
+  action: { Glyph: IconClick },
   round: { Glyph: IconRobot },
   pull_request: { Glyph: IconGitPullRequest },
   parked: { Glyph: IconPlayerPause },

@@ -28,10 +28,18 @@ export const theme = createTheme({
     dark: shades('#e4e6eb #bcc1cb #969dab #757c8a #32363f #282b33 #1f2228 #17191e #121418 #0d0e11'),
   },
   components: {
-    Button: { defaultProps: { size: 'xs', fz: 'sm', fw: 500 } },
+    Button: {
+      defaultProps: { size: 'xs', fz: 'sm', fw: 500 },
+      styles: { section: { marginInline: 0 }, inner: { gap: 6 } },
+    },
+    Combobox: { defaultProps: { shadow: 'md' } },
     ActionIcon: { defaultProps: { variant: 'subtle', color: 'gray' } },
     InputWrapper: {
-      styles: { label: { fontWeight: 500, marginBottom: 4 }, description: { fontSize: 12 } },
+      styles: {
+        label: { fontWeight: 500, marginBottom: 4 },
+        description: { fontSize: 12 },
+        error: { fontSize: 12 },
+      },
     },
     Menu: { defaultProps: { shadow: 'md', position: 'bottom-end' } },
     Modal: {

@@ -26,6 +26,8 @@ export function TranscriptTab() {
       </Empty>
     );
   }
+  // The summary of a command that finished is only the end of its output.
+  const echoed = round.program === 'command' && round.phase === 'finished';
   return (
     <Stack gap="sm" flex={1} mih={320}>
       <Group gap="sm">
@@ -48,7 +50,7 @@ export function TranscriptTab() {
       </Group>
       <Stack className={design.panel} gap={0} flex={1} mih={0}>
         <Transcript key={round.id} card={key} job={round.id} live={isLive(round)}>
-          {round.summary && (
+          {round.summary && !echoed && (
             <>
               <Divider label="Outcome" labelPosition="left" color="var(--line)" />
               <Markdown text={plainText(round.summary)} />

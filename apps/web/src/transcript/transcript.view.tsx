@@ -3,6 +3,7 @@ import { Text } from '@mantine/core';
 import { IconCircle, IconCircleCheck, IconPercentage50, IconCut } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type PlanStep, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
+import { reasonOf } from '../api/refusal.js';
 import { transport } from '../api/rpc.client.js';
 import { useStream } from '../api/stream.hook.js';
 import { type Look, Mark } from '../design/mark.view.js';
@@ -87,7 +88,8 @@ export function Transcript({ card, job, live, children }: Props) {
               {live ? 'Nothing yet. Output appears here as it is written.' : 'No output.'}
             </Text>
           )}
-          <RefusalNotice error={error} />
+          {/* With no reason, the connection is lost, and the page says so already. */}
+          {reasonOf(error) && <RefusalNotice error={error} />}
           {children}
         </div>
       </div>
