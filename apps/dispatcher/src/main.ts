@@ -7,6 +7,7 @@ import { JobRow } from './jobs/job.entity.js';
 import { JobStore } from './jobs/job.store.js';
 import { WantedJobsConsumer } from './jobs/wanted-jobs.consumer.js';
 import { migrations } from './migrations.js';
+import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
 import { Lanes } from './placement/lanes.service.js';
 import { Placer } from './placement/placer.loop.js';
@@ -14,18 +15,28 @@ import { ProjectConsumer } from './placement/project.consumer.js';
 import { Resources } from './placement/resources.loop.js';
 import { QueueController } from './queue.controller.js';
 import { Replicas } from './replicas.service.js';
+import { Evictions } from './runners/evictions.loop.js';
 import { Links } from './runners/links.service.js';
 import { Presence } from './runners/presence.store.js';
 import { RunnerController } from './runners/runner.controller.js';
+import { StandingConsumer } from './runners/standing.consumer.js';
 
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'dispatcher',
-      controllers: [QueueController, RunnerController, WantedJobsConsumer, ProjectConsumer],
+      controllers: [
+        OverviewController,
+        StandingConsumer,
+        QueueController,
+        RunnerController,
+        WantedJobsConsumer,
+        ProjectConsumer,
+      ],
       providers: [
         Attempts,
         Claims,
+        Evictions,
         JobStore,
         Lanes,
         Leases,

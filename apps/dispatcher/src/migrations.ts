@@ -54,6 +54,15 @@ export const migrations: Migration[] = [
         heard_at timestamptz NOT NULL
       );
 
+      -- What the fleet has decided about a runner, which may never have connected.
+      CREATE TABLE standing (
+        runner text PRIMARY KEY,
+        draining boolean NOT NULL,
+        revoked boolean NOT NULL
+      );
+      CREATE INDEX ON standing (runner) WHERE draining;
+      CREATE INDEX ON job (required_runner) WHERE state = 'queued' AND required_runner IS NOT NULL;
+
       CREATE TABLE attempt (
         id text PRIMARY KEY,
         job text NOT NULL REFERENCES job,

@@ -5,6 +5,9 @@ import { Enrolment } from './runners/enrolment.service.js';
 import { FleetController } from './runners/fleet.controller.js';
 import { PresenceConsumer } from './runners/presence.consumer.js';
 import { RunnerRow } from './runners/runner.entity.js';
+import { Standing } from './runners/standing.service.js';
+import { SecretController } from './secrets/secret.controller.js';
+import { SecretRow } from './secrets/secret.entity.js';
 import { Retention } from './transcripts/retention.loop.js';
 import { TranscriptController } from './transcripts/transcript.controller.js';
 import { TranscriptReader } from './transcripts/transcript.reader.js';
@@ -14,9 +17,9 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'fleet',
-      controllers: [FleetController, TranscriptController, PresenceConsumer],
-      providers: [Enrolment, Retention, TranscriptReader, TranscriptWriter],
-      entities: [EnrolmentTokenRow, RunnerRow],
+      controllers: [FleetController, SecretController, TranscriptController, PresenceConsumer],
+      providers: [Enrolment, Retention, Standing, TranscriptReader, TranscriptWriter],
+      entities: [EnrolmentTokenRow, RunnerRow, SecretRow],
       migrations,
     },
     env,

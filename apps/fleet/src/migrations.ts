@@ -5,11 +5,14 @@ export const migrations: Migration[] = [
     name: 'Fleet1798692000000',
     sql: `
       CREATE TABLE enrolment_token (
-        hash text PRIMARY KEY,
+        id text PRIMARY KEY,
+        hash text NOT NULL UNIQUE,
         projects text[] NOT NULL,
         tags text[] NOT NULL,
         expire_time timestamptz NOT NULL,
-        used boolean NOT NULL
+        reusable boolean NOT NULL,
+        uses integer NOT NULL,
+        revoked boolean NOT NULL
       );
 
       CREATE TABLE runner (
@@ -18,10 +21,23 @@ export const migrations: Migration[] = [
         credential_hash text NOT NULL UNIQUE,
         allowed_projects text[] NOT NULL,
         allowed_tags text[] NOT NULL,
+        ephemeral boolean NOT NULL,
+        draining boolean NOT NULL,
         connected boolean NOT NULL,
+        change_time timestamptz NOT NULL,
         advertisement bytea
       );
       CREATE INDEX ON runner (name, id);
+
+      CREATE TABLE secret (
+        project text NOT NULL,
+        name text NOT NULL,
+        sealed bytea NOT NULL,
+        jobs text[] NOT NULL,
+        setter text NOT NULL,
+        set_time timestamptz NOT NULL,
+        PRIMARY KEY (project, name)
+      );
 
       CREATE TABLE transcript (
         job text PRIMARY KEY,

@@ -3,6 +3,7 @@ import { Authenticator } from './authentication/authenticator.js';
 import { Revocations } from './authentication/revocations.js';
 import { StreamGuard } from './authentication/stream.guard.js';
 import { Door } from './door/door.js';
+import { DoorController } from './door/door.controller.js';
 import { DoorSettings } from './door/door.settings.js';
 import { Forwarder } from './door/forwarder.js';
 import { LeaseTicker } from './door/lease.ticker.js';
@@ -27,6 +28,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
     {
       name: 'gateway',
       controllers: [
+        DoorController,
         LoginController,
         PersonController,
         MemberController,

@@ -2,18 +2,26 @@ import pRetry from 'p-retry';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { Connection, Refusal } from '#rpc';
+import { Connection, credentialsFor, Refusal, type Trust } from '#rpc';
 
 export type Gateway = ReturnType<typeof openGateway>;
 
-export function openGateway(url: string, credential?: string) {
-  const connection = new Connection(url, { peer: `Yardmaster at ${url}`, token: credential });
+export type Server = Trust & { url: string };
+
+export function openGateway({ url, ...trust }: Server, credential?: string) {
+  const connection = new Connection(url, {
+    peer: `Yardmaster at ${url}`,
+    token: credential,
+    credentials: credentialsFor(url, trust),
+  });
   return {
     dispatcher: connection.client(RunnerServiceDefinition),
     fleet: connection.client(FleetServiceDefinition),
+    secrets: connection.client(SecretServiceDefinition),
     transcripts: connection.client(TranscriptServiceDefinition),
     repositories: connection.client(RepositoryServiceDefinition),
     rounds: connection.client(RoundServiceDefinition),

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { Refusal } from '#rpc';
 import type { RunnerFolder } from './disk/runner.folder.js';
 import { StateFile } from './disk/state.file.js';
-import { openGateway } from './gateway.client.js';
+import { openGateway, type Server } from './gateway.client.js';
 
 interface Remembered {
   credential?: string;
   /** The operator has agreed to jobs that run without a sandbox. */
+  unsandboxed?: boolean;
+  /** And to agents that act there without asking. */
   disposable?: boolean;
 }
 
@@ -28,7 +30,7 @@ export class Identity {
   }
 
   /** Trades the token for a credential, which it keeps and returns. */
-  async enrol(url: string, token?: string, name = hostname()): Promise<string> {
+  async enrol(server: Server, token?: string, name = hostname()): Promise<string> {
     if (!token) {
       throw new Refusal(
         'UNAUTHENTICATED',
@@ -36,7 +38,7 @@ export class Identity {
         'This runner has not enrolled yet; pass --token with a token from `yardmaster runner token`.',
       );
     }
-    const gateway = openGateway(url);
+    const gateway = openGateway(server);
     const { credential } = await gateway.fleet.enrol({ token, name }).finally(gateway.close);
     this.remember({ credential });
     return credential;

@@ -1,6 +1,6 @@
 import { watch } from 'node:fs';
 import type { Advertisement } from '#contracts/dispatcher/v1/runner';
-import { VERSION } from '#installation';
+import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#rpc';
 import { createLogger } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
@@ -8,7 +8,7 @@ import { HolderPool } from './attempts/holder.pool.js';
 import { lockFolder } from './disk/folder.lock.js';
 import { RunnerFolder } from './disk/runner.folder.js';
 import { DispatcherLink } from './dispatcher.link.js';
-import { openGateway } from './gateway.client.js';
+import { openGateway, type Server } from './gateway.client.js';
 import { Identity } from './identity.js';
 import type { Executables, Machine } from './machine.js';
 import { PROGRAMS } from './programs/programs.js';
@@ -16,6 +16,8 @@ import type { RunnerSettings } from './runner.settings.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { readSettings } from './settings.file.js';
 import { Worktrees } from './worktrees/worktrees.js';
+
+const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
 
 /** The settings among these override `runner.json`. */
 export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>> {
@@ -28,6 +30,10 @@ export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>>
 }
 
 export interface Runner {
+  /** The address of its server. */
+  url: string;
+  /** Takes no new job, and resolves when those that it has have ended. */
+  drain(): Promise<void>;
   /** Leaves agents at work, for the next start to adopt. */
   stop(): Promise<void>;
   /** Rejects, after the runner has stopped, if the server turns it away. */
@@ -38,17 +44,24 @@ export interface Runner {
 export async function startRunner(options: RunnerOptions): Promise<Runner> {
   const { home, token, programs, hide, ...flags } = options;
   const settings = readSettings(home, flags);
-  const { url = '', name } = settings;
+  const { url, ca, insecure, name } = settings;
+  if (!url) {
+    const sentence = `The runner does not know its server; pass --url HOST:PORT, or set "url" in runner.json in ${home}.`;
+    throw new Refusal('INVALID_ARGUMENT', 'SETTINGS', sentence);
+  }
+  const server = { url, ca, insecure };
   const folder = RunnerFolder.create(home);
   const identity = new Identity(folder);
   const known = identity.read().credential;
   const launchAs = async (credential?: string) => {
     const unlock = await lockFolder(folder.path);
     try {
-      if (flags.disposable) identity.remember({ disposable: true });
-      settings.disposable ??= identity.read().disposable;
-      credential ??= await identity.enrol(url, token, name);
-      return await launch({ home, programs, hide, url, credential }, settings, folder, unlock);
+      for (const agreement of ['unsandboxed', 'disposable'] as const) {
+        if (flags[agreement]) identity.remember({ [agreement]: true });
+        settings[agreement] ??= identity.read()[agreement];
+      }
+      credential ??= await identity.enrol(server, token, name);
+      return await launch({ home, programs, hide, server, credential }, settings, folder, unlock);
     } catch (error) {
       unlock();
       throw error;
@@ -62,7 +75,7 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
 }
 
 async function launch(
-  options: RunnerOptions & { url: string; credential: string },
+  options: RunnerOptions & { server: Server; credential: string },
   settings: RunnerSettings,
   folder: RunnerFolder,
   unlock: () => void,
@@ -76,13 +89,17 @@ async function launch(
     settings,
     folder,
     sandbox,
-    gateway: openGateway(options.url, options.credential),
+    gateway: openGateway(options.server, options.credential),
     holders: new HolderPool(folder, options.programs.tmux),
     worktrees: new Worktrees(folder, sandbox, stopping.signal),
     logger: createLogger('runner'),
   };
+  let draining = false;
   const link: DispatcherLink = new DispatcherLink(machine, {
-    describe: () => ({ advertisement: advertisement(machine), attempts: attempts.held }),
+    describe: () => ({
+      advertisement: { ...advertisement(machine), ...(draining && { unavailable: DRAINING }) },
+      attempts: attempts.held,
+    }),
     receive: ({ assignment, instruction }) => {
       if (assignment) attempts.accept(assignment);
       if (instruction) attempts.instruct(instruction);
@@ -92,6 +109,12 @@ async function launch(
   attempts.adopt();
   machine.holders.warm();
   const installations = watch(folder.agents, link.advertise);
+
+  const drain = () => {
+    draining = true;
+    link.advertise();
+    return attempts.finished();
+  };
 
   let stopped: Promise<void> | undefined;
   const stop = () =>
@@ -108,7 +131,7 @@ async function launch(
   return new Promise((resolve, reject) => {
     const failed = new Promise<never>((_, fail) => {
       link
-        .run(stopping.signal, () => resolve({ stop, failed }))
+        .run(stopping.signal, () => resolve({ url: options.server.url, drain, stop, failed }))
         .catch((error: Error) => stop().finally(() => fail(error)));
     });
     failed.catch(reject);
@@ -118,10 +141,11 @@ async function launch(
 function advertisement({ settings, folder, sandbox }: Machine): Advertisement {
   return {
     version: VERSION,
+    protocol: RUNNER_PROTOCOL,
     tags: settings.tags,
     roundSlots: settings.slots,
     checkSlots: settings.checkSlots,
     programs: [...PROGRAMS].map(([name, program]) => ({ name, problem: program.problem(folder) })),
-    unavailable: settings.disposable ? undefined : sandbox.problem,
+    unavailable: settings.unsandboxed || settings.disposable ? undefined : sandbox.problem,
   };
 }

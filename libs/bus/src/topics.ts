@@ -3,6 +3,7 @@ import { Change } from '#contracts/board/v1/change';
 import { Project } from '#contracts/board/v1/project';
 import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
 import { RunnerPresence } from '#contracts/dispatcher/v1/runner';
+import { RunnerStanding } from '#contracts/fleet/v1/fleet';
 import { PullRequest } from '#contracts/release/v1/pull_request';
 import type { MessageType } from '#rpc';
 
@@ -33,5 +34,6 @@ export const topics = {
   wantedJobs: topic<WantedJobs>('wanted-jobs', WantedJobs, (set) => `${set.owner}/${set.card}`),
   jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
   runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),
+  runnerStanding: topic<RunnerStanding>('runner-standing', RunnerStanding, ({ runner }) => runner),
   pullRequest: topic<PullRequest>('pull-request', PullRequest, ({ card }) => card),
 };

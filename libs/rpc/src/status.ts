@@ -1,5 +1,6 @@
 import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
 import { Refusal, type RefusalCode } from './refusal.js';
+import { handshakeFailure } from './tls.js';
 
 export const REASON_HEADER = 'yardmaster-reason';
 
@@ -21,6 +22,8 @@ export function refusalOfStatus({ code, details, metadata }: StatusObject, peer:
   const [reason] = metadata.get(REASON_HEADER);
   if (reason) return new Refusal(name, reason.toString(), details);
   if (code === status.UNAVAILABLE) {
+    const failure = handshakeFailure(details);
+    if (failure) return new Refusal(name, 'TLS', `${peer} ${failure}.`);
     return new Refusal(name, 'UNREACHABLE', `${peer} cannot be reached; check that it is running.`);
   }
   if (code === status.DEADLINE_EXCEEDED) {

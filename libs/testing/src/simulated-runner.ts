@@ -9,6 +9,7 @@ import {
   type Welcome,
 } from '#contracts/dispatcher/v1/runner';
 import type { CallerOf } from '#identity';
+import { RUNNER_PROTOCOL } from '#installation';
 import { Mailbox } from '#loop';
 import type { Client, Refusal } from '#rpc';
 import { until } from './until.js';
@@ -38,7 +39,11 @@ export class SimulatedRunner {
   ) {
     const programs = [{ name: 'command' }, { name: 'claude' }];
     const defaults = { version: 'simulated', roundSlots: 2, checkSlots: 2, programs };
-    this.advertisement = Advertisement.create({ ...defaults, ...advertisement });
+    this.advertisement = Advertisement.create({
+      ...defaults,
+      protocol: RUNNER_PROTOCOL,
+      ...advertisement,
+    });
   }
 
   /** Opens a stream, perhaps to another replica. An earlier one is left to linger in silence. */

@@ -1,7 +1,6 @@
-import { credentials } from '@grpc/grpc-js';
-import { type Client, Connection, type ServiceDefinition } from '#rpc';
+import { type Client, Connection, credentialsFor, type ServiceDefinition } from '#rpc';
 import { liveState, notRunning } from '../home/state.js';
-import { formatAddress, isLoopback, parseAddress, reachable } from '../input/address.js';
+import { formatAddress, parseAddress, reachable } from '../input/address.js';
 import { operatorToken } from './operator-login.js';
 
 let connection: Connection | undefined;
@@ -20,18 +19,18 @@ export function actAsOperator(): void {
 }
 
 function connectTo(url: string): Connection {
-  const address = parseAddress(url, 'YARDMASTER_URL');
+  parseAddress(url, 'YARDMASTER_URL');
   const token = givenToken();
   if (!token) {
     throw new Error(
       'YARDMASTER_URL is set but YARDMASTER_TOKEN is not; set it to a key from `yardmaster key create`, or unset YARDMASTER_URL.',
     );
   }
-  const plain = isLoopback(address) || process.env.YARDMASTER_INSECURE === 'true';
+  const { YARDMASTER_CA: ca, YARDMASTER_INSECURE: insecure } = process.env;
   return new Connection(url, {
-    peer: `Yardmaster at ${url}${plain ? '' : ' (over TLS)'}`,
+    peer: `Yardmaster at ${url}`,
     token,
-    credentials: plain ? undefined : credentials.createSsl(),
+    credentials: credentialsFor(url, { ca, insecure: insecure === 'true' }),
   });
 }
 

@@ -17,10 +17,6 @@ export function parseAddress(text: string, source: string): Address {
 export const formatAddress = ({ host, port }: Address) => `${host}:${port}`;
 export const bareHost = ({ host }: Address) => host.replace(/^\[|\]$/g, '');
 
-export function isLoopback({ host }: Address): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/i.test(host);
-}
-
 /** Where this machine reaches what listens on an address. */
 export function reachable({ host, port }: Address): Address {
   return { host: host === '0.0.0.0' || host === '[::]' ? '127.0.0.1' : host, port };

@@ -11,6 +11,15 @@ export function wholeNumber(least: number, most = LARGEST_UINT32): (text: string
   };
 }
 
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** Reads `90m` or `7d` as seconds. */
+export function duration(text: string): number {
+  const [, count, unit = ''] = /^(\d{1,4}) ?([smhd])$/.exec(text.toLowerCase()) ?? [];
+  if (count) return Number(count) * (UNIT_SECONDS[unit] ?? 0);
+  throw new InvalidArgumentError('it must be a number and a unit, such as 30m, 12h or 7d');
+}
+
 /** For an option that may be given several times. */
 export function repeated(value: string, earlier: string[] | undefined): string[] {
   return [...(earlier || []), value];

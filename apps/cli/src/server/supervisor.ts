@@ -33,7 +33,8 @@ export class Supervisor {
     private readonly addresses: Addresses,
     private readonly secrets: Secrets,
   ) {
-    const web = `http://${formatAddress(reachable(addresses.web))}`;
+    const scheme = process.env.YARDMASTER_TLS_CERT ? 'https' : 'http';
+    const web = `${scheme}://${formatAddress(reachable(addresses.web))}`;
     this.url = process.env.YARDMASTER_PUBLIC_URL?.replace(/\/$/, '') || web;
     this.grpc = formatAddress(reachable(addresses.grpc));
     this.gateway = formatAddress(addresses.gateway);

@@ -14,6 +14,7 @@ export interface Candidate extends Job {
   /** The card whose job holds the exclusive resource. */
   resourceHolder: string | null;
   requiredRunnerName: string | null;
+  drainedRunners: string[];
   /** In the project's queue. Counted only for a sentence that somebody will read. */
   place?: number;
 }
@@ -30,6 +31,7 @@ const FACTS = `
   ) AS "runningRounds",
   (SELECT card FROM job AS other
     WHERE other.state = 'running' AND other.exclusive = job.exclusive) AS "resourceHolder",
+  ARRAY(SELECT runner FROM standing WHERE draining) AS "drainedRunners",
   (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
 
 /** The next job of each lane, in the order in which they should start. */

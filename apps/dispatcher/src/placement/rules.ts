@@ -3,6 +3,7 @@ import type { Candidate } from './candidate.query.js';
 import { allowedProject } from './rules/allowed-project.rule.js';
 import { available } from './rules/available.rule.js';
 import { connected } from './rules/connected.rule.js';
+import { drained } from './rules/drained.rule.js';
 import { exclusiveResource } from './rules/exclusive-resource.rule.js';
 import { freeSlot } from './rules/free-slot.rule.js';
 import { preferredRunner } from './rules/preferred-runner.rule.js';
@@ -17,7 +18,14 @@ import { worktree } from './rules/worktree.rule.js';
 const FIT: Rule[] = [connected, allowedProject, requiredRunner, tags, program, available];
 
 /** Is it the job's turn? What a further runner would not clear comes before the slots. */
-const TURN: Rule[] = [exclusiveResource, worktree, projectLimit, freeSlot, preferredRunner];
+const TURN: Rule[] = [
+  drained,
+  exclusiveResource,
+  worktree,
+  projectLimit,
+  freeSlot,
+  preferredRunner,
+];
 
 const ALL = [...FIT, ...TURN];
 

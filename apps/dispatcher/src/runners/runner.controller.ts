@@ -1,10 +1,12 @@
 import {
+  type Advertisement,
   type ConnectRequest,
   type ConnectResponse,
   type ReportAttemptRequest,
   RunnerServiceDefinition,
 } from '#contracts/dispatcher/v1/runner';
 import type { CallerOf } from '#identity';
+import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
 import { Attempts } from '../attempts/attempts.service.js';
@@ -45,6 +47,7 @@ async function* checked(
       const sentence = 'The message has no advertisement; send one with every heartbeat.';
       throw new Refusal('INVALID_ARGUMENT', 'ADVERTISEMENT', sentence);
     }
+    if (advertisement.protocol !== RUNNER_PROTOCOL) throw otherProtocol(advertisement);
     const tag = advertisement.tags.find((each) => allowed.length > 0 && !allowed.includes(each));
     if (tag !== undefined) {
       const sentence = `This runner may not claim the tag "${tag}"; leave it out, or enrol again with a token that allows it.`;
@@ -52,4 +55,10 @@ async function* checked(
     }
     yield { advertisement, attempts };
   }
+}
+
+function otherProtocol({ protocol, version }: Advertisement): Refusal {
+  const age = protocol < RUNNER_PROTOCOL ? 'old' : 'new';
+  const sentence = `This runner (${version}) is too ${age} for the server; install Yardmaster ${VERSION} on its machine and start it again.`;
+  return new Refusal('FAILED_PRECONDITION', 'PROTOCOL', sentence);
 }

@@ -1,11 +1,20 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { EnrolmentToken } from '#contracts/fleet/v1/fleet';
 
 /** Kept when it is spent, so that whoever tries it is told what became of it. */
 @Entity('enrolment_token')
 export class EnrolmentTokenRow {
-  @PrimaryColumn('text') hash!: string;
+  @PrimaryColumn('text') id!: string;
+  @Column('text') hash!: string;
   @Column('text', { array: true }) projects!: string[];
   @Column('text', { array: true }) tags!: string[];
   @Column('timestamptz') expireTime!: Date;
-  @Column('boolean') used!: boolean;
+  @Column('boolean') reusable!: boolean;
+  @Column('integer') uses!: number;
+  @Column('boolean') revoked!: boolean;
+}
+
+export function tokenOf(row: EnrolmentTokenRow, token = ''): EnrolmentToken {
+  const { id, projects, tags, expireTime, reusable, uses } = row;
+  return { id, token, projects, tags, expireTime, reusable, uses };
 }

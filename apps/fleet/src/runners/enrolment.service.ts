@@ -1,18 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import type {
   CreateEnrolmentTokenRequest,
   EnrolmentToken,
   EnrolRequest,
   EnrolResponse,
+  ListEnrolmentTokensRequest,
+  ListEnrolmentTokensResponse,
 } from '#contracts/fleet/v1/fleet';
 import { Database } from '#database';
 import { hashToken, newToken } from '#identity';
-import { Refusal } from '#rpc';
-import { EnrolmentTokenRow } from './enrolment-token.entity.js';
+import { pageOf, readPage, Refusal } from '#rpc';
+import { EnrolmentTokenRow, tokenOf } from './enrolment-token.entity.js';
 import { runnerOf, RunnerRow } from './runner.entity.js';
 
-const TOKEN_LIFETIME_MS = 3_600_000;
+const HOUR_SECONDS = 3600;
+const DAY_SECONDS = 24 * HOUR_SECONDS;
 
 /** Both lists travel in the header of every call that the runner makes. */
 const MOST_ALLOWED = 50;
@@ -22,24 +25,48 @@ const TAG = /^[^\s\p{Cc}]{1,64}$/u;
 /** As long as a host name can be. */
 const NAME = /^\P{Cc}{1,255}$/u;
 
-/** How a machine joins: an admin's token is traded, once, for the runner's own credential. */
+/** How a machine joins: an admin's token is traded for the runner's own credential. */
 @Injectable()
 export class Enrolment {
   constructor(private readonly database: Database) {}
 
-  async createToken({ projects, tags }: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
+  async createToken(request: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
+    const { projects, tags, reusable } = request;
     checkAllowed('project', projects, PROJECT_KEY, 'its key of one to ten letters');
     checkAllowed('tag', tags, TAG, '1 to 64 characters and no space');
     const token = newToken('enrol');
-    const expireTime = new Date(Date.now() + TOKEN_LIFETIME_MS);
-    await this.database.manager.insert(EnrolmentTokenRow, {
+    const row: EnrolmentTokenRow = {
+      id: randomBytes(6).toString('hex'),
       hash: hashToken(token),
       projects: projects.map((key) => key.toUpperCase()),
       tags,
-      expireTime,
-      used: false,
-    });
-    return { token, expireTime };
+      expireTime: expiryOf(request),
+      reusable,
+      uses: 0,
+      revoked: false,
+    };
+    await this.database.manager.insert(EnrolmentTokenRow, row);
+    return tokenOf(row, token);
+  }
+
+  async listTokens(request: ListEnrolmentTokensRequest): Promise<ListEnrolmentTokensResponse> {
+    const page = readPage(request);
+    const rows = await this.database.manager
+      .createQueryBuilder(EnrolmentTokenRow, 'token')
+      .where('NOT revoked AND expire_time > now() AND (reusable OR uses = 0)')
+      .andWhere('id > :after', { after: page.after ?? '' })
+      .orderBy('id')
+      .limit(page.size + 1)
+      .getMany();
+    const { items, nextPageToken } = pageOf(rows, page, ({ id }) => id);
+    return { tokens: items.map((row) => tokenOf(row)), nextPageToken };
+  }
+
+  async revokeToken(id: string): Promise<void> {
+    const { manager } = this.database;
+    if ((await manager.update(EnrolmentTokenRow, { id }, { revoked: true })).affected) return;
+    const sentence = 'No enrolment token has this id; `yardmaster runner token list` shows them.';
+    throw new Refusal('NOT_FOUND', 'NO_TOKEN', sentence);
   }
 
   async enrol(request: EnrolRequest): Promise<EnrolResponse> {
@@ -53,8 +80,11 @@ export class Enrolment {
       const lock = { mode: 'pessimistic_write' } as const;
       const token = await tx.findOne(EnrolmentTokenRow, { where: { hash }, lock });
       if (!token) throw refused('WRONG_TOKEN', 'is not one that this server made');
-      if (token.used) throw refused('USED_TOKEN', 'has already enrolled a runner');
-      if (token.expireTime <= new Date()) throw refused('EXPIRED_TOKEN', 'expired after an hour');
+      if (token.revoked) throw refused('REVOKED_TOKEN', 'has been revoked');
+      if (token.uses > 0 && !token.reusable) {
+        throw refused('USED_TOKEN', 'has already enrolled a runner');
+      }
+      if (token.expireTime <= new Date()) throw refused('EXPIRED_TOKEN', 'has expired');
 
       const credential = newToken('runner');
       const runner: RunnerRow = {
@@ -63,14 +93,24 @@ export class Enrolment {
         credentialHash: hashToken(credential),
         allowedProjects: token.projects,
         allowedTags: token.tags,
+        ephemeral: token.reusable,
+        draining: false,
         connected: false,
+        changeTime: new Date(),
         advertisement: null,
       };
-      await tx.update(EnrolmentTokenRow, hash, { used: true });
+      await tx.update(EnrolmentTokenRow, token.id, { uses: token.uses + 1 });
       await tx.insert(RunnerRow, runner);
       return { runner: runnerOf(runner), credential };
     });
   }
+}
+
+function expiryOf({ reusable, lifetimeSeconds }: CreateEnrolmentTokenRequest): Date {
+  const seconds = lifetimeSeconds ?? (reusable ? 30 * DAY_SECONDS : HOUR_SECONDS);
+  if (seconds > 0 && seconds <= 365 * DAY_SECONDS) return new Date(Date.now() + seconds * 1000);
+  const sentence = 'A token lasts from one second to 365 days; choose a lifetime between these.';
+  throw new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
 }
 
 function checkAllowed(what: string, values: string[], form: RegExp, remedy: string): void {

@@ -1,11 +1,16 @@
 import {
   type CreateEnrolmentTokenRequest,
+  type DrainRunnerRequest,
   type EnrolmentToken,
   type EnrolRequest,
   type EnrolResponse,
   FleetServiceDefinition,
+  type ListEnrolmentTokensRequest,
+  type ListEnrolmentTokensResponse,
   type ListRunnersRequest,
   type ListRunnersResponse,
+  type RevokeEnrolmentTokenRequest,
+  type RevokeRunnerRequest,
   type Runner,
   type VerifyRunnerRequest,
 } from '#contracts/fleet/v1/fleet';
@@ -15,17 +20,29 @@ import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, anyone, type Handlers, Serves, servicesOnly } from '#service';
 import { Enrolment } from './enrolment.service.js';
 import { runnerOf, RunnerRow } from './runner.entity.js';
+import { Standing } from './standing.service.js';
 
 @Serves(FleetServiceDefinition)
 export class FleetController implements Handlers<FleetServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly enrolment: Enrolment,
+    private readonly standing: Standing,
   ) {}
 
   @Allow({ person: 'admin', service: true })
   createEnrolmentToken(request: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
     return this.enrolment.createToken(request);
+  }
+
+  @Allow({ person: 'admin' })
+  listEnrolmentTokens(request: ListEnrolmentTokensRequest): Promise<ListEnrolmentTokensResponse> {
+    return this.enrolment.listTokens(request);
+  }
+
+  @Allow({ person: 'admin' })
+  revokeEnrolmentToken({ id }: RevokeEnrolmentTokenRequest): Promise<void> {
+    return this.enrolment.revokeToken(id);
   }
 
   @Allow({ ...anyone, service: true })
@@ -58,13 +75,23 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
     return { runners, nextPageToken };
   }
 
+  @Allow({ person: 'admin' })
+  drainRunner({ runner, undo }: DrainRunnerRequest): Promise<Runner> {
+    return this.standing.setDraining(runner, !undo);
+  }
+
+  @Allow({ person: 'admin' })
+  revokeRunner({ runner }: RevokeRunnerRequest): Promise<Runner> {
+    return this.standing.revoke(runner);
+  }
+
   @Allow(servicesOnly)
   async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
     const credentialHash = hashToken(credential);
     const runner = await this.database.manager.findOneBy(RunnerRow, { credentialHash });
     if (runner) return runnerOf(runner);
     const sentence =
-      "This server does not know the runner's credential; enrol it again with a token from `yardmaster runner token`.";
+      'This runner was revoked or forgotten, or belongs to another server; enrol it again with a token from `yardmaster runner token`.';
     throw new Refusal('UNAUTHENTICATED', 'UNKNOWN_RUNNER', sentence);
   }
 }

@@ -9,9 +9,9 @@ export class PresenceConsumer {
 
   @Consumes(topics.runnerPresence)
   onPresence(event: Snapshot<RunnerPresence>): Promise<void> {
-    const { runner: id, connected, advertisement = null } = event.message;
+    const { runner: id, connected, advertisement = null, changeTime } = event.message;
     return this.inbox.apply(event, (tx) =>
-      tx.update(RunnerRow, { id }, { connected, advertisement }),
+      tx.update(RunnerRow, { id }, { connected, advertisement, changeTime }),
     );
   }
 }

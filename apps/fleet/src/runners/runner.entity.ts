@@ -10,12 +10,26 @@ export class RunnerRow {
   @Column('text') credentialHash!: string;
   @Column('text', { array: true }) allowedProjects!: string[];
   @Column('text', { array: true }) allowedTags!: string[];
+  @Column('boolean') ephemeral!: boolean;
+  @Column('boolean') draining!: boolean;
   @Column('boolean') connected!: boolean;
+  @Column('timestamptz') changeTime!: Date;
   @Column(messageColumn(Advertisement)) advertisement!: Advertisement | null;
 }
 
 export function runnerOf(row: RunnerRow): Runner {
-  const { id, name, allowedProjects, allowedTags, connected } = row;
+  const { id, name, allowedProjects, allowedTags, ephemeral, draining, connected, changeTime } =
+    row;
   const advertisement = row.advertisement ?? undefined;
-  return { id, name, allowedProjects, allowedTags, connected, advertisement };
+  return {
+    id,
+    name,
+    allowedProjects,
+    allowedTags,
+    ephemeral,
+    draining,
+    connected,
+    changeTime,
+    advertisement,
+  };
 }

@@ -1,6 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import type { GrpcAddress } from '#contracts/gateway/v1/door';
+import { isLoopback } from '#rpc';
 import { Settings } from '#service';
+import { type Certificate, readCertificate } from './certificate.settings.js';
 
 export interface Address {
   host: string;
@@ -31,7 +34,9 @@ const origin = z
 export class DoorSettings {
   readonly http: Address;
   readonly grpc: Address;
+  readonly certificate?: Certificate;
   readonly publicUrl: URL;
+  readonly publicGrpc: GrpcAddress;
 
   constructor(settings: Settings) {
     const address = (name: string, byDefault: string) => ({
@@ -40,7 +45,20 @@ export class DoorSettings {
     });
     this.http = address('HTTP_LISTEN', '127.0.0.1:7400');
     this.grpc = address('GRPC_LISTEN', '127.0.0.1:7401');
-    this.publicUrl = settings.read('PUBLIC_URL', origin.prefault(urlOf(this.http)));
+    this.certificate = readCertificate(settings);
+    const ownUrl = `${this.certificate ? 'https' : 'http'}://${reachedAt(this.http)}`;
+    this.publicUrl = settings.read('PUBLIC_URL', origin.prefault(ownUrl));
+
+    const named = settings.read('PUBLIC_GRPC_ADDRESS', hostAndPort.optional());
+    const host =
+      isWildcard(this.grpc.host) || (this.certificate && !isLoopback(this.grpc.host))
+        ? this.publicUrl.hostname.replace(/[[\]]/g, '')
+        : this.grpc.host;
+    const outside = named ?? { host, port: this.grpc.port };
+    const local = isLoopback(outside.host);
+    // An address that the operator names is taken to be that of a proxy with TLS.
+    const insecure = !local && !named && !this.certificate;
+    this.publicGrpc = { address: reachedAt(outside), local, insecure };
   }
 
   /** The code goes in the fragment, which a browser sends to no server. */
@@ -49,7 +67,9 @@ export class DoorSettings {
   }
 }
 
-function urlOf({ host, port }: Address): string {
-  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
-  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+const isWildcard = (host: string) => host === '0.0.0.0' || host === '::';
+
+function reachedAt({ host, port }: Omit<Address, 'setting'>): string {
+  if (isWildcard(host)) return `127.0.0.1:${port}`;
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }

@@ -23,8 +23,8 @@ export class Door implements OnApplicationBootstrap, BeforeApplicationShutdown {
     forwarder: Forwarder,
   ) {
     const api = readApi();
-    this.http = httpListener(api, forwarder, settings.publicUrl);
-    this.grpc = grpcListener(api, forwarder);
+    this.http = httpListener(api, forwarder, settings);
+    this.grpc = grpcListener(api, forwarder, settings.certificate);
   }
 
   async onApplicationBootstrap(): Promise<void> {

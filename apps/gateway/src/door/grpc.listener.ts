@@ -1,9 +1,10 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Server, ServerCredentials, type ServerDuplexStream } from '@grpc/grpc-js';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { Refusal, statusOfRefusal } from '#rpc';
+import { createServer, type Socket } from 'node:net';
+import { isLoopback, Refusal, statusOfRefusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES, nameOf, streamsRequests } from './api.js';
+import type { Certificate } from './certificate.settings.js';
 import type { Forwarder } from './forwarder.js';
 import { Listener } from './listener.js';
 
@@ -12,8 +13,41 @@ type Call = ServerDuplexStream<Uint8Array, Uint8Array> & { request?: Uint8Array 
 
 const unchanged = (bytes: Buffer) => bytes;
 
-/** gRPC for the CLI, runners and other programs. Messages pass through without being decoded. */
-export function grpcListener(api: DescMethod[], forwarder: Forwarder): Listener {
+/** The first byte of a TLS connection. */
+const TLS_HANDSHAKE = 0x16;
+const FIRST_BYTE_MS = 20_000;
+
+/**
+ * gRPC for the CLI, runners and other programs. Messages pass through without being decoded.
+ * With a certificate it still takes plain calls from loopback, by which no certificate names it.
+ */
+export function grpcListener(
+  api: DescMethod[],
+  forwarder: Forwarder,
+  certificate?: Certificate,
+): Listener {
+  const grpc = serverOf(api, (call, method) => void answer(call, method, forwarder));
+  // With a socket of our own, a busy port is an error with a code, and gRPC prints nothing.
+  const plain = grpc.createConnectionInjector(ServerCredentials.createInsecure());
+  if (!certificate) return new Listener(createServer((socket) => plain.injectConnection(socket)));
+
+  const pair = { cert_chain: certificate.cert, private_key: certificate.key };
+  const secure = grpc.createConnectionInjector(ServerCredentials.createSsl(null, [pair]));
+  const refusing = serverOf(api, demandTls).createConnectionInjector(
+    ServerCredentials.createInsecure(),
+  );
+  const sort = async (socket: Socket) => {
+    await once(socket, 'readable', { signal: AbortSignal.timeout(FIRST_BYTE_MS) });
+    const first = socket.read() as Buffer | null;
+    if (!first) return void socket.destroy();
+    socket.unshift(first);
+    const unencrypted = isLoopback(socket.remoteAddress ?? '') ? plain : refusing;
+    (first[0] === TLS_HANDSHAKE ? secure : unencrypted).injectConnection(socket);
+  };
+  return new Listener(createServer((socket) => void sort(socket).catch(() => socket.destroy())));
+}
+
+function serverOf(api: DescMethod[], handle: (call: Call, method: DescMethod) => void): Server {
   const grpc = new Server({
     'grpc.max_receive_message_length': LARGEST_REQUEST_BYTES,
     // Ends the stream of a runner that has vanished. grpc-js itself accepts pings at any rate.
@@ -21,13 +55,22 @@ export function grpcListener(api: DescMethod[], forwarder: Forwarder): Listener 
     'grpc.keepalive_timeout_ms': 20_000,
   });
   for (const method of api) {
-    const handle = (call: Call) => void answer(call, method, forwarder);
     const kind = streamsRequests(method) ? 'bidi' : 'serverStream';
-    grpc.register(`/${nameOf(method)}`, handle, unchanged, unchanged, kind);
+    grpc.register(
+      `/${nameOf(method)}`,
+      (call: Call) => handle(call, method),
+      unchanged,
+      unchanged,
+      kind,
+    );
   }
-  // With a socket of our own, a busy port is an error with a code, and gRPC prints nothing.
-  const injector = grpc.createConnectionInjector(ServerCredentials.createInsecure());
-  return new Listener(createServer((socket) => injector.injectConnection(socket)));
+  return grpc;
+}
+
+function demandTls(call: Call): void {
+  const sentence =
+    'This server takes calls from other machines only over TLS; leave out --insecure or YARDMASTER_INSECURE.';
+  call.emit('error', statusOfRefusal(new Refusal('FAILED_PRECONDITION', 'TLS', sentence)));
 }
 
 async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Promise<void> {

@@ -2,8 +2,10 @@ import type { DescMethod } from '@bufbuild/protobuf';
 import express from 'express';
 import helmet from 'helmet';
 import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { packagePath } from '#installation';
 import { connectHandler } from './connect.handler.js';
+import type { DoorSettings } from './door.settings.js';
 import type { Forwarder } from './forwarder.js';
 import { Listener } from './listener.js';
 import { knownHostsOnly, ownPagesOnly } from './site.guard.js';
@@ -13,12 +15,16 @@ import { webRoutes } from './web.routes.js';
  * The web app and the Connect API. It sets no cookie: a cookie for 127.0.0.1 would go to every
  * port there, agents' dev servers included. The app sends its login as a header instead.
  */
-export function httpListener(api: DescMethod[], forwarder: Forwarder, publicUrl: URL): Listener {
+export function httpListener(
+  api: DescMethod[],
+  forwarder: Forwarder,
+  { publicUrl, certificate }: DoorSettings,
+): Listener {
   const app = express()
     .use(securityHeaders(publicUrl), knownHostsOnly(publicUrl))
     .post(/.*/, ownPagesOnly(publicUrl), connectHandler(api, forwarder))
     .use(webRoutes(packagePath('dist/web')));
-  return new Listener(createServer(app));
+  return new Listener(certificate ? createTlsServer(certificate, app) : createServer(app));
 }
 
 function securityHeaders({ protocol }: URL) {

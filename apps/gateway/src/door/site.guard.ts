@@ -16,9 +16,9 @@ export function knownHostsOnly(publicUrl: URL): RequestHandler {
 
 /** Another port of the same host is "same-site" to a browser, and may be an agent's dev server. */
 export function ownPagesOnly(publicUrl: URL): RequestHandler {
-  return ({ headers }, response, next) => {
+  return ({ headers, protocol }, response, next) => {
     const { host, origin = publicUrl.origin, 'sec-fetch-site': site = 'same-origin' } = headers;
-    const ownOrigin = origin === publicUrl.origin || origin === `http://${host}`;
+    const ownOrigin = origin === publicUrl.origin || origin === `${protocol}://${host}`;
     if (ownOrigin && (site === 'same-origin' || site === 'none')) return next();
     const sentence =
       'A page of another site cannot call this API; call it from a server, with a key.';

@@ -5,7 +5,8 @@ import { Attempt } from './attempt.js';
 
 /** Every attempt that this runner has not yet finished with. */
 export class Attempts {
-  private readonly all = new Map<string, { attempt: Attempt; done: Promise<void> }>();
+  private readonly all = new Map<string, { attempt: Attempt; card: string; done: Promise<void> }>();
+  private readonly clearings = new Map<string, Promise<void>>();
 
   constructor(
     private readonly machine: Machine,
@@ -32,6 +33,19 @@ export class Attempts {
     this.all.get(instruction.attempt)?.attempt.instruct(instruction);
   }
 
+  /** Resolves once there is no attempt left, counting those that come meanwhile. */
+  async finished(): Promise<void> {
+    while (this.all.size > 0) await Promise.all([...this.all.values()].map(({ done }) => done));
+  }
+
+  /** Clears a card's files unless it has an attempt. One that arrives meanwhile waits. */
+  async ifIdle(card: string, clear: () => Promise<void>): Promise<void> {
+    if ([...this.all.values()].some((each) => each.card === card)) return;
+    const clearing = clear().finally(() => this.clearings.delete(card));
+    this.clearings.set(card, clearing);
+    await clearing;
+  }
+
   /** Lets go of every attempt, and leaves its holder at work. */
   async leave(): Promise<void> {
     await Promise.all([...this.all.values()].map(({ attempt, done }) => (attempt.leave(), done)));
@@ -39,7 +53,10 @@ export class Attempts {
 
   private begin(folder: AttemptFolder): void {
     const attempt = new Attempt(folder, this.machine, this.onChange);
-    const done = attempt.run().finally(() => this.all.delete(folder.id));
-    this.all.set(folder.id, { attempt, done });
+    const { card } = folder.job;
+    const done = Promise.allSettled([this.clearings.get(card)])
+      .then(() => attempt.run())
+      .finally(() => this.all.delete(folder.id));
+    this.all.set(folder.id, { attempt, card, done });
   }
 }

@@ -1,0 +1,90 @@
+import type { Command } from 'commander';
+import {
+  OverviewServiceDefinition,
+  type QueuedJob,
+  RunnerWork,
+} from '#contracts/dispatcher/v1/overview';
+import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
+import { client } from '../api/client.js';
+import { allPages } from '../api/pages.js';
+import { print } from '../terminal/output.js';
+import { localTime, table } from '../terminal/text.js';
+
+type RunnerAtWork = Runner & { work: RunnerWork };
+
+const fleet = () => client(FleetServiceDefinition);
+const overview = () => client(OverviewServiceDefinition);
+
+export function addFleetCommands(group: Command): void {
+  group
+    .command('list')
+    .description('list the runners and their work')
+    .action(async () => print(await readRunners(), runnerTable));
+
+  group
+    .command('queue')
+    .description('list the queued jobs, and why each waits')
+    .action(async () => {
+      print(await allPages('jobs', (page) => overview().listQueue(page)), queueTable);
+    });
+
+  group
+    .command('drain <runner>')
+    .description('give a runner, by name or id, no new job')
+    .option('--undo', 'let it take jobs again')
+    .action(async (runner: string, { undo }: { undo?: boolean }) => {
+      print(await fleet().drainRunner({ runner, undo }), ({ name }) =>
+        undo ? `${name} takes jobs again.` : `${name} finishes its jobs and takes no new one.`,
+      );
+    });
+
+  group
+    .command('revoke <runner>')
+    .description('remove a runner, by name or id, from the fleet at once')
+    .action(async (runner: string) => {
+      const revoked = await fleet().revokeRunner({ runner });
+      print(revoked, ({ name }) => `${name} is revoked, and its jobs go to other runners.`);
+    });
+}
+
+async function readRunners(): Promise<RunnerAtWork[]> {
+  const runners = await allPages('runners', (page) => fleet().listRunners(page));
+  const busy = new Map((await overview().listWork({})).runners.map((each) => [each.runner, each]));
+  return runners.map((runner) => ({
+    ...runner,
+    work: busy.get(runner.id) ?? RunnerWork.create({ runner: runner.id }),
+  }));
+}
+
+function runnerTable(runners: RunnerAtWork[]): string {
+  if (runners.length === 0) return 'No runner has enrolled; `yardmaster runner token` begins that.';
+  const rows = runners.map((runner) => {
+    const { id, name, work, advertisement: offer } = runner;
+    return [
+      name,
+      id,
+      offer?.version,
+      offer && `${work.rounds}/${offer.roundSlots}`,
+      offer && `${work.checks}/${offer.checkSlots}`,
+      work.jobs.map(({ card }) => card).join(','),
+      offer?.tags.join(','),
+      offer?.programs.flatMap((program) => (program.problem ? [] : program.name)).join(','),
+      stateOf(runner),
+    ];
+  });
+  const head = ['NAME', 'ID', 'VERSION', 'ROUNDS', 'CHECKS', 'WORK', 'TAGS', 'PROGRAMS', 'STATE'];
+  return table([head, ...rows]);
+}
+
+function stateOf({ connected, draining, changeTime, advertisement, work }: RunnerAtWork): string {
+  if (!connected)
+    return `${draining ? 'drained, ' : ''}not connected since ${localTime(changeTime)}`;
+  if (draining) return work.rounds + work.checks > 0 ? 'draining' : 'drained';
+  return advertisement?.unavailable ?? 'connected';
+}
+
+function queueTable(jobs: QueuedJob[]): string {
+  if (jobs.length === 0) return 'No job is waiting.';
+  const rows = jobs.map(({ card, kind, place, message }) => [card, kind, place, message]);
+  return table([['CARD', 'KIND', 'PLACE', 'WHY IT WAITS'], ...rows]);
+}

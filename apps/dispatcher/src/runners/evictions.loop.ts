@@ -1,0 +1,75 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { Result } from '#contracts/dispatcher/v1/job';
+import { Database } from '#database';
+import { Loop } from '#loop';
+import { Logger } from '#telemetry';
+import { Attempts, type HeldAttempt } from '../attempts/attempts.service.js';
+import { ended, JobStore } from '../jobs/job.store.js';
+import { Presence } from './presence.store.js';
+
+/** A revocation wakes the loop. This is for a job that names its runner only afterwards. */
+const SWEEP_MS = 10_000;
+
+const REVOKED = '(SELECT runner FROM standing WHERE revoked)';
+
+/** Takes from revoked runners their streams and their jobs, without waiting for a lease. */
+@Injectable()
+export class Evictions implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly loop: Loop;
+
+  constructor(
+    private readonly database: Database,
+    private readonly presence: Presence,
+    private readonly attempts: Attempts,
+    private readonly jobs: JobStore,
+    logger: Logger,
+  ) {
+    this.loop = new Loop(() => this.evict(), {
+      periodMs: SWEEP_MS,
+      onError: (err) => logger.warn({ err }, 'A revoked runner could not be relieved of its jobs'),
+    });
+  }
+
+  readonly wake = (): void => this.loop.wake();
+
+  onApplicationBootstrap(): void {
+    this.wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.loop.stop();
+  }
+
+  /** Streams first, so that a lost job is not given back to the runner that lost it. */
+  private async evict(): Promise<void> {
+    const { manager } = this.database;
+    const linked = await manager.query<{ id: string; link: string }[]>(
+      `SELECT id, link FROM runner WHERE link IS NOT NULL AND id IN ${REVOKED}`,
+    );
+    for (const { id, link } of linked) await this.presence.leave(id, link);
+
+    const held = await manager.query<HeldAttempt[]>(
+      `SELECT id, job, runner FROM attempt WHERE state = 'live' AND runner IN ${REVOKED}`,
+    );
+    for (const attempt of held) await this.attempts.lose(attempt);
+
+    const stranded = await manager.query<{ id: string }[]>(
+      `SELECT id FROM job WHERE state = 'queued' AND required_runner IN ${REVOKED}`,
+    );
+    for (const { id } of stranded) await this.giveUp(id);
+  }
+
+  private giveUp(id: string): Promise<void> {
+    const summary =
+      'The only runner that could do this has left the fleet; what it held is still in its folder.';
+    return this.database.transaction(async (tx) => {
+      const job = await this.jobs.lock(tx, id);
+      if (job.state !== 'queued') return;
+      await this.jobs.change(tx, job, ended({ result: Result.STOPPED, summary }));
+    });
+  }
+}

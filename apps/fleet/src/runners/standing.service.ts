@@ -1,0 +1,89 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { LessThan } from 'typeorm';
+import { Outbox, topics } from '#bus';
+import type { Runner } from '#contracts/fleet/v1/fleet';
+import { Database, type Transaction } from '#database';
+import { Loop } from '#loop';
+import { Refusal } from '#rpc';
+import { Settings } from '#service';
+import { Logger } from '#telemetry';
+import { runnerOf, RunnerRow } from './runner.entity.js';
+
+const BATCH = 200;
+const lock = { mode: 'pessimistic_write' } as const;
+
+/** How a machine leaves: drained for a while, revoked by an admin, or forgotten. */
+@Injectable()
+export class Standing implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly forgetting: Loop;
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+    settings: Settings,
+    logger: Logger,
+  ) {
+    const afterMs = settings.period('FORGET_RUNNER', 24 * 3_600_000);
+    this.forgetting = new Loop(() => this.forget(new Date(Date.now() - afterMs)), {
+      periodMs: settings.period('FORGET_SWEEP', 60_000),
+      onError: (err) => logger.warn({ err }, 'Runners that are gone could not be forgotten'),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.forgetting.wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.forgetting.stop();
+  }
+
+  setDraining(idOrName: string, draining: boolean): Promise<Runner> {
+    return this.database.transaction(async (tx) => {
+      const row = await find(tx, idOrName);
+      await tx.update(RunnerRow, row.id, { draining });
+      const standing = { runner: row.id, draining, revoked: false };
+      await this.outbox.put(tx, topics.runnerStanding, standing, { live: draining });
+      return runnerOf({ ...row, draining });
+    });
+  }
+
+  revoke(idOrName: string): Promise<Runner> {
+    return this.database.transaction(async (tx) => {
+      const row = await find(tx, idOrName);
+      await this.remove(tx, row);
+      return runnerOf({ ...row, connected: false });
+    });
+  }
+
+  private forget(goneSince: Date): Promise<number | undefined> {
+    return this.database.transaction(async (tx) => {
+      const where = { ephemeral: true, connected: false, changeTime: LessThan(goneSince) };
+      const gone = await tx.find(RunnerRow, { where, order: { id: 'ASC' }, take: BATCH, lock });
+      for (const row of gone) await this.remove(tx, row);
+      return gone.length === BATCH ? 0 : undefined;
+    });
+  }
+
+  private async remove(tx: Transaction, { id }: RunnerRow): Promise<void> {
+    await tx.delete(RunnerRow, id);
+    const standing = { runner: id, draining: false, revoked: true };
+    await this.outbox.put(tx, topics.runnerStanding, standing, { live: false });
+  }
+}
+
+async function find(tx: Transaction, idOrName: string): Promise<RunnerRow> {
+  const where = [{ id: idOrName }, { name: idOrName }];
+  const [row, namesake] = await tx.find(RunnerRow, { where, take: 2, lock });
+  if (!row) {
+    const sentence = `There is no runner "${idOrName}"; \`yardmaster runner list\` shows them.`;
+    throw new Refusal('NOT_FOUND', 'NO_RUNNER', sentence);
+  }
+  if (!namesake) return row;
+  const sentence = `Several runners are called "${idOrName}"; use an id from \`yardmaster runner list\`.`;
+  throw new Refusal('INVALID_ARGUMENT', 'AMBIGUOUS', sentence);
+}

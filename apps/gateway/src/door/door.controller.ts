@@ -1,0 +1,13 @@
+import { DoorServiceDefinition, type GrpcAddress } from '#contracts/gateway/v1/door';
+import { Allow, type Handlers, Serves } from '#service';
+import { DoorSettings } from './door.settings.js';
+
+@Serves(DoorServiceDefinition)
+export class DoorController implements Handlers<DoorServiceDefinition> {
+  constructor(private readonly settings: DoorSettings) {}
+
+  @Allow({ person: true, key: true })
+  getGrpcAddress(): Promise<GrpcAddress> {
+    return Promise.resolve(this.settings.publicGrpc);
+  }
+}

@@ -1,0 +1,64 @@
+import { type ChannelCredentials, credentials } from '@grpc/grpc-js';
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { Refusal } from './refusal.js';
+
+export interface Trust {
+  /** A PEM file with the authority that signed the server's certificate. Unset, Node's own list. */
+  ca?: string;
+  insecure?: boolean;
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|(::ffff:)?127(\.\d+){3}|::1|\[::1\])$/i.test(host);
+}
+
+/** TLS, unless the operator says otherwise or the address is loopback and names no authority. */
+export function credentialsFor(address: string, { ca, insecure }: Trust): ChannelCredentials {
+  if (ca && insecure) {
+    const sentence = 'A CA is for TLS, which "insecure" turns off; set only one of the two.';
+    throw new Refusal('INVALID_ARGUMENT', 'CA', sentence);
+  }
+  if (ca) return credentials.createSsl(readAuthority(ca));
+  const plain = insecure || isLoopback(address.replace(/:\d+$/, ''));
+  return plain ? credentials.createInsecure() : credentials.createSsl();
+}
+
+/** TLS itself passes over a file that holds no certificate, and then blames the server. */
+function readAuthority(path: string): Buffer {
+  try {
+    const pem = readFileSync(path);
+    new X509Certificate(pem.toString());
+    return pem;
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    const cause = syscall ? `cannot be read (${code})` : 'holds no certificate';
+    const sentence = `The CA file ${path} ${cause}; name a PEM file with the authority that signed the server's certificate.`;
+    throw new Refusal('INVALID_ARGUMENT', 'CA', sentence);
+  }
+}
+
+/** gRPC hands on only the text of what went wrong in a handshake. */
+const HANDSHAKE_FAILURES: [RegExp, string][] = [
+  [
+    /certificate has expired|certificate is not yet valid/i,
+    "has a certificate that is out of date; renew it, or correct this machine's clock",
+  ],
+  [
+    /does not match certificate/i,
+    'has a certificate for another name; call it by a name that is in the certificate',
+  ],
+  [
+    /self.signed certificate|unable to (verify|get)|certificate signature/i,
+    "has a certificate that this machine does not trust; name its authority's PEM file with --ca for a runner, or YARDMASTER_CA for other commands",
+  ],
+  [
+    /wrong version number|packet length too long/i,
+    'does not speak TLS; give it YARDMASTER_TLS_CERT and YARDMASTER_TLS_KEY or, on a network that you trust, use no CA and --insecure for a runner, or YARDMASTER_INSECURE=true for other commands',
+  ],
+];
+
+/** Ends a sentence that begins with the peer's name. */
+export function handshakeFailure(details: string): string | undefined {
+  return HANDSHAKE_FAILURES.find(([sign]) => sign.test(details))?.[1];
+}
