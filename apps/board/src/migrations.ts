@@ -13,6 +13,8 @@ export const migrations: Migration[] = [
         auto_merge boolean NOT NULL,
         merge_unchecked boolean NOT NULL,
         human_review boolean NOT NULL,
+        ask_first boolean NOT NULL,
+        budgets jsonb NOT NULL,
         tags text[] NOT NULL,
         sample boolean NOT NULL,
         creator text NOT NULL,
@@ -61,6 +63,8 @@ export const migrations: Migration[] = [
         waiting_reason text,
         waiting_message text,
         parked_for text,
+        needs text,
+        spending jsonb NOT NULL,
         actions text[] NOT NULL,
         look_again_at timestamptz
       );
@@ -99,6 +103,8 @@ export const migrations: Migration[] = [
         summary text NOT NULL,
         heard integer NOT NULL,
         waits_for_resource boolean NOT NULL,
+        limited_until timestamptz,
+        asked_at timestamptz,
         settled boolean NOT NULL,
         runner text,
         session text,
@@ -117,21 +123,36 @@ export const migrations: Migration[] = [
         text text NOT NULL,
         move jsonb,
         message integer,
+        reply jsonb,
         request_id text,
         time timestamptz NOT NULL
       );
       CREATE INDEX ON history (card, id);
 
       CREATE TABLE questions (
-        id uuid PRIMARY KEY,
         card text COLLATE "C" NOT NULL REFERENCES cards,
+        id text NOT NULL,
+        round uuid,
+        kind text NOT NULL,
         author jsonb NOT NULL,
         text text NOT NULL,
         options text[] NOT NULL,
         answer text,
+        allowed boolean,
         answered_by jsonb,
-        created_at timestamptz NOT NULL
+        withdrawn boolean NOT NULL,
+        created_at timestamptz NOT NULL,
+        PRIMARY KEY (card, id)
       );
-      CREATE INDEX ON questions (card);`,
+
+      CREATE TABLE spending (
+        project text COLLATE "C" NOT NULL REFERENCES projects,
+        day date NOT NULL,
+        tokens float8 NOT NULL,
+        cost_usd numeric NOT NULL,
+        rounds integer NOT NULL,
+        rounds_of_unknown_cost integer NOT NULL,
+        PRIMARY KEY (project, day)
+      );`,
   },
 ];

@@ -90,15 +90,16 @@ export async function openBoard() {
       summary = '',
       commit = undefined,
       heard = brief.lastMessage,
+      usage = undefined,
     } = {}) {
       await report({
         state: JobState.ENDED,
-        progress: { commit, heardMessage: heard },
+        progress: { commit, heardMessage: heard, usage },
         outcome: { result, summary },
       });
       await until(() => !jobsOf(card).some((each) => each.id === id));
     }
-    return { ...round, job, tools, brief: brief.text, end };
+    return { ...round, job, tools, brief: brief.text, report, end };
   }
 
   return {

@@ -25,4 +25,6 @@ export * from './model/work.js';
 export * from './model/workflow.js';
 export { queueOrder } from './queue-order.js';
 export { briefLength } from './rounds/brief-limit.js';
+export { periodOf, spentBy, usedUp } from './rounds/budgets.js';
 export * from './rounds/requirements.js';
+export { answerDeadline } from './rules/live-rounds.js';

@@ -1,5 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Spending } from '#contracts/board/v1/card';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
+import type { Role } from '#identity';
 import type {
   Action,
   Assignee,
@@ -54,6 +56,7 @@ export class CardEntity implements Card {
   /** Counted on the root of a family only. */
   @Column('integer') familyRounds!: number;
   @Column('jsonb', { nullable: true }) pullRequest!: PullRequest | null;
+  @Column('jsonb') spending!: Spending;
   @Column('jsonb') worktrees!: Worktree[];
 
   // What the rules last concluded, kept so that lists and other cards' rules need not ask again.
@@ -66,6 +69,8 @@ export class CardEntity implements Card {
   @Column('text', { nullable: true }) waitingReason!: string | null;
   @Column('text', { nullable: true }) waitingMessage!: string | null;
   @Column('text', { nullable: true }) parkedFor!: ParkReason | null;
+  /** The least role of the person who is needed, if one is. */
+  @Column('text', { nullable: true }) needs!: Role | null;
   @Column('text', { array: true }) actions!: Action[];
   @Column('timestamptz', { nullable: true }) lookAgainAt!: Date | null;
 

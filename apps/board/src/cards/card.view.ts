@@ -27,6 +27,7 @@ export function faceOf(card: CardEntity): Card {
       pullRequest && pullRequest.branch === course.branch
         ? { ...pullRequest, conflict: pullRequest.conflicts.length > 0 }
         : undefined,
+    spending: card.spending,
     rollup: card.rollup ?? undefined,
     createTime: card.createdAt,
     closeTime: card.closedAt ?? undefined,

@@ -5,6 +5,7 @@ import { type Hand, isWithinReach } from '../deciding/hand.js';
 import { OpenCard } from '../deciding/open-card.js';
 import { ProjectEntity } from '../projects/project.entity.js';
 import { forbidden, overLimit } from '../refusals.js';
+import { spendingOf } from '../spending/ledger.js';
 import { checkAssignee } from './assignees.service.js';
 import { CardEntity } from './card.entity.js';
 import * as fields from './fields.js';
@@ -65,6 +66,7 @@ export async function createCard(
     course: { ...newCourse(column.slug), plan },
     openQuestions: 0,
     familyRounds: 0,
+    spending: spendingOf([]),
     worktrees: [],
   });
   await checkLinks(tx, card);

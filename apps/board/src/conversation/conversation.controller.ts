@@ -6,7 +6,8 @@ import { Allow, type Handlers, noSuchCard, readers, Serves, writers } from '#ser
 import { CardEntity } from '../cards/card.entity.js';
 import { CommandsService } from '../cards/commands.service.js';
 import type { Writer } from '../deciding/hand.js';
-import { answerQuestion, askQuestion, createComment } from './conversation.js';
+import { answerQuestion } from './answer.js';
+import { askQuestion, createComment } from './conversation.js';
 import { HistoryEntity } from './history.entity.js';
 
 @Serves(api.ConversationServiceDefinition)

@@ -1,12 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { HistoryEntry, Question } from '#contracts/board/v1/card';
-import type {
-  AnswerQuestionRequest,
-  AskQuestionRequest,
-  CreateCommentRequest,
-} from '#contracts/board/v1/card_service';
-import { Refusal } from '#rpc';
-import { afterAnswer, afterComment } from '#workflow';
+import type { AskQuestionRequest, CreateCommentRequest } from '#contracts/board/v1/card_service';
+import { afterComment } from '#workflow';
 import { readList, readRequestId, readText } from '../cards/fields.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
@@ -52,6 +47,8 @@ export async function askQuestion(
   const question = board.tx.create(QuestionEntity, {
     id: randomUUID(),
     card: card.key,
+    kind: 'question',
+    withdrawn: false,
     author: hand.author,
     text: readText(request.text, 'A question', { required: true }),
     options: readList(request.options, 'options'),
@@ -62,38 +59,4 @@ export async function askQuestion(
   open.record(hand.author, 'question', question.text);
   await board.settle(open);
   return question.toMessage();
-}
-
-export async function answerQuestion(
-  board: BoardTransaction,
-  hand: Hand,
-  request: AnswerQuestionRequest,
-): Promise<Question> {
-  const answer = readText(request.answer, 'An answer', { required: true });
-  const open = await takeUp(board, request.card, hand);
-  const { card, situation } = open;
-  const question = await findOpenQuestion(board, request);
-  Object.assign(question, { answer, answeredBy: hand.author });
-  await board.tx.save(question);
-  situation.facts.openQuestions = --card.openQuestions;
-  const asker = question.author.kind === 'agent' ? question.author.name : undefined;
-  const message = open.steer(afterAnswer(situation, hand.actor, asker));
-  open.record(hand.author, 'answer', answer, { message });
-  await board.settle(open);
-  return question.toMessage();
-}
-
-async function findOpenQuestion(
-  { tx }: BoardTransaction,
-  { card, question: id }: AnswerQuestionRequest,
-) {
-  const all = await tx.find(QuestionEntity, { where: { card }, order: { createdAt: 'ASC' } });
-  const question = id
-    ? all.find((each) => each.id === id)
-    : (all.find(({ answer }) => answer === null) ?? all.at(-1));
-  if (!question)
-    throw new Refusal('NOT_FOUND', 'NO_QUESTION', `${card} has no such question; comment instead.`);
-  if (!question.answeredBy) return question;
-  const sentence = `${question.answeredBy.name} has answered that already; add yours as a comment.`;
-  throw new Refusal('FAILED_PRECONDITION', 'ANSWERED', sentence);
 }

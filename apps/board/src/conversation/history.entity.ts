@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import { type Author, HistoryEntry, type Move } from '#contracts/board/v1/card';
+import type { Reply } from '#contracts/board/v1/round';
 
 export type HistoryKind =
   | 'created'
@@ -24,6 +25,7 @@ export class HistoryEntity {
   @Column('jsonb', { nullable: true }) move!: Move | null;
   /** Its number among the messages for the card's agents, if it was one. */
   @Column('integer', { nullable: true }) message!: number | null;
+  @Column('jsonb', { nullable: true }) reply!: Reply | null;
   @Column('text', { nullable: true }) requestId!: string | null;
   @Column('timestamptz') time!: Date;
 

@@ -4,6 +4,7 @@ import { noSuchCard } from '#service';
 import { affectedBy } from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { changeOf } from '../changes/change.js';
+import { needOf } from '../conversation/need.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { wantedJobsOf } from '../rounds/wanted-jobs.js';
 import { outlineOf } from './conclusion.js';
@@ -33,6 +34,7 @@ export class BoardTransaction {
   /** Decides the card, saves it, tells the other services, and notes whom else it affects. */
   async settle(open: OpenCard): Promise<void> {
     const { card, situation, before } = open;
+    const needed = card.needs;
     const decision = await open.advance();
     if (await open.save()) this.changedCards.add(card.key);
 
@@ -45,6 +47,9 @@ export class BoardTransaction {
       await this.outbox.put(this.tx, topics.change, change, {
         live: card.unmerged && !card.archived,
       });
+    if (needed ?? card.needs) {
+      await this.outbox.put(this.tx, topics.need, await needOf(this.tx, card), { live: false });
+    }
 
     for (const kin of affectedBy(before, outlineOf(situation))) {
       this.reconsider(await keysOfKin(this.tx, kin, card, before));

@@ -7,7 +7,7 @@ import { encode } from '#rpc';
 import { noSuchProject, Settings } from '#service';
 import { ProjectEntity } from '../projects/project.entity.js';
 import { BoardTransaction } from './board-transaction.js';
-import { Situations } from './situations.js';
+import { type Periods, Situations } from './situations.js';
 
 type Work<T> = (board: BoardTransaction) => Promise<T>;
 
@@ -19,7 +19,7 @@ const MOST_CARDS_NAMED = 1000;
 /** The one way to change anything on a board. */
 @Injectable()
 export class BoardService {
-  private readonly retryPauseMs: number;
+  private readonly periods: Periods;
 
   constructor(
     private readonly database: Database,
@@ -27,7 +27,10 @@ export class BoardService {
     private readonly bus: Bus,
     settings: Settings,
   ) {
-    this.retryPauseMs = settings.period('RETRY_PAUSE', 5000);
+    this.periods = {
+      retryPauseMs: settings.period('RETRY_PAUSE', 5000),
+      answerWaitMs: settings.period('ANSWER_WAIT', 600_000),
+    };
   }
 
   change<T>(project: string, work: Work<T>): Promise<T> {
@@ -53,7 +56,7 @@ export class BoardService {
   }
 
   situations(project: ProjectEntity, db: EntityManager = this.database.manager): Situations {
-    return new Situations(db, project, this.retryPauseMs);
+    return new Situations(db, project, this.periods);
   }
 
   private announce({ project, changedCards, projectChanged }: BoardTransaction): void {

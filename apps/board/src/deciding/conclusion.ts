@@ -15,6 +15,7 @@ import {
   wipPlaceHeld,
   withRole,
 } from '#workflow';
+import { roleNeeded } from '../conversation/need.js';
 import type { CardSituation } from './situations.js';
 
 /** Writes onto the card what follows from the decision on which it has come to rest. */
@@ -36,6 +37,7 @@ export function conclude(situation: CardSituation, decision: Decision): void {
   card.rollup = rollupOf(situation);
   card.wipClass = place?.class ?? null;
   card.wipPlace = place?.key ?? null;
+  card.needs = roleNeeded(card);
   card.worktrees = card.worktrees.map(({ runner, cleanup }) =>
     needsWorktree(situation) ? { runner } : { runner, cleanup: cleanup ?? randomUUID() },
   );

@@ -3,14 +3,17 @@ import type { PullRequest } from '#contracts/release/v1/pull_request';
 import {
   type Facts,
   LIVE_PHASES,
+  periodOf,
   type PullRequestFacts,
   type Relative,
   type Situation,
+  type Spent,
   type WipClass,
 } from '#workflow';
 import type { CardEntity } from '../cards/card.entity.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { RoundEntity } from '../rounds/round.entity.js';
+import { spendingSince } from '../spending/ledger.js';
 
 export interface RelativeRow extends Relative {
   title: string;
@@ -27,12 +30,14 @@ export interface CardSituation extends Situation {
 export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
   rollup, parent, dependencies, family_rounds AS "familyRounds"`;
 
+export type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
+
 /** Reads what the rules need to know of cards, in the same few queries however many there are. */
 export class Situations {
   constructor(
     private readonly db: EntityManager,
     private readonly project: ProjectEntity,
-    private readonly retryPauseMs: number,
+    private readonly periods: Periods,
   ) {}
 
   async of(card: CardEntity): Promise<CardSituation> {
@@ -50,14 +55,9 @@ export class Situations {
     const known = await this.ancestorsAndDependencies(cards);
     const liveFilers = await this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? []));
     const wip = await this.wipPlaces();
-    const { workflow, autoMerge, mergeUnchecked, humanReview, tags } = this.project;
-    const settings = {
-      autoMerge,
-      mergeUnchecked,
-      humanReview,
-      tags,
-      retryPauseMs: this.retryPauseMs,
-    };
+    const projectSpent = await this.spent();
+    const { workflow, autoMerge, mergeUnchecked, humanReview, tags, budgets } = this.project;
+    const settings = { autoMerge, mergeUnchecked, humanReview, tags, budgets, ...this.periods };
 
     return cards.map((card) => {
       card.rounds = roundsOf.get(card.key) ?? [];
@@ -77,6 +77,7 @@ export class Situations {
           stories: placesOfOthers(wip, card, 'stories'),
           epics: placesOfOthers(wip, card, 'epics'),
         },
+        projectSpent,
         settings,
       };
       return { workflow, card, family, facts, now: new Date() };
@@ -110,6 +111,12 @@ export class Situations {
     if (ids.length === 0) return [];
     const live = await this.db.findBy(RoundEntity, { id: In(ids), phase: In([...LIVE_PHASES]) });
     return live.map(({ id }) => id);
+  }
+
+  private async spent(): Promise<Spent | undefined> {
+    const { projectUsd, projectTokens, period } = this.project.budgets;
+    if (projectUsd === undefined && projectTokens === undefined) return undefined;
+    return spendingSince(this.db, this.project.key, periodOf(period, new Date()).start);
   }
 
   private async wipPlaces(): Promise<WipRow[]> {

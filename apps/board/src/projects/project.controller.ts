@@ -6,7 +6,9 @@ import { type Caller, type CallerOf, projectsOf } from '#identity';
 import { Mailbox } from '#loop';
 import { pageOf, readPage } from '#rpc';
 import { Allow, type Handlers, readers, Serves } from '#service';
+import { periodOf } from '#workflow';
 import { BoardService, changesChannel } from '../deciding/board.service.js';
+import { spendingSince } from '../spending/ledger.js';
 import { ProjectEntity } from './project.entity.js';
 import { ProjectService } from './project.service.js';
 
@@ -51,6 +53,18 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
   @Allow({ person: 'owner' })
   updateProject(request: api.UpdateProjectRequest) {
     return this.projects.update(request);
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async getSpending({ project }: api.GetSpendingRequest) {
+    await this.board.project(project);
+    const since = (time: Date) => spendingSince(this.database.manager, project, time);
+    const now = new Date();
+    return {
+      today: await since(now),
+      thisMonth: await since(periodOf('month', now).start),
+      total: await since(new Date(0)),
+    };
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Project } from '#contracts/board/v1/project';
-import type { Workflow } from '#workflow';
+import type { Budgets, Workflow } from '#workflow';
 
 export interface WorkflowEdit {
   /** The project's version after the latest change of the workflow. */
@@ -19,6 +19,8 @@ export class ProjectEntity {
   @Column('boolean') autoMerge!: boolean;
   @Column('boolean') mergeUnchecked!: boolean;
   @Column('boolean') humanReview!: boolean;
+  @Column('boolean') askFirst!: boolean;
+  @Column('jsonb') budgets!: Budgets;
   @Column('text', { array: true }) tags!: string[];
   @Column('boolean') sample!: boolean;
   @Column('text') creator!: string;

@@ -53,6 +53,8 @@ export class ProjectService {
       // Where it takes an approver to enter the auto-merge column, merging is what that move means.
       autoMerge: request.autoMerge ?? has(findColumn(workflow, workflow.autoMergeColumn), 'done'),
       humanReview: false,
+      askFirst: false,
+      budgets: undefined,
       tags: [],
     });
     const row = {

@@ -1,6 +1,7 @@
 import type { Project } from '#contracts/board/v1/project';
 import { readTags } from '../cards/fields.js';
 import { invalid, overLimit } from '../refusals.js';
+import { readBudgets } from '../spending/budgets.js';
 
 const LONGEST_NAME = 100;
 const LONGEST_COMMAND = 8192;
@@ -14,6 +15,8 @@ export const SETTINGS = [
   'autoMerge',
   'mergeUnchecked',
   'humanReview',
+  'askFirst',
+  'budgets',
   'tags',
 ] as const;
 
@@ -31,8 +34,8 @@ export function readCommand(given: string): string {
   );
 }
 
-export function readSettings(given: ProjectSettings): ProjectSettings {
-  const { maxRounds, autoMerge, mergeUnchecked, humanReview } = given;
+export function readSettings(given: ProjectSettings) {
+  const { maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst } = given;
   const name = given.name.replace(/\s+/g, ' ').trim();
   if (!name || name.length > LONGEST_NAME)
     throw invalid(`A project's name has 1 to ${LONGEST_NAME} characters.`);
@@ -40,9 +43,10 @@ export function readSettings(given: ProjectSettings): ProjectSettings {
     throw invalid(`A project runs 1 to ${MOST_ROUNDS} rounds at once, not ${maxRounds}.`);
   }
   return {
-    ...{ name, maxRounds, autoMerge, mergeUnchecked, humanReview },
+    ...{ name, maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst },
     setupCommand: readCommand(given.setupCommand),
     checkCommand: readCommand(given.checkCommand),
+    budgets: readBudgets(given.budgets),
     tags: readTags(given.tags),
   };
 }

@@ -87,7 +87,9 @@ function earlierRounds({ situation, round }: BriefSources): string {
 }
 
 function answers({ questions }: BriefSources): string {
+  // An action that was allowed has been taken, unless the round had to end before the answer came.
   return questions
+    .filter(({ allowed }, index) => !allowed || index === questions.length - 1)
     .flatMap(({ author, text, answer, answeredBy }) => [
       quoted(`${author.name} asked`, text),
       answer === null ? 'Not answered yet.' : quoted(`${answeredBy?.name} answered`, answer),

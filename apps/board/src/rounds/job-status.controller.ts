@@ -2,8 +2,10 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
 import { afterStop, isLive, type Phase } from '#workflow';
+import { syncRequests } from '../conversation/requests.js';
 import { BoardService } from '../deciding/board.service.js';
 import { type OpenCard, SYSTEM } from '../deciding/open-card.js';
+import { charge } from '../spending/charge.js';
 import type { RoundEntity } from './round.entity.js';
 import { OWNER } from './wanted-jobs.js';
 
@@ -22,6 +24,7 @@ const PHASE_OF_RESULT: Record<Result, Phase> = {
   [Result.NO_OUTCOME]: 'ended',
   [Result.FAILED]: 'failed',
   [Result.STOPPED]: 'stopped',
+  [Result.LIMITED]: 'failed',
 };
 
 /** Brings what the dispatcher says of a job onto its round or worktree. */
@@ -40,8 +43,12 @@ export class JobStatusController {
       this.board.changeIn(tx, status.project, async (board) => {
         const open = await board.open(status.card);
         const round = open.card.rounds.find(({ id }) => id === status.id);
-        if (round) updateRound(open, round, status);
-        else updateWorktree(open, status);
+        if (round) {
+          updateRound(open, round, status);
+          const running = status.state === JobState.RUNNING;
+          await syncRequests(tx, open, round, (running && status.progress?.requests) || []);
+          await charge(board, open);
+        } else updateWorktree(open, status);
         const saved = status.outcome?.savedRef;
         if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
         await board.settle(open);
@@ -68,6 +75,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   round.session = progress?.session ?? round.session;
   round.usage = progress?.usage ?? round.usage;
   round.waitsForResource = status.waitsForResource;
+  round.limitedUntil = status.limitedUntil ?? null;
   round.settled = status.state === JobState.ENDED;
   round.summary = outcome?.summary ?? '';
   if (round.kind === 'work') {

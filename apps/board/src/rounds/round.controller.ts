@@ -37,7 +37,10 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
     const [situation, { comments, moreComments }, questions] = await Promise.all([
       this.board.situations(project).of(card),
       this.latestComments(card.key),
-      db.find(QuestionEntity, { where: { card: card.key }, order: { createdAt: 'ASC' } }),
+      db.find(QuestionEntity, {
+        where: { card: card.key, withdrawn: false },
+        order: { createdAt: 'ASC' },
+      }),
     ]);
     const round = card.rounds.find(({ id }) => id === caller.id);
     if (!round)
@@ -63,6 +66,7 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
     return {
       messages: entries.map((entry) => ({
         number: entry.message ?? 0,
+        reply: entry.reply ?? undefined,
         text: quoted(`${authorOf(entry)} ${verb(entry)}`, entry.text),
       })),
     };

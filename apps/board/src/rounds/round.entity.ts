@@ -21,6 +21,8 @@ export class RoundEntity implements Round {
   @Column('text') summary!: string;
   @Column('integer') heard!: number;
   @Column('boolean') waitsForResource!: boolean;
+  @Column('timestamptz', { nullable: true }) limitedUntil!: Date | null;
+  @Column('timestamptz', { nullable: true }) askedAt!: Date | null;
   @Column('boolean') settled!: boolean;
   @Column('text', { nullable: true }) runner!: string | null;
   @Column('text', { nullable: true }) session!: string | null;

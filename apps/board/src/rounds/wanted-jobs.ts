@@ -57,6 +57,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
       command: agent?.command,
       model: playbook?.model ?? agent?.model,
       setupCommand: project.setupCommand,
+      askFirst: project.askFirst,
       branch: round.branch ?? '',
       startCommit: (works ? card.course.startCommit : judged) ?? undefined,
       session: (goesOn && earlier.session) || undefined,

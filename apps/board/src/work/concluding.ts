@@ -1,17 +1,21 @@
 import type {
   AcceptCardRequest,
   MergeCardRequest,
+  ResumeSavedWorkRequest,
   SendFeedbackRequest,
 } from '#contracts/board/v1/card_service';
 import { Refusal } from '#rpc';
 import {
   afterFeedback,
   afterMergePressed,
+  afterResuming,
   type Column,
   columnHere,
   firstDoneColumn,
   has,
+  isLive,
   isUnmerged,
+  playbooksIn,
   pullRequestOf,
   revisionColumn,
 } from '#workflow';
@@ -19,7 +23,7 @@ import { readText } from '../cards/fields.js';
 import { moveByHand } from '../cards/move-card.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
-import { forbidden, refusalOf } from '../refusals.js';
+import { forbidden, invalid, refusalOf } from '../refusals.js';
 import { checkMayStartWork, checkPossible } from './steering.js';
 
 export async function mergeCard(board: BoardTransaction, hand: Hand, request: MergeCardRequest) {
@@ -69,5 +73,29 @@ export async function sendFeedback(
   open.record(hand.author, 'comment', text);
   await moveByHand(open, hand, revisionColumn(open.situation.workflow) as Column);
   open.card.course = afterFeedback(open.situation);
+  await board.settle(open);
+}
+
+export async function resumeSavedWork(
+  board: BoardTransaction,
+  hand: Hand,
+  request: ResumeSavedWorkRequest,
+) {
+  if (!/^[0-9a-f]{40}$/.test(request.commit))
+    throw invalid('Name saved work by its whole commit id.');
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  const to = revisionColumn(situation.workflow);
+  if (!to || card.archived || card.rounds.some(isLive)) {
+    const message = `${card.key} cannot take up saved work while it is archived or an agent is at work on it; restore or stop it first.`;
+    throw refusalOf({ reason: 'running', message });
+  }
+  open.record(hand.author, 'action', `Took up the saved work ${request.commit.slice(0, 7)}.`);
+  const here = columnHere(situation);
+  const worksHere = playbooksIn(situation.workflow, here, card.type).some(
+    ({ kind }) => kind === 'work',
+  );
+  await moveByHand(open, hand, worksHere ? here : to);
+  card.course = afterResuming(situation, request.commit);
   await board.settle(open);
 }

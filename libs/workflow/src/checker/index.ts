@@ -36,6 +36,11 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
     return issue.keys.map((key) => ({ path: [...path, key], message: `Unknown key "${key}".` }));
   }
   const name = path.findLast((part) => typeof part === 'string') ?? 'the workflow';
+  if (issue.input === undefined && name === 'slug') {
+    const message =
+      'The key "slug" is missing; a column needs it unless its name has Latin letters.';
+    return [{ path, message }];
+  }
   if (issue.input === undefined) return [{ path, message: `The key "${name}" is missing.` }];
   const found = typeof issue.input === 'string' ? ` "${issue.input.slice(0, 40)}"` : '';
   const expected = issue.message.replace(/^Invalid (input|option): /, '');

@@ -33,3 +33,8 @@ export function afterFeedback(situation: Situation): Course {
   const course = isUnmerged(situation) ? onNewBranch(card, head) : card.course;
   return { ...course, started: true };
 }
+
+/** For a card that has just been moved to where work is done. */
+export function afterResuming({ card }: Situation, savedCommit: string): Course {
+  return { ...onNewBranch(card, savedCommit), started: true };
+}

@@ -24,6 +24,9 @@ export function newRound(
     summary: '',
     heard: 0,
     waitsForResource: false,
+    limitedUntil: null,
+    askedAt: null,
+    usage: null,
     settled: false,
     endedAt: null,
   };

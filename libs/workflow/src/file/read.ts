@@ -48,7 +48,7 @@ export function openWorkflowFile(text: string): WorkflowFile {
   }
 
   const { format = FILE_FORMAT, basedOn, ...workflow } = value;
-  if (format !== FILE_FORMAT) {
+  if (Number(format) !== FILE_FORMAT) {
     const message = `This version of Yardmaster reads workflow files of format ${FILE_FORMAT} only.`;
     return refused(message, lineAt(offsetOf(document, ['format'])), ['format']);
   }

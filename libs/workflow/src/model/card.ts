@@ -5,7 +5,8 @@ export type Phase = (typeof LIVE_PHASES)[number] | 'finished' | 'ended' | 'faile
 
 export type RoundCause = 'playbook' | 'message' | 'fix';
 export type Assignee = { agent: string } | { person: string; name: string };
-export type ParkReason = 'person' | 'answer' | 'dependency' | 'resource' | 'loop';
+export type ParkReason =
+  'person' | 'answer' | 'dependency' | 'resource' | 'usage_limit' | 'budget' | 'loop';
 
 export interface Round {
   id: string;
@@ -23,6 +24,11 @@ export interface Round {
   /** The number of the latest message that the agent has received. */
   heard: number;
   waitsForResource: boolean;
+  /** It is queued until the model's usage limit resets. */
+  limitedUntil: Date | null;
+  /** Since when the agent has been waiting for a person. */
+  askedAt: Date | null;
+  usage: { inputTokens?: number; outputTokens?: number; costUsd?: number } | null;
   /** Its job has ended. A stopped round may still push until then. */
   settled: boolean;
   endedAt: Date | null;

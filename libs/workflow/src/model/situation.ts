@@ -42,6 +42,19 @@ export interface PullRequestFacts {
 
 export type WipClass = 'stories' | 'epics';
 
+export interface Spent {
+  tokens: number;
+  costUsd: number;
+}
+
+export interface Budgets {
+  cardUsd?: number;
+  cardTokens?: number;
+  projectUsd?: number;
+  projectTokens?: number;
+  period: 'day' | 'month';
+}
+
 export interface Facts {
   /** The card's latest pull request, which may be of an earlier branch. */
   pullRequest?: PullRequestFacts;
@@ -50,6 +63,8 @@ export interface Facts {
   filerAtWork: boolean;
   /** The places that other cards take in the WIP columns. Needed only where a limit is set. */
   wipPlaces: Record<WipClass, string[]>;
+  /** In the present period. Needed only where the project has a budget. */
+  projectSpent?: Spent;
   settings: {
     autoMerge: boolean;
     mergeUnchecked: boolean;
@@ -57,6 +72,9 @@ export interface Facts {
     tags: string[];
     /** The pause after a round with no outcome. It doubles with each such round. */
     retryPauseMs: number;
+    /** How long a round keeps its slot while it waits for a person. */
+    answerWaitMs: number;
+    budgets?: Budgets;
   };
 }
 

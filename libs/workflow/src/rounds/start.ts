@@ -6,6 +6,7 @@ import { keysOf } from '../model/sentences.js';
 import { childrenThatAre, type Situation } from '../model/situation.js';
 import { exceededBriefLimit } from './brief-limit.js';
 import { carryFor, type Duty, takesCard } from './duties.js';
+import { overBudget } from './budgets.js';
 import { failureOf, fruitlessRounds, loopBefore } from './loop-limits.js';
 import { roundsOfDuty } from './progress.js';
 
@@ -41,12 +42,13 @@ function overLimit(situation: Situation, duty: Duty): Waiting | undefined {
   return { reason: 'brief_limit', message };
 }
 
-/** Starts a round for a duty, unless an obstacle, a loop limit or a pause stands in the way. */
+/** Starts a round for a duty, unless an obstacle, a loop limit, a budget or a pause stands in the way. */
 export function start(situation: Situation, duty: Duty, cause?: RoundCause): Decision {
   const waiting =
     obstacleTo(situation, duty) ?? overLimit(situation, duty) ?? loopBefore(situation, duty);
   if (waiting) return { kind: 'wait', waiting };
-  return pauseBefore(situation, duty) ?? { kind: 'start', rounds: [due(situation, duty, cause)] };
+  const later = overBudget(situation) ?? pauseBefore(situation, duty);
+  return later ?? { kind: 'start', rounds: [due(situation, duty, cause)] };
 }
 
 function due(situation: Situation, duty: Duty, cause?: RoundCause): DueRound {

@@ -1,22 +1,46 @@
-import { isLive } from '../model/card.js';
-import type { Rule } from '../model/decision.js';
+import { isLive, type Round } from '../model/card.js';
+import type { Rule, Waiting } from '../model/decision.js';
+import type { Situation } from '../model/situation.js';
 import { playbookOfRound } from '../rounds/requirements.js';
 import { reviews } from './reviews.js';
 
 /** While a round is live nothing else happens to the card, except that reviewers run side by side. */
 export const liveRounds: Rule = (situation) => {
   const live = situation.card.rounds.filter(isLive);
-  const [first] = live;
-  if (!first) return undefined;
-  const more = live.every(({ kind }) => kind === 'review') ? reviews(situation) : undefined;
+  if (live.length === 0) return undefined;
+  const joinable = live.every(({ kind }) => kind === 'review') && !situation.facts.openQuestions;
+  const more = joinable ? reviews(situation) : undefined;
   if (more?.kind === 'start') return more;
+
   // A reviewer that failed is tried again after its pause, however long the others take.
-  const lookAgainAt = more?.kind === 'wait' ? more.lookAgainAt : undefined;
-  if (live.every(({ waitsForResource }) => waitsForResource)) {
-    const resource = playbookOfRound(situation, first)?.exclusive ?? 'a resource';
-    const message = `Waiting for ${resource}, which another round holds until it ends.`;
-    const waiting = { reason: 'resource', message, park: 'resource' } as const;
-    return { kind: 'wait', waiting, lookAgainAt };
-  }
-  return { kind: 'busy', lookAgainAt };
+  const times = [
+    more?.kind === 'wait' ? more.lookAgainAt : undefined,
+    ...live.map((round) => answerDeadline(situation, round)),
+  ];
+  const [lookAgainAt] = times.filter((time) => !!time).sort((a, b) => +a - +b);
+  const waiting = holdUp(situation, live);
+  return waiting ? { kind: 'wait', waiting, lookAgainAt } : { kind: 'busy', lookAgainAt };
 };
+
+/** When a round that waits for a person gives up its slot. */
+export function answerDeadline({ facts }: Situation, { askedAt }: Round): Date | undefined {
+  return askedAt ? new Date(askedAt.getTime() + facts.settings.answerWaitMs) : undefined;
+}
+
+function holdUp(situation: Situation, live: Round[]): Waiting | undefined {
+  const asker = live.find(({ askedAt }) => askedAt);
+  if (asker) return { reason: 'answer', message: `${asker.agent} waits for a person to answer.` };
+
+  if (!live.every(({ waitsForResource, limitedUntil }) => waitsForResource || limitedUntil)) {
+    return undefined;
+  }
+  const [first] = live as [Round];
+  if (first.limitedUntil) {
+    const reset = `${first.limitedUntil.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+    const message = `The model's usage limit is reached; it goes on at ${reset}, or on a runner with another account.`;
+    return { reason: 'usage_limit', park: 'usage_limit', message };
+  }
+  const resource = playbookOfRound(situation, first)?.exclusive ?? 'a resource';
+  const message = `Waiting for ${resource}, which another round holds until it ends.`;
+  return { reason: 'resource', park: 'resource', message };
+}

@@ -1,0 +1,65 @@
+import type { Question } from '#contracts/board/v1/card';
+import type { AnswerQuestionRequest } from '#contracts/board/v1/card_service';
+import { Refusal } from '#rpc';
+import { afterAnswer } from '#workflow';
+import { readText } from '../cards/fields.js';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
+import { type Hand, takeUp } from '../deciding/hand.js';
+import { forbidden, invalid } from '../refusals.js';
+import { QuestionEntity } from './question.entity.js';
+import { oldestOpen } from './requests.js';
+
+export async function answerQuestion(
+  board: BoardTransaction,
+  hand: Hand,
+  request: AnswerQuestionRequest,
+): Promise<Question> {
+  const open = await takeUp(board, request.card, hand);
+  const { card, situation } = open;
+  const all = await board.tx.find(QuestionEntity, {
+    where: { card: card.key },
+    order: { createdAt: 'ASC' },
+  });
+  const question = pickOpen(all, request);
+  const { said, answer, allowed } = readAnswer(question, request, hand);
+  await board.tx.save(Object.assign(question, { answer: said, allowed, answeredBy: hand.author }));
+
+  situation.facts.openQuestions = --card.openQuestions;
+  const round = card.rounds.find(({ id }) => id === question.round);
+  if (round?.askedAt) round.askedAt = oldestOpen(all, round.id) && round.askedAt;
+  const asker = question.author.kind === 'agent' ? question.author.name : undefined;
+  const message = open.steer(afterAnswer(situation, hand.actor, asker));
+  const reply = round ? { request: question.id, allowed, answer } : null;
+  open.record(hand.author, 'answer', said, { message, reply });
+  await board.settle(open);
+  return question.toMessage();
+}
+
+function pickOpen(all: QuestionEntity[], { card, question: id, allow }: AnswerQuestionRequest) {
+  const openOnes = all.filter((each) => each.isOpen);
+  const fitting = openOnes.find(({ kind }) => (kind === 'approval') === (allow !== undefined));
+  const question = id ? all.find((each) => each.id === id) : (fitting ?? openOnes[0] ?? all.at(-1));
+  if (!question) {
+    throw new Refusal('NOT_FOUND', 'NO_QUESTION', `${card} has no such question; comment instead.`);
+  }
+  if (question.isOpen) return question;
+  const sentence = question.answeredBy
+    ? `${question.answeredBy.name} has answered that already; add yours as a comment.`
+    : 'That comes too late, since the agent no longer waits for it; comment instead.';
+  throw new Refusal('FAILED_PRECONDITION', 'ANSWERED', sentence);
+}
+
+function readAnswer({ kind }: QuestionEntity, request: AnswerQuestionRequest, { actor }: Hand) {
+  const { allow: allowed } = request;
+  const answer = readText(request.answer, 'An answer', {
+    required: kind === 'question' && allowed === undefined,
+  });
+  if (kind === 'question') {
+    if (allowed !== undefined)
+      throw invalid('The agent has asked a question, which needs an answer in words.');
+    return { said: answer, answer };
+  }
+  if (actor.kind !== 'person') throw forbidden("Only a person allows or denies an agent's action.");
+  if (allowed === undefined) throw invalid('The agent asks to take an action; allow or deny it.');
+  return { said: `${allowed ? 'Allowed' : 'Denied'}. ${answer}`.trim(), answer, allowed };
+}
