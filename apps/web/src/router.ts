@@ -22,6 +22,12 @@ const signIn = createRoute({
   component: SignInPage,
 });
 
+const invite = createRoute({
+  getParentRoute: () => root,
+  path: 'invite',
+  component: lazy(() => import('./people/invite.page.js'), 'InvitePage'),
+});
+
 const shell = createRoute({ getParentRoute: () => root, id: 'shell', component: ShellLayout });
 
 const home = createRoute({ getParentRoute: () => shell, path: '/', component: HomePage });
@@ -30,6 +36,12 @@ const welcome = createRoute({
   getParentRoute: () => shell,
   path: 'welcome',
   component: lazy(() => import('./projects/welcome.page.js'), 'WelcomePage'),
+});
+
+const fleet = createRoute({
+  getParentRoute: () => shell,
+  path: 'fleet',
+  component: lazy(() => import('./fleet/fleet.page.js'), 'FleetPage'),
 });
 
 const project = createRoute({
@@ -78,11 +90,71 @@ const cardTabs = [
   }),
 ] as const;
 
+const archive = createRoute({
+  getParentRoute: () => project,
+  path: 'archive',
+  validateSearch: (search): { q?: string; deferred?: true } => ({
+    q: textIn(search.q),
+    deferred: search.deferred === true || undefined,
+  }),
+  component: lazy(() => import('./archive/archive.page.js'), 'ArchivePage'),
+});
+
 const settings = createRoute({
   getParentRoute: () => project,
   path: 'settings',
   component: lazy(() => import('./settings/settings.layout.js'), 'SettingsLayout'),
 });
+
+const workflow = createRoute({
+  getParentRoute: () => settings,
+  path: 'workflow',
+  component: lazy(() => import('./workflow/workflow.layout.js'), 'WorkflowLayout'),
+});
+
+const workflowTabs = [
+  createRoute({
+    getParentRoute: () => workflow,
+    path: '/',
+    validateSearch: (search): { column?: string } => ({ column: textIn(search.column) }),
+    component: lazy(() => import('./workflow/columns/columns.tab.js'), 'ColumnsTab'),
+  }),
+  createRoute({
+    getParentRoute: () => workflow,
+    path: 'playbooks',
+    component: lazy(() => import('./workflow/playbooks/playbooks.tab.js'), 'PlaybooksTab'),
+  }),
+  createRoute({
+    getParentRoute: () => workflow,
+    path: 'rules',
+    component: lazy(() => import('./workflow/rules/rules.tab.js'), 'RulesTab'),
+  }),
+  createRoute({
+    getParentRoute: () => workflow,
+    path: 'yaml',
+    component: lazy(() => import('./workflow/file/file.tab.js'), 'FileTab'),
+  }),
+] as const;
+
+const agent = createRoute({
+  getParentRoute: () => settings,
+  path: 'agents/$agent',
+  remountDeps: ({ params }) => params.agent,
+  component: lazy(() => import('./agents/agent.layout.js'), 'AgentLayout'),
+});
+
+const agentTabs = [
+  createRoute({
+    getParentRoute: () => agent,
+    path: '/',
+    component: lazy(() => import('./agents/instructions.tab.js'), 'InstructionsTab'),
+  }),
+  createRoute({
+    getParentRoute: () => agent,
+    path: 'columns',
+    component: lazy(() => import('./agents/columns.tab.js'), 'AgentColumnsTab'),
+  }),
+] as const;
 
 const settingsTabs = [
   createRoute({
@@ -90,15 +162,49 @@ const settingsTabs = [
     path: '/',
     component: lazy(() => import('./settings/general.tab.js'), 'GeneralTab'),
   }),
+  workflow.addChildren(workflowTabs),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'agents',
+    component: lazy(() => import('./agents/agents.tab.js'), 'AgentsTab'),
+  }),
+  agent.addChildren(agentTabs),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'spending',
+    component: lazy(() => import('./spending/spending.tab.js'), 'SpendingTab'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'secrets',
+    component: lazy(() => import('./secrets/secrets.tab.js'), 'SecretsTab'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'members',
+    component: lazy(() => import('./people/members.tab.js'), 'MembersTab'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'keys',
+    component: lazy(() => import('./people/keys.tab.js'), 'KeysTab'),
+  }),
 ] as const;
 
 export const router = createRouter({
   routeTree: root.addChildren([
     signIn,
+    invite,
     shell.addChildren([
       home,
       welcome,
-      project.addChildren([board, card.addChildren(cardTabs), settings.addChildren(settingsTabs)]),
+      fleet,
+      project.addChildren([
+        board,
+        card.addChildren(cardTabs),
+        archive,
+        settings.addChildren(settingsTabs),
+      ]),
     ]),
   ]),
   defaultPreload: 'intent',

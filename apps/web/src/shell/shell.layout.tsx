@@ -34,6 +34,9 @@ function SignedIn() {
           </Link>
           <ProjectMenu current={project} />
           {project && <ProjectNavigation project={project} />}
+          <Link to="/fleet" className={design.tab}>
+            Fleet
+          </Link>
           <AccountMenu />
         </header>
         <main className={classes.main}>
@@ -51,6 +54,9 @@ function ProjectNavigation({ project }: { project: string }) {
     <Group component="nav" aria-label="Project" gap={2} wrap="nowrap">
       <Link to="/projects/$project" activeOptions={{ exact: true }} {...link}>
         Board
+      </Link>
+      <Link to="/projects/$project/archive" {...link}>
+        Archive
       </Link>
       <Link to="/projects/$project/settings" {...link}>
         Settings

@@ -1,0 +1,71 @@
+import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
+import { Button, Group, Stack, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconPlus, IconServerOff } from '@tabler/icons-react';
+import { useState } from 'react';
+import { OverviewService } from '#browser-contracts/dispatcher/v1/overview';
+import { FleetService } from '#browser-contracts/fleet/v1/fleet';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { Empty, Unread } from '../design/empty.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { useCaller } from '../login/caller.context.js';
+import rows from '../settings/rows.module.css';
+import { AddRunnerDialog } from './add-runner.dialog.js';
+import { polling } from './fleet.client.js';
+import { Queue } from './queue.view.js';
+import { RunnerRow } from './runner.view.js';
+import { Tokens } from './tokens.view.js';
+
+export function FleetPage() {
+  useDocumentTitle('Fleet · Yardmaster');
+  const { admin } = useCaller();
+  const [adding, setAdding] = useState(false);
+  return (
+    <Stack gap="xl" p="xl" w="100%" maw={1100} mx="auto">
+      <Stack gap="sm">
+        <Group justify="space-between">
+          <Title order={1}>Fleet</Title>
+          {admin && (
+            <Button leftSection={<IconPlus size={14} />} onClick={() => setAdding(true)}>
+              Add a runner
+            </Button>
+          )}
+        </Group>
+        <Runners />
+      </Stack>
+      <Queue />
+      {admin && <Tokens />}
+      {adding && <AddRunnerDialog onClose={() => setAdding(false)} />}
+    </Stack>
+  );
+}
+
+function Runners() {
+  const query = useInfiniteQuery(
+    FleetService.method.listRunners,
+    { pageSize: LARGEST_PAGE, pageToken: '' },
+    { ...paging, ...polling },
+  );
+  useEveryPage(query);
+  const work = useQuery(OverviewService.method.listWork, {}, polling);
+  const runners = query.data?.pages.flatMap((page) => page.runners);
+  if (!runners) return <Unread what="The runners" error={query.error} />;
+  if (runners.length === 0) {
+    return (
+      <Empty icon={IconServerOff} title="No runners yet">
+        A runner is a machine on which agents work. An admin can add one here.
+      </Empty>
+    );
+  }
+  const busy = new Map(work.data?.runners.map((each) => [each.runner, each]));
+  return (
+    <>
+      <RefusalNotice error={query.error ?? work.error} />
+      <ul className={rows.rows} aria-label="Runners">
+        {runners.map((runner) => (
+          <RunnerRow key={runner.id} runner={runner} work={busy.get(runner.id)} />
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { timestampDate } from '@bufbuild/protobuf/wkt';
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Box, Button, Stack, Text } from '@mantine/core';
+import { IconTag } from '@tabler/icons-react';
+import { type EnrolmentToken, FleetService } from '#browser-contracts/fleet/v1/fleet';
+import { useCommand } from '../api/command.hook.js';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { choose } from '../design/choice.dialog.js';
+import { Mark } from '../design/mark.view.js';
+import { Heading } from '../settings/heading.view.js';
+import rows from '../settings/rows.module.css';
+import { fleet, polling } from './fleet.client.js';
+
+export function expiryOf({ expireTime }: EnrolmentToken) {
+  const style = { dateStyle: 'medium', timeStyle: 'short' } as const;
+  return expireTime && timestampDate(expireTime).toLocaleString(undefined, style);
+}
+
+export function Tokens() {
+  const query = useInfiniteQuery(
+    FleetService.method.listEnrolmentTokens,
+    { pageSize: LARGEST_PAGE, pageToken: '' },
+    { ...paging, ...polling },
+  );
+  useEveryPage(query);
+  const revoke = useCommand(async (id: string) => {
+    const answer = await choose({
+      title: 'Revoke this token?',
+      message: 'No further runner can enrol with it. Those that have enrolled stay.',
+      answers: { revoke: 'Revoke' },
+    });
+    if (answer) await fleet.revokeEnrolmentToken({ id });
+  }, 'The token was not revoked');
+  const tokens = query.data?.pages.flatMap((page) => page.tokens);
+  if (!tokens?.length) return null;
+  return (
+    <Stack gap="sm">
+      <Heading title="Enrolment tokens">Whoever has one of these can add a runner.</Heading>
+      <ul className={rows.rows} aria-label="Enrolment tokens">
+        {tokens.map((token) => (
+          <li key={token.id}>
+            <Box flex="1 1 260px" py={4}>
+              <Text inherit fw={500}>
+                {token.reusable ? `Reusable, ${token.uses} enrolled so far` : 'Single-use'}
+              </Text>
+              <Text size="xs" c="dimmed">
+                {token.id} · {token.projects.join(', ') || 'Every project'} · Until{' '}
+                {expiryOf(token)}
+              </Text>
+            </Box>
+            {token.tags.map((tag) => (
+              <Mark key={tag} icon={IconTag}>
+                {tag}
+              </Mark>
+            ))}
+            <Button variant="default" onClick={() => revoke.mutate(token.id)}>
+              Revoke
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </Stack>
+  );
+}
