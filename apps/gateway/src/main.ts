@@ -21,9 +21,13 @@ import { Projects } from './members/projects.js';
 import { migrations } from './migrations.js';
 import { PersonController } from './people/person.controller.js';
 import { PersonRow } from './people/person.entity.js';
+import { ChatLinks } from './telegram/chat.links.js';
+import { TelegramController } from './telegram/telegram.controller.js';
+import { TelegramSettings } from './telegram/telegram.settings.js';
 import { ToolController } from './tools/tool.controller.js';
 
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
+export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
+  const bot = env.YARDMASTER_TELEGRAM_TOKEN ? await import('./telegram/bot.parts.js') : undefined;
   return startService(
     {
       name: 'gateway',
@@ -36,6 +40,8 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         KeyController,
         ToolController,
         ProjectConsumer,
+        TelegramController,
+        ...(bot?.controllers ?? []),
       ],
       providers: [
         Door,
@@ -47,6 +53,9 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         StreamGuard,
         Logins,
         Projects,
+        ChatLinks,
+        TelegramSettings,
+        ...(bot?.providers ?? []),
       ],
       entities: [PersonRow, LoginRow, LoginLinkRow, MembershipRow, InvitationRow, KeyRow],
       migrations,

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { telegramMigration } from './telegram/telegram.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -64,4 +65,5 @@ export const migrations: Migration[] = [
       );
       CREATE INDEX ON api_key (project);`,
   },
+  telegramMigration,
 ];

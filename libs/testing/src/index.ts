@@ -7,3 +7,4 @@ export * from './installation.js';
 export * from './simulated-runner.js';
 export * from './claude.js';
 export * from './scripted-model.js';
+export * from './bot-api.js';

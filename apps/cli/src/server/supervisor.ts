@@ -13,7 +13,8 @@ import type { Addresses } from './addresses.js';
 import { requireReachable, type Store, STORES } from './stores.js';
 
 /** Services get these in a message. The runner, and what either starts, must not see them. */
-const SECRET_VARIABLE = /^YARDMASTER_(ENCRYPTION_KEY|TOKEN|NATS_URL|(\w+_)?DATABASE_URL)$/;
+const SECRET_VARIABLE =
+  /^YARDMASTER_(ENCRYPTION_KEY|(TELEGRAM_)?TOKEN|NATS_URL|(\w+_)?DATABASE_URL)$/;
 
 /** The processes of one `up`. All are launched at once, and each waits only for what it needs. */
 export class Supervisor {

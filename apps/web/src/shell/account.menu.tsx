@@ -1,10 +1,19 @@
 import { Avatar, Menu, Text, UnstyledButton, useMantineColorScheme } from '@mantine/core';
-import { IconCheck, IconDeviceDesktop, IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
+import {
+  IconBrandTelegram,
+  IconCheck,
+  IconDeviceDesktop,
+  IconLogout,
+  IconMoon,
+  IconSun,
+} from '@tabler/icons-react';
+import { useState } from 'react';
 import { notifyOfRefusal } from '../api/command.hook.js';
 import { logins } from '../api/rpc.client.js';
 import { useCaller } from '../login/caller.context.js';
 import { login } from '../login/login.store.js';
 import classes from './shell.module.css';
+import { TelegramDialog } from './telegram.dialog.js';
 
 const SCHEMES = [
   { scheme: 'auto', label: 'As the system', Glyph: IconDeviceDesktop },
@@ -25,6 +34,7 @@ async function signOut() {
 export function AccountMenu() {
   const { name, admin } = useCaller();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const [linking, setLinking] = useState(false);
   return (
     <Menu width={210}>
       <Menu.Target>
@@ -51,10 +61,14 @@ export function AccountMenu() {
           </Menu.Item>
         ))}
         <Menu.Divider />
+        <Menu.Item leftSection={<IconBrandTelegram size={14} />} onClick={() => setLinking(true)}>
+          Telegram
+        </Menu.Item>
         <Menu.Item leftSection={<IconLogout size={14} />} onClick={() => void signOut()}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>
+      {linking && <TelegramDialog onClose={() => setLinking(false)} />}
     </Menu>
   );
 }

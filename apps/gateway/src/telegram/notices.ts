@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { EventEmitter } from 'node:events';
+import { Need } from '#contracts/board/v1/card';
+import { Database, type Transaction } from '#database';
+import { type Role, ROLES } from '#identity';
+import { encode } from '#rpc';
+
+/** What one chat is to be shown of one need. It is one message, edited as the need changes. */
+export interface Notice {
+  id: string;
+  chat: number;
+  need: Need;
+  gone: boolean;
+  revision: number;
+  /** Null until it has been sent. */
+  messageId: number | null;
+}
+
+/** Notices wait in Postgres, so that Telegram's absence neither loses one nor holds up the bus. */
+@Injectable()
+export class Notices extends EventEmitter<{ due: [] }> {
+  constructor(private readonly database: Database) {
+    super();
+  }
+
+  /** Makes a card's notices match what it needs now. */
+  async note(tx: Transaction, need: Need): Promise<void> {
+    const gist = gistOf(need);
+    tx.afterCommit(() => this.emit('due'));
+    await tx.query(
+      `UPDATE telegram_notice SET gone_time = now(), revision = revision + 1
+        WHERE card = $1 AND gone_time IS NULL AND gist <> $2`,
+      [need.card, gist],
+    );
+    if (!need.reason) return;
+    await tx.query(`DELETE FROM telegram_notice WHERE gone_time < now() - interval '30 days'`);
+    await tx.query(
+      `INSERT INTO telegram_notice AS notice (chat, card, gist, need)
+       SELECT chat, $1, $2, $3 FROM telegram_link link JOIN person ON id = link.person_id
+         LEFT JOIN membership ON membership.person_id = id AND project = $4
+        WHERE admin OR role = ANY ($5::text[]) FOR KEY SHARE OF link
+       ON CONFLICT (card, chat) WHERE gone_time IS NULL
+       DO UPDATE SET need = $3, revision = notice.revision + 1 WHERE notice.need <> $3`,
+      [need.card, gist, Buffer.from(encode(Need, need)), need.project, rolesFrom(need.role)],
+    );
+  }
+
+  /** The oldest whose message is missing or out of date. */
+  nextDue() {
+    return this.find('shown_revision < revision ORDER BY id');
+  }
+
+  /** A change that came while the message was on its way leaves the notice due. */
+  async shown({ id, revision }: Notice, messageId: number | null): Promise<void> {
+    const sql = 'UPDATE telegram_notice SET shown_revision = $2, message_id = $3 WHERE id = $1';
+    await this.database.manager.query(sql, [id, revision, messageId]);
+  }
+
+  withId(chat: number, id: string) {
+    return this.find('chat = $1 AND id = $2', chat, id);
+  }
+
+  inMessage(chat: number, messageId: number) {
+    return this.find('chat = $1 AND message_id = $2 ORDER BY id DESC', chat, messageId);
+  }
+
+  private async find(where: string, ...values: unknown[]): Promise<Notice | undefined> {
+    const [row] = await this.database.manager.query<(Omit<Notice, 'need'> & { need: Buffer })[]>(
+      `SELECT id, chat::float8, need, gone_time IS NOT NULL AS gone, revision,
+              message_id AS "messageId"
+         FROM telegram_notice WHERE ${where} LIMIT 1`,
+      values,
+    );
+    return row && { ...row, need: Need.decode(row.need) };
+  }
+}
+
+/** A need with the same gist is no news, however its title, sentence or actions have changed. */
+function gistOf({ reason, question, commit }: Need): string {
+  return reason && (question?.id ?? `${reason} ${commit ?? ''}`);
+}
+
+function rolesFrom(least: string): Role[] {
+  return ROLES.slice(ROLES.indexOf(least as Role));
+}

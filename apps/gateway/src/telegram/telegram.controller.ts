@@ -1,0 +1,43 @@
+import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
+import type { CallerOf } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Serves } from '#service';
+import { ChatLinks } from './chat.links.js';
+import { TelegramSettings } from './telegram.settings.js';
+
+@Serves(TelegramServiceDefinition)
+export class TelegramController implements Handlers<TelegramServiceDefinition> {
+  constructor(
+    private readonly links: ChatLinks,
+    private readonly settings: TelegramSettings,
+  ) {}
+
+  @Allow({ person: true })
+  async getTelegramLink(_request: unknown, caller: CallerOf<'person'>) {
+    return { enabled: !!this.settings.token, account: await this.links.accountOf(caller.id) };
+  }
+
+  @Allow({ person: true })
+  async createTelegramCode(_request: unknown, caller: CallerOf<'person'>) {
+    if (!this.settings.token) {
+      const sentence =
+        'This installation has no Telegram bot; have its operator set YARDMASTER_TELEGRAM_TOKEN.';
+      throw new Refusal('FAILED_PRECONDITION', 'NO_TELEGRAM', sentence);
+    }
+    const bot = await this.links.botName();
+    if (!bot) {
+      const sentence =
+        "The bot has not reached Telegram yet; try again, or look for the cause in the gateway's log.";
+      throw new Refusal('FAILED_PRECONDITION', 'TELEGRAM_UNREACHED', sentence);
+    }
+    const expireTime = new Date(Date.now() + this.settings.codeLifetimeMs);
+    const code = await this.links.createCode(caller.id, expireTime);
+    return { code, bot, url: `https://t.me/${bot}?start=${code}`, expireTime };
+  }
+
+  @Allow({ person: true })
+  async deleteTelegramLink(_request: unknown, caller: CallerOf<'person'>) {
+    await this.links.unlink(caller.id);
+    return { enabled: !!this.settings.token };
+  }
+}
