@@ -1,4 +1,5 @@
 import type { Card, HistoryEntry, Question, Relative, Round } from '#contracts/board/v1/card';
+import { dollars, spendingText, tokenCount } from '../projects/spending.view.js';
 import {
   facts,
   indent,
@@ -41,6 +42,7 @@ export function cardPage(card: Card): string {
       'Pull request':
         pull &&
         `#${pull.number} ${pull.state}, checks: ${pull.checksState}${pull.conflict ? ', in conflict' : ''}`,
+      Used: !!card.spending?.rounds && spendingText(card.spending),
       'You can': card.actions.join(', '),
     }),
     section('Description', card.description),
@@ -71,19 +73,23 @@ function statusOf({ waiting, round, closeTime }: Card): string {
 
 function roundText(round: Round): string {
   const { number, agent, kind, cause, phase, verdict, startTime, endTime, costUsd } = round;
+  const tokens = (round.inputTokens ?? 0) + (round.outputTokens ?? 0);
   const details = [
     `${agent} (${cause === 'fix' ? cause : kind})`,
     verdict ?? phase,
     shortCommit(round.commit),
     startTime && endTime && `${Math.round((endTime.getTime() - startTime.getTime()) / 1000)} s`,
-    endTime && (costUsd === undefined ? 'cost unknown' : `$${costUsd.toFixed(2)}`),
+    tokens > 0 && tokenCount(tokens),
+    costUsd === undefined ? endTime && 'cost unknown' : dollars(costUsd),
   ];
   return `${number}. ${details.filter(Boolean).join(', ')}\n${indent(round.summary)}`.trimEnd();
 }
 
-function questionText({ id, text, options, answer }: Question): string {
+function questionText({ id, kind, text, options, answer, withdrawn }: Question): string {
   const suggested = options.length > 0 ? `; suggested: ${options.join(' | ')}` : '';
-  return `${text}\n${indent(answer === undefined ? `Open (${id})${suggested}` : `Answer: ${answer}`)}`;
+  const how = kind === 'approval' ? '; `card allow` or `card deny` decides it' : suggested;
+  const unanswered = withdrawn ? 'Withdrawn' : `Open (${id})${how}`;
+  return `${text}\n${indent(answer === undefined ? unanswered : `Answer: ${answer}`)}`;
 }
 
 function relativeTable(relatives: Relative[]): string {

@@ -13,13 +13,21 @@ import { cardSummary } from '../cards/card.view.js';
 import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { facts, paragraphs, table } from '../terminal/text.js';
+import {
+  addSpendingCommand,
+  type BudgetOptions,
+  changedBudgets,
+  withBudgets,
+} from './spending.commands.js';
+import { budgetFacts } from './spending.view.js';
 
 type SettingOptions = Partial<
-  Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked'>
+  Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst'>
 > & {
   check?: string;
   setup?: string;
 };
+type SetOptions = SettingOptions & BudgetOptions & { tag?: string[] | false };
 type CreateOptions = SettingOptions &
   Partial<Pick<CreateProjectRequest, 'preset' | 'agentCommand'>> & { repo: string };
 
@@ -67,14 +75,21 @@ export function addCommands(program: Command): void {
       );
     });
 
-  withSettings(group.command('set <key>').description("change a project's settings"))
+  withBudgets(withSettings(group.command('set <key>').description("change a project's settings")))
     .option('--tag <tag>', 'the runner tags that every job needs (repeatable)', repeated)
     .option('--no-tag', 'need no runner tags')
-    .action(async (project: string, options: SettingOptions & { tag?: string[] | false }) => {
-      const settings = { ...settingsOf(options), tags: options.tag === false ? [] : options.tag };
+    .action(async (project: string, options: SetOptions) => {
+      const { budgets, version } = await changedBudgets(project, options);
+      const tags = options.tag === false ? [] : options.tag;
+      const settings = { ...settingsOf(options), askFirst: options.askFirst, tags, budgets };
       const updateMask = maskOf(settings);
-      print(await projects().updateProject({ project, settings, updateMask }), projectPage);
+      print(
+        await projects().updateProject({ project, settings, updateMask, version }),
+        projectPage,
+      );
     });
+
+  addSpendingCommand(group);
 
   group
     .command('plan <key> <goal>')
@@ -116,7 +131,9 @@ function projectPage(project: Project, repository?: string): string {
     'Set-up': project.setupCommand || 'none',
     Check: project.checkCommand || 'none',
     'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
+    'Ask first': project.askFirst ? 'on' : 'off',
     'Rounds at once': project.maxRounds,
     'Runner tags': project.tags.join(', '),
+    ...budgetFacts(project.budgets),
   });
 }

@@ -3,12 +3,11 @@ import { Link } from '@tanstack/react-router';
 import type { Round } from '#browser-contracts/board/v1/card';
 import { isLive, PhaseMark, purposeOf } from '../cards/round.mark.js';
 import { Duration } from '../design/time.view.js';
+import { compact, costOf, dollars, tokensOf } from '../spending/spending.words.js';
 import classes from './card-page.module.css';
 import { useCard } from './card.context.js';
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-
-function tokensOf({ inputTokens, outputTokens }: Round) {
+function usageOf({ inputTokens, outputTokens }: Round) {
   if (inputTokens === undefined && outputTokens === undefined) return 'Tokens unknown';
   const [input, output] = [inputTokens, outputTokens].map((count) =>
     count === undefined ? 'unknown' : compact.format(count),
@@ -16,19 +15,19 @@ function tokensOf({ inputTokens, outputTokens }: Round) {
   return `Tokens: ${input} in, ${output} out`;
 }
 
-function costOf({ costUsd }: Round) {
-  if (costUsd === undefined) return 'cost unknown';
-  return costUsd > 0 && costUsd < 0.005 ? 'under $0.01' : `$${costUsd.toFixed(2)}`;
-}
-
 export function Rounds() {
-  const { rounds, key, project } = useCard();
+  const { rounds, spending, key, project } = useCard();
   if (rounds.length === 0) return null;
   return (
     <Stack component="section" aria-label="Rounds" gap={4}>
       <Title order={2} fz="sm">
         Rounds
       </Title>
+      {spending && spending.rounds > 1 && (
+        <Text size="xs" c="dimmed">
+          In all: {tokensOf(spending)} · {costOf(spending)}
+        </Text>
+      )}
       <ol>
         {rounds.toReversed().map((round) => (
           <li key={round.id}>
@@ -50,7 +49,8 @@ export function Rounds() {
               </Group>
               {round.startTime && (
                 <Text size="xs" c="dimmed">
-                  {tokensOf(round)} · {costOf(round)}
+                  {usageOf(round)} ·{' '}
+                  {round.costUsd === undefined ? 'cost unknown' : dollars(round.costUsd)}
                 </Text>
               )}
             </Link>
