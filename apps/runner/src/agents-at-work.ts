@@ -1,6 +1,7 @@
+import { Refusal } from '#rpc';
 import { AttemptFolder } from './attempts/attempt.folder.js';
 import { HolderClient } from './attempts/holder.client.js';
-import { sessionName, tmux } from './attempts/tmux.js';
+import { attachTerminal, sessionName, tmux } from './attempts/tmux.js';
 import { RunnerFolder } from './disk/runner.folder.js';
 import { GRACE_MS } from './holder/holder.protocol.js';
 import type { Executables } from './machine.js';
@@ -35,6 +36,28 @@ export async function stopAgents(home: string, programs: Executables): Promise<A
     return agent;
   });
   return Promise.all(stops);
+}
+
+/** Opens a job's tmux session on this terminal. `wanted` is a card's key or a session's name. */
+export async function attachToAgent(home: string, programs: Executables, wanted?: string) {
+  const all = await listAgentsAtWork(home);
+  const [agent, ...others] = all.filter(
+    ({ card, session }) => !wanted || card === wanted.toUpperCase() || session === wanted,
+  );
+  if (!agent) {
+    const sentence = `No agent is at work${wanted ? ` on ${wanted}` : ''} on this machine; \`yardmaster card log --follow\` follows a round on any runner.`;
+    throw new Refusal('NOT_FOUND', 'NO_AGENT', sentence);
+  }
+  if (others.length > 0) {
+    const names = [agent, ...others].map(({ session, kind }) => `${session} (${kind})`).join(', ');
+    const sentence = `Several agents are at work here; name one of ${names}.`;
+    throw new Refusal('INVALID_ARGUMENT', 'SEVERAL_AGENTS', sentence);
+  }
+  if (!process.stdin.isTTY) {
+    const sentence = `Attaching needs a terminal; use \`ssh -t\`, or \`yardmaster card log ${agent.card} --follow\`.`;
+    throw new Refusal('FAILED_PRECONDITION', 'NO_TERMINAL', sentence);
+  }
+  await attachTerminal(programs.tmux, new RunnerFolder(home), agent.session);
 }
 
 async function findHolders(folder: RunnerFolder) {

@@ -1,12 +1,15 @@
 import { RunnerFolder } from './disk/runner.folder.js';
 import { Identity } from './identity.js';
 import type { Executables } from './machine.js';
-import { claudeProgram, findSignIn, NOT_SIGNED_IN } from './programs/claude.program.js';
+import { diagnosePrograms } from './programs/programs.diagnosis.js';
 import { Sandbox } from './sandbox/sandbox.js';
+import { readSettings } from './settings.file.js';
 
 export interface Diagnosis {
   name: string;
   ok: boolean;
+  /** Not everyone needs it. */
+  optional?: boolean;
   message: string;
 }
 
@@ -17,22 +20,16 @@ export async function diagnoseRunner(
 ): Promise<Diagnosis[]> {
   const folder = new RunnerFolder(home);
   const { problem } = await Sandbox.probe(programs.bwrap, [home]);
-  const unconfined = problem !== undefined && new Identity(folder).read().disposable === true;
-  const notInstalled = claudeProgram.problem(folder);
-  const signIn = findSignIn();
+  const { unsandboxed, disposable } = { ...new Identity(folder).read(), ...readSettings(home) };
+  const unconfined = problem !== undefined && Boolean(unsandboxed || disposable);
   return [
     {
       name: 'sandbox',
       ok: !problem || unconfined,
       message: unconfined
-        ? 'Jobs run without a sandbox, because this machine was declared disposable.'
+        ? `Jobs run without a sandbox, ${disposable ? 'because this machine was declared disposable' : 'so agents ask before they act'}.`
         : (problem ?? 'Jobs run inside bubblewrap.'),
     },
-    { name: 'claude', ok: !notInstalled, message: notInstalled ?? 'Claude Code is installed.' },
-    {
-      name: 'claude sign-in',
-      ok: signIn !== undefined,
-      message: signIn ? `Claude Code will use ${signIn.variable ?? signIn.file}.` : NOT_SIGNED_IN,
-    },
+    ...diagnosePrograms(home),
   ];
 }

@@ -3,6 +3,23 @@ import { z } from 'zod';
 const slots = z.int({ error: 'a whole number from 0 to 1000, without quotes' }).min(0).max(1000);
 const yesOrNo = z.boolean({ error: 'true or false, without quotes' });
 
+const strings = (example: string) =>
+  z.array(z.string({ error: 'text in quotes' }).min(1), { error: `a list, such as ${example}` });
+
+const program = z.strictObject(
+  {
+    command: strings('["my-agent", "--acp"]').min(1),
+    /** Variables of the runner's that it is given, and that are masked. */
+    keys: strings('["MY_AGENT_KEY"]').default([]),
+    variables: strings('["MY_AGENT_URL"]').default([]),
+    /** Paths that the sandbox shows it. */
+    readable: z
+      .array(z.string({ error: 'an absolute path' }).startsWith('/'), { error: 'a list of paths' })
+      .default([]),
+  },
+  { error: 'an object, such as {"command": ["my-agent", "--acp"]}' },
+);
+
 /** `runner.json` in the home folder. A key's `error` ends the sentence "KEY must be …". */
 export const runnerSettings = z.strictObject({
   /** The gateway's gRPC address. */
@@ -28,8 +45,35 @@ export const runnerSettings = z.strictObject({
   ca: z.string({ error: 'the path of a PEM file' }).trim().min(1).optional(),
   /** Calls another machine without TLS. */
   insecure: yesOrNo.optional(),
-  /** Agrees to run jobs unconfined if no sandbox is to be had. */
+  /** Agrees to run jobs unconfined if no sandbox is to be had. Agents then ask before they act. */
+  unsandboxed: yesOrNo.optional(),
+  /** Agrees to the same, and lets agents act without asking. */
   disposable: yesOrNo.optional(),
+  /** Further agent programs that speak the Agent Client Protocol. */
+  programs: z
+    .record(
+      z.string().regex(/^(?!(claude|codex|gemini|opencode|command)$)[a-z][a-z\d-]*$/),
+      program,
+      {
+        error: 'programs by name, in lower case and other than the built-in ones',
+      },
+    )
+    .default({}),
+  disk: z
+    .strictObject(
+      {
+        /** For the runner's folder. */
+        limitGb: z.number({ error: 'a number above 0, without quotes' }).positive().default(100),
+        minFreeGb: z.number({ error: 'a number from 0 up, without quotes' }).min(0).default(1),
+        checkSeconds: z
+          .number({ error: 'a number from 0.1 to 86400, without quotes' })
+          .min(0.1)
+          .max(86_400)
+          .default(60),
+      },
+      { error: 'an object, such as {"limitGb": 100, "minFreeGb": 1}' },
+    )
+    .prefault({}),
 });
 
 export type RunnerSettings = z.output<typeof runnerSettings>;

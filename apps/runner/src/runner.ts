@@ -5,13 +5,14 @@ import { Refusal } from '#rpc';
 import { createLogger } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
 import { HolderPool } from './attempts/holder.pool.js';
+import { DiskKeeper } from './disk/disk.keeper.js';
 import { lockFolder } from './disk/folder.lock.js';
 import { RunnerFolder } from './disk/runner.folder.js';
 import { DispatcherLink } from './dispatcher.link.js';
 import { openGateway, type Server } from './gateway.client.js';
 import { Identity } from './identity.js';
 import type { Executables, Machine } from './machine.js';
-import { PROGRAMS } from './programs/programs.js';
+import { Programs } from './programs/programs.js';
 import type { RunnerSettings } from './runner.settings.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { readSettings } from './settings.file.js';
@@ -89,6 +90,7 @@ async function launch(
     settings,
     folder,
     sandbox,
+    programs: new Programs(settings.programs),
     gateway: openGateway(options.server, options.credential),
     holders: new HolderPool(folder, options.programs.tmux),
     worktrees: new Worktrees(folder, sandbox, stopping.signal),
@@ -97,7 +99,10 @@ async function launch(
   let draining = false;
   const link: DispatcherLink = new DispatcherLink(machine, {
     describe: () => ({
-      advertisement: { ...advertisement(machine), ...(draining && { unavailable: DRAINING }) },
+      advertisement: {
+        ...advertisement(machine, disk),
+        ...(draining && { unavailable: DRAINING }),
+      },
       attempts: attempts.held,
     }),
     receive: ({ assignment, instruction }) => {
@@ -107,6 +112,7 @@ async function launch(
   });
   const attempts = new Attempts(machine, link.advertise);
   attempts.adopt();
+  const disk = new DiskKeeper(machine, attempts, link.advertise);
   machine.holders.warm();
   const installations = watch(folder.agents, link.advertise);
 
@@ -122,7 +128,7 @@ async function launch(
       const left = attempts.leave();
       stopping.abort();
       installations.close();
-      await left;
+      await Promise.all([left, disk.stop()]);
       await machine.holders.close();
       machine.gateway.close();
       unlock();
@@ -138,14 +144,15 @@ async function launch(
   });
 }
 
-function advertisement({ settings, folder, sandbox }: Machine): Advertisement {
+function advertisement({ settings, folder, sandbox, programs }: Machine): Advertisement {
   return {
     version: VERSION,
     protocol: RUNNER_PROTOCOL,
     tags: settings.tags,
     roundSlots: settings.slots,
     checkSlots: settings.checkSlots,
-    programs: [...PROGRAMS].map(([name, program]) => ({ name, problem: program.problem(folder) })),
-    unavailable: settings.unsandboxed || settings.disposable ? undefined : sandbox.problem,
+    programs: programs.offers(folder),
+    unavailable:
+      (settings.unsandboxed || settings.disposable ? undefined : sandbox.problem) ?? disk.problem,
   };
 }

@@ -108,6 +108,19 @@ describe('without a sandbox', () => {
     expect(unavailable()).toMatch(/bubblewrap is not installed/);
     await rig.stopRunner();
 
+    await rig.startRunner({ unsandboxed: true });
+    await rig.stopRunner();
+    await rig.startRunner();
+    expect(unavailable()).toBeUndefined();
+    const round = rig.card().round('echo ran');
+    const request = await until(() => round.progress?.requests[0]);
+    expect(request).toMatchObject({ kind: 'approval', text: 'echo ran' });
+    round.instruct({ stop: true });
+    await round.ended();
+    expect(round.output).toBe('');
+    expect(round.progress.requests).toEqual([]);
+    await rig.stopRunner();
+
     await rig.startRunner({ disposable: true });
     await rig.stopRunner();
     await rig.startRunner();

@@ -1,5 +1,5 @@
 import type { Round } from '#contracts/board/v1/card';
-import type { ToolCall, TranscriptEvent } from '#contracts/fleet/v1/transcript';
+import type { FileEdit, ToolCall, TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import { write } from '../terminal/output.js';
 import { indent, oneLine, plainOutput } from '../terminal/text.js';
 
@@ -76,11 +76,7 @@ export class TextTranscript implements TranscriptView {
       return;
     }
     this.openCalls.delete(id);
-    const lines = [
-      ...edits.map(({ path }) => `edited ${path}`),
-      output,
-      status === 'failed' && '(failed)',
-    ];
+    const lines = [...edits.flatMap(diffOf), output, status === 'failed' && '(failed)'];
     const result = lines.filter(Boolean).join('\n');
     if (result) this.block(indent(plainOutput(result)));
   }
@@ -111,4 +107,24 @@ export class TextTranscript implements TranscriptView {
     this.atLineStart = plain.endsWith('\n');
     this.empty = false;
   }
+}
+
+const LONGEST_SIDE = 40;
+
+/** The lines between those with which the old and the new text both begin and end. */
+function diffOf({ path, oldText, newText }: FileEdit): string[] {
+  const linesOf = (text: string) => (text ? text.replace(/\n$/, '').split('\n') : []);
+  const [before, after] = [linesOf(oldText), linesOf(newText)];
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const side = (all: string[], sign: string) => {
+    const changed = all.slice(head, all.length - tail);
+    const shown = changed.slice(0, LONGEST_SIDE).map((line) => `${sign} ${line}`);
+    const more = changed.length - shown.length;
+    return more > 0 ? [...shown, `${sign} … and ${more} more`] : shown;
+  };
+  return [`edited ${path}`, ...side(before, '-'), ...side(after, '+')];
 }

@@ -8,6 +8,7 @@ import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
 import { cardSummary } from './card.view.js';
 
+const WHICH = ['--question <id>', 'which one (default: the oldest that is open)'] as const;
 const COMMIT = ['--commit <sha>', 'refuse unless this is still the judged commit'] as const;
 
 const work = () => client(WorkServiceDefinition);
@@ -48,11 +49,36 @@ export function addWorkCommands(group: Command): void {
   group
     .command('answer <card> <text>')
     .description("answer an agent's question")
-    .option('--question <id>', 'which one (default: the oldest that is open)')
+    .option(...WHICH)
     .action(async (card: string, answer: string, { question }: { question?: string }) => {
       const answered = await conversation().answerQuestion({ card, question, answer });
       print(answered, ({ text }) => `Answered: ${text}`);
     });
+
+  group
+    .command('allow <card>')
+    .description('let the agent take the action that it has asked about')
+    .option(...WHICH)
+    .action(async (card: string, { question }: { question?: string }) => {
+      const decided = await conversation().answerQuestion({ card, question, allow: true });
+      print(decided, ({ text }) => `Allowed: ${text}`);
+    });
+
+  group
+    .command('deny <card> [reason]')
+    .description('refuse that action; the agent is told the reason')
+    .option(...WHICH)
+    .action(
+      async (card: string, answer: string | undefined, { question }: { question?: string }) => {
+        const decided = await conversation().answerQuestion({
+          card,
+          question,
+          answer,
+          allow: false,
+        });
+        print(decided, ({ text }) => `Denied: ${text}`);
+      },
+    );
 
   group
     .command('feedback <card> <text>')

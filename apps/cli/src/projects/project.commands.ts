@@ -78,6 +78,8 @@ export function addCommands(program: Command): void {
   withBudgets(withSettings(group.command('set <key>').description("change a project's settings")))
     .option('--tag <tag>', 'the runner tags that every job needs (repeatable)', repeated)
     .option('--no-tag', 'need no runner tags')
+    .option('--ask-first', 'have agents ask a person before each command and edit')
+    .option('--no-ask-first', 'let agents work unattended in the sandbox')
     .action(async (project: string, options: SetOptions) => {
       const { budgets, version } = await changedBudgets(project, options);
       const tags = options.tag === false ? [] : options.tag;

@@ -17,6 +17,15 @@ export function addCommands(program: Command): void {
   addFleetCommands(group);
 
   group
+    .command('attach [card]')
+    .description(
+      "open a round's tmux session on this machine, to read along and write to the agent",
+    )
+    .action(async (card?: string) => {
+      await (await loadRunner()).attachToAgent(HOME, await runnerPrograms(), card);
+    });
+
+  group
     .command('stop-agents')
     .description('stop the agents and checks that are running on this machine')
     .action(async () => {
@@ -29,7 +38,7 @@ export function addCommands(program: Command): void {
     .command('agent')
     .description('set up agent programs on this machine')
     .command('install <program>')
-    .description("install an agent program, such as claude, into the runner's folder")
+    .description("install claude, codex, gemini or opencode into the runner's folder")
     .action(async (name: string) => {
       const { installAgent } = await loadRunner();
       await installAgent(HOME, name, { progress: remark });

@@ -18,6 +18,7 @@ interface StartOptions {
   tag?: string[];
   slots?: number;
   checkSlots?: number;
+  unsandboxed?: boolean;
   disposable?: boolean;
   ca?: string;
   insecure?: boolean;
@@ -36,6 +37,7 @@ export function addStartCommand(group: Command): void {
     .option('--tag <tag>', 'a tag that it offers (repeatable)', repeated)
     .option('--slots <n>', 'how many agent rounds it runs at once', wholeNumber(0, 1000))
     .option('--check-slots <n>', 'how many checks it runs at once', wholeNumber(0, 1000))
+    .option('--unsandboxed', 'where there is no sandbox, run jobs and have agents ask first')
     .option('--disposable', 'let agents work unattended even where there is no sandbox')
     .option('--ca <file>', "the authority that signed the server's certificate, as PEM", (path) =>
       resolve(path),

@@ -10,7 +10,7 @@ import type { Supervisor } from './supervisor.js';
 export async function startLocalRunner(
   supervisor: Supervisor,
   servicesReady: Promise<void>,
-  disposable?: boolean,
+  agreements: { unsandboxed?: boolean; disposable?: boolean },
 ): Promise<void> {
   const enrolment = servicesReady.then(() =>
     client(FleetServiceDefinition).createEnrolmentToken({}),
@@ -19,7 +19,7 @@ export async function startLocalRunner(
     home: HOME,
     url: supervisor.grpc,
     token,
-    disposable,
+    ...agreements,
     programs,
   }));
   await supervisor.startRunner(settings);

@@ -19,6 +19,7 @@ export function addCommands(program: Command): void {
     )
     .option('--split', 'give each service a process of its own')
     .option('--no-runner', 'start no runner here')
+    .option('--unsandboxed', 'where there is no sandbox, run jobs and have agents ask first')
     .option('--disposable', 'let agents work unattended even where there is no sandbox')
     .action(async (options: UpOptions) => (await import('./up.js')).up(options));
 

@@ -22,6 +22,7 @@ export interface UpOptions {
   port?: number;
   split?: boolean;
   runner: boolean;
+  unsandboxed?: boolean;
   disposable?: boolean;
 }
 
@@ -49,7 +50,10 @@ export async function up(options: UpOptions): Promise<never> {
   process.exit();
 }
 
-async function start(supervisor: Supervisor, { split, runner, disposable }: UpOptions) {
+async function start(
+  supervisor: Supervisor,
+  { split, runner, unsandboxed, disposable }: UpOptions,
+) {
   progress(`Starting Yardmaster ${VERSION} in ${HOME}`);
   const logs = inHome('logs');
   const slow = setTimeout(() => remark(`Still starting; the logs are in ${logs}`), SLOW_START_MS);
@@ -57,7 +61,7 @@ async function start(supervisor: Supervisor, { split, runner, disposable }: UpOp
   await Promise.all([
     services.then(() => progress('The services are ready')),
     runner &&
-      startLocalRunner(supervisor, services, disposable).then(() =>
+      startLocalRunner(supervisor, services, { unsandboxed, disposable }).then(() =>
         progress('The runner is ready'),
       ),
   ]);

@@ -2,11 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#rpc';
+import { noteHolding } from '../disk/card.holding.js';
 import { segment } from '../disk/runner.folder.js';
 import { throughOutages } from '../gateway.client.js';
 import type { Plan } from '../holder/holder.protocol.js';
 import type { Machine } from '../machine.js';
-import { findProgram } from '../programs/programs.js';
 import type { Access } from '../sandbox/sandbox.js';
 import { whenAborted } from '../when-aborted.js';
 import type { Checkout } from '../worktrees/checkout.js';
@@ -36,11 +36,15 @@ export async function prepare(
 ): Promise<Plan> {
   const { job, assignment } = folder;
   const { checkout } = workplace;
+  if (job.round) noteHolding(machine.folder, job);
   const filling = fill(workplace, job, signal);
   const briefing = job.round && fetchBriefing(job.round, assignment.token, machine, signal);
+  const unlocking = throughOutages(signal, () =>
+    machine.gateway.secrets.getAttemptSecrets({ attempt: folder.id }, { signal }),
+  );
   // Git must be out of the worktree before a failure hands that to the next job.
-  await Promise.allSettled([filling, briefing]);
-  const [savedRef, briefed] = await Promise.all([filling, briefing]);
+  await Promise.allSettled([filling, briefing, unlocking]);
+  const [savedRef, briefed, { variables }] = await Promise.all([filling, briefing, unlocking]);
   signal.throwIfAborted();
 
   if (savedRef) folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
@@ -60,17 +64,25 @@ export async function prepare(
       ...checkout.access,
       readable: [...checkout.access.readable, ...readable],
       writable: [...checkout.access.writable, home, ...writable],
-      env: { HOME: home, YARDMASTER_CARD: job.card, ...env },
+      env: { ...variables, HOME: home, YARDMASTER_CARD: job.card, ...env },
     });
   const plan = { folder: folder.path, job, since: assignment.time, shell: confine() };
-  if (!job.round || !briefed) return { ...plan, secrets: [assignment.token] };
+  // The plan reaches the holder through its socket, so no file has these.
+  const masked = [assignment.token, ...Object.values(variables)];
+  if (!job.round || !briefed) return { ...plan, secrets: masked };
 
   const places = { folder: machine.folder, home, scratch: join(folder.scratch, 'program') };
-  const { argv, secrets = [], ...needs } = findProgram(job.round.program).equip(job.round, places);
+  const {
+    argv,
+    secrets = [],
+    ...needs
+  } = machine.programs.find(job.round.program).equip(job.round, places);
   const env = { ...needs.env, YARDMASTER_ROUND_KIND: job.round.kind };
   const confinement = confine({ ...needs, env });
-  const agent = { ...briefed, argv, confinement, costFile: `${home}.cost.json` };
-  return { ...plan, agent, secrets: [assignment.token, ...secrets] };
+  const exposed = machine.sandbox.problem !== undefined && !machine.settings.disposable;
+  const askFirst = job.round.askFirst || exposed;
+  const agent = { ...briefed, askFirst, argv, confinement, costFile: `${home}.cost.json` };
+  return { ...plan, agent, secrets: [...masked, ...secrets] };
 }
 
 async function fetchBriefing(
@@ -80,7 +92,7 @@ async function fetchBriefing(
   signal: AbortSignal,
 ) {
   const { gateway, folder } = machine;
-  const problem = findProgram(task.program).problem(folder);
+  const problem = machine.programs.find(task.program).problem(folder);
   if (problem) throw new Refusal('FAILED_PRECONDITION', 'PROGRAM_UNUSABLE', problem);
   const [brief, { tools }] = await Promise.all([
     throughOutages(signal, () => gateway.rounds.getBrief({}, { token, signal })),
@@ -99,11 +111,11 @@ async function fill({ checkout, worktree }: Workplace, job: Job, signal: AbortSi
   return undefined;
 }
 
-async function fillThrowaway(checkout: Checkout, { round, check }: Job, heads: Heads) {
+async function fillThrowaway(checkout: Checkout, { card, round, check }: Job, heads: Heads) {
   const branch = (round ?? check)?.branch || checkout.mirror.repository.baseBranch;
   const named = check?.commit ?? round?.startCommit;
   const commit = named
-    ? await requireCommit(checkout.mirror, named)
+    ? await requireCommit(checkout.mirror, named, card)
     : (heads.branches.get(branch) ?? heads.base);
   await checkout.place(heads.base, { branch, commit });
 }

@@ -8,7 +8,8 @@ import {
 } from '#contracts/dispatcher/v1/job';
 import { StateFile } from '../disk/state.file.js';
 import { failure, lastWords, outcome, STOPPED } from '../outcome.js';
-import { findProgram } from '../programs/programs.js';
+import { runConfigured } from '../programs/configured.program.js';
+import { BUILT_IN } from '../programs/programs.js';
 import {
   type AgentPlan,
   GRACE_MS,
@@ -20,6 +21,7 @@ import {
 } from './holder.protocol.js';
 import { Inbox } from './inbox.js';
 import { Masker } from './masker.js';
+import { Requests } from './requests.js';
 import { RoundTools } from './round.tools.js';
 import { type Ran, runCommand, shell } from './run-command.js';
 import type { RunnerLink } from './runner.link.js';
@@ -37,6 +39,7 @@ export class HeldJob {
   private readonly masker: Masker;
   private readonly spool: Spool;
   private readonly inbox: Inbox;
+  private readonly requests: Requests;
   private readonly state: StateFile<HolderState>;
   private progress = STARTING;
   /** What a command's failure means: a check judges the work, while a round could not be done. */
@@ -50,12 +53,22 @@ export class HeldJob {
     this.masker = new Masker([...plan.secrets, server.token]);
     this.spool = new Spool(join(plan.folder, SPOOL_FILE), this.masker, link.changed);
     this.inbox = new Inbox(plan.agent?.brief.lastMessage ?? 0);
+    this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }));
     this.state = new StateFile(join(plan.folder, STATE_FILE));
     this.failing = plan.job.check ? Result.REJECTED : Result.FAILED;
-    link.on('stop', this.stop).on('messages', (messages) => this.inbox.add(messages));
+    link.on('stop', this.stop);
+    link.on('messages', (messages) => this.inbox.add(messages.map(this.requests.settle)));
   }
 
   readonly stop = (): void => this.ending.abort(STOPPED);
+
+  /** Takes a line that the operator has typed in the tmux session. */
+  readonly hear = (line: string): void => {
+    if (!line.trim()) return;
+    const { round } = this.plan.job;
+    if (round && round.program !== 'command') this.inbox.addTyped(line);
+    else process.stdout.write('== This job is a command, which takes no messages.\n');
+  };
 
   async run(): Promise<void> {
     this.limitTime();
@@ -65,7 +78,8 @@ export class HeldJob {
       this.server.tools?.stated ??
       (imposed ? { ...imposed, outputTail: reached.outputTail } : reached);
     this.spool.flush();
-    this.state.write({ progress: this.progress, outcome: this.masker.mask(result) });
+    const progress = { ...this.progress, requests: [] };
+    this.state.write({ progress, outcome: this.masker.mask(result) });
   }
 
   private limitTime(): void {
@@ -115,7 +129,8 @@ export class HeldJob {
       onFinish: () => setTimeout(this.stop, GRACE_MS),
     });
     this.server.tools = tools;
-    return findProgram(task.program).run({
+    const program = BUILT_IN.get(task.program) ?? { run: runConfigured };
+    return program.run({
       ...agent,
       task,
       tools,
@@ -123,6 +138,7 @@ export class HeldJob {
       spool: this.spool,
       masker: this.masker,
       inbox: this.inbox,
+      requests: this.requests,
       signal: this.ending.signal,
       report: (change) => this.report(change),
     });
@@ -130,7 +146,9 @@ export class HeldJob {
 
   private report(change: Partial<Progress>): void {
     this.progress = { ...this.progress, ...change };
-    this.state.write({ progress: this.progress });
+    const { requests, activity: own } = this.progress;
+    const activity = requests.length > 0 ? Activity.WAITING : own;
+    this.state.write({ progress: { ...this.progress, activity } });
     this.link.changed();
   }
 }

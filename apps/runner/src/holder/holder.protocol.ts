@@ -45,6 +45,8 @@ export interface AgentPlan {
   confinement: Confinement;
   brief: Brief;
   tools: Tool[];
+  /** The agent needs a person's approval for each action. */
+  askFirst: boolean;
   /** A file that lasts as long as the agent's conversations, and that the agent cannot reach. */
   costFile: string;
 }

@@ -1,25 +1,42 @@
 import type { Message } from '#contracts/board/v1/round';
 
+/** Several messages as one. Its text is empty if the agent has had them all as replies. */
+export interface Batch {
+  /** The number of the last that came from the board. */
+  number: number;
+  text: string;
+  count: number;
+}
+
 /** Messages that have not been sent to the agent yet. A restarted runner repeats earlier ones. */
 export class Inbox {
   onArrival?: () => void;
-  private waiting: Message[] = [];
+  private readonly waiting: string[] = [];
 
   constructor(private newest: number) {}
 
   add(messages: Message[]): void {
-    this.waiting.push(...messages.filter(({ number }) => number > this.newest));
-    this.newest = this.waiting.at(-1)?.number ?? this.newest;
+    for (const { number, text } of messages) {
+      if (number <= this.newest) continue;
+      this.waiting.push(text);
+      this.newest = number;
+    }
     this.onArrival?.();
   }
 
-  /** All that wait, as one message with the number of the last. */
-  peek(): Message | undefined {
-    const text = this.waiting.map((message) => message.text).join('\n\n');
-    return this.waiting.length > 0 ? { number: this.newest, text } : undefined;
+  /** The board does not know of what is typed in the tmux session, so it has no number. */
+  addTyped(line: string): void {
+    this.waiting.push(`The operator of this machine writes:\n\n${line}`);
+    this.onArrival?.();
   }
 
-  markSent(upTo: number): void {
-    this.waiting = this.waiting.filter(({ number }) => number > upTo);
+  peek(): Batch | undefined {
+    const { length: count } = this.waiting;
+    const text = this.waiting.filter(Boolean).join('\n\n');
+    return count > 0 ? { number: this.newest, text, count } : undefined;
+  }
+
+  markSent({ count }: Batch): void {
+    this.waiting.splice(0, count);
   }
 }

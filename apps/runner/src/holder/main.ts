@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline';
 import { HeldJob } from './held-job.js';
 import { RunnerLink } from './runner.link.js';
 import { ToolServer } from './tool.server.js';
@@ -12,6 +13,7 @@ if (plan) {
   const job = new HeldJob(plan, link, tools);
   // Ctrl-C from an operator who has attached to the tmux session.
   process.on('SIGINT', job.stop);
+  createInterface({ input: process.stdin }).on('line', job.hear);
   await job.run();
 }
 process.exit(0);

@@ -2,6 +2,9 @@ import type { SessionUpdate } from '@agentclientprotocol/sdk/unstable';
 import { Activity } from '#contracts/dispatcher/v1/job';
 import type { ProcessTree } from '../holder/process-tree.js';
 import { SUMMARY_BYTES } from '../outcome.js';
+import { approve } from './acp.approval.js';
+import { OpenCalls } from './acp.calls.js';
+import { fillForm } from './acp.form.js';
 import { type AcpProfile, AcpSession } from './acp.session.js';
 import { transcribe } from './acp.transcript.js';
 import { UsageMeter } from './acp.usage.js';
@@ -9,6 +12,8 @@ import type { Round } from './program.js';
 
 const REMINDER =
   'You ended your turn without an outcome. Go on if there is work left, and call the `finish` tool when you are done.';
+const BACKGROUND_ENDED =
+  'What you left running in the background has ended. Go on, and call the `finish` tool when you are done.';
 
 /** The turns of one round: the brief, messages as they come, and at most one reminder. */
 export class AcpConversation {
@@ -16,6 +21,11 @@ export class AcpConversation {
   /** The end of what the agent said in its latest turn. */
   said = '';
   private readonly meter: UsageMeter;
+  private readonly calls = new OpenCalls();
+  /** Set if the program counts them itself. */
+  private backgroundCommands?: number;
+  private wake?: () => void;
+  private reminded = false;
   private steering = Promise.resolve();
   /** A message that has been put into the turn, and that the agent may not have read yet. */
   private steered?: number;
@@ -25,12 +35,26 @@ export class AcpConversation {
     private readonly round: Round,
     profile: AcpProfile,
   ) {
+    round.signal.addEventListener('abort', () => this.wake?.());
     this.meter = new UsageMeter(round);
-    this.session = new AcpSession(tree, profile, (update) => this.receive(update));
+    this.session = new AcpSession(tree, profile, {
+      onUpdate: (update) => this.receive(update),
+      onBackground: (commands) => {
+        this.backgroundCommands = commands;
+        this.wake?.();
+      },
+      approve: async (call, withdrawn) => {
+        const allowed = await approve(this.calls.whole(call), round, withdrawn);
+        // A denial's reason has to be with the agent before it decides what to do instead.
+        await this.steering;
+        return allowed;
+      },
+      fill: (form, withdrawn) => fillForm(form, round.requests, withdrawn),
+    });
   }
 
   async hold(): Promise<void> {
-    const { task, brief, spool, tools, inbox, signal, report } = this.round;
+    const { task, brief, spool, signal, report } = this.round;
     const resumed = await this.session.open(this.round);
     if (task.session && !resumed) {
       spool.add({
@@ -44,19 +68,49 @@ export class AcpConversation {
     });
 
     let next: string | undefined = brief.text;
-    let reminded = false;
     while (next !== undefined && !signal.aborted) {
       await this.turn(next);
-      if (tools.stated || signal.aborted) return;
-      const message = inbox.peek();
-      if (message) {
-        inbox.markSent(message.number);
-        tools.asked = false;
-        report({ heardMessage: message.number });
-      }
-      next = message?.text ?? (reminded || tools.asked ? undefined : REMINDER);
-      reminded ||= !message;
+      next = await this.nextPrompt();
     }
+  }
+
+  private async nextPrompt(): Promise<string | undefined> {
+    const { tools, signal } = this.round;
+    const busy = this.inBackground;
+    if (busy && !tools.stated && !tools.asked) await this.awaitBackground();
+    if (tools.stated || signal.aborted) return undefined;
+    const message = this.takeMessage();
+    if (message) return message;
+    if (tools.asked) return undefined;
+    if (busy) return BACKGROUND_ENDED;
+    if (this.reminded) return undefined;
+    this.reminded = true;
+    return REMINDER;
+  }
+
+  private takeMessage(): string | undefined {
+    const { inbox, tools, report } = this.round;
+    const message = inbox.peek();
+    if (!message) return undefined;
+    inbox.markSent(message);
+    if (message.text) tools.asked = false;
+    report({ heardMessage: message.number });
+    return message.text;
+  }
+
+  private get inBackground(): boolean {
+    return (this.backgroundCommands ?? this.calls.runningCommands) > 0;
+  }
+
+  /** Until the agent's commands have ended, or there is something to tell it. */
+  private async awaitBackground(): Promise<void> {
+    const { inbox, signal, report } = this.round;
+    report({ activity: Activity.BACKGROUND });
+    inbox.onArrival = () => this.wake?.();
+    while (this.inBackground && !inbox.peek()?.text && !signal.aborted) {
+      await new Promise<void>((resolve) => (this.wake = resolve));
+    }
+    report({ activity: Activity.RUNNING });
   }
 
   private async turn(text: string): Promise<void> {
@@ -75,8 +129,15 @@ export class AcpConversation {
   private async steer(): Promise<void> {
     const { inbox, tools, spool } = this.round;
     const message = inbox.peek();
-    if (!message || tools.stated || !(await this.session.steer(message.text))) return;
-    inbox.markSent(message.number);
+    if (!message || tools.stated) return;
+    if (!message.text) {
+      if (this.steered === undefined) return void this.takeMessage();
+      inbox.markSent(message);
+      this.steered = message.number;
+      return;
+    }
+    if (!(await this.session.steer(message.text))) return;
+    inbox.markSent(message);
     spool.prompt(message.text);
     tools.asked = false;
     this.steered = message.number;
@@ -95,6 +156,8 @@ export class AcpConversation {
 
   private receive(update: SessionUpdate): void {
     transcribe(update, this.round);
+    this.calls.receive(update);
+    this.wake?.();
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
       this.said = (this.said + update.content.text).slice(-2 * SUMMARY_BYTES);
     }

@@ -1,16 +1,32 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { RunnerFolder } from '../disk/runner.folder.js';
-import { pickVariables } from '../sandbox/environment.js';
+import type { LimitSigns } from './acp.limit.js';
+import { GUIDANCE } from './guidance.js';
+import { freshSettings, Package } from './package.js';
 import type { Program } from './program.js';
+import { SignIn } from './sign-in.js';
 
-export const CLAUDE_ADAPTER = { name: '@agentclientprotocol/claude-agent-acp', version: '0.117.1' };
+// The adapter asks for Node 22 and works on 20. Claude Code itself is an optional dependency of it.
+const release = new Package({
+  name: 'claude',
+  title: 'Claude Code',
+  npm: '@agentclientprotocol/claude-agent-acp',
+  version: '0.117.1',
+  megabytes: 400,
+  start: (modules) => [
+    process.execPath,
+    join(modules, '@agentclientprotocol/claude-agent-acp/dist/index.js'),
+  ],
+  trial: ['--cli', '--version'],
+});
 
-export const NOT_SIGNED_IN =
-  "Claude Code is not signed in on the runner; start the runner with ANTHROPIC_API_KEY set, or sign in with `claude` as the runner's user.";
+const SIGN_IN_FILE = '.credentials.json';
+const signIn = new SignIn(
+  ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  "Claude Code is not signed in on the runner; start the runner with ANTHROPIC_API_KEY set, or sign in with `claude` as the runner's user.",
+  join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), SIGN_IN_FILE),
+);
 
-const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
 const SETTINGS = [
   'ANTHROPIC_BASE_URL',
   'ANTHROPIC_MODEL',
@@ -19,72 +35,71 @@ const SETTINGS = [
   'DISABLE_ERROR_REPORTING',
   'DISABLE_TELEMETRY',
 ];
-const SIGN_IN_FILE = '.credentials.json';
 
-const GUIDANCE = [
-  'You work unattended for a Yardmaster board, and nobody reads your replies as you write them.',
-  'Read CLAUDE.md and AGENTS.md first, where the repository has them.',
-  'Stay on the present branch and do not push: your commits are pushed for you.',
-  'End the round with the `finish` tool of the yardmaster MCP server.',
-].join(' ');
-
-/** Named by its version, so that a runner never starts an adapter that it was not made for. */
-export const adapterFolder = (folder: RunnerFolder) =>
-  join(folder.agents, `claude-${CLAUDE_ADAPTER.version}`);
-
-/** A key in the runner's environment, or else the file of the operator's own sign-in. */
-export function findSignIn(): { variable?: string; file?: string } | undefined {
-  const variable = KEYS.find((name) => process.env[name]);
-  if (variable) return { variable };
-  const file = join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), SIGN_IN_FILE);
-  return existsSync(file) ? { file: realpathSync(file) } : undefined;
+interface Notice {
+  message?: { rate_limit_info?: { status: string; resetsAt?: number; overageStatus?: string } };
 }
 
-export const claudeProgram: Program = {
-  problem: (folder) =>
-    existsSync(adapterFolder(folder))
-      ? undefined
-      : 'Claude Code is not installed on the runner; run `yardmaster agent install claude` there.',
+/** A plan's limit is told in an event of its own, whatever the turn's result is then called. */
+const limits: LimitSigns = {
+  notice(params, standing) {
+    const plan = (params as Notice).message?.rate_limit_info;
+    if (!plan) return standing;
+    // With extra usage switched on, the agent works on past its plan.
+    if (plan.status !== 'rejected' || plan.overageStatus?.startsWith('allowed')) return undefined;
+    return { resetTime: plan.resetsAt ? new Date(plan.resetsAt * 1000) : undefined };
+  },
+  error: ({ data }) => (data as { errorKind?: string } | undefined)?.errorKind === 'rate_limit',
+};
 
-  /**
-   * Claude's settings folder is new for each attempt. It shares only the sign-in with the operator's
-   * and only conversations with earlier rounds, so a hook written there is never run.
-   */
+export const claudeProgram: Program = {
+  release,
+  signIn,
+  problem: release.problem,
+
   equip({ model }, { folder, home, scratch }) {
-    const adapter = realpathSync(adapterFolder(folder));
-    const signIn = findSignIn()?.file;
-    rmSync(scratch, { recursive: true, force: true });
-    mkdirSync(scratch);
-    symlinkSync(home, join(scratch, 'projects'));
-    if (signIn) symlinkSync(signIn, join(scratch, SIGN_IN_FILE));
+    const { file } = signIn;
+    freshSettings(scratch, { projects: home, [SIGN_IN_FILE]: file });
     return {
-      argv: [process.execPath, join(adapter, 'node_modules', CLAUDE_ADAPTER.name, 'dist/index.js')],
-      readable: [adapter],
-      // Claude Code renews its sign-in, after which the old one is void.
-      writable: signIn ? [scratch, signIn] : [scratch],
-      env: {
-        ...pickVariables([...KEYS, ...SETTINGS]),
-        ...(model && { ANTHROPIC_MODEL: model }),
+      ...release.command(folder),
+      ...signIn.pass(SETTINGS, {
+        ANTHROPIC_MODEL: model,
         CLAUDE_CONFIG_DIR: scratch,
         DISABLE_AUTOUPDATER: '1',
         // Its list of tasks is the plan that people see.
         CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
-      },
-      secrets: Object.values(pickVariables(KEYS)),
+      }),
+      // Claude Code renews its sign-in, after which the old one is void.
+      writable: file ? [scratch, file] : [scratch],
     };
   },
 
   async run(round) {
     const { runAcpRound } = await import('./acp.round.js');
     return runAcpRound(round, {
-      title: 'Claude Code',
-      notSignedIn: NOT_SIGNED_IN,
+      title: release.facts.title,
+      notSignedIn: signIn.missing,
+      limits,
       mode: 'default',
+      countBackground,
       sessionMeta: {
         systemPrompt: { append: GUIDANCE },
-        // Otherwise it runs a repository's hooks and MCP servers, and obeys its settings.
-        claudeCode: { options: { settingSources: [], strictMcpConfig: true } },
+        claudeCode: {
+          // Otherwise it runs a repository's hooks and MCP servers, and obeys its settings.
+          options: { settingSources: [], strictMcpConfig: true },
+          emitRawSDKMessages: [
+            { type: 'rate_limit_event' },
+            { type: 'system', subtype: 'background_tasks_changed' },
+          ],
+        },
       },
     });
   },
 };
+
+/** An ambient task is a watcher of Claude Code's own, and no work of the agent's. */
+function countBackground(params: unknown): number | undefined {
+  const { message } = params as { message: { subtype?: string; tasks: { ambient?: boolean }[] } };
+  if (message.subtype !== 'background_tasks_changed') return undefined;
+  return message.tasks.filter(({ ambient }) => !ambient).length;
+}

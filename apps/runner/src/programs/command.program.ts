@@ -1,7 +1,9 @@
 import { Activity, Result } from '#contracts/dispatcher/v1/job';
 import { runCommand, shell } from '../holder/run-command.js';
 import { endOf, lastWords, outcome, SUMMARY_BYTES } from '../outcome.js';
-import type { Program } from './program.js';
+import type { Program, Round } from './program.js';
+
+const DENIED = "A person denied the agent's command; change the command, or stop the card.";
 
 /** Any shell command as an agent: the brief is its input, and its exit code is its outcome. */
 export const commandProgram: Program = {
@@ -9,7 +11,10 @@ export const commandProgram: Program = {
 
   equip: ({ command }) => ({ argv: shell(command) }),
 
-  async run({ argv, confinement, task, brief, mcp, tools, spool, masker, signal, report }) {
+  async run(round) {
+    const { argv, confinement, task, brief, mcp, tools, spool, masker, signal, report } = round;
+    report({ heardMessage: brief.lastMessage });
+    if (round.askFirst && !(await isAllowed(round))) return outcome(Result.FAILED, DENIED);
     const env = {
       ...confinement.env,
       YARDMASTER_MCP_URL: mcp.url,
@@ -17,7 +22,7 @@ export const commandProgram: Program = {
     };
     spool.prompt(brief.text);
     const running = runCommand(argv, { ...confinement, env }, { spool, signal, input: brief.text });
-    report({ activity: Activity.RUNNING, heardMessage: brief.lastMessage });
+    report({ activity: Activity.RUNNING });
     const { exitCode, output } = masker.mask(await running);
 
     const said = endOf(output, SUMMARY_BYTES);
@@ -29,3 +34,11 @@ export const commandProgram: Program = {
     return outcome(Result.FAILED, sentence, output);
   },
 };
+
+/** A command cannot ask about each thing that it does, so it is allowed or denied as a whole. */
+async function isAllowed({ task, requests, inbox, signal, report }: Round): Promise<boolean> {
+  const reply = await requests.ask({ kind: 'approval', text: task.command, options: [] }, signal);
+  const arrived = inbox.peek();
+  if (arrived && !arrived.text) report({ heardMessage: arrived.number });
+  return reply?.allowed === true;
+}

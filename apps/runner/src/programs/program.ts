@@ -3,12 +3,18 @@ import type { RunnerFolder } from '../disk/runner.folder.js';
 import type { AgentPlan } from '../holder/holder.protocol.js';
 import type { Inbox } from '../holder/inbox.js';
 import type { Masker } from '../holder/masker.js';
+import type { Requests } from '../holder/requests.js';
 import type { RoundTools } from '../holder/round.tools.js';
 import type { Spool } from '../holder/spool.js';
 import type { Access } from '../sandbox/sandbox.js';
+import type { Package } from './package.js';
+import type { SignIn } from './sign-in.js';
 
 /** A kind of agent. The runner calls `problem` and `equip`, and the holder calls `run`. */
 export interface Program {
+  /** What `yardmaster agent install` fetches. */
+  release?: Package;
+  signIn?: SignIn;
   /** Why it cannot be used on this machine, with the remedy. */
   problem(folder: RunnerFolder): string | undefined;
   equip(task: RoundTask, places: Places): Equipment;
@@ -37,6 +43,7 @@ export interface Round extends Omit<AgentPlan, 'tools'> {
   spool: Spool;
   masker: Masker;
   inbox: Inbox;
+  requests: Requests;
   /** The round has to end now. */
   signal: AbortSignal;
   report: (change: Partial<Progress>) => void;

@@ -53,7 +53,8 @@ export class Sandbox {
 
   static async probe(bwrap: string | undefined, hidden: string[]): Promise<Sandbox> {
     const sandbox = new Sandbox(bwrap, [...SYSTEM_SECRETS, ...hidden.map((path) => resolve(path))]);
-    const agree = 'or start the runner with --disposable to run jobs unconfined';
+    const agree =
+      'or start the runner with --unsandboxed (agents ask before they act) or --disposable (they do not)';
     if (!bwrap) {
       sandbox.problem = `There is no sandbox, because bubblewrap is not installed; install it (Linux only), ${agree}.`;
       return sandbox;

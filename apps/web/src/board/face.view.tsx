@@ -1,8 +1,6 @@
 import { equals } from '@bufbuild/protobuf';
-import { Button } from '@mantine/core';
 import {
   IconClock,
-  IconPlayerPause,
   IconPlayerTrackNext,
   IconRobot,
   IconRosetteDiscountCheck,
@@ -12,12 +10,14 @@ import { type Card, CardSchema, type Round } from '#browser-contracts/board/v1/c
 import { ActionButton, actionsOf } from '../cards/action.button.js';
 import { CardLink } from '../cards/card.link.js';
 import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
+import { ParkingMark } from '../cards/parking.mark.js';
 import { PullRequestMarks } from '../cards/pull-request.marks.js';
 import { isAtWork, PhaseMark } from '../cards/round.mark.js';
 import { Mark } from '../design/mark.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Duration } from '../design/time.view.js';
 import { useProject } from '../projects/project.context.js';
+import { AnswerButton } from './answer.dialog.js';
 import classes from './face.module.css';
 
 export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
@@ -53,17 +53,13 @@ const Body = memo(
           {card.title}
         </CardLink>
         <div className={classes.marks}>
-          {card.parking && (
-            <Mark icon={IconPlayerPause} tone="attention">
-              Parked
-            </Mark>
-          )}
+          {card.parking && <ParkingMark parking={card.parking} />}
           {place !== undefined && <Mark icon={IconClock}>Queued, no. {place}</Mark>}
           {card.rollup && <RollupMark rollup={card.rollup} />}
           {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
         </div>
         {round && <Activity round={round} />}
-        {card.waiting && <Wait card={card} sentence={card.waiting.message} />}
+        {(card.waiting ?? isAsking(card)) && <Wait card={card} sentence={card.waiting?.message} />}
       </>
     );
   },
@@ -85,24 +81,21 @@ function Activity({ round }: { round: Round }) {
   );
 }
 
-function Wait({ card, sentence }: { card: Card; sentence: string }) {
+const isAsking = ({ parking, waiting, round }: Card) =>
+  parking?.reason === 'answer' || waiting?.reason === 'answer' || round?.phase === 'waiting';
+
+function Wait({ card, sentence }: { card: Card; sentence?: string }) {
   const { is } = useProject();
   const action = actionsOf(card, is).find((candidate) => candidate !== 'stop');
-  const asked = card.parking?.reason === 'answer' && is('member');
+  const asked = isAsking(card) && is('member');
   return (
     <div className={classes.waiting}>
-      <p>
-        <Sentence text={sentence} />
-      </p>
-      {asked && (
-        <Button
-          size="compact-xs"
-          fz="xs"
-          renderRoot={(props) => <CardLink card={card.key} {...props} />}
-        >
-          Answer
-        </Button>
+      {sentence && (
+        <p>
+          <Sentence text={sentence} />
+        </p>
       )}
+      {asked && <AnswerButton card={card.key} />}
       {action && !asked && (
         <ActionButton card={card} action={action} size="compact-xs" fz="xs" variant="default" />
       )}

@@ -1,5 +1,5 @@
-import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
-import { IconMessageQuestion } from '@tabler/icons-react';
+import { Button, Code, Group, Stack, Text, TextInput } from '@mantine/core';
+import { IconHandStop, IconMessageQuestion } from '@tabler/icons-react';
 import type { Question } from '#browser-contracts/board/v1/card';
 import { useCommand } from '../api/command.hook.js';
 import { conversations } from '../api/rpc.client.js';
@@ -8,29 +8,37 @@ import { submitting } from '../design/form.events.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Notice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
-import { useCard } from './card.context.js';
 
-export function OpenQuestion({ question }: { question: Question }) {
-  const { key } = useCard();
+export const isOpen = ({ answer, withdrawn }: Question) => answer === undefined && !withdrawn;
+
+export function OpenQuestion({ card, question }: { card: string; question: Question }) {
   const { is } = useProject();
+  const approval = question.kind === 'approval';
   const [text, setText, discard] = useDraft(`answer.${question.id}`, '');
   // A notification, because the form is gone once somebody else's answer has won.
-  const send = useCommand(async (answer: string) => {
-    await conversations.answerQuestion({ card: key, question: question.id, answer });
+  const send = useCommand(async (reply: { answer?: string; allow?: boolean }) => {
+    await conversations.answerQuestion({ card, question: question.id, ...reply });
     discard();
   }, 'Your answer was not taken');
+  const submit = () => send.mutate({ answer: text, allow: approval ? false : undefined });
+  const label = approval ? 'Reason for denying (optional)' : 'Your answer';
 
   return (
-    <Notice icon={IconMessageQuestion} tone="attention">
+    <Notice icon={approval ? IconHandStop : IconMessageQuestion} tone="attention">
       <Stack gap={6}>
         <Text size="sm" fw={600}>
-          {question.author?.name} asks
+          {question.author?.name} {approval ? 'asks for permission' : 'asks'}
         </Text>
-        <Markdown text={question.text} />
+        {approval ? <Action text={question.text} /> : <Markdown text={question.text} />}
         {is('member') && (
-          <form {...submitting(() => send.mutate(text))}>
+          <form {...submitting(submit)}>
             <Group gap={8} pb={4}>
-              {question.options.map((option, index) => (
+              {approval && (
+                <Button disabled={send.isPending} onClick={() => send.mutate({ allow: true })}>
+                  Allow
+                </Button>
+              )}
+              {question.options.map((answer, index) => (
                 <Button
                   key={index}
                   variant="default"
@@ -38,26 +46,39 @@ export function OpenQuestion({ question }: { question: Question }) {
                   mih={30}
                   styles={{ label: { whiteSpace: 'normal' } }}
                   disabled={send.isPending}
-                  onClick={() => send.mutate(option)}
+                  onClick={() => send.mutate({ answer })}
                 >
-                  {option}
+                  {answer}
                 </Button>
               ))}
               <TextInput
-                aria-label="Your answer"
-                placeholder="Your answer"
+                aria-label={label}
+                placeholder={label}
                 size="xs"
                 flex="1 1 200px"
                 value={text}
                 onChange={(event) => setText(event.target.value)}
               />
-              <Button type="submit" disabled={!text.trim()} loading={send.isPending}>
-                Answer
+              <Button
+                type="submit"
+                variant={approval ? 'default' : 'filled'}
+                disabled={send.isPending || (!approval && !text.trim())}
+              >
+                {approval ? 'Deny' : 'Answer'}
               </Button>
             </Group>
           </form>
         )}
       </Stack>
     </Notice>
+  );
+}
+
+/** Never Markdown, which could hide a part of what is being allowed. */
+function Action({ text }: { text: string }) {
+  return (
+    <Code block mah={240} tabIndex={0} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+      {text}
+    </Code>
   );
 }

@@ -11,16 +11,18 @@ import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Ago, Duration } from '../design/time.view.js';
 import { useCard } from './card.context.js';
-import { OpenQuestion } from './question.form.js';
+import { isOpen, OpenQuestion } from './question.form.js';
 
 /** What is happening to the card, or why nothing is. */
 export function Standing() {
-  const { archived, waiting, parking, round, closeTime, pullRequest, questions } = useCard();
+  const { key, archived, waiting, parking, round, closeTime, pullRequest, questions } = useCard();
   if (archived) return <Notice icon={IconArchive}>This card is archived.</Notice>;
 
-  const open = questions.filter(({ answer }) => answer === undefined);
+  const open = questions.filter(isOpen);
   if (open.length > 0) {
-    return open.map((question) => <OpenQuestion key={question.id} question={question} />);
+    return open.map((question) => (
+      <OpenQuestion key={question.id} card={key} question={question} />
+    ));
   }
   if (waiting) {
     return (

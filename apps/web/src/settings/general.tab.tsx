@@ -89,6 +89,12 @@ export function GeneralTab() {
                 onChange={(tags) => change({ tags })}
               />
             </Group>
+            <Switch
+              label="Ask first"
+              description="Agents wait for a person to allow each command and edit, even in the sandbox."
+              checked={values.askFirst}
+              onChange={(event) => change({ askFirst: event.target.checked })}
+            />
           </Section>
           <Section title="Merging">
             <Switch
