@@ -6,6 +6,7 @@ import { Leases } from './attempts/leases.service.js';
 import { JobRow } from './jobs/job.entity.js';
 import { JobStore } from './jobs/job.store.js';
 import { WantedJobsConsumer } from './jobs/wanted-jobs.consumer.js';
+import { Limits } from './limits/limits.loop.js';
 import { migrations } from './migrations.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
@@ -41,6 +42,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Lanes,
         Leases,
         LeaseTerms,
+        Limits,
         Links,
         Placer,
         Presence,

@@ -30,6 +30,8 @@ export const migrations: Migration[] = [
         waits_for_resource boolean NOT NULL,
         resource_turn bigint,
         attempts integer NOT NULL,
+        limited_attempts integer NOT NULL DEFAULT 0,
+        limited_until timestamptz,
         runner text,
         progress bytea,
         outcome bytea,
@@ -68,12 +70,16 @@ export const migrations: Migration[] = [
         job text NOT NULL REFERENCES job,
         number integer NOT NULL,
         runner text NOT NULL,
+        account text NOT NULL,
         token_hash text NOT NULL UNIQUE,
         state text NOT NULL DEFAULT 'live',
         renewed_at timestamptz NOT NULL DEFAULT now()
       );
       CREATE UNIQUE INDEX ON attempt (job) WHERE state = 'live';
       CREATE INDEX ON attempt (runner) WHERE state = 'live';
+
+      CREATE TABLE usage_limit (account text PRIMARY KEY, reset_time timestamptz NOT NULL);
+      CREATE INDEX ON job (lane) WHERE state = 'queued' AND limited_until IS NOT NULL;
 
       -- One row: runners could be heard, without a break, from "since" until "ticked_at".
       CREATE TABLE hearing (since timestamptz NOT NULL, ticked_at timestamptz NOT NULL);

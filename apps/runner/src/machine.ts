@@ -2,6 +2,7 @@ import type { Logger } from '#telemetry';
 import type { HolderPool } from './attempts/holder.pool.js';
 import type { RunnerFolder } from './disk/runner.folder.js';
 import type { Gateway } from './gateway.client.js';
+import type { Programs } from './programs/programs.js';
 import type { RunnerSettings } from './runner.settings.js';
 import type { Sandbox } from './sandbox/sandbox.js';
 import type { Worktrees } from './worktrees/worktrees.js';
@@ -18,6 +19,7 @@ export interface Machine {
   folder: RunnerFolder;
   gateway: Gateway;
   sandbox: Sandbox;
+  programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
   logger: Logger;

@@ -9,6 +9,7 @@ export function outcome(result: Result, summary: string, output = ''): Outcome {
     result,
     summary: wholeCharacters(Buffer.from(summary).subarray(0, SUMMARY_BYTES)),
     outputTail: endOf(output, TAIL_BYTES),
+    resetTime: undefined,
   };
 }
 

@@ -39,7 +39,7 @@ test('Claude Code is advertised as missing until it is installed', async () => {
     (await diagnoseRunner(rig.home, rig.programs)).find(({ name }) => name === 'claude').ok;
   expect(problem()).toContain('yardmaster agent install claude');
   expect(await installed()).toBe(false);
-  await expect(installAgent(rig.home, 'clod')).rejects.toThrow(/the one it knows is claude/);
+  await expect(installAgent(rig.home, 'clod')).rejects.toThrow(/one of claude, codex, gemini/);
 
   await provideClaude(rig.home);
   await until(() => problem() === undefined);

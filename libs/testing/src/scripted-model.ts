@@ -1,5 +1,6 @@
 import { type ChatCompletionRequest, LLMock } from '@copilotkit/aimock';
 import { randomUUID } from 'node:crypto';
+import { ModelFront } from './model-front.js';
 
 type Reply =
   /** A tool of Claude Code's, such as `Bash`, or one of the board's: `mcp__yardmaster__finish`. */
@@ -37,8 +38,12 @@ export async function startScriptedModel(script: Step[] = []) {
     const step = steps.shift() ?? { status: 400, message: 'The script has run out.' };
     return responseTo(typeof step === 'function' ? await step(conversation) : step);
   });
+  const front = new ModelFront();
+  for (const path of ['/v1', '/v1beta']) mock.mount(path, front);
   const url = await mock.start();
   return {
+    url,
+    front,
     /** For a runner whose environment is otherwise cleared. */
     env: {
       ANTHROPIC_API_KEY: 'sk-ant-made-up-for-a-test',

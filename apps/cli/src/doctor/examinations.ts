@@ -59,9 +59,9 @@ async function examineStore(store: Store): Promise<string> {
 async function examineMachine(): Promise<Finding[]> {
   const { diagnoseRunner } = await loadRunner();
   const diagnoses = await diagnoseRunner(HOME, { bwrap: findProgram('bwrap')?.path });
-  return diagnoses.map(({ name, ok, message }) => ({
+  return diagnoses.map(({ name, ok, optional, message }) => ({
     name,
-    state: ok ? 'ok' : 'problem',
+    state: ok ? 'ok' : optional ? 'note' : 'problem',
     message,
   }));
 }

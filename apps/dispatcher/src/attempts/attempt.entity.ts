@@ -6,6 +6,8 @@ export class AttemptRow {
   @PrimaryColumn('text') id!: string;
   @Column('text') job!: string;
   @Column('text') runner!: string;
+  /** Whose usage limit it draws on. */
+  @Column('text') account!: string;
   /** A live attempt ends by reporting its outcome, or by losing its job. */
   @Column('text') state!: 'live' | 'reported' | 'lost';
   @Column('timestamptz') renewedAt!: Date;

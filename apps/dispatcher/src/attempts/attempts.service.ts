@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { LessThan } from 'typeorm';
-import { Activity, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
+import { Activity, Job, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
 import { Database } from '#database';
 import { Refusal } from '#rpc';
 import { type JobRow, specColumns } from '../jobs/job.entity.js';
 import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
+import { Limits } from '../limits/limits.loop.js';
 import { Replicas } from '../replicas.service.js';
 import { AttemptRow } from './attempt.entity.js';
 import { withinLimits } from './outcome.limits.js';
@@ -23,16 +24,19 @@ export class Attempts {
     private readonly database: Database,
     private readonly jobs: JobStore,
     private readonly replicas: Replicas,
+    private readonly limits: Limits,
   ) {}
 
   async find(by: 'id' | 'token_hash', value: string): Promise<Attempt | undefined> {
-    const [attempt] = await this.database.manager.query<Attempt[]>(
-      `SELECT attempt.id, number, attempt.job, project, card, attempt.runner,
+    const [row] = await this.database.manager.query<(Attempt & { spec: Buffer })[]>(
+      `SELECT attempt.id, number, attempt.job, project, card, attempt.runner, kind, spec,
               attempt.state = 'live' AS live
          FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`,
       [value],
     );
-    return attempt;
+    if (!row) return undefined;
+    const { spec, ...attempt } = row;
+    return { ...attempt, kind: Job.decode(spec).round?.kind ?? attempt.kind };
   }
 
   async report(runner: string, { attempt: id, progress, outcome }: ReportAttemptRequest) {
@@ -55,6 +59,11 @@ export class Attempts {
         throw stale();
       }
       if (!progress && !outcome) return;
+      if (outcome?.result === Result.LIMITED) {
+        await this.limits.record(tx, attempt.account, outcome.resetTime);
+        const last = progress ? acrossAttempts(job, progress) : job.progress;
+        return this.jobs.change(tx, job, afterLimit({ ...job, progress: last }));
+      }
       await this.jobs.change(tx, job, {
         ...(progress && { progress: acrossAttempts(job, progress) }),
         ...(outcome && ended(withinLimits(outcome))),
@@ -88,6 +97,7 @@ function acrossAttempts({ progress: before, lostUsage }: JobRow, progress: Progr
     ...progress,
     // What an earlier attempt pushed is on the branch before this one has looked.
     commit: progress.commit ?? before?.commit,
+    session: progress.session ?? before?.session,
     usage: lostUsage
       ? {
           inputTokens: total('inputTokens'),
@@ -98,17 +108,27 @@ function acrossAttempts({ progress: before, lostUsage }: JobRow, progress: Progr
   };
 }
 
-function afterLoss({ stop, attempts, spec, progress }: JobRow): JobChange {
-  if (stop) return ended({ result: Result.STOPPED });
+function afterLimit(job: JobRow): JobChange {
+  if (job.stop) return { progress: job.progress, ...ended({ result: Result.STOPPED }) };
+  return { ...queuedAgain(job), limitedAttempts: job.limitedAttempts + 1 };
+}
+
+function afterLoss(job: JobRow): JobChange {
+  if (job.stop) return ended({ result: Result.STOPPED });
+  const attempts = job.attempts - job.limitedAttempts;
   if (attempts >= MOST_ATTEMPTS) {
     const summary = `The job lost its runner ${attempts} times; check the runners' logs, memory and network, then run it again.`;
     return ended({ result: Result.FAILED, summary });
   }
+  return queuedAgain(job);
+}
+
+function queuedAgain({ spec, progress }: JobRow): JobChange {
   return {
     ...specColumns(spec),
     state: 'queued',
     lostUsage: progress?.usage ?? null,
-    progress: progress && { ...progress, activity: Activity.UNSPECIFIED },
+    progress: progress && { ...progress, activity: Activity.UNSPECIFIED, requests: [] },
   };
 }
 

@@ -30,9 +30,12 @@ export class JobRow {
   @Column('text') state!: 'queued' | 'running' | 'ended';
   @Column('boolean') waitsForResource!: boolean;
   @Column('integer') attempts!: number;
+  /** Those of its attempts that a usage limit ended. */
+  @Column('integer') limitedAttempts!: number;
+  @Column('timestamptz') limitedUntil!: Date | null;
   @Column('text') runner!: string | null;
   @Column(messageColumn(Progress)) progress!: Progress | null;
-  /** What its lost attempts used. The usage in `progress` includes it. */
+  /** What its earlier attempts used. The usage in `progress` includes it. */
   @Column(messageColumn(Usage)) lostUsage?: Usage | null;
   @Column(messageColumn(Outcome)) outcome!: Outcome | null;
   @Column('timestamptz') startTime!: Date | null;

@@ -15,6 +15,7 @@ export function ended(outcome: { result: Result } & Partial<Outcome>): JobChange
     outcome: Outcome.create(outcome),
     endTime: new Date(),
     waitsForResource: false,
+    limitedUntil: null,
   };
 }
 
@@ -60,6 +61,7 @@ export class JobStore {
       card,
       state: STATES[state],
       waitsForResource,
+      limitedUntil: job.limitedUntil ?? undefined,
       runner: job.runner ?? undefined,
       progress: job.progress ?? undefined,
       outcome: job.outcome ?? undefined,

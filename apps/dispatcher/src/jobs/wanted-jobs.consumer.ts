@@ -89,6 +89,8 @@ function newJob(owner: string, spec: Job): JobRow {
     state: 'queued',
     waitsForResource: false,
     attempts: 0,
+    limitedAttempts: 0,
+    limitedUntil: null,
     runner: null,
     progress: null,
     outcome: null,

@@ -14,6 +14,8 @@ export interface Candidate extends Job {
   /** The card whose job holds the exclusive resource. */
   resourceHolder: string | null;
   requiredRunnerName: string | null;
+  /** The accounts that are at their usage limit, each with its reset in epoch milliseconds. */
+  resets: Record<string, number> | null;
   drainedRunners: string[];
   /** In the project's queue. Counted only for a sentence that somebody will read. */
   place?: number;
@@ -32,6 +34,9 @@ const FACTS = `
   (SELECT card FROM job AS other
     WHERE other.state = 'running' AND other.exclusive = job.exclusive) AS "resourceHolder",
   ARRAY(SELECT runner FROM standing WHERE draining) AS "drainedRunners",
+  (SELECT jsonb_object_agg(account, floor(extract(epoch FROM reset_time) * 1000))
+     FROM usage_limit WHERE reset_time > now()) AS resets,
+  CASE WHEN job.limited_attempts > 0 THEN job.runner END AS "conversationOn",
   (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
 
 /** The next job of each lane, in the order in which they should start. */
@@ -61,6 +66,16 @@ export function resourceWaiters(manager: EntityManager, resource: string) {
   );
 }
 
+/** One queued round of each lane. The others have the same runners to choose from. */
+export function roundOfEachLane(manager: EntityManager) {
+  return select(
+    manager,
+    `SELECT ${FACTS} FROM (
+       SELECT DISTINCT ON (lane) * FROM job WHERE state = 'queued' AND kind = 'round') AS job`,
+    [],
+  );
+}
+
 export async function candidate(manager: EntityManager, id: string) {
   const [job] = await select(manager, `SELECT ${FACTS} FROM job WHERE id = $1`, [id]);
   return job;
@@ -79,7 +94,11 @@ export function placedCandidates(manager: EntityManager, project: string, ids: s
 }
 
 async function select(manager: EntityManager, sql: string, values: unknown[]) {
-  type Row = Omit<Candidate, keyof Job> & { spec: Buffer };
+  type Row = Omit<Candidate, keyof Job> & { spec: Buffer; conversationOn: string | null };
   const rows = await manager.query<Row[]>(sql, values);
-  return rows.map(({ spec, ...facts }): Candidate => ({ ...Job.decode(spec), ...facts }));
+  return rows.map(({ spec, conversationOn, ...facts }): Candidate => ({
+    ...Job.decode(spec),
+    ...facts,
+    ...(conversationOn && { preferredRunner: conversationOn }),
+  }));
 }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import { Activity, Progress } from '#contracts/dispatcher/v1/job';
+import { Activity, type Job, Progress } from '#contracts/dispatcher/v1/job';
 import { Database, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { currentTraceparent, inSpan } from '#telemetry';
 import type { JobRow } from '../jobs/job.entity.js';
 import { JobStore } from '../jobs/job.store.js';
+import { accountOf } from '../limits/account.js';
 import type { Link } from '../runners/link.js';
 import { Links } from '../runners/links.service.js';
 import { connectedRunners, type Load, readLoad, type Runner } from '../runners/runner.query.js';
@@ -81,22 +82,37 @@ export class Claims {
     const token = newToken('round');
     const number = job.attempts + 1;
     const linked = await tx.query<unknown[]>(
-      `INSERT INTO attempt (id, job, number, runner, token_hash)
-       SELECT $1, $2, $3, id, $4 FROM runner WHERE id = $5 AND link = $6 FOR SHARE
+      `INSERT INTO attempt (id, job, number, runner, token_hash, account)
+       SELECT $1, $2, $3, id, $4, $7 FROM runner WHERE id = $5 AND link = $6 FOR SHARE
        RETURNING 1`,
-      [attempt, job.id, number, hashToken(token), link.runner.id, link.id],
+      [
+        attempt,
+        job.id,
+        number,
+        hashToken(token),
+        link.runner.id,
+        link.id,
+        accountOf(job.spec, link.runner),
+      ],
     );
     if (linked.length === 0) return link.supersede();
 
-    const assignment = { attempt, token, job: job.spec, traceparent: currentTraceparent() };
+    const assignment = { attempt, token, job: resuming(job), traceparent: currentTraceparent() };
     tx.afterCommit(() => link.send({ assignment }));
     await this.jobs.change(tx, job, {
       state: 'running',
       waitsForResource: false,
+      limitedUntil: null,
       attempts: number,
       runner: link.runner.id,
       progress: Progress.create({ ...job.progress, activity: Activity.STARTING }),
       startTime: job.startTime ?? new Date(),
     });
   }
+}
+
+/** A round that a usage limit cut short goes on with its own conversation. */
+function resuming({ spec, limitedAttempts, progress }: JobRow): Job {
+  if (!spec.round || limitedAttempts === 0) return spec;
+  return { ...spec, round: { ...spec.round, session: progress?.session ?? spec.round.session } };
 }

@@ -12,6 +12,7 @@ import { projectLimit } from './rules/project-limit.rule.js';
 import { requiredRunner } from './rules/required-runner.rule.js';
 import { isWait, type Rule, type Verdict } from './rules/rule.js';
 import { tags } from './rules/tags.rule.js';
+import { earliestReset, usageLimit } from './rules/usage-limit.rule.js';
 import { worktree } from './rules/worktree.rule.js';
 
 /** Can a runner do the job? These read only the advertisement and what the job's lane stands for. */
@@ -19,6 +20,7 @@ const FIT: Rule[] = [connected, allowedProject, requiredRunner, tags, program, a
 
 /** Is it the job's turn? What a further runner would not clear comes before the slots. */
 const TURN: Rule[] = [
+  usageLimit,
   drained,
   exclusiveResource,
   worktree,
@@ -37,6 +39,12 @@ export function judge(job: Candidate, runners: Runner[], load: Load): Verdict {
 /** Whether one of these runners could do the job, were nothing else running. */
 export function fitsAny(job: Candidate, runners: Runner[]): boolean {
   return !isWait(sift(FIT, job, runners, () => 0));
+}
+
+/** When the first runner that could do the job is past its usage limit, if all are at one. */
+export function limitedUntil(job: Candidate, runners: Runner[]): Date | undefined {
+  const fitting = sift(FIT, job, runners, () => 0);
+  return isWait(fitting) ? undefined : earliestReset(job, fitting);
 }
 
 function sift(rules: Rule[], job: Candidate, runners: Runner[], load: Load): Verdict {

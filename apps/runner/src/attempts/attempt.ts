@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
 import type { Instruction } from '#contracts/dispatcher/v1/runner';
 import { inSpan } from '#telemetry';
-import { removeTree } from '../disk/remove-tree.js';
+import { dropHolding } from '../disk/card.holding.js';
 import { throughOutages } from '../gateway.client.js';
 import type { Machine } from '../machine.js';
 import { failure, outcome, STOPPED } from '../outcome.js';
@@ -76,7 +76,8 @@ export class Attempt {
       reached = await this.abandon().catch(failure);
       left.throwIfAborted();
     }
-    if (lost.aborted || reached.result === Result.FAILED) this.folder.notice(reached.summary);
+    const untold = [Result.FAILED, Result.LIMITED].includes(reached.result);
+    if (lost.aborted || untold) this.folder.notice(reached.summary);
     const conclusion = { progress: this.context.reporter.progress, outcome: reached };
     this.folder.conclusion.write(conclusion);
     return conclusion;
@@ -110,9 +111,8 @@ export class Attempt {
   }
 
   private async cleanUp({ worktree }: Workplace): Promise<Outcome> {
-    const { project, card } = this.folder.job;
     const savedRef = await worktree?.remove();
-    await removeTree(this.machine.folder.agentHomes(project, card));
+    await dropHolding(this.machine.folder, this.folder.job);
     const saved = savedRef ? ` What had not been pushed is in ${savedRef}.` : '';
     return { ...outcome(Result.SUCCEEDED, `The worktree is gone.${saved}`), savedRef };
   }

@@ -5,6 +5,7 @@ import { ProcessTree } from '../holder/process-tree.js';
 import { endOf, lastWords, outcome, STOPPED, SUMMARY_BYTES } from '../outcome.js';
 import { whenAborted } from '../when-aborted.js';
 import { AcpConversation } from './acp.conversation.js';
+import { LimitReached } from './acp.limit.js';
 import type { AcpProfile } from './acp.session.js';
 import type { Round } from './program.js';
 
@@ -44,6 +45,10 @@ export async function runAcpRound(round: Round, profile: AcpProfile): Promise<Ou
 }
 
 function failed({ title, notSignedIn }: AcpProfile, error: Error, log: string): Outcome {
+  if (error instanceof LimitReached) {
+    const sentence = `${title} has reached its usage limit; the round goes on after the reset, or on another account.`;
+    return { ...outcome(Result.LIMITED, sentence), ...error.limit };
+  }
   if (error instanceof RequestError && error.code === RequestError.authRequired().code) {
     return outcome(Result.FAILED, notSignedIn);
   }

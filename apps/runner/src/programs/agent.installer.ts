@@ -4,9 +4,9 @@ import { mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Refusal } from '#rpc';
 import { RunnerFolder } from '../disk/runner.folder.js';
-import { adapterFolder, CLAUDE_ADAPTER } from './claude.program.js';
+import { BUILT_IN } from './programs.js';
 
-// The adapter asks for Node 22 and works on 20. Claude Code itself is an optional dependency of it.
+// A program's binary is an optional dependency, and Node 20 runs more than `engines` admits.
 const INSTALL = 'install --ignore-scripts --include=optional --engine-strict=false --no-audit';
 
 /** Installs an agent program with npm, and returns its folder, which appears whole or not at all. */
@@ -15,25 +15,34 @@ export async function installAgent(
   name: string,
   { progress }: { progress?: (sentence: string) => void } = {},
 ): Promise<string> {
-  if (name !== 'claude') {
+  const release = BUILT_IN.get(name)?.release;
+  if (!release) {
+    const known = [...BUILT_IN].flatMap(([each, program]) => (program.release ? [each] : []));
     throw new Refusal(
       'INVALID_ARGUMENT',
       'UNKNOWN_PROGRAM',
-      `Yardmaster cannot install an agent program named ${name}; the one it knows is claude.`,
+      `Yardmaster cannot install an agent program named ${name}; choose one of ${known.join(', ')}, or describe yours under \`programs\` in runner.json.`,
     );
   }
   const folder = RunnerFolder.create(home);
-  const target = adapterFolder(folder);
+  const target = release.folder(folder);
   if (existsSync(target)) return target;
 
-  const wanted = `${CLAUDE_ADAPTER.name}@${CLAUDE_ADAPTER.version}`;
-  progress?.(`Installing Claude Code (${wanted}, about 400 MB)`);
+  const { title, npm, version, beside = [], megabytes, start, trial } = release.facts;
+  const wanted = [`${npm}@${version}`, ...beside];
+  progress?.(`Installing ${title} (${wanted.join(', ')}; about ${megabytes} MB)`);
   const draft = await mkdtemp(join(folder.agents, 'installing-'));
   try {
-    await run('npm', [...INSTALL.split(' '), '--global=false', '--prefix', draft, wanted]);
+    await run(title, [
+      'npm',
+      ...INSTALL.split(' '),
+      '--global=false',
+      '--prefix',
+      draft,
+      ...wanted,
+    ]);
     // npm passes over an optional dependency that it could not fetch.
-    const entry = join(draft, 'node_modules', CLAUDE_ADAPTER.name, 'dist/index.js');
-    await run(process.execPath, [entry, '--cli', '--version'], { HOME: draft });
+    await run(title, [...start(join(draft, 'node_modules')), ...trial], { HOME: draft });
     await rename(draft, target).catch((error: unknown) => {
       if (!existsSync(target)) throw error;
     });
@@ -43,7 +52,11 @@ export async function installAgent(
   }
 }
 
-async function run(program: string, args: string[], env?: NodeJS.ProcessEnv): Promise<void> {
+async function run(
+  title: string,
+  [program = '', ...args]: string[],
+  env?: NodeJS.ProcessEnv,
+): Promise<void> {
   const { failed, stderr, code } = await execa(program, args, {
     env,
     extendEnv: !env,
@@ -54,6 +67,6 @@ async function run(program: string, args: string[], env?: NodeJS.ProcessEnv): Pr
   throw new Refusal(
     'FAILED_PRECONDITION',
     'INSTALL_FAILED',
-    `Claude Code could not be installed (${cause}); check that npm works and reaches its registry, then try again.`,
+    `${title} could not be installed (${cause}); check that npm works and reaches its registry, then try again.`,
   );
 }

@@ -1,15 +1,42 @@
+import type { RunnerFolder } from '../disk/runner.folder.js';
 import { claudeProgram } from './claude.program.js';
+import { codexProgram } from './codex.program.js';
 import { commandProgram } from './command.program.js';
+import { configuredProgram, type ProgramSettings } from './configured.program.js';
+import { geminiProgram } from './gemini.program.js';
+import { opencodeProgram } from './opencode.program.js';
 import type { Program } from './program.js';
 
-export const PROGRAMS = new Map<string, Program>([
+export const BUILT_IN = new Map<string, Program>([
   ['claude', claudeProgram],
+  ['codex', codexProgram],
+  ['gemini', geminiProgram],
+  ['opencode', opencodeProgram],
   ['command', commandProgram],
 ]);
 
-/** The dispatcher sends only what the runner has advertised. */
-export function findProgram(name: string): Program {
-  const program = PROGRAMS.get(name);
-  if (!program) throw new Error(`it has no agent program named ${name}`);
-  return program;
+/** The agent programs of one runner. */
+export class Programs {
+  readonly all = new Map(BUILT_IN);
+
+  constructor(configured: Record<string, ProgramSettings> = {}) {
+    for (const [name, settings] of Object.entries(configured)) {
+      this.all.set(name, configuredProgram(name, settings));
+    }
+  }
+
+  offers(folder: RunnerFolder) {
+    return [...this.all].map(([name, program]) => ({
+      name,
+      problem: program.problem(folder),
+      account: program.signIn?.account,
+    }));
+  }
+
+  /** The dispatcher sends only what the runner has advertised. */
+  find(name: string): Program {
+    const program = this.all.get(name);
+    if (!program) throw new Error(`it has no agent program named ${name}`);
+    return program;
+  }
 }

@@ -3,7 +3,14 @@ import type { Candidate } from '../candidate.query.js';
 
 export interface Wait {
   reason:
-    'queue' | 'no_runner' | 'tag' | 'program' | 'runner_unavailable' | 'resource' | 'worktree';
+    | 'queue'
+    | 'no_runner'
+    | 'tag'
+    | 'program'
+    | 'runner_unavailable'
+    | 'usage_limit'
+    | 'resource'
+    | 'worktree';
   /** One sentence: what the job waits for, and who or what clears it. */
   message: string;
 }

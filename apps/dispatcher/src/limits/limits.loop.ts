@@ -1,0 +1,92 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { Raw } from 'typeorm';
+import { Database, type Transaction } from '#database';
+import { Loop } from '#loop';
+import { Settings } from '#service';
+import { Logger } from '#telemetry';
+import { JobRow } from '../jobs/job.entity.js';
+import { JobStore } from '../jobs/job.store.js';
+import { roundOfEachLane } from '../placement/candidate.query.js';
+import { limitedUntil } from '../placement/rules.js';
+import { Replicas } from '../replicas.service.js';
+import { connectedRunners } from '../runners/runner.query.js';
+
+/** Keeps the accounts that are at their usage limit, and tells owners which rounds that holds. */
+@Injectable()
+export class Limits implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly loop: Loop;
+  /** For a limit that names no reset. Trying again costs one refused request. */
+  private readonly pauseMs: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly jobs: JobStore,
+    private readonly replicas: Replicas,
+    settings: Settings,
+    logger: Logger,
+  ) {
+    this.pauseMs = settings.period('LIMIT_PAUSE', 5 * 60_000);
+    this.loop = new Loop(() => this.pass(), {
+      periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
+      onError: (err) => logger.warn({ err }, 'The rounds at a usage limit could not be marked'),
+    });
+    replicas.on('opening', this.loop.wake);
+    replicas.onGap(this.loop.wake);
+  }
+
+  onApplicationBootstrap(): void {
+    this.loop.wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.loop.stop();
+  }
+
+  /** A reset that is past counts as none, or the round would spin. No plan's period is over a month. */
+  async record(tx: Transaction, account: string, resetTime?: Date): Promise<void> {
+    await tx.query(
+      `INSERT INTO usage_limit VALUES ($1, CASE
+         WHEN $2::timestamptz > now() THEN least($2, now() + interval '32 days')
+         ELSE now() + $3 * interval '1 millisecond' END)
+       ON CONFLICT (account) DO UPDATE
+         SET reset_time = greatest(usage_limit.reset_time, excluded.reset_time)`,
+      [account, resetTime, this.pauseMs],
+    );
+  }
+
+  /** Returns the time to the next reset. While no account is limited it is one cheap statement. */
+  private async pass(): Promise<number | undefined> {
+    const { manager } = this.database;
+    const [state] = await manager.query<{ reset: boolean; marked: boolean; ms: number | null }[]>(
+      `WITH over AS (DELETE FROM usage_limit WHERE reset_time <= now() RETURNING 1)
+       SELECT EXISTS (SELECT FROM over) AS reset,
+              EXISTS (SELECT FROM job WHERE state = 'queued' AND limited_until IS NOT NULL) AS marked,
+              ceil(extract(epoch FROM min(reset_time) - now()) * 1000)::float8 AS ms
+         FROM usage_limit WHERE reset_time > now()`,
+    );
+    if (state?.reset) this.replicas.tell('opening', {});
+    if (!state?.marked && !state?.ms) return undefined;
+
+    const due = Date.now() + (state.ms ?? Infinity);
+    const runners = await connectedRunners(manager);
+    for (const round of await roundOfEachLane(manager)) {
+      const until = limitedUntil(round, runners) ?? null;
+      await this.database.transaction((tx) => this.mark(tx, round.lane, until));
+    }
+    return Math.max(due - Date.now(), 0);
+  }
+
+  private async mark(tx: Transaction, lane: string, until: Date | null): Promise<void> {
+    const differs = Raw((column) => `${column} IS DISTINCT FROM :until`, { until });
+    const jobs = await tx.find(JobRow, {
+      where: { lane, state: 'queued', limitedUntil: differs },
+      order: { id: 'ASC' },
+      lock: { mode: 'pessimistic_write' },
+    });
+    for (const job of jobs) await this.jobs.change(tx, job, { limitedUntil: until });
+  }
+}

@@ -1,0 +1,64 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { GUIDANCE } from './guidance.js';
+import { freshSettings, Package } from './package.js';
+import type { Program } from './program.js';
+import { SignIn } from './sign-in.js';
+
+const release = new Package({
+  name: 'gemini',
+  title: 'Gemini CLI',
+  npm: '@google/gemini-cli',
+  version: '0.72.0',
+  megabytes: 100,
+  start: (modules) => [process.execPath, join(modules, '@google/gemini-cli/bundle/gemini.js')],
+  trial: ['--version'],
+});
+
+const signIn = new SignIn(
+  ['GEMINI_API_KEY'],
+  'Gemini CLI has no key on the runner; start the runner with GEMINI_API_KEY set.',
+);
+
+const SETTINGS = {
+  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  hooksConfig: { enabled: false },
+  privacy: { usageStatisticsEnabled: false },
+  security: { auth: { selectedType: 'gemini-api-key' } },
+};
+
+export const geminiProgram: Program = {
+  release,
+  signIn,
+  problem: release.problem,
+
+  equip({ model }, { folder, home, scratch }) {
+    freshSettings(scratch, { '.gemini/tmp': home });
+    const settings = join(scratch, '.gemini/settings.json');
+    writeFileSync(settings, JSON.stringify(SETTINGS));
+    writeFileSync(join(scratch, '.gemini/GEMINI.md'), GUIDANCE);
+    return {
+      ...release.command(folder, '--acp', '--allowed-mcp-server-names', 'yardmaster'),
+      ...signIn.pass(['GOOGLE_GEMINI_BASE_URL', 'GEMINI_MODEL'], {
+        GEMINI_MODEL: model,
+        GEMINI_CLI_HOME: scratch,
+        // As the system's settings too, they override the repository's.
+        GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
+        GEMINI_CLI_NO_RELAUNCH: 'true',
+        // In a folder that it does not trust it connects to no MCP server, not even the round's.
+        GEMINI_CLI_TRUST_WORKSPACE: 'true',
+      }),
+      writable: [scratch],
+    };
+  },
+
+  async run(round) {
+    const { runAcpRound } = await import('./acp.round.js');
+    return runAcpRound(round, {
+      title: release.facts.title,
+      notSignedIn: signIn.missing,
+      mode: 'default',
+      limits: { error: ({ code }) => code === 429 },
+    });
+  },
+};

@@ -1,0 +1,44 @@
+import { pbkdf2Sync } from 'node:crypto';
+import { existsSync, realpathSync } from 'node:fs';
+import { pickVariables } from '../sandbox/environment.js';
+
+/** Makes guessing dear, for a key that a person chose. */
+const ITERATIONS = 50_000;
+
+/** How a program proves its account: by a key in the runner's environment, or else by a file. */
+export class SignIn {
+  private digest?: string;
+
+  constructor(
+    private readonly keys: string[],
+    /** The sentence for a runner that has neither. */
+    readonly missing: string,
+    /** Where the program keeps the sign-in of the runner's user. */
+    private readonly path?: string,
+  ) {}
+
+  get variable(): string | undefined {
+    return this.keys.find((name) => process.env[name]);
+  }
+
+  get file(): string | undefined {
+    const { variable, path } = this;
+    return !variable && path && existsSync(path) ? realpathSync(path) : undefined;
+  }
+
+  /** The same on every runner with these keys. A file is never read, and so has none. */
+  get account(): string | undefined {
+    if (!this.variable) return undefined;
+    const keys = Object.values(pickVariables(this.keys)).join('\n');
+    this.digest ??= pbkdf2Sync(keys, 'yardmaster', ITERATIONS, 12, 'sha256').toString('hex');
+    return this.digest;
+  }
+
+  /** The keys with these settings of the runner's, and the keys again, to be masked. */
+  pass(settings: string[], own: Record<string, string | undefined> = {}) {
+    const keys = pickVariables(this.keys);
+    const env = { ...pickVariables(settings), ...keys };
+    for (const [name, value] of Object.entries(own)) if (value) env[name] = value;
+    return { env, secrets: Object.values(keys) };
+  }
+}
