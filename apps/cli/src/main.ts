@@ -12,7 +12,9 @@ const GROUPS: [names: string[], load: Group][] = [
   [['project'], () => import('./projects/project.commands.js')],
   [['card'], () => import('./cards/card.commands.js')],
   [['workflow'], () => import('./projects/workflow.commands.js')],
+  [['secret'], () => import('./secrets/secret.commands.js')],
   [['member'], () => import('./people/member.commands.js')],
+  [['telegram'], () => import('./people/telegram.commands.js')],
   [['key'], () => import('./people/key.commands.js')],
   [['runner', 'agent'], () => import('./runner/runner.commands.js')],
 ];

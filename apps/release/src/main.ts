@@ -17,13 +17,20 @@ import { Scheduler } from './reconciler/scheduler.js';
 import { RepositoryController } from './repositories/repository.controller.js';
 import { RepositoryRow } from './repositories/repository.entity.js';
 import { Samples } from './repositories/samples.js';
+import { SavedWorkController } from './saved-work/saved-work.controller.js';
 
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   const home = homeFolder(env);
   return startService(
     {
       name: 'release',
-      controllers: [RepositoryController, PullRequestController, ChangeConsumer, CheckConsumer],
+      controllers: [
+        RepositoryController,
+        PullRequestController,
+        SavedWorkController,
+        ChangeConsumer,
+        CheckConsumer,
+      ],
       providers: [
         Scheduler,
         Reconciler,

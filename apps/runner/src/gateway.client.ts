@@ -6,7 +6,7 @@ import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { Connection, credentialsFor, Refusal, type Trust } from '#rpc';
+import { Connection, Refusal, type Trust } from '#rpc';
 
 export type Gateway = ReturnType<typeof openGateway>;
 
@@ -16,7 +16,7 @@ export function openGateway({ url, ...trust }: Server, credential?: string) {
   const connection = new Connection(url, {
     peer: `Yardmaster at ${url}`,
     token: credential,
-    credentials: credentialsFor(url, trust),
+    trust,
   });
   return {
     dispatcher: connection.client(RunnerServiceDefinition),

@@ -144,7 +144,10 @@ async function launch(
   });
 }
 
-function advertisement({ settings, folder, sandbox, programs }: Machine): Advertisement {
+function advertisement(
+  { settings, folder, sandbox, programs }: Machine,
+  disk: DiskKeeper,
+): Advertisement {
   return {
     version: VERSION,
     protocol: RUNNER_PROTOCOL,

@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
@@ -24,6 +25,8 @@ export class FakeGateway {
   readonly token = newToken('enrol');
   readonly repositories = new Map();
   readonly attempts = new Map<string, FakeAttempt>();
+  /** What every attempt gets. */
+  secrets = {};
   credential;
   enrolments = 0;
   /** The runner's open stream, and the first and the latest request on it. */
@@ -46,6 +49,9 @@ export class FakeGateway {
     this.serve(FleetServiceDefinition, { enrol: ({ token }) => this.enrol(token) });
     this.serve(RepositoryServiceDefinition, {
       getRepository: asRunner(({ project }) => this.repositories.get(project)),
+    });
+    this.serve(SecretServiceDefinition, {
+      getAttemptSecrets: asRunner(() => ({ variables: this.secrets })),
     });
     this.serve(TranscriptServiceDefinition, {
       appendTranscript: asRunner(({ attempt, events }) =>

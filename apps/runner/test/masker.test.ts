@@ -26,6 +26,15 @@ test('each line of a secret is masked, and other braces stay', () => {
   });
 });
 
+test('a field taken out of a JSON secret is masked', () => {
+  const secret = JSON.stringify({
+    type: 'service_account',
+    key: 'first line of it\nand the second',
+  });
+  const text = 'service_account: first line of it\r\nand the second';
+  expect(new Masker([secret]).mask(text)).toBe('service_account: [masked]\r\n[masked]');
+});
+
 test('text that cannot begin a secret is not kept back', () => {
   expect(new Masker([KEY]).push('Building…\n')).toBe('Building…\n');
   expect(new Masker([]).push('anything')).toBe('anything');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addReadingCommands } from './reading.commands.js';
+import { addSavedWorkCommands } from './saved-work.commands.js';
 import { addWorkCommands } from './work.commands.js';
 import { addWritingCommands } from './writing.commands.js';
 
@@ -7,5 +8,6 @@ export function addCommands(program: Command): void {
   const group = program.command('card').description('write, run and follow cards');
   addWritingCommands(group.commandsGroup('Writing:'));
   addWorkCommands(group.commandsGroup('Working:'));
+  addSavedWorkCommands(group);
   addReadingCommands(group.commandsGroup('Reading:'));
 }

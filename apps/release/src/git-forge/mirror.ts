@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git } from '#git';
-import { listRemote } from './remote.refs.js';
+import { ANSWER_WITHIN_MS, listRemote } from './remote.refs.js';
 
 /** Were the mirror deleted under it, git would otherwise look for a repository further up. */
 class BareGit extends Git {
@@ -54,14 +54,30 @@ export class Mirror {
   }
 
   private async fetch(branches: string[], signal: AbortSignal): Promise<Map<string, string>> {
-    const input = branches.map((name) => `+refs/heads/${name}:refs/heads/${name}\n`).join('');
+    await this.fetchRefs(
+      branches.map((name) => `refs/heads/${name}`),
+      signal,
+    );
+    return this.tips();
+  }
+
+  /** The commits of the repository's refs that match. This needs neither the copy nor the lock. */
+  async listRefs(pattern: string): Promise<Map<string, string>> {
+    const args = ['ls-remote', '--refs', '--', this.url, pattern];
+    const listed = await new Git('/').run(args, { timeoutMs: ANSWER_WITHIN_MS });
+    const lines = [...listed.matchAll(/^(\w+)\t(.+)$/gm)];
+    return new Map(lines.map(([, commit = '', ref = '']) => [ref, commit]));
+  }
+
+  /** Takes whole names or patterns. The caller holds the project's lock. */
+  async fetchRefs(refs: string[], signal: AbortSignal): Promise<void> {
+    const input = refs.map((ref) => `+${ref}:${ref}\n`).join('');
     const options = ['--no-tags', '--no-write-fetch-head', '--update-shallow', '--stdin'];
     const fetch = () => this.git.run(['fetch', ...options, '--', this.url], { input, signal });
     await fetch().catch(async () => {
       await this.removeLocks();
       await fetch();
     });
-    return this.tips();
   }
 
   /** Nobody else writes here, so any lock file was left by a git that was killed. */

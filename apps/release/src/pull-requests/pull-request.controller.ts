@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type GetDiffRequest,
   type ListPullRequestsRequest,
@@ -11,13 +10,10 @@ import { Allow, type Handlers, readers, Serves } from '#service';
 import { CheckRow } from '../checks/check.entity.js';
 import { readDiff } from '../git-forge/diff.reader.js';
 import type { Mirror } from '../git-forge/mirror.js';
-import { lockOf, Mirrors } from '../git-forge/mirrors.js';
+import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
 import { PullRequestRow } from './pull-request.entity.js';
 import { pullRequestMessage } from './pull-request.message.js';
-
-const LOCK_TRIES = 100;
-const LOCK_PAUSE_MS = 100;
 
 @Serves(PullRequestServiceDefinition)
 export class PullRequestController implements Handlers<PullRequestServiceDefinition> {
@@ -73,14 +69,10 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
   }
 
   /** The mirror lacks the commits if it was deleted, or if another replica did the fetching. */
-  private async restore(mirror: Mirror, { project, branch, baseBranch }: PullRequestRow) {
-    const refresh = async (lost: AbortSignal) => {
+  private restore(mirror: Mirror, { project, branch, baseBranch }: PullRequestRow) {
+    return whenUnlocked(this.database, project, async (lost) => {
       await mirror.refresh([baseBranch, branch], lost);
-    };
-    for (let tries = 0; tries < LOCK_TRIES; tries++) {
-      if (await this.database.exclusively(lockOf(project), refresh)) return;
-      await sleep(LOCK_PAUSE_MS);
-    }
+    });
   }
 }
 

@@ -12,12 +12,14 @@ export class RunnerFolder {
   readonly agents: string;
   readonly attempts: string;
   readonly holders: string;
+  readonly holdings: string;
 
   constructor(home: string) {
     this.path = resolve(home, 'runner');
     this.agents = join(this.path, 'agents');
     this.attempts = join(this.path, 'attempts');
     this.holders = join(this.path, 'holders');
+    this.holdings = join(this.path, 'cards');
   }
 
   /** The paths of the result hold no symbolic link, so they mean the same inside a sandbox. */

@@ -5,7 +5,21 @@ const SHORTEST = 8;
 
 const escape = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** Hides known secrets in text, and each line of one that has several. */
+/** Shorter strings in a JSON secret are words such as "service_account". */
+const SHORTEST_FIELD = 16;
+
+/** A program that is given a JSON secret takes it apart, and may print one field. */
+function fieldsOf(secret: string): string[] {
+  const fields: string[] = [];
+  try {
+    JSON.parse(secret, (_, found: unknown) => typeof found === 'string' && fields.push(found));
+  } catch {
+    return [];
+  }
+  return fields.filter((field) => field.length >= SHORTEST_FIELD);
+}
+
+/** Hides known secrets in text, and each line and long field of one that has several. */
 export class Masker {
   private readonly secrets: string[];
   private readonly pattern: RegExp;
@@ -13,6 +27,7 @@ export class Masker {
 
   constructor(secrets: string[]) {
     this.secrets = secrets
+      .flatMap((secret) => [secret, ...fieldsOf(secret)])
       .flatMap((secret) => [secret, ...secret.split('\n')])
       .map((secret) => secret.trim())
       .filter((secret) => secret.length >= SHORTEST)
@@ -30,8 +45,10 @@ export class Masker {
   /** Masks one piece of a stream. An end that could begin a secret is kept for the next piece. */
   push(piece: string): string {
     const text = this.held + piece;
-    let cut = Math.max(0, text.length - (this.secrets[0]?.length ?? 0));
-    while (cut < text.length && !this.couldBegin(text.slice(cut))) cut++;
+    let cut = this.secrets.reduce(
+      (least, secret) => Math.min(least, beginning(secret, text)),
+      text.length,
+    );
     for (const { index, 0: found } of text.matchAll(this.pattern)) {
       if (index < cut && cut < index + found.length) cut = index;
     }
@@ -45,8 +62,12 @@ export class Masker {
     this.held = '';
     return rest;
   }
+}
 
-  private couldBegin(end: string): boolean {
-    return this.secrets.some((secret) => secret.length > end.length && secret.startsWith(end));
-  }
+/** Where the text ends in a part of the secret, or else the text's length. */
+function beginning(secret: string, text: string): number {
+  const first = secret.charAt(0);
+  let at = text.indexOf(first, text.length - secret.length + 1);
+  while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
+  return at < 0 ? text.length : at;
 }

@@ -50,6 +50,15 @@ export class Mirror {
     );
   }
 
+  /** Brings the commits of refs that are not branches, and keeps no ref of them. */
+  async fetchRefs(pattern: string): Promise<void> {
+    const options = { signal: this.signal };
+    const { url } = this.repository;
+    const listed = await this.git.run(['ls-remote', '--refs', '--', url, pattern], options);
+    const input = listed.replace(/^\w+\t/gm, '');
+    if (input) await this.git.run([...FETCH, '--stdin', '--', url], { ...options, input });
+  }
+
   /** Copies commits from a checkout, through a command that serves it from inside the sandbox. */
   async carry(uploadPack: string, checkout: string, commits: string[]): Promise<void> {
     const args = [...FETCH, `--upload-pack=${uploadPack}`, '--stdin', '--', checkout];

@@ -3,12 +3,11 @@ import { rm } from 'node:fs/promises';
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#rpc';
 import { removeTree } from '../disk/remove-tree.js';
-import { segment } from '../disk/runner.folder.js';
 import { StateFile } from '../disk/state.file.js';
 import type { Checkout, Snapshot } from './checkout.js';
 import type { Heads } from './mirror.js';
 import { type Published, reconcile } from './reconcile.js';
-import { requireCommit } from './starting-point.js';
+import { requireCommit, savedRefOf } from './starting-point.js';
 
 const UNCOMMITTED = 'Save uncommitted files';
 
@@ -63,7 +62,8 @@ export class Worktree {
     if (ledger?.branch === branch && existsSync(path)) return this.settle(branch, heads);
 
     const remote = heads.branches.get(branch);
-    const commit = remote ?? (startCommit ? await requireCommit(mirror, startCommit) : heads.base);
+    const commit =
+      remote ?? (startCommit ? await requireCommit(mirror, startCommit, this.card) : heads.base);
     const savedRef = await this.saveLeftovers(heads);
     // Old branches and stashes go; ignored files, such as installed packages, stay.
     if (ledger) await rm(`${path}/.git`, { recursive: true, force: true });
@@ -149,7 +149,7 @@ export class Worktree {
     const commit = unpushed.every((tip) => tip === found.files)
       ? found.files
       : await mirror.commit(found.files, unpushed, 'Save unpushed branches and stashes');
-    const ref = `refs/yardmaster/saved/${segment(this.card)}/${commit.slice(0, 12)}`;
+    const ref = savedRefOf(this.card, commit.slice(0, 12));
     await mirror.push(commit, ref);
     return ref;
   }

@@ -9,6 +9,7 @@ import { Sentence } from '../design/sentence.view.js';
 import { useCard } from './card.context.js';
 import { Editable } from './editable.view.js';
 import { Family } from './family.view.js';
+import { SavedWorkList } from './saved-work.view.js';
 
 export function OverviewTab() {
   const { key, description, criteria, filedFrom } = useCard();
@@ -42,6 +43,7 @@ export function OverviewTab() {
         </ul>
       </Editable>
       <Family />
+      <SavedWorkList />
       {filedFrom && (
         <Text size="sm" c="dimmed">
           Filed by the agent working on{' '}

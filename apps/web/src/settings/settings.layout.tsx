@@ -5,13 +5,21 @@ import design from '../design/design.module.css';
 import { useProject } from '../projects/project.context.js';
 
 /** Each has its route in `settingsTabs` of the router. */
-const TABS = [{ label: 'General', to: '/projects/$project/settings' }] as const;
+const TABS = [
+  { label: 'General', to: '/projects/$project/settings' },
+  { label: 'Workflow', to: '/projects/$project/settings/workflow' },
+  { label: 'Agents', to: '/projects/$project/settings/agents' },
+  { label: 'Spending', to: '/projects/$project/settings/spending' },
+  { label: 'Secrets', to: '/projects/$project/settings/secrets' },
+  { label: 'Members', to: '/projects/$project/settings/members' },
+  { label: 'API keys', to: '/projects/$project/settings/keys' },
+] as const;
 
 export function SettingsLayout() {
   const { project } = useProject();
   useDocumentTitle(`Settings · ${project.name}`);
   return (
-    <Flex direction={{ base: 'column', sm: 'row' }} gap={40} p="xl" w="100%" maw={1120} mx="auto">
+    <Flex direction={{ base: 'column', sm: 'row' }} gap={40} p="xl" w="100%" maw={1300} mx="auto">
       <Stack component="nav" aria-label="Settings" gap={2} w={180} flex="none">
         <Title order={1} mb="sm" px={10}>
           Settings
@@ -21,7 +29,7 @@ export function SettingsLayout() {
             key={to}
             to={to}
             params={{ project: project.key }}
-            activeOptions={{ exact: true }}
+            activeOptions={{ exact: label === 'General' }}
             className={design.tab}
           >
             {label}

@@ -1,0 +1,97 @@
+import { ArrayContains } from 'typeorm';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import {
+  type GetAttemptSecretsRequest,
+  type ListSecretsRequest,
+  type RemoveSecretRequest,
+  type Secret,
+  SecretServiceDefinition,
+  type SetSecretRequest,
+} from '#contracts/fleet/v1/secret';
+import { Database } from '#database';
+import { type CallerOf, Cipher } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Peers, Serves } from '#service';
+import { SecretRow } from './secret.entity.js';
+import { checkName, checkSecret, chooseJobs, JOB_KINDS, MOST_SECRETS } from './secret.rules.js';
+
+const placeOf = (project: string, name: string) => `secret ${project}/${name}`;
+
+function withoutValue({ name, jobs, setter, setTime }: SecretRow): Secret {
+  return { name, jobs, setter, setTime };
+}
+
+@Serves(SecretServiceDefinition)
+export class SecretController implements Handlers<SecretServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly cipher: Cipher,
+    private readonly peers: Peers,
+  ) {}
+
+  @Allow({ person: 'owner', key: 'owner' })
+  async setSecret(request: SetSecretRequest, caller: CallerOf<'person' | 'key'>) {
+    const { project, name, value } = request;
+    checkSecret(request);
+    // Or whoever later made a project with a mistyped key would get the secret.
+    await this.peers.client(ProjectServiceDefinition).getProject({ project });
+
+    return this.database.transaction(async (tx) => {
+      await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
+        `fleet secrets ${project}`,
+      ]);
+      const earlier = await tx.findOneBy(SecretRow, { project, name });
+      if (!earlier && (await tx.countBy(SecretRow, { project })) >= MOST_SECRETS) {
+        const sentence = `${project} has reached the limit of ${MOST_SECRETS} secrets; remove one first.`;
+        throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
+      }
+      const jobs = request.jobs.length > 0 ? [...new Set(request.jobs)] : earlier?.jobs;
+      if (!jobs) throw chooseJobs('A new secret needs the kinds of job that get it');
+      const sealed = this.cipher.encrypt(value, placeOf(project, name));
+      const row = { project, name, sealed, jobs, setter: caller.name, setTime: new Date() };
+      await tx.upsert(SecretRow, row, ['project', 'name']);
+      return withoutValue(row);
+    });
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  async listSecrets({ project }: ListSecretsRequest) {
+    const rows = await this.database.manager.find(SecretRow, {
+      where: { project },
+      order: { name: 'ASC' },
+    });
+    return { secrets: rows.map(withoutValue), jobKinds: JOB_KINDS };
+  }
+
+  @Allow({ person: 'owner', key: 'owner' })
+  async removeSecret({ project, name }: RemoveSecretRequest) {
+    checkName(name);
+    const { affected } = await this.database.manager.delete(SecretRow, { project, name });
+    if (affected) return;
+    const sentence = `${project} has no secret ${name}; \`yardmaster secret list ${project}\` shows those it has.`;
+    throw new Refusal('NOT_FOUND', 'NO_SECRET', sentence);
+  }
+
+  @Allow({ runner: true })
+  async getAttemptSecrets({ attempt }: GetAttemptSecretsRequest, caller: CallerOf<'runner'>) {
+    const queue = this.peers.client(QueueServiceDefinition);
+    const { runner, live, project, kind } = await queue.getAttempt({ attempt });
+    if (runner !== caller.id || !live) {
+      const sentence = 'This is no live attempt of this runner; stop working on it.';
+      throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
+    }
+    const jobs = ArrayContains([kind]);
+    const rows = await this.database.manager.findBy(SecretRow, { project, jobs });
+    return { variables: Object.fromEntries(rows.map((row) => [row.name, this.open(row)])) };
+  }
+
+  private open({ project, name, sealed }: SecretRow): string {
+    try {
+      return this.cipher.decrypt(sealed, placeOf(project, name));
+    } catch {
+      const sentence = `The secret ${name} cannot be decrypted with the server's encryption key; restore the key that it was set under, or set the secret again.`;
+      throw new Refusal('FAILED_PRECONDITION', 'UNREADABLE_SECRET', sentence);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import {
+  type ListSavedWorkRequest,
+  SavedWorkServiceDefinition,
+} from '#contracts/release/v1/saved_work';
+import { Database } from '#database';
+import { GitError } from '#git';
+import { projectOfCard, Refusal } from '#rpc';
+import { Allow, type Handlers, noSuchCard, readers, Serves } from '#service';
+import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
+import { RepositoryRow } from '../repositories/repository.entity.js';
+import { readSavedWork } from './saved-work.reader.js';
+
+/** The key becomes part of a pattern for git. */
+const CARD_KEY = /^[A-Za-z]+-\d+$/;
+
+@Serves(SavedWorkServiceDefinition)
+export class SavedWorkController implements Handlers<SavedWorkServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly mirrors: Mirrors,
+  ) {}
+
+  @Allow(readers)
+  async listSavedWork({ card }: ListSavedWorkRequest) {
+    if (!CARD_KEY.test(card)) throw noSuchCard(card);
+    const project = projectOfCard(card);
+    const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
+    if (!repository) throw noSuchCard(card);
+    try {
+      return { savedWork: await this.read(repository, `refs/yardmaster/saved/${card}/*`) };
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      const sentence = `The saved work of ${card} cannot be read (${error.message}); check that the server can reach the repository, and try again.`;
+      throw new Refusal('FAILED_PRECONDITION', 'NO_SAVED_WORK', sentence);
+    }
+  }
+
+  private async read(repository: RepositoryRow, pattern: string) {
+    const { project, baseBranch } = repository;
+    const mirror = this.mirrors.of(repository);
+    const refs = await mirror.listRefs(pattern);
+    if (refs.size === 0) return [];
+    const read = () => readSavedWork(mirror.git, refs, baseBranch);
+    return read().catch(async () => {
+      await whenUnlocked(this.database, project, async (lost) => {
+        await mirror.refresh([baseBranch], lost);
+        await mirror.fetchRefs([pattern], lost);
+      });
+      return read();
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { execa } from 'execa';
+import { statfs } from 'node:fs/promises';
+import { Job } from '#contracts/dispatcher/v1/job';
+import { Loop } from '#loop';
+import { AttemptFolder } from '../attempts/attempt.folder.js';
+import type { Attempts } from '../attempts/attempts.js';
+import type { Machine } from '../machine.js';
+import { dropHolding, type Holding, listHoldings } from './card.holding.js';
+
+const GB = 1e9;
+
+/** Adding up a folder visits every file, so it gets at most a twentieth of the time. */
+const REST_FACTOR = 20;
+
+const inGb = (bytes: number) => `${Number((bytes / GB).toPrecision(3))} GB`;
+
+/** Keeps the runner's folder within its limit, and the disk from filling. */
+export class DiskKeeper {
+  /** Why the runner can take no job, with the remedy. */
+  problem?: string;
+  private readonly stopping = new AbortController();
+  private readonly loop: Loop;
+  private usedBytes = 0;
+  private measureAt = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly attempts: Attempts,
+    private readonly onChange: () => void,
+  ) {
+    this.loop = new Loop(() => this.pass(), {
+      periodMs: machine.settings.disk.checkSeconds * 1000,
+      onError: (err) => this.warn(err, 'Could not look after the disk'),
+    });
+    this.loop.wake();
+  }
+
+  stop(): Promise<void> {
+    this.stopping.abort();
+    return this.loop.stop();
+  }
+
+  private async pass(): Promise<void> {
+    const start = Date.now();
+    if (start >= this.measureAt) {
+      this.usedBytes = await this.sizeOf([this.machine.folder.path]);
+      this.measureAt = start + (Date.now() - start) * REST_FACTOR;
+    }
+    if (await this.shortage()) await this.makeRoom();
+    const problem = await this.shortage();
+    if (problem === this.problem) return;
+    this.problem = problem;
+    if (problem) this.machine.logger.warn(problem);
+    this.onChange();
+  }
+
+  private async shortage(): Promise<string | undefined> {
+    const { folder, settings } = this.machine;
+    const { limitGb, minFreeGb } = settings.disk;
+    const { bavail, bsize } = await statfs(folder.path);
+    if (bavail * bsize < minFreeGb * GB) {
+      return `The runner's disk has less than ${minFreeGb} GB free, and nothing more can be cleared; free some space at ${folder.path}, or lower disk.minFreeGb in runner.json.`;
+    }
+    if (this.usedBytes <= limitGb * GB) return undefined;
+    return `The runner's folder holds ${inGb(this.usedBytes)}, over its limit of ${limitGb} GB, and nothing more can be cleared; raise disk.limitGb in runner.json, or let its jobs end.`;
+  }
+
+  private async makeRoom(): Promise<void> {
+    const { folder } = this.machine;
+    // An attempt removes its own folder, unless it failed at the very end.
+    for (const attempt of AttemptFolder.list(folder)) {
+      if (!attempt.conclusion.read()) continue;
+      await this.clear(attempt.job.card, [attempt.path], () => attempt.remove());
+    }
+    for (const holding of listHoldings(folder)) {
+      if (this.stopping.signal.aborted || !(await this.shortage())) return;
+      const { project, card, worktree } = holding;
+      const paths = [folder.agentHomes(project, card)];
+      if (worktree) paths.push(folder.worktree(project, worktree));
+      await this.clear(card, paths, () => this.giveUp(holding));
+    }
+  }
+
+  private clear(card: string, paths: string[], remove: () => Promise<void>): Promise<void> {
+    return this.attempts.ifIdle(card, async () => {
+      try {
+        const bytes = await this.sizeOf(paths);
+        await remove();
+        this.usedBytes -= bytes;
+      } catch (error) {
+        this.warn(error, `Kept the files of ${card}, although the disk is short`);
+      }
+    });
+  }
+
+  /** As a clean-up job would: a worktree whose work cannot be saved stays. */
+  private async giveUp(holding: Holding): Promise<void> {
+    const { folder, gateway, worktrees, logger } = this.machine;
+    const { project, card } = holding;
+    const { signal } = this.stopping;
+    const repository = await gateway.repositories.getRepository({ project }, { signal });
+    const job = Job.create({ ...holding, cleanup: {} });
+    const savedRef = await worktrees.workplace(job, repository, '').worktree?.remove();
+    await dropHolding(folder, holding);
+    logger.info({ card, savedRef }, 'Cleared an idle card to make room');
+  }
+
+  /** du complains of files that come and go, and still adds up the rest. */
+  private async sizeOf(paths: string[]): Promise<number> {
+    const options = {
+      reject: false,
+      stderr: 'ignore',
+      cancelSignal: this.stopping.signal,
+    } as const;
+    const { stdout } = await execa('du', ['-skc', ...paths], options);
+    return Number(/(\d+)\t[^\t]*$/.exec(stdout)?.[1] ?? 0) * 1024;
+  }
+
+  private warn(err: unknown, message: string): void {
+    if (!this.stopping.signal.aborted) this.machine.logger.warn({ err }, message);
+  }
+}

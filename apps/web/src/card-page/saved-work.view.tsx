@@ -1,0 +1,60 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Box, Button, Stack, Text, Title } from '@mantine/core';
+import { type SavedWork, SavedWorkService } from '#browser-contracts/release/v1/saved_work';
+import { useCommand } from '../api/command.hook.js';
+import { work } from '../api/rpc.client.js';
+import { choose } from '../design/choice.dialog.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { Ago } from '../design/time.view.js';
+import { useProject } from '../projects/project.context.js';
+import rows from '../settings/rows.module.css';
+import { useCard } from './card.context.js';
+
+export function SavedWorkList() {
+  const { key: card, rounds } = useCard();
+  const { is } = useProject();
+  // Each reading asks the repository, and only a round can have left anything there.
+  const enabled = rounds.length > 0;
+  const { data, error } = useQuery(SavedWorkService.method.listSavedWork, { card }, { enabled });
+  const resume = useCommand(async ({ commit }: SavedWork) => {
+    const answer = await choose({
+      title: 'Resume from this work?',
+      message: "An agent goes on from it on a fresh branch, which takes the place of the card's.",
+      answers: { resume: 'Resume' },
+    });
+    if (answer) await work.resumeSavedWork({ card, commit });
+  }, 'The work was not resumed');
+  if (!error && !data?.savedWork.length) return null;
+  return (
+    <Stack component="section" aria-label="Saved work" gap={6}>
+      <Title order={2} fz="sm">
+        Saved work
+      </Title>
+      <RefusalNotice error={error} />
+      <ul className={rows.rows}>
+        {data?.savedWork.map((saved) => (
+          <li key={saved.ref}>
+            <Box flex="1 1 160px" py={2} miw={0}>
+              <Text inherit fw={500} truncate>
+                <bdi>{saved.subject}</bdi>
+              </Text>
+              <Text size="xs" c="dimmed">
+                <code title={saved.ref}>{saved.commit.slice(0, 8)}</code>,{' '}
+                <Ago time={saved.commitTime} />
+              </Text>
+            </Box>
+            <Text inherit c="dimmed">
+              {saved.files} {saved.files === 1 ? 'file' : 'files'}, +{saved.additions} −
+              {saved.deletions}
+            </Text>
+            {is('member') && (
+              <Button variant="default" onClick={() => resume.mutate(saved)}>
+                Resume
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Stack>
+  );
+}
