@@ -38,6 +38,7 @@ test.each([
   ['keys in another case', changed('whenGreen', 'When_Green').replace('columns', 'COLUMNS')],
   ['words in another case', changed('kind: work', 'kind: Work').replaceAll(': dev', ': Dev')],
   ['names for slugs', changed('to_do', 'To Do').replace('code_written_here', 'Code written here')],
+  ['a quoted format', `format: '1'\n${CLEAN}`],
   ['an empty key', `${CLEAN}wip:\n`],
   ['JSON', JSON.stringify(read(CLEAN))],
 ])('a file with %s reads like a clean one', (_, text) => {

@@ -71,6 +71,14 @@ describe('the merge train', () => {
     expect([card.column, card.merging]).toEqual(['in_review', card.tip]);
   });
 
+  test('does not take a card that is held for a person', () => {
+    const board = flow(
+      { ...auto, humanReview: true },
+      subscribe('review', 'reviewer', 'in_review', 'done'),
+    );
+    expect(board.add({ column: 'in_progress' }).build().finish().merging).toBeUndefined();
+  });
+
   test('does not take a card that has a review ahead of it', () => {
     const board = flow(auto, insert('done', 'qa'), subscribe('review', 'tester', 'qa', 'done'));
     expect(board.add({ column: 'in_progress' }).build().merging).toBeUndefined();

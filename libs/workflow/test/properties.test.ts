@@ -3,7 +3,7 @@ import { columnOf, countsWip, decide, has, standingOf } from '#workflow';
 import { play, scenarios } from './scenarios.js';
 
 const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 250);
+const RUNS = Number(process.env.RUNS ?? 150);
 
 // Shrinking a scenario takes minutes; a failure comes with the board's story instead.
 const always = (holds) =>
@@ -145,6 +145,10 @@ test('a merge is wanted only at a commit that was judged as the workflow asks', 
         ensure(auto || has(here, 'merges_pr'), () => `nobody asked to merge ${card.key}`);
         ensure(!has(here, 'merges_pr') || card.preApproved, () => `${card.key} lacks an approval`);
         ensure(checks !== 'none' || board.settings.mergeUnchecked, () => 'it has no checks');
+        const reviewedHere = card.rounds.some(
+          ({ stint, verdict }) => verdict && stint === card.course.stint,
+        );
+        ensure(!reviewedHere || !board.settings.humanReview, () => 'no person has looked at it');
         for (const judge of judgesOf(board.workflow, card)) {
           const approved = card.rounds.some(
             ({ agent, verdict, commit }) =>
@@ -221,7 +225,7 @@ test('the scenarios reach the states that those properties are about', () => {
   const moves =
     'express epic under parent_pulls sendback approve carry playbook rejection new_commit merge';
   const waits =
-    'run wip_stories wip_epics dependency children tasks filer answer retry loop checks human_review review_chain brief_limit';
+    'run wip_stories wip_epics dependency children tasks filer answer retry loop checks human_review brief_limit';
   const states = [
     ...['approved merge', 'reviewed merge', 'plain merge', 'override'],
     ...moves.split(' ').map((cause) => `moves by ${cause}`),

@@ -22,7 +22,7 @@ const stage = fc.record({
   kinds: weighted({ '': 2, work: 4, read: 1, review: 3, 'work review': 1, 'review review': 1 }),
   ...{ carries: oneIn(3), manual: oneIn(6), whenGreen: oneIn(2), limited: oneIn(3) },
   ...{ wip: oneIn(2), express_skips: oneIn(4), parent_pulls: oneIn(4), protected: oneIn(15) },
-  ...{ chained: oneIn(5), strays: oneIn(8), target: index },
+  ...{ chained: oneIn(3), strays: oneIn(8), target: index },
 });
 
 /** Columns in a row, whose playbooks lead on to the next one or, now and then, anywhere. */
@@ -72,7 +72,7 @@ const wip = fc.record({ stories: fc.constantFrom(1, 1, 2), epics: fc.constant(1)
 const assembled = fc
   .record({
     stages: fc.array(stage, { minLength: 2, maxLength: 6, size: 'max' }),
-    ...{ intake: oneIn(3), approved: oneIn(3), revision: oneIn(3) },
+    ...{ intake: oneIn(3), approved: oneIn(2), revision: oneIn(3) },
     ...{ review: index, code: index, autoMerge: index, wip },
   })
   .map(assemble);
@@ -105,7 +105,7 @@ function add(board, { a, b, c }, fields = {}) {
     ...{ type: pick(TYPES, a), column: pick(board.workflow.columns.slice(0, 4), b).slug },
     ...{
       express: c % 3 === 0,
-      preApproved: c % 4 === 0,
+      preApproved: c % 5 < 2,
       description: a % 7 ? '' : 'x'.repeat(13_000),
     },
     ...(relative && link),
@@ -139,6 +139,8 @@ function goOn(card, { a, b }) {
     if (card.pullRequest.state === 'open') return undefined;
   }
   if (card.merging) return b % 2 ? card.land() : card.foreignPush();
+  if (card.reason === 'approval' && a % 2 && card.actions.includes('merge'))
+    return card.pressMerge();
   if (card.reason === 'retry') return board.pass(10_000);
   if (card.askers.length > 0) return card.answer();
   if (card.actions.includes('run')) return card.run();
@@ -164,10 +166,12 @@ const ACTS = {
   },
   addByKey: ({ board }, step) =>
     add(board, step, { by: startingKey, column: pick(board.workflow.columns, step.a).slug }),
+  addTask: (card, step) => add(card.board, step, { type: 'task', parent: card, dependencies: [] }),
   file: whileRunning((card, step) =>
     add(card.board, step, {
       by: agent,
       filedBy: card.live[0],
+      express: true,
       parent: card.parent ?? card,
       dependencies: [],
     }),
@@ -204,7 +208,8 @@ const step = fc.record({
         move: 8,
         add: 3,
         addEpic: 3,
-        file: 3,
+        addTask: 2,
+        file: 6,
         comment: 3,
         foreignPush: 4,
         pressMerge: 2,
@@ -218,7 +223,7 @@ export const scenarios = fc.record({
   workflow: workflows,
   settings: fc.record({
     autoMerge: oneIn(4).map((off) => !off),
-    humanReview: oneIn(5),
+    humanReview: oneIn(3),
     mergeUnchecked: oneIn(2),
   }),
   steps: fc.noBias(fc.array(step, { maxLength: 120, size: 'max' })),
