@@ -6,7 +6,7 @@ import { start } from '../src/main.js';
 
 let yard;
 beforeAll(async () => {
-  yard = await openYard();
+  yard = await openYard({ YARDMASTER_FORGET_SWEEP_MS: '50' });
   await yard.start(start);
 });
 beforeEach(() => yard.query('TRUNCATE fleet.runner'));
@@ -57,7 +57,7 @@ describe('enrolment', () => {
       `UPDATE fleet.enrolment_token SET expire_time = expire_time - interval '1 hour' WHERE hash = $1`,
       [hashToken(token)],
     );
-    await expect(enrol(token)).rejects.toThrow(/expired after an hour; /);
+    await expect(enrol(token)).rejects.toThrow(/has expired; /);
     await expect(enrol(`${token}0`)).rejects.toThrow(/not one that this server made; /);
   });
 
@@ -72,10 +72,61 @@ describe('enrolment', () => {
   it.each([
     [{ projects: ['WEB-1'] }, 'PROJECT'],
     [{ tags: [''] }, 'TAG'],
+    [{ lifetimeSeconds: 0 }, 'LIMIT'],
+    [{ lifetimeSeconds: 366 * 86_400 }, 'LIMIT'],
     [{ tags: Array(51).fill('gpu') }, 'LIMIT'],
   ])('refuses limits that make no sense (%#)', async (limits, reason) => {
     await expect(newToken(limits)).rejects.toMatchObject({ code: 'INVALID_ARGUMENT', reason });
   });
+});
+
+describe('a reusable token', () => {
+  it('enrols runners until it is revoked, and they stay', async () => {
+    const { id, token } = await as(admin).createEnrolmentToken({ reusable: true });
+    const listed = async () =>
+      (await as(admin).listEnrolmentTokens({})).tokens.filter((each) => each.id === id);
+    const [{ credential }] = await Promise.all([enrol(token), enrol(token)]);
+    expect(await listed()).toMatchObject([{ token: '', uses: 2 }]);
+
+    await as(admin).revokeEnrolmentToken({ id });
+    await expect(enrol(token)).rejects.toThrow(/has been revoked; /);
+    expect(await listed()).toEqual([]);
+    await as(service).verifyRunner({ credential });
+  });
+
+  it('has its runners forgotten once they have been gone for a day', async () => {
+    const changeTime = new Date(Date.now() - 25 * 3_600_000);
+    await join('recent', { reusable: true });
+    for (const [name, reusable, connected] of [
+      ['desk', false, false],
+      ['busy', true, true],
+      ['gone', true, false],
+    ] as const) {
+      const { id } = await join(name, { reusable });
+      await yard.publish(topics.runnerPresence, { runner: id, connected, changeTime });
+    }
+    await eventually(async () =>
+      expect((await as(admin).listRunners({})).runners).toMatchObject([
+        { name: 'busy', changeTime },
+        { name: 'desk', changeTime },
+        { name: 'recent' },
+      ]),
+    );
+  });
+});
+
+it('lets only an admin drain or revoke, and never guesses between namesakes', async () => {
+  const [{ id }] = [await join('pod'), await join('pod')];
+  for (const method of ['drainRunner', 'revokeRunner']) {
+    await expect(as(person('owner'))[method]({ runner: id })).rejects.toMatchObject({
+      reason: 'ADMIN',
+    });
+    await expect(as(admin)[method]({ runner: 'pod' })).rejects.toMatchObject({
+      reason: 'AMBIGUOUS',
+    });
+  }
+  await as(admin).revokeRunner({ runner: id });
+  expect(await as(admin).drainRunner({ runner: 'pod' })).toMatchObject({ draining: true });
 });
 
 describe('the list of runners', () => {

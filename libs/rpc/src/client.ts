@@ -1,8 +1,6 @@
 import {
-  type ChannelCredentials,
   Client as Channel,
   type ClientReadableStream,
-  credentials,
   Metadata,
   status,
   type StatusObject,
@@ -11,6 +9,7 @@ import { pipeline } from 'node:stream/promises';
 import { currentTraceparent } from '#telemetry';
 import { encode, type MethodDefinition, type ServiceDefinition } from './definition.js';
 import { refusalOfStatus } from './status.js';
+import { securityOf, type Trust } from './tls.js';
 
 const DEFAULT_DEADLINE_MS = 30_000;
 
@@ -27,7 +26,7 @@ interface ConnectionOptions {
   /** Begins the sentence that says the peer cannot be reached. */
   peer: string;
   token?: string | (() => Promise<string>);
-  credentials?: ChannelCredentials;
+  trust?: Trust;
 }
 
 type RequestOf<M extends MethodDefinition> = NonNullable<Parameters<M['requestType']['create']>[0]>;
@@ -51,7 +50,9 @@ export class Connection {
     address: string,
     private readonly options: ConnectionOptions,
   ) {
-    this.channel = new Channel(address, options.credentials ?? credentials.createInsecure(), {
+    const [credentials, naming] = securityOf(address, options.trust);
+    this.channel = new Channel(address, credentials, {
+      ...naming,
       // gRPC's own backoff grows to two minutes, for which a restarted peer would seem to stay down.
       'grpc.initial_reconnect_backoff_ms': 100,
       'grpc.max_reconnect_backoff_ms': 1000,

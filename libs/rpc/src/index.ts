@@ -9,4 +9,4 @@ export { projectOfCard } from './keys.js';
 export { pageOf, readPage } from './page.js';
 export { Refusal, type RefusalCode } from './refusal.js';
 export { REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
-export { credentialsFor, isLoopback, type Trust } from './tls.js';
+export { isLoopback, type Trust } from './tls.js';

@@ -1,6 +1,8 @@
-import { type ChannelCredentials, credentials } from '@grpc/grpc-js';
+import { type ChannelCredentials, type ChannelOptions, credentials } from '@grpc/grpc-js';
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
 import { Refusal } from './refusal.js';
 
 export interface Trust {
@@ -10,18 +12,29 @@ export interface Trust {
 }
 
 export function isLoopback(host: string): boolean {
-  return /^(localhost|(::ffff:)?127(\.\d+){3}|::1|\[::1\])$/i.test(host);
+  return /^(localhost|(::ffff:)?127(\.\d+){3}|::1)$/i.test(host);
 }
 
-/** TLS, unless the operator says otherwise or the address is loopback and names no authority. */
-export function credentialsFor(address: string, { ca, insecure }: Trust): ChannelCredentials {
+/**
+ * TLS, unless the operator says otherwise or the address is loopback and names no authority.
+ * Without a `Trust` a channel is plain, as those between the services are.
+ */
+export function securityOf(
+  address: string,
+  trust: Trust = { insecure: true },
+): [ChannelCredentials, ChannelOptions?] {
+  const { ca, insecure } = trust;
   if (ca && insecure) {
     const sentence = 'A CA is for TLS, which "insecure" turns off; set only one of the two.';
     throw new Refusal('INVALID_ARGUMENT', 'CA', sentence);
   }
-  if (ca) return credentials.createSsl(readAuthority(ca));
-  const plain = insecure || isLoopback(address.replace(/:\d+$/, ''));
-  return plain ? credentials.createInsecure() : credentials.createSsl();
+  const host = address.replace(/:\d+$|[[\]]/g, '');
+  if (insecure || (!ca && isLoopback(host))) return [credentials.createInsecure()];
+  const secure = credentials.createSsl(ca ? readAuthority(ca) : null, null, null, {
+    checkServerIdentity: (_name, certificate) => checkServerIdentity(host, certificate),
+  });
+  // gRPC would send an IP address as the server's name, which TLS forbids and Node warns of.
+  return [secure, isIP(host) ? { 'grpc.ssl_target_name_override': 'yardmaster.invalid' } : {}];
 }
 
 /** TLS itself passes over a file that holds no certificate, and then blames the server. */

@@ -1,4 +1,4 @@
-import { type Client, Connection, credentialsFor, type ServiceDefinition } from '#rpc';
+import { type Client, Connection, type ServiceDefinition } from '#rpc';
 import { liveState, notRunning } from '../home/state.js';
 import { formatAddress, parseAddress, reachable } from '../input/address.js';
 import { operatorToken } from './operator-login.js';
@@ -30,7 +30,7 @@ function connectTo(url: string): Connection {
   return new Connection(url, {
     peer: `Yardmaster at ${url}`,
     token,
-    credentials: credentialsFor(url, { ca, insecure: insecure === 'true' }),
+    trust: { ca, insecure: insecure === 'true' },
   });
 }
 
