@@ -69,7 +69,7 @@ export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
 
   return (
     <form {...submitting(submit)}>
-      <Fieldset variant="unstyled" disabled={!is('owner')}>
+      <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
         <Stack className={design.panel} p="lg">
           <Heading title="Budgets" minor>
             Once one is used up, cards are parked before their next round. A round of unknown cost
