@@ -6,6 +6,7 @@ import {
   WorkService,
 } from '#browser-contracts/board/v1/card_service';
 import { ProjectService } from '#browser-contracts/board/v1/project';
+import { WorkflowService } from '#browser-contracts/board/v1/workflow';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { login } from '../login/login.store.js';
 
@@ -29,3 +30,4 @@ export const conversations = createClient(ConversationService, transport);
 export const logins = createClient(LoginService, transport);
 export const projects = createClient(ProjectService, transport);
 export const work = createClient(WorkService, transport);
+export const workflows = createClient(WorkflowService, transport);

@@ -1,9 +1,11 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
-import { useSyncExternalStore } from 'react';
+import { type ReactNode, useSyncExternalStore } from 'react';
 
 interface Choice<Answer extends string> {
   title: string;
   message: string;
+  /** Shown under the message. */
+  details?: ReactNode;
   /** The buttons' labels, by answer. The last is the one suggested. */
   answers: Partial<Record<Answer, string>>;
 }
@@ -43,6 +45,7 @@ export function ChoiceDialog() {
   return (
     <Modal opened title={choice.title} size={480} zIndex={Z_INDEX} onClose={() => choice.settle()}>
       <Text>{choice.message}</Text>
+      {choice.details}
       <Group justify="end" gap="xs" mt="lg">
         <Button variant="subtle" color="gray" onClick={() => choice.settle()}>
           Cancel

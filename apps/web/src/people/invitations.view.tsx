@@ -1,0 +1,77 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { IconLink } from '@tabler/icons-react';
+import { useState } from 'react';
+import { InvitationService } from '#browser-contracts/gateway/v1/people';
+import { useCommand } from '../api/command.hook.js';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { capitalised } from '../design/words.js';
+import { useProject } from '../projects/project.context.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { Heading } from '../settings/heading.view.js';
+import rows from '../settings/rows.module.css';
+import { invitations } from './people.clients.js';
+import { RoleField } from './role.field.js';
+import { Secret, untilText } from './secret.view.js';
+
+export function Invitations() {
+  const project = useProject().project.key;
+  const query = useInfiniteQuery(
+    InvitationService.method.listInvitations,
+    { project, pageSize: LARGEST_PAGE, pageToken: '' },
+    { ...paging, refetchInterval: BACKSTOP_MS },
+  );
+  useEveryPage(query);
+  const open = query.data?.pages.flatMap((page) => page.invitations) ?? [];
+  const [role, setRole] = useState('member');
+  const invite = useCommand(() => invitations.createInvitation({ project, role }));
+  const revoke = useCommand(async (invitation: string) => {
+    await invitations.revokeInvitation({ project, invitation });
+    if (invitation === invite.data?.invitation?.id) invite.reset();
+  }, 'The invitation was not revoked');
+  const form = (
+    <Group gap="xs">
+      <RoleField aria-label="Invite as" size="xs" w={120} value={role} onChange={setRole} />
+      <Button
+        leftSection={<IconLink size={14} />}
+        loading={invite.isPending}
+        onClick={() => invite.mutate()}
+      >
+        Make a link
+      </Button>
+    </Group>
+  );
+  return (
+    <Stack component="section" aria-label="Invitations" mt="lg">
+      <Heading title="Invitations" action={form}>
+        Make a link for each person, and send it yourself.
+      </Heading>
+      <RefusalNotice error={invite.error ?? query.error} />
+      {invite.data && (
+        <Secret label="Invitation link" secret={invite.data.url} onDone={invite.reset}>
+          The first to accept this link joins as {invite.data.invitation?.role}.
+        </Secret>
+      )}
+      <ul className={rows.rows}>
+        {open.map(({ id, role, inviter, expireTime }) => (
+          <li key={id}>
+            <Text inherit fw={500} w={70}>
+              {capitalised(role)}
+            </Text>
+            <Text inherit c="dimmed" flex="1 1 160px">
+              From <bdi>{inviter}</bdi>, good until {untilText(expireTime)}
+            </Text>
+            <Button
+              variant="default"
+              loading={revoke.isPending && revoke.variables === id}
+              onClick={() => revoke.mutate(id)}
+            >
+              Revoke
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </Stack>
+  );
+}

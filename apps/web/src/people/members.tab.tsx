@@ -1,0 +1,38 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Stack } from '@mantine/core';
+import { MemberService } from '#browser-contracts/gateway/v1/people';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { Unread } from '../design/empty.view.js';
+import { useProject } from '../projects/project.context.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { Heading } from '../settings/heading.view.js';
+import rows from '../settings/rows.module.css';
+import { Invitations } from './invitations.view.js';
+import { MemberRow } from './member.row.js';
+
+export function MembersTab() {
+  const { project, is } = useProject();
+  const query = useInfiniteQuery(
+    MemberService.method.listMembers,
+    { project: project.key, pageSize: LARGEST_PAGE, pageToken: '' },
+    { ...paging, refetchInterval: BACKSTOP_MS },
+  );
+  useEveryPage(query);
+  const members = query.data?.pages.flatMap((page) => page.members);
+  return (
+    <Stack maw={760}>
+      <Heading title="Members">
+        {is('owner')
+          ? 'A change of role applies at once.'
+          : 'Only an owner invites people and changes their roles.'}
+      </Heading>
+      {!members && <Unread what="The members" error={query.error} />}
+      <ul className={rows.rows} aria-label="Members">
+        {members?.map((member) => (
+          <MemberRow key={member.person} member={member} />
+        ))}
+      </ul>
+      {is('owner') && <Invitations />}
+    </Stack>
+  );
+}

@@ -1,0 +1,81 @@
+import { useMutationState } from '@tanstack/react-query';
+import { useCommand } from '../../api/command.hook.js';
+import { useDraft } from '../../design/draft.hook.js';
+import { useProject } from '../../projects/project.context.js';
+import { useWorkflow } from '../workflow.hook.js';
+import { type Part, same } from './part.js';
+import { changeWorkflow } from './proposal.commands.js';
+import { Collision, problemsOf, Refused } from './refused.js';
+
+interface Edit<Value> {
+  value: Value;
+  /** What the person saw when they began. */
+  base: Value;
+}
+
+type Outcome = 'applied' | 'cancelled' | 'refused' | 'kept';
+
+function usePartCommand<Value>(part: Part<Value>) {
+  const { project } = useProject();
+  return useCommand(({ value, base }: Edit<Value>) =>
+    changeWorkflow(project.key, (workflow) => {
+      const present = part.read(workflow);
+      if (same(present, value)) return workflow;
+      if (!same(present, base)) throw new Collision();
+      return part.write(workflow, value);
+    }),
+  );
+}
+
+/** For a control that applies at once, and goes back if it is refused. */
+export function usePart<Value>(part: Part<Value>) {
+  const saved = part.read(useWorkflow());
+  const command = usePartCommand(part);
+  const value = command.isPending ? command.variables.value : saved;
+  // The next change may well be the remedy, after which the refusal would mislead.
+  const starts = useMutationState({ select: ({ state }) => state.submittedAt });
+  const latest = starts.every((start) => start <= command.submittedAt);
+  return {
+    value,
+    set: (next: Value) => command.mutate({ value: next, base: value }),
+    problems: latest ? problemsOf(command.error) : [],
+  };
+}
+
+/** For what is typed and then saved. It is kept until it has been applied or discarded. */
+export function useTypedPart<Value>(name: string, part: Part<Value>) {
+  const { project } = useProject();
+  const saved = part.read(useWorkflow());
+  const command = usePartCommand(part);
+  const [edit, setEdit] = useDraft<Edit<Value> | null>(`${project.key}.${name}`, null);
+  const value = edit ? edit.value : saved;
+  const base = edit ? edit.base : saved;
+  const collided = command.error instanceof Collision;
+  return {
+    value,
+    collided,
+    edited: edit !== null,
+    error: command.error,
+    pending: command.isPending,
+    applied: command.data === true && !edit,
+    type: (next: Value) => setEdit({ value: next, base }),
+    /** Once the person has been told of a collision, saving replaces the other's change. */
+    async save(mine = value): Promise<Outcome> {
+      try {
+        if (!(await command.mutateAsync({ value: mine, base: collided ? saved : base }))) {
+          return 'cancelled';
+        }
+      } catch (error) {
+        return error instanceof Refused ? 'refused' : 'kept';
+      }
+      // More may have been typed while this was on its way.
+      setEdit((now) => (!now || same(now.value, value) ? null : { ...now, base: mine }));
+      return 'applied';
+    },
+    revert: () => setEdit(null),
+    discard: () => {
+      setEdit(null);
+      command.reset();
+    },
+  };
+}

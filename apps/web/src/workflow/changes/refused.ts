@@ -1,0 +1,42 @@
+import type { Problem as Message } from '#browser-contracts/board/v1/workflow';
+import { reasonOf, sentenceOf } from '../../api/refusal.js';
+
+export type Problem = Pick<Message, 'path' | 'line' | 'message'>;
+
+/** The workflow would be wrong, so the same change would be refused again. */
+export class Refused extends Error {
+  constructor(readonly problems: Problem[]) {
+    super(problems[0]?.message);
+  }
+
+  static because(message: string, path = '') {
+    return new Refused([{ path, message }]);
+  }
+}
+
+/** Someone else changed the same part first. */
+export class Collision extends Error {}
+
+export const isStale = (error: unknown) => reasonOf(error) === 'STALE_VERSION';
+
+export function problemsOf(error: unknown): Problem[] {
+  if (!error) return [];
+  if (error instanceof Refused) return error.problems;
+  const overtaken = (what: string) =>
+    `Someone else changed ${what} meanwhile, so your change was not applied.`;
+  if (error instanceof Collision) return [{ path: '', message: overtaken('this') }];
+  return [{ path: '', message: isStale(error) ? overtaken('the project') : sentenceOf(error) }];
+}
+
+/** Shares a form's problems out: `playbooks.3.to` goes to the field `to`, if the form has one. */
+export function problemsByField(error: unknown, list: string, fields: string[]) {
+  const fieldOf = ({ path }: Problem) => {
+    const [first, , field = ''] = path.split('.');
+    return first === list && fields.includes(field) ? field : undefined;
+  };
+  const problems = problemsOf(error);
+  return {
+    at: (field: string) => problems.find((problem) => fieldOf(problem) === field)?.message,
+    elsewhere: problems.filter((problem) => !fieldOf(problem)),
+  };
+}

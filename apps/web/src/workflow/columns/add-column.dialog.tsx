@@ -1,0 +1,57 @@
+import { TextInput } from '@mantine/core';
+import { useNavigate } from '@tanstack/react-router';
+import { useState } from 'react';
+import { findColumn, slugOf, type Workflow } from '#workflow';
+import { useCommand } from '../../api/command.hook.js';
+import { refresh } from '../../api/query.client.js';
+import { ColumnField } from '../../cards/card.fields.js';
+import { useProject } from '../../projects/project.context.js';
+import { changeWorkflow } from '../changes/proposal.commands.js';
+import { DialogForm } from '../dialog.form.js';
+
+/** Leaves room for a number within a slug's 64 characters. */
+const LONGEST_STEM = 60;
+
+function freeSlug(workflow: Workflow, name: string) {
+  const stem = slugOf(name).slice(0, LONGEST_STEM) || 'column';
+  let slug = stem;
+  for (let number = 2; findColumn(workflow, slug); number++) slug = `${stem}_${number}`;
+  return slug;
+}
+
+export function AddColumnDialog(props: { after: string; onClose: () => void }) {
+  const { project, workflow } = useProject();
+  const navigate = useNavigate({ from: '/projects/$project/settings/workflow/' });
+  const [name, setName] = useState('');
+  const [after, setAfter] = useState(props.after);
+  const add = useCommand(async () => {
+    let slug = '';
+    const applied = await changeWorkflow(project.key, (present) => {
+      slug = freeSlug(present, name);
+      const at = present.columns.findIndex((column) => column.slug === after) + 1;
+      const column = { name, slug, flags: [], tags: [], moves: [] };
+      return { ...present, columns: present.columns.toSpliced(at, 0, column) };
+    });
+    if (!applied) return;
+    await refresh();
+    await navigate({ search: { column: slug } });
+    props.onClose();
+  });
+  return (
+    <DialogForm
+      title="Add a column"
+      button="Add"
+      ready={name.trim() !== ''}
+      command={add}
+      onClose={props.onClose}
+    >
+      <TextInput
+        data-autofocus
+        label="Name"
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+      />
+      <ColumnField label="After" columns={workflow.columns} value={after} onChange={setAfter} />
+    </DialogForm>
+  );
+}

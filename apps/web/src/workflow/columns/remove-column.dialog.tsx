@@ -1,0 +1,55 @@
+import { Text } from '@mantine/core';
+import { useState } from 'react';
+import { type Column, removeColumn, type Workflow } from '#workflow';
+import { useCommand } from '../../api/command.hook.js';
+import { ColumnField } from '../../cards/card.fields.js';
+import { counted } from '../../design/words.js';
+import { useProject } from '../../projects/project.context.js';
+import { changeWorkflow } from '../changes/proposal.commands.js';
+import { DialogForm } from '../dialog.form.js';
+import { useWorkflow } from '../workflow.hook.js';
+import { successorOf } from './successor.js';
+
+function* lossesOf({ playbooks, reviewChain, autoMergeColumn }: Workflow, slug: string) {
+  const starting = playbooks.filter(({ from }) => from === slug).length;
+  if (starting > 0) yield `This also removes ${counted(starting, 'playbook')} starting from it.`;
+  if (reviewChain.some(({ column }) => column === slug)) yield 'The review chain loses a stage.';
+  if (autoMergeColumn === slug) yield 'The workflow is left with no auto-merge column.';
+}
+
+export function RemoveColumnDialog({ column, onClose }: { column: Column; onClose: () => void }) {
+  const { project, workflow: message } = useProject();
+  const workflow = useWorkflow();
+  const { slug, name } = column;
+  const [successor, setSuccessor] = useState(successorOf(workflow, column)?.slug ?? '');
+  const [home, setHome] = useState(successor);
+  const others = message.columns.filter((other) => other.slug !== slug);
+  // Once it is removed, the dialog goes with the column's panel.
+  const remove = useCommand(() =>
+    changeWorkflow(project.key, (present) => removeColumn(present, slug, successor), {
+      [slug]: home,
+    }),
+  );
+  return (
+    <DialogForm
+      title={`Remove ${name}`}
+      button="Remove"
+      ready={successor !== ''}
+      command={remove}
+      onClose={onClose}
+    >
+      <ColumnField label="Its cards go to" columns={others} value={home} onChange={setHome} />
+      <ColumnField
+        label="Playbooks and moves that led into it now lead to"
+        columns={others}
+        value={successor}
+        onChange={setSuccessor}
+      />
+      {[...lossesOf(workflow, slug)].map((loss) => (
+        <Text key={loss} size="sm" c="dimmed">
+          {loss}
+        </Text>
+      ))}
+    </DialogForm>
+  );
+}

@@ -1,0 +1,90 @@
+import { ActionIcon, Group, Menu, Text, UnstyledButton } from '@mantine/core';
+import { IconArrowBarToUp, IconCopy, IconDots, IconTrash } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import type { Playbook } from '#workflow';
+import { choose } from '../../design/choice.dialog.js';
+import { useProject } from '../../projects/project.context.js';
+import rows from '../../settings/rows.module.css';
+import { usePart } from '../changes/part.hook.js';
+import { Problems } from '../changes/problems.view.js';
+import { useWorkflow } from '../workflow.hook.js';
+import { useOpenPlaybook } from './playbook.editor.js';
+import { KindMark, OptionMarks, Route, TypesText } from './playbook.marks.js';
+import { firstPart, nameOf, playbookPart } from './playbook.parts.js';
+
+/** `brief` is for a narrow place. */
+export function PlaybookList({ playbooks, brief }: { playbooks: Playbook[]; brief?: boolean }) {
+  const workflow = useWorkflow();
+  return (
+    <ul className={rows.rows}>
+      {playbooks.map((playbook) => (
+        <PlaybookRow key={nameOf(workflow, playbook)} playbook={playbook} title={playbook.agent}>
+          <Text span inherit c="dimmed" flex="1 1 200px">
+            <Route playbook={playbook} />
+          </Text>
+          {!brief && <OptionMarks playbook={playbook} />}
+          {!brief && <TypesText playbook={playbook} />}
+        </PlaybookRow>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  playbook: Playbook;
+  title: ReactNode;
+  children: ReactNode;
+}
+
+export function PlaybookRow({ playbook, title, children }: Props) {
+  const { is, columnOf } = useProject();
+  const open = useOpenPlaybook();
+  const name = nameOf(useWorkflow(), playbook);
+  const whole = usePart(playbookPart(name));
+  const first = usePart(firstPart(name));
+  const what = `${playbook.agent} from ${columnOf(playbook.from)?.name}`;
+  async function remove() {
+    const answer = await choose({
+      title: 'Remove this playbook?',
+      message: `The playbook of ${what} goes, with its prompt.`,
+      answers: { remove: 'Remove' },
+    });
+    if (answer) whole.set(undefined);
+  }
+  return (
+    <li aria-label={what}>
+      <Group w={62}>
+        <KindMark kind={playbook.kind} />
+      </Group>
+      <UnstyledButton className={rows.opener} miw={140} onClick={() => open({ name, playbook })}>
+        {title}
+      </UnstyledButton>
+      {children}
+      {is('owner') && (
+        <Menu>
+          <Menu.Target>
+            <ActionIcon size={24} aria-label={`More for ${what}`}>
+              <IconDots size={14} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown>
+            <Menu.Item
+              leftSection={<IconArrowBarToUp size={14} />}
+              disabled={first.value}
+              onClick={() => first.set(true)}
+            >
+              List first
+            </Menu.Item>
+            <Menu.Item leftSection={<IconCopy size={14} />} onClick={() => open({ playbook })}>
+              Duplicate
+            </Menu.Item>
+            <Menu.Item leftSection={<IconTrash size={14} />} onClick={() => void remove()}>
+              Remove
+            </Menu.Item>
+          </Menu.Dropdown>
+        </Menu>
+      )}
+      <Problems problems={[...whole.problems, ...first.problems]} />
+    </li>
+  );
+}

@@ -1,0 +1,42 @@
+import { Group, Stack, Text, Title } from '@mantine/core';
+import { IconRobot } from '@tabler/icons-react';
+import { ColumnMark } from '../../cards/column.mark.js';
+import { Empty } from '../../design/empty.view.js';
+import { useWorkflow } from '../workflow.hook.js';
+import { AddPlaybookButton } from './add-playbook.button.js';
+import { PlaybookList } from './playbook.list.js';
+
+export function PlaybooksTab() {
+  const { columns, playbooks } = useWorkflow();
+  if (playbooks.length === 0) {
+    return (
+      <Empty icon={IconRobot} title="No agent starts by itself" action={<AddPlaybookButton />}>
+        A playbook subscribes an agent to a column.
+      </Empty>
+    );
+  }
+  return (
+    <Stack>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" c="dimmed" flex="1 1 260px">
+          Where several could take a card to a working column, its assignee does, or else the first
+          listed.
+        </Text>
+        <AddPlaybookButton />
+      </Group>
+      {columns.map(({ slug, name }) => {
+        const starting = playbooks.filter(({ from }) => from === slug);
+        if (starting.length === 0) return null;
+        return (
+          <Stack key={slug} component="section" aria-label={name} gap={6}>
+            <Group gap={8} px={2}>
+              <ColumnMark slug={slug} />
+              <Title order={3}>{name}</Title>
+            </Group>
+            <PlaybookList playbooks={starting} />
+          </Stack>
+        );
+      })}
+    </Stack>
+  );
+}

@@ -1,0 +1,90 @@
+import { ActionIcon, Button, Group, Menu, Text } from '@mantine/core';
+import { IconPlus, IconX } from '@tabler/icons-react';
+import { type CardType, has, isSiding } from '#workflow';
+import { ColumnMark } from '../../cards/column.mark.js';
+import { useProject } from '../../projects/project.context.js';
+import { Heading } from '../../settings/heading.view.js';
+import rows from '../../settings/rows.module.css';
+import { usePart } from '../changes/part.hook.js';
+import { type Part, setting } from '../changes/part.js';
+import { Problems } from '../changes/problems.view.js';
+import { TypesField } from '../changes/types.field.js';
+import { useWorkflow } from '../workflow.hook.js';
+
+const FIRST_TYPES: CardType[] = ['story', 'task', 'bug'];
+
+/** The types that must pass a column. With none left, it is no stage. */
+const stagePart = (slug: string): Part<CardType[] | undefined> => ({
+  read: ({ reviewChain }) =>
+    reviewChain.flatMap(({ column, types }) => (column === slug ? types : [])),
+  write(workflow, types = []) {
+    const at = workflow.reviewChain.findIndex(({ column }) => column === slug);
+    const others = workflow.reviewChain.filter(({ column }) => column !== slug);
+    const stage = types.length > 0 ? [{ column: slug, types }] : [];
+    return { ...workflow, reviewChain: others.toSpliced(at, 0, ...stage) };
+  },
+});
+
+export function ReviewChain() {
+  const { is } = useProject();
+  const { columns, reviewChain } = useWorkflow();
+  const { value: chain, set, problems } = usePart(setting('reviewChain'));
+  const stages = columns.filter(({ slug }) => reviewChain.some(({ column }) => column === slug));
+  const candidates = columns.filter(
+    (column) => !stages.includes(column) && !isSiding(column) && !has(column, 'done'),
+  );
+  const add = is('owner') && (
+    <Menu>
+      <Menu.Target>
+        <Button
+          variant="default"
+          leftSection={<IconPlus size={14} />}
+          disabled={candidates.length === 0}
+        >
+          Add stage
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah="50vh" style={{ overflowY: 'auto' }}>
+        {candidates.map(({ slug, name }) => (
+          <Menu.Item
+            key={slug}
+            leftSection={<ColumnMark slug={slug} />}
+            onClick={() => set([...chain, { column: slug, types: FIRST_TYPES }])}
+          >
+            {name}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+  return (
+    <>
+      <Heading minor title="Review chain" action={add}>
+        To be done, a card must have passed each stage that its type needs. Nobody can override it.
+      </Heading>
+      <Problems problems={problems} />
+      <ul className={rows.rows}>
+        {stages.map(({ slug, name }) => (
+          <li key={slug}>
+            <Group gap={8} w={220} wrap="nowrap">
+              <ColumnMark slug={slug} />
+              <Text inherit fw={500}>
+                {name}
+              </Text>
+            </Group>
+            <TypesField label={`Types that must pass ${name}`} part={stagePart(slug)} />
+            {is('owner') && (
+              <ActionIcon
+                size={24}
+                aria-label={`Remove the stage ${name}`}
+                onClick={() => set(chain.filter(({ column }) => column !== slug))}
+              >
+                <IconX size={14} />
+              </ActionIcon>
+            )}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { eventually } from '#testing';
+import { callAs } from '#testing/browser';
+import { button, pick, see, useWebApp } from './web.support.js';
+
+const app = useWebApp({ args: ['--no-runner'] });
+
+const row = (page, name) => page.getByRole('listitem', { name, exact: true });
+
+async function invite(owner, project, role) {
+  await owner.goto(`/projects/${project}/settings/members`);
+  await pick(owner, 'Invite as', role);
+  await button(owner, 'Make a link').click();
+  return owner.getByLabel('Invitation link').inputValue();
+}
+
+async function join(link, name) {
+  const page = await app.browser.visitor();
+  await page.goto(link);
+  await page.getByLabel('Your name').fill(name);
+  await button(page, 'Join').click();
+  await button(page, `Account: ${name}`).waitFor();
+  return page;
+}
+
+test("an invited member joins once, cannot do an owner's things, and can be demoted and removed", async () => {
+  const owner = await app.openProject('A');
+  const link = await invite(owner, 'A', /^Member/);
+  const guest = await join(link, 'Guest');
+  expect(new URL(guest.url())).toMatchObject({ pathname: '/projects/A', hash: '' });
+  const late = await app.browser.visitor();
+  await late.goto(link);
+  await see(late, 'This invitation has been used');
+
+  await guest.goto('/projects/A/settings/members');
+  await row(guest, 'Guest').waitFor();
+  expect(await guest.getByRole('main').getByRole('button').count()).toBe(0);
+  await expect(
+    callAs(guest, 'gateway.v1.InvitationService/CreateInvitation', { project: 'A' }),
+  ).rejects.toThrow('permission_denied');
+  await guest.getByRole('link', { name: 'API keys' }).click();
+  await see(guest, 'Only an owner manages API keys');
+  await guest.goto('/projects/A/settings/workflow?column=to_do');
+  expect(await guest.getByRole('switch', { name: /^WIP/ }).isEnabled()).toBe(true);
+  expect(await guest.getByRole('switch', { name: /^Protected/ }).isEnabled()).toBe(false);
+  expect(await button(guest, 'Remove column').count()).toBe(0);
+
+  await owner.reload();
+  await pick(owner, 'Role of Guest', /^Viewer/);
+  await see(guest, 'You may read the workflow.');
+  const editable = guest
+    .getByRole('main')
+    .locator('input:not([readonly], [disabled], [type=hidden])');
+  expect(await editable.count()).toBe(0);
+
+  await button(owner, 'More for Guest').click();
+  await owner.getByRole('menuitem', { name: 'Remove from the project' }).click();
+  await button(owner, 'Remove').click();
+  await row(owner, 'Guest').waitFor({ state: 'detached' });
+  await guest.reload();
+  await see(guest, 'This project cannot be shown');
+});
+
+test('someone signed in joins as themselves, a revoked link is useless, and a lost login is recovered', async () => {
+  const owner = await app.openProject('B');
+  await app.openProject('C');
+  const guest = await join(await invite(owner, 'B', /^Viewer/), 'Returner');
+  const revoked = await invite(owner, 'C', /^Owner/);
+  await button(owner, 'Revoke').click();
+  await owner.getByLabel('Invitation link').waitFor({ state: 'detached' });
+  await guest.goto(revoked);
+  await see(guest, 'was revoked');
+  await guest.goto(await invite(owner, 'C', /^Approver/));
+  await button(guest, 'Join as Returner').click();
+  await button(guest, 'New card').waitFor();
+
+  await owner.reload();
+  await button(owner, 'More for Returner').click();
+  await owner.getByRole('menuitem', { name: 'Make a recovery link' }).click();
+  const recovered = await app.browser.visitor();
+  await recovered.goto(await owner.getByLabel('Recovery link', { exact: true }).inputValue());
+  await button(recovered, 'Account: Returner').waitFor();
+});
+
+test("a key's token is shown once, starts work if it may, and ends when it is revoked", async () => {
+  const page = await app.openProject('D');
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.goto('/projects/D/settings/keys');
+  await button(page, 'New key').click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('nightly');
+  await page.getByLabel('May start work').check();
+  await button(page, 'Create').click();
+  await button(page, 'Copy').click();
+  await button(page, 'Copied').waitFor();
+  const env = { YARDMASTER_TOKEN: await page.evaluate(() => navigator.clipboard.readText()) };
+  const file = () =>
+    app.installation.raw(['card', 'add', 'D', 'Red', '--column', 'to_do'], { env });
+  expect((await file()).exitCode).toBe(0);
+
+  await page.reload();
+  await see(row(page, 'nightly'), 'Starts work');
+  expect(await page.getByLabel('Token').count()).toBe(0);
+  await button(page, 'Revoke').click();
+  await button(page.getByRole('dialog'), 'Revoke').click();
+  await see(page, 'No keys yet');
+  await eventually(async () => expect((await file()).exitCode).not.toBe(0));
+});
