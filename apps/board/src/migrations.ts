@@ -53,6 +53,7 @@ export const migrations: Migration[] = [
         open_questions integer NOT NULL,
         family_rounds integer NOT NULL,
         pull_request jsonb,
+        approvals jsonb NOT NULL,
         worktrees jsonb NOT NULL,
         drawn_in text NOT NULL,
         queue_order text COLLATE "C" NOT NULL,

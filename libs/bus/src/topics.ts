@@ -1,6 +1,7 @@
 import { Need } from '#contracts/board/v1/card';
 import { Change } from '#contracts/board/v1/change';
 import { Project } from '#contracts/board/v1/project';
+import { Judgement, RoundRecord } from '#contracts/board/v1/record';
 import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
 import { RunnerPresence } from '#contracts/dispatcher/v1/runner';
 import { RunnerStanding } from '#contracts/fleet/v1/fleet';
@@ -31,6 +32,8 @@ export const topics = {
   project: topic<Project>('project', Project, ({ key }) => key),
   change: topic<Change>('change', Change, ({ card }) => card),
   need: topic<Need>('need', Need, ({ card }) => card),
+  round: topic<RoundRecord>('round', RoundRecord, ({ round }) => round?.id ?? ''),
+  judgement: topic<Judgement>('judgement', Judgement, ({ id }) => id),
   wantedJobs: topic<WantedJobs>('wanted-jobs', WantedJobs, (set) => `${set.owner}/${set.card}`),
   jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
   runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),

@@ -3,6 +3,7 @@ export { type Checked, checkWorkflow, parseWorkflow } from './checker/index.js';
 export type { Problem } from './checker/problem.js';
 export * from './commands/actions.js';
 export * from './commands/branch.js';
+export { judgementIn } from './commands/judge.js';
 export * from './commands/move.js';
 export * from './commands/rounds.js';
 export * from './commands/steer.js';

@@ -34,6 +34,10 @@ export class CardReaderService {
           where: { card: key },
           order: { createdAt: 'ASC' },
         }),
+        filed: await db.query<RelativeRow[]>(
+          `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE filed_from = $1 ORDER BY number LIMIT $2`,
+          [key, MOST_RELATIVES],
+        ),
         dependents: await db.query<RelativeRow[]>(
           `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${DEPENDS_ON} ORDER BY number LIMIT $2`,
           [key, MOST_RELATIVES],
@@ -54,6 +58,7 @@ export class CardReaderService {
       children: relatives(family.children),
       dependsOn: relatives(family.dependencies),
       dependents: relatives(read.dependents),
+      filed: relatives(read.filed),
       filedFrom: card.filedFrom ?? undefined,
     };
   }

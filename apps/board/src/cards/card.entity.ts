@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Spending } from '#contracts/board/v1/card';
+import type { Judgement } from '#contracts/board/v1/record';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
 import type { Role } from '#identity';
 import type {
@@ -57,6 +58,8 @@ export class CardEntity implements Card {
   @Column('integer') familyRounds!: number;
   @Column('jsonb', { nullable: true }) pullRequest!: PullRequest | null;
   @Column('jsonb') spending!: Spending;
+  /** The people who have approved the card's present work. */
+  @Column('jsonb') approvals!: Judgement[];
   @Column('jsonb') worktrees!: Worktree[];
 
   // What the rules last concluded, kept so that lists and other cards' rules need not ask again.

@@ -67,6 +67,7 @@ export async function createCard(
     openQuestions: 0,
     familyRounds: 0,
     spending: spendingOf([]),
+    approvals: [],
     worktrees: [],
   });
   await checkLinks(tx, card);

@@ -62,7 +62,7 @@ export async function moveByHand(
   open: OpenCard,
   hand: Hand,
   to: Column,
-  { overrideWip, before }: Partial<MoveCardRequest> = {},
+  { overrideWip, before, rejects }: Partial<MoveCardRequest & Move> = {},
 ): Promise<void> {
   unpark(open, hand);
   const move: Move = {
@@ -71,6 +71,7 @@ export async function moveByHand(
     by: hand.actor,
     cause: 'hand',
     overrideWip,
+    rejects,
   };
   open.admit(move, hand.author);
   await open.move(move, hand.author, before);

@@ -47,6 +47,9 @@ export class BoardTransaction {
       await this.outbox.put(this.tx, topics.change, change, {
         live: card.unmerged && !card.archived,
       });
+    for (const judgement of open.judgements) {
+      await this.outbox.put(this.tx, topics.judgement, judgement, { live: false });
+    }
     if (needed ?? card.needs) {
       await this.outbox.put(this.tx, topics.need, await needOf(this.tx, card), { live: false });
     }

@@ -1,3 +1,4 @@
+import type { EntityManager } from 'typeorm';
 import type { Author } from '#contracts/board/v1/card';
 import { type CallerOf, hasRole } from '#identity';
 import { Refusal } from '#rpc';
@@ -28,12 +29,15 @@ export async function handOf({ tx, project }: BoardTransaction, caller: Writer):
     const { startsWork, name } = caller;
     return { id, actor: { kind, startsWork }, author: { kind, name } };
   }
-  const round = await tx.findOneBy(RoundEntity, { id });
-  if (!round || !isLive(round)) {
-    const sentence = 'This round is over, so it can no longer change the board.';
-    throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
-  }
+  const round = await liveRound(tx, id);
   return { id, actor: { kind }, author: { kind: 'agent', name: round.agent }, round };
+}
+
+export async function liveRound(db: EntityManager, id: string): Promise<RoundEntity> {
+  const round = await db.findOneBy(RoundEntity, { id });
+  if (round && isLive(round)) return round;
+  const sentence = 'This round is over, so it can no longer change the board.';
+  throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
 }
 
 /** A round may change its own card, that card's descendants, and the cards that were filed from it. */

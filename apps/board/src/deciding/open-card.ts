@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Author } from '#contracts/board/v1/card';
+import type { Judgement } from '#contracts/board/v1/record';
 import type { Transaction } from '#database';
 import {
   afterMove,
@@ -10,6 +11,7 @@ import {
   decide,
   type DueRound,
   has,
+  judgementIn,
   type Move,
   MOST_COLUMNS,
   newRound,
@@ -22,6 +24,7 @@ import { HistoryEntity, type HistoryKind } from '../conversation/history.entity.
 import { moveSentence } from '../conversation/move-sentence.js';
 import { refusalOf } from '../refusals.js';
 import { RoundEntity } from '../rounds/round.entity.js';
+import { judgementOf } from '../work/judgements.js';
 import { conclude, outlineOf } from './conclusion.js';
 import type { CardSituation, Situations } from './situations.js';
 import { Tracker } from './tracked.js';
@@ -35,6 +38,8 @@ const MOST_STEPS = 5 * MOST_COLUMNS;
 export class OpenCard {
   /** Unset for a card that is not yet stored. */
   readonly before?: Outline;
+  /** To be published when the card is settled. */
+  readonly judgements: Judgement[] = [];
   private readonly tracker: Tracker;
   private readonly entries: HistoryEntity[] = [];
   private storedFamilyRounds: number;
@@ -89,6 +94,14 @@ export class OpenCard {
     return entry;
   }
 
+  /** Records what a person says of the card's present work. */
+  judge({ name }: Author, verdict: 'approve' | 'reject'): void {
+    const judgement = judgementOf(this.situation, name, verdict);
+    const standing = this.card.approvals.filter(({ commit }) => commit === judgement.commit);
+    this.card.approvals = verdict === 'approve' ? [...standing, judgement] : [];
+    this.judgements.push(judgement);
+  }
+
   /** Refuses unless the gates pass the move. An override of the WIP limit goes on the record. */
   admit(move: Move, author: Author): void {
     const refusal = checkGates(this.situation, move);
@@ -100,6 +113,8 @@ export class OpenCard {
   async move(move: Move, author: Author, before?: string): Promise<void> {
     const { card, now } = this.situation;
     const { from, to, cause } = move;
+    const verdict = judgementIn(this.situation, move);
+    if (verdict) this.judge(author, verdict);
     card.course = afterMove(this.situation, move);
     // What was completed last is what people look for in a done column.
     const place = before ? { before } : has(to, 'done') && cause !== 'hand' ? 'top' : 'bottom';

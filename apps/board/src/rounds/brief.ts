@@ -1,9 +1,9 @@
-import { briefLength, columnOf, playbookOfRound, pullRequestOf, standingOf } from '#workflow';
+import { briefLength, columnOf, pullRequestOf, standingOf } from '#workflow';
 import type { HistoryEntity } from '../conversation/history.entity.js';
 import type { QuestionEntity } from '../conversation/question.entity.js';
 import type { CardSituation, RelativeRow } from '../deciding/situations.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
-import { PLAN_PROMPT, REPLY_PROMPT, rulesFor } from './prompts.js';
+import { promptOf, rulesFor } from './prompts.js';
 import type { RoundEntity } from './round.entity.js';
 
 export interface BriefSources {
@@ -24,10 +24,10 @@ export function writeBrief(sources: BriefSources): string {
   const { situation, round, project } = sources;
   const { workflow, card } = situation;
   const agent = workflow.agents.find(({ name }) => name === round.agent);
-  const prompt = card.course.plan ? PLAN_PROMPT : playbookOfRound(situation, round)?.prompt;
+  const prompt = promptOf(situation, round);
   const parts = [
     section(`# Your role: ${round.agent}`, agent?.instructions),
-    section('# Your task', prompt ?? REPLY_PROMPT),
+    section('# Your task', prompt),
     section('# How this round works', rulesFor(round, project)),
     `# ${card.key}: ${card.title}`,
     `Type: ${card.type}. Priority: ${card.priority}. Column: ${columnOf(workflow, card.column).name}.`,

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
-import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import { Consumes, Inbox, Outbox, type Snapshot, topics } from '#bus';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
-import { afterStop, isLive, type Phase } from '#workflow';
+import { afterStop, columnHere, isLive, type Phase } from '#workflow';
 import { syncRequests } from '../conversation/requests.js';
 import { BoardService } from '../deciding/board.service.js';
 import { type OpenCard, SYSTEM } from '../deciding/open-card.js';
@@ -32,6 +32,7 @@ const PHASE_OF_RESULT: Record<Result, Phase> = {
 export class JobStatusController {
   constructor(
     private readonly inbox: Inbox,
+    private readonly outbox: Outbox,
     private readonly board: BoardService,
   ) {}
 
@@ -48,6 +49,16 @@ export class JobStatusController {
           const running = status.state === JobState.RUNNING;
           await syncRequests(tx, open, round, (running && status.progress?.requests) || []);
           await charge(board, open);
+          if (round.settled && round.startedAt) {
+            const column = columnHere(open.situation).name;
+            const record = {
+              project: status.project,
+              card: status.card,
+              round: round.toMessage(),
+              column,
+            };
+            await this.outbox.put(tx, topics.round, record, { live: false });
+          }
         } else updateWorktree(open, status);
         const saved = status.outcome?.savedRef;
         if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);

@@ -1,16 +1,29 @@
-import type { RoundKind } from '#workflow';
+import { playbookOfRound, type RoundKind, type Situation } from '#workflow';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import type { RoundEntity } from './round.entity.js';
 
-export const PLAN_PROMPT = `The card below holds a goal. Suggest the cards that would reach it.
+const PLAN_PROMPT = `The card below holds a goal. Suggest the cards that would reach it.
 
 Read the code and the cards that exist, so that you suggest nothing that is done or planned. File each
 suggestion as a card of its own, with no parent: a title that says what changes, a description that can
 be read by itself, and criteria. Where one needs another's code, make it depend on that one. A person
 decides which of them are built. Finish with the order that you recommend.`;
 
-export const REPLY_PROMPT = `You have been called to this card. Read it and its latest comments, look at the code where that helps,
+const REPLY_PROMPT = `You have been called to this card. Read it and its latest comments, look at the code where that helps,
 and answer with a comment.`;
+
+const FILING_PROMPT = `A person has approved this analysis. File the cards of its plan.
+
+Read its report and comments, and see which cards have been filed from it already, so that you file
+none twice. Give each new card no parent, a description that holds all that the report says of it,
+and criteria. Where one needs another's code, make it depend on that one. Change nothing of the
+design. Finish with the list of cards.`;
+
+export function promptOf(situation: Situation, round: RoundEntity): string {
+  if (situation.card.course.plan) return PLAN_PROMPT;
+  if (round.cause === 'filing') return FILING_PROMPT;
+  return playbookOfRound(situation, round)?.prompt ?? REPLY_PROMPT;
+}
 
 const RULES: Record<RoundKind, (round: RoundEntity) => string> = {
   work: ({ branch }) =>

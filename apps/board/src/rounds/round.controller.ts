@@ -1,7 +1,9 @@
 import { In, MoreThan } from 'typeorm';
 import {
   type Brief,
+  type Charge,
   type GetBriefRequest,
+  type GetChargeRequest,
   type ListMessagesRequest,
   type ListMessagesResponse,
   RoundServiceDefinition,
@@ -14,6 +16,7 @@ import { CardEntity } from '../cards/card.entity.js';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import { BoardService } from '../deciding/board.service.js';
+import { liveRound } from '../deciding/hand.js';
 import { authorOf, quoted, writeBrief } from './brief.js';
 
 /** More would not fit a model's context. An agent can still read older comments with its tools. */
@@ -50,6 +53,18 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
       lastMessage: card.course.messages,
       commitSubject: `${card.key}: ${card.title}`,
     };
+  }
+
+  @Allow({ round: true })
+  async getCharge(_: GetChargeRequest, caller: CallerOf<'round'>): Promise<Charge> {
+    const db = this.database.manager;
+    const round = await liveRound(db, caller.id);
+    const { type, criteria, course, pullRequest } = await db.findOneByOrFail(CardEntity, {
+      key: round.card,
+    });
+    const judgedCommit =
+      pullRequest?.branch === course.branch ? pullRequest?.judgedCommit : undefined;
+    return { round: round.toMessage(), cardType: type, criteria, judgedCommit };
   }
 
   @Allow({ round: true })

@@ -1,6 +1,7 @@
 import type {
   AcceptCardRequest,
   MergeCardRequest,
+  RequestChangesRequest,
   ResumeSavedWorkRequest,
   SendFeedbackRequest,
 } from '#contracts/board/v1/card_service';
@@ -19,8 +20,9 @@ import {
   pullRequestOf,
   revisionColumn,
 } from '#workflow';
-import { readText } from '../cards/fields.js';
+import { readRequestId, readText } from '../cards/fields.js';
 import { moveByHand } from '../cards/move-card.js';
+import { HistoryEntity } from '../conversation/history.entity.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
 import { forbidden, invalid, refusalOf } from '../refusals.js';
@@ -41,6 +43,7 @@ export async function mergeCard(board: BoardTransaction, hand: Hand, request: Me
   if (judged && card.course.mergeCommit === judged) return;
   checkPossible('merge', open);
   card.course = afterMergePressed(situation);
+  open.judge(hand.author, 'approve');
   open.record(hand.author, 'action', `Approved ${judged?.slice(0, 7)} for merging.`);
   await board.settle(open);
 }
@@ -73,6 +76,24 @@ export async function sendFeedback(
   open.record(hand.author, 'comment', text);
   await moveByHand(open, hand, revisionColumn(open.situation.workflow) as Column);
   open.card.course = afterFeedback(open.situation);
+  await board.settle(open);
+}
+
+export async function requestChanges(
+  board: BoardTransaction,
+  hand: Hand,
+  request: RequestChangesRequest,
+) {
+  const text = readText(request.text, 'A review', { required: true });
+  const requestId = readRequestId(hand.id, request.requestId);
+  if (requestId && (await board.tx.existsBy(HistoryEntity, { card: request.card, requestId })))
+    return;
+  const open = await takeUp(board, request.card, hand);
+  checkPossible('request_changes', open);
+  open.record(hand.author, 'comment', text, { requestId });
+  await moveByHand(open, hand, revisionColumn(open.situation.workflow) as Column, {
+    rejects: true,
+  });
   await board.settle(open);
 }
 

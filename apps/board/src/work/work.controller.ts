@@ -2,7 +2,13 @@ import * as api from '#contracts/board/v1/card_service';
 import { Allow, type Handlers, Serves } from '#service';
 import { CommandsService } from '../cards/commands.service.js';
 import type { Writer } from '../deciding/hand.js';
-import { acceptCard, mergeCard, resumeSavedWork, sendFeedback } from './concluding.js';
+import {
+  acceptCard,
+  mergeCard,
+  requestChanges,
+  resumeSavedWork,
+  sendFeedback,
+} from './concluding.js';
 import { parkCard, planGoal, runCard, stopCard } from './steering.js';
 
 @Serves(api.WorkServiceDefinition)
@@ -37,6 +43,11 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   @Allow({ person: 'member', key: 'member' })
   sendFeedback(request: api.SendFeedbackRequest, caller: Writer) {
     return this.commands.onCard(request, caller, sendFeedback);
+  }
+
+  @Allow({ person: 'member' })
+  requestChanges(request: api.RequestChangesRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, requestChanges);
   }
 
   @Allow({ person: 'member' })

@@ -5,8 +5,9 @@ import type { Decision, Waiting } from '../model/decision.js';
 import { listOf } from '../model/sentences.js';
 import { columnHere, type Situation, standingOf } from '../model/situation.js';
 import { finishedPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
+import { isUpForJudgement } from './judge.js';
 
-export type Action = 'run' | 'stop' | 'merge' | 'accept' | 'feedback';
+export type Action = 'run' | 'stop' | 'merge' | 'accept' | 'feedback' | 'request_changes';
 
 /** Says why an action makes no sense now. It is given what `decide` says of the same situation. */
 type Objection = (situation: Situation, decision: Decision) => Waiting | undefined;
@@ -96,7 +97,22 @@ const feedback: Objection = (situation) => {
   return no('not_finished', `No agent has worked on ${card.key} yet; edit it or comment instead.`);
 };
 
-const OBJECTIONS: Record<Action, Objection> = { run, stop, merge, accept, feedback };
+const requestChanges: Objection = (situation) => {
+  const here = columnHere(situation);
+  const open = !has(here, 'done') && revisionColumn(situation.workflow);
+  if (open && isUpForJudgement(situation)) return undefined;
+  const message = `${situation.card.key} is not up for review in ${here.name}; send this when its work stands finished.`;
+  return no('not_in_review', message);
+};
+
+const OBJECTIONS: Record<Action, Objection> = {
+  run,
+  stop,
+  merge,
+  accept,
+  feedback,
+  request_changes: requestChanges,
+};
 
 export function objectionTo(action: Action, situation: Situation, decision: Decision) {
   const { workflow, card } = situation;

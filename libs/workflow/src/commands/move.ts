@@ -4,10 +4,13 @@ import type { Move } from '../model/decision.js';
 import { hasPlaybook, isVisiting, judgingColumn } from '../model/judging.js';
 import type { Situation } from '../model/situation.js';
 import { pullRequestOf } from '../model/work.js';
+import { filerAfter } from './judge.js';
 import { afterPersonActed } from './steer.js';
 
-export function isRejection({ to, cause }: Move): boolean {
-  return cause === 'rejection' || (to.role === 'revision' && cause !== 'column_removed');
+export function isRejection({ to, cause, rejects }: Move): boolean {
+  return (
+    !!rejects || cause === 'rejection' || (to.role === 'revision' && cause !== 'column_removed')
+  );
 }
 
 /** The card's course once a move that the gates have passed is made. */
@@ -32,6 +35,7 @@ export function afterMove(situation: Situation, move: Move): Course {
     origin: to.slug,
     started: rejected,
     sentBack: cause === 'sendback',
+    filer: filerAfter(situation, move),
     judgedAgain: cause === 'new_commit',
     // Only a person ends a Stop or a parking by hand, short of the card being done.
     ...(!byPerson && !has(to, 'done') && { stopped: rest.stopped, held: rest.held }),

@@ -3,7 +3,7 @@ import type { CardType, RoundKind } from './workflow.js';
 export const LIVE_PHASES = ['queued', 'starting', 'running', 'waiting', 'background'] as const;
 export type Phase = (typeof LIVE_PHASES)[number] | 'finished' | 'ended' | 'failed' | 'stopped';
 
-export type RoundCause = 'playbook' | 'message' | 'fix';
+export type RoundCause = 'playbook' | 'message' | 'fix' | 'filing';
 export type Assignee = { agent: string } | { person: string; name: string };
 export type ParkReason =
   'person' | 'answer' | 'dependency' | 'resource' | 'usage_limit' | 'budget' | 'loop';
@@ -50,6 +50,8 @@ export interface Course {
   judgedAgain?: boolean;
   /** The card holds a goal for the planner. */
   plan?: boolean;
+  /** The agent that files the cards of this approved analysis. */
+  filer?: string;
 
   /** Counts the comments, answers and assignments that were meant for an agent. */
   messages: number;

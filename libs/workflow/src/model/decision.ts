@@ -29,6 +29,8 @@ export interface Move {
   by: Actor;
   cause: MoveCause;
   overrideWip?: boolean;
+  /** It carries a person's review, which rejects wherever rework is done. */
+  rejects?: boolean;
 }
 
 /** Why something is refused or held up: a word for programs, and a sentence with what would clear it. */

@@ -4,7 +4,7 @@ import type { Move } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import type { Playbook, RoundKind } from '../model/workflow.js';
 
-/** One agent's part in this visit. Without a playbook it is a fix, a reply or a plan. */
+/** One agent's part in this visit. Without a playbook it is a fix, a reply, a plan or a filing. */
 export interface Duty {
   kind: RoundKind;
   agent: string;
@@ -17,6 +17,8 @@ export const takesCard = (playbook?: Playbook) => !!playbook?.working && playboo
 export function dutiesOf(situation: Situation): Duty[] {
   const { workflow, card } = situation;
   if (card.course.plan) return workflow.planner ? [{ kind: 'read', agent: workflow.planner }] : [];
+  const filer = workflow.agents.find(({ name }) => name === card.course.filer);
+  if (filer) return [{ kind: 'read', agent: filer.name }];
 
   const playbooks = subscribers(situation);
   const taker = chooseTaker(situation, playbooks.filter(takesCard));

@@ -54,11 +54,12 @@ export function start(situation: Situation, duty: Duty, cause?: RoundCause): Dec
 function due(situation: Situation, duty: Duty, cause?: RoundCause): DueRound {
   const last = roundsOfDuty(situation, duty).at(-1);
   const again = last && last.phase !== 'finished' ? last.cause : undefined;
+  const filing = situation.card.course.filer ? 'filing' : undefined;
   const summoned = situation.card.course.summoned === duty.agent && (!!last || !duty.playbook);
   return {
     agent: duty.agent,
     kind: duty.kind,
-    cause: cause ?? again ?? (summoned ? 'message' : 'playbook'),
+    cause: cause ?? again ?? filing ?? (summoned ? 'message' : 'playbook'),
     takes: takesCard(duty.playbook),
   };
 }

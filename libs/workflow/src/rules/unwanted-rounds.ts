@@ -19,7 +19,8 @@ function isWanted(situation: Situation, round: Round): boolean {
   const { workflow, card } = situation;
   const duty = dutyOfRound(situation, round);
   if (!duty || card.course.stopped || card.course.held !== undefined) return false;
-  if (standingOf(workflow, card) !== 'open') return false;
+  const files = card.course.filer && !card.archived;
+  if (standingOf(workflow, card) !== 'open' && !files) return false;
   if (round.kind === 'work' && assignedToPerson(situation)) return false;
   if (+(answerDeadline(situation, round) ?? Infinity) <= +situation.now) return false;
   if (round.phase !== 'queued') return true;
