@@ -59,7 +59,7 @@ beforeAll(async () => {
   await Promise.all(Object.keys(PROGRAMS).map((name) => provideProgram(rig.home, name)));
   await rig.startRunner();
 }, 900_000);
-afterEach(() => (model.front.limitedUntil = undefined));
+afterEach(() => void (model.front.limitedUntil = undefined));
 afterAll(async () => {
   await rig.close();
   await model.stop();

@@ -21,7 +21,8 @@ const signIn = new SignIn(
 );
 
 const SETTINGS = {
-  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+  // Its default of ten attempts holds a slot for minutes before it tells of a limit.
+  general: { maxAttempts: 3, enableAutoUpdate: false, enableAutoUpdateNotification: false },
   hooksConfig: { enabled: false },
   privacy: { usageStatisticsEnabled: false },
   security: { auth: { selectedType: 'gemini-api-key' } },
