@@ -69,7 +69,7 @@ test.each([
   [{ name: 'https_proxy' }, /capital letters/],
   [{ name: 'A=B' }, /capital letters/],
   [{ value: '  short \n' }, /cannot be masked/],
-  [{ value: `${VALUE}\0` }, /NUL/],
+  [{ value: `${VALUE}\0` }, /not text/],
   [{ jobs: ['cleanup'] }, /choose among work/],
   [{ name: 'NEW', jobs: [] }, /needs the kinds/],
   [{ project: 'NONE' }, /no project/],

@@ -16,7 +16,7 @@ afterAll(() => rig.close());
 
 test('a round gets its secrets, and none leaves in its transcript, tool calls or outcome', async () => {
   const inPieces = 'echo "$TOKEN" | fold -w3 | while read p; do printf $p; sleep 0.01; done';
-  const comment = callTool('comment', { text: `It is '"$TOKEN"'` });
+  const comment = callTool('comment', { text: "It is '$TOKEN'" });
   const command = `${comment} >/dev/null; ${inPieces}; echo " {$ACCOUNT} $LARGEST"; exit 3`;
   const round = rig.card().round(command, { setupCommand: 'echo "set-up $TOKEN"' });
   const { summary, outputTail } = await round.ended();

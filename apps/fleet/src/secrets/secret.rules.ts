@@ -55,8 +55,9 @@ export function checkSecret({ name, value, jobs }: SetSecretRequest): void {
   if (Buffer.byteLength(value) > LARGEST_BYTES) {
     throw invalid('LIMIT', 'The value is larger than the limit of 16 KiB; shorten it.');
   }
-  if (value.includes('\0')) {
-    throw invalid('VALUE', 'A variable cannot hold a NUL character; encode the value as base64.');
+  // A NUL, or a byte that is not UTF-8, arrives as this character.
+  if (value.includes('\uFFFD')) {
+    throw invalid('VALUE', 'The value is not text; encode it as base64.');
   }
   const unknown = jobs.find((job) => !JOB_KINDS.some((kind) => kind.name === job));
   if (unknown !== undefined) throw chooseJobs(`There is no kind of job "${unknown}"`);
