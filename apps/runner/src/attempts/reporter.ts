@@ -32,8 +32,10 @@ export class Reporter {
   /** Waits out an outage, and throws if the attempt has lost its job. */
   readonly confirmLease = (): Promise<void> => this.send(() => ({ progress: this.progress }));
 
-  conclude(conclusion: Conclusion): Promise<void> {
-    return this.send(() => conclusion);
+  conclude({ progress, outcome }: Conclusion): Promise<void> {
+    // The outcome has been through a JSON file, which makes text of a time.
+    const resetTime = outcome?.resetTime && new Date(outcome.resetTime);
+    return this.send(() => ({ progress, outcome: outcome && { ...outcome, resetTime } }));
   }
 
   private send(compose: () => Conclusion): Promise<void> {
