@@ -12,7 +12,7 @@ export async function approve(call: ToolCallUpdate, round: Round, signal: AbortS
 
 /** Each program has its own way to name an MCP tool. A command may bear any title. */
 function isOurs(call: ToolCallUpdate, { tools }: Round): boolean {
-  const titles = tools
+  const names = tools
     .list()
     .flatMap(({ name }) => [
       `mcp__yardmaster__${name}`,
@@ -20,7 +20,7 @@ function isOurs(call: ToolCallUpdate, { tools }: Round): boolean {
       `yardmaster_${name}`,
       `${name} (yardmaster MCP Server)`,
     ]);
-  return titles.includes(call.title ?? '') && !commandOf(call) && call.kind !== 'edit';
+  return names.includes(call.name ?? call.title ?? '') && !commandOf(call) && call.kind !== 'edit';
 }
 
 function commandOf({ rawInput }: ToolCallUpdate): string | undefined {

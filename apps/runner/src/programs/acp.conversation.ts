@@ -15,6 +15,9 @@ const REMINDER =
 const BACKGROUND_ENDED =
   'What you left running in the background has ended. Go on, and call the `finish` tool when you are done.';
 
+/** For the agent to take in a reply before a message follows it. */
+const REPLY_MS = 50;
+
 /** The turns of one round: the brief, messages as they come, and at most one reminder. */
 export class AcpConversation {
   readonly session: AcpSession;
@@ -26,6 +29,7 @@ export class AcpConversation {
   private backgroundCommands?: number;
   private wake?: () => void;
   private reminded = false;
+  private openRequests = 0;
   private steering = Promise.resolve();
   /** A message that has been put into the turn, and that the agent may not have read yet. */
   private steered?: number;
@@ -44,12 +48,12 @@ export class AcpConversation {
         this.wake?.();
       },
       approve: async (call, withdrawn) => {
-        const allowed = await approve(this.calls.whole(call), round, withdrawn);
+        const allowed = await this.asking(approve(this.calls.whole(call), round, withdrawn));
         // A denial's reason has to be with the agent before it decides what to do instead.
-        await this.steering;
+        if (!allowed && round.inbox.peek()?.text) this.interrupt();
         return allowed;
       },
-      fill: (form, withdrawn) => fillForm(form, round.requests, withdrawn),
+      fill: (form, withdrawn) => this.asking(fillForm(form, round.requests, withdrawn)),
     });
   }
 
@@ -126,6 +130,23 @@ export class AcpConversation {
     this.confirmHeard();
   }
 
+  /** Claude Code puts off a message that comes during a request until its whole turn is over. */
+  private async asking<T>(reply: Promise<T>): Promise<T> {
+    this.openRequests++;
+    return reply.finally(() =>
+      setTimeout(() => {
+        this.openRequests--;
+        this.round.inbox.onArrival?.();
+      }, REPLY_MS),
+    );
+  }
+
+  /** Ends the turn, so that the waiting messages begin the next. */
+  private interrupt(): void {
+    this.round.inbox.onArrival = undefined;
+    this.session.cancel();
+  }
+
   private async steer(): Promise<void> {
     const { inbox, tools, spool } = this.round;
     const message = inbox.peek();
@@ -136,7 +157,7 @@ export class AcpConversation {
       this.steered = message.number;
       return;
     }
-    if (!(await this.session.steer(message.text))) return;
+    if (this.openRequests > 0 || !(await this.session.steer(message.text))) return;
     inbox.markSent(message);
     spool.prompt(message.text);
     tools.asked = false;
