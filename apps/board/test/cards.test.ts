@@ -154,6 +154,15 @@ describe('WIP', () => {
     expect(await api.getBoard({ project })).toMatchObject({ wipStories: 4 });
   });
 
+  it('is not exceeded by changing the type of a card that is in a WIP column', async () => {
+    const project = await board.project({ preset: 'flow' });
+    await board.editWorkflow(project, (workflow) => (workflow.wip.stories = 1));
+    const story = await board.add(project, { column: 'in_review' });
+    const chore = await board.add(project, { column: 'in_review', type: 'chore' });
+    await expect(update(chore, { type: 'story' })).rejects.toThrow('WIP limit of 1');
+    await update(story, { type: 'bug' });
+  });
+
   it('lets waiting cards in, in order, as places free', async () => {
     const project = await board.project({ preset: 'flow' });
     await board.editWorkflow(project, (workflow) => (workflow.wip.stories = 1));

@@ -1,10 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Card } from '#contracts/board/v1/card';
 import type { UpdateCardRequest } from '#contracts/board/v1/card_service';
-import { afterAssignment, type Assignee, type Workflow } from '#workflow';
+import {
+  afterAssignment,
+  type Assignee,
+  columnHere,
+  overWip,
+  wipPlaceFor,
+  type Workflow,
+} from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
-import { checkVersion, invalid } from '../refusals.js';
+import type { CardSituation } from '../deciding/situations.js';
+import { checkVersion, invalid, refusalOf } from '../refusals.js';
 import { checkAssignee } from './assignees.service.js';
 import { checkParentForRound } from './create-card.js';
 import * as fields from './fields.js';
@@ -74,12 +82,22 @@ export async function updateCard(
     await checkParentForRound(board, hand, changes.parent ?? null);
     await open.reloadFamily(board.situations);
   }
+  checkWipPlace(situation, hand);
   const message = 'assignee' in changes ? open.steer(afterAssignment(situation, hand.actor)) : null;
   open.record(hand.author, 'edited', edited.map((field) => sentenceFor(field, card)).join(' '), {
     message,
   });
   if ('title' in changes || 'description' in changes) await indexWords(board.tx, card);
   await board.settle(open);
+}
+
+/** A new type or parent can give a card in a WIP column a place of its own, as a move into it would. */
+function checkWipPlace(situation: CardSituation, { actor }: Hand): void {
+  const { wipClass, wipPlace, archived } = situation.card;
+  const place = wipPlaceFor(situation);
+  if (archived || (place?.class === wipClass && place.key === wipPlace)) return;
+  const refusal = overWip(situation, { to: columnHere(situation), by: actor, cause: 'hand' });
+  if (refusal) throw refusalOf(refusal);
 }
 
 function sentenceFor(field: keyof Editable, card: Editable): string {

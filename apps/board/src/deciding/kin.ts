@@ -49,5 +49,7 @@ export async function keysOfKin(
   const rows = await db.query<{ key: string }[]>(sql, [
     kin === 'wipWaiters' ? card.project : card.key,
   ]);
-  return rows.map(({ key }) => key);
+  // The story in whose name a child has taken a place may itself be waiting for it.
+  const sharer = kin === 'wipWaiters' && card.wipPlace ? [card.wipPlace] : [];
+  return [...rows.map(({ key }) => key), ...sharer];
 }

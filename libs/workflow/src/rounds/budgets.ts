@@ -39,6 +39,6 @@ export function overBudget({ card, facts, now }: Situation): Decision | undefine
   const { projectUsd, projectTokens, period } = budgets;
   const ofProject = facts.projectSpent && usedUp(facts.projectSpent, projectUsd, projectTokens);
   if (!ofProject) return undefined;
-  const message = `The project has used up its budget of ${ofProject} a ${period}; work goes on next ${period === 'day' ? 'midnight UTC' : 'month'}, or when an owner raises it.`;
+  const message = `The project has used up its budget of ${ofProject} a ${period}; work goes on ${period === 'day' ? 'at midnight UTC' : 'next month'}, or when an owner raises it.`;
   return { kind: 'wait', waiting: waiting(message), lookAgainAt: periodOf(period, now).end };
 }
