@@ -16,7 +16,7 @@ test.each([
   [['crad'], /^Unknown command 'crad'; did you mean card\?$/],
   [['card', 'add', 'C'], /argument 'title'; see `yardmaster card add --help`\.$/],
   [['up', '--port', 'eighty'], /whole number from 0 to 65535/],
-  [['serve', 'nothing'], /gateway, board, dispatcher, fleet, release/],
+  [['serve', 'nothing'], /gateway, board, dispatcher, fleet, release, review/],
   [['serve', 'board'], /YARDMASTER_DATABASE_URL is not set/],
   [['card', 'add', 'C', 'x', '--description-file', 'absent.md'], /absent.md .*no such file/],
   [['card', 'add', 'C', 'x', '--description-file', '.'], /it is a folder/],

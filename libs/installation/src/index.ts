@@ -10,7 +10,14 @@ export const VERSION = (require(manifest) as { version: string }).version;
 /** Raised whenever a runner and a server from either side of a change could not work together. */
 export const RUNNER_PROTOCOL = 1;
 
-export const SERVICE_NAMES = ['gateway', 'board', 'dispatcher', 'fleet', 'release'] as const;
+export const SERVICE_NAMES = [
+  'gateway',
+  'board',
+  'dispatcher',
+  'fleet',
+  'release',
+  'review',
+] as const;
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 
 /** A file that ships with the package, by its path in the repository. */
