@@ -38,7 +38,9 @@ export async function syncRequests(
       createdAt: situation.now,
     });
     known.push(await tx.save(question));
-    open.record(question.author, 'question', question.text);
+    // The history is Markdown, in which a command must stay as it is.
+    const shown = kind === 'approval' ? question.text.replace(/^/gm, '    ') : question.text;
+    open.record(question.author, 'question', shown);
     card.openQuestions += 1;
   }
   situation.facts.openQuestions = card.openQuestions;

@@ -77,7 +77,7 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
       order: { id: 'ASC' },
     });
     const verb = ({ kind }: HistoryEntity) =>
-      kind === 'answer' ? 'answered your question' : 'wrote on your card';
+      kind === 'answer' ? 'answered you' : 'wrote on your card';
     return {
       messages: entries.map((entry) => ({
         number: entry.message ?? 0,

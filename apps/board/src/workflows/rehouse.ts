@@ -32,7 +32,7 @@ export async function homeless(
   for (const { slug, name } of removed.filter(({ slug }) => !Object.hasOwn(successors, slug))) {
     const count = await db.countBy(CardEntity, { project, column: slug, archived: false });
     const cards = count === 1 ? 'a card' : `${count} cards`;
-    const message = `${name} holds ${cards}; say where they go, as with --move-cards ${slug}=SLUG.`;
+    const message = `${name} holds ${cards}; say where they go (on the command line, --move-cards ${slug}=SLUG).`;
     if (count > 0) problems.push({ path: ['columns'], message });
   }
   return problems;

@@ -1,13 +1,22 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Round } from './program.js';
-
-const READING = ['read', 'search', 'think'];
 
 /** Whether the agent may make this call. Unless it must ask first, the sandbox is what limits it. */
 export async function approve(call: ToolCallUpdate, round: Round, signal: AbortSignal) {
-  if (!round.askFirst || READING.includes(call.kind ?? '') || isOurs(call, round)) return true;
+  if (!round.askFirst || readsOwnFiles(call, round) || isOurs(call, round)) return true;
   const request = { kind: 'approval', text: describe(call), options: [] };
   return (await round.requests.ask(request, signal))?.allowed === true;
+}
+
+/** Without a sandbox, a read elsewhere could be of the runner's credential. */
+function readsOwnFiles({ kind, locations }: ToolCallUpdate, { confinement }: Round): boolean {
+  if (kind !== 'read' && kind !== 'search') return kind === 'think';
+  const checkout = `${realpathSync(confinement.cwd)}/`;
+  const isInside = (path: string) =>
+    existsSync(path) && `${realpathSync(path)}/`.startsWith(checkout);
+  return !!locations?.length && locations.every(({ path }) => isInside(resolve(checkout, path)));
 }
 
 /** Each program has its own way to name an MCP tool. A command may bear any title. */
@@ -18,6 +27,7 @@ function isOurs(call: ToolCallUpdate, { tools }: Round): boolean {
       `mcp__yardmaster__${name}`,
       `mcp.yardmaster.${name}`,
       `yardmaster_${name}`,
+      `yardmaster: ${name}`,
       `${name} (yardmaster MCP Server)`,
     ]);
   return names.includes(call.name ?? call.title ?? '') && !commandOf(call) && call.kind !== 'edit';
