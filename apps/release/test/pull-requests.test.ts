@@ -277,6 +277,22 @@ describe('the diff', () => {
     expect(files.map(({ path }) => path)).toEqual(['a', 'b']);
   });
 
+  it('shows what has changed since a commit, less what came from the base', async () => {
+    const project = await release.project({ check: '' });
+    const card = project.card();
+    const since = await card.work({ a: '1\n', b: '1\n' });
+    await card.work({ b: '2\n' });
+    await project.push('main', { other: '1' });
+    await card.wantMerge();
+    await card.shows({ state: 'merged' });
+    const diffSince = (commit) => release.reader.getDiff({ card: card.key, since: commit });
+    expect((await diffSince(since)).files).toMatchObject([
+      { path: 'b', patch: expect.stringContaining('-1\n+2\n') },
+    ]);
+    await expect(diffSince('main')).rejects.toMatchObject({ reason: 'BAD_COMMIT' });
+    await expect(diffSince('1'.repeat(40))).rejects.toMatchObject({ reason: 'NO_COMMIT' });
+  });
+
   it('is refused for a card that has none, and to outsiders', async () => {
     await expect(release.reader.getDiff({ card: 'Z-1' })).rejects.toThrow(/no pull request yet/);
     const outsider = release.yard.client(PullRequestServiceDefinition, person('owner', 'Z'));

@@ -9,6 +9,7 @@ import { Refusal } from '#rpc';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { CheckRow } from '../checks/check.entity.js';
 import { readDiff } from '../git-forge/diff.reader.js';
+import { contains, mergeTrees } from '../git-forge/history.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
@@ -36,7 +37,11 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
   }
 
   @Allow(readers)
-  async getDiff({ card, number }: GetDiffRequest) {
+  async getDiff({ card, number, since }: GetDiffRequest) {
+    if (since !== undefined && !/^[0-9a-f]{40}$/.test(since)) {
+      const sentence = 'Name the earlier commit by its whole id, of 40 characters.';
+      throw new Refusal('INVALID_ARGUMENT', 'BAD_COMMIT', sentence);
+    }
     const pulls = await this.pullsOf(card);
     const pull = number === undefined ? pulls[0] : pulls.find((each) => each.number === number);
     if (!pull) {
@@ -52,10 +57,16 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     const mirror = this.mirrors.of(
       await this.database.manager.findOneByOrFail(RepositoryRow, { project }),
     );
-    const read = () => readDiff(mirror.git, baseCommit, headCommit);
+    const read = async () => {
+      const start = since ? await broughtUpToDate(mirror, since, baseCommit) : baseCommit;
+      return {
+        baseCommit: start,
+        headCommit,
+        files: await readDiff(mirror.git, start, headCommit),
+      };
+    };
     try {
-      const files = await read().catch(() => this.restore(mirror, pull).then(read));
-      return { baseCommit, headCommit, files };
+      return await read().catch(() => this.restore(mirror, pull).then(read));
     } catch (error) {
       throw error instanceof GitError ? noDiff(pull, error.message) : error;
     }
@@ -74,6 +85,16 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
       await mirror.refresh([baseBranch, branch], lost);
     });
   }
+}
+
+/** Where the two conflict the tree has git's markers, so that the diff shows how that was settled. */
+async function broughtUpToDate({ git }: Mirror, commit: string, base: string): Promise<string> {
+  if (!(await git.test(['rev-parse', '--quiet', '--verify', `${commit}^{commit}`]))) {
+    const sentence = `The repository no longer has ${commit.slice(0, 7)}; read the whole diff instead.`;
+    throw new Refusal('NOT_FOUND', 'NO_COMMIT', sentence);
+  }
+  if (await contains(git, commit, base)) return commit;
+  return (await mergeTrees(git, base, commit)).tree;
 }
 
 function noDiff({ card, branch, obstacle }: PullRequestRow, cause: string): Refusal {
