@@ -79,14 +79,17 @@ const cardTabs = [
   createRoute({
     getParentRoute: () => card,
     path: 'diff',
-    validateSearch: (search): { pull?: number } => ({ pull: numberIn(search.pull) }),
-    component: lazy(() => import('./pull-requests/diff.tab.js'), 'DiffTab'),
+    validateSearch: (search): { pull?: number; since?: string } => ({
+      pull: numberIn(search.pull),
+      since: textIn(search.since),
+    }),
+    component: lazy(() => import('./diff/diff.tab.js'), 'DiffTab'),
   }),
   createRoute({
     getParentRoute: () => card,
-    path: 'checks',
+    path: 'evidence',
     validateSearch: (search): { check?: string } => ({ check: textIn(search.check) }),
-    component: lazy(() => import('./pull-requests/checks.tab.js'), 'ChecksTab'),
+    component: lazy(() => import('./evidence/evidence.tab.js'), 'EvidenceTab'),
   }),
 ] as const;
 
@@ -153,6 +156,11 @@ const agentTabs = [
     getParentRoute: () => agent,
     path: 'columns',
     component: lazy(() => import('./agents/columns.tab.js'), 'AgentColumnsTab'),
+  }),
+  createRoute({
+    getParentRoute: () => agent,
+    path: 'scorecard',
+    component: lazy(() => import('./agents/scorecard.tab.js'), 'ScorecardTab'),
   }),
 ] as const;
 

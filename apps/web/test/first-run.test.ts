@@ -55,9 +55,9 @@ test("the sample's card fails a check, is fixed and merges, with no reload", asy
   await see(page.getByRole('region', { name: 'Rounds' }), 'cost unknown');
 
   await openTab(page, 'Diff');
-  await page.getByRole('region', { name: 'panels/countdown.js' }).getByRole('table').waitFor();
+  await page.getByRole('region', { name: 'panels/countdown.js' }).getByRole('code').first().waitFor();
 
-  await openTab(page, 'Checks');
+  await openTab(page, 'Evidence');
   await page.getByRole('button', { name: /Passed$/ }).waitFor();
   await page.getByRole('button', { name: /Failed$/ }).click();
   await see(page.getByRole('log'), /fail 1/);

@@ -72,6 +72,9 @@ export function AgentLayout() {
         <Link to="/projects/$project/settings/agents/$agent/columns" {...tab}>
           Columns
         </Link>
+        <Link to="/projects/$project/settings/agents/$agent/scorecard" {...tab}>
+          Scorecard
+        </Link>
       </Group>
       <PlaybookEditor>
         <Outlet />

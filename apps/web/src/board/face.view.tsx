@@ -1,13 +1,14 @@
 import { equals } from '@bufbuild/protobuf';
 import {
   IconClock,
+  IconEye,
   IconPlayerTrackNext,
   IconRobot,
   IconRosetteDiscountCheck,
 } from '@tabler/icons-react';
 import { memo, type ReactNode } from 'react';
 import { type Card, CardSchema, type Round } from '#browser-contracts/board/v1/card';
-import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { ActionButton, actionsOf, isHeldForReview } from '../cards/action.button.js';
 import { CardLink } from '../cards/card.link.js';
 import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
 import { ParkingMark } from '../cards/parking.mark.js';
@@ -54,6 +55,11 @@ const Body = memo(
         </CardLink>
         <div className={classes.marks}>
           {card.parking && <ParkingMark parking={card.parking} />}
+          {isHeldForReview(card) && (
+            <Mark icon={IconEye} tone="attention">
+              Human review
+            </Mark>
+          )}
           {place !== undefined && <Mark icon={IconClock}>Queued, no. {place}</Mark>}
           {card.rollup && <RollupMark rollup={card.rollup} />}
           {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}

@@ -12,6 +12,7 @@ import { work } from '../api/rpc.client.js';
 import { ActionButton, actionsOf } from '../cards/action.button.js';
 import { archiveCard, restoreCard } from '../cards/card.commands.js';
 import { TextDialog } from '../design/text.dialog.js';
+import { RequestChanges } from '../diff/request-changes.dialog.js';
 import { useProject } from '../projects/project.context.js';
 import { useCard } from './card.context.js';
 
@@ -45,6 +46,7 @@ export function Actions() {
           variant={index === 0 && action !== 'stop' ? 'filled' : 'default'}
         />
       ))}
+      {card.actions.includes('request_changes') && card.type !== 'analysis' && <RequestChanges />}
       {card.actions.includes('feedback') && (
         <Button
           variant="default"

@@ -102,8 +102,8 @@ function Tabs({ card }: { card: Card }) {
       <Link to="/projects/$project/cards/$card/diff" {...tab}>
         Diff
       </Link>
-      <Link to="/projects/$project/cards/$card/checks" {...tab}>
-        Checks
+      <Link to="/projects/$project/cards/$card/evidence" {...tab}>
+        Evidence
         {card.pullRequest && <ChecksMark pull={card.pullRequest} bare />}
       </Link>
     </Group>

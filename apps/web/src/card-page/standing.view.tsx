@@ -2,10 +2,12 @@ import { Group, Text } from '@mantine/core';
 import {
   IconArchive,
   IconCircleCheck,
+  IconEye,
   IconHourglass,
   IconPlayerPause,
   IconRobot,
 } from '@tabler/icons-react';
+import { isHeldForReview } from '../cards/action.button.js';
 import { isAtWork, PhaseMark, purposeOf } from '../cards/round.mark.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
@@ -15,7 +17,8 @@ import { isOpen, OpenQuestion } from './question.form.js';
 
 /** What is happening to the card, or why nothing is. */
 export function Standing() {
-  const { key, archived, waiting, parking, round, closeTime, pullRequest, questions } = useCard();
+  const card = useCard();
+  const { key, archived, waiting, parking, round, closeTime, pullRequest, questions } = card;
   if (archived) return <Notice icon={IconArchive}>This card is archived.</Notice>;
 
   const open = questions.filter(isOpen);
@@ -25,8 +28,9 @@ export function Standing() {
     ));
   }
   if (waiting) {
+    const call = parking ? IconPlayerPause : isHeldForReview(card) && IconEye;
     return (
-      <Notice icon={parking ? IconPlayerPause : IconHourglass} tone={parking && 'attention'}>
+      <Notice icon={call || IconHourglass} tone={call ? 'attention' : 'plain'}>
         <Sentence text={waiting.message} />
       </Notice>
     );

@@ -1,11 +1,17 @@
 import { Button, type ButtonProps } from '@mantine/core';
-import { IconCheck, IconGitMerge, IconPlayerPlay, IconPlayerStop } from '@tabler/icons-react';
+import {
+  IconCheck,
+  IconGitMerge,
+  IconPlayerPlay,
+  IconPlayerStop,
+  IconThumbUp,
+} from '@tabler/icons-react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { useCommand } from '../api/command.hook.js';
 import { work } from '../api/rpc.client.js';
 import { capitalised } from '../design/words.js';
 import { type ProjectScope, useProject } from '../projects/project.context.js';
-import { acceptCard } from './card.commands.js';
+import { acceptCard, approveCard } from './card.commands.js';
 
 /** The actions that take one press, the likeliest next step first. */
 const ACTIONS = {
@@ -15,6 +21,7 @@ const ACTIONS = {
     failure: 'was not started',
     send: ({ key }: Card) => work.runCard({ card: key }),
   },
+  approve: { Glyph: IconThumbUp, role: 'member', failure: 'was not approved', send: approveCard },
   merge: {
     Glyph: IconGitMerge,
     role: 'approver',
@@ -22,7 +29,12 @@ const ACTIONS = {
     send: ({ key, pullRequest }: Card) =>
       work.mergeCard({ card: key, commit: pullRequest?.judgedCommit }),
   },
-  accept: { Glyph: IconCheck, role: 'member', failure: 'was not accepted', send: acceptCard },
+  accept: {
+    Glyph: IconCheck,
+    role: 'member',
+    failure: 'was not accepted',
+    send: (card: Card, { is }: ProjectScope) => acceptCard(card, is('approver')),
+  },
   stop: {
     Glyph: IconPlayerStop,
     role: 'member',
@@ -33,9 +45,13 @@ const ACTIONS = {
 
 type Action = keyof typeof ACTIONS;
 
+export const isHeldForReview = ({ waiting }: Card) => waiting?.reason === 'human_review';
+
 export function actionsOf(card: Card, is: ProjectScope['is']) {
+  // To the board, approving what is held for human review is a move like any other.
+  const offered = [...card.actions, ...(isHeldForReview(card) ? ['approve'] : [])];
   return (Object.keys(ACTIONS) as Action[]).filter(
-    (action) => card.actions.includes(action) && is(ACTIONS[action].role),
+    (action) => offered.includes(action) && is(ACTIONS[action].role),
   );
 }
 
@@ -44,9 +60,9 @@ export function ActionButton({
   action,
   ...look
 }: { card: Card; action: Action } & ButtonProps) {
-  const { is } = useProject();
+  const scope = useProject();
   const { Glyph, failure, send } = ACTIONS[action];
-  const command = useCommand(() => send(card, is('approver')), `${card.key} ${failure}`);
+  const command = useCommand(() => send(card, scope), `${card.key} ${failure}`);
   return (
     <Button
       leftSection={<Glyph size={14} />}

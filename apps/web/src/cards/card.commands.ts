@@ -1,9 +1,11 @@
+import { Code, ConnectError } from '@connectrpc/connect';
 import type { Card } from '#browser-contracts/board/v1/card';
 import type { Column } from '#browser-contracts/board/v1/workflow';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { cards, work } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
 import { counted, shortCommit } from '../design/words.js';
+import type { ProjectScope } from '../projects/project.context.js';
 
 // Commands that may have to ask the person something. Each returns nothing if they cancel.
 
@@ -39,6 +41,19 @@ export async function moveCard(card: Card, to: Column, before?: string) {
   if (withDescendants === undefined) return undefined;
   const move = { card: card.key, column: to.slug, before, version: card.version, withDescendants };
   return withinWipLimit((overrideWip) => cards.moveCard({ ...move, overrideWip }));
+}
+
+/** Makes the move that the reviewers' playbook would have made, were human review off. */
+export async function approveCard(card: Card, { workflow, columnOf }: ProjectScope) {
+  const playbook = workflow.playbooks.findLast(
+    ({ kind, from, working, types }) =>
+      kind === 'review' &&
+      [from, working].includes(card.column) &&
+      (types.length === 0 || types.includes(card.type)),
+  );
+  const to = playbook && columnOf(playbook.to);
+  if (!to) throw new ConnectError('The workflow has changed; move the card by hand.', Code.Aborted);
+  return moveCard(card, to);
 }
 
 export async function archiveCard(card: Card) {

@@ -1,0 +1,127 @@
+import {
+  defaultRangeExtractor,
+  type Range,
+  useVirtualizer,
+  type VirtualItem,
+} from '@tanstack/react-virtual';
+import { type ReactNode, useCallback, useMemo, useRef } from 'react';
+import type { FileDiff } from '#browser-contracts/release/v1/pull_request';
+import classes from './diff.module.css';
+import { FileTree } from './file-tree.view.js';
+import { useFolding } from './folding.hook.js';
+import { useLanguage } from './languages.js';
+import type { Commenting } from './line.view.js';
+import { hunksOf } from './patch.js';
+import { RowView } from './row.view.js';
+import { type Layout, type Remark, type Row, rowsOf } from './rows.js';
+
+/** In pixels, until a row has been measured. */
+const HEIGHTS = { file: 36, hunk: 26, line: 20, pair: 20, remark: 80, omission: 44, gap: 14 };
+
+interface Props {
+  changes: FileDiff[];
+  remarks: Remark[];
+  layout: Layout;
+  commenting: Commenting;
+}
+
+export function DiffView({ changes, remarks, layout, commenting }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [folded, toggle] = useFolding();
+  const files = useMemo(
+    () => changes.map((file) => ({ ...file, hunks: hunksOf(file.patch) })),
+    [changes],
+  );
+  const rows = useMemo(
+    () => rowsOf(files, remarks, layout, folded),
+    [files, remarks, layout, folded],
+  );
+  const bars = useMemo(
+    () =>
+      new Map(rows.flatMap((row, index) => (row.kind === 'file' ? [[row.file?.path, index]] : []))),
+    [rows],
+  );
+  const rowAt = (index: number) => rows[index] as Row;
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => HEIGHTS[rowAt(index).kind],
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    overscan: 20,
+    // The first file's bar is drawn however far above it lies, since it sticks to the top.
+    rangeExtractor: useCallback(
+      (range: Range) => {
+        const indexes = defaultRangeExtractor(range);
+        const bar = bars.get(rows[indexes[0] ?? 0]?.file?.path);
+        return bar === undefined || bar === indexes[0] ? indexes : [bar, ...indexes];
+      },
+      [bars, rows],
+    ),
+  });
+  const jumpTo = useCallback(
+    (path: string) => virtualizer.scrollToIndex(bars.get(path) ?? 0, { align: 'start' }),
+    [virtualizer, bars],
+  );
+
+  const items = virtualizer.getVirtualItems();
+  const sections = new Map<string | undefined, VirtualItem[]>();
+  for (const item of items) {
+    const path = rowAt(item.index).file?.path;
+    sections.set(path, [...(sections.get(path) ?? []), item]);
+  }
+  const draw = (shown: VirtualItem[], path = '', language?: string) =>
+    shown.map(({ index, key, start }, place) => (
+      <div
+        key={key}
+        ref={virtualizer.measureElement}
+        className={classes.row}
+        data-index={index}
+        data-kind={rowAt(index).kind}
+        style={{ marginTop: start - (shown[place - 1]?.end ?? start) }}
+      >
+        <RowView
+          row={rowAt(index)}
+          {...{ language, commenting }}
+          folded={folded.has(path)}
+          onFold={() => {
+            // Folded from deep inside, a file would leave the view far down among the next ones.
+            if (start < (virtualizer.scrollOffset ?? 0)) jumpTo(path);
+            toggle(path);
+          }}
+        />
+      </div>
+    ));
+
+  const current = rows[virtualizer.range?.startIndex ?? 0]?.file?.path;
+  return (
+    <div className={classes.panes}>
+      <FileTree {...{ files, remarks, current }} onPick={jumpTo} />
+      <div
+        ref={scroller}
+        className={classes.scroller}
+        role="group"
+        aria-label="Changes"
+        tabIndex={0}
+      >
+        <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
+          {[...sections].map(([path, shown]) =>
+            path === undefined ? (
+              <div key="">{draw(shown)}</div>
+            ) : (
+              <FileSection
+                key={path}
+                path={path}
+                draw={(language) => draw(shown, path, language)}
+              />
+            ),
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function FileSection({ path, draw }: { path: string; draw: (language?: string) => ReactNode }) {
+  return <section aria-label={path}>{draw(useLanguage(path))}</section>;
+}

@@ -1,0 +1,61 @@
+import { memo, type ReactNode } from 'react';
+import type { TokenNode } from 'react-diff-view';
+import classes from './lines.module.css';
+import type { Line, Side } from './patch.js';
+import type { Place } from './rows.js';
+import { tokensOf } from './tokens.js';
+
+export interface Commenting {
+  /** The sides whose lines take comments. */
+  sides: Side[];
+  begin: (place: Place) => void;
+}
+
+interface Props {
+  path: string;
+  line?: Line;
+  /** Set in the split layout. */
+  side?: Side;
+  language?: string;
+  commenting: Commenting;
+}
+
+export const LineView = memo(function LineView({ path, line, side, language, commenting }: Props) {
+  if (!line) return <div className={classes.blank} />;
+  const own = line.type === 'delete' ? 'old' : 'new';
+  const place = { path, side: own, line: line[own] ?? 0 } as const;
+  const numbers = (side ? [side] : (['old', 'new'] as const)).map((each) => (
+    <span key={each}>{line[each]}</span>
+  ));
+  const tokens = tokensOf(line, language);
+  return (
+    <div className={classes.line} data-change={line.type}>
+      {commenting.sides.includes(own) ? (
+        <button
+          type="button"
+          className={classes.gutter}
+          aria-label={`Comment on ${own === 'old' ? 'removed ' : ''}line ${place.line}`}
+          onClick={() => commenting.begin(place)}
+        >
+          {numbers}
+        </button>
+      ) : (
+        <span className={classes.gutter}>{numbers}</span>
+      )}
+      <code>{tokens?.map(drawToken) ?? line.text}</code>
+    </div>
+  );
+});
+
+function drawToken(token: TokenNode, index: number): ReactNode {
+  const content = token.children?.map(drawToken) ?? (token.value as string);
+  if (token.type === 'text') return content;
+  if (token.type === 'edit') return <mark key={index}>{content}</mark>;
+  // Not as classes: a grammar's words, such as "table", could meet those of a style sheet.
+  const { className } = (token.properties ?? {}) as { className?: string[] };
+  return (
+    <span key={index} data-syntax={className?.[1]}>
+      {content}
+    </span>
+  );
+}

@@ -1,0 +1,59 @@
+import { Text, UnstyledButton } from '@mantine/core';
+import {
+  IconChevronRight,
+  IconCircleCheck,
+  IconCircleOff,
+  IconCircleX,
+  IconClock,
+} from '@tabler/icons-react';
+import { getRouteApi } from '@tanstack/react-router';
+import type { Check } from '#browser-contracts/release/v1/pull_request';
+import { useCard } from '../card-page/card.context.js';
+import design from '../design/design.module.css';
+import { type Look, Mark } from '../design/mark.view.js';
+import { Duration } from '../design/time.view.js';
+import { capitalised } from '../design/words.js';
+import { Transcript } from '../transcript/transcript.view.js';
+import { isUnderWay } from '../pull-requests/pull-requests.hook.js';
+import classes from './evidence.module.css';
+
+const route = getRouteApi('/shell/projects/$project/cards/$card/evidence');
+
+const STATES: Record<string, Look> = {
+  queued: { icon: IconClock },
+  running: { icon: 'pulse', tone: 'attention' },
+  passed: { icon: IconCircleCheck, tone: 'good' },
+  failed: { icon: IconCircleX, tone: 'bad' },
+};
+
+export function CheckView({ check, open }: { check: Check; open: boolean }) {
+  const { key } = useCard();
+  const navigate = route.useNavigate();
+  return (
+    <div className={design.panel}>
+      <UnstyledButton
+        className={classes.bar}
+        aria-expanded={open}
+        onClick={() => void navigate({ search: { check: open ? '' : check.id }, replace: true })}
+      >
+        <IconChevronRight size={14} aria-hidden />
+        <Text span inherit fw={500} flex={1}>
+          {check.name}
+        </Text>
+        <Text span size="xs" c="dimmed">
+          {(check.endTime || isUnderWay(check)) && (
+            <Duration start={check.startTime} end={check.endTime} />
+          )}
+        </Text>
+        <Mark {...(STATES[check.state] ?? { icon: IconCircleOff })}>
+          {capitalised(check.state)}
+        </Mark>
+      </UnstyledButton>
+      {open && (
+        <div className={classes.log}>
+          <Transcript card={key} job={check.id} live={isUnderWay(check)} />
+        </div>
+      )}
+    </div>
+  );
+}

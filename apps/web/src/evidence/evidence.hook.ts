@@ -1,0 +1,38 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { useEffect } from 'react';
+import { LineCommentService } from '#browser-contracts/review/v1/line_comment';
+import { VerdictService } from '#browser-contracts/review/v1/verdict';
+import { useCard } from '../card-page/card.context.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
+
+/** The review service hears of a change to a card when the browser does, so the first reading can be early. */
+const REREAD_AFTER_MS = [300, 1200, 4000];
+
+function useRereading(refetch: (options: { cancelRefetch: boolean }) => Promise<unknown>) {
+  const card = useCard();
+  useEffect(() => {
+    const reread = () => void refetch({ cancelRefetch: false });
+    const timers = REREAD_AFTER_MS.map((ms) => setTimeout(reread, ms));
+    return () => timers.forEach(clearTimeout);
+  }, [card, refetch]);
+}
+
+export function useEvidence() {
+  const { data, error, refetch } = useQuery(
+    VerdictService.method.getEvidence,
+    { card: useCard().key },
+    { refetchInterval: BACKSTOP_MS },
+  );
+  useRereading(refetch);
+  return { evidence: data, error };
+}
+
+export function useLineComments() {
+  const { data, error, refetch } = useQuery(
+    LineCommentService.method.listLineComments,
+    { card: useCard().key },
+    { refetchInterval: BACKSTOP_MS },
+  );
+  useRereading(refetch);
+  return { comments: data?.comments, lastReviewed: data?.lastReviewedCommit, error };
+}

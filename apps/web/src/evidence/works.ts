@@ -1,0 +1,47 @@
+import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
+import type { Check, PullRequest } from '#browser-contracts/release/v1/pull_request';
+import type { Evidence, PersonJudgement, Verdict } from '#browser-contracts/review/v1/verdict';
+
+/** One state of a card's work, and all that is known of it. */
+export interface Work {
+  commit?: string;
+  checks: Check[];
+  verdicts: Verdict[];
+  judgements: PersonJudgement[];
+}
+
+const blank = (commit?: string): Work => ({ commit, checks: [], verdicts: [], judgements: [] });
+
+export const isBlank = ({ checks, verdicts, judgements }: Work) =>
+  checks.length + verdicts.length + judgements.length === 0;
+
+/** Checks name the head and verdicts the judged commit, which differ by clean updates from the base. */
+export function worksOf(pulls: PullRequest[], evidence?: Evidence) {
+  const [pull] = pulls;
+  const present = blank(pull?.head);
+  const older = new Map<string | undefined, Work>();
+  function workAt(commit: string | undefined, isPresent: boolean) {
+    if (isPresent) return present;
+    const work = older.get(commit) ?? blank(commit);
+    older.set(commit, work);
+    return work;
+  }
+  const workJudged = ({ commit, outdated }: Verdict | PersonJudgement) =>
+    workAt(commit, commit ? commit === pull?.judgedCommit : !outdated);
+
+  for (const check of pulls.flatMap(({ checks }) => checks)) {
+    workAt(check.commit, check.commit === pull?.head).checks.push(check);
+  }
+  for (const verdict of evidence?.verdicts ?? []) workJudged(verdict).verdicts.push(verdict);
+  for (const each of evidence?.judgements ?? []) workJudged(each).judgements.push(each);
+  return { present, older: [...older.values()].sort((a, b) => latestIn(b) - latestIn(a)) };
+}
+
+function latestIn({ checks, verdicts, judgements }: Work) {
+  const times: (Timestamp | undefined)[] = [
+    checks[0]?.startTime,
+    verdicts[0]?.time,
+    judgements[0]?.time,
+  ];
+  return Math.max(...times.map((time) => (time ? timestampMs(time) : 0)));
+}
