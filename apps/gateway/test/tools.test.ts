@@ -2,8 +2,10 @@ import {
   CardServiceDefinition,
   ConversationServiceDefinition,
 } from '#contracts/board/v1/card_service';
+import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
 import { newToken } from '#identity';
 import { Refusal } from '#rpc';
 import { noSuchCard } from '#service';
@@ -11,7 +13,11 @@ import { until } from '#testing';
 import { openGateway } from './gateway.js';
 import { standIn } from './stand-in.js';
 
-const METHODS = { ...CardServiceDefinition.methods, ...ConversationServiceDefinition.methods };
+const METHODS = {
+  ...CardServiceDefinition.methods,
+  ...ConversationServiceDefinition.methods,
+  ...RoundServiceDefinition.methods,
+};
 const own = {
   key: 'A-2',
   title: 'Add login',
@@ -28,6 +34,7 @@ beforeAll(async () => {
   const verifyAttemptToken = () => ({ id: 'try', job: 'job', project: 'A', card: 'A-2' });
   await gateway.yard.fake([QueueServiceDefinition, { verifyAttemptToken }]);
   tools = gateway.client(ToolServiceDefinition, newToken('round'));
+  answer('getCharge', () => ({ round: { kind: 'work' }, cardType: 'story' }));
   await until(() => tools.listTools({}));
 });
 afterAll(async () => {
@@ -53,12 +60,30 @@ it('lists its tools with schemas, for rounds only', async () => {
     listed.map((tool) => [tool.name, JSON.parse(tool.inputSchemaJson)]),
   );
   expect(Object.keys(schemas).sort().join(' ')).toBe(
-    'ask comment file_card link_cards list_cards read_card read_family set_criteria update_card',
+    'ask attach_report comment edit_report file_card link_cards list_cards read_card read_family read_findings read_report reply_to_comment set_criteria update_card',
   );
   expect(schemas.file_card).toMatchObject({ type: 'object', required: ['title'] });
   await expect(
     gateway.client(ToolServiceDefinition, gateway.admin).listTools({}),
   ).rejects.toMatchObject({ reason: 'CALLER' });
+});
+
+it('offers a review its verdict, which concludes the round unless it is refused', async () => {
+  answer('getCharge', () => ({ round: { kind: 'review' }, cardType: 'story' }));
+  expect((await tools.listTools({})).tools.map(({ name }) => name)).toContain('verdict');
+  const submitVerdict = ({ decision }) => {
+    if (decision === 'reject') return { digest: 'In short' };
+    throw new Refusal('INVALID_ARGUMENT', 'VERDICT', 'You cannot approve.');
+  };
+  const stop = await gateway.yard.fake([VerdictServiceDefinition, { submitVerdict }]);
+  expect(await call('verdict', { decision: 'approve', summary: 'Fine' })).toEqual({
+    refused: true,
+    text: 'You cannot approve.',
+  });
+  expect(await call('verdict', { decision: 'reject', summary: 'It leaks' })).toMatchObject({
+    conclusion: { rejected: true, summary: 'In short' },
+  });
+  stop();
 });
 
 it("reads the round's own card in the round's name, with the latest comments", async () => {

@@ -1,9 +1,71 @@
 import type { Migration } from '#database';
+import { reportMigration } from './reports/report.migration.js';
 
 export const migrations: Migration[] = [
   {
     name: 'Verdicts1798690000000',
     sql: `
+      CREATE TABLE rounds (
+        id text PRIMARY KEY,
+        card text NOT NULL,
+        number integer NOT NULL,
+        agent text NOT NULL,
+        kind text NOT NULL,
+        cause text NOT NULL,
+        phase text NOT NULL,
+        "column" text NOT NULL,
+        commit text,
+        verdict text,
+        summary text NOT NULL,
+        cost_usd double precision,
+        end_time timestamptz
+      );
+      CREATE INDEX ON rounds (card);
+
+      CREATE TABLE judgements (
+        id text PRIMARY KEY,
+        card text NOT NULL,
+        person text NOT NULL,
+        verdict text NOT NULL,
+        commit text,
+        "column" text NOT NULL,
+        after_round integer NOT NULL,
+        approving_rounds text[] NOT NULL,
+        time timestamptz NOT NULL
+      );
+      CREATE INDEX ON judgements (card);
+
+      CREATE TABLE heads (
+        card text PRIMARY KEY,
+        commit text NOT NULL
+      );
+
+      CREATE TABLE submissions (
+        round text NOT NULL,
+        decision text NOT NULL,
+        card text NOT NULL,
+        verdict bytea NOT NULL,
+        PRIMARY KEY (round, decision)
+      );
+      CREATE INDEX ON submissions (card);
+
+      CREATE TABLE line_comments (
+        id text PRIMARY KEY,
+        card text NOT NULL,
+        author_id text NOT NULL,
+        author text NOT NULL,
+        file text NOT NULL,
+        line integer NOT NULL,
+        side text NOT NULL,
+        commit text NOT NULL,
+        text text NOT NULL,
+        create_request text NOT NULL,
+        create_time timestamptz NOT NULL,
+        send_request text,
+        send_time timestamptz,
+        UNIQUE (card, author_id, create_request)
+      );
+
       CREATE TABLE scorecards (
         project text NOT NULL,
         agent text NOT NULL,
@@ -19,4 +81,5 @@ export const migrations: Migration[] = [
         PRIMARY KEY (project, agent)
       );`,
   },
+  reportMigration,
 ];

@@ -11,7 +11,7 @@ import { newToken } from '#identity';
 import { encode, Refusal, statusOfRefusal } from '#rpc';
 import { FakeAttempt } from './fake-attempt.js';
 
-const TOOLS = ['comment', 'ask'].map((name) => ({
+const TOOLS = ['comment', 'ask', 'verdict'].map((name) => ({
   name,
   description: `The board's ${name} tool.`,
   inputSchemaJson: JSON.stringify({ type: 'object', properties: { text: { type: 'string' } } }),
@@ -74,6 +74,8 @@ export class FakeGateway {
       listTools: asRound(() => ({ tools: TOOLS })),
       callTool: asRound((attempt, { name, argumentsJson }) => {
         attempt.toolCalls.push({ name, ...JSON.parse(argumentsJson) });
+        const { text: summary } = JSON.parse(argumentsJson);
+        if (name === 'verdict') return { conclusion: { rejected: true, summary } };
         return { text: `The board took the ${name}.` };
       }),
     });

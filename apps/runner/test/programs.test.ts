@@ -79,7 +79,7 @@ describe.each(Object.entries(PLAYERS))('as every program, %s', (_, play) => {
   test('must give a verdict in a review', async () => {
     const acts = [
       ['finish', { summary: 'No verdict' }],
-      ['finish', { summary: 'It leaks', verdict: 'reject' }],
+      ['verdict', { text: 'It leaks' }],
     ];
     const outcome = await play(rig.card(), acts, { kind: 'review' }).ended();
     expect(outcome).toMatchObject({ result: Result.REJECTED, summary: 'It leaks' });

@@ -20,8 +20,8 @@ export const boardTool = (name: string, input = {}) => ({
 });
 
 /** The two steps with which a round ends. */
-export const finishing = (summary: string, verdict?: string): Step[] => [
-  boardTool('finish', { summary, verdict }),
+export const finishing = (summary: string): Step[] => [
+  boardTool('finish', { summary }),
   { say: 'Done.' },
 ];
 

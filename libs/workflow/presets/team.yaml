@@ -172,7 +172,7 @@ playbooks:
       Give your recommendation first. Then: how things work today, with the files that show it;
       the options that are worth weighing, and what each costs; the design, including data,
       migration and failure; the risks and open questions; and the plan, as cards of one sitting
-      each, in order. File none of them until the analysis is approved.
+      each, in order. Save it all with `attach_report`, and file no card until it is approved.
 
   - &need_revision
     kind: work
@@ -204,8 +204,8 @@ playbooks:
     types: [analysis]
     prompt: |
       Your analysis was sent back. Take each comment in turn: check it against the code, and revise
-      the design and the plan where it is right. Keep what was not questioned. Give the whole
-      revised analysis, and one line in reply to each comment.
+      the design and the plan where it is right. Keep what was not questioned. `read_report` has
+      the comments; revise with `edit_report`, and answer each in a line with `reply_to_comment`.
 
   - kind: review
     agent: system-architect
@@ -222,6 +222,7 @@ playbooks:
       Reject only for what you would not let a colleague merge: a fault, a missing test, a design
       that will hurt. Give each finding its file and line, what goes wrong, and what would mend it.
       Matters of taste are nits. If the work was rejected before, check those findings first.
+      Conclude with the `verdict` tool.
 
   - kind: review
     agent: security-agent
@@ -238,6 +239,7 @@ playbooks:
 
       Reject only for a weakness that this change brings or widens, and give its file and line,
       how it would be abused, and what would mend it. File a card for one that was there before.
+      Conclude with the `verdict` tool, and count a criterion as met unless you saw it fail.
 
   - &qa
     kind: review
@@ -253,8 +255,8 @@ playbooks:
       lies next to the change and may have broken. For a bug, follow the steps of its report.
 
       Reject if a criterion does not hold or something that worked no longer does, with the steps,
-      what you expected and what happened. Say of each criterion how you tried it, or why you could
-      not.
+      what you expected and what happened. Conclude with the `verdict` tool, and say there of each
+      criterion how you tried it, or why you could not.
   - { <<: *qa, to: human_uat, types: [chore] }
 
   - kind: review
@@ -271,4 +273,4 @@ playbooks:
 
       Reject if a criterion or the plain intent of the card is missed, and say what the user runs
       into. A new wish is a new card: file it, and approve. When you approve, tell the person who
-      accepts the card what to look at.
+      accepts the card what to look at. Conclude with the `verdict` tool.

@@ -14,7 +14,7 @@ and answer with a comment.`;
 
 const FILING_PROMPT = `A person has approved this analysis. File the cards of its plan.
 
-Read its report and comments, and see which cards have been filed from it already, so that you file
+Read its report with \`read_report\`, and see which cards have been filed from it already, so that you file
 none twice. Give each new card no parent, a description that holds all that the report says of it,
 and criteria. Where one needs another's code, make it depend on that one. Change nothing of the
 design. Finish with the list of cards.`;
@@ -25,13 +25,25 @@ export function promptOf(situation: Situation, round: RoundEntity): string {
   return playbookOfRound(situation, round)?.prompt ?? REPLY_PROMPT;
 }
 
+const REPORT_RULES = `The result of an analysis is one HTML report, which a person reads and comments on. Begin with
+\`read_report\`. If there is none yet, write it and save it with \`attach_report\`: headings, short
+paragraphs, tables for comparisons, inline SVG for diagrams, and nothing that runs or is remote. If
+there is one, change it with \`edit_report\`, leaving alone what nobody questioned, and answer each
+comment that awaits a reply with \`reply_to_comment\`. Keep your summary to a few lines.`;
+
+/** Said to every round on an analysis, so that no workflow's own prompts have to. */
+export function reportRulesFor({ card }: Situation, { kind, cause }: RoundEntity): string {
+  if (card.type !== 'analysis' || card.course.plan || cause === 'filing') return '';
+  return kind === 'review' ? 'Judge the report, which `read_report` gives you.' : REPORT_RULES;
+}
+
 const RULES: Record<RoundKind, (round: RoundEntity) => string> = {
   work: ({ branch }) =>
     `You are in a worktree of your own, on the branch ${branch}. Commit there as you go; your commits are pushed for you, so do not push, and do not rewrite or switch the branch.`,
   read: () =>
     'You are in a throwaway checkout. Run what you like; nothing that you change there is kept.',
   review: () =>
-    'You are in a throwaway checkout of the commit to judge. Run what you like; nothing that you change there is kept. If there is no commit, judge the summary of the last round. Your verdict is approve or reject, and your summary holds your findings.',
+    'You are in a throwaway checkout of the commit to judge. Run what you like; nothing that you change there is kept. If there is no commit, judge the summary of the last round. Judge each acceptance criterion, numbered from 1 in the order below, and give each finding its file and line where it has one. The tool `read_findings` gives the earlier verdicts.',
 };
 
 export function rulesFor(round: RoundEntity, { checkCommand }: ProjectEntity): string {
@@ -39,7 +51,7 @@ export function rulesFor(round: RoundEntity, { checkCommand }: ProjectEntity): s
     checkCommand && round.kind === 'work'
       ? `Your work must pass this check, in a clean checkout: ${checkCommand}`
       : '';
-  const tools =
-    'Nobody watches you work. Use the yardmaster tools to read and change cards, and to ask a person. When you are done, call the tool `finish`: without that, the round does not count.';
+  const last = round.kind === 'review' ? 'verdict' : 'finish';
+  const tools = `Nobody watches you work. Use the yardmaster tools to read and change cards, and to ask a person. When you are done, call the tool \`${last}\`: without that, the round does not count.`;
   return [RULES[round.kind](round), checks, tools].filter(Boolean).join('\n\n');
 }

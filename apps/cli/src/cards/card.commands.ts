@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { addReviewCommands } from '../review/review.commands.js';
 import { addReadingCommands } from './reading.commands.js';
+import { addReportCommands } from './report.commands.js';
 import { addSavedWorkCommands } from './saved-work.commands.js';
 import { addWorkCommands } from './work.commands.js';
 import { addWritingCommands } from './writing.commands.js';
@@ -9,5 +11,7 @@ export function addCommands(program: Command): void {
   addWritingCommands(group.commandsGroup('Writing:'));
   addWorkCommands(group.commandsGroup('Working:'));
   addSavedWorkCommands(group);
+  addReviewCommands(group.commandsGroup('Reviewing:'));
   addReadingCommands(group.commandsGroup('Reading:'));
+  addReportCommands(group);
 }

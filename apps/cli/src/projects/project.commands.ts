@@ -22,7 +22,7 @@ import {
 import { budgetFacts } from './spending.view.js';
 
 type SettingOptions = Partial<
-  Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst'>
+  Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst' | 'humanReview'>
 > & {
   check?: string;
   setup?: string;
@@ -78,12 +78,15 @@ export function addCommands(program: Command): void {
   withBudgets(withSettings(group.command('set <key>').description("change a project's settings")))
     .option('--tag <tag>', 'the runner tags that every job needs (repeatable)', repeated)
     .option('--no-tag', 'need no runner tags')
+    .option('--human-review', 'hold what reviewers approve until a person moves it')
+    .option('--no-human-review', 'let what reviewers approve move on by itself')
     .option('--ask-first', 'have agents ask a person before each command and edit')
     .option('--no-ask-first', 'let agents work unattended in the sandbox')
     .action(async (project: string, options: SetOptions) => {
       const { budgets, version } = await changedBudgets(project, options);
       const tags = options.tag === false ? [] : options.tag;
-      const settings = { ...settingsOf(options), askFirst: options.askFirst, tags, budgets };
+      const { askFirst, humanReview } = options;
+      const settings = { ...settingsOf(options), askFirst, humanReview, tags, budgets };
       const updateMask = maskOf(settings);
       print(
         await projects().updateProject({ project, settings, updateMask, version }),
@@ -133,6 +136,7 @@ function projectPage(project: Project, repository?: string): string {
     'Set-up': project.setupCommand || 'none',
     Check: project.checkCommand || 'none',
     'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
+    'Human review': project.humanReview ? 'on' : 'off',
     'Ask first': project.askFirst ? 'on' : 'off',
     'Rounds at once': project.maxRounds,
     'Runner tags': project.tags.join(', '),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { HOME } from '../home/files.js';
+import { addScorecardCommand } from '../review/scorecard.command.js';
 import { print, remark } from '../terminal/output.js';
 import { loadRunner } from './agents-at-work.js';
 import { addFleetCommands } from './fleet.commands.js';
@@ -34,9 +35,11 @@ export function addCommands(program: Command): void {
       print(stopped, () => lines.join('\n') || 'No agent is at work here.');
     });
 
-  program
+  const agent = program
     .command('agent')
-    .description('set up agent programs on this machine')
+    .description("install agent programs, and see agents' scorecards");
+  addScorecardCommand(agent);
+  agent
     .command('install <program>')
     .description("install claude, codex, gemini or opencode into the runner's folder")
     .action(async (name: string) => {

@@ -2,6 +2,11 @@ import {
   CardServiceDefinition,
   ConversationServiceDefinition,
 } from '#contracts/board/v1/card_service';
+import {
+  ReportCommentServiceDefinition,
+  ReportServiceDefinition,
+} from '#contracts/review/v1/report';
+import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
 import type { CallerOf } from '#identity';
 import type { CallOptions, Client, ServiceDefinition } from '#rpc';
 import type { Peers } from '#service';
@@ -12,6 +17,9 @@ export interface RoundBoard {
   ownCard: string;
   cards: Client<CardServiceDefinition>;
   conversation: Client<ConversationServiceDefinition>;
+  reports: Client<ReportServiceDefinition>;
+  reportComments: Client<ReportCommentServiceDefinition>;
+  verdicts: Client<VerdictServiceDefinition>;
 }
 
 /** `token` is the round's signed identity. With it bound here, no tool can call as the gateway. */
@@ -30,5 +38,8 @@ export function roundBoard(peers: Peers, round: CallerOf<'round'>, token: string
     ownCard: round.card,
     cards: client(CardServiceDefinition),
     conversation: client(ConversationServiceDefinition),
+    reports: client(ReportServiceDefinition),
+    reportComments: client(ReportCommentServiceDefinition),
+    verdicts: client(VerdictServiceDefinition),
   };
 }

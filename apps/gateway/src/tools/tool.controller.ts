@@ -1,15 +1,22 @@
 import { z } from 'zod';
-import { type CallToolRequest, ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { RoundServiceDefinition } from '#contracts/board/v1/round';
+import {
+  type CallToolRequest,
+  CallToolResponse,
+  ToolServiceDefinition,
+} from '#contracts/gateway/v1/tool';
 import { type CallerOf, Signer } from '#identity';
 import { Refusal } from '#rpc';
 import { Allow, type Handlers, Peers, Serves } from '#service';
 import { editingTools } from './editing.tools.js';
 import { readingTools } from './reading.tools.js';
+import { reviewTools } from './review.tools.js';
+import { reportTools } from './report.tools.js';
 import { roundBoard } from './round.board.js';
 import { talkingTools } from './talking.tools.js';
 import type { Tool } from './tool.js';
 
-const TOOLS = [...readingTools, ...talkingTools, ...editingTools];
+const TOOLS = [...readingTools, ...talkingTools, ...editingTools, ...reportTools, ...reviewTools];
 
 @Serves(ToolServiceDefinition)
 export class ToolController implements Handlers<ToolServiceDefinition> {
@@ -19,8 +26,11 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
   ) {}
 
   @Allow({ round: true })
-  listTools() {
-    const tools = TOOLS.map(({ name, description, input }) => {
+  async listTools(_: unknown, round: CallerOf<'round'>) {
+    const token = await this.signer.sign(round);
+    const charge = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
+    const fitting = TOOLS.filter(({ fits }) => fits?.(charge) ?? true);
+    const tools = fitting.map(({ name, description, input }) => {
       const schema = z.toJSONSchema(input, { io: 'input' });
       return { name, description, inputSchemaJson: JSON.stringify(schema) };
     });
@@ -31,10 +41,13 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
   async callTool({ name, argumentsJson }: CallToolRequest, round: CallerOf<'round'>) {
     const board = roundBoard(this.peers, round, await this.signer.sign(round));
     try {
-      return { text: await toolNamed(name).call(parse(argumentsJson), board), refused: false };
+      const result = await toolNamed(name).call(parse(argumentsJson), board);
+      return CallToolResponse.create(
+        typeof result === 'string' ? { text: result } : { conclusion: result },
+      );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { text: error.message, refused: true };
+      return CallToolResponse.create({ text: error.message, refused: true });
     }
   }
 }

@@ -1,20 +1,25 @@
 import { z } from 'zod';
+import type { Charge } from '#contracts/board/v1/round';
+import type { Conclusion } from '#contracts/gateway/v1/tool';
 import { Refusal } from '#rpc';
 import type { RoundBoard } from './round.board.js';
 
-/** One row of the table of tools. `call` returns the text that the agent reads. */
+/** One row of the table of tools. `call` returns the text that the agent reads, or how its round ends. */
 export interface Tool {
   name: string;
   description: string;
   input: z.ZodType;
-  call(args: unknown, board: RoundBoard): Promise<string>;
+  /** Whether to offer it to a round. Unset, it is offered to all. */
+  fits?: (charge: Charge) => boolean;
+  call(args: unknown, board: RoundBoard): Promise<string | Conclusion>;
 }
 
 interface ToolRow<Shape extends z.ZodRawShape> {
   name: string;
   description: string;
   input: Shape;
-  call(args: z.output<z.ZodObject<Shape>>, board: RoundBoard): Promise<string>;
+  fits?: Tool['fits'];
+  call(args: z.output<z.ZodObject<Shape>>, board: RoundBoard): Promise<string | Conclusion>;
 }
 
 /** Unknown arguments are refused, so that a misspelt one is not quietly without effect. */

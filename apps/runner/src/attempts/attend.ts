@@ -109,6 +109,6 @@ function callTool(
 ): Promise<CallToolResponse> {
   const options = { token: folder.assignment.token, signal };
   return throughOutages(signal, () => machine.gateway.tools.callTool(call, options)).catch(
-    ({ message }: Error) => ({ text: message, refused: true }),
+    ({ message }: Error) => ({ text: message, refused: true, conclusion: undefined }),
   );
 }

@@ -1,5 +1,10 @@
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
-import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
+import type {
+  CallToolRequest,
+  CallToolResponse,
+  Conclusion,
+  Tool,
+} from '#contracts/gateway/v1/tool';
 import { outcome } from '../outcome.js';
 import type { Masker } from './masker.js';
 
@@ -7,9 +12,17 @@ const SUMMARY = {
   type: 'string',
   description: 'What you did or found, for the people on the card. Markdown, at most 16 KiB.',
 };
-const VERDICT = { type: 'string', enum: ['approve', 'reject'] };
+const FINISH: Tool = {
+  name: 'finish',
+  description: 'Ends your round with its outcome. Call it once, last, when you are done.',
+  inputSchemaJson: JSON.stringify({
+    type: 'object',
+    properties: { summary: SUMMARY },
+    required: ['summary'],
+  }),
+};
 
-const refuse = (text: string) => ({ text, refused: true });
+const refuse = (text: string) => ({ text, refused: true, conclusion: undefined });
 
 interface Options {
   review: boolean;
@@ -19,7 +32,7 @@ interface Options {
   onFinish: () => void;
 }
 
-/** The board's tools and `finish`, and what the agent has said through them. */
+/** The board's tools and, but in a review, `finish`; and what the agent has said through them. */
 export class RoundTools {
   /** The outcome that the agent has stated. */
   stated?: Outcome;
@@ -30,10 +43,7 @@ export class RoundTools {
 
   list(): Tool[] {
     const { board, review } = this.options;
-    const properties = review ? { summary: SUMMARY, verdict: VERDICT } : { summary: SUMMARY };
-    const schema = { type: 'object', properties, required: Object.keys(properties) };
-    const description = `Ends your round with ${review ? 'your verdict' : 'its outcome'}. Call it once, last, when you are done.`;
-    return [...board, { name: 'finish', description, inputSchemaJson: JSON.stringify(schema) }];
+    return review ? board : [...board, FINISH];
   }
 
   async call(name: string, input: Record<string, unknown>): Promise<CallToolResponse> {
@@ -42,20 +52,21 @@ export class RoundTools {
     if (name === 'finish') return this.finish(masked);
     const result = await this.options.forward({ name, argumentsJson: JSON.stringify(masked) });
     if (name === 'ask' && !result.refused) this.asked = true;
-    return result;
+    return result.conclusion ? this.conclude(result.conclusion) : result;
   }
 
-  private finish({ summary, verdict }: Record<string, unknown>): CallToolResponse {
-    const { review, onFinish } = this.options;
+  private finish({ summary }: Record<string, unknown>): CallToolResponse {
+    if (this.options.review) return refuse('A review ends with the tool `verdict`; call that.');
     if (typeof summary !== 'string' || !summary.trim()) {
       return refuse('finish needs a summary; call it again with one.');
     }
-    if (review && !VERDICT.enum.includes(verdict as string)) {
-      return refuse('A review needs a verdict; call finish again with "approve" or "reject".');
-    }
-    const rejected = review && verdict === 'reject';
-    this.stated = outcome(rejected ? Result.REJECTED : Result.SUCCEEDED, summary);
-    onFinish();
-    return { text: 'The round has finished; end your turn now.', refused: false };
+    return this.conclude({ rejected: false, summary });
+  }
+
+  private conclude({ rejected, summary }: Conclusion): CallToolResponse {
+    this.stated ??= outcome(rejected ? Result.REJECTED : Result.SUCCEEDED, summary);
+    this.options.onFinish();
+    const text = 'The round has finished; end your turn now.';
+    return { text, refused: false, conclusion: undefined };
   }
 }

@@ -11,9 +11,9 @@ import { UsageMeter } from './acp.usage.js';
 import type { Round } from './program.js';
 
 const REMINDER =
-  'You ended your turn without an outcome. Go on if there is work left, and call the `finish` tool when you are done.';
+  'You ended your turn without an outcome. Go on if there is work left, and call the `finish` tool (in a review, `verdict`) when you are done.';
 const BACKGROUND_ENDED =
-  'What you left running in the background has ended. Go on, and call the `finish` tool when you are done.';
+  'What you left running in the background has ended. Go on, and call the `finish` tool (in a review, `verdict`) when you are done.';
 
 /** For the agent to take in a reply before a message follows it. */
 const REPLY_MS = 50;

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import { In, IsNull, Not } from 'typeorm';
+import * as api from '#contracts/review/v1/line_comment';
+import { Database } from '#database';
+import type { Caller, CallerOf } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, readers, Serves } from '#service';
+import { ReviewSender } from '../sending/review.sender.js';
+import { batchText } from './batch.text.js';
+import { lastReviewedCommit } from './last-reviewed.js';
+import { LineCommentRow, messageOf } from './line-comment.entity.js';
+import { readPlace, readRequestId, readText } from './line-comment.rules.js';
+
+type Person = CallerOf<'person'>;
+
+const MOST_DRAFTS = 500;
+const OLDEST_FIRST = { createTime: 'ASC', id: 'ASC' } as const;
+
+const draftsOf = ({ id }: Person, card: string) => ({ card, authorId: id, sendTime: IsNull() });
+
+@Serves(api.LineCommentServiceDefinition)
+export class LineCommentController implements Handlers<typeof api.LineCommentServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly sender: ReviewSender,
+  ) {}
+
+  @Allow(readers)
+  async listLineComments({ card }: api.ListLineCommentsRequest, caller: Caller) {
+    const db = this.database.manager;
+    const person = caller.kind === 'person' ? caller : undefined;
+    const sent = { card, sendTime: Not(IsNull()) };
+    const where = person ? [sent, draftsOf(person, card)] : sent;
+    return {
+      comments: (await db.find(LineCommentRow, { where, order: OLDEST_FIRST })).map(messageOf),
+      lastReviewedCommit: person && (await lastReviewedCommit(db, card, person)),
+    };
+  }
+
+  @Allow({ person: 'member' })
+  async createLineComment(request: api.CreateLineCommentRequest, person: Person) {
+    const db = this.database.manager;
+    const { card, text, requestId } = request;
+    const origin = { card, authorId: person.id, createRequest: readRequestId(requestId) };
+    const content = { ...readPlace(request), text: readText(text), author: person.name };
+    if ((await db.countBy(LineCommentRow, draftsOf(person, card))) >= MOST_DRAFTS) {
+      const sentence = `You have ${MOST_DRAFTS} drafts on ${card}, which is the most; send them or delete some.`;
+      throw new Refusal('RESOURCE_EXHAUSTED', 'LIMIT', sentence);
+    }
+    const draft = { ...origin, ...content, id: randomUUID(), createTime: new Date() };
+    await db.createQueryBuilder().insert().into(LineCommentRow).values(draft).orIgnore().execute();
+    return messageOf(await db.findOneByOrFail(LineCommentRow, origin));
+  }
+
+  @Allow({ person: 'member' })
+  updateLineComment({ card, id, text }: api.UpdateLineCommentRequest, person: Person) {
+    return this.database.transaction(async (tx) => {
+      const where = { ...draftsOf(person, card), id };
+      const { affected } = await tx.update(LineCommentRow, where, { text: readText(text) });
+      if (!affected) throw noSuchDraft(card);
+      return messageOf(await tx.findOneByOrFail(LineCommentRow, { id }));
+    });
+  }
+
+  @Allow({ person: 'member' })
+  async deleteLineComment({ card, id }: api.DeleteLineCommentRequest, person: Person) {
+    const where = { ...draftsOf(person, card), id };
+    const { affected } = await this.database.manager.delete(LineCommentRow, where);
+    if (!affected) throw noSuchDraft(card);
+  }
+
+  @Allow({ person: 'member' })
+  sendLineComments({ card, text, requestId }: api.SendLineCommentsRequest, person: Person) {
+    const sendRequest = readRequestId(requestId);
+    return this.database.transaction(async (tx) => {
+      const drafts = await tx.find(LineCommentRow, {
+        where: draftsOf(person, card),
+        order: OLDEST_FIRST,
+        lock: { mode: 'pessimistic_write' },
+      });
+      const batch = { where: { card, authorId: person.id, sendRequest }, order: OLDEST_FIRST };
+      if (!(await tx.exists(LineCommentRow, { where: batch.where }))) {
+        const ids = drafts.map(({ id }) => id);
+        await this.sender.send(person, { card, drafts: ids, text: batchText(text, drafts) });
+        await tx.update(LineCommentRow, { id: In(ids) }, { sendRequest, sendTime: new Date() });
+      }
+      return { comments: (await tx.find(LineCommentRow, batch)).map(messageOf) };
+    });
+  }
+}
+
+function noSuchDraft(card: string): Refusal {
+  const sentence = `You have no such draft on ${card}; it has been sent or deleted, so write a new comment.`;
+  return new Refusal('NOT_FOUND', 'NO_DRAFT', sentence);
+}

@@ -1,0 +1,168 @@
+import { topics } from '#bus';
+import { ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
+import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
+import { Refusal } from '#rpc';
+import { eventually, person } from '#testing';
+import { NEW, OLD, openReviewYard } from './review-yard.js';
+
+let yard;
+beforeAll(async () => (yard = await openReviewYard()));
+afterAll(() => yard.close());
+
+const charge = {
+  round: { kind: 'review', commit: OLD },
+  judgedCommit: OLD,
+  criteria: ['Adds', 'Subtracts'],
+};
+const met = (number, met = true) => ({ number, met, reason: 'Tried it' });
+const approval = { decision: 'approve', summary: 'Sound', criteria: [met(2), met(1)] };
+const blocking = { severity: 'blocking', text: 'Off by one', file: 'sum.js', line: 3 };
+const nit = { severity: 'nit', text: 'Rename it' };
+
+function submit(card, number, verdict, getCharge = () => charge) {
+  yard.board.getCharge = getCharge;
+  const round = { kind: 'round', id: `${card}/${number}`, attempt: 'try', project: 'C', card };
+  return yard.client(VerdictServiceDefinition, round).submitVerdict(verdict);
+}
+const evidence = (card, who = person('viewer')) =>
+  yard.client(VerdictServiceDefinition, who).getEvidence({ card });
+const shows = (card, expected) =>
+  eventually(async () => expect(await evidence(card)).toMatchObject(expected));
+
+it.each([
+  [{ criteria: [met(1)] }, 'Criterion 2 ("Subtracts") is not judged'],
+  [{ criteria: [met(1, false), met(1), met(2)] }, 'judge each once'],
+  [{ criteria: [met(1), met(2, false)] }, 'while criterion 2 is not met'],
+  [{ findings: [nit, blocking] }, 'while finding 2 is blocking'],
+  [{ decision: 'reject', findings: [nit] }, 'needs a blocking finding or an unmet criterion'],
+  [{ decision: 'maybe' }, '"approve" or "reject"'],
+  [{ findings: [{ ...nit, line: 3 }] }, 'give its file'],
+  [{ summary: ' ' }, 'needs a summary'],
+])('refuses a verdict with %j', async (fault, sentence) => {
+  await expect(submit('C-1', 2, { ...approval, ...fault })).rejects.toThrow(sentence);
+});
+
+it('refuses a verdict from a stale round, from a work round and on an old commit', async () => {
+  const stale = () => {
+    throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', 'This round is over.');
+  };
+  for (const [reason, getCharge] of Object.entries({
+    STALE_ATTEMPT: stale,
+    NOT_A_REVIEW: () => ({ ...charge, round: { kind: 'work', commit: OLD } }),
+    OLD_COMMIT: () => ({ ...charge, judgedCommit: NEW }),
+  })) {
+    await expect(submit('C-1', 2, approval, getCharge)).rejects.toMatchObject({ reason });
+  }
+});
+
+it("digests what must change first, and within a round's summary", async () => {
+  const findings = [{ ...nit, text: 'é'.repeat(20_000) }, blocking];
+  const rejection = {
+    decision: 'reject',
+    summary: 'Not yet',
+    findings,
+    criteria: [met(1), met(2, false)],
+  };
+  const { digest } = await submit('C-1', 2, rejection);
+  expect(digest).toMatch(
+    /^Not yet\n\n- Blocking, sum.js:3: Off by one\n- Not met, "Subtracts": Tried it\n- Nit: é+…\n\n.*read_findings/,
+  );
+  expect(Buffer.byteLength(digest)).toBeLessThan(16 * 1024);
+  const huge = { ...approval, summary: 'x'.repeat(70_000) };
+  await expect(submit('C-1', 2, huge)).rejects.toThrow('at most 64 KiB');
+});
+
+it('shows the verdicts of finished rounds only, and marks those on an older commit', async () => {
+  const review = { kind: 'review', commit: OLD };
+  for (const number of [2, 3, 4]) await submit('C-2', number, { ...approval, findings: [nit] });
+  await submit('C-2', 2, { ...approval, decision: 'reject', findings: [blocking] });
+  await yard.publish(topics.pullRequest, { card: 'C-2', judgedCommit: OLD });
+  await yard.round('C-2', 3, { ...review, phase: 'stopped' });
+  await yard.round('C-2', 2, { ...review, agent: 'architect', verdict: 'approve' });
+  await yard.round('C-2', 5, { ...review, verdict: 'reject', summary: '# 1 failed\nsum' });
+  await yard.judgement('C-2', 'no', { verdict: 'reject', commit: OLD, approvingRounds: ['C-2/2'] });
+  await shows('C-2', {
+    commit: OLD,
+    verdicts: [
+      { decision: 'reject', findings: [{ severity: 'blocking', text: '    # 1 failed\n    sum' }] },
+      {
+        ...{
+          agent: 'architect',
+          commit: OLD,
+          outdated: false,
+          overturnedBy: 'member',
+          findings: [nit],
+        },
+        criteria: [{ criterion: 'Adds', met: true }, { criterion: 'Subtracts' }],
+      },
+    ],
+    judgements: [{ person: 'member', decision: 'reject', commit: OLD, outdated: false }],
+  });
+
+  await yard.publish(topics.pullRequest, { card: 'C-2', judgedCommit: NEW });
+  const outdated = { outdated: true };
+  await shows('C-2', { verdicts: [outdated, outdated], judgements: [outdated] });
+  await expect(evidence('C-2', person('owner', 'OTHER'))).rejects.toMatchObject({
+    reason: 'NO_CARD',
+  });
+});
+
+it('marks a verdict on no commit once the work has been done again', async () => {
+  await yard.round('C-3', 1, { kind: 'work' });
+  await yard.round('C-3', 2, { kind: 'review', verdict: 'reject' });
+  await shows('C-3', { verdicts: [{ outdated: false }] });
+  await yard.round('C-3', 3, { kind: 'work' });
+  await shows('C-3', { verdicts: [{ outdated: true }] });
+});
+
+it.each([
+  ['in order', 'A', (events) => events],
+  ['backwards', 'B', (events) => events.toReversed()],
+  [
+    'odd ones first, then all again',
+    'D',
+    (events) => [...events.filter((_, at) => at % 2), ...events],
+  ],
+])('scores agents the same when events come %s', async (_, project, arrange) => {
+  const [reworked, passed, unjudged] = [1, 2, 3].map((number) => `${project}-${number}`);
+  const work = { kind: 'work', agent: 'developer', costUsd: 0.25 };
+  const review = (agent, verdict) => ({ kind: 'review', agent, verdict });
+  const overturn = { verdict: 'reject', afterRound: 5, approvingRounds: [`${reworked}/5`] };
+  const events = [
+    () => yard.round(reworked, 1, work),
+    () => yard.round(reworked, 2, review('architect', 'reject')),
+    () => yard.round(reworked, 3, review('qa', 'reject')),
+    () => yard.round(reworked, 4, { ...work, costUsd: undefined }),
+    () => yard.round(reworked, 5, review('architect', 'approve')),
+    () => yard.judgement(reworked, `${project}1`, overturn),
+    () => yard.judgement(reworked, `${project}2`, overturn),
+    () => yard.round(passed, 1, work),
+    () => yard.judgement(passed, `${project}3`, { verdict: 'approve', afterRound: 1 }),
+    () => yard.round(unjudged, 1, { ...work, phase: 'failed' }),
+  ];
+  for (const publish of arrange(events)) await publish();
+
+  const scorecards = yard.client(ScorecardServiceDefinition, person('viewer'));
+  await eventually(async () =>
+    expect((await scorecards.listScorecards({ project })).scorecards).toMatchObject([
+      {
+        agent: 'architect',
+        rounds: 2,
+        approvalsGiven: 1,
+        rejectionsGiven: 1,
+        overturnedApprovals: 1,
+        costUsd: undefined,
+      },
+      {
+        agent: 'developer',
+        rounds: 4,
+        judgedCards: 2,
+        firstTimePasses: 1,
+        rejectionsReceived: 2,
+        costUsd: 0.75,
+        roundsOfUnknownCost: 1,
+      },
+      { agent: 'qa', rounds: 1, rejectionsGiven: 1, overturnedApprovals: 0 },
+    ]),
+  );
+});
