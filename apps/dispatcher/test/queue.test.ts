@@ -159,6 +159,7 @@ describe('attempts', () => {
       project: project.key,
       card: `${project.key}-1`,
       runner: runner.id,
+      kind: 'work',
       live: true,
     });
     const stored = JSON.stringify(await d.yard.query('SELECT * FROM dispatcher.attempt'));
