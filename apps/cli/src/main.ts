@@ -21,13 +21,14 @@ const GROUPS: [names: string[], load: Group][] = [
 
 const program = new Program('yardmaster')
   .description('A board that starts coding agents on your own machines and merges their work')
-  .version(VERSION)
   .option('--json', 'print JSON')
   .configureHelp({ showGlobalOptions: true })
   .on('option:json', useJson);
 
 const named = process.argv.slice(2).find((argument) => !argument.startsWith('-')) ?? '';
 const group = GROUPS.find(([names]) => names.includes(named));
+// The program would take the option from a command that has its own, as `card report` does.
+if (!group) program.version(VERSION);
 
 try {
   for (const [, load] of group ? [group] : GROUPS) (await load()).addCommands(program);

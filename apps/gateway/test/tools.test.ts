@@ -70,7 +70,9 @@ it('lists its tools with schemas, for rounds only', async () => {
 
 it('offers a review its verdict, which concludes the round unless it is refused', async () => {
   answer('getCharge', () => ({ round: { kind: 'review' }, cardType: 'story' }));
-  expect((await tools.listTools({})).tools.map(({ name }) => name)).toContain('verdict');
+  const offered = (await tools.listTools({})).tools.map(({ name }) => name);
+  expect(offered).toContain('verdict');
+  expect(offered).not.toContain('set_criteria');
   const submitVerdict = ({ decision }) => {
     if (decision === 'reject') return { digest: 'In short' };
     throw new Refusal('INVALID_ARGUMENT', 'VERDICT', 'You cannot approve.');
@@ -84,6 +86,8 @@ it('offers a review its verdict, which concludes the round unless it is refused'
     conclusion: { rejected: true, summary: 'In short' },
   });
   stop();
+  const duringOutage = call('verdict', { decision: 'reject', summary: 'It leaks' });
+  await expect(duringOutage).rejects.toMatchObject({ code: 'UNAVAILABLE' });
 });
 
 it("reads the round's own card in the round's name, with the latest comments", async () => {

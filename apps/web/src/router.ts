@@ -72,6 +72,12 @@ const cardTabs = [
   }),
   createRoute({
     getParentRoute: () => card,
+    path: 'report',
+    validateSearch: (search): { version?: number } => ({ version: numberIn(search.version) }),
+    component: lazy(() => import('./reports/report.tab.js'), 'ReportTab'),
+  }),
+  createRoute({
+    getParentRoute: () => card,
     path: 'transcript',
     validateSearch: (search): { round?: number } => ({ round: numberIn(search.round) }),
     component: lazy(() => import('./transcript/transcript.tab.js'), 'TranscriptTab'),

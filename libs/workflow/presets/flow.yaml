@@ -87,7 +87,7 @@ playbooks:
       1. Read the repository's own guidance and the files that the plan names. Where the plan does
          not fit the code, do what the criteria need and say what you changed.
       2. If the card has children, their work is merged: check the whole against the criteria, and
-         add only what is missing. For an analysis, change no code: your summary is the result.
+         add only what is missing. For an analysis, change no code: your report is the result.
       3. Write tests that fail without your change. Run the checks, and never weaken one to pass.
       4. Commit each working step with a message that says why.
 

@@ -46,7 +46,7 @@ playbooks:
       2. If the card has acceptance criteria or names a spec, follow them. If it has neither, write
          a short spec first: set criteria that somebody could check by using the result.
       3. Build it, with tests that fail without your change. For a bug, reproduce it first, and fix
-         the cause. For an analysis, change no code: your summary is the result.
+         the cause. For an analysis, change no code: your report is the result.
       4. Run the checks yourself and mend what they find. Never weaken a test or a check to pass.
       5. Commit each working step with a message that says why.
 

@@ -239,7 +239,8 @@ playbooks:
 
       Reject only for a weakness that this change brings or widens, and give its file and line,
       how it would be abused, and what would mend it. File a card for one that was there before.
-      Conclude with the `verdict` tool, and count a criterion as met unless you saw it fail.
+      Conclude with the `verdict` tool, and count a criterion as met unless you saw it fail; say
+      in its reason how far you looked.
 
   - &qa
     kind: review

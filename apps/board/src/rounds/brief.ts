@@ -3,7 +3,7 @@ import type { HistoryEntity } from '../conversation/history.entity.js';
 import type { QuestionEntity } from '../conversation/question.entity.js';
 import type { CardSituation, RelativeRow } from '../deciding/situations.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
-import { promptOf, rulesFor } from './prompts.js';
+import { promptOf, reportRulesFor, rulesFor } from './prompts.js';
 import type { RoundEntity } from './round.entity.js';
 
 export interface BriefSources {
@@ -29,6 +29,7 @@ export function writeBrief(sources: BriefSources): string {
     section(`# Your role: ${round.agent}`, agent?.instructions),
     section('# Your task', prompt),
     section('# How this round works', rulesFor(round, project)),
+    section('# The report', reportRulesFor(situation, round)),
     `# ${card.key}: ${card.title}`,
     `Type: ${card.type}. Priority: ${card.priority}. Column: ${columnOf(workflow, card.column).name}.`,
     card.description,

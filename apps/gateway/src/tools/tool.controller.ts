@@ -47,6 +47,7 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
       );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (error.retryable && toolNamed(name).repeatable) throw error;
       return CallToolResponse.create({ text: error.message, refused: true });
     }
   }

@@ -14,6 +14,7 @@ import design from '../design/design.module.css';
 import { Unread } from '../design/empty.view.js';
 import { Mark } from '../design/mark.view.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { ReportLink } from '../reports/report.link.js';
 import { Actions } from './actions.view.js';
 import classes from './card-page.module.css';
 import { CardContext } from './card.context.js';
@@ -92,6 +93,7 @@ function Tabs({ card }: { card: Card }) {
   };
   return (
     <Group component="nav" aria-label="Card" gap={2} wrap="nowrap">
+      <ReportLink card={card} />
       <Link to="/projects/$project/cards/$card" {...tab}>
         Overview
       </Link>

@@ -32,8 +32,13 @@ export function Family() {
       </Relatives>
       <Relatives title="Depends on" relatives={dependsOn} />
       <Relatives title="Needed by" relatives={dependents} />
+      <Filed />
     </>
   );
+}
+
+export function Filed() {
+  return <Relatives title="Filed from this card" relatives={useCard().filed} />;
 }
 
 function Relatives(props: { title: string; relatives: Relative[]; children?: ReactNode }) {

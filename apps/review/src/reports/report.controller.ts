@@ -1,0 +1,80 @@
+import {
+  type AttachReportRequest,
+  type EditReportRequest,
+  type GetReportRequest,
+  type ListReportVersionsRequest,
+  ReportServiceDefinition,
+  type ReportVersion,
+} from '#contracts/review/v1/report';
+import { Database } from '#database';
+import type { CallerOf } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, readers, Serves } from '#service';
+import { cleanReport } from './clean-report.js';
+import { editReport } from './edit-report.js';
+import { ReportRow } from './report.entity.js';
+import { noReport, Reports } from './reports.js';
+
+function versionOf({ number, agent, roundNumber, saveTime }: ReportRow): ReportVersion {
+  return { number, agent, roundNumber, saveTime };
+}
+
+@Serves(ReportServiceDefinition)
+export class ReportController implements Handlers<ReportServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly reports: Reports,
+  ) {}
+
+  @Allow({ round: true })
+  attachReport({ html }: AttachReportRequest, caller: CallerOf<'round'>) {
+    return this.save(caller, () => html);
+  }
+
+  @Allow({ round: true })
+  editReport({ edits }: EditReportRequest, caller: CallerOf<'round'>) {
+    return this.save(caller, (latest) => {
+      if (!latest) throw noReport(caller.card);
+      return editReport(latest.html, edits);
+    });
+  }
+
+  @Allow(readers)
+  async getReport({ card, version }: GetReportRequest) {
+    const versions = await this.versionsOf(card);
+    if (versions.length === 0) throw noReport(card);
+    const number = version ?? versions.length;
+    if (number < 1 || number > versions.length) {
+      const sentence = `The report of ${card} has no version ${number}; its latest is ${versions.length}.`;
+      throw new Refusal('NOT_FOUND', 'NO_VERSION', sentence);
+    }
+    const row = await this.database.manager.findOneByOrFail(ReportRow, { card, number });
+    return { version: versionOf(row), html: row.html };
+  }
+
+  @Allow(readers)
+  async listReportVersions({ card }: ListReportVersionsRequest) {
+    return { versions: await this.versionsOf(card) };
+  }
+
+  private async versionsOf(card: string): Promise<ReportVersion[]> {
+    const rows = await this.database.manager.find(ReportRow, {
+      select: { card: true, number: true, agent: true, roundNumber: true, saveTime: true },
+      where: { card },
+      order: { number: 'ASC' },
+    });
+    return rows.map(versionOf);
+  }
+
+  private save(caller: CallerOf<'round'>, write: (latest: ReportRow | null) => string) {
+    const { card } = caller;
+    return this.reports.asAuthor(caller, async (tx, { agent, number: roundNumber }) => {
+      const latest = await tx.findOne(ReportRow, { where: { card }, order: { number: 'DESC' } });
+      const number = (latest?.number ?? 0) + (latest?.roundNumber === roundNumber ? 0 : 1);
+      const cleaned = cleanReport(write(latest));
+      const row = { card, number, roundNumber, agent, ...cleaned, saveTime: new Date() };
+      await tx.upsert(ReportRow, row, ['card', 'number']);
+      return versionOf(row);
+    });
+  }
+}

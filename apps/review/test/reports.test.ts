@@ -1,0 +1,113 @@
+import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
+import { RoundServiceDefinition } from '#contracts/board/v1/round';
+import {
+  ReportCommentServiceDefinition,
+  ReportServiceDefinition,
+} from '#contracts/review/v1/report';
+import { Refusal } from '#rpc';
+import { openYard, person } from '#testing';
+import { start } from '../src/main.js';
+
+let yard, card, charge, rejections, inReview, reports, replies, mine, theirs;
+let cards = 0;
+
+beforeAll(async () => {
+  yard = await openYard();
+  const requestChanges = ({ text }) => {
+    if (!inReview) throw new Refusal('FAILED_PRECONDITION', 'COLUMN', 'Not in review.');
+    rejections.push(text);
+    return {};
+  };
+  await yard.fake(
+    [RoundServiceDefinition, { getCharge: () => charge() }],
+    [WorkServiceDefinition, { requestChanges }],
+  );
+  await yard.start(start);
+  mine = yard.client(ReportCommentServiceDefinition, person('member'));
+  theirs = yard.client(ReportCommentServiceDefinition, person('owner'));
+}, 60_000);
+afterAll(() => yard.close());
+
+function beRound(number, fields = {}, cardType = 'analysis') {
+  charge = () => ({ cardType, round: { number, agent: 'architect', kind: 'read', ...fields } });
+}
+
+beforeEach(async () => {
+  [card, rejections, inReview] = [`A-${++cards}`, [], true];
+  const round = { kind: 'round', id: 'round', attempt: 'attempt', project: 'A', card };
+  reports = yard.client(ReportServiceDefinition, round);
+  replies = yard.client(ReportCommentServiceDefinition, round);
+  beRound(1);
+  await reports.attachReport({ html: '<p>Use *one* queue.</p><p>Retry twice.</p>' });
+});
+
+const edit = (find, replace) => reports.editReport({ edits: [{ find, replace }] });
+const draft = (quote, text, requestId = '') =>
+  mine.createReportComment({ card, anchor: { quote }, text, requestId });
+const seenBy = async (client) => (await client.listReportComments({ card })).comments;
+
+it('keeps one version a round, and cleans an edit like any save', async () => {
+  expect((await edit('twice', 'once')).number).toBe(1);
+  beRound(3);
+  expect((await edit('once', 'never<script>a()</script>')).number).toBe(2);
+  expect((await reports.getReport({ card })).html).toContain('<p>Retry never.</p>');
+  expect((await reports.getReport({ card, version: 1 })).html).toContain('Retry once.');
+  await expect(reports.getReport({ card, version: 3 })).rejects.toThrow('its latest is 2');
+});
+
+it('changes nothing for an edit that is ambiguous, missing or too large', async () => {
+  await expect(edit('<p>', '')).rejects.toThrow('more than once');
+  await expect(edit('twice', 'x'.repeat(1_000_000))).rejects.toThrow('1,000,037 bytes');
+  const edits = [{ find: 'twice', replace: 'once' }, { find: 'absent' }];
+  await expect(reports.editReport({ edits })).rejects.toThrow('edit 2 is not in the report');
+  expect((await reports.getReport({ card })).html).toContain('twice');
+});
+
+it('takes a report only from the live round that writes an analysis', async () => {
+  beRound(2, {}, 'story');
+  await expect(edit('twice', '')).rejects.toMatchObject({ reason: 'NOT_AN_ANALYSIS' });
+  for (const fields of [{ kind: 'review' }, { cause: 'filing' }]) {
+    beRound(2, fields);
+    await expect(edit('twice', '')).rejects.toMatchObject({ reason: 'NOT_THE_AUTHOR' });
+  }
+  charge = () => Promise.reject(new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', 'Ended.'));
+  await expect(edit('twice', '')).rejects.toMatchObject({ reason: 'STALE_ATTEMPT' });
+});
+
+it('keeps a draft to its author, who can change and delete it', async () => {
+  const { id } = await draft('Retry', 'Why?', 'request');
+  expect((await draft('Retry', 'Why?', 'request')).id).toBe(id);
+  expect([await seenBy(theirs), await seenBy(replies)]).toEqual([[], []]);
+  await expect(theirs.deleteReportComment({ card, id })).rejects.toThrow('no draft of yours');
+  await expect(replies.replyToReportComment({ id, reply: 'So.' })).rejects.toThrow('awaits no');
+  await mine.updateReportComment({ card, id, text: 'How?' });
+  expect(await seenBy(mine)).toMatchObject([{ text: 'How?', state: 'draft' }]);
+  await mine.deleteReportComment({ card, id });
+  await expect(mine.sendReportComments({ card })).rejects.toMatchObject({ reason: 'NO_DRAFT' });
+});
+
+it('keeps the drafts when the board refuses, and sends them once on a double click', async () => {
+  await draft('*one* queue', 'Why one?');
+  inReview = false;
+  await expect(mine.sendReportComments({ card })).rejects.toThrow('Not in review.');
+  inReview = true;
+  await Promise.allSettled([mine.sendReportComments({ card }), mine.sendReportComments({ card })]);
+  expect(rejections).toEqual(['Changes requested to the report.\n\n> \\*one\\* queue\n\nWhy one?']);
+  expect(await seenBy(theirs)).toMatchObject([{ state: 'sent' }]);
+});
+
+it('resolves a comment by its reply, says that its passage is gone, and reopens it', async () => {
+  const { id } = await draft('Retry twice', 'Too few.');
+  await mine.sendReportComments({ card });
+  await expect(mine.reopenReportComment({ card, id })).rejects.toThrow('not resolved');
+  await edit('twice', 'often');
+  await replies.replyToReportComment({ id, reply: 'Now\noften.' });
+  await theirs.reopenReportComment({ card, id });
+  await theirs.reopenReportComment({ card, id });
+  await theirs.sendReportComments({ card });
+  expect(rejections[1]).toContain('Reopened: Too few.');
+  expect(await seenBy(replies)).toMatchObject([
+    { state: 'resolved', reply: 'Now often.', replier: 'architect', passageGone: true },
+    { state: 'sent', thread: id, author: 'owner' },
+  ]);
+});

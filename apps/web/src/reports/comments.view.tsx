@@ -1,0 +1,94 @@
+import { Button, Text } from '@mantine/core';
+import { IconMessagePlus } from '@tabler/icons-react';
+import { useEffect, useState } from 'react';
+import type { Anchor } from '#anchors';
+import type { ReportComment } from '#browser-contracts/review/v1/report';
+import { useRequestId } from '../api/request-id.hook.js';
+import { useCard } from '../card-page/card.context.js';
+import { useProject } from '../projects/project.context.js';
+import { CommentForm } from './comment.form.js';
+import { Margin, type Note } from './margin.view.js';
+import type { Paper } from './paper.js';
+import { reportComments } from './report.client.js';
+import classes from './report.module.css';
+import { useSelectedAnchor } from './selection.hook.js';
+import { Thread } from './thread.view.js';
+
+/** The comments beside a report, their highlights in it, and the way to add one. */
+export function Comments({ paper, comments }: { paper: Paper; comments: ReportComment[] }) {
+  const { key: card, closeTime } = useCard();
+  const mayComment = useProject().is('member') && !closeTime;
+  const once = useRequestId();
+  const selected = useSelectedAnchor(paper);
+  const [writing, setWriting] = useState<Anchor>();
+  const [active, setActive] = useState<number>();
+
+  const threads = comments.flatMap(({ id, thread, anchor }) =>
+    id === thread && anchor
+      ? { id, anchor, all: comments.filter((each) => each.thread === id) }
+      : [],
+  );
+  useEffect(() => {
+    const resolved = threads.filter(({ all }) => all.every(({ state }) => state === 'resolved'));
+    const anchorsOf = (some: typeof threads) => some.map(({ anchor }) => anchor);
+    paper.mark('resolved', anchorsOf(resolved));
+    paper.mark('open', anchorsOf(threads.filter((thread) => !resolved.includes(thread))));
+    paper.mark(
+      'active',
+      writing ? [writing] : anchorsOf(threads.filter(({ id }) => id === active)),
+    );
+    const point = (event: MouseEvent) =>
+      setActive(threads.findLast(({ anchor }) => paper.covers(anchor, event))?.id);
+    paper.document.addEventListener('click', point);
+    return () => paper.document.removeEventListener('click', point);
+  });
+
+  const notes = threads.map(({ id, anchor, all }): Note => {
+    const range = paper.rangeOf(anchor);
+    const content = (
+      <Thread comments={all} gone={!range} active={id === active} onPoint={() => setActive(id)} />
+    );
+    return { key: String(id), range, content };
+  });
+  if (writing) {
+    const content = (
+      <div className={classes.note} data-active>
+        <blockquote dir="auto">{writing.quote}</blockquote>
+        <CommentForm
+          name={`report.${card}`}
+          save={(text) => once({ card, anchor: writing, text }, reportComments.createReportComment)}
+          onClose={() => setWriting(undefined)}
+        />
+      </div>
+    );
+    notes.push({ key: 'new', range: paper.rangeOf(writing), content });
+  } else if (notes.length === 0 && mayComment) {
+    const content = (
+      <Text size="sm" c="dimmed">
+        Select a passage to comment on it. Only you see your drafts until you request changes.
+      </Text>
+    );
+    notes.push({ key: 'hint', content });
+  }
+
+  const place = mayComment && selected && paper.rangeOf(selected)?.getBoundingClientRect();
+  return (
+    <>
+      {place && (
+        <Button
+          pos="absolute"
+          top={place.bottom + 8}
+          left={Math.max(0, place.left + place.width / 2 - 50)}
+          leftSection={<IconMessagePlus size={14} />}
+          onClick={() => {
+            setWriting(selected);
+            paper.document.getSelection()?.removeAllRanges();
+          }}
+        >
+          Comment
+        </Button>
+      )}
+      <Margin notes={notes} beside={paper.document} />
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import classes from './report.module.css';
+
+export interface Note {
+  key: string;
+  /** Unset for a note whose passage is gone, which stands at the top. */
+  range?: Range;
+  content: ReactNode;
+}
+
+const GAP = 8;
+
+const topOf = ({ range }: Note) => range?.getBoundingClientRect().top ?? 0;
+
+/** Puts each note level with its passage, or as near below that as those above it allow. */
+export function Margin({ notes, beside }: { notes: Note[]; beside: Document }) {
+  const list = useRef<HTMLUListElement>(null);
+  const ordered = notes.toSorted((one, other) => topOf(one) - topOf(other));
+  useLayoutEffect(() => {
+    const items = Array.from(list.current?.children ?? []) as HTMLElement[];
+    function arrange() {
+      const tops = ordered.map(topOf);
+      const heights = items.map((item) => item.offsetHeight);
+      let bottom = 0;
+      for (const [index, item] of items.entries()) {
+        const space = Math.max(index === 0 ? 0 : GAP, (tops[index] ?? 0) - bottom);
+        item.style.setProperty('--space', `${space}px`);
+        bottom += space + (heights[index] ?? 0);
+      }
+    }
+    arrange();
+    const observer = new ResizeObserver(arrange);
+    for (const element of [beside.documentElement, ...items]) observer.observe(element);
+    return () => observer.disconnect();
+  });
+  return (
+    <ul ref={list} className={classes.margin} aria-label="Comments">
+      {ordered.map(({ key, content }) => (
+        <li key={key}>{content}</li>
+      ))}
+    </ul>
+  );
+}
