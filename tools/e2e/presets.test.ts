@@ -1,5 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
+import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
+import { Connection } from '#rpc';
 import { createRepository, eventually, startInstallation } from '#testing';
 
 let yard;
@@ -67,4 +70,46 @@ it('team: reworks a rejected card, takes it through every stage, and merges it i
   await yard.cli('card', 'move', 'T-1', 'done');
   await reaches('T-1', { column: 'done', pullRequest: { state: 'merged' } });
   expect(await git.run(['show', 'main:manners'])).toBe('please');
+}, 120_000);
+
+it("simple: makes a command's exit code a review step's verdict, and sends line comments back", async () => {
+  await createRepository(join(yard.folder, 'simple'));
+  const command = `case $YARDMASTER_ROUND_KIND in
+    work) { echo now; grep -o -e 'Say please' -e 'Say thanks'; } > manners; true ;;
+    review) grep -q please manners || { echo 'Say please'; exit 1; } ;;
+  esac`;
+  await yard.cli('project', 'create', 'S', '--repo', 'simple', '--agent-command', command);
+  const workflow = parse((await yard.raw(['workflow', 'export', 'S'])).stdout);
+  workflow.agents.push({ ...workflow.agents[0], name: 'reviewer' });
+  workflow.playbooks.push({
+    kind: 'review',
+    agent: 'reviewer',
+    from: 'in_progress',
+    to: 'finished',
+    prompt: 'Mind the manners.',
+  });
+  await writeFile(join(yard.folder, 'simple.yaml'), stringify(workflow));
+  await yard.cli('workflow', 'apply', 'S', 'simple.yaml');
+  await yard.cli('card', 'add', 'S', 'Ask');
+  await expect(yard.cli('card', 'request-changes', 'S-1', 'Too soon.')).rejects.toThrow('S-1');
+  await yard.cli('card', 'run', 'S-1');
+
+  await reaches('S-1', { column: 'finished' });
+  await eventually(async () =>
+    expect((await yard.cli('card', 'evidence', 'S-1')).verdicts).toMatchObject([
+      { agent: 'reviewer', decision: 'approve', findings: [], outdated: false },
+      { findings: [{ severity: 'blocking', text: '    Say please' }], outdated: true },
+    ]),
+  );
+
+  const { token } = JSON.parse(await readFile(join(yard.home, 'login.json'), 'utf8'));
+  const connection = new Connection(yard.grpc, { peer: 'Yardmaster', token });
+  const { commit } = await yard.cli('card', 'evidence', 'S-1');
+  const draft = { card: 'S-1', file: 'manners', line: 1, commit, text: 'Say thanks' };
+  await connection.client(LineCommentServiceDefinition).createLineComment(draft);
+  connection.close();
+  await yard.cli('card', 'request-changes', 'S-1');
+  await eventually(async () =>
+    expect((await yard.raw(['card', 'diff', 'S-1'])).stdout).toContain('+Say thanks'),
+  );
 }, 120_000);

@@ -28,6 +28,7 @@ const version = z
 
 const setCriteria = tool({
   name: 'set_criteria',
+  fits: ({ round }) => round?.kind !== 'review',
   description:
     "Set a card's acceptance criteria, by which its work is reviewed. The list replaces the " +
     `present one, so include those that should stay. ${REACH}`,

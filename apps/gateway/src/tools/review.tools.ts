@@ -23,6 +23,7 @@ const verdict = tool({
     'criterion is not met, and otherwise approve. People see each finding on its line of the ' +
     'diff, and the author gets them all. If the verdict is refused, correct it and call again.',
   fits: ({ round }) => round?.kind === 'review',
+  repeatable: true,
   input: {
     decision: z.enum(['approve', 'reject']),
     summary: z.string().min(1).describe('A few sentences, not repeating the findings. Markdown.'),

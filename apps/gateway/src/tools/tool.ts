@@ -11,6 +11,8 @@ export interface Tool {
   input: z.ZodType;
   /** Whether to offer it to a round. Unset, it is offered to all. */
   fits?: (charge: Charge) => boolean;
+  /** A repeat is harmless, so an outage is left to the runner, which calls until it is over. */
+  repeatable?: boolean;
   call(args: unknown, board: RoundBoard): Promise<string | Conclusion>;
 }
 
@@ -19,6 +21,7 @@ interface ToolRow<Shape extends z.ZodRawShape> {
   description: string;
   input: Shape;
   fits?: Tool['fits'];
+  repeatable?: boolean;
   call(args: z.output<z.ZodObject<Shape>>, board: RoundBoard): Promise<string | Conclusion>;
 }
 
