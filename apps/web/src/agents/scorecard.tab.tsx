@@ -32,8 +32,8 @@ export function ScorecardTab() {
       <Figure name="First-time passes" value={score.firstTimePasses}>
         of {counted(score.judgedCards, 'card')} on which its work was judged
       </Figure>
-      <Figure name="Rejections" value={score.rejectionsReceived}>
-        of its work, by reviewers or people
+      <Figure name="Sent back" value={score.rejectionsReceived}>
+        rejections of its work, by reviewers or people
       </Figure>
       <Figure name="Rounds" value={score.rounds}>
         of every kind that have ended
@@ -45,9 +45,9 @@ export function ScorecardTab() {
         of work that a person then rejected
       </Figure>
       <Figure name="Cost" value={costUsd === undefined ? 'Unknown' : capitalised(dollars(costUsd))}>
-        {costUsd !== undefined && unknown > 0
-          ? `plus ${counted(unknown, 'round')} of unknown cost`
-          : 'as its program reports it'}
+        {unknown === 0
+          ? 'as its program reports it'
+          : `not reported for ${counted(unknown, 'round')}`}
       </Figure>
     </SimpleGrid>
   );

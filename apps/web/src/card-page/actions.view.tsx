@@ -12,14 +12,14 @@ import { work } from '../api/rpc.client.js';
 import { ActionButton, actionsOf } from '../cards/action.button.js';
 import { archiveCard, restoreCard } from '../cards/card.commands.js';
 import { TextDialog } from '../design/text.dialog.js';
-import { RequestChanges } from '../diff/request-changes.dialog.js';
+import { RequestChangesButton, RequestChangesDialog } from '../diff/request-changes.dialog.js';
 import { useProject } from '../projects/project.context.js';
 import { useCard } from './card.context.js';
 
 export function Actions() {
   const card = useCard();
   const { is } = useProject();
-  const [dialog, setDialog] = useState<'feedback' | 'park'>();
+  const [dialog, setDialog] = useState<'review' | 'feedback' | 'park'>();
   const archive = useCommand(archiveCard, `${card.key} was not archived`);
   const restore = useCommand(restoreCard, `${card.key} was not restored`);
   const close = () => setDialog(undefined);
@@ -46,7 +46,9 @@ export function Actions() {
           variant={index === 0 && action !== 'stop' ? 'filled' : 'default'}
         />
       ))}
-      {card.actions.includes('request_changes') && card.type !== 'analysis' && <RequestChanges />}
+      {card.actions.includes('request_changes') && card.type !== 'analysis' && (
+        <RequestChangesButton onClick={() => setDialog('review')} />
+      )}
       {card.actions.includes('feedback') && (
         <Button
           variant="default"
@@ -76,6 +78,7 @@ export function Actions() {
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
+      {dialog === 'review' && <RequestChangesDialog onClose={close} />}
       {dialog === 'feedback' && (
         <TextDialog
           title={`Feedback on ${card.key}`}

@@ -1,7 +1,7 @@
 import { type ChangeData, parseDiff } from 'react-diff-view';
 
 /** Lines are coloured a block at a time as they come into view, so a block must fit in a frame or two. */
-const BLOCK_LINES = 100;
+const BLOCK_LINES = 60;
 
 export type Side = 'old' | 'new';
 

@@ -25,7 +25,7 @@ function sideIn(
   return commit === baseCommit ? 'old' : undefined;
 }
 
-/** What has been said of the commits on show, and all the reader's drafts, whichever they are on. */
+/** The findings on this work, the comments on either commit on show, and all the reader's drafts. */
 export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Comparison) {
   const { evidence, error } = useEvidence();
   const { comments } = useLineComments();
@@ -49,7 +49,7 @@ export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Com
           </>,
         ),
     });
-    const verdicts = evidence?.verdicts.filter(({ commit }) => isOnShow(commit)) ?? [];
+    const verdicts = evidence?.verdicts.filter(({ commit }) => isPresent(commit)) ?? [];
     const said = comments?.filter(({ commit, sendTime }) => !sendTime || isOnShow(commit)) ?? [];
     return [
       ...verdicts.flatMap(({ round, agent, commit, findings }) =>

@@ -1,7 +1,5 @@
 import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
 import { IconThumbDown } from '@tabler/icons-react';
-import { useState } from 'react';
-import type { LineComment } from '#browser-contracts/review/v1/line_comment';
 import { useCommand } from '../api/command.hook.js';
 import { useRequestId } from '../api/request-id.hook.js';
 import { work } from '../api/rpc.client.js';
@@ -15,25 +13,20 @@ import { Where } from '../evidence/remark.view.js';
 import { lineComments } from './line-comment.client.js';
 import { CommentView } from './line-comment.view.js';
 
-export function RequestChanges() {
-  const [open, setOpen] = useState(false);
-  const drafts = useLineComments().comments?.filter(({ sendTime }) => !sendTime);
+const useOwnDrafts = () => useLineComments().comments?.filter(({ sendTime }) => !sendTime);
+
+export function RequestChangesButton({ onClick }: { onClick: () => void }) {
+  const drafts = useOwnDrafts();
   return (
-    <>
-      <Button
-        variant="default"
-        leftSection={<IconThumbDown size={14} />}
-        onClick={() => setOpen(true)}
-      >
-        Request changes{!!drafts?.length && ` (${drafts.length})`}
-      </Button>
-      {open && <ReviewDialog drafts={drafts} onClose={() => setOpen(false)} />}
-    </>
+    <Button variant="default" leftSection={<IconThumbDown size={14} />} onClick={onClick}>
+      Request changes{!!drafts?.length && ` (${drafts.length})`}
+    </Button>
   );
 }
 
 /** While the drafts are unread, nothing is sent as if there were none. */
-function ReviewDialog({ drafts, onClose }: { drafts?: LineComment[]; onClose: () => void }) {
+export function RequestChangesDialog({ onClose }: { onClose: () => void }) {
+  const drafts = useOwnDrafts();
   const { key: card } = useCard();
   const [text, setText, discard] = useDraft(`review.${card}`, '');
   const identified = useRequestId();
