@@ -8,6 +8,7 @@ import { CommandsService } from './cards/commands.service.js';
 import { FacesService } from './cards/faces.service.js';
 import { ChangeController } from './changes/change.controller.js';
 import { PullRequestController } from './changes/pull-request.controller.js';
+import { ShipmentController } from './changes/shipment.controller.js';
 import { ConversationController } from './conversation/conversation.controller.js';
 import { HistoryEntity } from './conversation/history.entity.js';
 import { QuestionEntity } from './conversation/question.entity.js';
@@ -38,6 +39,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         JobStatusController,
         ChangeController,
         PullRequestController,
+        ShipmentController,
       ],
       providers: [
         BoardService,

@@ -6,6 +6,7 @@ import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
 import { RunnerPresence } from '#contracts/dispatcher/v1/runner';
 import { RunnerStanding } from '#contracts/fleet/v1/fleet';
 import { PullRequest } from '#contracts/release/v1/pull_request';
+import { Shipment } from '#contracts/release/v1/shipment';
 import type { MessageType } from '#rpc';
 
 export interface Topic<T = unknown> {
@@ -38,5 +39,6 @@ export const topics = {
   jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
   runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),
   runnerStanding: topic<RunnerStanding>('runner-standing', RunnerStanding, ({ runner }) => runner),
+  shipment: topic<Shipment>('shipment', Shipment, ({ card }) => card),
   pullRequest: topic<PullRequest>('pull-request', PullRequest, ({ card }) => card),
 };

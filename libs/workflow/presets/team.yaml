@@ -39,6 +39,7 @@ columns:
 
 autoMergeColumn: done
 planner: product-manager
+releaseJudge: release-engineer
 
 reviewChain:
   - column: code_review

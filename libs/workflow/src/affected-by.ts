@@ -36,7 +36,10 @@ export function affectedBy(before: Outline | undefined, after: Outline): Kin[] {
     ['parents', changed('standing', 'type', 'parent', 'rollup')],
     ['children', changed('column', 'archived')],
     ['descendants', changed('type', 'parent', 'tags', 'dependencies')],
-    ['dependents', changed('standing') || (after.standing === 'done' && changed('unmerged'))],
+    [
+      'dependents',
+      changed('standing', 'finishedHead') || (after.standing === 'done' && changed('unmerged')),
+    ],
     ['filed', before.liveRounds.some((id) => !after.liveRounds.includes(id))],
     ['wipWaiters', placeChanged || (before.waitsForWip && !after.waitsForWip)],
   ];

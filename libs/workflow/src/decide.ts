@@ -12,6 +12,7 @@ import { moveOn } from './rules/move-on.js';
 import { newCommit } from './rules/new-commit.js';
 import { questions } from './rules/questions.js';
 import { reviews } from './rules/reviews.js';
+import { shipping } from './rules/shipping.js';
 import { turns } from './rules/turns.js';
 import { unwantedRounds } from './rules/unwanted-rounds.js';
 
@@ -22,6 +23,7 @@ const RULES: Rule[] = [
   carry,
   liveRounds,
   questions,
+  shipping,
   pressedMerge,
   newCommit,
   hop,

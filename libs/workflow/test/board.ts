@@ -70,6 +70,7 @@ export class Board {
       },
       facts: {
         pullRequest: card.pullRequest,
+        shipment: card.shipment,
         openQuestions: card.askers.length,
         filerAtWork: !!card.filedBy && engine.isLive(card.filedBy),
         wipPlaces: { stories: placesOf('stories'), epics: placesOf('epics') },
@@ -144,14 +145,15 @@ export class Board {
     card.decision = decision;
     card.parkedFor = done ? null : (decision.waiting?.park ?? null);
     card.unmerged = engine.isUnmerged(situation);
+    card.finishedHead = engine.finishedPullRequest(situation)?.head ?? null;
     card.rollup = engine.rollupOf(situation);
     card.place = engine.wipPlaceHeld(situation, engine.pendingCarry(situation));
   }
 
   private outlineOf(card) {
-    const { type, column, archived, tags, unmerged, rollup } = card;
+    const { type, column, archived, tags, unmerged, finishedHead, rollup } = card;
     return {
-      ...{ type, column, archived, tags, unmerged, rollup },
+      ...{ type, column, archived, tags, unmerged, finishedHead, rollup },
       standing: engine.standingOf(this.workflow, card),
       parent: card.parent?.key ?? null,
       dependencies: card.dependencies.map(({ key }) => key),

@@ -98,10 +98,18 @@ test('200 rounds park a family, and Run works on each card after a person has ac
   expect([second.run().running, third.run().running]).toEqual([['read analyst'], ['read analyst']]);
 });
 
+function awaitingRelease() {
+  const card = working().build().land();
+  return card.edit({
+    shipment: { branch: card.course.branch, state: 'waiting', message: 'Soon.' },
+  });
+}
+
 test.each([
   ['merged', () => working().build().land(), true],
   ['completed without its merge', () => working().build().move('done'), true],
-  ['waiting for its release', () => team().add({ type: 'epic', column: 'done' }), false],
+  ['with nothing to release', () => team().add({ type: 'epic', column: 'done' }), true],
+  ['waiting for its release', awaitingRelease, false],
 ])('a done card that is %s is archived after seven days: %#', (_, given, archived) => {
   const card = given();
   card.board.pass(7 * DAY - 1);

@@ -83,7 +83,9 @@ describe('team', () => {
     }
     expect([card.column, card.merging]).toEqual(['human_uat', undefined]);
     expect(card.move('done').merging).toBe(card.tip);
-    expect([card.land().column, card.decision.kind]).toEqual(['done', 'rest']);
+    expect([card.land().column, card.reason]).toEqual(['done', 'release']);
+    card.edit({ shipment: { branch: card.course.branch, state: 'released' } });
+    expect([card.column, card.decision.kind]).toEqual(['released', 'rest']);
   });
 
   test('an analysis goes to the architect, and from there to a person', () => {

@@ -59,6 +59,7 @@ export class CardReaderService {
       dependsOn: relatives(family.dependencies),
       dependents: relatives(read.dependents),
       filed: relatives(read.filed),
+      receipts: card.receipts.map((each) => ({ ...each, mergeTime: new Date(each.mergeTime) })),
       filedFrom: card.filedFrom ?? undefined,
     };
   }

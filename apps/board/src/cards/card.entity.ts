@@ -2,6 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Spending } from '#contracts/board/v1/card';
 import type { Judgement } from '#contracts/board/v1/record';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
+import type { Shipment } from '#contracts/release/v1/shipment';
 import type { Role } from '#identity';
 import type {
   Action,
@@ -14,6 +15,7 @@ import type {
   Rollup,
   WipClass,
 } from '#workflow';
+import type { StoredReceipt } from '../changes/receipt.js';
 import type { RoundEntity } from '../rounds/round.entity.js';
 
 export interface Worktree {
@@ -57,6 +59,8 @@ export class CardEntity implements Card {
   /** Counted on the root of a family only. */
   @Column('integer') familyRounds!: number;
   @Column('jsonb', { nullable: true }) pullRequest!: PullRequest | null;
+  @Column('jsonb', { nullable: true }) shipment!: Shipment | null;
+  @Column('jsonb') receipts!: StoredReceipt[];
   @Column('jsonb') spending!: Spending;
   /** The people who have approved the card's present work. */
   @Column('jsonb') approvals!: Judgement[];
@@ -66,6 +70,7 @@ export class CardEntity implements Card {
   @Column('text') drawnIn!: string;
   @Column('text') queueOrder!: string;
   @Column('boolean') unmerged!: boolean;
+  @Column('text', { nullable: true }) finishedHead!: string | null;
   @Column('jsonb', { nullable: true }) rollup!: Rollup | null;
   @Column('text', { nullable: true }) wipClass!: WipClass | null;
   @Column('text', { nullable: true }) wipPlace!: string | null;

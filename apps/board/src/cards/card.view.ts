@@ -28,6 +28,8 @@ export function faceOf(card: CardEntity): Card {
         ? { ...pullRequest, conflict: pullRequest.conflicts.length > 0 }
         : undefined,
     spending: card.spending,
+    stackedOn: course.stackedOn,
+    release: (card.shipment?.branch === course.branch && card.shipment?.version) || undefined,
     rollup: card.rollup ?? undefined,
     createTime: card.createdAt,
     closeTime: card.closedAt ?? undefined,

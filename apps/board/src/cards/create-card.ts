@@ -68,6 +68,7 @@ export async function createCard(
     familyRounds: 0,
     spending: spendingOf([]),
     approvals: [],
+    receipts: [],
     worktrees: [],
   });
   await checkLinks(tx, card);

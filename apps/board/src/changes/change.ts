@@ -16,5 +16,6 @@ export function changeOf(situation: CardSituation, decision: Decision): Change |
     mergeCommit: decision.kind === 'merge' ? decision.commit : undefined,
     order: card.queueOrder,
     tags: requiredTags(situation),
+    stackedOn: card.course.stackedOn,
   };
 }

@@ -3,8 +3,10 @@ import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
 import { afterNewFacts } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';
+import { pullRequestFactsOf } from '../deciding/facts.js';
 import { SYSTEM } from '../deciding/open-card.js';
-import { factsOf } from '../deciding/situations.js';
+import { takeForgeReview } from './forge-review.js';
+import { receiptOf } from './receipt.js';
 
 /** Takes in what the release service knows of a card's pull request. */
 @Controller()
@@ -26,9 +28,15 @@ export class PullRequestController {
         // An approver's move approves the commit, so it must not pass for the card that they saw.
         const { state, judgedCommit } = pullRequest;
         if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit) card.version += 1;
+        const { changesRequested: review, number } = pullRequest;
+        const reviewed = review && review.id !== card.pullRequest?.changesRequested?.id;
         card.pullRequest = pullRequest;
-        situation.facts.pullRequest = factsOf(pullRequest);
+        situation.facts.pullRequest = pullRequestFactsOf(pullRequest);
         card.course = afterNewFacts(situation);
+        if (reviewed && card.unmerged && state !== 'merged') await takeForgeReview(open, review);
+        if (state === 'merged' && !card.receipts.some((each) => each.pullRequest === number)) {
+          card.receipts = [...card.receipts, receiptOf(situation, pullRequest)];
+        }
         await board.settle(open);
       }),
     );

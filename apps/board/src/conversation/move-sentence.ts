@@ -8,6 +8,7 @@ const WHY: Record<MoveCause, string> = {
   new_commit: ' because a new commit must be judged',
   merge: ' because it has merged',
   release: ' with its release',
+  revert: ' because its release was reverted',
   column_removed: ' because the column was removed',
   express: ' by the Express hop',
   epic: ' by the Epic hop',

@@ -24,6 +24,7 @@ export function roleNeeded(card: CardEntity): Role | null {
   if (card.archived) return null;
   if (card.openQuestions > 0 && !closedAt) return 'member';
   if (waitingReason === 'forge' && pullRequest?.problem) return 'owner';
+  if (waitingReason === 'release_person') return 'approver';
   if (closedAt) return null;
   const handedOver =
     !parkedFor &&

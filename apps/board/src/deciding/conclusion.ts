@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   columnHere,
   type Decision,
+  finishedPullRequest,
   has,
   isLive,
   isUnmerged,
@@ -27,13 +28,14 @@ export function conclude(situation: CardSituation, decision: Decision): void {
 
   card.waitingReason = waiting?.reason ?? null;
   card.waitingMessage = waiting?.message ?? null;
-  card.parkedFor = done ? null : (waiting?.park ?? null);
+  card.parkedFor = done && waiting?.park !== 'deploy' ? null : (waiting?.park ?? null);
   card.drawnIn = (card.parkedFor && withRole(workflow, 'blocked')?.slug) ?? card.column;
   card.lookAgainAt = ('lookAgainAt' in decision && decision.lookAgainAt) || null;
   card.actions = possibleActions(situation, decision);
   card.closedAt = done ? (card.closedAt ?? now) : null;
   card.queueOrder = queueOrder(workflow, card);
   card.unmerged = isUnmerged(situation);
+  card.finishedHead = finishedPullRequest(situation)?.head ?? null;
   card.rollup = rollupOf(situation);
   card.wipClass = place?.class ?? null;
   card.wipPlace = place?.key ?? null;
@@ -47,6 +49,7 @@ export function outlineOf({ workflow, card }: CardSituation): Outline {
   const { type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace } = card;
   return {
     ...{ type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace },
+    finishedHead: card.finishedHead,
     standing: standingOf(workflow, card),
     waitsForWip: card.waitingReason?.startsWith('wip') ?? false,
     liveRounds: card.rounds.filter(isLive).map(({ id }) => id),

@@ -1,10 +1,8 @@
 import { type EntityManager, In } from 'typeorm';
-import type { PullRequest } from '#contracts/release/v1/pull_request';
 import {
   type Facts,
   LIVE_PHASES,
   periodOf,
-  type PullRequestFacts,
   type Relative,
   type Situation,
   type Spent,
@@ -14,6 +12,7 @@ import type { CardEntity } from '../cards/card.entity.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { RoundEntity } from '../rounds/round.entity.js';
 import { spendingSince } from '../spending/ledger.js';
+import { pullRequestFactsOf, shipmentFactsOf } from './facts.js';
 
 export interface RelativeRow extends Relative {
   title: string;
@@ -28,7 +27,7 @@ export interface CardSituation extends Situation {
 }
 
 export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
-  rollup, parent, dependencies, family_rounds AS "familyRounds"`;
+  finished_head AS "finishedHead", rollup, parent, dependencies, family_rounds AS "familyRounds"`;
 
 export type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
 
@@ -56,8 +55,17 @@ export class Situations {
     const liveFilers = await this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? []));
     const wip = await this.wipPlaces();
     const projectSpent = await this.spent();
-    const { workflow, autoMerge, mergeUnchecked, humanReview, tags, budgets } = this.project;
-    const settings = { autoMerge, mergeUnchecked, humanReview, tags, budgets, ...this.periods };
+    const { workflow, autoMerge, mergeUnchecked, humanReview, stacking, tags, budgets } =
+      this.project;
+    const settings = {
+      autoMerge,
+      mergeUnchecked,
+      humanReview,
+      stacking,
+      tags,
+      budgets,
+      ...this.periods,
+    };
 
     return cards.map((card) => {
       card.rounds = roundsOf.get(card.key) ?? [];
@@ -70,7 +78,8 @@ export class Situations {
         rounds: (ancestors.at(-1) ?? card).familyRounds,
       };
       const facts: Facts = {
-        pullRequest: factsOf(card.pullRequest),
+        pullRequest: pullRequestFactsOf(card.pullRequest),
+        shipment: shipmentFactsOf(card.shipment),
         openQuestions: card.openQuestions,
         filerAtWork: liveFilers.includes(card.filedBy ?? ''),
         wipPlaces: {
@@ -144,16 +153,6 @@ function placesOfOthers(rows: WipRow[], { key }: CardEntity, wipClass: WipClass)
 function lineOf(parent: string | null, known: Map<string, RelativeRow>): RelativeRow[] {
   const row = known.get(parent ?? '');
   return row ? [row, ...lineOf(row.parent, known)] : [];
-}
-
-export function factsOf(pullRequest: PullRequest | null): PullRequestFacts | undefined {
-  if (!pullRequest) return undefined;
-  return {
-    ...pullRequest,
-    state: pullRequest.state as PullRequestFacts['state'],
-    checks: pullRequest.checksState as PullRequestFacts['checks'],
-    conflict: pullRequest.conflicts.length > 0,
-  };
 }
 
 function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {

@@ -20,6 +20,7 @@ export class ProjectEntity {
   @Column('boolean') mergeUnchecked!: boolean;
   @Column('boolean') humanReview!: boolean;
   @Column('boolean') askFirst!: boolean;
+  @Column('boolean') stacking!: boolean;
   @Column('jsonb') budgets!: Budgets;
   @Column('text', { array: true }) tags!: string[];
   @Column('boolean') sample!: boolean;

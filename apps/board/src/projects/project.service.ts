@@ -54,6 +54,7 @@ export class ProjectService {
       autoMerge: request.autoMerge ?? has(findColumn(workflow, workflow.autoMergeColumn), 'done'),
       humanReview: false,
       askFirst: false,
+      stacking: false,
       budgets: undefined,
       tags: [],
     });

@@ -16,6 +16,7 @@ export const SETTINGS = [
   'mergeUnchecked',
   'humanReview',
   'askFirst',
+  'stacking',
   'budgets',
   'tags',
 ] as const;
@@ -35,7 +36,7 @@ export function readCommand(given: string): string {
 }
 
 export function readSettings(given: ProjectSettings) {
-  const { maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst } = given;
+  const { maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst, stacking } = given;
   const name = given.name.replace(/\s+/g, ' ').trim();
   if (!name || name.length > LONGEST_NAME)
     throw invalid(`A project's name has 1 to ${LONGEST_NAME} characters.`);
@@ -43,7 +44,7 @@ export function readSettings(given: ProjectSettings) {
     throw invalid(`A project runs 1 to ${MOST_ROUNDS} rounds at once, not ${maxRounds}.`);
   }
   return {
-    ...{ name, maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst },
+    ...{ name, maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst, stacking },
     setupCommand: readCommand(given.setupCommand),
     checkCommand: readCommand(given.checkCommand),
     budgets: readBudgets(given.budgets),

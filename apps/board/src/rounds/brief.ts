@@ -40,6 +40,7 @@ export function writeBrief(sources: BriefSources): string {
     ...conversation(sources),
     section('## Findings', findings(sources)),
     ...failures(sources),
+    section('## The release', round.cause === 'release' ? card.shipment?.evidence : ''),
     section('## Too long', tooLong(situation)),
   ];
   return `${parts

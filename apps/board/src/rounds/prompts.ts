@@ -19,9 +19,16 @@ none twice. Give each new card no parent, a description that holds all that the 
 and criteria. Where one needs another's code, make it depend on that one. Change nothing of the
 design. Finish with the list of cards.`;
 
+const RELEASE_PROMPT = `Judge the release below as a whole. This card is only one of those in it.
+
+Approve if the evidence shows that it was delivered and is healthy. Reject if it shows harm that this
+release brought, and say what you saw: the release is then rolled back and reverted, and its cards go
+back to their agents with your words.`;
+
 export function promptOf(situation: Situation, round: RoundEntity): string {
   if (situation.card.course.plan) return PLAN_PROMPT;
   if (round.cause === 'filing') return FILING_PROMPT;
+  if (round.cause === 'release') return RELEASE_PROMPT;
   return playbookOfRound(situation, round)?.prompt ?? REPLY_PROMPT;
 }
 

@@ -64,7 +64,9 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
     });
     const judgedCommit =
       pullRequest?.branch === course.branch ? pullRequest?.judgedCommit : undefined;
-    return { round: round.toMessage(), cardType: type, criteria, judgedCommit };
+    // A release is judged on its evidence, and not by the criteria of the card that holds the round.
+    const asked = round.cause === 'release' ? [] : criteria;
+    return { round: round.toMessage(), cardType: type, criteria: asked, judgedCommit };
   }
 
   @Allow({ round: true })

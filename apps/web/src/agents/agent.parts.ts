@@ -9,5 +9,6 @@ export function withoutAgent(workflow: Workflow, name: string): Workflow {
     ...agentPart(name).write(workflow, undefined),
     playbooks: workflow.playbooks.filter(({ agent }) => agent !== name),
     planner: workflow.planner === name ? undefined : workflow.planner,
+    releaseJudge: workflow.releaseJudge === name ? undefined : workflow.releaseJudge,
   };
 }

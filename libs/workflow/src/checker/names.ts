@@ -30,6 +30,7 @@ export function* names(workflow: Workflow): Iterable<Problem> {
   ]);
   yield* unknown('agent', agentNames, [
     [['planner'], workflow.planner],
+    [['releaseJudge'], workflow.releaseJudge],
     ...playbooks.map(({ agent }, index): Reference => [['playbooks', index, 'agent'], agent]),
   ]);
 

@@ -1,4 +1,5 @@
 import slugify from '@sindresorhus/slugify';
+import { stackBase } from '../gates/dependencies.js';
 import type { Card, Course } from '../model/card.js';
 import type { Situation } from '../model/situation.js';
 import { isUnmerged, pullRequestOf, pushedCommit } from '../model/work.js';
@@ -23,7 +24,9 @@ export function beforeWorkRound(situation: Situation): Course {
   const { card } = situation;
   const pullRequest = pullRequestOf(situation);
   if (pullRequest?.state === 'closed') return onNewBranch(card, pullRequest.head);
-  return card.course.branch && pullRequest?.state !== 'merged' ? card.course : onNewBranch(card);
+  if (card.course.branch && pullRequest?.state !== 'merged') return card.course;
+  const base = card.course.branch ? undefined : stackBase(situation);
+  return { ...onNewBranch(card, base?.finishedHead ?? undefined), stackedOn: base?.key };
 }
 
 /** For a card that has just been moved to where rework is done. */
@@ -35,6 +38,6 @@ export function afterFeedback(situation: Situation): Course {
 }
 
 /** For a card that has just been moved to where work is done. */
-export function afterResuming({ card }: Situation, savedCommit: string): Course {
+export function afterResuming({ card }: Pick<Situation, 'card'>, savedCommit?: string): Course {
   return { ...onNewBranch(card, savedCommit), started: true };
 }

@@ -4,12 +4,16 @@ import type { Move } from '../model/decision.js';
 import { hasPlaybook, isVisiting, judgingColumn } from '../model/judging.js';
 import type { Situation } from '../model/situation.js';
 import { pullRequestOf } from '../model/work.js';
+import { afterResuming } from './branch.js';
 import { filerAfter } from './judge.js';
 import { afterPersonActed } from './steer.js';
 
 export function isRejection({ to, cause, rejects }: Move): boolean {
   return (
-    !!rejects || cause === 'rejection' || (to.role === 'revision' && cause !== 'column_removed')
+    !!rejects ||
+    cause === 'rejection' ||
+    cause === 'revert' ||
+    (to.role === 'revision' && cause !== 'column_removed')
   );
 }
 
@@ -30,7 +34,7 @@ export function afterMove(situation: Situation, move: Move): Course {
   // Work on a card that has left done after its merge starts afresh, from the base.
   const reopened =
     has(from, 'done') && !has(to, 'done') && pullRequestOf(situation)?.state === 'merged';
-  return {
+  const course = {
     stint: card.course.stint + 1,
     origin: to.slug,
     started: rejected,
@@ -50,8 +54,14 @@ export function afterMove(situation: Situation, move: Move): Course {
     approval,
     mergeCommit: by.kind === 'board' && !rejected ? mergeCommit : undefined,
     branchCount,
-    ...(!reopened && { branch: rest.branch, startCommit: rest.startCommit }),
+    ...(!reopened && {
+      branch: rest.branch,
+      startCommit: rest.startCommit,
+      stackedOn: rest.stackedOn,
+    }),
   };
+  if (cause !== 'revert') return course;
+  return afterResuming({ card: { ...card, course } }, situation.facts.shipment?.reworkCommit);
 }
 
 /**

@@ -52,8 +52,19 @@ function ownersPart(workflow: Workflow, before: Workflow) {
   const columns = workflow.columns
     .filter(({ slug, role }) => role ?? findColumn(before, slug))
     .map(({ slug, role, tags, moves }) => ({ slug, role, tags, moves }));
-  const { agents, playbooks, reviewChain, wip, newCards, autoMergeColumn, planner } = workflow;
-  return { columns, agents, playbooks, reviewChain, wip, newCards, autoMergeColumn, planner };
+  const { agents, playbooks, reviewChain, wip, newCards, autoMergeColumn, planner, releaseJudge } =
+    workflow;
+  return {
+    columns,
+    agents,
+    playbooks,
+    reviewChain,
+    wip,
+    newCards,
+    autoMergeColumn,
+    planner,
+    releaseJudge,
+  };
 }
 
 /** Equal but for the order of keys, and for keys that are unset. */

@@ -29,7 +29,17 @@ const SLUGS = [
   'autoMergeColumn',
   'flags',
 ];
-const WORDS = ['role', 'kind', 'types', 'tags', 'agent', 'planner', 'program', 'exclusive'];
+const WORDS = [
+  'role',
+  'kind',
+  'types',
+  'tags',
+  'agent',
+  'planner',
+  'releaseJudge',
+  'program',
+  'exclusive',
+];
 const TEXTS = ['name', 'command', 'model', 'prompt', 'instructions'];
 
 /** A column's name in lower case with underscores. Empty for a name with no Latin letter or digit. */

@@ -3,7 +3,7 @@ import type { Move, MoveCause, Waiting } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
 
 /** These follow from what has happened outside the board, or to it. */
-const UNAVOIDABLE: MoveCause[] = ['merge', 'release', 'new_commit', 'column_removed'];
+const UNAVOIDABLE: MoveCause[] = ['merge', 'release', 'revert', 'new_commit', 'column_removed'];
 
 export function allowedMoves({ workflow }: Situation, move: Move): Waiting | undefined {
   const { from, to, cause } = move;

@@ -1,20 +1,40 @@
 import { codeColumn } from '../model/columns.js';
 import type { Move, Waiting } from '../model/decision.js';
 import { keysOf } from '../model/sentences.js';
-import { type Situation, standingOf } from '../model/situation.js';
+import { type Relative, type Situation, standingOf } from '../model/situation.js';
 
 export function dependencies(situation: Situation, move: Move): Waiting | undefined {
   const { from, to, cause } = move;
   // A card that is born in the code column waits there, since its work round is held too.
   if (!from || from === to || cause === 'column_removed') return undefined;
-  return to === codeColumn(situation.workflow) ? unmetDependency(situation) : undefined;
+  return to === codeColumn(situation.workflow) ? unbuiltDependency(situation) : undefined;
+}
+
+function unmetOf({ workflow, family }: Situation): Relative[] {
+  return family.dependencies.filter(
+    (card) => standingOf(workflow, card) !== 'done' || card.unmerged,
+  );
+}
+
+/** With stacking on, the one unmet dependency on whose finished work this card is, or can be, built. */
+export function stackBase(situation: Situation): Relative | undefined {
+  const { workflow, card, facts } = situation;
+  const [base, ...more] = unmetOf(situation);
+  if (!facts.settings.stacking || !base || more.length > 0) return undefined;
+  if (['archived', 'deferred'].includes(standingOf(workflow, base))) return undefined;
+  const fits = card.course.branch ? card.course.stackedOn === base.key : base.finishedHead;
+  return fits ? base : undefined;
+}
+
+/** What holds work on a card. A merge is held by any unmet dependency. */
+export function unbuiltDependency(situation: Situation): Waiting | undefined {
+  return stackBase(situation) ? undefined : unmetDependency(situation);
 }
 
 /** A dependency is met when its card is done and has no open pull request. */
-export function unmetDependency({ workflow, family }: Situation): Waiting | undefined {
-  const unmet = family.dependencies.filter(
-    (card) => standingOf(workflow, card) !== 'done' || card.unmerged,
-  );
+export function unmetDependency(situation: Situation): Waiting | undefined {
+  const { workflow } = situation;
+  const unmet = unmetOf(situation);
   if (unmet.length === 0) return undefined;
   const held = (message: string): Waiting => ({
     reason: 'dependency',

@@ -3,10 +3,10 @@ import type { CardType, RoundKind } from './workflow.js';
 export const LIVE_PHASES = ['queued', 'starting', 'running', 'waiting', 'background'] as const;
 export type Phase = (typeof LIVE_PHASES)[number] | 'finished' | 'ended' | 'failed' | 'stopped';
 
-export type RoundCause = 'playbook' | 'message' | 'fix' | 'filing';
+export type RoundCause = 'playbook' | 'message' | 'fix' | 'filing' | 'release';
 export type Assignee = { agent: string } | { person: string; name: string };
 export type ParkReason =
-  'person' | 'answer' | 'dependency' | 'resource' | 'usage_limit' | 'budget' | 'loop';
+  'person' | 'answer' | 'dependency' | 'resource' | 'usage_limit' | 'budget' | 'deploy' | 'loop';
 
 export interface Round {
   id: string;
@@ -74,6 +74,8 @@ export interface Course {
   branchCount: number;
   /** Where the branch starts, if not at the base. */
   startCommit?: string;
+  /** The dependency on whose unmerged work the branch was started. */
+  stackedOn?: string;
 }
 
 export interface Card {

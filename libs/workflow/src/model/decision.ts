@@ -20,7 +20,8 @@ export type MoveCause =
   | 'rejection'
   | 'new_commit'
   | 'merge'
-  | 'release';
+  | 'release'
+  | 'revert';
 
 export interface Move {
   /** Unset for a card that is being created or restored. */

@@ -10,6 +10,8 @@ export interface Relative {
   tags: string[];
   /** It has work that has not reached the base branch. */
   unmerged: boolean;
+  /** The head of its pull request, while that is open and finished. */
+  finishedHead: string | null;
   rollup: Rollup | null;
 }
 
@@ -40,6 +42,14 @@ export interface PullRequestFacts {
   problem?: string;
 }
 
+export interface ShipmentFacts {
+  branch: string;
+  state: 'waiting' | 'deploying' | 'released' | 'reverted';
+  message: string;
+  needs?: 'agent' | 'person';
+  reworkCommit?: string;
+}
+
 export type WipClass = 'stories' | 'epics';
 
 export interface Spent {
@@ -58,6 +68,8 @@ export interface Budgets {
 export interface Facts {
   /** The card's latest pull request, which may be of an earlier branch. */
   pullRequest?: PullRequestFacts;
+  /** It may be of an earlier branch too. */
+  shipment?: ShipmentFacts;
   openQuestions: number;
   /** The round that filed this card is still live. */
   filerAtWork: boolean;
@@ -69,6 +81,7 @@ export interface Facts {
     autoMerge: boolean;
     mergeUnchecked: boolean;
     humanReview: boolean;
+    stacking: boolean;
     tags: string[];
     /** The pause after a round with no outcome. It doubles with each such round. */
     retryPauseMs: number;

@@ -79,6 +79,7 @@ export const workflowSchema = z.strictObject({
     .default([])
     .describe('Columns that cards of these types must have passed before they are done.'),
   planner: name.optional().describe('The agent that Plan gives a goal to.'),
+  releaseJudge: name.optional().describe('The agent that gives the verdict on a release.'),
   agents: z.array(agent).max(100).default([]),
   playbooks: z.array(playbook).max(500).default([]),
 });

@@ -1,10 +1,11 @@
 import { assignedAgent, type Round, roundsOfStint } from '../model/card.js';
 import { columnOf, dispatches, findColumn, playbooksIn } from '../model/columns.js';
 import type { Move } from '../model/decision.js';
+import { releaseJudgeOf } from '../model/shipment.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import type { Playbook, RoundKind } from '../model/workflow.js';
 
-/** One agent's part in this visit. Without a playbook it is a fix, a reply, a plan or a filing. */
+/** One agent's part in this visit. Without a playbook it is a fix, a reply, a plan, a filing or a release's verdict. */
 export interface Duty {
   kind: RoundKind;
   agent: string;
@@ -19,6 +20,8 @@ export function dutiesOf(situation: Situation): Duty[] {
   if (card.course.plan) return workflow.planner ? [{ kind: 'read', agent: workflow.planner }] : [];
   const filer = workflow.agents.find(({ name }) => name === card.course.filer);
   if (filer) return [{ kind: 'read', agent: filer.name }];
+  const judge = releaseJudgeOf(situation);
+  if (judge) return [{ kind: 'review', agent: judge }];
 
   const playbooks = subscribers(situation);
   const taker = chooseTaker(situation, playbooks.filter(takesCard));

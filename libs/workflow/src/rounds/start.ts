@@ -1,8 +1,9 @@
-import { unmetDependency } from '../gates/dependencies.js';
+import { unbuiltDependency } from '../gates/dependencies.js';
 import { checkGates } from '../gates/index.js';
 import type { RoundCause } from '../model/card.js';
 import type { Decision, DueRound, Waiting } from '../model/decision.js';
 import { keysOf } from '../model/sentences.js';
+import { releaseJudgeOf } from '../model/shipment.js';
 import { childrenThatAre, type Situation } from '../model/situation.js';
 import { exceededBriefLimit } from './brief-limit.js';
 import { carryFor, type Duty, takesCard } from './duties.js';
@@ -16,7 +17,7 @@ export function obstacleTo(situation: Situation, duty: Duty): Waiting | undefine
   if (duty.kind !== 'work') return carry && checkGates(situation, carry);
   return (
     assignedToPerson(situation) ??
-    unmetDependency(situation) ??
+    unbuiltDependency(situation) ??
     (carry && checkGates(situation, carry)) ??
     openChildren(situation)
   );
@@ -55,11 +56,12 @@ function due(situation: Situation, duty: Duty, cause?: RoundCause): DueRound {
   const last = roundsOfDuty(situation, duty).at(-1);
   const again = last && last.phase !== 'finished' ? last.cause : undefined;
   const filing = situation.card.course.filer ? 'filing' : undefined;
+  const release = releaseJudgeOf(situation) ? 'release' : undefined;
   const summoned = situation.card.course.summoned === duty.agent && (!!last || !duty.playbook);
   return {
     agent: duty.agent,
     kind: duty.kind,
-    cause: cause ?? again ?? filing ?? (summoned ? 'message' : 'playbook'),
+    cause: cause ?? again ?? filing ?? release ?? (summoned ? 'message' : 'playbook'),
     takes: takesCard(duty.playbook),
   };
 }

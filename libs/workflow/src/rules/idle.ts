@@ -1,6 +1,6 @@
 import { mergeGates } from '../gates/merging.js';
 import { codeColumn, has, isPast, withRole } from '../model/columns.js';
-import type { Decision, Waiting } from '../model/decision.js';
+import { type Decision, wait, type Waiting } from '../model/decision.js';
 import { mergesHere } from '../model/judging.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import { isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
@@ -49,7 +49,11 @@ function ofPerson(situation: Situation): Waiting {
 function retire(situation: Situation, waiting?: Waiting): Decision {
   const { workflow, card, now } = situation;
   const released = withRole(workflow, 'released');
-  const stays = (released && released.slug !== card.column) || (waiting && mergesHere(situation));
+  const merged = pullRequestOf(situation)?.state === 'merged';
+  if (merged && released && released.slug !== card.column) {
+    return wait('release', 'It has merged, and is about to join a release.');
+  }
+  const stays = waiting && mergesHere(situation);
   const lookAgainAt = stays
     ? undefined
     : new Date(card.enteredAt.getTime() + DAYS_ON_THE_BOARD * 86_400_000);

@@ -19,8 +19,8 @@ function isWanted(situation: Situation, round: Round): boolean {
   const { workflow, card } = situation;
   const duty = dutyOfRound(situation, round);
   if (!duty || card.course.stopped || card.course.held !== undefined) return false;
-  const files = card.course.filer && !card.archived;
-  if (standingOf(workflow, card) !== 'open' && !files) return false;
+  const allowedWhenDone = (round.cause === 'filing' || round.cause === 'release') && !card.archived;
+  if (standingOf(workflow, card) !== 'open' && !allowedWhenDone) return false;
   if (round.kind === 'work' && assignedToPerson(situation)) return false;
   if (+(answerDeadline(situation, round) ?? Infinity) <= +situation.now) return false;
   if (round.phase !== 'queued') return true;

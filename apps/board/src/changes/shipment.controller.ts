@@ -1,0 +1,40 @@
+import { Controller } from '@nestjs/common';
+import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import type { Shipment } from '#contracts/release/v1/shipment';
+import { BoardService } from '../deciding/board.service.js';
+import { SYSTEM } from '../deciding/open-card.js';
+import { shipmentFactsOf } from '../deciding/facts.js';
+
+/** Takes in what the release service knows of a merged card's release. */
+@Controller()
+export class ShipmentController {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly board: BoardService,
+  ) {}
+
+  @Consumes(topics.shipment)
+  onShipment(event: Snapshot<Shipment>): Promise<void> {
+    const shipment = event.message;
+    return this.inbox.apply(event, (tx) =>
+      this.board.changeIn(tx, shipment.project, async (board) => {
+        const open = await board.open(shipment.card);
+        const { card, situation } = open;
+        const { state, version, branch, evidence } = shipment;
+        if (card.shipment?.branch !== branch || card.shipment.state !== state) {
+          if (state === 'released') open.record(SYSTEM, 'action', `Released in ${version}.`);
+          if (state === 'reverted') {
+            open.record(
+              SYSTEM,
+              'comment',
+              `The release ${version} was bad, and has been reverted.\n\n${evidence}`,
+            );
+          }
+        }
+        card.shipment = shipment;
+        situation.facts.shipment = shipmentFactsOf(shipment);
+        await board.settle(open);
+      }),
+    );
+  }
+}
