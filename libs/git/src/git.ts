@@ -16,12 +16,20 @@ const SETTINGS = [
   'user.email=yardmaster@localhost',
 ].flatMap((setting) => ['-c', setting]);
 
+export interface Remote {
+  url: string;
+  /** The value of the Authorization header, if there is one. It may expire, so each command asks. */
+  authorization(): Promise<string | undefined>;
+}
+
 interface RunOptions {
   input?: string;
   signal?: AbortSignal;
   timeoutMs?: number;
   /** Returns only so many characters of the output, and reads no more. */
   cutAfter?: number;
+  /** The command reaches the remote without naming it, as one in a partial clone does. */
+  fetches?: boolean;
 }
 
 export class GitError extends Error {
@@ -47,18 +55,40 @@ function endGroup(leader: number | undefined): void {
   }
 }
 
+/** Settings in the environment show in no list of processes, and git writes them to no file. */
+async function credentialVariables(remote: Remote): Promise<Record<string, string>> {
+  const authorization = await remote.authorization();
+  if (!authorization) return {};
+  return {
+    GIT_CONFIG_COUNT: '2',
+    GIT_CONFIG_KEY_0: `http.${remote.url}.extraHeader`,
+    GIT_CONFIG_VALUE_0: `Authorization: ${authorization}`,
+    // After a redirect, git would send the header to the new host as well.
+    GIT_CONFIG_KEY_1: `http.${remote.url}.followRedirects`,
+    GIT_CONFIG_VALUE_1: 'false',
+  };
+}
+
 /** Runs git in a repository that Yardmaster made itself. It never prompts. */
 export class Git {
-  constructor(readonly folder: string) {}
+  /** A command that names the remote's URL gets its credential. */
+  constructor(
+    readonly folder: string,
+    private readonly remote?: Remote,
+  ) {}
 
   /** Returns standard output without its last newline. Throws a GitError unless git exits 0. */
   async run(
     args: string[],
-    { input, signal, timeoutMs, cutAfter }: RunOptions = {},
+    { input, signal, timeoutMs, cutAfter, fetches }: RunOptions = {},
   ): Promise<string> {
+    const { remote } = this;
+    const reachesRemote = remote && (fetches || args.includes(remote.url));
+    const credential = reachesRemote ? await credentialVariables(remote) : {};
     const git = execa('git', [...SETTINGS, ...args], {
       cwd: this.folder,
       env: {
+        ...credential,
         GIT_TERMINAL_PROMPT: '0',
         LC_ALL: 'C',
         GIT_DIR: undefined,

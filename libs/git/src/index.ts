@@ -1,1 +1,1 @@
-export { Git, GitError } from './git.js';
+export { Git, GitError, type Remote } from './git.js';
