@@ -63,3 +63,12 @@ export async function landingOf(git: Git, base: string, head: string): Promise<s
     landing = parent;
   }
 }
+
+/**
+ * Applies to `onto` what changed between `from` and `to`, as a cherry-pick or a revert does. Git
+ * 2.38 cannot be told the merge base, so both sides are first made children of it.
+ */
+export async function mergeFrom(git: Git, from: string, onto: string, to: string) {
+  const child = (commit: string) => git.run(['commit-tree', `${commit}^{tree}`, '-p', from]);
+  return mergeTrees(git, await child(onto), await child(to));
+}
