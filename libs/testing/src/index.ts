@@ -8,3 +8,5 @@ export * from './simulated-runner.js';
 export * from './claude.js';
 export * from './scripted-model.js';
 export * from './bot-api.js';
+export * from './gitea.js';
+export * from './github/index.js';

@@ -1,0 +1,76 @@
+import { merge } from './merging.js';
+import { found, invalid } from './refusal.js';
+import { fullPullView, pageOf, pullView, userView } from './views.js';
+
+const PULLS = '/repos/{owner}/{repo}/pulls';
+const PULL = `${PULLS}/{pull_number}`;
+
+function list({ repository, owner, query: { state = 'open', head, base, sort }, page }) {
+  const pulls = repository.pulls
+    .filter((pull) => state === 'all' || pull.state === state)
+    .filter((pull) => (!head || head === `${owner}:${pull.head}`) && (!base || base === pull.base))
+    .reverse();
+  if (sort === 'updated') pulls.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+  return page(pulls).map((pull) => pullView(repository, pull));
+}
+
+function create({ repository, body, grant, reply }) {
+  const pull = repository.open(body, grant.login);
+  reply(201);
+  return fullPullView(repository, pull);
+}
+
+function update({ repository, pull_number, body }) {
+  const pull = repository.pull(pull_number);
+  if (body.base && (pull.state !== 'open' || !repository.branches.has(body.base))) {
+    throw invalid('PullRequest', `Cannot change the base branch to ${body.base}.`);
+  }
+  if (body.state === 'open' && (pull.mergeCommit || !repository.branches.has(pull.head))) {
+    throw invalid('PullRequest', 'The state cannot be changed.');
+  }
+  const action = { open: 'reopened', closed: 'closed' }[body.state] ?? 'edited';
+  repository.change(pull, action, body);
+  repository.noticePush();
+  return fullPullView(repository, pull);
+}
+
+function mergeNow({ repository, pull_number, body = {}, grant }) {
+  const sha = merge(repository, repository.pull(pull_number), body, grant.login);
+  return { sha, merged: true, message: 'Pull Request successfully merged' };
+}
+
+const reviews = ({ repository, pull_number, page }) =>
+  page(repository.pull(pull_number).reviews).map((review) => ({
+    id: review.id,
+    user: userView(review.author),
+    state: review.state,
+    body: review.body,
+    commit_id: review.commit,
+    submitted_at: review.at,
+    html_url: pageOf(repository, `/pull/${pull_number}#pullrequestreview-${review.id}`),
+  }));
+
+const reviewComments = ({ repository, pull_number, review_id, page }) =>
+  page(
+    found(repository.pull(pull_number).reviews.find(({ id }) => id === Number(review_id))).comments,
+  );
+
+function comment({ repository, issue_number, body, reply }) {
+  const count = (repository.pull(issue_number).comments ??= []).push(body.body);
+  reply(201);
+  return { id: count, body: body.body };
+}
+
+const read = ({ repository, pull_number }) =>
+  fullPullView(repository, repository.pull(pull_number));
+
+export const pullRoutes = [
+  [`GET ${PULLS}`, 'pull_requests=read', list],
+  [`POST ${PULLS}`, 'pull_requests=write', create],
+  [`GET ${PULL}`, 'pull_requests=read', read],
+  [`PATCH ${PULL}`, 'pull_requests=write', update],
+  [`PUT ${PULL}/merge`, 'contents=write', mergeNow],
+  [`GET ${PULL}/reviews`, 'pull_requests=read', reviews],
+  [`GET ${PULL}/reviews/{review_id}/comments`, 'pull_requests=read', reviewComments],
+  ['POST /repos/{owner}/{repo}/issues/{issue_number}/comments', 'pull_requests=write', comment],
+];
