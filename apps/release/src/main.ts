@@ -4,8 +4,10 @@ import { type RunningService, startService } from '#service';
 import { CheckSettingsRow } from './checks/check-settings.entity.js';
 import { CheckConsumer } from './checks/check.consumer.js';
 import { CheckRow } from './checks/check.entity.js';
+import { Forges } from './forges/forges.js';
 import { Mirrors } from './git-forge/mirrors.js';
 import { MergeTrain } from './merge-train/merge-train.js';
+import { TrainController } from './merge-train/train.controller.js';
 import { migrations } from './migrations.js';
 import { ChangeConsumer } from './pull-requests/change.consumer.js';
 import { ChangeRow } from './pull-requests/change.entity.js';
@@ -14,9 +16,12 @@ import { PullRequestRow } from './pull-requests/pull-request.entity.js';
 import { WorkStore } from './pull-requests/work.store.js';
 import { Reconciler } from './reconciler/reconciler.js';
 import { Scheduler } from './reconciler/scheduler.js';
+import { ForgeSettingsService } from './repositories/forge-settings.service.js';
+import { ForgeController } from './repositories/forge.controller.js';
 import { RepositoryController } from './repositories/repository.controller.js';
 import { RepositoryRow } from './repositories/repository.entity.js';
 import { Samples } from './repositories/samples.js';
+import { Webhooks } from './repositories/webhooks.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
 
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
@@ -26,8 +31,10 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
       name: 'release',
       controllers: [
         RepositoryController,
+        ForgeController,
         PullRequestController,
         SavedWorkController,
+        TrainController,
         ChangeConsumer,
         CheckConsumer,
       ],
@@ -36,7 +43,14 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Reconciler,
         MergeTrain,
         WorkStore,
-        { provide: Mirrors, useValue: new Mirrors(join(home, 'release')) },
+        Forges,
+        ForgeSettingsService,
+        Webhooks,
+        {
+          provide: Mirrors,
+          inject: [Forges],
+          useFactory: (forges: Forges) => new Mirrors(join(home, 'release'), forges),
+        },
         // Not among the mirrors, which may be deleted at any time.
         { provide: Samples, useValue: new Samples(join(home, 'samples')) },
       ],

@@ -9,6 +9,12 @@ export const migrations: Migration[] = [
         forge text NOT NULL,
         url text NOT NULL,
         base_branch text NOT NULL,
+        api_url text,
+        sealed_credential bytea,
+        app_id text,
+        sealed_webhook_secret bytea NOT NULL,
+        merge_method text NOT NULL,
+        expected_checks text[] NOT NULL,
         woken boolean NOT NULL DEFAULT false,
         due_time timestamptz
       );
@@ -29,6 +35,8 @@ export const migrations: Migration[] = [
         merge_commit text,
         "order" text NOT NULL,
         tags jsonb NOT NULL,
+        stacked_on text,
+        is_revert boolean NOT NULL DEFAULT false,
         revision integer NOT NULL DEFAULT 0,
         settled_revision integer NOT NULL DEFAULT 0
       );
@@ -52,7 +60,18 @@ export const migrations: Migration[] = [
         refusal text,
         leads_train boolean NOT NULL DEFAULT false,
         merged_commit text,
+        merge_time timestamptz,
+        is_revert boolean NOT NULL DEFAULT false,
         replaced_by integer,
+        notice text,
+        fork text,
+        forge_pull jsonb,
+        forge_text text,
+        forge_checks jsonb NOT NULL DEFAULT '[]',
+        changes_requested jsonb,
+        ready_time timestamptz,
+        read_time timestamptz,
+        asked_time timestamptz,
         PRIMARY KEY (project, number)
       );
       CREATE INDEX ON pull_requests (card, number);

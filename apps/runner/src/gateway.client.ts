@@ -5,6 +5,7 @@ import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Connection, Refusal, type Trust } from '#rpc';
 
@@ -24,6 +25,7 @@ export function openGateway({ url, ...trust }: Server, credential?: string) {
     secrets: connection.client(SecretServiceDefinition),
     transcripts: connection.client(TranscriptServiceDefinition),
     repositories: connection.client(RepositoryServiceDefinition),
+    forges: connection.client(ForgeServiceDefinition),
     rounds: connection.client(RoundServiceDefinition),
     tools: connection.client(ToolServiceDefinition),
     close: () => connection.close(),

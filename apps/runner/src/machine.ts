@@ -5,6 +5,7 @@ import type { Gateway } from './gateway.client.js';
 import type { Programs } from './programs/programs.js';
 import type { RunnerSettings } from './runner.settings.js';
 import type { Sandbox } from './sandbox/sandbox.js';
+import type { GitCredentials } from './worktrees/git.credentials.js';
 import type { Worktrees } from './worktrees/worktrees.js';
 
 /** Paths of the outside programs that a runner needs. */
@@ -22,5 +23,6 @@ export interface Machine {
   programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
+  credentials: GitCredentials;
   logger: Logger;
 }

@@ -16,6 +16,7 @@ import { Programs } from './programs/programs.js';
 import type { RunnerSettings } from './runner.settings.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { readSettings } from './settings.file.js';
+import { GitCredentials } from './worktrees/git.credentials.js';
 import { Worktrees } from './worktrees/worktrees.js';
 
 const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
@@ -86,14 +87,17 @@ async function launch(
     options.home,
     ...(options.hide ?? []),
   ]);
+  const gateway = openGateway(options.server, options.credential);
+  const credentials = new GitCredentials(gateway, stopping.signal);
   const machine: Machine = {
     settings,
     folder,
     sandbox,
     programs: new Programs(settings.programs),
-    gateway: openGateway(options.server, options.credential),
+    gateway,
+    credentials,
     holders: new HolderPool(folder, options.programs.tmux),
-    worktrees: new Worktrees(folder, sandbox, stopping.signal),
+    worktrees: new Worktrees(folder, sandbox, credentials, stopping.signal),
     logger: createLogger('runner'),
   };
   let draining = false;

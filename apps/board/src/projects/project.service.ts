@@ -84,7 +84,8 @@ export class ProjectService {
         );
       }
       // The row holds the key meanwhile, and goes again if the repository is refused.
-      await this.repositories.connectRepository({ project: key, url: request.repository });
+      const { repository: url, forge } = request;
+      await this.repositories.connectRepository({ project: key, url, forge });
       return this.board.changeIn(tx, key, async (board) => {
         await board.saveProject();
         return board.project.toMessage();

@@ -1,6 +1,11 @@
-import { DoorServiceDefinition, type GrpcAddress } from '#contracts/gateway/v1/door';
+import {
+  DoorServiceDefinition,
+  type GetWebhookAddressRequest,
+  type GrpcAddress,
+} from '#contracts/gateway/v1/door';
 import { Allow, type Handlers, Serves } from '#service';
 import { DoorSettings } from './door.settings.js';
+import { webhookPath } from './webhook.route.js';
 
 @Serves(DoorServiceDefinition)
 export class DoorController implements Handlers<DoorServiceDefinition> {
@@ -9,5 +14,10 @@ export class DoorController implements Handlers<DoorServiceDefinition> {
   @Allow({ person: true, key: true })
   getGrpcAddress(): Promise<GrpcAddress> {
     return Promise.resolve(this.settings.publicGrpc);
+  }
+
+  @Allow({ person: 'owner', key: 'owner' })
+  getWebhookAddress({ project }: GetWebhookAddressRequest) {
+    return Promise.resolve({ url: this.settings.publicUrl.origin + webhookPath(project) });
   }
 }

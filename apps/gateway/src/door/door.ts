@@ -3,6 +3,7 @@ import {
   Injectable,
   type OnApplicationBootstrap,
 } from '@nestjs/common';
+import { Peers } from '#service';
 import { readApi } from './api.js';
 import { DoorSettings } from './door.settings.js';
 import { Forwarder } from './forwarder.js';
@@ -21,9 +22,10 @@ export class Door implements OnApplicationBootstrap, BeforeApplicationShutdown {
     private readonly settings: DoorSettings,
     private readonly ticker: LeaseTicker,
     forwarder: Forwarder,
+    peers: Peers,
   ) {
     const api = readApi();
-    this.http = httpListener(api, forwarder, settings);
+    this.http = httpListener(api, forwarder, peers, settings);
     this.grpc = grpcListener(api, forwarder, settings.certificate);
   }
 

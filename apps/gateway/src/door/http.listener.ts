@@ -4,12 +4,14 @@ import helmet from 'helmet';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { packagePath } from '#installation';
+import type { Peers } from '#service';
 import { connectHandler } from './connect.handler.js';
 import type { DoorSettings } from './door.settings.js';
 import type { Forwarder } from './forwarder.js';
 import { Listener } from './listener.js';
 import { knownHostsOnly, ownPagesOnly } from './site.guard.js';
 import { webRoutes } from './web.routes.js';
+import { webhookRoute } from './webhook.route.js';
 
 /**
  * The web app and the Connect API. It sets no cookie: a cookie for 127.0.0.1 would go to every
@@ -18,10 +20,12 @@ import { webRoutes } from './web.routes.js';
 export function httpListener(
   api: DescMethod[],
   forwarder: Forwarder,
+  peers: Peers,
   { publicUrl, certificate }: DoorSettings,
 ): Listener {
   const app = express()
     .use(securityHeaders(publicUrl), knownHostsOnly(publicUrl))
+    .use(webhookRoute(peers))
     .post(/.*/, ownPagesOnly(publicUrl), connectHandler(api, forwarder))
     .use(webRoutes(packagePath('dist/web')));
   return new Listener(certificate ? createTlsServer(certificate, app) : createServer(app));

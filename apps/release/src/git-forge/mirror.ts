@@ -1,6 +1,6 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Git } from '#git';
+import { Git, type Remote } from '#git';
 import { ANSWER_WITHIN_MS, listRemote } from './remote.refs.js';
 
 /** Were the mirror deleted under it, git would otherwise look for a repository further up. */
@@ -13,12 +13,14 @@ class BareGit extends Git {
 /** A bare copy of the branches that matter. It holds nothing that cannot be fetched again. */
 export class Mirror {
   readonly git: Git;
+  readonly url: string;
 
   constructor(
     folder: string,
-    readonly url: string,
+    private readonly remote: Remote,
   ) {
-    this.git = new BareGit(folder);
+    this.git = new BareGit(folder, remote);
+    this.url = remote.url;
   }
 
   /**
@@ -64,7 +66,7 @@ export class Mirror {
   /** The commits of the repository's refs that match. This needs neither the copy nor the lock. */
   async listRefs(pattern: string): Promise<Map<string, string>> {
     const args = ['ls-remote', '--refs', '--', this.url, pattern];
-    const listed = await new Git('/').run(args, { timeoutMs: ANSWER_WITHIN_MS });
+    const listed = await new Git('/', this.remote).run(args, { timeoutMs: ANSWER_WITHIN_MS });
     const lines = [...listed.matchAll(/^(\w+)\t(.+)$/gm)];
     return new Map(lines.map(([, commit = '', ref = '']) => [ref, commit]));
   }

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '#database';
+import { type Forges, remoteOf } from '../forges/forges.js';
+import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { Mirror } from './mirror.js';
 
 /** The lock that whoever writes to a project's mirror or pull requests holds. */
@@ -22,9 +24,14 @@ export async function whenUnlocked(
 }
 
 export class Mirrors {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly forges: Forges,
+  ) {}
 
-  of({ project, url }: { project: string; url: string }): Mirror {
-    return new Mirror(join(this.folder, `${encodeURIComponent(project)}.git`), url);
+  /** A command of the mirror's that reaches the repository may also throw a ForgeError. */
+  of(repository: RepositoryRow): Mirror {
+    const remote = remoteOf(repository.url, () => this.forges.of(repository));
+    return new Mirror(join(this.folder, `${encodeURIComponent(repository.project)}.git`), remote);
   }
 }

@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { Git, GitError } from '#git';
+import { Git, GitError, type Remote } from '#git';
 import { badRepository, locate } from './location.js';
 import { listRemote, type RemoteRefs } from './remote.refs.js';
 
@@ -11,9 +11,9 @@ export interface FoundRepository {
 }
 
 /** Makes sure that a path or URL is a repository with a commit, and finds its default branch. */
-export async function findRepository(typed: string): Promise<FoundRepository> {
+export async function findRepository(typed: string, remote?: Remote): Promise<FoundRepository> {
   const { url, isCheckout } = await locate(typed);
-  const refs = await listRemote(new Git(tmpdir()), url).catch(refuseUnreachable(url));
+  const refs = await listRemote(new Git(tmpdir(), remote), url).catch(refuseUnreachable(url));
   if (refs.branches.size === 0) {
     throw badRepository(`${url} has no commit on any branch yet; make a first commit there.`);
   }

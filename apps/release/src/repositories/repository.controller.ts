@@ -4,41 +4,35 @@ import type {
   InspectRepositoryRequest,
 } from '#contracts/release/v1/repository';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { Database } from '#database';
-import { Allow, type Handlers, noSuchProject, Serves, servicesOnly } from '#service';
+import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { readFiles } from '../git-forge/file.reader.js';
-import { findRepository } from '../git-forge/repository.finder.js';
 import { suggestCommands, TELLING_FILES } from './command.suggestions.js';
-import { RepositoryRow } from './repository.entity.js';
+import { ForgeSettingsService } from './forge-settings.service.js';
+import { tryNewForge } from './forge.trial.js';
 import { Samples } from './samples.js';
 
 @Serves(RepositoryServiceDefinition)
 export class RepositoryController implements Handlers<RepositoryServiceDefinition> {
   constructor(
-    private readonly database: Database,
+    private readonly settings: ForgeSettingsService,
     private readonly samples: Samples,
   ) {}
 
-  /** The board's transaction may roll back after this call, so a repeat replaces the row. */
   @Allow(servicesOnly)
-  async connectRepository({ project, url }: ConnectRepositoryRequest) {
-    const repository: RepositoryRow = { project, forge: 'git', ...(await findRepository(url)) };
-    await this.database.manager.upsert(RepositoryRow, repository, ['project']);
-    return repository;
+  connectRepository(request: ConnectRepositoryRequest) {
+    return this.settings.connect(request);
   }
 
   @Allow({ person: 'member', key: 'member', runner: true })
-  async getRepository({ project }: GetRepositoryRequest) {
-    const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
-    if (!repository) throw noSuchProject(project);
-    return repository;
+  getRepository({ project }: GetRepositoryRequest) {
+    return this.settings.find(project);
   }
 
   @Allow({ person: 'admin' })
-  async inspectRepository({ url }: InspectRepositoryRequest) {
-    const found = await findRepository(url);
-    const texts = await readFiles(found, TELLING_FILES);
-    return { baseBranch: found.baseBranch, ...suggestCommands(texts) };
+  async inspectRepository({ url, forge }: InspectRepositoryRequest) {
+    const { remote, baseBranch } = await tryNewForge(url, forge);
+    const texts = await readFiles(remote, baseBranch, TELLING_FILES);
+    return { baseBranch, ...suggestCommands(texts) };
   }
 
   @Allow(servicesOnly)

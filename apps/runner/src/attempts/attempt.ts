@@ -58,9 +58,9 @@ export class Attempt {
     const { job, assignment } = this.folder;
     const attributes = { 'yardmaster.card': job.card, 'yardmaster.job': job.id };
     await inSpan('runner.attempt', { parent: assignment.traceparent, attributes }, async () => {
-      const conclusion =
-        this.folder.conclusion.read() ??
-        (await this.machine.worktrees.inTurn(job, () => this.conclude()));
+      const { credentials, worktrees } = this.machine;
+      const conclude = () => credentials.during(this.folder.id, job.project, () => this.conclude());
+      const conclusion = this.folder.conclusion.read() ?? (await worktrees.inTurn(job, conclude));
       await this.close(conclusion);
     }).catch((err: unknown) => {
       if (!this.orders.left.aborted)

@@ -20,7 +20,6 @@ export interface Heads {
  * that. Worktrees borrow its objects, so nothing is ever pruned, and a commit needs no ref to stay.
  */
 export class Mirror {
-  private readonly git: Git;
   private readonly fetches = pLimit(1);
   private readonly pushes = pLimit(PUSHES_AT_ONCE);
   private nextFetch?: Promise<Map<string, string>>;
@@ -29,9 +28,20 @@ export class Mirror {
   constructor(
     readonly path: string,
     public repository: Repository,
+    private readonly authorization: (url: string) => Promise<string | undefined>,
     private readonly signal: AbortSignal,
-  ) {
-    this.git = new Git(path);
+  ) {}
+
+  private get git(): Git {
+    const { url, forge } = this.repository;
+    const remote = { url, authorization: () => this.authorization(url) };
+    return new Git(this.path, forge === 'git' ? undefined : remote);
+  }
+
+  private get remedy(): string {
+    return this.repository.forge === 'git'
+      ? 'give its user access to that repository'
+      : "check that it can reach the forge, and the credential in the project's settings";
   }
 
   /** The branches as they are now. All who ask during one fetch share the next. */
@@ -127,7 +137,7 @@ export class Mirror {
       throw new Refusal(
         'ABORTED',
         'FETCH_FAILED',
-        `The runner could not fetch ${this.repository.url} (${(error as Error).message}); give its user access to that repository, then run the card again.`,
+        `The runner could not fetch ${this.repository.url} (${(error as Error).message}); ${this.remedy}, then run the card again.`,
       );
     }
     const format = '--format=%(refname:strip=2) %(objectname)';

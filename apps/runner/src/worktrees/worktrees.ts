@@ -3,6 +3,7 @@ import type { Repository } from '#contracts/release/v1/repository';
 import type { RunnerFolder } from '../disk/runner.folder.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { Checkout } from './checkout.js';
+import type { GitCredentials } from './git.credentials.js';
 import { Mirror } from './mirror.js';
 import { Worktree } from './worktree.js';
 
@@ -20,6 +21,7 @@ export class Worktrees {
   constructor(
     private readonly folder: RunnerFolder,
     private readonly sandbox: Sandbox,
+    private readonly credentials: GitCredentials,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -46,8 +48,10 @@ export class Worktrees {
   }
 
   private mirror(project: string, repository: Repository): Mirror {
+    const authorization = (url: string) => this.credentials.authorization(project, url);
     const mirror =
-      this.mirrors.get(project) ?? new Mirror(this.folder.mirror(project), repository, this.signal);
+      this.mirrors.get(project) ??
+      new Mirror(this.folder.mirror(project), repository, authorization, this.signal);
     mirror.repository = repository;
     this.mirrors.set(project, mirror);
     return mirror;

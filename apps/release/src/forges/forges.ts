@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { randomBytes } from 'node:crypto';
+import type { Remote } from '#git';
+import { Cipher } from '#identity';
+import type { RepositoryRow } from '../repositories/repository.entity.js';
+import { type Forge, ForgeError, type ForgeSettings } from './forge.js';
+import { GitForge } from './git.forge.js';
+
+export function makeForge(settings: ForgeSettings): Forge {
+  switch (settings.kind) {
+    default:
+      return new GitForge(settings);
+  }
+}
+
+/** The way for git to a forge's repository. */
+export function remoteOf(url: string, forge: () => Forge): Remote {
+  return { url, authorization: async () => (await forge().gitAccess()).authorization };
+}
+
+/** Makes each project's forge from its row, and is the only one to seal and open its secrets. */
+@Injectable()
+export class Forges {
+  private readonly made = new Map<string, { from: string; forge: Forge }>();
+
+  constructor(private readonly cipher: Cipher) {}
+
+  /** The same one until the settings change, since a forge remembers tokens, ETags and limits. */
+  of(row: RepositoryRow): Forge {
+    const { forge: kind, url, apiUrl, sealedCredential, mergeMethod, expectedChecks } = row;
+    const sealed = sealedCredential?.toString('base64');
+    const from = JSON.stringify([kind, url, apiUrl, sealed, mergeMethod, expectedChecks]);
+    const earlier = this.made.get(row.project);
+    if (earlier?.from === from) return earlier.forge;
+    const credential = this.credentialOf(row);
+    const settings = { kind, url, apiUrl: apiUrl ?? undefined, mergeMethod, expectedChecks };
+    const forge = makeForge({ ...settings, credential });
+    this.made.set(row.project, { from, forge });
+    return forge;
+  }
+
+  credentialOf({ project, sealedCredential }: RepositoryRow): ForgeSettings['credential'] {
+    if (!sealedCredential) return undefined;
+    const text = this.open(sealedCredential, 'credential', project);
+    return JSON.parse(text) as ForgeSettings['credential'];
+  }
+
+  sealCredential(project: string, credential: ForgeSettings['credential']) {
+    const place = `forge credential ${project}`;
+    return {
+      sealedCredential: credential ? this.cipher.encrypt(JSON.stringify(credential), place) : null,
+      appId: credential && 'appId' in credential ? credential.appId : null,
+    };
+  }
+
+  webhookSecretOf({ project, sealedWebhookSecret }: RepositoryRow): string {
+    return this.open(sealedWebhookSecret, 'webhook secret', project);
+  }
+
+  sealNewWebhookSecret(project: string): Buffer {
+    return this.cipher.encrypt(randomBytes(32).toString('hex'), `forge webhook secret ${project}`);
+  }
+
+  private open(sealed: Buffer, what: 'credential' | 'webhook secret', project: string): string {
+    try {
+      return this.cipher.decrypt(sealed, `forge ${what} ${project}`);
+    } catch {
+      const sentence = `The forge's ${what} cannot be decrypted with the server's encryption key; restore the key that it was set under, or replace it with \`yardmaster forge set ${project}\`.`;
+      throw new ForgeError('credential', sentence);
+    }
+  }
+}

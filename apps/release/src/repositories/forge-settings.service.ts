@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  ForgeSettings as Message,
+  type UpdateForgeSettingsRequest,
+} from '#contracts/release/v1/forge';
+import type { ConnectRepositoryRequest } from '#contracts/release/v1/repository';
+import { Database } from '#database';
+import type { Caller } from '#identity';
+import { Refusal } from '#rpc';
+import { noSuchProject } from '#service';
+import type { ForgeSettings } from '../forges/forge.js';
+import { Forges } from '../forges/forges.js';
+import { locate } from '../git-forge/location.js';
+import { Scheduler } from '../reconciler/scheduler.js';
+import { badCredential, hostsOf, readCredential, readSettings } from './forge-settings.rules.js';
+import { tryForge, tryNewForge } from './forge.trial.js';
+import { RepositoryRow } from './repository.entity.js';
+
+const FIELDS = ['kind', 'url', 'apiUrl', 'mergeMethod', 'expectedChecks'] as const;
+/** Together they say which hosts the server calls, and which repository a credential opens. */
+const PLACE = ['kind', 'url', 'apiUrl'] as const;
+
+export function messageOf(row: RepositoryRow): Message {
+  const { forge: kind, url, baseBranch, mergeMethod, expectedChecks } = row;
+  const credentialKind = row.appId ? 'app' : row.sealedCredential ? 'token' : 'none';
+  const [apiUrl, appId] = [row.apiUrl ?? '', row.appId ?? ''];
+  return { kind, url, apiUrl, baseBranch, mergeMethod, expectedChecks, credentialKind, appId };
+}
+
+/** Stores a project's forge settings, and only ones that have just worked. */
+@Injectable()
+export class ForgeSettingsService {
+  constructor(
+    private readonly database: Database,
+    private readonly forges: Forges,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  async find(project: string): Promise<RepositoryRow> {
+    const row = await this.database.manager.findOneBy(RepositoryRow, { project });
+    if (!row) throw noSuchProject(project);
+    return row;
+  }
+
+  /** The board's transaction may roll back after this call, so a repeat replaces the row. */
+  async connect({ project, url, forge }: ConnectRepositoryRequest): Promise<RepositoryRow> {
+    const { settings, baseBranch } = await tryNewForge(url, forge);
+    const sealedWebhookSecret = this.forges.sealNewWebhookSecret(project);
+    const row = { ...this.columnsOf(project, settings), project, baseBranch, sealedWebhookSecret };
+    await this.database.manager.upsert(RepositoryRow, row, ['project']);
+    return row;
+  }
+
+  async update(request: UpdateForgeSettingsRequest, caller: Caller): Promise<RepositoryRow> {
+    const { project } = request;
+    const row = await this.find(project);
+    const before = messageOf(row);
+    const typed = { ...before, ...changesOf(request) };
+    const moves = PLACE.some((field) => typed[field] !== before[field]);
+    if (moves && !(caller.kind === 'person' && caller.admin)) {
+      const sentence = 'Only an admin changes the forge, its URL or its API URL; ask one.';
+      throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
+    }
+    if (moves) typed.url = (await locate(typed.url)).url;
+
+    const given = readCredential(request.credential);
+    const leavesForge = typed.kind === 'git' && before.kind !== 'git';
+    if (leavesForge) Object.assign(typed, { apiUrl: '', expectedChecks: [] });
+    const credential = given ?? (leavesForge ? undefined : this.forges.credentialOf(row));
+    const settings = readSettings(typed, credential);
+    const newHost = hostsOf(settings).find((host) => !hostsOf(row).includes(host));
+    if (newHost && credential && !given) {
+      throw badCredential(`The stored credential is not for ${newHost}; give one that is.`);
+    }
+    const { baseBranch } = await tryForge(settings);
+    const columns = { ...this.columnsOf(project, settings), ...(moves && { baseBranch }) };
+    await this.save(row, columns);
+    return { ...row, ...columns };
+  }
+
+  async renewWebhookSecret(project: string): Promise<RepositoryRow> {
+    const sealedWebhookSecret = this.forges.sealNewWebhookSecret(project);
+    await this.database.manager.update(RepositoryRow, { project }, { sealedWebhookSecret });
+    return this.find(project);
+  }
+
+  /** The trial takes a while, and what it tried must not be mixed with somebody else's change. */
+  private save(read: RepositoryRow, columns: Partial<RepositoryRow>): Promise<void> {
+    const { project } = read;
+    return this.database.transaction(async (tx) => {
+      const lock = { mode: 'pessimistic_write' } as const;
+      const now = await tx.findOneOrFail(RepositoryRow, { where: { project }, lock });
+      if (!isDeepStrictEqual(now, read)) {
+        const sentence = 'Somebody has changed these settings meanwhile; look, and try again.';
+        throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
+      }
+      await tx.update(RepositoryRow, { project }, columns);
+      await this.scheduler.wake(tx, { project });
+    });
+  }
+
+  private columnsOf(project: string, settings: ForgeSettings) {
+    const { kind: forge, url, apiUrl = null, mergeMethod, expectedChecks, credential } = settings;
+    const sealed = this.forges.sealCredential(project, credential);
+    return { forge, url, apiUrl, mergeMethod, expectedChecks, ...sealed };
+  }
+}
+
+function changesOf({ settings = Message.create(), updateMask = [] }: UpdateForgeSettingsRequest) {
+  const changes = updateMask.map((path) => {
+    const name = path.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    const field = FIELDS.find((each) => each === name);
+    if (field) return [field, settings[field]] as const;
+    const sentence = `"${path}" cannot be changed; the mask takes ${FIELDS.join(', ')}.`;
+    throw new Refusal('INVALID_ARGUMENT', 'UPDATE_MASK', sentence);
+  });
+  return Object.fromEntries(changes) as Partial<Message>;
+}
