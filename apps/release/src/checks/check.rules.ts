@@ -35,7 +35,7 @@ export function planChecks(work: Work, settings: CheckSettingsRow | null, firstP
 }
 
 /** Why the head's check could not be run, until a later one gets as far as running. */
-export function checkProblem({ pull, checks }: Omit<Work, 'change'>): string | undefined {
+export function checkProblem({ pull, checks }: Pick<Work, 'pull' | 'checks'>): string | undefined {
   if (pull.state !== 'open' || pull.checksState !== 'pending') return undefined;
   const latest = checks.find(({ commit, state }) => commit === pull.head && state !== 'queued');
   return latest?.problem ?? undefined;

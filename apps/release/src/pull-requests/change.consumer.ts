@@ -13,10 +13,10 @@ export class ChangeConsumer {
 
   @Consumes(topics.change)
   onChange(event: Snapshot<Change>) {
-    const { commit = null, mergeCommit = null, ...change } = event.message;
+    const { commit = null, mergeCommit = null, stackedOn = null, ...change } = event.message;
     return this.inbox.apply(event, async (tx) => {
-      await tx.upsert(ChangeRow, { ...change, commit, mergeCommit }, ['card']);
-      await this.scheduler.wake(tx, change);
+      await tx.upsert(ChangeRow, { ...change, commit, mergeCommit, stackedOn }, ['card']);
+      await this.scheduler.wake(tx, { project: change.project, card: change.card });
     });
   }
 }

@@ -13,6 +13,9 @@ export class ChangeRow {
   @Column('text', { nullable: true }) mergeCommit!: string | null;
   @Column('text') order!: string;
   @Column('jsonb') tags!: RequiredTag[];
+  @Column('text', { nullable: true }) stackedOn!: string | null;
+  /** It comes from a bad release, and the board knows nothing of it. */
+  @Column('boolean', { default: false }) isRevert!: boolean;
   /** Rises with every event about the card or its checks. */
   @Column('integer') revision!: number;
   /** The revision that the published facts take into account. */

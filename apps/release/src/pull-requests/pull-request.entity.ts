@@ -1,14 +1,25 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { ForgeCheck, ForgePull, ForgeReview } from '../forges/forge.js';
 
 export type ChecksState = 'pending' | 'passed' | 'failed' | 'none';
 
-/** Written only by the project's reconciler. */
+export interface ReadCheck extends ForgeCheck {
+  outputTail: string;
+  /** It is expected, and the forge has not reported it. */
+  missing?: boolean;
+}
+
+/**
+ * Written only by the project's reconciler. A merged one that is no revert is the record that its
+ * card landed, at `mergedCommit` and `mergeTime`; its change runs from `mergeBase` to `head`.
+ */
 @Entity('pull_requests')
 export class PullRequestRow {
   @PrimaryColumn('text') project!: string;
   @PrimaryColumn('integer') number!: number;
   @Column('text') card!: string;
   @Column('text') branch!: string;
+  /** The project's base branch or, in a stack, the branch of the card below. */
   @Column('text') baseBranch!: string;
   @Column('text') state!: 'draft' | 'open' | 'merged' | 'closed';
   @Column('text') head!: string;
@@ -26,7 +37,27 @@ export class PullRequestRow {
   @Column('text', { nullable: true }) refusal!: string | null;
   @Column('boolean') leadsTrain!: boolean;
   @Column('text', { nullable: true }) mergedCommit!: string | null;
+  @Column('timestamptz', { nullable: true }) mergeTime!: Date | null;
+  @Column('boolean', { default: false }) isRevert!: boolean;
   @Column('integer', { nullable: true }) replacedBy!: number | null;
+  /** That somebody rewrote the branch, until the new head has been judged. */
+  @Column('text', { nullable: true }) notice!: string | null;
+  /** Where it left a card below that has merged as other commits, until it takes those in. */
+  @Column('text', { nullable: true }) fork!: string | null;
+  /** Its counterpart on a hosted forge, as last seen. */
+  @Column('jsonb', { nullable: true }) forgePull!: ForgePull | null;
+  /** The title and description last sent there. People's edits stand until these change. */
+  @Column('text', { nullable: true }) forgeText!: string | null;
+  /** The forge's checks of the head. */
+  @Column('jsonb', { default: [] }) forgeChecks!: ReadCheck[];
+  /** With the judged commit at the time when it was first seen. */
+  @Column('jsonb', { nullable: true }) changesRequested!: (ForgeReview & { commit: string }) | null;
+  /** Since when the forge has had this head out of draft, and so could have checked it. */
+  @Column('timestamptz', { nullable: true }) readyTime!: Date | null;
+  /** When the forge was last asked about this head in particular. */
+  @Column('timestamptz', { nullable: true }) readTime!: Date | null;
+  /** Since when the forge has been asked to merge this head. */
+  @Column('timestamptz', { nullable: true }) askedTime!: Date | null;
 }
 
 export const isLive = ({ state }: PullRequestRow) => state === 'draft' || state === 'open';

@@ -17,6 +17,12 @@ const LONGEST_TICK_MS = 1000;
 
 const DUE = '(woken OR due_time <= now())';
 
+interface News {
+  project: string;
+  card?: string;
+  commit?: string;
+}
+
 /**
  * Runs each project's reconciler when it is woken or due, side by side and on any replica. Both
  * marks are in the database, so a wake-up outlives a crash and reaches whoever holds the lock.
@@ -37,8 +43,18 @@ export class Scheduler implements OnApplicationBootstrap, BeforeApplicationShutd
     });
   }
 
-  /** Notes, in the transaction that records it, that there is news of a project or of one card. */
-  async wake(tx: Transaction, { project, card }: { project: string; card?: string }) {
+  /**
+   * Notes, in the transaction that records it, that there is news of a project, of one card, or of
+   * one commit's checks on the forge.
+   */
+  async wake(tx: Transaction, { project, card, commit }: News) {
+    if (commit) {
+      await tx.query(
+        `UPDATE changes SET revision = revision + 1 WHERE card IN
+           (SELECT card FROM pull_requests WHERE project = $1 AND head = $2 AND state = 'open')`,
+        [project, commit],
+      );
+    }
     if (card) await tx.increment(ChangeRow, { card }, 'revision', 1);
     await tx.query('UPDATE repositories SET woken = true WHERE project = $1', [project]);
     tx.afterCommit(this.loop.wake);

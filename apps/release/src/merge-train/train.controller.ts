@@ -1,0 +1,56 @@
+import {
+  type GetTrainRequest,
+  type TrainEntry,
+  TrainServiceDefinition,
+} from '#contracts/release/v1/train';
+import { Database } from '#database';
+import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
+import type { Work } from '../pull-requests/work.js';
+import { WorkStore } from '../pull-requests/work.store.js';
+import { RepositoryRow } from '../repositories/repository.entity.js';
+import { hindrance, holdsTrain, lineUp, type Wait } from './train.order.js';
+
+@Serves(TrainServiceDefinition)
+export class TrainController implements Handlers<TrainServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly store: WorkStore,
+  ) {}
+
+  @Allow(readers)
+  async getTrain({ project }: GetTrainRequest) {
+    const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
+    if (!repository) throw noSuchProject(project);
+    const { cards } = await this.store.load(project);
+    const aboard: TrainEntry[] = [];
+    const out: TrainEntry[] = [];
+    for (const work of lineUp(cards.flatMap((card) => card.work ?? []))) {
+      const { refusal } = work.pull;
+      const stop =
+        hindrance(work, repository.baseBranch) ??
+        (refusal ? { reason: 'problem', message: refusal } : undefined);
+      if (stop && !holdsTrain(work) && !work.pull.leadsTrain) out.push(entryOf(work, stop));
+      else aboard.push(entryOf(work, stop ?? waitOf(work, aboard.at(-1)), aboard.length + 1));
+    }
+    return { entries: [...aboard, ...out] };
+  }
+}
+
+function entryOf({ change, pull }: Work, wait: Wait, place?: number): TrainEntry {
+  const card = change.isRevert ? undefined : change.card;
+  const { number: pullRequest, head, forgePull } = pull;
+  return { card, title: change.title, pullRequest, url: forgePull?.url, head, place, ...wait };
+}
+
+function waitOf({ pull }: Work, ahead?: TrainEntry): Wait {
+  if (ahead) {
+    return { reason: 'turn', message: `It waits for its turn, after ${ahead.card ?? 'a revert'}.` };
+  }
+  if (pull.mergeBase !== pull.baseCommit) {
+    return { reason: 'update', message: `It is being brought up to date with ${pull.baseBranch}.` };
+  }
+  if (pull.checksState === 'pending') {
+    return { reason: 'checks', message: `It waits for the checks of ${pull.head.slice(0, 7)}.` };
+  }
+  return { reason: 'merge', message: `It is being merged into ${pull.baseBranch}.` };
+}

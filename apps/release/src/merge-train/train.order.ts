@@ -1,0 +1,47 @@
+import { checkProblem } from '../checks/check.rules.js';
+import type { Work } from '../pull-requests/work.js';
+import { revertProblem } from './revert.js';
+
+export interface Wait {
+  reason: string;
+  message: string;
+}
+
+/** Those that are to merge: reverts, then the one whose turn has begun, then the board's order. */
+export function lineUp(works: Work[]): Work[] {
+  return works
+    .filter(({ change, pull }) => pull.state === 'open' && (change.isRevert || change.mergeCommit))
+    .sort(
+      (one, other) =>
+        Number(other.change.isRevert) - Number(one.change.isRevert) ||
+        Number(other.pull.leadsTrain) - Number(one.pull.leadsTrain) ||
+        Buffer.compare(Buffer.from(one.change.order), Buffer.from(other.change.order)) ||
+        one.pull.number - other.pull.number,
+    );
+}
+
+/** Why one that is lined up cannot take a turn. */
+export function hindrance(work: Work, baseBranch: string): Wait | undefined {
+  const { change, pull } = work;
+  const problem =
+    pull.obstacle ?? checkProblem(work) ?? (change.isRevert ? revertProblem(pull) : undefined);
+  if (problem) return { reason: 'problem', message: problem };
+  if (!change.isRevert && change.mergeCommit !== pull.judgedCommit) {
+    return { reason: 'judgement', message: 'It has a new commit, which must be judged first.' };
+  }
+  if (pull.baseBranch !== baseBranch) {
+    const message = `It is stacked on ${change.stackedOn ?? pull.baseBranch}, which must merge first.`;
+    return { reason: 'stack', message };
+  }
+  if (pull.conflicts.length > 0) {
+    return { reason: 'conflict', message: `It conflicts with ${baseBranch}, and needs a fix.` };
+  }
+  if (pull.checksState === 'failed') {
+    return { reason: 'failed', message: 'A check failed, and it needs a fix.' };
+  }
+  return undefined;
+}
+
+/** What lands after a bad release would be built on it. Closing the revert lets the train go on. */
+export const holdsTrain = ({ change, pull }: Work) =>
+  change.isRevert && pull.forgePull?.state !== 'closed';
