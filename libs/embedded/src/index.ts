@@ -1,6 +1,13 @@
 export type { ProgramName } from './catalogue.js';
 export { prepareNats } from './nats.js';
+export { accountFor } from './postgres.account.js';
 export { preparePostgres } from './postgres.js';
-export { ensureProgram, findProgram, installCommand, type Program } from './programs.js';
+export {
+  cacheFolder,
+  ensureProgram,
+  findProgram,
+  installCommand,
+  type Program,
+} from './programs.js';
 export type { RunningServer, Server, ServerOptions } from './server.js';
 export type { Exit } from './spawn.js';

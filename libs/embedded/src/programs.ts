@@ -81,7 +81,7 @@ function cachedCopy(name: ProgramName): Required<Program> {
   return { path: join(folder, 'bin', name), cacheFolder: folder };
 }
 
-function cacheFolder(): string {
+export function cacheFolder(): string {
   if (process.env.YARDMASTER_CACHE) return resolve(process.env.YARDMASTER_CACHE);
   // Root runs Postgres as another user, who could not read a program in root's home folder.
   if (process.getuid?.() === 0 && process.platform === 'linux') return '/var/cache/yardmaster';
