@@ -37,7 +37,7 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
       const work = all.get(runner) ?? { runner, rounds: 0, checks: 0, jobs: [] };
       all.set(runner, work);
       if (job.kind === 'round') work.rounds += 1;
-      if (job.kind === 'check') work.checks += 1;
+      if (job.kind === 'check' || job.kind === 'deploy') work.checks += 1;
       if (!known || known.includes(job.project)) work.jobs.push(job);
     }
     return { runners: [...all.values()] };

@@ -8,7 +8,7 @@ import type { Executables } from './machine.js';
 
 export interface AgentAtWork {
   card: string;
-  /** The kind of round, or "check". */
+  /** The kind of round, "check", or a release's step. */
   kind: string;
   /** Its tmux session. */
   session: string;
@@ -65,9 +65,9 @@ async function findHolders(folder: RunnerFolder) {
   for (const attempt of AttemptFolder.list(folder)) {
     const holder = await HolderClient.dial(attempt.socket);
     if (!holder) continue;
-    const { card, round } = attempt.job;
+    const { card, round, deploy } = attempt.job;
     const session = sessionName(card, attempt.id);
-    found.push({ holder, agent: { card, kind: round?.kind ?? 'check', session } });
+    found.push({ holder, agent: { card, kind: round?.kind ?? deploy?.step ?? 'check', session } });
   }
   return found;
 }

@@ -18,7 +18,11 @@ export function addCommands(program: Command): void {
   group
     .command('set <key> <name>')
     .description('add or replace a secret, with the value on standard input')
-    .option('--for <job>', 'work, read, review or check: who gets it (repeatable)', repeated)
+    .option(
+      '--for <job>',
+      'work, read, review, check or deploy: who gets it (repeatable)',
+      repeated,
+    )
     .option('--file <path>', 'read the value from this file')
     .action(async (project: string, name: string, options: { for?: string[]; file?: string }) => {
       const value = await readValue(options.file ?? '-');

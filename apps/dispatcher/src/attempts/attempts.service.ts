@@ -115,6 +115,10 @@ function afterLimit(job: JobRow): JobChange {
 
 function afterLoss(job: JobRow): JobChange {
   if (job.stop) return ended({ result: Result.STOPPED });
+  if (job.spec.deploy) {
+    const summary = 'Its runner lost the job, which may have done all of its work, some or none.';
+    return ended({ result: Result.FAILED, summary });
+  }
   const attempts = job.attempts - job.limitedAttempts;
   if (attempts >= MOST_ATTEMPTS) {
     const summary = `The job lost its runner ${attempts} times; check the runners' logs, memory and network, then run it again.`;

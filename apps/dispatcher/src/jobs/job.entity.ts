@@ -3,7 +3,8 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Job, Outcome, Progress, Usage } from '#contracts/dispatcher/v1/job';
 import { messageColumn } from '#database';
 
-export type JobKind = 'round' | 'check' | 'cleanup';
+export const JOB_KINDS = ['round', 'check', 'deploy', 'cleanup'] as const;
+export type JobKind = (typeof JOB_KINDS)[number];
 
 /** The row stays when the job has ended, which is what keeps it from running again. */
 @Entity('job')
@@ -43,7 +44,7 @@ export class JobRow {
 }
 
 export function specColumns(spec: Job) {
-  const kind: JobKind = spec.round ? 'round' : spec.check ? 'check' : 'cleanup';
+  const kind = JOB_KINDS.find((each) => spec[each]) ?? 'cleanup';
   return {
     spec,
     kind,

@@ -6,7 +6,7 @@ import type { Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
 import { Replicas } from '../replicas.service.js';
-import { JobRow, specColumns } from './job.entity.js';
+import { JOB_KINDS, JobRow, specColumns } from './job.entity.js';
 import { ended, type JobChange, JobStore } from './job.store.js';
 
 /** Makes the queue match what one owner wants for one card. */
@@ -100,9 +100,9 @@ function newJob(owner: string, spec: Job): JobRow {
   };
 }
 
-function endWithoutStart({ stop, round, check, cleanup }: Job): JobChange {
-  if (stop) return ended({ result: Result.STOPPED });
-  if (round ?? check ?? cleanup) return {};
+function endWithoutStart(spec: Job): JobChange {
+  if (spec.stop) return ended({ result: Result.STOPPED });
+  if (JOB_KINDS.some((kind) => spec[kind])) return {};
   const summary =
     'The dispatcher does not know this kind of job; upgrade it, and run the job again.';
   return ended({ result: Result.FAILED, summary });

@@ -10,7 +10,10 @@ export interface Runner {
   advertisement: Advertisement;
 }
 
-/** How many jobs of a kind a runner holds. */
+/** A release's commands run in the slots of checks. */
+export const slotOf = (kind: JobKind) => (kind === 'deploy' ? 'check' : kind);
+
+/** How many jobs a runner holds in the slots of a kind. */
 export type Load = (runner: Runner, kind: JobKind) => number;
 
 /** The runners on all replicas, or the one with this id. */
@@ -27,10 +30,10 @@ export async function readLoad(manager: EntityManager): Promise<Load> {
   const rows = await manager.query<({ runner: string } & Record<JobKind, number>)[]>(
     `SELECT runner,
             count(*) FILTER (WHERE kind = 'round')::int AS round,
-            count(*) FILTER (WHERE kind = 'check')::int AS check,
+            count(*) FILTER (WHERE kind IN ('check', 'deploy'))::int AS check,
             count(*) FILTER (WHERE kind = 'cleanup')::int AS cleanup
        FROM job WHERE state = 'running' GROUP BY runner`,
   );
   const held = new Map(rows.map((row) => [row.runner, row]));
-  return ({ id }, kind) => held.get(id)?.[kind] ?? 0;
+  return ({ id }, kind) => held.get(id)?.[slotOf(kind)] ?? 0;
 }

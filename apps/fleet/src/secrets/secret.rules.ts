@@ -7,6 +7,7 @@ export const JOB_KINDS: JobKind[] = [
   { name: 'read', title: 'Read rounds' },
   { name: 'review', title: 'Review rounds' },
   { name: 'check', title: 'Checks' },
+  { name: 'deploy', title: 'Deploys' },
 ];
 
 /** Together these stay well within what a system lets one environment hold. */

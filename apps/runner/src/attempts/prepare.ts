@@ -66,7 +66,8 @@ export async function prepare(
       writable: [...checkout.access.writable, home, ...writable],
       env: { ...variables, HOME: home, YARDMASTER_CARD: job.card, ...env },
     });
-  const plan = { folder: folder.path, job, since: assignment.time, shell: confine() };
+  const shell = confine({ env: job.deploy?.variables });
+  const plan = { folder: folder.path, job, since: assignment.time, shell };
   // The plan reaches the holder through its socket, so no file has these.
   const masked = [assignment.token, ...Object.values(variables)];
   if (!job.round || !briefed) return { ...plan, secrets: masked };
@@ -111,9 +112,10 @@ async function fill({ checkout, worktree }: Workplace, job: Job, signal: AbortSi
   return undefined;
 }
 
-async function fillThrowaway(checkout: Checkout, { card, round, check }: Job, heads: Heads) {
+async function fillThrowaway(checkout: Checkout, job: Job, heads: Heads) {
+  const { card, round, check, deploy } = job;
   const branch = (round ?? check)?.branch || checkout.mirror.repository.baseBranch;
-  const named = check?.commit ?? round?.startCommit;
+  const named = (check ?? deploy)?.commit ?? round?.startCommit;
   const commit = named
     ? await requireCommit(checkout.mirror, named, card)
     : (heads.branches.get(branch) ?? heads.base);

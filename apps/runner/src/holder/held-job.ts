@@ -32,7 +32,7 @@ const ROUND_SECONDS = 2 * 60 * 60;
 const CHECK_SECONDS = 45 * 60;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** One round or check, from its set-up command to its outcome on disk. */
+/** One round, check or step of a release, from its set-up command to its outcome on disk. */
 export class HeldJob {
   /** Aborted with the outcome of a job that is ended from outside. */
   private readonly ending = new AbortController();
@@ -55,7 +55,7 @@ export class HeldJob {
     this.inbox = new Inbox(plan.agent?.brief.lastMessage ?? 0);
     this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }));
     this.state = new StateFile(join(plan.folder, STATE_FILE));
-    this.failing = plan.job.check ? Result.REJECTED : Result.FAILED;
+    this.failing = plan.job.round ? Result.FAILED : Result.REJECTED;
     link.on('stop', this.stop);
     link.on('messages', (messages) => this.inbox.add(messages.map(this.requests.settle)));
   }
@@ -82,22 +82,29 @@ export class HeldJob {
     this.state.write({ progress, outcome: this.masker.mask(result) });
   }
 
+  private get commandName(): string {
+    const { deploy } = this.plan.job;
+    return deploy ? `${deploy.step} command` : 'check';
+  }
+
   private limitTime(): void {
     const { job, since } = this.plan;
     const seconds = job.timeLimitSeconds || (job.check ? CHECK_SECONDS : ROUND_SECONDS);
     const limit = seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
-    const sentence = job.check
-      ? `The check did not end within its time limit of ${limit}; find what hangs, or make it quicker.`
-      : `The round did not end within its time limit of ${limit}; raise the limit or split the card.`;
+    const sentence = job.round
+      ? `The round did not end within its time limit of ${limit}; raise the limit or split the card.`
+      : `The ${this.commandName} did not end within its time limit of ${limit}; find what hangs, or make it quicker.`;
+    // Nobody knows how far a deploy had come when it was cut off.
+    const result = job.deploy ? Result.FAILED : this.failing;
     setTimeout(
-      () => this.ending.abort(outcome(this.failing, sentence)),
+      () => this.ending.abort(outcome(result, sentence)),
       Math.min(Math.max(since + seconds * 1000 - Date.now(), 0), LONGEST_TIMER_MS),
     );
   }
 
   private async perform(): Promise<Outcome> {
     const { job, agent } = this.plan;
-    const setup = (job.round ?? job.check)?.setupCommand;
+    const setup = (job.round ?? job.check ?? job.deploy)?.setupCommand;
     if (setup) {
       const { exitCode, output } = await this.runShell('set-up', setup);
       if (exitCode !== 0 || this.ending.signal.aborted) {
@@ -107,10 +114,15 @@ export class HeldJob {
     }
     if (job.round && agent) return this.runAgent(job.round, agent);
     this.report({ activity: Activity.RUNNING });
-    const { exitCode, output } = await this.runShell('check', job.check?.command ?? '');
+    const name = job.deploy?.step ?? 'check';
+    const { exitCode, output } = await this.runShell(
+      name,
+      (job.check ?? job.deploy)?.command ?? '',
+    );
+    const subject = `The ${this.commandName}`;
     return exitCode === 0
-      ? outcome(Result.SUCCEEDED, 'The check passed.', output)
-      : outcome(Result.REJECTED, `The check exited with ${exitCode}${lastWords(output)}.`, output);
+      ? outcome(Result.SUCCEEDED, `${subject} passed.`, output)
+      : outcome(Result.REJECTED, `${subject} exited with ${exitCode}${lastWords(output)}.`, output);
   }
 
   private async runShell(name: string, command: string): Promise<Ran> {

@@ -1,8 +1,9 @@
+import { slotOf } from '../../runners/runner.query.js';
 import { keep, queued, type Rule } from './rule.js';
 
 /** Rounds and checks have separate slots. A clean-up is brief and makes room, so it needs none. */
 export const freeSlot: Rule = (job, runners, load) => {
-  const { kind } = job;
+  const kind = slotOf(job.kind);
   if (kind === 'cleanup') return runners;
   const slots = kind === 'round' ? 'roundSlots' : 'checkSlots';
   return (
