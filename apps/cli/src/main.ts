@@ -12,6 +12,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['project'], () => import('./projects/project.commands.js')],
   [['card'], () => import('./cards/card.commands.js')],
   [['workflow'], () => import('./projects/workflow.commands.js')],
+  [['release'], () => import('./releases/release.commands.js')],
   [['secret'], () => import('./secrets/secret.commands.js')],
   [['member'], () => import('./people/member.commands.js')],
   [['telegram'], () => import('./people/telegram.commands.js')],

@@ -109,6 +109,12 @@ const archive = createRoute({
   component: lazy(() => import('./archive/archive.page.js'), 'ArchivePage'),
 });
 
+const releases = createRoute({
+  getParentRoute: () => project,
+  path: 'releases',
+  component: lazy(() => import('./releases/releases.page.js'), 'ReleasesPage'),
+});
+
 const settings = createRoute({
   getParentRoute: () => project,
   path: 'settings',
@@ -185,6 +191,11 @@ const settingsTabs = [
   agent.addChildren(agentTabs),
   createRoute({
     getParentRoute: () => settings,
+    path: 'delivery',
+    component: lazy(() => import('./releases/delivery.tab.js'), 'DeliveryTab'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'spending',
     component: lazy(() => import('./spending/spending.tab.js'), 'SpendingTab'),
   }),
@@ -216,6 +227,7 @@ export const router = createRouter({
       project.addChildren([
         board,
         card.addChildren(cardTabs),
+        releases,
         archive,
         settings.addChildren(settingsTabs),
       ]),

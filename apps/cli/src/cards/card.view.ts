@@ -42,6 +42,7 @@ export function cardPage(card: Card): string {
       'Pull request':
         pull &&
         `#${pull.number} ${pull.state}, checks: ${pull.checksState}${pull.conflict ? ', in conflict' : ''}`,
+      Release: card.release,
       Used: !!card.spending?.rounds && spendingText(card.spending),
       'You can': card.actions.join(', '),
     }),

@@ -1,4 +1,5 @@
 import { Group, Input, Stack, Switch, TagsInput, Text, Title } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
 import { useId } from 'react';
 import type { Column } from '#browser-contracts/board/v1/workflow';
 import { useCommand } from '../api/command.hook.js';
@@ -77,6 +78,18 @@ export function Properties() {
           <Group gap="2px 12px">
             {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
           </Group>
+        </Stack>
+      )}
+      {card.release && (
+        <Stack component="section" gap={6}>
+          <Title order={2} fz="sm">
+            Release
+          </Title>
+          <Text size="sm">
+            <Link to="/projects/$project/releases" params={{ project: card.project }}>
+              {card.release}
+            </Link>
+          </Text>
         </Stack>
       )}
     </>

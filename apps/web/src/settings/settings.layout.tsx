@@ -9,6 +9,7 @@ const TABS = [
   { label: 'General', to: '/projects/$project/settings' },
   { label: 'Workflow', to: '/projects/$project/settings/workflow' },
   { label: 'Agents', to: '/projects/$project/settings/agents' },
+  { label: 'Delivery', to: '/projects/$project/settings/delivery' },
   { label: 'Spending', to: '/projects/$project/settings/spending' },
   { label: 'Secrets', to: '/projects/$project/settings/secrets' },
   { label: 'Members', to: '/projects/$project/settings/members' },

@@ -50,6 +50,13 @@ export function RulesTab() {
             data={options}
             part={setting('autoMergeColumn')}
           />
+          <SelectField
+            label="Release judge"
+            description="The agent that gives the verdict on a release."
+            placeholder="None, so an approver does"
+            data={agents.map(({ name }) => ({ value: name, label: name }))}
+            part={setting('releaseJudge')}
+          />
         </div>
       </Stack>
       <Stack {...panel}>

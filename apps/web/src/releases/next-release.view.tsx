@@ -1,0 +1,42 @@
+import { Button, Group, Stack, Text, TextInput, Title } from '@mantine/core';
+import { useState } from 'react';
+import type { ReleaseCard } from '#browser-contracts/release/v1/release';
+import { useCommand } from '../api/command.hook.js';
+import design from '../design/design.module.css';
+import { submitting } from '../design/form.events.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { useProject } from '../projects/project.context.js';
+import { ReleaseCards } from './cards.view.js';
+import { releases } from './release.client.js';
+
+export function NextRelease({ cards, behind }: { cards: ReleaseCard[]; behind?: string }) {
+  const { project, is } = useProject();
+  const [version, setVersion] = useState('');
+  const cut = useCommand(() => releases.cutRelease({ project: project.key, version }));
+  return (
+    <Stack component="section" aria-label="Next release" className={design.panel} p="lg" gap="sm">
+      <Group gap="xs">
+        <Title order={2}>Next release</Title>
+        <Text size="sm" c="dimmed" mr="auto">
+          {behind ? `Waits for ${behind}, which is in flight.` : 'Waits for an approver to cut it.'}
+        </Text>
+        {is('approver') && !behind && (
+          <Group component="form" gap="xs" {...submitting(cut.mutate)}>
+            <TextInput
+              aria-label="Version"
+              placeholder="Version (optional)"
+              size="xs"
+              value={version}
+              onChange={({ target }) => setVersion(target.value)}
+            />
+            <Button type="submit" loading={cut.isPending}>
+              Cut release
+            </Button>
+          </Group>
+        )}
+      </Group>
+      <RefusalNotice error={cut.error} />
+      <ReleaseCards cards={cards} />
+    </Stack>
+  );
+}

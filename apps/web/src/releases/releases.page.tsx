@@ -1,0 +1,56 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Button, Group, Stack, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconRocket } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
+import { ReleaseService } from '#browser-contracts/release/v1/release';
+import { paging } from '../api/paging.hook.js';
+import design from '../design/design.module.css';
+import { Empty, Unread } from '../design/empty.view.js';
+import { useProject } from '../projects/project.context.js';
+import { NextRelease } from './next-release.view.js';
+import { isInFlight, ReleaseView } from './release.view.js';
+
+/** The project's stream tells of cards, and a smoke check changes none. */
+const REFRESH_MS = 3000;
+
+export function ReleasesPage() {
+  const { project } = useProject();
+  useDocumentTitle(`Releases · ${project.name}`);
+  const query = useInfiniteQuery(
+    ReleaseService.method.listReleases,
+    { project: project.key, pageSize: 20, pageToken: '' },
+    { ...paging, refetchInterval: REFRESH_MS },
+  );
+  const releases = query.data?.pages.flatMap((page) => page.releases) ?? [];
+  const next = query.data?.pages[0]?.nextCards ?? [];
+  return (
+    <Stack p="xl" w="100%" maw={960} mx="auto">
+      <Group justify="space-between">
+        <Title order={1}>Releases</Title>
+        <Link
+          to="/projects/$project/settings/delivery"
+          params={{ project: project.key }}
+          className={design.tab}
+        >
+          Delivery settings
+        </Link>
+      </Group>
+      {!query.data && <Unread what="The releases" error={query.error} />}
+      {query.data && releases.length + next.length === 0 && (
+        <Empty icon={IconRocket} title="No releases yet">
+          A card joins one when it has merged.
+        </Empty>
+      )}
+      {next.length > 0 && <NextRelease cards={next} behind={releases.find(isInFlight)?.version} />}
+      {releases.map((release) => (
+        <ReleaseView key={release.number} release={release} />
+      ))}
+      {query.hasNextPage && (
+        <Button variant="default" mx="auto" onClick={() => void query.fetchNextPage()}>
+          Show earlier releases
+        </Button>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,61 @@
+import { Anchor, Text, UnstyledButton } from '@mantine/core';
+import {
+  IconChevronRight,
+  IconCircleCheck,
+  IconCircleOff,
+  IconCircleX,
+  IconClock,
+  IconHelpCircle,
+} from '@tabler/icons-react';
+import { useState } from 'react';
+import type { Step } from '#browser-contracts/release/v1/release';
+import design from '../design/design.module.css';
+import { type Look, Mark } from '../design/mark.view.js';
+import { Duration } from '../design/time.view.js';
+import { capitalised } from '../design/words.js';
+import classes from '../evidence/evidence.module.css';
+import { Transcript } from '../transcript/transcript.view.js';
+
+const STATES: Record<string, Look> = {
+  queued: { icon: IconClock },
+  running: { icon: 'pulse', tone: 'attention' },
+  succeeded: { icon: IconCircleCheck, tone: 'good' },
+  failed: { icon: IconCircleX, tone: 'bad' },
+  unknown: { icon: IconHelpCircle, tone: 'attention' },
+};
+
+export function StepView({ step, card }: { step: Step; card: string }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <div className={design.panel}>
+      <UnstyledButton className={classes.bar} aria-expanded={open} onClick={() => setOpen(!open)}>
+        <IconChevronRight size={14} aria-hidden />
+        <Text span inherit fw={500} w={64}>
+          {capitalised(step.kind)}
+        </Text>
+        <Text span inherit c="dimmed" flex={1} truncate title={step.summary}>
+          {step.summary}
+        </Text>
+        <Text span size="xs" c="dimmed">
+          <Duration start={step.startTime} end={step.endTime} />
+        </Text>
+        <Mark {...(STATES[step.state] ?? { icon: IconCircleOff })}>{capitalised(step.state)}</Mark>
+      </UnstyledButton>
+      {open && step.command && (
+        <div className={classes.log}>
+          <Transcript card={card} job={step.id} live={!step.endTime} />
+        </div>
+      )}
+      {open && !step.command && (
+        <Text size="sm" p="sm">
+          The forge keeps the log.{' '}
+          {step.url?.startsWith('http') && (
+            <Anchor href={step.url} target="_blank" rel="noreferrer" inherit>
+              Open the deployment
+            </Anchor>
+          )}
+        </Text>
+      )}
+    </div>
+  );
+}
