@@ -36,6 +36,8 @@ export default defineConfig(
     files: ['apps/web/src/**'],
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },
+    // It says what the React Compiler would skip, and that is not used.
+    rules: { 'react-hooks/incompatible-library': 'off' },
   },
   // The CLI starts the other apps, which it does by import() of their entry points.
   ...apps.map((app) => ({ files: [`apps/${app}/src/**`], rules: forbid(appsOtherThan(app)) })),

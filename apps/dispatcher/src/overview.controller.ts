@@ -60,7 +60,8 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
     for (const project of new Set(items.map((row) => row.project))) {
       // A job that has started since it was read has no wait, and is left out.
       for (const { job, ...wait } of await explainWaits(manager, project, [...byId.keys()])) {
-        jobs.push({ ...byId.get(job)!, ...wait });
+        const row = byId.get(job);
+        if (row) jobs.push({ ...row, ...wait });
       }
     }
     return { jobs, nextPageToken };

@@ -8,7 +8,7 @@ import { type RunnerSettings, runnerSettings } from './runner.settings.js';
 export function readSettings(home: string, flags: Partial<RunnerSettings> = {}): RunnerSettings {
   const path = join(home, 'runner.json');
   const { data, error } = runnerSettings.safeParse(respell(readJson(path), runnerSettings, path));
-  if (error) throw mistake(path, describe(error.issues[0]!));
+  if (error) throw mistake(path, describe(error.issues[0] as z.core.$ZodIssue));
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   return { ...data, ca: data.ca && resolve(home, data.ca), ...Object.fromEntries(given) };
 }
