@@ -1,5 +1,5 @@
-import type { ForgeCheck } from '../forge.js';
-import { type GiteaApi, GiteaRefusal } from './gitea.api.js';
+import { type ForgeCheck, ForgeError } from '../forge.js';
+import type { GiteaApi } from './gitea.api.js';
 
 const LOG_BYTES = 16 * 1024;
 
@@ -43,10 +43,11 @@ export async function listChecks(api: GiteaApi, commit: string): Promise<ForgeCh
   }));
 }
 
-/** Only Actions keep a log on Gitea, for a time, and serve it from version 1.25 on. */
+/** Only Actions keep a log on Gitea, for a time, and list their jobs only to the repository's owner. */
 export async function readLog(api: GiteaApi, check: ForgeCheck): Promise<string> {
   const log = await jobLog(api, check).catch((error: unknown) => {
-    if (error instanceof GiteaRefusal) return undefined;
+    if (error instanceof ForgeError && ['permission', 'refused'].includes(error.kind))
+      return undefined;
     throw error;
   });
   return (
