@@ -10,7 +10,8 @@ import { Mirror } from '../src/git-forge/mirror.js';
 export async function prepareScenes(forge, { landing = [], standing = [] }) {
   const scratch = await scratchFolder();
   const access = await forge.gitAccess();
-  const git = new Git(scratch.path, access);
+  const remote = { url: access.url, authorization: async () => access.authorization };
+  const git = new Git(scratch.path, remote);
   await git.run(['init', '--quiet']);
   const fetch = async (branch) => {
     await git.run(['fetch', '--', access.url, branch]);
@@ -62,7 +63,7 @@ export async function prepareScenes(forge, { landing = [], standing = [] }) {
 
     /** Like the product's own: fetched now, so it is out of date once somebody else pushes. */
     async mirror({ branch, base }) {
-      const mirror = new Mirror(join(scratch.path, '.git', 'mirror'), access);
+      const mirror = new Mirror(join(scratch.path, '.git', 'mirror'), remote);
       await mirror.refresh([branch, base], new AbortController().signal);
       return mirror;
     },
