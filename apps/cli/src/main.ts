@@ -11,6 +11,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['doctor'], () => import('./doctor/doctor.commands.js')],
   [['project'], () => import('./projects/project.commands.js')],
   [['card'], () => import('./cards/card.commands.js')],
+  [['forge', 'train'], () => import('./forge/forge.commands.js')],
   [['workflow'], () => import('./projects/workflow.commands.js')],
   [['release'], () => import('./releases/release.commands.js')],
   [['secret'], () => import('./secrets/secret.commands.js')],

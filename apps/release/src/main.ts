@@ -22,6 +22,7 @@ import { RepositoryController } from './repositories/repository.controller.js';
 import { RepositoryRow } from './repositories/repository.entity.js';
 import { Samples } from './repositories/samples.js';
 import { Webhooks } from './repositories/webhooks.js';
+import { SavedRefs } from './saved-work/saved-refs.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
 
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
@@ -46,6 +47,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Forges,
         ForgeSettingsService,
         Webhooks,
+        SavedRefs,
         {
           provide: Mirrors,
           inject: [Forges],

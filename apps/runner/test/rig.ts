@@ -61,7 +61,7 @@ export class Rig {
 
   async addProject(project, url = join(this.scratch.path, project)) {
     const baseBranch = 'trunk';
-    this.gateway.repositories.set(project, { project, url, baseBranch });
+    this.gateway.repositories.set(project, { project, forge: 'git', url, baseBranch });
     const files = { 'README.md': 'start\n', '.gitignore': 'ignored\n' };
     return createRepository(url, { branch: baseBranch, files });
   }
@@ -90,7 +90,7 @@ export class Rig {
     const { child, said } = await this.spawnRunner(options);
     if (said !== 'started') throw new Error(said);
     this.runner = child;
-    await until(() => this.gateway.stream);
+    await until(() => !/measuring/.test(this.gateway.stream.latest.advertisement.unavailable));
   }
 
   async stopRunner(signal = 'SIGTERM') {

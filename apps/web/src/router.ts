@@ -115,6 +115,12 @@ const releases = createRoute({
   component: lazy(() => import('./releases/releases.page.js'), 'ReleasesPage'),
 });
 
+const train = createRoute({
+  getParentRoute: () => project,
+  path: 'train',
+  component: lazy(() => import('./merge-train/train.page.js'), 'TrainPage'),
+});
+
 const settings = createRoute({
   getParentRoute: () => project,
   path: 'settings',
@@ -182,6 +188,11 @@ const settingsTabs = [
     path: '/',
     component: lazy(() => import('./settings/general.tab.js'), 'GeneralTab'),
   }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'repository',
+    component: lazy(() => import('./forge/repository.tab.js'), 'RepositoryTab'),
+  }),
   workflow.addChildren(workflowTabs),
   createRoute({
     getParentRoute: () => settings,
@@ -228,6 +239,7 @@ export const router = createRouter({
         board,
         card.addChildren(cardTabs),
         releases,
+        train,
         archive,
         settings.addChildren(settingsTabs),
       ]),

@@ -9,6 +9,7 @@ import {
   shortCommit,
   table,
 } from '../terminal/text.js';
+import { receiptText } from './receipt.view.js';
 
 /** Where a card stands after a command, and why it is not moving. */
 export function cardSummary(card: Card): string {
@@ -39,10 +40,12 @@ export function cardPage(card: Card): string {
       Progress: rollup && `${rollup.done} of ${rollup.total} done`,
       'Runner tags': card.tags.join(', '),
       Branch: card.branch,
+      'Stacked on': card.stackedOn,
       'Pull request':
         pull &&
         `#${pull.number} ${pull.state}, checks: ${pull.checksState}${pull.conflict ? ', in conflict' : ''}`,
       Release: card.release,
+      'On the forge': pull?.url,
       Used: !!card.spending?.rounds && spendingText(card.spending),
       'You can': card.actions.join(', '),
     }),
@@ -52,6 +55,7 @@ export function cardPage(card: Card): string {
     section('Depends on', relativeTable(card.dependsOn)),
     section('Needed by', relativeTable(card.dependents)),
     section('Children', relativeTable(card.children)),
+    section('Receipts', card.receipts.map(receiptText).join('\n')),
     section('Rounds', card.rounds.map(roundText).join('\n')),
   );
 }

@@ -19,6 +19,7 @@ export function checksPage(pullRequests: PullRequest[]): string {
 function pullRequestText(pull: PullRequest): string {
   const { number, branch, baseBranch, state, checksState, conflicts, problem, checks } = pull;
   const lines = [
+    pull.url,
     problem,
     conflicts.length > 0 && `It conflicts with ${baseBranch} in ${conflicts.join(', ')}.`,
     ...checks.map(checkText),
@@ -27,7 +28,8 @@ function pullRequestText(pull: PullRequest): string {
   return `${heading}\n${indent(lines.filter(Boolean).join('\n'))}`.trimEnd();
 }
 
-function checkText({ id, name, state, commit, outputTail }: Check): string {
-  const heading = `${name} at ${shortCommit(commit)}: ${state} (${id})`;
+function checkText({ id, url, name, state, commit, outputTail }: Check): string {
+  const log = id || url;
+  const heading = `${name} at ${shortCommit(commit)}: ${state}${log ? ` (${log})` : ''}`;
   return `${heading}\n${indent(plainOutput(outputTail))}`.trimEnd();
 }

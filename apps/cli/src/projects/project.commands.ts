@@ -10,6 +10,7 @@ import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { client } from '../api/client.js';
 import { allPages } from '../api/pages.js';
 import { cardSummary } from '../cards/card.view.js';
+import { credentialOf, type ForgeOptions, withForge } from '../forge/forge.options.js';
 import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { facts, paragraphs, table } from '../terminal/text.js';
@@ -27,8 +28,9 @@ type SettingOptions = Partial<
   check?: string;
   setup?: string;
 };
-type SetOptions = SettingOptions & BudgetOptions & { tag?: string[] | false };
+type SetOptions = SettingOptions & BudgetOptions & { tag?: string[] | false; stacking?: boolean };
 type CreateOptions = SettingOptions &
+  ForgeOptions &
   Partial<Pick<CreateProjectRequest, 'preset' | 'agentCommand'>> & { repo: string };
 
 const projects = () => client(ProjectServiceDefinition);
@@ -36,17 +38,27 @@ const projects = () => client(ProjectServiceDefinition);
 export function addCommands(program: Command): void {
   const group = program.command('project').description('create and configure projects');
 
-  withSettings(
-    group
-      .command('create <key>')
-      .description('create a project on a repository')
-      .requiredOption('--repo <url|path>', 'the git repository', repository)
-      .option('--preset <name>', 'the workflow: simple (the default), flow or team')
-      .option('--agent-command <command>', 'make every agent this shell command'),
-  ).action(async (key: string, { repo, preset, agentCommand, ...options }: CreateOptions) => {
-    const request = { key, repository: repo, preset, agentCommand, ...settingsOf(options) };
-    print(await projects().createProject(request), created);
-  });
+  const create = group
+    .command('create <key>')
+    .description('create a project on a repository')
+    .requiredOption('--repo <url|path>', 'the git repository', repository)
+    .option('--preset <name>', 'the workflow: simple (the default), flow or team')
+    .option('--agent-command <command>', 'make every agent this shell command');
+  withForge(withSettings(create)).action(
+    async (key: string, { repo, preset, agentCommand, ...options }: CreateOptions) => {
+      const credential = await credentialOf(options);
+      const forge = { kind: options.forge, apiUrl: options.apiUrl, credential };
+      const request = {
+        key,
+        repository: repo,
+        forge,
+        preset,
+        agentCommand,
+        ...settingsOf(options),
+      };
+      print(await projects().createProject(request), created);
+    },
+  );
 
   group
     .command('sample')
@@ -82,11 +94,13 @@ export function addCommands(program: Command): void {
     .option('--no-human-review', 'let what reviewers approve move on by itself')
     .option('--ask-first', 'have agents ask a person before each command and edit')
     .option('--no-ask-first', 'let agents work unattended in the sandbox')
+    .option('--stacking', "let a card build on its dependency's finished, unmerged work")
+    .option('--no-stacking', 'let a card wait until its dependencies have merged')
     .action(async (project: string, options: SetOptions) => {
       const { budgets, version } = await changedBudgets(project, options);
       const tags = options.tag === false ? [] : options.tag;
-      const { askFirst, humanReview } = options;
-      const settings = { ...settingsOf(options), askFirst, humanReview, tags, budgets };
+      const { askFirst, humanReview, stacking } = options;
+      const settings = { ...settingsOf(options), askFirst, humanReview, stacking, tags, budgets };
       const updateMask = maskOf(settings);
       print(
         await projects().updateProject({ project, settings, updateMask, version }),
@@ -138,6 +152,7 @@ function projectPage(project: Project, repository?: string): string {
     'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
     'Human review': project.humanReview ? 'on' : 'off',
     'Ask first': project.askFirst ? 'on' : 'off',
+    Stacking: project.stacking ? 'on' : 'off',
     'Rounds at once': project.maxRounds,
     'Runner tags': project.tags.join(', '),
     ...budgetFacts(project.budgets),

@@ -7,7 +7,9 @@ import { GitError } from '#git';
 import { projectOfCard, Refusal } from '#rpc';
 import { Allow, type Handlers, noSuchCard, readers, Serves } from '#service';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
+import { refuseForgeError } from '../repositories/forge.trial.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
+import { SavedRefs, savedRefsOf } from './saved-refs.js';
 import { readSavedWork } from './saved-work.reader.js';
 
 /** The key becomes part of a pattern for git. */
@@ -18,33 +20,34 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
   constructor(
     private readonly database: Database,
     private readonly mirrors: Mirrors,
+    private readonly refs: SavedRefs,
   ) {}
 
   @Allow(readers)
-  async listSavedWork({ card }: ListSavedWorkRequest) {
+  async listSavedWork({ card, allowStale }: ListSavedWorkRequest) {
     if (!CARD_KEY.test(card)) throw noSuchCard(card);
     const project = projectOfCard(card);
     const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
     if (!repository) throw noSuchCard(card);
     try {
-      return { savedWork: await this.read(repository, `refs/yardmaster/saved/${card}/*`) };
+      return { savedWork: await this.read(repository, card, allowStale) };
     } catch (error) {
-      if (!(error instanceof GitError)) throw error;
+      if (!(error instanceof GitError)) return refuseForgeError(error);
       const sentence = `The saved work of ${card} cannot be read (${error.message}); check that the server can reach the repository, and try again.`;
       throw new Refusal('FAILED_PRECONDITION', 'NO_SAVED_WORK', sentence);
     }
   }
 
-  private async read(repository: RepositoryRow, pattern: string) {
+  private async read(repository: RepositoryRow, card: string, allowStale: boolean) {
     const { project, baseBranch } = repository;
     const mirror = this.mirrors.of(repository);
-    const refs = await mirror.listRefs(pattern);
+    const refs = await this.refs.list(mirror, card, allowStale);
     if (refs.size === 0) return [];
     const read = () => readSavedWork(mirror.git, refs, baseBranch);
     return read().catch(async () => {
       await whenUnlocked(this.database, project, async (lost) => {
         await mirror.refresh([baseBranch], lost);
-        await mirror.fetchRefs([pattern], lost);
+        await mirror.fetchRefs([`${savedRefsOf(card)}*`], lost);
       });
       return read();
     });

@@ -12,7 +12,7 @@ import { ActionButton, actionsOf, isHeldForReview } from '../cards/action.button
 import { CardLink } from '../cards/card.link.js';
 import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
 import { ParkingMark } from '../cards/parking.mark.js';
-import { PullRequestMarks } from '../cards/pull-request.marks.js';
+import { PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
 import { isAtWork, PhaseMark } from '../cards/round.mark.js';
 import { Mark } from '../design/mark.view.js';
 import { Sentence } from '../design/sentence.view.js';
@@ -63,6 +63,7 @@ const Body = memo(
           {place !== undefined && <Mark icon={IconClock}>Queued, no. {place}</Mark>}
           {card.rollup && <RollupMark rollup={card.rollup} />}
           {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
+          <StackedMark card={card} />
         </div>
         {round && <Activity round={round} />}
         {(card.waiting ?? isAsking(card)) && <Wait card={card} sentence={card.waiting?.message} />}

@@ -12,7 +12,8 @@ import {
   PriorityField,
   TypeField,
 } from '../cards/card.fields.js';
-import { PullRequestMarks } from '../cards/pull-request.marks.js';
+import { PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
+import { ForgeLink } from '../forge/forge.link.js';
 import { useProject } from '../projects/project.context.js';
 import classes from './card-page.module.css';
 import { type CardChange, updateCard, useCard } from './card.context.js';
@@ -77,7 +78,9 @@ export function Properties() {
           </Text>
           <Group gap="2px 12px">
             {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
+            <StackedMark card={card} />
           </Group>
+          <ForgeLink url={card.pullRequest?.url}>Pull request on the forge</ForgeLink>
         </Stack>
       )}
       {card.release && (

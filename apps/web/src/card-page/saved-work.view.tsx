@@ -10,12 +10,19 @@ import { useProject } from '../projects/project.context.js';
 import rows from '../settings/rows.module.css';
 import { useCard } from './card.context.js';
 
+/** How long the server keeps what a remote repository has said. */
+const STALE_MS = 30_000;
+
 export function SavedWorkList() {
   const { key: card, rounds } = useCard();
   const { is } = useProject();
-  // Each reading asks the repository, and only a round can have left anything there.
+  // Only a round can have left anything in the repository.
   const enabled = rounds.length > 0;
-  const { data, error } = useQuery(SavedWorkService.method.listSavedWork, { card }, { enabled });
+  const { data, error } = useQuery(
+    SavedWorkService.method.listSavedWork,
+    { card, allowStale: true },
+    { enabled, refetchInterval: STALE_MS },
+  );
   const resume = useCommand(async ({ commit }: SavedWork) => {
     const answer = await choose({
       title: 'Resume from this work?',

@@ -7,8 +7,9 @@ import {
   IconGitPullRequest,
   IconGitPullRequestClosed,
   IconGitPullRequestDraft,
+  IconStack2,
 } from '@tabler/icons-react';
-import type { PullRequestSummary } from '#browser-contracts/board/v1/card';
+import type { Card, PullRequestSummary } from '#browser-contracts/board/v1/card';
 import { type Look, Mark } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
 
@@ -57,4 +58,8 @@ export function PullRequestMarks({ pull }: { pull: PullRequestSummary }) {
       )}
     </>
   );
+}
+
+export function StackedMark({ card: { stackedOn, closeTime } }: { card: Card }) {
+  return stackedOn && !closeTime ? <Mark icon={IconStack2}>Stacked on {stackedOn}</Mark> : null;
 }

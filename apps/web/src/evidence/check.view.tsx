@@ -13,6 +13,8 @@ import design from '../design/design.module.css';
 import { type Look, Mark } from '../design/mark.view.js';
 import { Duration } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
+import { ForgeLink } from '../forge/forge.link.js';
+import { plainText } from '../transcript/terminal-text.js';
 import { Transcript } from '../transcript/transcript.view.js';
 import { isUnderWay } from '../pull-requests/pull-requests.hook.js';
 import classes from './evidence.module.css';
@@ -53,6 +55,28 @@ export function CheckView({ check, open }: { check: Check; open: boolean }) {
         <div className={classes.log}>
           <Transcript card={key} job={check.id} live={isUnderWay(check)} />
         </div>
+      )}
+    </div>
+  );
+}
+
+/** The forge keeps the log, and Yardmaster only the end of one that failed. */
+export function ForgeCheckView({ check }: { check: Check }) {
+  return (
+    <div className={design.panel}>
+      <div className={classes.bar}>
+        <Text span inherit fw={500} flex={1}>
+          {check.name}
+        </Text>
+        <ForgeLink url={check.url}>Details</ForgeLink>
+        <Mark {...(STATES[check.state] ?? { icon: IconCircleOff })}>
+          {capitalised(check.state)}
+        </Mark>
+      </div>
+      {check.outputTail && (
+        <pre className={classes.tail} tabIndex={0}>
+          {plainText(check.outputTail)}
+        </pre>
       )}
     </div>
   );

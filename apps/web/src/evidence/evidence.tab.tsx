@@ -8,8 +8,9 @@ import { shortCommit } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { Problems } from '../pull-requests/problems.notice.js';
 import { usePullRequests } from '../pull-requests/pull-requests.hook.js';
-import { CheckView } from './check.view.js';
+import { CheckView, ForgeCheckView } from './check.view.js';
 import { useEvidence } from './evidence.hook.js';
+import { ReceiptView } from './receipt.view.js';
 import { OlderMark } from './remark.view.js';
 import { JudgementView, VerdictView } from './verdict.view.js';
 import { isBlank, type Work, worksOf } from './works.js';
@@ -19,7 +20,8 @@ const route = getRouteApi('/shell/projects/$project/cards/$card/evidence');
 /** One log is open at a time: the one in the address, else that of a check which has yet to pass. */
 export function EvidenceTab() {
   const { project } = useProject();
-  const { pulls, error } = usePullRequests(useCard().key);
+  const { key, receipts } = useCard();
+  const { pulls, error } = usePullRequests(key);
   const review = useEvidence();
   const search = route.useSearch();
   if (!pulls || !(review.evidence ?? review.error))
@@ -29,13 +31,18 @@ export function EvidenceTab() {
   const { present, older } = worksOf(pulls, review.evidence);
   const [latest] = present.checks;
   const opened = search.check ?? (latest?.state === 'passed' ? undefined : latest?.id);
-  const checking = project.checkCommand
-    ? 'The check command runs on a clean checkout once the agent has finished.'
-    : 'This project has no check command; an owner can set one in its settings.';
+  const checking = pull?.url
+    ? 'The forge runs the checks.'
+    : project.checkCommand
+      ? 'The check command runs on a clean checkout once the agent has finished.'
+      : 'This project has no check command; an owner can set one in its settings.';
   return (
     <Stack gap="xl">
       <RefusalNotice error={review.error} />
       {pull && <Problems pull={pull} />}
+      {receipts.map((receipt) => (
+        <ReceiptView key={receipt.pullRequest} receipt={receipt} />
+      ))}
       {isBlank(present) && older.length === 0 ? (
         <Empty icon={IconChecklist} title="No evidence yet">
           Checks, verdicts and approvals gather here. {checking}
@@ -77,9 +84,13 @@ export function EvidenceTab() {
 function Facts({ work, opened }: { work: Work; opened?: string }) {
   return (
     <>
-      {work.checks.map((check) => (
-        <CheckView key={check.id} check={check} open={check.id === opened} />
-      ))}
+      {work.checks.map((check, index) =>
+        check.id ? (
+          <CheckView key={check.id} check={check} open={check.id === opened} />
+        ) : (
+          <ForgeCheckView key={index} check={check} />
+        ),
+      )}
       {work.judgements.map((judgement) => (
         <JudgementView key={judgement.id} judgement={judgement} />
       ))}

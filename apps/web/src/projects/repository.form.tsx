@@ -9,6 +9,12 @@ import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { projects } from '../api/rpc.client.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import {
+  CredentialFields,
+  credentialOf,
+  KindFields,
+  NO_CREDENTIAL,
+} from '../forge/forge.fields.js';
 import { CommandFields } from './command.fields.js';
 import { PresetField } from './preset.field.js';
 
@@ -19,21 +25,30 @@ function suggestedNames(repository: string) {
   return { name, key: key.slice(0, 4) };
 }
 
+const ON_GITHUB = /^(\w+:\/\/)?([^/@]*@)?github\.com[:/]/i;
+
 /** The field beside which a refusal belongs, by its reason. */
 const FIELDS: Record<string, string> = { REPOSITORY: 'repository', PROJECT_EXISTS: 'key' };
 const fieldOf = (error: unknown) => FIELDS[reasonOf(error) ?? ''];
 
 export function RepositoryForm({ onCreated }: { onCreated: (project: Project) => Promise<void> }) {
   const [repository, setRepository] = useState('');
+  const url = repository.trim();
+  const [chosen, choose] = useSetState<{ kind?: string; apiUrl: string }>({ apiUrl: '' });
+  const [secret, typeSecret] = useSetState(NO_CREDENTIAL);
+  const isRemote = /^[^/]+:/.test(url);
+  const kind = isRemote ? (chosen.kind ?? (ON_GITHUB.test(url) ? 'github' : 'git')) : 'git';
+  const apiUrl = kind === 'git' ? '' : chosen.apiUrl;
+  const forge = { kind, apiUrl, credential: credentialOf(kind, secret) };
+  const place = { url, forge };
   // The server calls the host that is named here, so it is told only once the address is whole.
-  const [inspected, setInspected] = useState('');
-  const inspection = useQuery(
-    RepositoryService.method.inspectRepository,
-    inspected ? { url: inspected } : skipToken,
-    { retry: false },
-  );
+  const [inspected, setInspected] = useState<typeof place>();
+  const inspectIfWhole = () => url && (kind === 'git' || forge.credential) && setInspected(place);
+  const inspection = useQuery(RepositoryService.method.inspectRepository, inspected ?? skipToken, {
+    retry: false,
+  });
   const suggested = {
-    ...suggestedNames(repository.trim()),
+    ...suggestedNames(url),
     setupCommand: inspection.data?.setupCommand ?? '',
     checkCommand: inspection.data?.checkCommand ?? '',
     preset: 'simple',
@@ -42,14 +57,16 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   // Only team has an approver accept each card before it merges by itself.
   const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
   const create = useCommand(async () =>
-    onCreated(await projects.createProject({ ...values, repository: repository.trim() })),
+    onCreated(await projects.createProject({ ...values, repository: url, forge })),
   );
 
-  const seen = inspected === repository.trim();
+  const seen = JSON.stringify(inspected) === JSON.stringify(place);
+  const failure = seen && inspection.error && sentenceOf(inspection.error);
+  const ofCredential = reasonOf(inspection.error) === 'FORGE_CREDENTIAL';
   const refusalAt = (field: string) => fieldOf(create.error) === field && sentenceOf(create.error);
   // Enter in the first field shows the suggestions first: nobody gets commands they have not seen.
   function submit() {
-    if (!seen) setInspected(repository.trim());
+    if (!seen) setInspected(place);
     else if (inspection.data) create.mutate();
     else void inspection.refetch();
   }
@@ -70,10 +87,21 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
           spellCheck={false}
           value={repository}
           onChange={(event) => setRepository(event.target.value)}
-          onBlur={() => setInspected(repository.trim())}
+          onBlur={inspectIfWhole}
           rightSection={inspection.isLoading && <Loader size={14} />}
-          error={seen && inspection.error ? sentenceOf(inspection.error) : refusalAt('repository')}
+          error={(!ofCredential && failure) || refusalAt('repository')}
         />
+        {isRemote && (
+          <Stack onBlur={inspectIfWhole}>
+            <KindFields values={forge} onChange={choose} />
+            <CredentialFields
+              kind={kind}
+              values={secret}
+              error={(ofCredential && failure) || false}
+              onChange={typeSecret}
+            />
+          </Stack>
+        )}
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
           <TextInput
             label="Name"

@@ -9,9 +9,8 @@ import {
   TagsInput,
   Text,
   TextInput,
-  Title,
 } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { type Project, ProjectSchema } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
 import { useCommand } from '../api/command.hook.js';
@@ -23,6 +22,7 @@ import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { CommandFields } from '../projects/command.fields.js';
 import { useProject } from '../projects/project.context.js';
+import { Section } from './section.view.js';
 
 type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
 
@@ -114,6 +114,12 @@ export function GeneralTab() {
               onChange={(event) => change({ mergeUnchecked: event.target.checked })}
             />
             <Switch
+              label="Stacking"
+              description="A card may start on the finished work of its one dependency, before that has merged."
+              checked={values.stacking}
+              onChange={(event) => change({ stacking: event.target.checked })}
+            />
+            <Switch
               label="Human review"
               description="A card that the agents have approved waits for a person to move it on."
               checked={values.humanReview}
@@ -135,14 +141,5 @@ export function GeneralTab() {
         </Stack>
       </Fieldset>
     </form>
-  );
-}
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <Stack component="section" className={design.panel} p="lg">
-      <Title order={2}>{title}</Title>
-      {children}
-    </Stack>
   );
 }

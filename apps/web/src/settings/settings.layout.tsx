@@ -7,6 +7,7 @@ import { useProject } from '../projects/project.context.js';
 /** Each has its route in `settingsTabs` of the router. */
 const TABS = [
   { label: 'General', to: '/projects/$project/settings' },
+  { label: 'Repository', to: '/projects/$project/settings/repository' },
   { label: 'Workflow', to: '/projects/$project/settings/workflow' },
   { label: 'Agents', to: '/projects/$project/settings/agents' },
   { label: 'Delivery', to: '/projects/$project/settings/delivery' },

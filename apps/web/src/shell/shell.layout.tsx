@@ -55,6 +55,9 @@ function ProjectNavigation({ project }: { project: string }) {
       <Link to="/projects/$project" activeOptions={{ exact: true }} {...link}>
         Board
       </Link>
+      <Link to="/projects/$project/train" {...link}>
+        Train
+      </Link>
       <Link to="/projects/$project/releases" {...link}>
         Releases
       </Link>

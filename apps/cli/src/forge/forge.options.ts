@@ -1,0 +1,54 @@
+import { type Command, Option } from 'commander';
+import type { ForgeCredential } from '#contracts/release/v1/forge';
+import { readTextFile } from '../input/text-file.js';
+
+const LARGEST_BYTES = 16 * 1024;
+
+export interface ForgeOptions {
+  forge?: string;
+  apiUrl?: string;
+  tokenFile?: string;
+  tokenEnv?: string;
+  appId?: string;
+  appKeyFile?: string;
+}
+
+/** No option takes the credential itself, which every user of the machine could read there. */
+export function withForge(command: Command): Command {
+  const tokenEnv = new Option('--token-env <name>', "read the forge's token from this variable");
+  return command
+    .option('--forge <kind>', 'git, github or gitea (github.com is recognised)')
+    .option('--api-url <url>', "the forge's API, if it does not follow from the repository's URL")
+    .option('--token-file <path>', "read the forge's token from this file; - is standard input")
+    .addOption(tokenEnv.conflicts('tokenFile'))
+    .option('--app-id <id>', 'act as this GitHub App instead')
+    .option('--app-key-file <path>', "read the App's private key from this file");
+}
+
+export async function credentialOf(
+  options: ForgeOptions,
+): Promise<Partial<ForgeCredential> | undefined> {
+  const { tokenFile, tokenEnv, appId, appKeyFile } = options;
+  if ([tokenFile, tokenEnv, appId, appKeyFile].every((given) => given === undefined)) return;
+  const token = tokenEnv === undefined ? await readSecret(tokenFile) : readVariable(tokenEnv);
+  return { token, appId, privateKey: await readSecret(appKeyFile) };
+}
+
+// Neither sentence repeats what was given, which by mistake may be the token itself.
+function readVariable(name: string): string {
+  const value = process.env[name];
+  if (value) return value;
+  throw new Error('The variable that --token-env names is not set; export it, and give its name.');
+}
+
+async function readSecret(path: string | undefined): Promise<string | undefined> {
+  if (path === undefined) return undefined;
+  if (path === '-' && process.stdin.isTTY) {
+    throw new Error(
+      'A credential typed here would show on the screen; pipe it in, or name a file.',
+    );
+  }
+  return readTextFile(path, LARGEST_BYTES).catch((error: Error) => {
+    throw new Error(error.message.replace(`The file ${path}`, "The credential's file"));
+  });
+}

@@ -1,0 +1,52 @@
+import { Stack, Text, Title } from '@mantine/core';
+import { IconGitMerge } from '@tabler/icons-react';
+import type { Receipt, ReceiptLine } from '#browser-contracts/board/v1/card';
+import { Mark } from '../design/mark.view.js';
+import { Ago } from '../design/time.view.js';
+import { shortCommit } from '../design/words.js';
+import rows from '../settings/rows.module.css';
+
+const listed = (lines: ReceiptLine[]) =>
+  lines.map(({ name, result }) => `${name}: ${result}`).join(', ');
+
+export function ReceiptView({ receipt }: { receipt: Receipt }) {
+  const { pullRequest, baseBranch, mergedCommit, head, judgedCommit, checksState } = receipt;
+  const green = checksState === 'passed' || checksState === 'none';
+  return (
+    <Stack component="section" aria-label="Receipt" gap={8}>
+      <Title order={2} fz="sm">
+        Receipt
+      </Title>
+      <ul className={rows.rows}>
+        <li>
+          <Mark icon={IconGitMerge} tone={green ? 'special' : 'attention'} label="Merged" />
+          <Text inherit flex={1}>
+            #{pullRequest} merged into {baseBranch} as{' '}
+            <code title={mergedCommit}>{shortCommit(mergedCommit)}</code>
+            {!green && ', although its checks had not passed'}
+          </Text>
+          <Text size="xs" c="dimmed">
+            <Ago time={receipt.mergeTime} />
+          </Text>
+        </li>
+        <Line name="Checks" commit={head} text={listed(receipt.checks)} />
+        <Line name="Verdicts" commit={judgedCommit} text={listed(receipt.verdicts)} />
+        <Line name="Approvals" commit={judgedCommit} text={receipt.approvers.join(', ')} />
+      </ul>
+    </Stack>
+  );
+}
+
+function Line({ name, commit, text }: { name: string; commit: string; text: string }) {
+  return (
+    <li>
+      <Text inherit c="dimmed" w={80}>
+        {name}
+      </Text>
+      <Text inherit flex={1} miw={0}>
+        {text || 'None'}
+      </Text>
+      {text && <code title={commit}>{shortCommit(commit)}</code>}
+    </li>
+  );
+}

@@ -1,0 +1,105 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Box, Stack, Text, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import {
+  IconAlertTriangle,
+  IconCircleX,
+  IconClock,
+  IconEye,
+  IconGitMerge,
+  IconStack2,
+} from '@tabler/icons-react';
+import { type TrainEntry, TrainService } from '#browser-contracts/release/v1/train';
+import { CardLink } from '../cards/card.link.js';
+import { Empty, Unread } from '../design/empty.view.js';
+import { type Look, Mark } from '../design/mark.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { ForgeLink } from '../forge/forge.link.js';
+import { useProject } from '../projects/project.context.js';
+import rows from '../settings/rows.module.css';
+
+/** The train moves on with no word from the board. Reading it asks nothing of the forge. */
+const POLL_MS = 2000;
+
+const REASONS: Record<string, Look & { children: string }> = {
+  turn: { children: 'Waiting', icon: IconClock },
+  update: { children: 'Updating', icon: 'pulse', tone: 'live' },
+  checks: { children: 'Checking', icon: 'pulse', tone: 'attention' },
+  merge: { children: 'Merging', icon: 'pulse', tone: 'special' },
+  failed: { children: 'Checks failed', icon: IconCircleX, tone: 'bad' },
+  conflict: { children: 'Conflict', icon: IconAlertTriangle, tone: 'bad' },
+  judgement: { children: 'To be judged', icon: IconEye, tone: 'attention' },
+  stack: { children: 'Stacked', icon: IconStack2 },
+  problem: { children: 'Held up', icon: IconAlertTriangle, tone: 'attention' },
+};
+
+export function TrainPage() {
+  const { project } = useProject();
+  useDocumentTitle(`Merge train · ${project.name}`);
+  const { data, error } = useQuery(
+    TrainService.method.getTrain,
+    { project: project.key },
+    { refetchInterval: POLL_MS },
+  );
+  if (!data) return <Unread what="The merge train" error={error} />;
+  const { entries } = data;
+  return (
+    <Stack p="xl" w="100%" maw={960} mx="auto">
+      <Title order={1}>Merge train</Title>
+      <RefusalNotice error={error} />
+      {entries.length === 0 && (
+        <Empty icon={IconGitMerge} title="Nothing is waiting to merge">
+          Cards that are to merge line up here. One at a time, each is brought up to date, checked
+          and merged.
+        </Empty>
+      )}
+      <Entries title="In line" entries={entries.filter(({ place }) => place)} />
+      <Entries title="Stepped out" entries={entries.filter(({ place }) => !place)} />
+    </Stack>
+  );
+}
+
+function Entries({ title, entries }: { title: string; entries: TrainEntry[] }) {
+  if (entries.length === 0) return null;
+  return (
+    <Stack component="section" aria-label={title} gap={6}>
+      <Title order={2} fz="sm">
+        {title}
+      </Title>
+      <ol className={rows.rows}>
+        {entries.map((entry) => (
+          <Entry key={entry.pullRequest} entry={entry} />
+        ))}
+      </ol>
+    </Stack>
+  );
+}
+
+function Entry({ entry }: { entry: TrainEntry }) {
+  const { place, card, title, reason, message, url, pullRequest } = entry;
+  const look = REASONS[reason];
+  return (
+    <li>
+      <Text inherit c="dimmed" w={20} ta="right">
+        {place}
+      </Text>
+      <Box flex="1 1 240px" py={2} miw={0}>
+        <Text inherit fw={500} truncate>
+          {card ? (
+            <CardLink card={card} className={rows.opener}>
+              {card} <bdi>{title}</bdi>
+            </CardLink>
+          ) : (
+            title
+          )}
+        </Text>
+        <Text size="xs" c="dimmed">
+          <Sentence text={message} />
+        </Text>
+      </Box>
+      {look && <Mark {...look} />}
+      <ForgeLink url={url}>#{pullRequest}</ForgeLink>
+    </li>
+  );
+}
