@@ -21,7 +21,19 @@ const setDraft = (field: string, draft: boolean) =>
     return failure('NOT_FOUND', `Could not resolve to a node with the global id of '${id}'`);
   };
 
+function node({ github }, { id }) {
+  for (const repository of github.repositories.values()) {
+    const pull = repository.pulls.find((candidate) => `PR_${candidate.id}` === id);
+    if (!pull) continue;
+    const state = pull.mergeCommit ? 'MERGED' : pull.state.toUpperCase();
+    const isMergeQueueEnabled = !!repository.protections.get(pull.base)?.queue;
+    return { data: { node: { state, isMergeQueueEnabled, isInMergeQueue: !!pull.queued } } };
+  }
+  return failure('NOT_FOUND', `Could not resolve to a node with the global id of '${id}'`);
+}
+
 const fields = {
+  node,
   markPullRequestReadyForReview: setDraft('markPullRequestReadyForReview', false),
   convertPullRequestToDraft: setDraft('convertPullRequestToDraft', true),
 };

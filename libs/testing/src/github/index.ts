@@ -5,12 +5,21 @@ import { scratchFolder } from '../repository.js';
 import { accessRoutes } from './access.routes.js';
 import { Accounts } from './accounts.js';
 import { serve } from './api.js';
+import { asyncMergeRoutes } from './async-merge.routes.js';
 import { checkRoutes } from './check.routes.js';
 import { graphqlRoutes } from './graphql.routes.js';
 import { pullRoutes } from './pull.routes.js';
 import { Refused } from './refusal.js';
 import { GitHubRepository } from './repository.js';
 import { smartHttp } from './smart-http.js';
+
+const ROUTES = [
+  ...accessRoutes,
+  ...pullRoutes,
+  ...asyncMergeRoutes,
+  ...checkRoutes,
+  ...graphqlRoutes,
+];
 
 /** A double of GitHub Enterprise Server on loopback, over real bare repositories. */
 export async function startGitHub() {
@@ -30,6 +39,7 @@ export async function startGitHub() {
     token: accounts.addToken(),
     app: accounts.app,
     repositories,
+    routes: ROUTES.map(([route]) => route),
     /** Every API request with its reply. */
     requests: [],
     /** What counted against the rate limit, whoever asked: everything but a 304. */
@@ -64,7 +74,7 @@ export async function startGitHub() {
     next(github.faults.down ? new Refused(503, 'Service Unavailable') : undefined),
   );
   web.use('/api', express.json({ limit: '1mb', type: () => true }));
-  for (const route of [...accessRoutes, ...pullRoutes, ...checkRoutes, ...graphqlRoutes]) {
+  for (const route of ROUTES) {
     const [method, path] = route[0].split(' ');
     const root = path === '/graphql' ? '/api' : '/api/v3';
     web[method.toLowerCase()](root + path.replace(/\{(\w+)\}/g, ':$1'), serve(github, route));

@@ -61,6 +61,11 @@ function comment({ repository, issue_number, body, reply }) {
   return { id: count, body: body.body };
 }
 
+const comments = ({ repository, issue_number, page }) =>
+  page(
+    (repository.pull(issue_number).comments ?? []).map((body, index) => ({ id: index + 1, body })),
+  );
+
 const read = ({ repository, pull_number }) =>
   fullPullView(repository, repository.pull(pull_number));
 
@@ -72,5 +77,6 @@ export const pullRoutes = [
   [`PUT ${PULL}/merge`, 'contents=write', mergeNow],
   [`GET ${PULL}/reviews`, 'pull_requests=read', reviews],
   [`GET ${PULL}/reviews/{review_id}/comments`, 'pull_requests=read', reviewComments],
+  ['GET /repos/{owner}/{repo}/issues/{issue_number}/comments', 'pull_requests=read', comments],
   ['POST /repos/{owner}/{repo}/issues/{issue_number}/comments', 'pull_requests=write', comment],
 ];

@@ -21,6 +21,8 @@ export class GitHubRepository {
   readonly protections = new Map();
   readonly settings = {
     drafts: true,
+    /** github.com has merge-async, and Enterprise Server has not. */
+    asyncMerge: false,
     methods: ['merge', 'squash', 'rebase'],
     /** How many reads after a push say `mergeable: null`. */
     computingReads: 0,

@@ -1,0 +1,43 @@
+import { ForgeError, type ForgeSettings } from '../forge.js';
+import { listChecks } from './checks.js';
+import type { Client } from './client.js';
+import { faultOf, unreachable } from './faults.js';
+import { fetchInTime } from './limits.js';
+
+export async function gitAccess({ credential }: Client, url: string) {
+  return { url, authorization: `Basic ${btoa(`x-access-token:${await credential.token()}`)}` };
+}
+
+/** What is missing is better heard of now than on the first card. */
+export async function connect(client: Client, { url, mergeMethod }: ForgeSettings) {
+  const { api, repository } = client;
+  const { data } = await api.request('GET /repos/{owner}/{repo}', repository);
+  const allowed = {
+    merge: data.allow_merge_commit,
+    squash: data.allow_squash_merge,
+    rebase: data.allow_rebase_merge,
+  };
+  if (allowed[mergeMethod] === false) {
+    throw new ForgeError(
+      'refused',
+      `${data.full_name} does not allow the merge method "${mergeMethod}"; choose another, or allow it on GitHub.`,
+    );
+  }
+  await assertMayPush(client, url);
+  await api.request('GET /repos/{owner}/{repo}/pulls', { ...repository, per_page: 1 });
+  await listChecks(client, data.default_branch);
+  return { defaultBranch: data.default_branch };
+}
+
+/** The API tells what a token's owner may do. Only the first step of a push tells what the token may. */
+async function assertMayPush(client: Client, url: string) {
+  const { authorization } = await gitAccess(client, url);
+  const refs = `${url.replace(/\/$/, '')}/info/refs?service=git-receive-pack`;
+  const { ok, status, body } = await fetchInTime(refs, { headers: { authorization } }).catch(() => {
+    throw unreachable('git cannot reach it');
+  });
+  await body?.cancel();
+  if (ok) return;
+  const headers = { 'x-accepted-github-permissions': 'contents=write' };
+  throw faultOf({ status, headers, data: { message: 'Pushing is not allowed' } });
+}

@@ -1,0 +1,54 @@
+import type { ForgeCheck } from '../forge.js';
+import type { Client } from './client.js';
+import { PAGE_SIZE } from './limits.js';
+
+const PASSING = ['success', 'neutral', 'skipped'];
+const SUMMARY_LIMIT = 300;
+
+/** Check runs and statuses are separate lists, and each already holds only the latest tries. */
+export async function listChecks(client: Client, commit: string) {
+  return [...(await checkRuns(client, commit)), ...(await statuses(client, commit))];
+}
+
+async function checkRuns({ api, repository }: Client, ref: string) {
+  const runs = await api.paginate('GET /repos/{owner}/{repo}/commits/{ref}/check-runs', {
+    ...repository,
+    ref,
+    filter: 'latest',
+    per_page: PAGE_SIZE,
+  });
+  return runs.map((run): ForgeCheck => {
+    const outcome = PASSING.includes(run.conclusion ?? '') ? 'passed' : 'failed';
+    const progress = run.status === 'in_progress' ? 'running' : 'queued';
+    return {
+      id: `${run.app?.slug === 'github-actions' ? 'job' : 'run'}:${run.id}`,
+      name: run.name,
+      state: run.status === 'completed' ? outcome : progress,
+      url: run.html_url ?? undefined,
+      summary: (run.output.title ?? run.output.summary)?.slice(0, SUMMARY_LIMIT),
+    };
+  });
+}
+
+/** Octokit cannot page through this reply, whose list is one field among several. */
+async function statuses({ api, repository }: Client, ref: string) {
+  const checks: ForgeCheck[] = [];
+  for (let page = 1; ; page++) {
+    const { data } = await api.request('GET /repos/{owner}/{repo}/commits/{ref}/status', {
+      ...repository,
+      ref,
+      page,
+      per_page: PAGE_SIZE,
+    });
+    for (const { id, context, state, target_url: url, description } of data.statuses) {
+      checks.push({
+        id: `status:${id}`,
+        name: context,
+        state: state === 'success' ? 'passed' : state === 'pending' ? 'running' : 'failed',
+        url: url ?? undefined,
+        summary: description ?? undefined,
+      });
+    }
+    if (data.statuses.length < PAGE_SIZE) return checks;
+  }
+}

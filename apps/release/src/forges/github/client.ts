@@ -1,0 +1,68 @@
+import { Octokit } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
+import type { ForgeError, ForgeSettings } from '../forge.js';
+import type { Address } from './address.js';
+import { conditionalReads } from './conditional.reads.js';
+import { Credential } from './credential.js';
+import { answered, faultOf, type Reply, unreachable } from './faults.js';
+import { fetchInTime } from './limits.js';
+
+const Api = Octokit.plugin(paginateRest, throttling, retry, conditionalReads);
+
+/** Octokit for one repository. Whatever goes wrong in a request comes out as a ForgeError. */
+export class Client {
+  readonly api: InstanceType<typeof Api>;
+  readonly repository: Address['repository'];
+  readonly credential: Credential;
+  private rateLimit?: ForgeError;
+
+  constructor({ apiUrl, cloud, repository }: Address, credential: ForgeSettings['credential']) {
+    this.api = new Api({
+      baseUrl: apiUrl,
+      userAgent: 'yardmaster',
+      request: { fetch: fetchInTime },
+      // One quick second try; after that the card says what is wrong, and the next poll goes on.
+      retry: {
+        retries: 1,
+        retryAfterBaseValue: 200,
+        doNotRetry: [400, 401, 403, 404, 410, 422, 429],
+      },
+      // Writes are spaced out for the secondary limits, which an Enterprise Server has off by default.
+      throttle: {
+        enabled: cloud,
+        id: repository.owner,
+        onRateLimit: () => false,
+        onSecondaryRateLimit: () => false,
+      },
+    });
+    this.repository = repository;
+    this.credential = new Credential(credential, repository, this.api.request);
+
+    this.api.hook.wrap('request', async (request, options) => {
+      if (this.rateLimit?.retryTime && this.rateLimit.retryTime > new Date()) throw this.rateLimit;
+      options.headers['x-github-api-version'] = '2022-11-28';
+      options.headers.authorization ??= `token ${await this.credential.token()}`;
+      // A write that failed may have happened, so its caller looks before it tries again.
+      options.request = { ...options.request, ...(options.method !== 'GET' && { retries: 0 }) };
+      let response;
+      try {
+        response = await request(options);
+      } catch (error) {
+        const { response: reply, message } = error as Error & { response?: Reply };
+        throw reply ? this.noted(faultOf(reply)) : unreachable(message);
+      }
+      // Octokit hands on a reply that broke off as text, which would pass for an empty list.
+      if (typeof response.data !== 'object') throw unreachable('its reply is not JSON');
+      if ((response.data as { errors?: unknown }).errors) throw this.noted(faultOf(response));
+      return response;
+    });
+  }
+
+  private noted(fault: ForgeError) {
+    if (fault.kind === 'rate_limit') this.rateLimit = fault;
+    if (answered(fault, 401)) this.credential.forget();
+    return fault;
+  }
+}

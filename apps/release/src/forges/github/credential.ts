@@ -1,0 +1,73 @@
+import { createAppAuth } from '@octokit/auth-app';
+import type { Octokit } from '@octokit/core';
+import { ForgeError, type ForgeSettings } from '../forge.js';
+import type { Address } from './address.js';
+import { answered } from './faults.js';
+
+/** A token that is handed to git must outlast a slow clone. */
+const RENEWAL_MARGIN_MS = 10 * 60_000;
+
+type App = Exclude<NonNullable<ForgeSettings['credential']>, { token: string }>;
+
+/** A personal token as it is, or an app's installation token for this one repository. */
+export class Credential {
+  private issued?: { token: string; expiresAt: string };
+
+  constructor(
+    private readonly given: ForgeSettings['credential'],
+    private readonly repository: Address['repository'],
+    private readonly request: Octokit['request'],
+  ) {}
+
+  async token() {
+    if (this.given && 'appId' in this.given) {
+      if (!this.issued || Date.parse(this.issued.expiresAt) - Date.now() < RENEWAL_MARGIN_MS) {
+        this.issued = await this.issue(this.given);
+      }
+      return this.issued.token;
+    }
+    // fetch would quote a token that is not fit for a header in its error.
+    if (this.given && /^[!-~]+$/.test(this.given.token)) return this.given.token;
+    throw new ForgeError(
+      'credential',
+      "GitHub needs a token, on one line and without spaces, or an app; set one in the project's settings.",
+    );
+  }
+
+  /** GitHub has turned the token down, perhaps revoked it. */
+  forget() {
+    this.issued = undefined;
+  }
+
+  private async issue({ appId, privateKey, installationId }: App) {
+    const { owner, repo } = this.repository;
+    try {
+      const auth = createAppAuth({ appId, privateKey, request: this.request });
+      return await auth({
+        type: 'installation',
+        installationId: installationId || (await this.installation(await auth({ type: 'app' }))),
+        repositoryNames: [repo],
+      });
+    } catch (error) {
+      if (answered(error, 404, 422)) {
+        throw new ForgeError(
+          'permission',
+          `The GitHub App is not installed on ${owner}/${repo}; install it there.`,
+        );
+      }
+      if (error instanceof ForgeError) throw error;
+      throw new ForgeError(
+        'credential',
+        "The GitHub App's id or private key cannot be read; give the id and the whole .pem file in the project's settings.",
+      );
+    }
+  }
+
+  private async installation({ token }: { token: string }) {
+    const { data } = await this.request('GET /repos/{owner}/{repo}/installation', {
+      ...this.repository,
+      headers: { authorization: `bearer ${token}` },
+    });
+    return data.id;
+  }
+}
