@@ -5,10 +5,16 @@ import { Cipher } from '#identity';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { type Forge, ForgeError, type ForgeSettings } from './forge.js';
 import { GitForge } from './git.forge.js';
+import { GiteaForge } from './gitea/gitea.forge.js';
+import { GitHubForge } from './github/github.forge.js';
 
 export function makeForge(settings: ForgeSettings): Forge {
   switch (settings.kind) {
-    default:
+    case 'github':
+      return new GitHubForge(settings);
+    case 'gitea':
+      return new GiteaForge(settings);
+    case 'git':
       return new GitForge(settings);
   }
 }

@@ -28,7 +28,7 @@ export async function locate(typed: string): Promise<Location> {
   // No sentence below may repeat a credential, so this comes before any that quotes the text.
   if (/^(https?:\/\/[^/]*@|(\w+:\/\/)?[^/:@]*:(?!\/\/)[^/]*@)/i.test(text)) {
     throw badRepository(
-      "The URL holds a user name or password, which everyone in the project could read; leave it out, and give it to git's credential helper or use an SSH key.",
+      "The URL holds a user name or password, which everyone in the project could read; leave it out, and give it as the forge's token or to git's credential helper.",
     );
   }
   if (text.startsWith('-')) {

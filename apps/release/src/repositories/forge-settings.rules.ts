@@ -20,7 +20,7 @@ export const badCredential = (sentence: string) =>
 /** Checks all that can be checked without a call. The URL is one that `locate` has accepted. */
 export function readSettings(typed: Typed, credential: Credential): ForgeSettings {
   const { url } = typed;
-  const kind = oneOf(KINDS, typed.kind || recognise(url), 'forge');
+  const kind = oneOf(KINDS, typed.kind || recognise(url, credential), 'forge');
   const settings = {
     kind,
     url,
@@ -55,7 +55,11 @@ export function hostsOf({ url, apiUrl }: { url: string; apiUrl?: string | null }
 const hostOf = (url: string) =>
   (url.includes('://') ? URL.parse(url)?.hostname : /^(?:[^/@]*@)?([^/:]+):/.exec(url)?.[1]) ?? '';
 
-const recognise = (url: string) => (hostOf(url).toLowerCase() === 'github.com' ? 'github' : 'git');
+/** An SSH address alone is plain git's, which has the machine's key for it. */
+function recognise(url: string, credential: Credential): string {
+  const onGitHub = hostOf(url).toLowerCase() === 'github.com';
+  return onGitHub && (credential || /^https:/i.test(url)) ? 'github' : 'git';
+}
 
 function oneOf<Word extends string>(words: readonly Word[], given: string, what: string): Word {
   const word = words.find((each) => each === given.trim().toLowerCase());

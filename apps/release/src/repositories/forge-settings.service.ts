@@ -1,17 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { isDeepStrictEqual } from 'node:util';
+import { In } from 'typeorm';
 import {
   ForgeSettings as Message,
   type UpdateForgeSettingsRequest,
 } from '#contracts/release/v1/forge';
 import type { ConnectRepositoryRequest } from '#contracts/release/v1/repository';
-import { Database } from '#database';
+import { Database, type Transaction } from '#database';
 import type { Caller } from '#identity';
 import { Refusal } from '#rpc';
 import { noSuchProject } from '#service';
 import type { ForgeSettings } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
 import { locate } from '../git-forge/location.js';
+import { whenUnlocked } from '../git-forge/mirrors.js';
+import { PullRequestRow } from '../pull-requests/pull-request.entity.js';
 import { Scheduler } from '../reconciler/scheduler.js';
 import { badCredential, hostsOf, readCredential, readSettings } from './forge-settings.rules.js';
 import { tryForge, tryNewForge } from './forge.trial.js';
@@ -75,7 +78,9 @@ export class ForgeSettingsService {
     }
     const { baseBranch } = await tryForge(settings);
     const columns = { ...this.columnsOf(project, settings), ...(moves && { baseBranch }) };
-    await this.save(row, columns);
+    await (moves
+      ? this.move(row, columns)
+      : this.database.transaction((tx) => this.save(tx, row, columns)));
     return { ...row, ...columns };
   }
 
@@ -85,19 +90,38 @@ export class ForgeSettingsService {
     return this.find(project);
   }
 
-  /** The trial takes a while, and what it tried must not be mixed with somebody else's change. */
-  private save(read: RepositoryRow, columns: Partial<RepositoryRow>): Promise<void> {
+  /** A number means another pull request elsewhere, so live ones are found again by their branch. */
+  private async move(read: RepositoryRow, columns: Partial<RepositoryRow>): Promise<void> {
     const { project } = read;
-    return this.database.transaction(async (tx) => {
-      const lock = { mode: 'pessimistic_write' } as const;
-      const now = await tx.findOneOrFail(RepositoryRow, { where: { project }, lock });
-      if (!isDeepStrictEqual(now, read)) {
-        const sentence = 'Somebody has changed these settings meanwhile; look, and try again.';
-        throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
-      }
-      await tx.update(RepositoryRow, { project }, columns);
-      await this.scheduler.wake(tx, { project });
-    });
+    const live = { project, state: In(['draft', 'open']) };
+    const progress = { moved: false };
+    await whenUnlocked(this.database, project, () =>
+      this.database.transaction(async (tx) => {
+        await this.save(tx, read, columns);
+        await tx.update(PullRequestRow, live, {
+          forgePull: null,
+          forgeText: null,
+          forgeChecks: [],
+        });
+        progress.moved = true;
+      }),
+    );
+    if (progress.moved) return;
+    const sentence = `The repository of ${project} is in use just now; try again in a minute.`;
+    throw new Refusal('ABORTED', 'BUSY', sentence);
+  }
+
+  /** The trial takes a while, and what it tried must not be mixed with somebody else's change. */
+  private async save(tx: Transaction, read: RepositoryRow, columns: Partial<RepositoryRow>) {
+    const { project } = read;
+    const lock = { mode: 'pessimistic_write' } as const;
+    const now = await tx.findOneOrFail(RepositoryRow, { where: { project }, lock });
+    if (!isDeepStrictEqual(now, read)) {
+      const sentence = 'Somebody has changed these settings meanwhile; look, and try again.';
+      throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
+    }
+    await tx.update(RepositoryRow, { project }, columns);
+    await this.scheduler.wake(tx, { project });
   }
 
   private columnsOf(project: string, settings: ForgeSettings) {

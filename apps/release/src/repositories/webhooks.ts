@@ -26,7 +26,8 @@ export class Webhooks {
         "This webhook is not signed with the project's secret; copy the URL and the secret from `yardmaster forge show KEY`, and send JSON.";
       throw new Refusal('UNAUTHENTICATED', 'WEBHOOK_SIGNATURE', sentence);
     }
-    await this.database.transaction((tx) => this.scheduler.wake(tx, { project }));
+    const news = { project, commit: webhook.commit };
+    await this.database.transaction((tx) => this.scheduler.wake(tx, news));
   }
 
   private verify(row: RepositoryRow, { headers, body }: ReceiveWebhookRequest) {

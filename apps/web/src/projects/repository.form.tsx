@@ -25,7 +25,7 @@ function suggestedNames(repository: string) {
   return { name, key: key.slice(0, 4) };
 }
 
-const ON_GITHUB = /^(\w+:\/\/)?([^/@]*@)?github\.com[:/]/i;
+const ON_GITHUB = /^https:\/\/github\.com\//i;
 
 /** The field beside which a refusal belongs, by its reason. */
 const FIELDS: Record<string, string> = { REPOSITORY: 'repository', PROJECT_EXISTS: 'key' };
