@@ -44,7 +44,7 @@ it('flow: breaks an epic down, pulls its parts along, and builds them in depende
   expect(await causes('F-4')).toEqual(['parent_pulls', 'playbook', 'playbook', 'merge']);
 }, 120_000);
 
-it('team: reworks a rejected card, takes it through every stage, and merges it in Done', async () => {
+it('team: reworks a rejected card, takes it through every stage, merges and releases it', async () => {
   const agent = `case $YARDMASTER_ROUND_KIND in
     work) if grep -q 'Say please'; then echo please; else echo now; fi > manners ;;
     review) grep -q please manners || { echo 'Say please'; exit 1; }; echo edited > manners ;;
@@ -68,7 +68,7 @@ it('team: reworks a rejected card, takes it through every stage, and merges it i
     'product-manager approve',
   ]);
   await yard.cli('card', 'move', 'T-1', 'done');
-  await reaches('T-1', { column: 'done', pullRequest: { state: 'merged' } });
+  await reaches('T-1', { column: 'released', release: 'v1', pullRequest: { state: 'merged' } });
   expect(await git.run(['show', 'main:manners'])).toBe('please');
 }, 120_000);
 

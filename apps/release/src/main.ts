@@ -16,6 +16,13 @@ import { PullRequestRow } from './pull-requests/pull-request.entity.js';
 import { WorkStore } from './pull-requests/work.store.js';
 import { Reconciler } from './reconciler/reconciler.js';
 import { Scheduler } from './reconciler/scheduler.js';
+import { ReleaseConsumer } from './releases/release.consumer.js';
+import { ReleaseController } from './releases/release.controller.js';
+import { ReleaseDriver } from './releases/release.driver.js';
+import { DeliveryRow, ReleaseRow } from './releases/release.entity.js';
+import { ReleaseScout } from './releases/release.scout.js';
+import { ReleaseStore } from './releases/release.store.js';
+import { Reverter } from './releases/reverter.js';
 import { ForgeSettingsService } from './repositories/forge-settings.service.js';
 import { ForgeController } from './repositories/forge.controller.js';
 import { RepositoryController } from './repositories/repository.controller.js';
@@ -38,12 +45,18 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         TrainController,
         ChangeConsumer,
         CheckConsumer,
+        ReleaseController,
+        ReleaseConsumer,
       ],
       providers: [
         Scheduler,
         Reconciler,
         MergeTrain,
         WorkStore,
+        ReleaseDriver,
+        ReleaseScout,
+        ReleaseStore,
+        Reverter,
         Forges,
         ForgeSettingsService,
         Webhooks,
@@ -56,7 +69,15 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         // Not among the mirrors, which may be deleted at any time.
         { provide: Samples, useValue: new Samples(join(home, 'samples')) },
       ],
-      entities: [RepositoryRow, CheckSettingsRow, ChangeRow, PullRequestRow, CheckRow],
+      entities: [
+        RepositoryRow,
+        CheckSettingsRow,
+        ChangeRow,
+        PullRequestRow,
+        CheckRow,
+        DeliveryRow,
+        ReleaseRow,
+      ],
       migrations,
     },
     env,

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { releaseMigration } from './releases/release.entity.js';
 
 export const migrations: Migration[] = [
   {
@@ -35,6 +36,7 @@ export const migrations: Migration[] = [
         merge_commit text,
         "order" text NOT NULL,
         tags jsonb NOT NULL,
+        summary text NOT NULL DEFAULT '',
         stacked_on text,
         is_revert boolean NOT NULL DEFAULT false,
         revision integer NOT NULL DEFAULT 0,
@@ -66,7 +68,8 @@ export const migrations: Migration[] = [
         notice text,
         fork text,
         forge_pull jsonb,
-        forge_text text,
+        sent_fields jsonb,
+        below integer,
         forge_checks jsonb NOT NULL DEFAULT '[]',
         changes_requested jsonb,
         ready_time timestamptz,
@@ -75,6 +78,7 @@ export const migrations: Migration[] = [
         PRIMARY KEY (project, number)
       );
       CREATE INDEX ON pull_requests (card, number);
+      CREATE INDEX ON pull_requests (project) WHERE state = 'closed' AND forge_pull ->> 'state' = 'open';
       CREATE UNIQUE INDEX ON pull_requests (project, card) WHERE state IN ('draft', 'open');
 
       CREATE TABLE checks (
@@ -95,4 +99,5 @@ export const migrations: Migration[] = [
         UNIQUE (project, pull_request, ordinal)
       );`,
   },
+  releaseMigration,
 ];

@@ -8,6 +8,7 @@ import { Loop } from '#loop';
 import { Logger } from '#telemetry';
 import { lockOf } from '../git-forge/mirrors.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
+import { ReleaseDriver } from '../releases/release.driver.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
 import { Reconciler } from './reconciler.js';
 
@@ -35,10 +36,11 @@ export class Scheduler implements OnApplicationBootstrap, BeforeApplicationShutd
   constructor(
     private readonly database: Database,
     private readonly reconciler: Reconciler,
+    private readonly releases: ReleaseDriver,
     private readonly logger: Logger,
   ) {
     this.loop = new Loop(() => this.startPasses(), {
-      periodMs: Math.min(LONGEST_TICK_MS, reconciler.pollMs, reconciler.retryMs),
+      periodMs: Math.min(LONGEST_TICK_MS, reconciler.timing.pollMs, reconciler.timing.retryMs),
       onError: (err) => logger.warn({ err }, 'The projects that are due could not be read'),
     });
   }
@@ -103,14 +105,18 @@ export class Scheduler implements OnApplicationBootstrap, BeforeApplicationShutd
     );
     if (!claimed) return;
     const repository = await manager.findOneByOrFail(RepositoryRow, { project });
-    const pauseMs = await this.reconciler.reconcile(repository, signal).catch((err: unknown) => {
+    const retry = (err: unknown) => {
       signal.throwIfAborted();
       this.logger.error({ err, project }, 'A project could not be reconciled');
-      return this.reconciler.retryMs;
-    });
+      return this.reconciler.timing.retryMs;
+    };
+    const pauses = [
+      await this.reconciler.reconcile(repository, signal).catch(retry),
+      await this.releases.drive(repository, signal).catch(retry),
+    ].filter((pauseMs) => pauseMs !== undefined);
     await manager.query(
       `UPDATE repositories SET due_time = now() + $2 * interval '1 ms' WHERE project = $1`,
-      [project, pauseMs ?? null],
+      [project, pauses.length > 0 ? Math.min(...pauses) : null],
     );
   }
 }

@@ -72,55 +72,57 @@ export function DeliveryTab() {
   const submit = () => save.mutate(undefined, { onSuccess: () => setChange(undefined) });
 
   return (
-    <Stack component="form" maw={760} {...submitting(submit)}>
-      <Heading title="Delivery">
-        How merged cards reach production. A release in flight keeps the settings with which it
-        began.
-      </Heading>
-      <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
-        <Stack className={design.panel} p="lg">
-          {select('cadence', 'A release begins')}
-          {select('method', 'It is deployed')}
-          {delivery.method === 'command' &&
-            command('deploy', 'Deploy command', 'Runs once, in a clean checkout of the release.')}
-          {delivery.method !== 'none' && (
-            <>
-              {command('smoke', 'Smoke command', 'Exits 0 while production is well.')}
-              <NumberInput
-                label="Soak time, in minutes"
-                description="Smoke checks go on this long before the verdict."
-                allowNegative={false}
-                decimalScale={2}
-                hideControls
-                defaultValue={delivery.soakSeconds / 60}
-                onChange={(minutes) =>
-                  setChange({ ...change, soakSeconds: Math.round(Number(minutes) * 60) })
-                }
-              />
-              {command('rollback', 'Rollback command', 'Runs after a bad verdict.')}
-              <TagsInput
-                label="Runner tags"
-                description="Only a runner with all of these runs the commands."
-                value={delivery.tags}
-                onChange={(tags) => setChange({ ...change, tags })}
-              />
-              {select('judge', 'The verdict is given by')}
-            </>
-          )}
-          <RefusalNotice error={save.error} />
-          <Group justify="end">
-            <Text size="sm" c="dimmed" role="status">
-              {!is('owner') && 'Only an owner changes these.'}
-              {save.isSuccess && !change && 'Saved.'}
-            </Text>
-            {is('owner') && (
-              <Button type="submit" size="sm" disabled={!change} loading={save.isPending}>
-                Save
-              </Button>
+    <form {...submitting(submit)}>
+      <Stack maw={760}>
+        <Heading title="Delivery">
+          How merged cards reach production. A release in flight keeps the settings with which it
+          began.
+        </Heading>
+        <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
+          <Stack className={design.panel} p="lg">
+            {select('cadence', 'A release begins')}
+            {select('method', 'It is deployed')}
+            {delivery.method === 'command' &&
+              command('deploy', 'Deploy command', 'Runs once, in a clean checkout of the release.')}
+            {delivery.method !== 'none' && (
+              <>
+                {command('smoke', 'Smoke command', 'Exits 0 while production is well.')}
+                <NumberInput
+                  label="Soak time, in minutes"
+                  description="Smoke checks go on this long before the verdict."
+                  allowNegative={false}
+                  decimalScale={2}
+                  hideControls
+                  defaultValue={delivery.soakSeconds / 60}
+                  onChange={(minutes) =>
+                    setChange({ ...change, soakSeconds: Math.round(Number(minutes) * 60) })
+                  }
+                />
+                {command('rollback', 'Rollback command', 'Runs after a bad verdict.')}
+                <TagsInput
+                  label="Runner tags"
+                  description="Only a runner with all of these runs the commands."
+                  value={delivery.tags}
+                  onChange={(tags) => setChange({ ...change, tags })}
+                />
+                {select('judge', 'The verdict is given by')}
+              </>
             )}
-          </Group>
-        </Stack>
-      </Fieldset>
-    </Stack>
+            <RefusalNotice error={save.error} />
+            <Group justify="end">
+              <Text size="sm" c="dimmed" role="status">
+                {!is('owner') && 'Only an owner changes these.'}
+                {save.isSuccess && !change && 'Saved.'}
+              </Text>
+              {is('owner') && (
+                <Button type="submit" size="sm" disabled={!change} loading={save.isPending}>
+                  Save
+                </Button>
+              )}
+            </Group>
+          </Stack>
+        </Fieldset>
+      </Stack>
+    </form>
   );
 }

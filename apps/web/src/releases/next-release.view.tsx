@@ -21,18 +21,20 @@ export function NextRelease({ cards, behind }: { cards: ReleaseCard[]; behind?: 
           {behind ? `Waits for ${behind}, which is in flight.` : 'Waits for an approver to cut it.'}
         </Text>
         {is('approver') && !behind && (
-          <Group component="form" gap="xs" {...submitting(cut.mutate)}>
-            <TextInput
-              aria-label="Version"
-              placeholder="Version (optional)"
-              size="xs"
-              value={version}
-              onChange={({ target }) => setVersion(target.value)}
-            />
-            <Button type="submit" loading={cut.isPending}>
-              Cut release
-            </Button>
-          </Group>
+          <form {...submitting(cut.mutate)}>
+            <Group gap="xs">
+              <TextInput
+                aria-label="Version"
+                placeholder="Version (optional)"
+                size="xs"
+                value={version}
+                onChange={({ target }) => setVersion(target.value)}
+              />
+              <Button type="submit" loading={cut.isPending}>
+                Cut release
+              </Button>
+            </Group>
+          </form>
         )}
       </Group>
       <RefusalNotice error={cut.error} />

@@ -1,0 +1,46 @@
+import { Controller } from '@nestjs/common';
+import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import type { RoundRecord } from '#contracts/board/v1/record';
+import type { JobStatus } from '#contracts/dispatcher/v1/job';
+import type { Release } from '#contracts/release/v1/release';
+import { Scheduler } from '../reconciler/scheduler.js';
+import { judgedByAgent, reported } from './course.js';
+import { LONGEST_REASON } from './release.rules.js';
+import { ReleaseStore } from './release.store.js';
+import { OWNER, stepOfStatus } from './step.job.js';
+
+@Controller()
+export class ReleaseConsumer {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly store: ReleaseStore,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  @Consumes(topics.jobStatus)
+  async onJobStatus(event: Snapshot<JobStatus>) {
+    const status = event.message;
+    if (status.owner !== OWNER) return;
+    await this.change(event, (release) => reported(release, status.id, stepOfStatus(status)));
+  }
+
+  @Consumes(topics.round)
+  async onRound(event: Snapshot<RoundRecord>) {
+    const { card, round } = event.message;
+    if (round?.cause !== 'release' || round.phase !== 'finished' || !round.verdict) return;
+    const reason = round.summary.slice(0, LONGEST_REASON);
+    await this.change(event, (release) =>
+      judgedByAgent(release, { ...round, card, summary: reason }),
+    );
+  }
+
+  private change(event: Snapshot<{ project: string }>, change: (release: Release) => Release) {
+    const { project } = event.message;
+    return this.inbox.apply(event, async (tx) => {
+      const release = await this.store.lock(tx, project);
+      if (!release) return;
+      await this.store.save(tx, change(release), release);
+      await this.scheduler.wake(tx, { project });
+    });
+  }
+}

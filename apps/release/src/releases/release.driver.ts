@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { isDeepStrictEqual } from 'node:util';
+import type { Release } from '#contracts/release/v1/release';
+import { Database } from '#database';
+import { Settings } from '#service';
+import { withdrawRevert } from '../merge-train/revert.js';
+import type { RepositoryRow } from '../repositories/repository.entity.js';
+import { isOver, isUnderWay, standingOf } from './course.js';
+import { readDelivery, releaseInFlight, requireRelease } from './release.queries.js';
+import { ReleaseScout } from './release.scout.js';
+import { ReleaseStore } from './release.store.js';
+import { revertKeyOf } from './reverter.js';
+
+/** Takes a project's releases on, after each pass over its pull requests and under the same lock. */
+@Injectable()
+export class ReleaseDriver {
+  private readonly pollMs: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly store: ReleaseStore,
+    private readonly scout: ReleaseScout,
+    settings: Settings,
+  ) {
+    this.pollMs = settings.period('RELEASE_POLL', 30_000);
+  }
+
+  /** Returns the pause before the next pass, if one is needed. */
+  async drive(repository: RepositoryRow, signal: AbortSignal): Promise<number | undefined> {
+    const before = await this.begin(repository.project);
+    if (!before) return undefined;
+    const { again, ...findings } = await this.scout.look(before, repository, signal);
+    signal.throwIfAborted();
+
+    const after = await this.database.transaction(async (tx) => {
+      await this.store.lock(tx, repository.project);
+      const stored = await requireRelease(tx, before);
+      if (isDeepStrictEqual(stored, before)) {
+        return this.store.save(tx, { ...stored, problem: undefined, ...findings }, stored);
+      }
+      // A person has kept the release while its revert was being put on the train.
+      if (stored.state === 'released') await withdrawRevert(tx, revertKeyOf(stored));
+      return undefined;
+    });
+    return !after || again || isOver(after) ? 0 : this.pauseOf(after);
+  }
+
+  /** Returns the release in flight, which may be one that begins now. */
+  private begin(project: string): Promise<Release | undefined> {
+    return this.database.transaction(async (tx) => {
+      const inFlight = await this.store.lock(tx, project);
+      const delivery = await readDelivery(tx, project);
+      const cut = !inFlight && delivery.cadence === 'merge' && (await this.store.cut(tx, project));
+      await this.store.announce(tx, project, delivery);
+      return cut ? releaseInFlight(tx, project) : inFlight;
+    });
+  }
+
+  private pauseOf(release: Release): number | undefined {
+    const now = Date.now();
+    const { until = Infinity, state } = standingOf(release, now);
+    // Time has moved it on since it was saved.
+    if (state !== release.state) return 0;
+    const polled = release.problem || state === 'soaking' || release.steps.some(isUnderWay);
+    const pauseMs = Math.min(until - now, polled ? this.pollMs : Infinity);
+    return Number.isFinite(pauseMs) ? pauseMs : undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import type { EntityManager } from 'typeorm';
+import { Delivery, type Release, ReleaseCard } from '#contracts/release/v1/release';
+import { Refusal } from '#rpc';
+import { isOver } from './course.js';
+import { DeliveryRow, ReleaseRow } from './release.entity.js';
+
+const DEFAULT_DELIVERY = Delivery.create({ cadence: 'merge', method: 'none', judge: 'agent' });
+
+/** The pull requests of project $1 that the next release will hold. */
+export const UNRELEASED = `pull_requests.project = $1 AND state = 'merged'
+  AND NOT pull_requests.is_revert AND release IS NULL`;
+
+export async function readDelivery(manager: EntityManager, project: string): Promise<Delivery> {
+  return (await manager.findOneBy(DeliveryRow, { project }))?.delivery ?? DEFAULT_DELIVERY;
+}
+
+export async function latestRelease(manager: EntityManager, project: string, state?: string) {
+  const where = { project, ...(state && { state }) };
+  return (await manager.findOne(ReleaseRow, { where, order: { number: 'DESC' } }))?.release;
+}
+
+export async function releaseInFlight(manager: EntityManager, project: string) {
+  const latest = await latestRelease(manager, project);
+  return latest && !isOver(latest) ? latest : undefined;
+}
+
+export async function requireRelease(
+  manager: EntityManager,
+  { project, version }: Pick<Release, 'project' | 'version'>,
+): Promise<Release> {
+  const row = await manager.findOneBy(ReleaseRow, { project, version });
+  if (row) return row.release;
+  const sentence = `${project} has no release "${version}"; \`yardmaster release list ${project}\` shows them.`;
+  throw new Refusal('NOT_FOUND', 'NO_RELEASE', sentence);
+}
+
+export async function nextCards(manager: EntityManager, project: string): Promise<ReleaseCard[]> {
+  const rows = await manager.query<Partial<ReleaseCard>[]>(
+    `SELECT card, title, number AS "pullRequest", pull_requests.branch,
+            judged_commit AS "judgedCommit", merged_commit AS "mergedCommit"
+       FROM pull_requests JOIN changes USING (card)
+      WHERE ${UNRELEASED} ORDER BY merge_time, number`,
+    [project],
+  );
+  return rows.map((row) => ReleaseCard.create(row));
+}
