@@ -85,3 +85,27 @@ export async function giteaDriver(gitea): Promise<HostedDriver> {
     stop: async () => receiver.close().closeAllConnections(),
   };
 }
+
+/** Plays a runner of Gitea Actions, which takes one job and fails it with this log. */
+export async function failNextJob(gitea, path, lines) {
+  const call = async (method, request, headers = {}) => {
+    const response = await fetch(`${gitea.url}/api/actions/runner.v1.RunnerService/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body: JSON.stringify(request),
+    });
+    if (!response.ok) throw new Error(`${method}: ${await response.text()}`);
+    return response.json();
+  };
+  const { token } = await gitea.as('owner')('POST', `${path}/actions/runners/registration-token`);
+  const { runner } = await call('Register', { name: 'played', token, labels: ['any'] });
+  const headers = { 'x-runner-uuid': runner.uuid, 'x-runner-token': runner.token };
+  const { id } = await until(async () => (await call('FetchTask', {}, headers)).task, PATIENCE_MS);
+  const rows = lines.map((content) => ({ time: new Date(), content }));
+  await call('UpdateLog', { taskId: id, rows, noMore: true }, headers);
+  await call(
+    'UpdateTask',
+    { state: { id, result: 'RESULT_FAILURE', stoppedAt: new Date() } },
+    headers,
+  );
+}
