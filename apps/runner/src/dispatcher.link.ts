@@ -24,6 +24,8 @@ interface Party {
 export class DispatcherLink {
   private outgoing?: Mailbox<void>;
   private pauseMs = SHORTEST_PAUSE_MS;
+  private hangUp = new AbortController();
+  private onReconnected?: () => void;
 
   constructor(
     private readonly machine: Pick<Machine, 'gateway' | 'logger'>,
@@ -32,21 +34,33 @@ export class DispatcherLink {
 
   readonly advertise = (): void => this.outgoing?.put();
 
+  /** Ends the stream, and resolves when the next has been welcomed or has found nobody. */
+  reconnect(): Promise<void> {
+    this.hangUp.abort();
+    return new Promise((resolve) => (this.onReconnected = resolve));
+  }
+
   /**
    * Stays connected until aborted, and rejects if the runner is turned away. `onTried` is called
    * whenever a try has been welcomed or has found nobody.
    */
   async run(signal: AbortSignal, onTried: () => void): Promise<void> {
     while (!signal.aborted) {
+      this.hangUp = new AbortController();
+      const { hangUp, onReconnected } = this;
+      const tried = () => {
+        onTried();
+        onReconnected?.();
+      };
       try {
-        await this.converse(signal, onTried);
+        await this.converse(AbortSignal.any([signal, hangUp.signal]), tried);
       } catch (error) {
         if (error instanceof Refusal && FINAL.includes(error.code)) throw error;
-        if (this.pauseMs === SHORTEST_PAUSE_MS) {
+        if (this.pauseMs === SHORTEST_PAUSE_MS && !hangUp.signal.aborted) {
           this.machine.logger.warn(`${(error as Error).message} The runner keeps trying.`);
         }
       }
-      onTried();
+      tried();
       // At random, so that a fleet does not come back all in the same instant.
       await sleep(this.pauseMs * (0.5 + Math.random()), null, { signal }).catch(() => undefined);
       this.pauseMs = Math.min(this.pauseMs * 2, LONGEST_PAUSE_MS);

@@ -120,10 +120,13 @@ async function launch(
   machine.holders.warm();
   const installations = watch(folder.agents, link.advertise);
 
-  const drain = () => {
+  const drain = async () => {
     draining = true;
     link.advertise();
-    return attempts.finished();
+    await attempts.finished();
+    // A job may be on its way. A new connection hands that back, and is given no other.
+    await link.reconnect();
+    await attempts.finished();
   };
 
   let stopped: Promise<void> | undefined;

@@ -61,4 +61,5 @@ test('a disk with too little free space makes the runner unavailable', async () 
   await rig.stopRunner();
   await rig.startRunner({ disk: { minFreeGb: 1e9 } });
   expect(await until(unavailable)).toMatch(/less than 1000000000 GB free.*disk\.minFreeGb/);
+  expect(rig.gateway.stream.first.advertisement.unavailable).toBeDefined();
 });

@@ -17,7 +17,7 @@ const inGb = (bytes: number) => `${Number((bytes / GB).toPrecision(3))} GB`;
 /** Keeps the runner's folder within its limit, and the disk from filling. */
 export class DiskKeeper {
   /** Why the runner can take no job, with the remedy. */
-  problem?: string;
+  problem: string | undefined = 'It is measuring its disk, and takes jobs when that is done.';
   private readonly stopping = new AbortController();
   private readonly loop: Loop;
   private usedBytes = 0;

@@ -1,9 +1,15 @@
 import { pbkdf2Sync } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { pickVariables } from '../sandbox/environment.js';
 
 /** Makes guessing dear, for a key that a person chose. */
 const ITERATIONS = 50_000;
+
+/** An agent can write to a sign-in file, and a real one is far smaller than this. */
+const LARGEST_FILE_BYTES = 64 * 1024;
+
+/** A JSON string that is too long to be a name, a scope or a date. */
+const TOKEN = /(?<=")[\w.~+/=-]{32,}(?=")/g;
 
 /** How a program proves its account: by a key in the runner's environment, or else by a file. */
 export class SignIn {
@@ -26,7 +32,7 @@ export class SignIn {
     return !variable && path && existsSync(path) ? realpathSync(path) : undefined;
   }
 
-  /** The same on every runner with these keys. A file is never read, and so has none. */
+  /** The same on every runner with these keys. A file's tokens change, and so it has none. */
   get account(): string | undefined {
     if (!this.variable) return undefined;
     const keys = Object.values(pickVariables(this.keys)).join('\n');
@@ -34,11 +40,17 @@ export class SignIn {
     return this.digest;
   }
 
-  /** The keys with these settings of the runner's, and the keys again, to be masked. */
+  /** The keys with these settings of the runner's, and the keys or the file's tokens, to be masked. */
   pass(settings: string[], own: Record<string, string | undefined> = {}) {
     const keys = pickVariables(this.keys);
     const env = { ...pickVariables(settings), ...keys };
     for (const [name, value] of Object.entries(own)) if (value) env[name] = value;
-    return { env, secrets: Object.values(keys) };
+    return { env, secrets: [...Object.values(keys), ...this.tokensInFile()] };
+  }
+
+  private tokensInFile(): string[] {
+    const { file } = this;
+    if (!file || statSync(file).size > LARGEST_FILE_BYTES) return [];
+    return readFileSync(file, 'utf8').match(TOKEN) ?? [];
   }
 }
