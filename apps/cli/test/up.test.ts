@@ -86,7 +86,7 @@ describe('with a private Postgres and NATS', () => {
     process.kill(before[name], 'SIGKILL');
 
     await eventually(async () => expect((await pids())[name]).not.toBe(before[name]));
-    expect(stillRunning(await pids())).toHaveLength(8);
+    expect(stillRunning(await pids())).toHaveLength(SERVICE_NAMES.length + 3);
     await eventually(async () =>
       expect((await yard.cli('card', 'show', 'C-1')).title).toBe('Kept'),
     );
@@ -131,6 +131,20 @@ describe('with a private Postgres and NATS', () => {
     expect(await yard.cli('runner', 'list')).toHaveLength(1);
   });
 
+  test('its runner leaves no token behind, and enrols afresh if it is revoked', async () => {
+    expect(await yard.cli('runner', 'token', 'list')).toEqual([]);
+    const [{ id }] = await yard.cli('runner', 'list');
+
+    await yard.cli('runner', 'revoke', id);
+
+    await eventually(async () =>
+      expect(await yard.cli('runner', 'list')).toMatchObject([
+        { id: expect.not.stringMatching(id), connected: true },
+      ]),
+    );
+    await until(pids);
+  });
+
   test('Ctrl-C stops every process', async () => {
     const all = await pids();
     expect(await yard.stop('SIGINT')).toMatchObject({ exitCode: 0, stderr: '' });
@@ -155,7 +169,7 @@ describe('with configured servers', () => {
     expect(starts.find(({ reason }) => reason)?.reason.message).toMatch(/already running/);
     const all = await pids();
     expect(Object.keys(all)).toEqual(SERVICE_NAMES);
-    expect(new Set(stillRunning(all)).size).toBe(5);
+    expect(new Set(stillRunning(all)).size).toBe(SERVICE_NAMES.length);
     expect(await yard.cli('project', 'list')).toEqual([]);
   });
 

@@ -12,16 +12,22 @@ export async function startLocalRunner(
   servicesReady: Promise<void>,
   agreements: { unsandboxed?: boolean; disposable?: boolean },
 ): Promise<void> {
-  const enrolment = servicesReady.then(() =>
-    client(FleetServiceDefinition).createEnrolmentToken({}),
-  );
-  const settings = Promise.all([runnerPrograms(), enrolment]).then(([programs, { token }]) => ({
-    home: HOME,
-    url: supervisor.grpc,
-    token,
-    ...agreements,
-    programs,
-  }));
-  await supervisor.startRunner(settings);
+  const fleet = () => client(FleetServiceDefinition);
+  const programs = runnerPrograms();
+  // Only the runner finds out whether it must enrol, so each start has a token, for that start alone.
+  await supervisor.startRunner(() => {
+    const enrolment = servicesReady.then(() => fleet().createEnrolmentToken({}));
+    const settings = Promise.all([programs, enrolment]).then(([programs, { token }]) => ({
+      home: HOME,
+      url: supervisor.grpc,
+      token,
+      ...agreements,
+      programs,
+    }));
+    // A token that cannot be revoked expires.
+    const tidy = () =>
+      enrolment.then(({ id }) => fleet().revokeEnrolmentToken({ id })).catch(() => undefined);
+    return { settings, tidy };
+  });
   while (!(await isRunnerConnected())) await sleep(25);
 }

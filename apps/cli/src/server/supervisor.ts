@@ -16,6 +16,13 @@ import { requireReachable, type Store, STORES } from './stores.js';
 const SECRET_VARIABLE =
   /^YARDMASTER_(ENCRYPTION_KEY|(TELEGRAM_)?TOKEN|NATS_URL|(\w+_)?DATABASE_URL)$/;
 
+/** What one start of a child needs. */
+interface Launch {
+  settings: Promise<object>;
+  /** Called when the child is ready or has failed. */
+  tidy?: () => Promise<unknown>;
+}
+
 /** The processes of one `up`. All are launched at once, and each waits only for what it needs. */
 export class Supervisor {
   readonly url: string;
@@ -46,12 +53,14 @@ export class Supervisor {
     const settings = this.serviceSettings();
     const groups = split ? SERVICE_NAMES.map((name) => [name]) : [[...SERVICE_NAMES]];
     const title = (names: string[]) => (split ? `the ${names[0]} service` : 'the services');
-    this.tiers.services = groups.map((names) => this.child(title(names), names, settings));
+    this.tiers.services = groups.map((names) =>
+      this.child(title(names), names, () => ({ settings })),
+    );
     await Promise.all(this.tiers.services.map(({ started }) => started));
   }
 
-  startRunner(settings: Promise<object>): Promise<void> {
-    const runner = this.child('the runner', ['runner'], settings);
+  startRunner(prepare: () => Launch): Promise<void> {
+    const runner = this.child('the runner', ['runner'], prepare);
     this.tiers.runner = [runner];
     return runner.started;
   }
@@ -112,10 +121,14 @@ export class Supervisor {
     return server.url;
   }
 
-  private child(title: string, names: string[], settings: Promise<object>): Supervised {
+  private child(title: string, names: string[], prepare: () => Launch): Supervised {
     const log = new LogFile(inHome('logs', `${names.length > 1 ? 'services' : names[0]}.log`));
     const variables = Object.entries(process.env).filter(([name]) => !SECRET_VARIABLE.test(name));
-    const launch = () => launchChild({ names, env: Object.fromEntries(variables), log, settings });
+    const launch = () => {
+      const { settings, tidy } = prepare();
+      const child = launchChild({ names, env: Object.fromEntries(variables), log, settings });
+      return { ...child, ready: child.ready.finally(tidy) };
+    };
     return new Supervised({ title, names, log: log.path, launch }, this.observer);
   }
 
