@@ -34,6 +34,10 @@ it("holds approved work for a person, and records their rejection against the ag
     criteria: ['It works'],
     judgedCommit: 'a1',
   });
+  for (const fields of [{ criteria: [] }, { description: 'Anything goes' }]) {
+    const edit = reviewer.tools.updateCard({ card, fields, updateMask: Object.keys(fields) });
+    await expect(edit).rejects.toThrow('A reviewer cannot change');
+  }
   await reviewer.end();
   await expect(reviewer.tools.getCharge({})).rejects.toMatchObject({ reason: 'STALE_ATTEMPT' });
   await until(() => records.get(reviewer.job.id)?.round.verdict === 'approve');

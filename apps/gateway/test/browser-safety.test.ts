@@ -83,6 +83,7 @@ describe('the web files', () => {
     await mkdir(join(root, 'assets'), { recursive: true });
     await writeFile(join(root, 'index.html'), 'the app');
     await writeFile(join(root, 'assets', 'app-1a2b.js'), 'its script');
+    await writeFile(join(root, 'assets', 'large-3c4d.js'), 'code;'.repeat(1000));
     await writeFile(join(root, '..', 'beside.txt'), 'not for the web');
     server = express().use(webRoutes(root)).listen(0, '127.0.0.1');
     await once(server, 'listening');
@@ -104,6 +105,12 @@ describe('the web files', () => {
     const response = await get('/assets/app-1a2b.js');
     expect(await response.text()).toBe('its script');
     expect(response.headers.get('cache-control')).toMatch(/max-age=31536000, immutable/);
+  });
+
+  it('compresses an asset', async () => {
+    const response = await get('/assets/large-3c4d.js');
+    expect(response.headers.get('content-encoding')).toMatch(/gzip|br/);
+    expect(await response.text()).toHaveLength(5000);
   });
 
   it.each(['/assets/old-9f9f.js', '/assets/..%2f..%2fbeside.txt', '/%E0%A4%A'])(

@@ -37,6 +37,7 @@ beforeAll(async () => {
   answer('getCharge', () => ({ round: { kind: 'work' }, cardType: 'story' }));
   await until(() => tools.listTools({}));
 });
+afterEach(() => void answer('getCharge', () => ({ round: { kind: 'work' }, cardType: 'story' })));
 afterAll(async () => {
   await gateway.close();
   board.stop();
@@ -72,7 +73,10 @@ it('offers a review its verdict, which concludes the round unless it is refused'
   answer('getCharge', () => ({ round: { kind: 'review' }, cardType: 'story' }));
   const offered = (await tools.listTools({})).tools.map(({ name }) => name);
   expect(offered).toContain('verdict');
-  expect(offered).not.toContain('set_criteria');
+  for (const name of ['set_criteria', 'update_card']) {
+    expect(offered).not.toContain(name);
+    expect((await call(name)).text).toContain('not for this kind of round');
+  }
   const submitVerdict = ({ decision }) => {
     if (decision === 'reject') return { digest: 'In short' };
     throw new Refusal('INVALID_ARGUMENT', 'VERDICT', 'You cannot approve.');

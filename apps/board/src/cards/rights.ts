@@ -36,6 +36,11 @@ export function checkRights(
     );
   }
   if (!round) return;
+  if (round.kind === 'review' && changesWhatIsAsked(changes)) {
+    throw forbidden(
+      `A reviewer cannot change what ${card.key} asks for; say in your verdict what is wrong with it.`,
+    );
+  }
   if ('tags' in changes) throw forbidden('An agent cannot choose runner tags; ask a person.');
 
   // These change who works on a card, and what an agent writes never starts a round.
@@ -64,5 +69,9 @@ export function checkRights(
 /** An approver vouched for what the card asked then. Its own agents only work that out further. */
 export function voidsPreApproval({ actor }: Hand, changes: Partial<Editable>): boolean {
   const trusted = actor.kind === 'round' || (actor.kind === 'person' && actor.approver);
-  return !trusted && ['title', 'description', 'criteria'].some((field) => field in changes);
+  return !trusted && changesWhatIsAsked(changes);
+}
+
+function changesWhatIsAsked(changes: Partial<Editable>): boolean {
+  return ['title', 'description', 'criteria'].some((field) => field in changes);
 }

@@ -1,3 +1,4 @@
+import compression from 'compression';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { join } from 'node:path';
 import { Refusal } from '#rpc';
@@ -14,6 +15,7 @@ export function webRoutes(root: string): Router {
   const assets = { immutable: true, maxAge: '1y', fallthrough: false, redirect: false };
   return express
     .Router()
+    .use(compression())
     .use('/assets', express.static(join(root, 'assets'), assets))
     .use(express.static(root, { index: false, redirect: false }))
     .get('/{*route}', (_request, response) => {

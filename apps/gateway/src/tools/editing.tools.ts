@@ -42,6 +42,7 @@ const setCriteria = tool({
 
 const updateCard = tool({
   name: 'update_card',
+  fits: ({ round }) => round?.kind !== 'review',
   description:
     "Change a card's title, description, type, priority or agent. What you leave out stays as it " +
     'is; a description replaces the whole of the old one, so keep what people wrote there. ' +

@@ -27,8 +27,7 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
 
   @Allow({ round: true })
   async listTools(_: unknown, round: CallerOf<'round'>) {
-    const token = await this.signer.sign(round);
-    const charge = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
+    const charge = await this.chargeOf(round);
     const fitting = TOOLS.filter(({ fits }) => fits?.(charge) ?? true);
     const tools = fitting.map(({ name, description, input }) => {
       const schema = z.toJSONSchema(input, { io: 'input' });
@@ -41,7 +40,12 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
   async callTool({ name, argumentsJson }: CallToolRequest, round: CallerOf<'round'>) {
     const board = roundBoard(this.peers, round, await this.signer.sign(round));
     try {
-      const result = await toolNamed(name).call(parse(argumentsJson), board);
+      const tool = toolNamed(name);
+      if (tool.fits && !tool.fits(await this.chargeOf(round))) {
+        const sentence = `${name} is not for this kind of round; use the tools that you were offered.`;
+        throw new Refusal('PERMISSION_DENIED', 'NOT_OFFERED', sentence);
+      }
+      const result = await tool.call(parse(argumentsJson), board);
       return CallToolResponse.create(
         typeof result === 'string' ? { text: result } : { conclusion: result },
       );
@@ -50,6 +54,11 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
       if (error.retryable && toolNamed(name).repeatable) throw error;
       return CallToolResponse.create({ text: error.message, refused: true });
     }
+  }
+
+  private async chargeOf(round: CallerOf<'round'>) {
+    const token = await this.signer.sign(round);
+    return this.peers.client(RoundServiceDefinition).getCharge({}, { token });
   }
 }
 

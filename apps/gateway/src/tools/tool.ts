@@ -9,7 +9,7 @@ export interface Tool {
   name: string;
   description: string;
   input: z.ZodType;
-  /** Whether to offer it to a round. Unset, it is offered to all. */
+  /** Whether a round is offered it and may call it. Unset, all are. */
   fits?: (charge: Charge) => boolean;
   /** A repeat is harmless, so an outage is left to the runner, which calls until it is over. */
   repeatable?: boolean;
