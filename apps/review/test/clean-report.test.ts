@@ -11,6 +11,12 @@ it.each([
   '<svg><a><set attributeName="href" to="javascript:bad()"/></a></svg><table background="//bad.test"></table>',
   String.raw`<style>@import "//bad.test"; @\69mport url(//bad.test); a { background: u\72l("//bad.test") }</style>`,
   `<p style="background: image-set('//bad.test' 1x); --a: URL( //bad.test ); cursor: url('//bad.test')">x</p>`,
+  // What releases of sanitize-html after ours mend. Those need Node 22.
+  '<svg><textarea><img src=x onerror=bad()></textarea></svg><math><xmp><img src=x onerror=bad()></xmp></math>',
+  '<textarea></textarea/><img src=x onerror=bad()></textarea>',
+  '<svg><a><animate attributeName="href" values="#a;javascript:bad()"/><svg:set attributeName="xlink:href:x" to="javascript:bad()"/></a></svg>',
+  '<div><noscript></div><p title="</noscript>"><img src=x onerror=bad()></p>',
+  '<![CDATA[><noscript>]]><img src=x onerror=bad()></noscript>',
 ])('leaves nothing bad in %s', (source) => {
   expect(cleanReport(`<p>Text</p>${source}`).html).not.toMatch(/bad/);
 });

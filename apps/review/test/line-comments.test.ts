@@ -1,7 +1,7 @@
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { Refusal } from '#rpc';
 import { eventually, person } from '#testing';
-import { NEW, OLD, openReviewYard } from './review-yard.js';
+import { MISSING, NEW, OLD, openReviewYard } from './review-yard.js';
 
 let yard, mine, theirs, rejections;
 beforeAll(async () => {
@@ -38,6 +38,7 @@ it('lets only its author see, edit and delete a draft', async () => {
 
 it.each([
   [{ text: ' ' }, 'needs some text'],
+  [{ card: MISSING }, 'no card'],
   [{ line: 0 }, 'needs a place'],
   [{ side: 'left' }, '"new" or "old"'],
   [{ commit: 'HEAD' }, 'whole commit id'],

@@ -52,6 +52,7 @@ it('takes an analysis from its report, through comments and a revision, to its c
 
   await see(report, 'Measured on the whole timetable.');
   await button(page, 'Approve').waitFor();
+  expect(await page.getByRole('button', { name: /^(Accept|Feedback)/ }).count()).toBe(0);
   const thread = (text) => page.getByRole('article').filter({ hasText: text });
   await see(
     thread('Is a minute'),

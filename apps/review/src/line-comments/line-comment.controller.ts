@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { In, IsNull, Not } from 'typeorm';
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import * as api from '#contracts/review/v1/line_comment';
 import { Database } from '#database';
-import type { Caller, CallerOf } from '#identity';
+import { type Caller, type CallerOf, Signer } from '#identity';
 import { Refusal } from '#rpc';
-import { Allow, type Handlers, readers, Serves } from '#service';
+import { Allow, type Handlers, Peers, readers, Serves } from '#service';
 import { ReviewSender } from '../sending/review.sender.js';
 import { batchText } from './batch.text.js';
 import { lastReviewedCommit } from './last-reviewed.js';
@@ -23,6 +24,8 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
   constructor(
     private readonly database: Database,
     private readonly sender: ReviewSender,
+    private readonly peers: Peers,
+    private readonly signer: Signer,
   ) {}
 
   @Allow(readers)
@@ -43,6 +46,9 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
     const { card, text, requestId } = request;
     const origin = { card, authorId: person.id, createRequest: readRequestId(requestId) };
     const content = { ...readPlace(request), text: readText(text), author: person.name };
+    // The board refuses a card that does not exist.
+    const token = await this.signer.sign(person);
+    await this.peers.client(CardServiceDefinition).getCard({ card }, { token });
     if ((await db.countBy(LineCommentRow, draftsOf(person, card))) >= MOST_DRAFTS) {
       const sentence = `You have ${MOST_DRAFTS} drafts on ${card}, which is the most; send them or delete some.`;
       throw new Refusal('RESOURCE_EXHAUSTED', 'LIMIT', sentence);

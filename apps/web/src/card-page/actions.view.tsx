@@ -14,6 +14,7 @@ import { archiveCard, restoreCard } from '../cards/card.commands.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { RequestChangesButton, RequestChangesDialog } from '../diff/request-changes.dialog.js';
 import { useProject } from '../projects/project.context.js';
+import { useVersions } from '../reports/versions.hook.js';
 import { useCard } from './card.context.js';
 
 export function Actions() {
@@ -22,6 +23,7 @@ export function Actions() {
   const [dialog, setDialog] = useState<'review' | 'feedback' | 'park'>();
   const archive = useCommand(archiveCard, `${card.key} was not archived`);
   const restore = useCommand(restoreCard, `${card.key} was not restored`);
+  const { versions } = useVersions(card);
   const close = () => setDialog(undefined);
 
   if (!is('member')) return null;
@@ -36,9 +38,15 @@ export function Actions() {
       </Button>
     );
   }
+  // A report is approved in its reader, which knows of unsent drafts.
+  const inReader = card.type === 'analysis' && versions?.length !== 0;
+  const actions = actionsOf(card, is).filter((action) => !(action === 'accept' && inReader));
+  const reviewable = card.actions.includes('request_changes');
+  const takesFeedback = card.actions.includes('feedback');
+  const feedbackInMenu = reviewable && (card.type !== 'analysis' || inReader);
   return (
     <Group gap={8}>
-      {actionsOf(card, is).map((action, index) => (
+      {actions.map((action, index) => (
         <ActionButton
           key={action}
           card={card}
@@ -46,10 +54,10 @@ export function Actions() {
           variant={index === 0 && action !== 'stop' ? 'filled' : 'default'}
         />
       ))}
-      {card.actions.includes('request_changes') && card.type !== 'analysis' && (
+      {reviewable && card.type !== 'analysis' && (
         <RequestChangesButton onClick={() => setDialog('review')} />
       )}
-      {card.actions.includes('feedback') && (
+      {takesFeedback && !feedbackInMenu && (
         <Button
           variant="default"
           leftSection={<IconMessageReply size={14} />}
@@ -65,6 +73,14 @@ export function Actions() {
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
+          {takesFeedback && feedbackInMenu && (
+            <Menu.Item
+              leftSection={<IconMessageReply size={14} />}
+              onClick={() => setDialog('feedback')}
+            >
+              Feedback
+            </Menu.Item>
+          )}
           {!card.parking && !card.closeTime && (
             <Menu.Item
               leftSection={<IconPlayerPause size={14} />}
