@@ -36,6 +36,12 @@ export function githubCases(double) {
       expect(repository.pulls).toHaveLength(1);
     });
 
+    test('a number that is unknown is told from a repository that is hidden', async () => {
+      await expect(forge.getPull(7)).rejects.toMatchObject({ kind: 'refused' });
+      const hidden = driver.forge({ url: `${github.url}/acme/hidden.git` });
+      await expect(hidden.getPull(7)).rejects.toMatchObject({ kind: 'permission' });
+    });
+
     test('two who open at once get the same one', async () => {
       const both = await Promise.all(
         [forge, driver.forge()].map((f) => f.openPull('work', FIELDS)),

@@ -16,7 +16,7 @@ export async function loadDescriptions() {
   }
   const read = (path) => readFile(`${CACHE}/node_modules/@octokit/${path}`, 'utf8');
   const { paths } = JSON.parse(await read('openapi/generated/api.github.com.deref.json'));
-  const graphql = createRequire(`${CACHE}/`)('graphql');
+  const graphql = createRequire(`${CACHE}/package.json`)('graphql');
   const schema = graphql.buildClientSchema(JSON.parse(await read('graphql-schema/schema.json')));
   const ajv = new Ajv({ strict: false, validateFormats: false, allErrors: true });
   const validators = new Map();

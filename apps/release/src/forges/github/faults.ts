@@ -65,7 +65,7 @@ export function faultOf(reply: Reply): ForgeError {
   }
   if (status === 404) {
     const sentence =
-      'GitHub does not show that repository or pull request to this credential; check the address, and that the token or app has access to it.';
+      'GitHub does not show that repository to this credential; check the address, and that the token or app has access to it.';
     return new GitHubError('permission', sentence, reply);
   }
   return new GitHubError('refused', refusal(words), reply);

@@ -1,7 +1,7 @@
-import type { ForgePull, PullFields } from '../forge.js';
+import { ForgeError, type ForgePull, type PullFields } from '../forge.js';
 import type { Client } from './client.js';
 import { PAGE_SIZE } from './limits.js';
-import { GitHubError } from './faults.js';
+import { answered, GitHubError } from './faults.js';
 
 const TITLE_LIMIT = 256;
 const BODY_LIMIT = 65_536;
@@ -32,11 +32,21 @@ export const toForgePull = (pull: Pull): ForgePull => ({
 });
 
 export async function readPull({ api, repository }: Client, number: number) {
-  const { data } = await api.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', {
-    ...repository,
-    pull_number: number,
-  });
-  return data;
+  try {
+    const { data } = await api.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', {
+      ...repository,
+      pull_number: number,
+    });
+    return data;
+  } catch (error) {
+    if (!answered(error, 404)) throw error;
+    // A repository that is hidden from the credential gives the same answer, and fails here too.
+    await api.request('GET /repos/{owner}/{repo}', repository);
+    throw new ForgeError(
+      'refused',
+      `GitHub has no pull request #${number} in that repository; check the project's address.`,
+    );
+  }
 }
 
 export async function listOpenPulls({ api, repository }: Client, branch?: string) {
