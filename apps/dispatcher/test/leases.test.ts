@@ -154,6 +154,13 @@ describe('the holder of an exclusive resource', () => {
   });
 });
 
+it('never starts a lost deploy again', async () => {
+  const { runner, job } = await running({ round: undefined, deploy: { step: 'deploy' } });
+  runner.held.clear();
+  await runner.connect();
+  await d.status(job, { state: JobState.ENDED, outcome: { result: Result.FAILED } });
+});
+
 describe('a connection', () => {
   it('does not lose an assignment that crosses a heartbeat', async () => {
     const { runner, assignment } = await running();

@@ -5,6 +5,7 @@ import { topics } from '#bus';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Git } from '#git';
@@ -55,16 +56,32 @@ export async function openReleaseYard(settings = {}) {
     return git;
   }
 
-  /** `origin` is bare unless it is a person's `checkout`. A null `check` is one not yet heard of. */
-  async function project({ check = 'true', checkout = false, files = undefined } = {}) {
+  /**
+   * `origin` is bare unless it is a person's `checkout`, and may be on the `github` double. A null
+   * `check` is one not yet heard of.
+   */
+  async function project({
+    check = 'true',
+    checkout = false,
+    files = undefined,
+    github = undefined,
+  } = {}) {
     const key = `P${(projects++).toString(10).replace(/\d/g, (digit) => 'ABCDEFGHIJ'[digit])}`;
-    let origin = await createRepository(await scratch(), { files });
-    if (!checkout) {
+    const hub = github?.createRepository(`acme/${key}`, { files });
+    let origin = hub
+      ? new Git(hub.bare.folder)
+      : await createRepository(await scratch(), { files });
+    if (!checkout && !hub) {
       const bare = new Git(await scratch());
       await bare.run(['clone', '--bare', origin.folder, '.']);
       origin = bare;
     }
-    await repositories.connectRepository({ project: key, url: origin.folder });
+    const forge = hub && {
+      kind: 'github',
+      apiUrl: github.apiUrl,
+      credential: { token: github.token },
+    };
+    await repositories.connectRepository({ project: key, url: hub?.url ?? origin.folder, forge });
     const configure = (checkCommand, setupCommand = '') =>
       yard.publish(topics.project, { key, checkCommand, setupCommand });
     if (check !== null) await configure(check);
@@ -78,14 +95,26 @@ export async function openReleaseYard(settings = {}) {
       await git.run(['checkout', '--detach', start]);
       const commit = await commitFiles(git, files);
       await git.run(['push', 'origin', `HEAD:refs/heads/${branch}`]);
+      hub?.noticePush();
       return commit;
     }
     return {
       key,
       origin,
       git,
+      hub,
       push,
       configure,
+      /** Changes the forge's settings, as an owner would. */
+      setForge: (settings, credential?) =>
+        yard
+          .client(ForgeServiceDefinition, admin)
+          .updateForgeSettings({
+            project: key,
+            settings,
+            updateMask: Object.keys(settings),
+            credential,
+          }),
       base: () => origin.resolve('main'),
       card: () => cardOf({ key, origin, push }, ++cards),
     };
@@ -122,6 +151,13 @@ export async function openReleaseYard(settings = {}) {
         await card.shows({ seenCommit: commit });
         return commit;
       },
+      /** A round whose branch starts from another card's. */
+      async stackOn(lower, files) {
+        const commit = await project.push(change.branch, files, lower.branch);
+        await card.tell({ commit, ready: true, stackedOn: lower.key });
+        await card.shows({ seenCommit: commit });
+        return commit;
+      },
       nextJob: () => until(() => jobs().find(({ id }) => !ended.has(id)), 15_000),
       report(job, status) {
         if (status.outcome) ended.add(job.id);
@@ -153,6 +189,7 @@ export async function openReleaseYard(settings = {}) {
   return {
     yard,
     peers,
+    wanted,
     project,
     scratch,
     clone,
