@@ -107,14 +107,12 @@ export async function openReleaseYard(settings = {}) {
       configure,
       /** Changes the forge's settings, as an owner would. */
       setForge: (settings, credential?) =>
-        yard
-          .client(ForgeServiceDefinition, admin)
-          .updateForgeSettings({
-            project: key,
-            settings,
-            updateMask: Object.keys(settings),
-            credential,
-          }),
+        yard.client(ForgeServiceDefinition, admin).updateForgeSettings({
+          project: key,
+          settings,
+          updateMask: Object.keys(settings),
+          credential,
+        }),
       base: () => origin.resolve('main'),
       card: () => cardOf({ key, origin, push }, ++cards),
     };

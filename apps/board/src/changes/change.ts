@@ -2,6 +2,8 @@ import type { Change } from '#contracts/board/v1/change';
 import { type Decision, isReady, pushedCommit, requiredTags } from '#workflow';
 import type { CardSituation } from '../deciding/situations.js';
 
+const LONGEST_SUMMARY = 4000;
+
 /** What the release service is told of a card's work. A card with no branch has none. */
 export function changeOf(situation: CardSituation, decision: Decision): Change | undefined {
   const { card } = situation;
@@ -10,6 +12,7 @@ export function changeOf(situation: CardSituation, decision: Decision): Change |
     project: card.project,
     card: card.key,
     title: card.title,
+    summary: card.description.slice(0, LONGEST_SUMMARY),
     branch: card.course.branch,
     commit: pushedCommit(card),
     ready: isReady(situation),

@@ -45,6 +45,8 @@ async function replayed(git: Git, commit: string, onto: string, trailer: string)
   if (!parent) return undefined;
   const { tree, conflicts } = await mergeFrom(git, parent, onto, commit);
   if (conflicts.length > 0) return undefined;
+  // The base has this change already, as it has those of a card that this one was stacked on.
+  if (!trailer && (await git.test(['diff', '--quiet', onto, tree]))) return onto;
   const [author, ...lines] = (
     await git.run(['log', '-1', '--date=raw', '--format=author %an <%ae> %ad%n%B', commit])
   ).split('\n');

@@ -27,12 +27,24 @@ export async function mergeTrees(git: Git, base: string, head: string) {
   return { tree, conflicts: clean || files.length > 0 ? files : ['.'] };
 }
 
+interface Sides {
+  base: string;
+  head: string;
+  /** Set where the head's own change does not begin at the merge base. */
+  fork: string | null;
+}
+
+export function mergeSides(git: Git, { base, head, fork }: Sides) {
+  return fork ? mergeFrom(git, fork, base, head) : mergeTrees(git, base, head);
+}
+
 /**
  * A commit that brings a head which does not conflict up to date. The base is its first parent, so
  * that once it has merged, the base's own line steps from one checked commit to the next.
  */
-export async function cleanUpdate(git: Git, base: string, head: string, message: string) {
-  const { tree, conflicts } = await mergeTrees(git, base, head);
+export async function cleanUpdate(git: Git, sides: Sides, message: string) {
+  const { base, head } = sides;
+  const { tree, conflicts } = await mergeSides(git, sides);
   if (conflicts.length > 0) throw new Error(`${head} conflicts with ${base}.`);
   return git.run(['commit-tree', tree, '-p', base, '-p', head], { input: message });
 }
@@ -41,12 +53,12 @@ export async function cleanUpdate(git: Git, base: string, head: string, message:
  * Whether a commit is a clean update of `head`. This is worked out from the commit itself, so it
  * holds though a crash came after its push, and no message or author can pass for it.
  */
-export async function isCleanUpdate(git: Git, commit: string, head: string, base: string) {
+export async function isCleanUpdate(git: Git, commit: string, { base, head, fork }: Sides) {
   const shape = await git.run(['rev-parse', `${commit}^{tree}`, `${commit}^@`]);
   const [tree, first = '', second, third] = shape.split('\n');
   if (second !== head || third || !(await contains(git, base, first))) return false;
   if (!(await mergeBase(git, first, head))) return false;
-  const merged = await mergeTrees(git, first, head);
+  const merged = await mergeSides(git, { base: first, head, fork });
   return merged.conflicts.length === 0 && merged.tree === tree;
 }
 

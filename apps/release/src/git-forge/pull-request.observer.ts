@@ -1,9 +1,21 @@
 import type { Git } from '#git';
-import type { PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { mergedAt, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { forkOf, mergedIntoStack } from '../pull-requests/stack.js';
 import type { Work } from '../pull-requests/work.js';
-import { contains, isCleanUpdate, landingOf, mergeBase, mergeTrees } from './history.js';
+import { contains, isCleanUpdate, landingOf, mergeBase, mergeSides } from './history.js';
+import { rewriteOf } from './history.rewriter.js';
 
 const MOST_CONFLICTS = 100;
+
+const NOTHING_KNOWN_OF_HEAD: Partial<PullRequestRow> = {
+  conflicts: [],
+  refusal: null,
+  notice: null,
+  forgeChecks: [],
+  readyTime: null,
+  readTime: null,
+  askedTime: null,
+};
 
 /**
  * What a pull request has become, given the branches' commits. These were read after the change
@@ -12,9 +24,11 @@ const MOST_CONFLICTS = 100;
  */
 export async function observe(
   git: Git,
-  { change, pull: before }: Work,
+  work: Work,
   tips: Map<string, string>,
+  trunk: string,
 ): Promise<PullRequestRow> {
+  const { change, pull: before } = work;
   const { branch, baseBranch } = before;
   const base = tips.get(baseBranch);
   if (!base) {
@@ -29,11 +43,14 @@ export async function observe(
   const state = change.ready ? 'open' : 'draft';
   const pull: PullRequestRow = { ...before, head, state, seenCommit, obstacle: null };
   if (head !== before.head) {
-    const updated = tip && (await isCleanUpdate(git, head, before.head, base));
+    Object.assign(pull, NOTHING_KNOWN_OF_HEAD);
+    const updated = tip && (await isCleanUpdate(git, head, { ...before, base }));
     if (!updated) pull.judgedCommit = head;
-    pull.conflicts = [];
-    pull.refusal = null;
+    if (tip && head !== change.commit && (await wasRewritten(git, before.head, head))) {
+      pull.notice = `Somebody force-pushed ${branch}, which no longer has ${before.head.slice(0, 7)}; the new head is checked and judged afresh.`;
+    }
   }
+  if (state === 'draft' || change.mergeCommit === pull.judgedCommit) pull.notice = null;
 
   if (!tip) {
     pull.obstacle = `The branch ${branch} was deleted before it merged; push ${head} to it again, or give feedback to go on under a new one.`;
@@ -41,24 +58,39 @@ export async function observe(
   }
   const same = head === before.head && base === before.baseCommit && state === before.state;
   if (same && !before.obstacle) return pull;
-  return { ...pull, baseCommit: base, ...(await compare(git, pull, base)) };
+  return { ...pull, baseCommit: base, ...(await compare(git, { ...work, pull }, base, trunk)) };
+}
+
+async function wasRewritten(git: Git, earlier: string, head: string): Promise<boolean> {
+  return !(await git.resolve(earlier)) || !(await contains(git, head, earlier));
 }
 
 async function compare(
   git: Git,
-  pull: PullRequestRow,
+  work: Work,
   base: string,
+  trunk: string,
 ): Promise<Partial<PullRequestRow>> {
+  const { pull } = work;
   const { head, branch, baseBranch } = pull;
   const common = await mergeBase(git, base, head);
   if (!common) {
     return { obstacle: `${branch} has no commit in common with ${baseBranch}; rebase it onto it.` };
   }
-  if (common === head) return reached(git, pull, base);
+  if (common === head) {
+    return baseBranch === trunk
+      ? reached(git, pull, base)
+      : { obstacle: mergedIntoStack(baseBranch) };
+  }
+  const rewrite = pull.askedTime && (await rewriteOf(git, head, base));
+  if (rewrite) return { mergeBase: common, ...mergedAt(rewrite) };
+
+  const fork = await forkOf(git, work, base);
+  const start = { fork, mergeBase: fork ?? common };
   // A draft keeps the conflicts of its head, since the fix round that made it a draft needs them.
-  if (pull.state === 'draft') return { mergeBase: common };
-  const conflicts = common === base ? [] : (await mergeTrees(git, base, head)).conflicts;
-  return { mergeBase: common, conflicts: conflicts.slice(0, MOST_CONFLICTS) };
+  if (pull.state === 'draft') return start;
+  const conflicts = common === base ? [] : (await mergeSides(git, { base, head, fork })).conflicts;
+  return { ...start, conflicts: conflicts.slice(0, MOST_CONFLICTS) };
 }
 
 /** The base contains the head. */
@@ -77,12 +109,7 @@ async function reached(
   const justBefore =
     (mergedCommit === head && earlierBase) || (await git.resolve(`${mergedCommit}^`));
   return {
-    state: 'merged',
-    mergedCommit,
+    ...mergedAt(mergedCommit),
     mergeBase: (justBefore && (await mergeBase(git, justBefore, head))) || head,
-    conflicts: [],
-    obstacle: null,
-    refusal: null,
-    leadsTrain: false,
   };
 }

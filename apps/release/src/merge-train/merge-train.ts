@@ -1,14 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { GitError } from '#git';
 import { Refusal } from '#rpc';
 import { Peers } from '#service';
-import { checkProblem } from '../checks/check.rules.js';
-import { fastForward, type Push } from '../git-forge/branch.pusher.js';
+import { withForgeChecks } from '../checks/forge-check.rules.js';
+import type { Forge } from '../forges/forge.js';
+import { fastForward } from '../git-forge/branch.pusher.js';
 import { cleanUpdate } from '../git-forge/history.js';
-import type { Mirror } from '../git-forge/mirror.js';
+import { unreachable } from '../git-forge/repository.finder.js';
+import { titleOf } from '../pull-requests/description.js';
 import type { Work } from '../pull-requests/work.js';
 import { WorkStore } from '../pull-requests/work.store.js';
+import { keepFault, pauseAfter } from '../reconciler/fault.js';
+import type { Site } from '../reconciler/pass.js';
+import { msSince } from '../reconciler/timing.js';
+import { hindrance, holdsTrain, lineUp } from './train.order.js';
 
 const PEER_DEADLINE = { deadlineMs: 5000 };
 
@@ -20,13 +27,13 @@ interface Turn {
   /** It stays at the head of the train, and those behind it wait. */
   leads: boolean;
   refusal?: string;
-  /** When to look again. Unset, an event will say. */
-  again?: 'now' | 'soon';
+  /** When to look again. Unset, an event or the next poll will say. */
+  againMs?: number;
 }
 
 /**
- * Merges one card at a time. It records nothing of its pushes: the next pass finds them in the
- * repository, just as it would after a crash.
+ * Merges one card at a time. It records nothing of its pushes and merges: the next pass finds them
+ * in the repository or on the forge, just as it would after a crash.
  */
 @Injectable()
 export class MergeTrain {
@@ -35,39 +42,67 @@ export class MergeTrain {
     private readonly peers: Peers,
   ) {}
 
-  async advance(works: Work[], mirror: Mirror, signal: AbortSignal): Promise<Turn['again']> {
-    for (const work of works) {
-      if (!isAboard(work)) await this.record(work, { leads: false });
+  /** Returns the pause after which there is more to do. */
+  async advance(works: Work[], site: Site): Promise<number> {
+    const line = lineUp(works);
+    const aboard = new Set(line.filter((work) => !hindrance(work, site.repository.baseBranch)));
+    const pauses = [Infinity];
+    let held = false;
+    for (const work of line) {
+      if (!held && aboard.has(work)) {
+        const turn = await this.takeTurn(work, site).catch((error: unknown) =>
+          afterFault(error, site),
+        );
+        await this.record(work, turn);
+        pauses.push(turn.againMs ?? Infinity);
+        held = turn.leads;
+      }
+      held ||= holdsTrain(work);
     }
-    let again;
-    for (const work of works.filter(isAboard).sort(byPlace)) {
-      const turn = await this.takeTurn(work, mirror, signal);
-      await this.record(work, turn);
-      again = turn.again ?? again;
-      if (turn.leads) break;
+    for (const work of works.filter((each) => !aboard.has(each))) {
+      await this.record(work, { leads: false });
+      if (!needsRestacking(work)) continue;
+      const turn = await update(work, site).catch((error: unknown) => afterFault(error, site));
+      pauses.push(turn.againMs ?? Infinity);
     }
-    return again;
+    return Math.min(...pauses);
   }
 
-  private async takeTurn(work: Work, mirror: Mirror, signal: AbortSignal): Promise<Turn> {
+  private async takeTurn(work: Work, site: Site): Promise<Turn> {
     const { change, pull } = work;
-    const { head, branch, baseBranch } = pull;
-    const base = pull.baseCommit ?? '';
-
-    if (pull.mergeBase !== base) {
-      const message = `Merge ${change.card}: ${change.title}\n`;
-      const update = await cleanUpdate(mirror.git, base, head, message);
-      signal.throwIfAborted();
-      return turnAfter(await fastForward(mirror, { branch, from: head, to: update }));
-    }
+    if (pull.mergeBase !== pull.baseCommit) return update(work, site);
     if (pull.checksState === 'pending') {
-      const refusal = await this.whyCheckCannotStart(work);
+      const refusal = overdueChecks(work, site) ?? (await this.whyCheckCannotStart(work));
       return { leads: !refusal, refusal };
     }
-    const unconfirmed = await this.confirm(work);
-    if (unconfirmed) return unconfirmed;
+    const unfit = await lastLook(work, site);
+    if (unfit) return unfit;
+    const unconfirmed = change.isRevert ? undefined : await this.confirm(work, site);
+    return unconfirmed ?? this.merge(work, site);
+  }
+
+  private async merge(work: Work, site: Site): Promise<Turn> {
+    const { change, pull } = work;
+    const { mirror, hosted, signal, timing } = site;
+    // This tells the next pass to look for a merge that left no trace in the base's ancestry.
+    pull.askedTime ??= new Date();
+    await this.store.save(work);
+
+    const base = { branch: pull.baseBranch, commit: pull.baseCommit ?? '' };
+    // A forge would merge into whatever the base has become.
+    const tips = hosted && (await mirror.refresh([base.branch], signal));
+    if (tips && tips.get(base.branch) !== base.commit) return { leads: true, againMs: 0 };
+
+    const number = pull.forgePull?.number ?? pull.number;
+    const request = { number, head: pull.head, base, title: titleOf(change) };
+    const merge = (forge: Forge) => forge.merge(request, mirror);
     signal.throwIfAborted();
-    return turnAfter(await fastForward(mirror, { branch: baseBranch, from: base, to: head }));
+    const answer = await (hosted ? hosted.ask(merge) : merge(site.forge()));
+    if (answer === 'not_yet' && msSince(pull.askedTime) > timing.deadlineMs) {
+      const refusal = `The forge has been asked to merge it, and still has not; see what holds it up there.`;
+      return { leads: false, refusal };
+    }
+    return { leads: true, againMs: answer === 'merged' ? 0 : timing.retryMs };
   }
 
   private async whyCheckCannotStart({ pull, checks: [check] }: Work): Promise<string | undefined> {
@@ -81,7 +116,7 @@ export class MergeTrain {
   }
 
   /** Returns nothing if the board still wants the merge. */
-  private async confirm({ pull }: Work): Promise<Turn | undefined> {
+  private async confirm({ pull }: Work, { timing }: Site): Promise<Turn | undefined> {
     const board = this.peers.client(ChangeServiceDefinition);
     try {
       await board.confirmMerge({ card: pull.card, commit: pull.judgedCommit }, PEER_DEADLINE);
@@ -89,34 +124,62 @@ export class MergeTrain {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // The board shows its own reason for saying no.
-      if (error.code === 'FAILED_PRECONDITION') return { leads: false, again: 'soon' };
-      return { leads: error.retryable, refusal: error.message, again: 'soon' };
+      if (error.code === 'FAILED_PRECONDITION') return { leads: false, againMs: timing.retryMs };
+      return { leads: error.retryable, refusal: error.message, againMs: timing.retryMs };
     }
   }
 
-  private record(work: Work, { leads, refusal }: Turn): Promise<void> {
+  private async record(work: Work, { leads, refusal }: Turn): Promise<void> {
+    if (work.pull.state === 'merged') return;
     work.pull.leadsTrain = leads;
     work.pull.refusal = refusal ?? null;
-    return this.store.save(work);
+    await this.store.save(work);
   }
 }
 
-function isAboard(work: Work): boolean {
-  const { change, pull } = work;
-  const wanted = pull.state === 'open' && change.mergeCommit === pull.judgedCommit;
-  const sound = pull.checksState !== 'failed' && pull.conflicts.length === 0;
-  return wanted && sound && !pull.obstacle && !checkProblem(work);
+/** Pushes a clean update to the card's branch. */
+async function update({ change, pull }: Work, { mirror, signal, timing }: Site): Promise<Turn> {
+  const { head, branch, fork } = pull;
+  const message = `Merge ${titleOf(change)}\n`;
+  const to = await cleanUpdate(mirror.git, { base: pull.baseCommit ?? '', head, fork }, message);
+  signal.throwIfAborted();
+  const push = await fastForward(mirror, { branch, from: head, to });
+  if (typeof push === 'object') return { leads: false, ...push, againMs: timing.retryMs };
+  return { leads: true, againMs: push === 'pushed' ? 0 : timing.retryMs };
 }
 
-function byPlace(one: Work, other: Work): number {
-  return (
-    Number(other.pull.leadsTrain) - Number(one.pull.leadsTrain) ||
-    Buffer.compare(Buffer.from(one.change.order), Buffer.from(other.change.order)) ||
-    one.pull.number - other.pull.number
-  );
+/** Until it takes in the squash of the card below, a forge shows that card's change as its own. */
+function needsRestacking({ pull }: Work): boolean {
+  return pull.state === 'open' && !!pull.fork && !pull.obstacle && pull.conflicts.length === 0;
 }
 
-function turnAfter(push: Push): Turn {
-  if (typeof push === 'object') return { leads: false, refusal: push.refusal, again: 'soon' };
-  return { leads: true, again: push === 'pushed' ? 'now' : 'soon' };
+function overdueChecks({ pull }: Work, { timing }: Site): string | undefined {
+  const late = pull.forgeChecks.find(({ state, missing }) => state !== 'passed' && !missing);
+  if (!late || msSince(pull.readyTime) < timing.deadlineMs) return undefined;
+  return `The check ${late.name} has not ended in time; see to it on the forge, and the merge goes on when it passes.`;
+}
+
+/** What was read of the forge may be minutes old. Returns nothing if the merge can go ahead. */
+async function lastLook(work: Work, { hosted }: Site): Promise<Turn | undefined> {
+  const { pull } = work;
+  if (!hosted || !pull.forgePull) return undefined;
+  if (pull.refusal && !hosted.isDue(work)) return { leads: false, refusal: pull.refusal };
+  await hosted.readChecks(work);
+  pull.checksState = withForgeChecks(pull);
+  if (pull.checksState === 'pending') return { leads: true };
+  if (pull.checksState === 'failed') return { leads: false };
+  await hosted.readReview(work, pull.forgePull.number);
+  if (pull.changesRequested?.commit !== pull.judgedCommit) return undefined;
+  const refusal = `${pull.changesRequested.author} requested changes on the forge; push them, or have the review withdrawn.`;
+  return { leads: false, refusal };
+}
+
+function afterFault(error: unknown, { repository, hosted, timing }: Site): Turn {
+  const fault = keepFault(error);
+  const againMs = hosted ? pauseAfter(fault, timing) : timing.retryMs;
+  if (fault instanceof GitError) {
+    return { leads: true, refusal: unreachable(repository.url, fault), againMs };
+  }
+  // A merge whose answer was lost may have happened, so nobody goes past it.
+  return { leads: ['down', 'rate_limit'].includes(fault.kind), refusal: fault.message, againMs };
 }

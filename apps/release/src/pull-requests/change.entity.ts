@@ -7,6 +7,7 @@ export class ChangeRow {
   @PrimaryColumn('text') card!: string;
   @Column('text') project!: string;
   @Column('text') title!: string;
+  @Column('text', { default: '' }) summary!: string;
   @Column('text') branch!: string;
   @Column('text', { nullable: true }) commit!: string | null;
   @Column('boolean') ready!: boolean;

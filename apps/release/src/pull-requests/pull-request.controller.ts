@@ -12,6 +12,7 @@ import { readDiff } from '../git-forge/diff.reader.js';
 import { contains, mergeTrees } from '../git-forge/history.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
+import { refuseForgeError } from '../repositories/forge.trial.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
 import { PullRequestRow } from './pull-request.entity.js';
 import { pullRequestMessage } from './pull-request.message.js';
@@ -59,16 +60,19 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     );
     const read = async () => {
       const start = since ? await broughtUpToDate(mirror, since, baseCommit) : baseCommit;
+      // A mirror made after a squash lacks the head, but the train merged that very tree.
+      const end = (await mirror.git.resolve(headCommit)) ?? (pull.askedTime && pull.mergedCommit);
       return {
         baseCommit: start,
         headCommit,
-        files: await readDiff(mirror.git, start, headCommit),
+        files: await readDiff(mirror.git, start, end ?? headCommit),
       };
     };
     try {
       return await read().catch(() => this.restore(mirror, pull).then(read));
     } catch (error) {
-      throw error instanceof GitError ? noDiff(pull, error.message) : error;
+      if (error instanceof GitError) throw noDiff(pull, error.message);
+      return refuseForgeError(error);
     }
   }
 

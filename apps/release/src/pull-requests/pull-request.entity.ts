@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { ForgeCheck, ForgePull, ForgeReview } from '../forges/forge.js';
+import type { ForgeCheck, ForgePull, ForgeReview, PullFields } from '../forges/forge.js';
 
 export type ChecksState = 'pending' | 'passed' | 'failed' | 'none';
 
@@ -42,12 +42,14 @@ export class PullRequestRow {
   @Column('integer', { nullable: true }) replacedBy!: number | null;
   /** That somebody rewrote the branch, until the new head has been judged. */
   @Column('text', { nullable: true }) notice!: string | null;
+  /** The number of the pull request that it was stacked on. */
+  @Column('integer', { nullable: true }) below!: number | null;
   /** Where it left a card below that has merged as other commits, until it takes those in. */
   @Column('text', { nullable: true }) fork!: string | null;
   /** Its counterpart on a hosted forge, as last seen. */
   @Column('jsonb', { nullable: true }) forgePull!: ForgePull | null;
-  /** The title and description last sent there. People's edits stand until these change. */
-  @Column('text', { nullable: true }) forgeText!: string | null;
+  /** What was last sent there. */
+  @Column('jsonb', { nullable: true }) sentFields!: PullFields | null;
   /** The forge's checks of the head. */
   @Column('jsonb', { default: [] }) forgeChecks!: ReadCheck[];
   /** With the judged commit at the time when it was first seen. */
@@ -59,5 +61,16 @@ export class PullRequestRow {
   /** Since when the forge has been asked to merge this head. */
   @Column('timestamptz', { nullable: true }) askedTime!: Date | null;
 }
+
+export const mergedAt = (mergedCommit: string): Partial<PullRequestRow> => ({
+  state: 'merged',
+  mergedCommit,
+  mergeTime: new Date(),
+  conflicts: [],
+  obstacle: null,
+  refusal: null,
+  notice: null,
+  leadsTrain: false,
+});
 
 export const isLive = ({ state }: PullRequestRow) => state === 'draft' || state === 'open';

@@ -1,4 +1,4 @@
-import type { PullRequest } from '#contracts/release/v1/pull_request';
+import { Check, type PullRequest } from '#contracts/release/v1/pull_request';
 import type { CheckRow } from '../checks/check.entity.js';
 import { checkProblem } from '../checks/check.rules.js';
 import type { PullRequestRow } from './pull-request.entity.js';
@@ -20,7 +20,9 @@ export function pullRequestMessage(pull: PullRequestRow, checks: CheckRow[]): Pu
     startTime: check.startTime ?? undefined,
     endTime: check.endTime ?? undefined,
   }));
-  const forges = pull.forgeChecks.map((check) => ({ ...check, id: '', commit: pull.head }));
+  const forges = pull.forgeChecks.map((check) =>
+    Check.create({ ...check, id: '', commit: pull.head }),
+  );
   return {
     ...pull,
     problem: problemOf({ pull, checks }),

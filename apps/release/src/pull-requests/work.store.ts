@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Any, IsNull } from 'typeorm';
+import { Any, IsNull, Not, Raw } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { Database, type Transaction } from '#database';
 import { CheckSettingsRow } from '../checks/check-settings.entity.js';
@@ -8,7 +8,11 @@ import { checkJobs, OWNER } from '../checks/check.job.js';
 import { ChangeRow } from './change.entity.js';
 import { isLive, PullRequestRow } from './pull-request.entity.js';
 import { pullRequestMessage } from './pull-request.message.js';
+import { targetOf } from './stack.js';
 import type { Work } from './work.js';
+
+/** How many pull requests the expected checks are learnt from. */
+const RECENT = 5;
 
 const fingerprint = ({ pull, checks }: Work) =>
   JSON.stringify([pull, checks.map(({ state }) => state)]);
@@ -44,27 +48,31 @@ export class WorkStore {
       checks.get(check.pullRequest)?.push(check);
     }
 
-    const cards = changes.map((change) => {
+    const loaded = new Map(pulls.map((pull) => [pull.number, pull]));
+    const cards: { change: ChangeRow; work?: Work }[] = [];
+    for (const change of changes) {
       const pull = latest.get(change.card);
-      if (!pull) return { change };
-      const work = { change, pull, checks: checks.get(pull.number) ?? [] };
-      this.stored.set(work, fingerprint(work));
-      return { change, work };
-    });
+      const below = pull && (await this.below(pull, loaded));
+      const work = pull && { change, pull, below, checks: checks.get(pull.number) ?? [] };
+      if (work) this.stored.set(work, fingerprint(work));
+      cards.push({ change, work });
+    }
     return { cards, settings: await manager.findOneBy(CheckSettingsRow, { project }) };
   }
 
   /** Opens a draft, which takes the place of the card's closed ones. `save` publishes it. */
-  open(change: ChangeRow, head: string, baseBranch: string): Promise<Work> {
-    const { project, card, branch } = change;
+  async open(change: ChangeRow, head: string, trunk: string): Promise<Work> {
+    const { project, card, branch, isRevert } = change;
+    const below = await this.below({ project, below: await this.stackedOn(change) });
+    const baseBranch = targetOf(below, trunk);
     return this.database.transaction(async (tx) => {
       const number = ((await tx.maximum(PullRequestRow, 'number', { project })) ?? 0) + 1;
       const draft = { project, number, card, branch, baseBranch, head, judgedCommit: head };
-      await tx.insert(PullRequestRow, { ...draft, state: 'draft' });
+      await tx.insert(PullRequestRow, { ...draft, isRevert, below: below?.number, state: 'draft' });
       const replaced = { card, state: 'closed', replacedBy: IsNull() };
       await tx.update(PullRequestRow, replaced, { replacedBy: number });
       const pull = await tx.findOneByOrFail(PullRequestRow, { project, number });
-      return { change, pull, checks: [] };
+      return { change, pull, below, checks: [] };
     });
   }
 
@@ -88,6 +96,54 @@ export class WorkStore {
     change.settledRevision = change.revision;
   }
 
+  stillOpenOnForge(project: string): Promise<PullRequestRow[]> {
+    const forgePull = Raw((column) => `${column} ->> 'state' = 'open'`);
+    return this.database.manager.findBy(PullRequestRow, { project, state: 'closed', forgePull });
+  }
+
+  async noteClosedOnForge({ project, number, forgePull }: PullRequestRow): Promise<void> {
+    const closed = forgePull && { ...forgePull, state: 'closed' as const };
+    await this.database.manager.update(PullRequestRow, { project, number }, { forgePull: closed });
+  }
+
+  /** Of the latest heads whose checks are known in full. */
+  async recentForgeChecks(project: string) {
+    const hosted = { project, forgePull: Not(IsNull()) };
+    const pulls = await this.database.manager.find(PullRequestRow, {
+      where: [
+        { ...hosted, checksState: 'passed' },
+        { ...hosted, state: 'merged', checksState: Not('pending' as const) },
+      ],
+      order: { number: 'DESC' },
+      take: RECENT,
+    });
+    return pulls.map(({ forgeChecks }) => forgeChecks);
+  }
+
+  /** A card's later pull requests keep to the first one's, whatever the card below does next. */
+  private async stackedOn({ card, stackedOn }: ChangeRow): Promise<number | null> {
+    if (!stackedOn) return null;
+    const latest = (key: string) =>
+      this.database.manager.findOne(PullRequestRow, {
+        where: { card: key },
+        order: { number: 'DESC' },
+      });
+    const [own, lower] = [await latest(card), await latest(stackedOn)];
+    return (own?.state === 'closed' ? own.below : null) ?? lower?.number ?? null;
+  }
+
+  /** Follows replacements. One that is `loaded` is shared, so that its merge is seen at once. */
+  private async below(
+    { project, below }: Pick<PullRequestRow, 'project' | 'below'>,
+    loaded?: Map<number, PullRequestRow>,
+  ): Promise<PullRequestRow | undefined> {
+    if (!below) return undefined;
+    const pull =
+      loaded?.get(below) ??
+      (await this.database.manager.findOneByOrFail(PullRequestRow, { project, number: below }));
+    return pull.replacedBy ? this.below({ project, below: pull.replacedBy }, loaded) : pull;
+  }
+
   /** Only adds and withdraws. How a check went is the dispatcher's to say, even during a pass. */
   private async saveChecks(tx: Transaction, checks: CheckRow[]): Promise<void> {
     const queued = checks.filter(({ state }) => state === 'queued');
@@ -104,7 +160,8 @@ export class WorkStore {
     const { pull } = work;
     const checks = work.checks.filter(({ commit }) => commit === pull.head);
     const message = pullRequestMessage(pull, checks);
-    await this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
+    if (!pull.isRevert)
+      await this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
     const jobs = checkJobs(work);
     const wanted = { owner: OWNER, project: pull.project, card: pull.card, jobs };
     await this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });

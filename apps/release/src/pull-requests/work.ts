@@ -8,4 +8,6 @@ export interface Work {
   pull: PullRequestRow;
   /** The pull request's, the latest first. */
   checks: CheckRow[];
+  /** The pull request of the card that it is stacked on. */
+  below?: PullRequestRow;
 }

@@ -1,0 +1,64 @@
+import type { PullFields } from '../forges/forge.js';
+import type { ChangeRow } from './change.entity.js';
+import type { Work } from './work.js';
+
+const LONGEST_TITLE = 200;
+const WORD_JOINER = '\u2060';
+/** Where a mention, a reference to an issue, a link or an order to skip the checks would begin. */
+const TRIGGERS =
+  /@(?=\w)|[#!](?=\d)|\bGH-(?=\d)|:(?=\/\/)|\[(?=(?:skip|no|ci|actions)\b)|\bskip-(?=checks)/gi;
+
+/** Reads the same, but a forge acts on none of it, not even in a commit's message. */
+function inert(text: string): string {
+  return text
+    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, '')
+    .replace(TRIGGERS, `$&${WORD_JOINER}`);
+}
+
+/** It begins with the key, so no title can make a pull request a draft. */
+export function titleOf({ card, title }: ChangeRow): string {
+  const line = inert(`${card}: ${title}`.replace(/\s+/g, ' '));
+  return Array.from(line).slice(0, LONGEST_TITLE).join('');
+}
+
+export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): PullFields {
+  const link = (card: string) => linkTo(change.project, card, publicUrl);
+  const paragraphs = change.isRevert
+    ? [
+        'This takes back a bad release. Yardmaster merges it before anything else, once it is green.',
+      ]
+    : [
+        `The work of ${link(change.card)}, where its rounds, verdicts and approvals are.`,
+        change.summary && fenced(change.summary),
+        below && !below.mergedCommit && `It is stacked on ${link(below.card)}, which merges first.`,
+        'A review here that requests changes sends the card back to its agent. Merging here completes the card.',
+      ];
+  return {
+    title: titleOf(change),
+    description: paragraphs.filter(Boolean).join('\n\n'),
+    base: pull.baseBranch,
+    draft: pull.state === 'draft',
+  };
+}
+
+export function closingComment(
+  { project, card, isRevert }: Work['pull'],
+  publicUrl?: string,
+): string {
+  if (isRevert) return 'This revert is no longer wanted.';
+  return `The work goes on under a new branch; ${linkTo(project, card, publicUrl)} leads to its pull request.`;
+}
+
+function linkTo(project: string, card: string, publicUrl?: string): string {
+  return publicUrl
+    ? `[${card}](${new URL(`/projects/${project}/cards/${card}`, publicUrl)})`
+    : card;
+}
+
+/** The fence is longer than any run of backticks inside, so nothing there can end it. */
+function fenced(raw: string): string {
+  const text = inert(raw);
+  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}text\n${text}\n${fence}`;
+}

@@ -1,0 +1,161 @@
+import { GitError } from '#git';
+import type { CheckSettingsRow } from '../checks/check-settings.entity.js';
+import { planChecks } from '../checks/check.rules.js';
+import { withForgeChecks } from '../checks/forge-check.rules.js';
+import type { Forge } from '../forges/forge.js';
+import { deleteBranch } from '../git-forge/branch.pusher.js';
+import type { Mirror } from '../git-forge/mirror.js';
+import { observe } from '../git-forge/pull-request.observer.js';
+import { unreachable } from '../git-forge/repository.finder.js';
+import type { MergeTrain } from '../merge-train/merge-train.js';
+import type { ChangeRow } from '../pull-requests/change.entity.js';
+import type { HostedPulls } from '../pull-requests/hosted-pulls.js';
+import { withLanding } from '../pull-requests/landing.js';
+import { isLive, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { retarget, targets } from '../pull-requests/stack.js';
+import type { Work } from '../pull-requests/work.js';
+import type { WorkStore } from '../pull-requests/work.store.js';
+import type { RepositoryRow } from '../repositories/repository.entity.js';
+import { type Fault, keepFault, pauseAfter } from './fault.js';
+import type { Timing } from './timing.js';
+
+/** What one pass over a project works with. */
+export interface Site {
+  repository: RepositoryRow;
+  mirror: Mirror;
+  /** Throws a ForgeError if the credential cannot be read. */
+  forge: () => Forge;
+  /** Unset for plain git. */
+  hosted?: HostedPulls;
+  timing: Timing;
+  signal: AbortSignal;
+}
+
+/** Reads what has happened to each pull request, records it, and then moves the train. */
+export class Pass {
+  private readonly works: Work[] = [];
+  private settings: CheckSettingsRow | null = null;
+  private pauseMs: number;
+
+  constructor(
+    private readonly site: Site,
+    private readonly store: WorkStore,
+    private readonly train: MergeTrain,
+  ) {
+    this.pauseMs = site.timing.pollMs;
+  }
+
+  async run(): Promise<number | undefined> {
+    const { works, site } = this;
+    const { cards, settings } = await this.store.load(site.repository.project);
+    this.settings = settings;
+    for (const { change, work } of cards) {
+      const live = await this.liveWork(change, work);
+      if (live) works.push(live);
+    }
+    const unclosed = await site.hosted?.closeReplaced().catch(keepFault);
+    if (works.length === 0) return unclosed && pauseAfter(unclosed, site.timing);
+
+    const tips = await this.look().catch(keepFault);
+    // A card is followed after the one that it is stacked on.
+    for (const work of works.sort((one, other) => one.pull.number - other.pull.number)) {
+      await this.follow(work, tips);
+    }
+    this.againIn(await this.train.advance(works, site));
+    return tips instanceof Map ? this.pauseMs : pauseAfter(tips, site.timing);
+  }
+
+  /** Closes and opens pull requests as a change asks, and returns the one that is then live. */
+  private async liveWork(change: ChangeRow, latest?: Work): Promise<Work | undefined> {
+    const { branch, commit } = change;
+    if (latest && isLive(latest.pull)) {
+      if (latest.pull.branch === branch) return latest;
+      Object.assign(latest.pull, { state: 'closed', obstacle: null, refusal: null, notice: null });
+      this.planChecks(latest);
+      await this.store.save(latest, { settle: false });
+    }
+    if (!commit) {
+      await this.store.settle(change);
+      return undefined;
+    }
+    // A round may push again after a person has merged its draft, and that is new work.
+    const merged = latest?.pull.state === 'merged' && latest.pull.branch === branch;
+    if (!merged || ![latest.pull.seenCommit, latest.pull.head].includes(commit)) {
+      return this.store.open(change, commit, this.site.repository.baseBranch);
+    }
+    latest.pull.seenCommit = commit;
+    await this.store.save(latest);
+    return undefined;
+  }
+
+  /** The forge is asked last, so that it knows of every merge that the branches show. */
+  private async look(): Promise<Map<string, string>> {
+    const { repository, mirror, hosted, signal } = this.site;
+    const branches = this.works.flatMap(({ pull, below }) => [
+      pull.branch,
+      pull.baseBranch,
+      below?.branch ?? pull.baseBranch,
+    ]);
+    const refresh = () => mirror.refresh([repository.baseBranch, ...branches], signal);
+    const tips = await refresh().catch(keepFault);
+    // Where both fail, the forge says better than git does what is wrong.
+    const anyMerged = await hosted?.look(this.works);
+    if (!(tips instanceof Map)) throw tips;
+    return anyMerged ? refresh() : tips;
+  }
+
+  private async follow(work: Work, tips: Map<string, string> | Fault): Promise<void> {
+    const { change, pull, below } = work;
+    const leanedOn = below && targets(pull, below.branch) ? below : undefined;
+    const fault = tips instanceof Map ? await this.update(work, tips).catch(keepFault) : tips;
+    this.site.signal.throwIfAborted();
+    if (fault) {
+      const { url } = this.site.repository;
+      pull.obstacle = fault instanceof GitError ? unreachable(url, fault) : fault.message;
+      this.againIn(pauseAfter(fault, this.site.timing));
+    }
+    this.planChecks(work);
+    if (leanedOn?.state === 'merged') await this.removeBranch(leanedOn);
+    if (pull.state !== 'merged') return this.store.save(work);
+
+    await this.removeBranch(pull);
+    const pushedSince = pull.seenCommit !== (change.commit ?? '');
+    await this.store.save(work, { settle: !pushedSince });
+    if (pushedSince || this.isTarget(pull.branch)) this.againIn(0);
+  }
+
+  private async update(work: Work, tips: Map<string, string>): Promise<undefined> {
+    const { repository, mirror, hosted } = this.site;
+    const trunk = repository.baseBranch;
+    retarget(work, trunk);
+    const seen = await observe(mirror.git, work, tips, trunk);
+    const remote = hosted?.counterpartOf(work);
+    const tip = tips.get(seen.branch);
+    const hadObstacle = work.pull.obstacle !== null;
+    Object.assign(work.pull, await withLanding(mirror.git, work, { seen, remote, tip, trunk }));
+    if (!hosted) Object.assign(work.pull, { forgePull: null, forgeChecks: [] });
+    else if (isLive(work.pull)) await hosted.sync(work, { hadObstacle });
+  }
+
+  private planChecks(work: Work): void {
+    this.againIn(planChecks(work, this.settings, this.site.timing.retryMs));
+    if (this.site.hosted) work.pull.checksState = withForgeChecks(work.pull);
+  }
+
+  /** A forge closes the pull requests that target a deleted branch, so the last to leave does it. */
+  private async removeBranch({ branch, head }: PullRequestRow): Promise<void> {
+    if (this.isTarget(branch)) return;
+    const { mirror } = this.site;
+    await mirror.forget(branch).catch(keepFault);
+    // One that has moved on, is checked out or is protected stays, and does no harm.
+    await deleteBranch(mirror, branch, head).catch(keepFault);
+  }
+
+  private isTarget(branch: string): boolean {
+    return this.works.some(({ pull }) => targets(pull, branch));
+  }
+
+  private againIn(pauseMs = Infinity): void {
+    this.pauseMs = Math.min(this.pauseMs, pauseMs);
+  }
+}
