@@ -4,6 +4,7 @@ import type { GiteaApi } from './gitea.api.js';
 /** Gitea's default marks of a draft. It ignores `draft` in a request. */
 const DRAFT_MARKS = /^(\s*(WIP:|\[WIP\]))+\s*/i;
 const TITLE_LIMIT = 255;
+const SETTLED_AFTER_MS = 2000;
 
 interface Side {
   /** The branch. Unlike `ref`, it stays so once the branch is deleted. */
@@ -44,8 +45,13 @@ export function toForgePull(pull: GiteaPull): ForgePull {
     draft: pull.draft,
     head: pull.head.sha,
     mergedCommit: pull.merge_commit_sha ?? undefined,
-    version: pull.updated_at,
+    version: versionOf(pull),
   };
+}
+
+/** Gitea's times are whole seconds, so a fresh one may yet hide a review, and is not the last word. */
+function versionOf({ updated_at }: GiteaPull): string {
+  return Date.now() - Date.parse(updated_at) < SETTLED_AFTER_MS ? `${updated_at}?` : updated_at;
 }
 
 /** Of a pull request that has merged. Its own ref stops there, while its branch may go on. */
