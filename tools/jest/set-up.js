@@ -4,6 +4,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import which from 'which';
 import {
   ensureProgram,
   findProgram,
@@ -61,13 +62,18 @@ async function providePrograms() {
   const git = findProgram('git');
   if (git.cacheFolder) process.env.PATH += delimiter + dirname(git.path);
 
-  if (!findProgram('chromium') && process.getuid() === 0 && process.platform === 'linux') {
-    progress('Installing Chromium for the browser tests');
+  const missing = () => [
+    ...['chromium', 'ffmpeg'].filter((name) => !findProgram(name)),
+    ...(which.sync('tesseract', { nothrow: true }) ? [] : ['tesseract-ocr']),
+  ];
+  if (missing().length > 0 && process.getuid() === 0 && process.platform === 'linux') {
+    progress(`Installing ${missing().join(', ')} for the browser and video tests`);
     const apt = execa({ env: { DEBIAN_FRONTEND: 'noninteractive' }, reject: false });
     await apt`apt-get update`;
-    await apt`apt-get install --yes --no-install-recommends chromium`;
+    await apt`apt-get install --yes --no-install-recommends ${missing()}`;
   }
-  if (!findProgram('chromium')) {
-    progress(`The browser tests will fail without Chromium; run: ${installCommand('chromium')}`);
+  for (const name of missing()) {
+    const remedy = name === 'tesseract-ocr' ? 'install it' : `run: ${installCommand(name)}`;
+    progress(`Some browser and video tests will fail without ${name}; ${remedy}`);
   }
 }

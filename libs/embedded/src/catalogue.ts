@@ -1,4 +1,5 @@
-export type ProgramName = 'postgres' | 'nats-server' | 'tmux' | 'bwrap' | 'git' | 'chromium';
+export type ProgramName =
+  'postgres' | 'nats-server' | 'tmux' | 'bwrap' | 'git' | 'chromium' | 'ffmpeg';
 
 export interface Entry {
   /** The Debian package. */
@@ -69,4 +70,5 @@ export const CATALOGUE: Record<ProgramName, Entry> = {
       '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     ],
   },
+  ffmpeg: { apt: 'ffmpeg', brew: 'ffmpeg' },
 };

@@ -1,0 +1,26 @@
+import { readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+
+export const SCENARIOS_FOLDER = 'demoflow/cards';
+
+/** A card's scenario among a repository's paths. Its own key goes before DemoFlow's `C-<n>`. */
+export function scenarioAmong(paths: string[], cardKey: string): string | undefined {
+  const scenarios = paths
+    .filter((path) => posix.dirname(path) === SCENARIOS_FOLDER && path.endsWith('.demo.json'))
+    .sort();
+  const named = (key: string) =>
+    scenarios.find((path) => {
+      const name = posix.basename(path, '.demo.json').toUpperCase();
+      return name === key || name.startsWith(`${key}-`);
+    });
+  return named(cardKey.toUpperCase()) ?? named(cardKey.replace(/^.*-/, 'C-'));
+}
+
+/** The path of a card's scenario in a checkout, from its root. */
+export async function findScenario(root: string, cardKey: string): Promise<string | undefined> {
+  const names = await readdir(join(root, SCENARIOS_FOLDER)).catch(() => []);
+  return scenarioAmong(
+    names.map((name) => `${SCENARIOS_FOLDER}/${name}`),
+    cardKey,
+  );
+}

@@ -1,0 +1,29 @@
+import { resolve } from 'node:path';
+import which from 'which';
+import { findProgram, installCommand } from '#embedded';
+
+export interface RecordingTools {
+  chromium: string;
+  ffmpeg: string;
+}
+
+/** By the given paths, else YARDMASTER_CHROMIUM and YARDMASTER_FFMPEG, else on the machine. */
+export function findRecordingTools(
+  given: Partial<RecordingTools> = {},
+): RecordingTools | { problem: string } {
+  const tools = { chromium: '', ffmpeg: '' };
+  for (const name of ['chromium', 'ffmpeg'] as const) {
+    const variable = `YARDMASTER_${name.toUpperCase()}`;
+    const set = given[name] || process.env[variable];
+    const path = set ? which.sync(set, { nothrow: true }) : findProgram(name)?.path;
+    if (!path) {
+      return {
+        problem: set
+          ? `Recording needs ${name}, and there is no program at ${set}; correct ${given[name] ? 'the setting' : variable}.`
+          : `Recording needs ${name}, which is not installed; set ${variable} to its path, or install it with: ${installCommand(name)}`,
+      };
+    }
+    tools[name] = resolve(path);
+  }
+  return tools;
+}
