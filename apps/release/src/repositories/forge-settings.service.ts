@@ -100,7 +100,7 @@ export class ForgeSettingsService {
         await this.save(tx, read, columns);
         await tx.update(PullRequestRow, live, {
           forgePull: null,
-          forgeText: null,
+          sentFields: null,
           forgeChecks: [],
         });
         progress.moved = true;

@@ -23,6 +23,7 @@ export class Samples {
       url: git.folder,
       checkCommand: 'node --test',
       agentCommand: 'node agent/agent.js',
+      uiPaths: ['panels/**', 'wishes/**', '*.js', '*.css'],
       cards: JSON.parse(cards) as SampleRepository['cards'],
     });
   }

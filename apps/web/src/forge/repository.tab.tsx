@@ -74,7 +74,7 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
 
   return (
     <form {...submitting(() => save.mutate(undefined, { onSuccess: forget }))}>
-      <Fieldset variant="unstyled" disabled={!is('owner')}>
+      <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
         <Stack gap="lg">
           <Section title="Repository">
             <TextInput

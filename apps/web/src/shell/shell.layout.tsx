@@ -51,7 +51,7 @@ function SignedIn() {
 function ProjectNavigation({ project }: { project: string }) {
   const link = { params: { project }, className: design.tab };
   return (
-    <Group component="nav" aria-label="Project" gap={2} wrap="nowrap">
+    <Group component="nav" aria-label="Project" gap={2} wrap="nowrap" style={{ overflowX: 'auto' }}>
       <Link to="/projects/$project" activeOptions={{ exact: true }} {...link}>
         Board
       </Link>
