@@ -189,6 +189,7 @@ export async function openReleaseYard(settings = {}) {
     peers,
     wanted,
     project,
+    cardOf,
     scratch,
     clone,
     repositories,
