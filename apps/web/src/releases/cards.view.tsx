@@ -1,4 +1,4 @@
-import { Stack, Text } from '@mantine/core';
+import { Anchor, Stack, Text } from '@mantine/core';
 import type { ReleaseCard } from '#browser-contracts/release/v1/release';
 import { CardLink } from '../cards/card.link.js';
 
@@ -7,7 +7,10 @@ export function ReleaseCards({ cards }: { cards: ReleaseCard[] }) {
     <Stack component="ul" aria-label="Cards" gap={2} m={0} p={0}>
       {cards.map(({ card, title, pullRequest }) => (
         <Text key={pullRequest} component="li" size="sm" truncate display="block">
-          <CardLink card={card}>{card}</CardLink> <bdi>{title}</bdi>
+          <Anchor component={CardLink} card={card} inherit>
+            {card}
+          </Anchor>{' '}
+          <bdi>{title}</bdi>
         </Text>
       ))}
     </Stack>
