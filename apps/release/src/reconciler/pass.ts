@@ -107,8 +107,14 @@ export class Pass {
   private async follow(work: Work, tips: Map<string, string> | Fault): Promise<void> {
     const { change, pull, below } = work;
     const leanedOn = below && targets(pull, below.branch) ? below : undefined;
+    const storedHead = pull.head;
     const fault = tips instanceof Map ? await this.update(work, tips).catch(keepFault) : tips;
     this.site.signal.throwIfAborted();
+    // A webhook finds its card by the stored head, so one for a new head may just have been missed.
+    if (pull.head !== storedHead && pull.readTime) {
+      pull.readTime = null;
+      this.againIn(0);
+    }
     if (fault) {
       const { url } = this.site.repository;
       pull.obstacle = fault instanceof GitError ? unreachable(url, fault) : fault.message;
