@@ -9,8 +9,11 @@ async function loadPanels() {
   return panels.sort((one, other) => one.place - other.place);
 }
 
-export async function renderPage(now) {
-  const panels = await Promise.all((await loadPanels()).map((panel) => panel.render(now)));
+export async function renderPage(now, account) {
+  return framed(await Promise.all((await loadPanels()).map((panel) => panel.render(now))), account);
+}
+
+export async function framed(panels, account = '') {
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -18,7 +21,7 @@ export async function renderPage(now) {
 <title>Little Station</title>
 <style>${await readFile(new URL('style.css', import.meta.url), 'utf8')}</style>
 <main>
-<h1>Little Station</h1>
+<header><h1>Little Station</h1>${account}</header>
 ${panels.map((html) => `<section>${html}</section>`).join('\n')}
 </main>
 </html>`;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Samples } from '../src/repositories/samples.js';
 import { Git } from '#git';
+import { findScenario, validateDemo } from '#recorder';
 import { commitFiles, freeAddress, scratchFolder } from '#testing';
 
 let home, sample, git;
@@ -29,6 +30,13 @@ it('builds its cards and any other side by side, one of them in two tries', asyn
     const key = `S-${index}`;
     await git.run(['checkout', '-b', key, 'origin/main']);
     expect((await round(key, title)).stdout).toMatch(/^I am a script.*Committed/s);
+    const scenario = await findScenario(git.folder, key);
+    expect(scenario).toBeDefined();
+    expect(validateDemo(git.folder, scenario)).toEqual({
+      warnings: [],
+      secretNames: [],
+      artifactsDir: expect.any(String),
+    });
     firstTries.push(await isGreen());
     if (!firstTries.at(-1)) await round(key, title, '## Failing checks');
   }
@@ -43,6 +51,18 @@ it('builds its cards and any other side by side, one of them in two tries', asyn
     await once(server.stdout, 'data');
     const page = await (await fetch(`http://${address}/`)).text();
     expect(page).toMatch(/Good \w+.*Station clock.*Leaves in.*Departures.*Sell &#60;b&#62;tea/s);
+
+    const signIn = (password) =>
+      fetch(`http://${address}/sign-in`, {
+        method: 'POST',
+        body: new URLSearchParams({ name: 'guest', password }),
+        redirect: 'manual',
+      });
+    expect((await signIn('wrong')).status).toBe(403);
+    const cookie = (await signIn('all-aboard')).headers.get('set-cookie');
+    const own = await fetch(`http://${address}/`, { headers: { cookie } });
+    expect(await own.text()).toContain('Signed in as guest');
+    expect(page).not.toContain('Signed in');
   } finally {
     server.kill();
     await server;

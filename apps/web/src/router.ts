@@ -97,6 +97,11 @@ const cardTabs = [
     validateSearch: (search): { check?: string } => ({ check: textIn(search.check) }),
     component: lazy(() => import('./evidence/evidence.tab.js'), 'EvidenceTab'),
   }),
+  createRoute({
+    getParentRoute: () => card,
+    path: 'demo',
+    component: lazy(() => import('./demos/demo.tab.js'), 'DemoTab'),
+  }),
 ] as const;
 
 const archive = createRoute({
@@ -209,6 +214,11 @@ const settingsTabs = [
     getParentRoute: () => settings,
     path: 'spending',
     component: lazy(() => import('./spending/spending.tab.js'), 'SpendingTab'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'demos',
+    component: lazy(() => import('./demos/settings.tab.js'), 'DemoSettingsTab'),
   }),
   createRoute({
     getParentRoute: () => settings,

@@ -41,6 +41,7 @@ test("the sample's card fails a check, is fixed and merges, with no reload", asy
   page.on('load', () => loads++);
   await button(page, 'Try the sample project').click();
   await see(page, 'In this sample the agent is a script');
+  await callAs(page, 'demo.v1.DemoService/UpdateDemoSettings', { project: 'DEMO', enabled: false });
   const board = await page.context().newPage();
   await board.goto(page.url());
 
@@ -55,7 +56,11 @@ test("the sample's card fails a check, is fixed and merges, with no reload", asy
   await see(page.getByRole('region', { name: 'Rounds' }), 'cost unknown');
 
   await openTab(page, 'Diff');
-  await page.getByRole('region', { name: 'panels/countdown.js' }).getByRole('code').first().waitFor();
+  await page
+    .getByRole('region', { name: 'panels/countdown.js' })
+    .getByRole('code')
+    .first()
+    .waitFor();
 
   await openTab(page, 'Evidence');
   await page.getByRole('button', { name: /Passed$/ }).waitFor();

@@ -1,6 +1,6 @@
 // Stands in for a coding agent: reads the brief on standard input, changes files and commits.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -37,6 +37,10 @@ async function build() {
   const hasBug = existsSync(`agent/recipes/${recipe}/first-try.js`);
   await copy(hasBug ? 'first-try.js' : 'panel.js', `panels/${recipe}.js`);
   if (hasBug) await say('I have left a bug in on purpose, so that you can see a check fail.');
+  await writeScenario(
+    recipe,
+    JSON.parse(readFileSync(`agent/recipes/${recipe}/steps.json`, 'utf8')),
+  );
   commit(title);
 }
 
@@ -52,7 +56,28 @@ async function noteWish() {
   await say("I cannot build this one, so I will put it on the page's wish list.");
   await say(`Writing ${path}`);
   writeFileSync(path, `${title}\n`);
+  const target = { css: 'section:has(ul)' };
+  await writeScenario('wish', [
+    { action: 'scroll', target, caption: 'The script cannot build this card' },
+    { action: 'assertText', target, text: title.replaceAll('{{', '\\{{') },
+    { action: 'hover', target, zoom: 1.6, caption: 'So it is on the wish list', hold: 1500 },
+  ]);
   commit(`Put ${key} on the wish list`);
+}
+
+/** What the card's demo video shows. Signing in happens off camera. */
+async function writeScenario(slug, steps) {
+  const path = `demoflow/cards/${key}-${slug}.demo.json`;
+  await say(`Writing ${path}`);
+  const scenario = {
+    schemaVersion: 1,
+    name: title,
+    viewport: { width: 1280, height: 720 },
+    setup: [{ action: 'include', fragment: 'sign-in' }],
+    steps,
+  };
+  mkdirSync('demoflow/cards', { recursive: true });
+  writeFileSync(path, `${JSON.stringify(scenario, null, 2)}\n`);
 }
 
 async function mergeBase() {

@@ -5,11 +5,13 @@ import {
   Project,
   type UpdateProjectRequest,
 } from '#contracts/board/v1/project';
+import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { type Client, Refusal } from '#rpc';
 import { Peers } from '#service';
+import { Logger } from '#telemetry';
 import { findColumn, has } from '#workflow';
 import { createCard } from '../cards/create-card.js';
 import { maskedFields } from '../cards/update-card.js';
@@ -25,18 +27,23 @@ const DEFAULT_MAX_ROUNDS = 3;
 /** No rule and no round's job reads these settings, so changing them costs nothing per card. */
 const UNSEEN_BY_CARDS = ['name', 'maxRounds', 'checkCommand'];
 const SAMPLE_KEYS = ['DEMO', 'SAMPLE', 'TRY', 'TOUR', 'PLAY'];
+/** A newcomer waits no longer for the demo service: the sample does without it. */
+const DEMO_DEADLINE_MS = 5000;
 
 @Injectable()
 export class ProjectService {
   private readonly repositories: Client<typeof RepositoryServiceDefinition>;
+  private readonly demos: Client<typeof DemoServiceDefinition>;
 
   constructor(
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly lookAgain: LookAgainService,
+    private readonly logger: Logger,
     peers: Peers,
   ) {
     this.repositories = peers.client(RepositoryServiceDefinition);
+    this.demos = peers.client(DemoServiceDefinition);
   }
 
   async create(
@@ -101,11 +108,17 @@ export class ProjectService {
     const made = projects.find(({ sample }) => sample);
     if (made) return (await this.board.project(made.key)).toMessage();
 
-    const { url, cards, ...commands } = await this.repositories.createSampleRepository({});
+    const { url, cards, uiPaths, ...commands } = await this.repositories.createSampleRepository({});
     const key =
       SAMPLE_KEYS.find((each) => !projects.some((project) => project.key === each)) ?? 'DEMO';
     const request = { ...commands, key, name: 'Sample project', repository: url, autoMerge: true };
     const project = await this.create(CreateProjectRequest.create(request), creator, true);
+    await this.demos
+      .updateDemoSettings(
+        { project: key, enabled: true, uiPaths },
+        { deadlineMs: DEMO_DEADLINE_MS },
+      )
+      .catch((err: unknown) => this.logger.warn({ err }, "The sample's demo videos stay off"));
     await this.board.change(key, async (board) => {
       const hand = await handOf(board, creator);
       for (const card of cards) await createCard(board, hand, CreateCardRequest.create(card));

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addDemoListCommand } from '../demos/list.command.js';
 import { addReviewCommands } from '../review/review.commands.js';
 import { addReadingCommands } from './reading.commands.js';
 import { addReportCommands } from './report.commands.js';
@@ -14,4 +15,5 @@ export function addCommands(program: Command): void {
   addReviewCommands(group.commandsGroup('Reviewing:'));
   addReadingCommands(group.commandsGroup('Reading:'));
   addReportCommands(group);
+  addDemoListCommand(group);
 }

@@ -41,8 +41,10 @@ function securityHeaders({ protocol }: URL) {
         // Mantine writes its theme into style elements.
         styleSrc: ["'self'", "'unsafe-inline'"],
         // The bundler inlines small images and fonts.
-        imgSrc: ["'self'", 'data:'],
+        imgSrc: ["'self'", 'data:', 'blob:'],
         fontSrc: ["'self'", 'data:'],
+        // A demo's video and pictures are read through the API, with the login, and shown as blobs.
+        mediaSrc: ['blob:'],
         objectSrc: ["'none'"],
         baseUri: ["'none'"],
         formAction: ["'self'"],

@@ -70,7 +70,7 @@ function SampleNotice() {
   return (
     <Notice icon={IconFlask} remedy={own}>
       In this sample the agent is a script, not a model. The branches, checks and merges are real:
-      press Run on a card.
+      press Run on a card, and find a video of the result in its Demo tab.
     </Notice>
   );
 }

@@ -10,6 +10,7 @@ import { CardLink } from '../cards/card.link.js';
 import { TypeMark } from '../cards/card.marks.js';
 import { ChecksMark } from '../cards/pull-request.marks.js';
 import { isAtWork } from '../cards/round.mark.js';
+import { DemoLink } from '../demos/demo.link.js';
 import design from '../design/design.module.css';
 import { Unread } from '../design/empty.view.js';
 import { Mark } from '../design/mark.view.js';
@@ -108,6 +109,7 @@ function Tabs({ card }: { card: Card }) {
         Evidence
         {card.pullRequest && <ChecksMark pull={card.pullRequest} bare />}
       </Link>
+      <DemoLink />
     </Group>
   );
 }

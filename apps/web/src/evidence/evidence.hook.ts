@@ -5,10 +5,10 @@ import { VerdictService } from '#browser-contracts/review/v1/verdict';
 import { useCard } from '../card-page/card.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 
-/** The review service hears of a change to a card when the browser does, so the first reading can be early. */
+/** Another service hears of a change to a card when the browser does, so the first reading can be early. */
 const REREAD_AFTER_MS = [300, 1200, 4000];
 
-function useRereading(refetch: (options: { cancelRefetch: boolean }) => Promise<unknown>) {
+export function useRereading(refetch: (options: { cancelRefetch: boolean }) => Promise<unknown>) {
   const card = useCard();
   useEffect(() => {
     const reread = () => void refetch({ cancelRefetch: false });

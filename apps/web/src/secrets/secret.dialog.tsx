@@ -10,6 +10,7 @@ import { secrets } from './secret.client.js';
 interface Props {
   /** Unset for a new one. */
   replacing?: Secret;
+  /** The kinds of job to choose from. If there is only one, a new secret is for it. */
   kinds: JobKind[];
   onClose: () => void;
 }
@@ -19,7 +20,7 @@ export function SecretDialog({ replacing, kinds, onClose }: Props) {
   const [secret, change] = useSetState({
     name: replacing?.name ?? '',
     value: '',
-    jobs: replacing?.jobs ?? [],
+    jobs: replacing?.jobs ?? (kinds.length === 1 ? kinds.map(({ name }) => name) : []),
   });
   const save = useCommand(async () => {
     await secrets.setSecret({ ...secret, project: project.key });
@@ -54,18 +55,20 @@ export function SecretDialog({ replacing, kinds, onClose }: Props) {
             value={secret.value}
             onChange={(event) => change({ value: event.target.value })}
           />
-          <Checkbox.Group
-            label="Given to"
-            description="Agents write the code that these jobs run, so choose as few as will do."
-            value={secret.jobs}
-            onChange={(jobs) => change({ jobs })}
-          >
-            <Group mt="xs">
-              {kinds.map(({ name, title }) => (
-                <Checkbox key={name} value={name} label={title} />
-              ))}
-            </Group>
-          </Checkbox.Group>
+          {kinds.length > 1 && (
+            <Checkbox.Group
+              label="Given to"
+              description="Agents write the code that these jobs run, so choose as few as will do."
+              value={secret.jobs}
+              onChange={(jobs) => change({ jobs })}
+            >
+              <Group mt="xs">
+                {kinds.map(({ name, title }) => (
+                  <Checkbox key={name} value={name} label={title} />
+                ))}
+              </Group>
+            </Checkbox.Group>
+          )}
           <RefusalNotice error={save.error} />
           <Group justify="end">
             <Button type="submit" disabled={!complete} loading={save.isPending}>

@@ -11,6 +11,7 @@ const TABS = [
   { label: 'Workflow', to: '/projects/$project/settings/workflow' },
   { label: 'Agents', to: '/projects/$project/settings/agents' },
   { label: 'Delivery', to: '/projects/$project/settings/delivery' },
+  { label: 'Demo videos', to: '/projects/$project/settings/demos' },
   { label: 'Spending', to: '/projects/$project/settings/spending' },
   { label: 'Secrets', to: '/projects/$project/settings/secrets' },
   { label: 'Members', to: '/projects/$project/settings/members' },

@@ -1,0 +1,37 @@
+import { Stack, Title } from '@mantine/core';
+import { IconVideo, IconVideoOff } from '@tabler/icons-react';
+import { Empty, Unread } from '../design/empty.view.js';
+import { DemoView } from './demo.view.js';
+import { useDemos } from './demos.hook.js';
+
+export function DemoTab() {
+  const { demos, enabled, error } = useDemos();
+  if (!demos) return <Unread what="The demos" error={error} />;
+  const [latest, ...earlier] = demos;
+  if (!latest) {
+    return enabled === false ? (
+      <Empty icon={IconVideoOff} title="Demo videos are off">
+        An owner turns them on in the project’s settings, under Demo videos.
+      </Empty>
+    ) : (
+      <Empty icon={IconVideo} title="No demo yet">
+        A story or task is recorded once its work is finished and its checks have passed.
+      </Empty>
+    );
+  }
+  return (
+    <Stack gap={8}>
+      <DemoView key={latest.id} demo={latest} latest />
+      {earlier.length > 0 && (
+        <Stack component="section" aria-label="Earlier heads" gap={8} mt="lg">
+          <Title order={2} fz="sm">
+            Earlier heads
+          </Title>
+          {earlier.map((demo) => (
+            <DemoView key={demo.id} demo={demo} />
+          ))}
+        </Stack>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,82 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Button, Fieldset, Group, Stack, Switch, Text, Textarea } from '@mantine/core';
+import { useState } from 'react';
+import { DemoService } from '#browser-contracts/demo/v1/demo';
+import { useCommand } from '../api/command.hook.js';
+import design from '../design/design.module.css';
+import { Unread } from '../design/empty.view.js';
+import { submitting } from '../design/form.events.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { useProject } from '../projects/project.context.js';
+import { Secrets } from '../secrets/secrets.view.js';
+import { Heading } from '../settings/heading.view.js';
+import { demos } from './demo.client.js';
+
+export function DemoSettingsTab() {
+  const { project, is } = useProject();
+  const { data, error } = useQuery(DemoService.method.getDemoSettings, { project: project.key });
+  const [change, setChange] = useState<{ enabled?: boolean; paths?: string }>();
+  const uiPaths = change?.paths?.split('\n').flatMap((line) => line.trim() || []);
+  const noPaths = uiPaths?.length === 0;
+  const save = useCommand(() =>
+    demos.updateDemoSettings({ project: project.key, enabled: change?.enabled, uiPaths }),
+  );
+  if (!data) return <Unread what="The demo settings" error={error} />;
+
+  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(undefined) });
+  return (
+    <Stack maw={760}>
+      <Heading title="Demo videos">
+        A card’s agent writes a scenario, and a runner records it from the commit that would merge.
+      </Heading>
+      <form {...submitting(submit)}>
+        <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
+          <Stack className={design.panel} p="lg">
+            <Switch
+              label="Record demo videos"
+              description="The repository needs a demoflow.config.json, and a runner Chromium and ffmpeg."
+              checked={change?.enabled ?? data.enabled}
+              onChange={({ target }) => setChange({ ...change, enabled: target.checked })}
+            />
+            <Textarea
+              label="UI paths"
+              description="Globs, one to a line. Work that changes no file under them is not recorded."
+              rows={5}
+              spellCheck={false}
+              styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+              error={noPaths && 'Give at least one; ** stands for every file.'}
+              value={change?.paths ?? data.uiPaths.join('\n')}
+              onChange={({ target }) => setChange({ ...change, paths: target.value })}
+            />
+            <RefusalNotice error={save.error} />
+            <Group justify="end">
+              <Text size="sm" c="dimmed" role="status">
+                {!is('owner') && 'Only an owner changes these, and the Demo env.'}
+                {save.isSuccess && !change && 'Saved.'}
+              </Text>
+              {is('owner') && (
+                <Button
+                  type="submit"
+                  size="sm"
+                  disabled={!change || noPaths}
+                  loading={save.isPending}
+                >
+                  Save
+                </Button>
+              )}
+            </Group>
+          </Stack>
+        </Fieldset>
+      </form>
+      {is('owner') && (
+        <Secrets
+          title="Demo env"
+          job="demo"
+          advice="If the scenario signs in, add the password of a throwaway account."
+        >
+          Secrets for the scenario and the app that it starts. They are masked in videos and logs.
+        </Secrets>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,85 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Box, Button, Stack, Text } from '@mantine/core';
+import { IconLock, IconPlus } from '@tabler/icons-react';
+import { type ReactNode, useState } from 'react';
+import { type Secret, SecretService } from '#browser-contracts/fleet/v1/secret';
+import { useCommand } from '../api/command.hook.js';
+import { choose } from '../design/choice.dialog.js';
+import { Empty, Unread } from '../design/empty.view.js';
+import { Ago } from '../design/time.view.js';
+import { useProject } from '../projects/project.context.js';
+import { Heading } from '../settings/heading.view.js';
+import rows from '../settings/rows.module.css';
+import { secrets } from './secret.client.js';
+import { SecretDialog } from './secret.dialog.js';
+
+interface Props {
+  title: string;
+  /** Lists and adds only the secrets for this kind of job, as a section of that job's settings. */
+  job?: string;
+  /** Shown while there are none. */
+  advice: string;
+  children: ReactNode;
+}
+
+export function Secrets({ title, job, advice, children }: Props) {
+  const project = useProject().project.key;
+  const { data, error } = useQuery(SecretService.method.listSecrets, { project });
+  const [dialog, setDialog] = useState<{ replacing?: Secret }>();
+  const remove = useCommand(async ({ name }: Secret) => {
+    const answer = await choose({
+      title: `Remove ${name}?`,
+      message: 'Its value cannot be brought back. Jobs that have started keep it.',
+      answers: { remove: 'Remove' },
+    });
+    if (answer) await secrets.removeSecret({ project, name });
+  }, 'The secret was not removed');
+  const titlesOf = ({ jobs }: Secret) =>
+    data?.jobKinds.flatMap(({ name, title }) => (jobs.includes(name) ? title : [])).join(' · ');
+  const listed = data?.secrets.filter(({ jobs }) => !job || jobs.includes(job));
+  const kinds = data?.jobKinds.filter(({ name }) => !job || name === job);
+  const add = (
+    <Button leftSection={<IconPlus size={14} />} onClick={() => setDialog({})}>
+      New secret
+    </Button>
+  );
+  return (
+    <Stack maw={760}>
+      <Heading title={title} minor={!!job} action={add}>
+        {children}
+      </Heading>
+      {!data && <Unread what="The secrets" error={error} />}
+      {listed?.length === 0 && (
+        <Empty icon={IconLock} title="No secrets yet">
+          {advice}
+        </Empty>
+      )}
+      <ul className={rows.rows} aria-label={title}>
+        {listed?.map((secret) => (
+          <li key={secret.name} aria-label={secret.name}>
+            <Box flex="1 1 160px" py={2} miw={0}>
+              <Text inherit fw={500} truncate>
+                {secret.name}
+              </Text>
+              <Text size="xs" c="dimmed">
+                Set by <bdi>{secret.setter}</bdi>, <Ago time={secret.setTime} />
+              </Text>
+            </Box>
+            <Text inherit c="dimmed">
+              {titlesOf(secret)}
+            </Text>
+            <Button variant="default" onClick={() => setDialog({ replacing: secret })}>
+              Replace
+            </Button>
+            <Button variant="default" onClick={() => remove.mutate(secret)}>
+              Remove
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {dialog && kinds && (
+        <SecretDialog {...dialog} kinds={kinds} onClose={() => setDialog(undefined)} />
+      )}
+    </Stack>
+  );
+}
