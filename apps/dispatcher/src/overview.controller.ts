@@ -34,10 +34,11 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
     );
     const all = new Map<string, RunnerWork>();
     for (const { runner, ...job } of rows) {
-      const work = all.get(runner) ?? { runner, rounds: 0, checks: 0, jobs: [] };
+      const work = all.get(runner) ?? { runner, rounds: 0, checks: 0, demos: 0, jobs: [] };
       all.set(runner, work);
       if (job.kind === 'round') work.rounds += 1;
       if (job.kind === 'check' || job.kind === 'deploy') work.checks += 1;
+      if (job.kind === 'demo') work.demos += 1;
       if (!known || known.includes(job.project)) work.jobs.push(job);
     }
     return { runners: [...all.values()] };

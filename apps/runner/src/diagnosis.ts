@@ -1,3 +1,4 @@
+import { recordingProblem } from './demos/recording.plan.js';
 import { RunnerFolder } from './disk/runner.folder.js';
 import { Identity } from './identity.js';
 import type { Executables } from './machine.js';
@@ -22,6 +23,7 @@ export async function diagnoseRunner(
   const { problem } = await Sandbox.probe(programs.bwrap, [home]);
   const { unsandboxed, disposable } = { ...new Identity(folder).read(), ...readSettings(home) };
   const unconfined = problem !== undefined && Boolean(unsandboxed || disposable);
+  const cannotRecord = recordingProblem();
   return [
     {
       name: 'sandbox',
@@ -31,5 +33,11 @@ export async function diagnoseRunner(
         : (problem ?? 'Jobs run inside bubblewrap.'),
     },
     ...diagnosePrograms(home),
+    {
+      name: 'recording',
+      ok: !cannotRecord,
+      optional: true,
+      message: cannotRecord ?? 'Chromium and ffmpeg are here, so demo videos can be recorded.',
+    },
   ];
 }

@@ -83,7 +83,10 @@ async function examineRunners(): Promise<string> {
   const runners = await allPages('runners', (page) => fleet.listRunners(page));
   const connected = runners.filter((runner) => runner.connected);
   const able = connected.filter(({ advertisement }) => !advertisement?.unavailable);
-  if (able.length > 0) return `${able.length} of ${runners.length} can take jobs.`;
+  const recording = able.filter(({ advertisement }) => !advertisement?.cannotRecord);
+  if (able.length > 0) {
+    return `${able.length} of ${runners.length} can take jobs, and ${recording.length} can record demo videos.`;
+  }
   throw new Error(
     connected[0]?.advertisement?.unavailable ??
       'No runner is connected; start one with `yardmaster runner start`, or run `yardmaster up` without --no-runner.',

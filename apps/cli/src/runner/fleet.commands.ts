@@ -66,20 +66,32 @@ function runnerTable(runners: RunnerAtWork[]): string {
       offer?.version,
       offer && `${work.rounds}/${offer.roundSlots}`,
       offer && `${work.checks}/${offer.checkSlots}`,
+      offer && (offer.cannotRecord ? 'cannot' : `${work.demos}/${offer.demoSlots}`),
       work.jobs.map(({ card }) => card).join(','),
       offer?.tags.join(','),
       offer?.programs.flatMap((program) => (program.problem ? [] : program.name)).join(','),
       stateOf(runner),
     ];
   });
-  const head = ['NAME', 'ID', 'VERSION', 'ROUNDS', 'CHECKS', 'WORK', 'TAGS', 'PROGRAMS', 'STATE'];
+  const head = [
+    'NAME',
+    'ID',
+    'VERSION',
+    'ROUNDS',
+    'CHECKS',
+    'DEMOS',
+    'WORK',
+    'TAGS',
+    'PROGRAMS',
+    'STATE',
+  ];
   return table([head, ...rows]);
 }
 
 function stateOf({ connected, draining, changeTime, advertisement, work }: RunnerAtWork): string {
   if (!connected)
     return `${draining ? 'drained, ' : ''}not connected since ${localTime(changeTime)}`;
-  if (draining) return work.rounds + work.checks > 0 ? 'draining' : 'drained';
+  if (draining) return work.rounds + work.checks + work.demos > 0 ? 'draining' : 'drained';
   return advertisement?.unavailable ?? 'connected';
 }
 

@@ -50,6 +50,12 @@ export function RunnerRow({ runner, work }: Props) {
           <>
             <div>{`${work?.rounds ?? 0} of ${offer.roundSlots} rounds`}</div>
             <Text size="xs" c="dimmed">{`${work?.checks ?? 0} of ${offer.checkSlots} checks`}</Text>
+            {!offer.cannotRecord && (
+              <Text
+                size="xs"
+                c="dimmed"
+              >{`${work?.demos ?? 0} of ${offer.demoSlots} recordings`}</Text>
+            )}
           </>
         )}
       </Box>
@@ -81,6 +87,14 @@ export function RunnerRow({ runner, work }: Props) {
       {connected && offer?.unavailable && (
         <Box w="100%">
           <Sentence text={offer.unavailable} />
+        </Box>
+      )}
+      {offer?.cannotRecord && (
+        <Box component="details" w="100%" fz="xs" c="dimmed">
+          <summary>Cannot record demo videos</summary>
+          <Box mt={4}>
+            <Sentence text={offer.cannotRecord} />
+          </Box>
         </Box>
       )}
       {unusable.length > 0 && (
