@@ -10,6 +10,7 @@ import { MergeTrain } from './merge-train/merge-train.js';
 import { TrainController } from './merge-train/train.controller.js';
 import { migrations } from './migrations.js';
 import { ChangeConsumer } from './pull-requests/change.consumer.js';
+import { DemoConsumer } from './pull-requests/demo.consumer.js';
 import { ChangeRow } from './pull-requests/change.entity.js';
 import { PullRequestController } from './pull-requests/pull-request.controller.js';
 import { PullRequestRow } from './pull-requests/pull-request.entity.js';
@@ -44,6 +45,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         SavedWorkController,
         TrainController,
         ChangeConsumer,
+        DemoConsumer,
         CheckConsumer,
         ReleaseController,
         ReleaseConsumer,

@@ -28,6 +28,7 @@ export const migrations: Migration[] = [
 
       CREATE TABLE changes (
         card text PRIMARY KEY,
+        has_demo boolean NOT NULL DEFAULT false,
         project text NOT NULL,
         title text NOT NULL,
         branch text NOT NULL,

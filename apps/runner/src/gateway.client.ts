@@ -1,5 +1,6 @@
 import pRetry from 'p-retry';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
+import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
@@ -26,6 +27,7 @@ export function openGateway({ url, ...trust }: Server, credential?: string) {
     transcripts: connection.client(TranscriptServiceDefinition),
     repositories: connection.client(RepositoryServiceDefinition),
     forges: connection.client(ForgeServiceDefinition),
+    demos: connection.client(DemoServiceDefinition),
     rounds: connection.client(RoundServiceDefinition),
     tools: connection.client(ToolServiceDefinition),
     close: () => connection.close(),

@@ -41,6 +41,18 @@ export const runnerSettings = z.strictObject({
     .default([]),
   slots: slots.default(4),
   checkSlots: slots.default(2),
+  demos: z
+    .strictObject(
+      {
+        maxConcurrent: z
+          .int({ error: 'a whole number from 1 to 8, without quotes' })
+          .min(1)
+          .max(8)
+          .default(2),
+      },
+      { error: 'an object, such as {"maxConcurrent": 2}' },
+    )
+    .prefault({}),
   /** The authority that signed the server's certificate. */
   ca: z.string({ error: 'the path of a PEM file' }).trim().min(1).optional(),
   /** Calls another machine without TLS. */

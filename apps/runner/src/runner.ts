@@ -5,6 +5,7 @@ import { Refusal } from '#rpc';
 import { createLogger } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
 import { HolderPool } from './attempts/holder.pool.js';
+import { recordingProblem } from './demos/recording.plan.js';
 import { DiskKeeper } from './disk/disk.keeper.js';
 import { lockFolder } from './disk/folder.lock.js';
 import { RunnerFolder } from './disk/runner.folder.js';
@@ -16,7 +17,6 @@ import { Programs } from './programs/programs.js';
 import type { RunnerSettings } from './runner.settings.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { readSettings } from './settings.file.js';
-import { GitCredentials } from './worktrees/git.credentials.js';
 import { Worktrees } from './worktrees/worktrees.js';
 
 const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
@@ -88,16 +88,14 @@ async function launch(
     ...(options.hide ?? []),
   ]);
   const gateway = openGateway(options.server, options.credential);
-  const credentials = new GitCredentials(gateway, stopping.signal);
   const machine: Machine = {
     settings,
     folder,
     sandbox,
     programs: new Programs(settings.programs),
     gateway,
-    credentials,
     holders: new HolderPool(folder, options.programs.tmux),
-    worktrees: new Worktrees(folder, sandbox, credentials, stopping.signal),
+    worktrees: new Worktrees(folder, sandbox, gateway, stopping.signal),
     logger: createLogger('runner'),
   };
   let draining = false;
@@ -161,6 +159,8 @@ function advertisement(
     tags: settings.tags,
     roundSlots: settings.slots,
     checkSlots: settings.checkSlots,
+    demoSlots: settings.demos.maxConcurrent,
+    cannotRecord: recordingProblem(),
     programs: programs.offers(folder),
     unavailable:
       (settings.unsandboxed || settings.disposable ? undefined : sandbox.problem) ?? disk.problem,

@@ -2,6 +2,7 @@ import { Need } from '#contracts/board/v1/card';
 import { Change } from '#contracts/board/v1/change';
 import { Project } from '#contracts/board/v1/project';
 import { Judgement, RoundRecord } from '#contracts/board/v1/record';
+import { DemoAnnouncement } from '#contracts/demo/v1/demo';
 import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
 import { RunnerPresence } from '#contracts/dispatcher/v1/runner';
 import { RunnerStanding } from '#contracts/fleet/v1/fleet';
@@ -39,6 +40,7 @@ export const topics = {
   jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
   runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),
   runnerStanding: topic<RunnerStanding>('runner-standing', RunnerStanding, ({ runner }) => runner),
+  demo: topic<DemoAnnouncement>('demo', DemoAnnouncement, ({ card }) => card),
   shipment: topic<Shipment>('shipment', Shipment, ({ card }) => card),
   pullRequest: topic<PullRequest>('pull-request', PullRequest, ({ card }) => card),
 };

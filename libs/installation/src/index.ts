@@ -17,6 +17,7 @@ export const SERVICE_NAMES = [
   'fleet',
   'release',
   'review',
+  'demo',
 ] as const;
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 

@@ -11,6 +11,7 @@ export function changeOf(situation: CardSituation, decision: Decision): Change |
   return {
     project: card.project,
     card: card.key,
+    cardType: card.type,
     title: card.title,
     summary: card.description.slice(0, LONGEST_SUMMARY),
     branch: card.course.branch,

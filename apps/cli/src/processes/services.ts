@@ -10,6 +10,7 @@ const ENTRY_POINTS: Record<ServiceName, () => Promise<{ start: Start }>> = {
   fleet: () => import('../../../fleet/src/main.js'),
   release: () => import('../../../release/src/main.js'),
   review: () => import('../../../review/src/main.js'),
+  demo: () => import('../../../demo/src/main.js'),
 };
 
 /** Loading is apart from starting, so that it can go on while Postgres and NATS come up. */

@@ -3,7 +3,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Job, Outcome, Progress, Usage } from '#contracts/dispatcher/v1/job';
 import { messageColumn } from '#database';
 
-export const JOB_KINDS = ['round', 'check', 'deploy', 'cleanup'] as const;
+export const JOB_KINDS = ['round', 'check', 'deploy', 'demo', 'cleanup'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
 /** The row stays when the job has ended, which is what keeps it from running again. */

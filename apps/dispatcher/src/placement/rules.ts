@@ -9,6 +9,7 @@ import { freeSlot } from './rules/free-slot.rule.js';
 import { preferredRunner } from './rules/preferred-runner.rule.js';
 import { program } from './rules/program.rule.js';
 import { projectLimit } from './rules/project-limit.rule.js';
+import { recorder } from './rules/recorder.rule.js';
 import { requiredRunner } from './rules/required-runner.rule.js';
 import { isWait, type Rule, type Verdict } from './rules/rule.js';
 import { tags } from './rules/tags.rule.js';
@@ -16,7 +17,7 @@ import { earliestReset, usageLimit } from './rules/usage-limit.rule.js';
 import { worktree } from './rules/worktree.rule.js';
 
 /** Can a runner do the job? These read only the advertisement and what the job's lane stands for. */
-const FIT: Rule[] = [connected, allowedProject, requiredRunner, tags, program, available];
+const FIT: Rule[] = [connected, allowedProject, requiredRunner, tags, program, recorder, available];
 
 /** Is it the job's turn? What a further runner would not clear comes before the slots. */
 const TURN: Rule[] = [

@@ -31,6 +31,7 @@ export async function readLoad(manager: EntityManager): Promise<Load> {
     `SELECT runner,
             count(*) FILTER (WHERE kind = 'round')::int AS round,
             count(*) FILTER (WHERE kind IN ('check', 'deploy'))::int AS check,
+            count(*) FILTER (WHERE kind = 'demo')::int AS demo,
             count(*) FILTER (WHERE kind = 'cleanup')::int AS cleanup
        FROM job WHERE state = 'running' GROUP BY runner`,
   );

@@ -8,6 +8,7 @@ export const JOB_KINDS: JobKind[] = [
   { name: 'review', title: 'Review rounds' },
   { name: 'check', title: 'Checks' },
   { name: 'deploy', title: 'Deploys' },
+  { name: 'demo', title: 'Demo videos' },
 ];
 
 /** Together these stay well within what a system lets one environment hold. */

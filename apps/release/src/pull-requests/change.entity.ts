@@ -17,6 +17,7 @@ export class ChangeRow {
   @Column('text', { nullable: true }) stackedOn!: string | null;
   /** It comes from a bad release, and the board knows nothing of it. */
   @Column('boolean', { default: false }) isRevert!: boolean;
+  @Column('boolean', { default: false }) hasDemo!: boolean;
   /** Rises with every event about the card or its checks. */
   @Column('integer') revision!: number;
   /** The revision that the published facts take into account. */

@@ -30,6 +30,7 @@ export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): Pul
     : [
         `The work of ${link(change.card)}, where its rounds, verdicts and approvals are.`,
         change.summary && fenced(change.summary),
+        change.hasDemo && demoLine(change, publicUrl),
         below && !below.mergedCommit && `It is stacked on ${link(below.card)}, which merges first.`,
         'A review here that requests changes sends the card back to its agent. Merging here completes the card.',
       ];
@@ -53,6 +54,11 @@ function linkTo(project: string, card: string, publicUrl?: string): string {
   return publicUrl
     ? `[${card}](${new URL(`/projects/${project}/cards/${card}`, publicUrl)})`
     : card;
+}
+
+function demoLine({ project, card }: ChangeRow, publicUrl?: string): string {
+  if (!publicUrl) return `The demo video is on the card ${card}.`;
+  return `[Watch the demo video](${new URL(`/projects/${project}/cards/${card}/demo`, publicUrl)}).`;
 }
 
 /** The fence is longer than any run of backticks inside, so nothing there can end it. */

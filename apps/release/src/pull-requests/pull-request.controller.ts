@@ -1,13 +1,15 @@
 import {
   type GetDiffRequest,
+  type ListCommitFilesRequest,
   type ListPullRequestsRequest,
   PullRequestServiceDefinition,
 } from '#contracts/release/v1/pull_request';
 import { Database } from '#database';
 import { GitError } from '#git';
 import { Refusal } from '#rpc';
-import { Allow, type Handlers, readers, Serves } from '#service';
+import { Allow, type Handlers, readers, Serves, servicesOnly } from '#service';
 import { CheckRow } from '../checks/check.entity.js';
+import { listCommitFiles } from '../git-forge/commit.files.js';
 import { readDiff } from '../git-forge/diff.reader.js';
 import { contains, mergeTrees } from '../git-forge/history.js';
 import type { Mirror } from '../git-forge/mirror.js';
@@ -74,6 +76,30 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
       if (error instanceof GitError) throw noDiff(pull, error.message);
       return refuseForgeError(error);
     }
+  }
+
+  @Allow(servicesOnly)
+  async listCommitFiles({ card, commit, paths }: ListCommitFilesRequest) {
+    const pulls = await this.pullsOf(card);
+    const pull = pulls.find(({ judgedCommit }) => judgedCommit === commit) ?? pulls[0];
+    const sentence = `The repository no longer has ${commit.slice(0, 7)} of ${card}; push a new commit.`;
+    const gone = new Refusal('NOT_FOUND', 'NO_COMMIT', sentence);
+    if (!pull?.mergeBase) throw gone;
+    const { project, mergeBase } = pull;
+    const mirror = this.mirrors.of(
+      await this.database.manager.findOneByOrFail(RepositoryRow, { project }),
+    );
+    const list = async () => {
+      const found = (await mirror.git.resolve(commit)) ?? pull.mergedCommit;
+      if (!found) throw gone;
+      return listCommitFiles(mirror.git, mergeBase, found, paths);
+    };
+    return list()
+      .catch(() => this.restore(mirror, pull).then(list))
+      .catch((error: unknown) => {
+        if (error instanceof GitError) throw gone;
+        return refuseForgeError(error);
+      });
   }
 
   private pullsOf(card: string): Promise<PullRequestRow[]> {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
 import type { Instruction } from '#contracts/dispatcher/v1/runner';
 import { inSpan } from '#telemetry';
+import { uploadRecording } from '../demos/upload.js';
 import { dropHolding } from '../disk/card.holding.js';
 import { throughOutages } from '../gateway.client.js';
 import type { Machine } from '../machine.js';
@@ -58,8 +59,8 @@ export class Attempt {
     const { job, assignment } = this.folder;
     const attributes = { 'yardmaster.card': job.card, 'yardmaster.job': job.id };
     await inSpan('runner.attempt', { parent: assignment.traceparent, attributes }, async () => {
-      const { credentials, worktrees } = this.machine;
-      const conclude = () => credentials.during(this.folder.id, job.project, () => this.conclude());
+      const { worktrees } = this.machine;
+      const conclude = () => this.conclude();
       const conclusion = this.folder.conclusion.read() ?? (await worktrees.inTurn(job, conclude));
       await this.close(conclusion);
     }).catch((err: unknown) => {
@@ -100,7 +101,8 @@ export class Attempt {
     context.reporter.worktree = this.workplace.worktree;
     if (holder) await attend(holder, context);
     orders.lost.throwIfAborted();
-    return deliver(folder.state.read()?.outcome ?? HOLDER_DIED, context);
+    const reached = folder.state.read()?.outcome ?? HOLDER_DIED;
+    return folder.job.demo ? uploadRecording(reached, context) : deliver(reached, context);
   }
 
   private async start(workplace: Workplace): Promise<HolderClient> {

@@ -2,6 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#rpc';
+import { demoKitFor } from '../demos/agent.kit.js';
+import { planRecording } from '../demos/recording.plan.js';
 import { noteHolding } from '../disk/card.holding.js';
 import { segment } from '../disk/runner.folder.js';
 import { throughOutages } from '../gateway.client.js';
@@ -42,8 +44,10 @@ export async function prepare(
   const unlocking = throughOutages(signal, () =>
     machine.gateway.secrets.getAttemptSecrets({ attempt: folder.id }, { signal }),
   );
+  const packing = demoKitFor(folder, machine, signal);
   // Git must be out of the worktree before a failure hands that to the next job.
-  await Promise.allSettled([filling, briefing, unlocking]);
+  await Promise.allSettled([filling, briefing, unlocking, packing]);
+  const kit = await packing;
   const [savedRef, briefed, { variables }] = await Promise.all([filling, briefing, unlocking]);
   signal.throwIfAborted();
 
@@ -64,12 +68,17 @@ export async function prepare(
       ...checkout.access,
       readable: [...checkout.access.readable, ...readable],
       writable: [...checkout.access.writable, home, ...writable],
-      env: { ...variables, HOME: home, YARDMASTER_CARD: job.card, ...env },
+      // The Demo env is not for a recording's set-up command.
+      env: { ...(!job.demo && variables), HOME: home, YARDMASTER_CARD: job.card, ...env },
     });
   const shell = confine({ env: job.deploy?.variables });
   const plan = { folder: folder.path, job, since: assignment.time, shell };
   // The plan reaches the holder through its socket, so no file has these.
   const masked = [assignment.token, ...Object.values(variables)];
+  if (job.demo) {
+    const recording = planRecording(folder, machine, variables, confine);
+    return { ...plan, recording, secrets: masked };
+  }
   if (!job.round || !briefed) return { ...plan, secrets: masked };
 
   const places = { folder: machine.folder, home, scratch: join(folder.scratch, 'program') };
@@ -78,11 +87,13 @@ export async function prepare(
     secrets = [],
     ...needs
   } = machine.programs.find(job.round.program).equip(job.round, places);
-  const env = { ...needs.env, YARDMASTER_ROUND_KIND: job.round.kind };
-  const confinement = confine({ ...needs, env });
+  const env = { ...needs.env, ...kit?.env, YARDMASTER_ROUND_KIND: job.round.kind };
+  const readable = [...(needs.readable ?? []), ...(kit?.readable ?? [])];
+  const confinement = confine({ ...needs, readable, env });
+  const brief = { ...briefed.brief, text: briefed.brief.text + (kit?.lesson ?? '') };
   const exposed = machine.sandbox.problem !== undefined && !machine.settings.disposable;
   const askFirst = job.round.askFirst || exposed;
-  const agent = { ...briefed, askFirst, argv, confinement, costFile: `${home}.cost.json` };
+  const agent = { ...briefed, brief, askFirst, argv, confinement, costFile: `${home}.cost.json` };
   return { ...plan, agent, secrets: [...masked, ...secrets] };
 }
 
@@ -113,9 +124,11 @@ async function fill({ checkout, worktree }: Workplace, job: Job, signal: AbortSi
 }
 
 async function fillThrowaway(checkout: Checkout, job: Job, heads: Heads) {
-  const { card, round, check, deploy } = job;
-  const branch = (round ?? check)?.branch || checkout.mirror.repository.baseBranch;
-  const named = (check ?? deploy)?.commit ?? round?.startCommit;
+  const { card, round, check, deploy, demo } = job;
+  const branch = (round ?? check ?? demo)?.branch || checkout.mirror.repository.baseBranch;
+  // After a squash no branch leads to the commit, but the repository still has it.
+  if (demo) await checkout.mirror.fetchCommit(demo.commit);
+  const named = (check ?? deploy ?? demo)?.commit ?? round?.startCommit;
   const commit = named
     ? await requireCommit(checkout.mirror, named, card)
     : (heads.branches.get(branch) ?? heads.base);

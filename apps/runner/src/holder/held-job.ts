@@ -32,7 +32,7 @@ const ROUND_SECONDS = 2 * 60 * 60;
 const CHECK_SECONDS = 45 * 60;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** One round, check or step of a release, from its set-up command to its outcome on disk. */
+/** One round, check, recording or step of a release, from its set-up command to its outcome on disk. */
 export class HeldJob {
   /** Aborted with the outcome of a job that is ended from outside. */
   private readonly ending = new AbortController();
@@ -83,7 +83,8 @@ export class HeldJob {
   }
 
   private get commandName(): string {
-    const { deploy } = this.plan.job;
+    const { deploy, demo } = this.plan.job;
+    if (demo) return 'recording';
     return deploy ? `${deploy.step} command` : 'check';
   }
 
@@ -103,8 +104,8 @@ export class HeldJob {
   }
 
   private async perform(): Promise<Outcome> {
-    const { job, agent } = this.plan;
-    const setup = (job.round ?? job.check ?? job.deploy)?.setupCommand;
+    const { job, agent, recording } = this.plan;
+    const setup = (job.round ?? job.check ?? job.deploy ?? job.demo)?.setupCommand;
     if (setup) {
       const { exitCode, output } = await this.runShell('set-up', setup);
       if (exitCode !== 0 || this.ending.signal.aborted) {
@@ -114,6 +115,12 @@ export class HeldJob {
     }
     if (job.round && agent) return this.runAgent(job.round, agent);
     this.report({ activity: Activity.RUNNING });
+    if (job.demo && recording) {
+      // Loaded late, since every other holder starts sooner without it.
+      const { record } = await import('../demos/record.js');
+      const { spool, masker } = this;
+      return record(job.demo, recording, { spool, masker, signal: this.ending.signal });
+    }
     const name = job.deploy?.step ?? 'check';
     const { exitCode, output } = await this.runShell(
       name,

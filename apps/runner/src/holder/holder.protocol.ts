@@ -4,6 +4,7 @@ import type { Brief, Message } from '#contracts/board/v1/round';
 import { Activity, type Job, type Outcome, Progress } from '#contracts/dispatcher/v1/job';
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
+import type { RecordingTools } from '#recorder';
 import type { Confinement } from '../sandbox/sandbox.js';
 
 // A holder tells of its job through two files in the attempt's folder, which need no runner to be
@@ -38,6 +39,16 @@ export interface Plan {
   /** For the set-up and check commands. */
   shell: Confinement;
   agent?: AgentPlan;
+  recording?: RecordingPlan;
+}
+
+export interface RecordingPlan {
+  /** It alone has the Demo env. */
+  confinement: Confinement;
+  secretNames: string[];
+  tools: RecordingTools;
+  /** The folder for the video. */
+  out: string;
 }
 
 export interface AgentPlan {

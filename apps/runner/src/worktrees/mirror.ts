@@ -69,6 +69,13 @@ export class Mirror {
     if (input) await this.git.run([...FETCH, '--stdin', '--', url], { ...options, input });
   }
 
+  /** Asks for a commit by its id, unless it is here. `has` tells whether that worked. */
+  async fetchCommit(commit: string): Promise<void> {
+    if (await this.has(commit)) return;
+    const args = ['-c', 'protocol.version=2', ...FETCH, '--', this.repository.url, commit];
+    await this.git.run(args, { signal: this.signal }).catch(() => undefined);
+  }
+
   /** Copies commits from a checkout, through a command that serves it from inside the sandbox. */
   async carry(uploadPack: string, checkout: string, commits: string[]): Promise<void> {
     const args = [...FETCH, `--upload-pack=${uploadPack}`, '--stdin', '--', checkout];

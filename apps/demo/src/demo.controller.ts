@@ -1,0 +1,56 @@
+import {
+  DemoServiceDefinition,
+  type GetDemoSettingsRequest,
+  type ListDemosRequest,
+  type ReadDemoFileRequest,
+  type UpdateDemoSettingsRequest,
+  type UploadDemoFileRequest,
+} from '#contracts/demo/v1/demo';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import type { CallerOf } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Peers, readers, Serves } from '#service';
+import { FileStore } from './files/file.store.js';
+import { DemoList } from './recordings/demo.list.js';
+import { DemoSettingsService } from './settings/settings.service.js';
+
+@Serves(DemoServiceDefinition)
+export class DemoController implements Handlers<DemoServiceDefinition> {
+  constructor(
+    private readonly settings: DemoSettingsService,
+    private readonly list: DemoList,
+    private readonly files: FileStore,
+    private readonly peers: Peers,
+  ) {}
+
+  @Allow(readers)
+  getDemoSettings({ project }: GetDemoSettingsRequest) {
+    return this.settings.read(project);
+  }
+
+  @Allow({ person: 'owner', key: 'owner' })
+  updateDemoSettings(request: UpdateDemoSettingsRequest) {
+    return this.settings.update(request);
+  }
+
+  @Allow(readers)
+  async listDemos({ card }: ListDemosRequest) {
+    return { demos: await this.list.of(card) };
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  readDemoFile(request: ReadDemoFileRequest) {
+    return this.files.read(request);
+  }
+
+  @Allow({ runner: true })
+  async uploadDemoFile(piece: UploadDemoFileRequest, caller: CallerOf<'runner'>) {
+    const queue = this.peers.client(QueueServiceDefinition);
+    const { runner, live, kind, job } = await queue.getAttempt({ attempt: piece.attempt });
+    if (runner !== caller.id || !live || kind !== 'demo') {
+      const sentence = 'This is no live recording of this runner; stop working on it.';
+      throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
+    }
+    await this.files.append(job, piece);
+  }
+}

@@ -1,0 +1,26 @@
+import { type RunningService, startService } from '#service';
+import { DemoController } from './demo.controller.js';
+import { FileStore } from './files/file.store.js';
+import { Retention } from './files/retention.loop.js';
+import { migrations } from './migrations.js';
+import { CardRow } from './recordings/card.entity.js';
+import { DemoRow } from './recordings/demo.entity.js';
+import { DemoList } from './recordings/demo.list.js';
+import { Demos } from './recordings/demos.js';
+import { FactConsumer } from './recordings/fact.consumer.js';
+import { Triage } from './recordings/triage.loop.js';
+import { ProjectRow } from './settings/project.entity.js';
+import { DemoSettingsService } from './settings/settings.service.js';
+
+export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
+  return startService(
+    {
+      name: 'demo',
+      controllers: [DemoController, FactConsumer],
+      providers: [DemoSettingsService, Demos, DemoList, Triage, FileStore, Retention],
+      entities: [ProjectRow, CardRow, DemoRow],
+      migrations,
+    },
+    env,
+  );
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import type { Demo } from '#contracts/demo/v1/demo';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { Database } from '#database';
+import { Peers } from '#service';
+import { FileStore } from '../files/file.store.js';
+import { DemoRow, UNDER_WAY } from './demo.entity.js';
+
+const MOST_DEMOS = 50;
+const ABOUT_TO_QUEUE = 'It is about to join the queue.';
+
+@Injectable()
+export class DemoList {
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+    private readonly files: FileStore,
+  ) {}
+
+  async of(card: string): Promise<Demo[]> {
+    const rows = await this.database.manager.find(DemoRow, {
+      where: { card },
+      order: { createTime: 'DESC' },
+      take: MOST_DEMOS,
+    });
+    const ended = rows.filter(({ state }) => !UNDER_WAY.includes(state));
+    const [waits, stored] = await Promise.all([
+      this.waits(rows.filter(({ state, job }) => state === 'waiting' && job)),
+      this.files.list(ended.map(({ id }) => id)),
+    ]);
+    return rows.map((row) => {
+      const files = stored.filter(({ demo }) => demo === row.id);
+      const wait = row.state === 'waiting' ? (waits.get(row.id) ?? ABOUT_TO_QUEUE) : '';
+      return {
+        ...row,
+        message: row.message || wait,
+        job: row.job?.id,
+        files,
+        durationMs: files.find(({ name }) => name === 'video')?.durationMs ?? 0,
+      };
+    });
+  }
+
+  /** Earlier videos can be watched while the dispatcher is away. */
+  private async waits(queued: DemoRow[]): Promise<Map<string, string>> {
+    if (!queued[0]) return new Map();
+    const jobs = queued.map(({ id }) => id);
+    const { waits } = await this.peers
+      .client(QueueServiceDefinition)
+      .explainJobs({ project: queued[0].project, jobs })
+      .catch(({ message }: Error) => ({ waits: jobs.map((job) => ({ job, message })) }));
+    return new Map(waits.map(({ job, message }) => [job, message]));
+  }
+}

@@ -1,0 +1,22 @@
+import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
+
+const USUAL_UI_PATHS = ['apps/web/**', '**/*.tsx', '**/*.css'];
+
+@Entity('projects')
+export class ProjectRow {
+  @PrimaryColumn('text') project!: string;
+  @Column('boolean') enabled!: boolean;
+  /** Empty until an owner chooses some. */
+  @Column('text', { array: true }) uiPaths!: string[];
+  /** The board's setting. */
+  @Column('text') setupCommand!: string;
+}
+
+export async function settingsOf(manager: EntityManager, project: string) {
+  const row = await manager.findOneBy(ProjectRow, { project });
+  return {
+    enabled: row?.enabled ?? false,
+    uiPaths: row?.uiPaths.length ? row.uiPaths : USUAL_UI_PATHS,
+    setupCommand: row?.setupCommand ?? '',
+  };
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import type { DemoSettings, UpdateDemoSettingsRequest } from '#contracts/demo/v1/demo';
+import { Database } from '#database';
+import { Refusal } from '#rpc';
+import { Peers } from '#service';
+import { Demos } from '../recordings/demos.js';
+import { Triage } from '../recordings/triage.loop.js';
+import { settingsOf } from './project.entity.js';
+
+const MOST_PATHS = 50;
+const LONGEST_PATH = 200;
+/** Matching backtracks, and each further star multiplies what a long file name can cost. */
+const MOST_STARS = 5;
+
+@Injectable()
+export class DemoSettingsService {
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+    private readonly demos: Demos,
+    private readonly triage: Triage,
+  ) {}
+
+  async read(project: string): Promise<DemoSettings> {
+    const { enabled, uiPaths } = await settingsOf(this.database.manager, project);
+    return { enabled, uiPaths };
+  }
+
+  async update({ project, enabled, uiPaths }: UpdateDemoSettingsRequest): Promise<DemoSettings> {
+    const paths = uiPaths.map((path) => path.trim());
+    checkPaths(paths);
+    await this.peers.client(ProjectServiceDefinition).getProject({ project });
+    await this.database.transaction(async (tx) => {
+      await tx.query('INSERT INTO projects (project) VALUES ($1) ON CONFLICT DO NOTHING', [
+        project,
+      ]);
+      await tx.query(
+        `UPDATE projects SET enabled = coalesce($2, enabled), ui_paths = coalesce($3, ui_paths)
+          WHERE project = $1`,
+        [project, enabled, paths.length > 0 ? paths : null],
+      );
+      await this.demos.reconsider(tx, project);
+    });
+    this.triage.wake();
+    return this.read(project);
+  }
+}
+
+function checkPaths(paths: string[]): void {
+  if (paths.length > MOST_PATHS) {
+    const sentence = `There can be at most ${MOST_PATHS} UI paths; use wider ones, such as src/**.`;
+    throw new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
+  }
+  for (const path of paths) {
+    const stars = path.match(/\*+/g)?.length ?? 0;
+    if (/^[^/!]/.test(path) && path.length <= LONGEST_PATH && stars <= MOST_STARS) continue;
+    const sentence = `"${path.slice(0, LONGEST_PATH)}" is no UI path; write a glob from the repository's root, such as src/**, with no leading / or !, and at most ${LONGEST_PATH} characters and ${MOST_STARS} wildcards.`;
+    throw new Refusal('INVALID_ARGUMENT', 'UI_PATH', sentence);
+  }
+}

@@ -1,0 +1,12 @@
+import { keep, type Rule } from './rule.js';
+
+export const recorder: Rule = ({ demo }, runners) => {
+  if (!demo) return runners;
+  const [troubled] = runners;
+  return (
+    keep(runners, ({ advertisement }) => !advertisement.cannotRecord) ?? {
+      reason: 'program',
+      message: `On the runner ${troubled?.name}: ${troubled?.advertisement.cannotRecord}`,
+    }
+  );
+};
