@@ -1,4 +1,3 @@
-import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
@@ -8,11 +7,6 @@ import { readSettings } from '../src/repositories/forge-settings.rules.js';
 
 let yard, github, shop;
 const owner = person('owner');
-const attempts = {
-  live: { runner: 'one', live: true, project: 'APP' },
-  over: { runner: 'one', live: false, project: 'APP' },
-  theirs: { runner: 'two', live: true, project: 'APP' },
-};
 
 const as = (caller) => yard.client(ForgeServiceDefinition, caller);
 const connect = (project, credential, more = {}) =>
@@ -30,7 +24,6 @@ const update = (caller, project, settings, credential = undefined) =>
 beforeAll(async () => {
   [yard, github] = [await openYard(), await startGitHub()];
   shop = github.createRepository('acme/shop', { branch: 'trunk', files: { 'go.mod': 'module x' } });
-  await yard.fake([QueueServiceDefinition, { getAttempt: ({ attempt }) => attempts[attempt] }]);
   await yard.start(start);
 });
 afterAll(() => Promise.all([yard.close(), github.close()]));
@@ -118,21 +111,18 @@ it('lets only an admin name a host, and sends a new one no stored credential', a
   }
 });
 
-it("lends a runner an App's present token, only for a live attempt of its own", async () => {
+it("lends a runner an App's present token, only for a project that it may serve", async () => {
   github.app.tokenSeconds = 60;
   await connect('APP', { appId: `${github.app.id}`, privateKey: github.app.privateKey });
   const runner = as({ kind: 'runner', id: 'one', name: 'one', projects: [], tags: [] });
-  const first = await runner.getGitCredential({ attempt: 'live' });
-  const second = await runner.getGitCredential({ attempt: 'live' });
+  const first = await runner.getGitCredential({ project: 'APP' });
+  const second = await runner.getGitCredential({ project: 'APP' });
   expect(second.authorization).not.toBe(first.authorization);
   expect(github.accounts.identify(second.authorization).login).toBe('yard-app[bot]');
 
-  for (const attempt of ['over', 'theirs']) {
-    await expect(runner.getGitCredential({ attempt })).rejects.toMatchObject({
-      reason: 'STALE_ATTEMPT',
-    });
-  }
-  await expect(as(admin).getGitCredential({ attempt: 'live' })).rejects.toThrow('cannot do this');
+  const stranger = as({ kind: 'runner', id: 'two', name: 'two', projects: ['B'], tags: [] });
+  await expect(stranger.getGitCredential({ project: 'APP' })).rejects.toThrow('no project');
+  await expect(as(admin).getGitCredential({ project: 'APP' })).rejects.toThrow('cannot do this');
 });
 
 it('takes a webhook only if its bytes are signed with the present secret', async () => {

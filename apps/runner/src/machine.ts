@@ -5,7 +5,6 @@ import type { Gateway } from './gateway.client.js';
 import type { Programs } from './programs/programs.js';
 import type { RunnerSettings } from './runner.settings.js';
 import type { Sandbox } from './sandbox/sandbox.js';
-import type { GitCredentials } from './worktrees/git.credentials.js';
 import type { Worktrees } from './worktrees/worktrees.js';
 
 /** Paths of the outside programs that a runner needs. */
@@ -23,6 +22,5 @@ export interface Machine {
   programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
-  credentials: GitCredentials;
   logger: Logger;
 }

@@ -1,4 +1,3 @@
-import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import {
   ForgeServiceDefinition,
   type GetForgeSettingsRequest,
@@ -7,9 +6,8 @@ import {
   type UpdateForgeSettingsRequest,
   type WebhookSecretRequest,
 } from '#contracts/release/v1/forge';
-import type { Caller, CallerOf } from '#identity';
-import { Refusal } from '#rpc';
-import { type Access, Allow, type Handlers, Peers, Serves, servicesOnly } from '#service';
+import type { Caller } from '#identity';
+import { type Access, Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Forges } from '../forges/forges.js';
 import { ForgeSettingsService, messageOf } from './forge-settings.service.js';
 import { refuseForgeError } from './forge.trial.js';
@@ -24,7 +22,6 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
     private readonly settings: ForgeSettingsService,
     private readonly forges: Forges,
     private readonly webhooks: Webhooks,
-    private readonly peers: Peers,
   ) {}
 
   @Allow({ person: 'member', key: 'member' })
@@ -53,13 +50,7 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   }
 
   @Allow({ runner: true })
-  async getGitCredential({ attempt }: GetGitCredentialRequest, caller: CallerOf<'runner'>) {
-    const queue = this.peers.client(QueueServiceDefinition);
-    const { runner, live, project } = await queue.getAttempt({ attempt });
-    if (runner !== caller.id || !live) {
-      const sentence = 'This is no live attempt of this runner; stop working on it.';
-      throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
-    }
+  async getGitCredential({ project }: GetGitCredentialRequest) {
     const row = await this.settings.find(project);
     try {
       const { url, authorization = '' } = await this.forges.of(row).gitAccess();

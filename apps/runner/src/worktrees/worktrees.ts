@@ -1,9 +1,9 @@
 import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Repository } from '#contracts/release/v1/repository';
 import type { RunnerFolder } from '../disk/runner.folder.js';
+import { type Gateway, throughOutages } from '../gateway.client.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { Checkout } from './checkout.js';
-import type { GitCredentials } from './git.credentials.js';
 import { Mirror } from './mirror.js';
 import { Worktree } from './worktree.js';
 
@@ -21,7 +21,7 @@ export class Worktrees {
   constructor(
     private readonly folder: RunnerFolder,
     private readonly sandbox: Sandbox,
-    private readonly credentials: GitCredentials,
+    private readonly gateway: Gateway,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -47,8 +47,16 @@ export class Worktrees {
     return worktree && mayUse ? this.folder.worktree(project, worktree) : undefined;
   }
 
+  /** The forge's credential may expire, so it is asked for anew for each command, and kept nowhere. */
+  private async authorization(project: string, url: string): Promise<string | undefined> {
+    const { gateway, signal } = this;
+    const ask = () => gateway.forges.getGitCredential({ project }, { signal });
+    const lent = await throughOutages(signal, ask);
+    return lent.url === url ? lent.authorization : undefined;
+  }
+
   private mirror(project: string, repository: Repository): Mirror {
-    const authorization = (url: string) => this.credentials.authorization(project, url);
+    const authorization = (url: string) => this.authorization(project, url);
     const mirror =
       this.mirrors.get(project) ??
       new Mirror(this.folder.mirror(project), repository, authorization, this.signal);
