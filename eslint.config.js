@@ -39,6 +39,7 @@ export default defineConfig(
     // It says what the React Compiler would skip, and that is not used.
     rules: { 'react-hooks/incompatible-library': 'off' },
   },
+  { files: ['libs/recorder/page/**'], languageOptions: { globals: globals.browser } },
   // The CLI starts the other apps, which it does by import() of their entry points.
   ...apps.map((app) => ({ files: [`apps/${app}/src/**`], rules: forbid(appsOtherThan(app)) })),
   { files: ['libs/*/src/**'], rules: forbid(appsOtherThan('')) },
