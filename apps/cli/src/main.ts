@@ -14,6 +14,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['forge', 'train'], () => import('./forge/forge.commands.js')],
   [['workflow'], () => import('./projects/workflow.commands.js')],
   [['release'], () => import('./releases/release.commands.js')],
+  [['demo'], () => import('./demos/demo.commands.js')],
   [['secret'], () => import('./secrets/secret.commands.js')],
   [['member'], () => import('./people/member.commands.js')],
   [['telegram'], () => import('./people/telegram.commands.js')],

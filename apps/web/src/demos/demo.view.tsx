@@ -51,9 +51,14 @@ function Contents({ demo }: { demo: Demo }) {
         <img className={classes.picture} src={screenshot.url} alt="The page at the failed step" />
       )}
       {demo.logTail && (
-        <pre className={evidence.tail} tabIndex={0} role="log" aria-label="The end of the log">
-          {plainText(demo.logTail)}
-        </pre>
+        <>
+          <Text size="xs" c="dimmed" px={12} py={6}>
+            The end of the log
+          </Text>
+          <pre className={evidence.tail} tabIndex={0} role="log">
+            {plainText(demo.logTail)}
+          </pre>
+        </>
       )}
       {size !== undefined && <Player demo={demo} size={size} />}
     </>
