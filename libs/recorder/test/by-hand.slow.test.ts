@@ -3,7 +3,17 @@ import getPort from 'get-port';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '#installation';
-import { demo, repository, SAMPLES, scenario, SHOP, withSamples } from './recorder.support.js';
+import { until } from '#testing';
+import {
+  demo,
+  record,
+  repository,
+  SAMPLES,
+  scenario,
+  SHOP,
+  start,
+  withSamples,
+} from './recorder.support.js';
 
 const yardmaster = (cwd, ...args) =>
   execa(process.execPath, [packagePath('bin/yardmaster.js'), 'demo', ...args], {
@@ -39,6 +49,25 @@ test('idle time is cut, and a hold is not', async () => {
   const { stdout } = await yardmaster(root, 'run', 'a.demo.json', await port(), '--json');
   expect(JSON.parse(stdout).durationMs).toBeGreaterThan(2000);
   expect(JSON.parse(stdout).durationMs).toBeLessThan(5000);
+});
+
+test('a new tab cannot leave the allowed origins either', async () => {
+  const steps = [
+    { action: 'navigate', path: '/' },
+    { action: 'click', target: { text: 'Pop' } },
+    { action: 'wait', ms: 5000 },
+  ];
+  const result = await record(demo(scenario(steps)));
+  expect(result.cause).toContain('which is not allowed');
+  expect(result.appLog).not.toContain('/outside');
+});
+
+test('the app is stopped even if the recorder is killed', async () => {
+  const root = demo(scenario([{ action: 'wait', ms: 5000 }]));
+  const { child, ended } = await start(root);
+  child.stdout.on('data', (text) => text.includes('step 1') && child.kill('SIGKILL'));
+  expect((await ended).status).toBeUndefined();
+  await until(() => existsSync(join(root, 'cleaned-up')));
 });
 
 test.each([

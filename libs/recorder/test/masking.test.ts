@@ -6,8 +6,12 @@ import { demo, record, scenario } from './recorder.support.js';
 const SECRETS = { TOKEN: 'walrus@tangerine', SHOP_KEY: 'porcupine' };
 const HIDDEN = /walru|tanger|porcup|marmal/i;
 
-/** Plain OCR misses light text on a dark ground, which the thresholded pass turns around. */
-const PASSES = { plain: 'null', thresholded: "format=gray,lut=y='if(gt(val,170),0,255)'" };
+/** Plain OCR misses light text on a dark ground. The second pass makes it black on a white page. */
+const PASSES = {
+  plain: 'null',
+  thresholded:
+    "scale=1.5*iw:-1,format=gray,lut=y='if(gt(val,170),0,255)',floodfill=x=0:y=0:s0=0:d0=255",
+};
 
 /** The text in every distinct frame of the files, for each pass. */
 async function read(out, files) {

@@ -19,8 +19,8 @@ const SCRIPT = `
       $('empty').hidden = true;
     };
     $('add').onmouseenter = () => say('hovered');
-    $('name').onkeydown = (event) => event.key === 'Enter' && $('add').click();
-    onkeydown = (event) => event.ctrlKey && event.key === 'k' && say('palette');
+    $('name').addEventListener('keydown', (event) => event.key === 'Enter' && $('add').click());
+    addEventListener('keydown', (event) => event.ctrlKey && event.key === 'k' && say('palette'));
     onscroll = () => say(scrollY > 0 ? 'page scrolled' : 'page at top');
     $('list').onscroll = () => say('list scrolled');
     setTimeout(() => window.demoflow.ready('customers'), 100);

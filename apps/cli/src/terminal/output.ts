@@ -42,5 +42,5 @@ export function fail(error: unknown): void {
   if (process.env.YARDMASTER_LOG_LEVEL === 'debug' && error instanceof Error) {
     remark(error.stack ?? '');
   }
-  process.exitCode = 1;
+  process.exitCode ||= 1;
 }

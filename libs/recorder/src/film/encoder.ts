@@ -7,7 +7,7 @@ export const VIDEO_FILE = 'demo.mp4';
 const QUIET = ['-v', 'error', '-y'];
 /** JPEG's colours, in the range and the matrix that players assume. */
 const COLOURS =
-  '-vf scale=out_range=tv:out_color_matrix=bt709,format=yuv420p -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1';
+  '-vf scale=flags=accurate_rnd+full_chroma_int:out_range=tv:out_color_matrix=bt709,format=yuv420p -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1';
 const H264 = '-c:v libx264 -preset veryfast -crf 25 -movflags +faststart';
 const CONVERSIONS: Record<string, string> = {
   webm: '-c:v libvpx-vp9 -crf 36 -b:v 0 -deadline realtime -cpu-used 8',

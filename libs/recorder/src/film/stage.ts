@@ -63,6 +63,11 @@ export class Stage {
     this.pointer = new Glide({ x: viewport.width * 0.55, y: viewport.height * 0.6 });
   }
 
+  /** Whether a title hides the page. */
+  get covered(): boolean {
+    return this.curtain.to.opacity > 0;
+  }
+
   shotAt(time: number): Shot {
     const { x, y, width } = this.view.at(time);
     const { opacity } = this.curtain.at(time);

@@ -54,7 +54,10 @@ export class Director {
           intro = false;
         }
         await this.playStep(step);
-        if (step === scenario.steps.at(-1)) await this.linger(render.endHoldMs);
+        if (step === scenario.steps.at(-1)) {
+          if (step.record !== false) await this.uncover();
+          await this.linger(render.endHoldMs);
+        }
         strayed.throwIfAborted();
       } catch (error) {
         if (stopped.aborted || this.page.isClosed()) throw error;
@@ -88,10 +91,10 @@ export class Director {
     const scene = step.action === 'marker' && step.kind === 'scene';
     if (scene && this.script.render.cards.scenes) await this.showTitle(step.title);
 
-    // The video opens on the app, and not on the empty tab before it.
-    const opening = step.action === 'navigate' && this.page.url() === 'about:blank';
+    // A video or a scene opens on its own page, and not on the one before it.
+    const opening = step.action === 'navigate' && (!camera.rolling || stage.covered);
     if (opening) await camera.cut();
-    else if (this.page.url() !== 'about:blank') await this.uncover();
+    else if (!scene && this.page.url() !== 'about:blank') await this.uncover();
     const target = await actions.find(step);
     // These steps are about what they lead to, and the others about what they start from.
     const actsFirst = ['navigate', 'scroll', 'assertText', 'waitForReady'].includes(step.action);
@@ -106,7 +109,7 @@ export class Director {
     if (zoomed) stage.zoomTo(box, zoomed, motionMs);
     if (pointed) stage.pointAt(box, motionMs);
     stage.say(caption, box);
-    if (caption) await camera.roll();
+    if (caption) await this.uncover();
     if (zoomed || pointed) await this.linger(motionMs * 1.2);
     if (CLICKED.includes(step.action)) {
       stage.click();
@@ -153,7 +156,7 @@ export class Director {
   private async uncover(): Promise<void> {
     const { stage } = this.camera;
     await this.camera.roll();
-    if (!stage.shotAt(Infinity).title) return;
+    if (!stage.covered) return;
     stage.hideTitle(this.motionMs / 2);
     await this.linger(this.motionMs / 2);
   }
