@@ -28,7 +28,7 @@ export class DemoController implements Handlers<DemoServiceDefinition> {
     return this.settings.read(project);
   }
 
-  @Allow({ person: 'owner', key: 'owner' })
+  @Allow({ person: 'owner', key: 'owner', service: true })
   updateDemoSettings(request: UpdateDemoSettingsRequest) {
     return this.settings.update(request);
   }

@@ -49,3 +49,11 @@ it("keeps a card's text from mentioning, closing, skipping or escaping anything"
   expect(title.replaceAll('\u2060', '')).toBe(`C-1: WIP: ${text}`);
   expect(description).toMatch(/\n````text\n```\n.*\n````\n/);
 });
+
+it('links to the demo video once the card has one', () => {
+  const change = { project: 'C', card: 'C-1', title: 'Restyle' };
+  const describe = (hasDemo) =>
+    fieldsOf({ change: { ...change, hasDemo }, pull: {} }, 'https://yard.example').description;
+  expect(describe(true)).toContain('(https://yard.example/projects/C/cards/C-1/demo)');
+  expect(describe(false)).not.toContain('demo');
+});

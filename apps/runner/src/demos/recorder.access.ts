@@ -7,7 +7,7 @@ import type { RecordingTools } from '#recorder';
 import { realPaths } from '../sandbox/toolchains.js';
 
 /** Not the package's whole folder, which in a clone may hold anything. */
-const OWN_CODE = ['package.json', 'bin', 'dist'];
+const OWN_CODE = ['package.json', 'bin', 'dist', 'libs/recorder/page'];
 
 /** Fonts are among the system's files, but without this they are indexed anew for each recording. */
 const FONT_CACHE = '/var/cache/fontconfig';
