@@ -47,6 +47,7 @@ export async function openYard(settings: Record<string, string> = {}) {
   const addressOf = ({ fullName }: ServiceDefinition) =>
     env[`YARDMASTER_${fullName.split('.')[1].toUpperCase()}_ADDRESS`];
   const closers: (() => unknown)[] = [];
+  const followed = new Map<string, unknown>();
   let version = 0;
 
   return {
@@ -87,7 +88,10 @@ export async function openYard(settings: Record<string, string> = {}) {
 
     /** A map that always holds the latest snapshot of each thing on a topic. */
     async follow<T>(topic: Topic<T>) {
+      // A second reader of the one consumer would take messages from the first.
+      if (followed.has(topic.name)) return followed.get(topic.name) as Map<string, T>;
       const latest = new Map<string, T>();
+      followed.set(topic.name, latest);
       const versions = new Map<string, number>();
       const consumer = await bus.consumer(topic.name);
       const messages = await consumer.consume({
