@@ -3,7 +3,9 @@ import type {
   PullRequestRow,
   ReadCheck,
 } from '../pull-requests/pull-request.entity.js';
-import type { Timing } from '../reconciler/timing.js';
+import { msSince, type Timing } from '../reconciler/timing.js';
+
+const YET_TO_START = 'Any that are yet to start';
 
 /** Sums up the forge's checks together with `checksState`, which the project's own command set. */
 export function withForgeChecks({
@@ -25,6 +27,13 @@ export function commonChecks(heads: ReadCheck[][]): string[] {
   return [...new Set(first)].filter((name) => others.every((names) => names.includes(name)));
 }
 
+/** How long until a head that waits only for the grace to end is to be read again. */
+export function graceLeft(pull: PullRequestRow, { graceMs }: Timing): number {
+  const waits = pull.forgeChecks.some(({ missing, name }) => missing && name === YET_TO_START);
+  if (!waits || pull.state !== 'open' || pull.obstacle) return Infinity;
+  return Math.max(0, graceMs - msSince(pull.readyTime));
+}
+
 /** Stand-ins for what the forge has not reported of a head that it has had for `ageMs`. */
 export function missingChecks(
   reported: ReadCheck[],
@@ -37,7 +46,7 @@ export function missingChecks(
   if (names.length === 0) {
     // Right after a push, the checks that there are need not be all that there will be.
     const looksGreen = reported.every(({ state }) => state === 'passed');
-    return looksGreen && ageMs < graceMs ? [{ ...waiting, name: 'Any that are yet to start' }] : [];
+    return looksGreen && ageMs < graceMs ? [{ ...waiting, name: YET_TO_START }] : [];
   }
   if (ageMs < deadlineMs) return names.map((name) => ({ ...waiting, name }));
   const outputTail =

@@ -1,5 +1,5 @@
 import { readForgeChecks, storable } from '../checks/forge-check.reader.js';
-import { commonChecks, missingChecks } from '../checks/forge-check.rules.js';
+import { commonChecks, graceLeft, missingChecks } from '../checks/forge-check.rules.js';
 import {
   type Forge,
   ForgeError,
@@ -110,12 +110,15 @@ export class HostedPulls {
 
   async readChecks({ pull }: Work): Promise<void> {
     const { repository, timing } = this.site;
-    this.expected ??= repository.expectedChecks.length
+    const named = repository.expectedChecks.length > 0;
+    this.expected ??= named
       ? repository.expectedChecks
       : commonChecks(await this.store.recentForgeChecks(repository.project));
     const ageMs = msSince(pull.readyTime);
     const reported = await this.ask((forge) => readForgeChecks(forge, pull));
-    pull.forgeChecks = [...reported, ...missingChecks(reported, this.expected, ageMs, timing)];
+    // An owner who names the checks has said that there are no others to wait for.
+    const limits = named ? { ...timing, graceMs: 0 } : timing;
+    pull.forgeChecks = [...reported, ...missingChecks(reported, this.expected, ageMs, limits)];
     pull.readTime = new Date();
   }
 
@@ -161,7 +164,8 @@ export class HostedPulls {
 
     if (fields.draft) pull.readyTime = null;
     else if (!pull.readyTime) Object.assign(pull, { readyTime: new Date(), readTime: null });
-    if (!fields.draft && this.isDue(work)) await this.readChecks(work);
+    const due = this.isDue(work) || graceLeft(pull, this.site.timing) === 0;
+    if (!fields.draft && due) await this.readChecks(work);
   }
 }
 

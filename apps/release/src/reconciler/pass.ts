@@ -1,7 +1,7 @@
 import { GitError } from '#git';
 import type { CheckSettingsRow } from '../checks/check-settings.entity.js';
 import { planChecks } from '../checks/check.rules.js';
-import { withForgeChecks } from '../checks/forge-check.rules.js';
+import { graceLeft, withForgeChecks } from '../checks/forge-check.rules.js';
 import type { Forge } from '../forges/forge.js';
 import { deleteBranch } from '../git-forge/branch.pusher.js';
 import type { Mirror } from '../git-forge/mirror.js';
@@ -145,7 +145,9 @@ export class Pass {
 
   private planChecks(work: Work): void {
     this.againIn(planChecks(work, this.settings, this.site.timing.retryMs));
-    if (this.site.hosted) work.pull.checksState = withForgeChecks(work.pull);
+    if (!this.site.hosted) return;
+    work.pull.checksState = withForgeChecks(work.pull);
+    this.againIn(graceLeft(work.pull, this.site.timing));
   }
 
   /** A forge closes the pull requests that target a deleted branch, so the last to leave does it. */
