@@ -36,7 +36,8 @@ async function onGitHub(settings = {}) {
 const anHourOn = ({ key }) =>
   release.whileDown(() =>
     release.yard.query(
-      `UPDATE release.pull_requests SET ready_time = ready_time - interval '1 hour' WHERE card = '${key}'`,
+      `UPDATE release.pull_requests SET ready_time = ready_time - interval '1 hour',
+         asked_time = asked_time - interval '1 hour' WHERE card = '${key}'`,
     ),
   );
 
@@ -88,6 +89,19 @@ describe('a pull request on GitHub', () => {
     await card.shows(problem(/token|credential/));
     await project.setForge({ mergeMethod: 'merge' }, { token: github.token });
     await card.shows({ problem: undefined });
+  });
+
+  it('names the permission that the credential has lost', async () => {
+    const project = await onGitHub();
+    const token = github.accounts.addToken();
+    await project.setForge({ mergeMethod: 'merge' }, { token });
+    const card = await project.green({ a: '1' });
+    const { permissions } = github.accounts.identify(`token ${token}`);
+    permissions.contents = 'read';
+    await card.wantMerge();
+    await card.shows(problem(/give the token or app the permission contents=write/));
+    permissions.contents = 'write';
+    await card.shows({ state: 'merged', problem: undefined });
   });
 
   it('passes on a review that requests changes, and does not merge past it', async () => {
@@ -156,6 +170,26 @@ describe('the train on GitHub', () => {
       expect.anything(),
     ]);
     expect(hub.branches.has(card.branch)).toBe(false);
+  });
+
+  it("leaves a card in GitHub's queue when the base moves, however long it was refused before", async () => {
+    const { hub, green } = await onGitHub();
+    const card = await green({ a: '1' });
+    const { head } = card.pull;
+    hub.protect('main', { approvals: 1 });
+    await card.wantMerge();
+    await card.shows(problem(/approving review is required/));
+    await anHourOn(card);
+
+    hub.settings.asyncMerge = true;
+    hub.protect('main', { queue: true });
+    await until(() => hub.pull(1).queued, 15_000);
+    await card.shows({ problem: undefined });
+    hub.commit('main', { other: '1' });
+    const asked = requests(/graphql/).length;
+    await until(() => requests(/graphql/).length > asked + 2 || card.pull.head !== head, 15_000);
+    hub.runQueue();
+    await card.shows({ state: 'merged', head });
   });
 
   it('does not merge into a base that moves at the last moment', async () => {

@@ -50,6 +50,8 @@ export interface HostedForge extends Forge {
   changesRequested(number: number): Promise<ForgeReview | undefined>;
   /** Unset unless the signature over these very bytes is right. Header names are in lower case. */
   verifyWebhook(headers: Record<string, string>, body: Buffer, secret: string): Webhook | undefined;
+  /** Whether the forge's own merge queue has it, or has just merged it. Absent where there is none. */
+  isQueued?(number: number): Promise<boolean>;
   /** A commit's latest production deployment, if it has one. Absent where a forge has none. */
   deployment?(commit: string): Promise<ForgeDeployment | undefined>;
 }

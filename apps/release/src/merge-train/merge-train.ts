@@ -5,7 +5,7 @@ import { GitError } from '#git';
 import { Refusal } from '#rpc';
 import { Peers } from '#service';
 import { withForgeChecks } from '../checks/forge-check.rules.js';
-import type { Forge } from '../forges/forge.js';
+import { type Forge, ForgeError } from '../forges/forge.js';
 import { fastForward } from '../git-forge/branch.pusher.js';
 import { cleanUpdate } from '../git-forge/history.js';
 import { unreachable } from '../git-forge/repository.finder.js';
@@ -70,7 +70,9 @@ export class MergeTrain {
 
   private async takeTurn(work: Work, site: Site): Promise<Turn> {
     const { change, pull } = work;
-    if (pull.mergeBase !== pull.baseCommit) return update(work, site);
+    if (pull.mergeBase !== pull.baseCommit) {
+      return (await isQueued(work, site)) ? awaitForge(work, site) : update(work, site);
+    }
     if (pull.checksState === 'pending') {
       const refusal = overdueChecks(work, site) ?? (await this.whyCheckCannotStart(work));
       return { leads: !refusal, refusal };
@@ -83,7 +85,7 @@ export class MergeTrain {
 
   private async merge(work: Work, site: Site): Promise<Turn> {
     const { change, pull } = work;
-    const { mirror, hosted, signal, timing } = site;
+    const { mirror, hosted, signal } = site;
     // This tells the next pass to look for a merge that left no trace in the base's ancestry.
     pull.askedTime ??= new Date();
     await this.store.save(work);
@@ -97,12 +99,14 @@ export class MergeTrain {
     const request = { number, head: pull.head, base, title: titleOf(change) };
     const merge = (forge: Forge) => forge.merge(request, mirror);
     signal.throwIfAborted();
-    const answer = await (hosted ? hosted.ask(merge) : merge(site.forge()));
-    if (answer === 'not_yet' && msSince(pull.askedTime) > timing.deadlineMs) {
-      const refusal = `The forge has been asked to merge it, and still has not; see what holds it up there.`;
-      return { leads: false, refusal };
+    try {
+      const answer = await (hosted ? hosted.ask(merge) : merge(site.forge()));
+      return answer === 'merged' ? { leads: true, againMs: 0 } : awaitForge(work, site);
+    } catch (error) {
+      // A no ends this try. Were the next one overdue from its start, others would merge beside it.
+      if (hosted && error instanceof ForgeError && !mayHaveActed(error)) pull.askedTime = null;
+      throw error;
     }
-    return { leads: true, againMs: answer === 'merged' ? 0 : timing.retryMs };
   }
 
   private async whyCheckCannotStart({ pull, checks: [check] }: Work): Promise<string | undefined> {
@@ -148,6 +152,18 @@ async function update({ change, pull }: Work, { mirror, signal, timing }: Site):
   return { leads: true, againMs: push === 'pushed' ? 0 : timing.retryMs };
 }
 
+/** A forge's own queue checks it against the moved base, and a push would drop it from there. */
+async function isQueued({ pull: { askedTime, forgePull } }: Work, { hosted }: Site) {
+  if (!hosted || !askedTime || !forgePull) return false;
+  return hosted.ask(async (forge) => forge.isQueued?.(forgePull.number));
+}
+
+function awaitForge({ pull }: Work, { timing }: Site): Turn {
+  if (msSince(pull.askedTime) <= timing.deadlineMs) return { leads: true, againMs: timing.retryMs };
+  const refusal = `The forge has been asked to merge it, and still has not; see what holds it up there.`;
+  return { leads: false, refusal };
+}
+
 /** Until it takes in the squash of the card below, a forge shows that card's change as its own. */
 function needsRestacking({ pull }: Work): boolean {
   return pull.state === 'open' && !!pull.fork && !pull.obstacle && pull.conflicts.length === 0;
@@ -181,5 +197,7 @@ function afterFault(error: unknown, { repository, hosted, timing }: Site): Turn 
     return { leads: true, refusal: unreachable(repository.url, fault), againMs };
   }
   // A merge whose answer was lost may have happened, so nobody goes past it.
-  return { leads: ['down', 'rate_limit'].includes(fault.kind), refusal: fault.message, againMs };
+  return { leads: mayHaveActed(fault), refusal: fault.message, againMs };
 }
+
+const mayHaveActed = ({ kind }: ForgeError) => kind === 'down' || kind === 'rate_limit';

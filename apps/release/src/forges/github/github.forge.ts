@@ -5,7 +5,7 @@ import { listChecks } from './checks.js';
 import type { Client } from './client.js';
 import { productionDeployment } from './deployments.js';
 import { readLog } from './logs.js';
-import { Merger } from './merger.js';
+import { isQueued, Merger } from './merger.js';
 import { closePull, listOpenPulls, openPull, readPull, toForgePull, updatePull } from './pulls.js';
 import { changesRequested } from './reviews.js';
 import { verifyWebhook } from './webhooks.js';
@@ -30,6 +30,10 @@ export class GitHubForge implements HostedForge {
     const client = await this.client();
     this.merger ??= new Merger(client, this.settings.mergeMethod);
     return this.merger.merge(request);
+  }
+
+  async isQueued(number: number) {
+    return isQueued(await this.client(), number);
   }
 
   async openPull(branch: string, fields: PullFields) {

@@ -49,9 +49,7 @@ export class Merger {
     const started = this.started.get(number);
     if (started?.head === head && started.uuid) return this.follow(request, started.uuid);
 
-    const { node: queue } = await this.client.api.graphql<{ node: Queue }>(QUEUE_QUERY, {
-      id: pull.node_id,
-    });
+    const queue = await readQueue(this.client, pull.node_id);
     if (queue.isInMergeQueue) this.started.set(number, { head });
     if (queue.isInMergeQueue || queue.state !== 'OPEN') return 'not_yet';
     if (this.started.delete(number) && started?.head === head) {
@@ -138,6 +136,15 @@ export class Merger {
     return (await api.request(route, { ...repository, pull_number: number, ...parameters }))
       .data as Result;
   }
+}
+
+export async function isQueued(client: Client, number: number): Promise<boolean> {
+  const queue = await readQueue(client, (await readPull(client, number)).node_id);
+  return queue.isInMergeQueue || queue.state === 'MERGED';
+}
+
+async function readQueue({ api }: Client, id: string): Promise<Queue> {
+  return (await api.graphql<{ node: Queue }>(QUEUE_QUERY, { id })).node;
 }
 
 const refused = (sentence: string) => new ForgeError('refused', sentence);
