@@ -1,17 +1,21 @@
 import { topics } from '#bus';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
-import { admin, eventually, until } from '#testing';
+import { admin, eventually, startGitHub, until } from '#testing';
 import { openReleaseYard } from './release-yard.js';
 
-let r, api, shipments;
+let r, api, shipments, github;
 beforeAll(async () => {
-  r = await openReleaseYard();
+  github = await startGitHub();
+  r = await openReleaseYard({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
   api = r.yard.client(ReleaseServiceDefinition, admin);
   shipments = await r.yard.follow(topics.shipment);
 });
 afterEach(() => r.closePullRequests());
-afterAll(() => r.yard.close());
+afterAll(async () => {
+  await r.yard.close();
+  await github.close();
+});
 
 const ships = (card, facts) =>
   eventually(() => expect(shipments.get(card.key)).toMatchObject(facts), 15_000);
@@ -24,8 +28,8 @@ const end = (job, result) =>
     outcome: { result },
   });
 
-async function delivered(delivery) {
-  const project = await r.project({ check: '' });
+async function delivered(delivery, where = {}) {
+  const project = await r.project({ check: '', ...where });
   await api.updateDelivery({ project: project.key, delivery, updateMask: Object.keys(delivery) });
   const merge = async (files) => {
     const card = project.card();
@@ -105,3 +109,44 @@ it('says that a revert conflicts, and lets a person keep the release instead', a
   await ships(card, { state: 'released' });
   await merge({ next: 'The train goes on.' });
 });
+
+it('does not take a branch that merely has its name for the revert', async () => {
+  const { key, merge, v1, push, origin } = await delivered(byCommand);
+  const card = await merge({ bad: 'bad' });
+  await end(await jobOf(card), Result.REJECTED);
+  await ships(card, { needs: 'person' });
+  const branch = `revert/${key.toLowerCase()}-revert-1`;
+  await push(branch, { unjudged: '1' });
+
+  await api.judgeRelease({ ...v1, good: false });
+  await ships(card, { needs: 'person', message: expect.stringContaining('is not its revert') });
+  await origin.run(['branch', '-D', branch]);
+  await ships(card, { state: 'reverted' });
+  expect(await origin.run(['ls-tree', '--name-only', 'main'])).toBe('README.md');
+});
+
+it("watches GitHub's deployment, and reverts two squashed cards there though that is red at first", async () => {
+  const delivery = { cadence: 'batch', method: 'forge', judge: 'person' };
+  const { hub, merge, v1, origin, base, setForge } = await delivered(delivery, { github });
+  const filesAt = (commit) => origin.run(['ls-tree', '--name-only', commit]);
+  await setForge({ mergeMethod: 'squash' });
+  const cards = [await merge({ a: '1' }), await merge({ a: '2', b: '1' })];
+  await setForge({ expectedChecks: ['ci'] });
+  await api.cutRelease({ project: v1.project });
+  await ships(cards[0], { state: 'deploying', message: expect.stringContaining('the forge') });
+  hub.deploy(await base(), { state: 'success' });
+  await ships(cards[1], { state: 'waiting', needs: 'person' });
+
+  await api.judgeRelease({ ...v1, good: false });
+  const { headSha } = await until(() => hub.pulls[2], 15_000);
+  hub.check(headSha, { name: 'ci', conclusion: 'failure' });
+  await ships(cards[1], { needs: 'person', message: expect.stringContaining('checks failed') });
+  hub.check(headSha, { name: 'ci', conclusion: 'success' });
+  for (const card of cards) await ships(card, { state: 'reverted' });
+  expect(hub.pulls).toHaveLength(3);
+  expect(await filesAt('main')).toBe('README.md');
+  const [first, second] = cards.map(({ key }) => shipments.get(key));
+  expect(await filesAt(first.reworkCommit)).toBe('README.md\na');
+  expect(await filesAt(second.reworkCommit)).toBe('README.md\na\nb');
+  expect(second.evidence).toContain('to be resolved, in: a.');
+}, 60_000);

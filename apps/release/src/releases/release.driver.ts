@@ -4,6 +4,7 @@ import type { Release } from '#contracts/release/v1/release';
 import { Database } from '#database';
 import { Settings } from '#service';
 import { withdrawRevert } from '../merge-train/revert.js';
+import { readTiming } from '../reconciler/timing.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { isOver, isUnderWay, standingOf } from './course.js';
 import { readDelivery, releaseInFlight, requireRelease } from './release.queries.js';
@@ -22,7 +23,7 @@ export class ReleaseDriver {
     private readonly scout: ReleaseScout,
     settings: Settings,
   ) {
-    this.pollMs = settings.period('RELEASE_POLL', 30_000);
+    this.pollMs = readTiming(settings).pollMs;
   }
 
   /** Returns the pause before the next pass, if one is needed. */

@@ -53,6 +53,12 @@ export async function makeRevert(git: Git, release: Release, changes: Brought[])
   return commit;
 }
 
+/** Whether `found` is what `makeRevert` gave at another time, when it has now given `made`. */
+export async function isSameRevert(git: Git, release: Release, found: string, made: string) {
+  if ((await git.resolve(`${found}~${release.cards.length}`)) !== release.commit) return false;
+  return git.test(['diff-tree', '--quiet', found, made]);
+}
+
 /** Makes a card's change again on top of the revert, and leaves it where runners look for it. */
 export async function saveRework(
   { git, url }: Mirror,

@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import type { Release, Step } from '#contracts/release/v1/release';
 import { Database } from '#database';
-import { GitError } from '#git';
 import { Peers } from '#service';
 import { ForgeError, isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
 import { Mirrors } from '../git-forge/mirrors.js';
+import { keepFault } from '../reconciler/fault.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { isUnderWay, reported } from './course.js';
 import { lastLanded } from './release.history.js';
@@ -36,9 +36,9 @@ export class ReleaseScout {
       return step?.state === 'queued' ? await this.explain(release, step) : {};
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ForgeError) return { problem: error.message };
-      if (!(error instanceof GitError)) throw error;
-      const problem = `Git failed on ${repository.url} (${error.message}); check that the server may read and push there, and it goes on by itself.`;
+      const fault = keepFault(error);
+      if (fault instanceof ForgeError) return { problem: fault.message };
+      const problem = `Git failed on ${repository.url} (${fault.message}); check that the server may read and push there, and it goes on by itself.`;
       return { problem };
     }
   }

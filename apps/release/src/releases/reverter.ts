@@ -5,7 +5,13 @@ import type { Mirror } from '../git-forge/mirror.js';
 import { boardRevert, revertStatus } from '../merge-train/revert.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
 import { PullRequestRow } from '../pull-requests/pull-request.entity.js';
-import { type Brought, broughtBy, makeRevert, saveRework } from './release.history.js';
+import {
+  type Brought,
+  broughtBy,
+  isSameRevert,
+  makeRevert,
+  saveRework,
+} from './release.history.js';
 import { leadOf } from './step.job.js';
 
 export const revertKeyOf = ({ project, number }: Release) => `${project}-revert-${number}`;
@@ -44,17 +50,23 @@ export class Reverter {
     const { project, version } = release;
     const key = revertKeyOf(release);
     const branch = `revert/${key.toLowerCase()}`;
-    // It is there already after a crash, or because a person has written it.
-    let commit = (await mirror.refresh([base, branch], signal)).get(branch);
-    if (!commit) {
-      const changes = await this.changesOf(release, mirror, signal);
-      const made = await makeRevert(mirror.git, release, changes);
-      if (typeof made !== 'string') {
-        const problem = `Reverting ${made.card} conflicts with later work in ${made.conflicts.join(', ')}; revert the release's cards by hand, and push that as the branch ${branch}.`;
-        return { problem };
-      }
+    const found = (await mirror.refresh([base, branch], signal)).get(branch);
+    const made = await makeRevert(
+      mirror.git,
+      release,
+      await this.changesOf(release, mirror, signal),
+    );
+    let commit = found;
+    if (typeof made !== 'string') {
+      const problem = `Reverting ${made.card} conflicts with later work in ${made.conflicts.join(', ')}; revert the release's cards by hand, and push that as the branch ${branch}.`;
+      if (!commit) return { problem };
+    } else if (!commit) {
       commit = made;
       await mirror.git.run(['push', '--', mirror.url, `${commit}:refs/heads/${branch}`]);
+    } else if (!(await isSameRevert(mirror.git, release, commit, made))) {
+      // A revert merges unjudged, so only what a crash has left is taken over.
+      const problem = `The branch ${branch} is there already, and is not its revert; delete or rename that branch.`;
+      return { problem };
     }
     const revert = { project, key, title: `Revert the release ${version}`, branch, commit };
     await this.database.transaction(async (tx) => {
