@@ -1,6 +1,6 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import { IconChevronRight } from '@tabler/icons-react';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Demo } from '#browser-contracts/demo/v1/demo';
 import design from '../design/design.module.css';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -38,6 +38,7 @@ export function DemoView({ demo, latest = false }: { demo: Demo; latest?: boolea
 function Contents({ demo }: { demo: Demo }) {
   const screenshot = useDemoFile(demo, 'screenshot');
   const size = sizeOf(demo, 'video');
+  const player = size !== undefined && <Player demo={demo} size={size} />;
   const sentence = demo.state === 'recording' ? 'A runner is recording this commit.' : demo.message;
   return (
     <>
@@ -48,19 +49,28 @@ function Contents({ demo }: { demo: Demo }) {
       )}
       <RefusalNotice error={screenshot.error} />
       {screenshot.url && (
-        <img className={classes.picture} src={screenshot.url} alt="The page at the failed step" />
+        <Exhibit caption="The failed step">
+          <img className={classes.picture} src={screenshot.url} alt="The page at the failed step" />
+        </Exhibit>
       )}
       {demo.logTail && (
-        <>
-          <Text size="xs" c="dimmed" px={12} py={6}>
-            The end of the log
-          </Text>
+        <Exhibit caption="The end of the log">
           <pre className={evidence.tail} tabIndex={0} role="log">
             {plainText(demo.logTail)}
           </pre>
-        </>
+        </Exhibit>
       )}
-      {size !== undefined && <Player demo={demo} size={size} />}
+      {player &&
+        (demo.state === 'failed' ? <Exhibit caption="The video so far">{player}</Exhibit> : player)}
     </>
+  );
+}
+
+function Exhibit({ caption, children }: { caption: string; children: ReactNode }) {
+  return (
+    <figure className={classes.exhibit}>
+      <figcaption>{caption}</figcaption>
+      {children}
+    </figure>
   );
 }

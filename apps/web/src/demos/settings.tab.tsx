@@ -34,7 +34,7 @@ export function DemoSettingsTab() {
           <Stack className={design.panel} p="lg">
             <Switch
               label="Record demo videos"
-              description="The repository needs a demoflow.config.json, and a runner Chromium and ffmpeg."
+              description="The repository needs a demoflow.config.json, and a runner needs Chromium and ffmpeg."
               checked={change?.enabled ?? data.enabled}
               onChange={({ target }) => setChange({ ...change, enabled: target.checked })}
             />
