@@ -8,7 +8,7 @@ import type { Executables } from './machine.js';
 
 export interface AgentAtWork {
   card: string;
-  /** The kind of round, "check", or a release's step. */
+  /** The kind of round, "check", "demo", or a release's step. */
   kind: string;
   /** Its tmux session. */
   session: string;
@@ -63,11 +63,14 @@ export async function attachToAgent(home: string, programs: Executables, wanted?
 async function findHolders(folder: RunnerFolder) {
   const found: { agent: AgentAtWork; holder: HolderClient }[] = [];
   for (const attempt of AttemptFolder.list(folder)) {
+    // A holder that is on its way out may still take a call.
+    if (attempt.state.read()?.outcome) continue;
     const holder = await HolderClient.dial(attempt.socket);
     if (!holder) continue;
-    const { card, round, deploy } = attempt.job;
+    const { card, round, deploy, demo } = attempt.job;
     const session = sessionName(card, attempt.id);
-    found.push({ holder, agent: { card, kind: round?.kind ?? deploy?.step ?? 'check', session } });
+    const kind = round?.kind ?? deploy?.step ?? (demo ? 'demo' : 'check');
+    found.push({ holder, agent: { card, kind, session } });
   }
   return found;
 }
