@@ -33,7 +33,14 @@ export function boxOf(element) {
   contents.selectNodeContents(element);
   const [outer, inner] = [element.getBoundingClientRect(), contents.getBoundingClientRect()];
   const { x, y, width, height } = inner.width > 0 && inner.width < outer.width ? inner : outer;
-  return { x, y, width, height };
+  // A phone shrinks a page that was not made for it.
+  const { scale, offsetLeft, offsetTop } = visualViewport;
+  return {
+    x: (x - offsetLeft) * scale,
+    y: (y - offsetTop) * scale,
+    width: width * scale,
+    height: height * scale,
+  };
 }
 
 /** Dates, colours and sliders take a whole value, and not keys. */

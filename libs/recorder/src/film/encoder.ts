@@ -4,10 +4,13 @@ import { Failure } from '../failure.js';
 
 export const VIDEO_FILE = 'demo.mp4';
 
+/** Up to here frames queue for ffmpeg, so that it works while the next ones are painted. */
+const BACKLOG_BYTES = 32 * 1024 * 1024;
+
 const QUIET = ['-v', 'error', '-y'];
-/** JPEG's colours, in the range and the matrix that players assume. */
+/** JPEG's colour matrix is declared and kept: converting it exactly costs more than encoding. */
 const COLOURS =
-  '-vf scale=flags=accurate_rnd+full_chroma_int:out_range=tv:out_color_matrix=bt709,format=yuv420p -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1';
+  '-vf scale=out_range=tv,format=yuv420p -color_range tv -colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1';
 const H264 = '-c:v libx264 -preset veryfast -crf 25 -movflags +faststart';
 const CONVERSIONS: Record<string, string> = {
   webm: '-c:v libvpx-vp9 -crf 36 -b:v 0 -deadline realtime -cpu-used 8',
@@ -31,7 +34,9 @@ export class Encoder {
 
   /** Whether ffmpeg took it is for `finish` to say. */
   async write(jpeg: Buffer): Promise<void> {
-    await new Promise((resolve) => this.process.stdin.write(jpeg, resolve));
+    const { stdin } = this.process;
+    const written = new Promise((resolve) => stdin.write(jpeg, resolve));
+    if (stdin.writableLength > BACKLOG_BYTES) await written;
   }
 
   /** Returns the names of the files in other formats. */
