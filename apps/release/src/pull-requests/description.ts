@@ -52,13 +52,13 @@ export function closingComment(
 
 function linkTo(project: string, card: string, publicUrl?: string): string {
   return publicUrl
-    ? `[${card}](${new URL(`/projects/${project}/cards/${card}`, publicUrl)})`
+    ? `[${card}](${new URL(`/projects/${project}/cards/${card}`, publicUrl).href})`
     : card;
 }
 
 function demoLine({ project, card }: ChangeRow, publicUrl?: string): string {
   if (!publicUrl) return `The demo video is on the card ${card}.`;
-  return `[Watch the demo video](${new URL(`/projects/${project}/cards/${card}/demo`, publicUrl)}).`;
+  return `[Watch the demo video](${new URL(`/projects/${project}/cards/${card}/demo`, publicUrl).href}).`;
 }
 
 /** The fence is longer than any run of backticks inside, so nothing there can end it. */

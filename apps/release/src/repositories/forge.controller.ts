@@ -2,9 +2,10 @@ import {
   ForgeServiceDefinition,
   type GetForgeSettingsRequest,
   type GetGitCredentialRequest,
+  type GetWebhookSecretRequest,
   type ReceiveWebhookRequest,
+  type RenewWebhookSecretRequest,
   type UpdateForgeSettingsRequest,
-  type WebhookSecretRequest,
 } from '#contracts/release/v1/forge';
 import type { Caller } from '#identity';
 import { type Access, Allow, type Handlers, Serves, servicesOnly } from '#service';
@@ -35,12 +36,12 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   }
 
   @Allow(owners)
-  getWebhookSecret({ project }: WebhookSecretRequest) {
+  getWebhookSecret({ project }: GetWebhookSecretRequest) {
     return this.settings.find(project).then(this.secretOf).catch(refuseForgeError);
   }
 
   @Allow(owners)
-  renewWebhookSecret({ project }: WebhookSecretRequest) {
+  renewWebhookSecret({ project }: RenewWebhookSecretRequest) {
     return this.settings.renewWebhookSecret(project).then(this.secretOf);
   }
 

@@ -14,11 +14,12 @@ export async function record(
   { confinement, ...recording }: RecordingPlan,
   { spool, masker, signal }: { spool: Spool; masker: Masker; signal: AbortSignal },
 ): Promise<Outcome> {
-  const { port, release } = await claimPort();
+  const claim = await claimPort();
+  const { port } = claim;
   spool.add({ notice: `Recording ${scenario} on port ${port}.` });
   const { command, env } = recorderCommand({ ...recording, scenario, port, freshApp: true });
   const confined = { ...confinement, env: { ...confinement.env, ...env } };
-  const ran = await runCommand(command, confined, { spool, signal }).finally(release);
+  const ran = await runCommand(command, confined, { spool, signal }).finally(() => claim.release());
 
   const result = await readOutputs(recording.out);
   if (!result) {
