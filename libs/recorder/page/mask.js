@@ -40,7 +40,15 @@ export function installMask(source) {
       characterData: true,
       attributes: true,
     });
+    root.addEventListener('invalid', checkComplaint, true);
     adopt(root);
+  }
+
+  /** The browser's bubble about an invalid field quotes its value, where no style reaches. */
+  function checkComplaint(event) {
+    const { value, validationMessage, dataset } = event.target;
+    if (isSecret(`${value} ${validationMessage}`)) event.preventDefault();
+    else dataset.yardmasterComplaint = '';
   }
 
   function adopt(root) {
@@ -140,5 +148,8 @@ export function installMask(source) {
 
 /** For a field that is about to be given a secret. */
 export function maskField(element) {
-  (element.control ?? element).dataset.yardmasterMask = 'dots';
+  const field = element.control ?? element;
+  field.dataset.yardmasterMask = 'dots';
+  // A bubble that is still open would go on to quote the new value.
+  if ('yardmasterComplaint' in field.dataset) field.blur();
 }

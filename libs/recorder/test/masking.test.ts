@@ -62,3 +62,17 @@ test('a secret that is typed and echoed is in no frame, screenshot, caption or l
   expect(thresholded).toContain('Signing in as');
   expect(plain + thresholded).not.toMatch(HIDDEN);
 });
+
+test("the browser's complaint about a field does not quote a secret", async () => {
+  const steps = [{ value: 'buttercup' }, { valueFrom: { env: 'SHOP_KEY' } }].flatMap((typed) => [
+    { action: 'fill', target: { label: 'Email' }, typingDelayMs: 0, hold: 400, ...typed },
+    { action: 'click', target: { role: 'button' }, hold: 500 },
+    { action: 'screenshot', name: 'complaint' },
+  ]);
+  const setup = [{ action: 'navigate', path: '/invite' }];
+  const root = demo(scenario(steps, { setup, viewport: { width: 640, height: 200 } }));
+  const { out, video, screenshots } = await record(root, { env: SECRETS });
+  const texts = Object.values(await read(out, [video, ...screenshots])).join();
+  expect(texts).toMatch(/buttercup.* is missing/);
+  expect(texts).not.toMatch(HIDDEN);
+});

@@ -51,6 +51,7 @@ const PAGES = {
     <p><input id="copy"> <input id="hint"></p><p><select id="choice"><option></select></p>
     <p data-demoflow-mask>Marmalade</p><p>${process.env.SHOP_KEY ?? ''}</p>
     <canvas id="canvas" height="30"></canvas><iframe id="frame" height="110"></iframe>`,
+  '/invite': () => '<form><label>Email <input type="email"></label><button>Send</button></form>',
   '/echo': (query) => query.get('text'),
 };
 
