@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Samples } from '../src/repositories/samples.js';
 import { Git } from '#git';
-import { findScenario, validateDemo } from '#recorder';
+import { scenarioAmong, validateDemo } from '#recorder';
 import { commitFiles, freeAddress, scratchFolder } from '#testing';
 
 let home, sample, git;
@@ -30,7 +30,7 @@ it('builds its cards and any other side by side, one of them in two tries', asyn
     const key = `S-${index}`;
     await git.run(['checkout', '-b', key, 'origin/main']);
     expect((await round(key, title)).stdout).toMatch(/^I am a script.*Committed/s);
-    const scenario = await findScenario(git.folder, key);
+    const scenario = scenarioAmong((await run('git ls-files')).stdout.split('\n'), key);
     expect(scenario).toBeDefined();
     expect(validateDemo(git.folder, scenario)).toEqual({
       warnings: [],

@@ -1,6 +1,6 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { findScenario, validateDemo } from '#recorder';
+import { scenarioAmong, validateDemo } from '#recorder';
 import { readConfig } from '../src/format/config.js';
 import { Reader } from '../src/format/reader.js';
 import { readScenario } from '../src/format/scenario.js';
@@ -169,8 +169,8 @@ test.each([
   ['WEB-1', 'demoflow/cards/WEB-1-own.demo.json'],
   ['WEB-12', 'demoflow/cards/C-12-theirs.demo.json'],
   ['WEB-2', undefined],
-])('finds the scenario of %s', async (key, path) => {
+])('finds the scenario of %s', (key, path) => {
   const names = ['C-1-theirs', 'WEB-1-own', 'C-12-theirs', 'WEB-20-other'];
-  const files = names.map((name) => [`demoflow/cards/${name}.demo.json`, '']);
-  expect(await findScenario(repository(Object.fromEntries(files)), key)).toBe(path);
+  const files = names.map((name) => `demoflow/cards/${name}.demo.json`);
+  expect(scenarioAmong(files, key)).toBe(path);
 });

@@ -1,5 +1,4 @@
-import { readdir } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 
 export const SCENARIOS_FOLDER = 'demoflow/cards';
 
@@ -14,13 +13,4 @@ export function scenarioAmong(paths: string[], cardKey: string): string | undefi
       return name === key || name.startsWith(`${key}-`);
     });
   return named(cardKey.toUpperCase()) ?? named(cardKey.replace(/^.*-/, 'C-'));
-}
-
-/** The path of a card's scenario in a checkout, from its root. */
-export async function findScenario(root: string, cardKey: string): Promise<string | undefined> {
-  const names = await readdir(join(root, SCENARIOS_FOLDER)).catch(() => []);
-  return scenarioAmong(
-    names.map((name) => `${SCENARIOS_FOLDER}/${name}`),
-    cardKey,
-  );
 }
