@@ -28,6 +28,7 @@ export const migrations: Migration[] = [
         state text NOT NULL,
         message text NOT NULL DEFAULT '',
         provisional boolean NOT NULL DEFAULT false,
+        missed_paths text[],
         log_tail text NOT NULL DEFAULT '',
         job bytea,
         create_time timestamptz NOT NULL DEFAULT clock_timestamp(),

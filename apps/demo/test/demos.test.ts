@@ -133,6 +133,21 @@ it('takes up green heads when switched on, and calls off waiting ones when switc
   await shows(card, [{ state: 'skipped', message: expect.stringMatching(/switched off/) }]);
 });
 
+it('looks again at a head that was skipped for its paths, when those change and only then', async () => {
+  await demos.updateDemoSettings({ project: 'E', enabled: true });
+  const card = await finish({ project: 'E', tree: { changed: ['views/home.erb'] } });
+  await shows(card, [{ state: 'skipped' }]);
+  const before = await list(card);
+  await demos.updateDemoSettings({ project: 'E', enabled: true });
+  expect(await list(card)).toEqual(before);
+  await demos.updateDemoSettings({ project: 'E', uiPaths: ['pages/**'] });
+  await shows(card, [{ state: 'skipped', message: expect.stringContaining('(pages/**)') }]);
+  await demos.updateDemoSettings({ project: 'E', uiPaths: ['views/**'] });
+  const { id } = await until(() => jobsOf(card)[0]);
+  await demos.updateDemoSettings({ project: 'E', uiPaths: ['views/**', 'pages/**'] });
+  expect(await list(card)).toMatchObject([{ id, state: 'waiting' }]);
+});
+
 it('lets only owners change the settings, and refuses a path that is none', async () => {
   const member = yard.client(DemoServiceDefinition, person('member'));
   await expect(member.updateDemoSettings({ project: 'C', enabled: false })).rejects.toThrow(

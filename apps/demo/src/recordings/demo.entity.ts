@@ -16,6 +16,8 @@ export class DemoRow {
   @Column('text') message!: string;
   /** It was skipped for a cause that can pass without a new commit. */
   @Column('boolean') provisional!: boolean;
+  /** The UI paths, if it was skipped for changing nothing under them. Other paths undo that. */
+  @Column('text', { array: true, nullable: true }) missedPaths!: string[] | null;
   @Column('text') logTail!: string;
   /** Null until the head's files have been looked at, and for good if it is skipped. */
   @Column(messageColumn(Job)) job!: Job | null;

@@ -24,14 +24,17 @@ export class Demos {
     const { project, change, pull } = await lockCard(tx, card);
     if (!change || !pull) return;
     const head = judgeHead(change, pull);
-    if (!head || !(await settingsOf(tx, project)).enabled) return;
+    const { enabled, uiPaths } = await settingsOf(tx, project);
+    if (!head || !enabled) return;
     const { skip = '' } = head;
+    const state = skip ? 'skipped' : 'waiting';
     await tx.query(
       `INSERT INTO demos (id, project, card, commit, state, message, provisional)
        VALUES ($1, $2, $3, $4, $5, $6, $7)
-       ON CONFLICT (card, commit) DO UPDATE SET id = $1, state = $5, message = $6, provisional = $7
-         WHERE demos.provisional AND demos.message <> $6`,
-      [randomUUID(), project, card, pull.judgedCommit, skip ? 'skipped' : 'waiting', skip, !!skip],
+       ON CONFLICT (card, commit) DO UPDATE
+         SET id = $1, state = $5, message = $6, provisional = $7, missed_paths = NULL
+         WHERE (demos.provisional AND demos.message <> $6) OR demos.missed_paths <> $8`,
+      [randomUUID(), project, card, pull.judgedCommit, state, skip, !!skip, uiPaths],
     );
   }
 
@@ -64,8 +67,8 @@ export class Demos {
   }
 }
 
-export function skipped(message: string, { provisional = false } = {}): Partial<DemoRow> {
-  return { state: 'skipped', message, provisional, job: null };
+export function skipped(message: string, more: Partial<DemoRow>): Partial<DemoRow> {
+  return { state: 'skipped', message, provisional: false, job: null, ...more };
 }
 
 /** Whatever writes a card's demos holds this, so that no set of wanted jobs misses one. */

@@ -25,11 +25,12 @@ export function chooseScenario(
   card: string,
   { changed, present }: CommitFiles,
   uiPaths: string[],
-): { scenario: string } | { skip: string } {
+): { scenario: string } | { skip: string; missedPaths?: string[] } {
   const isUi = picomatch(uiPaths, { dot: true });
   if (!changed.some((path) => isUi(path))) {
     return {
       skip: `Nothing changed under the UI paths (${uiPaths.join(', ')}); an owner can widen them in the project's settings.`,
+      missedPaths: uiPaths,
     };
   }
   if (!present.includes(CONFIG_FILE)) {

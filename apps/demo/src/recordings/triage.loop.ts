@@ -53,7 +53,11 @@ export class Triage implements OnApplicationBootstrap, BeforeApplicationShutdown
     const order = { createTime: 'ASC' } as const;
     for (const demo of await this.database.manager.find(DemoRow, { where: UNSEEN, order })) {
       const change = await this.decide(demo).catch(afterRefusal);
-      await this.database.transaction((tx) => this.demos.advance(tx, demo, change));
+      await this.database.transaction(async (tx) => {
+        await this.demos.advance(tx, demo, change);
+        // The paths may have been changed while the head was looked at.
+        if (change.missedPaths) await this.demos.noteHead(tx, demo.card);
+      });
     }
   }
 
@@ -64,7 +68,7 @@ export class Triage implements OnApplicationBootstrap, BeforeApplicationShutdown
       .listCommitFiles({ card, commit, paths: DEMO_PATHS });
     const { uiPaths, setupCommand } = await settingsOf(manager, project);
     const choice = chooseScenario(card, files, uiPaths);
-    if ('skip' in choice) return skipped(choice.skip);
+    if ('skip' in choice) return skipped(choice.skip, { missedPaths: choice.missedPaths });
     const { change } = await manager.findOneByOrFail(CardRow, { card });
     const job = change && recordingJob(id, change, { ...choice, commit, setupCommand });
     return { job, message: '' };
