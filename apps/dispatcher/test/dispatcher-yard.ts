@@ -10,6 +10,7 @@ export const round = (fields = {}) => ({
   ...fields,
 });
 export const check = (fields = {}) => ({ id: randomUUID(), check: { command: 'true' }, ...fields });
+export const demo = () => ({ id: randomUUID(), demo: { scenario: 'a.demo.json' } });
 export const cleanup = (fields = {}) => ({ id: randomUUID(), cleanup: {}, ...fields });
 export const tagged = (...names) => names.map((name) => ({ name, source: 'the project' }));
 export const jobsOf = (runner) => runner.assignments.map(({ job }) => job.id);

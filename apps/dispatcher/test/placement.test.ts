@@ -1,6 +1,7 @@
 import { JobState } from '#contracts/dispatcher/v1/job';
-import { eventually } from '#testing';
-import { check, cleanup, jobsOf, openDispatcher, round, tagged } from './dispatcher-yard.js';
+import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
+import { admin, eventually } from '#testing';
+import { check, cleanup, demo, jobsOf, openDispatcher, round, tagged } from './dispatcher-yard.js';
 
 let d;
 beforeAll(async () => (d = await openDispatcher()));
@@ -54,6 +55,18 @@ describe('which runner', () => {
     await project.waits(job, saying('runner_unavailable', /mill: The disk is full\.$/));
     runner.advertise({ unavailable: undefined });
     await runner.assigned(job.id);
+  });
+
+  it('keeps a recording, and nothing else, from a runner that cannot record', async () => {
+    const project = await d.project();
+    const cannotRecord = 'There is no ffmpeg; install it.';
+    const runner = await project.runner({ caller: { name: 'mill' }, demoSlots: 2, cannotRecord });
+    const [recording, other] = [demo(), check()];
+    await project.add(recording, other);
+    await runner.assigned(other.id);
+    await project.waits(recording, saying('program', /mill: There is no ffmpeg; install it\.$/));
+    runner.advertise({ cannotRecord: undefined });
+    await runner.assigned(recording.id);
   });
 
   it('keeps a job for its required runner', async () => {
@@ -110,6 +123,18 @@ describe('whose turn', () => {
     await runner.finish(await runner.assigned(jobs[2].id));
     await runner.assigned(jobs[3].id);
     expect(jobsOf(runner)).not.toContain(jobs[1].id);
+  });
+
+  it('gives recordings slots of their own, and counts them in the overview', async () => {
+    const project = await d.project();
+    const runner = await project.runner({ roundSlots: 1, checkSlots: 1, demoSlots: 2 });
+    const jobs = [demo(), demo(), demo(), round(), check()];
+    await project.add(...jobs);
+    await runner.assigned(jobs[4].id);
+    await project.waits(jobs[2], saying('queue', /free demo slot/));
+    const { runners } = await d.yard.client(OverviewServiceDefinition, admin).listWork({});
+    const work = runners.find((each) => each.runner === runner.id);
+    expect(work).toMatchObject({ rounds: 1, checks: 1, demos: 2 });
   });
 
   it("holds rounds, and only rounds, to the project's limit", async () => {
