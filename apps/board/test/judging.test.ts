@@ -47,6 +47,8 @@ it("holds approved work for a person, and records their rejection against the ag
   await Promise.all([member.requestChanges(review), member.requestChanges(review)]);
   const rework = await board.nextRound(card, 'developer');
   expect(rework.brief.match(/Line 3 is wrong/g)).toHaveLength(1);
+  const easier = { card, fields: { criteria: [] }, updateMask: ['criteria'] };
+  await expect(rework.tools.updateCard(easier)).rejects.toThrow('has been reviewed');
   expect(rework.job.round.branch).toBe(work.job.round.branch);
   await eventually(() =>
     expect(judgementsOf(card)).toMatchObject([

@@ -41,6 +41,11 @@ export function checkRights(
       `A reviewer cannot change what ${card.key} asks for; say in your verdict what is wrong with it.`,
     );
   }
+  if (changesWhatIsAsked(changes) && card.rounds.some(({ verdict }) => verdict)) {
+    throw forbidden(
+      `${card.key} has been reviewed, so only a person changes what it asks for; ask one.`,
+    );
+  }
   if ('tags' in changes) throw forbidden('An agent cannot choose runner tags; ask a person.');
 
   // These change who works on a card, and what an agent writes never starts a round.
