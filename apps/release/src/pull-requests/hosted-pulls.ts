@@ -152,10 +152,15 @@ export class HostedPulls {
     const { pull } = work;
     const fields = fieldsOf(work, this.publicUrl);
     const changed = changedFields(fields, pull.sentFields, remote);
-    if (Object.keys(changed).length > 0) {
-      await this.ask((forge) => forge.updatePull(remote.number, changed));
+    try {
+      if (Object.keys(changed).length > 0) {
+        await this.ask((forge) => forge.updatePull(remote.number, changed));
+      }
+      pull.sentFields = fields;
+    } catch (error) {
+      // Words alone, such as a demo's link, hold up no merge. The next pass sends them again.
+      if (!(error instanceof ForgeError) || 'base' in changed || 'draft' in changed) throw error;
     }
-    pull.sentFields = fields;
     if (remote.version !== pull.forgePull?.version) {
       await this.readReview(work, remote.number);
       this.due.add(work);
