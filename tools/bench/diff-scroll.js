@@ -1,0 +1,63 @@
+import { chromium } from 'playwright-core';
+import { ensureProgram } from '#embedded';
+import { until } from './rig.js';
+import { median, percentile } from './statistics.js';
+
+const LINES = 5000;
+const FRAMES = 400;
+const PIXELS_A_FRAME = 200;
+
+export async function diffScroll(rig) {
+  await rig.up();
+  const agent = `seq ${LINES} | sed 's/.*/export const value& = compute("line &", &);/' > big.ts`;
+  await rig.cli(
+    'project',
+    'create',
+    'B',
+    '--repo',
+    await rig.repository(),
+    '--agent-command',
+    agent,
+  );
+  await rig.cli('card', 'add', 'B', 'Write a lot', '--column', 'in_progress');
+  await until(async () => (await rig.cli('card', 'show', 'B-1')).column === 'finished');
+
+  const { path: executablePath } = await ensureProgram('chromium');
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu'] });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const { url } = await rig.cli('login-link');
+    await page.goto(url);
+    await page.getByRole('button', { name: /^Account/ }).waitFor();
+    await page.goto(new URL('/projects/B/cards/B-1/diff', url).href);
+    await page.getByText('value1', { exact: false }).first().waitFor();
+
+    const changes = page.getByRole('group', { name: 'Changes' });
+    const still = await changes.evaluate(frameTimes, [FRAMES / 4, 0]);
+    const scrolling = await changes.evaluate(frameTimes, [FRAMES, PIXELS_A_FRAME]);
+    return {
+      unit: 'ms',
+      value: median(scrolling),
+      of: `a frame while a diff of ${LINES} lines scrolls ${PIXELS_A_FRAME} pixels a frame, median`,
+      baseline: median(still),
+      against: 'a frame while it stands still',
+      p95: percentile(scrolling, 95),
+    };
+  } finally {
+    await browser.close();
+  }
+}
+
+/** Runs in the page. */
+async function frameTimes(element, [frames, pixels]) {
+  const nextFrame = () => new Promise(globalThis.requestAnimationFrame);
+  const times = [];
+  for (let last = await nextFrame(); times.length < frames;) {
+    element.scrollTop += pixels;
+    const now = await nextFrame();
+    times.push(now - last);
+    last = now;
+  }
+  if (element.scrollTop < frames * pixels) throw new Error('The diff did not scroll all the way.');
+  return times;
+}
