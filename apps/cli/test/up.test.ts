@@ -143,6 +143,8 @@ describe('with a private Postgres and NATS', () => {
       ]),
     );
     await until(pids);
+    expect((await yard.stop()).stderr).toMatch(/^Restarting the runner\. This runner was revoked/);
+    await yard.up();
   });
 
   test('Ctrl-C stops every process', async () => {
