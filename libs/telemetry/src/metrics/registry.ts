@@ -1,0 +1,25 @@
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+/** One for the process, however many services it runs. */
+export const registry = new Registry();
+
+function described<L extends string>(name: string, help: string, labelNames: L[]) {
+  return { name: `yardmaster_${name}`, help, labelNames, registers: [registry] };
+}
+
+export function counter<L extends string>(name: string, help: string, labels: L[]) {
+  return new Counter(described(name, help, labels));
+}
+
+export function gauge<L extends string>(name: string, help: string, labels: L[]) {
+  return new Gauge(described(name, help, labels));
+}
+
+export function histogram<L extends string>(
+  name: string,
+  help: string,
+  labels: L[],
+  buckets: number[],
+) {
+  return new Histogram({ ...described(name, help, labels), buckets });
+}
