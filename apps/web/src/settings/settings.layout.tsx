@@ -4,7 +4,7 @@ import { Link, Outlet } from '@tanstack/react-router';
 import design from '../design/design.module.css';
 import { useProject } from '../projects/project.context.js';
 
-/** Each has its route in `settingsTabs` of the router. */
+/** Each has its route in settings.routes.ts. */
 const TABS = [
   { label: 'General', to: '/projects/$project/settings' },
   { label: 'Repository', to: '/projects/$project/settings/repository' },

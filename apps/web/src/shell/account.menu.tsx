@@ -5,8 +5,10 @@ import {
   IconDeviceDesktop,
   IconLogout,
   IconMoon,
+  IconShieldCog,
   IconSun,
 } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
 import { notifyOfRefusal } from '../api/command.hook.js';
 import { logins } from '../api/rpc.client.js';
@@ -61,6 +63,11 @@ export function AccountMenu() {
           </Menu.Item>
         ))}
         <Menu.Divider />
+        {admin && (
+          <Menu.Item component={Link} to="/admin" leftSection={<IconShieldCog size={14} />}>
+            Administration
+          </Menu.Item>
+        )}
         <Menu.Item leftSection={<IconBrandTelegram size={14} />} onClick={() => setLinking(true)}>
           Telegram
         </Menu.Item>

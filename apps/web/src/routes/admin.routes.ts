@@ -1,0 +1,17 @@
+import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
+import { shell } from './parent.routes.js';
+
+const admin = createRoute({
+  getParentRoute: () => shell,
+  path: 'admin',
+  component: lazy(() => import('../admin/admin.layout.js'), 'AdminLayout'),
+});
+
+const adminTabs = [
+  createRoute({
+    getParentRoute: () => admin,
+    path: '/',
+  }),
+] as const;
+
+export const adminRoutes = admin.addChildren(adminTabs);

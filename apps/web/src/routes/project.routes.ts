@@ -1,0 +1,42 @@
+import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
+import { cardRoutes } from './card.routes.js';
+import { project } from './parent.routes.js';
+import { textIn } from './search.js';
+import { settingsRoutes } from './settings.routes.js';
+
+const board = createRoute({
+  getParentRoute: () => project,
+  path: '/',
+  component: lazy(() => import('../board/board.page.js'), 'BoardPage'),
+});
+
+const archive = createRoute({
+  getParentRoute: () => project,
+  path: 'archive',
+  validateSearch: (search): { q?: string; deferred?: true } => ({
+    q: textIn(search.q),
+    deferred: search.deferred === true || undefined,
+  }),
+  component: lazy(() => import('../archive/archive.page.js'), 'ArchivePage'),
+});
+
+const releases = createRoute({
+  getParentRoute: () => project,
+  path: 'releases',
+  component: lazy(() => import('../releases/releases.page.js'), 'ReleasesPage'),
+});
+
+const train = createRoute({
+  getParentRoute: () => project,
+  path: 'train',
+  component: lazy(() => import('../merge-train/train.page.js'), 'TrainPage'),
+});
+
+export const projectRoutes = project.addChildren([
+  board,
+  cardRoutes,
+  releases,
+  train,
+  archive,
+  settingsRoutes,
+]);

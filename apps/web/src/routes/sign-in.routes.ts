@@ -1,0 +1,18 @@
+import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
+import { SignInPage, tradeLinkCode } from '../login/sign-in.page.js';
+import { root } from './parent.routes.js';
+
+const signIn = createRoute({
+  getParentRoute: () => root,
+  path: 'sign-in',
+  beforeLoad: ({ location }) => tradeLinkCode(location.hash),
+  component: SignInPage,
+});
+
+const invite = createRoute({
+  getParentRoute: () => root,
+  path: 'invite',
+  component: lazy(() => import('../people/invite.page.js'), 'InvitePage'),
+});
+
+export const signInRoutes = [signIn, invite] as const;
