@@ -66,6 +66,14 @@ export class Bus {
     return bus;
   }
 
+  /** Whether the server answers now. */
+  answers(): Promise<boolean> {
+    return this.nats.rtt().then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** When the server made the stream. Whatever was published before that is gone. */
   get streamCreatedAt(): Date {
     return new Date(this.streamCreated ?? 0);

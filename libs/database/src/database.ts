@@ -49,6 +49,14 @@ export class Database {
     return new Database(source, options);
   }
 
+  /** Whether the server answers now. */
+  answers(): Promise<boolean> {
+    return this.source.query('SELECT 1').then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** For reads, and writes of one statement. */
   get manager(): EntityManager {
     return this.source.manager;

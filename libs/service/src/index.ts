@@ -8,6 +8,7 @@ export {
   servicesOnly,
   writers,
 } from './access.js';
+export { Loops } from './loops.js';
 export { Peers } from './peers.js';
 export { type Handlers, Serves } from './serves.decorator.js';
 export { SERVICE_NAMES, type ServiceName, Settings } from './settings.js';

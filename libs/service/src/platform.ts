@@ -1,13 +1,15 @@
 import type { DynamicModule } from '@nestjs/common';
-import pRetry from 'p-retry';
 import type { ObjectType } from 'typeorm';
 import { z } from 'zod';
 import { Bus, busMigrations, Inbox, Outbox } from '#bus';
 import { Database, type Migration } from '#database';
 import { Cipher, Signer } from '#identity';
 import { createLogger, Logger } from '#telemetry';
+import { Readings } from '#telemetry/metrics';
+import { Loops } from './loops.js';
 import { Peers } from './peers.js';
 import { Settings } from './settings.js';
+import { requireAnswers, whenUp } from './stores.js';
 
 export interface Storage {
   entities: ObjectType<unknown>[];
@@ -40,6 +42,9 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
   const inbox = new Inbox(database);
   const signer = new Signer(encryptionKey);
   const peers = new Peers(settings, signer);
+  const loops = new Loops(logger);
+  const readings = new Readings(service, logger);
+  const checks = [requireAnswers('Postgres', database), requireAnswers('NATS', bus)];
 
   const providers = [
     { provide: Settings, useValue: settings },
@@ -51,6 +56,8 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
     { provide: Signer, useValue: signer },
     { provide: Cipher, useValue: new Cipher(encryptionKey) },
     { provide: Peers, useValue: peers },
+    { provide: Loops, useValue: loops },
+    { provide: Readings, useValue: readings },
   ];
   const module: DynamicModule = {
     module: PlatformModule,
@@ -61,26 +68,12 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
   outbox.start();
 
   async function close(): Promise<void> {
+    for (const end of checks) end();
+    readings.close();
     peers.close();
     await outbox.stop();
     await bus.close();
     await database.close();
   }
-  return { module, logger, bus, inbox, close };
-}
-
-/** Waits for a server that is away or still starting. Any other failure, such as a wrong password, is final. */
-function whenUp<T>(server: string, logger: Logger, open: () => Promise<T>): Promise<T> {
-  return pRetry(open, {
-    retries: Infinity,
-    minTimeout: 100,
-    maxTimeout: 2000,
-    shouldRetry: ({ error }) => {
-      const said = `${error.name} ${error.message} ${(error as NodeJS.ErrnoException).code}`;
-      const away = /ECONN|ENOTFOUND|EAI_AGAIN|TIMEOUT|TIMEDOUT|57P03|ConnectionError|terminated/i;
-      if (!away.test(said)) return false;
-      logger.warn(`Waiting for ${server}: ${error.message}`);
-      return true;
-    },
-  });
+  return { module, logger, bus, inbox, loops, close };
 }

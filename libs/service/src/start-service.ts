@@ -29,7 +29,7 @@ export async function startService(
 ): Promise<RunningService> {
   const { name, controllers, providers } = service;
   const settings = new Settings(name, env);
-  const { module, logger, bus, inbox, close } = await openPlatform(settings, service);
+  const { module, logger, bus, inbox, loops, close } = await openPlatform(settings, service);
 
   const parts = [close];
   async function stop(): Promise<void> {
@@ -41,7 +41,10 @@ export async function startService(
       { module: ServiceModule, imports: [module], controllers, providers },
       { logger: nestLogger(logger), abortOnError: false },
     );
-    parts.unshift(() => app.close());
+    parts.unshift(
+      () => loops.stop(),
+      () => app.close(),
+    );
     const definitions = controllers.flatMap((controller) => definitionServedBy(controller) ?? []);
     app.connectMicroservice<MicroserviceOptions>({
       transport: Transport.GRPC,
@@ -56,6 +59,7 @@ export async function startService(
       strategy: new JetStreamTransport(bus, inbox, { retrySetAsideMs, logger }),
     });
     await app.init();
+    loops.start();
     await app.startAllMicroservices();
   } catch (error) {
     await stop();

@@ -1,3 +1,4 @@
 export { createLogger, Logger } from './logger.js';
+export { requireForReadiness, whyUnready } from './readiness.js';
 export { currentTraceparent, inSpan } from './span.js';
 export { startTelemetry } from './start.js';

@@ -1,10 +1,11 @@
 /** The program of each Node process under `up`. Its arguments name the services, or `runner`. */
 import { once } from 'node:events';
-import type { ServiceName } from '#installation';
+import { SERVICE_NAMES, type ServiceName } from '#installation';
 import { createLogger } from '#telemetry';
 import { sentenceOf } from '../terminal/output.js';
 import type { ChildReport } from './child.js';
 import { host, type Hosted } from './host.js';
+import { monitorAddress } from './monitor.js';
 import { loadServices } from './services.js';
 
 const names = process.argv.slice(2);
@@ -32,6 +33,14 @@ async function start(): Promise<Hosted> {
   return startServices({ ...process.env, ...((await settings) as NodeJS.ProcessEnv) });
 }
 
+/** Split services count up from the port that is set. The runner has none, as they report on it. */
+function monitor() {
+  if (name === 'runner') return undefined;
+  const address = monitorAddress();
+  const offset = SERVICE_NAMES.indexOf(names[0] as ServiceName);
+  return address && { ...address, port: address.port + offset };
+}
+
 process.on('uncaughtException', (error) => void report(error).then(() => process.exit(1)));
 // The supervisor has been killed.
 process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
@@ -43,5 +52,5 @@ await host(
     await tell({ ready: true });
     return hosted;
   },
-  report,
+  { report, monitor },
 );

@@ -1,11 +1,18 @@
-import { startTelemetry } from '#telemetry';
+import { requireForReadiness, startTelemetry } from '#telemetry';
 import { fail } from '../terminal/output.js';
+import { monitorAddress, openMonitor } from './monitor.js';
 import { aborted, stopSignal } from './stop-signal.js';
 
 export interface Hosted {
   stop(): Promise<void>;
   /** Settles with the cause if it cannot go on. */
   failed?: Promise<unknown>;
+}
+
+interface HostOptions {
+  report?: (error: unknown) => unknown;
+  /** Where probes and scrapes are answered, if anywhere. */
+  monitor?: typeof monitorAddress;
 }
 
 /**
@@ -15,16 +22,21 @@ export interface Hosted {
 export async function host(
   name: string,
   start: () => Promise<Hosted>,
-  report: (error: unknown) => unknown = fail,
+  { report = fail, monitor = monitorAddress }: HostOptions = {},
 ): Promise<never> {
   const stopped = aborted(stopSignal());
   const flush = await startTelemetry(name);
+  const started = requireForReadiness(() => 'The process is starting.');
   try {
+    const address = monitor();
+    if (address) await openMonitor(address);
     const hosted = await Promise.race([start(), stopped]);
+    started();
     try {
       const failed = hosted?.failed?.then((cause) => Promise.reject(cause as Error));
       await Promise.race(failed ? [stopped, failed] : [stopped]);
     } finally {
+      requireForReadiness(() => 'The process is stopping.');
       await hosted?.stop();
     }
   } catch (error) {
