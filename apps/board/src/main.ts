@@ -14,6 +14,8 @@ import { HistoryEntity } from './conversation/history.entity.js';
 import { QuestionEntity } from './conversation/question.entity.js';
 import { BoardService } from './deciding/board.service.js';
 import { LookAgainService } from './deciding/look-again.service.js';
+import { EventController } from './events/event.controller.js';
+import { EventLog } from './events/event.log.js';
 import { migrations } from './migrations.js';
 import { ProjectController } from './projects/project.controller.js';
 import { ProjectEntity } from './projects/project.entity.js';
@@ -35,6 +37,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         CardController,
         WorkController,
         ConversationController,
+        EventController,
         RoundController,
         JobStatusController,
         ChangeController,
@@ -50,6 +53,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         CardListService,
         FacesService,
         AssigneesService,
+        EventLog,
       ],
       entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],
       migrations,

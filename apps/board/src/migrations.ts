@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { eventsMigration } from './events/events.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -160,4 +161,5 @@ export const migrations: Migration[] = [
         PRIMARY KEY (project, day)
       );`,
   },
+  eventsMigration,
 ];

@@ -6,7 +6,7 @@ export {
   type ServiceDefinition,
 } from './definition.js';
 export { projectOfCard } from './keys.js';
-export { pageOf, readPage } from './page.js';
+export { pageOf, pageToken, readPage } from './page.js';
 export { Refusal, type RefusalCode } from './refusal.js';
 export { REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
 export { isLoopback, type Trust } from './tls.js';

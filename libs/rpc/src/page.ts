@@ -10,13 +10,13 @@ interface Page {
 }
 
 export function readPage(request: { pageSize: number; pageToken?: string }): Page {
-  const { pageSize, pageToken } = request;
+  const { pageSize, pageToken: token } = request;
   if (pageSize > LARGEST_PAGE_SIZE) {
     const sentence = `A page holds at most ${LARGEST_PAGE_SIZE} items; ask for fewer than ${pageSize}.`;
     throw new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
   }
-  const after = pageToken ? Buffer.from(pageToken, 'base64url').toString() : undefined;
-  if (after !== undefined && (tokenOf(after) !== pageToken || after.includes('\0'))) {
+  const after = token ? Buffer.from(token, 'base64url').toString() : undefined;
+  if (after !== undefined && (pageToken(after) !== token || after.includes('\0'))) {
     const sentence = 'The page token is not one that a list returned; start again without it.';
     throw new Refusal('INVALID_ARGUMENT', 'PAGE_TOKEN', sentence);
   }
@@ -27,7 +27,7 @@ export function readPage(request: { pageSize: number; pageToken?: string }): Pag
 export function pageOf<T>(rows: T[], { size }: Page, sortKey: (row: T) => string) {
   const items = rows.slice(0, size);
   const last = items.at(-1);
-  return { items, nextPageToken: last && rows.length > size ? tokenOf(sortKey(last)) : '' };
+  return { items, nextPageToken: last && rows.length > size ? pageToken(sortKey(last)) : '' };
 }
 
-const tokenOf = (sortKey: string) => Buffer.from(sortKey).toString('base64url');
+export const pageToken = (sortKey: string) => Buffer.from(sortKey).toString('base64url');

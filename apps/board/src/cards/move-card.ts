@@ -108,7 +108,7 @@ export async function archiveCard(
     if (open.card.archived) return;
     Object.assign(open.card, { archived: true, version: open.card.version + 1 });
     open.card.course = { ...open.card.course, mergeCommit: undefined };
-    open.record(hand.author, 'action', 'Archived the card.');
+    open.record(hand.author, 'action', 'Archived the card.', { event: { type: 'card.archived' } });
   };
   if (request.withDescendants) await forOpenDescendants(board, hand, request.card, archive);
   const open = await takeUp(board, request.card, hand);
@@ -141,6 +141,7 @@ export async function restoreCard(
     hand.author,
     'action',
     `Restored the card${refusal ? ', overriding the WIP limit' : ''}.`,
+    { event: { type: 'card.restored' } },
   );
   await board.settle(open);
 }

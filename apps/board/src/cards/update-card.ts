@@ -86,6 +86,7 @@ export async function updateCard(
   const message = 'assignee' in changes ? open.steer(afterAssignment(situation, hand.actor)) : null;
   open.record(hand.author, 'edited', edited.map((field) => sentenceFor(field, card)).join(' '), {
     message,
+    event: { fields: edited },
   });
   if ('title' in changes || 'description' in changes) await indexWords(board.tx, card);
   await board.settle(open);

@@ -1,10 +1,12 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import { EventPullRequest } from '#contracts/board/v1/event';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
 import { afterNewFacts } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';
 import { pullRequestFactsOf } from '../deciding/facts.js';
 import { SYSTEM } from '../deciding/open-card.js';
+import type { EventType } from '../events/event.types.js';
 import { takeForgeReview } from './forge-review.js';
 import { receiptOf } from './receipt.js';
 
@@ -23,8 +25,10 @@ export class PullRequestController {
       this.board.changeIn(tx, pullRequest.project, async (board) => {
         const open = await board.open(pullRequest.card);
         const { card, situation } = open;
-        for (const line of news(card.pullRequest, pullRequest))
-          open.record(SYSTEM, 'pull_request', line);
+        for (const [type, line] of news(card.pullRequest, pullRequest)) {
+          const event = { type, pullRequest: EventPullRequest.create(pullRequest) };
+          open.record(SYSTEM, 'pull_request', line, { event });
+        }
         // An approver's move approves the commit, so it must not pass for the card that they saw.
         const { state, judgedCommit } = pullRequest;
         if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit) card.version += 1;
@@ -43,22 +47,23 @@ export class PullRequestController {
   }
 }
 
-function* news(stored: PullRequest | null, now: PullRequest): Iterable<string> {
+function* news(stored: PullRequest | null, now: PullRequest): Iterable<[EventType, string]> {
   const before = stored?.number === now.number ? stored : undefined;
   const name = `Pull request #${now.number}`;
   const head = now.head.slice(0, 7);
-  if (!before) yield `${name} was opened from ${now.branch}.`;
+  if (!before) yield ['pull_request.opened', `${name} was opened from ${now.branch}.`];
 
   const sameResult = before?.head === now.head && before.checksState === now.checksState;
   if (!sameResult && ['passed', 'failed'].includes(now.checksState)) {
-    yield `The checks ${now.checksState} on ${head}.`;
+    yield ['pull_request.checked', `The checks ${now.checksState} on ${head}.`];
   }
   if (now.conflicts.length > 0 && !before?.conflicts.length) {
-    yield `${name} conflicts with ${now.baseBranch}.`;
+    yield ['pull_request.conflicted', `${name} conflicts with ${now.baseBranch}.`];
   }
   if (now.state === before?.state) return;
-  if (now.state === 'closed') yield `${name} was closed.`;
+  if (now.state === 'closed') yield ['pull_request.closed', `${name} was closed.`];
   if (now.state === 'merged') {
-    yield `${name} merged into ${now.baseBranch} at ${(now.mergedCommit ?? now.head).slice(0, 7)}.`;
+    const commit = (now.mergedCommit ?? now.head).slice(0, 7);
+    yield ['pull_request.merged', `${name} merged into ${now.baseBranch} at ${commit}.`];
   }
 }

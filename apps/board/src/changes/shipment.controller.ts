@@ -22,12 +22,17 @@ export class ShipmentController {
         const { card, situation } = open;
         const { state, version, branch, evidence } = shipment;
         if (card.shipment?.branch !== branch || card.shipment.state !== state) {
-          if (state === 'released') open.record(SYSTEM, 'action', `Released in ${version}.`);
+          if (state === 'released') {
+            open.record(SYSTEM, 'action', `Released in ${version}.`, {
+              event: { type: 'card.released', release: version },
+            });
+          }
           if (state === 'reverted') {
             open.record(
               SYSTEM,
               'comment',
               `The release ${version} was bad, and has been reverted.\n\n${evidence}`,
+              { event: { type: 'card.reverted', release: version } },
             );
           }
         }

@@ -30,7 +30,7 @@ export async function answerQuestion(
   const asker = question.author.kind === 'agent' ? question.author.name : undefined;
   const message = open.steer(afterAnswer(situation, hand.actor, asker));
   const reply = round ? { request: question.id, allowed, answer } : null;
-  open.record(hand.author, 'answer', said, { message, reply });
+  open.record(hand.author, 'answer', said, { message, reply, event: { question: question.id } });
   await board.settle(open);
   return question.toMessage();
 }

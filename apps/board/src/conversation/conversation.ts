@@ -56,7 +56,7 @@ export async function askQuestion(
   });
   await board.tx.insert(QuestionEntity, question);
   situation.facts.openQuestions = ++card.openQuestions;
-  open.record(hand.author, 'question', question.text);
+  open.record(hand.author, 'question', question.text, { event: { question: question.id } });
   await board.settle(open);
   return question.toMessage();
 }

@@ -1,6 +1,7 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
 import { type Author, HistoryEntry, type Move } from '#contracts/board/v1/card';
 import type { Reply } from '#contracts/board/v1/round';
+import type { EventFacts } from '../events/event.types.js';
 
 export type HistoryKind =
   | 'created'
@@ -26,6 +27,7 @@ export class HistoryEntity {
   /** Its number among the messages for the card's agents, if it was one. */
   @Column('integer', { nullable: true }) message!: number | null;
   @Column('jsonb', { nullable: true }) reply!: Reply | null;
+  @Column('jsonb', { nullable: true }) event!: EventFacts | null;
   @Column('text', { nullable: true }) requestId!: string | null;
   @Column('timestamptz') time!: Date;
 

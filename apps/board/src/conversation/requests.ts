@@ -40,7 +40,7 @@ export async function syncRequests(
     known.push(await tx.save(question));
     // The history is Markdown, in which a command must stay as it is.
     const shown = kind === 'approval' ? question.text.replace(/^/gm, '    ') : question.text;
-    open.record(question.author, 'question', shown);
+    open.record(question.author, 'question', shown, { event: { question: id } });
     card.openQuestions += 1;
   }
   situation.facts.openQuestions = card.openQuestions;

@@ -144,7 +144,9 @@ export class OpenCard {
           break;
         case 'archive':
           card.archived = true;
-          this.record(SYSTEM, 'action', 'Moved the card to the archive.');
+          this.record(SYSTEM, 'action', 'Moved the card to the archive.', {
+            event: { type: 'card.archived' },
+          });
           break;
         default:
           this.rest(decision);

@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, type Snapshot, topics } from '#bus';
+import { EventRound } from '#contracts/board/v1/event';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
 import { afterStop, columnHere, isLive, type Phase } from '#workflow';
 import { syncRequests } from '../conversation/requests.js';
@@ -78,6 +79,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
       author,
       'round',
       `Began round ${round.number}${round.cause === 'fix' ? ', a fix' : ''}.`,
+      { event: { type: 'round.started', round: EventRound.create({ ...round, verdict: '' }) } },
     );
   }
   round.startedAt ??= startTime ?? null;
@@ -106,7 +108,14 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
     // An operator ended it on the runner. Another round at once would undo that.
     if (round.phase === 'stopped') card.course = afterStop(situation);
   }
-  if (round.settled && round.startedAt) open.record(author, 'round', endingOf(round));
+  if (round.settled && round.startedAt) {
+    const ended = EventRound.create({
+      ...round,
+      outcome: round.phase,
+      verdict: round.verdict ?? '',
+    });
+    open.record(author, 'round', endingOf(round), { event: { type: 'round.ended', round: ended } });
+  }
 }
 
 function phaseOf({ state, progress, outcome }: JobStatus): Phase {
