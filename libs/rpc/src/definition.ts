@@ -11,6 +11,7 @@ export interface MethodDefinition {
   responseType: MessageType;
   requestStream: boolean;
   responseStream: boolean;
+  options?: { idempotencyLevel?: string };
 }
 
 export interface ServiceDefinition {

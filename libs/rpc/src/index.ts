@@ -6,7 +6,10 @@ export {
   type ServiceDefinition,
 } from './definition.js';
 export { projectOfCard } from './keys.js';
+export { allPages, eachItem } from './lists.js';
 export { pageOf, pageToken, readPage } from './page.js';
 export { Refusal, type RefusalCode } from './refusal.js';
+export { resumable } from './resume.js';
+export { withRetries } from './retry.js';
 export { REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
 export { isLoopback, type Trust } from './tls.js';

@@ -1,7 +1,7 @@
 import { Refusal } from './refusal.js';
 
 const DEFAULT_PAGE_SIZE = 100;
-const LARGEST_PAGE_SIZE = 500;
+export const LARGEST_PAGE_SIZE = 500;
 
 interface Page {
   size: number;

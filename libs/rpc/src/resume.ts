@@ -1,0 +1,27 @@
+import { Refusal } from './refusal.js';
+import { isOutage, pause } from './retry.js';
+
+/**
+ * A stream that outlives restarts of the server: `open` is called again with the last cursor that
+ * was handed on, or with none if there was none yet. It goes on until the signal or a refusal ends it.
+ */
+export async function* resumable<Response>(
+  open: (cursor: string | undefined) => AsyncIterable<Response>,
+  cursorOf: (response: Response) => string,
+  signal?: AbortSignal,
+): AsyncGenerator<Response> {
+  let cursor: string | undefined;
+  for (let failures = 0; !signal?.aborted; failures++) {
+    try {
+      for await (const response of open(cursor)) {
+        failures = 0;
+        cursor = cursorOf(response);
+        yield response;
+      }
+    } catch (error) {
+      const rolesChanged = error instanceof Refusal && error.reason === 'ROLES_CHANGED';
+      if (!rolesChanged && !isOutage(error)) throw error;
+    }
+    await pause(failures, signal);
+  }
+}

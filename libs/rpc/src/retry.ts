@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CallOptions, Client } from './client.js';
+import type { MethodDefinition, ServiceDefinition } from './definition.js';
+import { Refusal } from './refusal.js';
+
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 5000;
+
+type Call = (request: object, options?: CallOptions) => Promise<unknown>;
+
+/**
+ * The same client, which gives an id to each request that takes one, and repeats after an outage
+ * the calls for which that is harmless: reads, and those with an id.
+ */
+export function withRetries<D extends ServiceDefinition>(
+  service: D,
+  client: Client<D>,
+  retries: number,
+): Client<D> {
+  const methods = Object.entries(service.methods).map(([name, method]) => {
+    const call = client[name] as Call;
+    return [name, method.responseStream ? call : retrying(method, call, retries)];
+  });
+  return Object.fromEntries(methods) as Client<D>;
+}
+
+function retrying(method: MethodDefinition, call: Call, retries: number): Call {
+  const takesId = 'requestId' in (method.requestType.create() as object);
+  if (!takesId && method.options?.idempotencyLevel !== 'NO_SIDE_EFFECTS') return call;
+  return async (given: { requestId?: string }, options) => {
+    const request = takesId ? { ...given, requestId: given.requestId || randomUUID() } : given;
+    for (let failures = 0; ; failures++) {
+      try {
+        return await call(request, options);
+      } catch (error) {
+        if (failures >= retries || !isOutage(error)) throw error;
+        await pause(failures, options?.signal);
+      }
+    }
+  };
+}
+
+/** A certificate that is refused will be refused again. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof Refusal && error.code === 'UNAVAILABLE' && error.reason !== 'TLS';
+}
+
+/** Of random length, so that a server that comes back does not get all its clients at once. */
+export async function pause(failures: number, signal?: AbortSignal): Promise<void> {
+  const longest = Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);
+  await sleep(longest * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
+}
