@@ -1,3 +1,4 @@
+export { eventSpan, rpcSpan } from './conventions.js';
 export { createLogger, Logger } from './logger.js';
 export { requireForReadiness, whyUnready } from './readiness.js';
 export { currentTraceparent, inSpan } from './span.js';

@@ -1,5 +1,5 @@
-import { trace } from '@opentelemetry/api';
 import { type LogFn, pino } from 'pino';
+import { spanOfLogLine } from './span.js';
 
 /** A class only so that it can be injected. */
 export abstract class Logger {
@@ -20,7 +20,10 @@ export function createLogger(name: string, level = process.env.YARDMASTER_LOG_LE
       formatters: { level: (label) => ({ level: label }) },
       // A failed query carries its parameters, which may be tokens or what users wrote.
       redact: { paths: ['err.parameters'], remove: true },
-      mixin: () => ({ traceId: trace.getActiveSpan()?.spanContext().traceId }),
+      mixin(line: { err?: unknown }) {
+        const span = spanOfLogLine(line.err);
+        return { traceId: span?.traceId, spanId: span?.spanId };
+      },
     },
     process.stderr,
   );

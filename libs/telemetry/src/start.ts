@@ -7,11 +7,11 @@ export async function startTelemetry(serviceName: string): Promise<() => Promise
   if (!OTEL_EXPORTER_OTLP_ENDPOINT && !OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) {
     return () => Promise.resolve();
   }
-  const { NodeSDK } = await import('@opentelemetry/sdk-node');
+  const { NodeSDK, resources } = await import('@opentelemetry/sdk-node');
   const sdk = new NodeSDK({
     serviceName: `yardmaster-${serviceName}`,
-    // The cloud detectors call metadata addresses.
-    autoDetectResources: false,
+    // Only OTEL_RESOURCE_ATTRIBUTES: the process's detector would send its command line.
+    resourceDetectors: [resources.envDetector],
     metricReaders: [],
     logRecordProcessors: [],
   });

@@ -5,6 +5,7 @@ import { gauge } from './registry.js';
 /** Well inside the ten seconds that Prometheus gives a scrape by default. */
 const PATIENCE_MS = 3000;
 
+/** Those of one gauge with the same labels are added up. */
 export type Sample = [gauge: Gauge, labels: Record<string, string>, value: number];
 
 interface Source {
@@ -25,27 +26,33 @@ const shown = new Set<Gauge>();
 
 /** A service's gauges that are read from Postgres or NATS at each scrape. */
 export class Readings {
+  private readonly own: Source[] = [];
+
   constructor(
     private readonly service: string,
     private readonly logger: Logger,
   ) {}
 
   add(name: string, read: () => Promise<Sample[]>): void {
-    sources.add({ service: this.service, name, logger: this.logger, read });
+    const source = { service: this.service, name, logger: this.logger, read };
+    this.own.push(source);
+    sources.add(source);
   }
 
   close(): void {
-    for (const source of sources) if (source.logger === this.logger) sources.delete(source);
+    for (const source of this.own) sources.delete(source);
   }
 }
 
 /** Replaces every such gauge's values. One that cannot be read is left without any. */
 export async function takeReadings(): Promise<void> {
-  const samples = (await Promise.all([...sources].map(take))).flat();
+  // Replicas that share a process would read the same things.
+  const distinct = new Map([...sources].map((each) => [`${each.service} ${each.name}`, each]));
+  const samples = (await Promise.all([...distinct.values()].map(take))).flat();
   for (const each of shown) each.reset();
   for (const [each, labels, value] of samples) {
     shown.add(each);
-    each.set(labels, value);
+    each.inc(labels, value);
   }
 }
 
