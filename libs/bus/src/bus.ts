@@ -9,7 +9,7 @@ import {
 import { connect, type NatsConnection, nanos } from '@nats-io/transport-node';
 import { EventEmitter } from 'node:events';
 import { Loop } from '#loop';
-import type { Logger } from '#telemetry';
+import { currentTraceparent, eventSpan, inSpan, type Logger } from '#telemetry';
 import { type Envelope, headersOf } from './envelope.js';
 
 export const RETENTION_DAYS = 7;
@@ -28,6 +28,7 @@ interface BusOptions {
 export class Bus {
   private readonly stream: JetStreamClient;
   private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly consumers = new Map<string, Consumer>();
   private readonly repair: Loop;
   private streamCreated?: string;
   private reconnected = false;
@@ -74,6 +75,10 @@ export class Bus {
     );
   }
 
+  get service(): string {
+    return this.options.service;
+  }
+
   /** When the server made the stream. Whatever was published before that is gone. */
   get streamCreatedAt(): Date {
     return new Date(this.streamCreated ?? 0);
@@ -86,8 +91,23 @@ export class Bus {
   }
 
   async publish(envelope: Envelope): Promise<void> {
-    const headers = headersOf(envelope, this.options.service);
-    await this.stream.publish(this.subject('event', envelope.topic), envelope.payload, { headers });
+    const { topic, payload } = envelope;
+    const send = async () => {
+      const traceparent = currentTraceparent() || envelope.traceparent;
+      const headers = headersOf({ ...envelope, traceparent }, this.service);
+      await this.stream.publish(this.subject('event', topic), payload, { headers });
+    };
+    await inSpan(`send ${topic}`, eventSpan(this.service, 'send', envelope), send);
+  }
+
+  /** How many events of each of its topics this service has yet to be given, or to acknowledge. */
+  async backlogs(): Promise<{ topic: string; events: number }[]> {
+    return Promise.all(
+      [...this.consumers].map(async ([topic, consumer]) => {
+        const info = await consumer.info();
+        return { topic, events: info.num_pending + info.num_ack_pending };
+      }),
+    );
   }
 
   /** The durable consumer that all of this service's replicas share for a topic. */
@@ -101,7 +121,9 @@ export class Bus {
       // How long an event waits after the replica that had it was killed.
       ack_wait: nanos(10_000),
     });
-    return this.stream.consumers.getConsumerFromInfo(info);
+    const consumer = this.stream.consumers.getConsumerFromInfo(info);
+    this.consumers.set(topic, consumer);
+    return consumer;
   }
 
   /** Wakes whoever listens now, on any replica. Nothing is stored, so a listener also heeds gaps. */

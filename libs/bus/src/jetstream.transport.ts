@@ -2,7 +2,7 @@ import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
 import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
 import { lastValueFrom } from 'rxjs';
 import { Loop } from '#loop';
-import { inSpan, type Logger } from '#telemetry';
+import { eventSpan, inSpan, type Logger } from '#telemetry';
 import type { Bus } from './bus.js';
 import { type Envelope, envelopeOf } from './envelope.js';
 import type { Inbox } from './inbox.js';
@@ -125,7 +125,8 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
     if (!handler) return;
     const { type } = handler.extras?.topic as Topic;
     const snapshot: Snapshot = { topic, key, version, message: type.decode(payload) };
-    await inSpan(`process ${topic}`, { parent: traceparent, attributes: { key } }, () =>
+    const span = eventSpan(this.bus.service, 'process', { ...snapshot, traceparent });
+    await inSpan(`process ${topic}`, span, () =>
       lastValueFrom(this.transformToObservable(handler(snapshot)), { defaultValue: undefined }),
     );
   }

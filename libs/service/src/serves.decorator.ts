@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { from, ignoreElements } from 'rxjs';
 import type { Caller } from '#identity';
 import type { MethodDefinition, ServiceDefinition } from '#rpc';
-import { inSpan } from '#telemetry';
+import { inSpan, rpcSpan } from '#telemetry';
 import { AccessGuard, type Call, callerOf, callOf } from './access.guard.js';
 import { Allow } from './access.js';
 import { RefusalFilter } from './refusal.filter.js';
@@ -67,7 +67,7 @@ function adapt(name: string, method: MethodDefinition, handler: AnyHandler) {
   if (!method.responseStream) {
     return function (this: object, request: unknown, metadata: Metadata) {
       const parent = metadata.get('traceparent')[0]?.toString() ?? '';
-      return inSpan(name, { parent }, async () => {
+      return inSpan(name, rpcSpan(name.split('.')[1] ?? '', name, parent), async () => {
         return (await handler.call(this, request, callerOf(metadata))) ?? {};
       });
     };
