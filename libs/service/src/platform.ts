@@ -6,6 +6,7 @@ import { Database, type Migration } from '#database';
 import { Cipher, Signer } from '#identity';
 import { createLogger, Logger } from '#telemetry';
 import { Readings } from '#telemetry/metrics';
+import { readEventBacklogs } from './bus.metrics.js';
 import { Loops } from './loops.js';
 import { Peers } from './peers.js';
 import { Settings } from './settings.js';
@@ -65,6 +66,7 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
     providers,
     exports: providers,
   };
+  readEventBacklogs(readings, database, bus);
   outbox.start();
 
   async function close(): Promise<void> {

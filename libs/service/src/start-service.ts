@@ -7,6 +7,7 @@ import { Refusal } from '#rpc';
 import type { Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
+import { measureCalls } from './rpc.metrics.js';
 import { definitionServedBy } from './serves.decorator.js';
 import { type ServiceName, Settings } from './settings.js';
 
@@ -52,6 +53,7 @@ export async function startService(
         url: settings.listenAddress,
         package: `yardmaster.${name}.v1`,
         packageDefinition: packageDefinition(definitions),
+        channelOptions: { interceptors: [measureCalls] },
       },
     });
     const retrySetAsideMs = settings.period('RETRY_SET_ASIDE', 60_000);
