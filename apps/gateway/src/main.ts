@@ -21,6 +21,7 @@ import { Projects } from './members/projects.js';
 import { migrations } from './migrations.js';
 import { PersonController } from './people/person.controller.js';
 import { PersonRow } from './people/person.entity.js';
+import { Admission } from './rate-limits/admission.js';
 import { ChatLinks } from './telegram/chat.links.js';
 import { TelegramController } from './telegram/telegram.controller.js';
 import { TelegramSettings } from './telegram/telegram.settings.js';
@@ -48,6 +49,7 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         DoorSettings,
         Forwarder,
         LeaseTicker,
+        Admission,
         Authenticator,
         Revocations,
         StreamGuard,

@@ -11,5 +11,5 @@ export { pageOf, pageToken, readPage } from './page.js';
 export { Refusal, type RefusalCode } from './refusal.js';
 export { resumable } from './resume.js';
 export { withRetries } from './retry.js';
-export { REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
+export { headersOfRefusal, REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
 export { isLoopback, type Trust } from './tls.js';

@@ -10,12 +10,15 @@ export class Refusal extends Error {
     readonly code: RefusalCode,
     readonly reason: string,
     sentence: string,
+    /** Set by a rate limit. */
+    readonly retryAfterSeconds?: number,
   ) {
     super(sentence);
   }
 
-  /** The peer could not be heard, so the same call may succeed later. */
+  /** The peer could not be heard or asks for a pause, so the same call may succeed later. */
   get retryable(): boolean {
+    if (this.retryAfterSeconds !== undefined) return true;
     return ['UNAVAILABLE', 'DEADLINE_EXCEEDED', 'INTERNAL', 'CANCELLED'].includes(this.code);
   }
 }

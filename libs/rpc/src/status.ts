@@ -3,13 +3,19 @@ import { Refusal, type RefusalCode } from './refusal.js';
 import { handshakeFailure } from './tls.js';
 
 export const REASON_HEADER = 'yardmaster-reason';
+const RETRY_HEADER = 'retry-after';
 
 /** A status travels in a header, and peers drop a connection whose headers are large. */
 const LONGEST_SENTENCE = 2000;
 
-export function statusOfRefusal({ code, reason, message }: Refusal): StatusObject {
-  const metadata = new Metadata();
-  metadata.set(REASON_HEADER, reason);
+export function headersOfRefusal({ reason, retryAfterSeconds }: Refusal): Record<string, string> {
+  if (retryAfterSeconds === undefined) return { [REASON_HEADER]: reason };
+  return { [REASON_HEADER]: reason, [RETRY_HEADER]: `${retryAfterSeconds}` };
+}
+
+export function statusOfRefusal(refusal: Refusal): StatusObject {
+  const { code, message } = refusal;
+  const metadata = Metadata.fromHttp2Headers(headersOfRefusal(refusal));
   const details = [...message.slice(0, LONGEST_SENTENCE)].filter(isWhole).join('');
   return { code: status[code], details, metadata };
 }
@@ -20,7 +26,8 @@ const isWhole = (character: string) => !/\p{Surrogate}/u.test(character);
 export function refusalOfStatus({ code, details, metadata }: StatusObject, peer: string): Refusal {
   const name = status[code] as RefusalCode;
   const [reason] = metadata.get(REASON_HEADER);
-  if (reason) return new Refusal(name, reason.toString(), details);
+  const [seconds] = metadata.get(RETRY_HEADER).map(Number);
+  if (reason) return new Refusal(name, reason.toString(), details, seconds);
   if (code === status.UNAVAILABLE) {
     const failure = handshakeFailure(details);
     if (failure) return new Refusal(name, 'TLS', `${peer} ${failure}.`);

@@ -3,6 +3,8 @@ import {
   type Code,
   ConnectError,
   createConnectRouter,
+  createContextKey,
+  createContextValues,
   type HandlerContext,
   type MethodImpl,
 } from '@connectrpc/connect';
@@ -13,10 +15,12 @@ import {
 } from '@connectrpc/connect-node';
 import { status } from '@grpc/grpc-js';
 import type { RequestHandler } from 'express';
-import { REASON_HEADER, Refusal } from '#rpc';
+import { headersOfRefusal, Refusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES } from './api.js';
 import type { Forwarder } from './forwarder.js';
 import { sendRefusal } from './refusal.response.js';
+
+const ADDRESS = createContextKey<string | undefined>(undefined);
 
 type Requests = Message | AsyncIterable<Message>;
 
@@ -40,8 +44,9 @@ export function connectHandler(api: DescMethod[], forwarder: Forwarder): Request
       const sentence = `There is no RPC at ${request.path}; its path is /PACKAGE.SERVICE/METHOD.`;
       return sendRefusal(response, new Refusal('NOT_FOUND', 'NO_RPC', sentence));
     }
+    const values = createContextValues().set(ADDRESS, request.socket.remoteAddress);
     const answer = await handler(
-      universalRequestFromNodeRequest(request, response, undefined, undefined),
+      universalRequestFromNodeRequest(request, response, undefined, values),
     );
     await universalResponseToNodeResponse(answer, response).catch(() => response.destroy());
   };
@@ -57,6 +62,10 @@ function implement(method: DescMethod, forwarder: Forwarder): MethodImpl<DescMet
       method,
       request: Symbol.asyncIterator in input ? encodeEach(input) : toBinary(method.input, input),
       authorization: context.requestHeader.get('authorization') ?? undefined,
+      source: {
+        address: context.values.get(ADDRESS),
+        forwardedFor: context.requestHeader.get('x-forwarded-for') ?? undefined,
+      },
       traceparent: context.requestHeader.get('traceparent') ?? undefined,
       deadlineMs: context.timeoutMs(),
       signal: context.signal,
@@ -66,7 +75,7 @@ function implement(method: DescMethod, forwarder: Forwarder): MethodImpl<DescMet
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const code = status[error.code] as number as Code;
-      throw new ConnectError(error.message, code, { [REASON_HEADER]: error.reason });
+      throw new ConnectError(error.message, code, headersOfRefusal(error));
     }
   }
 

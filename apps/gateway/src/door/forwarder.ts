@@ -4,8 +4,9 @@ import { Signer } from '#identity';
 import type { CallOptions, MessageType } from '#rpc';
 import { Peers } from '#service';
 import { inSpan } from '#telemetry';
-import { Authenticator } from '../authentication/authenticator.js';
 import { StreamGuard } from '../authentication/stream.guard.js';
+import { Admission } from '../rate-limits/admission.js';
+import type { Source } from '../rate-limits/client-address.js';
 import { nameOf, streamsRequests } from './api.js';
 
 /** For a unary call whose caller set none. */
@@ -16,6 +17,7 @@ export interface OutsideCall {
   method: DescMethod;
   request: Uint8Array | AsyncIterable<Uint8Array>;
   authorization?: string;
+  source?: Source;
   traceparent?: string;
   deadlineMs?: number;
   /** Aborted when the call is over, however that came about. */
@@ -32,7 +34,7 @@ const bytes: MessageType<Uint8Array> = {
 @Injectable()
 export class Forwarder {
   constructor(
-    private readonly authenticator: Authenticator,
+    private readonly admission: Admission,
     private readonly guard: StreamGuard,
     private readonly signer: Signer,
     private readonly peers: Peers,
@@ -46,11 +48,15 @@ export class Forwarder {
 
     // A span is exported when it ends, so a stream's covers only the time to its first response.
     const opened = await inSpan(`door ${nameOf(method)}`, { parent: traceparent }, async () => {
-      const caller = await this.authenticator.identify(authorization);
+      const caller = await this.admission.admit(call);
       const token = await this.signer.sign(caller);
       const ended = unary ? signal : this.guard.watch({ authorization, caller, signal });
       const responses = this.open(call, { token, deadlineMs, signal: ended });
-      return { first: await responses.next(), responses, ended };
+      const first = await responses.next().catch(async (error: unknown) => {
+        await this.admission.refused(call, error);
+        throw error;
+      });
+      return { first, responses, ended };
     });
     if (!opened.first.done) yield opened.first.value;
     yield* opened.responses;

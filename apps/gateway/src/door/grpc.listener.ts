@@ -82,6 +82,10 @@ async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Pro
     method,
     request: call.request ?? call.iterator({ destroyOnReturn: false }),
     authorization: header('authorization'),
+    source: {
+      address: call.getPeer().replace(/:\d+$|[[\]]/g, ''),
+      forwardedFor: call.metadata.get('x-forwarded-for').join(','),
+    },
     traceparent: header('traceparent'),
     deadlineMs: Number.isFinite(deadline) ? deadline - Date.now() : undefined,
     signal: over.signal,

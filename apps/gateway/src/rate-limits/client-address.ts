@@ -1,0 +1,53 @@
+import { BlockList, isIP, isIPv6 } from 'node:net';
+import { z } from 'zod';
+
+/** Where a call came from: the other end of its connection, and what that says of those before it. */
+export interface Source {
+  address?: string;
+  forwardedFor?: string;
+}
+
+const familyOf = (address: string) => (isIPv6(address) ? 'ipv6' : 'ipv4');
+
+const range = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
+  error: 'expected addresses or ranges with commas between, as in 10.0.0.0/8,::1',
+});
+
+export const proxyList = z
+  .string()
+  .default('')
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+  .pipe(z.array(range))
+  .transform((ranges) => {
+    const proxies = new BlockList();
+    for (const [address = '', bits] of ranges.map((each) => each.split('/'))) {
+      if (bits) proxies.addSubnet(address, Number(bits), familyOf(address));
+      else proxies.addAddress(address, familyOf(address));
+    }
+    return proxies;
+  });
+
+/** The nearest hop that is not a trusted proxy. Whatever stands before that, the client wrote. */
+export function clientOf({ address = '', forwardedFor = '' }: Source, proxies: BlockList): string {
+  const hops = forwardedFor.split(',');
+  let client = address;
+  while (proxies.check(client, familyOf(client))) {
+    const before = withoutPort(hops.pop()?.trim() ?? '');
+    if (!isIP(before)) break;
+    client = before;
+  }
+  return networkOf(client.replace(/^::ffff:(?=\d+\.)/i, ''));
+}
+
+function withoutPort(hop: string): string {
+  return isIP(hop) ? hop : hop.replace(/:\d+$/, '').replace(/[[\]]/g, '');
+}
+
+/** One IPv6 client has a whole /64 to choose its addresses from. */
+function networkOf(address: string): string {
+  if (!isIPv6(address)) return address;
+  const [head = [], tail = []] = address.split('::').map((half) => half.match(/[^:]+/g) ?? []);
+  const zeros = Array<string>(8 - head.length - tail.length).fill('0');
+  const groups = [...head, ...zeros, ...tail].slice(0, 4);
+  return groups.map((group) => parseInt(group, 16).toString(16)).join(':');
+}
