@@ -7,6 +7,7 @@ import { JobRow } from './jobs/job.entity.js';
 import { JobStore } from './jobs/job.store.js';
 import { WantedJobsConsumer } from './jobs/wanted-jobs.consumer.js';
 import { Limits } from './limits/limits.loop.js';
+import { QueueMetrics } from './metrics/queue.metrics.js';
 import { migrations } from './migrations.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
@@ -46,6 +47,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Links,
         Placer,
         Presence,
+        QueueMetrics,
         Replicas,
         Resources,
       ],

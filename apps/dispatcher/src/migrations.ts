@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { queueTimeMigration } from './metrics/queue-time.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -86,4 +87,5 @@ export const migrations: Migration[] = [
       INSERT INTO hearing VALUES (now(), now());`,
   },
   { name: 'LostUsage1798694000000', sql: 'ALTER TABLE job ADD lost_usage bytea' },
+  queueTimeMigration,
 ];

@@ -8,6 +8,7 @@ import { Refusal } from '#rpc';
 import { type JobRow, specColumns } from '../jobs/job.entity.js';
 import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
 import { Limits } from '../limits/limits.loop.js';
+import { countLoss } from '../metrics/attempt.metrics.js';
 import { Replicas } from '../replicas.service.js';
 import { AttemptRow } from './attempt.entity.js';
 import { withinLimits } from './outcome.limits.js';
@@ -82,6 +83,7 @@ export class Attempts {
       );
       if (!affected) return;
       await this.jobs.change(tx, job, afterLoss(job));
+      tx.afterCommit(() => countLoss(job));
       const instruction = Instruction.create({ attempt: id, stale: true });
       tx.afterCommit(() => this.replicas.tell('instruction', { runner, instruction }));
     });
@@ -131,6 +133,7 @@ function queuedAgain({ spec, progress }: JobRow): JobChange {
   return {
     ...specColumns(spec),
     state: 'queued',
+    queueTime: new Date(),
     lostUsage: progress?.usage ?? null,
     progress: progress && { ...progress, activity: Activity.UNSPECIFIED, requests: [] },
   };

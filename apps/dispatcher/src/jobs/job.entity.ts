@@ -39,6 +39,8 @@ export class JobRow {
   /** What its earlier attempts used. The usage in `progress` includes it. */
   @Column(messageColumn(Usage)) lostUsage?: Usage | null;
   @Column(messageColumn(Outcome)) outcome!: Outcome | null;
+  /** When it last joined the queue. */
+  @Column('timestamptz') queueTime!: Date;
   @Column('timestamptz') startTime!: Date | null;
   @Column('timestamptz') endTime!: Date | null;
 }

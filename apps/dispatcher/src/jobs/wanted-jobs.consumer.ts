@@ -94,6 +94,7 @@ function newJob(owner: string, spec: Job): JobRow {
     runner: null,
     progress: null,
     outcome: null,
+    queueTime: new Date(),
     startTime: null,
     endTime: null,
     ...endWithoutStart(spec),

@@ -7,6 +7,7 @@ import { currentTraceparent, inSpan } from '#telemetry';
 import type { JobRow } from '../jobs/job.entity.js';
 import { JobStore } from '../jobs/job.store.js';
 import { accountOf } from '../limits/account.js';
+import { countStart } from '../metrics/attempt.metrics.js';
 import type { Link } from '../runners/link.js';
 import { Links } from '../runners/links.service.js';
 import { connectedRunners, type Load, readLoad, type Runner } from '../runners/runner.query.js';
@@ -50,8 +51,13 @@ export class Claims {
     if (link.runner !== runner) return 'tried';
     if (await this.resources.isDueToAnother(job)) return 'waits';
 
-    const span = { parent: job.traceparent, attributes: { job: job.id, runner: runner.id } };
-    await inSpan('assign job', span, () =>
+    const attributes = {
+      'yardmaster.service': 'dispatcher',
+      'yardmaster.card': job.card,
+      'yardmaster.job': job.id,
+      'yardmaster.runner': runner.id,
+    };
+    await inSpan('assign job', { parent: job.traceparent, attributes }, () =>
       this.database.transaction((tx) => this.claim(tx, job, link, load)),
     );
     return 'tried';
@@ -99,6 +105,7 @@ export class Claims {
 
     const assignment = { attempt, token, job: resuming(job), traceparent: currentTraceparent() };
     tx.afterCommit(() => link.send({ assignment }));
+    tx.afterCommit(() => countStart(job));
     await this.jobs.change(tx, job, {
       state: 'running',
       waitsForResource: false,
