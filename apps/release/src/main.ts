@@ -14,6 +14,7 @@ import { DemoConsumer } from './pull-requests/demo.consumer.js';
 import { ChangeRow } from './pull-requests/change.entity.js';
 import { PullRequestController } from './pull-requests/pull-request.controller.js';
 import { PullRequestRow } from './pull-requests/pull-request.entity.js';
+import { PullRequestMetrics } from './pull-requests/pull-request.metrics.js';
 import { WorkStore } from './pull-requests/work.store.js';
 import { Reconciler } from './reconciler/reconciler.js';
 import { Scheduler } from './reconciler/scheduler.js';
@@ -55,6 +56,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Reconciler,
         MergeTrain,
         WorkStore,
+        PullRequestMetrics,
         ReleaseDriver,
         ReleaseScout,
         ReleaseStore,

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
 import { releaseMigration } from './releases/release.entity.js';
 
 export const migrations: Migration[] = [
@@ -101,4 +102,5 @@ export const migrations: Migration[] = [
       );`,
   },
   releaseMigration,
+  changeTraceMigration,
 ];

@@ -4,11 +4,13 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { GitError } from '#git';
 import { Refusal } from '#rpc';
 import { Peers } from '#service';
+import { inSpan } from '#telemetry';
 import { withForgeChecks } from '../checks/forge-check.rules.js';
 import { type Forge, ForgeError } from '../forges/forge.js';
 import { fastForward } from '../git-forge/branch.pusher.js';
 import { cleanUpdate } from '../git-forge/history.js';
 import { unreachable } from '../git-forge/repository.finder.js';
+import { spanOf } from '../pull-requests/change.entity.js';
 import { titleOf } from '../pull-requests/description.js';
 import type { Work } from '../pull-requests/work.js';
 import { WorkStore } from '../pull-requests/work.store.js';
@@ -80,7 +82,7 @@ export class MergeTrain {
     const unfit = await lastLook(work, site);
     if (unfit) return unfit;
     const unconfirmed = change.isRevert ? undefined : await this.confirm(work, site);
-    return unconfirmed ?? this.merge(work, site);
+    return unconfirmed ?? inSpan('merge', spanOf(change), () => this.merge(work, site));
   }
 
   private async merge(work: Work, site: Site): Promise<Turn> {

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Change } from '#contracts/board/v1/change';
+import { currentTraceparent } from '#telemetry';
 import { Scheduler } from '../reconciler/scheduler.js';
 import { ChangeRow } from './change.entity.js';
 
@@ -15,7 +16,10 @@ export class ChangeConsumer {
   onChange(event: Snapshot<Change>) {
     const { commit = null, mergeCommit = null, stackedOn = null, ...change } = event.message;
     return this.inbox.apply(event, async (tx) => {
-      await tx.upsert(ChangeRow, { ...change, commit, mergeCommit, stackedOn }, ['card']);
+      const traceparent = currentTraceparent();
+      await tx.upsert(ChangeRow, { ...change, commit, mergeCommit, stackedOn, traceparent }, [
+        'card',
+      ]);
       await this.scheduler.wake(tx, { project: change.project, card: change.card });
     });
   }

@@ -18,8 +18,16 @@ export class ChangeRow {
   /** It comes from a bad release, and the board knows nothing of it. */
   @Column('boolean', { default: false }) isRevert!: boolean;
   @Column('boolean', { default: false }) hasDemo!: boolean;
+  /** Of the event that brought it. */
+  @Column('text', { default: '' }) traceparent?: string;
   /** Rises with every event about the card or its checks. */
   @Column('integer') revision!: number;
   /** The revision that the published facts take into account. */
   @Column('integer') settledRevision!: number;
+}
+
+/** Puts what is done for a card in the trace of its change, whatever woke the reconciler. */
+export function spanOf({ card, traceparent = '' }: ChangeRow) {
+  const attributes = { 'yardmaster.service': 'release', 'yardmaster.card': card };
+  return { parent: traceparent, attributes };
 }

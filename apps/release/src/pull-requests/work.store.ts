@@ -2,10 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { Any, IsNull, Not, Raw } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { Database, type Transaction } from '#database';
+import { inSpan } from '#telemetry';
 import { CheckSettingsRow } from '../checks/check-settings.entity.js';
 import { CheckRow, UNDER_WAY } from '../checks/check.entity.js';
 import { checkJobs, OWNER } from '../checks/check.job.js';
-import { ChangeRow } from './change.entity.js';
+import { ChangeRow, spanOf } from './change.entity.js';
 import { isLive, PullRequestRow } from './pull-request.entity.js';
 import { pullRequestMessage } from './pull-request.message.js';
 import { targetOf } from './stack.js';
@@ -84,7 +85,7 @@ export class WorkStore {
     await this.database.transaction(async (tx) => {
       await tx.update(PullRequestRow, { project: pull.project, number: pull.number }, pull);
       await this.saveChecks(tx, work.checks);
-      await this.publish(tx, work);
+      await inSpan('record pull request', spanOf(change), () => this.publish(tx, work));
       if (settle) await this.settle(change, tx);
     });
     this.stored.set(work, fingerprint(work));

@@ -12,6 +12,7 @@ import type { ChangeRow } from '../pull-requests/change.entity.js';
 import type { HostedPulls } from '../pull-requests/hosted-pulls.js';
 import { withLanding } from '../pull-requests/landing.js';
 import { isLive, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { countMerge } from '../pull-requests/pull-request.metrics.js';
 import { retarget, targets } from '../pull-requests/stack.js';
 import type { Work } from '../pull-requests/work.js';
 import type { WorkStore } from '../pull-requests/work.store.js';
@@ -127,6 +128,7 @@ export class Pass {
     await this.removeBranch(pull);
     const pushedSince = pull.seenCommit !== (change.commit ?? '');
     await this.store.save(work, { settle: !pushedSince });
+    countMerge(pull);
     if (pushedSince || this.isTarget(pull.branch)) this.againIn(0);
   }
 
