@@ -57,11 +57,17 @@ export class Attempt {
   /** If this fails, the lease runs out, and the next start of the runner takes the attempt up again. */
   async run(): Promise<void> {
     const { job, assignment } = this.folder;
-    const attributes = { 'yardmaster.card': job.card, 'yardmaster.job': job.id };
+    const attributes = {
+      'yardmaster.service': 'runner',
+      'yardmaster.card': job.card,
+      'yardmaster.job': job.id,
+    };
     await inSpan('runner.attempt', { parent: assignment.traceparent, attributes }, async () => {
       const { worktrees } = this.machine;
       const conclude = () => this.conclude();
       const conclusion = this.folder.conclusion.read() ?? (await worktrees.inTurn(job, conclude));
+      const result = Result[conclusion.outcome?.result ?? Result.UNSPECIFIED];
+      this.machine.logger.info({ card: job.card, job: job.id, result }, 'An attempt ended');
       await this.close(conclusion);
     }).catch((err: unknown) => {
       if (!this.orders.left.aborted)
@@ -93,13 +99,14 @@ export class Attempt {
       if (folder.job.cleanup) return await this.cleanUp(workplace);
       holder = await (started
         ? HolderClient.dial(folder.socket)
-        : inSpan('runner.start', {}, () => this.start(workplace)));
+        : inSpan('runner.prepare', {}, () => this.start(workplace)));
     } catch (error) {
       if (orders.ended.aborted) return STOPPED;
       throw error;
     }
     context.reporter.worktree = this.workplace.worktree;
-    if (holder) await attend(holder, context);
+    const step = folder.job.round ? 'runner.agent' : 'runner.command';
+    if (holder) await inSpan(step, {}, () => attend(holder, context));
     orders.lost.throwIfAborted();
     const reached = folder.state.read()?.outcome ?? HOLDER_DIED;
     return folder.job.demo ? uploadRecording(reached, context) : deliver(reached, context);

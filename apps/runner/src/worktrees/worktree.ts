@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#rpc';
+import { inSpan } from '#telemetry';
 import { removeTree } from '../disk/remove-tree.js';
 import { StateFile } from '../disk/state.file.js';
 import type { Checkout, Snapshot } from './checkout.js';
@@ -101,10 +102,11 @@ export class Worktree {
     if (!branch || commit === pushed) return;
     if (await mirror.contains(`refs/heads/${mirror.repository.baseBranch}`, commit)) return;
     if (offered && !(await mirror.contains(commit, offered))) return;
-    await mirror.push(commit, `refs/heads/${branch}`, async () => {
+    const offer = async () => {
       await confirmLease();
       this.file.write({ branch, pushed, offered: commit });
-    });
+    };
+    await inSpan('runner.push', {}, () => mirror.push(commit, `refs/heads/${branch}`, offer));
     this.file.write({ branch, pushed: commit, offered: commit });
   }
 
