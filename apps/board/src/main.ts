@@ -6,6 +6,7 @@ import { CardController } from './cards/card.controller.js';
 import { CardEntity } from './cards/card.entity.js';
 import { CommandsService } from './cards/commands.service.js';
 import { FacesService } from './cards/faces.service.js';
+import { ParkedMetrics } from './cards/parked.metrics.js';
 import { ChangeController } from './changes/change.controller.js';
 import { PullRequestController } from './changes/pull-request.controller.js';
 import { ShipmentController } from './changes/shipment.controller.js';
@@ -53,6 +54,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         CardListService,
         FacesService,
         AssigneesService,
+        ParkedMetrics,
         EventLog,
       ],
       entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],

@@ -1,5 +1,6 @@
 import type { Migration } from '#database';
 import { eventsMigration } from './events/events.migration.js';
+import { parkedMigration } from './cards/parked.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -162,4 +163,5 @@ export const migrations: Migration[] = [
       );`,
   },
   eventsMigration,
+  parkedMigration,
 ];

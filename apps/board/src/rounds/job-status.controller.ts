@@ -8,6 +8,7 @@ import { BoardService } from '../deciding/board.service.js';
 import { type OpenCard, SYSTEM } from '../deciding/open-card.js';
 import { charge } from '../spending/charge.js';
 import type { RoundEntity } from './round.entity.js';
+import { countRound } from './round.metrics.js';
 import { OWNER } from './wanted-jobs.js';
 
 const PHASE_OF_ACTIVITY: Record<Activity, Phase> = {
@@ -46,6 +47,8 @@ export class JobStatusController {
         const open = await board.open(status.card);
         const round = open.card.rounds.find(({ id }) => id === status.id);
         if (round) {
+          const ends = !round.settled && status.state === JobState.ENDED;
+          if (ends) tx.afterCommit(() => countRound(round));
           updateRound(open, round, status);
           const running = status.state === JobState.RUNNING;
           await syncRequests(tx, open, round, (running && status.progress?.requests) || []);
