@@ -1,4 +1,9 @@
-import { createFileRegistry, type DescMethod, fromBinary } from '@bufbuild/protobuf';
+import {
+  createFileRegistry,
+  type DescMethod,
+  type FileRegistry,
+  fromBinary,
+} from '@bufbuild/protobuf';
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { readFileSync } from 'node:fs';
 import { packagePath } from '#installation';
@@ -6,11 +11,18 @@ import { packagePath } from '#installation';
 /** The same as behind the door. It leaves room for the services' own, smaller limits to be named. */
 export const LARGEST_REQUEST_BYTES = 4 * 1024 * 1024;
 
+let contracts: FileRegistry | undefined;
+
+export function readContracts(): FileRegistry {
+  const path = packagePath('libs/contracts/generated/descriptors.binpb');
+  return (contracts ??= createFileRegistry(
+    fromBinary(FileDescriptorSetSchema, readFileSync(path)),
+  ));
+}
+
 /** Every RPC in the contracts. The door knows none by name: each service decides who may call. */
 export function readApi(): DescMethod[] {
-  const bytes = readFileSync(packagePath('libs/contracts/generated/descriptors.binpb'));
-  const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, bytes));
-  return [...registry].flatMap((type) => (type.kind === 'service' ? type.methods : []));
+  return [...readContracts()].flatMap((type) => (type.kind === 'service' ? type.methods : []));
 }
 
 export function nameOf(method: DescMethod): string {

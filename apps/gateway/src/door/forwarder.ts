@@ -3,11 +3,12 @@ import { Injectable } from '@nestjs/common';
 import { Signer } from '#identity';
 import type { CallOptions, MessageType } from '#rpc';
 import { Peers } from '#service';
-import { inSpan } from '#telemetry';
+import { currentTraceparent, inSpan } from '#telemetry';
+import type { OutsideCaller } from '../authentication/authenticator.js';
 import { StreamGuard } from '../authentication/stream.guard.js';
 import { Admission } from '../rate-limits/admission.js';
 import type { Source } from '../rate-limits/client-address.js';
-import { nameOf, streamsRequests } from './api.js';
+import { nameOf, readApi, streamsRequests } from './api.js';
 
 /** For a unary call whose caller set none. */
 const DEFAULT_DEADLINE_MS = 30_000;
@@ -17,6 +18,8 @@ export interface OutsideCall {
   method: DescMethod;
   request: Uint8Array | AsyncIterable<Uint8Array>;
   authorization?: string;
+  /** Set for a tool's call, whose user was admitted as they called the tool. */
+  admitted?: OutsideCaller;
   source?: Source;
   traceparent?: string;
   deadlineMs?: number;
@@ -33,6 +36,8 @@ const bytes: MessageType<Uint8Array> = {
 /** Takes a call to the service that its package names, in the name of whoever its token proves. */
 @Injectable()
 export class Forwarder {
+  private readonly methods = new Map(readApi().map((method) => [nameOf(method), method]));
+
   constructor(
     private readonly admission: Admission,
     private readonly guard: StreamGuard,
@@ -48,7 +53,7 @@ export class Forwarder {
 
     // A span is exported when it ends, so a stream's covers only the time to its first response.
     const opened = await inSpan(`door ${nameOf(method)}`, { parent: traceparent }, async () => {
-      const caller = await this.admission.admit(call);
+      const caller = call.admitted ?? (await this.admission.admit(call));
       const token = await this.signer.sign(caller);
       const ended = unary ? signal : this.guard.watch({ authorization, caller, signal });
       const responses = this.open(call, { token, deadlineMs, signal: ended });
@@ -61,6 +66,22 @@ export class Forwarder {
     if (!opened.first.done) yield opened.first.value;
     yield* opened.responses;
     opened.ended.throwIfAborted();
+  }
+
+  /** Makes one of the unary calls behind a tool, as if the tool's user had made it at the door. */
+  callAs(admitted: OutsideCaller, rpc: string, request: Uint8Array): Promise<Uint8Array> {
+    const { signal } = new AbortController();
+    return this.unary(rpc, { request, admitted, traceparent: currentTraceparent(), signal });
+  }
+
+  /** `rpc` is PACKAGE.SERVICE/METHOD. */
+  async unary(rpc: string, call: Omit<OutsideCall, 'method'>): Promise<Uint8Array> {
+    const method = this.methods.get(rpc);
+    if (!method) throw new Error(`There is no RPC ${rpc}.`);
+    let only: Uint8Array = new Uint8Array();
+    for await (const response of this.forward({ ...call, method })) only = response;
+    call.signal.throwIfAborted();
+    return only;
   }
 
   /** On the wire, a single response is a stream of one. */

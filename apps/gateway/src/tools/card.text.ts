@@ -35,6 +35,17 @@ export function familyText(card: Card, siblings: Card[], children: Card[]): stri
   ]);
 }
 
+/** Where a card stands, and why. */
+export function standingText(card: Card): string {
+  const { waiting, round, actions } = card;
+  return paragraphs([
+    cardLine(card),
+    waiting ? `Waiting: ${waiting.message}` : 'It waits for nothing.',
+    round && `Round ${round.number}, by ${round.agent}: ${round.phase}.`,
+    actions.length > 0 && `Possible now, for whoever has the right: ${actions.join(', ')}.`,
+  ]);
+}
+
 export function cardLine({ key, title, type, column, parent, dependencies, rollup }: Card): string {
   const facts = [
     `${type} in ${column}`,
@@ -49,8 +60,9 @@ function relativeLine({ key, title, type, column, standing }: Relative): string 
   return `${key} ${title} (${type} in ${column}; ${standing})`;
 }
 
-function questionText({ text, answer, answeredBy }: Question): string {
-  return `${text}\n${answer === undefined ? 'Not answered yet.' : `${answeredBy?.name} answered: ${answer}`}`;
+function questionText({ text, options, answer, answeredBy }: Question): string {
+  if (answer !== undefined) return `${text}\n${answeredBy?.name} answered: ${answer}`;
+  return `${text}\nNot answered yet.${options.length > 0 ? ` Options: ${options.join(' | ')}` : ''}`;
 }
 
 function commentText({ author, text }: HistoryEntry): string {

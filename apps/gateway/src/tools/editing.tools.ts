@@ -2,7 +2,7 @@ import pRetry from 'p-retry';
 import { z } from 'zod';
 import { Refusal } from '#rpc';
 import { cardLine } from './card.text.js';
-import { cardKey, ownCardByDefault, tool } from './tool.js';
+import { cardKey, ownCardByDefault, ownProject, tool } from './tool.js';
 
 const REACH = 'You may change your own card, its descendants and the cards that you filed.';
 
@@ -29,13 +29,14 @@ const version = z
 const setCriteria = tool({
   name: 'set_criteria',
   fits: ({ round }) => round?.kind !== 'review',
-  description:
+  forRound:
     "Set a card's acceptance criteria, by which its work is reviewed. The list replaces the " +
     `present one, so include those that should stay. ${REACH}`,
+  forKey: "Replace a card's acceptance criteria, by which its work is reviewed.",
   input: { criteria, card: ownCardByDefault, version },
-  async call({ criteria, card, version }, { cards, ownCard }) {
+  async call({ criteria, card, version }, { cards }) {
     const edit = { fields: { criteria }, updateMask: ['criteria'], version };
-    const updated = await cards.updateCard({ card: card ?? ownCard, ...edit });
+    const updated = await cards.updateCard({ card, ...edit });
     return `${updated.key} now has ${updated.criteria.length} criteria (version ${updated.version}).`;
   },
 });
@@ -43,10 +44,13 @@ const setCriteria = tool({
 const updateCard = tool({
   name: 'update_card',
   fits: ({ round }) => round?.kind !== 'review',
-  description:
+  forRound:
     "Change a card's title, description, type, priority or agent. What you leave out stays as it " +
     'is; a description replaces the whole of the old one, so keep what people wrote there. ' +
     `This does not move the card: the board does that when you finish. ${REACH}`,
+  forKey:
+    "Change a card's title, description, type, priority or agent. What you leave out stays as it " +
+    'is; a description replaces the whole of the old one.',
   input: {
     card: ownCardByDefault,
     title: title.optional(),
@@ -56,22 +60,26 @@ const updateCard = tool({
     agent: agent.optional(),
     version,
   },
-  async call({ card, version, agent, ...rest }, { cards, ownCard }) {
+  async call({ card, version, agent, ...rest }, { cards }) {
     const fields = { ...rest, ...(agent && { assignee: { agent } }) };
     const updateMask = Object.keys(fields);
     if (updateMask.length === 0) throw nothingNamed('title, description, type, priority or agent');
-    const updated = await cards.updateCard({ card: card ?? ownCard, fields, updateMask, version });
+    const updated = await cards.updateCard({ card, fields, updateMask, version });
     return `Updated ${cardLine(updated)} to version ${updated.version}.`;
   },
 });
 
 const fileCard = tool({
   name: 'file_card',
-  description:
+  forRound:
     'File a new card: a part of your card when you break it down, or work that you noticed and ' +
     'that does not belong in your change. It is born where the workflow puts cards from agents. ' +
     'Returns its key, so file the cards that others depend on first.',
+  forKey:
+    'Create a card, and return its key. It is born where the workflow puts cards from programs; ' +
+    'move_card and run_card take it further. Search with list_cards first.',
   input: {
+    project: ownProject,
     title,
     description: description.optional(),
     type: type
@@ -91,25 +99,25 @@ const fileCard = tool({
     priority: priority.optional(),
     agent: agent.optional(),
   },
-  async call({ agent, ...fields }, { cards, project }) {
+  async call({ agent, ...fields }, { cards }) {
     const assignee = agent ? { agent } : undefined;
-    return `Filed ${cardLine(await cards.createCard({ ...fields, project, assignee }))}.`;
+    return `Filed ${cardLine(await cards.createCard({ ...fields, assignee }))}.`;
   },
 });
 
 const linkCards = tool({
   name: 'link_cards',
-  description:
+  forRound:
     "Set or clear a card's parent, and add or remove the cards that it depends on. Links that " +
     `you do not name stay as they are. Children inherit dependencies; cycles are refused. ${REACH}`,
+  forKey: "Set or clear a card's parent, and add or remove the cards that it depends on.",
   input: {
     card: ownCardByDefault,
     parent: cardKey.nullable().optional().describe('The new parent, or null for none.'),
     add_dependencies: z.array(cardKey).default([]).describe('Cards that must be done first.'),
     remove_dependencies: z.array(cardKey).default([]).describe('Cards no longer to wait for.'),
   },
-  async call({ card: named, parent, add_dependencies, remove_dependencies }, { cards, ownCard }) {
-    const card = named ?? ownCard;
+  async call({ card, parent, add_dependencies, remove_dependencies }, { cards }) {
     const added = add_dependencies.map((key) => key.toUpperCase());
     const removed = new Set(remove_dependencies.map((key) => key.toUpperCase()));
     const updateMask = [

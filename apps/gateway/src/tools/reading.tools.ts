@@ -1,37 +1,41 @@
 import { z } from 'zod';
-import type { Card } from '#contracts/board/v1/card';
+import { allPages, projectOfCard } from '#rpc';
 import { cardLine, cardText, familyText } from './card.text.js';
-import type { RoundBoard } from './round.board.js';
-import { ownCardByDefault, tool } from './tool.js';
-
-const LARGEST_PAGE = 500;
+import type { ToolBoard } from './tool.board.js';
+import { ownCardByDefault, ownProject, tool } from './tool.js';
 
 const readCard = tool({
   name: 'read_card',
-  description:
+  forRound:
     'Read a card as it is now: its description, acceptance criteria, parents, children, ' +
     'dependencies, questions with their answers, and latest comments. Your brief already holds ' +
     'your own card, so use this to see what has changed since, or to read another card of the ' +
     'project, such as the parent or a dependency.',
+  forKey:
+    'Read a card: what it waits for, its description, acceptance criteria, family, dependencies, ' +
+    'questions with their answers, and latest comments.',
+  readOnly: true,
   input: {
     card: ownCardByDefault,
     comments: z.int().min(0).max(100).default(10).describe('How many of the latest comments.'),
   },
   async call({ card, comments }, board) {
-    const found = await board.cards.getCard({ card: card ?? board.ownCard });
+    const found = await board.cards.getCard({ card });
     return cardText(found, comments > 0 ? await latestComments(board, found.key, comments) : []);
   },
 });
 
 const readFamily = tool({
   name: 'read_family',
-  description:
+  forRound:
     "List a card's ancestors, siblings and children, one line each, with their columns and what " +
     "they depend on. Use it to learn where your work ends and a sibling's begins, and before " +
     'filing children, to see which exist already.',
+  forKey: "List a card's ancestors, siblings and children, one line each.",
+  readOnly: true,
   input: { card: ownCardByDefault },
   async call({ card }, board) {
-    const found = await board.cards.getCard({ card: card ?? board.ownCard });
+    const found = await board.cards.getCard({ card });
     const [brood, children] = await Promise.all([
       found.parent === undefined ? [] : childrenOf(board, found.parent),
       childrenOf(board, found.key),
@@ -43,10 +47,13 @@ const readFamily = tool({
 
 const listCards = tool({
   name: 'list_cards',
-  description:
+  forRound:
     "List or search the project's cards, one line each, in the order of the board. Search before " +
     'you file a card, so that you do not file one that exists.',
+  forKey: "List or search a project's cards, one line each, in the order of the board.",
+  readOnly: true,
   input: {
+    project: ownProject,
     query: z.string().optional().describe('Words of a title or a description, or a key.'),
     column: z
       .string()
@@ -55,8 +62,8 @@ const listCards = tool({
     archived: z.boolean().optional().describe('Search the archive instead of the board.'),
     page_token: z.string().optional().describe('From the end of the previous result, to go on.'),
   },
-  async call({ page_token: pageToken, ...filter }, { cards, project }) {
-    const page = await cards.listCards({ ...filter, project, pageToken, pageSize: 50 });
+  async call({ page_token: pageToken, ...filter }, { cards }) {
+    const page = await cards.listCards({ ...filter, pageToken, pageSize: 50 });
     const lines = page.cards.map(cardLine);
     if (page.nextPageToken)
       lines.push(`There are more: repeat with page_token "${page.nextPageToken}".`);
@@ -66,7 +73,7 @@ const listCards = tool({
 
 export const readingTools = [readCard, readFamily, listCards];
 
-async function latestComments({ conversation }: RoundBoard, card: string, count: number) {
+async function latestComments({ conversation }: ToolBoard, card: string, count: number) {
   const { entries } = await conversation.listHistory({
     card,
     kinds: ['comment', 'note'],
@@ -76,13 +83,7 @@ async function latestComments({ conversation }: RoundBoard, card: string, count:
   return entries.reverse();
 }
 
-async function childrenOf({ cards, project }: RoundBoard, parent: string) {
-  const children: Card[] = [];
-  let pageToken = '';
-  do {
-    const page = await cards.listCards({ project, parent, pageToken, pageSize: LARGEST_PAGE });
-    children.push(...page.cards);
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return children;
+function childrenOf({ cards }: ToolBoard, parent: string) {
+  const project = projectOfCard(parent);
+  return allPages('cards', (page) => cards.listCards({ project, parent, ...page }));
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { ReportComment } from '#contracts/review/v1/report';
-import { ownCardByDefault, tool } from './tool.js';
+import { ownCard, ownCardByDefault, tool } from './tool.js';
 
 /** Agent programs cut or refuse a tool's result that is much longer. */
 const PAGE_LENGTH = 40_000;
 
 const attachReport = tool({
   name: 'attach_report',
-  description:
+  forRound:
     'On an analysis card: save your report, whole, as one HTML document of at most 1 MB. It is ' +
     'shown on white with readable default styles. Tables, style elements, inline styles, inline ' +
     'SVG and data: images are kept; scripts, frames, forms and anything remote are removed. To ' +
@@ -20,15 +20,17 @@ const attachReport = tool({
 
 const readReport = tool({
   name: 'read_report',
-  description:
+  forRound:
     "Read an analysis card's report as it was saved, after the comments that await a reply, each " +
     'with its number and passage.',
+  forKey:
+    "Read an analysis card's report, as HTML, after the comments that await its agent's reply.",
+  readOnly: true,
   input: {
     card: ownCardByDefault,
     page: z.int().min(1).default(1).describe('A long report comes in several pages.'),
   },
-  async call({ page, ...request }, { reports, reportComments, ownCard }) {
-    const card = request.card ?? ownCard;
+  async call({ card, page }, { reports, reportComments }) {
     const { html, version } = await reports.getReport({ card });
     const { comments } = await reportComments.listReportComments({ card });
     const awaiting = comments.filter(({ state }) => page === 1 && state === 'sent');
@@ -59,7 +61,7 @@ function commentText(comment: ReportComment, all: ReportComment[]): string {
 
 const editReport = tool({
   name: 'edit_report',
-  description:
+  forRound:
     'Change parts of your report without sending it whole. The edits are applied in order, all ' +
     'or none. Saving cleans the HTML, so copy what you look for from read_report.',
   input: {
@@ -77,16 +79,17 @@ const editReport = tool({
 
 const replyToComment = tool({
   name: 'reply_to_comment',
-  description:
+  forRound:
     'Resolve a comment on your report, once you have made the edit that it calls for. Its author ' +
     'reads your reply beside the passage.',
   input: {
+    card: ownCard,
     comment: z.uint32().describe('Its number, from read_report.'),
     reply: z.string().min(1).describe('One line: what you changed, or why you did not.'),
   },
-  async call({ comment, reply }, { reportComments, ownCard }) {
+  async call({ card, comment, reply }, { reportComments }) {
     await reportComments.replyToReportComment({ id: comment, reply });
-    const { comments } = await reportComments.listReportComments({ card: ownCard });
+    const { comments } = await reportComments.listReportComments({ card });
     const left = comments.filter(({ state }) => state === 'sent').map(({ id }) => id);
     return `Resolved. Still awaiting a reply: ${left.join(', ') || 'none'}.`;
   },

@@ -17,7 +17,7 @@ const criterion = z.strictObject({
 
 const verdict = tool({
   name: 'verdict',
-  description:
+  forRound:
     'Give your verdict on the commit that you were given, which ends your round. Call it last. ' +
     "Judge every one of the card's acceptance criteria. Reject if a finding is blocking or a " +
     'criterion is not met, and otherwise approve. People see each finding on its line of the ' +
@@ -38,14 +38,16 @@ const verdict = tool({
 
 const readFindings = tool({
   name: 'read_findings',
-  description:
+  forRound:
     "Read every reviewer's verdict on a card, the latest first, with all its findings and its " +
     'judgement on each criterion. Your brief holds only the latest ones: use this to see whether ' +
     "earlier findings were mended. People's line comments are among the card's comments.",
   fits: ({ round }) => round?.kind !== 'read',
+  forKey: "Read every reviewer's verdict on a card, the latest first, with all its findings.",
+  readOnly: true,
   input: { card: ownCardByDefault },
-  async call({ card }, { verdicts, ownCard }) {
-    const evidence = await verdicts.getEvidence({ card: card ?? ownCard });
+  async call({ card }, { verdicts }) {
+    const evidence = await verdicts.getEvidence({ card });
     return evidence.verdicts.map(verdictText).join('\n\n') || 'No reviewer has judged this card.';
   },
 });

@@ -1,27 +1,29 @@
 import { z } from 'zod';
-import { ownCardByDefault, tool } from './tool.js';
+import { ownCard, ownCardByDefault, tool } from './tool.js';
 
 const comment = tool({
   name: 'comment',
-  description:
+  forRound:
     'Leave a comment for the people and agents who read the card later: a decision and its ' +
     'reason, a risk, something you found. It starts nobody and expects no reply; if you need an ' +
     'answer, use ask. Do not narrate your progress, which is in your transcript already.',
+  forKey: 'Comment on a card. The agent that holds the card gets the comment, and may work on it.',
   input: { text: z.string().min(1).describe('Markdown.'), card: ownCardByDefault },
-  async call({ text, card }, { conversation, ownCard }) {
-    await conversation.createComment({ card: card ?? ownCard, text });
-    return `Commented on ${card ?? ownCard}.`;
+  async call({ text, card }, { conversation }) {
+    await conversation.createComment({ card, text });
+    return `Commented on ${card}.`;
   },
 });
 
 const ask = tool({
   name: 'ask',
-  description:
+  forRound:
     'Ask the people on your card a question that the card and the repository cannot answer, and ' +
     'on which a wrong guess would waste the work. The card waits until someone answers, which ' +
     'may take hours, so settle small matters yourself. This returns at once, without the answer: ' +
     'end your turn then, without calling finish, and you will be resumed with the answer.',
   input: {
+    card: ownCard,
     question: z
       .string()
       .min(1)
@@ -31,8 +33,8 @@ const ask = tool({
       .optional()
       .describe('Short answers to choose from, your own choice first. Any other may be given.'),
   },
-  async call({ question, options }, { conversation, ownCard }) {
-    await conversation.askQuestion({ card: ownCard, text: question, options });
+  async call({ card, question, options }, { conversation }) {
+    await conversation.askQuestion({ card, text: question, options });
     return 'The question is on the card. End your turn now, without calling finish; you will be resumed with the answer.';
   },
 });

@@ -5,67 +5,87 @@ import {
   CallToolResponse,
   ToolServiceDefinition,
 } from '#contracts/gateway/v1/tool';
-import { type CallerOf, Signer } from '#identity';
+import { Signer } from '#identity';
 import { Refusal } from '#rpc';
 import { Allow, type Handlers, Peers, Serves } from '#service';
+import { Forwarder } from '../door/forwarder.js';
 import { editingTools } from './editing.tools.js';
 import { readingTools } from './reading.tools.js';
 import { reviewTools } from './review.tools.js';
 import { reportTools } from './report.tools.js';
-import { roundBoard } from './round.board.js';
+import { steeringTools } from './steering.tools.js';
 import { talkingTools } from './talking.tools.js';
-import type { Tool } from './tool.js';
+import { toolBoard } from './tool.board.js';
+import type { Tool, ToolUser } from './tool.js';
 
-const TOOLS = [...readingTools, ...talkingTools, ...editingTools, ...reportTools, ...reviewTools];
+const TOOLS = [
+  ...steeringTools,
+  ...readingTools,
+  ...talkingTools,
+  ...editingTools,
+  ...reportTools,
+  ...reviewTools,
+];
 
 @Serves(ToolServiceDefinition)
 export class ToolController implements Handlers<ToolServiceDefinition> {
   constructor(
     private readonly peers: Peers,
     private readonly signer: Signer,
+    private readonly forwarder: Forwarder,
   ) {}
 
-  @Allow({ round: true })
-  async listTools(_: unknown, round: CallerOf<'round'>) {
-    const charge = await this.chargeOf(round);
-    const fitting = TOOLS.filter(({ fits }) => fits?.(charge) ?? true);
-    const tools = fitting.map(({ name, description, input }) => {
-      const schema = z.toJSONSchema(input, { io: 'input' });
-      return { name, description, inputSchemaJson: JSON.stringify(schema) };
-    });
+  @Allow({ round: true, key: true })
+  async listTools(_: unknown, user: ToolUser) {
+    const fitting = await this.fitting(toolsOf(user), user);
+    const tools = fitting.map((tool) => ({
+      name: tool.name,
+      description: descriptionOf(tool, user) ?? '',
+      inputSchemaJson: JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' })),
+      readOnly: tool.readOnly ?? false,
+    }));
     return { tools };
   }
 
-  @Allow({ round: true })
-  async callTool({ name, argumentsJson }: CallToolRequest, round: CallerOf<'round'>) {
-    const board = roundBoard(this.peers, round, await this.signer.sign(round));
+  @Allow({ round: true, key: true })
+  async callTool({ name, argumentsJson }: CallToolRequest, user: ToolUser) {
+    const board = toolBoard((rpc, request) => this.forwarder.callAs(user, rpc, request));
     try {
-      const tool = toolNamed(name);
-      if (tool.fits && !tool.fits(await this.chargeOf(round))) {
+      const [tool] = await this.fitting([toolNamed(name, user)], user);
+      if (!tool) {
         const sentence = `${name} is not for this kind of round; use the tools that you were offered.`;
         throw new Refusal('PERMISSION_DENIED', 'NOT_OFFERED', sentence);
       }
-      const result = await tool.call(parse(argumentsJson), board);
+      const result = await tool.call(parse(argumentsJson), board, user);
       return CallToolResponse.create(
         typeof result === 'string' ? { text: result } : { conclusion: result },
       );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.retryable && toolNamed(name).repeatable) throw error;
+      if (error.retryable && toolNamed(name, user).repeatable) throw error;
       return CallToolResponse.create({ text: error.message, refused: true });
     }
   }
 
-  private async chargeOf(round: CallerOf<'round'>) {
-    const token = await this.signer.sign(round);
-    return this.peers.client(RoundServiceDefinition).getCharge({}, { token });
+  /** Those of the tools that fit what the user's round is for. */
+  private async fitting(tools: Tool[], user: ToolUser): Promise<Tool[]> {
+    if (user.kind === 'key' || !tools.some(({ fits }) => fits)) return tools;
+    const token = await this.signer.sign(user);
+    const charge = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
+    return tools.filter(({ fits }) => fits?.(charge) ?? true);
   }
 }
 
-function toolNamed(name: string): Tool {
-  const found = TOOLS.find((tool) => tool.name === name);
+const descriptionOf = (tool: Tool, { kind }: ToolUser) =>
+  kind === 'key' ? tool.forKey : tool.forRound;
+
+const toolsOf = (user: ToolUser) => TOOLS.filter((tool) => descriptionOf(tool, user));
+
+function toolNamed(name: string, user: ToolUser): Tool {
+  const tools = toolsOf(user);
+  const found = tools.find((tool) => tool.name === name);
   if (found) return found;
-  const sentence = `There is no tool "${name}"; use one of ${TOOLS.map((tool) => tool.name).join(', ')}.`;
+  const sentence = `There is no tool "${name}"; use one of ${tools.map((tool) => tool.name).join(', ')}.`;
   throw new Refusal('NOT_FOUND', 'NO_TOOL', sentence);
 }
 
