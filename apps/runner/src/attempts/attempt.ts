@@ -66,7 +66,7 @@ export class Attempt {
       const { worktrees } = this.machine;
       const conclude = () => this.conclude();
       const conclusion = this.folder.conclusion.read() ?? (await worktrees.inTurn(job, conclude));
-      const result = Result[conclusion.outcome?.result ?? Result.UNSPECIFIED];
+      const result = conclusion.outcome?.result;
       this.machine.logger.info({ card: job.card, job: job.id, result }, 'An attempt ended');
       await this.close(conclusion);
     }).catch((err: unknown) => {
