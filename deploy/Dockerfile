@@ -26,7 +26,7 @@ RUN apt-get update \
 COPY --from=dependencies /opt/yardmaster/node_modules /opt/yardmaster/node_modules
 COPY --from=build /package /opt/yardmaster
 # Only this folder and /tmp are written to, so the root can be read-only.
-ENV YARDMASTER_HOME=/var/lib/yardmaster/data
+ENV YARDMASTER_HOME=/var/lib/yardmaster
 WORKDIR /var/lib/yardmaster
 # By number, or Kubernetes cannot tell that it is not root.
 USER 10001:10001

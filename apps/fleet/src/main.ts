@@ -3,6 +3,7 @@ import { migrations } from './migrations.js';
 import { EnrolmentTokenRow } from './runners/enrolment-token.entity.js';
 import { Enrolment } from './runners/enrolment.service.js';
 import { FleetController } from './runners/fleet.controller.js';
+import { Pools } from './runners/pools.js';
 import { PresenceConsumer } from './runners/presence.consumer.js';
 import { RunnerRow } from './runners/runner.entity.js';
 import { Standing } from './runners/standing.service.js';
@@ -18,7 +19,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
     {
       name: 'fleet',
       controllers: [FleetController, SecretController, TranscriptController, PresenceConsumer],
-      providers: [Enrolment, Retention, Standing, TranscriptReader, TranscriptWriter],
+      providers: [Enrolment, Pools, Retention, Standing, TranscriptReader, TranscriptWriter],
       entities: [EnrolmentTokenRow, RunnerRow, SecretRow],
       migrations,
     },

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { poolsMigration } from './runners/pools.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -57,4 +58,5 @@ export const migrations: Migration[] = [
         PRIMARY KEY (job, attempt, last_sequence)
       );`,
   },
+  poolsMigration,
 ];

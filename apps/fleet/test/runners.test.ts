@@ -1,7 +1,7 @@
 import { topics } from '#bus';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { hashToken } from '#identity';
-import { admin, eventually, key, openYard, person, service } from '#testing';
+import { admin, eventually, freeAddress, key, openYard, person, service } from '#testing';
 import { start } from '../src/main.js';
 
 let yard;
@@ -158,5 +158,55 @@ describe('the list of runners', () => {
         expect((await as(admin).listRunners({})).runners).toMatchObject([state]),
       );
     }
+  });
+});
+
+describe('pools', () => {
+  const [first, second] = ['a', 'b'].map((letter) => letter.repeat(32));
+  const settings = async (pools, token = first) => ({
+    YARDMASTER_FLEET_ADDRESS: await freeAddress(),
+    YARDMASTER_RUNNER_POOLS: typeof pools === 'string' ? pools : JSON.stringify(pools),
+    YARDMASTER_POOL_BIG_GPU_TOKEN: token,
+    YARDMASTER_POOL_OTHER_TOKEN: first,
+  });
+  const replica = async (pool, token?) => {
+    const env = await settings({ 'big-gpu': pool }, token);
+    await yard.start(start, env);
+    return yard.client(FleetServiceDefinition, service, env.YARDMASTER_FLEET_ADDRESS);
+  };
+
+  it('enrols by the present token alone, and holds its runners to its present projects', async () => {
+    const before = await replica({ projects: ['web', 'api'] });
+    const { runner, credential } = await before.enrol({ token: first, name: 'pod' });
+    expect(runner).toMatchObject({
+      allowedProjects: ['WEB', 'API'],
+      allowedTags: ['big-gpu'],
+      ephemeral: true,
+    });
+
+    const after = await replica({ projects: ['web'], tags: ['cuda'] }, `${second}\n`);
+    await expect(after.enrol({ token: first, name: 'pod' })).rejects.toMatchObject({
+      reason: 'WRONG_TOKEN',
+    });
+    await after.enrol({ token: second, name: 'pod' });
+    expect(await after.verifyRunner({ credential })).toMatchObject({
+      allowedProjects: ['WEB'],
+      allowedTags: ['big-gpu', 'cuda'],
+    });
+
+    const caller = { kind: 'runner', id: runner.id, name: 'pod', projects: [], tags: [] };
+    await as(caller).leaveFleet({});
+    await expect(after.verifyRunner({ credential })).rejects.toThrow(/revoked or forgotten/);
+    expect((await as(admin).listRunners({})).runners).toHaveLength(1);
+  });
+
+  it.each([
+    ['big-gpu', first, /RUNNER_POOLS is wrong: expected JSON/],
+    [{ GPU: {} }, first, /RUNNER_POOLS is wrong: expected pools by name/],
+    [{ 'big-gpu': { project: ['WEB'] } }, first, /RUNNER_POOLS is wrong: .*"project"/],
+    [{ 'big-gpu': {} }, 'short', /POOL_BIG_GPU_TOKEN is wrong: expected at least 32/],
+    [{ 'big-gpu': {}, other: {} }, first, /POOL_OTHER_TOKEN is wrong: .*no other pool/],
+  ])('does not start with %j', async (pools, token, sentence) => {
+    await expect(yard.start(start, await settings(pools, token))).rejects.toThrow(sentence);
   });
 });

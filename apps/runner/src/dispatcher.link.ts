@@ -22,6 +22,7 @@ interface Party {
 
 /** The runner's one stream to the dispatcher. */
 export class DispatcherLink {
+  connected = false;
   private outgoing?: Mailbox<void>;
   private pauseMs = SHORTEST_PAUSE_MS;
   private hangUp = new AbortController();
@@ -79,10 +80,12 @@ export class DispatcherLink {
         if (!response.welcome) continue;
         heartbeat ??= setInterval(this.advertise, response.welcome.heartbeatMs);
         this.pauseMs = SHORTEST_PAUSE_MS;
+        this.connected = true;
         this.machine.logger.info('Connected to the dispatcher');
         onWelcome();
       }
     } finally {
+      this.connected = false;
       clearInterval(heartbeat);
       ended.abort();
     }

@@ -35,7 +35,10 @@ export function openGateway({ url, ...trust }: Server, credential?: string) {
 }
 
 /** Repeats a call for as long as the server cannot be heard. */
-export function throughOutages<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+export function throughOutages<T>(
+  signal: AbortSignal | undefined,
+  call: () => Promise<T>,
+): Promise<T> {
   return pRetry(call, {
     signal,
     retries: Infinity,

@@ -61,6 +61,14 @@ export const runnerSettings = z.strictObject({
   unsandboxed: yesOrNo.optional(),
   /** Agrees to the same, and lets agents act without asking. */
   disposable: yesOrNo.optional(),
+  /** Its disk does not outlast it, so a drain ends with saving its work and leaving the fleet. */
+  ephemeral: yesOrNo.optional(),
+  /** How long an ephemeral runner's drain waits for its jobs. */
+  drainSeconds: z
+    .int({ error: 'a whole number from 0 to 86400, without quotes' })
+    .min(0)
+    .max(86_400)
+    .default(7200),
   /** Further agent programs that speak the Agent Client Protocol. */
   programs: z
     .record(

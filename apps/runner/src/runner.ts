@@ -2,15 +2,16 @@ import { watch } from 'node:fs';
 import type { Advertisement } from '#contracts/dispatcher/v1/runner';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#rpc';
-import { createLogger } from '#telemetry';
+import { createLogger, requireForReadiness } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
 import { HolderPool } from './attempts/holder.pool.js';
 import { recordingProblem } from './demos/recording.plan.js';
+import { depart } from './departure.js';
 import { DiskKeeper } from './disk/disk.keeper.js';
 import { lockFolder } from './disk/folder.lock.js';
 import { RunnerFolder } from './disk/runner.folder.js';
 import { DispatcherLink } from './dispatcher.link.js';
-import { openGateway, type Server } from './gateway.client.js';
+import { openGateway, type Server, throughOutages } from './gateway.client.js';
 import { Identity } from './identity.js';
 import type { Executables, Machine } from './machine.js';
 import { Programs } from './programs/programs.js';
@@ -34,7 +35,7 @@ export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>>
 export interface Runner {
   /** The address of its server. */
   url: string;
-  /** Takes no new job, and resolves when those that it has have ended. */
+  /** Takes no new job, and resolves when those that it has have ended. If ephemeral, it departs. */
   drain(): Promise<void>;
   /** Leaves agents at work, for the next start to adopt. */
   stop(): Promise<void>;
@@ -62,7 +63,9 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
         if (flags[agreement]) identity.remember({ [agreement]: true });
         settings[agreement] ??= identity.read()[agreement];
       }
-      credential ??= await identity.enrol(server, token, name);
+      const enrol = () => identity.enrol(server, token, name);
+      // Nobody is there to start it again, and it may well be up before its server.
+      credential ??= await (settings.ephemeral ? throughOutages(undefined, enrol) : enrol());
       return await launch({ home, programs, hide, server, credential }, settings, folder, unlock);
     } catch (error) {
       unlock();
@@ -99,14 +102,12 @@ async function launch(
     logger: createLogger('runner'),
   };
   let draining = false;
+  const advertised = (): Advertisement => ({
+    ...advertisement(machine, disk),
+    ...(draining && { unavailable: DRAINING }),
+  });
   const link: DispatcherLink = new DispatcherLink(machine, {
-    describe: () => ({
-      advertisement: {
-        ...advertisement(machine, disk),
-        ...(draining && { unavailable: DRAINING }),
-      },
-      attempts: attempts.held,
-    }),
+    describe: () => ({ advertisement: advertised(), attempts: attempts.held }),
     receive: ({ assignment, instruction }) => {
       if (assignment) attempts.accept(assignment);
       if (instruction) attempts.instruct(instruction);
@@ -117,8 +118,11 @@ async function launch(
   const disk = new DiskKeeper(machine, attempts, link.advertise);
   machine.holders.warm();
   const installations = watch(folder.agents, link.advertise);
+  const endReadiness = requireForReadiness(() =>
+    link.connected ? advertised().unavailable : 'The runner is not connected to its server.',
+  );
 
-  const drain = async () => {
+  const finishJobs = async () => {
     draining = true;
     link.advertise();
     await attempts.finished();
@@ -126,6 +130,8 @@ async function launch(
     await link.reconnect();
     await attempts.finished();
   };
+  const drain = () =>
+    settings.ephemeral ? depart(finishJobs(), machine, attempts, disk) : finishJobs();
 
   let stopped: Promise<void> | undefined;
   const stop = () =>
@@ -133,6 +139,7 @@ async function launch(
       const left = attempts.leave();
       stopping.abort();
       installations.close();
+      endReadiness();
       await Promise.all([left, disk.stop()]);
       await machine.holders.close();
       machine.gateway.close();

@@ -46,7 +46,10 @@ export class FakeGateway {
       if (!attempt) throw unknown('token');
       return answer(attempt, request);
     };
-    this.serve(FleetServiceDefinition, { enrol: ({ token }) => this.enrol(token) });
+    this.serve(FleetServiceDefinition, {
+      enrol: ({ token }) => this.enrol(token),
+      leaveFleet: asRunner(() => void (this.credential = undefined)),
+    });
     this.serve(RepositoryServiceDefinition, {
       getRepository: asRunner(({ project }) => this.repositories.get(project)),
     });

@@ -20,6 +20,8 @@ interface StartOptions {
   checkSlots?: number;
   unsandboxed?: boolean;
   disposable?: boolean;
+  ephemeral?: boolean;
+  drainSeconds?: number;
   ca?: string;
   insecure?: boolean;
 }
@@ -39,6 +41,15 @@ export function addStartCommand(group: Command): void {
     .option('--check-slots <n>', 'how many checks it runs at once', wholeNumber(0, 1000))
     .option('--unsandboxed', 'where there is no sandbox, run jobs and have agents ask first')
     .option('--disposable', 'let agents work unattended even where there is no sandbox')
+    .option(
+      '--ephemeral',
+      'its disk goes with it: after a drain, save all work and leave the fleet',
+    )
+    .option(
+      '--drain-seconds <n>',
+      'how long an ephemeral runner drains before it gives up its jobs',
+      wholeNumber(0, 86_400),
+    )
     .option('--ca <file>', "the authority that signed the server's certificate, as PEM", (path) =>
       resolve(path),
     )

@@ -8,27 +8,27 @@ import type {
   ListEnrolmentTokensRequest,
   ListEnrolmentTokensResponse,
 } from '#contracts/fleet/v1/fleet';
-import { Database } from '#database';
+import { Database, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
+import { MOST_ALLOWED, PROJECT_KEY, TAG } from './allowance.js';
 import { EnrolmentTokenRow, tokenOf } from './enrolment-token.entity.js';
+import { Pools } from './pools.js';
 import { runnerOf, RunnerRow } from './runner.entity.js';
 
 const HOUR_SECONDS = 3600;
 const DAY_SECONDS = 24 * HOUR_SECONDS;
 
-/** Both lists travel in the header of every call that the runner makes. */
-const MOST_ALLOWED = 50;
-
-const PROJECT_KEY = /^[A-Za-z]{1,10}$/;
-const TAG = /^[^\s\p{Cc}]{1,64}$/u;
 /** As long as a host name can be. */
 const NAME = /^\P{Cc}{1,255}$/u;
 
-/** How a machine joins: an admin's token is traded for the runner's own credential. */
+/** How a machine joins: an admin's token, or a pool's, is traded for the runner's own credential. */
 @Injectable()
 export class Enrolment {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly pools: Pools,
+  ) {}
 
   async createToken(request: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
     const { projects, tags, reusable } = request;
@@ -77,33 +77,41 @@ export class Enrolment {
     }
     return this.database.transaction(async (tx) => {
       const hash = hashToken(request.token.trim());
-      const lock = { mode: 'pessimistic_write' } as const;
-      const token = await tx.findOne(EnrolmentTokenRow, { where: { hash }, lock });
-      if (!token) throw refused('WRONG_TOKEN', 'is not one that this server made');
-      if (token.revoked) throw refused('REVOKED_TOKEN', 'has been revoked');
-      if (token.uses > 0 && !token.reusable) {
-        throw refused('USED_TOKEN', 'has already enrolled a runner');
-      }
-      if (token.expireTime <= new Date()) throw refused('EXPIRED_TOKEN', 'has expired');
-
+      const pool = this.pools.withToken(hash);
+      const { projects, tags, reusable } = pool
+        ? { ...pool, reusable: true }
+        : await spend(tx, hash);
       const credential = newToken('runner');
       const runner: RunnerRow = {
         id: randomUUID(),
         name,
         credentialHash: hashToken(credential),
-        allowedProjects: token.projects,
-        allowedTags: token.tags,
-        ephemeral: token.reusable,
+        allowedProjects: projects,
+        allowedTags: tags,
+        pool: pool?.name ?? null,
+        ephemeral: reusable,
         draining: false,
         connected: false,
         changeTime: new Date(),
         advertisement: null,
       };
-      await tx.update(EnrolmentTokenRow, token.id, { uses: token.uses + 1 });
       await tx.insert(RunnerRow, runner);
       return { runner: runnerOf(runner), credential };
     });
   }
+}
+
+async function spend(tx: Transaction, hash: string): Promise<EnrolmentTokenRow> {
+  const lock = { mode: 'pessimistic_write' } as const;
+  const token = await tx.findOne(EnrolmentTokenRow, { where: { hash }, lock });
+  if (!token) throw refused('WRONG_TOKEN', 'is not one that this server made');
+  if (token.revoked) throw refused('REVOKED_TOKEN', 'has been revoked');
+  if (token.uses > 0 && !token.reusable) {
+    throw refused('USED_TOKEN', 'has already enrolled a runner');
+  }
+  if (token.expireTime <= new Date()) throw refused('EXPIRED_TOKEN', 'has expired');
+  await tx.update(EnrolmentTokenRow, token.id, { uses: token.uses + 1 });
+  return token;
 }
 
 function expiryOf({ reusable, lifetimeSeconds }: CreateEnrolmentTokenRequest): Date {

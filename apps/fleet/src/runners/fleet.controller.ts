@@ -15,10 +15,11 @@ import {
   type VerifyRunnerRequest,
 } from '#contracts/fleet/v1/fleet';
 import { Database } from '#database';
-import { type Caller, hashToken, projectsOf } from '#identity';
+import { type Caller, type CallerOf, hashToken, projectsOf } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, anyone, type Handlers, Serves, servicesOnly } from '#service';
 import { Enrolment } from './enrolment.service.js';
+import { Pools } from './pools.js';
 import { runnerOf, RunnerRow } from './runner.entity.js';
 import { Standing } from './standing.service.js';
 
@@ -28,6 +29,7 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
     private readonly database: Database,
     private readonly enrolment: Enrolment,
     private readonly standing: Standing,
+    private readonly pools: Pools,
   ) {}
 
   @Allow({ person: 'admin', service: true })
@@ -85,11 +87,16 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
     return this.standing.revoke(runner);
   }
 
+  @Allow({ runner: true })
+  async leaveFleet(_: unknown, caller: CallerOf<'runner'>): Promise<void> {
+    await this.standing.revoke(caller.id);
+  }
+
   @Allow(servicesOnly)
   async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
     const credentialHash = hashToken(credential);
     const runner = await this.database.manager.findOneBy(RunnerRow, { credentialHash });
-    if (runner) return runnerOf(runner);
+    if (runner) return runnerOf(await this.pools.align(runner));
     const sentence =
       'This runner was revoked or forgotten, or belongs to another server; enrol it again with a token from `yardmaster runner token`.';
     throw new Refusal('UNAUTHENTICATED', 'UNKNOWN_RUNNER', sentence);

@@ -10,6 +10,7 @@ export class RunnerRow {
   @Column('text') credentialHash!: string;
   @Column('text', { array: true }) allowedProjects!: string[];
   @Column('text', { array: true }) allowedTags!: string[];
+  @Column('text', { nullable: true }) pool!: string | null;
   @Column('boolean') ephemeral!: boolean;
   @Column('boolean') draining!: boolean;
   @Column('boolean') connected!: boolean;

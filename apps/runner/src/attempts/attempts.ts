@@ -1,4 +1,4 @@
-import type { Assignment, Instruction } from '#contracts/dispatcher/v1/runner';
+import { type Assignment, Instruction } from '#contracts/dispatcher/v1/runner';
 import type { Machine } from '../machine.js';
 import { AttemptFolder } from './attempt.folder.js';
 import { Attempt } from './attempt.js';
@@ -44,6 +44,12 @@ export class Attempts {
     const clearing = clear().finally(() => this.clearings.delete(card));
     this.clearings.set(card, clearing);
     await clearing;
+  }
+
+  /** Ends every attempt as if it had lost its job, which saves its work. */
+  giveUp(): void {
+    for (const attempt of this.all.keys())
+      this.instruct(Instruction.create({ attempt, stale: true }));
   }
 
   /** Lets go of every attempt, and leaves its holder at work. */

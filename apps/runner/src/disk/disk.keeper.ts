@@ -40,6 +40,16 @@ export class DiskKeeper {
     return this.loop.stop();
   }
 
+  /** Saves and removes every idle card's files, as before a disk is thrown away. */
+  async clearAll(): Promise<void> {
+    await this.loop.stop();
+    for (const holding of listHoldings(this.machine.folder)) {
+      await this.giveUp(holding).catch((err: unknown) =>
+        this.machine.logger.error({ err, card: holding.card }, 'Could not save a worktree'),
+      );
+    }
+  }
+
   private async pass(): Promise<void> {
     const start = Date.now();
     if (start >= this.measureAt) {
@@ -102,7 +112,7 @@ export class DiskKeeper {
     const job = Job.create({ ...holding, cleanup: {} });
     const savedRef = await worktrees.workplace(job, repository, '').worktree?.remove();
     await dropHolding(folder, holding);
-    logger.info({ card, savedRef }, 'Cleared an idle card to make room');
+    logger.info({ card, savedRef }, 'Cleared an idle card');
   }
 
   /** du complains of files that come and go, and still adds up the rest. */
