@@ -3,12 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { Signer } from '#identity';
 import type { CallOptions, MessageType } from '#rpc';
 import { Peers } from '#service';
-import { currentTraceparent, inSpan } from '#telemetry';
+import { currentTraceparent, inSpan, rpcSpan } from '#telemetry';
 import type { OutsideCaller } from '../authentication/authenticator.js';
 import { StreamGuard } from '../authentication/stream.guard.js';
 import { Admission } from '../rate-limits/admission.js';
 import type { Source } from '../rate-limits/client-address.js';
 import { nameOf, readApi, streamsRequests } from './api.js';
+import { counted } from './door.metrics.js';
 
 /** For a unary call whose caller set none. */
 const DEFAULT_DEADLINE_MS = 30_000;
@@ -51,8 +52,9 @@ export class Forwarder {
     const unary = method.methodKind === 'unary';
     const deadlineMs = call.deadlineMs ?? (unary ? DEFAULT_DEADLINE_MS : undefined);
 
+    const span = rpcSpan('gateway', nameOf(method), traceparent);
     // A span is exported when it ends, so a stream's covers only the time to its first response.
-    const opened = await inSpan(`door ${nameOf(method)}`, { parent: traceparent }, async () => {
+    const opening = inSpan(`door ${nameOf(method)}`, span, async () => {
       const caller = call.admitted ?? (await this.admission.admit(call));
       const token = await this.signer.sign(caller);
       const ended = unary ? signal : this.guard.watch({ authorization, caller, signal });
@@ -63,6 +65,7 @@ export class Forwarder {
       });
       return { first, responses, ended };
     });
+    const opened = await counted(opening, signal);
     if (!opened.first.done) yield opened.first.value;
     yield* opened.responses;
     opened.ended.throwIfAborted();

@@ -1,0 +1,22 @@
+import { Refusal } from '#rpc';
+import { counter } from '#telemetry/metrics';
+
+const calls = counter('door_calls_total', "Calls from outside, by their first answer's status.", [
+  'code',
+]);
+
+// Prometheus sees no increase in a series that begins above zero.
+for (const code of ['OK', 'INTERNAL', 'UNAVAILABLE']) calls.inc({ code }, 0);
+
+/** Counts what no service can: calls turned away at the door, and those to a service that is down. */
+export async function counted<T>(answer: Promise<T>, signal: AbortSignal): Promise<T> {
+  try {
+    const first = await answer;
+    calls.inc({ code: 'OK' });
+    return first;
+  } catch (error) {
+    const code = error instanceof Refusal ? error.code : 'INTERNAL';
+    calls.inc({ code: signal.aborted && code !== 'DEADLINE_EXCEEDED' ? 'CANCELLED' : code });
+    throw error;
+  }
+}
