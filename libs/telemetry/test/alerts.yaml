@@ -1,7 +1,8 @@
-# Cases for `promtool test rules`. A step is a minute, and each case has series that stay quiet.
+# Cases for `promtool test rules`. Each case has series that stay quiet.
 rule_files: [../../../deploy/helm/yardmaster/files/alerts.yaml]
 tests:
   - name: all replicas are down, and not merely one
+    interval: 1m
     input_series:
       - { series: 'up{job="yardmaster-board",instance="a"}', values: 0x10 }
       - { series: 'up{job="yardmaster-fleet",instance="b"}', values: 0x10 }
@@ -16,6 +17,7 @@ tests:
             exp_annotations: { summary: No process of yardmaster-board answers. }
 
   - name: a reading fails for longer than a moment
+    interval: 1m
     input_series:
       - { series: 'yardmaster_reading_success{service="board",reading="cards"}', values: 0x10 }
       - { series: 'yardmaster_reading_success{service="demo",reading="outbox"}', values: 1 0 0 1x7 }
@@ -27,6 +29,7 @@ tests:
             exp_annotations: { summary: The board service cannot read its cards metrics. }
 
   - name: calls fail, which a refusal does not
+    interval: 1m
     input_series:
       - { series: 'yardmaster_door_calls_total{namespace="a",code="OK"}', values: 0+90x20 }
       - { series: 'yardmaster_door_calls_total{namespace="a",code="UNAVAILABLE"}', values: 0+10x20 }
@@ -40,6 +43,7 @@ tests:
             exp_annotations: { summary: More than 5% of the calls to the gateway fail. }
 
   - name: events back up, and replicas are not added together
+    interval: 1m
     input_series:
       - { series: 'yardmaster_outbox_lag_seconds{service="board"}', values: 0+60x15 }
       - { series: 'yardmaster_outbox_lag_seconds{service="demo"}', values: 1x15 }
@@ -69,6 +73,7 @@ tests:
             exp_annotations: { summary: The board service has events that keep failing. }
 
   - name: a job lacks a runner, and not one that its project holds back
+    interval: 1m
     input_series:
       - series: yardmaster_queue_oldest_seconds{tags="gpu",kind="round",waits_for="runner"}
         values: 0+60x40
@@ -84,6 +89,7 @@ tests:
               summary: A round job with the tags [gpu] has waited half an hour for a runner.
 
   - name: attempts are lost again and again, and a restart is no loss
+    interval: 1m
     input_series:
       - { series: 'yardmaster_lost_attempts_total{namespace="a"}', values: 0x20 1+1x10 }
       - { series: 'yardmaster_lost_attempts_total{namespace="b"}', values: 50x20 0 1x9 }
@@ -95,6 +101,7 @@ tests:
             exp_annotations: { summary: Runners keep losing their jobs. }
 
   - name: most rounds fail, and not a few of many or the only one
+    interval: 1m
     input_series:
       - { series: 'yardmaster_rounds_total{namespace="a",outcome="failed"}', values: 0+1x20 }
       - { series: 'yardmaster_rounds_total{namespace="b",outcome="failed"}', values: 0+1x20 }
@@ -108,6 +115,7 @@ tests:
             exp_annotations: { summary: Most rounds of the last hour failed or left no outcome. }
 
   - name: a pull request is held up, and not merely open
+    interval: 1m
     input_series:
       - { series: 'yardmaster_pull_requests{namespace="a",state="obstructed"}', values: 1x40 }
       - { series: 'yardmaster_pull_requests{namespace="b",state="open"}', values: 9x40 }

@@ -4,6 +4,7 @@ export * from './until.js';
 export * from './yard.js';
 export * from './free-address.js';
 export * from './installation.js';
+export * from './metrics.js';
 export * from './simulated-runner.js';
 export * from './claude.js';
 export * from './scripted-model.js';

@@ -7,7 +7,7 @@ import { connectedRunners, readLoad } from '../runners/runner.query.js';
 import { readDemand } from './demand.query.js';
 import { tagsLabeller } from './tags.label.js';
 
-const QUEUE_LABELS = ['tags', 'kind', 'waits_for'];
+const QUEUE_LABELS: [string, ...string[]] = ['tags', 'kind', 'waits_for'];
 const queued = gauge('queue_jobs', 'Queued jobs, by the tags that they need.', QUEUE_LABELS);
 const oldest = gauge('queue_oldest_seconds', 'How long the oldest has waited.', QUEUE_LABELS);
 const running = gauge('running_jobs', 'Running jobs, by the tags that they need.', [

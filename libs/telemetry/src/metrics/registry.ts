@@ -11,7 +11,8 @@ export function counter<L extends string>(name: string, help: string, labels: L[
   return new Counter(described(name, help, labels));
 }
 
-export function gauge<L extends string>(name: string, help: string, labels: L[]) {
+/** It needs a label: without one, a gauge that could not be read would show as zero. */
+export function gauge<L extends string>(name: string, help: string, labels: [L, ...L[]]) {
   return new Gauge(described(name, help, labels));
 }
 
