@@ -11,8 +11,10 @@ import { InvitationController } from './invitations/invitation.controller.js';
 import { InvitationRow } from './invitations/invitation.entity.js';
 import { KeyController } from './keys/key.controller.js';
 import { KeyRow } from './keys/key.entity.js';
+import { DeviceLoginController } from './logins/device-login.controller.js';
+import { Links } from './logins/links.js';
 import { LoginController } from './logins/login.controller.js';
-import { LoginLinkRow, LoginRow } from './logins/login.entity.js';
+import { DeviceLoginRow, LoginLinkRow, LoginRow } from './logins/login.entity.js';
 import { Logins } from './logins/logins.js';
 import { MemberController } from './members/member.controller.js';
 import { MembershipRow } from './members/membership.entity.js';
@@ -22,6 +24,9 @@ import { migrations } from './migrations.js';
 import { PersonController } from './people/person.controller.js';
 import { PersonRow } from './people/person.entity.js';
 import { Admission } from './rate-limits/admission.js';
+import { IdentityProvider } from './sso/identity-provider.js';
+import { SignOnController } from './sso/sign-on.controller.js';
+import { SignOnSettings } from './sso/sign-on.settings.js';
 import { ChatLinks } from './telegram/chat.links.js';
 import { TelegramController } from './telegram/telegram.controller.js';
 import { TelegramSettings } from './telegram/telegram.settings.js';
@@ -35,6 +40,8 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
       controllers: [
         DoorController,
         LoginController,
+        DeviceLoginController,
+        SignOnController,
         PersonController,
         MemberController,
         InvitationController,
@@ -54,12 +61,23 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Revocations,
         StreamGuard,
         Logins,
+        Links,
+        IdentityProvider,
+        SignOnSettings,
         Projects,
         ChatLinks,
         TelegramSettings,
         ...(bot?.providers ?? []),
       ],
-      entities: [PersonRow, LoginRow, LoginLinkRow, MembershipRow, InvitationRow, KeyRow],
+      entities: [
+        PersonRow,
+        LoginRow,
+        LoginLinkRow,
+        DeviceLoginRow,
+        MembershipRow,
+        InvitationRow,
+        KeyRow,
+      ],
       migrations,
     },
     env,

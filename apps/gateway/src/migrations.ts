@@ -1,4 +1,6 @@
 import type { Migration } from '#database';
+import { loginMigration } from './logins/login.migration.js';
+import { signOnMigration } from './sso/sign-on.migration.js';
 import { telegramMigration } from './telegram/telegram.migration.js';
 
 export const migrations: Migration[] = [
@@ -66,4 +68,6 @@ export const migrations: Migration[] = [
       CREATE INDEX ON api_key (project);`,
   },
   telegramMigration,
+  signOnMigration,
+  loginMigration,
 ];

@@ -22,6 +22,11 @@ const lastCall = (peer, name) => peers[peer].callsOf(name).at(-1);
 describe('every RPC, called with no token', () => {
   const OPEN = {
     SignIn: 'BAD_LINK',
+    GetSignOn: 'OK',
+    BeginSignOn: 'NO_SIGN_ON',
+    FinishSignOn: 'BAD_TICKET',
+    BeginDeviceLogin: 'NAME',
+    GetDeviceLogin: 'BAD_CODE',
     PreviewInvitation: 'NO_INVITATION',
     AcceptInvitation: 'NO_INVITATION',
   };

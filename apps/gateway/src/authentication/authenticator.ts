@@ -6,8 +6,9 @@ import { type Caller, hashToken, tokenKind } from '#identity';
 import { Refusal } from '#rpc';
 import { Peers } from '#service';
 import { Logger } from '#telemetry';
-import { KeyRow } from '../keys/key.entity.js';
+import type { KeyRow } from '../keys/key.entity.js';
 import { Logins } from '../logins/logins.js';
+import { noteUse } from './note-use.js';
 
 /** No token proves a service: only the holders of the encryption key can be one. */
 export type OutsideCaller = Exclude<Caller, { kind: 'service' }>;
@@ -55,10 +56,20 @@ export class Authenticator {
   }
 
   private async key(token: string): Promise<OutsideCaller> {
-    const key = await this.database.manager.findOneBy(KeyRow, { tokenHash: hashToken(token) });
+    const now = new Date();
+    const [key] = await this.database.manager.query<KeyRow[]>(
+      `${noteUse('api_key')}
+       SELECT id, name, project, role, starts_work AS "startsWork", expire_time AS "expireTime"
+         FROM api_key WHERE token_hash = $1`,
+      [hashToken(token), now],
+    );
     if (!key) {
       const sentence = 'This key is unknown or revoked; make another with `yardmaster key create`.';
       throw new Refusal('UNAUTHENTICATED', 'BAD_KEY', sentence);
+    }
+    if (key.expireTime && key.expireTime <= now) {
+      const sentence = `This key expired at ${key.expireTime.toISOString()}; make another with \`yardmaster key create\`.`;
+      throw new Refusal('UNAUTHENTICATED', 'KEY_EXPIRED', sentence);
     }
     const { id, name, project, role, startsWork } = key;
     return { kind: 'key', id, name, startsWork, roles: { [project ?? '*']: role } };

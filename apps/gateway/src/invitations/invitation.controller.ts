@@ -84,7 +84,11 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
       const { affected } = await tx.delete(InvitationRow, { id });
       if (!affected) throw spent();
       const signedIn = caller.kind === 'person';
-      const person = signedIn ? caller.id : await createPerson(tx, { name, admin: false });
+      if (!signedIn && this.logins.bySignOn) {
+        const sentence = 'People join this installation through single sign-on; sign in first.';
+        throw new Refusal('FAILED_PRECONDITION', 'SIGN_ON_ONLY', sentence);
+      }
+      const person = signedIn ? caller.id : await createPerson(tx, name);
       await grantRole(tx, project, person, role);
       const member = await findMember(tx, project, person);
       const login = signedIn ? undefined : await this.logins.create(tx, person);

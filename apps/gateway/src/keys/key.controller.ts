@@ -15,6 +15,7 @@ import { Revocations } from '../authentication/revocations.js';
 import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
 import { readName } from '../people/name.js';
+import { lockActive } from '../people/person.queries.js';
 import { KeyRow } from './key.entity.js';
 
 type Person = CallerOf<'person'>;
@@ -29,7 +30,8 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
   ) {}
 
   @Allow({ person: true })
-  async createKey({ name, project, role, startsWork }: CreateKeyRequest, caller: Person) {
+  async createKey(request: CreateKeyRequest, caller: Person) {
+    const { name, project, role, startsWork, lifetimeSeconds } = request;
     if (project !== undefined) await this.mustOwn(project, caller);
     else if (!caller.admin) {
       const sentence =
@@ -45,9 +47,15 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
       role: readRole(role || 'member'),
       startsWork,
       creator: caller.name,
+      creatorId: caller.id,
       createTime: new Date(),
+      expireTime: expiryAfter(lifetimeSeconds),
+      lastUseTime: null,
     };
-    await this.database.manager.insert(KeyRow, row);
+    await this.database.transaction(async (tx) => {
+      await lockActive(tx, caller.id);
+      await tx.insert(KeyRow, row);
+    });
     return { key: keyOf(row), token };
   }
 
@@ -91,6 +99,18 @@ function managedBy({ admin, roles }: Person): FindOptionsWhere<KeyRow> {
   return { project: In(Object.keys(roles).filter((project) => roles[project] === 'owner')) };
 }
 
+function expiryAfter(seconds: number | undefined): Date | null {
+  if (seconds === undefined) return null;
+  if (seconds > 0) return new Date(Date.now() + seconds * 1000);
+  const sentence = 'A key with a lifetime of 0 would never work; give a longer one, or none.';
+  throw new Refusal('INVALID_ARGUMENT', 'LIFETIME', sentence);
+}
+
 function keyOf(row: KeyRow): Key {
-  return { ...row, project: row.project ?? undefined };
+  return {
+    ...row,
+    project: row.project ?? undefined,
+    expireTime: row.expireTime ?? undefined,
+    lastUseTime: row.lastUseTime ?? undefined,
+  };
 }

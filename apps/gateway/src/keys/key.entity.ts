@@ -12,5 +12,8 @@ export class KeyRow {
   @Column('text') role!: Role;
   @Column('boolean') startsWork!: boolean;
   @Column('text') creator!: string;
+  @Column('text') creatorId!: string;
   @Column('timestamptz') createTime!: Date;
+  @Column('timestamptz', { nullable: true }) expireTime!: Date | null;
+  @Column('timestamptz', { nullable: true }) lastUseTime!: Date | null;
 }

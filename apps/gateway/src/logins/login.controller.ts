@@ -1,39 +1,85 @@
+import { MoreThan } from 'typeorm';
 import {
+  type ListLoginsRequest,
   LoginServiceDefinition,
+  type RevokeLoginRequest,
   type SignInOperatorRequest,
   type SignInRequest,
 } from '#contracts/gateway/v1/login';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
+import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Revocations } from '../authentication/revocations.js';
-import { createPerson } from '../people/create-person.js';
+import { createPersonCalledLike } from '../people/create-person.js';
 import { PersonRow } from '../people/person.entity.js';
+import { findPerson } from '../people/person.queries.js';
+import { Links } from './links.js';
 import { LoginRow } from './login.entity.js';
 import { Logins } from './logins.js';
+
+const AGE_ORDER = `(floor(extract(epoch FROM create_time) * 1000) || ' ' || id) COLLATE "C"`;
 
 @Serves(LoginServiceDefinition)
 export class LoginController implements Handlers<LoginServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly logins: Logins,
+    private readonly links: Links,
     private readonly revocations: Revocations,
   ) {}
 
   @Allow({ person: true })
   createLoginLink(_request: unknown, caller: CallerOf<'person'>) {
-    return this.logins.createLink(caller.id);
+    return this.links.create(caller.id, caller);
   }
 
   @Allow({ nobody: true, person: true })
   signIn({ code }: SignInRequest) {
-    return this.logins.useLink(code);
+    return this.links.use(code);
   }
 
   @Allow({ person: true })
   async signOut(_request: unknown, caller: CallerOf<'person'>) {
     await this.database.manager.delete(LoginRow, { id: caller.login });
     this.revocations.announce(caller.id);
+  }
+
+  @Allow({ person: true })
+  async listLogins(request: ListLoginsRequest, caller: CallerOf<'person'>) {
+    const { manager } = this.database;
+    const page = readPage(request);
+    if (request.person && !caller.admin) {
+      const sentence = 'Only an admin can name a person; leave that out to list your own logins.';
+      throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
+    }
+    const { id: personId } = request.person ? await findPerson(manager, request.person) : caller;
+    const rows = await manager
+      .createQueryBuilder(LoginRow, 'login')
+      .where({ personId, expireTime: MoreThan(new Date()) })
+      .andWhere(`${AGE_ORDER} > :after`, { after: page.after ?? '' })
+      .orderBy(AGE_ORDER)
+      .limit(page.size + 1)
+      .getMany();
+    const { items, nextPageToken } = pageOf(rows, page, (row) => `${+row.createTime} ${row.id}`);
+    const logins = items.map((row) => ({
+      ...row,
+      lastUseTime: row.lastUseTime ?? undefined,
+      current: row.id === caller.login,
+    }));
+    return { logins, nextPageToken };
+  }
+
+  @Allow({ person: true })
+  async revokeLogin({ login: id }: RevokeLoginRequest, caller: CallerOf<'person'>) {
+    const { manager } = this.database;
+    const found = await manager.findOneBy(LoginRow, { id });
+    if (!found || (found.personId !== caller.id && !caller.admin)) {
+      const sentence = `You have no login with the id "${id}"; \`yardmaster login list\` shows those you have.`;
+      throw new Refusal('NOT_FOUND', 'NO_LOGIN', sentence);
+    }
+    await manager.delete(LoginRow, { id });
+    this.revocations.announce(found.personId);
   }
 
   @Allow({ person: true, key: true })
@@ -47,12 +93,10 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
     return this.database.transaction(async (tx) => {
       // Two first calls at once must not make two admins.
       await tx.query('LOCK TABLE person IN SHARE ROW EXCLUSIVE MODE');
-      const first = await tx.findOne(PersonRow, {
-        where: { admin: true },
-        order: { createTime: 'ASC' },
-      });
-      const id = first?.id ?? (await createPerson(tx, { name: name || 'admin', admin: true }));
-      return this.logins.create(tx, id);
+      const known = await tx.findOneBy(PersonRow, { operator: true });
+      const id = known?.id ?? (await createPersonCalledLike(tx, name || 'admin'));
+      if (!known) await tx.update(PersonRow, { id }, { operator: true, adminByHand: true });
+      return this.logins.create(tx, id, 'CLI on the server');
     });
   }
 }

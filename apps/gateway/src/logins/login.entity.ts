@@ -5,6 +5,18 @@ export class LoginRow {
   @PrimaryColumn('text') id!: string;
   @Column('text') tokenHash!: string;
   @Column('text') personId!: string;
+  @Column('text') device!: string;
+  @Column('timestamptz') createTime!: Date;
+  @Column('timestamptz') expireTime!: Date;
+  @Column('timestamptz', { nullable: true }) lastUseTime!: Date | null;
+}
+
+/** A terminal that waits for its code to be confirmed, which turns this row into a login. */
+@Entity('device_login')
+export class DeviceLoginRow {
+  @PrimaryColumn('text') tokenHash!: string;
+  @Column('text') codeHash!: string;
+  @Column('text') device!: string;
   @Column('timestamptz') expireTime!: Date;
 }
 

@@ -1,4 +1,3 @@
-import { Not } from 'typeorm';
 import {
   type FindMemberRequest,
   type ListMembersRequest,
@@ -8,7 +7,7 @@ import {
   type SetMemberRoleRequest,
 } from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
-import type { Caller, CallerOf, Role } from '#identity';
+import { type Caller, type CallerOf, type Role, ROLES } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Revocations } from '../authentication/revocations.js';
@@ -64,12 +63,23 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
       await lockAsOwner(tx, project, caller);
       const member = await findMember(tx, project, person);
       if (member.role === 'owner' && role !== 'owner') await stepDown(tx, project, member);
+      mustKeepGroupRole(project, member, role);
       const where = { project, personId: member.person };
-      await (role ? tx.update(MembershipRow, where, { role }) : tx.delete(MembershipRow, where));
+      await (role
+        ? tx.update(MembershipRow, where, { roleByHand: role })
+        : tx.delete(MembershipRow, where));
       tx.afterCommit(() => this.revocations.announce(member.person));
       return member;
     });
   }
+}
+
+/** The next sign-in would only give it back. */
+function mustKeepGroupRole(project: string, { name, roleByGroup }: Member, role?: Role) {
+  const rank = (one?: string) => ROLES.findIndex((each) => each === one);
+  if (rank(role) >= rank(roleByGroup)) return;
+  const sentence = `${name} has the role ${roleByGroup} in ${project} through a group; take them out of it at the identity provider, and it ends at their next sign-in.`;
+  throw new Refusal('FAILED_PRECONDITION', 'BY_GROUP', sentence);
 }
 
 async function stepDown(tx: Transaction, project: string, { person, name, admin }: Member) {
@@ -77,7 +87,12 @@ async function stepDown(tx: Transaction, project: string, { person, name, admin 
     const sentence = `${name} is an admin, and so an owner of every project; no project can change that.`;
     throw new Refusal('FAILED_PRECONDITION', 'ADMIN_MEMBER', sentence);
   }
-  if (!(await tx.existsBy(MembershipRow, { project, role: 'owner', personId: Not(person) }))) {
+  const others = await tx.query<unknown[]>(
+    `SELECT FROM membership JOIN person ON id = person_id
+      WHERE project = $1 AND role = 'owner' AND id <> $2 AND NOT deactivated LIMIT 1`,
+    [project, person],
+  );
+  if (others.length === 0) {
     const sentence = `${name} is the last owner of ${project}; make another member an owner first.`;
     throw new Refusal('FAILED_PRECONDITION', 'LAST_OWNER', sentence);
   }

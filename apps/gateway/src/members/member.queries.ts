@@ -7,9 +7,10 @@ import { MembershipRow } from './membership.entity.js';
 
 /** The members of project $1. An admin is an owner of every project. */
 const MEMBERS = `
-  SELECT id AS person, name, admin, CASE WHEN admin THEN 'owner' ELSE role END AS role
+  SELECT id AS person, name, admin, CASE WHEN admin THEN 'owner' ELSE role END AS role,
+         coalesce(role_by_group, '') AS "roleByGroup"
     FROM person LEFT JOIN membership ON person_id = id AND project = $1
-   WHERE (admin OR role IS NOT NULL)`;
+   WHERE (admin OR role IS NOT NULL) AND NOT deactivated`;
 
 export function membersAfter(
   manager: EntityManager,
@@ -46,9 +47,10 @@ export async function lockAsOwner(tx: Transaction, project: string, caller: Call
 /** Never lowers a role, and passes over an unknown person. */
 export async function grantRole(tx: Transaction, project: string, person: string, role: Role) {
   await tx.query(
-    `INSERT INTO membership (project, person_id, role) SELECT $1, id, $3 FROM person WHERE id = $2
-     ON CONFLICT (project, person_id) DO UPDATE SET role = excluded.role
-       WHERE membership.role = ANY ($4::text[])`,
+    `INSERT INTO membership (project, person_id, role_by_hand)
+     SELECT $1, id, $3 FROM person WHERE id = $2
+     ON CONFLICT (project, person_id) DO UPDATE SET role_by_hand = excluded.role_by_hand
+       WHERE membership.role_by_hand IS NULL OR membership.role_by_hand = ANY ($4::text[])`,
     [project, person, role, ROLES.slice(0, ROLES.indexOf(role))],
   );
 }

@@ -5,5 +5,8 @@ import type { Role } from '#identity';
 export class MembershipRow {
   @PrimaryColumn('text') project!: string;
   @PrimaryColumn('text') personId!: string;
-  @Column('text') role!: Role;
+  /** Postgres derives it: the higher of the next two. */
+  @Column({ type: 'text', insert: false, update: false }) role!: Role;
+  @Column('text', { nullable: true }) roleByHand!: Role | null;
+  @Column('text', { nullable: true }) roleByGroup!: Role | null;
 }

@@ -11,3 +11,17 @@ export function readName(text: string): string {
   }
   return name;
 }
+
+/** The nearest thing to a text that is a name, with room left for a number. */
+export function fittedName(text: string): string {
+  const plain = text
+    .normalize()
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
+    .trim();
+  return (
+    [...plain]
+      .slice(0, LONGEST_NAME - 10)
+      .join('')
+      .trim() || 'Unnamed'
+  );
+}

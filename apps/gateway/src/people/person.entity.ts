@@ -4,6 +4,15 @@ import { Column, CreateDateColumn, Entity, PrimaryColumn } from 'typeorm';
 export class PersonRow {
   @PrimaryColumn('text') id!: string;
   @Column('text') name!: string;
-  @Column('boolean') admin!: boolean;
+  /** Postgres derives it from the next three. */
+  @Column({ type: 'boolean', insert: false, update: false }) admin!: boolean;
+  @Column('boolean') adminByHand!: boolean;
+  @Column('boolean') adminByGroup!: boolean;
+  @Column('boolean') deactivated!: boolean;
+  /** The one whom the holder of the encryption key signs in as. */
+  @Column('boolean') operator!: boolean;
+  /** With the subject, all that the identity provider's people are known by. */
+  @Column('text', { nullable: true }) issuer!: string | null;
+  @Column('text', { nullable: true }) subject!: string | null;
   @CreateDateColumn({ type: 'timestamptz' }) createTime!: Date;
 }

@@ -4,6 +4,10 @@ import { Database } from '#database';
 import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#rpc';
 
+/** Of a `person`. A chat must not keep someone in whom the identity provider has since removed. */
+export const VOUCHED_FOR = `NOT deactivated AND (subject IS NULL OR EXISTS (
+  SELECT FROM login WHERE login.person_id = person.id AND login.expire_time > now()))`;
+
 /** Which private chat with the bot is whose, and the one-time codes that prove it. */
 @Injectable()
 export class ChatLinks {
@@ -66,8 +70,8 @@ export class ChatLinks {
     });
   }
 
-  async unlink(person: string): Promise<void> {
-    await this.database.manager.query(
+  async unlink(person: string, manager = this.database.manager): Promise<void> {
+    await manager.query(
       `WITH code AS (DELETE FROM telegram_code WHERE person_id = $1)
        DELETE FROM telegram_link WHERE person_id = $1`,
       [person],
@@ -85,7 +89,7 @@ export class ChatLinks {
       `SELECT 'person' AS kind, id, name, admin, 'telegram' AS login,
               (SELECT coalesce(json_object_agg(project, role), '{}')
                  FROM membership WHERE person_id = person.id) AS roles
-         FROM telegram_link JOIN person ON id = person_id WHERE chat = $1`,
+         FROM telegram_link JOIN person ON id = person_id WHERE chat = $1 AND ${VOUCHED_FOR}`,
       chat,
     );
   }

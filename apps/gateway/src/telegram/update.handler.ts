@@ -80,7 +80,8 @@ export class UpdateHandler {
   private async personIn(chat: number) {
     const person = await this.links.personIn(chat);
     if (person) return person;
-    const sentence = 'This chat is not linked; choose Telegram in the account menu of the board.';
+    const sentence =
+      'This chat is not linked, or your sign-on has ended; sign in to the board, and choose Telegram in its account menu.';
     throw new Refusal('UNAUTHENTICATED', 'NOT_LINKED', sentence);
   }
 

@@ -1,0 +1,25 @@
+import type { EntityManager } from 'typeorm';
+import type { Transaction } from '#database';
+import { Refusal } from '#rpc';
+import { PersonRow } from './person.entity.js';
+
+/** `person` is an id or a name. The id wins, so that nobody gains by taking another's as a name. */
+export async function findPerson(manager: EntityManager, person: string): Promise<PersonRow> {
+  const found = await manager
+    .createQueryBuilder(PersonRow, 'person')
+    .where('id = :person OR lower(name) = lower(:person)', { person })
+    .orderBy('id = :person', 'DESC')
+    .getOne();
+  if (found) return found;
+  const sentence = `Nobody here is called "${person}"; \`yardmaster person list\` shows who is.`;
+  throw new Refusal('NOT_FOUND', 'NO_PERSON', sentence);
+}
+
+/** Take it before giving a person a login, link or key, so that a deactivation misses none. */
+export async function lockActive(tx: Transaction, id: string): Promise<PersonRow> {
+  const lock = { mode: 'for_no_key_update' } as const;
+  const person = await tx.findOneOrFail(PersonRow, { where: { id }, lock });
+  if (!person.deactivated) return person;
+  const sentence = `${person.name} has been deactivated; an admin can undo that under People.`;
+  throw new Refusal('PERMISSION_DENIED', 'DEACTIVATED', sentence);
+}

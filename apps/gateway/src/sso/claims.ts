@@ -1,0 +1,18 @@
+type Claims = Record<string, unknown>;
+
+/** A claim's own name may hold dots, as a URL does. Failing that, they lead into nested claims. */
+export function groupsIn(claims: Claims, claim: string): string[] | undefined {
+  const value =
+    claims[claim] ??
+    claim
+      .split('.')
+      .reduce<unknown>((inner, name) => (inner as Claims | undefined)?.[name], claims);
+  if (value === undefined) return undefined;
+  return [value].flat().filter((group) => typeof group === 'string');
+}
+
+export function nameIn({ name, preferred_username, email }: Claims): string | undefined {
+  return [name, preferred_username, email]
+    .filter((each) => typeof each === 'string')
+    .find((each) => each.trim());
+}

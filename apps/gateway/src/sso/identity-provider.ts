@@ -1,0 +1,135 @@
+import { Injectable } from '@nestjs/common';
+import * as oidc from 'openid-client';
+import { Refusal } from '#rpc';
+import { Logger } from '#telemetry';
+import { DoorSettings } from '../door/door.settings.js';
+import { groupsIn, nameIn } from './claims.js';
+import { SignOnSettings } from './sign-on.settings.js';
+
+const TIMEOUT_SECONDS = 8;
+const REDISCOVER_MS = 60_000;
+
+/** What ties the provider's answer to the request that it answers. */
+export interface Checks {
+  pkceCodeVerifier: string;
+  expectedState: string;
+  expectedNonce: string;
+}
+
+export interface Account {
+  issuer: string;
+  subject: string;
+  name?: string;
+  groups: string[];
+}
+
+/** The OpenID Connect provider. It is called only while someone signs in, so it may be down. */
+@Injectable()
+export class IdentityProvider {
+  private discovered?: { configuration: oidc.Configuration; until: number };
+  private readonly redirectUri: string;
+
+  constructor(
+    private readonly settings: SignOnSettings,
+    private readonly logger: Logger,
+    door: DoorSettings,
+  ) {
+    this.redirectUri = `${door.publicUrl.origin}/sign-on`;
+  }
+
+  async request(): Promise<{ url: string; checks: Checks }> {
+    const checks = {
+      pkceCodeVerifier: oidc.randomPKCECodeVerifier(),
+      expectedState: oidc.randomState(),
+      expectedNonce: oidc.randomNonce(),
+    };
+    const { href } = oidc.buildAuthorizationUrl(await this.configuration(), {
+      redirect_uri: this.redirectUri,
+      scope: this.settings.scopes,
+      code_challenge: await oidc.calculatePKCECodeChallenge(checks.pkceCodeVerifier),
+      code_challenge_method: 'S256',
+      state: checks.expectedState,
+      nonce: checks.expectedNonce,
+    });
+    return { url: href, checks };
+  }
+
+  async accountOf(callback: string, checks: Checks): Promise<Account> {
+    const configuration = await this.configuration();
+    const answer = Object.assign(new URL(this.redirectUri), { search: callback });
+    const { groupsClaim } = this.settings;
+    try {
+      const tokens = await oidc.authorizationCodeGrant(configuration, answer, checks);
+      // With a nonce to check, the grant fails unless there is an ID token.
+      let claims = tokens.claims() as oidc.IDToken;
+      const thin = !groupsIn(claims, groupsClaim) || !nameIn(claims);
+      if (thin && configuration.serverMetadata().userinfo_endpoint) {
+        const more = await oidc.fetchUserInfo(configuration, tokens.access_token, claims.sub);
+        claims = { ...more, ...claims };
+      }
+      const groups = groupsIn(claims, groupsClaim) ?? [];
+      return { issuer: claims.iss, subject: claims.sub, name: nameIn(claims), groups };
+    } catch (error) {
+      this.log(error);
+      if (isSilence(error)) throw unreachable();
+      throw new Refusal('PERMISSION_DENIED', 'SIGN_ON_REFUSED', sentenceOf(error));
+    }
+  }
+
+  private async configuration(): Promise<oidc.Configuration> {
+    const { issuer, clientId, clientSecret, clientAuth } = this.settings;
+    if (!issuer) {
+      const sentence =
+        'Single sign-on is not set up here; open a link from `yardmaster login-link`.';
+      throw new Refusal('FAILED_PRECONDITION', 'NO_SIGN_ON', sentence);
+    }
+    if (this.discovered && this.discovered.until > Date.now()) return this.discovered.configuration;
+    const withSecret = clientAuth === 'post' ? oidc.ClientSecretPost : oidc.ClientSecretBasic;
+    const configuration = await oidc
+      .discovery(issuer, clientId, {}, clientSecret ? withSecret(clientSecret) : oidc.None(), {
+        timeout: TIMEOUT_SECONDS,
+        execute: issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [],
+      })
+      .catch((error: unknown) => {
+        this.log(error);
+        throw unreachable();
+      });
+    this.discovered = { configuration, until: Date.now() + REDISCOVER_MS };
+    return configuration;
+  }
+
+  /** Only the messages, since an error's cause may hold the provider's tokens. */
+  private log(error: unknown): void {
+    const causes = [];
+    for (let link = error; link instanceof Error; link = link.cause) causes.push(link.message);
+    this.logger.warn({ causes, said: saidBy(error) }, 'A sign-on failed');
+  }
+}
+
+/** A TypeError is how fetch says that nobody answered. */
+function isSilence(error: unknown): boolean {
+  if (error instanceof TypeError) return true;
+  const codes = ['OAUTH_TIMEOUT', 'OAUTH_RESPONSE_IS_NOT_CONFORM'];
+  return error instanceof oidc.ClientError && codes.includes(error.code ?? '');
+}
+
+function saidBy(error: unknown): string | undefined {
+  if (error instanceof oidc.WWWAuthenticateChallengeError) return error.cause[0]?.parameters.error;
+  const said =
+    error instanceof oidc.AuthorizationResponseError || error instanceof oidc.ResponseBodyError;
+  return said ? error.error.slice(0, 100) : undefined;
+}
+
+function sentenceOf(error: unknown): string {
+  const said = saidBy(error);
+  const cause = said
+    ? `The identity provider refused the sign-in with "${said}"`
+    : "The identity provider's answer does not fit this sign-in";
+  return `${cause}; sign in again, and ask an admin if it keeps failing.`;
+}
+
+function unreachable(): Refusal {
+  const sentence =
+    "The identity provider does not answer as it should; try again, or have the operator look in the gateway's log.";
+  return new Refusal('UNAVAILABLE', 'PROVIDER', sentence);
+}
