@@ -3,21 +3,25 @@ import {
   type Consumer,
   DiscardPolicy,
   jetstream,
+  JetStreamApiCodes,
+  JetStreamApiError,
   type JetStreamClient,
   jetstreamManager,
+  type StreamInfo,
 } from '@nats-io/jetstream';
-import { connect, type NatsConnection, nanos } from '@nats-io/transport-node';
+import { type NatsConnection, nanos } from '@nats-io/transport-node';
 import { EventEmitter } from 'node:events';
 import { Loop } from '#loop';
 import { currentTraceparent, eventSpan, inSpan, type Logger } from '#telemetry';
+import { connectToNats, type NatsAccess } from './connection.js';
 import { type Envelope, headersOf } from './envelope.js';
 
 export const RETENTION_DAYS = 7;
 const STREAM_BYTES = 256 * 1024 * 1024;
 
-interface BusOptions {
-  /** May hold a user and a password. */
-  url: string;
+interface BusOptions extends NatsAccess {
+  /** How many servers of a cluster keep the stream. Unset, a new one has one and an old one is left. */
+  replicas?: number;
   /** Names the stream and begins every subject, so that installations can share a server. */
   prefix: string;
   service: string;
@@ -45,16 +49,7 @@ export class Bus {
   }
 
   static async open(options: BusOptions): Promise<Bus> {
-    const url = new URL(options.url);
-    const nats = await connect({
-      servers: url.host,
-      user: decodeURIComponent(url.username) || undefined,
-      pass: decodeURIComponent(url.password) || undefined,
-      name: `yardmaster-${options.service}`,
-      maxReconnectAttempts: -1,
-      reconnectTimeWait: 250,
-      noAsyncTraces: true,
-    });
+    const nats = await connectToNats(`yardmaster-${options.service}`, options);
     const bus = new Bus(nats, options);
     try {
       await bus.ensureStream();
@@ -162,17 +157,32 @@ export class Bus {
 
   private async ensureStream(): Promise<void> {
     if (this.nats.isClosed()) return;
-    const manager = await jetstreamManager(this.nats, { checkAPI: false });
-    const { created } = await manager.streams.add({
-      name: this.options.prefix,
-      subjects: [this.subject('event', '>')],
-      max_age: nanos(RETENTION_DAYS * 24 * 3_600_000),
-      max_bytes: STREAM_BYTES,
-      discard: DiscardPolicy.Old,
-    });
+    const { created } = await this.findOrMakeStream();
     const gap = this.reconnected || created !== (this.streamCreated ?? created);
     this.reconnected = false;
     this.streamCreated = created;
     if (gap) this.events.emit('gap');
+  }
+
+  private async findOrMakeStream(): Promise<StreamInfo> {
+    const { prefix: name, replicas } = this.options;
+    const { streams } = await jetstreamManager(this.nats, { checkAPI: false });
+    const found = await streams.info(name).catch((error: unknown) => {
+      const code = error instanceof JetStreamApiError && error.code;
+      if (code !== JetStreamApiCodes.StreamNotFound) throw error;
+    });
+    if (!found) {
+      return streams.add({
+        name,
+        subjects: [this.subject('event', '>')],
+        num_replicas: replicas ?? 1,
+        max_age: nanos(RETENTION_DAYS * 24 * 3_600_000),
+        max_bytes: STREAM_BYTES,
+        discard: DiscardPolicy.Old,
+      });
+    }
+    // Only at the start, or services with the old and the new setting would undo each other's work.
+    const resize = !this.streamCreated && replicas && replicas !== found.config.num_replicas;
+    return resize ? streams.update(name, { num_replicas: replicas }) : found;
   }
 }

@@ -1,4 +1,5 @@
 export { Bus } from './bus.js';
+export { natsServers } from './connection.js';
 export { Consumes } from './consumes.decorator.js';
 export { Inbox } from './inbox.js';
 export { JetStreamTransport } from './jetstream.transport.js';

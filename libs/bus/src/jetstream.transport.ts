@@ -28,6 +28,7 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
   private readonly subscribing: Loop;
   private readonly retrying: Loop;
   private readonly handling = new Set<Promise<void>>();
+  private reading: Promise<unknown>[] = [];
   private subscriptions: ConsumerMessages[] = [];
   private subscribed = false;
 
@@ -56,6 +57,8 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
   async close(): Promise<void> {
     await Promise.all([this.subscribing.stop(), this.retrying.stop()]);
     this.unsubscribe();
+    // What has already been fetched is handled too, or it would wait until its delivery timed out.
+    await Promise.all(this.reading.splice(0));
     await Promise.all(this.handling);
   }
 
@@ -71,12 +74,13 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
     if (this.subscribed) return;
     this.subscribed = true;
     this.unsubscribe();
+    this.reading = [];
     try {
       for (const topic of this.messageHandlers.keys()) {
         const consumer = await this.bus.consumer(topic);
         const messages = await consumer.consume({ max_messages: 32 });
         this.subscriptions.push(messages);
-        this.read(topic, messages).catch(() => (this.subscribed = false));
+        this.reading.push(this.read(topic, messages).catch(() => (this.subscribed = false)));
       }
     } catch (error) {
       this.subscribed = false;

@@ -11,10 +11,30 @@ export interface Transaction extends EntityManager {
 
 interface DatabaseOptions {
   url: string;
+  poolSize: number;
   schema: string;
   entities: ObjectType<unknown>[];
   migrations: Migration[];
   logger: Logger;
+}
+
+/** What every connection is made with, in the pool or not. */
+function connectionOf({ url, schema }: DatabaseOptions): pg.ClientConfig {
+  const address = new URL(url);
+  const { searchParams } = address;
+  // Gives `sslmode` the meaning that it has for psql and pg_dump.
+  searchParams.set('uselibpqcompat', 'true');
+  searchParams.set(
+    'options',
+    `${searchParams.get('options') ?? ''} -c search_path=${schema}`.trim(),
+  );
+  return {
+    connectionString: address.href,
+    application_name: `yardmaster-${schema}`,
+    // A connection that only holds a lock would otherwise never learn that its server has vanished.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  };
 }
 
 /** One service's own schema. */
@@ -25,20 +45,18 @@ export class Database {
   ) {}
 
   static async open(options: DatabaseOptions): Promise<Database> {
-    const { url, schema, entities, migrations, logger } = options;
+    const { poolSize, schema, entities, migrations, logger } = options;
     const source = await new DataSource({
       type: 'postgres',
       driver: pg,
-      url,
       schema,
       entities,
       migrations: migrations.map(migrationClass),
       namingStrategy: new SnakeCaseNaming(),
-      applicationName: `yardmaster-${schema}`,
       installExtensions: false,
-      poolSize: 10,
+      poolSize,
       poolErrorHandler: (err: unknown) => logger.debug({ err }, 'An idle connection was lost'),
-      extra: { options: `-c search_path=${schema}` },
+      extra: connectionOf(options),
     }).initialize();
     try {
       await migrate(source, schema);
@@ -76,7 +94,7 @@ export class Database {
    * is aborted if that connection, and with it the lock, is lost.
    */
   async exclusively(name: string, work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
-    const client = new pg.Client(this.options.url);
+    const client = new pg.Client(connectionOf(this.options));
     const lost = new AbortController();
     client.on('error', (error) => lost.abort(error));
     await client.connect();

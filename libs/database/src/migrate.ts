@@ -19,7 +19,9 @@ export function migrationClass({ name, sql }: Migration): new () => MigrationInt
 export function migrate(source: DataSource, schema: string): Promise<void> {
   return source.transaction(async (tx) => {
     await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`migrate ${schema}`]);
-    await tx.query(`CREATE SCHEMA IF NOT EXISTS ${source.driver.escape(schema)}`);
+    // Even IF NOT EXISTS needs the right to create one, which the owner of a ready-made schema may lack.
+    const made = await tx.query<unknown[]>('SELECT FROM pg_namespace WHERE nspname = $1', [schema]);
+    if (made.length === 0) await tx.query(`CREATE SCHEMA ${source.driver.escape(schema)}`);
     await new MigrationExecutor(source, tx.queryRunner).executePendingMigrations();
   });
 }

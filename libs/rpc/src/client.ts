@@ -8,8 +8,10 @@ import {
 import { pipeline } from 'node:stream/promises';
 import { currentTraceparent } from '#telemetry';
 import { encode, type MethodDefinition, type ServiceDefinition } from './definition.js';
+import { Refusal } from './refusal.js';
+import { failOver, inTurn } from './replicas.js';
 import { refusalOfStatus } from './status.js';
-import { securityOf, type Trust } from './tls.js';
+import { type MutualTls, secured, securityOf, type Trust } from './tls.js';
 
 const DEFAULT_DEADLINE_MS = 30_000;
 
@@ -27,6 +29,8 @@ interface ConnectionOptions {
   peer: string;
   token?: string | (() => Promise<string>);
   trust?: Trust;
+  /** For a service's own port. The address may be a list, and calls take its replicas in turn. */
+  internal?: { tls?: MutualTls };
 }
 
 type RequestOf<M extends MethodDefinition> = NonNullable<Parameters<M['requestType']['create']>[0]>;
@@ -45,14 +49,19 @@ export type Client<D extends ServiceDefinition> = {
 /** One channel to one address, and typed clients on it. */
 export class Connection {
   private readonly channel: Channel;
+  private readonly failOver?: ReturnType<typeof failOver>;
 
   constructor(
     address: string,
     private readonly options: ConnectionOptions,
   ) {
-    const [credentials, naming] = securityOf(address, options.trust);
-    this.channel = new Channel(address, credentials, {
+    const { trust, internal } = options;
+    const tls = internal?.tls;
+    const [credentials, naming] = tls ? secured(address, tls) : securityOf(address, trust);
+    const [target, balancing] = internal ? inTurn(address) : [address];
+    this.channel = new Channel(target, credentials, {
       ...naming,
+      ...balancing,
       // gRPC's own backoff grows to two minutes, for which a restarted peer would seem to stay down.
       'grpc.initial_reconnect_backoff_ms': 100,
       'grpc.max_reconnect_backoff_ms': 1000,
@@ -65,6 +74,7 @@ export class Connection {
       // A proxy in the environment is meant for the way out, not for the services' own calls.
       'grpc.enable_http_proxy': 0,
     });
+    if (internal) this.failOver = failOver(this.channel);
   }
 
   client<D extends ServiceDefinition>(service: D): Client<D> {
@@ -90,6 +100,7 @@ export class Connection {
     { deadlineMs = DEFAULT_DEADLINE_MS, signal, token }: CallOptions,
   ): Promise<unknown> {
     const metadata = await this.metadata(token);
+    await this.failOver?.();
     return new Promise((resolve, reject) => {
       const cancel = () => call.cancel();
       const call = this.channel.makeUnaryRequest(
@@ -100,7 +111,7 @@ export class Connection {
         { deadline: Date.now() + deadlineMs },
         (error, response) => {
           signal?.removeEventListener('abort', cancel);
-          if (error) reject(refusalOfStatus(error, this.options.peer));
+          if (error) reject(this.refusalOf(error));
           else resolve(response);
         },
       );
@@ -116,6 +127,7 @@ export class Connection {
     { deadlineMs = Infinity, signal, token }: CallOptions,
   ): AsyncGenerator {
     const metadata = await this.metadata(token);
+    await this.failOver?.();
     if (signal?.aborted) return;
     const options = { deadline: Date.now() + deadlineMs };
     let call: ClientReadableStream<unknown>;
@@ -144,11 +156,19 @@ export class Connection {
       if (!isStatus(error)) throw error;
       // A peer that shuts down cancels its streams.
       const code = error.code === status.CANCELLED ? status.UNAVAILABLE : error.code;
-      throw refusalOfStatus({ ...error, code }, this.options.peer);
+      throw this.refusalOf({ ...error, code });
     } finally {
       signal?.removeEventListener('abort', cancel);
       cancel();
     }
+  }
+
+  private refusalOf(failure: StatusObject): Refusal {
+    const { peer, internal } = this.options;
+    const refusal = refusalOfStatus(failure, peer);
+    if (!internal || refusal.reason !== 'TLS') return refusal;
+    const sentence = `${peer} cannot be called over TLS; give every service YARDMASTER_INTERNAL_TLS_CERT, _KEY and _CA from the same authority.`;
+    return new Refusal(refusal.code, refusal.reason, sentence);
   }
 
   private async metadata(token = this.options.token): Promise<Metadata> {

@@ -2,8 +2,9 @@ import { type ChannelCredentials, type ChannelOptions, credentials } from '@grpc
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
-import { checkServerIdentity } from 'node:tls';
+import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { Refusal } from './refusal.js';
+import { splitAddresses } from './replicas.js';
 
 export interface Trust {
   /** A PEM file with the authority that signed the server's certificate. Unset, Node's own list. */
@@ -11,18 +12,24 @@ export interface Trust {
   insecure?: boolean;
 }
 
+/** The contents of PEM files. Each side shows its certificate, and checks the other's. */
+export interface MutualTls {
+  cert: Buffer;
+  key: Buffer;
+  ca: Buffer;
+}
+
+type Security = [ChannelCredentials, ChannelOptions?];
+
 export function isLoopback(host: string): boolean {
   return /^(localhost|(::ffff:)?127(\.\d+){3}|::1)$/i.test(host);
 }
 
 /**
  * TLS, unless the operator says otherwise or the address is loopback and names no authority.
- * Without a `Trust` a channel is plain, as those between the services are.
+ * Without a `Trust` a channel is plain.
  */
-export function securityOf(
-  address: string,
-  trust: Trust = { insecure: true },
-): [ChannelCredentials, ChannelOptions?] {
+export function securityOf(address: string, trust: Trust = { insecure: true }): Security {
   const { ca, insecure } = trust;
   if (ca && insecure) {
     const sentence = 'A CA is for TLS, which "insecure" turns off; set only one of the two.';
@@ -30,11 +37,27 @@ export function securityOf(
   }
   const host = address.replace(/:\d+$|[[\]]/g, '');
   if (insecure || (!ca && isLoopback(host))) return [credentials.createInsecure()];
-  const secure = credentials.createSsl(ca ? readAuthority(ca) : null, null, null, {
-    checkServerIdentity: (_name, certificate) => checkServerIdentity(host, certificate),
+  return secured(address, { ca: ca ? readAuthority(ca) : undefined });
+}
+
+export function secured(addresses: string, { ca, key, cert }: Partial<MutualTls>): Security {
+  const hosts = splitAddresses(addresses).map(({ host }) => host);
+  const secure = credentials.createSsl(ca, key, cert, {
+    checkServerIdentity: certifiesOneOf(hosts),
   });
   // gRPC would send an IP address as the server's name, which TLS forbids and Node warns of.
-  return [secure, isIP(host) ? { 'grpc.ssl_target_name_override': 'yardmaster.invalid' } : {}];
+  const naming = { 'grpc.ssl_target_name_override': 'yardmaster.invalid' };
+  return [secure, hosts.some(isIP) ? naming : {}];
+}
+
+/** A `checkServerIdentity` for servers that stand in for one another. */
+export function certifiesOneOf(hosts: string[]) {
+  return (_name: string, certificate: PeerCertificate): Error | undefined => {
+    const errors = hosts.map((host) =>
+      checkServerIdentity(host.replace(/[[\]]/g, ''), certificate),
+    );
+    return errors.every(Boolean) ? errors[0] : undefined;
+  };
 }
 
 /** TLS itself passes over a file that holds no certificate, and then blames the server. */

@@ -12,4 +12,7 @@ export { Loops } from './loops.js';
 export { Peers } from './peers.js';
 export { type Handlers, Serves } from './serves.decorator.js';
 export { SERVICE_NAMES, type ServiceName, Settings } from './settings.js';
+export { Shutdown } from './shutdown.js';
 export { type RunningService, startService } from './start-service.js';
+export { readNats, readPostgres } from './store.settings.js';
+export { type Certificate, readCertificate, readInternalTls } from './tls.settings.js';

@@ -1,25 +1,23 @@
 import type { Signer } from '#identity';
-import { type Client, Connection, type ServiceDefinition } from '#rpc';
-import type { ServiceName, Settings } from './settings.js';
+import { type Client, Connection, type MutualTls, type ServiceDefinition } from '#rpc';
+import { SERVICE_NAMES, type Settings } from './settings.js';
 
 /** Clients of the other services, which call in this service's own name. */
 export class Peers {
-  private readonly connections = new Map<ServiceName, Connection>();
+  private readonly connections = new Map<string | undefined, Connection>();
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly signer: Signer,
-  ) {}
+  /** Nothing is dialled before its first call. */
+  constructor(settings: Settings, signer: Signer, tls?: MutualTls) {
+    const token = () => signer.sign({ kind: 'service', name: settings.service });
+    for (const name of SERVICE_NAMES) {
+      const options = { peer: `The ${name} service`, token, internal: { tls } };
+      this.connections.set(name, new Connection(settings.addressOf(name), options));
+    }
+  }
 
   client<D extends ServiceDefinition>(definition: D): Client<D> {
-    const owner = definition.fullName.split('.')[1] as ServiceName;
-    const connection =
-      this.connections.get(owner) ??
-      new Connection(this.settings.addressOf(owner), {
-        peer: `The ${owner} service`,
-        token: () => this.signer.sign({ kind: 'service', name: this.settings.service }),
-      });
-    this.connections.set(owner, connection);
+    const connection = this.connections.get(definition.fullName.split('.')[1]);
+    if (!connection) throw new Error(`No service serves ${definition.fullName}.`);
     return connection.client(definition);
   }
 

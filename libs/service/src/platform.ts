@@ -1,48 +1,63 @@
 import type { DynamicModule } from '@nestjs/common';
 import type { ObjectType } from 'typeorm';
-import { z } from 'zod';
 import { Bus, busMigrations, Inbox, Outbox } from '#bus';
 import { Database, type Migration } from '#database';
 import { Cipher, Signer } from '#identity';
-import { createLogger, Logger } from '#telemetry';
+import { Logger } from '#telemetry';
 import { Readings } from '#telemetry/metrics';
 import { readEventBacklogs } from './bus.metrics.js';
 import { Loops } from './loops.js';
 import { Peers } from './peers.js';
 import { Settings } from './settings.js';
+import { Shutdown } from './shutdown.js';
+import { readNats, readPostgres } from './store.settings.js';
 import { requireAnswers, whenUp } from './stores.js';
+import { readInternalTls } from './tls.settings.js';
 
 export interface Storage {
   entities: ObjectType<unknown>[];
   migrations: Migration[];
 }
 
+const NATS = {
+  name: 'NATS',
+  settings: 'YARDMASTER_NATS_URL and the other YARDMASTER_NATS_ settings',
+} as const;
+
 class PlatformModule {}
 
 /** Opens what every service stands on, and makes each part injectable by its class. */
-export async function openPlatform(settings: Settings, { entities, migrations }: Storage) {
-  const { service, databaseUrl, nats, encryptionKey } = settings;
-  const levels = z.enum(['debug', 'info', 'warn', 'error', 'silent']);
-  const logger = createLogger(service, settings.read('LOG_LEVEL', levels.optional()));
+export async function openPlatform(settings: Settings, storage: Storage, logger: Logger) {
+  const { service, encryptionKey } = settings;
+  const { entities, migrations } = storage;
+  const postgres = readPostgres(settings);
+  const nats = readNats(settings);
+  const tls = readInternalTls(settings);
+  const shutdown = new Shutdown(settings);
+  const signer = new Signer(encryptionKey);
+  const peers = new Peers(settings, signer, tls);
   const periods = {
     sweepMs: settings.period('OUTBOX_SWEEP', 1000),
     resendMs: settings.period('OUTBOX_RESEND', 300_000),
   };
 
-  const database = await whenUp('Postgres', logger, () =>
+  const database = await whenUp({ name: 'Postgres', settings: postgres.setting }, logger, () =>
     Database.open({
-      url: databaseUrl,
+      ...postgres,
       schema: service,
       entities,
       migrations: [...busMigrations, ...migrations],
       logger,
     }),
   );
-  const bus = await whenUp('NATS', logger, () => Bus.open({ ...nats, service, logger }));
+  const bus = await whenUp(NATS, logger, () => Bus.open({ ...nats, service, logger })).catch(
+    async (error: unknown) => {
+      await database.close();
+      throw error;
+    },
+  );
   const outbox = new Outbox(database, bus, { ...periods, logger });
   const inbox = new Inbox(database);
-  const signer = new Signer(encryptionKey);
-  const peers = new Peers(settings, signer);
   const loops = new Loops(logger);
   const readings = new Readings(service, logger);
   const checks = [requireAnswers('Postgres', database), requireAnswers('NATS', bus)];
@@ -58,6 +73,7 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
     { provide: Cipher, useValue: new Cipher(encryptionKey) },
     { provide: Peers, useValue: peers },
     { provide: Loops, useValue: loops },
+    { provide: Shutdown, useValue: shutdown },
     { provide: Readings, useValue: readings },
   ];
   const module: DynamicModule = {
@@ -77,5 +93,5 @@ export async function openPlatform(settings: Settings, { entities, migrations }:
     await bus.close();
     await database.close();
   }
-  return { module, logger, bus, inbox, loops, close };
+  return { module, bus, inbox, loops, shutdown, tls, close };
 }

@@ -1,14 +1,22 @@
 import type { Metadata } from '@grpc/grpc-js';
-import { applyDecorators, Controller, type Type, UseFilters, UseGuards } from '@nestjs/common';
+import {
+  applyDecorators,
+  Controller,
+  Inject,
+  type Type,
+  UseFilters,
+  UseGuards,
+} from '@nestjs/common';
 import { GrpcMethod, GrpcStreamCall } from '@nestjs/microservices';
-import { once } from 'node:events';
 import { from, ignoreElements } from 'rxjs';
 import type { Caller } from '#identity';
 import type { MethodDefinition, ServiceDefinition } from '#rpc';
 import { inSpan, rpcSpan } from '#telemetry';
-import { AccessGuard, type Call, callerOf, callOf } from './access.guard.js';
+import { AccessGuard, callerOf, callOf } from './access.guard.js';
 import { Allow } from './access.js';
 import { RefusalFilter } from './refusal.filter.js';
+import { writeStream } from './response-stream.js';
+import { Shutdown } from './shutdown.js';
 
 type RequestOf<M extends MethodDefinition> = ReturnType<M['requestType']['decode']>;
 type ResponseOf<M extends MethodDefinition> = ReturnType<M['responseType']['decode']>;
@@ -33,6 +41,8 @@ export type Handlers<D extends ServiceDefinition> = {
 };
 
 type AnyHandler = (request: unknown, caller: Caller, signal?: AbortSignal) => unknown;
+
+const SHUTDOWN = Symbol('Shutdown');
 
 const served = new WeakMap<object, ServiceDefinition>();
 
@@ -59,6 +69,7 @@ export function Serves(service: ServiceDefinition): ClassDecorator {
       );
       Object.defineProperty(prototype, key, descriptor);
     }
+    Inject(Shutdown)(prototype, SHUTDOWN);
     applyDecorators(Controller(), UseGuards(AccessGuard), UseFilters(RefusalFilter))(target);
   };
 }
@@ -72,31 +83,15 @@ function adapt(name: string, method: MethodDefinition, handler: AnyHandler) {
       });
     };
   }
-  return function (this: object, ...args: unknown[]) {
+  return function (this: { [SHUTDOWN]: Shutdown }, ...args: unknown[]) {
     const call = callOf(args);
     const request = call.request ?? call.iterator({ destroyOnReturn: false });
-    const written = write(call, (signal) => {
-      return handler.call(this, request, callerOf(call.metadata), signal) as AsyncIterable<unknown>;
-    });
+    const responses = (signal: AbortSignal) =>
+      handler.call(this, request, callerOf(call.metadata), signal) as AsyncIterable<unknown>;
+    const written = writeStream(call, responses, this[SHUTDOWN]);
     // Nest ends a server stream itself, but not one that runs both ways.
     return method.requestStream
       ? written.then(() => void call.end())
       : from(written).pipe(ignoreElements());
   };
-}
-
-/** Takes the next response only when the caller has room for it, which an Observable cannot. */
-async function write(call: Call, responses: (signal: AbortSignal) => AsyncIterable<unknown>) {
-  const gone = new AbortController();
-  call.once('cancelled', () => gone.abort());
-  if (call.cancelled) return;
-  try {
-    for await (const response of responses(gone.signal)) {
-      if (!call.write(response)) await once(call, 'drain', { signal: gone.signal });
-    }
-  } catch (error) {
-    if (!gone.signal.aborted) throw error;
-  } finally {
-    gone.abort();
-  }
 }

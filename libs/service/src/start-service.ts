@@ -1,15 +1,17 @@
 import 'reflect-metadata';
-import type { LoggerService, Provider, Type } from '@nestjs/common';
+import { ServerCredentials } from '@grpc/grpc-js';
+import type { INestApplication, LoggerService, Provider, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
+import { z } from 'zod';
 import { JetStreamTransport } from '#bus';
-import { Refusal } from '#rpc';
-import type { Logger } from '#telemetry';
+import { type MutualTls, Refusal } from '#rpc';
+import { createLogger, type Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
 import { measureCalls } from './rpc.metrics.js';
 import { definitionServedBy } from './serves.decorator.js';
-import { type ServiceName, Settings } from './settings.js';
+import { type ServiceName, Settings, wrongSetting } from './settings.js';
 
 interface ServiceDescription extends Storage {
   name: ServiceName;
@@ -21,6 +23,11 @@ export interface RunningService {
   stop(): Promise<void>;
 }
 
+const LOG_LEVELS = z.enum(['debug', 'info', 'warn', 'error', 'silent']);
+
+/** For taking leave of Postgres and NATS, which may be past answering. */
+const CLOSING_MS = 2000;
+
 class ServiceModule {}
 
 /** Migrates the service's schema, then serves its RPCs and consumes its events until stopped. */
@@ -28,46 +35,69 @@ export async function startService(
   service: ServiceDescription,
   env: NodeJS.ProcessEnv,
 ): Promise<RunningService> {
-  const { name, controllers, providers } = service;
-  const settings = new Settings(name, env);
-  const { module, logger, bus, inbox, loops, close } = await openPlatform(settings, service);
+  const settings = new Settings(service.name, env);
+  const logger = createLogger(service.name, settings.read('LOG_LEVEL', LOG_LEVELS.optional()));
+  try {
+    return await serve(service, settings, logger);
+  } finally {
+    for (const slip of settings.slips()) logger.warn(slip);
+  }
+}
 
-  const parts = [close];
-  async function stop(): Promise<void> {
-    for (const closePart of parts.splice(0)) await closePart();
+async function serve(service: ServiceDescription, settings: Settings, logger: Logger) {
+  const { name, controllers, providers } = service;
+  const url = settings.listenAddress;
+  const retrySetAsideMs = settings.period('RETRY_SET_ASIDE', 60_000);
+  const platform = await openPlatform(settings, service, logger);
+  const { module, bus, inbox, loops, shutdown, tls } = platform;
+
+  let app: INestApplication | undefined;
+  async function close(): Promise<void> {
+    const drained = await shutdown.drain(() => Promise.all([loops.stop(), app?.close()]));
+    if (!drained) logger.warn('Work that outlasted YARDMASTER_SHUTDOWN_GRACE_MS is cut short');
+    await shutdown.inTime(platform.close(), CLOSING_MS);
   }
 
   try {
-    const app = await NestFactory.create(
+    app = await NestFactory.create(
       { module: ServiceModule, imports: [module], controllers, providers },
       { logger: nestLogger(logger), abortOnError: false },
-    );
-    parts.unshift(
-      () => loops.stop(),
-      () => app.close(),
     );
     const definitions = controllers.flatMap((controller) => definitionServedBy(controller) ?? []);
     app.connectMicroservice<MicroserviceOptions>({
       transport: Transport.GRPC,
       options: {
-        url: settings.listenAddress,
+        url,
+        credentials: tls && demandingCertificates(tls),
         package: `yardmaster.${name}.v1`,
         packageDefinition: packageDefinition(definitions),
         channelOptions: { interceptors: [measureCalls] },
+        gracefulShutdown: true,
+        gracePeriod: shutdown.graceMs,
       },
     });
-    const retrySetAsideMs = settings.period('RETRY_SET_ASIDE', 60_000);
     app.connectMicroservice<MicroserviceOptions>({
       strategy: new JetStreamTransport(bus, inbox, { retrySetAsideMs, logger }),
     });
     await app.init();
+    await app.startAllMicroservices().catch((error: Error) => {
+      const variable = `YARDMASTER_${name.toUpperCase()}_LISTEN`;
+      const cause = /E[A-Z]{4,}/.exec(error.message)?.[0] ?? error.message;
+      throw wrongSetting(
+        `${url} cannot be opened (${cause}); choose another address with ${variable}.`,
+      );
+    });
     loops.start();
-    await app.startAllMicroservices();
   } catch (error) {
-    await stop();
+    await close();
     throw error;
   }
-  return { stop };
+  let stopped: Promise<void> | undefined;
+  return { stop: () => (stopped ??= shutdown.delay().then(close)) };
+}
+
+function demandingCertificates({ ca, cert, key }: MutualTls): ServerCredentials {
+  return ServerCredentials.createSsl(ca, [{ cert_chain: cert, private_key: key }], true);
 }
 
 function nestLogger(logger: Logger): LoggerService {

@@ -34,6 +34,7 @@ export async function openYard(settings: Record<string, string> = {}) {
     YARDMASTER_ENCRYPTION_KEY: randomBytes(32).toString('hex'),
     YARDMASTER_LOG_LEVEL: process.env.YARDMASTER_LOG_LEVEL ?? 'error',
     YARDMASTER_OUTBOX_SWEEP_MS: '200',
+    YARDMASTER_SHUTDOWN_GRACE_MS: '1000',
   };
   for (const service of SERVICE_NAMES) {
     env[`YARDMASTER_${service.toUpperCase()}_ADDRESS`] = await freeAddress();

@@ -33,12 +33,20 @@ async function isGood(token: string, grpc: string): Promise<boolean> {
   }
 }
 
+/** The services' code is slow to load, so it is loaded only where there is something to read. */
+async function internalTls() {
+  if (!process.env.YARDMASTER_INTERNAL_TLS_CERT) return undefined;
+  const { readInternalTls, Settings } = await import('#service');
+  return readInternalTls(new Settings('gateway', process.env));
+}
+
 async function signIn(gateway: string): Promise<string> {
   const { Signer } = await import('#identity');
   const { YARDMASTER_ENCRYPTION_KEY: key, USER: user } = process.env;
   const signer = new Signer(key || readSecrets().encryptionKey);
   const token = await signer.sign({ kind: 'service', name: 'cli' });
-  const connection = new Connection(gateway, { peer: 'The gateway', token });
+  const internal = { tls: await internalTls() };
+  const connection = new Connection(gateway, { peer: 'The gateway', token, internal });
   try {
     const login = connection.client(LoginServiceDefinition);
     return (await login.signInOperator({ name: user || 'admin' })).token;

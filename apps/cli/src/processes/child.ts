@@ -10,8 +10,11 @@ export interface ChildReport {
 
 const PROGRAM = fileURLToPath(new URL('child.main.js', import.meta.url));
 
-/** Well past what a service needs to finish its calls. Force loses nothing that was acknowledged. */
-const GRACE_MS = 15_000;
+/** Well past what a service is given to finish its calls. Force loses nothing that was acknowledged. */
+function patienceMs(env: NodeJS.ProcessEnv): number {
+  const graceMs = Number(env.YARDMASTER_SHUTDOWN_GRACE_MS) || 10_000;
+  return (Number(env.YARDMASTER_SHUTDOWN_DELAY_MS) || 0) + graceMs + 5000;
+}
 
 interface ChildOptions {
   names: string[];
@@ -51,7 +54,7 @@ export function launchChild({ names, env, log, settings }: ChildOptions): Launch
 
   async function stop(): Promise<void> {
     child.kill('SIGTERM');
-    const force = setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
+    const force = setTimeout(() => child.kill('SIGKILL'), patienceMs(env));
     await exited;
     clearTimeout(force);
   }

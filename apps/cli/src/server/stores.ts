@@ -1,5 +1,5 @@
 import { prepareNats, preparePostgres } from '#embedded';
-import { acceptsConnections } from '../input/address.js';
+import { acceptsConnections, formatAddress } from '../input/address.js';
 
 /** The two servers that the services stand on. Each is private unless its variable names another. */
 export const STORES = [
@@ -18,7 +18,7 @@ export const STORES = [
     title: 'NATS',
     program: 'nats-server',
     variable: 'YARDMASTER_NATS_URL',
-    scheme: /^nats:$/,
+    scheme: /^(nats|tls):$/,
     defaultPort: 4222,
     password: 'natsPassword',
     prepare: prepareNats,
@@ -30,13 +30,18 @@ export type Store = (typeof STORES)[number];
 /** The services would wait for it without end. Returns where it is, without its password. */
 export async function requireReachable(store: Store, url: string): Promise<string> {
   const { name, title, variable, scheme, defaultPort } = store;
-  const parsed = URL.parse(url);
-  if (!parsed?.hostname || !scheme.test(parsed.protocol)) {
-    throw new Error(`${variable} is not a URL; give it as ${name}://USER:PASSWORD@HOST:PORT.`);
+  // A NATS cluster is named by a list, of which one server is enough.
+  const addresses = url.split(/,\s*(?=\w+:\/\/)/).map((text) => {
+    const parsed = URL.parse(text);
+    if (!parsed?.hostname || !scheme.test(parsed.protocol)) {
+      throw new Error(`${variable} is not a URL; give it as ${name}://USER:PASSWORD@HOST:PORT.`);
+    }
+    return { host: parsed.hostname, port: Number(parsed.port || defaultPort) };
+  });
+  for (const address of addresses) {
+    if (await acceptsConnections(address)) return formatAddress(address);
   }
-  const address = { host: parsed.hostname, port: Number(parsed.port || defaultPort) };
-  const place = `${address.host}:${address.port}`;
-  if (await acceptsConnections(address)) return place;
+  const place = addresses.map(formatAddress).join(' or ');
   throw new Error(
     `${title} cannot be reached at ${place}; start it, or unset ${variable} to use a private one.`,
   );

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { hasRole } from '#identity';
 import { Loop } from '#loop';
 import { Refusal } from '#rpc';
-import { Settings } from '#service';
+import { Settings, Shutdown } from '#service';
 import { Authenticator, type OutsideCaller } from './authenticator.js';
 import { Revocations } from './revocations.js';
 
@@ -22,12 +22,13 @@ export class StreamGuard {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly revocations: Revocations,
+    private readonly shutdown: Shutdown,
     settings: Settings,
   ) {
     this.periodMs = settings.period('STREAM_RECHECK', 30_000);
   }
 
-  /** Returns a signal that follows the stream's, and is aborted with a Refusal if access is lost. */
+  /** Returns a signal that follows the stream's, and is aborted with a Refusal at a stop or a loss of access. */
   watch({ authorization, caller, signal }: OpenStream): AbortSignal {
     if (caller.kind === 'nobody' || signal.aborted) return signal;
     const ended = new AbortController();
@@ -48,6 +49,7 @@ export class StreamGuard {
       stopListening();
       void loop.stop();
     });
+    this.shutdown.onStop(ended.signal, (refusal) => ended.abort(refusal));
     // The first check covers a revocation that came before the listening began.
     loop.wake();
     return ended.signal;

@@ -2,8 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { GrpcAddress } from '#contracts/gateway/v1/door';
 import { isLoopback } from '#rpc';
-import { Settings } from '#service';
-import { type Certificate, readCertificate } from './certificate.settings.js';
+import { type Certificate, readCertificate, Settings } from '#service';
 
 export interface Address {
   host: string;
@@ -45,7 +44,7 @@ export class DoorSettings {
     });
     this.http = address('HTTP_LISTEN', '127.0.0.1:7400');
     this.grpc = address('GRPC_LISTEN', '127.0.0.1:7401');
-    this.certificate = readCertificate(settings);
+    this.certificate = readCertificate(settings, 'TLS');
     const ownUrl = `${this.certificate ? 'https' : 'http'}://${reachedAt(this.http)}`;
     this.publicUrl = settings.read('PUBLIC_URL', origin.prefault(ownUrl));
 

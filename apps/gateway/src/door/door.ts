@@ -3,13 +3,12 @@ import {
   Injectable,
   type OnApplicationBootstrap,
 } from '@nestjs/common';
-import { Peers } from '#service';
+import { Peers, Shutdown } from '#service';
 import { readApi } from './api.js';
 import { DoorSettings } from './door.settings.js';
 import { Forwarder } from './forwarder.js';
 import { grpcListener } from './grpc.listener.js';
 import { httpListener } from './http.listener.js';
-import { LeaseTicker } from './lease.ticker.js';
 import type { Listener } from './listener.js';
 
 /** The installation's two public ports. */
@@ -20,7 +19,7 @@ export class Door implements OnApplicationBootstrap, BeforeApplicationShutdown {
 
   constructor(
     private readonly settings: DoorSettings,
-    private readonly ticker: LeaseTicker,
+    private readonly shutdown: Shutdown,
     forwarder: Forwarder,
     peers: Peers,
   ) {
@@ -32,11 +31,9 @@ export class Door implements OnApplicationBootstrap, BeforeApplicationShutdown {
   async onApplicationBootstrap(): Promise<void> {
     await this.http.open(this.settings.http);
     await this.grpc.open(this.settings.grpc);
-    this.ticker.start();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await this.ticker.stop();
-    await Promise.all([this.http.close(), this.grpc.close()]);
+    await Promise.all([this.http.close(this.shutdown), this.grpc.close(this.shutdown)]);
   }
 }

@@ -3,8 +3,8 @@ import { Server, ServerCredentials, type ServerDuplexStream } from '@grpc/grpc-j
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { isLoopback, Refusal, statusOfRefusal } from '#rpc';
+import type { Certificate } from '#service';
 import { LARGEST_REQUEST_BYTES, nameOf, streamsRequests } from './api.js';
-import type { Certificate } from './certificate.settings.js';
 import type { Forwarder } from './forwarder.js';
 import { Listener } from './listener.js';
 
@@ -29,7 +29,12 @@ export function grpcListener(
   const grpc = serverOf(api, (call, method) => void answer(call, method, forwarder));
   // With a socket of our own, a busy port is an error with a code, and gRPC prints nothing.
   const plain = grpc.createConnectionInjector(ServerCredentials.createInsecure());
-  if (!certificate) return new Listener(createServer((socket) => plain.injectConnection(socket)));
+  const drain = () => new Promise((resolve) => grpc.tryShutdown(resolve));
+  if (!certificate)
+    return new Listener(
+      createServer((socket) => plain.injectConnection(socket)),
+      drain,
+    );
 
   const pair = { cert_chain: certificate.cert, private_key: certificate.key };
   const secure = grpc.createConnectionInjector(ServerCredentials.createSsl(null, [pair]));
@@ -44,7 +49,10 @@ export function grpcListener(
     const unencrypted = isLoopback(socket.remoteAddress ?? '') ? plain : refusing;
     (first[0] === TLS_HANDSHAKE ? secure : unencrypted).injectConnection(socket);
   };
-  return new Listener(createServer((socket) => void sort(socket).catch(() => socket.destroy())));
+  return new Listener(
+    createServer((socket) => void sort(socket).catch(() => socket.destroy())),
+    drain,
+  );
 }
 
 function serverOf(api: DescMethod[], handle: (call: Call, method: DescMethod) => void): Server {

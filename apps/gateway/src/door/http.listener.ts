@@ -1,7 +1,7 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import express from 'express';
 import helmet from 'helmet';
-import { createServer } from 'node:http';
+import { createServer, type Server, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { packagePath } from '#installation';
 import type { Peers } from '#service';
@@ -28,7 +28,22 @@ export function httpListener(
     .use(webhookRoute(peers))
     .post(/.*/, ownPagesOnly(publicUrl), connectHandler(api, forwarder))
     .use(webRoutes(packagePath('dist/web')));
-  return new Listener(certificate ? createTlsServer(certificate, app) : createServer(app));
+  const server = certificate ? createTlsServer(certificate, app) : createServer(app);
+  return new Listener(server, drainOf(server));
+}
+
+/** Waits for responses and not for connections, which browsers keep open with nothing on them. */
+function drainOf(server: Server): () => Promise<void> {
+  const open = new Set<ServerResponse>();
+  server.prependListener('request', (_request, response: ServerResponse) => {
+    if (!server.listening) response.setHeader('connection', 'close');
+    open.add(response);
+    response.once('close', () => open.delete(response));
+  });
+  return async () => {
+    // The walk of a set also reaches what is added on the way.
+    for (const response of open) await new Promise((closed) => response.once('close', closed));
+  };
 }
 
 function securityHeaders({ protocol }: URL) {

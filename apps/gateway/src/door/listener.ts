@@ -1,13 +1,18 @@
 import { once } from 'node:events';
 import type { Server, Socket } from 'node:net';
 import { Refusal } from '#rpc';
+import type { Shutdown } from '#service';
 import type { Address } from './door.settings.js';
 
 /** One of the door's ports. */
 export class Listener {
   private readonly sockets = new Set<Socket>();
 
-  constructor(private readonly server: Server) {
+  /** `drain` resolves when no call is under way. */
+  constructor(
+    private readonly server: Server,
+    private readonly drain: () => Promise<unknown>,
+  ) {
     server.on('connection', (socket) => {
       this.sockets.add(socket);
       socket.once('close', () => this.sockets.delete(socket));
@@ -27,9 +32,10 @@ export class Listener {
     }
   }
 
-  /** Streams never end by themselves, so connections are cut; their clients connect again. */
-  async close(): Promise<void> {
+  /** Takes no new connection, lets the calls under way finish, and cuts whatever is left. */
+  async close(shutdown: Shutdown): Promise<void> {
     const closed = once(this.server.close(), 'close');
+    await shutdown.inTime(this.drain());
     for (const socket of this.sockets) socket.destroy();
     await closed;
   }

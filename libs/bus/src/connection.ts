@@ -1,0 +1,49 @@
+import { connect, credsAuthenticator } from '@nats-io/transport-node';
+import { certifiesOneOf } from '#rpc';
+
+export interface NatsAccess {
+  /** One URL or several with commas between. The first may hold a user and a password, or a token. */
+  url: string;
+  /** The contents of PEM files. */
+  tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
+  /** The contents of a `.creds` file. */
+  creds?: Buffer;
+}
+
+/** The servers of a list, or nothing if it is not one. A password may hold a comma. */
+export function natsServers(list: string): URL[] | undefined {
+  const urls = list.split(/,\s*(?=\w+:\/\/)/).map((text) => URL.parse(text));
+  const isServer = (url: URL | null): url is URL =>
+    /^(nats|tls):\/\/[^,]+$/.test(`${url?.protocol}//${url?.host}`);
+  return urls.every(isServer) ? urls : undefined;
+}
+
+/** Once it has been made, the connection comes back for ever, to any server of the cluster. */
+export function connectToNats(name: string, { url, tls, creds }: NatsAccess) {
+  const servers = natsServers(url) ?? [new URL(url)];
+  const { username = '', password = '' } = servers.find((server) => server.username) ?? {};
+  const [user, pass] = [username, password].map((part) => decodeURIComponent(part) || undefined);
+  const secure = tls?.ca ?? tls?.cert ?? servers.some(({ protocol }) => protocol === 'tls:');
+  const trust = {
+    ca: tls?.ca?.toString(),
+    cert: tls?.cert?.toString(),
+    key: tls?.key?.toString(),
+    // Left to itself, the client expects a server that it calls by IP address to be "localhost".
+    checkServerIdentity: certifiesOneOf(servers.map(({ hostname }) => hostname)),
+  };
+  return connect({
+    name,
+    servers: servers.map(({ host }) => host),
+    ...(pass ? { user, pass } : { token: user }),
+    authenticator: creds && credsAuthenticator(creds),
+    tls: secure ? trust : undefined,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 250,
+    reconnectJitterTLS: 250,
+    // A server that comes back before its accounts do would otherwise be given up for good.
+    ignoreAuthErrorAbort: true,
+    // Two missed pings find a server whose machine has vanished.
+    pingInterval: 10_000,
+    noAsyncTraces: true,
+  });
+}

@@ -1,0 +1,55 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '#rpc';
+import type { Settings } from './settings.js';
+
+/** A service's stop: what never ends by itself is told to, and the rest is given time to finish. */
+export class Shutdown {
+  readonly graceMs: number;
+  private readonly delayMs: number;
+  private readonly stopping = new AbortController();
+  private readonly unfinished = new Set<Promise<unknown>>();
+
+  constructor(private readonly settings: Settings) {
+    this.graceMs = settings.period('SHUTDOWN_GRACE', 10_000);
+    this.delayMs = settings.period('SHUTDOWN_DELAY', 0);
+    // Every open stream listens.
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  /** Calls back, with what a stream's caller is to be told, unless `over` is aborted first. */
+  onStop(over: AbortSignal, listener: (refusal: Refusal) => void): void {
+    const { signal } = this.stopping;
+    const tell = () => listener(signal.reason as Refusal);
+    if (signal.aborted) return tell();
+    signal.addEventListener('abort', tell);
+    over.addEventListener('abort', () => signal.removeEventListener('abort', tell));
+  }
+
+  /** Keeps Postgres and NATS open for work that goes on after its call has been answered. */
+  waitFor(work: Promise<unknown>): void {
+    const settled: Promise<unknown> = work
+      .catch(() => undefined)
+      .then(() => this.unfinished.delete(settled));
+    this.unfinished.add(settled);
+  }
+
+  /** Load balancers and DNS go on sending calls for a moment after a replica has become unready. */
+  delay(): Promise<void> {
+    return sleep(this.delayMs);
+  }
+
+  /** Ends the streams, and resolves to whether the rest finished within the grace period. */
+  drain(finish: () => Promise<unknown>): Promise<boolean> {
+    const sentence = `The ${this.settings.service} service is stopping; call again.`;
+    this.stopping.abort(new Refusal('UNAVAILABLE', 'STOPPING', sentence));
+    return this.inTime(finish().then(() => Promise.all(this.unfinished)));
+  }
+
+  /** Resolves to whether the work was done within the grace period, or the time given. */
+  async inTime(work: Promise<unknown>, ms = this.graceMs): Promise<boolean> {
+    const done = new AbortController();
+    const overdue = sleep(ms, false, { signal: done.signal });
+    return Promise.race([work.then(() => true), overdue]).finally(() => done.abort());
+  }
+}
