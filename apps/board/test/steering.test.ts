@@ -1,6 +1,6 @@
 import { topics } from '#bus';
 import { Activity, JobState, Result } from '#contracts/dispatcher/v1/job';
-import { eventually, key } from '#testing';
+import { eventually, key, readMetrics } from '#testing';
 import { openBoard } from './board.js';
 
 let board, api, needs;
@@ -89,6 +89,7 @@ it('parks at a usage limit, and goes on with the same round', async () => {
 
 describe('spending', () => {
   it('is summed by card and project, with unknown cost counted apart', async () => {
+    const before = await readMetrics();
     const project = await board.project();
     const { card, round } = await running(project);
     await round.report({
@@ -100,6 +101,11 @@ describe('spending', () => {
     await (await running(project)).round.end();
     const spending = { tokens: 35, costUsd: 0.5, rounds: 2, roundsOfUnknownCost: 1 };
     expect((await api.getSpending({ project })).total).toEqual(spending);
+
+    const after = await readMetrics();
+    const more = (name, labels) => after(name, labels) - before(name, labels);
+    expect([more('cost_usd_total'), more('tokens_total')]).toEqual([0.5, 35]);
+    expect(more('unknown_usage_rounds_total', { unknown: 'cost' })).toBe(1);
   });
 
   it('parks a card that has used up its budget, until an owner raises it', async () => {
