@@ -5,7 +5,16 @@ import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { Database } from '#database';
 import { Connection, Refusal } from '#rpc';
 import { Allow, readers, Serves, startService } from '#service';
-import { deleteStream, eventually, key, openYard, person, service, until } from '#testing';
+import {
+  deleteStream,
+  eventually,
+  key,
+  openYard,
+  person,
+  readMetrics,
+  service,
+  until,
+} from '#testing';
 
 const runner = { kind: 'runner', id: 'r', name: 'r', projects: [], tags: [] };
 const seen = [];
@@ -95,6 +104,8 @@ describe('calls', () => {
   it('refuses a kind of caller that the method does not allow', async () => {
     const call = yard.client(TranscriptServiceDefinition, key()).appendTranscript({});
     await expect(call).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
+    const labels = { service: 'fleet', code: 'PERMISSION_DENIED' };
+    expect((await readMetrics())('rpc_calls_total', labels)).toBe(1);
   });
 
   it('tells an outsider that the card does not exist', async () => {
@@ -159,14 +170,27 @@ describe('events', () => {
     await until(() => seen.includes('LEFT'));
   });
 
+  it('shows how long an event has been waiting to be published', async () => {
+    // NATS takes no message of this size.
+    await yard.query(
+      `INSERT INTO fleet.outbox (topic, key, version, payload, traceparent, live, written_at)
+       VALUES ('project', 'HUGE', 1, repeat('x', 9000000)::bytea, '', false, now() - interval '1 hour')`,
+    );
+    const metric = await readMetrics();
+    await yard.query(`DELETE FROM fleet.outbox WHERE key = 'HUGE'`);
+    expect(metric('outbox_lag_seconds', { service: 'fleet' })).toBeGreaterThanOrEqual(3600);
+  });
+
   it('sets aside an event that keeps failing, goes on with others, and tries it again', async () => {
     await append('POISON');
     await append('NEXT');
     await until(() => seen.includes('NEXT'));
+    expect((await readMetrics())('consumer_lag_events', { topic: 'project' })).toBeGreaterThan(0);
     const setAside = () => yard.query('SELECT key, error FROM dispatcher.set_aside');
     await eventually(async () =>
       expect(await setAside()).toEqual([{ key: 'POISON', error: 'Error: cannot be applied' }]),
     );
+    expect((await readMetrics())('set_aside_events', { service: 'dispatcher' })).toBe(1);
     poisoned = false;
     await until(() => seen.includes('POISON'));
     await eventually(async () => expect(await setAside()).toEqual([]));
