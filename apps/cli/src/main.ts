@@ -19,6 +19,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['member'], () => import('./people/member.commands.js')],
   [['telegram'], () => import('./people/telegram.commands.js')],
   [['key'], () => import('./people/key.commands.js')],
+  [['mcp'], () => import('./assistant/mcp.commands.js')],
   [['runner', 'agent'], () => import('./runner/runner.commands.js')],
 ];
 

@@ -6,7 +6,9 @@ import { Door } from './door/door.js';
 import { DoorController } from './door/door.controller.js';
 import { DoorSettings } from './door/door.settings.js';
 import { Forwarder } from './door/forwarder.js';
+import { Health } from './door/health.js';
 import { LeaseTicker } from './door/lease.ticker.js';
+import { StandardServices } from './door/standard.services.js';
 import { InvitationController } from './invitations/invitation.controller.js';
 import { InvitationRow } from './invitations/invitation.entity.js';
 import { KeyController } from './keys/key.controller.js';
@@ -55,6 +57,8 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Door,
         DoorSettings,
         Forwarder,
+        Health,
+        StandardServices,
         LeaseTicker,
         Admission,
         Authenticator,

@@ -1,6 +1,8 @@
 import { Refusal } from './refusal.js';
 import { isOutage, pause } from './retry.js';
 
+const PASSING = ['ROLES_CHANGED', 'RATE_LIMIT'];
+
 /**
  * A stream that outlives restarts of the server: `open` is called again with the last cursor that
  * was handed on, or with none if there was none yet. It goes on until the signal or a refusal ends it.
@@ -19,8 +21,8 @@ export async function* resumable<Response>(
         yield response;
       }
     } catch (error) {
-      const rolesChanged = error instanceof Refusal && error.reason === 'ROLES_CHANGED';
-      if (!rolesChanged && !isOutage(error)) throw error;
+      const passing = error instanceof Refusal && PASSING.includes(error.reason);
+      if (!passing && !isOutage(error)) throw error;
     }
     await pause(failures, signal);
   }

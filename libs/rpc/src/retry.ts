@@ -11,7 +11,7 @@ type Call = (request: object, options?: CallOptions) => Promise<unknown>;
 
 /**
  * The same client, which gives an id to each request that takes one, and repeats after an outage
- * the calls for which that is harmless: reads, and those with an id.
+ * the calls for which that is harmless: those that their proto marks so, and those with an id.
  */
 export function withRetries<D extends ServiceDefinition>(
   service: D,
@@ -27,7 +27,7 @@ export function withRetries<D extends ServiceDefinition>(
 
 function retrying(method: MethodDefinition, call: Call, retries: number): Call {
   const takesId = 'requestId' in (method.requestType.create() as object);
-  if (!takesId && method.options?.idempotencyLevel !== 'NO_SIDE_EFFECTS') return call;
+  if (!takesId && !method.options?.idempotencyLevel) return call;
   return async (given: { requestId?: string }, options) => {
     const request = takesId ? { ...given, requestId: given.requestId || randomUUID() } : given;
     for (let failures = 0; ; failures++) {

@@ -2,6 +2,7 @@ export {
   type Access,
   Allow,
   anyone,
+  authorise,
   noSuchCard,
   noSuchProject,
   readers,
@@ -10,7 +11,7 @@ export {
 } from './access.js';
 export { Loops } from './loops.js';
 export { Peers } from './peers.js';
-export { type Handlers, Serves } from './serves.decorator.js';
+export { definitionServedBy, type Handlers, Serves } from './serves.decorator.js';
 export { SERVICE_NAMES, type ServiceName, Settings } from './settings.js';
 export { Shutdown } from './shutdown.js';
 export { type RunningService, startService } from './start-service.js';

@@ -10,6 +10,7 @@ import { Forwarder } from './forwarder.js';
 import { grpcListener } from './grpc.listener.js';
 import { httpListener } from './http.listener.js';
 import type { Listener } from './listener.js';
+import { StandardServices } from './standard.services.js';
 
 /** The installation's two public ports. */
 @Injectable()
@@ -22,10 +23,11 @@ export class Door implements OnApplicationBootstrap, BeforeApplicationShutdown {
     private readonly shutdown: Shutdown,
     forwarder: Forwarder,
     peers: Peers,
+    standard: StandardServices,
   ) {
     const api = readApi();
-    this.http = httpListener(api, forwarder, peers, settings);
-    this.grpc = grpcListener(api, forwarder, settings.certificate);
+    this.http = httpListener(api, forwarder, peers, standard.health, settings);
+    this.grpc = grpcListener(api, forwarder, standard, settings.certificate);
   }
 
   async onApplicationBootstrap(): Promise<void> {

@@ -5,8 +5,10 @@ import { createServer, type Socket } from 'node:net';
 import { isLoopback, Refusal, statusOfRefusal } from '#rpc';
 import type { Certificate } from '#service';
 import { LARGEST_REQUEST_BYTES, nameOf, streamsRequests } from './api.js';
+import { arrivalOfCall } from './arrival.js';
 import type { Forwarder } from './forwarder.js';
 import { Listener } from './listener.js';
+import type { StandardServices } from './standard.services.js';
 
 /** `request` is unset where the requests are a stream. */
 type Call = ServerDuplexStream<Uint8Array, Uint8Array> & { request?: Uint8Array };
@@ -24,9 +26,12 @@ const FIRST_BYTE_MS = 20_000;
 export function grpcListener(
   api: DescMethod[],
   forwarder: Forwarder,
+  standard: StandardServices,
   certificate?: Certificate,
 ): Listener {
   const grpc = serverOf(api, (call, method) => void answer(call, method, forwarder));
+  standard.addHealth(grpc);
+  standard.addReflection(grpc);
   // With a socket of our own, a busy port is an error with a code, and gRPC prints nothing.
   const plain = grpc.createConnectionInjector(ServerCredentials.createInsecure());
   const drain = () => new Promise((resolve) => grpc.tryShutdown(resolve));
@@ -84,17 +89,11 @@ function demandTls(call: Call): void {
 async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Promise<void> {
   const over = new AbortController();
   call.once('cancelled', () => over.abort());
-  const header = (name: string) => call.metadata.get(name)[0]?.toString();
   const deadline = Number(call.getDeadline());
   const responses = forwarder.forward({
     method,
     request: call.request ?? call.iterator({ destroyOnReturn: false }),
-    authorization: header('authorization'),
-    source: {
-      address: call.getPeer().replace(/:\d+$|[[\]]/g, ''),
-      forwardedFor: call.metadata.get('x-forwarded-for').join(','),
-    },
-    traceparent: header('traceparent'),
+    ...arrivalOfCall(call),
     deadlineMs: Number.isFinite(deadline) ? deadline - Date.now() : undefined,
     signal: over.signal,
   });

@@ -8,7 +8,10 @@ import type { Peers } from '#service';
 import { connectHandler } from './connect.handler.js';
 import type { DoorSettings } from './door.settings.js';
 import type { Forwarder } from './forwarder.js';
+import type { Health } from './health.js';
+import { jsonLinesRoute } from './json-lines.route.js';
 import { Listener } from './listener.js';
+import { mcpRoute } from './mcp.route.js';
 import { knownHostsOnly, ownPagesOnly } from './site.guard.js';
 import { webRoutes } from './web.routes.js';
 import { webhookRoute } from './webhook.route.js';
@@ -21,12 +24,19 @@ export function httpListener(
   api: DescMethod[],
   forwarder: Forwarder,
   peers: Peers,
+  health: Health,
   { publicUrl, certificate }: DoorSettings,
 ): Listener {
   const app = express()
-    .use(securityHeaders(publicUrl), knownHostsOnly(publicUrl))
+    .use(securityHeaders(publicUrl))
+    // A load balancer asks by the replica's own address, which is no known host.
+    .get('/readyz', health.route)
+    .use(knownHostsOnly(publicUrl))
     .use(webhookRoute(peers))
-    .post(/.*/, ownPagesOnly(publicUrl), connectHandler(api, forwarder))
+    .post(/.*/, ownPagesOnly(publicUrl))
+    .use('/mcp', mcpRoute(forwarder))
+    .use(jsonLinesRoute(api, forwarder))
+    .post(/.*/, connectHandler(api, forwarder))
     .use(webRoutes(packagePath('dist/web')));
   const server = certificate ? createTlsServer(certificate, app) : createServer(app);
   return new Listener(server, drainOf(server));

@@ -1,7 +1,5 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { VERSION } from '#installation';
+import { toolServer } from '#mcp';
 import type { RoundTools } from './round.tools.js';
 
 /** What the transport insists on, and a plain `curl -d` does not send. */
@@ -12,21 +10,9 @@ const HEADERS = {
 
 /** Answers one request, with no session and in plain JSON. */
 export async function answerMcp(tools: RoundTools, url: string, body: Buffer): Promise<Response> {
-  const server = new Server(
-    { name: 'yardmaster', version: VERSION },
-    { capabilities: { tools: {} } },
+  const server = toolServer(tools.list(), ({ name, argumentsJson }) =>
+    tools.call(name, JSON.parse(argumentsJson) as Record<string, unknown>),
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: tools.list().map(({ name, description, inputSchemaJson }) => ({
-      name,
-      description,
-      inputSchema: JSON.parse(inputSchemaJson) as { type: 'object' },
-    })),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    const { text, refused } = await tools.call(params.name, params.arguments ?? {});
-    return { content: [{ type: 'text', text }], isError: refused };
-  });
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   return transport.handleRequest(new Request(url, { method: 'POST', headers: HEADERS, body }));

@@ -20,6 +20,7 @@ const FINISH: Tool = {
     properties: { summary: SUMMARY },
     required: ['summary'],
   }),
+  readOnly: false,
 };
 
 const refuse = (text: string) => ({ text, refused: true, conclusion: undefined });

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { client } from '../api/client.js';
+
+export function addCommands(program: Command): void {
+  program
+    .command('mcp')
+    .description(
+      "offer the board's tools to your own assistant, by MCP on standard input and output",
+    )
+    .action(async () => {
+      // Other commands would go on as the person at the keyboard, whose say an assistant must not have.
+      if (process.env.YARDMASTER_TOKEN === undefined) {
+        throw new Error(
+          'An assistant needs a key of its own; set YARDMASTER_TOKEN to one from `yardmaster key create`.',
+        );
+      }
+      const service = client(ToolServiceDefinition);
+      const { tools } = await service.listTools({});
+      const { toolServer } = await import('#mcp');
+      const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
+      await toolServer(tools, service.callTool).connect(new StdioServerTransport());
+    });
+}

@@ -1,0 +1,61 @@
+import {
+  type DescMethod,
+  fromBinary,
+  fromJsonString,
+  toBinary,
+  toJsonString,
+} from '@bufbuild/protobuf';
+import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
+import { once } from 'node:events';
+import { Refusal } from '#rpc';
+import { LARGEST_REQUEST_BYTES, nameOf } from './api.js';
+import { arrivalOfRequest } from './arrival.js';
+import type { Forwarder } from './forwarder.js';
+import { sendRefusal } from './refusal.response.js';
+
+/**
+ * Connect frames a stream's messages in binary, which curl can neither write nor show. So a stream
+ * that is asked for in plain JSON is answered with a line of JSON for each response.
+ */
+export function jsonLinesRoute(api: DescMethod[], forwarder: Forwarder): Router {
+  const router = Router({ caseSensitive: true, strict: true });
+  const text = express.text({ type: 'application/json', limit: LARGEST_REQUEST_BYTES });
+  for (const method of api.filter(({ methodKind }) => methodKind === 'server_streaming')) {
+    router.post(`/${nameOf(method)}`, text, (request, response, next) =>
+      typeof request.body === 'string' ? answer(method, forwarder, request, response) : next(),
+    );
+  }
+  return router.use(refuse);
+}
+
+async function answer(method: DescMethod, door: Forwarder, request: Request, response: Response) {
+  const over = new AbortController();
+  const { signal } = over;
+  response.once('close', () => over.abort());
+  const message = toBinary(method.input, fromJsonString(method.input, request.body as string));
+  const responses = door.forward({
+    method,
+    request: message,
+    ...arrivalOfRequest(request),
+    signal,
+  });
+  for await (const bytes of responses) {
+    if (!response.headersSent) response.type('application/x-ndjson');
+    const each = fromBinary(method.output, bytes);
+    const line = toJsonString(method.output, each, { alwaysEmitImplicit: true });
+    if (!response.write(`${line}\n`)) await once(response, 'drain', { signal });
+  }
+  response.end();
+}
+
+const refuse: ErrorRequestHandler = (error: Error, _request, response, next) => {
+  if (response.destroyed) return;
+  if (!response.headersSent) {
+    const sentence = `The request cannot be read (${error.message}); send one JSON object with this RPC's fields.`;
+    const unread = new Refusal('INVALID_ARGUMENT', 'REQUEST', sentence);
+    return sendRefusal(response, error instanceof Refusal ? error : unread);
+  }
+  if (!(error instanceof Refusal)) return next(error);
+  const { code, reason, message } = error;
+  response.end(`${JSON.stringify({ error: { code: code.toLowerCase(), reason, message } })}\n`);
+};

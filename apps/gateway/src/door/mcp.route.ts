@@ -1,0 +1,34 @@
+import express, { type Request, type Response, type Router } from 'express';
+import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { clientOver, Refusal } from '#rpc';
+import { arrivalOfRequest } from './arrival.js';
+import type { Forwarder } from './forwarder.js';
+import { sendRefusal } from './refusal.response.js';
+
+/** MCP's streamable HTTP, without sessions, so that any replica can answer any request. */
+export function mcpRoute(forwarder: Forwarder): Router {
+  return express
+    .Router()
+    .post('/', (request, response) =>
+      answer(forwarder, request, response).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        if (error.code === 'UNAUTHENTICATED') response.set('www-authenticate', 'Bearer');
+        sendRefusal(response, error);
+      }),
+    )
+    .all('/', (_request, response) => void response.set('allow', 'POST').sendStatus(405));
+}
+
+async function answer(forwarder: Forwarder, request: Request, response: Response): Promise<void> {
+  const { signal } = new AbortController();
+  const service = clientOver(ToolServiceDefinition, (rpc, bytes) =>
+    forwarder.unary(rpc, { request: bytes, ...arrivalOfRequest(request), signal }),
+  );
+  // Asked first whatever the request is, so that not even MCP's greeting answers a stranger.
+  const { tools } = await service.listTools({});
+  const { toolServer } = await import('#mcp');
+  const http = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
+  const transport = new http.StreamableHTTPServerTransport({ enableJsonResponse: true });
+  await toolServer(tools, service.callTool).connect(transport);
+  await transport.handleRequest(request, response);
+}

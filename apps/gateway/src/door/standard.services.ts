@@ -1,0 +1,77 @@
+import { toBinary } from '@bufbuild/protobuf';
+import { FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
+import type { Server, ServerDuplexStream, ServiceDefinition } from '@grpc/grpc-js';
+import type { PackageDefinition, ServiceDefinition as Loaded } from '@grpc/proto-loader';
+import { ReflectionService } from '@grpc/reflection';
+import { Injectable } from '@nestjs/common';
+import { service as healthDefinition } from 'grpc-health-check';
+import { Refusal, statusOfRefusal } from '#rpc';
+import { authorise, Shutdown } from '#service';
+import { Admission } from '../rate-limits/admission.js';
+import { readContracts } from './api.js';
+import { arrivalOfCall } from './arrival.js';
+import { Health } from './health.js';
+
+type Call = ServerDuplexStream<unknown, unknown>;
+type Handlers<Name extends string> = Record<Name, (call: Call) => void>;
+
+/** gRPC's own two services. Their libraries do the answering, behind the rules of the door. */
+@Injectable()
+export class StandardServices {
+  constructor(
+    readonly health: Health,
+    private readonly admission: Admission,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  /** For anyone. */
+  addHealth(server: Server): void {
+    this.health.grpc.addToServer({
+      addService: (definition: ServiceDefinition, handlers: Handlers<'watch'>) =>
+        server.addService(definition, {
+          ...handlers,
+          watch: (call: Call) => handlers.watch(this.endingAtStop(call)),
+        }),
+    });
+  }
+
+  /** For people and keys, in both versions of the protocol. */
+  addReflection(server: Server): void {
+    new ReflectionService(descriptors()).addToServer({
+      addService: (definition: ServiceDefinition, handlers: Handlers<'ServerReflectionInfo'>) =>
+        server.addService(definition, {
+          ServerReflectionInfo: (call: Call) => {
+            this.admit(this.endingAtStop(call))
+              .then(() => handlers.ServerReflectionInfo(call))
+              .catch((error: unknown) => refuse(call, error));
+          },
+        }),
+    });
+  }
+
+  private async admit(call: Call): Promise<void> {
+    const method = { name: 'ServerReflectionInfo' };
+    const caller = await this.admission.admit({ method, ...arrivalOfCall(call) });
+    authorise(caller, { person: true, key: true }, {});
+  }
+
+  private endingAtStop(call: Call): Call {
+    const over = new AbortController();
+    call.once('cancelled', () => over.abort()).once('finish', () => over.abort());
+    this.shutdown.onStop(over.signal, (refusal) => refuse(call, refusal));
+    return call;
+  }
+}
+
+function refuse(call: Call, error: unknown): void {
+  call.emit('error', error instanceof Refusal ? statusOfRefusal(error) : error);
+}
+
+/** Of what proto-loader would make, reflection reads only each entry's `fileDescriptorProtos`. */
+function descriptors(): PackageDefinition {
+  const fileDescriptorProtos = [...readContracts().files].map(({ proto }) =>
+    toBinary(FileDescriptorProtoSchema, proto),
+  );
+  const health = (healthDefinition as Loaded).Check?.requestType;
+  return { contracts: { fileDescriptorProtos }, health } as unknown as PackageDefinition;
+}

@@ -1,0 +1,74 @@
+import {
+  CardServiceDefinition,
+  ConversationServiceDefinition,
+  WorkServiceDefinition,
+} from '#contracts/board/v1/card_service';
+import { EventServiceDefinition } from '#contracts/board/v1/event';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
+import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
+import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
+import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
+import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
+import { DoorServiceDefinition } from '#contracts/gateway/v1/door';
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import {
+  InvitationServiceDefinition,
+  KeyServiceDefinition,
+  MemberServiceDefinition,
+  PersonServiceDefinition,
+} from '#contracts/gateway/v1/people';
+import { SetAsideServiceDefinition } from '#contracts/gateway/v1/set_aside';
+import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
+import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
+import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
+import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
+import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
+import { TrainServiceDefinition } from '#contracts/release/v1/train';
+import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
+import {
+  ReportCommentServiceDefinition,
+  ReportServiceDefinition,
+} from '#contracts/review/v1/report';
+import { ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
+import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
+
+/** Every service that a person or a key can call, by its name in the client. */
+export const SERVICES = {
+  audit: AuditServiceDefinition,
+  cards: CardServiceDefinition,
+  conversation: ConversationServiceDefinition,
+  demos: DemoServiceDefinition,
+  door: DoorServiceDefinition,
+  events: EventServiceDefinition,
+  fleet: FleetServiceDefinition,
+  forges: ForgeServiceDefinition,
+  invitations: InvitationServiceDefinition,
+  keys: KeyServiceDefinition,
+  lineComments: LineCommentServiceDefinition,
+  logins: LoginServiceDefinition,
+  members: MemberServiceDefinition,
+  overview: OverviewServiceDefinition,
+  people: PersonServiceDefinition,
+  projects: ProjectServiceDefinition,
+  pullRequests: PullRequestServiceDefinition,
+  releases: ReleaseServiceDefinition,
+  reportComments: ReportCommentServiceDefinition,
+  reports: ReportServiceDefinition,
+  repositories: RepositoryServiceDefinition,
+  savedWork: SavedWorkServiceDefinition,
+  scorecards: ScorecardServiceDefinition,
+  secrets: SecretServiceDefinition,
+  setAside: SetAsideServiceDefinition,
+  telegram: TelegramServiceDefinition,
+  tools: ToolServiceDefinition,
+  trains: TrainServiceDefinition,
+  transcripts: TranscriptServiceDefinition,
+  verdicts: VerdictServiceDefinition,
+  work: WorkServiceDefinition,
+  workflows: WorkflowServiceDefinition,
+};
