@@ -9,6 +9,7 @@ type Group = () => Promise<{ addCommands: (program: Command) => void }>;
 const GROUPS: [names: string[], load: Group][] = [
   [['up', 'status', 'login-link', 'serve'], () => import('./server/server.commands.js')],
   [['doctor'], () => import('./doctor/doctor.commands.js')],
+  [['login', 'logout', 'whoami'], () => import('./people/login.commands.js')],
   [['project'], () => import('./projects/project.commands.js')],
   [['card'], () => import('./cards/card.commands.js')],
   [['forge', 'train'], () => import('./forge/forge.commands.js')],
@@ -17,6 +18,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['demo'], () => import('./demos/demo.commands.js')],
   [['secret'], () => import('./secrets/secret.commands.js')],
   [['member'], () => import('./people/member.commands.js')],
+  [['person'], () => import('./people/person.commands.js')],
   [['telegram'], () => import('./people/telegram.commands.js')],
   [['key'], () => import('./people/key.commands.js')],
   [['mcp'], () => import('./assistant/mcp.commands.js')],

@@ -2,36 +2,43 @@ import { type Client, Connection, type ServiceDefinition } from '#rpc';
 import { liveState, notRunning } from '../home/state.js';
 import { formatAddress, parseAddress, reachable } from '../input/address.js';
 import { operatorToken } from './operator-login.js';
+import { connectTo, personalLogin, type Server, trustInEnvironment } from './personal-login.js';
 
 let connection: Connection | undefined;
+let operatorOnly = false;
 
 /** A client of the server that this command is meant for, as whoever it acts for. */
 export function client<D extends ServiceDefinition>(definition: D): Client<D> {
-  const { YARDMASTER_URL: url } = process.env;
-  connection ??= url ? connectTo(url) : connectLocally();
+  connection ??= connectRemotely() ?? connectLocally();
   return connection.client(definition);
 }
 
 /** For commands about this machine's own server, wherever the shell's other commands go. */
 export function actAsOperator(): void {
+  operatorOnly = true;
   delete process.env.YARDMASTER_URL;
   delete process.env.YARDMASTER_TOKEN;
 }
 
-function connectTo(url: string): Connection {
-  parseAddress(url, 'YARDMASTER_URL');
-  const token = givenToken();
-  if (!token) {
-    throw new Error(
-      'YARDMASTER_URL is set but YARDMASTER_TOKEN is not; set it to a key from `yardmaster key create`, or unset YARDMASTER_URL.',
-    );
-  }
-  const { YARDMASTER_CA: ca, YARDMASTER_INSECURE: insecure } = process.env;
-  return new Connection(url, {
-    peer: `Yardmaster at ${url}`,
-    token,
-    trust: { ca, insecure: insecure === 'true' },
-  });
+/** The server that the environment or `yardmaster login` names. A login goes only to its own. */
+export function remoteServer(): (Server & { token?: string }) | undefined {
+  const { YARDMASTER_URL: url } = process.env;
+  const login = operatorOnly ? undefined : personalLogin.read();
+  if (!url) return login;
+  const trust = trustInEnvironment();
+  if (url !== login?.url) return { url, trust };
+  return trust.ca || trust.insecure ? { ...login, trust } : login;
+}
+
+function connectRemotely(): Connection | undefined {
+  const server = remoteServer();
+  if (!server) return undefined;
+  parseAddress(server.url, 'YARDMASTER_URL');
+  const token = givenToken() ?? server.token;
+  if (token) return connectTo(server, token);
+  throw new Error(
+    'YARDMASTER_URL is set but YARDMASTER_TOKEN is not; run `yardmaster login`, or set it to a key from `yardmaster key create`.',
+  );
 }
 
 function connectLocally(): Connection {

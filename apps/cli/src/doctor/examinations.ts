@@ -1,7 +1,7 @@
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { findProgram, installCommand, type Program, type ProgramName } from '#embedded';
-import { client } from '../api/client.js';
+import { client, remoteServer } from '../api/client.js';
 import { allPages } from '../api/pages.js';
 import { HOME } from '../home/files.js';
 import { liveState, notRunning } from '../home/state.js';
@@ -52,7 +52,7 @@ function installed(name: ProgramName): Program {
 async function examineStore(store: Store): Promise<string> {
   const url = process.env[store.variable];
   if (url) return `It accepts connections at ${await requireReachable(store, url)}.`;
-  if (process.env.YARDMASTER_URL) return 'Not needed here, since the server is elsewhere.';
+  if (remoteServer()) return 'Not needed here, since the server is elsewhere.';
   return installed(store.program).path;
 }
 
@@ -67,8 +67,7 @@ async function examineMachine(): Promise<Finding[]> {
 }
 
 async function examineServer(): Promise<Finding[]> {
-  const { YARDMASTER_URL, YARDMASTER_ENCRYPTION_KEY } = process.env;
-  if (!YARDMASTER_URL && !YARDMASTER_ENCRYPTION_KEY && !liveState()) {
+  if (!remoteServer() && !process.env.YARDMASTER_ENCRYPTION_KEY && !liveState()) {
     return [{ name: 'Server', state: 'note', message: notRunning().message }];
   }
   const server = await finding('Server', async () => {

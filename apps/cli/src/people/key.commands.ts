@@ -6,8 +6,11 @@ import {
 } from '#contracts/gateway/v1/people';
 import { client } from '../api/client.js';
 import { allPages } from '../api/pages.js';
+import { duration } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { table } from '../terminal/text.js';
+import { localTime, table } from '../terminal/text.js';
+
+type KeyOptions = Partial<CreateKeyRequest> & { expires?: number };
 
 const keys = () => client(KeyServiceDefinition);
 
@@ -20,8 +23,10 @@ export function addCommands(program: Command): void {
     .option('--project <key>', 'the one project that it works in (default: all)')
     .option('--role <role>', 'viewer, member (the default), approver or owner')
     .option('--starts-work', "let it name a new card's column and run cards")
-    .action(async (name: string, options: Partial<CreateKeyRequest>) => {
-      print(await keys().createKey({ name, ...options }), ({ token }) => token);
+    .option('--expires <time>', 'how long it lasts, such as 90d (default: until revoked)', duration)
+    .action(async (name: string, { expires, ...options }: KeyOptions) => {
+      const created = await keys().createKey({ name, ...options, lifetimeSeconds: expires });
+      print(created, ({ token }) => token);
       if (!wantsJson()) remark('The token is shown only once. Use it as YARDMASTER_TOKEN.');
     });
 
@@ -44,14 +49,16 @@ export function addCommands(program: Command): void {
 function keyTable(all: Key[]): string {
   if (all.length === 0) return 'There are no keys; `yardmaster key create` makes one.';
   return table([
-    ['ID', 'NAME', 'PROJECT', 'ROLE', 'STARTS WORK', 'MADE BY'],
-    ...all.map(({ id, name, project = 'all', role, startsWork, creator }) => [
+    ['ID', 'NAME', 'PROJECT', 'ROLE', 'STARTS WORK', 'MADE BY', 'LAST USED', 'EXPIRES'],
+    ...all.map(({ id, name, project = 'all', role, startsWork, creator, ...times }) => [
       id,
       name,
       project,
       role,
       startsWork ? 'yes' : 'no',
       creator,
+      localTime(times.lastUseTime) || 'never',
+      localTime(times.expireTime) || 'never',
     ]),
   ]);
 }

@@ -8,11 +8,15 @@ import {
 import { ProjectService } from '#browser-contracts/board/v1/project';
 import { WorkflowService } from '#browser-contracts/board/v1/workflow';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
+import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
 import { login } from '../login/login.store.js';
 
 const authenticate: Interceptor = (next) => async (request) => {
   const token = login.token();
-  if (!token || request.method === LoginService.method.signIn) return next(request);
+  // A login that has ended must not get in the way of the next.
+  const signsIn =
+    request.method === LoginService.method.signIn || request.service === SignOnService;
+  if (!token || signsIn) return next(request);
   request.header.set('authorization', `Bearer ${token}`);
   try {
     return await next(request);

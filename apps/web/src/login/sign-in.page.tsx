@@ -1,12 +1,15 @@
+import { useQuery } from '@connectrpc/connect-query';
 import { Anchor, Center, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconLinkOff } from '@tabler/icons-react';
 import { Link, redirect, useLocation } from '@tanstack/react-router';
+import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
 import { sentenceOf } from '../api/refusal.js';
 import { logins } from '../api/rpc.client.js';
-import { Notice } from '../design/notice.view.js';
+import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence, ShellCommand } from '../design/sentence.view.js';
 import { login } from './login.store.js';
+import { SignOnButton } from './sign-on.button.js';
 
 /** Either way the address is replaced, so that the code stays out of the browser's history. */
 export async function tradeLinkCode(code: string) {
@@ -21,6 +24,7 @@ export async function tradeLinkCode(code: string) {
 
 export function SignInPage() {
   const { refusal } = useLocation().state;
+  const { data: signOn, error } = useQuery(SignOnService.method.getSignOn);
   useDocumentTitle('Sign in · Yardmaster');
   return (
     <Center component="main" mih="100dvh" pb="12vh" bg="var(--well)">
@@ -32,11 +36,17 @@ export function SignInPage() {
             <Sentence text={refusal} />
           </Notice>
         )}
-        <Text c="dimmed" ta="center">
-          You sign in with a link that works once. To get one, run this on the machine where
-          Yardmaster runs:
-        </Text>
-        <ShellCommand command="yardmaster login-link" />
+        <RefusalNotice error={error} />
+        {signOn?.provider && <SignOnButton provider={signOn.provider} />}
+        {signOn?.provider === '' && (
+          <>
+            <Text c="dimmed" ta="center">
+              You sign in with a link that works once. To get one, run this on the machine where
+              Yardmaster runs:
+            </Text>
+            <ShellCommand command="yardmaster login-link" />
+          </>
+        )}
         {login.token() && (
           <Anchor component={Link} to="/" size="sm">
             This browser is still signed in. Go to the board

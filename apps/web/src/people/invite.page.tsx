@@ -5,11 +5,13 @@ import { Link, useLocation, useNavigate } from '@tanstack/react-router';
 import { useState, useSyncExternalStore } from 'react';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { type Invitation, InvitationService } from '#browser-contracts/gateway/v1/people';
+import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
 import { useCommand } from '../api/command.hook.js';
 import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { login } from '../login/login.store.js';
+import { SignOnButton } from '../login/sign-on.button.js';
 import { invitations } from './people.clients.js';
 import { ROLE_WORDS } from './role.field.js';
 
@@ -51,6 +53,7 @@ function Preview({ code, signedIn }: Visit) {
 function Acceptance({ invitation, code, signedIn }: Visit & { invitation: Invitation }) {
   const navigate = useNavigate();
   const { data: caller } = useQuery(LoginService.method.getCaller, {}, { enabled: signedIn });
+  const { data: signOn } = useQuery(SignOnService.method.getSignOn);
   const [name, setName] = useState('');
   const accept = useCommand(async () => {
     const { project, login: fresh } = await invitations.acceptInvitation({ code, name });
@@ -65,32 +68,35 @@ function Acceptance({ invitation, code, signedIn }: Visit & { invitation: Invita
         <bdi>{inviter}</bdi> invites you as {/^[ao]/.test(role) ? 'an' : 'a'} {role}, who{' '}
         {ROLE_WORDS[role]?.toLowerCase()}
       </Text>
-      <form {...submitting(accept.mutate)} style={{ width: '100%' }}>
-        <Stack>
-          {!signedIn && (
-            <TextInput
-              label="Your name"
-              description="As your teammates will see it."
-              autoComplete="name"
-              autoFocus
-              value={name}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-          <RefusalNotice error={accept.error} />
-          <Button
-            type="submit"
-            size="sm"
-            disabled={signedIn ? !caller : !name.trim()}
-            loading={accept.isPending}
-          >
-            {caller ? `Join as ${caller.name}` : 'Join'}
-          </Button>
-          <Text size="xs" c="dimmed" ta="center">
-            The link works once, for whoever joins first.
-          </Text>
-        </Stack>
-      </form>
+      {!signedIn && signOn?.provider && <SignOnButton provider={signOn.provider} />}
+      {(signedIn || !signOn?.provider) && (
+        <form {...submitting(accept.mutate)} style={{ width: '100%' }}>
+          <Stack>
+            {!signedIn && (
+              <TextInput
+                label="Your name"
+                description="As your teammates will see it."
+                autoComplete="name"
+                autoFocus
+                value={name}
+                onChange={(event) => setName(event.target.value)}
+              />
+            )}
+            <RefusalNotice error={accept.error} />
+            <Button
+              type="submit"
+              size="sm"
+              disabled={signedIn ? !caller : !name.trim()}
+              loading={accept.isPending}
+            >
+              {caller ? `Join as ${caller.name}` : 'Join'}
+            </Button>
+            <Text size="xs" c="dimmed" ta="center">
+              The link works once, for whoever joins first.
+            </Text>
+          </Stack>
+        </form>
+      )}
     </>
   );
 }

@@ -11,6 +11,7 @@ import { Empty, Unread } from '../design/empty.view.js';
 import { Mark } from '../design/mark.view.js';
 import { Ago } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
+import { Use } from '../login/use.view.js';
 import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
@@ -82,6 +83,9 @@ function Keys() {
               </Text>
               <Text size="xs" c="dimmed">
                 Made by <bdi>{key.creator}</bdi>, <Ago time={key.createTime} />
+              </Text>
+              <Text size="xs" c="dimmed">
+                <Use of={key} />
               </Text>
             </Box>
             {!key.project && <Mark icon={IconWorld}>Every project</Mark>}

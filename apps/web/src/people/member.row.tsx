@@ -11,7 +11,8 @@ import { members, people } from './people.clients.js';
 import { RoleField } from './role.field.js';
 import { Secret, untilText } from './secret.view.js';
 
-export function MemberRow({ member: { person, name, role, admin } }: { member: Member }) {
+export function MemberRow({ member }: { member: Member }) {
+  const { person, name, role, admin, roleByGroup } = member;
   const { project, is } = useProject();
   const caller = useCaller();
   const self = caller.id === person;
@@ -46,6 +47,7 @@ export function MemberRow({ member: { person, name, role, admin } }: { member: M
         <bdi>{name}</bdi>
         <Text span inherit c="dimmed" fw={400}>
           {self && ' (you)'}
+          {roleByGroup && ` · ${roleByGroup} through a group`}
         </Text>
       </Text>
       {changeable ? (

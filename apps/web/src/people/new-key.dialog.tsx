@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Switch, TextInput } from '@mantine/core';
+import { Button, Group, Modal, Select, Stack, Switch, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { CreateKeyResponse } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
@@ -9,6 +9,11 @@ import { useProject } from '../projects/project.context.js';
 import { keys } from './people.clients.js';
 import { RoleField } from './role.field.js';
 
+const LIFETIMES = [
+  ...[7, 30, 90, 365].map((days) => ({ value: `${days}`, label: `After ${days} days` })),
+  { value: 'never', label: 'Never' },
+];
+
 interface Props {
   onMade: (made: CreateKeyResponse) => void;
   onClose: () => void;
@@ -17,14 +22,22 @@ interface Props {
 export function NewKeyDialog({ onMade, onClose }: Props) {
   const { project } = useProject();
   const { admin } = useCaller();
-  const [{ everywhere, ...key }, change] = useSetState({
+  const [{ everywhere, days, ...key }, change] = useSetState({
     name: '',
     role: 'member',
     startsWork: false,
     everywhere: false,
+    days: 'never',
   });
   const create = useCommand(async () => {
-    onMade(await keys.createKey({ ...key, project: everywhere ? undefined : project.key }));
+    const lifetimeSeconds = days === 'never' ? undefined : Number(days) * 86_400;
+    onMade(
+      await keys.createKey({
+        ...key,
+        lifetimeSeconds,
+        project: everywhere ? undefined : project.key,
+      }),
+    );
     onClose();
   });
   return (
@@ -39,6 +52,13 @@ export function NewKeyDialog({ onMade, onClose }: Props) {
             onChange={(event) => change({ name: event.target.value })}
           />
           <RoleField label="Role" value={key.role} onChange={(role) => change({ role })} />
+          <Select
+            label="Expires"
+            data={LIFETIMES}
+            allowDeselect={false}
+            value={days}
+            onChange={(value) => change({ days: value ?? days })}
+          />
           <Switch
             label="May start work"
             description="It may name a new card's column and press Run, which spends money."

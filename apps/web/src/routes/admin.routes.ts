@@ -11,6 +11,7 @@ const adminTabs = [
   createRoute({
     getParentRoute: () => admin,
     path: '/',
+    component: lazy(() => import('../admin/people.tab.js'), 'PeopleTab'),
   }),
 ] as const;
 

@@ -16,4 +16,16 @@ const fleet = createRoute({
   component: lazy(() => import('../fleet/fleet.page.js'), 'FleetPage'),
 });
 
-export const homeRoutes = [home, welcome, fleet] as const;
+const logins = createRoute({
+  getParentRoute: () => shell,
+  path: 'logins',
+  component: lazy(() => import('../login/logins.page.js'), 'LoginsPage'),
+});
+
+const cli = createRoute({
+  getParentRoute: () => shell,
+  path: 'cli',
+  component: lazy(() => import('../login/cli.page.js'), 'CliPage'),
+});
+
+export const homeRoutes = [home, welcome, fleet, logins, cli] as const;

@@ -1,5 +1,6 @@
 import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
 import { SignInPage, tradeLinkCode } from '../login/sign-in.page.js';
+import { returnFromProvider } from '../login/sign-on.js';
 import { root } from './parent.routes.js';
 
 const signIn = createRoute({
@@ -9,10 +10,16 @@ const signIn = createRoute({
   component: SignInPage,
 });
 
+const signOn = createRoute({
+  getParentRoute: () => root,
+  path: 'sign-on',
+  beforeLoad: returnFromProvider,
+});
+
 const invite = createRoute({
   getParentRoute: () => root,
   path: 'invite',
   component: lazy(() => import('../people/invite.page.js'), 'InvitePage'),
 });
 
-export const signInRoutes = [signIn, invite] as const;
+export const signInRoutes = [signIn, signOn, invite] as const;

@@ -3,6 +3,7 @@ import {
   IconBrandTelegram,
   IconCheck,
   IconDeviceDesktop,
+  IconDevices,
   IconLogout,
   IconMoon,
   IconShieldCog,
@@ -68,6 +69,9 @@ export function AccountMenu() {
             Administration
           </Menu.Item>
         )}
+        <Menu.Item component={Link} to="/logins" leftSection={<IconDevices size={14} />}>
+          Logins
+        </Menu.Item>
         <Menu.Item leftSection={<IconBrandTelegram size={14} />} onClick={() => setLinking(true)}>
           Telegram
         </Menu.Item>

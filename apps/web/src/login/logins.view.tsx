@@ -1,0 +1,51 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Box, Button, Text } from '@mantine/core';
+import { LoginService } from '#browser-contracts/gateway/v1/login';
+import { useCommand } from '../api/command.hook.js';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { logins } from '../api/rpc.client.js';
+import { Unread } from '../design/empty.view.js';
+import rows from '../settings/rows.module.css';
+import { Use } from './use.view.js';
+
+/** With no person, the caller's own. */
+export function Logins({ person }: { person?: string }) {
+  const query = useInfiniteQuery(
+    LoginService.method.listLogins,
+    { person, pageSize: LARGEST_PAGE, pageToken: '' },
+    paging,
+  );
+  useEveryPage(query);
+  const revoke = useCommand(
+    (login: string) => logins.revokeLogin({ login }),
+    'The login was not revoked',
+  );
+  const listed = query.data?.pages.flatMap((page) => page.logins);
+  if (!listed) return <Unread what="The logins" error={query.error} />;
+  if (listed.length === 0) return <Text c="dimmed">Not signed in anywhere.</Text>;
+  return (
+    <ul className={rows.rows} aria-label="Logins">
+      {listed.map((login) => (
+        <li key={login.id} aria-label={login.device}>
+          <Box flex="1 1 160px" py={2}>
+            <Text inherit fw={500}>
+              <bdi>{login.device}</bdi>
+            </Text>
+            <Text size="xs" c="dimmed">
+              <Use of={login} />
+            </Text>
+          </Box>
+          {login.current ? (
+            <Text inherit c="dimmed">
+              This browser
+            </Text>
+          ) : (
+            <Button variant="default" onClick={() => revoke.mutate(login.id)}>
+              Revoke
+            </Button>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}

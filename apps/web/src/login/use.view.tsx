@@ -1,0 +1,18 @@
+import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
+import { useState } from 'react';
+import { Ago } from '../design/time.view.js';
+import { untilText } from '../people/secret.view.js';
+
+/** When a login or a key was last used, and when it ends. */
+export function Use({ of }: { of: { lastUseTime?: Timestamp; expireTime?: Timestamp } }) {
+  const { lastUseTime, expireTime } = of;
+  const [now] = useState(Date.now);
+  const ends = expireTime && timestampMs(expireTime) < now ? 'expired' : 'expires';
+  return (
+    <>
+      {lastUseTime ? 'Last used ' : 'Never used'}
+      <Ago time={lastUseTime} />
+      {expireTime && ` · ${ends} ${untilText(expireTime)}`}
+    </>
+  );
+}
