@@ -1,7 +1,7 @@
 export type { ProgramName } from './catalogue.js';
 export { prepareNats } from './nats.js';
 export { accountFor } from './postgres.account.js';
-export { preparePostgres } from './postgres.js';
+export { postgresUrl, preparePostgres } from './postgres.js';
 export {
   cacheFolder,
   ensureProgram,

@@ -25,6 +25,10 @@ const SETTINGS = {
   log_checkpoints: 'off',
 };
 
+export function postgresUrl({ port, password }: Pick<ServerOptions, 'port' | 'password'>): string {
+  return `postgres://${SUPERUSER}:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres`;
+}
+
 /** A private Postgres on loopback. The password is the one that it was first prepared with. */
 export async function preparePostgres(options: ServerOptions): Promise<Server> {
   const { port, password, progress } = options;
@@ -43,7 +47,7 @@ export async function preparePostgres(options: ServerOptions): Promise<Server> {
   );
 
   return {
-    url: `postgres://${SUPERUSER}:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres`,
+    url: postgresUrl({ port, password }),
     async start() {
       await endProcesses(new RegExp(`/postgres -D .* --cluster_name=${name} `), 'SIGINT');
       // A backend that is busy outlives a killed server, and keeps the next one from starting.

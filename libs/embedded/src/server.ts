@@ -1,6 +1,7 @@
 import { mkdir, open, readFile, rename, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '#rpc';
+import { limitLog } from './log.limit.js';
 import { GRACE_MS } from './processes.js';
 import type { Progress } from './programs.js';
 import { type Command, type Exit, spawnCommand } from './spawn.js';
@@ -50,7 +51,8 @@ interface Launch {
 
 export async function launch({ title, command, port, log, readyLine }: Launch) {
   await rename(log, `${log}.previous`).catch(() => undefined);
-  const { child, exited } = await spawnCommand(command, await open(log, 'w', 0o600));
+  const { child, exited } = await spawnCommand(command, await open(log, 'a', 0o600));
+  limitLog(log, exited);
   const stop = async () => {
     // Postgres's fast shutdown. On SIGTERM it would wait for every client to leave.
     child.kill('SIGINT');
