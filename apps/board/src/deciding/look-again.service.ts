@@ -1,11 +1,7 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
-import { Loop } from '#loop';
-import { Settings } from '#service';
+import type { Loop } from '#loop';
+import { Loops, Settings } from '#service';
 import { Logger } from '#telemetry';
 import { countsWip } from '#workflow';
 import type { BoardTransaction } from './board-transaction.js';
@@ -16,7 +12,7 @@ const BATCH = 50;
 
 /** Decides cards again when a pause has run out, or the rules have changed under them. */
 @Injectable()
-export class LookAgainService implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class LookAgainService {
   private readonly loop: Loop;
 
   constructor(
@@ -24,19 +20,12 @@ export class LookAgainService implements OnApplicationBootstrap, BeforeApplicati
     private readonly board: BoardService,
     private readonly logger: Logger,
     settings: Settings,
+    loops: Loops,
   ) {
-    this.loop = new Loop(() => this.runOnce(), {
+    this.loop = loops.add(() => this.runOnce(), {
       periodMs: settings.period('LOOK_AGAIN', 1000),
-      onError: (err) => logger.warn({ err }, 'Cards could not be looked at again'),
+      failure: 'Cards could not be looked at again',
     });
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
   }
 
   /**

@@ -1,43 +1,28 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database } from '#database';
-import { Loop } from '#loop';
-import { Settings } from '#service';
-import { Logger } from '#telemetry';
+import { Loops, Settings } from '#service';
 
 const BATCH = 20;
 
 /** Drops the files of demos that are past the age limit, and of the oldest beyond the total size. */
 @Injectable()
-export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Retention {
   private readonly days: number;
   private readonly totalMib: number;
-  private readonly loop: Loop;
 
   constructor(
     private readonly database: Database,
     settings: Settings,
-    logger: Logger,
+    loops: Loops,
   ) {
     const whole = z.coerce.number().int().positive();
     this.days = settings.read('DEMO_DAYS', whole.max(36_500).default(90));
     this.totalMib = settings.read('DEMO_TOTAL_MIB', whole.default(5120));
-    this.loop = new Loop(() => this.sweep(), {
+    loops.add(() => this.sweep(), {
       periodMs: settings.period('DEMO_SWEEP', 60_000),
-      onError: (err) => logger.warn({ err }, 'Old demo videos could not be dropped'),
+      failure: 'Old demo videos could not be dropped',
     });
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
   }
 
   /** A failed demo loses its files, and keeps the sentence that says why it failed. */

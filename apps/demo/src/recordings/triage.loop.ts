@@ -1,15 +1,10 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { IsNull } from 'typeorm';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { Database } from '#database';
-import { Loop } from '#loop';
+import type { Loop } from '#loop';
 import { Refusal } from '#rpc';
-import { Peers, Settings } from '#service';
-import { Logger } from '#telemetry';
+import { Loops, Peers, Settings } from '#service';
 import { settingsOf } from '../settings/project.entity.js';
 import { CardRow } from './card.entity.js';
 import { DemoRow } from './demo.entity.js';
@@ -21,7 +16,7 @@ const UNSEEN = { state: 'waiting', job: IsNull() } as const;
 
 /** Looks at the files of each head that is due a demo, and asks for a recording or says why not. */
 @Injectable()
-export class Triage implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Triage {
   private readonly loop: Loop;
 
   constructor(
@@ -29,20 +24,12 @@ export class Triage implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly peers: Peers,
     private readonly demos: Demos,
     settings: Settings,
-    logger: Logger,
+    loops: Loops,
   ) {
-    this.loop = new Loop(() => this.pass(), {
+    this.loop = loops.add(() => this.pass(), {
       periodMs: settings.period('DEMO_RETRY', 10_000),
-      onError: (err) => logger.warn({ err }, 'Heads could not be looked at for demos'),
+      failure: 'Heads could not be looked at for demos',
     });
-  }
-
-  onApplicationBootstrap(): void {
-    this.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
   }
 
   wake(): void {

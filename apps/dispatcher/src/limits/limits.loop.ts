@@ -1,13 +1,8 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Raw } from 'typeorm';
 import { Database, type Transaction } from '#database';
-import { Loop } from '#loop';
-import { Settings } from '#service';
-import { Logger } from '#telemetry';
+import type { Loop } from '#loop';
+import { Loops, Settings } from '#service';
 import { JobRow } from '../jobs/job.entity.js';
 import { JobStore } from '../jobs/job.store.js';
 import { roundOfEachLane } from '../placement/candidate.query.js';
@@ -17,7 +12,7 @@ import { connectedRunners } from '../runners/runner.query.js';
 
 /** Keeps the accounts that are at their usage limit, and tells owners which rounds that holds. */
 @Injectable()
-export class Limits implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Limits {
   private readonly loop: Loop;
   /** For a limit that names no reset. Trying again costs one refused request. */
   private readonly pauseMs: number;
@@ -27,23 +22,15 @@ export class Limits implements OnApplicationBootstrap, BeforeApplicationShutdown
     private readonly jobs: JobStore,
     private readonly replicas: Replicas,
     settings: Settings,
-    logger: Logger,
+    loops: Loops,
   ) {
     this.pauseMs = settings.period('LIMIT_PAUSE', 5 * 60_000);
-    this.loop = new Loop(() => this.pass(), {
+    this.loop = loops.add(() => this.pass(), {
       periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
-      onError: (err) => logger.warn({ err }, 'The rounds at a usage limit could not be marked'),
+      failure: 'The rounds at a usage limit could not be marked',
     });
     replicas.on('opening', this.loop.wake);
     replicas.onGap(this.loop.wake);
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
   }
 
   /** A reset that is past counts as none, or the round would spin. No plan's period is over a month. */

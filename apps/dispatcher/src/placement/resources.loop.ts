@@ -1,12 +1,7 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '#database';
-import { Loop } from '#loop';
-import { Settings } from '#service';
-import { Logger } from '#telemetry';
+import type { Loop } from '#loop';
+import { Loops, Settings } from '#service';
 import { JobRow } from '../jobs/job.entity.js';
 import { JobStore } from '../jobs/job.store.js';
 import { Replicas } from '../replicas.service.js';
@@ -17,7 +12,7 @@ import { isWait } from './rules/rule.js';
 
 /** Keeps the line for each exclusive resource, and tells owners which of their jobs stand in one. */
 @Injectable()
-export class Resources implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Resources {
   private readonly loop: Loop;
 
   constructor(
@@ -25,22 +20,14 @@ export class Resources implements OnApplicationBootstrap, BeforeApplicationShutd
     private readonly jobs: JobStore,
     replicas: Replicas,
     settings: Settings,
-    logger: Logger,
+    loops: Loops,
   ) {
-    this.loop = new Loop(() => this.markWaiters(), {
+    this.loop = loops.add(() => this.markWaiters(), {
       periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
-      onError: (err) => logger.warn({ err }, 'The waiters for resources could not be marked'),
+      failure: 'The waiters for resources could not be marked',
     });
     replicas.on('resource', this.loop.wake);
     replicas.onGap(this.loop.wake);
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
   }
 
   /** Projects share resources, so the lock on a project does not keep two claims apart. */

@@ -1,12 +1,8 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { Database } from '#database';
-import { Loop } from '#loop';
-import { Logger } from '#telemetry';
+import type { Loop } from '#loop';
+import { Loops } from '#service';
 import { Attempts, type HeldAttempt } from '../attempts/attempts.service.js';
 import { ended, JobStore } from '../jobs/job.store.js';
 import { Presence } from './presence.store.js';
@@ -18,7 +14,7 @@ const REVOKED = '(SELECT runner FROM standing WHERE revoked)';
 
 /** Takes from revoked runners their streams and their jobs, without waiting for a lease. */
 @Injectable()
-export class Evictions implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Evictions {
   private readonly loop: Loop;
 
   constructor(
@@ -26,23 +22,15 @@ export class Evictions implements OnApplicationBootstrap, BeforeApplicationShutd
     private readonly presence: Presence,
     private readonly attempts: Attempts,
     private readonly jobs: JobStore,
-    logger: Logger,
+    loops: Loops,
   ) {
-    this.loop = new Loop(() => this.evict(), {
+    this.loop = loops.add(() => this.evict(), {
       periodMs: SWEEP_MS,
-      onError: (err) => logger.warn({ err }, 'A revoked runner could not be relieved of its jobs'),
+      failure: 'A revoked runner could not be relieved of its jobs',
     });
   }
 
   readonly wake = (): void => this.loop.wake();
-
-  onApplicationBootstrap(): void {
-    this.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
-  }
 
   /** Streams first, so that a lost job is not given back to the runner that lost it. */
   private async evict(): Promise<void> {

@@ -1,16 +1,10 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { LessThan } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import type { Runner } from '#contracts/fleet/v1/fleet';
 import { Database, type Transaction } from '#database';
-import { Loop } from '#loop';
 import { Refusal } from '#rpc';
-import { Settings } from '#service';
-import { Logger } from '#telemetry';
+import { Loops, Settings } from '#service';
 import { runnerOf, RunnerRow } from './runner.entity.js';
 
 const BATCH = 200;
@@ -18,28 +12,18 @@ const lock = { mode: 'pessimistic_write' } as const;
 
 /** How a machine leaves: drained for a while, revoked by an admin, or forgotten. */
 @Injectable()
-export class Standing implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly forgetting: Loop;
-
+export class Standing {
   constructor(
     private readonly database: Database,
     private readonly outbox: Outbox,
     settings: Settings,
-    logger: Logger,
+    loops: Loops,
   ) {
     const afterMs = settings.period('FORGET_RUNNER', 24 * 3_600_000);
-    this.forgetting = new Loop(() => this.forget(new Date(Date.now() - afterMs)), {
+    loops.add(() => this.forget(new Date(Date.now() - afterMs)), {
       periodMs: settings.period('FORGET_SWEEP', 60_000),
-      onError: (err) => logger.warn({ err }, 'Runners that are gone could not be forgotten'),
+      failure: 'Runners that are gone could not be forgotten',
     });
-  }
-
-  onApplicationBootstrap(): void {
-    this.forgetting.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.forgetting.stop();
   }
 
   setDraining(idOrName: string, draining: boolean): Promise<Runner> {

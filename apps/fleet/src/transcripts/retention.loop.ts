@@ -1,13 +1,7 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database, type Transaction } from '#database';
-import { Loop } from '#loop';
-import { Settings } from '#service';
-import { Logger } from '#telemetry';
+import { Loops, Settings } from '#service';
 import { addChunk, BEFORE_ALL, notice } from './chunk.store.js';
 
 const BATCH = 500;
@@ -20,31 +14,22 @@ interface Doomed {
 
 /** Drops whole transcripts that are past the age limit, and the oldest beyond the total size. */
 @Injectable()
-export class Retention implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Retention {
   private readonly days: number;
   private readonly totalMib: number;
-  private readonly loop: Loop;
 
   constructor(
     private readonly database: Database,
     settings: Settings,
-    logger: Logger,
+    loops: Loops,
   ) {
     const whole = z.coerce.number().int().positive();
     this.days = settings.read('TRANSCRIPT_DAYS', whole.max(36_500).default(90));
     this.totalMib = settings.read('TRANSCRIPT_TOTAL_MIB', whole.default(5120));
-    this.loop = new Loop(() => this.sweep(), {
+    loops.add(() => this.sweep(), {
       periodMs: settings.period('TRANSCRIPT_SWEEP', 60_000),
-      onError: (err) => logger.warn({ err }, 'Old transcripts could not be dropped'),
+      failure: 'Old transcripts could not be dropped',
     });
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
-  }
-
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loop.stop();
   }
 
   private async sweep(): Promise<number | undefined> {

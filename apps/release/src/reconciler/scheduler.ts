@@ -1,10 +1,7 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '#database';
-import { Loop } from '#loop';
+import type { Loop } from '#loop';
+import { Loops } from '#service';
 import { Logger } from '#telemetry';
 import { lockOf } from '../git-forge/mirrors.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
@@ -29,7 +26,7 @@ interface News {
  * marks are in the database, so a wake-up outlives a crash and reaches whoever holds the lock.
  */
 @Injectable()
-export class Scheduler implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class Scheduler implements BeforeApplicationShutdown {
   private readonly loop: Loop;
   private readonly passes = new Map<string, { done: Promise<void>; stop: AbortController }>();
 
@@ -38,10 +35,11 @@ export class Scheduler implements OnApplicationBootstrap, BeforeApplicationShutd
     private readonly reconciler: Reconciler,
     private readonly releases: ReleaseDriver,
     private readonly logger: Logger,
+    loops: Loops,
   ) {
-    this.loop = new Loop(() => this.startPasses(), {
+    this.loop = loops.add(() => this.startPasses(), {
       periodMs: Math.min(LONGEST_TICK_MS, reconciler.timing.pollMs, reconciler.timing.retryMs),
-      onError: (err) => logger.warn({ err }, 'The projects that are due could not be read'),
+      failure: 'The projects that are due could not be read',
     });
   }
 
@@ -60,10 +58,6 @@ export class Scheduler implements OnApplicationBootstrap, BeforeApplicationShutd
     if (card) await tx.increment(ChangeRow, { card }, 'revision', 1);
     await tx.query('UPDATE repositories SET woken = true WHERE project = $1', [project]);
     tx.afterCommit(this.loop.wake);
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
