@@ -33,6 +33,12 @@ import { ChatLinks } from './telegram/chat.links.js';
 import { TelegramController } from './telegram/telegram.controller.js';
 import { TelegramSettings } from './telegram/telegram.settings.js';
 import { ToolController } from './tools/tool.controller.js';
+import { Deliveries } from './webhooks/deliveries.js';
+import { Follower } from './webhooks/follower.js';
+import { Signing } from './webhooks/signing.js';
+import { WebhookController } from './webhooks/webhook.controller.js';
+import { WebhookRow } from './webhooks/webhook.entity.js';
+import { WebhookSupervisor } from './webhooks/webhook.supervisor.js';
 
 export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   const bot = env.YARDMASTER_TELEGRAM_TOKEN ? await import('./telegram/bot.parts.js') : undefined;
@@ -50,6 +56,7 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         KeyController,
         ToolController,
         ProjectConsumer,
+        WebhookController,
         TelegramController,
         ...(bot?.controllers ?? []),
       ],
@@ -69,11 +76,16 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         IdentityProvider,
         SignOnSettings,
         Projects,
+        WebhookSupervisor,
+        Follower,
+        Deliveries,
+        Signing,
         ChatLinks,
         TelegramSettings,
         ...(bot?.providers ?? []),
       ],
       entities: [
+        WebhookRow,
         PersonRow,
         LoginRow,
         LoginLinkRow,

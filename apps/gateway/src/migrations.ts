@@ -2,6 +2,7 @@ import type { Migration } from '#database';
 import { loginMigration } from './logins/login.migration.js';
 import { signOnMigration } from './sso/sign-on.migration.js';
 import { telegramMigration } from './telegram/telegram.migration.js';
+import { webhookMigration } from './webhooks/webhook.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -70,4 +71,5 @@ export const migrations: Migration[] = [
   telegramMigration,
   signOnMigration,
   loginMigration,
+  webhookMigration,
 ];

@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import type { Event } from '#contracts/board/v1/event';
+import { WebhookDelivery } from '#contracts/gateway/v1/webhook';
+import { Database } from '#database';
+import { VERSION } from '#installation';
+import { encode } from '#rpc';
+import { Settings } from '#service';
+import { Signing } from './signing.js';
+import type { WebhookRow } from './webhook.entity.js';
+
+const KEPT_DELIVERIES = 100;
+const KEPT_RESPONSE_BYTES = 1024;
+
+/** Posts one event once, and keeps the record of how that went. */
+@Injectable()
+export class Deliveries {
+  private readonly timeoutMs: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly signing: Signing,
+    settings: Settings,
+  ) {
+    this.timeoutMs = settings.period('WEBHOOK_TIMEOUT', 10_000);
+  }
+
+  async attempt(webhook: WebhookRow, event: Event, signal?: AbortSignal): Promise<WebhookDelivery> {
+    const { type, card } = event;
+    const messageId = `${webhook.id}_${event.cursor}`;
+    const body = JSON.stringify({ type, timestamp: event.time, data: event });
+    const time = new Date();
+    const headers = this.signing.headers(webhook, messageId, body);
+    const outcome = await this.post(webhook.url, headers, body, signal);
+    const durationMs = Math.max(0, Date.now() - +time);
+    const delivery = { messageId, type, card, time, durationMs, ...outcome };
+    await this.database.manager.query(
+      `WITH dropped AS (
+         DELETE FROM webhook_delivery WHERE id IN
+           (SELECT id FROM webhook_delivery WHERE webhook = $1 ORDER BY id DESC OFFSET $3))
+       INSERT INTO webhook_delivery (webhook, delivery)
+       SELECT id, $2 FROM webhook WHERE id = $1 FOR KEY SHARE`,
+      [webhook.id, encode(WebhookDelivery, delivery), KEPT_DELIVERIES - 1],
+    );
+    return delivery;
+  }
+
+  async recent(webhook: string): Promise<WebhookDelivery[]> {
+    const rows = await this.database.manager.query<{ delivery: Buffer }[]>(
+      'SELECT delivery FROM webhook_delivery WHERE webhook = $1 ORDER BY id DESC',
+      [webhook],
+    );
+    return rows.map(({ delivery }) => WebhookDelivery.decode(delivery));
+  }
+
+  private async post(url: string, signed: object, body: string, signal?: AbortSignal) {
+    // Not AbortSignal.any, which would leave something of each delivery on the follower's signal.
+    const call = new AbortController();
+    const abort = () => call.abort();
+    const timer = setTimeout(abort, this.timeoutMs);
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', abort);
+    try {
+      const response = await fetch(url, {
+        method: 'POST',
+        headers: {
+          ...signed,
+          'content-type': 'application/json',
+          'user-agent': `Yardmaster/${VERSION}`,
+        },
+        body,
+        // An admin has named this address, and no other.
+        redirect: 'manual',
+        signal: call.signal,
+      });
+      const { status } = response;
+      return { status, problem: problemOf(status), response: await beginningOf(response) };
+    } catch (error) {
+      signal?.throwIfAborted();
+      const problem = call.signal.aborted
+        ? `There was no answer within ${this.timeoutMs / 1000} seconds.`
+        : `The address cannot be reached (${causeOf(error as Error)}).`;
+      return { status: 0, problem, response: '' };
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+}
+
+function problemOf(status: number): string {
+  if (status < 300) return '';
+  const hint = status < 400 ? ', and redirects are not followed' : '';
+  return `The answer was ${status}${hint}.`;
+}
+
+function causeOf({ cause, message }: Error): string {
+  if (!(cause instanceof Error)) return message;
+  return (cause as NodeJS.ErrnoException).code ?? cause.message;
+}
+
+async function beginningOf({ body }: Response): Promise<string> {
+  let read = Buffer.alloc(0);
+  try {
+    for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+      read = Buffer.concat([read, chunk]);
+      if (read.length >= KEPT_RESPONSE_BYTES) break;
+    }
+  } catch {
+    // The status has decided, so a body that breaks off or never ends is only shown as it is.
+  }
+  return read.subarray(0, KEPT_RESPONSE_BYTES).toString();
+}

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import { setTimeout } from 'node:timers/promises';
+import { type Event, EventServiceDefinition } from '#contracts/board/v1/event';
+import { Database } from '#database';
+import { Refusal, resumable } from '#rpc';
+import { Peers, Settings } from '#service';
+import { Logger } from '#telemetry';
+import { Deliveries } from './deliveries.js';
+import { NOT_FAILING, WebhookRow } from './webhook.entity.js';
+
+const LONGEST_PAUSE_MS = 3_600_000;
+
+class Superseded extends Error {}
+
+/** Reads the project's stream from a webhook's cursor, and moves that on as each event is taken. */
+@Injectable()
+export class Follower {
+  private readonly firstPauseMs: number;
+
+  constructor(
+    private readonly database: Database,
+    private readonly deliveries: Deliveries,
+    private readonly peers: Peers,
+    private readonly logger: Logger,
+    settings: Settings,
+  ) {
+    this.firstPauseMs = settings.period('WEBHOOK_RETRY', 5000);
+  }
+
+  /** Never rejects. Whoever finds it ended starts it again. */
+  async follow(id: string, signal: AbortSignal): Promise<void> {
+    try {
+      const webhook = await this.database.manager.findOneBy(WebhookRow, { id });
+      if (webhook) await this.read(webhook, signal);
+    } catch (err) {
+      if (signal.aborted || err instanceof Superseded) return;
+      this.logger.warn({ err, webhook: id }, 'A webhook cannot follow its events');
+    }
+  }
+
+  private async read(webhook: WebhookRow, signal: AbortSignal): Promise<void> {
+    const { project, types } = webhook;
+    const events = this.peers.client(EventServiceDefinition);
+    // Unfiltered, so that the cursor keeps up and a type that is chosen later brings no old events.
+    const open = () => events.watchEvents({ project, after: webhook.cursor }, { signal });
+    try {
+      for await (const { event } of resumable(open, ({ cursor }) => cursor, signal)) {
+        if (!event) continue;
+        if (types.length === 0 || types.includes(event.type)) {
+          await this.deliver(webhook, event, signal);
+        }
+        await this.save(webhook, { ...NOT_FAILING, cursor: event.cursor });
+      }
+    } catch (error) {
+      if (error instanceof Refusal && error.reason === 'CURSOR') {
+        const problem =
+          'The board no longer knows its place among the events; remove it and add it again.';
+        await this.save(webhook, { problem });
+      }
+      throw error;
+    }
+  }
+
+  private async deliver(webhook: WebhookRow, event: Event, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      if (webhook.retryTime) {
+        await setTimeout(Math.max(0, +webhook.retryTime - Date.now()), undefined, { signal });
+      }
+      const { problem } = await this.deliveries.attempt(webhook, event, signal);
+      if (!problem) return;
+      const pauseMs = Math.min(this.firstPauseMs * 2 ** webhook.failures, LONGEST_PAUSE_MS);
+      await this.save(webhook, {
+        problem,
+        failingEvent: event.cursor,
+        failures: webhook.failures + 1,
+        retryTime: new Date(Date.now() + pauseMs),
+      });
+    }
+  }
+
+  /** Throws once a person, or a replica that has taken over, has got to the row first. */
+  private async save(webhook: WebhookRow, changes: Partial<WebhookRow>): Promise<void> {
+    const { id, revision, cursor } = webhook;
+    const where = { id, revision, cursor };
+    const { affected } = await this.database.manager.update(WebhookRow, where, changes);
+    if (!affected) throw new Superseded();
+    Object.assign(webhook, changes);
+  }
+}

@@ -1,0 +1,83 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Bus } from '#bus';
+import { Database } from '#database';
+import { type Loop, Mailbox } from '#loop';
+import { Loops, Settings } from '#service';
+import { Follower } from './follower.js';
+import { WebhookRow } from './webhook.entity.js';
+
+export const WEBHOOKS_CHANGED = 'webhooks';
+
+interface Running {
+  revision: number;
+  stop: AbortController;
+  ended: Promise<void>;
+}
+
+/** The replica with the lock runs a follower for each webhook, so that none waits for another. */
+@Injectable()
+export class WebhookSupervisor implements OnApplicationBootstrap {
+  private readonly running = new Map<string, Running>();
+  private readonly periodMs: number;
+  private readonly loop: Loop;
+
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly follower: Follower,
+    loops: Loops,
+    settings: Settings,
+  ) {
+    this.periodMs = settings.period('WEBHOOK_SWEEP', 5000);
+    this.loop = loops.add((stopping) => this.standBy(stopping), {
+      periodMs: this.periodMs,
+      failure: 'Webhooks cannot be delivered',
+    });
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.bus.listen(WEBHOOKS_CHANGED, this.loop.wake);
+  }
+
+  private async standBy(stopping: AbortSignal): Promise<void> {
+    if (!(await this.database.manager.exists(WebhookRow))) return;
+    await this.database.exclusively('webhooks', (lost) =>
+      this.lead(AbortSignal.any([lost, stopping])),
+    );
+  }
+
+  private async lead(signal: AbortSignal): Promise<void> {
+    const changes = new Mailbox<unknown>(signal);
+    const stopListening = await this.bus.listen(WEBHOOKS_CHANGED, changes.put);
+    const backstop = setInterval(changes.put, this.periodMs);
+    try {
+      const rings = changes[Symbol.asyncIterator]();
+      do await this.reconcile();
+      while (!(await rings.next()).done);
+    } finally {
+      clearInterval(backstop);
+      stopListening();
+      await Promise.all([...this.running.values()].map(end));
+    }
+  }
+
+  private async reconcile(): Promise<void> {
+    const select = { id: true, revision: true };
+    const rows = await this.database.manager.find(WebhookRow, { select });
+    const revisions = new Map(rows.map(({ id, revision }) => [id, revision]));
+    for (const [id, running] of this.running) {
+      if (revisions.get(id) !== running.revision) await end(running);
+    }
+    for (const { id, revision } of rows) {
+      if (this.running.has(id)) continue;
+      const stop = new AbortController();
+      const ended = this.follower.follow(id, stop.signal).finally(() => this.running.delete(id));
+      this.running.set(id, { revision, stop, ended });
+    }
+  }
+}
+
+function end({ stop, ended }: Running): Promise<void> {
+  stop.abort();
+  return ended;
+}
