@@ -27,11 +27,11 @@ export class StandardServices {
   /** For anyone. */
   addHealth(server: Server): void {
     this.health.grpc.addToServer({
-      addService: (definition: ServiceDefinition, handlers: Handlers<'watch'>) =>
-        server.addService(definition, {
-          ...handlers,
-          watch: (call: Call) => handlers.watch(this.endingAtStop(call)),
-        }),
+      addService: (definition, handlers) => {
+        const { watch } = handlers as Handlers<'watch'>;
+        const ending = (call: Call) => watch(this.endingAtStop(call));
+        server.addService(definition, { ...handlers, watch: ending });
+      },
     });
   }
 
