@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import pg from 'pg';
 import { DataSource, type EntityManager, type ObjectType } from 'typeorm';
 import type { Logger } from '#telemetry';
@@ -39,6 +40,10 @@ function connectionOf({ url, schema }: DatabaseOptions): pg.ClientConfig {
 
 /** One service's own schema. */
 export class Database {
+  private readonly lastSteps = new AsyncLocalStorage<{
+    step?: (tx: Transaction) => Promise<void>;
+  }>();
+
   private constructor(
     private readonly source: DataSource,
     private readonly options: DatabaseOptions,
@@ -83,9 +88,25 @@ export class Database {
   async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     const actions: (() => void)[] = [];
     const afterCommit = (action: () => void) => void actions.push(action);
-    const result = await this.source.transaction((tx) => work(Object.assign(tx, { afterCommit })));
+    const result = await this.source.transaction(async (manager) => {
+      const tx = Object.assign(manager, { afterCommit });
+      const outcome = await work(tx);
+      await this.lastSteps.getStore()?.step?.(tx);
+      return outcome;
+    });
     for (const action of actions) action();
     return result;
+  }
+
+  /** Ends each transaction that `work` makes with this step, which undoes it by throwing. */
+  async beforeEachCommit<T>(step: (tx: Transaction) => Promise<void>, work: () => Promise<T>) {
+    const store: { step?: typeof step } = { step };
+    try {
+      return await this.lastSteps.run(store, work);
+    } finally {
+      // What the work has started in the background is none of its business from here on.
+      delete store.step;
+    }
   }
 
   /**

@@ -8,6 +8,7 @@ import { Readings } from '#telemetry/metrics';
 import { readEventBacklogs } from './bus.metrics.js';
 import { Loops } from './loops.js';
 import { Peers } from './peers.js';
+import { RequestIds, requestIdsMigration } from './request-ids.js';
 import { Settings } from './settings.js';
 import { Shutdown } from './shutdown.js';
 import { readNats, readPostgres } from './store.settings.js';
@@ -46,7 +47,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
       ...postgres,
       schema: service,
       entities,
-      migrations: [...busMigrations, ...migrations],
+      migrations: [...busMigrations, requestIdsMigration, ...migrations],
       logger,
     }),
   );
@@ -59,6 +60,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
   const outbox = new Outbox(database, bus, { ...periods, logger });
   const inbox = new Inbox(database);
   const loops = new Loops(logger);
+  const requestIds = new RequestIds(database, settings, loops);
   const readings = new Readings(service, logger);
   const checks = [requireAnswers('Postgres', database), requireAnswers('NATS', bus)];
 
@@ -72,6 +74,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     { provide: Signer, useValue: signer },
     { provide: Cipher, useValue: new Cipher(encryptionKey) },
     { provide: Peers, useValue: peers },
+    { provide: RequestIds, useValue: requestIds },
     { provide: Loops, useValue: loops },
     { provide: Shutdown, useValue: shutdown },
     { provide: Readings, useValue: readings },

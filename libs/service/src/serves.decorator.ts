@@ -15,6 +15,8 @@ import { inSpan, rpcSpan } from '#telemetry';
 import { AccessGuard, callerOf, callOf } from './access.guard.js';
 import { Allow } from './access.js';
 import { RefusalFilter } from './refusal.filter.js';
+import { needsRequestIds } from './request-id.decorator.js';
+import { RequestIds } from './request-ids.js';
 import { writeStream } from './response-stream.js';
 import { Shutdown } from './shutdown.js';
 
@@ -42,6 +44,7 @@ export type Handlers<D extends ServiceDefinition> = {
 
 type AnyHandler = (request: unknown, caller: Caller, signal?: AbortSignal) => unknown;
 
+const REQUEST_IDS = Symbol('RequestIds');
 const SHUTDOWN = Symbol('Shutdown');
 
 const served = new WeakMap<object, ServiceDefinition>();
@@ -69,6 +72,7 @@ export function Serves(service: ServiceDefinition): ClassDecorator {
       );
       Object.defineProperty(prototype, key, descriptor);
     }
+    Inject(RequestIds)(prototype, REQUEST_IDS);
     Inject(Shutdown)(prototype, SHUTDOWN);
     applyDecorators(Controller(), UseGuards(AccessGuard), UseFilters(RefusalFilter))(target);
   };
@@ -76,10 +80,15 @@ export function Serves(service: ServiceDefinition): ClassDecorator {
 
 function adapt(name: string, method: MethodDefinition, handler: AnyHandler) {
   if (!method.responseStream) {
-    return function (this: object, request: unknown, metadata: Metadata) {
+    const once = needsRequestIds(method, handler);
+    return function (this: { [REQUEST_IDS]: RequestIds }, request: unknown, metadata: Metadata) {
       const parent = metadata.get('traceparent')[0]?.toString() ?? '';
       return inSpan(name, rpcSpan(name.split('.')[1] ?? '', name, parent), async () => {
-        return (await handler.call(this, request, callerOf(metadata))) ?? {};
+        const caller = callerOf(metadata);
+        const handle = async () => (await handler.call(this, request, caller)) ?? {};
+        return once
+          ? this[REQUEST_IDS].once({ rpc: name, method, request, caller }, handle)
+          : handle();
       });
     };
   }

@@ -1,6 +1,6 @@
 import * as api from '#contracts/board/v1/card_service';
 import { projectOfCard } from '#rpc';
-import { Allow, type Handlers, readers, Serves, writers } from '#service';
+import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from '#service';
 import type { Writer } from '../deciding/hand.js';
 import { AssigneesService } from './assignees.service.js';
 import { CardListService } from './card-list.service.js';
@@ -20,6 +20,7 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
   ) {}
 
   @Allow(writers)
+  @StoresRequestId()
   async createCard(request: api.CreateCardRequest, caller: Writer) {
     const assignee = await this.assignees.read(request.project, request.assignee);
     return this.commands.creating(request, caller, (board, hand) =>

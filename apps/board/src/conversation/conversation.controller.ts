@@ -2,7 +2,15 @@ import { In, LessThan, MoreThan } from 'typeorm';
 import * as api from '#contracts/board/v1/card_service';
 import { Database } from '#database';
 import { pageOf, readPage } from '#rpc';
-import { Allow, type Handlers, noSuchCard, readers, Serves, writers } from '#service';
+import {
+  Allow,
+  type Handlers,
+  noSuchCard,
+  readers,
+  Serves,
+  StoresRequestId,
+  writers,
+} from '#service';
 import { CardEntity } from '../cards/card.entity.js';
 import { CommandsService } from '../cards/commands.service.js';
 import type { Writer } from '../deciding/hand.js';
@@ -18,6 +26,7 @@ export class ConversationController implements Handlers<typeof api.ConversationS
   ) {}
 
   @Allow(writers)
+  @StoresRequestId()
   createComment(request: api.CreateCommentRequest, caller: Writer) {
     return this.commands.run(request, caller, createComment);
   }

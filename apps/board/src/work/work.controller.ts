@@ -1,5 +1,5 @@
 import * as api from '#contracts/board/v1/card_service';
-import { Allow, type Handlers, Serves } from '#service';
+import { Allow, type Handlers, Serves, StoresRequestId } from '#service';
 import { CommandsService } from '../cards/commands.service.js';
 import type { Writer } from '../deciding/hand.js';
 import {
@@ -46,6 +46,7 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   }
 
   @Allow({ person: 'member' })
+  @StoresRequestId()
   requestChanges(request: api.RequestChangesRequest, caller: Writer) {
     return this.commands.onCard(request, caller, requestChanges);
   }
@@ -56,6 +57,7 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   }
 
   @Allow({ person: 'member', key: 'member' })
+  @StoresRequestId()
   planGoal(request: api.PlanGoalRequest, caller: Writer) {
     return this.commands.creating(request, caller, planGoal);
   }

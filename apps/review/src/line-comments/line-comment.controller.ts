@@ -5,7 +5,7 @@ import * as api from '#contracts/review/v1/line_comment';
 import { Database } from '#database';
 import { type Caller, type CallerOf, Signer } from '#identity';
 import { Refusal } from '#rpc';
-import { Allow, type Handlers, Peers, readers, Serves } from '#service';
+import { Allow, type Handlers, Peers, readers, Serves, StoresRequestId } from '#service';
 import { ReviewSender } from '../sending/review.sender.js';
 import { batchText } from './batch.text.js';
 import { lastReviewedCommit } from './last-reviewed.js';
@@ -41,6 +41,7 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
   }
 
   @Allow({ person: 'member' })
+  @StoresRequestId()
   async createLineComment(request: api.CreateLineCommentRequest, person: Person) {
     const db = this.database.manager;
     const { card, text, requestId } = request;
@@ -76,6 +77,7 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
   }
 
   @Allow({ person: 'member' })
+  @StoresRequestId()
   sendLineComments({ card, text, requestId }: api.SendLineCommentsRequest, person: Person) {
     const sendRequest = readRequestId(requestId);
     return this.database.transaction(async (tx) => {

@@ -13,7 +13,7 @@ import {
 } from '#contracts/review/v1/report';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#rpc';
-import { type Access, Allow, type Handlers, readers, Serves } from '#service';
+import { type Access, Allow, type Handlers, readers, Serves, StoresRequestId } from '#service';
 import { ReviewSender } from '../sending/review.sender.js';
 import { ReportCommentRow } from './comment.entity.js';
 import { cardCommentOf, MOST_COMMENTS, readAnchor, readText } from './comment.rules.js';
@@ -45,6 +45,7 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
   }
 
   @Allow(members)
+  @StoresRequestId()
   createReportComment(request: CreateReportCommentRequest, person: Person) {
     const { card, requestId } = request;
     const anchor = readAnchor(request.anchor);
