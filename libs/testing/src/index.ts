@@ -11,3 +11,4 @@ export * from './scripted-model.js';
 export * from './bot-api.js';
 export * from './gitea.js';
 export * from './github/index.js';
+export * from './conda.js';
