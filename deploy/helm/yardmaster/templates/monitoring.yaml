@@ -1,0 +1,36 @@
+{{- with .Values.monitoring }}
+{{- if .podMonitor }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  {{- include "yardmaster.metadata" (list $ "pods") | nindent 2 }}
+    {{- with .labels }}{{ toYaml . | nindent 4 }}{{ end }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "yardmaster.release" $ | nindent 6 }}
+  podMetricsEndpoints:
+    - port: monitor
+{{- end }}
+{{- if .rules }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "yardmaster.metadata" (list $ "alerts") | nindent 2 }}
+    {{- with .labels }}{{ toYaml . | nindent 4 }}{{ end }}
+spec:
+  {{- $.Files.Get "files/alerts.yaml" | nindent 2 }}
+{{- end }}
+{{- if .dashboard }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "yardmaster.metadata" (list $ "dashboard") | nindent 2 }}
+    grafana_dashboard: '1'
+data:
+  yardmaster.json: {{ $.Files.Get "files/dashboard.json" | quote }}
+{{- end }}
+{{- end }}
