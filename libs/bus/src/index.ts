@@ -6,3 +6,5 @@ export { JetStreamTransport } from './jetstream.transport.js';
 export { busMigrations } from './migrations.js';
 export { Outbox } from './outbox.js';
 export { type Snapshot, type Topic, topics } from './topics.js';
+export { discardStream } from './discard-stream.js';
+export { SetAside } from './set-aside.js';

@@ -20,7 +20,10 @@ interface DatabaseOptions {
 }
 
 /** What every connection is made with, in the pool or not. */
-function connectionOf({ url, schema }: DatabaseOptions): pg.ClientConfig {
+export function connectionOf({
+  url,
+  schema,
+}: Pick<DatabaseOptions, 'url' | 'schema'>): pg.ClientConfig {
   const address = new URL(url);
   const { searchParams } = address;
   // Gives `sslmode` the meaning that it has for psql and pg_dump.
@@ -83,6 +86,12 @@ export class Database {
   /** For reads, and writes of one statement. */
   get manager(): EntityManager {
     return this.source.manager;
+  }
+
+  /** One statement of a hot path, which each connection parses and plans only once. */
+  async prepared(name: string, text: string, values: unknown[]): Promise<void> {
+    const { master: pool } = this.source.driver as unknown as { master: pg.Pool };
+    await pool.query({ name, text, values });
   }
 
   async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {

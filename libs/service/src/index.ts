@@ -18,3 +18,5 @@ export { Shutdown } from './shutdown.js';
 export { type RunningService, startService } from './start-service.js';
 export { readNats, readPostgres } from './store.settings.js';
 export { type Certificate, readCertificate, readInternalTls } from './tls.settings.js';
+export { type Quota, Retention } from './retention.js';
+export { placeOf, setAsideOf } from './set-aside.controller.js';

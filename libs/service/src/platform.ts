@@ -96,5 +96,5 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     await bus.close();
     await database.close();
   }
-  return { module, bus, inbox, loops, shutdown, tls, close };
+  return { module, database, bus, inbox, loops, shutdown, tls, close };
 }

@@ -4,13 +4,15 @@ import type { INestApplication, LoggerService, Provider, Type } from '@nestjs/co
 import { NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
 import { z } from 'zod';
-import { JetStreamTransport } from '#bus';
+import { JetStreamTransport, SetAside } from '#bus';
 import { type MutualTls, Refusal } from '#rpc';
 import { createLogger, type Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
+import { Retention } from './retention.js';
 import { measureCalls } from './rpc.metrics.js';
 import { definitionServedBy } from './serves.decorator.js';
+import { setAsideController } from './set-aside.controller.js';
 import { type ServiceName, Settings, wrongSetting } from './settings.js';
 
 interface ServiceDescription extends Storage {
@@ -45,11 +47,15 @@ export async function startService(
 }
 
 async function serve(service: ServiceDescription, settings: Settings, logger: Logger) {
-  const { name, controllers, providers } = service;
+  const { name } = service;
   const url = settings.listenAddress;
   const retrySetAsideMs = settings.period('RETRY_SET_ASIDE', 60_000);
   const platform = await openPlatform(settings, service, logger);
-  const { module, bus, inbox, loops, shutdown, tls } = platform;
+  const { module, database, bus, inbox, loops, shutdown, tls } = platform;
+  const transport = new JetStreamTransport(bus, inbox, { retrySetAsideMs, logger });
+  const setAside = setAsideController(name, new SetAside(database, inbox, transport));
+  const controllers = [...service.controllers, setAside];
+  const providers = [...service.providers, Retention];
 
   let app: INestApplication | undefined;
   async function close(): Promise<void> {
@@ -76,9 +82,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
         gracePeriod: shutdown.graceMs,
       },
     });
-    app.connectMicroservice<MicroserviceOptions>({
-      strategy: new JetStreamTransport(bus, inbox, { retrySetAsideMs, logger }),
-    });
+    app.connectMicroservice<MicroserviceOptions>({ strategy: transport });
     await app.init();
     await app.startAllMicroservices().catch((error: Error) => {
       const variable = `YARDMASTER_${name.toUpperCase()}_LISTEN`;
