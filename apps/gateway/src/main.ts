@@ -1,4 +1,7 @@
 import { type RunningService, startService } from '#service';
+import { AuditController } from './audit/audit.controller.js';
+import { AuditTrail } from './audit/audit.trail.js';
+import { EntryWriter } from './audit/entry.writer.js';
 import { Authenticator } from './authentication/authenticator.js';
 import { Revocations } from './authentication/revocations.js';
 import { StreamGuard } from './authentication/stream.guard.js';
@@ -23,6 +26,9 @@ import { MembershipRow } from './members/membership.entity.js';
 import { ProjectConsumer } from './members/project.consumer.js';
 import { Projects } from './members/projects.js';
 import { migrations } from './migrations.js';
+import { Expiries } from './operations/expiries.js';
+import { KeyCheck } from './operations/key.check.js';
+import { SetAsideController } from './operations/set-aside.controller.js';
 import { PersonController } from './people/person.controller.js';
 import { PersonRow } from './people/person.entity.js';
 import { Admission } from './rate-limits/admission.js';
@@ -40,6 +46,8 @@ import { WebhookController } from './webhooks/webhook.controller.js';
 import { WebhookRow } from './webhooks/webhook.entity.js';
 import { WebhookSupervisor } from './webhooks/webhook.supervisor.js';
 
+export { migrations };
+
 export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   const bot = env.YARDMASTER_TELEGRAM_TOKEN ? await import('./telegram/bot.parts.js') : undefined;
   return startService(
@@ -55,6 +63,8 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         InvitationController,
         KeyController,
         ToolController,
+        AuditController,
+        SetAsideController,
         ProjectConsumer,
         WebhookController,
         TelegramController,
@@ -76,6 +86,10 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         IdentityProvider,
         SignOnSettings,
         Projects,
+        AuditTrail,
+        EntryWriter,
+        Expiries,
+        KeyCheck,
         WebhookSupervisor,
         Follower,
         Deliveries,

@@ -1,4 +1,6 @@
 import type { Migration } from '#database';
+import { auditMigration } from './audit/audit.migration.js';
+import { keyCheckMigration } from './operations/key.check.js';
 import { loginMigration } from './logins/login.migration.js';
 import { signOnMigration } from './sso/sign-on.migration.js';
 import { telegramMigration } from './telegram/telegram.migration.js';
@@ -72,4 +74,6 @@ export const migrations: Migration[] = [
   signOnMigration,
   loginMigration,
   webhookMigration,
+  auditMigration,
+  keyCheckMigration,
 ];

@@ -4,6 +4,8 @@ import { Signer } from '#identity';
 import type { CallOptions, MessageType } from '#rpc';
 import { Peers } from '#service';
 import { currentTraceparent, inSpan, rpcSpan } from '#telemetry';
+import { AuditTrail } from '../audit/audit.trail.js';
+import type { Via } from '../audit/entry.js';
 import type { OutsideCaller } from '../authentication/authenticator.js';
 import { StreamGuard } from '../authentication/stream.guard.js';
 import { Admission } from '../rate-limits/admission.js';
@@ -19,8 +21,10 @@ export interface OutsideCall {
   method: DescMethod;
   request: Uint8Array | AsyncIterable<Uint8Array>;
   authorization?: string;
-  /** Set for a tool's call, whose user was admitted as they called the tool. */
+  /** Set for a call behind a tool or a chat, whose user is known already. */
   admitted?: OutsideCaller;
+  /** Unset, the API itself. */
+  via?: Via;
   source?: Source;
   traceparent?: string;
   deadlineMs?: number;
@@ -44,6 +48,7 @@ export class Forwarder {
     private readonly guard: StreamGuard,
     private readonly signer: Signer,
     private readonly peers: Peers,
+    private readonly trail: AuditTrail,
   ) {}
 
   /** Reads a response from the service only when the one before has been taken. */
@@ -59,22 +64,25 @@ export class Forwarder {
       const token = await this.signer.sign(caller);
       const ended = unary ? signal : this.guard.watch({ authorization, caller, signal });
       const responses = this.open(call, { token, deadlineMs, signal: ended });
-      const first = await responses.next().catch(async (error: unknown) => {
+      const { request, via = 'api' } = call;
+      const audited = { caller, via, address: this.admission.addressOf(call), method, request };
+      const respond = async () => (await responses.next()).value;
+      const first = await this.trail.call(audited, respond).catch(async (error: unknown) => {
         await this.admission.refused(call, error);
         throw error;
       });
       return { first, responses, ended };
     });
     const opened = await counted(opening, signal);
-    if (!opened.first.done) yield opened.first.value;
+    if (opened.first) yield opened.first;
     yield* opened.responses;
     opened.ended.throwIfAborted();
   }
 
-  /** Makes one of the unary calls behind a tool, as if the tool's user had made it at the door. */
-  callAs(admitted: OutsideCaller, rpc: string, request: Uint8Array): Promise<Uint8Array> {
+  /** Makes one of the unary calls behind a tool or a chat, as if its user had made it at the door. */
+  callAs(admitted: OutsideCaller, via: Via, rpc: string, request: Uint8Array): Promise<Uint8Array> {
     const { signal } = new AbortController();
-    return this.unary(rpc, { request, admitted, traceparent: currentTraceparent(), signal });
+    return this.unary(rpc, { request, admitted, via, traceparent: currentTraceparent(), signal });
   }
 
   /** `rpc` is PACKAGE.SERVICE/METHOD. */

@@ -10,6 +10,7 @@ import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { AuditTrail } from '../audit/audit.trail.js';
 import { Revocations } from '../authentication/revocations.js';
 import { createPersonCalledLike } from '../people/create-person.js';
 import { PersonRow } from '../people/person.entity.js';
@@ -27,6 +28,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
     private readonly logins: Logins,
     private readonly links: Links,
     private readonly revocations: Revocations,
+    private readonly trail: AuditTrail,
   ) {}
 
   @Allow({ person: true })
@@ -90,6 +92,12 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
 
   @Allow(servicesOnly)
   signInOperator({ name }: SignInOperatorRequest) {
+    return this.trail.signIn('operator', 'LoginService/SignInOperator', () =>
+      this.operatorLogin(name),
+    );
+  }
+
+  private operatorLogin(name: string) {
     return this.database.transaction(async (tx) => {
       // Two first calls at once must not make two admins.
       await tx.query('LOCK TABLE person IN SHARE ROW EXCLUSIVE MODE');

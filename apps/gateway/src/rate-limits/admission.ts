@@ -64,9 +64,13 @@ export class Admission {
     await this.strangers.penalty(this.counter(call, call.method.name), COST_OF_FAILURE - 1);
   }
 
+  addressOf({ source = {} }: Arrival): string {
+    return clientOf(source, this.proxies);
+  }
+
   /** One of 65,536, however many addresses call. The salt keeps anyone from aiming at another's. */
-  private counter({ source = {} }: Arrival, subject: string): number {
-    const client = clientOf(source, this.proxies);
+  private counter(call: Arrival, subject: string): number {
+    const client = this.addressOf(call);
     return createHmac('sha256', this.salt).update(`${client} ${subject}`).digest().readUInt16BE();
   }
 }

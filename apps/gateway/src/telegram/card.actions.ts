@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import {
-  ConversationServiceDefinition,
-  WorkServiceDefinition,
-} from '#contracts/board/v1/card_service';
-import { type Caller, Signer } from '#identity';
-import { Peers } from '#service';
+import type { CallerOf } from '#identity';
+import { Forwarder } from '../door/forwarder.js';
+import { toolBoard } from '../tools/tool.board.js';
 import { choicesOf } from './notice.view.js';
 import type { Notice } from './notices.js';
+
+type Person = CallerOf<'person'>;
 
 /**
  * Calls the board in a person's own name, so its rules and their role decide, as from a browser.
@@ -14,12 +13,9 @@ import type { Notice } from './notices.js';
  */
 @Injectable()
 export class CardActions {
-  constructor(
-    private readonly peers: Peers,
-    private readonly signer: Signer,
-  ) {}
+  constructor(private readonly forwarder: Forwarder) {}
 
-  async press(person: Caller, notice: Notice, choice: string): Promise<string> {
+  async press(person: Person, notice: Notice, choice: string): Promise<string> {
     const { card, question, commit } = notice.need;
     const late = `That has been dealt with already; see ${card} on the board.`;
     if (!choicesOf(notice.need).some(({ name }) => name === choice)) return late;
@@ -33,17 +29,15 @@ export class CardActions {
     if (answer !== undefined) return this.answer(person, notice, { answer });
 
     if (notice.gone) return late;
-    const work = this.peers.client(WorkServiceDefinition);
-    const options = await this.as(person);
-    if (choice === 'stop')
-      return work.stopCard({ card }, options).then(() => `${card} is stopped.`);
-    if (choice === 'run') return work.runCard({ card }, options).then(() => `${card} will run.`);
-    await work.mergeCard({ card, commit }, options);
+    const { work } = this.boardOf(person);
+    if (choice === 'stop') return work.stopCard({ card }).then(() => `${card} is stopped.`);
+    if (choice === 'run') return work.runCard({ card }).then(() => `${card} will run.`);
+    await work.mergeCard({ card, commit });
     return `${card} is in the merge train.`;
   }
 
   /** Words never decide an approval, since "fine" and "not fine" would be alike. */
-  async reply(person: Caller, notice: Notice, text: string, requestId: string): Promise<string> {
+  async reply(person: Person, notice: Notice, text: string, requestId: string): Promise<string> {
     const { card, question } = notice.need;
     if (question && question.kind !== 'approval') {
       return this.answer(person, notice, { answer: text });
@@ -52,24 +46,24 @@ export class CardActions {
     return question && !notice.gone ? `${done} The action still waits for Allow or Deny.` : done;
   }
 
-  async comment(person: Caller, card: string, text: string, requestId: string): Promise<string> {
-    const conversation = this.peers.client(ConversationServiceDefinition);
-    await conversation.createComment({ card, text, requestId }, await this.as(person));
+  async comment(person: Person, card: string, text: string, requestId: string): Promise<string> {
+    const { conversation } = this.boardOf(person);
+    await conversation.createComment({ card, text, requestId });
     return `Your comment is on ${card}.`;
   }
 
   private async answer(
-    person: Caller,
+    person: Person,
     { need }: Notice,
     said: { answer?: string; allow?: boolean },
   ) {
-    const conversation = this.peers.client(ConversationServiceDefinition);
+    const { conversation } = this.boardOf(person);
     const request = { card: need.card, question: need.question?.id, ...said };
-    await conversation.answerQuestion(request, await this.as(person));
+    await conversation.answerQuestion(request);
     return `Your answer is on ${need.card}.`;
   }
 
-  private async as(person: Caller) {
-    return { token: await this.signer.sign(person), deadlineMs: 10_000 };
+  private boardOf(person: Person) {
+    return toolBoard((rpc, request) => this.forwarder.callAs(person, 'telegram', rpc, request));
   }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { RawApi } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
 import { Refusal } from '#rpc';
+import { AuditTrail } from '../audit/audit.trail.js';
 import { BotApi, NO_PREVIEW } from './bot.api.js';
 import { CardActions } from './card.actions.js';
 import { ChatLinks } from './chat.links.js';
@@ -22,6 +23,7 @@ export class UpdateHandler {
     private readonly notices: Notices,
     private readonly actions: CardActions,
     private readonly bot: BotApi,
+    private readonly trail: AuditTrail,
   ) {}
 
   /** Never throws, so that no update is acted on again for want of its receipt. */
@@ -59,14 +61,21 @@ export class UpdateHandler {
     }
     if (command === 'start' && rest) {
       const account = chat.username ? `@${chat.username}` : chat.first_name;
-      const name = await this.links.link(rest, chat.id, account);
+      const name = await this.trail.act(
+        { caller: { kind: 'nobody' }, via: 'telegram', action: 'TelegramService/LinkChat' },
+        () => this.links.link(rest, chat.id, account),
+        () => this.personIn(chat.id),
+      );
       return `This chat now acts as ${name}, and is told when a card needs you. ${HELP}`;
     }
 
     const person = await this.personIn(chat.id);
     const requestId = `telegram-${chat.id}-${message.message_id}`;
     if (command === 'unlink') {
-      await this.links.unlink(person.id);
+      await this.trail.act(
+        { caller: person, via: 'telegram', action: 'TelegramService/DeleteTelegramLink' },
+        () => this.links.unlink(person.id),
+      );
       return 'This chat is no longer linked.';
     }
     if (command === 'comment') {

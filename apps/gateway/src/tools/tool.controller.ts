@@ -49,7 +49,7 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
 
   @Allow({ round: true, key: true })
   async callTool({ name, argumentsJson }: CallToolRequest, user: ToolUser) {
-    const board = toolBoard((rpc, request) => this.forwarder.callAs(user, rpc, request));
+    const board = toolBoard((rpc, request) => this.forwarder.callAs(user, 'tool', rpc, request));
     try {
       const [tool] = await this.fitting([toolNamed(name, user)], user);
       if (!tool) {

@@ -1,0 +1,62 @@
+import {
+  AuditServiceDefinition,
+  type ExportAuditEntriesRequest,
+  type ListAuditEntriesRequest,
+} from '#contracts/gateway/v1/audit';
+import { Database } from '#database';
+import { type Caller, hasRole } from '#identity';
+import { pageOf, readPage, Refusal } from '#rpc';
+import { Allow, type Handlers, Retention, Serves } from '#service';
+import { readFormat } from './entry.formats.js';
+import { firstIdAt } from './entry.id.js';
+import { findEntries, type Search } from './entry.search.js';
+import { EntryWriter } from './entry.writer.js';
+
+/** So many of the largest entries still fit in one message. */
+const EXPORT_BATCH = 100;
+
+/** A request need not name a project, so the role that it takes is checked here. */
+@Serves(AuditServiceDefinition)
+export class AuditController implements Handlers<AuditServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: EntryWriter,
+    retention: Retention,
+  ) {
+    const days = retention.days('AUDIT', 365);
+    retention.deletes('audit_entry', 'id < $1', () => [firstIdAt(days.cutOff())]);
+  }
+
+  @Allow({ person: true, key: true })
+  async listAuditEntries(request: ListAuditEntriesRequest, caller: Caller) {
+    mustOwn(request, caller);
+    const page = readPage(request);
+    await this.writer.flush();
+    const range = { before: page.after, limit: page.size + 1 };
+    const rows = await findEntries(this.database.manager, request, range);
+    const { items, nextPageToken } = pageOf(rows, page, ({ id }) => id);
+    return { entries: items, nextPageToken };
+  }
+
+  @Allow({ person: true, key: true })
+  async *exportAuditEntries(request: ExportAuditEntriesRequest, caller: Caller) {
+    mustOwn(request, caller);
+    const { head, line } = readFormat(request.format);
+    await this.writer.flush();
+    let before: string | undefined;
+    do {
+      const range = { before, limit: EXPORT_BATCH };
+      const entries = await findEntries(this.database.manager, request, range);
+      yield { text: (before ? '' : head) + entries.map(line).join('') };
+      before = entries[EXPORT_BATCH - 1]?.id;
+    } while (before);
+  }
+}
+
+function mustOwn({ project }: Search, caller: Caller): void {
+  if (hasRole(caller, project || '*', 'owner')) return;
+  const sentence = project
+    ? `The audit log takes the role owner in ${project}; ask one of its owners.`
+    : 'Only an admin can read the whole audit log; name a project that you own.';
+  throw new Refusal('PERMISSION_DENIED', project ? 'ROLE' : 'ADMIN', sentence);
+}
