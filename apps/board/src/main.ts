@@ -27,6 +27,8 @@ import { RoundEntity } from './rounds/round.entity.js';
 import { WorkController } from './work/work.controller.js';
 import { WorkflowController } from './workflows/workflow.controller.js';
 
+export { migrations };
+
 /** The board says what is due: only it moves a card or starts a round. */
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
