@@ -8,6 +8,7 @@ import { JobStore } from './jobs/job.store.js';
 import { WantedJobsConsumer } from './jobs/wanted-jobs.consumer.js';
 import { Limits } from './limits/limits.loop.js';
 import { QueueMetrics } from './metrics/queue.metrics.js';
+import { JobRetention } from './jobs/job.retention.js';
 import { migrations } from './migrations.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
@@ -23,6 +24,8 @@ import { Presence } from './runners/presence.store.js';
 import { RunnerController } from './runners/runner.controller.js';
 import { StandingConsumer } from './runners/standing.consumer.js';
 
+export { migrations };
+
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
@@ -36,6 +39,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ProjectConsumer,
       ],
       providers: [
+        JobRetention,
         Attempts,
         Claims,
         Evictions,

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { jobRetentionMigration } from './jobs/job.retention.js';
 import { queueTimeMigration } from './metrics/queue-time.migration.js';
 
 export const migrations: Migration[] = [
@@ -88,4 +89,5 @@ export const migrations: Migration[] = [
   },
   { name: 'LostUsage1798694000000', sql: 'ALTER TABLE job ADD lost_usage bytea' },
   queueTimeMigration,
+  jobRetentionMigration,
 ];
