@@ -1,6 +1,7 @@
 import { type RunningService, startService } from '#service';
 import { LineCommentController } from './line-comments/line-comment.controller.js';
 import { LineCommentRow } from './line-comments/line-comment.entity.js';
+import { InboxRetention } from './inbox.retention.js';
 import { migrations } from './migrations.js';
 import { HeadRow } from './record/head.entity.js';
 import { JudgementRow } from './record/judgement.entity.js';
@@ -17,6 +18,8 @@ import { ReviewSender } from './sending/review.sender.js';
 import { SubmissionRow } from './verdicts/submission.entity.js';
 import { VerdictController } from './verdicts/verdict.controller.js';
 
+export { migrations };
+
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
@@ -29,7 +32,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         RecordConsumer,
         ScorecardController,
       ],
-      providers: [Reports, ReviewSender],
+      providers: [InboxRetention, Reports, ReviewSender],
       entities: [
         ReportRow,
         ReportCommentRow,
