@@ -8,6 +8,7 @@ import { Forges } from './forges/forges.js';
 import { Mirrors } from './git-forge/mirrors.js';
 import { MergeTrain } from './merge-train/merge-train.js';
 import { TrainController } from './merge-train/train.controller.js';
+import { MirrorKeeper } from './git-forge/mirror.keeper.js';
 import { migrations } from './migrations.js';
 import { ChangeConsumer } from './pull-requests/change.consumer.js';
 import { DemoConsumer } from './pull-requests/demo.consumer.js';
@@ -34,6 +35,8 @@ import { Webhooks } from './repositories/webhooks.js';
 import { SavedRefs } from './saved-work/saved-refs.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
 
+export { migrations };
+
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   const home = homeFolder(env);
   return startService(
@@ -52,6 +55,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ReleaseConsumer,
       ],
       providers: [
+        MirrorKeeper,
         Scheduler,
         Reconciler,
         MergeTrain,
