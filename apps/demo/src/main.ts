@@ -1,7 +1,7 @@
 import { type RunningService, startService } from '#service';
 import { DemoController } from './demo.controller.js';
 import { FileStore } from './files/file.store.js';
-import { Retention } from './files/retention.loop.js';
+import { VideoRetention } from './files/video.retention.js';
 import { migrations } from './migrations.js';
 import { CardRow } from './recordings/card.entity.js';
 import { DemoRow } from './recordings/demo.entity.js';
@@ -12,12 +12,14 @@ import { Triage } from './recordings/triage.loop.js';
 import { ProjectRow } from './settings/project.entity.js';
 import { DemoSettingsService } from './settings/settings.service.js';
 
+export { migrations };
+
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'demo',
       controllers: [DemoController, FactConsumer],
-      providers: [DemoSettingsService, Demos, DemoList, Triage, FileStore, Retention],
+      providers: [DemoSettingsService, Demos, DemoList, Triage, FileStore, VideoRetention],
       entities: [ProjectRow, CardRow, DemoRow],
       migrations,
     },
