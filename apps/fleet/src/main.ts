@@ -9,17 +9,26 @@ import { RunnerRow } from './runners/runner.entity.js';
 import { Standing } from './runners/standing.service.js';
 import { SecretController } from './secrets/secret.controller.js';
 import { SecretRow } from './secrets/secret.entity.js';
-import { Retention } from './transcripts/retention.loop.js';
+import { TranscriptRetention } from './transcripts/transcript.retention.js';
 import { TranscriptController } from './transcripts/transcript.controller.js';
 import { TranscriptReader } from './transcripts/transcript.reader.js';
 import { TranscriptWriter } from './transcripts/transcript.writer.js';
+
+export { migrations };
 
 export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'fleet',
       controllers: [FleetController, SecretController, TranscriptController, PresenceConsumer],
-      providers: [Enrolment, Pools, Retention, Standing, TranscriptReader, TranscriptWriter],
+      providers: [
+        Enrolment,
+        Pools,
+        TranscriptRetention,
+        Standing,
+        TranscriptReader,
+        TranscriptWriter,
+      ],
       entities: [EnrolmentTokenRow, RunnerRow, SecretRow],
       migrations,
     },
