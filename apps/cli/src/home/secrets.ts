@@ -9,13 +9,13 @@ export interface Secrets {
   natsPassword: string;
 }
 
-const file = new HomeFile<Partial<Secrets>>('secrets.json');
+export const secretsFile = new HomeFile<Partial<Secrets>>('secrets.json');
 
 export function readSecrets(): Secrets {
-  const { encryptionKey, postgresPassword, natsPassword } = file.read() ?? {};
+  const { encryptionKey, postgresPassword, natsPassword } = secretsFile.read() ?? {};
   if (!encryptionKey || !postgresPassword || !natsPassword) {
     throw new Error(
-      `${file.path} is missing or damaged, and the data in ${HOME} cannot be opened without it; restore it from a backup, or move the folder away to start afresh.`,
+      `${secretsFile.path} is missing or damaged, and the data in ${HOME} cannot be opened without it; restore it from a backup, or move the folder away to start afresh.`,
     );
   }
   const configured = process.env.YARDMASTER_ENCRYPTION_KEY;
@@ -24,9 +24,13 @@ export function readSecrets(): Secrets {
 
 /** Secrets are made only for a folder that has never been started: new ones would lock its data. */
 export function ensureSecrets(): Secrets {
-  if (![file.path, stateFile.path, inHome('postgres')].some((path) => existsSync(path))) {
+  if (![secretsFile.path, stateFile.path, inHome('postgres')].some((path) => existsSync(path))) {
     const secret = () => randomBytes(32).toString('hex');
-    file.write({ encryptionKey: secret(), postgresPassword: secret(), natsPassword: secret() });
+    secretsFile.write({
+      encryptionKey: secret(),
+      postgresPassword: secret(),
+      natsPassword: secret(),
+    });
   }
   return readSecrets();
 }

@@ -1,17 +1,19 @@
+import type { Migration } from '#database';
 import type { ServiceName } from '#installation';
 import type { Hosted } from './host.js';
 
 type Start = (env: NodeJS.ProcessEnv) => Promise<Hosted>;
 
-const ENTRY_POINTS: Record<ServiceName, () => Promise<{ start: Start }>> = {
-  gateway: () => import('../../../gateway/src/main.js'),
-  board: () => import('../../../board/src/main.js'),
-  dispatcher: () => import('../../../dispatcher/src/main.js'),
-  fleet: () => import('../../../fleet/src/main.js'),
-  release: () => import('../../../release/src/main.js'),
-  review: () => import('../../../review/src/main.js'),
-  demo: () => import('../../../demo/src/main.js'),
-};
+const ENTRY_POINTS: Record<ServiceName, () => Promise<{ start: Start; migrations: Migration[] }>> =
+  {
+    gateway: () => import('../../../gateway/src/main.js'),
+    board: () => import('../../../board/src/main.js'),
+    dispatcher: () => import('../../../dispatcher/src/main.js'),
+    fleet: () => import('../../../fleet/src/main.js'),
+    release: () => import('../../../release/src/main.js'),
+    review: () => import('../../../review/src/main.js'),
+    demo: () => import('../../../demo/src/main.js'),
+  };
 
 /** Loading is apart from starting, so that it can go on while Postgres and NATS come up. */
 export async function loadServices(names: ServiceName[]): Promise<Start> {
@@ -20,4 +22,8 @@ export async function loadServices(names: ServiceName[]): Promise<Start> {
     const services = await Promise.all(entryPoints.map(({ start }) => start(env)));
     return { stop: async () => void (await Promise.all(services.map((one) => one.stop()))) };
   };
+}
+
+export async function loadMigrations(name: ServiceName): Promise<Migration[]> {
+  return (await ENTRY_POINTS[name]()).migrations;
 }

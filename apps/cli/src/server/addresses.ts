@@ -12,14 +12,14 @@ const INTERNAL = ['postgres', 'nats', ...SERVICE_NAMES] as const;
 type Listener = 'web' | 'grpc' | 'postgres' | 'nats' | ServiceName;
 export type Addresses = Record<Listener, Address>;
 
-const file = new HomeFile<Partial<Addresses>>('run', 'addresses.json');
+export const addressesFile = new HomeFile<Partial<Addresses>>('run', 'addresses.json');
 
 /**
  * A port that was asked for must be free. Any other is the same as last time if it can be, since
  * bookmarks, runners and agents that are still at work know it.
  */
 export async function chooseAddresses(webPort: number | undefined): Promise<Addresses> {
-  const earlier = file.read() ?? {};
+  const earlier = addressesFile.read() ?? {};
   const chosen: Partial<Addresses> = {};
 
   async function choose(name: Listener, host: string, ...wishes: (number | undefined)[]) {
@@ -44,7 +44,7 @@ export async function chooseAddresses(webPort: number | undefined): Promise<Addr
   const lastTime = port === earlier.web?.port ? earlier.grpc?.port : undefined;
   await choose('grpc', grpc.host, grpc.port, port + 1, lastTime);
   for (const name of INTERNAL) await choose(name, LOOPBACK, earlier[name]?.port);
-  file.write(chosen);
+  addressesFile.write(chosen);
   return chosen as Addresses;
 }
 
