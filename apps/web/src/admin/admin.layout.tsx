@@ -7,7 +7,11 @@ import { Empty } from '../design/empty.view.js';
 import { useCaller } from '../login/caller.context.js';
 
 /** Each has its route in admin.routes.ts. */
-const TABS = [{ label: 'People', to: '/admin' }] as const;
+const TABS = [
+  { label: 'People', to: '/admin' },
+  { label: 'Audit log', to: '/admin/audit' },
+  { label: 'Set-aside events', to: '/admin/set-aside' },
+] as const;
 
 export function AdminLayout() {
   const { admin } = useCaller();

@@ -13,6 +13,16 @@ const adminTabs = [
     path: '/',
     component: lazy(() => import('../admin/people.tab.js'), 'PeopleTab'),
   }),
+  createRoute({
+    getParentRoute: () => admin,
+    path: 'audit',
+    component: lazy(() => import('../audit/audit.view.js'), 'AuditLog'),
+  }),
+  createRoute({
+    getParentRoute: () => admin,
+    path: 'set-aside',
+    component: lazy(() => import('../admin/set-aside.tab.js'), 'SetAsideTab'),
+  }),
 ] as const;
 
 export const adminRoutes = admin.addChildren(adminTabs);

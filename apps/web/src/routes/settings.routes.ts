@@ -51,6 +51,11 @@ const settingsTabs = [
     path: 'keys',
     component: lazy(() => import('../people/keys.tab.js'), 'KeysTab'),
   }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'audit',
+    component: lazy(() => import('../audit/audit.tab.js'), 'ProjectAuditTab'),
+  }),
 ] as const;
 
 export const settingsRoutes = settings.addChildren(settingsTabs);

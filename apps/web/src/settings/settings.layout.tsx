@@ -16,6 +16,7 @@ const TABS = [
   { label: 'Secrets', to: '/projects/$project/settings/secrets' },
   { label: 'Members', to: '/projects/$project/settings/members' },
   { label: 'API keys', to: '/projects/$project/settings/keys' },
+  { label: 'Audit log', to: '/projects/$project/settings/audit' },
 ] as const;
 
 export function SettingsLayout() {

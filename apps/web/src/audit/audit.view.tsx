@@ -1,0 +1,87 @@
+import { createClient } from '@connectrpc/connect';
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Button, Group, Stack } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { IconDownload, IconHistory } from '@tabler/icons-react';
+import { keepPreviousData } from '@tanstack/react-query';
+import { useState } from 'react';
+import { AuditService } from '#browser-contracts/gateway/v1/audit';
+import { useCommand } from '../api/command.hook.js';
+import { paging } from '../api/paging.hook.js';
+import { transport } from '../api/rpc.client.js';
+import { Empty, Unread } from '../design/empty.view.js';
+import { Heading } from '../settings/heading.view.js';
+import rows from '../settings/rows.module.css';
+import { EntryRow } from './entry.row.js';
+import { filterOf, SearchFields, type SearchTerms } from './search.fields.js';
+
+const audit = createClient(AuditService, transport);
+
+const FORMATS = { csv: 'CSV', jsonl: 'JSON lines' };
+
+/** Without a project, the whole installation's. */
+export function AuditLog({ project }: { project?: string }) {
+  const [terms, setTerms] = useState<SearchTerms>({});
+  const [settled] = useDebouncedValue(terms, 250);
+  const search = {
+    project: project ?? (settled.project?.trim() || undefined),
+    filter: filterOf(settled),
+  };
+  const query = useInfiniteQuery(
+    AuditService.method.listAuditEntries,
+    { ...search, pageToken: '' },
+    { ...paging, placeholderData: keepPreviousData },
+  );
+  const entries = query.data?.pages.flatMap((page) => page.entries);
+
+  const download = useCommand(async (format: string) => {
+    const parts: Blob[] = [];
+    for await (const { text } of audit.exportAuditEntries({ ...search, format })) {
+      parts.push(new Blob([text]));
+    }
+    const href = URL.createObjectURL(new Blob(parts));
+    Object.assign(document.createElement('a'), { href, download: `audit.${format}` }).click();
+    URL.revokeObjectURL(href);
+  }, 'The log was not exported');
+  const exports = Object.entries(FORMATS).map(([format, label]) => (
+    <Button
+      key={format}
+      variant="default"
+      aria-label={`Export as ${label}`}
+      leftSection={<IconDownload size={14} />}
+      loading={download.isPending && download.variables === format}
+      onClick={() => download.mutate(format)}
+    >
+      {label}
+    </Button>
+  ));
+
+  return (
+    <Stack>
+      <Heading title="Audit log" action={<Group gap="xs">{exports}</Group>}>
+        Every change that was asked for, and who asked. An export holds all that matches.
+      </Heading>
+      <SearchFields terms={terms} withProject={!project} onChange={setTerms} />
+      {!entries && <Unread what="The audit log" error={query.error} />}
+      {entries?.length === 0 && (
+        <Empty icon={IconHistory} title="No entry matches">
+          Clear a field, or widen the dates.
+        </Empty>
+      )}
+      <ul className={rows.rows} aria-label="Entries">
+        {entries?.map((entry) => (
+          <EntryRow key={entry.id} entry={entry} />
+        ))}
+      </ul>
+      {query.hasNextPage && (
+        <Button
+          variant="default"
+          loading={query.isFetchingNextPage}
+          onClick={() => void query.fetchNextPage()}
+        >
+          Show older entries
+        </Button>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,83 @@
+import { timestampDate } from '@bufbuild/protobuf/wkt';
+import { Box, Code, Stack, Text, UnstyledButton } from '@mantine/core';
+import { IconBan, IconCheck, IconQuestionMark } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { AuditEntry } from '#browser-contracts/gateway/v1/audit';
+import { type Look, Mark } from '../design/mark.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { capitalised } from '../design/words.js';
+import rows from '../settings/rows.module.css';
+
+const UNKNOWN: Look = { icon: IconQuestionMark, tone: 'attention' };
+const LOOKS: Record<string, Look> = {
+  done: { icon: IconCheck },
+  refused: { icon: IconBan, tone: 'bad' },
+};
+
+const KINDS: Record<string, string> = {
+  key: 'Key ',
+  round: 'Agent on ',
+  runner: 'Runner ',
+  nobody: 'Not signed in',
+};
+const WAYS: Record<string, string> = {
+  tool: 'with a tool',
+  telegram: 'in Telegram',
+  operator: 'on the server',
+};
+
+/** "CardService/MoveCard" reads "Move card". */
+const wordsOf = (action: string) =>
+  capitalised(
+    action
+      .replace(/.*\//, '')
+      .replace(/\B(?=[A-Z])/g, ' ')
+      .toLowerCase(),
+  );
+
+export function EntryRow({ entry }: { entry: AuditEntry }) {
+  const { time, actorKind, actorName, actorId, via, action, outcome, result } = entry;
+  const [open, setOpen] = useState(false);
+  return (
+    <li>
+      <Text size="xs" c="dimmed" w={150}>
+        {time && timestampDate(time).toLocaleString()}
+      </Text>
+      <Box flex="1 1 160px">
+        {KINDS[actorKind]}
+        <bdi>{actorName}</bdi>{' '}
+        <Text span inherit c="dimmed">
+          {WAYS[via]}
+        </Text>
+      </Box>
+      <Box flex="1 1 160px">
+        <UnstyledButton className={rows.opener} aria-expanded={open} onClick={() => setOpen(!open)}>
+          {wordsOf(action)}
+        </UnstyledButton>
+      </Box>
+      <Text inherit w={90} truncate>
+        {entry.card || entry.project}
+      </Text>
+      <Box w={90}>
+        <Mark {...(LOOKS[outcome] ?? UNKNOWN)}>{capitalised(outcome)}</Mark>
+      </Box>
+      {open && (
+        <Stack gap={6} w="100%" pb={6} pos="relative">
+          <Text size="xs" c="dimmed">
+            {action}
+            {actorId && `, by ${actorKind} ${actorId}`}
+            {entry.address && `, from ${entry.address}`}
+          </Text>
+          {result && (
+            <div>
+              <Sentence text={outcome === 'done' ? `The result has the id ${result}.` : result} />
+            </div>
+          )}
+          <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+            {JSON.stringify(JSON.parse(entry.request), null, 2)}
+          </Code>
+        </Stack>
+      )}
+    </li>
+  );
+}
