@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import Provider from 'oidc-provider';
+import { freeAddress } from './free-address.js';
+
+const CLIENT = { client_id: 'yardmaster', client_secret: 'a made-up secret' };
+const SCOPES = 'openid profile email groups';
+const HOUR = 3600;
+
+/** A real OpenID Connect provider on loopback. Whoever names one of its accounts is signed in. */
+export async function prepareIdentityProvider() {
+  const issuer = `http://${await freeAddress()}`;
+  /** Each account's claims, by subject. */
+  const accounts = new Map<string, object>();
+  let provider;
+
+  async function interact(request, response) {
+    if (request.method === 'GET') {
+      response.setHeader('content-type', 'text/html');
+      return response.end('<form method="post"><input name="account" aria-label="Account"></form>');
+    }
+    const accountId = new URLSearchParams(await text(request)).get('account');
+    if (!accounts.has(accountId)) {
+      return provider.interactionFinished(request, response, { error: 'access_denied' });
+    }
+    const grant = new provider.Grant({ accountId, clientId: CLIENT.client_id });
+    grant.addOIDCScope(SCOPES);
+    const result = { login: { accountId }, consent: { grantId: await grant.save() } };
+    return provider.interactionFinished(request, response, result);
+  }
+
+  const server = createServer((request, response) => {
+    const handle = request.url.startsWith('/interaction/') ? interact : provider.callback();
+    void handle(request, response);
+  });
+
+  return {
+    issuer,
+    accounts,
+    env: {
+      YARDMASTER_OIDC_ISSUER: issuer,
+      YARDMASTER_OIDC_CLIENT_ID: CLIENT.client_id,
+      YARDMASTER_OIDC_CLIENT_SECRET: CLIENT.client_secret,
+      YARDMASTER_OIDC_SCOPES: SCOPES,
+    },
+
+    async start(boardUrl: string) {
+      provider = new Provider(issuer, {
+        clients: [{ ...CLIENT, redirect_uris: [`${boardUrl}/sign-on`] }],
+        claims: { profile: ['name'], email: ['email'], groups: ['groups'] },
+        pkce: { required: () => true },
+        features: { devInteractions: { enabled: false } },
+        ttl: { AccessToken: HOUR, Grant: HOUR, IdToken: HOUR, Interaction: HOUR, Session: HOUR },
+        findAccount: (_context, sub) => ({
+          accountId: sub,
+          claims: () => ({ sub, ...accounts.get(sub) }),
+        }),
+      });
+      await once(server.listen(Number(new URL(issuer).port), '127.0.0.1'), 'listening');
+    },
+
+    /** Does a browser's part, and returns the query string with which it is sent back. */
+    async visit(url: string, account: string) {
+      const cookies = [];
+      let next = new URL(url);
+      while (next.origin === issuer) {
+        const form = next.pathname.startsWith('/interaction/');
+        const { headers } = await fetch(next, {
+          redirect: 'manual',
+          headers: { cookie: cookies.join('; ') },
+          ...(form && { method: 'POST', body: new URLSearchParams({ account }) }),
+        });
+        cookies.unshift(...headers.getSetCookie().map((cookie) => cookie.split(';')[0]));
+        if (!headers.has('location')) throw new Error(`The provider stopped at ${next.pathname}`);
+        next = new URL(headers.get('location'), next);
+      }
+      return next.search;
+    },
+
+    stop() {
+      server.close().closeAllConnections();
+    },
+  };
+}
