@@ -12,6 +12,11 @@ spec:
       {{- include "yardmaster.release" $ | nindent 6 }}
   podMetricsEndpoints:
     - port: monitor
+      {{- /* A job for each service, so that the alert on one that is down can tell them apart. */}}
+      relabelings:
+        - sourceLabels: [__meta_kubernetes_pod_label_app_kubernetes_io_component]
+          targetLabel: job
+          replacement: yardmaster-$1
 {{- end }}
 {{- if .rules }}
 ---
