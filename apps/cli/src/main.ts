@@ -20,6 +20,7 @@ const GROUPS: [names: string[], load: Group][] = [
   [['release'], () => import('./releases/release.commands.js')],
   [['demo'], () => import('./demos/demo.commands.js')],
   [['secret'], () => import('./secrets/secret.commands.js')],
+  [['events', 'webhook'], () => import('./events/event.commands.js')],
   [['member'], () => import('./people/member.commands.js')],
   [['person'], () => import('./people/person.commands.js')],
   [['telegram'], () => import('./people/telegram.commands.js')],

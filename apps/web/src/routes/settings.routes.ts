@@ -56,6 +56,11 @@ const settingsTabs = [
     path: 'audit',
     component: lazy(() => import('../audit/audit.tab.js'), 'ProjectAuditTab'),
   }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'webhooks',
+    component: lazy(() => import('../webhooks/webhooks.tab.js'), 'WebhooksTab'),
+  }),
 ] as const;
 
 export const settingsRoutes = settings.addChildren(settingsTabs);

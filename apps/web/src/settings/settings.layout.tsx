@@ -17,6 +17,7 @@ const TABS = [
   { label: 'Members', to: '/projects/$project/settings/members' },
   { label: 'API keys', to: '/projects/$project/settings/keys' },
   { label: 'Audit log', to: '/projects/$project/settings/audit' },
+  { label: 'Webhooks', to: '/projects/$project/settings/webhooks' },
 ] as const;
 
 export function SettingsLayout() {

@@ -1,0 +1,70 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Button, Stack } from '@mantine/core';
+import { IconPlus, IconWebhook } from '@tabler/icons-react';
+import { useState } from 'react';
+import {
+  type Webhook,
+  WebhookService,
+  type WebhookWithSecret,
+} from '#browser-contracts/gateway/v1/webhook';
+import { Empty, Unread } from '../design/empty.view.js';
+import { useCaller } from '../login/caller.context.js';
+import { Secret } from '../people/secret.view.js';
+import { useProject } from '../projects/project.context.js';
+import { Heading } from '../settings/heading.view.js';
+import { polling } from './webhook.client.js';
+import { WebhookDialog } from './webhook.dialog.js';
+import { WebhookView } from './webhook.view.js';
+
+export function WebhooksTab() {
+  if (useProject().is('owner')) return <Webhooks />;
+  return (
+    <Empty icon={IconWebhook} title="Only an owner manages webhooks">
+      Ask one of those listed under Members.
+    </Empty>
+  );
+}
+
+function Webhooks() {
+  const project = useProject().project.key;
+  const { admin } = useCaller();
+  const { data, error } = useQuery(WebhookService.method.listWebhooks, { project }, polling);
+  const [dialog, setDialog] = useState<{ editing?: Webhook }>();
+  const [made, setMade] = useState<WebhookWithSecret>();
+  const add = admin && (
+    <Button leftSection={<IconPlus size={14} />} onClick={() => setDialog({})}>
+      New webhook
+    </Button>
+  );
+  return (
+    <Stack maw={760}>
+      <Heading title="Webhooks" action={add}>
+        What happens to this project’s cards is posted to each of these, signed and in order.
+      </Heading>
+      {made && (
+        <Secret label="Signing secret" secret={made.secret} onDone={() => setMade(undefined)}>
+          Give this secret to the receiver, to verify with any Standard Webhooks library.
+        </Secret>
+      )}
+      {!data && <Unread what="The webhooks" error={error} />}
+      {data?.webhooks.length === 0 && (
+        <Empty icon={IconWebhook} title="No webhooks yet">
+          {admin
+            ? 'Add one to tell another service of new cards, questions or merges.'
+            : 'Ask an admin to add one, since the server will call its address.'}
+        </Empty>
+      )}
+      {data?.webhooks.map((webhook) => (
+        <WebhookView
+          key={webhook.id}
+          webhook={webhook}
+          onEdit={() => setDialog({ editing: webhook })}
+          onRenewed={setMade}
+        />
+      ))}
+      {dialog && (
+        <WebhookDialog {...dialog} onMade={setMade} onClose={() => setDialog(undefined)} />
+      )}
+    </Stack>
+  );
+}
