@@ -46,7 +46,8 @@ export class DemoController implements Handlers<DemoServiceDefinition> {
   @Allow({ runner: true })
   async uploadDemoFile(piece: UploadDemoFileRequest, caller: CallerOf<'runner'>) {
     const queue = this.peers.client(QueueServiceDefinition);
-    const { runner, live, kind, job } = await queue.getAttempt({ attempt: piece.attempt });
+    const own = { attempt: piece.attempt, runner: caller.id };
+    const { runner, live, kind, job } = await queue.getAttempt(own);
     if (runner !== caller.id || !live || kind !== 'demo') {
       const sentence = 'This is no live recording of this runner; stop working on it.';
       throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);

@@ -38,7 +38,7 @@ export class QueueController implements Handlers<QueueServiceDefinition> {
   @Allow(servicesOnly)
   async getAttempt(request: GetAttemptRequest): Promise<Attempt> {
     const attempt = await this.attempts.find('id', request.attempt);
-    if (attempt) return attempt;
+    if (attempt && attempt.runner === (request.runner ?? attempt.runner)) return attempt;
     const sentence = `There is no attempt "${request.attempt}"; use the id from an assignment.`;
     throw new Refusal('NOT_FOUND', 'NO_ATTEMPT', sentence);
   }

@@ -76,7 +76,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   @Allow({ runner: true })
   async getAttemptSecrets({ attempt }: GetAttemptSecretsRequest, caller: CallerOf<'runner'>) {
     const queue = this.peers.client(QueueServiceDefinition);
-    const { runner, live, project, kind } = await queue.getAttempt({ attempt });
+    const { runner, live, project, kind } = await queue.getAttempt({ attempt, runner: caller.id });
     if (runner !== caller.id || !live) {
       const sentence = 'This is no live attempt of this runner; stop working on it.';
       throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);

@@ -25,7 +25,7 @@ export class TranscriptController implements Handlers<TranscriptServiceDefinitio
 
   @Allow({ runner: true })
   async appendTranscript(request: AppendTranscriptRequest, caller: CallerOf<'runner'>) {
-    const attempt = await this.queue.getAttempt({ attempt: request.attempt });
+    const attempt = await this.queue.getAttempt({ attempt: request.attempt, runner: caller.id });
     if (attempt.runner !== caller.id) {
       const sentence = "This attempt is another runner's; append only to those assigned to you.";
       throw new Refusal('PERMISSION_DENIED', 'OTHER_RUNNER', sentence);
