@@ -1,8 +1,11 @@
-import { type Client, Connection, type ServiceDefinition } from '#rpc';
+import { type Client, Connection, type ServiceDefinition, withRetries } from '#rpc';
 import { liveState, notRunning } from '../home/state.js';
 import { formatAddress, parseAddress, reachable } from '../input/address.js';
 import { operatorToken } from './operator-login.js';
 import { connectTo, personalLogin, type Server, trustInEnvironment } from './personal-login.js';
+
+/** Enough for another replica to take over, and too few to keep a person waiting for a no. */
+const RETRIES = 2;
 
 let connection: Connection | undefined;
 let operatorOnly = false;
@@ -10,7 +13,7 @@ let operatorOnly = false;
 /** A client of the server that this command is meant for, as whoever it acts for. */
 export function client<D extends ServiceDefinition>(definition: D): Client<D> {
   connection ??= connectRemotely() ?? connectLocally();
-  return connection.client(definition);
+  return withRetries(definition, connection.client(definition), RETRIES);
 }
 
 /** For commands about this machine's own server, wherever the shell's other commands go. */

@@ -4,8 +4,8 @@ import {
   ConversationServiceDefinition,
 } from '#contracts/board/v1/card_service';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { cardPage, cardTable, historyPage } from './card.view.js';

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { randomUUID } from 'node:crypto';
 import {
   ConversationServiceDefinition,
   WorkServiceDefinition,
@@ -37,12 +36,7 @@ export function addWorkCommands(group: Command): void {
     .description('comment; the agent that holds the card gets it')
     .option('--note', 'only note it, and start nothing')
     .action(async (card: string, text: string, { note }: { note?: boolean }) => {
-      const entry = await conversation().createComment({
-        card,
-        text,
-        note,
-        requestId: randomUUID(),
-      });
+      const entry = await conversation().createComment({ card, text, note });
       print(entry, () => `Added the ${entry.kind} to ${card}.`);
     });
 

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { randomUUID } from 'node:crypto';
 import {
   CardServiceDefinition,
   type CreateCardRequest,
@@ -42,7 +41,7 @@ export function addWritingCommands(group: Command): void {
     .action(async (project: string, title: string, options: AddOptions) => {
       const { column, overrideWip } = options;
       const fields = withoutCleared(await fieldsOf({ ...options, title }));
-      const request = { ...fields, project, column, overrideWip, requestId: randomUUID() };
+      const request = { ...fields, project, column, overrideWip };
       print(await cards().createCard(request), cardSummary);
     });
 

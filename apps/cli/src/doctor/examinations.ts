@@ -1,8 +1,8 @@
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { findProgram, installCommand, type Program, type ProgramName } from '#embedded';
+import { allPages } from '#rpc';
 import { client, remoteServer } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { HOME } from '../home/files.js';
 import { liveState, notRunning } from '../home/state.js';
 import { loadRunner } from '../runner/agents-at-work.js';

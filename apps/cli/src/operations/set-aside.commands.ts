@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type SetAsideEvent, SetAsideServiceDefinition } from '#contracts/gateway/v1/set_aside';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { print } from '../terminal/output.js';
 import { localTime, table } from '../terminal/text.js';
 

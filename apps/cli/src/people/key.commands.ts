@@ -4,8 +4,8 @@ import {
   type Key,
   KeyServiceDefinition,
 } from '#contracts/gateway/v1/people';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { duration } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
 import { localTime, table } from '../terminal/text.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InvitationServiceDefinition, MemberServiceDefinition } from '#contracts/gateway/v1/people';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
 import { localTime, table } from '../terminal/text.js';
 

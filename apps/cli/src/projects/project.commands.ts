@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { randomUUID } from 'node:crypto';
 import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import {
   type CreateProjectRequest,
@@ -7,8 +6,8 @@ import {
   ProjectServiceDefinition,
 } from '#contracts/board/v1/project';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { cardSummary } from '../cards/card.view.js';
 import { credentialOf, type ForgeOptions, withForge } from '../forge/forge.options.js';
 import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
@@ -114,7 +113,7 @@ export function addCommands(program: Command): void {
     .command('plan <key> <goal>')
     .description('have the planner suggest cards for a goal')
     .action(async (project: string, goal: string) => {
-      const request = { project, goal, requestId: randomUUID() };
+      const request = { project, goal };
       print(await client(WorkServiceDefinition).planGoal(request), cardSummary);
     });
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { randomUUID } from 'node:crypto';
 import { CardServiceDefinition, WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
@@ -33,7 +32,7 @@ export function addReviewCommands(group: Command): void {
     .action(async (card: string, text: string | undefined) => {
       const lineComments = client(LineCommentServiceDefinition);
       const { comments } = await lineComments.listLineComments({ card });
-      const request = { card, text, requestId: randomUUID() };
+      const request = { card, text };
       if (comments.some(({ sendTime }) => !sendTime)) await lineComments.sendLineComments(request);
       else await client(WorkServiceDefinition).requestChanges(request);
       print(await cards().getCard({ card }), cardSummary);

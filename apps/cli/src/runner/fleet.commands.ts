@@ -5,8 +5,8 @@ import {
   RunnerWork,
 } from '#contracts/dispatcher/v1/overview';
 import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { print } from '../terminal/output.js';
 import { localTime, table } from '../terminal/text.js';
 

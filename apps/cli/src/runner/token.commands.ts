@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { type EnrolmentToken, FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { DoorServiceDefinition } from '#contracts/gateway/v1/door';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { duration, repeated } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
 import { localTime, table } from '../terminal/text.js';

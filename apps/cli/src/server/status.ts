@@ -1,6 +1,6 @@
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
-import { allPages } from '../api/pages.js';
 import { HOME } from '../home/files.js';
 import { isAlive } from '../home/process-identity.js';
 import { liveState, notRunning, type State } from '../home/state.js';
