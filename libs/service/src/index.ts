@@ -11,6 +11,7 @@ export {
 } from './access.js';
 export { Loops } from './loops.js';
 export { Peers } from './peers.js';
+export { platformMigrations } from './platform.js';
 export { StoresRequestId } from './request-id.decorator.js';
 export { definitionServedBy, type Handlers, Serves } from './serves.decorator.js';
 export { SERVICE_NAMES, type ServiceName, Settings } from './settings.js';

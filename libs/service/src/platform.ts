@@ -25,6 +25,9 @@ const NATS = {
   settings: 'YARDMASTER_NATS_URL and the other YARDMASTER_NATS_ settings',
 } as const;
 
+/** The tables that every service has in its schema. */
+export const platformMigrations: Migration[] = [...busMigrations, requestIdsMigration];
+
 class PlatformModule {}
 
 /** Opens what every service stands on, and makes each part injectable by its class. */
@@ -47,7 +50,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
       ...postgres,
       schema: service,
       entities,
-      migrations: [...busMigrations, requestIdsMigration, ...migrations],
+      migrations: [...platformMigrations, ...migrations],
       logger,
     }),
   );

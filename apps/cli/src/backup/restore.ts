@@ -1,9 +1,9 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { busMigrations, discardStream } from '#bus';
+import { discardStream } from '#bus';
 import type { Migration } from '#database';
 import { SERVICE_NAMES, VERSION } from '#installation';
-import { readNats, Settings } from '#service';
+import { platformMigrations, readNats, Settings } from '#service';
 import { HOME, inHome } from '../home/files.js';
 import { ensureSecrets, secretsFile } from '../home/secrets.js';
 import { liveState, stateFile } from '../home/state.js';
@@ -53,7 +53,7 @@ async function planOf(schema: Schema, { version }: Manifest) {
   if (!service || release(version).localeCompare(release(VERSION), 'en', { numeric: true }) > 0) {
     throw newer;
   }
-  const known = [...busMigrations, ...(await loadMigrations(service))];
+  const known = [...platformMigrations, ...(await loadMigrations(service))];
   const migrations = schema.migrations.map((name): Migration => {
     const migration = known.find((each) => each.name === name);
     if (!migration) throw newer;

@@ -3,6 +3,7 @@ import { CardServiceDefinition, WorkServiceDefinition } from '#contracts/board/v
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
+import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { cardSummary } from '../cards/card.view.js';
 import { print } from '../terminal/output.js';
@@ -31,7 +32,9 @@ export function addReviewCommands(group: Command): void {
     .description('reject the work, with this text and any line comments that you have drafted')
     .action(async (card: string, text: string | undefined) => {
       const lineComments = client(LineCommentServiceDefinition);
-      const { comments } = await lineComments.listLineComments({ card });
+      const comments = await allPages('comments', (page) =>
+        lineComments.listLineComments({ card, ...page }),
+      );
       const request = { card, text };
       if (comments.some(({ sendTime }) => !sendTime)) await lineComments.sendLineComments(request);
       else await client(WorkServiceDefinition).requestChanges(request);

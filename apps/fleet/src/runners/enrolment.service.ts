@@ -45,7 +45,7 @@ export class Enrolment {
       uses: 0,
       revoked: false,
     };
-    await this.database.manager.insert(EnrolmentTokenRow, row);
+    await this.database.transaction((tx) => tx.insert(EnrolmentTokenRow, row));
     return tokenOf(row, token);
   }
 

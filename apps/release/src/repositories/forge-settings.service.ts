@@ -86,7 +86,9 @@ export class ForgeSettingsService {
 
   async renewWebhookSecret(project: string): Promise<RepositoryRow> {
     const sealedWebhookSecret = this.forges.sealNewWebhookSecret(project);
-    await this.database.manager.update(RepositoryRow, { project }, { sealedWebhookSecret });
+    await this.database.transaction((tx) =>
+      tx.update(RepositoryRow, { project }, { sealedWebhookSecret }),
+    );
     return this.find(project);
   }
 

@@ -4,7 +4,7 @@ import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import * as api from '#contracts/review/v1/line_comment';
 import { Database } from '#database';
 import { type Caller, type CallerOf, Signer } from '#identity';
-import { Refusal } from '#rpc';
+import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Peers, readers, Serves, StoresRequestId } from '#service';
 import { ReviewSender } from '../sending/review.sender.js';
 import { batchText } from './batch.text.js';
@@ -29,13 +29,24 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
   ) {}
 
   @Allow(readers)
-  async listLineComments({ card }: api.ListLineCommentsRequest, caller: Caller) {
+  async listLineComments(request: api.ListLineCommentsRequest, caller: Caller) {
+    const { card } = request;
+    const page = readPage(request);
     const db = this.database.manager;
     const person = caller.kind === 'person' ? caller : undefined;
     const sent = { card, sendTime: Not(IsNull()) };
-    const where = person ? [sent, draftsOf(person, card)] : sent;
+    const [, ms = 0, id = ''] = /^(\d{1,13}) (.*)$/.exec(page.after ?? '') ?? [];
+    const rows = await db
+      .createQueryBuilder(LineCommentRow, 'comment')
+      .where(person ? [sent, draftsOf(person, card)] : sent)
+      .andWhere('(create_time, id) > (:time, :id)', { time: new Date(Number(ms)), id })
+      .orderBy('create_time, id')
+      .limit(page.size + 1)
+      .getMany();
+    const { items, nextPageToken } = pageOf(rows, page, (row) => `${+row.createTime} ${row.id}`);
     return {
-      comments: (await db.find(LineCommentRow, { where, order: OLDEST_FIRST })).map(messageOf),
+      comments: items.map(messageOf),
+      nextPageToken,
       lastReviewedCommit: person && (await lastReviewedCommit(db, card, person)),
     };
   }

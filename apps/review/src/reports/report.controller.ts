@@ -1,3 +1,4 @@
+import { MoreThan } from 'typeorm';
 import {
   type AttachReportRequest,
   type EditReportRequest,
@@ -8,7 +9,7 @@ import {
 } from '#contracts/review/v1/report';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { cleanReport } from './clean-report.js';
 import { editReport } from './edit-report.js';
@@ -41,11 +42,11 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
 
   @Allow(readers)
   async getReport({ card, version }: GetReportRequest) {
-    const versions = await this.versionsOf(card);
-    if (versions.length === 0) throw noReport(card);
-    const number = version ?? versions.length;
-    if (number < 1 || number > versions.length) {
-      const sentence = `The report of ${card} has no version ${number}; its latest is ${versions.length}.`;
+    const latest = await this.database.manager.countBy(ReportRow, { card });
+    if (latest === 0) throw noReport(card);
+    const number = version ?? latest;
+    if (number < 1 || number > latest) {
+      const sentence = `The report of ${card} has no version ${number}; its latest is ${latest}.`;
       throw new Refusal('NOT_FOUND', 'NO_VERSION', sentence);
     }
     const row = await this.database.manager.findOneByOrFail(ReportRow, { card, number });
@@ -53,17 +54,17 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
   }
 
   @Allow(readers)
-  async listReportVersions({ card }: ListReportVersionsRequest) {
-    return { versions: await this.versionsOf(card) };
-  }
-
-  private async versionsOf(card: string): Promise<ReportVersion[]> {
+  async listReportVersions(request: ListReportVersionsRequest) {
+    const page = readPage(request);
+    const after = Number(/^\d{1,9}$/.exec(page.after ?? '')?.[0] ?? 0);
     const rows = await this.database.manager.find(ReportRow, {
       select: { card: true, number: true, agent: true, roundNumber: true, saveTime: true },
-      where: { card },
+      where: { card: request.card, number: MoreThan(after) },
       order: { number: 'ASC' },
+      take: page.size + 1,
     });
-    return rows.map(versionOf);
+    const { items, nextPageToken } = pageOf(rows, page, ({ number }) => `${number}`);
+    return { versions: items.map(versionOf), nextPageToken };
   }
 
   private save(caller: CallerOf<'round'>, write: (latest: ReportRow | null) => string) {

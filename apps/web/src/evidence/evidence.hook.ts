@@ -1,7 +1,8 @@
-import { useQuery } from '@connectrpc/connect-query';
-import { useEffect } from 'react';
+import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
+import { useEffect, useMemo } from 'react';
 import { LineCommentService } from '#browser-contracts/review/v1/line_comment';
 import { VerdictService } from '#browser-contracts/review/v1/verdict';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 
@@ -28,11 +29,14 @@ export function useEvidence() {
 }
 
 export function useLineComments() {
-  const { data, error, refetch } = useQuery(
+  const query = useInfiniteQuery(
     LineCommentService.method.listLineComments,
-    { card: useCard().key },
-    { refetchInterval: BACKSTOP_MS },
+    { card: useCard().key, pageSize: LARGEST_PAGE, pageToken: '' },
+    { ...paging, refetchInterval: BACKSTOP_MS },
   );
+  const { data, error, refetch } = query;
+  useEveryPage(query);
   useRereading(refetch);
-  return { comments: data?.comments, lastReviewed: data?.lastReviewedCommit, error };
+  const comments = useMemo(() => data?.pages.flatMap((page) => page.comments), [data]);
+  return { comments, lastReviewed: data?.pages[0]?.lastReviewedCommit, error };
 }
