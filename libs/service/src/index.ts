@@ -21,3 +21,4 @@ export { readNats, readPostgres } from './store.settings.js';
 export { type Certificate, readCertificate, readInternalTls } from './tls.settings.js';
 export { type Quota, Retention } from './retention.js';
 export { placeOf, setAsideOf } from './set-aside.controller.js';
+export { PLATFORM_MIGRATIONS } from './platform.js';
