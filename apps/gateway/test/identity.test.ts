@@ -60,7 +60,7 @@ describe('every RPC, called with no token', () => {
     }
     const headers = { 'content-type': 'application/connect+json' };
     const text = await (await gateway.post(rpc, envelope({}), headers)).text();
-    return text.includes('"error"') ? text : 'OK';
+    return text.includes('"error"') ? /"yardmaster-reason":\["(\w+)/.exec(text)?.[1] : 'OK';
   }
 
   describe.each([overGrpc, overConnect])('%p', (call) => {

@@ -142,6 +142,15 @@ describe('an open stream', () => {
     await refused(stream.next(), 'LOGIN_ENDED');
   });
 
+  it('ends when its person, or the maker of its key, is deactivated', async () => {
+    const { token, id: person } = await gateway.join('A', 'owner');
+    const key = await keys(token).createKey({ name: 'left behind', project: 'A' });
+    const [own, keyed] = [await watch(token), await watch(key.token)];
+    await gateway.client(PersonServiceDefinition, gateway.admin).deactivatePerson({ person });
+    await refused(own.next(), 'LOGIN_ENDED');
+    await refused(keyed.next(), 'BAD_KEY');
+  });
+
   it('goes on when its person is promoted, and ends when they are removed', async () => {
     const { token, id: person } = await gateway.join('A', 'viewer');
     const stream = await watch(token);

@@ -1,5 +1,6 @@
+import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
-import { PersonServiceDefinition } from '#contracts/gateway/v1/people';
+import { KeyServiceDefinition, PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { hashToken } from '#identity';
 import { service } from '#testing';
 import { codeOf, openGateway } from './gateway.js';
@@ -96,4 +97,90 @@ it('lists people by name, a page at a time', async () => {
   expect(first.people).toMatchObject([{ name: 'a viewer', admin: false }]);
   expect(rest.people.map(({ name }) => name)).not.toContain('a viewer');
   expect(rest.people.at(-1)).toMatchObject({ name: 'operator', admin: true });
+});
+
+const refused = (call, reason) => expect(call).rejects.toMatchObject({ reason });
+
+it('signs a terminal in as whoever confirms its code in time, once', async () => {
+  const devices = (token?) => gateway.client(DeviceLoginServiceDefinition, token);
+  const person = await gateway.join('A', 'viewer');
+  const { token, code } = await devices().beginDeviceLogin({ device: 'CLI on a laptop' });
+  expect(await devices().getDeviceLogin({ token })).toMatchObject({ confirmed: false });
+  await refused(gateway.whoIs(token), 'LOGIN_ENDED');
+
+  await devices(person.token).confirmDeviceLogin({ code: code.toLowerCase().replace('-', ' ') });
+  expect(await devices().getDeviceLogin({ token })).toMatchObject({ confirmed: true });
+  expect(await gateway.whoIs(token)).toMatchObject({ id: person.id });
+  await refused(devices(gateway.admin).confirmDeviceLogin({ code }), 'BAD_CODE');
+
+  const late = await devices().beginDeviceLogin({ device: 'CLI' });
+  await expire('device_login', 'token_hash', late.token);
+  await refused(devices(person.token).confirmDeviceLogin(late), 'BAD_CODE');
+  await refused(devices().getDeviceLogin(late), 'BAD_CODE');
+});
+
+it('lists and revokes logins for their own person and for an admin only', async () => {
+  const [{ id, token }, other] = [
+    await gateway.join('A', 'viewer'),
+    await gateway.join('A', 'owner'),
+  ];
+  const second = await logins().signIn({
+    code: codeOf((await logins(token).createLoginLink({})).url),
+  });
+  const first = await logins(token).listLogins({ pageSize: 1 });
+  const rest = await logins(gateway.admin).listLogins({
+    person: id,
+    pageToken: first.nextPageToken,
+  });
+  expect(first.logins).toMatchObject([{ current: true, lastUseTime: expect.anything() }]);
+  expect(rest.logins).toMatchObject([{ current: false }]);
+  // A use within the same minute writes nothing.
+  expect((await logins(token).listLogins({ pageSize: 1 })).logins).toEqual(first.logins);
+
+  const login = rest.logins[0].id;
+  await refused(logins(other.token).listLogins({ person: id }), 'ADMIN');
+  await refused(logins(other.token).revokeLogin({ login }), 'NO_LOGIN');
+  await logins(token).revokeLogin({ login });
+  await refused(gateway.whoIs(second.token), 'LOGIN_ENDED');
+});
+
+it('makes and unmakes admins, but keeps the operator one', async () => {
+  const { id: person, token } = await gateway.join('A', 'viewer');
+  await people(gateway.admin).setAdmin({ person, admin: true });
+  await refused(people(token).setAdmin({ person: 'operator', admin: false }), 'OPERATOR');
+  await refused(people(token).deactivatePerson({ person: 'operator' }), 'OPERATOR');
+  await people(token).setAdmin({ person, admin: false });
+  await refused(people(token).listPeople({}), 'ADMIN');
+});
+
+it('ends all that a deactivated person had, and gives back only their roles', async () => {
+  const { id: person, token } = await gateway.join('A', 'owner');
+  const key = await gateway
+    .client(KeyServiceDefinition, token)
+    .createKey({ name: 'k', project: 'A' });
+  const code = codeOf((await logins(token).createLoginLink({})).url);
+  await gateway.yard.query(`INSERT INTO gateway.telegram_link VALUES (1, $1, 'x')`, [person]);
+
+  await people(gateway.admin).deactivatePerson({ person });
+  await refused(people(gateway.admin).createRecoveryLink({ person }), 'DEACTIVATED');
+  await people(gateway.admin).reactivatePerson({ person });
+  await refused(gateway.whoIs(token), 'LOGIN_ENDED');
+  await refused(gateway.whoIs(key.token), 'BAD_KEY');
+  await refused(logins().signIn({ code }), 'BAD_LINK');
+  expect(await gateway.yard.query('SELECT FROM gateway.telegram_link')).toEqual([]);
+
+  const { url } = await people(gateway.admin).createRecoveryLink({ person });
+  const back = await logins().signIn({ code: codeOf(url) });
+  expect((await gateway.whoIs(back.token)).roles).toEqual({ A: 'owner' });
+});
+
+it('notes the use of a key, and refuses one that has expired', async () => {
+  const keys = gateway.client(KeyServiceDefinition, gateway.admin);
+  const { key, token } = await keys.createKey({ name: 'brief', lifetimeSeconds: 3600 });
+  expect((key.expireTime - key.createTime) / 1000).toBeCloseTo(3600, 0);
+  await gateway.whoIs(token);
+  expect((await keys.listKeys({})).keys).toMatchObject([{ lastUseTime: expect.anything() }]);
+  await expire('api_key', 'token_hash', token);
+  await refused(gateway.whoIs(token), 'KEY_EXPIRED');
+  await refused(keys.createKey({ name: 'none', lifetimeSeconds: 0 }), 'LIFETIME');
 });

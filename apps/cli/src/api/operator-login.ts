@@ -26,7 +26,9 @@ async function isGood(token: string, grpc: string): Promise<boolean> {
     await connection.client(LoginServiceDefinition).getCaller({});
     return true;
   } catch (error) {
-    if (error instanceof Refusal && error.code === 'UNAUTHENTICATED') return false;
+    // Only a token that is not good can meet a rate limit here.
+    const verdicts = ['UNAUTHENTICATED', 'RESOURCE_EXHAUSTED'];
+    if (error instanceof Refusal && verdicts.includes(error.code)) return false;
     throw error;
   } finally {
     connection.close();

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { types } from 'node:util';
 import * as oidc from 'openid-client';
 import { Refusal } from '#rpc';
 import { Logger } from '#telemetry';
@@ -100,15 +101,16 @@ export class IdentityProvider {
 
   /** Only the messages, since an error's cause may hold the provider's tokens. */
   private log(error: unknown): void {
-    const causes = [];
-    for (let link = error; link instanceof Error; link = link.cause) causes.push(link.message);
-    this.logger.warn({ causes, said: saidBy(error) }, 'A sign-on failed');
+    this.logger.warn({ causes: causesOf(error), said: saidBy(error) }, 'A sign-on failed');
   }
 }
 
-/** A TypeError is how fetch says that nobody answered. */
+function causesOf(error: unknown): string[] {
+  return types.isNativeError(error) ? [error.message, ...causesOf(error.cause)] : [];
+}
+
 function isSilence(error: unknown): boolean {
-  if (error instanceof TypeError) return true;
+  if (causesOf(error).includes('fetch failed')) return true;
   const codes = ['OAUTH_TIMEOUT', 'OAUTH_RESPONSE_IS_NOT_CONFORM'];
   return error instanceof oidc.ClientError && codes.includes(error.code ?? '');
 }
