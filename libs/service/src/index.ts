@@ -21,4 +21,3 @@ export { readNats, readPostgres } from './store.settings.js';
 export { type Certificate, readCertificate, readInternalTls } from './tls.settings.js';
 export { type Quota, Retention } from './retention.js';
 export { placeOf, setAsideOf } from './set-aside.controller.js';
-export { PLATFORM_MIGRATIONS } from './platform.js';

@@ -28,9 +28,6 @@ const NATS = {
 /** The tables that every service has in its schema. */
 export const platformMigrations: Migration[] = [...busMigrations, requestIdsMigration];
 
-/** Every service has these in its schema, beside its own. */
-export const PLATFORM_MIGRATIONS = [...busMigrations, requestIdsMigration];
-
 class PlatformModule {}
 
 /** Opens what every service stands on, and makes each part injectable by its class. */
