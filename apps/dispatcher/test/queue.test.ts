@@ -5,7 +5,7 @@ import { admin, eventually, until } from '#testing';
 import { check, jobsOf, openDispatcher, round } from './dispatcher-yard.js';
 
 let d;
-beforeAll(async () => (d = await openDispatcher()));
+beforeAll(async () => (d = await openDispatcher({ YARDMASTER_RETENTION_SWEEP_MS: '300' })));
 afterEach(() => d.disconnectRunners());
 afterAll(() => d.yard.close());
 
@@ -36,6 +36,20 @@ describe('wanted jobs', () => {
       outcome: { result: Result.SUCCEEDED, summary: 'Done.' },
     });
     expect(endTime >= startTime).toBe(true);
+  });
+
+  it('forgets a job that ended long ago, but only once its owner has seen that', async () => {
+    const [seen, unseen] = [await running(), await running()];
+    const ids = [seen.job.id, unseen.job.id];
+    for (const { runner, assignment } of [seen, unseen]) await runner.finish(assignment);
+    const age = `UPDATE dispatcher.job SET end_time = now() - interval '31 days' WHERE id = ANY($1)`;
+    await d.yard.query(age, [ids]);
+    await seen.project.want(1, []);
+
+    const attempts = 'SELECT job FROM dispatcher.attempt WHERE job = ANY($1)';
+    await eventually(async () =>
+      expect(await d.yard.query(attempts, [ids])).toEqual([{ job: unseen.job.id }]),
+    );
   });
 
   it('keeps a status live until the job has ended and is no longer listed', async () => {

@@ -3,6 +3,7 @@ import {
   ConversationServiceDefinition,
   WorkServiceDefinition,
 } from '#contracts/board/v1/card_service';
+import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
 import { buttonsOf, eventually, startBotApi, until } from '#testing';
@@ -158,3 +159,20 @@ test('whoever blocks the bot is unlinked, and holds up nobody', async () => {
 });
 
 test('of two replicas only one has polled', () => expect(bot.conflicts).toBe(0));
+
+test('what is done in a chat is in the audit log, under the name of its person', async () => {
+  const { project, linked } = await openProject();
+  const person = await linked();
+  await person.say(`/comment ${project}-1 Looks right`);
+  await person.say('/unlink');
+
+  const audit = gateway.client(AuditServiceDefinition, gateway.admin);
+  await eventually(async () => {
+    const { entries } = await audit.listAuditEntries({ filter: { actor: person.name } });
+    expect(entries.filter(({ via }) => via === 'telegram')).toMatchObject([
+      { action: 'TelegramService/DeleteTelegramLink', outcome: 'done' },
+      { action: 'ConversationService/CreateComment', card: `${project}-1`, outcome: 'done' },
+      { action: 'TelegramService/LinkChat', outcome: 'done' },
+    ]);
+  });
+});
