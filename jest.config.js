@@ -8,7 +8,11 @@ export default {
   // Suites start servers and browsers of their own, so more workers would only starve each other.
   maxWorkers: 2,
   extensionsToTreatAsEsm: ['.ts'],
-  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  moduleNameMapper: {
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+    // The MCP client's parser has a "source" condition too, which leads to its TypeScript.
+    '^eventsource-parser/stream$': '<rootDir>/node_modules/eventsource-parser/dist/stream.js',
+  },
   testEnvironmentOptions: { customExportConditions: ['source', 'node'] },
   transform: {
     '\\.ts$': [

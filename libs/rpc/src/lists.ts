@@ -13,7 +13,7 @@ export async function* eachItem<Field extends string, Page extends Record<Field,
   let pageToken = '';
   do {
     const page = await list({ pageSize: LARGEST_PAGE_SIZE, pageToken });
-    yield* page[field];
+    yield* page[field] as Page[Field][number][];
     pageToken = page.nextPageToken;
   } while (pageToken);
 }

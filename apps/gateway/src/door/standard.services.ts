@@ -13,7 +13,7 @@ import { arrivalOfCall } from './arrival.js';
 import { Health } from './health.js';
 
 type Call = ServerDuplexStream<unknown, unknown>;
-type Handlers<Name extends string> = Record<Name, (call: Call) => void>;
+type Handler = (call: Call) => void;
 
 /** gRPC's own two services. Their libraries do the answering, behind the rules of the door. */
 @Injectable()
@@ -28,7 +28,7 @@ export class StandardServices {
   addHealth(server: Server): void {
     this.health.grpc.addToServer({
       addService: (definition, handlers) => {
-        const { watch } = handlers as Handlers<'watch'>;
+        const watch = handlers.watch as Handler;
         const ending = (call: Call) => watch(this.endingAtStop(call));
         server.addService(definition, { ...handlers, watch: ending });
       },
@@ -38,7 +38,7 @@ export class StandardServices {
   /** For people and keys, in both versions of the protocol. */
   addReflection(server: Server): void {
     new ReflectionService(descriptors()).addToServer({
-      addService: (definition: ServiceDefinition, handlers: Handlers<'ServerReflectionInfo'>) =>
+      addService: (definition: ServiceDefinition, handlers: { ServerReflectionInfo: Handler }) =>
         server.addService(definition, {
           ServerReflectionInfo: (call: Call) => {
             this.admit(this.endingAtStop(call))
