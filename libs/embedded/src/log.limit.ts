@@ -1,4 +1,5 @@
 import { copyFile, stat, truncate } from 'node:fs/promises';
+import { Loop } from '#loop';
 
 const LIMIT_BYTES = 10 * 2 ** 20;
 const CHECK_MS = 10_000;
@@ -12,6 +13,7 @@ export function limitLog(log: string, exited: Promise<unknown>, checkMs = CHECK_
     if ((await stat(log)).size <= LIMIT_BYTES) return;
     await copyFile(log, `${log}.previous`).finally(() => truncate(log));
   };
-  const timer = setInterval(() => void check().catch(() => undefined), checkMs).unref();
-  void exited.then(() => clearInterval(timer));
+  const loop = new Loop(check, { periodMs: checkMs, onError: () => undefined });
+  loop.wake();
+  void exited.then(() => loop.stop());
 }

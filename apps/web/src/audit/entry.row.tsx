@@ -58,7 +58,7 @@ export function EntryRow({ entry }: { entry: AuditEntry }) {
       <Text inherit w={90} truncate>
         {entry.card || entry.project}
       </Text>
-      <Box w={90}>
+      <Box w={90} display="flex">
         <Mark {...(LOOKS[outcome] ?? UNKNOWN)}>{capitalised(outcome)}</Mark>
       </Box>
       {open && (
