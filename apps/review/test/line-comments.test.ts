@@ -36,6 +36,17 @@ it('lets only its author see, edit and delete a draft', async () => {
   expect(rejections).toEqual([]);
 });
 
+it("pages a card's comments, also past one that is deleted meanwhile", async () => {
+  const card = 'C-20';
+  for (const line of [1, 2, 3]) await draft(card, { line });
+  const whole = await seenBy(mine, card);
+  const { comments, nextPageToken: pageToken } = await mine.listLineComments({ card, pageSize: 2 });
+  await mine.deleteLineComment({ card, id: comments[1].id });
+  const rest = await mine.listLineComments({ card, pageToken });
+  expect([...comments, ...rest.comments]).toEqual(whole);
+  expect(rest).toMatchObject({ comments: [{}], nextPageToken: '' });
+});
+
 it.each([
   [{ text: ' ' }, 'needs some text'],
   [{ card: MISSING }, 'no card'],

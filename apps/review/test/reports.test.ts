@@ -53,6 +53,9 @@ it('keeps one version a round, and cleans an edit like any save', async () => {
   expect((await reports.getReport({ card })).html).toContain('<p>Retry never.</p>');
   expect((await reports.getReport({ card, version: 1 })).html).toContain('Retry once.');
   await expect(reports.getReport({ card, version: 3 })).rejects.toThrow('its latest is 2');
+  const first = await reports.listReportVersions({ card, pageSize: 1 });
+  const second = await reports.listReportVersions({ card, pageToken: first.nextPageToken });
+  expect([first.versions, second.versions]).toMatchObject([[{ number: 1 }], [{ number: 2 }]]);
 });
 
 it('changes nothing for an edit that is ambiguous, missing or too large', async () => {
