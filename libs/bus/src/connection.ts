@@ -1,5 +1,8 @@
-import { connect, credsAuthenticator } from '@nats-io/transport-node';
+import { connect, credsAuthenticator, TimeoutError } from '@nats-io/transport-node';
+import type { PeerCertificate } from 'node:tls';
 import { certifiesOneOf } from '#rpc';
+
+const GREETING_MS = 5000;
 
 export interface NatsAccess {
   /** One URL or several with commas between. The first may hold a user and a password, or a token. */
@@ -19,24 +22,47 @@ export function natsServers(list: string): URL[] | undefined {
 }
 
 /** Once it has been made, the connection comes back for ever, to any server of the cluster. */
-export function connectToNats(name: string, { url, tls, creds }: NatsAccess) {
+export async function connectToNats(name: string, { url, tls, creds }: NatsAccess) {
   const servers = natsServers(url) ?? [new URL(url)];
   const { username = '', password = '' } = servers.find((server) => server.username) ?? {};
   const [user, pass] = [username, password].map((part) => decodeURIComponent(part) || undefined);
   const secure = tls?.ca ?? tls?.cert ?? servers.some(({ protocol }) => protocol === 'tls:');
+  const certifies = certifiesOneOf(servers.map(({ hostname }) => hostname));
+  let shookHands = false;
   const trust = {
     ca: tls?.ca?.toString(),
     cert: tls?.cert?.toString(),
     key: tls?.key?.toString(),
     // Left to itself, the client expects a server that it calls by IP address to be "localhost".
-    checkServerIdentity: certifiesOneOf(servers.map(({ hostname }) => hostname)),
+    checkServerIdentity(host: string, certificate: PeerCertificate) {
+      shookHands = true;
+      return certifies(host, certificate);
+    },
   };
-  return connect({
+  const access = {
     name,
     servers: servers.map(({ host }) => host),
     ...(pass ? { user, pass } : { token: user }),
     authenticator: creds && credsAuthenticator(creds),
     tls: secure ? trust : undefined,
+    timeout: GREETING_MS,
+  };
+
+  // Turned away by a cluster, a client that reconnects goes round its servers without end.
+  const trial = await connect({ ...access, reconnect: false, ignoreClusterUpdates: true }).catch(
+    (cause: unknown) => {
+      // The client does not always hear of the alert with which a server refuses its certificate.
+      const dropped = cause instanceof TimeoutError || /ECONNRESET|EPIPE/.test(String(cause));
+      if (!shookHands || !dropped) throw cause;
+      throw new Error(
+        'it broke off after the handshake, as it does without a client certificate that it trusts',
+        { cause },
+      );
+    },
+  );
+  await trial.close();
+  return connect({
+    ...access,
     maxReconnectAttempts: -1,
     reconnectTimeWait: 250,
     reconnectJitterTLS: 250,

@@ -9,7 +9,7 @@ import { pipeline } from 'node:stream/promises';
 import { currentTraceparent } from '#telemetry';
 import { encode, type MethodDefinition, type ServiceDefinition } from './definition.js';
 import { Refusal } from './refusal.js';
-import { failOver, inTurn } from './replicas.js';
+import { failOver, foundNoReplica, inTurn } from './replicas.js';
 import { refusalOfStatus } from './status.js';
 import { type MutualTls, secured, securityOf, type Trust } from './tls.js';
 
@@ -97,10 +97,11 @@ export class Connection {
     path: string,
     method: MethodDefinition,
     request: unknown,
-    { deadlineMs = DEFAULT_DEADLINE_MS, signal, token }: CallOptions,
+    options: CallOptions,
   ): Promise<unknown> {
+    const { deadlineMs = DEFAULT_DEADLINE_MS, signal, token } = options;
     const metadata = await this.metadata(token);
-    await this.failOver?.();
+    const wasUp = await this.failOver?.();
     return new Promise((resolve, reject) => {
       const cancel = () => call.cancel();
       const call = this.channel.makeUnaryRequest(
@@ -111,8 +112,10 @@ export class Connection {
         { deadline: Date.now() + deadlineMs },
         (error, response) => {
           signal?.removeEventListener('abort', cancel);
-          if (error) reject(this.refusalOf(error));
-          else resolve(response);
+          if (!error) resolve(response);
+          else if (wasUp && foundNoReplica(error))
+            resolve(this.unary(path, method, request, options));
+          else reject(this.refusalOf(error));
         },
       );
       if (signal?.aborted) cancel();
@@ -124,10 +127,11 @@ export class Connection {
     path: string,
     method: MethodDefinition,
     request: unknown,
-    { deadlineMs = Infinity, signal, token }: CallOptions,
+    given: CallOptions,
   ): AsyncGenerator {
+    const { deadlineMs = Infinity, signal, token } = given;
     const metadata = await this.metadata(token);
-    await this.failOver?.();
+    const wasUp = await this.failOver?.();
     if (signal?.aborted) return;
     const options = { deadline: Date.now() + deadlineMs };
     let call: ClientReadableStream<unknown>;
@@ -154,6 +158,9 @@ export class Connection {
     } catch (error) {
       if (signal?.aborted) return;
       if (!isStatus(error)) throw error;
+      if (wasUp && foundNoReplica(error) && !method.requestStream) {
+        return yield* this.stream(path, method, request, given);
+      }
       // A peer that shuts down cancels its streams.
       const code = error.code === status.CANCELLED ? status.UNAVAILABLE : error.code;
       throw this.refusalOf({ ...error, code });

@@ -74,17 +74,25 @@ export function inTurn(addresses: string) {
   return [`replicas:///${addresses}`, { 'grpc.service_config': JSON.stringify(config) }] as const;
 }
 
+/** gRPC says only in words that a call found no replica to be sent to. */
+export function foundNoReplica({ details }: { details: string }): boolean {
+  return details.includes('No connection established');
+}
+
 /**
- * Returns what to await before each call. When the last known replica has just gone, another may
- * be up and not yet connected, so calls wait for it, once. In a longer outage they fail at once.
+ * Returns what to await before each call, which says whether a replica is connected. When the last
+ * has just gone, another may be up and not yet connected, so calls wait for it, once. In a longer
+ * outage they fail at once.
  */
-export function failOver(channel: Channel): () => Promise<unknown> | undefined {
+export function failOver(channel: Channel): () => Promise<boolean> {
+  const isUp = () => channel.getChannel().getConnectivityState(false) === connectivityState.READY;
   let search: Promise<unknown> | undefined = Promise.resolve();
-  return () => {
-    if (channel.getChannel().getConnectivityState(false) === connectivityState.READY) {
-      return (search = undefined);
+  return async () => {
+    if (!isUp()) {
+      search ??= new Promise((resolve) => channel.waitForReady(Date.now() + FAIL_OVER_MS, resolve));
+      await search;
     }
-    search ??= new Promise((resolve) => channel.waitForReady(Date.now() + FAIL_OVER_MS, resolve));
-    return search;
+    if (isUp()) search = undefined;
+    return isUp();
   };
 }

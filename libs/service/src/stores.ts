@@ -19,7 +19,7 @@ const TURNED_AWAY = /certificate|alert|authorization violation|authentication/i;
 
 /** The network's errors, then Postgres starting or full, then a NATS cluster short of servers. */
 const AWAY =
-  /ECONN|EPIPE|UNREACH|ENOTFOUND|EAI_AGAIN|TIMEOUT|TIMEDOUT|ConnectionError|terminat|57P03|53300|temporarily unavailable|no suitable peers|offline/i;
+  /ECONN|EPIPE|UNREACH|ENOTFOUND|EAI_AGAIN|TIMEOUT|TIMEDOUT|connection refused|terminat|57P03|53300|temporarily unavailable|no suitable peers|offline/i;
 
 /** Waits for a server that is away or still starting. Any other failure, such as a wrong password, is final. */
 export async function whenUp<T>({ name, settings }: Store, logger: Logger, open: () => Promise<T>) {

@@ -1,0 +1,51 @@
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { until } from '#testing';
+import { start } from '../src/main.js';
+import { openGateway, replicaAddresses } from './gateway.js';
+import { forever, standIn } from './stand-in.js';
+
+let gateway, board;
+beforeAll(async () => {
+  gateway = await openGateway();
+  board = await standIn(gateway.yard, 'board');
+});
+afterAll(async () => {
+  await gateway.close();
+  board.stop();
+});
+
+it('ends streams when it stops, and finishes the calls on both ports', async () => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  board.play(CardServiceDefinition.methods.getCard, async function* () {
+    await held;
+    yield { key: 'A-1' };
+  });
+  board.play(ProjectServiceDefinition.methods.watchProject, async function* () {
+    yield {};
+    await forever();
+  });
+  const addresses = await replicaAddresses();
+  const settings = { ...addresses, YARDMASTER_SHUTDOWN_GRACE_MS: '600000' };
+  const replica = await gateway.yard.start(start, settings);
+  const client = (service) =>
+    gateway.client(service, gateway.admin, addresses.YARDMASTER_GRPC_LISTEN);
+
+  const stream = client(ProjectServiceDefinition).watchProject({});
+  await stream.next();
+  const url = `http://${addresses.YARDMASTER_HTTP_LISTEN}/yardmaster.board.v1.CardService/GetCard`;
+  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' };
+  const calls = [
+    client(CardServiceDefinition).getCard({}),
+    fetch(url, post).then((response) => response.json()),
+  ];
+  await until(() => board.callsOf('GetCard').length === 2);
+
+  const stopped = replica.stop();
+  await expect(stream.next()).rejects.toMatchObject({ code: 'UNAVAILABLE', reason: 'STOPPING' });
+  await until(() => fetch(url).then(() => false, Boolean));
+  release();
+  expect(await Promise.all(calls)).toMatchObject([{ key: 'A-1' }, { key: 'A-1' }]);
+  await stopped;
+});
