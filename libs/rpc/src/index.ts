@@ -13,5 +13,6 @@ export { clientOver, type Send } from './relay.js';
 export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';
 export { withRetries } from './retry.js';
+export { snakeCase } from './snake-case.js';
 export { headersOfRefusal, REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
 export { certifiesOneOf, isLoopback, type MutualTls, type Trust } from './tls.js';

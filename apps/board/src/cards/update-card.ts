@@ -9,6 +9,7 @@ import {
   wipPlaceFor,
   type Workflow,
 } from '#workflow';
+import { snakeCase } from '#rpc';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
 import type { CardSituation } from '../deciding/situations.js';
@@ -47,11 +48,14 @@ export function maskedFields<Field extends string>(
   mask: string[] | undefined,
   known: Field[],
 ): Field[] {
-  const snake = (field: string) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   if (!mask?.length)
-    throw invalid(`Name the fields to change in the update mask: ${known.map(snake).join(', ')}.`);
-  const paths = mask.map((path) => fields.readChoice(snake(path), 'field', known.map(snake)));
-  return known.filter((field) => paths.includes(snake(field)));
+    throw invalid(
+      `Name the fields to change in the update mask: ${known.map(snakeCase).join(', ')}.`,
+    );
+  const paths = mask.map((path) =>
+    fields.readChoice(snakeCase(path), 'field', known.map(snakeCase)),
+  );
+  return known.filter((field) => paths.includes(snakeCase(field)));
 }
 
 export async function updateCard(

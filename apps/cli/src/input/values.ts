@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { resolve } from 'node:path';
+import { snakeCase } from '#rpc';
 
 const LARGEST_UINT32 = 2 ** 32 - 1;
 
@@ -37,5 +38,5 @@ export function maskOf(fields: object): string[] {
   if (given.length === 0) {
     throw new Error('There is nothing to change; give one of the options that --help lists.');
   }
-  return given.map(([name]) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+  return given.map(([name]) => snakeCase(name));
 }
