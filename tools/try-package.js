@@ -1,10 +1,11 @@
 // Installs Yardmaster outside the checkout, as a user would, and has it run one card to its merge.
+// Then a TypeScript program, checked against the installed declarations, reads that card.
 //
 //   node tools/try-package.js               from the file that `npm pack` makes
 //   node tools/try-package.js --from-git    from this repository's last commit, by a git URL
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { access, mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -37,6 +38,7 @@ const up = run(program, ['up', '--port', '0'], {
 });
 try {
   await mergeOneCard();
+  await useClient();
 } catch (error) {
   console.error(`The installation is kept in ${scratch}.`);
   throw error;
@@ -46,7 +48,7 @@ try {
 }
 assert.equal((await up).exitCode, 0, 'yardmaster up did not stop cleanly');
 await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
-console.log('The installed package ran a card to its merge.');
+console.log('The installed package ran a card to its merge, and its client read that card.');
 
 async function install() {
   const npm = run({ stderr: 'inherit' });
@@ -86,6 +88,34 @@ async function mergeOneCard() {
     assert.equal(column, 'completed', `${key} stays in ${column}: ${waiting?.message}`);
   });
   assert.equal(await git('show', 'main:greeting.txt'), key);
+}
+
+async function useClient() {
+  const installed = join(scratch, 'prefix/lib/node_modules/yardmaster');
+  await access(join(installed, 'proto/yardmaster/board/v1/card.proto'));
+  await mkdir(join(scratch, 'node_modules'));
+  await symlink(installed, join(scratch, 'node_modules/yardmaster'));
+  await writeFile(
+    join(scratch, 'program.mts'),
+    `import { allPages, type Card, connect } from 'yardmaster/client';
+     import type { Board } from 'yardmaster/contracts/board/v1/card_service';
+
+     const yard = connect({ address: process.argv[2], token: process.env.KEY ?? '' });
+     const project = 'TRY';
+     const cards: Card[] = await allPages('cards', (page) => yard.cards.listCards({ project, ...page }));
+     // @ts-expect-error The declarations know that a board is no card.
+     const board: Board = await yard.cards.getCard({ card: cards[0].key });
+     console.log(cards[0].column);
+     yard.close();`,
+  );
+  const tsc = fileURLToPath(new URL('node_modules/.bin/tsc', checkout));
+  const types = ['--types', 'node', '--typeRoots', join(installed, 'node_modules/@types')];
+  await run`${tsc} --strict --module nodenext ${types} program.mts`;
+
+  const { grpc } = await yardmaster('status');
+  const { token } = await yardmaster('key', 'create', 'trial');
+  const { stdout } = await run({ env: { KEY: token } })`${process.execPath} program.mjs ${grpc}`;
+  assert.equal(stdout, 'completed');
 }
 
 function whileUp(probe) {

@@ -55,7 +55,7 @@ function answer(method, respond) {
 }
 const call = (name, args = {}) => tools.callTool({ name, argumentsJson: JSON.stringify(args) });
 
-it('lists its tools with schemas, for rounds only', async () => {
+it('lists its tools with schemas, and not for people', async () => {
   const listed = (await tools.listTools({})).tools;
   const schemas = Object.fromEntries(
     listed.map((tool) => [tool.name, JSON.parse(tool.inputSchemaJson)]),
@@ -168,7 +168,7 @@ it('comments, and asks without waiting for the answer', async () => {
     /End your turn/,
   );
   expect(comments).toMatchObject([{ card: 'A-1', text: 'Found it.' }]);
-  expect(questions).toEqual([{ card: 'A-2', text: 'Which?', options: ['This'] }]);
+  expect(questions).toMatchObject([{ card: 'A-2', text: 'Which?', options: ['This'] }]);
 });
 
 it('changes only the fields that are named', async () => {

@@ -12,6 +12,7 @@ import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
+import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login';
 import { DoorServiceDefinition } from '#contracts/gateway/v1/door';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import {
@@ -21,8 +22,10 @@ import {
   PersonServiceDefinition,
 } from '#contracts/gateway/v1/people';
 import { SetAsideServiceDefinition } from '#contracts/gateway/v1/set_aside';
+import { SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
+import { WebhookServiceDefinition } from '#contracts/gateway/v1/webhook';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
@@ -43,6 +46,7 @@ export const SERVICES = {
   cards: CardServiceDefinition,
   conversation: ConversationServiceDefinition,
   demos: DemoServiceDefinition,
+  deviceLogins: DeviceLoginServiceDefinition,
   door: DoorServiceDefinition,
   events: EventServiceDefinition,
   fleet: FleetServiceDefinition,
@@ -64,11 +68,13 @@ export const SERVICES = {
   scorecards: ScorecardServiceDefinition,
   secrets: SecretServiceDefinition,
   setAside: SetAsideServiceDefinition,
+  signOn: SignOnServiceDefinition,
   telegram: TelegramServiceDefinition,
   tools: ToolServiceDefinition,
   trains: TrainServiceDefinition,
   transcripts: TranscriptServiceDefinition,
   verdicts: VerdictServiceDefinition,
+  webhooks: WebhookServiceDefinition,
   work: WorkServiceDefinition,
   workflows: WorkflowServiceDefinition,
 };

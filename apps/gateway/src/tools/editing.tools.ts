@@ -76,8 +76,8 @@ const fileCard = tool({
     'that does not belong in your change. It is born where the workflow puts cards from agents. ' +
     'Returns its key, so file the cards that others depend on first.',
   forKey:
-    'Create a card, and return its key. It is born where the workflow puts cards from programs; ' +
-    'move_card and run_card take it further. Search with list_cards first.',
+    'Create a card, and return its key. Unless you name a column, it waits for a person in the inbox. ' +
+    'Search with list_cards first.',
   input: {
     project: ownProject,
     title,
@@ -98,7 +98,9 @@ const fileCard = tool({
     criteria: criteria.optional(),
     priority: priority.optional(),
     agent: agent.optional(),
+    column: z.string().optional().describe('A slug from read_board, if your key may start work.'),
   },
+  keysOnly: ['column'],
   async call({ agent, ...fields }, { cards }) {
     const assignee = agent ? { agent } : undefined;
     return `Filed ${cardLine(await cards.createCard({ ...fields, assignee }))}.`;

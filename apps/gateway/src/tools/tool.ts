@@ -30,6 +30,8 @@ export interface Tool extends Offer {
 
 interface ToolRow<Shape extends z.ZodRawShape> extends Offer {
   input: Shape;
+  /** Optional arguments that a round is not offered. */
+  keysOnly?: (keyof Shape)[];
   call(args: z.output<z.ZodObject<Shape>>, board: ToolBoard): Promise<string | Conclusion>;
 }
 
@@ -46,7 +48,7 @@ export const ownProject = z.string().min(1).describe("A project's key, from list
 /** Unknown arguments are refused, so that a misspelt one is not quietly without effect. */
 export function tool<Shape extends z.ZodRawShape>(row: ToolRow<Shape>): Tool {
   const inputOf = (user: ToolUser): z.ZodType =>
-    user.kind === 'key' ? z.strictObject(row.input) : roundInput(row.input, user);
+    user.kind === 'key' ? z.strictObject(row.input) : roundInput(row, user);
   return {
     ...row,
     inputOf,
@@ -59,10 +61,14 @@ export function tool<Shape extends z.ZodRawShape>(row: ToolRow<Shape>): Tool {
   };
 }
 
-function roundInput(input: z.ZodRawShape, { card, project }: CallerOf<'round'>): z.ZodType {
+function roundInput<Shape extends z.ZodRawShape>(
+  { input, keysOnly }: ToolRow<Shape>,
+  { card, project }: CallerOf<'round'>,
+): z.ZodType {
   const asked: Record<string, z.core.$ZodType> = {};
   const implied: Record<string, string> = {};
   for (const [name, field] of Object.entries(input)) {
+    if (keysOnly?.includes(name)) continue;
     if (field === ownProject) implied[name] = project;
     else if (field === ownCard) implied[name] = card;
     else if (field !== ownCardByDefault) asked[name] = field;

@@ -1,0 +1,64 @@
+/**
+ * Who may call each RPC, about one project and a card in it. Everyone else must be refused.
+ *
+ * People rank outsider, viewer, member, approver, owner, admin, and keys rank outsiderKey,
+ * viewerKey, key (a member's), ownerKey. A heading names the lowest of each that is let in.
+ * The round works on the card, and the runner may serve the project. Nobody has no login.
+ */
+export const WHO_MAY_CALL = {
+  'nobody outsider': `
+    SignIn PreviewInvitation AcceptInvitation GetSignOn BeginSignOn FinishSignOn
+    BeginDeviceLogin GetDeviceLogin`,
+  'nobody outsider outsiderKey runner': `Enrol`,
+
+  outsider: `
+    CreateLoginLink SignOut ListLogins RevokeLogin ConfirmDeviceLogin RevokeKey
+    GetTelegramLink CreateTelegramCode DeleteTelegramLink`,
+  'outsider outsiderKey': `
+    GetCaller GetGrpcAddress ListProjects ListEventTypes ListWork ListQueue ListRunners`,
+
+  'viewer viewerKey round': `
+    GetProject GetWorkflow GetBoard GetCard ListCards ListHistory ReadTranscript
+    ListPullRequests GetDiff ListSavedWork GetTrain GetDelivery ListReleases GetRelease
+    GetEvidence ListLineComments ListScorecards GetReport ListReportVersions ListReportComments
+    GetDemoSettings ListDemos`,
+  'viewer viewerKey': `GetSpending WatchProject ListEvents WatchEvents ListMembers ReadDemoFile`,
+
+  'member key round': `CreateCard UpdateCard CreateComment AskQuestion`,
+  'member key runner': `GetRepository`,
+  'member key': `
+    MoveCard ArchiveCard RestoreCard RunCard StopCard SendFeedback PlanGoal AnswerQuestion
+    CheckWorkflow ApplyWorkflow ListSecrets GetForgeSettings`,
+  member: `
+    ParkCard AcceptCard RequestChanges ResumeSavedWork
+    CreateLineComment UpdateLineComment DeleteLineComment SendLineComments
+    CreateReportComment UpdateReportComment DeleteReportComment ReopenReportComment SendReportComments`,
+
+  approver: `MergeCard CutRelease SettleRelease JudgeRelease`,
+
+  'owner ownerKey': `
+    SetSecret RemoveSecret UpdateDemoSettings GetWebhookAddress
+    UpdateForgeSettings GetWebhookSecret RenewWebhookSecret ListAuditEntries ExportAuditEntries
+    ListWebhooks UpdateWebhook DeleteWebhook RenewSigningSecret TestWebhook RetryWebhook
+    ListWebhookDeliveries`,
+  owner: `
+    UpdateProject UpdateDelivery SetMemberRole RemoveMember CreateKey ListKeys
+    CreateInvitation ListInvitations RevokeInvitation`,
+
+  admin: `
+    CreateProject CreateSampleProject InspectRepository CreateWebhook
+    ListPeople CreateRecoveryLink SetAdmin SignOutPerson DeactivatePerson ReactivatePerson
+    CreateEnrolmentToken ListEnrolmentTokens RevokeEnrolmentToken DrainRunner RevokeRunner
+    ListSetAsideEvents RetrySetAsideEvent`,
+
+  'outsiderKey round': `ListTools CallTool`,
+  round: `
+    GetBrief GetCharge ListMessages SubmitVerdict AttachReport EditReport ReplyToReportComment`,
+  runner: `
+    Connect ReportAttempt LeaveFleet AppendTranscript UploadDemoFile GetAttemptSecrets GetGitCredential`,
+
+  // No token proves a service, so these are closed to every caller at the door.
+  service: `
+    SignInOperator FindMember ConfirmMerge ExplainJobs VerifyAttemptToken GetAttempt TickLeases
+    VerifyRunner ConnectRepository CreateSampleRepository ReceiveWebhook ListCommitFiles`,
+};
