@@ -108,14 +108,15 @@ describe('an assistant', () => {
     const { client, use } = await overHttp(key);
     const card = 'M-1';
     expect(await use('list_projects')).toBe('M M');
-    expect(await use('file_card', { project: 'M', title: 'Tidy up', column: 'backlog' })).toContain(
+    expect(await use('file_card', { project: 'M', title: 'Tidy up', column: 'to_do' })).toContain(
       'Filed M-1',
     );
-    expect(await use('move_card', { card, column: 'to_do' })).toContain('story in to_do');
     expect(await use('read_board', { project: 'M' })).toMatch(/## to_do .*\n- M-1 Tidy up/);
     expect(await use('run_card', { card })).toContain('queued');
     await until(async () => /Waiting: .*runner/i.test(await use('explain_card', { card })));
     expect(await use('stop_card', { card })).toContain('stopped');
+
+    expect(await use('move_card', { card, column: 'to_do' })).toContain('story in to_do');
 
     const program = connect({ address: yard.grpc, token: key });
     await program.conversation.askQuestion({ card, text: 'Tabs?', options: ['Yes', 'No'] });

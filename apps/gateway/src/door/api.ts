@@ -4,20 +4,22 @@ import {
   type FileRegistry,
   fromBinary,
 } from '@bufbuild/protobuf';
-import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
+import { type FileDescriptorSet, FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { readFileSync } from 'node:fs';
 import { packagePath } from '#installation';
 
 /** The same as behind the door. It leaves room for the services' own, smaller limits to be named. */
 export const LARGEST_REQUEST_BYTES = 4 * 1024 * 1024;
 
+export function readDescriptors(name: 'descriptors' | 'health'): FileDescriptorSet {
+  const bytes = readFileSync(packagePath(`libs/contracts/generated/${name}.binpb`));
+  return fromBinary(FileDescriptorSetSchema, bytes);
+}
+
 let contracts: FileRegistry | undefined;
 
 export function readContracts(): FileRegistry {
-  const path = packagePath('libs/contracts/generated/descriptors.binpb');
-  return (contracts ??= createFileRegistry(
-    fromBinary(FileDescriptorSetSchema, readFileSync(path)),
-  ));
+  return (contracts ??= createFileRegistry(readDescriptors('descriptors')));
 }
 
 /** Every RPC in the contracts. The door knows none by name: each service decides who may call. */

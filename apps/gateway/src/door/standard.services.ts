@@ -1,14 +1,13 @@
 import { toBinary } from '@bufbuild/protobuf';
 import { FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
 import type { Server, ServerDuplexStream, ServiceDefinition } from '@grpc/grpc-js';
-import type { PackageDefinition, ServiceDefinition as Loaded } from '@grpc/proto-loader';
+import type { PackageDefinition } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
 import { Injectable } from '@nestjs/common';
-import { service as healthDefinition } from 'grpc-health-check';
 import { Refusal, statusOfRefusal } from '#rpc';
 import { authorise, Shutdown } from '#service';
 import { Admission } from '../rate-limits/admission.js';
-import { readContracts } from './api.js';
+import { readContracts, readDescriptors } from './api.js';
 import { arrivalOfCall } from './arrival.js';
 import { Health } from './health.js';
 
@@ -69,9 +68,10 @@ function refuse(call: Call, error: unknown): void {
 
 /** Of what proto-loader would make, reflection reads only each entry's `fileDescriptorProtos`. */
 function descriptors(): PackageDefinition {
-  const fileDescriptorProtos = [...readContracts().files].map(({ proto }) =>
-    toBinary(FileDescriptorProtoSchema, proto),
+  const own = [...readContracts().files].map(({ proto }) => proto);
+  // The health library's own descriptors come from proto-loader, and buf rejects them.
+  const fileDescriptorProtos = [...own, ...readDescriptors('health').file].map((file) =>
+    toBinary(FileDescriptorProtoSchema, { ...file, sourceCodeInfo: undefined }),
   );
-  const health = (healthDefinition as Loaded).Check?.requestType;
-  return { contracts: { fileDescriptorProtos }, health } as unknown as PackageDefinition;
+  return { contracts: { fileDescriptorProtos } } as unknown as PackageDefinition;
 }
