@@ -59,7 +59,7 @@ describe('docs/api.md', () => {
   );
 });
 
-it('reflects for a key and not for a stranger, whom it tells only its health', async () => {
+it('reflects for a key, health included, and not for a stranger', async () => {
   const buf = (...args) =>
     start('buf', ['curl', '--protocol', 'grpc', '--http2-prior-knowledge', ...args]);
   const server = `http://${yard.grpc}`;
@@ -67,7 +67,7 @@ it('reflects for a key and not for a stranger, whom it tells only its health', a
   for (const version of ['grpc-v1', 'grpc-v1alpha']) {
     const list = ['--reflect-protocol', version, '--list-methods', server];
     expect((await buf(...signedIn, ...list)).stdout).toContain('CardService/CreateCard');
-    expect((await buf(...list)).stderr).toContain('You are not signed in');
+    expect((await buf(...list)).stderr).toContain('not authenticated');
   }
   const health = await buf(...signedIn, `${server}/grpc.health.v1.Health/Check`);
   expect(health.stderr + health.stdout).toContain('"status": "SERVING"');
