@@ -7,6 +7,7 @@ import { CardListService } from './card-list.service.js';
 import { CardReaderService } from './card-reader.service.js';
 import { CommandsService } from './commands.service.js';
 import { createCard } from './create-card.js';
+import { destinationsOf } from './destinations.js';
 import { archiveCard, moveCard, restoreCard } from './move-card.js';
 import { updateCard } from './update-card.js';
 
@@ -55,6 +56,11 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
   @Allow({ person: 'member', key: 'member' })
   moveCard(request: api.MoveCardRequest, caller: Writer) {
     return this.commands.onCard(request, caller, moveCard);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  getDestinations(request: api.GetDestinationsRequest, caller: Writer) {
+    return this.commands.run(request, caller, destinationsOf);
   }
 
   @Allow({ person: 'member', key: 'member' })

@@ -33,8 +33,7 @@ export async function moveCard(
   const { card } = open;
   const to = readColumn(board.project.workflow, request.column);
   checkVersion(request.version, card.version, card.key);
-  if (card.archived)
-    throw refusalOf({ reason: 'archived', message: `${card.key} is archived; restore it first.` });
+  checkOnBoard(open);
 
   if (to.slug === card.drawnIn) {
     const place = request.before ? { before: request.before } : 'bottom';
@@ -42,10 +41,7 @@ export async function moveCard(
   } else if (to.role === 'blocked') {
     park(open, hand, '');
   } else if (to.slug === card.column) {
-    unpark(open, hand);
-    if (!['person', 'loop'].includes(card.parkedFor ?? '')) {
-      throw refusalOf({ reason: 'parked', message: card.waitingMessage ?? '' });
-    }
+    checkReturn(open, hand);
     card.course = afterRun(open.situation, hand.actor);
     open.record(hand.author, 'action', `Brought the card back to ${to.name}.`);
   } else {
@@ -58,12 +54,36 @@ export async function moveCard(
   await board.settle(open);
 }
 
+export function checkOnBoard({ card }: OpenCard): void {
+  if (!card.archived) return;
+  throw refusalOf({ reason: 'archived', message: `${card.key} is archived; restore it first.` });
+}
+
+/** A move back to where a parked card came from clears only what a person has to clear. */
+export function checkReturn(open: OpenCard, hand: Hand): void {
+  const { parkedFor, waitingMessage } = open.card;
+  unpark(open, hand);
+  if (parkedFor === 'person' || parkedFor === 'loop') return;
+  throw refusalOf({ reason: 'parked', message: waitingMessage ?? '' });
+}
+
+type Manner = Partial<MoveCardRequest & Move>;
+
 export async function moveByHand(
   open: OpenCard,
   hand: Hand,
   to: Column,
-  { overrideWip, before, rejects }: Partial<MoveCardRequest & Move> = {},
+  manner: Manner = {},
 ): Promise<void> {
+  await open.move(admitByHand(open, hand, to, manner), hand.author, manner.before);
+}
+
+export function admitByHand(
+  open: OpenCard,
+  hand: Hand,
+  to: Column,
+  { overrideWip, rejects }: Manner = {},
+): Move {
   unpark(open, hand);
   const move: Move = {
     from: columnHere(open.situation),
@@ -74,11 +94,10 @@ export async function moveByHand(
     rejects,
   };
   open.admit(move, hand.author);
-  await open.move(move, hand.author, before);
+  return move;
 }
 
-export function park(open: OpenCard, { actor, author }: Hand, reason: string): void {
-  const { card, situation } = open;
+export function checkParking({ card, situation }: OpenCard, { actor }: Hand): void {
   if (actor.kind !== 'person') throw forbidden('Only a person parks a card.');
   const standing = standingOf(situation.workflow, card);
   if (standing !== 'open') {
@@ -87,8 +106,12 @@ export function park(open: OpenCard, { actor, author }: Hand, reason: string): v
       message: `${card.key} is ${standing}, so there is nothing to park.`,
     });
   }
-  card.course = afterParking(situation, reason);
-  open.record(author, 'action', 'Parked the card.');
+}
+
+export function park(open: OpenCard, hand: Hand, reason: string): void {
+  checkParking(open, hand);
+  open.card.course = afterParking(open.situation, reason);
+  open.record(hand.author, 'action', 'Parked the card.');
 }
 
 /** For a move or Run, with which a person, and nobody else, ends a loop or a parking by hand. */
