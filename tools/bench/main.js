@@ -4,12 +4,14 @@ import { parseArgs } from 'node:util';
 import { agentStart } from './agent-start.js';
 import { demoVideo } from './demo-video.js';
 import { diffScroll } from './diff-scroll.js';
+import { dispatchLatency } from './dispatch-latency.js';
 import { moveCost } from './move-cost.js';
 import { openRig } from './rig.js';
 import { runnerMemory } from './runner-memory.js';
+import { throughput } from './throughput.js';
 
 /** Each takes a rig and returns a value, the baseline of the same run, and what the two are. */
-const BENCHMARKS = { agentStart, demoVideo, diffScroll, moveCost, runnerMemory };
+const BENCHMARKS = { dispatchLatency, agentStart, throughput, demoVideo, diffScroll, moveCost, runnerMemory };
 
 const { values, positionals } = parseArgs({
   options: { quick: { type: 'boolean' }, json: { type: 'boolean' } },

@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import getPort from 'get-port';
 import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -47,13 +48,29 @@ export async function openRig({ quick }) {
   const database = new pg.Pool({ connectionString: env.YARDMASTER_DATABASE_URL });
   closers.unshift(() => database.end());
 
+  const over = new AbortController();
+  setMaxListeners(0, over.signal);
+  let gateway;
+
+  /** Returns a function that makes gRPC clients of the gateway, on a connection of their own. */
+  function connect(token) {
+    const connection = new Connection(gateway, { peer: 'The gateway', token });
+    closers.unshift(() => connection.close());
+    return (definition) => connection.client(definition);
+  }
+
   return {
     quick,
     folder,
     database,
+    databaseUrl: env.YARDMASTER_DATABASE_URL,
+    /** Aborted when the benchmark is over. */
+    signal: over.signal,
+    env,
     cli,
+    connect,
 
-    /** Starts `yardmaster up`, and returns a function that makes gRPC clients of its gateway. */
+    /** Starts `yardmaster up`, and connects to it as its admin. */
     async up(...args) {
       const up = run(['up', '--port', '0', ...args], { reject: false, forceKillAfterDelay: false });
       closers.unshift(async () => {
@@ -61,17 +78,15 @@ export async function openRig({ quick }) {
         await up;
         await run(['runner', 'stop-agents']);
       });
-      const { grpc } = await until(() => cli('status'));
+      gateway = (await until(() => cli('status'))).grpc;
       await cli('project', 'list');
       const { token } = JSON.parse(await readFile(join(env.YARDMASTER_HOME, 'login.json'), 'utf8'));
-      const connection = new Connection(grpc, { peer: 'The gateway', token });
-      closers.unshift(() => connection.close());
-      return (definition) => connection.client(definition);
+      return connect(token);
     },
 
     /** A repository with one small file. */
-    async repository() {
-      const git = new Git(join(folder, 'repository'));
+    async repository(name = 'repository') {
+      const git = new Git(join(folder, name));
       await mkdir(git.folder);
       await writeFile(join(git.folder, 'README.md'), '# Benchmark\n');
       await git.run(['init', '--initial-branch', 'main']);
@@ -81,6 +96,7 @@ export async function openRig({ quick }) {
     },
 
     async close() {
+      over.abort();
       for (const close of closers) await close();
     },
   };

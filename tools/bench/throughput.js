@@ -1,0 +1,50 @@
+import pLimit from 'p-limit';
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
+import { createCards, createFlowProject, STARTS_WORK } from './flow-project.js';
+import { openGraphile } from './graphile.js';
+import { until } from './rig.js';
+import { SimulatedFleet } from './simulated-fleet.js';
+
+const PROJECTS = ['A', 'B', 'C', 'D'];
+const CALLS_AT_ONCE = 16;
+const WARM_UP = 500;
+
+export async function throughput(rig) {
+  const client = await rig.up('--no-runner');
+  const cards = client(CardServiceDefinition);
+  for (const key of PROJECTS) await createFlowProject(rig, client, key);
+  await new SimulatedFleet(rig, client).growTo(8, { slots: 8 });
+
+  let total = 0;
+  /** A round counts once the board has finished it, and review, the last to hear, has recorded it. */
+  async function cardsPerSecond(count) {
+    const keys = await createCards(cards, PROJECTS, count);
+    total += count;
+    await rig.probe?.();
+    const start = performance.now();
+    await pLimit(CALLS_AT_ONCE).map(keys, (card) => cards.moveCard({ card, column: STARTS_WORK }));
+    await until(async () => {
+      const sql = `SELECT count(*)::int FROM review.rounds WHERE phase = 'finished'`;
+      return (await rig.database.query(sql)).rows[0].count === total;
+    });
+    await rig.probe?.(count);
+    return (count * 1000) / (performance.now() - start);
+  }
+
+  const count = rig.quick ? 1000 : 3000;
+  await cardsPerSecond(WARM_UP);
+  const value = await cardsPerSecond(count);
+  const graphile = await openGraphile(rig);
+  try {
+    await graphile.jobsPerSecond(WARM_UP);
+    return {
+      unit: 'a second',
+      value,
+      of: 'cards from move to finished round',
+      baseline: await graphile.jobsPerSecond(count),
+      against: "graphile-worker's jobs, with its default settings",
+    };
+  } finally {
+    await graphile.close();
+  }
+}
