@@ -13,6 +13,7 @@ import { migrations } from './migrations.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
 import { Lanes } from './placement/lanes.service.js';
+import { Planner } from './placement/planner.service.js';
 import { Placer } from './placement/placer.loop.js';
 import { ProjectConsumer } from './placement/project.consumer.js';
 import { Resources } from './placement/resources.loop.js';
@@ -49,6 +50,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         LeaseTerms,
         Limits,
         Links,
+        Planner,
         Placer,
         Presence,
         QueueMetrics,

@@ -1,22 +1,40 @@
-import type { Database, Transaction } from '#database';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { type Database, prepared, type Transaction } from '#database';
 import type { Envelope } from './envelope.js';
+import { type Delivery, Groups } from './inbox.groups.js';
 import type { Snapshot } from './topics.js';
+
+/** For each topic. A backlog of events must leave connections for calls. */
+const TRANSACTIONS_AT_ONCE = 3;
+
+/** In the order of the keys, so that two replicas cannot wait for each other. */
+const ADVANCE = prepared(
+  `INSERT INTO inbox (topic, key, version)
+   SELECT $1, key, max(version) FROM unnest($2::text[], $3::bigint[]) AS seen (key, version)
+    GROUP BY key ORDER BY key
+   ON CONFLICT (topic, key) DO UPDATE SET version = excluded.version
+     WHERE inbox.version < excluded.version
+   RETURNING key, version`,
+);
 
 /** Remembers the highest version seen of each thing, which makes repeats and any order harmless. */
 export class Inbox {
+  private readonly turns = new Map<string, LimitFunction>();
+  private readonly groups = new Groups((deliveries) => this.applyAll(deliveries));
+
   constructor(private readonly database: Database) {}
 
   /** Does the work in a transaction, unless this snapshot or a later one has been applied. */
-  apply({ topic, key, version }: Snapshot, work: (tx: Transaction) => Promise<unknown>) {
-    return this.database.transaction(async (tx) => {
-      const newer = await tx.query<unknown[]>(
-        `INSERT INTO inbox (topic, key, version) VALUES ($1, $2, $3)
-         ON CONFLICT (topic, key) DO UPDATE SET version = $3 WHERE inbox.version < $3
-         RETURNING 1`,
-        [topic, key, version],
-      );
-      if (newer.length > 0) await work(tx);
-    });
+  apply(event: Snapshot, work: Delivery['work']): Promise<void> {
+    return this.applyAll([{ ...event, work }]);
+  }
+
+  /**
+   * As `apply`, but in a backlog a project's events share a transaction. It suits work whose locks
+   * may be taken in any order, as they may under a lock on the project.
+   */
+  applyGrouped(event: Snapshot<{ project: string }>, work: Delivery['work']): Promise<void> {
+    return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, work });
   }
 
   async setAside({ topic, key, version, payload }: Envelope, error: unknown): Promise<void> {
@@ -40,5 +58,26 @@ export class Inbox {
       `SELECT topic, key, version, payload, '' AS traceparent
          FROM set_aside ORDER BY failed_at LIMIT 100`,
     );
+  }
+
+  private applyAll(deliveries: Delivery[]): Promise<void> {
+    const [{ topic }] = deliveries as [Delivery];
+    const turn = this.turns.get(topic) ?? pLimit(TRANSACTIONS_AT_ONCE);
+    this.turns.set(topic, turn);
+    return turn(() => this.database.transaction((tx) => applyNewer(tx, topic, deliveries)));
+  }
+}
+
+async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]): Promise<void> {
+  const advanced = await tx.query<{ key: string; version: string }[]>(ADVANCE, [
+    topic,
+    deliveries.map(({ key }) => key),
+    deliveries.map(({ version }) => version),
+  ]);
+  const due = new Map(advanced.map(({ key, version }) => [key, version]));
+  for (const { key, version, work } of deliveries) {
+    if (due.get(key) !== version) continue;
+    due.delete(key);
+    await work(tx);
   }
 }

@@ -13,8 +13,8 @@ export const JETSTREAM = Symbol('JetStream');
 /** The pauses before an event that failed comes again. After the last it is set aside. */
 const RETRY_MS = [100, 500, 2000, 5000];
 
-/** Events of one project queue for its lock, so more at once would only hold connections. */
-const AT_ONCE = 3;
+/** For each topic. The inbox makes them take turns, and can group those that wait. */
+const AT_ONCE = 64;
 
 interface TransportOptions {
   /** How often what was set aside is tried again. */
@@ -78,7 +78,7 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
     try {
       for (const topic of this.messageHandlers.keys()) {
         const consumer = await this.bus.consumer(topic);
-        const messages = await consumer.consume({ max_messages: 32 });
+        const messages = await consumer.consume({ max_messages: AT_ONCE });
         this.subscriptions.push(messages);
         this.reading.push(this.read(topic, messages).catch(() => (this.subscribed = false)));
       }

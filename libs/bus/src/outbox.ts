@@ -1,4 +1,4 @@
-import type { Database, Transaction } from '#database';
+import { type Database, prepared, type Transaction } from '#database';
 import { Loop } from '#loop';
 import { encode } from '#rpc';
 import { currentTraceparent, type Logger } from '#telemetry';
@@ -11,7 +11,19 @@ const BATCH = 200;
 /** JetStream flushes every two minutes, so a crash can take that much of what it acknowledged. */
 const MAY_BE_UNFLUSHED = '5 minutes';
 
-const COLUMNS = 'topic, key, version, payload, traceparent';
+/** A repeat is no part of the trace that first caused it. */
+const COLUMNS = `topic, key, version, payload,
+  CASE WHEN published_at IS NULL THEN traceparent ELSE '' END AS traceparent`;
+
+const PUT = prepared(
+  `INSERT INTO outbox (topic, key, payload, traceparent, live) VALUES ($1, $2, $3, $4, $5)
+   ON CONFLICT (topic, key) DO UPDATE
+     SET version = nextval('outbox_version'), payload = $3, traceparent = $4, live = $5,
+         written_at = clock_timestamp(), published_at = NULL
+     WHERE outbox.payload <> $3 OR outbox.live <> $5
+   RETURNING version`,
+);
+const RETIRE = prepared('UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY($2)');
 
 interface OutboxOptions {
   sweepMs: number;
@@ -47,33 +59,25 @@ export class Outbox {
    * Publishes a snapshot once the transaction has committed, unless it equals the last one.
    * It is `live` while somebody may still be waiting for it.
    */
-  async put<T>(tx: Transaction, topic: Topic<T>, message: T, { live }: { live: boolean }) {
+  put<T>(tx: Transaction, topic: Topic<T>, message: T, { live }: { live: boolean }): void {
     const envelope = {
       topic: topic.name,
       key: topic.keyOf(message),
       payload: encode(topic.type, message),
       traceparent: currentTraceparent(),
     };
-    const [row] = await tx.query<{ version: string }[]>(
-      `INSERT INTO outbox (topic, key, payload, traceparent, live) VALUES ($1, $2, $3, $4, $5)
-       ON CONFLICT (topic, key) DO UPDATE
-         SET version = nextval('outbox_version'), payload = $3, traceparent = $4, live = $5,
-             written_at = clock_timestamp(), published_at = NULL
-         WHERE outbox.payload <> $3 OR outbox.live <> $5
-       RETURNING version`,
-      [envelope.topic, envelope.key, envelope.payload, envelope.traceparent, live],
-    );
-    if (!row) return;
-    // What fails here is still in the table, where the sweep finds it.
-    tx.afterCommit(() => void this.publish({ ...envelope, ...row }).catch(() => undefined));
+    const values = [envelope.topic, envelope.key, envelope.payload, envelope.traceparent, live];
+    let written: { version: string } | undefined;
+    tx.defer(tx.query<{ version: string }[]>(PUT, values).then(([row]) => (written = row)));
+    tx.afterCommit(() => {
+      // What fails here is still in the table, where the sweep finds it.
+      if (written) this.publish({ ...envelope, ...written }).catch(() => undefined);
+    });
   }
 
   /** Says that nobody waits for a snapshot any more, without publishing it again. */
-  async retire(tx: Transaction, topic: Topic, keys: string[]): Promise<void> {
-    await tx.query('UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY($2)', [
-      topic.name,
-      keys,
-    ]);
+  retire(tx: Transaction, topic: Topic, keys: string[]): void {
+    tx.defer(tx.query(RETIRE, [topic.name, keys]));
   }
 
   start(): void {

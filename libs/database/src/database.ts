@@ -4,11 +4,8 @@ import { DataSource, type EntityManager, type ObjectType } from 'typeorm';
 import type { Logger } from '#telemetry';
 import { migrate, type Migration, migrationClass } from './migrate.js';
 import { SnakeCaseNaming } from './naming.js';
-
-export interface Transaction extends EntityManager {
-  /** Runs once the transaction has committed, and not at all if it rolls back. */
-  afterCommit(action: () => void): void;
-}
+import { PipelinedClient } from './pipelined.client.js';
+import { transact, type Transaction } from './transaction.js';
 
 interface DatabaseOptions {
   url: string;
@@ -44,6 +41,7 @@ export function connectionOf({
 /** One service's own schema. */
 export class Database {
   private readonly lastSteps = new AsyncLocalStorage<{
+  private stepsInUse = 0;
     step?: (tx: Transaction) => Promise<void>;
   }>();
 
@@ -64,7 +62,7 @@ export class Database {
       installExtensions: false,
       poolSize,
       poolErrorHandler: (err: unknown) => logger.debug({ err }, 'An idle connection was lost'),
-      extra: connectionOf(options),
+      extra: { ...connectionOf(options), Client: PipelinedClient },
     }).initialize();
     try {
       await migrate(source, schema);
@@ -88,33 +86,36 @@ export class Database {
     return this.source.manager;
   }
 
-  /** One statement of a hot path, which each connection parses and plans only once. */
-  async prepared(name: string, text: string, values: unknown[]): Promise<void> {
-    const { master: pool } = this.source.driver as unknown as { master: pg.Pool };
-    await pool.query({ name, text, values });
-  }
-
-  async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    const actions: (() => void)[] = [];
-    const afterCommit = (action: () => void) => void actions.push(action);
-    const result = await this.source.transaction(async (manager) => {
-      const tx = Object.assign(manager, { afterCommit });
+  transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    return transact(this.source, async (tx) => {
       const outcome = await work(tx);
       await this.lastSteps.getStore()?.step?.(tx);
       return outcome;
     });
-    for (const action of actions) action();
-    return result;
+  }
+
+  /** For reads that must agree with one another. */
+  snapshot<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
+    return this.source.transaction('REPEATABLE READ', read);
+  }
+
+  /** For reads that need not. On one connection, those that start at once share a round trip. */
+  async together<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
+    const runner = this.source.createQueryRunner();
+    return read(runner.manager).finally(() => runner.release());
   }
 
   /** Ends each transaction that `work` makes with this step, which undoes it by throwing. */
   async beforeEachCommit<T>(step: (tx: Transaction) => Promise<void>, work: () => Promise<T>) {
     const store: { step?: typeof step } = { step };
+    this.stepsInUse += 1;
     try {
       return await this.lastSteps.run(store, work);
     } finally {
       // What the work has started in the background is none of its business from here on.
       delete store.step;
+      // Before Node 24, a storage that is enabled slows every promise in the process.
+      if (--this.stepsInUse === 0) this.lastSteps.disable();
     }
   }
 

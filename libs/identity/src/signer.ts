@@ -1,13 +1,19 @@
 import { jwtVerify, SignJWT } from 'jose';
+import { LRUCache } from 'lru-cache';
 import { hkdfSync, subtle, type webcrypto } from 'node:crypto';
 import type { Caller } from './caller.js';
 
 /** Outlasts any deadline and the drift between the clocks of two hosts. */
 const LIFETIME = '2 minutes';
 
+/** Signing and verifying each cost as much as a call does, so a busy caller's token is used again. */
+const REUSE = { max: 2000, ttl: 20_000 };
+
 /** Signs and verifies the identity that travels with a call inside the installation. */
 export class Signer {
   private readonly key: Promise<webcrypto.CryptoKey>;
+  private readonly signed = new LRUCache<string, string>(REUSE);
+  private readonly verified = new LRUCache<string, { caller: Caller; exp: number }>(REUSE);
 
   constructor(encryptionKey: string) {
     const secret = hkdfSync('sha256', encryptionKey, '', 'yardmaster identity', 32);
@@ -16,17 +22,25 @@ export class Signer {
   }
 
   async sign(caller: Caller): Promise<string> {
-    return new SignJWT({ caller })
+    const identity = JSON.stringify(caller);
+    const known = this.signed.get(identity);
+    if (known) return known;
+    const token = await new SignJWT({ caller })
       .setProtectedHeader({ alg: 'HS256' })
       .setExpirationTime(LIFETIME)
       .sign(await this.key);
+    this.signed.set(identity, token);
+    return token;
   }
 
   /** Rejects unless a holder of the same encryption key signed it lately. */
-  async verify(signed: string): Promise<Caller> {
-    const { payload } = await jwtVerify<{ caller: Caller }>(signed, await this.key, {
+  async verify(token: string): Promise<Caller> {
+    const known = this.verified.get(token);
+    if (known && Date.now() < known.exp * 1000) return known.caller;
+    const { payload } = await jwtVerify<{ caller: Caller; exp: number }>(token, await this.key, {
       algorithms: ['HS256'],
     });
+    this.verified.set(token, payload);
     return payload.caller;
   }
 }

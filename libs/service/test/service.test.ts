@@ -31,7 +31,7 @@ class Transcripts {
   @Allow({ service: true })
   async appendTranscript({ attempt }) {
     await this.database.transaction(async (tx) => {
-      await this.outbox.put(tx, topics.project, topics.project.type.create({ key: attempt }), {
+      this.outbox.put(tx, topics.project, topics.project.type.create({ key: attempt }), {
         live: false,
       });
       if (attempt === 'REFUSED') throw new Refusal('ABORTED', 'TEST', 'Não.');

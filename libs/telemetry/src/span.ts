@@ -23,7 +23,7 @@ export interface SpanOptions {
 export function inSpan<T>(
   name: string,
   { parent, kind = 'INTERNAL', attributes }: SpanOptions,
-  work: () => Promise<T>,
+  work: () => T | Promise<T>,
 ): Promise<T> {
   const parentContext =
     parent === undefined

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import type { Card } from '#contracts/board/v1/card';
-import { Database } from '#database';
-import { projectOfCard } from '#rpc';
+import { Database, prepared, selectRows } from '#database';
+import { projectOfCard, Refusal } from '#rpc';
 import { noSuchCard } from '#service';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import { BoardService } from '../deciding/board.service.js';
 import { DEPENDS_ON } from '../deciding/kin.js';
-import { RELATIVE_COLUMNS, type RelativeRow } from '../deciding/situations.js';
-import { CardEntity } from './card.entity.js';
+import { type CardSituation, RELATIVE_COLUMNS, type RelativeRow } from '../deciding/situations.js';
 import { relativeOf } from './card.view.js';
 import { FacesService } from './faces.service.js';
 
@@ -22,30 +22,54 @@ export class CardReaderService {
     private readonly faces: FacesService,
   ) {}
 
+  /** One snapshot, so that the card, its rounds and the workflow agree. */
   async get(key: string): Promise<Card> {
-    // One snapshot, so that the card, its rounds and the workflow agree.
-    const read = await this.database.manager.transaction('REPEATABLE READ', async (db) => {
-      const card = await db.findOneBy(CardEntity, { key });
-      if (!card) throw noSuchCard(key);
-      const project = await this.board.project(projectOfCard(key), db);
-      return {
-        situation: await this.board.situations(project, db).of(card),
-        questions: await db.find(QuestionEntity, {
-          where: { card: key },
-          order: { createdAt: 'ASC' },
-        }),
-        filed: await db.query<RelativeRow[]>(
-          `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE filed_from = $1 ORDER BY number LIMIT $2`,
-          [key, MOST_RELATIVES],
-        ),
-        dependents: await db.query<RelativeRow[]>(
-          `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${DEPENDS_ON} ORDER BY number LIMIT $2`,
-          [key, MOST_RELATIVES],
-        ),
-      };
+    const [situation, attached] = await this.database.snapshot(async (db) => {
+      const project = await this.board.project(projectOfCard(key), db).catch(asNoCard(key));
+      return Promise.all([this.board.situations(project, db).read(key), attachedTo(db, key)]);
     });
-    const { workflow, card, family } = read.situation;
-    const [face] = (await this.faces.of(card.project, [card])) as [Card];
+    const [face] = await this.faces.of(situation.card.project, [situation.card]);
+    return whole(face as Card, situation, attached);
+  }
+
+  /** A card that a command has just settled. The dispatcher cannot yet know of a new round. */
+  async afterCommand(situation: CardSituation, newRound: boolean): Promise<Card> {
+    const { card } = situation;
+    const [[face], attached] = await Promise.all([
+      this.faces.of(card.project, [card], { explained: !newRound }),
+      this.database.together((db) => attachedTo(db, card.key)),
+    ]);
+    return whole(face as Card, situation, attached);
+  }
+}
+
+/** To a caller who names a card, it is the card that does not exist. */
+export function asNoCard(key: string) {
+  return (error: unknown): never => {
+    throw error instanceof Refusal && error.reason === 'NO_PROJECT' ? noSuchCard(key) : error;
+  };
+}
+
+async function attachedTo(db: EntityManager, key: string) {
+  const cardsWhere = (condition: string) =>
+    db.query<RelativeRow[]>(
+      prepared(`SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${condition}
+        ORDER BY number LIMIT ${MOST_RELATIVES}`),
+      [key],
+    );
+  const [questions, filed, dependents] = await Promise.all([
+    selectRows(db, QuestionEntity, 'WHERE card = $1 ORDER BY created_at', [key]),
+    cardsWhere('filed_from = $1'),
+    cardsWhere(DEPENDS_ON),
+  ]);
+  return { questions, filed, dependents };
+}
+
+function whole(
+  face: Card,
+  { workflow, card, family }: CardSituation,
+  read: Awaited<ReturnType<typeof attachedTo>>,
+): Card {
     const relatives = (rows: RelativeRow[]) =>
       rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
     return {
@@ -63,4 +87,3 @@ export class CardReaderService {
       filedFrom: card.filedFrom ?? undefined,
     };
   }
-}

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Card } from '#contracts/board/v1/card';
-import { projectOfCard, Refusal } from '#rpc';
-import { noSuchCard } from '#service';
+import { projectOfCard } from '#rpc';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { BoardService } from '../deciding/board.service.js';
 import { type Hand, handOf, type Writer } from '../deciding/hand.js';
-import { CardReaderService } from './card-reader.service.js';
+import { asNoCard, CardReaderService } from './card-reader.service.js';
 
 type Command<Request, Result> = (
   board: BoardTransaction,
@@ -21,20 +20,16 @@ export class CommandsService {
     private readonly reader: CardReaderService,
   ) {}
 
-  async run<R extends { card: string }, Result>(
+  run<R extends { card: string }, Result>(
     request: R,
     caller: Writer,
     command: Command<R, Result>,
-  ) {
-    try {
-      return await this.board.change(projectOfCard(request.card), async (board) =>
+  ): Promise<Result> {
+    return this.board
+      .change(projectOfCard(request.card), async (board) =>
         command(board, await handOf(board, caller), request),
-      );
-    } catch (error) {
-      throw error instanceof Refusal && error.reason === 'NO_PROJECT'
-        ? noSuchCard(request.card)
-        : error;
-    }
+      )
+      .catch(asNoCard(request.card));
   }
 
   /** Answers with the card as it then is. */
@@ -43,8 +38,11 @@ export class CommandsService {
     caller: Writer,
     command: Command<R, void>,
   ): Promise<Card> {
-    await this.run(request, caller, command);
-    return this.reader.get(request.card);
+    const board = await this.run(request, caller, async (board, hand) => {
+      await command(board, hand, request);
+      return board;
+    });
+    return this.answer(board, request.card);
   }
 
   /** For a command that makes a card and returns its key. */
@@ -53,9 +51,15 @@ export class CommandsService {
     caller: Writer,
     command: Command<R, string>,
   ): Promise<Card> {
-    const key = await this.board.change(request.project, async (board) =>
-      command(board, await handOf(board, caller), request),
-    );
-    return this.reader.get(key);
+    const { board, key } = await this.board.change(request.project, async (board) => ({
+      board,
+      key: await command(board, await handOf(board, caller), request),
+    }));
+    return this.answer(board, key);
+  }
+
+  private answer(board: BoardTransaction, key: string): Promise<Card> {
+    const open = board.outcomeFor(key);
+    return open ? this.reader.afterCommand(open.situation, open.startedRound) : this.reader.get(key);
   }
 }

@@ -3,6 +3,7 @@ import { type Assignee, birthColumn, type Column, newCourse } from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, isWithinReach } from '../deciding/hand.js';
 import { OpenCard } from '../deciding/open-card.js';
+import { updateRow } from '#database';
 import { ProjectEntity } from '../projects/project.entity.js';
 import { forbidden, overLimit } from '../refusals.js';
 import { spendingOf } from '../spending/ledger.js';
@@ -89,7 +90,7 @@ export async function createCard(
     hand.author,
   );
   await board.settle(open);
-  await tx.update(ProjectEntity, project.key, { lastCard: number });
+  updateRow(tx, ProjectEntity, project, { lastCard: number });
   await indexWords(tx, card);
   return card.key;
 }

@@ -27,12 +27,12 @@ export class FacesService {
     this.queue = peers.client(QueueServiceDefinition);
   }
 
-  async of(project: string, cards: CardEntity[]): Promise<Card[]> {
+  async of(project: string, cards: CardEntity[], { explained } = { explained: true }): Promise<Card[]> {
     const faces = cards.map((card) => ({ card, face: faceOf(card) }));
     const jobs = faces.map(({ card, face }) => queuedJobOf(card, face));
     const explain = await this.explain(
       project,
-      jobs.flatMap((job) => job ?? []),
+      explained ? jobs.flatMap((job) => job ?? []) : [],
     );
     return faces.map(({ face }, index) => {
       const job = jobs[index];

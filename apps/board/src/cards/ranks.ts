@@ -1,5 +1,6 @@
 import { generateKeyBetween } from 'fractional-indexing';
 import type { EntityManager } from 'typeorm';
+import { prepared } from '#database';
 import { CardEntity } from './card.entity.js';
 
 export type Place = 'top' | 'bottom' | { before: string };
@@ -11,11 +12,11 @@ export async function rankIn(
   column: string,
   place: Place,
 ): Promise<string> {
-  const edge = async (aggregate: 'min' | 'max', below: string | null = null) => {
+  const edge = async (aggregate: 'min' | 'max', below?: string) => {
     const [row] = await db.query<{ rank: string | null }[]>(
-      `SELECT ${aggregate}(rank) AS rank FROM cards
-        WHERE project = $1 AND column_slug = $2 AND key <> $3 AND ($4::text IS NULL OR rank < $4)`,
-      [project, column, key, below],
+      prepared(`SELECT ${aggregate}(rank) AS rank FROM cards
+        WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`),
+      [project, column, key, ...(below ? [below] : [])],
     );
     return row?.rank;
   };

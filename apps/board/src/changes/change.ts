@@ -4,10 +4,10 @@ import type { CardSituation } from '../deciding/situations.js';
 
 const LONGEST_SUMMARY = 4000;
 
-/** What the release service is told of a card's work. A card with no branch has none. */
+/** What the release service is told of a card's work. A card with no commit has none. */
 export function changeOf(situation: CardSituation, decision: Decision): Change | undefined {
   const { card } = situation;
-  if (!card.course.branch) return undefined;
+  if (!card.course.branch || !card.rounds.some(({ commit }) => commit)) return undefined;
   return {
     project: card.project,
     card: card.key,

@@ -21,7 +21,7 @@ export class PullRequestController {
   @Consumes(topics.pullRequest)
   onPullRequest(event: Snapshot<PullRequest>): Promise<void> {
     const pullRequest = event.message;
-    return this.inbox.apply(event, (tx) =>
+    return this.inbox.applyGrouped(event, (tx) =>
       this.board.changeIn(tx, pullRequest.project, async (board) => {
         const open = await board.open(pullRequest.card);
         const { card, situation } = open;

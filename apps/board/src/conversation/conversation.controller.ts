@@ -27,8 +27,8 @@ export class ConversationController implements Handlers<typeof api.ConversationS
 
   @Allow(writers)
   @StoresRequestId()
-  createComment(request: api.CreateCommentRequest, caller: Writer) {
-    return this.commands.run(request, caller, createComment);
+  async createComment(request: api.CreateCommentRequest, caller: Writer) {
+    return (await this.commands.run(request, caller, createComment)).toMessage();
   }
 
   @Allow(writers)

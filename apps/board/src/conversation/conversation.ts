@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { HistoryEntry, Question } from '#contracts/board/v1/card';
+import type { Question } from '#contracts/board/v1/card';
 import type { AskQuestionRequest, CreateCommentRequest } from '#contracts/board/v1/card_service';
 import { afterComment } from '#workflow';
 import { readList, readRequestId, readText } from '../cards/fields.js';
@@ -15,12 +15,12 @@ export async function createComment(
   board: BoardTransaction,
   hand: Hand,
   request: CreateCommentRequest,
-): Promise<HistoryEntry> {
+): Promise<HistoryEntity> {
   const text = readText(request.text, 'A comment', { required: true });
   const requestId = readRequestId(hand.id, request.requestId);
   const made =
     requestId && (await board.tx.findOneBy(HistoryEntity, { card: request.card, requestId }));
-  if (made) return made.toMessage();
+  if (made) return made;
 
   const open = await takeUp(board, request.card, hand);
   const message = request.note ? null : open.steer(afterComment(open.situation, hand.actor));
@@ -29,7 +29,7 @@ export async function createComment(
     requestId,
   });
   await board.settle(open);
-  return entry.toMessage();
+  return entry;
 }
 
 export async function askQuestion(

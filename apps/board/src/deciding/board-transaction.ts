@@ -1,8 +1,6 @@
 import { type Outbox, topics } from '#bus';
 import type { Transaction } from '#database';
-import { noSuchCard } from '#service';
 import { affectedBy } from '#workflow';
-import { CardEntity } from '../cards/card.entity.js';
 import { changeOf } from '../changes/change.js';
 import { needOf } from '../conversation/need.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
@@ -16,6 +14,7 @@ import type { Situations } from './situations.js';
 export class BoardTransaction {
   readonly changedCards = new Set<string>();
   projectChanged = false;
+  private last?: OpenCard;
   private readonly affected = new Set<string>();
 
   constructor(
@@ -26,9 +25,7 @@ export class BoardTransaction {
   ) {}
 
   async open(key: string): Promise<OpenCard> {
-    const card = await this.tx.findOneBy(CardEntity, { key, project: this.project.key });
-    if (!card) throw noSuchCard(key);
-    return new OpenCard(this.tx, await this.situations.of(card));
+    return new OpenCard(this.tx, await this.situations.read(key));
   }
 
   /** Decides the card, saves it, tells the other services, and notes whom else it affects. */
@@ -36,28 +33,35 @@ export class BoardTransaction {
     const { card, situation, before } = open;
     const needed = card.needs;
     const decision = await open.advance();
-    if (await open.save()) this.changedCards.add(card.key);
+    if (open.save()) this.changedCards.add(card.key);
 
     if (card.rounds.length > 0) {
       const wanted = wantedJobsOf(situation, this.project);
-      await this.outbox.put(this.tx, topics.wantedJobs, wanted, { live: wanted.jobs.length > 0 });
+      this.outbox.put(this.tx, topics.wantedJobs, wanted, { live: wanted.jobs.length > 0 });
     }
     const change = changeOf(situation, decision);
     if (change)
-      await this.outbox.put(this.tx, topics.change, change, {
+      this.outbox.put(this.tx, topics.change, change, {
         live: card.unmerged && !card.archived,
       });
     for (const judgement of open.judgements) {
-      await this.outbox.put(this.tx, topics.judgement, judgement, { live: false });
+      this.outbox.put(this.tx, topics.judgement, judgement, { live: false });
     }
     if (needed ?? card.needs) {
-      await this.outbox.put(this.tx, topics.need, await needOf(this.tx, card), { live: false });
+      this.outbox.put(this.tx, topics.need, await needOf(this.tx, card), { live: false });
     }
 
     for (const kin of affectedBy(before, outlineOf(situation))) {
       this.reconsider(await keysOfKin(this.tx, kin, card, before));
     }
     this.affected.delete(card.key);
+    this.last = open;
+  }
+
+  /** The card as the transaction leaves it, unless another was changed and it must be read again. */
+  outcomeFor(key: string): OpenCard | undefined {
+    const alone = [...this.changedCards].every((each) => each === key);
+    return alone && this.last?.card.key === key ? this.last : undefined;
   }
 
   /** These cards are decided again before the transaction commits. */
@@ -75,6 +79,6 @@ export class BoardTransaction {
     this.project.version += 1;
     this.projectChanged = true;
     await this.tx.save(this.project);
-    await this.outbox.put(this.tx, topics.project, this.project.toMessage(), { live: true });
+    this.outbox.put(this.tx, topics.project, this.project.toMessage(), { live: true });
   }
 }

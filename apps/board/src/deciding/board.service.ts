@@ -4,8 +4,9 @@ import { Bus, Outbox } from '#bus';
 import { WatchProjectResponse } from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { encode } from '#rpc';
-import { noSuchProject, Settings } from '#service';
-import { ProjectEntity } from '../projects/project.entity.js';
+import { Settings } from '#service';
+import type { ProjectEntity } from '../projects/project.entity.js';
+import { ProjectReader } from '../projects/project.reader.js';
 import { BoardTransaction } from './board-transaction.js';
 import { type Periods, Situations } from './situations.js';
 
@@ -20,6 +21,7 @@ const MOST_CARDS_NAMED = 1000;
 @Injectable()
 export class BoardService {
   private readonly periods: Periods;
+  private readonly projects = new ProjectReader();
 
   constructor(
     private readonly database: Database,
@@ -38,9 +40,7 @@ export class BoardService {
   }
 
   async changeIn<T>(tx: Transaction, key: string, work: Work<T>): Promise<T> {
-    const lock = { mode: 'for_no_key_update' } as const;
-    const project = await tx.findOne(ProjectEntity, { where: { key }, lock });
-    if (!project) throw noSuchProject(key);
+    const project = await this.projects.lock(tx, key);
     const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
     const result = await work(board);
     await board.settleAffected();
@@ -49,10 +49,8 @@ export class BoardService {
   }
 
   /** For reading, with no lock. */
-  async project(key: string, db = this.database.manager): Promise<ProjectEntity> {
-    const project = await db.findOneBy(ProjectEntity, { key });
-    if (!project) throw noSuchProject(key);
-    return project;
+  project(key: string, db = this.database.manager): Promise<ProjectEntity> {
+    return this.projects.read(db, key);
   }
 
   situations(project: ProjectEntity, db: EntityManager = this.database.manager): Situations {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Author } from '#contracts/board/v1/card';
 import type { Judgement } from '#contracts/board/v1/record';
-import type { Transaction } from '#database';
+import { insertRow, type Transaction, updateRow } from '#database';
 import {
   afterMove,
   beforeWorkRound,
@@ -40,6 +40,7 @@ export class OpenCard {
   readonly before?: Outline;
   /** To be published when the card is settled. */
   readonly judgements: Judgement[] = [];
+  startedRound = false;
   private readonly tracker: Tracker;
   private readonly entries: HistoryEntity[] = [];
   private storedFamilyRounds: number;
@@ -79,10 +80,10 @@ export class OpenCard {
     return message;
   }
 
-  /** Adds a line to the history. It has its id once the card is saved. */
+  /** Adds a line to the history. It has its id once the transaction has committed. */
   record(author: Author, kind: HistoryKind, text: string, more: Partial<HistoryEntity> = {}) {
     const { card, now } = this.situation;
-    const entry = this.tx.create(HistoryEntity, {
+    const entry = Object.assign(new HistoryEntity(), {
       card: card.key,
       author,
       kind,
@@ -157,14 +158,12 @@ export class OpenCard {
   }
 
   /** Returns whether anything had changed. */
-  async save(): Promise<boolean> {
-    let changed = this.entries.length > 0;
-    await this.saveFamilyRounds();
-    for (const row of [this.card, ...this.card.rounds]) {
-      changed = (await this.tracker.save(row)) || changed;
-    }
-    if (this.entries.length > 0) await this.tx.insert(HistoryEntity, this.entries.splice(0));
-    return changed;
+  save(): boolean {
+    const entries = this.entries.splice(0);
+    this.saveFamilyRounds();
+    const written = [this.card, ...this.card.rounds].filter((row) => this.tracker.save(row));
+    for (const entry of entries) insertRow(this.tx, HistoryEntity, entry);
+    return written.length + entries.length > 0;
   }
 
   private start(due: DueRound): void {
@@ -174,9 +173,10 @@ export class OpenCard {
     const program = workflow.agents.find(({ name }) => name === due.agent)?.program;
     const round = newRound(this.situation, due, randomUUID());
     card.rounds.push(
-      this.tx.create(RoundEntity, { ...round, program, project: card.project, card: card.key }),
+      Object.assign(new RoundEntity(), round, { program, project: card.project, card: card.key }),
     );
     family.rounds += 1;
+    this.startedRound = true;
   }
 
   private rest(decision: Decision): void {
@@ -188,13 +188,12 @@ export class OpenCard {
     }
   }
 
-  private async saveFamilyRounds(): Promise<void> {
+  private saveFamilyRounds(): void {
     const { rounds, ancestors } = this.situation.family;
     const root = ancestors.at(-1);
     if (rounds === this.storedFamilyRounds) return;
     this.storedFamilyRounds = rounds;
-    if (root)
-      await this.tx.query('UPDATE cards SET family_rounds = $2 WHERE key = $1', [root.key, rounds]);
+    if (root) updateRow(this.tx, CardEntity, root, { familyRounds: rounds });
     else this.card.familyRounds = rounds;
   }
 }

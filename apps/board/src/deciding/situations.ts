@@ -1,4 +1,6 @@
 import { type EntityManager, In } from 'typeorm';
+import { prepared, selectRows } from '#database';
+import { noSuchCard } from '#service';
 import {
   type Facts,
   LIVE_PHASES,
@@ -8,7 +10,7 @@ import {
   type Spent,
   type WipClass,
 } from '#workflow';
-import type { CardEntity } from '../cards/card.entity.js';
+import { CardEntity } from '../cards/card.entity.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { RoundEntity } from '../rounds/round.entity.js';
 import { spendingSince } from '../spending/ledger.js';
@@ -31,6 +33,8 @@ export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", arch
 
 export type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
 
+type Around = [rounds: RoundEntity[], children: RelativeRow[], WipRow[], Spent | undefined];
+
 /** Reads what the rules need to know of cards, in the same few queries however many there are. */
 export class Situations {
   constructor(
@@ -39,22 +43,42 @@ export class Situations {
     private readonly periods: Periods,
   ) {}
 
+  async read(key: string): Promise<CardSituation> {
+    const [cards, around] = await Promise.all([
+      selectRows(this.db, CardEntity, 'WHERE key = $1 AND project = $2', [key, this.project.key]),
+      this.around([key]),
+    ]);
+    const [situation] = await this.assemble(cards, around);
+    if (!situation) throw noSuchCard(key);
+    return situation;
+  }
+
   async of(card: CardEntity): Promise<CardSituation> {
     return (await this.ofAll([card]))[0] as CardSituation;
   }
 
   async ofAll(cards: CardEntity[]): Promise<CardSituation[]> {
-    const keys = cards.map(({ key }) => key);
-    const rounds = await this.db.find(RoundEntity, {
-      where: { card: In(keys) },
-      order: { number: 'ASC' },
-    });
+    return this.assemble(cards, await this.around(cards.map(({ key }) => key)));
+  }
+
+  /** What can be asked for before the cards themselves have been read. */
+  private around(keys: string[]): Promise<Around> {
+    return Promise.all([
+      selectRows(this.db, RoundEntity, 'WHERE card = ANY($1) ORDER BY number', [keys]),
+      this.relatives('parent', keys),
+      this.wipPlaces(),
+      this.spent(),
+    ]);
+  }
+
+  private async assemble(cards: CardEntity[], around: Around): Promise<CardSituation[]> {
+    const [rounds, children, wip, projectSpent] = around;
     const roundsOf = groupBy(rounds, ({ card }) => card);
-    const childrenOf = groupBy(await this.relatives('parent', keys), ({ parent }) => parent);
-    const known = await this.ancestorsAndDependencies(cards);
-    const liveFilers = await this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? []));
-    const wip = await this.wipPlaces();
-    const projectSpent = await this.spent();
+    const childrenOf = groupBy(children, ({ parent }) => parent);
+    const [known, liveFilers] = await Promise.all([
+      this.ancestorsAndDependencies(cards),
+      this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? [])),
+    ]);
     const { workflow, autoMerge, mergeUnchecked, humanReview, stacking, tags, budgets } =
       this.project;
     const settings = {
@@ -96,7 +120,7 @@ export class Situations {
   private async relatives(field: 'key' | 'parent', keys: string[]): Promise<RelativeRow[]> {
     if (keys.length === 0) return [];
     return this.db.query(
-      `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY($1) ORDER BY number`,
+      prepared(`SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY($1) ORDER BY number`),
       [keys],
     );
   }

@@ -1,36 +1,53 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { EntityManager, ObjectLiteral } from 'typeorm';
+import type { ObjectLiteral } from 'typeorm';
+import { insertRow, type Transaction, updateRow } from '#database';
+
+type Entity = new () => ObjectLiteral;
 
 /** Saves of a row only what has changed since it was read, without reading it again. */
 export class Tracker {
-  private readonly stored = new WeakMap<ObjectLiteral, ObjectLiteral>();
+  private readonly stored = new WeakMap<ObjectLiteral, Map<string, unknown>>();
 
-  constructor(private readonly db: EntityManager) {}
+  constructor(private readonly tx: Transaction) {}
 
   track(row: ObjectLiteral): void {
-    this.stored.set(row, this.valuesOf(row));
+    const { columns } = this.tx.dataSource.getMetadata(row.constructor);
+    const values = columns.map(({ propertyName: name }) => [name, frozen(row[name])] as const);
+    this.stored.set(row, new Map(values));
   }
 
   /** Inserts a row that is not tracked. Returns whether anything was written. */
-  async save(row: ObjectLiteral): Promise<boolean> {
-    const before = this.stored.get(row);
-    const values = this.valuesOf(row);
-    const changed = Object.entries(values).filter(
-      ([name, value]) => !isDeepStrictEqual(value, before?.[name]),
-    );
-    if (changed.length === 0) return false;
-    const repository = this.db.getRepository(row.constructor);
-    const fields = Object.fromEntries(changed.map(([name]) => [name, row[name]]));
-    if (before) await repository.update(repository.getId(row) as string, fields);
-    else await repository.insert(fields);
-    this.stored.set(row, values);
-    return true;
+  save(row: ObjectLiteral): boolean {
+    const entity = row.constructor as Entity;
+    const stored = this.stored.get(row);
+    if (!stored) {
+      insertRow(this.tx, entity, row);
+      this.track(row);
+      return true;
+    }
+    const change: ObjectLiteral = {};
+    for (const [name, before] of stored) {
+      if (isAsBefore(row[name], before)) continue;
+      change[name] = (row[name] as unknown) ?? null;
+      stored.set(name, frozen(row[name]));
+    }
+    const changed = Object.keys(change).length > 0;
+    if (changed) updateRow(this.tx, entity, row, change);
+    return changed;
   }
+}
 
-  /** As they would be stored, so that a key that is unset equals one that is missing. */
-  private valuesOf(row: ObjectLiteral): ObjectLiteral {
-    const { columns } = this.db.getRepository(row.constructor).metadata;
-    const values = columns.map(({ propertyName }) => [propertyName, row[propertyName] as unknown]);
-    return JSON.parse(JSON.stringify(Object.fromEntries(values))) as ObjectLiteral;
-  }
+const isObject = (value: unknown) => typeof value === 'object' && value !== null;
+
+/** As it would be stored, so that a key that is unset equals one that is missing. */
+function frozen(value: unknown): unknown {
+  return isObject(value) ? JSON.stringify(value) : (value ?? null);
+}
+
+function isAsBefore(value: unknown, before: unknown): boolean {
+  const now = frozen(value);
+  if (now === before) return true;
+  // Postgres gives an object's keys back in an order of its own.
+  const parsed = (text: unknown): unknown => JSON.parse(text as string);
+  return isObject(value) && before !== null && isDeepStrictEqual(parsed(now), parsed(before));
 }

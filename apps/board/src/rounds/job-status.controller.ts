@@ -42,7 +42,7 @@ export class JobStatusController {
   async onJobStatus(event: Snapshot<JobStatus>): Promise<void> {
     const status = event.message;
     if (status.owner !== OWNER) return;
-    await this.inbox.apply(event, (tx) =>
+    await this.inbox.applyGrouped(event, (tx) =>
       this.board.changeIn(tx, status.project, async (board) => {
         const open = await board.open(status.card);
         const round = open.card.rounds.find(({ id }) => id === status.id);
@@ -61,7 +61,7 @@ export class JobStatusController {
               round: round.toMessage(),
               column,
             };
-            await this.outbox.put(tx, topics.round, record, { live: false });
+            this.outbox.put(tx, topics.round, record, { live: false });
           }
         } else updateWorktree(open, status);
         const saved = status.outcome?.savedRef;

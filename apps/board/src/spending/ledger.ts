@@ -1,7 +1,15 @@
 import type { EntityManager } from 'typeorm';
 import type { Spending } from '#contracts/board/v1/card';
+import { prepared, type Transaction } from '#database';
 import { spentBy } from '#workflow';
 import type { RoundEntity } from '../rounds/round.entity.js';
+
+const BOOK = prepared(
+  `INSERT INTO spending VALUES ($1, $2, $3, $4, $5, $6)
+   ON CONFLICT (project, day) DO UPDATE SET
+     tokens = spending.tokens + $3, cost_usd = spending.cost_usd + $4,
+     rounds = spending.rounds + $5, rounds_of_unknown_cost = spending.rounds_of_unknown_cost + $6`,
+);
 
 /** A round counts once it has run and ended. Until then its cost is not unknown, only not yet known. */
 export function spendingOf(rounds: RoundEntity[]): Spending {
@@ -14,17 +22,11 @@ export function spendingOf(rounds: RoundEntity[]): Spending {
 }
 
 /** Books to the project's day what a card has used since it was last looked at. */
-export async function book(db: EntityManager, project: string, before: Spending, after: Spending) {
+export function book(tx: Transaction, project: string, before: Spending, after: Spending) {
   const fields = ['tokens', 'costUsd', 'rounds', 'roundsOfUnknownCost'] as const;
   const more = fields.map((field) => after[field] - before[field]);
   if (!more.some(Boolean)) return;
-  await db.query(
-    `INSERT INTO spending VALUES ($1, $2, $3, $4, $5, $6)
-     ON CONFLICT (project, day) DO UPDATE SET
-       tokens = spending.tokens + $3, cost_usd = spending.cost_usd + $4,
-       rounds = spending.rounds + $5, rounds_of_unknown_cost = spending.rounds_of_unknown_cost + $6`,
-    [project, dayOf(new Date()), ...more],
-  );
+  tx.defer(tx.query(BOOK, [project, dayOf(new Date()), ...more]));
 }
 
 export async function spendingSince(

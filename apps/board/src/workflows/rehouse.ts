@@ -86,7 +86,7 @@ export async function rehouse(
         );
       }
       await open.move(move, hand.author);
-      await open.save();
+      open.save();
     }
     // An archived card must be neither more nor less done than it was.
     const like = after.columns.find((each) => has(each, 'done') === has(column, 'done'));

@@ -49,8 +49,8 @@ export class Demos {
     await tx.update(DemoRow, { id, state }, change);
     const jobs = (await tx.findBy(DemoRow, { card, state })).flatMap(({ job }) => job ?? []);
     const wanted = { owner: OWNER, project, card, jobs };
-    await this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
-    if (change.job) await this.outbox.put(tx, topics.demo, { project, card }, { live: false });
+    this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
+    if (change.job) this.outbox.put(tx, topics.demo, { project, card }, { live: false });
   }
 
   /** After a change of settings: takes up the heads that are green now, or calls off what waits. */

@@ -3,7 +3,7 @@ import { LessThan } from 'typeorm';
 import { Activity, Job, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
-import { Database } from '#database';
+import { Database, prepared } from '#database';
 import { Refusal } from '#rpc';
 import { type JobRow, specColumns } from '../jobs/job.entity.js';
 import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
@@ -15,6 +15,13 @@ import { withinLimits } from './outcome.limits.js';
 
 /** Enough for bad luck; a job that brings its runner down must not go through the whole fleet. */
 const MOST_ATTEMPTS = 5;
+
+const RENEW = prepared(
+  `WITH renewed AS (
+     UPDATE attempt SET state = $3, renewed_at = now()
+      WHERE id = $1 AND runner = $2 AND state = 'live' RETURNING account)
+   SELECT account FROM renewed`,
+);
 
 export type HeldAttempt = Pick<AttemptRow, 'id' | 'job' | 'runner'>;
 
@@ -30,9 +37,9 @@ export class Attempts {
 
   async find(by: 'id' | 'token_hash', value: string): Promise<Attempt | undefined> {
     const [row] = await this.database.manager.query<(Attempt & { spec: Buffer })[]>(
-      `SELECT attempt.id, number, attempt.job, project, card, attempt.runner, kind, spec,
+      prepared(`SELECT attempt.id, number, attempt.job, project, card, attempt.runner, kind, spec,
               attempt.state = 'live' AS live
-         FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`,
+         FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`),
       [value],
     );
     if (!row) return undefined;
@@ -44,17 +51,16 @@ export class Attempts {
     if (outcome?.result === Result.UNSPECIFIED) {
       throw new Refusal('INVALID_ARGUMENT', 'RESULT', 'The outcome has no result; give it one.');
     }
-    const attempt = await this.database.manager.findOneBy(AttemptRow, { id, runner });
-    if (!attempt) throw stale();
-
     await this.database.transaction(async (tx) => {
-      const job = await this.jobs.lock(tx, attempt.job);
-      const { affected } = await tx.update(
-        AttemptRow,
-        { id, state: 'live' },
-        { state: outcome ? 'reported' : 'live', renewedAt: () => 'now()' },
-      );
-      if (!affected) {
+      const [[job], [attempt]] = await Promise.all([
+        this.jobs.lockWhere(tx, 'id = (SELECT job FROM attempt WHERE id = $1 AND runner = $2)', [
+          id,
+          runner,
+        ]),
+        tx.query<{ account: string }[]>(RENEW, [id, runner, outcome ? 'reported' : 'live']),
+      ]);
+      if (!job) throw stale();
+      if (!attempt) {
         // Only an outcome is acknowledged again: any other success would let the runner push.
         if (outcome && (await tx.existsBy(AttemptRow, { id, state: 'reported' }))) return;
         throw stale();
@@ -65,7 +71,7 @@ export class Attempts {
         const last = progress ? acrossAttempts(job, progress) : job.progress;
         return this.jobs.change(tx, job, afterLimit({ ...job, progress: last }));
       }
-      await this.jobs.change(tx, job, {
+      this.jobs.change(tx, job, {
         ...(progress && { progress: acrossAttempts(job, progress) }),
         ...(outcome && ended(withinLimits(outcome))),
       });
@@ -75,14 +81,14 @@ export class Attempts {
   /** Takes the job from an attempt, unless it has ended or has been renewed since `silentSince`. */
   async lose({ id, job: jobId, runner }: HeldAttempt, silentSince?: Date): Promise<void> {
     await this.database.transaction(async (tx) => {
-      const job = await this.jobs.lock(tx, jobId);
+      const [job] = await this.jobs.lockWhere(tx, 'id = $1', [jobId]);
       const { affected } = await tx.update(
         AttemptRow,
         { id, state: 'live', ...(silentSince && { renewedAt: LessThan(silentSince) }) },
         { state: 'lost' },
       );
-      if (!affected) return;
-      await this.jobs.change(tx, job, afterLoss(job));
+      if (!job || !affected) return;
+      this.jobs.change(tx, job, afterLoss(job));
       tx.afterCommit(() => countLoss(job));
       const instruction = Instruction.create({ attempt: id, stale: true });
       tx.afterCommit(() => this.replicas.tell('instruction', { runner, instruction }));

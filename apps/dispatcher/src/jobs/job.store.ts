@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
-import type { Transaction } from '#database';
+import { insertRow, prepared, selectRows, type Transaction, updateRow } from '#database';
 import { Replicas } from '../replicas.service.js';
 import { JobRow } from './job.entity.js';
 
@@ -27,32 +27,44 @@ export class JobStore {
     private readonly replicas: Replicas,
   ) {}
 
-  lock(tx: Transaction, id: string): Promise<JobRow> {
-    return tx.findOneOrFail(JobRow, { where: { id }, lock: { mode: 'pessimistic_write' } });
+  /** Locks and reads those that a condition on the table `job` names. */
+  lockWhere(tx: Transaction, condition: string, values: unknown[]): Promise<JobRow[]> {
+    return selectRows(tx, JobRow, `WHERE ${condition} ORDER BY id FOR NO KEY UPDATE`, values);
   }
 
-  async add(tx: Transaction, job: JobRow): Promise<void> {
-    await tx.insert(JobRow, job);
-    await this.publish(tx, job);
+  /** Waiting for the others as well could deadlock with a transaction that holds them. */
+  async lockFirstAndFree(tx: Transaction, [first, ...others]: string[]): Promise<JobRow[]> {
+    const free = 'WHERE id = ANY($1) FOR NO KEY UPDATE SKIP LOCKED';
+    const locked = await Promise.all([
+      this.lockWhere(tx, 'id = $1', [first]),
+      others.length > 0 ? selectRows(tx, JobRow, free, [others]) : [],
+    ]);
+    return locked.flat();
+  }
+
+  add(tx: Transaction, job: JobRow): void {
+    insertRow(tx, JobRow, job);
+    // An owner takes its job to be queued until it hears otherwise.
+    if (job.state !== 'queued') this.publish(tx, job);
     this.wakeReplicas(tx, job);
   }
 
   /** The transaction must hold the job's lock. */
-  async change(tx: Transaction, before: JobRow, change: JobChange): Promise<void> {
+  change(tx: Transaction, before: JobRow, change: JobChange): void {
     const job = { ...before, ...change };
-    await tx.update(JobRow, job.id, change);
-    await this.publish(tx, job);
+    updateRow(tx, JobRow, job, change);
+    this.publish(tx, job);
     if (change.state || (change.spec && job.state === 'queued')) this.wakeReplicas(tx, job);
   }
 
   /** For ended jobs that their owner no longer lists, and so has seen end. */
-  async retire(tx: Transaction, ids: string[]): Promise<void> {
+  retire(tx: Transaction, ids: string[]): void {
     if (ids.length === 0) return;
-    await tx.update(JobRow, ids, { listed: false });
-    await this.outbox.retire(tx, topics.jobStatus, ids);
+    tx.defer(tx.query(prepared('UPDATE job SET listed = false WHERE id = ANY($1)'), [ids]));
+    this.outbox.retire(tx, topics.jobStatus, ids);
   }
 
-  private publish(tx: Transaction, job: JobRow): Promise<void> {
+  private publish(tx: Transaction, job: JobRow): void {
     const { id, owner, project, card, state, waitsForResource } = job;
     const status = {
       id,
@@ -69,7 +81,7 @@ export class JobStore {
       endTime: job.endTime ?? undefined,
     };
     const live = job.listed || state !== 'ended';
-    return this.outbox.put(tx, topics.jobStatus, status, { live });
+    this.outbox.put(tx, topics.jobStatus, status, { live });
   }
 
   /** A start is an opening too: it may take the slot for which a job that preferred it was left. */

@@ -1,12 +1,11 @@
 import { Controller } from '@nestjs/common';
-import { In } from 'typeorm';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
-import type { Transaction } from '#database';
+import { prepared, type Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
 import { Replicas } from '../replicas.service.js';
-import { JOB_KINDS, JobRow, specColumns } from './job.entity.js';
+import { JOB_KINDS, type JobRow, specColumns } from './job.entity.js';
 import { ended, type JobChange, JobStore } from './job.store.js';
 
 /** Makes the queue match what one owner wants for one card. */
@@ -20,19 +19,16 @@ export class WantedJobsConsumer {
 
   @Consumes(topics.wantedJobs)
   onWantedJobs(event: Snapshot<WantedJobs>): Promise<void> {
-    return this.inbox.apply(event, (tx) => this.match(tx, event.message));
+    return this.inbox.applyGrouped(event, (tx) => this.match(tx, event.message));
   }
 
   private async match(tx: Transaction, { owner, project, card, jobs }: WantedJobs) {
     const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
-    const known = await tx.find(JobRow, {
-      where: [
-        { owner, card, listed: true },
-        { owner, card, id: In([...wanted.keys()]) },
-      ],
-      order: { id: 'ASC' },
-      lock: { mode: 'pessimistic_write' },
-    });
+    const known = await this.jobs.lockWhere(
+      tx,
+      'owner = $1 AND (listed AND card = $2 OR id = ANY($3) AND card = $2)',
+      [owner, card, [...wanted.keys()]],
+    );
 
     const seenToEnd: string[] = [];
     for (const job of known) {
@@ -40,10 +36,10 @@ export class WantedJobsConsumer {
       wanted.delete(job.id);
       if (job.state !== 'ended') await this.revise(tx, job, spec);
       else if (!spec) seenToEnd.push(job.id);
-      else if (!job.listed) await this.jobs.change(tx, job, { listed: true });
+      else if (!job.listed) this.jobs.change(tx, job, { listed: true });
     }
-    await this.jobs.retire(tx, seenToEnd);
-    for (const spec of wanted.values()) await this.jobs.add(tx, newJob(owner, spec));
+    this.jobs.retire(tx, seenToEnd);
+    for (const spec of wanted.values()) this.jobs.add(tx, newJob(owner, spec));
   }
 
   private async revise(tx: Transaction, job: JobRow, wanted: Job | undefined) {
@@ -63,10 +59,10 @@ export class WantedJobsConsumer {
     }
     // A running job keeps the slot, worktree and resource with which it was placed.
     const { lastMessage, sortKey } = specColumns(spec);
-    await this.jobs.change(tx, job, { listed, spec, stop, lastMessage, sortKey });
+    this.jobs.change(tx, job, { listed, spec, stop, lastMessage, sortKey });
     if (stop === job.stop && lastMessage === job.lastMessage) return;
     const [attempt] = await tx.query<{ id: string; runner: string }[]>(
-      `SELECT id, runner FROM attempt WHERE job = $1 AND state = 'live'`,
+      prepared(`SELECT id, runner FROM attempt WHERE job = $1 AND state = 'live'`),
       [job.id],
     );
     if (!attempt) return;

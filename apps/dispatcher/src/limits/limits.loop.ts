@@ -74,6 +74,6 @@ export class Limits {
       order: { id: 'ASC' },
       lock: { mode: 'pessimistic_write' },
     });
-    for (const job of jobs) await this.jobs.change(tx, job, { limitedUntil: until });
+    for (const job of jobs) this.jobs.change(tx, job, { limitedUntil: until });
   }
 }

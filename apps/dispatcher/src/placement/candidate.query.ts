@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { Job } from '#contracts/dispatcher/v1/job';
+import { prepared } from '#database';
 import type { JobKind } from '../jobs/job.entity.js';
 
 /** A queued job, with all that the rules need to know of the jobs around it. */
@@ -39,15 +40,16 @@ const FACTS = `
   CASE WHEN job.limited_attempts > 0 THEN job.runner END AS "conversationOn",
   (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
 
-/** The next job of each lane, in the order in which they should start. */
-export function laneHeads(manager: EntityManager, lanes: string[], passedOver: string[]) {
+/** The next so many jobs of each lane, in the order in which they should start. */
+export function laneHeads(db: EntityManager, lanes: string[], most: number, passedOver: string[]) {
   return select(
-    manager,
-    `SELECT ${FACTS} FROM unnest($1::text[]) AS lanes (lane), LATERAL (
-       SELECT * FROM job
+    db,
+    // With the limit in its text, the statement has one good plan.
+    prepared(`SELECT ${FACTS} FROM unnest($1::text[]) AS lanes (lane), LATERAL (
+       SELECT *, row_number() OVER (ORDER BY resource_turn, sort_key, arrival) AS turn FROM job
         WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL($2) AND NOT ${WORKTREE_BUSY}
-        ORDER BY resource_turn, sort_key, arrival LIMIT 1) AS job
-      ORDER BY sort_key, arrival`,
+        ORDER BY resource_turn, sort_key, arrival LIMIT ${most}) AS job
+      WHERE turn = 1 OR exclusive IS NULL ORDER BY sort_key, arrival`),
     [lanes, passedOver],
   );
 }
@@ -76,9 +78,8 @@ export function roundOfEachLane(manager: EntityManager) {
   );
 }
 
-export async function candidate(manager: EntityManager, id: string) {
-  const [job] = await select(manager, `SELECT ${FACTS} FROM job WHERE id = $1`, [id]);
-  return job;
+export function candidates(manager: EntityManager, ids: string[]) {
+  return select(manager, prepared(`SELECT ${FACTS} FROM job WHERE id = ANY($1)`), [ids]);
 }
 
 /** Those of these jobs that are queued, each with its place. */

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import { Database } from '#database';
 import { Links } from '../runners/links.service.js';
 import { type Candidate, laneHeads } from './candidate.query.js';
@@ -41,11 +42,12 @@ export class Lanes {
     });
   }
 
-  /** The next job of each lane that a runner here fits, in the order in which they should start. */
-  async heads(passedOver: string[]): Promise<Candidate[]> {
-    const heads = await laneHeads(this.database.manager, [...this.open], passedOver);
-    const runners = this.links.runners();
-    for (const job of heads.filter((head) => !fitsAny(head, runners))) {
+  /** The next jobs of each lane that a runner here fits, in the order in which they should start. */
+  async heads(db: EntityManager, most: number, passedOver: string[]): Promise<Candidate[]> {
+    const heads = await laneHeads(db, [...this.open], most, passedOver);
+    const runners = this.links.all().map(({ runner }) => runner);
+    for (const job of new Map(heads.map((head) => [head.lane, head])).values()) {
+      if (fitsAny(job, runners)) continue;
       this.open.delete(job.lane);
       this.shelved.set(job.lane, job);
     }

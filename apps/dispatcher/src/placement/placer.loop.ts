@@ -4,15 +4,21 @@ import { Loops, Settings } from '#service';
 import { Replicas } from '../replicas.service.js';
 import { Claims } from './claims.service.js';
 import { Lanes } from './lanes.service.js';
+import { Planner } from './planner.service.js';
 
-/** Starts jobs, one at a time and the first in order first, whenever news says that one may start. */
+/** Plans grow while they fill up, so a queue that cannot move is read only at its head. */
+const [FEWEST, MOST_IN_A_PLAN] = [2, 16];
+
+/** Starts jobs, the first in order first, whenever news says that one may start. */
 @Injectable()
 export class Placer {
   private readonly placing: Loop;
   private readonly backstop: Loop;
+  private planSize = FEWEST;
 
   constructor(
     private readonly lanes: Lanes,
+    private readonly planner: Planner,
     private readonly claims: Claims,
     replicas: Replicas,
     settings: Settings,
@@ -34,16 +40,11 @@ export class Placer {
 
   private async placeNext(): Promise<void> {
     if (this.lanes.none) return;
-    const passedOver: string[] = [];
-    const [first, capacity] = await Promise.all([this.lanes.heads([]), this.claims.capacity()]);
-    let heads = first;
-    for (let job = heads.shift(); job; job = heads.shift()) {
-      const result = await this.claims.place(job, capacity);
-      if (result === 'tried') return this.placing.wake();
-      if (result === 'elsewhere') {
-        passedOver.push(job.id);
-        heads = await this.lanes.heads(passedOver);
-      }
-    }
+    const plan = await this.planner.plan(this.planSize);
+    const { length } = plan.picks;
+    this.planSize = length === this.planSize ? Math.min(2 * length, MOST_IN_A_PLAN) : FEWEST;
+    if (length === 0) return;
+    await this.claims.claim(plan);
+    this.placing.wake();
   }
 }

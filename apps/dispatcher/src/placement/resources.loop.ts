@@ -74,7 +74,7 @@ export class Resources {
       order: { id: 'ASC' },
       lock: { mode: 'pessimistic_write' },
     });
-    for (const job of jobs) await this.jobs.change(tx, job, { waitsForResource: held });
+    for (const job of jobs) this.jobs.change(tx, job, { waitsForResource: held });
     await tx.query('UPDATE job SET resource_turn = arrival WHERE id = ANY($1)', [
       jobs.map(({ id }) => id),
     ]);

@@ -57,7 +57,7 @@ export class Evictions {
     return this.database.transaction(async (tx) => {
       const job = await this.jobs.lock(tx, id);
       if (job.state !== 'queued') return;
-      await this.jobs.change(tx, job, ended({ result: Result.STOPPED, summary }));
+      this.jobs.change(tx, job, ended({ result: Result.STOPPED, summary }));
     });
   }
 }

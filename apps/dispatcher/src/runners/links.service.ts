@@ -42,8 +42,8 @@ export class Links implements BeforeApplicationShutdown {
     return link?.open ? link : undefined;
   }
 
-  runners(): Runner[] {
-    return [...this.ready.values()].filter(({ open }) => open).map(({ runner }) => runner);
+  all(): Link[] {
+    return [...this.ready.values()].filter(({ open }) => open);
   }
 
   /** Calls back when a runner is ready here, and whenever it advertises something new. */

@@ -111,7 +111,7 @@ export class Presence {
       advertisement: Advertisement.decode(row.advertisement),
       changeTime: row.change_time,
     };
-    await this.outbox.put(tx, topics.runnerPresence, presence, { live: presence.connected });
+    this.outbox.put(tx, topics.runnerPresence, presence, { live: presence.connected });
     // Jobs that preferred this runner may now go to another.
     tx.afterCommit(() => this.replicas.tell('opening', {}));
     return true;

@@ -31,7 +31,7 @@ export class Standing {
       const row = await find(tx, idOrName);
       await tx.update(RunnerRow, row.id, { draining });
       const standing = { runner: row.id, draining, revoked: false };
-      await this.outbox.put(tx, topics.runnerStanding, standing, { live: draining });
+      this.outbox.put(tx, topics.runnerStanding, standing, { live: draining });
       return runnerOf({ ...row, draining });
     });
   }
@@ -56,7 +56,7 @@ export class Standing {
   private async remove(tx: Transaction, { id }: RunnerRow): Promise<void> {
     await tx.delete(RunnerRow, id);
     const standing = { runner: id, draining: false, revoked: true };
-    await this.outbox.put(tx, topics.runnerStanding, standing, { live: false });
+    this.outbox.put(tx, topics.runnerStanding, standing, { live: false });
   }
 }
 

@@ -162,9 +162,9 @@ export class WorkStore {
     const checks = work.checks.filter(({ commit }) => commit === pull.head);
     const message = pullRequestMessage(pull, checks);
     if (!pull.isRevert)
-      await this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
+      this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
     const jobs = checkJobs(work);
     const wanted = { owner: OWNER, project: pull.project, card: pull.card, jobs };
-    await this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
+    this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
   }
 }

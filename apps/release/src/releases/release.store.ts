@@ -93,7 +93,7 @@ export class ReleaseStore {
       [project],
     );
     for (const card of merged) {
-      await this.outbox.put(tx, topics.shipment, waitingShipment(card, delivery), { live: true });
+      this.outbox.put(tx, topics.shipment, waitingShipment(card, delivery), { live: true });
     }
   }
 
@@ -117,7 +117,7 @@ export class ReleaseStore {
     const current = new Set(rows.map(({ number }) => number));
     const live = !isOver(release);
     for (const card of release.cards.filter(({ pullRequest }) => current.has(pullRequest))) {
-      await this.outbox.put(tx, topics.shipment, shipmentOf(release, card), { live });
+      this.outbox.put(tx, topics.shipment, shipmentOf(release, card), { live });
     }
   }
 
@@ -126,6 +126,6 @@ export class ReleaseStore {
     const settings = await tx.findOneBy(CheckSettingsRow, { project });
     const jobs = stepJobs(release, settings?.setupCommand ?? '');
     const wanted = { owner: OWNER, project, card: leadOf(release), jobs };
-    await this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
+    this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
   }
 }

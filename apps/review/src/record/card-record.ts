@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import { selectRows } from '#database';
 import { JudgementRow } from './judgement.entity.js';
 import { RoundRow } from './round.entity.js';
 
@@ -9,10 +10,11 @@ export interface CardRecord {
 }
 
 export async function readRecord(db: EntityManager, card: string): Promise<CardRecord> {
-  return {
-    rounds: await db.find(RoundRow, { where: { card }, order: { number: 'ASC' } }),
-    judgements: await db.find(JudgementRow, { where: { card }, order: { time: 'ASC' } }),
-  };
+  const [rounds, judgements] = await Promise.all([
+    selectRows(db, RoundRow, 'WHERE card = $1 ORDER BY number', [card]),
+    selectRows(db, JudgementRow, 'WHERE card = $1 ORDER BY time', [card]),
+  ]);
+  return { rounds, judgements };
 }
 
 /** The rounds whose results are judged: work rounds, or on a card with none, such as an analysis, its playbooks' read rounds. */

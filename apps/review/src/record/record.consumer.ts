@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Judgement, RoundRecord } from '#contracts/board/v1/record';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
+import { upsertRow } from '#database';
 import { rescoring } from '../scorecards/rescoring.js';
 import { HeadRow } from './head.entity.js';
 import { JudgementRow } from './judgement.entity.js';
@@ -18,9 +19,9 @@ export class RecordConsumer {
     if (!round) return;
     const { commit = null, verdict = null, costUsd = null, endTime = null } = round;
     const row = { ...round, card, column, commit, costUsd, endTime };
-    await this.inbox.apply(event, (tx) =>
+    await this.inbox.applyGrouped(event, (tx) =>
       rescoring(tx, { project, card }, () =>
-        tx.save(RoundRow, { ...row, verdict: round.phase === 'finished' ? verdict : null }),
+        upsertRow(tx, RoundRow, { ...row, verdict: round.phase === 'finished' ? verdict : null }),
       ),
     );
   }
@@ -29,7 +30,7 @@ export class RecordConsumer {
   onJudgement(event: Snapshot<Judgement>) {
     const judgement = event.message;
     return this.inbox.apply(event, (tx) =>
-      rescoring(tx, judgement, () => tx.save(JudgementRow, { ...judgement })),
+      rescoring(tx, judgement, () => upsertRow(tx, JudgementRow, judgement)),
     );
   }
 

@@ -1,7 +1,28 @@
-import type { Transaction } from '#database';
+import { prepared, type Transaction } from '#database';
 import { readRecord } from '../record/card-record.js';
 import { type Score, scoreOf } from './score.js';
-import { ScorecardRow } from './scorecard.entity.js';
+
+const COLUMNS: Record<keyof Score, string> = {
+  rounds: 'rounds',
+  judgedCards: 'judged_cards',
+  firstTimePasses: 'first_time_passes',
+  rejectionsReceived: 'rejections_received',
+  approvalsGiven: 'approvals_given',
+  rejectionsGiven: 'rejections_given',
+  overturnedApprovals: 'overturned_approvals',
+  costUsd: 'cost_usd',
+  roundsOfUnknownCost: 'rounds_of_unknown_cost',
+};
+const TOTALS = Object.keys(COLUMNS) as (keyof Score)[];
+const columns = Object.values(COLUMNS);
+
+const LOCK = prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))');
+const ADD = prepared(
+  `INSERT INTO scorecards AS card (project, agent, ${columns.join(', ')})
+   VALUES ($1, $2, ${columns.map((_, index) => `$${index + 3}`).join(', ')})
+   ON CONFLICT (project, agent) DO UPDATE
+     SET ${columns.map((name) => `${name} = card.${name} + excluded.${name}`).join(', ')}`,
+);
 
 /**
  * Changes a card's record, and moves the scorecards by the difference that this makes. They are
@@ -10,24 +31,16 @@ import { ScorecardRow } from './scorecard.entity.js';
 export async function rescoring(
   tx: Transaction,
   { project, card }: { project: string; card: string },
-  change: () => Promise<unknown>,
+  change: () => void,
 ): Promise<void> {
-  await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`review ${card}`]);
-  const before = await readRecord(tx, card);
-  await change();
-  const after = await readRecord(tx, card);
+  tx.defer(tx.query(LOCK, [`review ${project}`]));
+  const reading = readRecord(tx, card);
+  change();
+  const [before, after] = await Promise.all([reading, readRecord(tx, card)]);
 
-  // In one order, so that two cards' transactions never wait for each other's rows.
-  for (const agent of new Set(after.rounds.map((round) => round.agent).sort())) {
+  for (const agent of new Set(after.rounds.map((round) => round.agent))) {
     const [was, is] = [scoreOf(before, agent), scoreOf(after, agent)];
-    const changed = (Object.keys(is) as (keyof Score)[]).filter((name) => is[name] !== was[name]);
-    if (changed.length === 0) continue;
-    await tx.query(
-      'INSERT INTO scorecards (project, agent) VALUES ($1, $2) ON CONFLICT DO NOTHING',
-      [project, agent],
-    );
-    for (const name of changed) {
-      await tx.increment(ScorecardRow, { project, agent }, name, is[name] - was[name]);
-    }
+    const differences = TOTALS.map((name) => is[name] - was[name]);
+    if (differences.some(Boolean)) tx.defer(tx.query(ADD, [project, agent, ...differences]));
   }
 }

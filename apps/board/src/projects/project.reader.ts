@@ -1,0 +1,42 @@
+import { LRUCache } from 'lru-cache';
+import type { EntityManager } from 'typeorm';
+import { prepared, selectRows, type Transaction } from '#database';
+import { noSuchProject } from '#service';
+import { ProjectEntity } from './project.entity.js';
+
+type Revision = Pick<ProjectEntity, 'version' | 'lastCard'>;
+
+const REVISION = 'SELECT version, last_card AS "lastCard" FROM projects WHERE key = $1';
+
+/**
+ * Every command needs its project, whose workflow is larger than all else that it reads. So the
+ * row is read whole only when its version has changed. Nobody changes a workflow in place.
+ */
+export class ProjectReader {
+  private readonly known = new LRUCache<string, ProjectEntity>({ max: 200 });
+  private readonly locked = new WeakMap<Transaction, ProjectEntity>();
+
+  /** Not for a transaction that has changed the project, since that may yet roll back. */
+  read(db: EntityManager, key: string): Promise<ProjectEntity> {
+    return this.atRevision(db, key, REVISION);
+  }
+
+  async lock(tx: Transaction, key: string): Promise<ProjectEntity> {
+    const held = this.locked.get(tx);
+    if (held?.key === key) return held;
+    const project = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
+    this.locked.set(tx, project);
+    return project;
+  }
+
+  private async atRevision(db: EntityManager, key: string, sql: string): Promise<ProjectEntity> {
+    const [revision] = await db.query<Revision[]>(prepared(sql), [key]);
+    if (!revision) throw noSuchProject(key);
+    let project = this.known.get(key);
+    if (project?.version !== revision.version) {
+      [project] = await selectRows(db, ProjectEntity, 'WHERE key = $1', [key]);
+      this.known.set(key, project);
+    }
+    return Object.assign(new ProjectEntity(), project, { lastCard: revision.lastCard });
+  }
+}

@@ -1,0 +1,50 @@
+import { AsyncResource } from 'node:async_hooks';
+import type { Transaction } from '#database';
+import type { Snapshot } from './topics.js';
+
+/** A group holds its project's lock for all of its events, and people's commands wait for that. */
+const MOST_IN_A_GROUP = 16;
+
+export interface Delivery extends Omit<Snapshot, 'message'> {
+  work: (tx: Transaction) => Promise<unknown>;
+}
+
+interface Waiting extends Delivery {
+  settle: (outcome: Promise<void>) => void;
+}
+
+/**
+ * Lets the events that arrive while one is being applied share the next transaction. An event that
+ * finds nothing under way is applied at once, so no event waits for others to come.
+ */
+export class Groups {
+  private readonly lines = new Map<string, Waiting[]>();
+
+  constructor(private readonly apply: (deliveries: Delivery[]) => Promise<void>) {}
+
+  join(name: string, delivery: Delivery): Promise<void> {
+    return new Promise((settle) => {
+      // Bound, so that the work stays in its own event's trace.
+      const waiting = { ...delivery, work: AsyncResource.bind(delivery.work), settle };
+      const line = this.lines.get(name);
+      if (line) line.push(waiting);
+      else void this.serve(name, [waiting]);
+    });
+  }
+
+  private async serve(name: string, line: Waiting[]): Promise<void> {
+    this.lines.set(name, line);
+    while (line.length > 0) await this.applyAll(line.splice(0, MOST_IN_A_GROUP));
+    this.lines.delete(name);
+  }
+
+  /** An event that fails must fail alone, so its group is then taken one by one. */
+  private async applyAll(group: Waiting[]): Promise<void> {
+    const applied = this.apply(group);
+    const [{ status }] = await Promise.allSettled([applied]);
+    for (const each of group) {
+      if (status === 'rejected' && group.length > 1) await this.applyAll([each]);
+      else each.settle(applied);
+    }
+  }
+}
