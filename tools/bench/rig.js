@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import getPort from 'get-port';
 import { randomBytes } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -72,13 +72,17 @@ export async function openRig({ quick }) {
 
     /** Starts `yardmaster up`, and connects to it as its admin. */
     async up(...args) {
-      const up = run(['up', '--port', '0', ...args], { reject: false, forceKillAfterDelay: false });
+      const up = run(['up', '--json', '--port', '0', ...args], { reject: false, forceKillAfterDelay: false });
       closers.unshift(async () => {
         up.kill();
         await up;
         await run(['runner', 'stop-agents']);
       });
-      gateway = (await until(() => cli('status'))).grpc;
+      const [printed] = await Promise.race([
+        once(up.stdout, 'data'),
+        up.then(({ stderr }) => Promise.reject(new Error(`up has ended: ${stderr}`))),
+      ]);
+      gateway = JSON.parse(printed).grpc;
       await cli('project', 'list');
       const { token } = JSON.parse(await readFile(join(env.YARDMASTER_HOME, 'login.json'), 'utf8'));
       return connect(token);

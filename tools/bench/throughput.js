@@ -7,7 +7,7 @@ import { SimulatedFleet } from './simulated-fleet.js';
 
 const PROJECTS = ['A', 'B', 'C', 'D'];
 const CALLS_AT_ONCE = 16;
-const WARM_UP = 500;
+const WARM_UP = Number(process.env.N) || 500;
 
 export async function throughput(rig) {
   const client = await rig.up('--no-runner');
@@ -31,7 +31,7 @@ export async function throughput(rig) {
     return (count * 1000) / (performance.now() - start);
   }
 
-  const count = rig.quick ? 1000 : 3000;
+  const count = Number(process.env.N) || (rig.quick ? 1000 : 3000);
   await cardsPerSecond(WARM_UP);
   const value = await cardsPerSecond(count);
   const graphile = await openGraphile(rig);

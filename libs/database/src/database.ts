@@ -41,9 +41,9 @@ export function connectionOf({
 /** One service's own schema. */
 export class Database {
   private readonly lastSteps = new AsyncLocalStorage<{
-  private stepsInUse = 0;
     step?: (tx: Transaction) => Promise<void>;
   }>();
+  private stepsInUse = 0;
 
   private constructor(
     private readonly source: DataSource,

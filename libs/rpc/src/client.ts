@@ -66,6 +66,7 @@ export class Connection {
       'grpc.initial_reconnect_backoff_ms': 100,
       'grpc.max_reconnect_backoff_ms': 1000,
       'grpc.use_local_subchannel_pool': 1,
+      'grpc.enable_channelz': 0,
       // Finds a peer that has vanished from under an open stream.
       'grpc.keepalive_time_ms': 20_000,
       'grpc.keepalive_timeout_ms': 20_000,

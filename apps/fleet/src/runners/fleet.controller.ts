@@ -14,7 +14,7 @@ import {
   type Runner,
   type VerifyRunnerRequest,
 } from '#contracts/fleet/v1/fleet';
-import { Database } from '#database';
+import { Database, selectRows } from '#database';
 import { type Caller, type CallerOf, hashToken, projectsOf } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, anyone, type Handlers, Serves, servicesOnly } from '#service';
@@ -94,8 +94,7 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
 
   @Allow(servicesOnly)
   async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
-    const credentialHash = hashToken(credential);
-    const runner = await this.database.manager.findOneBy(RunnerRow, { credentialHash });
+    const [runner] = await selectRows(this.database.manager, RunnerRow, 'WHERE credential_hash = $1', [hashToken(credential)]);
     if (runner) return runnerOf(await this.pools.align(runner));
     const sentence =
       'This runner was revoked or forgotten, or belongs to another server; enrol it again with a token from `yardmaster runner token`.';

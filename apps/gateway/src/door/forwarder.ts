@@ -95,16 +95,25 @@ export class Forwarder {
     return only;
   }
 
-  /** On the wire, a single response is a stream of one. */
   private async *open({ method, request }: OutsideCall, options: CallOptions & { token: string }) {
     const rpc = {
       name: method.name,
       requestType: bytes,
       responseType: bytes,
       requestStream: streamsRequests(method),
-      responseStream: true as const,
     };
     const { name, typeName: fullName } = method.parent;
-    yield* this.peers.client({ name, fullName, methods: { rpc } }).rpc(request, options);
+    const methods = {
+      single: { ...rpc, responseStream: false as const },
+      stream: { ...rpc, responseStream: true as const },
+    };
+    const client = this.peers.client({ name, fullName, methods });
+    if (method.methodKind !== 'unary') return yield* client.stream(request, options);
+    try {
+      yield await client.single(request, options);
+    } catch (error) {
+      // A call that its caller has left ends as a stream does, with no answer.
+      if (!options.signal?.aborted) throw error;
+    }
   }
 }

@@ -62,6 +62,7 @@ export function grpcListener(
 
 function serverOf(api: DescMethod[], handle: (call: Call, method: DescMethod) => void): Server {
   const grpc = new Server({
+    'grpc.enable_channelz': 0,
     'grpc.max_receive_message_length': LARGEST_REQUEST_BYTES,
     // Ends the stream of a runner that has vanished. grpc-js itself accepts pings at any rate.
     'grpc.keepalive_time_ms': 20_000,
