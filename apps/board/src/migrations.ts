@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { countsMigration } from './cards/counts.migration.js';
 import { eventsMigration } from './events/events.migration.js';
 import { parkedMigration } from './cards/parked.migration.js';
 
@@ -164,4 +165,5 @@ export const migrations: Migration[] = [
   },
   eventsMigration,
   parkedMigration,
+  countsMigration,
 ];

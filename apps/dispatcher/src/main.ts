@@ -14,6 +14,7 @@ import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
 import { Lanes } from './placement/lanes.service.js';
 import { Planner } from './placement/planner.service.js';
+import { Waits } from './placement/waits.service.js';
 import { Placer } from './placement/placer.loop.js';
 import { ProjectConsumer } from './placement/project.consumer.js';
 import { Resources } from './placement/resources.loop.js';
@@ -52,6 +53,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         Links,
         Planner,
         Placer,
+        Waits,
         Presence,
         QueueMetrics,
         Replicas,

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { queueOrderMigration } from './placement/queue-order.migration.js';
 import { jobRetentionMigration } from './jobs/job.retention.js';
 import { queueTimeMigration } from './metrics/queue-time.migration.js';
 
@@ -90,4 +91,5 @@ export const migrations: Migration[] = [
   { name: 'LostUsage1798694000000', sql: 'ALTER TABLE job ADD lost_usage bytea' },
   queueTimeMigration,
   jobRetentionMigration,
+  queueOrderMigration,
 ];

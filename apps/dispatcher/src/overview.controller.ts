@@ -11,7 +11,7 @@ import { Database } from '#database';
 import { type Caller, projectsOf } from '#identity';
 import { pageOf, readPage } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
-import { explainWaits } from './placement/waits.query.js';
+import { Waits } from './placement/waits.service.js';
 
 type Row = Pick<RunningJob, 'id' | 'project' | 'card' | 'kind'>;
 
@@ -19,7 +19,7 @@ const QUEUE_ORDER = 'project, kind, sort_key, arrival';
 
 @Serves(OverviewServiceDefinition)
 export class OverviewController implements Handlers<OverviewServiceDefinition> {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly database: Database, private readonly waits: Waits) {}
 
   @Allow({ person: true, key: true })
   async listWork(_request: ListWorkRequest, caller: Caller): Promise<ListWorkResponse> {
@@ -60,7 +60,7 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
     const jobs = [];
     for (const project of new Set(items.map((row) => row.project))) {
       // A job that has started since it was read has no wait, and is left out.
-      for (const { job, ...wait } of await explainWaits(manager, project, [...byId.keys()])) {
+      for (const { job, ...wait } of await this.waits.explain(project, [...byId.keys()])) {
         const row = byId.get(job);
         if (row) jobs.push({ ...row, ...wait });
       }

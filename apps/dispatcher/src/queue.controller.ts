@@ -6,25 +6,24 @@ import {
   QueueServiceDefinition,
   type VerifyAttemptTokenRequest,
 } from '#contracts/dispatcher/v1/queue';
-import { Database } from '#database';
 import { hashToken } from '#identity';
 import { Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Attempts } from './attempts/attempts.service.js';
 import { Leases } from './attempts/leases.service.js';
-import { explainWaits } from './placement/waits.query.js';
+import { Waits } from './placement/waits.service.js';
 
 @Serves(QueueServiceDefinition)
 export class QueueController implements Handlers<QueueServiceDefinition> {
   constructor(
-    private readonly database: Database,
+    private readonly waits: Waits,
     private readonly attempts: Attempts,
     private readonly leases: Leases,
   ) {}
 
   @Allow(servicesOnly)
   async explainJobs({ project, jobs }: ExplainJobsRequest): Promise<ExplainJobsResponse> {
-    return { waits: await explainWaits(this.database.manager, project, jobs) };
+    return { waits: await this.waits.explain(project, jobs) };
   }
 
   @Allow(servicesOnly)

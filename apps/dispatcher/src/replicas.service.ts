@@ -11,6 +11,8 @@ interface News {
   opening: { lane?: string };
   /** A job that needs an exclusive resource has come, started or gone. */
   resource: Record<string, never>;
+  /** A runner has come or gone, or offers something else. */
+  presence: Record<string, never>;
   instruction: { runner: string; instruction: Instruction };
   /** The stream is no longer the one that counts for its runner. */
   unlinked: { runner: string; link: string };

@@ -22,7 +22,7 @@ interface Totals {
   wipEpics: number;
 }
 
-/** Reads many cards, a page at a time. */
+/** Reads a page of cards in one snapshot, so that one which moves is neither missed nor shown twice. */
 @Injectable()
 export class CardListService {
   constructor(
@@ -33,7 +33,7 @@ export class CardListService {
 
   async list(request: ListCardsRequest): Promise<ListCardsResponse> {
     const page = readPage(request);
-    const { items, nextPageToken } = await this.inOneSnapshot(async (db) => {
+    const { items, nextPageToken } = await this.database.snapshot(async (db) => {
       const { workflow } = await this.board.project(request.project, db);
       const columns = request.column ? [readColumn(workflow, request.column)] : workflow.columns;
       const read = request.archived ? cardsInTheArchive : cardsOnTheBoard;
@@ -46,7 +46,7 @@ export class CardListService {
 
   async getBoard({ project, pageSize }: GetBoardRequest): Promise<Board> {
     const page = readPage({ pageSize });
-    const { columns, cards, totals } = await this.inOneSnapshot(async (db) => {
+    const { columns, cards, totals } = await this.database.snapshot(async (db) => {
       const { workflow } = await this.board.project(project, db);
       const counts = await this.counts(db, project);
       const columns = [];
@@ -72,15 +72,9 @@ export class CardListService {
     };
   }
 
-  /** So that a card which moves meanwhile is neither missed nor shown twice. */
-  private inOneSnapshot<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
-    return this.database.manager.transaction('REPEATABLE READ', read);
-  }
-
   private async counts(db: EntityManager, project: string): Promise<Map<string, number>> {
     const rows = await db.query<{ slug: string; count: number }[]>(
-      `SELECT drawn_in AS slug, count(*)::integer FROM cards
-        WHERE project = $1 AND NOT archived GROUP BY drawn_in`,
+      'SELECT slug, cards AS count FROM column_counts WHERE project = $1',
       [project],
     );
     return new Map(rows.map(({ slug, count }) => [slug, count]));

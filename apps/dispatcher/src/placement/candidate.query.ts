@@ -82,14 +82,19 @@ export function candidates(manager: EntityManager, ids: string[]) {
   return select(manager, prepared(`SELECT ${FACTS} FROM job WHERE id = ANY($1)`), [ids]);
 }
 
-/** Those of these jobs that are queued, each with its place. */
+/** Those of these jobs that are queued, each with its place. The queue is read only up to the last. */
 export function placedCandidates(manager: EntityManager, project: string, ids: string[]) {
   return select(
     manager,
-    `SELECT ${FACTS}, place FROM job JOIN (
-       SELECT id, row_number() OVER (PARTITION BY kind ORDER BY sort_key, arrival)::int AS place
-         FROM job WHERE state = 'queued' AND project = $1) AS queue USING (id)
-      WHERE id = ANY($2) ORDER BY job.kind, place`,
+    `WITH asked AS MATERIALIZED (
+       SELECT * FROM job WHERE id = ANY($2) AND state = 'queued' AND project = $1)
+     SELECT ${FACTS}, place
+       FROM (SELECT kind, max(sort_key) AS sort_key FROM asked GROUP BY kind) AS last,
+            LATERAL (SELECT id, row_number() OVER (ORDER BY sort_key, arrival)::int AS place FROM job
+                      WHERE state = 'queued' AND project = $1 AND kind = last.kind
+                        AND sort_key <= last.sort_key) AS queue
+       JOIN asked AS job USING (id)
+      ORDER BY job.kind, place`,
     [project, ids],
   );
 }

@@ -35,6 +35,8 @@ export class Placer {
       if (lane) lanes.notice(lane);
       this.placing.wake();
     });
+    // Jobs that preferred a runner may go to another once it has left.
+    replicas.on('presence', this.placing.wake);
     lanes.onOffer(this.placing.wake);
   }
 

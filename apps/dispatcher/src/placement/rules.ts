@@ -37,6 +37,17 @@ export function judge(job: Candidate, runners: Runner[], load: Load): Verdict {
   return sift(ALL, job, runners, load);
 }
 
+/** As `judge`, for many jobs: the runners are sifted once for all that need the same. */
+export function judgeMany(runners: Runner[], load: Load): (job: Candidate) => Verdict {
+  const fitting = new Map<string, Verdict>();
+  return (job) => {
+    const needs = JSON.stringify([job.lane, job.tags]);
+    const fit = fitting.get(needs) ?? sift(FIT, job, runners, load);
+    fitting.set(needs, fit);
+    return isWait(fit) ? fit : sift(TURN, job, fit, load);
+  };
+}
+
 /** Whether one of these runners could do the job, were nothing else running. */
 export function fitsAny(job: Candidate, runners: Runner[]): boolean {
   return !isWait(sift(FIT, job, runners, () => 0));

@@ -1,20 +1,51 @@
 // These run in the sandbox, as one shell each, because starting a sandbox costs more than git does.
 // Their input arrives in variables.
 
+const INIT = String.raw`
+git init --quiet --template= --initial-branch="$first_branch"
+printf '%s\n' "$config" >>.git/config
+`;
+
+const BORROW = String.raw`printf '%s/objects\n' "$mirror" >.git/objects/info/alternates`;
+
+/** Fills an empty folder. Every card's start waits for this, so it runs as few programs as it can. */
+export const CREATE = `
+set -eu
+first_branch=$branch
+${INIT}
+${BORROW}
+git update-ref --stdin <<END
+create refs/remotes/origin/$base_branch $base
+create refs/heads/$branch $commit
+END
+exec git read-tree -u --reset "$commit"
+`;
+
 /** Makes the git folder, or mends what a killed or careless agent has left of it. */
-const MEND = String.raw`
+const MEND = `
 set -eu
 if [ -f .git/HEAD ] && [ -f .git/config ]; then
   find .git -name '*.lock' -type f -exec rm -f {} +
 else
-  git init --quiet --template=
-  printf '[user]\nname = Yardmaster agent\nemail = agent@localhost\n[gc]\nauto = 0\n' >>.git/config
-  printf '[remote "origin"]\npushurl = yardmaster-pushes-your-commits-for-you\n' >>.git/config
-  git config remote.origin.url "$mirror"
-  git config remote.origin.fetch "+refs/heads/$base_branch:refs/remotes/origin/$base_branch"
+  first_branch=master
+  ${INIT}
 fi
-printf '%s/objects\n' "$mirror" >.git/objects/info/alternates
+${BORROW}
 `;
+
+/** What a checkout's git config has beyond git's own. */
+export function configOf(mirror: string, baseBranch: string): string {
+  const quoted = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  return `[user]
+name = Yardmaster agent
+email = agent@localhost
+[gc]
+auto = 0
+[remote "origin"]
+pushurl = yardmaster-pushes-your-commits-for-you
+url = ${quoted(mirror)}
+fetch = ${quoted(`+refs/heads/${baseBranch}:refs/remotes/origin/${baseBranch}`)}`;
+}
 
 /** Updates origin/<base>. Given a commit, puts the branch there, with $files as its uncommitted state. */
 export const PLACE = `${MEND}

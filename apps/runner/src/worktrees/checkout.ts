@@ -5,7 +5,7 @@ import { GitError } from '#git';
 import { Refusal } from '#rpc';
 import type { Environment } from '../sandbox/environment.js';
 import type { Access, Sandbox } from '../sandbox/sandbox.js';
-import { BRANCH_HEAD, PLACE, SNAPSHOT } from './checkout.scripts.js';
+import { BRANCH_HEAD, configOf, CREATE, PLACE, SNAPSHOT } from './checkout.scripts.js';
 import type { Mirror } from './mirror.js';
 
 const TIME_LIMIT_MS = 10 * 60_000;
@@ -50,9 +50,9 @@ export class Checkout {
 
   /** Updates origin/<base>. With `to`, also replaces the files and moves onto that branch. */
   async place(base: string, to?: { branch: string; commit: string; files?: string }) {
-    await mkdir(this.path, { recursive: true });
+    const isNew = (await mkdir(this.path, { recursive: true })) !== undefined;
     const { branch = '', commit = '', files = commit } = to ?? {};
-    await this.run(PLACE, { base, branch, commit, files });
+    await this.run(isNew && commit && files === commit ? CREATE : PLACE, { base, branch, commit, files });
   }
 
   /** `fallback` stands in for the head if the agent has destroyed it. */
@@ -89,6 +89,7 @@ export class Checkout {
         ...input,
         mirror: this.mirror.path,
         base_branch: this.mirror.repository.baseBranch,
+        config: configOf(this.mirror.path, this.mirror.repository.baseBranch),
         GIT_DIR: join(this.path, '.git'),
         GIT_WORK_TREE: this.path,
         GIT_CONFIG_PARAMETERS: SETTINGS.map(quote).join(' '),

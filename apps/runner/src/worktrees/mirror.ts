@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Repository } from '#contracts/release/v1/repository';
@@ -6,6 +6,8 @@ import { Git, GitError } from '#git';
 import { Refusal } from '#rpc';
 
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+
+const BRANCHES = '+refs/heads/*:refs/heads/*';
 
 /** Few enough for a forge's limits on connections, and for a small machine. */
 const PUSHES_AT_ONCE = 4;
@@ -147,9 +149,10 @@ export class Mirror {
         `The runner could not fetch ${this.repository.url} (${(error as Error).message}); ${this.remedy}, then run the card again.`,
       );
     }
-    const format = '--format=%(refname:strip=2) %(objectname)';
-    const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
-    return new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
+    // Reading what the fetch has noted costs less than starting git again.
+    const fetched = await readFile(join(this.path, 'FETCH_HEAD'), 'utf8');
+    const heads = [...fetched.matchAll(/^(\w+)\t.*\tbranch '(\S+)' of /gm)];
+    return new Map(heads.map(([, commit, branch]) => [branch, commit] as [string, string]));
   }
 
   private async update(): Promise<void> {
@@ -158,7 +161,7 @@ export class Mirror {
       await this.git.run(['init', '--quiet', '--bare', '--template=']);
       this.made = true;
     }
-    const args = [...FETCH, '--prune', '--', this.repository.url, '+refs/heads/*:refs/heads/*'];
+    const args = [...FETCH, '--write-fetch-head', '--prune', '--', this.repository.url, BRANCHES];
     await this.git.run(args, { signal: this.signal });
   }
 
