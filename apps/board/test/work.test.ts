@@ -30,7 +30,8 @@ it('takes a card from Run through a fix round to its merge, and removes the work
   const project = await board.project({ autoMerge: true });
   const card = await board.add(project, { title: 'Add a footer' });
   await board.shows(card, { column: 'to_do', waiting: { reason: 'run' }, actions: ['run'] });
-  expect(await api.runCard({ card })).toMatchObject({ column: 'to_do', waiting: { place: 1 } });
+  expect(await api.runCard({ card })).toMatchObject({ waiting: { reason: 'queue' } });
+  await board.shows(card, { column: 'to_do', waiting: { place: 1 } });
 
   const first = await board.nextRound(card);
   expect(first.job.round.branch).toBe(`card/${project.toLowerCase()}1-add-a-footer`);
@@ -282,5 +283,6 @@ it('takes a team card through a rejection, and draws a parked one in Blocked', a
 it('says so when the dispatcher cannot be reached', async () => {
   const card = await board.add(await board.project());
   board.stopDispatcher();
-  expect((await api.runCard({ card })).waiting.message).toMatch(/dispatcher cannot be reached/);
+  await api.runCard({ card });
+  expect((await api.getCard({ card })).waiting.message).toMatch(/dispatcher cannot be reached/);
 });

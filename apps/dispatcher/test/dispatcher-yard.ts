@@ -28,6 +28,10 @@ export async function openDispatcher(settings = {}) {
   const status = (job, expected) =>
     until(() => (expect(statuses.get(job.id)).toMatchObject(expected), statuses.get(job.id)));
 
+  /** A job that is merely queued has no status yet. */
+  const taken = ({ id }) =>
+    until(async () => (await yard.query('SELECT FROM dispatcher.job WHERE id = $1', [id])).length);
+
   /** A project of a test's own, with runners that serve no other. */
   async function project({ maxRounds = 100, announced = true } = {}) {
     const key = `P${(projects++).toString().replace(/\d/g, (digit) => 'ABCDEFGHIJ'[digit])}`;
@@ -53,7 +57,7 @@ export async function openDispatcher(settings = {}) {
       async add(...jobs) {
         for (const job of jobs) {
           await want(1000 + cards++, [job]);
-          await status(job, {});
+          await taken(job);
         }
       },
       waits: (job, expected) =>
@@ -74,6 +78,7 @@ export async function openDispatcher(settings = {}) {
     statuses,
     presences,
     status,
+    taken,
     project,
     async replica() {
       const address = await freeAddress();

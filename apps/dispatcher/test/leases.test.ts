@@ -141,7 +141,7 @@ describe('the holder of an exclusive resource', () => {
     await beats(7);
     const next = round();
     await project.want(1, [{ ...job, stop: true }, next]);
-    await d.status(next, {});
+    await d.taken(next);
     await beats(1);
     await d.status(job, { outcome: { result: Result.STOPPED } });
   });
@@ -229,7 +229,7 @@ describe('a connection', () => {
     await runner.disconnect();
     const next = round();
     await project.want(1, [{ ...job, stop: true }, next]);
-    await d.status(next, {});
+    await d.taken(next);
     await runner.connect();
     await eventually(() => expect(runner.instructions).toMatchObject([{ stop: true }]));
     runner.advertise();

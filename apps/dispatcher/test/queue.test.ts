@@ -76,7 +76,7 @@ describe('wanted jobs', () => {
     const project = await d.project();
     const [unlisted, stopped, late] = [round(), round(), round({ stop: true })];
     await project.want(1, [unlisted, stopped]);
-    await d.status(stopped, { state: JobState.QUEUED });
+    await project.waits(stopped, { reason: 'no_runner' });
     await project.want(1, [{ ...stopped, stop: true }, late]);
     for (const job of [unlisted, stopped, late]) await d.status(job, STOPPED);
   });
@@ -85,10 +85,10 @@ describe('wanted jobs', () => {
     const project = await d.project();
     const [ours, theirs, last] = [round(), check(), round()];
     await project.want(1, [ours], { at: 9000 });
-    await d.status(ours, {});
+    await d.taken(ours);
     await project.want(1, [], { at: 8999 });
     await project.want(1, [theirs], { owner: 'release' });
-    await d.status(theirs, {});
+    await d.taken(theirs);
     await project.add(last);
     expect(await project.explain(ours, theirs)).toHaveLength(2);
   });

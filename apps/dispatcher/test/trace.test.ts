@@ -38,7 +38,7 @@ it('carries the trace of the event that made a job to a runner that comes later'
     payload: encode(WantedJobs, WantedJobs.create(wanted)),
     traceparent: `00-${trace}-${'cd'.repeat(8)}-01`,
   });
-  await d.status(job, {});
+  await d.taken(job);
   const runner = await project.runner();
   expect((await runner.assigned(job.id)).traceparent).toMatch(`00-${trace}-`);
 });

@@ -55,8 +55,8 @@ export class Evictions {
     const summary =
       'The only runner that could do this has left the fleet; what it held is still in its folder.';
     return this.database.transaction(async (tx) => {
-      const job = await this.jobs.lock(tx, id);
-      if (job.state !== 'queued') return;
+      const [job] = await this.jobs.lockWhere(tx, 'id = $1', [id]);
+      if (job?.state !== 'queued') return;
       this.jobs.change(tx, job, ended({ result: Result.STOPPED, summary }));
     });
   }
