@@ -27,9 +27,13 @@ export async function openGraphile({ databaseUrl: connectionString }) {
     async jobsPerSecond(count) {
       await worker?.stop();
       worker = undefined;
-      await utils.addJobs(Array.from({ length: count }, () => ({ identifier: 'job', payload: {} })));
+      await utils.addJobs(
+        Array.from({ length: count }, () => ({ identifier: 'job', payload: {} })),
+      );
       const times = [];
-      const last = new Promise((done) => started.on('job', (t) => times.push(t) === count && done()));
+      const last = new Promise((done) =>
+        started.on('job', (t) => times.push(t) === count && done()),
+      );
       await work();
       await last;
       started.removeAllListeners('job');

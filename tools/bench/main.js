@@ -11,7 +11,15 @@ import { runnerMemory } from './runner-memory.js';
 import { throughput } from './throughput.js';
 
 /** Each takes a rig and returns a value, the baseline of the same run, and what the two are. */
-const BENCHMARKS = { dispatchLatency, agentStart, throughput, demoVideo, diffScroll, moveCost, runnerMemory };
+const BENCHMARKS = {
+  dispatchLatency,
+  agentStart,
+  throughput,
+  demoVideo,
+  diffScroll,
+  moveCost,
+  runnerMemory,
+};
 
 const { values, positionals } = parseArgs({
   options: { quick: { type: 'boolean' }, json: { type: 'boolean' } },

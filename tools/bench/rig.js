@@ -72,7 +72,10 @@ export async function openRig({ quick }) {
 
     /** Starts `yardmaster up`, and connects to it as its admin. */
     async up(...args) {
-      const up = run(['up', '--json', '--port', '0', ...args], { reject: false, forceKillAfterDelay: false });
+      const up = run(['up', '--json', '--port', '0', ...args], {
+        reject: false,
+        forceKillAfterDelay: false,
+      });
       closers.unshift(async () => {
         up.kill();
         await up;

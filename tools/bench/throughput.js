@@ -7,7 +7,7 @@ import { SimulatedFleet } from './simulated-fleet.js';
 
 const PROJECTS = ['A', 'B', 'C', 'D'];
 const CALLS_AT_ONCE = 16;
-const WARM_UP = Number(process.env.N) || 500;
+const WARM_UP = 500;
 
 export async function throughput(rig) {
   const client = await rig.up('--no-runner');
@@ -20,18 +20,16 @@ export async function throughput(rig) {
   async function cardsPerSecond(count) {
     const keys = await createCards(cards, PROJECTS, count);
     total += count;
-    await rig.probe?.();
     const start = performance.now();
     await pLimit(CALLS_AT_ONCE).map(keys, (card) => cards.moveCard({ card, column: STARTS_WORK }));
     await until(async () => {
       const sql = `SELECT count(*)::int FROM review.rounds WHERE phase = 'finished'`;
       return (await rig.database.query(sql)).rows[0].count === total;
     });
-    await rig.probe?.(count);
     return (count * 1000) / (performance.now() - start);
   }
 
-  const count = Number(process.env.N) || (rig.quick ? 1000 : 3000);
+  const count = rig.quick ? 1000 : 3000;
   await cardsPerSecond(WARM_UP);
   const value = await cardsPerSecond(count);
   const graphile = await openGraphile(rig);

@@ -19,7 +19,10 @@ const QUEUE_ORDER = 'project, kind, sort_key, arrival';
 
 @Serves(OverviewServiceDefinition)
 export class OverviewController implements Handlers<OverviewServiceDefinition> {
-  constructor(private readonly database: Database, private readonly waits: Waits) {}
+  constructor(
+    private readonly database: Database,
+    private readonly waits: Waits,
+  ) {}
 
   @Allow({ person: true, key: true })
   async listWork(_request: ListWorkRequest, caller: Caller): Promise<ListWorkResponse> {

@@ -67,7 +67,11 @@ function insertion<T extends ObjectLiteral>(db: EntityManager, entity: Entity<T>
   const { tableName } = db.dataSource.getMetadata(entity);
   const { names, values } = columnsOf(db, entity, row);
   const places = names.map((_, index) => `$${index + 1}`).join(', ');
-  return { sql: `INSERT INTO ${tableName} (${names.join(', ')}) VALUES (${places})`, names, values };
+  return {
+    sql: `INSERT INTO ${tableName} (${names.join(', ')}) VALUES (${places})`,
+    names,
+    values,
+  };
 }
 
 function columnsOf<T extends ObjectLiteral>(db: EntityManager, entity: Entity<T>, row: Partial<T>) {

@@ -70,20 +70,20 @@ function whole(
   { workflow, card, family }: CardSituation,
   read: Awaited<ReturnType<typeof attachedTo>>,
 ): Card {
-    const relatives = (rows: RelativeRow[]) =>
-      rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
-    return {
-      ...face,
-      description: card.description,
-      criteria: card.criteria,
-      rounds: card.rounds.map((round) => round.toMessage()),
-      questions: read.questions.map((question) => question.toMessage()),
-      ancestors: relatives(family.ancestors).reverse(),
-      children: relatives(family.children),
-      dependsOn: relatives(family.dependencies),
-      dependents: relatives(read.dependents),
-      filed: relatives(read.filed),
-      receipts: card.receipts.map((each) => ({ ...each, mergeTime: new Date(each.mergeTime) })),
-      filedFrom: card.filedFrom ?? undefined,
-    };
-  }
+  const relatives = (rows: RelativeRow[]) =>
+    rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
+  return {
+    ...face,
+    description: card.description,
+    criteria: card.criteria,
+    rounds: card.rounds.map((round) => round.toMessage()),
+    questions: read.questions.map((question) => question.toMessage()),
+    ancestors: relatives(family.ancestors).reverse(),
+    children: relatives(family.children),
+    dependsOn: relatives(family.dependencies),
+    dependents: relatives(read.dependents),
+    filed: relatives(read.filed),
+    receipts: card.receipts.map((each) => ({ ...each, mergeTime: new Date(each.mergeTime) })),
+    filedFrom: card.filedFrom ?? undefined,
+  };
+}

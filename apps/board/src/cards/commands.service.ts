@@ -60,6 +60,8 @@ export class CommandsService {
 
   private answer(board: BoardTransaction, key: string): Promise<Card> {
     const open = board.outcomeFor(key);
-    return open ? this.reader.afterCommand(open.situation, open.startedRound) : this.reader.get(key);
+    return open
+      ? this.reader.afterCommand(open.situation, open.startedRound)
+      : this.reader.get(key);
   }
 }

@@ -27,13 +27,14 @@ export class FacesService {
     this.queue = peers.client(QueueServiceDefinition);
   }
 
-  async of(project: string, cards: CardEntity[], { explained } = { explained: true }): Promise<Card[]> {
+  async of(
+    project: string,
+    cards: CardEntity[],
+    { explained } = { explained: true },
+  ): Promise<Card[]> {
     const faces = cards.map((card) => ({ card, face: faceOf(card) }));
     const jobs = faces.map(({ card, face }) => queuedJobOf(card, face));
-    const explain = await this.explain(
-      project,
-      explained ? jobs.flatMap((job) => job ?? []) : [],
-    );
+    const explain = await this.explain(project, explained ? jobs.flatMap((job) => job ?? []) : []);
     return faces.map(({ face }, index) => {
       const job = jobs[index];
       const wait = job === undefined ? undefined : explain(job);

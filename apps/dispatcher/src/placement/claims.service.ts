@@ -73,7 +73,9 @@ export class Claims {
     const token = newToken('round');
     const number = job.attempts + 1;
     const account = accountOf(job.spec, runner);
-    tx.defer(tx.query(ADD_ATTEMPT, [attempt, job.id, number, runner.id, hashToken(token), account]));
+    tx.defer(
+      tx.query(ADD_ATTEMPT, [attempt, job.id, number, runner.id, hashToken(token), account]),
+    );
 
     const assignment = { attempt, token, job: resuming(job), traceparent: currentTraceparent() };
     tx.afterCommit(() => link.send({ assignment }));

@@ -94,7 +94,12 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
 
   @Allow(servicesOnly)
   async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
-    const [runner] = await selectRows(this.database.manager, RunnerRow, 'WHERE credential_hash = $1', [hashToken(credential)]);
+    const [runner] = await selectRows(
+      this.database.manager,
+      RunnerRow,
+      'WHERE credential_hash = $1',
+      [hashToken(credential)],
+    );
     if (runner) return runnerOf(await this.pools.align(runner));
     const sentence =
       'This runner was revoked or forgotten, or belongs to another server; enrol it again with a token from `yardmaster runner token`.';

@@ -161,8 +161,7 @@ export class WorkStore {
     const { pull } = work;
     const checks = work.checks.filter(({ commit }) => commit === pull.head);
     const message = pullRequestMessage(pull, checks);
-    if (!pull.isRevert)
-      this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
+    if (!pull.isRevert) this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
     const jobs = checkJobs(work);
     const wanted = { owner: OWNER, project: pull.project, card: pull.card, jobs };
     this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });

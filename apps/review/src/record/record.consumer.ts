@@ -30,7 +30,9 @@ export class RecordConsumer {
   onJudgement(event: Snapshot<Judgement>) {
     const judgement = event.message;
     return this.inbox.apply(event, (tx) =>
-      rescoring(tx, judgement, () => upsertRow(tx, JudgementRow, { ...judgement, commit: judgement.commit ?? null })),
+      rescoring(tx, judgement, () =>
+        upsertRow(tx, JudgementRow, { ...judgement, commit: judgement.commit ?? null }),
+      ),
     );
   }
 

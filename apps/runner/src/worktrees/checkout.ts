@@ -52,7 +52,12 @@ export class Checkout {
   async place(base: string, to?: { branch: string; commit: string; files?: string }) {
     const isNew = (await mkdir(this.path, { recursive: true })) !== undefined;
     const { branch = '', commit = '', files = commit } = to ?? {};
-    await this.run(isNew && commit && files === commit ? CREATE : PLACE, { base, branch, commit, files });
+    await this.run(isNew && commit && files === commit ? CREATE : PLACE, {
+      base,
+      branch,
+      commit,
+      files,
+    });
   }
 
   /** `fallback` stands in for the head if the agent has destroyed it. */
