@@ -2,6 +2,7 @@ import type { Migration } from '#database';
 import { queueOrderMigration } from './placement/queue-order.migration.js';
 import { jobRetentionMigration } from './jobs/job.retention.js';
 import { queueTimeMigration } from './metrics/queue-time.migration.js';
+import { fleetUseMigration } from './fleet-use/fleet-use.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -92,4 +93,5 @@ export const migrations: Migration[] = [
   queueTimeMigration,
   jobRetentionMigration,
   queueOrderMigration,
+  fleetUseMigration,
 ];

@@ -1,4 +1,6 @@
 import {
+  type FleetUse,
+  type GetFleetUseRequest,
   type ListQueueRequest,
   type ListQueueResponse,
   type ListWorkRequest,
@@ -9,8 +11,9 @@ import {
 } from '#contracts/dispatcher/v1/overview';
 import { Database } from '#database';
 import { type Caller, projectsOf } from '#identity';
-import { pageOf, readPage } from '#rpc';
-import { Allow, type Handlers, Serves } from '#service';
+import { pageOf, readPage, readPeriod } from '#rpc';
+import { Allow, type Handlers, Retention, Serves } from '#service';
+import { fleetUseOf } from './fleet-use/fleet-use.query.js';
 import { Waits } from './placement/waits.service.js';
 
 type Row = Pick<RunningJob, 'id' | 'project' | 'card' | 'kind'>;

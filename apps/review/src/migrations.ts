@@ -1,5 +1,6 @@
 import type { Migration } from '#database';
 import { reportMigration } from './reports/report.migration.js';
+import { passRatesMigration } from './scorecards/pass-rates.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -82,4 +83,5 @@ export const migrations: Migration[] = [
       );`,
   },
   reportMigration,
+  passRatesMigration,
 ];

@@ -16,6 +16,7 @@ export { slugOf } from './file/spelling.js';
 export * from './file/write.js';
 export { checkGates } from './gates/index.js';
 export { overWip } from './gates/wip-limit.js';
+export { HOPS } from './hops/index.js';
 export * from './model/card.js';
 export * from './model/columns.js';
 export type * from './model/decision.js';

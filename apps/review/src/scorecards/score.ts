@@ -25,15 +25,16 @@ export function scoreOf(record: CardRecord, agent: string): Score {
 }
 
 /** Each verdict of a reviewer or a person, with the round whose result it was about. */
-function judgedWorks(record: CardRecord) {
+export function judgedWorks(record: CardRecord) {
   const works = worksOf(record);
   const workBefore = (round: number) => works.findLast(({ number }) => number <= round);
   return [
-    ...record.rounds.flatMap(({ verdict, number }) =>
-      verdict ? { verdict, work: workBefore(number) } : [],
+    ...record.rounds.flatMap(({ verdict, number, endTime }) =>
+      verdict ? { verdict, time: endTime, work: workBefore(number) } : [],
     ),
-    ...record.judgements.map(({ verdict, afterRound }) => ({
+    ...record.judgements.map(({ verdict, time, afterRound }) => ({
       verdict,
+      time,
       work: workBefore(afterRound),
     })),
   ];

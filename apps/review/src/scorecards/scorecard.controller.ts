@@ -1,10 +1,14 @@
 import {
+  type GetPassRatesRequest,
   type ListScorecardsRequest,
   type ListScorecardsResponse,
+  type PassRates,
   ScorecardServiceDefinition,
 } from '#contracts/review/v1/scorecard';
 import { Database } from '#database';
+import { readPeriod } from '#rpc';
 import { Allow, type Handlers, readers, Serves } from '#service';
+import { passRatesSince } from './pass-rates.js';
 import { ScorecardRow } from './scorecard.entity.js';
 
 @Serves(ScorecardServiceDefinition)
@@ -23,5 +27,11 @@ export class ScorecardController implements Handlers<typeof ScorecardServiceDefi
         costUsd: row.roundsOfUnknownCost < row.rounds ? row.costUsd : undefined,
       })),
     };
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async getPassRates(request: GetPassRatesRequest): Promise<PassRates> {
+    const { start } = readPeriod(request);
+    return { agents: await passRatesSince(this.database.manager, request.project, start) };
   }
 }

@@ -1,0 +1,42 @@
+import {
+  type GetInsightsRequest,
+  type Insights,
+  InsightServiceDefinition,
+} from '#contracts/board/v1/insight';
+import { Database } from '#database';
+import { readPeriod } from '#rpc';
+import { Allow, type Handlers, Serves } from '#service';
+import { BoardService } from '../deciding/board.service.js';
+import { cycleTimeOf } from './cycle-time.js';
+import { flowOf } from './flow.js';
+import { mergeCostOf } from './merge-cost.js';
+import { countByColumn, readPasts } from './past.queries.js';
+import { staysOf } from './stays.js';
+
+@Serves(InsightServiceDefinition)
+export class InsightController implements Handlers<InsightServiceDefinition> {
+  constructor(
+    private readonly board: BoardService,
+    private readonly database: Database,
+  ) {}
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async getInsights(request: GetInsightsRequest): Promise<Insights> {
+    const period = readPeriod(request);
+    const { key, workflow } = await this.board.project(request.project);
+    const { counts, pasts } = await this.database.manager.transaction(
+      'REPEATABLE READ',
+      async (db) => ({
+        counts: await countByColumn(db, key),
+        pasts: await readPasts(db, key, period.start),
+      }),
+    );
+    const cards = pasts.map((past) => ({ ...past, stays: staysOf(workflow, past) }));
+    return {
+      dates: period.days.map(({ date }) => date),
+      flow: flowOf(workflow, period, counts, cards),
+      cycleTime: cycleTimeOf(workflow, period, cards),
+      cost: mergeCostOf(period, cards),
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import type { MergeCost, MergeCosts } from '#contracts/board/v1/insight';
+import type { Period } from '#rpc';
+import type { Past } from './past.queries.js';
+import { byDay } from './stays.js';
+
+export function mergeCostOf(period: Period, cards: Past[]): MergeCost {
+  const merged = cards.flatMap(({ lines, rounds }) => {
+    const merges = lines.filter(({ what }) => what === 'pull_request.merged');
+    const time = merges.at(-1)?.time ?? -Infinity;
+    if (time < +period.start) return [];
+    // What led to a merge before the period belongs to that period.
+    const since = merges.findLast((merge) => merge.time < +period.start)?.time ?? -Infinity;
+    const own = rounds.filter(({ start }) => start > since && start <= time);
+    return {
+      time,
+      known: own.every(({ costUsd }) => costUsd !== null),
+      usd: own.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0),
+    };
+  });
+  return { total: costsOf(merged), daily: byDay(period, merged).map(costsOf) };
+}
+
+function costsOf(cards: { known: boolean; usd: number }[]): MergeCosts {
+  const known = cards.filter((card) => card.known);
+  const sum = known.reduce((all, { usd }) => all + usd, 0);
+  return {
+    cards: cards.length,
+    cardsOfUnknownCost: cards.length - known.length,
+    meanUsd: known.length > 0 ? sum / known.length : undefined,
+  };
+}
