@@ -32,11 +32,21 @@ const train = createRoute({
   component: lazy(() => import('../merge-train/train.page.js'), 'TrainPage'),
 });
 
+const insights = createRoute({
+  getParentRoute: () => project,
+  path: 'insights',
+  validateSearch: ({ days }): { days?: number } => ({
+    days: typeof days === 'number' && days >= 1 && days < 2 ** 32 ? Math.floor(days) : undefined,
+  }),
+  component: lazy(() => import('../insights/insights.page.js'), 'InsightsPage'),
+});
+
 export const projectRoutes = project.addChildren([
   board,
   cardRoutes,
   releases,
   train,
+  insights,
   archive,
   settingsRoutes,
 ]);

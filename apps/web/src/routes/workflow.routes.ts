@@ -17,6 +17,11 @@ const workflowTabs = [
   }),
   createRoute({
     getParentRoute: () => workflow,
+    path: 'graph',
+    component: lazy(() => import('../workflow/graph/graph.tab.js'), 'GraphTab'),
+  }),
+  createRoute({
+    getParentRoute: () => workflow,
     path: 'playbooks',
     component: lazy(() => import('../workflow/playbooks/playbooks.tab.js'), 'PlaybooksTab'),
   }),

@@ -6,6 +6,7 @@ import { Heading } from '../settings/heading.view.js';
 import { PlaybookEditor } from './playbooks/playbook.editor.js';
 
 const TABS = [
+  { label: 'Graph', to: '/projects/$project/settings/workflow/graph' },
   { label: 'Columns', to: '/projects/$project/settings/workflow' },
   { label: 'Playbooks', to: '/projects/$project/settings/workflow/playbooks' },
   { label: 'Rules', to: '/projects/$project/settings/workflow/rules' },

@@ -1,0 +1,117 @@
+import { Area, Bar, CartesianGrid, ComposedChart, Text, Tooltip, XAxis, YAxis } from 'recharts';
+import type { Plot } from './figure.view.js';
+import classes from './insights.module.css';
+import { lasting, unitOf } from './insights.words.js';
+
+const TICK = { fill: 'var(--dim)', fontSize: 11 };
+const HEIGHT = 220;
+const ROW_HEIGHT = 30;
+const NAME_WIDTH = 130;
+
+export default function Chart({ title, plot }: { title: string; plot: Plot }) {
+  const { shape, labels, series, format, most } = plot;
+  const across = shape === 'rows';
+  // Drawn in the unit that it is read in, so that the ticks fall on round numbers.
+  const highest = Math.max(0, ...labels.map((_, at) => totalAt(plot, at)));
+  const unit = format === lasting ? unitOf(highest) : undefined;
+  const scale = unit?.seconds ?? 1;
+  const data = labels.map((label, at) => ({
+    label,
+    values: series.map(({ values }) => (values[at] === undefined ? null : values[at] / scale)),
+  }));
+  const axis = { tick: TICK, tickLine: false, axisLine: false };
+  const names = { ...axis, type: 'category', dataKey: 'label' } as const;
+  const amounts = {
+    ...axis,
+    type: 'number',
+    allowDecimals: shape !== 'areas',
+    domain: [0, most ?? 'auto'] as [number, number | 'auto'],
+    tickFormatter: (value: number) => (unit ? `${value} ${unit.name}` : format(value)),
+  } as const;
+  return (
+    <ComposedChart
+      responsive
+      aria-label={title}
+      className={classes.chart}
+      width="100%"
+      height={across ? labels.length * ROW_HEIGHT + 40 : HEIGHT}
+      layout={across ? 'vertical' : 'horizontal'}
+      margin={{ top: 8, right: 22, bottom: 0, left: 0 }}
+      data={data}
+    >
+      <CartesianGrid stroke="var(--line)" horizontal={!across} vertical={across} />
+      <XAxis {...(across ? amounts : names)} minTickGap={24} />
+      {across ? (
+        <YAxis {...names} width={NAME_WIDTH} interval={0} tick={Name} />
+      ) : (
+        <YAxis {...amounts} width={52} />
+      )}
+      <Tooltip
+        isAnimationActive={false}
+        filterNull={false}
+        cursor={{ stroke: 'var(--strong-line)' }}
+        content={({ active, activeIndex }) =>
+          active && <Reading plot={plot} at={Number(activeIndex)} />
+        }
+      />
+      {series.map(({ name, color }, at) => {
+        const drawn = {
+          name,
+          dataKey: `values.${at}`,
+          stackId: 'all',
+          fill: color,
+          isAnimationActive: false,
+        };
+        return shape === 'areas' ? (
+          <Area key={at} {...drawn} fillOpacity={1} stroke="var(--raised)" activeDot={false} />
+        ) : (
+          <Bar key={at} {...drawn} maxBarSize={across ? 16 : 32} />
+        );
+      })}
+    </ComposedChart>
+  );
+}
+
+const totalAt = ({ series }: Plot, at: number) =>
+  series.reduce((sum, { values }) => sum + (values[at] ?? 0), 0);
+
+interface Tick {
+  x: number | string;
+  y: number | string;
+  payload: { value: string };
+}
+
+/** On one line. The tooltip and the table have the whole name. */
+function Name({ x, y, payload }: Tick) {
+  return (
+    <Text
+      {...TICK}
+      x={x}
+      y={y}
+      width={NAME_WIDTH - 12}
+      maxLines={1}
+      breakAll
+      textAnchor="end"
+      verticalAnchor="middle"
+      style={{ fontSize: TICK.fontSize }}
+    >
+      {payload.value}
+    </Text>
+  );
+}
+
+function Reading({ plot: { labels, series, format, gap, notes }, at }: { plot: Plot; at: number }) {
+  return (
+    <div className={classes.reading} role="status">
+      <b dir="auto">{labels[at]}</b>
+      {series.map(({ name, color, values }, index) => (
+        <div key={index}>
+          <i className={classes.swatch} style={{ background: color }} />
+          <bdi>{name}</bdi>
+          <span>{values[at] === undefined ? gap?.(at) : format(values[at])}</span>
+        </div>
+      ))}
+      {notes && `${notes.name}: ${notes.values[at]}`}
+    </div>
+  );
+}
