@@ -1,5 +1,6 @@
 import {
   DemoServiceDefinition,
+  type FindVideosRequest,
   type GetDemoSettingsRequest,
   type ListDemosRequest,
   type ReadDemoFileRequest,
@@ -36,6 +37,11 @@ export class DemoController implements Handlers<DemoServiceDefinition> {
   @Allow(readers)
   async listDemos({ card }: ListDemosRequest) {
     return { demos: await this.list.of(card) };
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async findVideos(request: FindVideosRequest) {
+    return { cards: await this.list.withVideos(request) };
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })

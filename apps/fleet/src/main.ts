@@ -9,6 +9,7 @@ import { RunnerRow } from './runners/runner.entity.js';
 import { Standing } from './runners/standing.service.js';
 import { SecretController } from './secrets/secret.controller.js';
 import { SecretRow } from './secrets/secret.entity.js';
+import { ActivityReader } from './transcripts/activity.reader.js';
 import { TranscriptRetention } from './transcripts/transcript.retention.js';
 import { TranscriptController } from './transcripts/transcript.controller.js';
 import { TranscriptReader } from './transcripts/transcript.reader.js';
@@ -22,6 +23,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
       name: 'fleet',
       controllers: [FleetController, SecretController, TranscriptController, PresenceConsumer],
       providers: [
+        ActivityReader,
         Enrolment,
         Pools,
         TranscriptRetention,

@@ -1,4 +1,5 @@
 import { type Outbox, topics } from '#bus';
+import type { Place } from '#contracts/board/v1/project';
 import type { Transaction } from '#database';
 import { affectedBy } from '#workflow';
 import { changeOf } from '../changes/change.js';
@@ -12,7 +13,7 @@ import type { Situations } from './situations.js';
 
 /** One command or event, under the lock on its project: change cards, then settle each. */
 export class BoardTransaction {
-  readonly changedCards = new Set<string>();
+  readonly changedCards = new Map<string, Place>();
   projectChanged = false;
   private last?: OpenCard;
   private readonly affected = new Set<string>();
@@ -33,7 +34,9 @@ export class BoardTransaction {
     const { card, situation, before } = open;
     const needed = card.needs;
     const decision = await open.advance();
-    if (open.save()) this.changedCards.add(card.key);
+    if (open.save()) {
+      this.changedCards.set(card.key, { card: card.key, column: card.drawnIn, rank: card.rank });
+    }
 
     if (card.rounds.length > 0) {
       const wanted = wantedJobsOf(situation, this.project);
@@ -60,7 +63,7 @@ export class BoardTransaction {
 
   /** The card as the transaction leaves it, unless another was changed and it must be read again. */
   outcomeFor(key: string): OpenCard | undefined {
-    const alone = [...this.changedCards].every((each) => each === key);
+    const alone = [...this.changedCards.keys()].every((each) => each === key);
     return alone && this.last?.card.key === key ? this.last : undefined;
   }
 

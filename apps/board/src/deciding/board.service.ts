@@ -60,7 +60,8 @@ export class BoardService {
   private announce({ project, changedCards, projectChanged }: BoardTransaction): void {
     if (changedCards.size === 0 && !projectChanged) return;
     const everything = projectChanged || changedCards.size > MOST_CARDS_NAMED;
-    const response = { cards: everything ? [] : [...changedCards], projectChanged: everything };
+    const places = everything ? [] : [...changedCards.values()];
+    const response = { cards: places.map(({ card }) => card), places, projectChanged: everything };
     this.bus.announce(changesChannel(project.key), encode(WatchProjectResponse, response));
   }
 }

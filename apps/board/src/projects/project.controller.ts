@@ -75,13 +75,19 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
       await this.bus.listen(changesChannel(project), (bytes) =>
         changes.put(api.WatchProjectResponse.decode(bytes)),
       ),
-      this.bus.onGap(() => changes.put({ cards: [], projectChanged: true })),
+      this.bus.onGap(() => changes.put({ cards: [], places: [], projectChanged: true })),
     ];
     try {
-      yield { cards: [], projectChanged: false };
+      yield { cards: [], places: [], projectChanged: false };
       for await (const batch of changes) {
-        const cards = [...new Set(batch.flatMap((each) => each.cards))];
-        yield { cards, projectChanged: batch.some((each) => each.projectChanged) };
+        const latest = new Map(
+          batch.flatMap(({ places }) => places.map((each) => [each.card, each])),
+        );
+        yield {
+          cards: [...new Set(batch.flatMap((each) => each.cards))],
+          places: [...latest.values()],
+          projectChanged: batch.some((each) => each.projectChanged),
+        };
       }
     } finally {
       for (const end of endings) end();

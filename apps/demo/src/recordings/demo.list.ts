@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { Demo } from '#contracts/demo/v1/demo';
+import type { Demo, FindVideosRequest } from '#contracts/demo/v1/demo';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Database } from '#database';
+import { Refusal } from '#rpc';
 import { Peers } from '#service';
 import { FileStore } from '../files/file.store.js';
 import { DemoRow, UNDER_WAY } from './demo.entity.js';
 
 const MOST_DEMOS = 50;
+const MOST_CARDS = 500;
 const ABOUT_TO_QUEUE = 'It is about to join the queue.';
 
 @Injectable()
@@ -39,6 +41,18 @@ export class DemoList {
         durationMs: files.find(({ name }) => name === 'video')?.durationMs ?? 0,
       };
     });
+  }
+
+  async withVideos({ project, cards }: FindVideosRequest): Promise<string[]> {
+    if (cards.length > MOST_CARDS) {
+      const sentence = `One call asks about at most ${MOST_CARDS} cards; name fewer.`;
+      throw new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
+    }
+    const rows = await this.database.manager.query<{ card: string }[]>(
+      `SELECT DISTINCT card FROM demos WHERE card = ANY($2) AND project = $1 AND state = 'recorded'`,
+      [project, cards.map((card) => card.toUpperCase())],
+    );
+    return rows.map(({ card }) => card);
   }
 
   /** Earlier videos can be watched while the dispatcher is away. */

@@ -4,10 +4,12 @@ import {
   type ReadTranscriptRequest,
   type ReadTranscriptResponse,
   TranscriptServiceDefinition,
+  type WatchActivityRequest,
 } from '#contracts/fleet/v1/transcript';
 import type { Caller, CallerOf } from '#identity';
 import { type Client, Refusal } from '#rpc';
 import { Allow, type Handlers, Peers, readers, Serves } from '#service';
+import { ActivityReader } from './activity.reader.js';
 import { TranscriptReader } from './transcript.reader.js';
 import { TranscriptWriter } from './transcript.writer.js';
 
@@ -18,6 +20,7 @@ export class TranscriptController implements Handlers<TranscriptServiceDefinitio
   constructor(
     private readonly writer: TranscriptWriter,
     private readonly reader: TranscriptReader,
+    private readonly activity: ActivityReader,
     peers: Peers,
   ) {
     this.queue = peers.client(QueueServiceDefinition);
@@ -40,5 +43,10 @@ export class TranscriptController implements Handlers<TranscriptServiceDefinitio
     gone: AbortSignal,
   ): AsyncIterable<ReadTranscriptResponse> {
     return request.follow ? this.reader.follow(request, gone) : this.reader.read(request);
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  watchActivity(request: WatchActivityRequest, _caller: Caller, gone: AbortSignal) {
+    return this.activity.watch(request, gone);
   }
 }
