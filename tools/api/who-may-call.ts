@@ -22,13 +22,15 @@ export const WHO_MAY_CALL = {
     ListPullRequests GetDiff ListSavedWork GetTrain GetDelivery ListReleases GetRelease
     GetEvidence ListLineComments ListScorecards GetReport ListReportVersions ListReportComments
     GetDemoSettings ListDemos`,
-  'viewer viewerKey': `GetSpending WatchProject ListEvents WatchEvents ListMembers ReadDemoFile`,
+  'viewer viewerKey': `
+    GetSpending WatchProject ListEvents WatchEvents ListMembers ReadDemoFile
+    GetInsights GetPassRates GetFleetUse WatchActivity FindVideos`,
 
   'member key round': `CreateCard UpdateCard CreateComment AskQuestion`,
   'member key runner': `GetRepository`,
   'member key': `
     MoveCard ArchiveCard RestoreCard RunCard StopCard SendFeedback PlanGoal AnswerQuestion
-    CheckWorkflow ApplyWorkflow ListSecrets GetForgeSettings`,
+    CheckWorkflow ApplyWorkflow ListSecrets GetForgeSettings GetDestinations`,
   member: `
     ParkCard AcceptCard RequestChanges ResumeSavedWork
     CreateLineComment UpdateLineComment DeleteLineComment SendLineComments

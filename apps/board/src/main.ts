@@ -17,6 +17,7 @@ import { BoardService } from './deciding/board.service.js';
 import { LookAgainService } from './deciding/look-again.service.js';
 import { EventController } from './events/event.controller.js';
 import { EventLog } from './events/event.log.js';
+import { InsightController } from './insights/insight.controller.js';
 import { migrations } from './migrations.js';
 import { ProjectController } from './projects/project.controller.js';
 import { ProjectEntity } from './projects/project.entity.js';
@@ -41,6 +42,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         WorkController,
         ConversationController,
         EventController,
+        InsightController,
         RoundController,
         JobStatusController,
         ChangeController,

@@ -25,6 +25,7 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly waits: Waits,
+    private readonly retention: Retention,
   ) {}
 
   @Allow({ person: true, key: true })
@@ -72,6 +73,12 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
       }
     }
     return { jobs, nextPageToken };
+  }
+
+  @Allow({ person: 'viewer', key: 'viewer' })
+  async getFleetUse(request: GetFleetUseRequest): Promise<FleetUse> {
+    const keptSince = this.retention.events.cutOff();
+    return fleetUseOf(this.database.manager, request.project, readPeriod(request), keptSince);
   }
 }
 

@@ -4,6 +4,7 @@ import {
   WorkServiceDefinition,
 } from '#contracts/board/v1/card_service';
 import { EventServiceDefinition } from '#contracts/board/v1/event';
+import { InsightServiceDefinition } from '#contracts/board/v1/insight';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
 import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
@@ -51,6 +52,7 @@ export const SERVICES = {
   events: EventServiceDefinition,
   fleet: FleetServiceDefinition,
   forges: ForgeServiceDefinition,
+  insights: InsightServiceDefinition,
   invitations: InvitationServiceDefinition,
   keys: KeyServiceDefinition,
   lineComments: LineCommentServiceDefinition,
