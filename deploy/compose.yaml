@@ -27,7 +27,9 @@ services:
     networks: [default, stores]
     volumes: ['server:/var/lib/yardmaster']
     tmpfs: [/tmp]
-    depends_on: [postgres, nats]
+    depends_on:
+      postgres: { condition: service_healthy }
+      nats: { condition: service_started }
     stop_grace_period: 30s
     healthcheck:
       test:
@@ -65,6 +67,10 @@ services:
     networks: [stores]
     volumes: ['postgres:/var/lib/postgresql/data']
     tmpfs: [/tmp, '/var/run/postgresql:mode=1777']
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=yardmaster]
+      interval: 3s
+      start_period: 1m
 
   nats:
     <<: *confined

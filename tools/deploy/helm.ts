@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { packagePath } from '#installation';
 import { provideFromConda } from '#testing';
@@ -13,7 +14,11 @@ export async function helm(args: string[], values = {}, kubeconfig = '/dev/null'
     args[0] === 'uninstall' ? args : [...args, '--values=-'],
     {
       input: JSON.stringify(values),
-      env: { KUBECONFIG: kubeconfig, PATH: process.env.PATH },
+      env: {
+        KUBECONFIG: kubeconfig,
+        KUBECACHEDIR: join(kubeconfig, '../cache'),
+        PATH: process.env.PATH,
+      },
       extendEnv: false,
     },
   );
