@@ -1,4 +1,5 @@
-import { eventually, readMetrics } from '#testing';
+import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
+import { eventually, person, readMetrics } from '#testing';
 import { tagsLabeller } from '../src/metrics/tags.label.js';
 import { check, openDispatcher, round, tagged } from './dispatcher-yard.js';
 
@@ -71,4 +72,42 @@ it('keeps the sets of tags to a hundred', () => {
   const labels = Array.from({ length: 500 }, (_, n) => labelOf([`tag${n}`]));
   expect(new Set(labels).size).toBe(100);
   expect([labelOf(['tag0']), labelOf(['new']), labelOf([])]).toEqual(['tag0', '(other)', '']);
+});
+
+it("spreads the time that a project's jobs held slots over the viewer's days", async () => {
+  const [project, other] = [await d.project(), await d.project()];
+  const runner = await project.runner({ caller: { projects: [project.key, other.key] } });
+  const today = new Date().setUTCHours(0, 0, 0, 0);
+  async function ran(owner, job, ...hours) {
+    await owner.add(job);
+    await runner.finish(await runner.assigned(job.id));
+    await d.yard.query(
+      'UPDATE dispatcher.attempt SET start_time = $2, renewed_at = $3 WHERE job = $1',
+      [job.id, ...hours.map((hour) => new Date(today + hour * 3_600_000))],
+    );
+  }
+  await ran(project, round(), -26, -23);
+  await ran(project, check(), -23, -22);
+  await ran(other, round(), -23, -20);
+
+  const use = (more, caller = person('viewer', project.key)) =>
+    d.yard.client(OverviewServiceDefinition, caller).getFleetUse({ project: project.key, ...more });
+  const hours = (rounds, checks) => ({
+    time: { roundSeconds: rounds * 3600, checkSeconds: checks * 3600 },
+  });
+  expect(await use({ days: 3 })).toMatchObject({
+    days: [hours(2, 0), hours(1, 1), hours(0, 0)],
+    runners: [{ name: runner.caller.name, ...hours(3, 1) }],
+  });
+  const { days } = await use({ days: 40, timeZone: 'Asia/Tokyo' });
+  expect(days.filter(({ time }) => time?.roundSeconds)).toMatchObject([hours(3, 1)]);
+  expect(days.filter(({ time }) => !time)).toHaveLength(10);
+  await expect(use({}, person('owner', other.key))).rejects.toMatchObject({ code: 'NOT_FOUND' });
+
+  const live = round();
+  await project.add(live);
+  await runner.assigned(live.id);
+  await eventually(async () =>
+    expect((await use({ days: 1 })).days[0].time.roundSeconds).toBeGreaterThan(0),
+  );
 });

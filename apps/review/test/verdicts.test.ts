@@ -166,3 +166,30 @@ it.each([
     ]),
   );
 });
+
+it("counts a card toward an agent's pass rate in the period of its first verdict", async () => {
+  const ago = (days) => new Date(Date.now() - days * 86_400_000);
+  const work = (card, number, agent) => yard.round(card, number, { kind: 'work', agent });
+  const review = (card, number, verdict, days) =>
+    yard.round(card, number, { kind: 'review', agent: 'qa', verdict, endTime: ago(days) });
+  for (const card of ['R-1', 'R-2', 'R-3', 'R-4', 'R-5']) await work(card, 1, 'backend');
+  await review('R-1', 2, 'approve', 1);
+  // Sent back, and put right by another agent.
+  await review('R-2', 2, 'reject', 2);
+  await work('R-2', 3, 'frontend');
+  await review('R-2', 4, 'approve', 1);
+  // First judged before the week.
+  await review('R-3', 2, 'approve', 20);
+  await yard.judgement('R-3', 'late', { verdict: 'reject', afterRound: 2 });
+  await yard.judgement('R-4', 'only', { verdict: 'approve', afterRound: 1 });
+
+  const rates = async (days, caller = person('viewer')) =>
+    (
+      await yard.client(ScorecardServiceDefinition, caller).getPassRates({ project: 'R', days })
+    ).agents.map((rate) => `${rate.agent} ${rate.firstTimePasses}/${rate.judgedCards}`);
+  await eventually(async () => {
+    expect(await rates(7)).toEqual(['backend 2/3', 'frontend 1/1']);
+    expect(await rates(30)).toEqual(['backend 2/4', 'frontend 1/1']);
+  });
+  await expect(rates(7, person('owner', 'OTHER'))).rejects.toMatchObject({ code: 'NOT_FOUND' });
+});

@@ -24,13 +24,10 @@ export class InsightController implements Handlers<InsightServiceDefinition> {
   async getInsights(request: GetInsightsRequest): Promise<Insights> {
     const period = readPeriod(request);
     const { key, workflow } = await this.board.project(request.project);
-    const { counts, pasts } = await this.database.manager.transaction(
-      'REPEATABLE READ',
-      async (db) => ({
-        counts: await countByColumn(db, key),
-        pasts: await readPasts(db, key, period.start),
-      }),
-    );
+    const { counts, pasts } = await this.database.snapshot(async (db) => ({
+      counts: await countByColumn(db, key),
+      pasts: await readPasts(db, key, period.start),
+    }));
     const cards = pasts.map((past) => ({ ...past, stays: staysOf(workflow, past) }));
     return {
       dates: period.days.map(({ date }) => date),

@@ -39,11 +39,17 @@ export function readPasts(db: EntityManager, project: string, since: Date): Prom
   );
 }
 
-/** The open cards in each column now. A parked card counts where it was parked from. */
+/** The cards in each column now. A parked card counts where it was parked from. */
 export async function countByColumn(db: EntityManager, project: string) {
   const rows = await db.query<{ slug: string; count: number }[]>(
-    `SELECT column_slug AS slug, count(*)::integer FROM cards
-      WHERE project = $1 AND NOT archived GROUP BY column_slug`,
+    `WITH parked AS (
+       SELECT column_slug, drawn_in FROM cards
+        WHERE project = $1 AND parked_for IS NOT NULL AND NOT archived)
+     SELECT slug, sum(cards)::integer AS count FROM (
+       SELECT slug, cards FROM column_counts WHERE project = $1
+       UNION ALL SELECT drawn_in, -1 FROM parked
+       UNION ALL SELECT column_slug, 1 FROM parked) AS parts
+      GROUP BY slug`,
     [project],
   );
   return new Map(rows.map(({ slug, count }) => [slug, count]));
