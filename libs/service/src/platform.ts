@@ -32,10 +32,11 @@ class PlatformModule {}
 
 /** Opens what every service stands on, and makes each part injectable by its class. */
 export async function openPlatform(settings: Settings, storage: Storage, logger: Logger) {
-  const { service, encryptionKey } = settings;
+  const { service } = settings;
   const { entities, migrations } = storage;
   const postgres = readPostgres(settings);
   const nats = readNats(settings);
+  const { encryptionKey } = settings;
   const tls = readInternalTls(settings);
   const shutdown = new Shutdown(settings);
   const signer = new Signer(encryptionKey);
