@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { localTime } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 
 interface Options {
   keyFile?: string;

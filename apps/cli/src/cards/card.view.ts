@@ -1,25 +1,25 @@
 import type { Card, HistoryEntry, Question, Relative, Round } from '#contracts/board/v1/card';
 import { dollars, spendingText, tokenCount } from '../projects/spending.view.js';
-import {
-  facts,
-  indent,
-  localTime,
-  oneLine,
-  paragraphs,
-  shortCommit,
-  table,
-} from '../terminal/text.js';
+import { paint } from '../terminal/colour.js';
+import { facts, table } from '../terminal/table.js';
+import { indent, oneLine, paragraphs, shortCommit } from '../terminal/text.js';
+import { when } from '../terminal/time.js';
 import { receiptText } from './receipt.view.js';
+import { statusOf, toneOf } from './standing.js';
 
 /** Where a card stands after a command, and why it is not moving. */
 export function cardSummary(card: Card): string {
   const place = card.archived ? 'archived' : card.column;
-  return `${card.key}  ${oneLine(card.title)}  [${place}]\n${indent(oneLine(statusOf(card)))}`;
+  const status = paint(oneLine(statusOf(card)), toneOf(card));
+  return `${paint(`${card.key}  ${oneLine(card.title)}`, 'bold')}  [${place}]\n${indent(status)}`;
 }
 
 export function cardTable(cards: Card[]): string {
   if (cards.length === 0) return 'There are no such cards.';
-  const state = ({ waiting, round }: Card) => (waiting ? `waits: ${waiting.reason}` : round?.phase);
+  const state = (card: Card) => ({
+    text: card.waiting ? `waits: ${card.waiting.reason}` : (card.round?.phase ?? ''),
+    tone: toneOf(card),
+  });
   return table([
     ['CARD', 'COLUMN', 'TYPE', 'STATE', 'TITLE'],
     ...cards.map((card) => [card.key, card.column, card.type, state(card), card.title]),
@@ -28,7 +28,8 @@ export function cardTable(cards: Card[]): string {
 
 export function cardPage(card: Card): string {
   const { pullRequest: pull, rollup } = card;
-  const section = (heading: string, body: string) => body && `${heading}\n${indent(body)}`;
+  const section = (heading: string, body: string) =>
+    body && `${paint(heading, 'bold')}\n${indent(body)}`;
   return paragraphs(
     cardSummary(card).trimEnd(),
     facts({
@@ -61,19 +62,13 @@ export function cardPage(card: Card): string {
 }
 
 export function historyPage(entries: HistoryEntry[]): string {
-  return entries
-    .map(({ time, author, kind, text }) => {
-      const heading = `${localTime(time)}  ${oneLine(author?.name ?? '')}`;
-      const said = ['comment', 'note', 'question', 'answer'].includes(kind);
-      return said ? `${heading}, ${kind}:\n${indent(text)}` : `${heading}: ${oneLine(text)}`;
-    })
-    .join('\n');
+  return entries.map((entry) => entryText(entry, when(entry.time).padEnd(10))).join('\n');
 }
 
-function statusOf({ waiting, round, closeTime }: Card): string {
-  if (waiting) return waiting.message;
-  if (closeTime) return `Done at ${localTime(closeTime)}.`;
-  return round ? `Round ${round.number} by ${round.agent}: ${round.phase}.` : '';
+export function entryText({ author, kind, text }: HistoryEntry, time: string): string {
+  const heading = `${paint(time, 'dim')}  ${oneLine(author?.name ?? '')}`;
+  const said = ['comment', 'note', 'question', 'answer'].includes(kind);
+  return said ? `${heading}, ${kind}:\n${indent(text)}` : `${heading}: ${oneLine(text)}`;
 }
 
 function roundText(round: Round): string {

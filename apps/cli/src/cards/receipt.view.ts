@@ -1,5 +1,7 @@
 import type { Receipt, ReceiptLine } from '#contracts/board/v1/card';
-import { facts, indent, localTime, shortCommit } from '../terminal/text.js';
+import { facts } from '../terminal/table.js';
+import { indent, shortCommit } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 
 const listed = (lines: ReceiptLine[]) =>
   lines.map(({ name, result }) => `${name}: ${result}`).join(', ') || 'none';

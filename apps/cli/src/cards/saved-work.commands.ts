@@ -3,7 +3,8 @@ import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { type SavedWork, SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { localTime, plural, shortCommit, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { plural, shortCommit } from '../terminal/text.js';
 import { cardSummary } from './card.view.js';
 
 async function savedWorkOf(card: string): Promise<SavedWork[]> {
@@ -39,7 +40,7 @@ function savedTable(all: SavedWork[]): string {
     ['COMMIT', 'TIME', 'CHANGES', 'SUBJECT'],
     ...all.map(({ commit, commitTime, files, additions, deletions, subject }) => [
       shortCommit(commit),
-      localTime(commitTime),
+      commitTime,
       `${plural(files, 'file')}, +${additions} -${deletions}`,
       subject,
     ]),

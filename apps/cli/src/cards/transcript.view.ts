@@ -1,5 +1,6 @@
 import type { Round } from '#contracts/board/v1/card';
 import type { FileEdit, ToolCall, TranscriptEvent } from '#contracts/fleet/v1/transcript';
+import { paint } from '../terminal/colour.js';
 import { write } from '../terminal/output.js';
 import { indent, oneLine, plainOutput } from '../terminal/text.js';
 
@@ -40,9 +41,8 @@ export class TextTranscript implements TranscriptView {
   private readonly openCalls = new Map<string, ToolCall>();
 
   startRound({ number, agent, kind, cause }: Round): void {
-    this.block(
-      `${this.empty ? '' : '\n'}== Round ${number}: ${agent} (${cause === 'fix' ? cause : kind}) ==`,
-    );
+    const heading = `== Round ${number}: ${agent} (${cause === 'fix' ? cause : kind}) ==`;
+    this.block(`${this.empty ? '' : '\n'}${paint(heading, 'bold')}`);
   }
 
   show(event: TranscriptEvent): void {
@@ -90,7 +90,8 @@ export class TextTranscript implements TranscriptView {
     this.put(piece);
   }
 
-  private block(text: string): void {
+  /** Text on lines of its own, whatever was flowing. */
+  block(text: string): void {
     this.endLine();
     this.flowing = undefined;
     this.put(`${text}\n`);

@@ -3,14 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { type Demo, DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { client } from '../api/client.js';
 import { print, sentenceOf } from '../terminal/output.js';
-import {
-  indent,
-  localTime,
-  paragraphs,
-  plainOutput,
-  shortCommit,
-  table,
-} from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { indent, paragraphs, plainOutput, shortCommit } from '../terminal/text.js';
 
 const hasVideo = ({ files }: Demo) => files.some(({ name }) => name === 'video');
 
@@ -55,7 +49,7 @@ function demoTable(demos: Demo[]): string {
   }
   const rows = demos.map((demo) => [
     shortCommit(demo.commit),
-    localTime(demo.createTime),
+    demo.createTime,
     demo.state,
     hasVideo(demo) && `${Math.round(demo.durationMs / 1000)} s`,
     demo.message,

@@ -3,7 +3,7 @@ import { DemoServiceDefinition, type DemoSettings } from '#contracts/demo/v1/dem
 import { client } from '../api/client.js';
 import { repeated } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { facts } from '../terminal/text.js';
+import { facts } from '../terminal/table.js';
 
 interface Options {
   on?: true;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { print } from '../terminal/output.js';
-import { table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
 import { examine } from './examinations.js';
 
 export function addCommands(program: Command): void {

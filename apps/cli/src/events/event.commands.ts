@@ -5,7 +5,8 @@ import { resumable } from '#rpc';
 import { client } from '../api/client.js';
 import { repeated } from '../input/values.js';
 import { unread, wantsJson, write } from '../terminal/output.js';
-import { localTime, oneLine } from '../terminal/text.js';
+import { oneLine } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 import { addWebhookCommands } from './webhook.commands.js';
 
 const LONGEST_TEXT = 200;

@@ -8,7 +8,9 @@ import {
 import { client } from '../api/client.js';
 import { maskOf, repeated } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { localTime, plural, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { plural } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 
 const webhooks = () => client(WebhookServiceDefinition);
 const typeOption = () =>
@@ -115,7 +117,7 @@ function deliveryTable(all: WebhookDelivery[]): string {
   return table([
     ['TIME', 'TYPE', 'CARD', 'TOOK', 'RESULT'],
     ...all.map(({ time, type, card, durationMs, problem, status }) => [
-      localTime(time),
+      time,
       type,
       card,
       `${durationMs} ms`,

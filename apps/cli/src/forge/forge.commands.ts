@@ -6,7 +6,8 @@ import { Refusal } from '#rpc';
 import { client } from '../api/client.js';
 import { maskOf, repeated, repository } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { facts, indent, oneLine } from '../terminal/text.js';
+import { facts } from '../terminal/table.js';
+import { indent, oneLine } from '../terminal/text.js';
 import { credentialOf, type ForgeOptions, withForge } from './forge.options.js';
 
 interface SetOptions extends ForgeOptions {

@@ -5,7 +5,8 @@ import { projectOfCard } from '#rpc';
 import { client } from '../api/client.js';
 import { duration, wholeNumber } from '../input/values.js';
 import { print, remark, unread, wantsJson, write } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { localTime } from '../terminal/time.js';
 
 const audit = () => client(AuditServiceDefinition);
 

@@ -3,7 +3,7 @@ import { type SetAsideEvent, SetAsideServiceDefinition } from '#contracts/gatewa
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
 
 const setAside = () => client(SetAsideServiceDefinition);
 
@@ -39,6 +39,6 @@ function eventTable(events: SetAsideEvent[]): string {
   if (events.length === 0) return 'Nothing is set aside.';
   return table([
     ['SERVICE', 'TOPIC', 'KEY', 'LAST FAILED', 'ERROR'],
-    ...events.map((one) => [one.service, one.topic, one.key, localTime(one.failTime), one.error]),
+    ...events.map((one) => [one.service, one.topic, one.key, one.failTime, one.error]),
   ]);
 }

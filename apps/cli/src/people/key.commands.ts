@@ -8,7 +8,7 @@ import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { duration } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
 
 type KeyOptions = Partial<CreateKeyRequest> & { expires?: number };
 
@@ -57,8 +57,8 @@ function keyTable(all: Key[]): string {
       role,
       startsWork ? 'yes' : 'no',
       creator,
-      localTime(times.lastUseTime) || 'never',
-      localTime(times.expireTime) || 'never',
+      times.lastUseTime ?? 'never',
+      times.expireTime ?? 'never',
     ]),
   ]);
 }

@@ -13,7 +13,7 @@ import {
 import { liveState } from '../home/state.js';
 import { parseAddress } from '../input/address.js';
 import { print, remark, sentenceOf } from '../terminal/output.js';
-import { localTime } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 
 const POLL_MS = 2000;
 

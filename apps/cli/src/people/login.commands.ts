@@ -5,7 +5,7 @@ import { allPages } from '#rpc';
 import { client, remoteServer } from '../api/client.js';
 import { personalLogin } from '../api/personal-login.js';
 import { print } from '../terminal/output.js';
-import { facts, localTime, table } from '../terminal/text.js';
+import { facts, table } from '../terminal/table.js';
 import { logIn, signOut } from './log-in.js';
 
 const logins = () => client(LoginServiceDefinition);
@@ -71,9 +71,9 @@ function loginTable(all: ListedLogin[]): string {
     ...all.map(({ id, device, current, createTime, lastUseTime, expireTime }) => [
       id,
       current ? `${device} (this one)` : device,
-      localTime(createTime),
-      localTime(lastUseTime) || 'never',
-      localTime(expireTime),
+      createTime,
+      lastUseTime ?? 'never',
+      expireTime,
     ]),
   ]);
 }

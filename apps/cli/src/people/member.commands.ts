@@ -3,7 +3,8 @@ import { InvitationServiceDefinition, MemberServiceDefinition } from '#contracts
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { localTime } from '../terminal/time.js';
 
 const members = () => client(MemberServiceDefinition);
 const invitations = () => client(InvitationServiceDefinition);
@@ -38,7 +39,7 @@ export function addCommands(program: Command): void {
       const all = await allPages('invitations', (page) =>
         invitations().listInvitations({ project, ...page }),
       );
-      const rows = all.map((one) => [one.id, one.role, one.inviter, localTime(one.expireTime)]);
+      const rows = all.map((one) => [one.id, one.role, one.inviter, one.expireTime]);
       print(all, () =>
         all.length > 0 ? table([['ID', 'ROLE', 'MADE BY', 'UNTIL'], ...rows]) : 'None is open.',
       );

@@ -3,7 +3,7 @@ import { type Person, PersonServiceDefinition } from '#contracts/gateway/v1/peop
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
 
 const people = () => client(PersonServiceDefinition);
 

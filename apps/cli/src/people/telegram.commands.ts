@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { localTime } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 
 const telegram = () => client(TelegramServiceDefinition);
 

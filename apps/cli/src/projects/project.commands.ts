@@ -12,7 +12,8 @@ import { cardSummary } from '../cards/card.view.js';
 import { credentialOf, type ForgeOptions, withForge } from '../forge/forge.options.js';
 import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { facts, paragraphs, table } from '../terminal/text.js';
+import { facts, table } from '../terminal/table.js';
+import { paragraphs } from '../terminal/text.js';
 import {
   addSpendingCommand,
   type BudgetOptions,

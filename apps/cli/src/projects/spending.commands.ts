@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Budgets, ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { facts } from '../terminal/text.js';
+import { facts } from '../terminal/table.js';
 import { budgetFacts, spendingText } from './spending.view.js';
 
 const LIMITS = ['cardUsd', 'cardTokens', 'projectUsd', 'projectTokens'] as const;

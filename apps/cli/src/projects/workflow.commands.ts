@@ -10,7 +10,8 @@ import { readWorkflowFile, WORKFLOW_FILE_LIMIT } from '#workflow';
 import { client } from '../api/client.js';
 import { readTextFile } from '../input/text-file.js';
 import { print, wantsJson } from '../terminal/output.js';
-import { oneLine, paragraphs, plural, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { oneLine, paragraphs, plural } from '../terminal/text.js';
 
 type Successors = Record<string, string>;
 interface Options {

@@ -1,5 +1,6 @@
 import type { Delivery, ListReleasesResponse, Release } from '#contracts/release/v1/release';
-import { facts, indent, localTime, paragraphs, shortCommit, table } from '../terminal/text.js';
+import { facts, table } from '../terminal/table.js';
+import { indent, paragraphs, shortCommit } from '../terminal/text.js';
 
 type Listing = Pick<ListReleasesResponse, 'releases' | 'nextCards'>;
 
@@ -11,12 +12,7 @@ export function releaseTable({ releases, nextCards }: Listing): string {
       ? 'There are no releases yet.'
       : table([
           ['VERSION', 'STATE', 'BEGUN', 'CARDS'],
-          ...releases.map((each) => [
-            each.version,
-            each.state,
-            localTime(each.createTime),
-            keys(each.cards),
-          ]),
+          ...releases.map((each) => [each.version, each.state, each.createTime, keys(each.cards)]),
         ]),
   );
 }

@@ -1,6 +1,8 @@
 import type { Check } from '#contracts/release/v1/pull_request';
 import type { Evidence, PersonJudgement, Verdict } from '#contracts/review/v1/verdict';
-import { indent, localTime, paragraphs, shortCommit, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { indent, paragraphs, shortCommit } from '../terminal/text.js';
+import { localTime } from '../terminal/time.js';
 
 export function evidencePage({
   commit,

@@ -3,7 +3,8 @@ import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { type Scorecard, ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { plural, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { plural } from '../terminal/text.js';
 
 export function addScorecardCommand(group: Command): void {
   group

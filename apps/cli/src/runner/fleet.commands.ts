@@ -8,7 +8,8 @@ import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { localTime } from '../terminal/time.js';
 
 type RunnerAtWork = Runner & { work: RunnerWork };
 

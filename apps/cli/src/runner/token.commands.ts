@@ -5,7 +5,8 @@ import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { duration, repeated } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { localTime } from '../terminal/time.js';
 
 interface TokenOptions {
   project?: string[];
@@ -62,7 +63,7 @@ function tokenTable(all: EnrolmentToken[]): string {
     uses,
     projects.join(',') || 'all',
     tags.join(',') || 'any',
-    localTime(expireTime),
+    expireTime,
   ]);
   return table([['ID', 'KIND', 'USES', 'PROJECTS', 'TAGS', 'EXPIRES'], ...rows]);
 }

@@ -4,7 +4,7 @@ import { client } from '../api/client.js';
 import { readTextFile } from '../input/text-file.js';
 import { repeated } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { localTime, table } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
 
 const LARGEST_BYTES = 16 * 1024;
 
@@ -57,11 +57,6 @@ function secretTable(all: Secret[]): string {
   if (all.length === 0) return 'There are no secrets; `yardmaster secret set` adds one.';
   return table([
     ['NAME', 'FOR', 'SET BY', 'SET'],
-    ...all.map(({ name, jobs, setter, setTime }) => [
-      name,
-      jobs.join(', '),
-      setter,
-      localTime(setTime),
-    ]),
+    ...all.map(({ name, jobs, setter, setTime }) => [name, jobs.join(', '), setter, setTime]),
   ]);
 }

@@ -5,7 +5,8 @@ import { HOME } from '../home/files.js';
 import { isAlive } from '../home/process-identity.js';
 import { liveState, notRunning, type State } from '../home/state.js';
 import { sentenceOf } from '../terminal/output.js';
-import { facts, paragraphs, table } from '../terminal/text.js';
+import { facts, table } from '../terminal/table.js';
+import { paragraphs } from '../terminal/text.js';
 
 interface ProcessStatus {
   name: string;

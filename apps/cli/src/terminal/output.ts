@@ -1,3 +1,4 @@
+import { revealColours } from './colour.js';
 import { escapeControls, oneLine } from './text.js';
 
 let json = false;
@@ -20,7 +21,7 @@ export const unread = readerLeft.signal;
 
 /** Everything goes out through here, so no card and no agent can give the terminal orders. */
 export function write(text: string, stream: NodeJS.WriteStream = process.stdout): void {
-  stream.write(escapeControls(text));
+  stream.write(revealColours(escapeControls(text)));
 }
 
 /** Prints a command's result: as it is with --json, else as described for people. */

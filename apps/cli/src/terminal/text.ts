@@ -1,5 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 
+export { facts, table } from './table.js';
+export { localTime } from './time.js';
+
 /** What a terminal would obey, tabs and newlines aside, and what reorders the text around it. */
 const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -27,31 +30,6 @@ export function plural(count: number, noun: string): string {
 
 export function shortCommit(commit = ''): string {
   return commit.slice(0, 8);
-}
-
-/** In the local time zone. Swedish is the locale that writes dates as ISO 8601 does. */
-export function localTime(time: Date | undefined): string {
-  return time?.toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }) ?? '';
-}
-
-type Cell = string | number | false | undefined;
-
-/** One line a row, in aligned columns. */
-export function table(rows: Cell[][]): string {
-  const texts = rows.map((row) =>
-    row.map((cell) => (cell === false ? '' : oneLine(`${cell ?? ''}`))),
-  );
-  const widths = texts.reduce<number[]>(
-    (widest, row) => row.map((cell, column) => Math.max(cell.length, widest[column] ?? 0)),
-    [],
-  );
-  const align = (row: string[]) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0));
-  return texts.map((row) => align(row).join('  ').trimEnd()).join('\n');
-}
-
-/** Labelled values, less those that are empty. */
-export function facts(values: Record<string, Cell>): string {
-  return table(Object.entries(values).filter(([, value]) => value));
 }
 
 export function paragraphs(...parts: (string | false | undefined)[]): string {

@@ -1,0 +1,40 @@
+import { once } from 'node:events';
+import { type TranscriptEvent, TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
+import { resumable } from '#rpc';
+import { client } from '../api/client.js';
+import { unread } from '../terminal/output.js';
+
+/** Shows one job's transcript. Each read goes on from where the one before it stopped. */
+export class JobReader {
+  private cursor = '';
+
+  constructor(
+    private readonly card: string,
+    private readonly job: string,
+    private readonly show: (event: TranscriptEvent) => void,
+  ) {}
+
+  /** What there is so far. */
+  read(): Promise<void> {
+    return this.showAll(this.open(false, unread));
+  }
+
+  /** Until the signal, across restarts of the server: a transcript does not say that it is over. */
+  follow(signal: AbortSignal): Promise<void> {
+    const open = () => this.open(true, signal);
+    return this.showAll(resumable(open, ({ cursor }) => cursor, signal));
+  }
+
+  private open(follow: boolean, signal: AbortSignal) {
+    const request = { card: this.card, job: this.job, cursor: this.cursor, follow };
+    return client(TranscriptServiceDefinition).readTranscript(request, { signal });
+  }
+
+  private async showAll(responses: ReturnType<JobReader['open']>): Promise<void> {
+    for await (const { events, cursor } of responses) {
+      for (const event of events) this.show(event);
+      this.cursor = cursor;
+      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain').catch(() => {});
+    }
+  }
+}
