@@ -1,35 +1,30 @@
-import { useQuery } from '@connectrpc/connect-query';
 import { Anchor } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { IconFlask, IconInfoCircle } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { lazy, Suspense, useState } from 'react';
-import { CardService } from '#browser-contracts/board/v1/card_service';
 import { Unread } from '../design/empty.view.js';
 import { Notice } from '../design/notice.view.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
 import { RunnerNotice } from '../projects/runner.notice.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { BoardHeader } from './board.header.js';
 import classes from './board.module.css';
 import { Columns } from './columns.view.js';
+import { Glances } from './glance.context.js';
+import { useMoves } from './moves.hook.js';
+import { useBoard } from './readings.hook.js';
 
 const NewCardDialog = lazy(() => import('./new-card.dialog.js'));
 const PlanDialog = lazy(() => import('./plan.dialog.js'));
-
-/** A few screens of each column, so that drawing the board costs the same however long they are. */
-const FIRST_CARDS = 25;
 
 type Dialog = { kind: 'card'; column?: string } | { kind: 'plan' };
 
 export function BoardPage() {
   const { project, workflow, is } = useProject();
-  const { data: board, error } = useQuery(
-    CardService.method.getBoard,
-    { project: project.key, pageSize: FIRST_CARDS },
-    { refetchInterval: BACKSTOP_MS },
-  );
+  const filter = {};
+  const { data: board, error } = useBoard(filter);
+  const moving = useMoves();
   const [dialog, setDialog] = useState<Dialog>();
   const add = (column?: string) => setDialog({ kind: 'card', column });
   const close = () => setDialog(undefined);
@@ -52,7 +47,9 @@ export function BoardPage() {
           </Notice>
         )}
       </div>
-      <Columns board={board} onAdd={add} />
+      <Glances>
+        <Columns board={board} filter={filter} moving={moving} onAdd={add} />
+      </Glances>
       <Suspense>
         {dialog?.kind === 'card' && <NewCardDialog column={dialog.column} onClose={close} />}
         {dialog?.kind === 'plan' && <PlanDialog onClose={close} />}

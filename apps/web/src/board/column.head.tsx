@@ -11,18 +11,21 @@ import {
 import type { Column } from '#browser-contracts/board/v1/workflow';
 import { ColumnMark } from '../cards/column.mark.js';
 import { Mark } from '../design/mark.view.js';
+import { useProject } from '../projects/project.context.js';
 import classes from './board.module.css';
+import { takesNewCards } from './new-card.draft.js';
 
 interface Props {
   column: Column;
   agents: string[];
   count: number;
-  onAdd?: () => void;
+  onAdd?: (column: string) => void;
   onFold: () => void;
 }
 
 export function ColumnHead({ column, agents, count, onAdd, onFold }: Props) {
   const { name, slug, flags, tags } = column;
+  const adds = useProject().is('member') && takesNewCards(column);
   return (
     <div className={classes.head}>
       <div className={classes.headLine}>
@@ -30,8 +33,8 @@ export function ColumnHead({ column, agents, count, onAdd, onFold }: Props) {
         <h2 dir="auto">{name}</h2>
         <span className={classes.count}>{count.toLocaleString('en')}</span>
         <span className={classes.tools}>
-          {onAdd && (
-            <ActionIcon size={24} aria-label={`New card in ${name}`} onClick={onAdd}>
+          {adds && onAdd && (
+            <ActionIcon size={24} aria-label={`New card in ${name}`} onClick={() => onAdd(slug)}>
               <IconPlus size={14} />
             </ActionIcon>
           )}

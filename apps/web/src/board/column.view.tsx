@@ -1,109 +1,89 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { useDroppable } from '@dnd-kit/core';
-import { Button, UnstyledButton } from '@mantine/core';
-import { use, useState } from 'react';
-import { type BoardColumn, CardService } from '#browser-contracts/board/v1/card_service';
-import type { Column } from '#browser-contracts/board/v1/workflow';
-import { paging } from '../api/paging.hook.js';
+import { UnstyledButton } from '@mantine/core';
+import { use } from 'react';
 import { ColumnMark } from '../cards/column.mark.js';
-import { useProject } from '../projects/project.context.js';
 import classes from './board.module.css';
+import { CardList } from './card-list.view.js';
 import { ColumnHead, hintOf } from './column.head.js';
 import { DragContext } from './drag.context.js';
+import type { Berth } from './folding.hook.js';
 import type { Landing } from './landing.js';
 import { afterMoves, type Move } from './moves.hook.js';
-import { Slot } from './slot.view.js';
-
-const PAGE_SIZE = 100;
-
-/** Once more is asked for, the column is read from its top: its first page's end keeps moving. */
-function useCards(drawn: BoardColumn) {
-  const { project } = useProject();
-  const [longer, setLonger] = useState(false);
-  const list = useInfiniteQuery(
-    CardService.method.listCards,
-    { project: project.key, column: drawn.slug, pageSize: PAGE_SIZE, pageToken: '' },
-    { ...paging, enabled: longer, gcTime: 0 },
-  );
-  return {
-    cards: list.data?.pages.flatMap((page) => page.cards) ?? drawn.cards,
-    loading: list.isLoading || list.isFetchingNextPage,
-    more: list.data ? list.hasNextPage : drawn.nextPageToken !== '',
-    showMore: () => (longer ? void list.fetchNextPage() : setLonger(true)),
-  };
-}
+import { type Filter, useColumnCards } from './readings.hook.js';
 
 interface Props {
-  column: Column;
-  drawn: BoardColumn;
+  berth: Berth;
+  filter: Filter;
   moves: Move[];
-  folded: boolean;
-  onFold: (folded: boolean) => void;
-  onAdd?: () => void;
+  pinned?: boolean;
+  /** In a lane the heads are drawn once, above all the lanes. */
+  inLane?: boolean;
+  onAdd?: (column: string) => void;
 }
 
-export function ColumnView({ column, drawn, moves, folded, onFold, onAdd }: Props) {
+export function ColumnView({ berth, filter, moves, pinned, inLane, onAdd }: Props) {
+  const { column, drawn, folded } = berth;
   const { slug, name } = column;
-  const { columnOf } = useProject();
   const drag = use(DragContext);
   const { setNodeRef, isOver } = useDroppable({
     id: `column:${slug}`,
-    data: { column: slug } satisfies Landing,
+    data: { column: slug, pinned } satisfies Landing,
   });
-  const read = useCards(drawn);
+  const read = useColumnCards(drawn, filter);
   const cards = afterMoves(slug, read.cards, moves);
   const count = drawn.cardCount + cards.length - read.cards.length;
-
-  // Only a hint. A drop there still goes to the board, whose refusal says what would pass.
-  const origin = drag && columnOf(drag.card.parking?.origin ?? drag.card.column);
-  const closed =
-    origin?.moves.length && ![origin.slug, drag?.card.column, ...origin.moves].includes(slug);
 
   return (
     <section
       ref={setNodeRef}
       className={classes.column}
-      aria-label={name}
+      aria-label={inLane ? undefined : name}
+      data-column={slug}
       data-folded={folded || undefined}
       data-target={drag?.landing?.column === slug || undefined}
-      data-closed={closed || undefined}
+      data-gate={drag?.gateOf(slug)?.state}
     >
-      {folded ? (
-        <UnstyledButton className={classes.spine} title="Unfold" onClick={() => onFold(false)}>
-          <ColumnMark slug={slug} />
-          {name}
-          <span className={classes.count}>{count.toLocaleString('en')}</span>
-        </UnstyledButton>
-      ) : (
-        <>
-          <ColumnHead
-            column={column}
-            agents={drawn.agents}
-            count={count}
-            onAdd={onAdd}
-            onFold={() => onFold(true)}
-          />
-          <ul className={classes.cards}>
-            {cards.map((card, index) => (
-              <Slot key={card.key} card={card} next={cards[index + 1]?.key} column={slug} />
-            ))}
-            <li className={classes.slot} data-landing={isOver || undefined}>
-              {count === 0 && <p className={classes.hint}>{hintOf(column, drawn.agents)}</p>}
-              {read.more && (
-                <Button
-                  variant="subtle"
-                  color="gray"
-                  fullWidth
-                  loading={read.loading}
-                  onClick={read.showMore}
-                >
-                  Show more ({(count - cards.length).toLocaleString('en')})
-                </Button>
-              )}
-            </li>
-          </ul>
-        </>
+      {!inLane && <ColumnTop berth={berth} count={count} onAdd={onAdd} />}
+      {inLane && folded && count > 0 && <span className={classes.count}>{count}</span>}
+      {!folded && (
+        <CardList {...read} column={slug} cards={cards} count={count}>
+          <div className={classes.slot} data-landing={isOver || undefined}>
+            {count === 0 && !inLane && (
+              <p className={classes.hint}>{hintOf(column, drawn.agents)}</p>
+            )}
+          </div>
+        </CardList>
       )}
     </section>
+  );
+}
+
+export function ColumnTop({
+  berth,
+  count,
+  onAdd,
+}: Pick<Props, 'berth' | 'onAdd'> & { count: number }) {
+  const { column, drawn, folded, onFold } = berth;
+  if (!folded) {
+    return (
+      <ColumnHead
+        column={column}
+        agents={drawn.agents}
+        count={count}
+        onAdd={onAdd}
+        onFold={() => onFold(true)}
+      />
+    );
+  }
+  return (
+    <UnstyledButton
+      className={classes.spine}
+      title={`Unfold ${column.name}`}
+      onClick={() => onFold(false)}
+    >
+      <ColumnMark slug={column.slug} />
+      <bdi>{column.name}</bdi>
+      <span className={classes.count}>{count.toLocaleString('en')}</span>
+    </UnstyledButton>
   );
 }

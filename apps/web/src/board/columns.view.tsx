@@ -1,50 +1,61 @@
-import { useLocalStorage, useViewportSize } from '@mantine/hooks';
+import { UnstyledButton } from '@mantine/core';
+import { useRef } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
-import { useProject } from '../projects/project.context.js';
 import classes from './board.module.css';
 import { ColumnView } from './column.view.js';
 import { DragArea } from './drag.context.js';
-import { useMoves } from './moves.hook.js';
-import { takesNewCards } from './new-card.draft.js';
+import { type Berth, useFolding } from './folding.hook.js';
+import { type Moving, useHeardMoves } from './moves.hook.js';
+import type { Filter } from './readings.hook.js';
 
-/** With less than this for each column, the empty ones fold. */
-const COMFORTABLE_WIDTH = 196;
+export interface ColumnsProps {
+  board: Board;
+  filter: Filter;
+  moving: Moving;
+  onAdd: (column: string) => void;
+}
 
-export function Columns({ board, onAdd }: { board: Board; onAdd: (column: string) => void }) {
-  const { project, columnOf, is } = useProject();
-  const { moves, move } = useMoves();
-  const width = useViewportSize().width || innerWidth;
-  const crowded = board.columns.length * COMFORTABLE_WIDTH > width;
-  const [choices, setChoices] = useLocalStorage<Record<string, boolean | undefined>>({
-    key: `yardmaster.folded.${project.key}`,
-    defaultValue: {},
-    getInitialValueInEffect: false,
-  });
+export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
+  const moves = [...useHeardMoves(board), ...moving.moves];
+  const { berths, pinned, crowded } = useFolding(board, moves);
+  const scroller = useRef<HTMLDivElement>(null);
+  const draw = (berth: Berth) => (
+    <ColumnView
+      key={berth.column.slug}
+      berth={berth}
+      filter={filter}
+      moves={moves}
+      pinned={pinned.includes(berth)}
+      onAdd={onAdd}
+    />
+  );
 
   return (
-    <DragArea onDrop={move}>
-      <div className={classes.columns} data-crowded={crowded || undefined}>
-        {board.columns.map((drawn) => {
-          const { slug, cardCount } = drawn;
-          const column = columnOf(slug);
-          if (!column) return null;
-          const foldsItself =
-            crowded && cardCount === 0 && !moves.some((pending) => pending.column === slug);
-          return (
-            <ColumnView
-              key={slug}
-              column={column}
-              drawn={drawn}
-              moves={moves}
-              folded={choices[slug] ?? foldsItself}
-              // Undoing a choice leaves the column to fold and unfold by itself again.
-              onFold={(folded) =>
-                setChoices({ ...choices, [slug]: folded === foldsItself ? undefined : folded })
-              }
-              onAdd={is('member') && takesNewCards(column) ? () => onAdd(slug) : undefined}
-            />
-          );
-        })}
+    <DragArea onDrop={moving.move}>
+      <nav className={classes.jumps} aria-label="Columns">
+        {berths.map(
+          ({ column, drawn, folded }, index) =>
+            !folded && (
+              <UnstyledButton
+                key={column.slug}
+                onClick={() =>
+                  scroller.current?.children[index]?.scrollIntoView({
+                    inline: 'center',
+                    block: 'nearest',
+                  })
+                }
+              >
+                <bdi>{column.name}</bdi>{' '}
+                <span className={classes.count}>{drawn.cardCount.toLocaleString('en')}</span>
+              </UnstyledButton>
+            ),
+        )}
+      </nav>
+      <div className={classes.board} data-crowded={crowded || undefined}>
+        <div ref={scroller} className={classes.columns}>
+          {berths.filter((berth) => !pinned.includes(berth)).map(draw)}
+        </div>
+        {pinned.length > 0 && <div className={classes.pinned}>{pinned.map(draw)}</div>}
       </div>
     </DragArea>
   );

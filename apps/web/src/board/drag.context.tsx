@@ -1,5 +1,4 @@
 import {
-  type Active,
   type Announcements,
   DndContext,
   DragOverlay,
@@ -13,15 +12,11 @@ import {
 import { createContext, type ReactNode, useState } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { useProject } from '../projects/project.context.js';
+import { Sentence } from '../design/sentence.view.js';
 import classes from './board.module.css';
 import { Face } from './face.view.js';
+import { type Gate, useGates } from './gates.hook.js';
 import { findLanding, type Landing, stepByKey } from './landing.js';
-
-export interface Drag {
-  /** As it was when it was picked up, so that the move names the version that the person saw. */
-  card: Card;
-  landing?: Landing;
-}
 
 /** What a draggable card carries. `next` is the card below it. */
 export interface Grip {
@@ -29,9 +24,15 @@ export interface Grip {
   next?: string;
 }
 
-export const DragContext = createContext<Drag | undefined>(undefined);
+/** The grip is as it was picked up, so that the move names the version that the person saw. */
+interface Drag extends Grip {
+  landing?: Landing;
+}
 
-const gripOf = (active: Active) => active.data.current as Grip;
+export const DragContext = createContext<
+  (Drag & { gateOf: (column: string) => Gate | undefined }) | undefined
+>(undefined);
+
 const landingOf = (over: Over | null) => over?.data.current as Landing | undefined;
 
 const MOUSE = { activationConstraint: { distance: 5 } };
@@ -46,6 +47,8 @@ interface Props {
 export function DragArea({ onDrop, children }: Props) {
   const { columnOf } = useProject();
   const [drag, setDrag] = useState<Drag>();
+  const gateOf = useGates(drag?.card.key);
+  const gate = drag?.landing && gateOf(drag.landing.column);
   const sensors = useSensors(
     useSensor(MouseSensor, MOUSE),
     useSensor(TouchSensor, TOUCH),
@@ -70,23 +73,33 @@ export function DragArea({ onDrop, children }: Props) {
       sensors={sensors}
       collisionDetection={findLanding}
       accessibility={{ announcements }}
-      onDragStart={({ active }) => setDrag({ card: gripOf(active).card })}
+      onDragStart={({ active }) => setDrag({ ...(active.data.current as Grip) })}
       onDragOver={({ over }) => setDrag((held) => held && { ...held, landing: landingOf(over) })}
       onDragCancel={() => setDrag(undefined)}
-      onDragEnd={({ active, over }) => {
+      onDragEnd={({ over }) => {
         setDrag(undefined);
         const landing = landingOf(over);
         if (!drag || !landing) return;
-        const stays = landing.column === drag.card.column && landing.before === gripOf(active).next;
+        const stays = landing.column === drag.card.column && landing.before === drag.next;
+        // A closed gate is only a hint. The board decides, and its refusal says what would pass.
         if (!stays) onDrop(drag.card, { column: landing.column, before: landing.before });
       }}
     >
-      <DragContext value={drag}>{children}</DragContext>
+      <DragContext value={drag && { ...drag, gateOf }}>{children}</DragContext>
       <DragOverlay dropAnimation={null} className={classes.carried}>
         {drag && (
-          <div inert>
-            <Face card={drag.card} />
-          </div>
+          <>
+            <div inert>
+              <Face card={drag.card} />
+            </div>
+            <p
+              role="status"
+              className={classes.gate}
+              data-tone={gate?.state === 'closed' ? 'bad' : 'attention'}
+            >
+              {gate?.sentence && <Sentence text={gate.sentence} />}
+            </p>
+          </>
         )}
       </DragOverlay>
     </DndContext>

@@ -1,30 +1,32 @@
 import { equals } from '@bufbuild/protobuf';
 import {
   IconClock,
+  IconCoins,
   IconEye,
   IconPlayerTrackNext,
-  IconRobot,
   IconRosetteDiscountCheck,
+  IconVideo,
 } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
 import { memo, type ReactNode } from 'react';
-import { type Card, CardSchema, type Round } from '#browser-contracts/board/v1/card';
-import { ActionButton, actionsOf, isHeldForReview } from '../cards/action.button.js';
+import { type Card, CardSchema, type Spending } from '#browser-contracts/board/v1/card';
+import { isHeldForReview } from '../cards/action.button.js';
 import { CardLink } from '../cards/card.link.js';
 import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
 import { ParkingMark } from '../cards/parking.mark.js';
 import { PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
-import { isAtWork, PhaseMark } from '../cards/round.mark.js';
+import { isAtWork } from '../cards/round.mark.js';
 import { Mark } from '../design/mark.view.js';
-import { Sentence } from '../design/sentence.view.js';
-import { Duration } from '../design/time.view.js';
-import { useProject } from '../projects/project.context.js';
-import { AnswerButton } from './answer.dialog.js';
+import { costOf, dollars } from '../spending/spending.words.js';
+import { Activity } from './activity.view.js';
 import classes from './face.module.css';
+import { useHasVideo } from './glance.context.js';
+import { Wait } from './wait.view.js';
 
 export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
-  const live = card.round && isAtWork(card.round);
+  const agent = card.round && isAtWork(card.round) ? card.round.agent : undefined;
   return (
-    <article className={classes.face} aria-label={card.key} data-live={live || undefined}>
+    <article className={classes.face} aria-label={card.key} data-live={agent && true}>
       <div className={classes.line}>
         <TypeMark type={card.type} />
         {card.key}
@@ -32,7 +34,7 @@ export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
         {card.express && <Mark icon={IconPlayerTrackNext} label="Express" />}
         {card.preApproved && <Mark icon={IconRosetteDiscountCheck} label="Pre-approved" />}
         {handle}
-        {card.assignee && !live && (
+        {card.assignee && card.assignee.who.value !== agent && (
           <span className={classes.holder}>
             <AssigneeMark assignee={card.assignee} />
           </span>
@@ -50,7 +52,7 @@ const Body = memo(
     const place = card.waiting?.place;
     return (
       <>
-        <CardLink card={card.key} className={classes.title} dir="auto" draggable={false}>
+        <CardLink card={card.key} className={classes.title} dir="auto" draggable={false} data-title>
           {card.title}
         </CardLink>
         <div className={classes.marks}>
@@ -64,48 +66,43 @@ const Body = memo(
           {card.rollup && <RollupMark rollup={card.rollup} />}
           {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
           <StackedMark card={card} />
+          {card.spending && <CostMark spending={card.spending} />}
+          {card.branch && <VideoMark card={card} />}
         </div>
         {round && <Activity round={round} />}
-        {(card.waiting ?? isAsking(card)) && <Wait card={card} sentence={card.waiting?.message} />}
+        <Wait card={card} />
       </>
     );
   },
   (before, after) => equals(CardSchema, before.card, after.card),
 );
 
-function Activity({ round }: { round: Round }) {
+/** A cost that no program has reported is left out, never shown as zero. */
+function CostMark({ spending }: { spending: Spending }) {
+  const { rounds, roundsOfUnknownCost: unknown, costUsd } = spending;
+  if (unknown === rounds) return null;
   return (
-    <div className={classes.activity}>
-      <div className={classes.line}>
-        <PhaseMark round={round} />
-        <Duration start={round.startTime} />
-      </div>
-      <Mark icon={IconRobot}>
-        {round.agent}
-        {round.cause === 'fix' && ', fixing'}
-      </Mark>
-    </div>
+    <Mark icon={IconCoins} label={`Cost: ${costOf(spending)}`}>
+      {dollars(costUsd)}
+      {unknown > 0 && '+'}
+    </Mark>
   );
 }
 
-const isAsking = ({ parking, waiting, round }: Card) =>
-  parking?.reason === 'answer' || waiting?.reason === 'answer' || round?.phase === 'waiting';
-
-function Wait({ card, sentence }: { card: Card; sentence?: string }) {
-  const { is } = useProject();
-  const action = actionsOf(card, is).find((candidate) => candidate !== 'stop');
-  const asked = isAsking(card) && is('member');
+function VideoMark({ card: { project, key } }: { card: Card }) {
   return (
-    <div className={classes.waiting}>
-      {sentence && (
-        <p>
-          <Sentence text={sentence} />
-        </p>
-      )}
-      {asked && <AnswerButton card={card.key} />}
-      {action && !asked && (
-        <ActionButton card={card} action={action} size="compact-xs" fz="xs" variant="default" />
-      )}
-    </div>
+    useHasVideo(key) && (
+      <Link
+        to="/projects/$project/cards/$card/demo"
+        params={{ project, card: key }}
+        className={classes.video}
+        aria-label={`Video of ${key}`}
+        draggable={false}
+      >
+        <Mark icon={IconVideo} tone="special">
+          Video
+        </Mark>
+      </Link>
+    )
   );
 }

@@ -4,6 +4,8 @@ import type { ClientRect, CollisionDetection, KeyboardCoordinateGetter } from '@
 export interface Landing {
   column: string;
   before?: string;
+  /** Of a column that stays at the board's end, over those that scroll. */
+  pinned?: boolean;
 }
 
 type Scene = Pick<Parameters<CollisionDetection>[0], 'droppableContainers' | 'droppableRects'>;
@@ -19,7 +21,7 @@ function lanesOf({ droppableContainers, droppableRects }: Scene, dragged: unknow
   });
   return places
     .filter(({ before }) => !before)
-    .sort((a, b) => a.rect.left - b.rect.left)
+    .sort((a, b) => Number(a.pinned ?? 0) - Number(b.pinned ?? 0) || a.rect.left - b.rect.left)
     .map((lane) => ({
       ...lane,
       cards: places
@@ -34,7 +36,7 @@ const REACH = 5;
 export const findLanding: CollisionDetection = (scene) => {
   const { collisionRect, pointerCoordinates, active } = scene;
   const { x, y } = pointerCoordinates ?? { x: middleOf(collisionRect), y: collisionRect.top };
-  const lane = lanesOf(scene, active.id).find(
+  const lane = lanesOf(scene, active.id).findLast(
     ({ rect }) => x >= rect.left - REACH && x <= rect.right + REACH,
   );
   if (!lane || (pointerCoordinates && y < lane.rect.top)) return [];

@@ -1,21 +1,36 @@
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Card } from '#browser-contracts/board/v1/card';
+import type { Board } from '#browser-contracts/board/v1/card_service';
 import { notifyOfRefusal } from '../api/command.hook.js';
 import { refresh } from '../api/query.client.js';
 import { moveCard } from '../cards/card.commands.js';
 import { useProject } from '../projects/project.context.js';
 import type { Landing } from './landing.js';
+import { usePlaces } from './places.store.js';
 
 export type Move = Landing & { card: Card };
 
-export const handleIdOf = ({ key }: Card) => `handle-${key}`;
+export interface Moving {
+  moves: Move[];
+  move: (card: Card, landing: Landing) => void;
+}
+
+/** A card that changes its column is a new element, and the keyboard would lose it. */
+function keepingFocus({ key }: Card, draw: () => void) {
+  const part = [`[data-card="${key}"] [data-title]`, `[data-card="${key}"] [data-handle]`].find(
+    (selector) => document.activeElement?.matches(selector),
+  );
+  if (!part) return draw();
+  flushSync(draw);
+  document.querySelector<HTMLElement>(part)?.focus();
+}
 
 /**
  * Moves that the board has not confirmed. They are laid over what was read and never written into
  * it, so a refused one rolls back by being forgotten, whatever else has changed meanwhile.
  */
-export function useMoves() {
+export function useMoves(): Moving {
   const { columnOf } = useProject();
   const [moves, setMoves] = useState<Move[]>([]);
 
@@ -23,19 +38,31 @@ export function useMoves() {
     const to = columnOf(landing.column);
     if (!to) return;
     const move = { ...landing, card };
-    setMoves((others) => [...others, move]);
+    keepingFocus(card, () => setMoves((others) => [...others, move]));
     try {
       if (await moveCard(card, to, landing.before)) await refresh();
     } catch (error) {
       notifyOfRefusal(`${card.key} was not moved`, error);
     }
-    const focused = document.activeElement?.id === handleIdOf(card);
-    flushSync(() => setMoves((all) => all.filter((other) => other !== move)));
-    // A card that has gone back to its column is a new element, and the keyboard would lose it.
-    if (focused) document.getElementById(handleIdOf(card))?.focus();
+    keepingFocus(card, () => setMoves((all) => all.filter((other) => other !== move)));
   }
 
-  return { moves, move: (card: Card, landing: Landing) => void send(card, landing) };
+  return { moves, move: (card, landing) => void send(card, landing) };
+}
+
+/** Moves that the project's stream has told of, and that this reading of the board lacks. */
+export function useHeardMoves({ columns }: Board): Move[] {
+  const places = usePlaces();
+  return columns
+    .flatMap(({ cards }) => cards)
+    .flatMap((card) => {
+      const { column, rank } = places.get(card.key) ?? card;
+      if (column === card.column && rank === card.rank) return [];
+      const before = columns
+        .find(({ slug }) => slug === column)
+        ?.cards.find((other) => other !== card && other.rank > rank)?.key;
+      return [{ card, column, before }];
+    });
 }
 
 export function afterMoves(column: string, cards: Card[], moves: Move[]) {

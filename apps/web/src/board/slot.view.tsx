@@ -8,10 +8,16 @@ import type { Grip } from './drag.context.js';
 import face from './face.module.css';
 import { Face } from './face.view.js';
 import type { Landing } from './landing.js';
-import { handleIdOf } from './moves.hook.js';
+
+interface Props extends Grip {
+  column: string;
+  index: number;
+  count: number;
+  measure: (element: HTMLLIElement | null) => void;
+}
 
 /** A card's place in its column. A pointer drags it anywhere, the keyboard by its handle. */
-export function Slot({ card, next, column }: Grip & { column: string }) {
+export function Slot({ card, next, column, index, count, measure }: Props) {
   const movable = useProject().is('member');
   const { attributes, listeners, isDragging, setNodeRef, setActivatorNodeRef } = useDraggable({
     id: card.key,
@@ -22,11 +28,11 @@ export function Slot({ card, next, column }: Grip & { column: string }) {
     id: card.key,
     data: { column, before: card.key } satisfies Landing,
   });
-  const ref = useMergedRef<HTMLLIElement>(setNodeRef, setLandingRef);
+  const ref = useMergedRef<HTMLLIElement>(setNodeRef, setLandingRef, measure);
   const handle = movable && (
     <UnstyledButton
       ref={setActivatorNodeRef}
-      id={handleIdOf(card)}
+      data-handle
       className={face.handle}
       aria-label={`Move ${card.key}`}
       {...attributes}
@@ -38,6 +44,10 @@ export function Slot({ card, next, column }: Grip & { column: string }) {
     <li
       ref={ref}
       className={classes.slot}
+      aria-posinset={index + 1}
+      aria-setsize={count}
+      data-index={index}
+      data-card={card.key}
       data-lifted={isDragging || undefined}
       data-landing={isOver || undefined}
       {...listeners}

@@ -3,6 +3,7 @@ import { CardService } from '#browser-contracts/board/v1/card_service';
 import { type Call, refresh } from '../api/query.client.js';
 import { projects } from '../api/rpc.client.js';
 import { pause, useStream } from '../api/stream.hook.js';
+import { hearOf } from '../board/places.store.js';
 
 /** For what changes with no word from the board, such as the reason that a runner gives. */
 export const BACKSTOP_MS = 15_000;
@@ -42,6 +43,9 @@ export function useProjectWatch(project: string) {
   const [refresher] = useState(() => new Refresher());
   return useStream(
     (signal) => projects.watchProject({ project }, { signal }),
-    ({ cards, projectChanged }, first) => void refresher.note(cards, first || projectChanged),
+    ({ cards, places, projectChanged }, first) => {
+      hearOf(places);
+      void refresher.note(cards, first || projectChanged);
+    },
   );
 }

@@ -1,0 +1,69 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import type { Card } from '#browser-contracts/board/v1/card';
+import classes from './board.module.css';
+import { Slot } from './slot.view.js';
+
+const USUAL_HEIGHT = 104;
+
+/** The next page is read when this few cards are left below those that are drawn. */
+const READ_AHEAD = 8;
+
+interface Props {
+  column: string;
+  cards: Card[];
+  /** Of the whole column, however much of it has been read. */
+  count: number;
+  more: boolean;
+  mayReadOn: boolean;
+  readOn: () => void;
+  children: ReactNode;
+}
+
+/** Draws the cards that are in sight, and a few beyond them for the keyboard to step to. */
+export function CardList({ column, cards, count, more, mayReadOn, readOn, children }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: cards.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: (index) => cards[index]?.key ?? index,
+    estimateSize: () => USUAL_HEIGHT,
+    overscan: 3,
+    useFlushSync: false,
+  });
+  const items = virtualizer.getVirtualItems();
+
+  const nearTheEnd = (items.at(-1)?.index ?? 0) + READ_AHEAD >= cards.length;
+  const onNearTheEnd = useEffectEvent(readOn);
+  useEffect(() => {
+    if (nearTheEnd && mayReadOn) onNearTheEnd();
+  }, [nearTheEnd, mayReadOn, cards.length]);
+
+  // Padding stands in for the other cards: a drag takes no account of transforms.
+  const paddingTop = items[0]?.start ?? 0;
+  const paddingBottom = virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0);
+  return (
+    <div ref={scroller} className={classes.cards}>
+      <ul style={{ paddingTop, paddingBottom }}>
+        {items.map(({ index }) => {
+          const card = cards[index];
+          return (
+            card && (
+              <Slot
+                key={card.key}
+                card={card}
+                next={cards[index + 1]?.key}
+                column={column}
+                index={index}
+                count={count}
+                measure={virtualizer.measureElement}
+              />
+            )
+          );
+        })}
+      </ul>
+      {more && <p className={classes.more}>{(count - cards.length).toLocaleString('en')} more</p>}
+      {children}
+    </div>
+  );
+}

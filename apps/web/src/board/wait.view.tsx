@@ -1,0 +1,52 @@
+import { Button } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
+import type { Card } from '#browser-contracts/board/v1/card';
+import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { Sentence } from '../design/sentence.view.js';
+import { useProject } from '../projects/project.context.js';
+import { AnswerButton } from './answer.dialog.js';
+import classes from './face.module.css';
+
+const SMALL = { size: 'compact-xs', fz: 'xs', variant: 'default' } as const;
+const FOR_A_RUNNER = ['no_runner', 'tag', 'program', 'runner_unavailable'];
+
+const isAsking = ({ parking, waiting, round }: Card) =>
+  parking?.reason === 'answer' || waiting?.reason === 'answer' || round?.phase === 'waiting';
+
+/** Why a card is not moving, with the button that clears it. */
+export function Wait({ card }: { card: Card }) {
+  if (!card.waiting && !isAsking(card)) return null;
+  return (
+    <div className={classes.waiting}>
+      {card.waiting && (
+        <p>
+          <Sentence text={card.waiting.message} />
+        </p>
+      )}
+      <Remedy card={card} />
+    </div>
+  );
+}
+
+function Remedy({ card }: { card: Card }) {
+  const { project, is } = useProject();
+  const reason = card.waiting?.reason ?? '';
+  if (!is('member')) return null;
+  if (isAsking(card)) return <AnswerButton card={card.key} />;
+  if (FOR_A_RUNNER.includes(reason)) {
+    return (
+      <Button {...SMALL} component={Link} to="/fleet">
+        Runners
+      </Button>
+    );
+  }
+  if (reason === 'budget' && is('owner')) {
+    return (
+      <Button {...SMALL} component={Link} to={`/projects/${project.key}/settings/spending`}>
+        Raise budget
+      </Button>
+    );
+  }
+  const action = actionsOf(card, is).find((candidate) => candidate !== 'stop');
+  return action && <ActionButton card={card} action={action} {...SMALL} />;
+}
