@@ -2,24 +2,25 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { agentStart } from './agent-start.js';
+import { burst } from './burst.js';
 import { demoVideo } from './demo-video.js';
 import { diffScroll } from './diff-scroll.js';
 import { dispatchLatency } from './dispatch-latency.js';
+import { footprint } from './footprint.js';
 import { moveCost } from './move-cost.js';
 import { openRig } from './rig.js';
 import { runnerMemory } from './runner-memory.js';
+import { scale } from './scale.js';
 import { throughput } from './throughput.js';
 
 /** Each takes a rig and returns a value, the baseline of the same run, and what the two are. */
 const BENCHMARKS = {
-  dispatchLatency,
-  agentStart,
-  throughput,
-  demoVideo,
-  diffScroll,
-  moveCost,
-  runnerMemory,
+  ...{ dispatchLatency, agentStart, throughput, burst, scale, footprint },
+  ...{ demoVideo, diffScroll, moveCost, runnerMemory },
 };
+
+/** What `--quick` runs unless others are named. */
+const HEADLINES = ['dispatchLatency', 'agentStart', 'throughput'];
 
 const { values, positionals } = parseArgs({
   options: { quick: { type: 'boolean' }, json: { type: 'boolean' } },
@@ -33,8 +34,9 @@ if (unknown) {
   process.exit(1);
 }
 
+const all = values.quick ? HEADLINES : Object.keys(BENCHMARKS);
 const results = {};
-for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+for (const name of positionals.length > 0 ? positionals : all) {
   console.error(`Measuring ${name}`);
   const rig = await openRig({ quick: values.quick ?? false });
   try {

@@ -59,6 +59,30 @@ export async function openRig({ quick }) {
     return (definition) => connection.client(definition);
   }
 
+  /** Resolves once the command has said that it is ready. */
+  async function start(args, env) {
+    const running = run([...args, '--json'], { env, reject: false, forceKillAfterDelay: false });
+    const [printed] = await Promise.race([
+      once(running.stdout, 'data'),
+      running.then(({ stderr }) => Promise.reject(new Error(`${args[0]} has ended: ${stderr}`))),
+    ]);
+    async function stop() {
+      running.kill('SIGINT');
+      await running;
+      await run(['runner', 'stop-agents'], { env });
+    }
+    return { ...JSON.parse(printed), pid: running.pid, stop };
+  }
+
+  let up;
+  async function launch(...args) {
+    up = await start(['up', '--port', '0', ...args], env);
+    gateway = up.grpc;
+    return up;
+  }
+  const down = async () => void (await up?.stop());
+  closers.unshift(down);
+
   return {
     quick,
     folder,
@@ -70,25 +94,23 @@ export async function openRig({ quick }) {
     cli,
     connect,
 
+    launch,
+    down,
+
     /** Starts `yardmaster up`, and connects to it as its admin. */
     async up(...args) {
-      const up = run(['up', '--json', '--port', '0', ...args], {
-        reject: false,
-        forceKillAfterDelay: false,
-      });
-      closers.unshift(async () => {
-        up.kill();
-        await up;
-        await run(['runner', 'stop-agents']);
-      });
-      const [printed] = await Promise.race([
-        once(up.stdout, 'data'),
-        up.then(({ stderr }) => Promise.reject(new Error(`up has ended: ${stderr}`))),
-      ]);
-      gateway = JSON.parse(printed).grpc;
+      await launch(...args);
       await cli('project', 'list');
       const { token } = JSON.parse(await readFile(join(env.YARDMASTER_HOME, 'login.json'), 'utf8'));
       return connect(token);
+    },
+
+    /** Starts a further runner, with a home of its own. */
+    async startRunner(...args) {
+      const { token } = await cli('runner', 'token');
+      const own = { ...env, YARDMASTER_HOME: await mkdtemp(join(folder, 'runner-')) };
+      const runner = await start(['runner', 'start', '--url', gateway, '--token', token, ...args], own);
+      closers.unshift(runner.stop);
     },
 
     /** A repository with one small file. */

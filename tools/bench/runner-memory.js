@@ -2,21 +2,10 @@ import { execa } from 'execa';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CardServiceDefinition, WorkServiceDefinition } from '#contracts/board/v1/card_service';
+import { memoryOf, SETTLE_MS, total } from './memory.js';
 import { until } from './rig.js';
 
-/** Node gives back what its start needed only after a while. */
-const SETTLE_MS = 15_000;
 const SAMPLE_MS = 100;
-
-/** In MB. PSS shares out the pages that processes have in common, such as Node's own code. */
-async function memoryOf(pid) {
-  const text = await readFile(`/proc/${pid}/smaps_rollup`, 'utf8').catch(() => '');
-  const field = (name) =>
-    (Number(new RegExp(`^${name}: +(\\d+)`, 'm').exec(text)?.[1] ?? 0) * 1024) / 1e6;
-  return { pss: field('Pss'), rss: field('Rss'), own: field('Anonymous') };
-}
-
-const total = (all, field) => all.reduce((sum, each) => sum + each[field], 0);
 
 export async function runnerMemory(rig) {
   const client = await rig.up();

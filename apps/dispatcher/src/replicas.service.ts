@@ -13,6 +13,8 @@ interface News {
   resource: Record<string, never>;
   /** A runner has come or gone, or offers something else. */
   presence: Record<string, never>;
+  /** An account has reached its usage limit. */
+  limit: Record<string, never>;
   instruction: { runner: string; instruction: Instruction };
   /** The stream is no longer the one that counts for its runner. */
   unlinked: { runner: string; link: string };

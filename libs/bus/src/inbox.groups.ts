@@ -24,8 +24,10 @@ export class Groups {
 
   join(name: string, delivery: Delivery): Promise<void> {
     return new Promise((settle) => {
-      // Bound, so that the work stays in its own event's trace.
-      const waiting = { ...delivery, work: AsyncResource.bind(delivery.work), settle };
+      // So that the work stays in its own event's trace.
+      const scope = new AsyncResource('Delivery');
+      const work = (tx: Transaction) => scope.runInAsyncScope(delivery.work, undefined, tx);
+      const waiting = { ...delivery, work, settle };
       const line = this.lines.get(name);
       if (line) line.push(waiting);
       else void this.serve(name, [waiting]);

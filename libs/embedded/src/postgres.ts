@@ -19,6 +19,8 @@ const SETTINGS = {
   fsync: 'on',
   synchronous_commit: 'on',
   jit: 'off',
+  // The default is for spinning disks, and has small tables scanned long after they have grown.
+  random_page_cost: 1.1,
   // The one zone that Postgres knows on a system without tzdata.
   timezone: 'GMT',
   log_timezone: 'GMT',

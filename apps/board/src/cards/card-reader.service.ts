@@ -6,8 +6,9 @@ import { projectOfCard, Refusal } from '#rpc';
 import { noSuchCard } from '#service';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import { BoardService } from '../deciding/board.service.js';
+import { RELATIVE_COLUMNS, type RelativeRow } from '../deciding/card-rows.js';
 import { DEPENDS_ON } from '../deciding/kin.js';
-import { type CardSituation, RELATIVE_COLUMNS, type RelativeRow } from '../deciding/situations.js';
+import type { CardSituation } from '../deciding/situations.js';
 import { relativeOf } from './card.view.js';
 import { FacesService } from './faces.service.js';
 

@@ -1,6 +1,6 @@
 import { Card, type Relative } from '#contracts/board/v1/card';
 import { isLive, standingOf, type Workflow } from '#workflow';
-import type { RelativeRow } from '../deciding/situations.js';
+import type { RelativeRow } from '../deciding/card-rows.js';
 import type { CardEntity } from './card.entity.js';
 
 /** A card as lists show it. Its `rounds` need hold no more than the live ones and the latest. */

@@ -27,7 +27,7 @@ export class CommandsService {
   ): Promise<Result> {
     return this.board
       .change(projectOfCard(request.card), async (board) =>
-        command(board, await handOf(board, caller), request),
+        command(board, await handOf(board, caller), request), request.card,
       )
       .catch(asNoCard(request.card));
   }

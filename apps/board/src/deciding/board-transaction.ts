@@ -6,6 +6,7 @@ import { changeOf } from '../changes/change.js';
 import { needOf } from '../conversation/need.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { wantedJobsOf } from '../rounds/wanted-jobs.js';
+import type { CardRows } from './card-rows.js';
 import { outlineOf } from './conclusion.js';
 import { keysOfKin } from './kin.js';
 import { OpenCard } from './open-card.js';
@@ -15,6 +16,7 @@ import type { Situations } from './situations.js';
 export class BoardTransaction {
   readonly changedCards = new Map<string, Place>();
   projectChanged = false;
+  readAhead?: CardRows;
   private last?: OpenCard;
   private readonly affected = new Set<string>();
 
@@ -26,7 +28,9 @@ export class BoardTransaction {
   ) {}
 
   async open(key: string): Promise<OpenCard> {
-    return new OpenCard(this.tx, await this.situations.read(key));
+    const rows = this.readAhead?.[0][0]?.key === key ? this.readAhead : undefined;
+    this.readAhead = undefined;
+    return new OpenCard(this.tx, await this.situations.read(key, rows));
   }
 
   /** Decides the card, saves it, tells the other services, and notes whom else it affects. */

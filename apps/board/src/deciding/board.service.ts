@@ -8,6 +8,7 @@ import { Settings } from '#service';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { ProjectReader } from '../projects/project.reader.js';
 import { BoardTransaction } from './board-transaction.js';
+import { readCardRows } from './card-rows.js';
 import { type Periods, Situations } from './situations.js';
 
 type Work<T> = (board: BoardTransaction) => Promise<T>;
@@ -35,13 +36,18 @@ export class BoardService {
     };
   }
 
-  change<T>(project: string, work: Work<T>): Promise<T> {
-    return this.database.transaction((tx) => this.changeIn(tx, project, work));
+  /** `first` names the card that the work opens before it does anything else, to be read ahead. */
+  change<T>(project: string, work: Work<T>, first?: string): Promise<T> {
+    return this.database.transaction((tx) => this.changeIn(tx, project, work, first));
   }
 
-  async changeIn<T>(tx: Transaction, key: string, work: Work<T>): Promise<T> {
-    const project = await this.projects.lock(tx, key);
+  async changeIn<T>(tx: Transaction, key: string, work: Work<T>, first?: string): Promise<T> {
+    const [project, rows] = await Promise.all([
+      this.projects.lock(tx, key),
+      first === undefined ? undefined : readCardRows(tx, first),
+    ]);
     const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
+    board.readAhead = rows;
     const result = await work(board);
     await board.settleAffected();
     tx.afterCommit(() => this.announce(board));

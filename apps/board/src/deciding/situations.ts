@@ -1,35 +1,24 @@
 import { type EntityManager, In } from 'typeorm';
-import { prepared, selectRows } from '#database';
 import { noSuchCard } from '#service';
 import {
   type Facts,
   LIVE_PHASES,
   periodOf,
-  type Relative,
   type Situation,
   type Spent,
   type WipClass,
 } from '#workflow';
-import { CardEntity } from '../cards/card.entity.js';
+import type { CardEntity } from '../cards/card.entity.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { RoundEntity } from '../rounds/round.entity.js';
 import { spendingSince } from '../spending/ledger.js';
+import { type CardRows, readCardRows, type RelativeRow, relatives, roundsOn } from './card-rows.js';
 import { pullRequestFactsOf, shipmentFactsOf } from './facts.js';
-
-export interface RelativeRow extends Relative {
-  title: string;
-  parent: string | null;
-  dependencies: string[];
-  familyRounds: number;
-}
 
 export interface CardSituation extends Situation {
   card: CardEntity;
   family: Situation['family'] & Record<'ancestors' | 'children' | 'dependencies', RelativeRow[]>;
 }
-
-export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
-  finished_head AS "finishedHead", rollup, parent, dependencies, family_rounds AS "familyRounds"`;
 
 export type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
 
@@ -43,13 +32,14 @@ export class Situations {
     private readonly periods: Periods,
   ) {}
 
-  async read(key: string): Promise<CardSituation> {
-    const [cards, around] = await Promise.all([
-      selectRows(this.db, CardEntity, 'WHERE key = $1 AND project = $2', [key, this.project.key]),
-      this.around([key]),
+  async read(key: string, rows?: CardRows): Promise<CardSituation> {
+    const [[cards, rounds, children], wip, spent] = await Promise.all([
+      rows ?? readCardRows(this.db, key),
+      this.wipPlaces(),
+      this.spent(),
     ]);
-    const [situation] = await this.assemble(cards, around);
-    if (!situation) throw noSuchCard(key);
+    const [situation] = await this.assemble(cards, [rounds, children, wip, spent]);
+    if (situation?.card.project !== this.project.key) throw noSuchCard(key);
     return situation;
   }
 
@@ -58,17 +48,14 @@ export class Situations {
   }
 
   async ofAll(cards: CardEntity[]): Promise<CardSituation[]> {
-    return this.assemble(cards, await this.around(cards.map(({ key }) => key)));
-  }
-
-  /** What can be asked for before the cards themselves have been read. */
-  private around(keys: string[]): Promise<Around> {
-    return Promise.all([
-      selectRows(this.db, RoundEntity, 'WHERE card = ANY($1) ORDER BY number', [keys]),
-      this.relatives('parent', keys),
+    const keys = cards.map(({ key }) => key);
+    const around = await Promise.all([
+      roundsOn(this.db, keys),
+      relatives(this.db, 'parent', keys),
       this.wipPlaces(),
       this.spent(),
     ]);
+    return this.assemble(cards, around);
   }
 
   private async assemble(cards: CardEntity[], around: Around): Promise<CardSituation[]> {
@@ -117,20 +104,12 @@ export class Situations {
     });
   }
 
-  private async relatives(field: 'key' | 'parent', keys: string[]): Promise<RelativeRow[]> {
-    if (keys.length === 0) return [];
-    return this.db.query(
-      prepared(`SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY($1) ORDER BY number`),
-      [keys],
-    );
-  }
-
   /** One query for each level of nesting, and one for the dependencies of all. */
   private async ancestorsAndDependencies(cards: CardEntity[]): Promise<Map<string, RelativeRow>> {
     const known = new Map<string, RelativeRow>();
     const learn = async (keys: (string | null)[]) => {
       const unknown = new Set(keys.filter((key): key is string => !!key && !known.has(key)));
-      const rows = await this.relatives('key', [...unknown]);
+      const rows = await relatives(this.db, 'key', [...unknown]);
       for (const row of rows) known.set(row.key, row);
       return rows;
     };

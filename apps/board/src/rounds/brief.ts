@@ -1,7 +1,8 @@
 import { briefLength, columnOf, pullRequestOf, standingOf } from '#workflow';
 import type { HistoryEntity } from '../conversation/history.entity.js';
 import type { QuestionEntity } from '../conversation/question.entity.js';
-import type { CardSituation, RelativeRow } from '../deciding/situations.js';
+import type { RelativeRow } from '../deciding/card-rows.js';
+import type { CardSituation } from '../deciding/situations.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { promptOf, reportRulesFor, rulesFor } from './prompts.js';
 import type { RoundEntity } from './round.entity.js';

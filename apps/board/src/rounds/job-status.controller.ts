@@ -67,7 +67,7 @@ export class JobStatusController {
         const saved = status.outcome?.savedRef;
         if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
         await board.settle(open);
-      }),
+      }, status.card),
     );
   }
 }

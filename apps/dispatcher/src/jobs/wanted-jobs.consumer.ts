@@ -26,7 +26,7 @@ export class WantedJobsConsumer {
     const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
     const known = await this.jobs.lockWhere(
       tx,
-      'owner = $1 AND (listed AND card = $2 OR id = ANY($3) AND card = $2)',
+      'owner = $1 AND card = $2 AND (listed OR id = ANY($3))',
       [owner, card, [...wanted.keys()]],
     );
 

@@ -16,6 +16,8 @@ export class Limits {
   private readonly loop: Loop;
   /** For a limit that names no reset. Trying again costs one refused request. */
   private readonly pauseMs: number;
+  /** False while no account is known to be limited, so that a busy queue does not wake this. */
+  private mayHold = true;
 
   constructor(
     private readonly database: Database,
@@ -29,7 +31,10 @@ export class Limits {
       periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
       failure: 'The rounds at a usage limit could not be marked',
     });
-    replicas.on('opening', this.loop.wake);
+    replicas.on('limit', this.loop.wake);
+    for (const news of ['opening', 'presence'] as const) {
+      replicas.on(news, () => this.mayHold && this.loop.wake());
+    }
     replicas.onGap(this.loop.wake);
   }
 
@@ -43,6 +48,7 @@ export class Limits {
          SET reset_time = greatest(usage_limit.reset_time, excluded.reset_time)`,
       [account, resetTime, this.pauseMs],
     );
+    tx.afterCommit(() => this.replicas.tell('limit', {}));
   }
 
   /** Returns the time to the next reset. While no account is limited it is one cheap statement. */
@@ -56,9 +62,10 @@ export class Limits {
          FROM usage_limit WHERE reset_time > now()`,
     );
     if (state?.reset) this.replicas.tell('opening', {});
-    if (!state?.marked && !state?.ms) return undefined;
+    this.mayHold = Boolean(state?.marked || state?.ms);
+    if (!this.mayHold) return undefined;
 
-    const due = Date.now() + (state.ms ?? Infinity);
+    const due = Date.now() + (state?.ms ?? Infinity);
     const runners = await connectedRunners(manager);
     for (const round of await roundOfEachLane(manager)) {
       const until = limitedUntil(round, runners) ?? null;

@@ -40,14 +40,16 @@ const FACTS = `
   CASE WHEN job.limited_attempts > 0 THEN job.runner END AS "conversationOn",
   (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
 
+/** Hides a list's length from Postgres, which would else plan anew for each. That takes longest. */
+const list = (parameter: string) => `(SELECT ${parameter}::text[])::text[]`;
+
 /** The next so many jobs of each lane, in the order in which they should start. */
 export function laneHeads(db: EntityManager, lanes: string[], most: number, passedOver: string[]) {
   return select(
     db,
-    // With the limit in its text, the statement has one good plan.
-    prepared(`SELECT ${FACTS} FROM unnest($1::text[]) AS lanes (lane), LATERAL (
+    prepared(`SELECT ${FACTS} FROM unnest(${list('$1')}) AS lanes (lane), LATERAL (
        SELECT *, row_number() OVER (ORDER BY resource_turn, sort_key, arrival) AS turn FROM job
-        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL($2) AND NOT ${WORKTREE_BUSY}
+        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL(${list('$2')}) AND NOT ${WORKTREE_BUSY}
         ORDER BY resource_turn, sort_key, arrival LIMIT ${most}) AS job
       WHERE turn = 1 OR exclusive IS NULL ORDER BY sort_key, arrival`),
     [lanes, passedOver],
@@ -79,7 +81,8 @@ export function roundOfEachLane(manager: EntityManager) {
 }
 
 export function candidates(manager: EntityManager, ids: string[]) {
-  return select(manager, prepared(`SELECT ${FACTS} FROM job WHERE id = ANY($1)`), [ids]);
+  return select(manager, prepared(`SELECT ${FACTS} FROM unnest(${list('$1')}) AS ids (id),
+       LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`), [ids]);
 }
 
 /** Those of these jobs that are queued, each with its place. The queue is read only up to the last. */

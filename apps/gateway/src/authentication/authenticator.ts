@@ -16,6 +16,8 @@ export type OutsideCaller = Exclude<Caller, { kind: 'service' }>;
 /** Finds out who is calling. Nothing is cached, so a revocation holds from the next call on. */
 @Injectable()
 export class Authenticator {
+  private readonly asked = new Map<string, Promise<OutsideCaller>>();
+
   constructor(
     private readonly logins: Logins,
     private readonly database: Database,
@@ -44,15 +46,22 @@ export class Authenticator {
       case 'key':
         return this.key(token);
       case 'runner':
-        return this.runner(token);
+        return this.shared(token, () => this.runner(token));
       case 'round':
-        return this.round(token);
+        return this.shared(token, () => this.round(token));
       default: {
         const sentence =
           'The authorization header holds no login or key; send "Bearer TOKEN", with a token from `yardmaster key create`.';
         throw new Refusal('UNAUTHENTICATED', 'BAD_TOKEN', sentence);
       }
     }
+  }
+
+  /** A runner makes several calls at once as a job starts, and one question serves them all. */
+  private shared(token: string, ask: () => Promise<OutsideCaller>): Promise<OutsideCaller> {
+    const answer = this.asked.get(token) ?? ask().finally(() => this.asked.delete(token));
+    this.asked.set(token, answer);
+    return answer;
   }
 
   private async key(token: string): Promise<OutsideCaller> {

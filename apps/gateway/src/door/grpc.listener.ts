@@ -15,6 +15,9 @@ type Call = ServerDuplexStream<Uint8Array, Uint8Array> & { request?: Uint8Array 
 
 const unchanged = (bytes: Buffer) => bytes;
 
+/** Made once, since a new reason with its stack would be a good part of a call's cost. */
+const OVER = new DOMException('The call is over.', 'AbortError');
+
 /** The first byte of a TLS connection. */
 const TLS_HANDSHAKE = 0x16;
 const FIRST_BYTE_MS = 20_000;
@@ -89,7 +92,7 @@ function demandTls(call: Call): void {
 
 async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Promise<void> {
   const over = new AbortController();
-  call.once('cancelled', () => over.abort());
+  call.once('cancelled', () => over.abort(OVER));
   const deadline = Number(call.getDeadline());
   const responses = forwarder.forward({
     method,
@@ -107,6 +110,6 @@ async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Pro
     if (!call.cancelled)
       call.emit('error', error instanceof Refusal ? statusOfRefusal(error) : error);
   } finally {
-    over.abort();
+    over.abort(OVER);
   }
 }

@@ -1,0 +1,71 @@
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
+import { fillProject } from './fill-project.js';
+import { createCards, createFlowProject, STARTS_WORK, timeDispatch } from './flow-project.js';
+import { until } from './rig.js';
+import { SimulatedFleet } from './simulated-fleet.js';
+import { median } from './statistics.js';
+
+const FULL = { cards: 100_000, queued: 10_000, runners: 1000 };
+const WARM_UP = 200;
+
+/** One installation is measured at a tenth of the size, grown, and measured again. */
+export async function scale(rig) {
+  const client = await rig.up('--no-runner');
+  const cards = client(CardServiceDefinition);
+  await createFlowProject(rig, client, 'B');
+  await cards.createCard({ project: 'B', title: 'A common card', column: 'backlog' });
+  await cards.createCard({ project: 'B', title: 'A rare card', column: 'backlog' });
+  const fleet = new SimulatedFleet(rig, client);
+  const samples = rig.quick ? 30 : 150;
+
+  let queued = 0;
+  async function growTo(share) {
+    const unmatched = { column: STARTS_WORK, tags: ['nowhere'] };
+    queued += (await createCards(cards, ['B'], FULL.queued * share - queued, unmatched)).length;
+    const sql = `SELECT count(*)::int FROM dispatcher.job WHERE state = 'queued'`;
+    await until(async () => (await rig.database.query(sql)).rows[0].count === queued);
+    await fillProject(rig.database, 'B', FULL.cards * share, ['backlog', 'draft']);
+    await fleet.growTo(FULL.runners * share, { slots: 2 });
+    await rig.database.query('VACUUM ANALYZE');
+  }
+
+  async function timed(call) {
+    const times = [];
+    for (let count = 0; count < 2 * samples; count++) {
+      const start = performance.now();
+      await call();
+      times.push(performance.now() - start);
+    }
+    return median(times.slice(samples));
+  }
+
+  async function measure() {
+    const dispatches = [];
+    for (const card of await createCards(cards, ['B'], WARM_UP + samples)) {
+      dispatches.push(await timeDispatch(cards, fleet, card));
+    }
+    return {
+      dispatch: median(dispatches.slice(WARM_UP)),
+      board: await timed(() => cards.getBoard({ project: 'B', pageSize: 50 })),
+      rareSearch: await timed(() => cards.listCards({ project: 'B', query: 'rare' })),
+      commonSearch: await timed(() => cards.listCards({ project: 'B', query: 'common' })),
+    };
+  }
+
+  const size = rig.quick ? 0.1 : 1;
+  await growTo(size / 10);
+  const tenth = await measure();
+  await growTo(size);
+  const full = await measure();
+  const growth = (name) => full[name] / tenth[name];
+  const [worst] = Object.keys(full).sort((a, b) => growth(b) - growth(a));
+  const figures = (name) => `${full[name].toFixed(1)} ms against ${tenth[name].toFixed(1)} ms`;
+  return {
+    unit: 'ms',
+    value: full[worst],
+    of: `what grew most (${worst}) with ${FULL.cards * size} cards, ${queued} queued jobs and ${FULL.runners * size} runners, median`,
+    baseline: tenth[worst],
+    against: 'the same at a tenth of the size',
+    ...Object.fromEntries(Object.keys(full).map((name) => [name, figures(name)])),
+  };
+}
