@@ -109,7 +109,10 @@ export async function openRig({ quick }) {
     async startRunner(...args) {
       const { token } = await cli('runner', 'token');
       const own = { ...env, YARDMASTER_HOME: await mkdtemp(join(folder, 'runner-')) };
-      const runner = await start(['runner', 'start', '--url', gateway, '--token', token, ...args], own);
+      const runner = await start(
+        ['runner', 'start', '--url', gateway, '--token', token, ...args],
+        own,
+      );
       closers.unshift(runner.stop);
     },
 

@@ -26,8 +26,10 @@ export class CommandsService {
     command: Command<R, Result>,
   ): Promise<Result> {
     return this.board
-      .change(projectOfCard(request.card), async (board) =>
-        command(board, await handOf(board, caller), request), request.card,
+      .change(
+        projectOfCard(request.card),
+        async (board) => command(board, await handOf(board, caller), request),
+        request.card,
       )
       .catch(asNoCard(request.card));
   }

@@ -43,31 +43,36 @@ export class JobStatusController {
     const status = event.message;
     if (status.owner !== OWNER) return;
     await this.inbox.applyGrouped(event, (tx) =>
-      this.board.changeIn(tx, status.project, async (board) => {
-        const open = await board.open(status.card);
-        const round = open.card.rounds.find(({ id }) => id === status.id);
-        if (round) {
-          const ends = !round.settled && status.state === JobState.ENDED;
-          if (ends) tx.afterCommit(() => countRound(round));
-          updateRound(open, round, status);
-          const running = status.state === JobState.RUNNING;
-          await syncRequests(tx, open, round, (running && status.progress?.requests) || []);
-          await charge(board, open);
-          if (round.settled && round.startedAt) {
-            const column = columnHere(open.situation).name;
-            const record = {
-              project: status.project,
-              card: status.card,
-              round: round.toMessage(),
-              column,
-            };
-            this.outbox.put(tx, topics.round, record, { live: false });
-          }
-        } else updateWorktree(open, status);
-        const saved = status.outcome?.savedRef;
-        if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
-        await board.settle(open);
-      }, status.card),
+      this.board.changeIn(
+        tx,
+        status.project,
+        async (board) => {
+          const open = await board.open(status.card);
+          const round = open.card.rounds.find(({ id }) => id === status.id);
+          if (round) {
+            const ends = !round.settled && status.state === JobState.ENDED;
+            if (ends) tx.afterCommit(() => countRound(round));
+            updateRound(open, round, status);
+            const running = status.state === JobState.RUNNING;
+            await syncRequests(tx, open, round, (running && status.progress?.requests) || []);
+            await charge(board, open);
+            if (round.settled && round.startedAt) {
+              const column = columnHere(open.situation).name;
+              const record = {
+                project: status.project,
+                card: status.card,
+                round: round.toMessage(),
+                column,
+              };
+              this.outbox.put(tx, topics.round, record, { live: false });
+            }
+          } else updateWorktree(open, status);
+          const saved = status.outcome?.savedRef;
+          if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
+          await board.settle(open);
+        },
+        status.card,
+      ),
     );
   }
 }

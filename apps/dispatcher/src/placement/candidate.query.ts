@@ -81,8 +81,12 @@ export function roundOfEachLane(manager: EntityManager) {
 }
 
 export function candidates(manager: EntityManager, ids: string[]) {
-  return select(manager, prepared(`SELECT ${FACTS} FROM unnest(${list('$1')}) AS ids (id),
-       LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`), [ids]);
+  return select(
+    manager,
+    prepared(`SELECT ${FACTS} FROM unnest(${list('$1')}) AS ids (id),
+       LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`),
+    [ids],
+  );
 }
 
 /** Those of these jobs that are queued, each with its place. The queue is read only up to the last. */

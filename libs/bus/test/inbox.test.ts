@@ -1,0 +1,86 @@
+import { busMigrations, Inbox } from '#bus';
+import { Database } from '#database';
+import { createLogger } from '#telemetry';
+import { openYard } from '#testing';
+
+const notes = {
+  name: 'Notes1798704000000',
+  sql: 'CREATE TABLE notes (text text PRIMARY KEY, tx xid8)',
+};
+
+let yard, database, inbox;
+beforeAll(async () => {
+  yard = await openYard();
+  database = await Database.open({
+    url: yard.env.YARDMASTER_DATABASE_URL,
+    poolSize: 5,
+    schema: 'sample',
+    entities: [],
+    migrations: [...busMigrations, notes],
+    logger: createLogger('sample', 'silent'),
+  });
+  inbox = new Inbox(database);
+});
+afterAll(async () => {
+  await database.close();
+  await yard.close();
+});
+beforeEach(() => database.manager.query('TRUNCATE notes, inbox'));
+
+const note = (tx, text) =>
+  tx.defer(tx.query('INSERT INTO notes VALUES ($1, pg_current_xact_id())', [text]));
+const stored = () => database.manager.query('SELECT text, tx FROM notes ORDER BY text');
+const texts = async () => (await stored()).map(({ text }) => text);
+const deliver = (key, version, text = `${key}${version}`) =>
+  inbox.applyGrouped({ topic: 't', key, version, message: { project: 'P' } }, async (tx) =>
+    note(tx, text),
+  );
+
+describe('a deferred statement', () => {
+  it('is seen by the statements after it', async () => {
+    const seen = await database.transaction((tx) => {
+      note(tx, 'a');
+      return tx.query('SELECT text FROM notes');
+    });
+    expect(seen).toEqual([{ text: 'a' }]);
+  });
+
+  it.each([
+    ['last', async () => undefined],
+    ['before a read', (tx) => tx.query('SELECT 1')],
+  ])('that fails %s undoes its transaction, and gives the cause', async (_, rest) => {
+    let announced = false;
+    const failing = database.transaction(async (tx) => {
+      tx.afterCommit(() => (announced = true));
+      note(tx, 'a');
+      note(tx, 'a');
+      await rest(tx);
+    });
+    await expect(failing).rejects.toThrow('duplicate key');
+    expect([announced, await texts()]).toEqual([false, []]);
+  });
+});
+
+describe('a backlog of events', () => {
+  it('shares a transaction, in which only the latest of each thing is applied, once', async () => {
+    await Promise.all([
+      deliver('a', '1'),
+      ...[deliver('b', '9'), deliver('b', '10'), deliver('b', '10'), deliver('c', '2')],
+    ]);
+    const [first, second, third] = await stored();
+    expect(await texts()).toEqual(['a1', 'b10', 'c2']);
+    expect(second.tx).toBe(third.tx);
+    expect(second.tx).not.toBe(first.tx);
+  });
+
+  it('fails only the event that is at fault, which can come again', async () => {
+    const outcomes = await Promise.allSettled([
+      deliver('a', '1'),
+      ...[deliver('b', '2'), deliver('c', '3', 'a1'), deliver('d', '4')],
+    ]);
+    const failed = outcomes.map(({ status }) => status === 'rejected');
+    expect(failed).toEqual([false, false, true, false]);
+    await deliver('c', '3');
+    expect(await texts()).toEqual(['a1', 'b2', 'c3', 'd4']);
+  });
+});
