@@ -300,7 +300,11 @@ describe('lists', () => {
     const changes = api.watchProject({ project });
     await changes.next();
     const card = await board.add(project);
-    expect((await changes.next()).value.cards).toEqual([card]);
+    const { column, rank } = await board.get(card);
+    expect((await changes.next()).value).toMatchObject({
+      cards: [card],
+      places: [{ card, column, rank }],
+    });
     await changes.return();
   });
 });
@@ -314,4 +318,20 @@ it('pages through the history from its end, by kind', async () => {
   const rest = await api.listHistory({ ...request, pageToken });
   expect([...entries, ...rest.entries].map(({ text }) => text)).toEqual(['c', 'b', 'a']);
   await expect(api.listHistory({ card: `${card}0` })).rejects.toThrow('no card');
+});
+
+it('foretells what a move to each column would be told, and changes nothing', async () => {
+  const project = await board.project({ preset: 'team' });
+  const card = await board.add(project);
+  const before = await board.get(card);
+  const { destinations } = await api.getDestinations({ card });
+  expect(await board.get(card)).toEqual(before);
+
+  const open = destinations.filter(({ refusal }) => !refusal).map(({ column }) => column);
+  expect(open).toEqual(['backlog', 'todo', 'blocked']);
+  for (const { column, refusal } of destinations.filter((each) => each.refusal)) {
+    await expect(api.moveCard({ card, column })).rejects.toMatchObject(refusal);
+  }
+  const asKey = await board.as(key()).getDestinations({ card });
+  expect(asKey.destinations.filter(({ refusal }) => !refusal)).toEqual([{ column: 'backlog' }]);
 });

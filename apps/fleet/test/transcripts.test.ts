@@ -13,7 +13,7 @@ let yard;
 let writer;
 let reader;
 beforeAll(async () => {
-  yard = await openYard();
+  yard = await openYard({ YARDMASTER_ACTIVITY_REST_MS: '1' });
   await yard.fake([QueueServiceDefinition, { getAttempt: ({ attempt }) => attempts.get(attempt) }]);
   // Readers are on another replica than the writer.
   const address = await freeAddress();
@@ -150,4 +150,29 @@ it('drops what is too old and the oldest beyond the total, and says so in their 
   expect(await read(aged)).toEqual([expect.stringMatching(/dropped after 90 days/)]);
   expect(await read(oldest)).toEqual([expect.stringMatching(/within 1 MiB/)]);
   expect([...(await read(newer)), ...(await read(newest))]).toEqual([text, text]);
+});
+
+it("says what a project's rounds are doing: the open tool call, else the last line", async () => {
+  const [talker, worker, foreign] = [newAttempt(), newAttempt(), newAttempt({ card: 'AB-1' })];
+  await append(talker, 1, 'first\nsec', 'ond\n\n');
+  await append(foreign, 1, 'hidden');
+  const jobs = [talker.job, worker.job, foreign.job];
+  const stream = reader.watchActivity({ project: 'A', jobs });
+  const next = async () => (await stream.next()).value.activities;
+  expect(await next()).toMatchObject([{ job: talker.job, kind: 'output', text: 'second' }]);
+
+  let sequence = 0;
+  const after = async (event) => {
+    await writer.appendTranscript({
+      attempt: worker.id,
+      events: [{ ...event, sequence: ++sequence }],
+    });
+    return (await next()).map(({ text }) => text);
+  };
+  expect(await after({ toolCall: { id: '1', title: 'npm test' } })).toEqual(['npm test']);
+  expect(await after({ toolCall: { id: '1', status: 'in_progress' } })).toEqual(['npm test']);
+  expect(await after({ agentText: 'Waiting.' })).toEqual(['npm test']);
+  expect(await after({ toolCall: { id: '1', status: 'completed' } })).toEqual(['npm test']);
+  expect(await after({ agentText: '🎉'.repeat(400) })).toEqual(['🎉'.repeat(300)]);
+  await stream.return();
 });
