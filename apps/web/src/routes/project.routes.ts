@@ -1,4 +1,5 @@
 import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
+import { readView } from '../finding/view.js';
 import { cardRoutes } from './card.routes.js';
 import { project } from './parent.routes.js';
 import { textIn } from './search.js';
@@ -7,6 +8,7 @@ import { settingsRoutes } from './settings.routes.js';
 const board = createRoute({
   getParentRoute: () => project,
   path: '/',
+  validateSearch: readView,
   component: lazy(() => import('../board/board.page.js'), 'BoardPage'),
 });
 

@@ -1,0 +1,73 @@
+import { useRef } from 'react';
+import type { Board } from '#browser-contracts/board/v1/card_service';
+import { notifyOfRefusal } from '../api/command.hook.js';
+import { LARGEST_PAGE } from '../api/paging.hook.js';
+import { cards } from '../api/rpc.client.js';
+import type { Landing } from '../board/landing.js';
+import type { Moving } from '../board/moves.hook.js';
+import { useProject } from '../projects/project.context.js';
+import { focusAcross, focusAlong, focusedCard, focusedPlace } from './focus.js';
+import { useKeys } from './keys.hook.js';
+import { select, selection, toggle } from './selection.js';
+import { useView } from './view.hook.js';
+import { requestOf } from './view.js';
+
+type Place = NonNullable<ReturnType<typeof focusedPlace>>;
+
+export function useBoardKeys(board: Board | undefined, move: Moving['move']) {
+  const { project, is } = useProject();
+  const { view, change } = useView();
+  const columns = board?.columns ?? [];
+  const lastMove = useRef<Promise<unknown>>(Promise.resolve());
+
+  /** Presses take turns, since each needs the version and the place that the last one left. */
+  function carry(landingOf: (place: Place) => Landing | undefined) {
+    const key = focusedCard();
+    if (!key || !is('member')) return;
+    lastMove.current = lastMove.current
+      .then(async () => {
+        const card = await cards.getCard({ card: key });
+        const place = focusedPlace();
+        const landing = place?.card === key && landingOf(place);
+        if (landing) await Promise.resolve(move(card, landing));
+      })
+      .catch((error) => notifyOfRefusal(`${key} was not moved`, error));
+  }
+
+  const across = (step: number) => (place: Place) => {
+    const to = columns[columns.findIndex(({ slug }) => slug === place.column) + step];
+    // At the top it stays in sight, however long the column is.
+    return to && { column: to.slug, before: to.cards.find(({ key }) => key !== place.card)?.key };
+  };
+  const along = (step: 1 | -1) => (place: Place) =>
+    place.neighbour(step)
+      ? { column: place.column, before: place.neighbour(step > 0 ? 2 : -1) }
+      : undefined;
+
+  function selectColumn() {
+    const column = focusedPlace()?.column;
+    if (!column) return;
+    cards
+      .listCards({ ...requestOf(view), project: project.key, column, pageSize: LARGEST_PAGE })
+      .then((page) => select([...selection.get(), ...page.cards.map(({ key }) => key)]))
+      .catch((error) => notifyOfRefusal('The column was not selected', error));
+  }
+
+  useKeys({
+    down: () => focusAlong(1),
+    up: () => focusAlong(-1),
+    left: () => focusAcross(-1),
+    right: () => focusAcross(1),
+    moveDown: () => carry(along(1)),
+    moveUp: () => carry(along(-1)),
+    moveLeft: () => carry(across(-1)),
+    moveRight: () => carry(across(1)),
+    select: () => {
+      const card = focusedCard();
+      if (card) toggle(card);
+    },
+    selectColumn,
+    deselect: () => select([]),
+    group: () => change({ group: view.group ? undefined : 'epic' }),
+  });
+}

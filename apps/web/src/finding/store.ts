@@ -1,0 +1,19 @@
+import { useSyncExternalStore } from 'react';
+
+/** A value that the board and the shell both show, and that a key press can read at once. */
+export function createStore<Value>(value: Value) {
+  const listeners = new Set<() => void>();
+  const get = () => value;
+  function subscribe(listener: () => void) {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }
+  function set(next: Value) {
+    value = next;
+    for (const listener of listeners) listener();
+  }
+  return { get, set, subscribe };
+}
+
+export const useStore = <Value>({ subscribe, get }: ReturnType<typeof createStore<Value>>) =>
+  useSyncExternalStore(subscribe, get);
