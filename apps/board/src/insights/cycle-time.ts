@@ -54,7 +54,9 @@ function startOf(workflow: Workflow, { stays, rounds }: Journey): number {
     return column && (column === code || isPast(workflow, column, code));
   });
   const worked = rounds.find(({ kind }) => kind === 'work');
-  return Math.min(underWay?.start ?? Infinity, worked?.start ?? Infinity);
+  const entered = underWay?.start ?? Infinity;
+  // A round starts a moment before it carries its card, which is no time spent in the column before.
+  return worked && (worked.end ?? Infinity) <= entered ? worked.start : entered;
 }
 
 /** When some round ran and waited for no answer, in spans that do not overlap. */

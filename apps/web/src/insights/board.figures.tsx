@@ -65,7 +65,6 @@ export function CycleFigure({ dates, cycleTime }: Insights) {
         shape: 'bars',
         series: [{ name: 'Median', color: 'var(--live)', values }],
         format: lasting,
-        gap: () => 'none finished',
         notes: { name: 'Cards', values: daily.map(({ cards }) => `${cards}`) },
       }}
     >
@@ -152,7 +151,7 @@ export function CostFigure({ dates, cost }: Insights) {
           { name: 'Mean cost', color: 'var(--special)', values: daily.map((day) => day.meanUsd) },
         ],
         format: dollars,
-        gap: (at) => (daily[at]?.cards ? 'unknown' : 'none merged'),
+        unknown: daily.map((day) => day.cards > 0 && day.meanUsd === undefined),
         notes: { name: 'Cards', values: counts },
       }}
     />

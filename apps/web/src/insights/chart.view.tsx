@@ -1,7 +1,17 @@
-import { Area, Bar, CartesianGrid, ComposedChart, Text, Tooltip, XAxis, YAxis } from 'recharts';
-import type { Plot } from './figure.view.js';
+import {
+  Area,
+  Bar,
+  CartesianGrid,
+  ComposedChart,
+  ReferenceArea,
+  Text,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
 import classes from './insights.module.css';
 import { lasting, unitOf } from './insights.words.js';
+import { type Plot, valueText } from './plot.js';
 
 const TICK = { fill: 'var(--dim)', fontSize: 11 };
 const HEIGHT = 220;
@@ -9,21 +19,24 @@ const ROW_HEIGHT = 30;
 const NAME_WIDTH = 130;
 
 export default function Chart({ title, plot }: { title: string; plot: Plot }) {
-  const { shape, labels, series, format, most } = plot;
+  const { shape, labels, series, format, most, unknown = [] } = plot;
   const across = shape === 'rows';
   // Drawn in the unit that it is read in, so that the ticks fall on round numbers.
   const highest = Math.max(0, ...labels.map((_, at) => totalAt(plot, at)));
   const unit = format === lasting ? unitOf(highest) : undefined;
   const scale = unit?.seconds ?? 1;
-  const data = labels.map((label, at) => ({
-    label,
+  const data = labels.map((_, at) => ({
+    at,
     values: series.map(({ values }) => (values[at] === undefined ? null : values[at] / scale)),
   }));
   const axis = { tick: TICK, tickLine: false, axisLine: false };
-  const names = { ...axis, type: 'category', dataKey: 'label' } as const;
+  // By place, because two labels may be alike.
+  const nameAt = (at: number) => labels[at] ?? '';
+  const names = { ...axis, type: 'category', dataKey: 'at', tickFormatter: nameAt } as const;
   const amounts = {
     ...axis,
     type: 'number',
+    niceTicks: most ? 'auto' : 'snap125',
     allowDecimals: shape !== 'areas',
     domain: [0, most ?? 'auto'] as [number, number | 'auto'],
     tickFormatter: (value: number) => (unit ? `${value} ${unit.name}` : format(value)),
@@ -42,7 +55,12 @@ export default function Chart({ title, plot }: { title: string; plot: Plot }) {
       <CartesianGrid stroke="var(--line)" horizontal={!across} vertical={across} />
       <XAxis {...(across ? amounts : names)} minTickGap={24} />
       {across ? (
-        <YAxis {...names} width={NAME_WIDTH} interval={0} tick={Name} />
+        <YAxis
+          {...names}
+          width={NAME_WIDTH}
+          interval={0}
+          tick={({ x, y, index }) => <Name x={x} y={y} name={nameAt(index)} />}
+        />
       ) : (
         <YAxis {...amounts} width={52} />
       )}
@@ -54,6 +72,9 @@ export default function Chart({ title, plot }: { title: string; plot: Plot }) {
           active && <Reading plot={plot} at={Number(activeIndex)} />
         }
       />
+      {runsOf(unknown).map(([first, last]) => (
+        <ReferenceArea key={first} x1={first} x2={last} fill="var(--unknown)" fillOpacity={1} />
+      ))}
       {series.map(({ name, color }, at) => {
         const drawn = {
           name,
@@ -63,7 +84,7 @@ export default function Chart({ title, plot }: { title: string; plot: Plot }) {
           isAnimationActive: false,
         };
         return shape === 'areas' ? (
-          <Area key={at} {...drawn} fillOpacity={1} stroke="var(--raised)" activeDot={false} />
+          <Area key={at} {...drawn} fillOpacity={1} stroke="var(--page)" activeDot={false} />
         ) : (
           <Bar key={at} {...drawn} maxBarSize={across ? 16 : 32} />
         );
@@ -75,14 +96,20 @@ export default function Chart({ title, plot }: { title: string; plot: Plot }) {
 const totalAt = ({ series }: Plot, at: number) =>
   series.reduce((sum, { values }) => sum + (values[at] ?? 0), 0);
 
+/** The first and last place of each unbroken run of marks. */
+const runsOf = (marks: boolean[]) =>
+  marks.flatMap((marked, at) =>
+    marked && !marks[at - 1] ? [[at, [...marks, false].indexOf(false, at) - 1]] : [],
+  );
+
 interface Tick {
   x: number | string;
   y: number | string;
-  payload: { value: string };
+  name: string;
 }
 
 /** On one line. The tooltip and the table have the whole name. */
-function Name({ x, y, payload }: Tick) {
+function Name({ x, y, name }: Tick) {
   return (
     <Text
       {...TICK}
@@ -95,12 +122,13 @@ function Name({ x, y, payload }: Tick) {
       verticalAnchor="middle"
       style={{ fontSize: TICK.fontSize }}
     >
-      {payload.value}
+      {name}
     </Text>
   );
 }
 
-function Reading({ plot: { labels, series, format, gap, notes }, at }: { plot: Plot; at: number }) {
+function Reading({ plot, at }: { plot: Plot; at: number }) {
+  const { labels, series, notes } = plot;
   return (
     <div className={classes.reading} role="status">
       <b dir="auto">{labels[at]}</b>
@@ -108,7 +136,7 @@ function Reading({ plot: { labels, series, format, gap, notes }, at }: { plot: P
         <div key={index}>
           <i className={classes.swatch} style={{ background: color }} />
           <bdi>{name}</bdi>
-          <span>{values[at] === undefined ? gap?.(at) : format(values[at])}</span>
+          <span>{valueText(plot, values, at)}</span>
         </div>
       ))}
       {notes && `${notes.name}: ${notes.values[at]}`}

@@ -2,25 +2,9 @@ import { Button, Group, Stack, Table, Text, Title } from '@mantine/core';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import design from '../design/design.module.css';
 import classes from './insights.module.css';
+import { type Plot, valueText } from './plot.js';
 
 const Chart = lazy(() => import('./chart.view.js'));
-
-/** What a chart and its table are both made from. */
-export interface Plot {
-  /** Areas and bars stand on days; rows lie across. All are stacked. */
-  shape: 'areas' | 'bars' | 'rows';
-  /** What the labels are. */
-  by: string;
-  labels: string[];
-  series: { name: string; color: string; values: (number | undefined)[] }[];
-  format: (value: number) => string;
-  /** The end of the scale, where that is fixed. */
-  most?: number;
-  /** Says why a label has no value. */
-  gap?: (at: number) => string;
-  /** A column of text for the tooltip and the table. */
-  notes?: { name: string; values: string[] };
-}
 
 interface Props {
   title: string;
@@ -57,7 +41,7 @@ export function Figure({ title, summary, plot, wide, children }: Props) {
       {plot && !asTable && (
         <Suspense fallback={<div className={classes.placeholder} />}>
           <Chart title={title} plot={plot} />
-          {plot.series.length > 1 && <Legend plot={plot} />}
+          <Legend plot={plot} />
         </Suspense>
       )}
       {children}
@@ -66,9 +50,12 @@ export function Figure({ title, summary, plot, wide, children }: Props) {
 }
 
 function Legend({ plot }: { plot: Plot }) {
+  const shaded = plot.unknown?.includes(true) ? [{ name: 'Unknown', color: 'var(--unknown)' }] : [];
+  const keys = [...plot.series, ...shaded];
+  if (keys.length < 2) return null;
   return (
     <ul className={classes.legend}>
-      {plot.series.map(({ name, color }, index) => (
+      {keys.map(({ name, color }, index) => (
         <li key={index}>
           <i className={classes.swatch} style={{ background: color }} />
           <bdi>{name}</bdi>
@@ -79,14 +66,14 @@ function Legend({ plot }: { plot: Plot }) {
 }
 
 function Numbers({ title, plot }: { title: string; plot: Plot }) {
-  const { by, labels, series, format, gap, notes } = plot;
+  const { by, labels, series, notes } = plot;
   const rows = labels.map((label, at) => (
     <Table.Tr key={at}>
       <Table.Th scope="row" fw={400}>
         <bdi>{label}</bdi>
       </Table.Th>
       {series.map(({ values }, index) => (
-        <Table.Td key={index}>{values[at] === undefined ? gap?.(at) : format(values[at])}</Table.Td>
+        <Table.Td key={index}>{valueText(plot, values, at)}</Table.Td>
       ))}
       {notes && <Table.Td>{notes.values[at]}</Table.Td>}
     </Table.Tr>

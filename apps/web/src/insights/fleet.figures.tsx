@@ -41,7 +41,7 @@ export function FleetFigures({ days, runners }: FleetUse) {
           labels: days.map(({ date }) => dayName(date)),
           series: seriesOf(days),
           format: lasting,
-          gap: () => 'unknown',
+          unknown: days.map(({ time }) => !time),
         }}
       />
       <Figure

@@ -1,4 +1,12 @@
-import { allowsMove, type Column, columnOf, HOPS, revisionColumn, type Workflow } from '#workflow';
+import {
+  allowsMove,
+  type Column,
+  columnOf,
+  HOPS,
+  isSiding,
+  revisionColumn,
+  type Workflow,
+} from '#workflow';
 
 export const ARROW_KINDS = ['playbook', 'rejection', 'hop', 'move'] as const;
 export type ArrowKind = (typeof ARROW_KINDS)[number];
@@ -10,6 +18,8 @@ export interface Arrow {
   to: number;
   /** The names of a hop arrow's hops. */
   hops: string[];
+  /** A move that most columns allow. Drawn for all at once, those would bury the way to done. */
+  common?: boolean;
 }
 
 /** An allowed move gets an arrow only where no playbook, rejection or hop shows that way already. */
@@ -42,7 +52,14 @@ export function arrowsOf(workflow: Workflow): Arrow[] {
     for (const to of column.moves.map(at))
       add(to.role === 'revision' ? 'rejection' : 'move', column, to);
   }
-  return [...arrows.values()];
+  const common = columns.map(
+    ({ slug }) => columns.filter(({ moves }) => moves.includes(slug)).length > columns.length / 2,
+  );
+  const sidings = columns.map(isSiding);
+  return [...arrows.values()].map((arrow) => {
+    const onward = arrow.to === arrow.from + 1 && !sidings[arrow.to];
+    return { ...arrow, common: arrow.kind === 'move' && common[arrow.to] && !onward };
+  });
 }
 
 /**

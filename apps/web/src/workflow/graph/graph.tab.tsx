@@ -35,16 +35,21 @@ export function GraphTab() {
             onFocus={() => setPointed(at)}
             onBlur={() => setPointed(undefined)}
           >
-            <Node column={column} leaving={arrows.filter(({ from }) => from === at)} />
+            <Node
+              column={column}
+              leaving={arrows.filter(({ from }) => from === at)}
+              common={arrows.some(({ to, common }) => common && to === at)}
+            />
           </div>
         ))}
-        {arrows.map(({ kind, from, to, lane }) => (
+        {arrows.map(({ kind, from, to, lane, common }) => (
           <div
             key={`${kind} ${from} ${to}`}
             aria-hidden
             className={classes.arrow}
             data-kind={kind}
             data-way={lane === 0 ? 'down' : from < to ? 'forward' : 'back'}
+            data-hidden={(common && pointed !== from) || undefined}
             data-faded={(pointed !== undefined && pointed !== from) || undefined}
             style={
               {

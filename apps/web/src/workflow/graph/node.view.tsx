@@ -1,12 +1,12 @@
 import { UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
-import { type Column, dispatches, has, playbooksIn } from '#workflow';
+import { type Column, has, playbooksIn } from '#workflow';
 import { ColumnMark } from '../../cards/column.mark.js';
 import { capitalised } from '../../design/words.js';
 import { useProject } from '../../projects/project.context.js';
 import { summaryOf } from '../columns/column.words.js';
 import { useOpenPlaybook } from '../playbooks/playbook.editor.js';
-import { KindMark } from '../playbooks/playbook.marks.js';
+import { KindMark, TypesText } from '../playbooks/playbook.marks.js';
 import { nameOf } from '../playbooks/playbook.parts.js';
 import { useWorkflow } from '../workflow.hook.js';
 import type { Arrow, ArrowKind } from './arrows.js';
@@ -19,17 +19,25 @@ export const ARROW_WORDS: Record<ArrowKind, string> = {
   move: 'Other allowed move',
 };
 
+interface Props {
+  column: Column;
+  leaving: Arrow[];
+  /** Most columns allow a move to it. */
+  common: boolean;
+}
+
 /** A column, the playbooks that start from it, and in words the arrows that leave it. */
-export function Node({ column, leaving }: { column: Column; leaving: Arrow[] }) {
+export function Node({ column, leaving, common }: Props) {
   const { project } = useProject();
   const workflow = useWorkflow();
   const open = useOpenPlaybook();
   const starting = workflow.playbooks.filter(({ from }) => from === column.slug);
   const hops = leaving.flatMap((arrow) => arrow.hops).map((hop) => hop.replace('_', ' '));
-  const agents = dispatches(column) && playbooksIn(workflow, column).length > 0;
+  const agents = playbooksIn(workflow, column).length > 0;
   const facts = [
     summaryOf(workflow, column),
     hops.length > 0 && `Hops: ${hops.map(capitalised).join(', ')}`,
+    common && 'Open to most columns',
     column.moves.length === 0 && 'Any move',
   ];
   return (
@@ -58,6 +66,9 @@ export function Node({ column, leaving }: { column: Column; leaving: Arrow[] }) 
         <div className={classes.playbooks}>
           {starting.map((playbook) => {
             const name = nameOf(workflow, playbook);
+            const twin = starting.some(
+              (other) => other !== playbook && other.agent === playbook.agent,
+            );
             return (
               <UnstyledButton
                 key={name}
@@ -66,6 +77,7 @@ export function Node({ column, leaving }: { column: Column; leaving: Arrow[] }) 
                 onClick={() => open({ name, playbook })}
               >
                 <KindMark kind={playbook.kind} /> {playbook.agent}
+                {twin && <TypesText playbook={playbook} />}
               </UnstyledButton>
             );
           })}
