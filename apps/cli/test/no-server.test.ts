@@ -1,8 +1,10 @@
 import { readFile, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import which from 'which';
 import { packagePath } from '#installation';
 import { freeAddress, prepareInstallation } from '#testing';
 import { expectRefusal } from './refusal.js';
+import { complete } from './shells.js';
 
 let yard;
 beforeAll(async () => (yard = await prepareInstallation({ embedded: true })));
@@ -91,4 +93,18 @@ test('doctor names a remedy for an old git, a missing agent and an absent databa
     claude: expect.stringMatching(/yardmaster agent install claude/),
     Server: expect.stringMatching(/`yardmaster up`/),
   });
+});
+
+for (const shell of ['bash', 'zsh', 'fish']) {
+  const installed = shell === 'bash' || which.sync(shell, { nothrow: true });
+  (installed ? test : test.skip)(`${shell} completes from the command tree`, async () => {
+    expect(await complete(yard, shell, 'yardmaster card wa')).toMatch(/\bwatch\b/);
+    expect(await complete(yard, shell, 'yardmaster card add C x --priority=u')).toMatch(/urgent/);
+  });
+}
+
+test('completion is silent when no server answers', async () => {
+  const env = { YARDMASTER_URL: await freeAddress(), YARDMASTER_TOKEN: 'ym_key_0' };
+  const result = await yard.raw(['completion', 'bash', '--', 'card', 'show', ''], { env });
+  expect(result).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
 });

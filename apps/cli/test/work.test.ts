@@ -1,5 +1,7 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createRepository, eventually, startInstallation, until } from '#testing';
+import { complete, onTerminal } from './shells.js';
 
 let yard;
 beforeAll(async () => (yard = await startInstallation({ args: ['--disposable'] })));
@@ -34,6 +36,28 @@ test('a card goes through a command agent and its check to the merge', async () 
   );
 });
 
+test('the board is coloured only on a terminal, and a title gives it no orders', async () => {
+  const title = `\u202eRed ${'and a long title '.repeat(6)}ends here`;
+  const { key } = await yard.cli('card', 'add', 'M', title);
+
+  const [piped, coloured, plain, watched, cards, columns] = await Promise.all([
+    yard.raw(['board', 'M']),
+    onTerminal(yard, 60, 'board M'),
+    onTerminal(yard, 60, 'board M', { NO_COLOR: '1' }),
+    yard.raw(['card', 'watch', key, '--wait']),
+    complete(yard, 'bash', 'yardmaster card show m'),
+    complete(yard, 'bash', 'yardmaster card move M-1 in'),
+  ]);
+
+  expect(piped.stdout).toMatch(/To Do \(1\).*\n {2}M-2 .*Red and.*ends here\n[^]*Completed \(1\)/);
+  expect(coloured).toContain('\u001b[1mTo Do (1)');
+  expect(coloured).not.toContain('\u202e');
+  expect(piped.stdout + plain).not.toContain('\u001b');
+  expect(plain).not.toMatch(/.{61}/);
+  expect(watched).toMatchObject({ exitCode: 2, stdout: expect.stringMatching(/needs a person/) });
+  expect([cards, columns]).toEqual(['M-2 M-1', 'inbox in_progress']);
+});
+
 test('a card whose agent is not installed says how to install it', async () => {
   const { show } = await runCard('A');
 
@@ -60,15 +84,38 @@ test('a set-up command that fails is named on the card, with its output in the l
   await yard.cli('card', 'stop', key);
 });
 
-test('an agent outlives up, which says so, until stop-agents', async () => {
-  const { key, show } = await runCard('L', '--agent-command', 'echo begun; sleep 600');
-  await eventually(async () => expect(await log(key)).toMatch(/^begun$/m));
+test('an agent and a watch outlive up, which names the agents until stop-agents', async () => {
+  const agent = 'echo "begun in $PWD"; until [ -e go ]; do sleep 0.1; done; echo ended';
+  const options = ['--agent-command', agent, '--check', 'true', '--auto-merge'];
+  const { key, show } = await runCard('L', ...options);
+  await yard.cli('card', 'add', 'L', 'Watched');
+  const watch = yard.raw(['card', 'watch', 'L-2', '--json']);
+  let printed = '';
+  watch.stdout.on('data', (chunk) => (printed += chunk));
+  await until(() => printed);
+  await yard.cli('card', 'run', 'L-2');
+  const worktree = await until(() => /begun in (\/.*?)\\n/.exec(printed)?.[1]);
+  await eventually(async () => expect(await log(key)).toMatch(/^begun/m));
 
   expect((await yard.stop('SIGINT')).stderr).toMatch(/L-1.*`yardmaster runner stop-agents`/s);
 
   await yard.up();
   expect((await show()).rounds).toMatchObject([{ phase: 'running' }]);
+  await writeFile(join(worktree, 'go'), '');
+  const { exitCode, stdout, stderr } = await watch;
+  const lines = stdout.split('\n').map((line) => JSON.parse(line));
+  expect(lines.map(({ event }) => event?.output ?? '').join('')).toBe(
+    `begun in ${worktree}\nended\n`,
+  );
+  expect(lines.flatMap(({ entry }) => entry?.move?.to ?? [])).toEqual([
+    'in_progress',
+    'finished',
+    'completed',
+  ]);
+  expect([exitCode, lines.at(-1).outcome]).toEqual([0, 'done']);
+  expect(stderr).toMatch(/cannot be reached[^]*Connected again/);
+
   await yard.stop();
   expect(await yard.cli('runner', 'stop-agents')).toMatchObject([{ card: key }]);
   expect(await yard.cli('runner', 'stop-agents')).toEqual([]);
-});
+}, 120_000);

@@ -7,6 +7,7 @@ const UP_TO_A_PERSON = [
   'answer',
   'approval',
   'approver',
+  'assignee',
   'brief_limit',
   'budget',
   'deferred',

@@ -1,8 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
 
-export { facts, table } from './table.js';
-export { localTime } from './time.js';
-
 /** What a terminal would obey, tabs and newlines aside, and what reorders the text around it. */
 const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 

@@ -46,6 +46,9 @@ export class JsonWatch implements WatchView {
   }
 }
 
+/** In lines. A person's message is shown; a brief would push all else off the screen. */
+const LONGEST_PROMPT = 10;
+
 const ENDINGS: Record<Outcome, string> = {
   done: 'is done',
   needs_person: 'needs a person',
@@ -72,10 +75,12 @@ export class TextWatch implements WatchView {
     this.text.block(entryText(entry, entry.time?.toLocaleTimeString('sv') ?? ''));
   }
 
-  showTranscript(_: Card, round: Round, event: TranscriptEvent): void {
+  showTranscript({ key }: Card, round: Round, event: TranscriptEvent): void {
     if (this.speaking !== round.id) this.text.startRound(round);
     this.speaking = round.id;
-    this.text.show(event);
+    const lines = event.prompt?.split('\n').length ?? 0;
+    if (lines <= LONGEST_PROMPT) this.text.show(event);
+    else this.text.block(`[prompt] ${lines} lines, which \`yardmaster card log ${key}\` prints`);
   }
 
   end({ key }: Card, outcome: Outcome): void {
