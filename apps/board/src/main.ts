@@ -17,6 +17,7 @@ import { BoardService } from './deciding/board.service.js';
 import { LookAgainService } from './deciding/look-again.service.js';
 import { EventController } from './events/event.controller.js';
 import { EventLog } from './events/event.log.js';
+import { SearchController } from './finding/search.controller.js';
 import { InsightController } from './insights/insight.controller.js';
 import { migrations } from './migrations.js';
 import { ProjectController } from './projects/project.controller.js';
@@ -43,6 +44,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ConversationController,
         EventController,
         InsightController,
+        SearchController,
         RoundController,
         JobStatusController,
         ChangeController,

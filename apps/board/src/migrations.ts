@@ -2,6 +2,7 @@ import type { Migration } from '#database';
 import { countsMigration } from './cards/counts.migration.js';
 import { eventsMigration } from './events/events.migration.js';
 import { parkedMigration } from './cards/parked.migration.js';
+import { wordsMigration } from './finding/words.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
 
 export const migrations: Migration[] = [
@@ -168,4 +169,5 @@ export const migrations: Migration[] = [
   parkedMigration,
   countsMigration,
   insightsMigration,
+  wordsMigration,
 ];

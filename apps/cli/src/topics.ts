@@ -10,6 +10,7 @@ const TOPICS: Record<string, Group[]> = {
   'Daily work': [
     [['board'], () => import('./board/board.commands.js')],
     [['card'], () => import('./cards/card.commands.js')],
+    [['search'], () => import('./search/search.commands.js')],
   ],
   Projects: [
     [['project'], () => import('./projects/project.commands.js')],

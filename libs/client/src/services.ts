@@ -6,6 +6,7 @@ import {
 import { EventServiceDefinition } from '#contracts/board/v1/event';
 import { InsightServiceDefinition } from '#contracts/board/v1/insight';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { SearchServiceDefinition } from '#contracts/board/v1/search';
 import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
 import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
@@ -53,6 +54,7 @@ export const SERVICES = {
   fleet: FleetServiceDefinition,
   forges: ForgeServiceDefinition,
   insights: InsightServiceDefinition,
+  search: SearchServiceDefinition,
   invitations: InvitationServiceDefinition,
   keys: KeyServiceDefinition,
   lineComments: LineCommentServiceDefinition,

@@ -10,8 +10,15 @@ import { Database } from '#database';
 import { pageOf, readPage } from '#rpc';
 import { has, playbooksIn } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';
+import { type Choice, choosesAll } from '../finding/filter.js';
 import { CardEntity } from './card.entity.js';
-import { attachRounds, cardsOnTheBoard, cardsInTheArchive, sortKeyOf } from './card.queries.js';
+import {
+  attachRounds,
+  cardsOnTheBoard,
+  cardsInTheArchive,
+  countChosen,
+  sortKeyOf,
+} from './card.queries.js';
 import { FacesService } from './faces.service.js';
 import { readColumn } from './fields.js';
 
@@ -44,16 +51,17 @@ export class CardListService {
     return { cards: await this.faces.of(request.project, items), nextPageToken };
   }
 
-  async getBoard({ project, pageSize }: GetBoardRequest): Promise<Board> {
-    const page = readPage({ pageSize });
+  async getBoard(request: GetBoardRequest): Promise<Board> {
+    const { project } = request;
+    const page = readPage(request);
     const { columns, cards, totals } = await this.database.snapshot(async (db) => {
       const { workflow } = await this.board.project(project, db);
-      const counts = await this.counts(db, project);
+      const counts = await this.counts(db, request);
       const columns = [];
       const cards: CardEntity[] = [];
       for (const column of workflow.columns.filter((each) => !has(each, 'deferred'))) {
         const cardCount = counts.get(column.slug) ?? 0;
-        const rows = cardCount > 0 ? await cardsOnTheBoard(db, { project }, [column], page) : [];
+        const rows = cardCount > 0 ? await cardsOnTheBoard(db, request, [column], page) : [];
         const { items, nextPageToken } = pageOf(rows, page, sortKeyOf);
         const agents = [...new Set(playbooksIn(workflow, column).map(({ agent }) => agent))];
         columns.push({ slug: column.slug, agents, cardCount, nextPageToken });
@@ -72,11 +80,13 @@ export class CardListService {
     };
   }
 
-  private async counts(db: EntityManager, project: string): Promise<Map<string, number>> {
-    const rows = await db.query<{ slug: string; count: number }[]>(
-      'SELECT slug, cards AS count FROM column_counts WHERE project = $1',
-      [project],
-    );
+  private async counts(db: EntityManager, choice: Choice): Promise<Map<string, number>> {
+    const rows = choosesAll(choice)
+      ? await db.query<{ slug: string; count: number }[]>(
+          'SELECT slug, cards AS count FROM column_counts WHERE project = $1',
+          [choice.project],
+        )
+      : await countChosen(db, choice);
     return new Map(rows.map(({ slug, count }) => [slug, count]));
   }
 

@@ -2,6 +2,7 @@ import * as api from '#contracts/board/v1/card_service';
 import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from '#service';
 import type { Writer } from '../deciding/hand.js';
+import { readFilter } from '../finding/filter.js';
 import { AssigneesService } from './assignees.service.js';
 import { CardListService } from './card-list.service.js';
 import { CardReaderService } from './card-reader.service.js';
@@ -35,13 +36,13 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
   }
 
   @Allow(readers)
-  listCards(request: api.ListCardsRequest) {
-    return this.lists.list(request);
+  listCards(request: api.ListCardsRequest, caller: Writer) {
+    return this.lists.list({ ...request, filter: readFilter(request.filter, caller.id) });
   }
 
   @Allow(readers)
-  getBoard(request: api.GetBoardRequest) {
-    return this.lists.getBoard(request);
+  getBoard(request: api.GetBoardRequest, caller: Writer) {
+    return this.lists.getBoard({ ...request, filter: readFilter(request.filter, caller.id) });
   }
 
   @Allow(writers)

@@ -1,17 +1,11 @@
 import type { EntityManager } from 'typeorm';
 import type { readPage } from '#rpc';
 import type { Column } from '#workflow';
+import { type Choice, choose } from '../finding/filter.js';
 import { RoundEntity } from '../rounds/round.entity.js';
 import { CardEntity } from './card.entity.js';
-import { wordsQuery } from './search.js';
 
 type Page = ReturnType<typeof readPage>;
-
-interface Filter {
-  project: string;
-  query?: string;
-  parent?: string;
-}
 
 export function sortKeyOf({ archived, number, drawnIn, rank, key }: CardEntity): string {
   return archived ? `${number}` : `${drawnIn} ${rank} ${key}`;
@@ -20,7 +14,7 @@ export function sortKeyOf({ archived, number, drawnIn, rank, key }: CardEntity):
 /** One more than a page of cards, column by column, so that each query runs along an index. */
 export async function cardsOnTheBoard(
   db: EntityManager,
-  filter: Filter,
+  choice: Choice,
   columns: Column[],
   page: Page,
 ) {
@@ -31,7 +25,7 @@ export async function cardsOnTheBoard(
   );
   const cards: CardEntity[] = [];
   for (const { slug } of columns.slice(first)) {
-    const query = matching(db, filter).andWhere('NOT card.archived AND card.drawnIn = :slug', {
+    const query = matching(db, choice).andWhere('NOT card.archived AND card.drawnIn = :slug', {
       slug,
     });
     if (slug === lastColumn) query.andWhere('(card.rank, card.key) > (:rank, :key)', { rank, key });
@@ -45,12 +39,12 @@ export async function cardsOnTheBoard(
 /** One more than a page of cards, the newest first. */
 export function cardsInTheArchive(
   db: EntityManager,
-  filter: Filter,
+  choice: Choice,
   columns: Column[],
   page: Page,
 ) {
   const slugs = columns.map(({ slug }) => slug);
-  const query = matching(db, filter).andWhere('card.archived AND card.column = ANY(:slugs)', {
+  const query = matching(db, choice).andWhere('card.archived AND card.column = ANY(:slugs)', {
     slugs,
   });
   if (page.after) query.andWhere('card.number < :after', { after: Number(page.after) | 0 });
@@ -60,21 +54,22 @@ export function cardsInTheArchive(
     .getMany();
 }
 
-function matching(db: EntityManager, { project, query, parent }: Filter) {
+function matching(db: EntityManager, choice: Choice) {
   const { columns } = db.getRepository(CardEntity).metadata;
   const shown = columns
     .filter(({ propertyName }) => propertyName !== 'description' && propertyName !== 'criteria')
     .map(({ propertyName }) => `card.${propertyName}`);
-  const cards = db.createQueryBuilder(CardEntity, 'card').select(shown);
-  cards.where('card.project = :project', { project });
-  if (parent) cards.andWhere('card.parent = :parent', { parent: parent.toUpperCase() });
-  if (query?.trim()) {
-    cards.andWhere(
-      `card.key IN (SELECT card FROM card_words WHERE words @@ CAST(:words AS tsquery) UNION SELECT :named)`,
-      { words: wordsQuery(query), named: query.trim().toUpperCase() },
-    );
-  }
-  return cards;
+  return choose(db.createQueryBuilder(CardEntity, 'card').select(shown), choice);
+}
+
+/** How many of the chosen cards each column draws. */
+export function countChosen(db: EntityManager, choice: Choice) {
+  return choose(db.createQueryBuilder(CardEntity, 'card'), choice)
+    .andWhere('NOT card.archived')
+    .select('card.drawnIn', 'slug')
+    .addSelect('count(*)::integer', 'count')
+    .groupBy('card.drawnIn')
+    .getRawMany<{ slug: string; count: number }>();
 }
 
 /** Gives each card the rounds that its face may show: the latest, and any that has not ended. */

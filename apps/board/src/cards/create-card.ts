@@ -3,6 +3,7 @@ import { type Assignee, birthColumn, type Column, newCourse } from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, isWithinReach } from '../deciding/hand.js';
 import { OpenCard } from '../deciding/open-card.js';
+import { indexCard } from '../finding/word.index.js';
 import { updateRow } from '#database';
 import { ProjectEntity } from '../projects/project.entity.js';
 import { forbidden, overLimit } from '../refusals.js';
@@ -13,7 +14,6 @@ import * as fields from './fields.js';
 import { checkLinks } from './links.js';
 import { rankIn } from './ranks.js';
 import { checkRights } from './rights.js';
-import { indexWords } from './search.js';
 
 const MOST_FILED_BY_A_ROUND = 50;
 
@@ -91,7 +91,7 @@ export async function createCard(
   );
   await board.settle(open);
   updateRow(tx, ProjectEntity, project, { lastCard: number });
-  await indexWords(tx, card);
+  indexCard(tx, card);
   return card.key;
 }
 

@@ -13,13 +13,13 @@ import { snakeCase } from '#rpc';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
 import type { CardSituation } from '../deciding/situations.js';
+import { indexCard } from '../finding/word.index.js';
 import { checkVersion, invalid, refusalOf } from '../refusals.js';
 import { checkAssignee } from './assignees.service.js';
 import { checkParentForRound } from './create-card.js';
 import * as fields from './fields.js';
 import { checkLinks } from './links.js';
 import { checkRights, type Editable, voidsPreApproval } from './rights.js';
-import { indexWords } from './search.js';
 
 type Readers = { [Field in keyof Editable]: () => Editable[Field] };
 
@@ -92,7 +92,7 @@ export async function updateCard(
     message,
     event: { fields: edited },
   });
-  if ('title' in changes || 'description' in changes) await indexWords(board.tx, card);
+  if ('title' in changes || 'description' in changes) indexCard(board.tx, card);
   await board.settle(open);
 }
 

@@ -21,6 +21,7 @@ import {
 import { CardEntity } from '../cards/card.entity.js';
 import { rankIn } from '../cards/ranks.js';
 import { HistoryEntity, type HistoryKind } from '../conversation/history.entity.js';
+import { indexSpoken } from '../finding/word.index.js';
 import { moveSentence } from '../conversation/move-sentence.js';
 import { refusalOf } from '../refusals.js';
 import { RoundEntity } from '../rounds/round.entity.js';
@@ -163,6 +164,7 @@ export class OpenCard {
     this.saveFamilyRounds();
     const written = [this.card, ...this.card.rounds].filter((row) => this.tracker.save(row));
     for (const entry of entries) insertRow(this.tx, HistoryEntity, entry);
+    indexSpoken(this.tx, this.card, entries);
     return written.length + entries.length > 0;
   }
 

@@ -17,7 +17,15 @@ interface ListOptions {
   archived?: boolean;
   search?: string;
   parent?: string;
+  type?: string[];
+  priority?: string[];
+  assignee?: string[];
+  tag?: string[];
+  epic?: string[];
+  state?: string[];
 }
+
+const list = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
 
 const cards = () => client(CardServiceDefinition);
 const pullRequests = () => client(PullRequestServiceDefinition);
@@ -28,10 +36,25 @@ export function addReadingCommands(group: Command): void {
     .description("list a project's cards in the order of the board")
     .option('--column <slug>', 'only those in this column')
     .option('--parent <card>', "only this card's children")
-    .option('--search <words>', "a card's key, or words of its title or description")
+    .option('--search <words>', "a card's key, or words of its title, description or comments")
+    .option('--type <types>', 'only these types, such as bug,chore', list)
+    .option('--priority <priorities>', 'only these priorities', list)
+    .option('--assignee <names>', 'only those of these agents or people, "me" or "none"', list)
+    .option('--tag <tags>', 'only those with one of these runner tags', list)
+    .option('--epic <cards>', 'only these epics and their cards, or "none"', list)
+    .option('--state <states>', 'only those that are running, or waiting', list)
     .option('--archived', 'list the archive instead')
-    .action(async (project: string, { search, ...filter }: ListOptions) => {
-      const request = { project, query: search, ...filter };
+    .action(async (project: string, options: ListOptions) => {
+      const { search, type, priority, assignee, tag, epic, state, ...where } = options;
+      const filter = {
+        types: type,
+        priorities: priority,
+        assignees: assignee,
+        tags: tag,
+        epics: epic,
+        states: state,
+      };
+      const request = { project, query: search, filter, ...where };
       print(
         await allPages('cards', (page) => cards().listCards({ ...request, ...page })),
         cardTable,

@@ -47,7 +47,12 @@ export const EXAMPLES: Record<string, string[]> = {
   'card resume': ['card resume C-1 3f2a9c1e'],
   'card evidence': ['card evidence C-1'],
   'card request-changes': ['card request-changes C-1 "Add a test for the empty list"'],
-  'card list': ['card list C --column todo', 'card list C --search theme --archived'],
+  search: ['search dark theme', 'search invoice --project C --limit 5'],
+  'card list': [
+    'card list C --type bug --assignee me',
+    'card list C --column todo',
+    'card list C --search theme --archived',
+  ],
   'card show': ['card show C-1', 'card show C-1 --json | jq -r .waiting.message'],
   'card watch': ['card watch C-1', 'card watch C-1 --wait --no-transcript && ./deploy.sh'],
   'card log': ['card log C-1 --follow', 'card log C-1 --round 2'],

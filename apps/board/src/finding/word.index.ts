@@ -1,0 +1,33 @@
+import { prepared, type Transaction } from '#database';
+import type { CardEntity } from '../cards/card.entity.js';
+import type { HistoryEntity, HistoryKind } from '../conversation/history.entity.js';
+import { wordsOf } from './words.js';
+
+/** Where a word can stand, the weightiest first. `card_words.place` counts these from 1. */
+export const PLACES = ['title', 'description', 'comment'] as const;
+
+/** What people and agents have said, as against what the board has recorded. */
+export const SPOKEN: HistoryKind[] = ['comment', 'note', 'question', 'answer'];
+
+/** SQL: the row's word begins with that one. A range, which an index serves whatever the value. */
+export const beginsWith = (word: string) => `word >= ${word} AND word < ${word} || '\u{10FFFF}'`;
+
+function add(tx: Transaction, card: CardEntity, place: (typeof PLACES)[number], text: string) {
+  tx.defer(
+    tx.query(
+      prepared(`INSERT INTO card_words (card, project, number, place, word)
+        SELECT $1, $2, $3, $4, unnest($5::text[]) ON CONFLICT DO NOTHING`),
+      [card.key, card.project, card.number, PLACES.indexOf(place) + 1, wordsOf(text)],
+    ),
+  );
+}
+
+export function indexCard(tx: Transaction, card: CardEntity): void {
+  tx.defer(tx.query('DELETE FROM card_words WHERE card = $1 AND place < 3', [card.key]));
+  add(tx, card, 'title', card.title);
+  add(tx, card, 'description', card.description);
+}
+
+export function indexSpoken(tx: Transaction, card: CardEntity, entries: HistoryEntity[]): void {
+  for (const { kind, text } of entries) if (SPOKEN.includes(kind)) add(tx, card, 'comment', text);
+}
