@@ -1,10 +1,13 @@
 import { Anchor } from '@mantine/core';
-import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
+import { useDocumentTitle } from '@mantine/hooks';
 import { IconFlask, IconInfoCircle } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { lazy, Suspense, useState } from 'react';
 import { Unread } from '../design/empty.view.js';
 import { Notice } from '../design/notice.view.js';
+import { useBoardFilter, useLanes } from '../finding/board.hooks.js';
+import { BoardTools } from '../finding/board.tools.js';
+import { useKeys } from '../finding/keys.hook.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
 import { RunnerNotice } from '../projects/runner.notice.js';
@@ -12,8 +15,9 @@ import { BoardHeader } from './board.header.js';
 import classes from './board.module.css';
 import { Columns } from './columns.view.js';
 import { Glances } from './glance.context.js';
+import { Lanes } from './lanes.view.js';
 import { useMoves } from './moves.hook.js';
-import { useBoard } from './readings.hook.js';
+import { choosesAll, useBoard } from './readings.hook.js';
 
 const NewCardDialog = lazy(() => import('./new-card.dialog.js'));
 const PlanDialog = lazy(() => import('./plan.dialog.js'));
@@ -22,34 +26,46 @@ type Dialog = { kind: 'card'; column?: string } | { kind: 'plan' };
 
 export function BoardPage() {
   const { project, workflow, is } = useProject();
-  const filter = {};
+  const filter = useBoardFilter();
+  const lanes = useLanes();
   const { data: board, error } = useBoard(filter);
   const moving = useMoves();
   const [dialog, setDialog] = useState<Dialog>();
   const add = (column?: string) => setDialog({ kind: 'card', column });
   const close = () => setDialog(undefined);
   useDocumentTitle(`${project.name} · Yardmaster`);
-  useHotkeys([['c', () => is('member') && !dialog && add()]]);
+  useKeys({ create: () => is('member') && !dialog && add() });
 
-  if (!board) return <Unread what="The board" error={error} />;
+  if (!board && !error) return <Unread what="The board" error={error} />;
+  const empty = choosesAll(filter) && board?.columns.every(({ cardCount }) => cardCount === 0);
+  const columns = board && { board, filter, moving, onAdd: add };
   return (
     <div className={classes.page}>
       <div className={classes.top}>
-        <BoardHeader board={board} onAdd={() => add()} onPlan={() => setDialog({ kind: 'plan' })} />
+        {board && (
+          <BoardHeader
+            board={board}
+            onAdd={() => add()}
+            onPlan={() => setDialog({ kind: 'plan' })}
+          />
+        )}
+        <BoardTools board={board} move={moving.move} />
         <RunnerNotice
           project={project.key}
           needsClaude={workflow.agents.some(({ program }) => program === 'claude')}
         />
         {project.sample && <SampleNotice />}
-        {is('member') && board.columns.every(({ cardCount }) => cardCount === 0) && (
+        {is('member') && empty && (
           <Notice icon={IconInfoCircle}>
             The board is empty. Press New card and describe a change as you would to a colleague.
           </Notice>
         )}
       </div>
-      <Glances>
-        <Columns board={board} filter={filter} moving={moving} onAdd={add} />
-      </Glances>
+      {columns ? (
+        <Glances>{lanes ? <Lanes {...columns} lanes={lanes} /> : <Columns {...columns} />}</Glances>
+      ) : (
+        <Unread what="The board" error={error} />
+      )}
       <Suspense>
         {dialog?.kind === 'card' && <NewCardDialog column={dialog.column} onClose={close} />}
         {dialog?.kind === 'plan' && <PlanDialog onClose={close} />}

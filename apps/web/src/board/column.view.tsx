@@ -9,7 +9,7 @@ import { DragContext } from './drag.context.js';
 import type { Berth } from './folding.hook.js';
 import type { Landing } from './landing.js';
 import { afterMoves, type Move } from './moves.hook.js';
-import { type Filter, useColumnCards } from './readings.hook.js';
+import { choosesAll, type Filter, useColumnCards } from './readings.hook.js';
 
 interface Props {
   berth: Berth;
@@ -48,7 +48,7 @@ export function ColumnView({ berth, filter, moves, pinned, inLane, onAdd }: Prop
       {!folded && (
         <CardList {...read} column={slug} cards={cards} count={count}>
           <div className={classes.slot} data-landing={isOver || undefined}>
-            {count === 0 && !inLane && (
+            {count === 0 && choosesAll(filter) && (
               <p className={classes.hint}>{hintOf(column, drawn.agents)}</p>
             )}
           </div>

@@ -19,6 +19,9 @@ export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
   const moves = [...useHeardMoves(board), ...moving.moves];
   const { berths, pinned, crowded } = useFolding(board, moves);
   const scroller = useRef<HTMLDivElement>(null);
+  const scrolling = berths.filter((berth) => !pinned.includes(berth));
+  const jumpTo = (index: number) =>
+    scroller.current?.children[index]?.scrollIntoView({ inline: 'center', block: 'nearest' });
   const draw = (berth: Berth) => (
     <ColumnView
       key={berth.column.slug}
@@ -32,19 +35,15 @@ export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
 
   return (
     <DragArea onDrop={moving.move}>
-      <nav className={classes.jumps} aria-label="Columns">
-        {berths.map(
+      <nav
+        className={classes.jumps}
+        aria-label="Columns"
+        data-needed={pinned.length > 0 || undefined}
+      >
+        {scrolling.map(
           ({ column, drawn, folded }, index) =>
             !folded && (
-              <UnstyledButton
-                key={column.slug}
-                onClick={() =>
-                  scroller.current?.children[index]?.scrollIntoView({
-                    inline: 'center',
-                    block: 'nearest',
-                  })
-                }
-              >
+              <UnstyledButton key={column.slug} onClick={() => jumpTo(index)}>
                 <bdi>{column.name}</bdi>{' '}
                 <span className={classes.count}>{drawn.cardCount.toLocaleString('en')}</span>
               </UnstyledButton>
@@ -53,7 +52,7 @@ export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
       </nav>
       <div className={classes.board} data-crowded={crowded || undefined}>
         <div ref={scroller} className={classes.columns}>
-          {berths.filter((berth) => !pinned.includes(berth)).map(draw)}
+          {scrolling.map(draw)}
         </div>
         {pinned.length > 0 && <div className={classes.pinned}>{pinned.map(draw)}</div>}
       </div>

@@ -39,8 +39,11 @@ const MOUSE = { activationConstraint: { distance: 5 } };
 const TOUCH = { activationConstraint: { delay: 250, tolerance: 8 } };
 const KEYBOARD = { coordinateGetter: stepByKey, scrollBehavior: 'instant' } as const;
 
+/** By default a fifth of the board would slide away under the pointer. */
+const AUTO_SCROLL = { threshold: { x: 0.06, y: 0.12 } };
+
 interface Props {
-  onDrop: (card: Card, landing: Landing) => void;
+  onDrop: (card: Card, landing: Landing) => Promise<void>;
   children: ReactNode;
 }
 
@@ -72,6 +75,7 @@ export function DragArea({ onDrop, children }: Props) {
     <DndContext
       sensors={sensors}
       collisionDetection={findLanding}
+      autoScroll={AUTO_SCROLL}
       accessibility={{ announcements }}
       onDragStart={({ active }) => setDrag({ ...(active.data.current as Grip) })}
       onDragOver={({ over }) => setDrag((held) => held && { ...held, landing: landingOf(over) })}
@@ -82,7 +86,7 @@ export function DragArea({ onDrop, children }: Props) {
         if (!drag || !landing) return;
         const stays = landing.column === drag.card.column && landing.before === drag.next;
         // A closed gate is only a hint. The board decides, and its refusal says what would pass.
-        if (!stays) onDrop(drag.card, { column: landing.column, before: landing.before });
+        if (!stays) void onDrop(drag.card, { column: landing.column, before: landing.before });
       }}
     >
       <DragContext value={drag && { ...drag, gateOf }}>{children}</DragContext>

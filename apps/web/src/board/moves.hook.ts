@@ -13,7 +13,8 @@ export type Move = Landing & { card: Card };
 
 export interface Moving {
   moves: Move[];
-  move: (card: Card, landing: Landing) => void;
+  /** Resolves once the move is confirmed or rolled back. */
+  move: (card: Card, landing: Landing) => Promise<void>;
 }
 
 /** A card that changes its column is a new element, and the keyboard would lose it. */
@@ -47,7 +48,7 @@ export function useMoves(): Moving {
     keepingFocus(card, () => setMoves((all) => all.filter((other) => other !== move)));
   }
 
-  return { moves, move: (card, landing) => void send(card, landing) };
+  return { moves, move: send };
 }
 
 /** Moves that the project's stream has told of, and that this reading of the board lacks. */

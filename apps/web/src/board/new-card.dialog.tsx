@@ -11,7 +11,6 @@ import {
 import { IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
 import { notifyOfRefusal, useCommand } from '../api/command.hook.js';
-import { useRequestId } from '../api/request-id.hook.js';
 import { cards, work } from '../api/rpc.client.js';
 import { withinWipLimit } from '../cards/card.commands.js';
 import {
@@ -30,7 +29,6 @@ import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.draft.js';
 
 export default function NewCardDialog(props: { column?: string; onClose: () => void }) {
   const { project, workflow } = useProject();
-  const once = useRequestId();
   const [draft, setDraft, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
   const [column, setColumn] = useState(
     props.column ?? workflow.newCards ?? workflow.columns[0]?.slug ?? '',
@@ -53,7 +51,7 @@ export default function NewCardDialog(props: { column?: string; onClose: () => v
       criteria: criteriaOf(draft.criteria),
     };
     const card = await withinWipLimit((overrideWip) =>
-      once({ ...request, overrideWip }, cards.createCard),
+      cards.createCard({ ...request, overrideWip }),
     );
     if (!card) return;
     discard();

@@ -1,5 +1,4 @@
 import { useNavigate } from '@tanstack/react-router';
-import { useRequestId } from '../api/request-id.hook.js';
 import { work } from '../api/rpc.client.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { useProject } from '../projects/project.context.js';
@@ -7,12 +6,11 @@ import { useProject } from '../projects/project.context.js';
 export default function PlanDialog({ onClose }: { onClose: () => void }) {
   const { project, workflow } = useProject();
   const navigate = useNavigate();
-  const once = useRequestId();
   const filed =
     workflow.columns.find(({ flags }) => flags.includes('agent_files_here')) ?? workflow.columns[0];
 
   async function plan(goal: string) {
-    const { key } = await once({ project: project.key, goal }, work.planGoal);
+    const { key } = await work.planGoal({ project: project.key, goal });
     await navigate({
       to: '/projects/$project/cards/$card/transcript',
       params: { project: project.key, card: key },

@@ -1,7 +1,12 @@
+import type { MessageInitShape } from '@bufbuild/protobuf';
 import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState } from 'react';
-import { type BoardColumn, CardService } from '#browser-contracts/board/v1/card_service';
+import {
+  type BoardColumn,
+  CardService,
+  type CardFilterSchema,
+} from '#browser-contracts/board/v1/card_service';
 import { paging } from '../api/paging.hook.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
@@ -11,7 +16,12 @@ const FIRST_CARDS = 25;
 const PAGE_SIZE = 100;
 
 /** The fields of a request that choose its cards. */
-export type Filter = object;
+export interface Filter {
+  query?: string;
+  filter?: MessageInitShape<typeof CardFilterSchema>;
+}
+
+export const choosesAll = ({ query, filter }: Filter) => !query && !filter;
 
 export function useBoard(filter: Filter, enabled = true) {
   const { project } = useProject();

@@ -2,6 +2,8 @@ import { useDraggable, useDroppable } from '@dnd-kit/core';
 import { UnstyledButton } from '@mantine/core';
 import { useMergedRef } from '@mantine/hooks';
 import { IconGripVertical } from '@tabler/icons-react';
+import { memo, type MouseEvent } from 'react';
+import { useSelection } from '../finding/board.hooks.js';
 import { useProject } from '../projects/project.context.js';
 import classes from './board.module.css';
 import type { Grip } from './drag.context.js';
@@ -17,7 +19,7 @@ interface Props extends Grip {
 }
 
 /** A card's place in its column. A pointer drags it anywhere, the keyboard by its handle. */
-export function Slot({ card, next, column, index, count, measure }: Props) {
+export const Slot = memo(function Slot({ card, next, column, index, count, measure }: Props) {
   const movable = useProject().is('member');
   const { attributes, listeners, isDragging, setNodeRef, setActivatorNodeRef } = useDraggable({
     id: card.key,
@@ -29,6 +31,13 @@ export function Slot({ card, next, column, index, count, measure }: Props) {
     data: { column, before: card.key } satisfies Landing,
   });
   const ref = useMergedRef<HTMLLIElement>(setNodeRef, setLandingRef, measure);
+  const { selected, toggle } = useSelection();
+  function selectByClick(event: MouseEvent) {
+    const onTitle = (event.target as Element).closest('[data-title]');
+    if (!onTitle || !(event.ctrlKey || event.metaKey || event.shiftKey)) return;
+    event.preventDefault();
+    toggle(card.key);
+  }
   const handle = movable && (
     <UnstyledButton
       ref={setActivatorNodeRef}
@@ -50,9 +59,11 @@ export function Slot({ card, next, column, index, count, measure }: Props) {
       data-card={card.key}
       data-lifted={isDragging || undefined}
       data-landing={isOver || undefined}
+      data-selected={selected.has(card.key) || undefined}
+      onClick={selectByClick}
       {...listeners}
     >
       <Face card={card} handle={handle} />
     </li>
   );
-}
+});
