@@ -1,9 +1,9 @@
-import { Box, Flex, Stack, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconShieldCog } from '@tabler/icons-react';
-import { Link, Outlet } from '@tanstack/react-router';
+import { Link } from '@tanstack/react-router';
 import design from '../design/design.module.css';
 import { Empty } from '../design/empty.view.js';
+import { TabbedPage } from '../design/page.view.js';
 import { useCaller } from '../login/caller.context.js';
 
 /** Each has its route in admin.routes.ts. */
@@ -24,20 +24,12 @@ export function AdminLayout() {
     );
   }
   return (
-    <Flex direction={{ base: 'column', sm: 'row' }} gap={40} p="xl" w="100%" maw={1300} mx="auto">
-      <Stack component="nav" aria-label="Administration" gap={2} w={180} flex="none">
-        <Title order={1} mb="sm" px={10}>
-          Administration
-        </Title>
-        {TABS.map(({ label, to }) => (
-          <Link key={to} to={to} activeOptions={{ exact: to === '/admin' }} className={design.tab}>
-            {label}
-          </Link>
-        ))}
-      </Stack>
-      <Box flex={1} miw={0}>
-        <Outlet />
-      </Box>
-    </Flex>
+    <TabbedPage title="Administration">
+      {TABS.map(({ label, to }) => (
+        <Link key={to} to={to} activeOptions={{ exact: to === '/admin' }} className={design.tab}>
+          {label}
+        </Link>
+      ))}
+    </TabbedPage>
   );
 }

@@ -46,7 +46,7 @@ export function AgentLayout() {
   }
   const tab = { params, className: design.tab, activeOptions: { exact: true } };
   return (
-    <Stack>
+    <Stack maw={760}>
       <Group gap="6px 16px" mih={30}>
         <Title order={2} fz="lg">
           {name}

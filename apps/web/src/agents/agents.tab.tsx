@@ -11,11 +11,15 @@ import { useWorkflow } from '../workflow/workflow.hook.js';
 import { AddAgentDialog } from './add-agent.dialog.js';
 import { AgentMarks } from './agent.marks.js';
 
-function whereItStarts({ columns, playbooks }: Workflow, name: string) {
+function whereItStarts({ columns, playbooks, planner, releaseJudge }: Workflow, name: string) {
   const names = columns
     .filter(({ slug }) => playbooks.some(({ agent, from }) => agent === name && from === slug))
     .map((column) => column.name);
-  return names.length > 0 ? `Starts from ${names.join(', ')}` : 'Has no playbook';
+  if (names.length > 0) return `Starts from ${names.join(', ')}`;
+  if (name === releaseJudge) return 'Judges releases';
+  return name === planner
+    ? 'Starts when somebody presses Plan'
+    : 'Has no playbook; open it to give it a column';
 }
 
 export function AgentsTab() {
@@ -28,7 +32,7 @@ export function AgentsTab() {
     </Button>
   );
   return (
-    <Stack>
+    <Stack maw={760}>
       <Heading title="Agents" action={add}>
         An agent is a role: its instructions, and the program that follows them.
       </Heading>

@@ -1,5 +1,5 @@
 import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
-import { Button, Group, Stack, Title } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconPlus, IconServerOff } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -8,6 +8,7 @@ import { FleetService } from '#browser-contracts/fleet/v1/fleet';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { Page } from '../design/page.view.js';
 import { useCaller } from '../login/caller.context.js';
 import rows from '../settings/rows.module.css';
 import { AddRunnerDialog } from './add-runner.dialog.js';
@@ -21,22 +22,23 @@ export function FleetPage() {
   const { admin } = useCaller();
   const [adding, setAdding] = useState(false);
   return (
-    <Stack gap="xl" p="xl" w="100%" maw={1100} mx="auto">
-      <Stack gap="sm">
-        <Group justify="space-between">
-          <Title order={1}>Fleet</Title>
-          {admin && (
-            <Button leftSection={<IconPlus size={14} />} onClick={() => setAdding(true)}>
-              Add a runner
-            </Button>
-          )}
-        </Group>
+    <Page
+      title="Fleet"
+      action={
+        admin && (
+          <Button leftSection={<IconPlus size={14} />} onClick={() => setAdding(true)}>
+            Add a runner
+          </Button>
+        )
+      }
+    >
+      <Stack gap="xl">
         <Runners />
+        <Queue />
+        {admin && <Tokens />}
       </Stack>
-      <Queue />
-      {admin && <Tokens />}
       {adding && <AddRunnerDialog onClose={() => setAdding(false)} />}
-    </Stack>
+    </Page>
   );
 }
 

@@ -1,14 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import {
-  Button,
-  Fieldset,
-  Group,
-  NativeSelect,
-  Stack,
-  TagsInput,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Fieldset, NativeSelect, Stack, TagsInput, Text, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { useState } from 'react';
 import {
@@ -23,6 +14,8 @@ import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
+import { Heading } from '../settings/heading.view.js';
+import { SaveRow } from '../settings/save.view.js';
 import { Section } from '../settings/section.view.js';
 import { forges } from './forge.client.js';
 import { CredentialFields, credentialOf, KindFields, NO_CREDENTIAL } from './forge.fields.js';
@@ -41,7 +34,8 @@ export function RepositoryTab() {
   const { data, error } = useQuery(ForgeService.method.getForgeSettings, { project: project.key });
   if (!data) return <Unread what="The repository's settings" error={error} />;
   return (
-    <Stack gap="lg" maw={680}>
+    <Stack gap="lg" maw={760}>
+      <Heading title="Repository">Where the code is, and how pull requests reach it.</Heading>
       <SettingsForm stored={data} />
       {data.kind !== 'git' && is('owner') && <Webhook />}
     </Stack>
@@ -76,7 +70,7 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
     <form {...submitting(() => save.mutate(undefined, { onSuccess: forget }))}>
       <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
         <Stack gap="lg">
-          <Section title="Repository">
+          <Section title="Location">
             <TextInput
               label="URL or path"
               description={`Cards merge into ${stored.baseBranch}. Only an admin changes where the repository is.`}
@@ -116,17 +110,12 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
             )}
           </Section>
           <RefusalNotice error={save.error} />
-          <Group justify="end">
-            <Text size="sm" c="dimmed" role="status">
-              {!is('owner') && 'Only an owner changes these settings.'}
-              {save.isSuccess && !changed && 'The settings work, and are saved.'}
-            </Text>
-            {is('owner') && (
-              <Button type="submit" size="sm" disabled={!changed} loading={save.isPending}>
-                Try and save
-              </Button>
-            )}
-          </Group>
+          <SaveRow
+            changed={changed}
+            save={save}
+            label="Try and save"
+            saved="The settings work, and are saved."
+          />
         </Stack>
       </Fieldset>
     </form>

@@ -14,6 +14,7 @@ import { CardLink } from '../cards/card.link.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { type Look, Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { Page } from '../design/page.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { ForgeLink } from '../forge/forge.link.js';
 import { useProject } from '../projects/project.context.js';
@@ -45,18 +46,17 @@ export function TrainPage() {
   if (!data) return <Unread what="The merge train" error={error} />;
   const { entries } = data;
   return (
-    <Stack p="xl" w="100%" maw={960} mx="auto">
-      <Title order={1}>Merge train</Title>
+    <Page title="Merge train">
       <RefusalNotice error={error} />
       {entries.length === 0 && (
         <Empty icon={IconGitMerge} title="Nothing is waiting to merge">
-          Cards that are to merge line up here. One at a time, each is brought up to date, checked
-          and merged.
+          Press Merge on a finished card, or turn on auto-merge in Settings. Cards then line up
+          here, and each in turn is brought up to date, checked and merged.
         </Empty>
       )}
       <Entries title="In line" entries={entries.filter(({ place }) => place)} />
       <Entries title="Stepped out" entries={entries.filter(({ place }) => !place)} />
-    </Stack>
+    </Page>
   );
 }
 
@@ -85,7 +85,7 @@ function Entry({ entry }: { entry: TrainEntry }) {
         {place}
       </Text>
       <Box flex="1 1 240px" py={2} miw={0}>
-        <Text inherit fw={500} truncate>
+        <Text inherit fw={500}>
           {card ? (
             <CardLink card={card} className={rows.opener}>
               {card} <bdi>{title}</bdi>

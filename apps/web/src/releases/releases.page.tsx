@@ -1,5 +1,5 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Button, Group, Stack, Title } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
@@ -7,6 +7,7 @@ import { ReleaseService } from '#browser-contracts/release/v1/release';
 import { paging } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
+import { Page } from '../design/page.view.js';
 import { useProject } from '../projects/project.context.js';
 import { NextRelease } from './next-release.view.js';
 import { isInFlight, ReleaseView } from './release.view.js';
@@ -25,9 +26,9 @@ export function ReleasesPage() {
   const releases = query.data?.pages.flatMap((page) => page.releases) ?? [];
   const next = query.data?.pages[0]?.nextCards ?? [];
   return (
-    <Stack p="xl" w="100%" maw={960} mx="auto">
-      <Group justify="space-between">
-        <Title order={1}>Releases</Title>
+    <Page
+      title="Releases"
+      action={
         <Link
           to="/projects/$project/settings/delivery"
           params={{ project: project.key }}
@@ -35,11 +36,12 @@ export function ReleasesPage() {
         >
           Delivery settings
         </Link>
-      </Group>
+      }
+    >
       {!query.data && <Unread what="The releases" error={query.error} />}
       {query.data && releases.length + next.length === 0 && (
         <Empty icon={IconRocket} title="No releases yet">
-          A card joins one when it has merged.
+          Merge a card, and it joins one. Delivery settings say how a release is deployed.
         </Empty>
       )}
       {next.length > 0 && <NextRelease cards={next} behind={releases.find(isInFlight)?.version} />}
@@ -51,6 +53,6 @@ export function ReleasesPage() {
           Show earlier releases
         </Button>
       )}
-    </Stack>
+    </Page>
   );
 }

@@ -1,15 +1,5 @@
 import { create } from '@bufbuild/protobuf';
-import {
-  Button,
-  Fieldset,
-  Group,
-  NumberInput,
-  Progress,
-  Select,
-  SimpleGrid,
-  Stack,
-  Text,
-} from '@mantine/core';
+import { Fieldset, NumberInput, Progress, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import {
   type Budgets,
@@ -22,6 +12,7 @@ import design from '../design/design.module.css';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
+import { SaveRow } from '../settings/save.view.js';
 import { Heading } from '../settings/heading.view.js';
 import { costOf, tokensOf } from './spending.words.js';
 
@@ -99,17 +90,7 @@ export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
             />
           </SimpleGrid>
           <RefusalNotice error={save.error} />
-          <Group justify="end">
-            <Text size="sm" c="dimmed" role="status">
-              {!is('owner') && 'Only an owner changes budgets.'}
-              {save.isSuccess && !typed && 'Saved.'}
-            </Text>
-            {is('owner') && (
-              <Button type="submit" size="sm" disabled={!typed} loading={save.isPending}>
-                Save
-              </Button>
-            )}
-          </Group>
+          <SaveRow changed={!!typed} save={save} />
         </Stack>
       </Fieldset>
     </form>

@@ -19,7 +19,7 @@ export function SpendingTab() {
     { refetchInterval: BACKSTOP_MS },
   );
   return (
-    <Stack gap="lg" maw={680}>
+    <Stack gap="lg" maw={760}>
       <Heading title="Spending">As the agent programs report it. Days are those of UTC.</Heading>
       <RefusalNotice error={error} />
       {data && (
