@@ -27,7 +27,7 @@ describe('search', () => {
     await board.api.createComment({ card: commented, text: 'See the invoice.' });
 
     expect((await search({ project, query: 'invoice' })).hits).toMatchObject([
-      { key: title, foundIn: 'title', excerpt: '', column: 'to-do' },
+      { key: title, foundIn: 'title', excerpt: '', column: 'to_do' },
       { key: archived, archived: true },
       { key: begun },
       {

@@ -29,7 +29,7 @@ export function useBoardKeys(board: Board | undefined, move: Moving['move']) {
         const card = await cards.getCard({ card: key });
         const place = focusedPlace();
         const landing = place?.card === key && landingOf(place);
-        if (landing) await Promise.resolve(move(card, landing));
+        if (landing) await move(card, landing);
       })
       .catch((error) => notifyOfRefusal(`${key} was not moved`, error));
   }

@@ -5,7 +5,7 @@ import type { Moving } from '../board/moves.hook.js';
 import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { useBoardKeys } from './board-keys.hook.js';
-import { actOn, type OnePress } from './bulk.js';
+import { actOn } from './bulk.js';
 import { FilterBar } from './filter.bar.js';
 import classes from './finding.module.css';
 import { BINDINGS } from './keys.js';
@@ -46,7 +46,7 @@ function SelectionBar() {
           button(page, () => openPalette(page)),
         )}
       {member &&
-        (['run', 'stop', 'archive'] satisfies OnePress[]).map((name) =>
+        (['run', 'stop', 'archive'] as const).map((name) =>
           button(name, () => void actOn(keys, name)),
         )}
       {button('deselect', () => select([]))}

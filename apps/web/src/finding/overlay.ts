@@ -3,8 +3,21 @@ import { createStore } from './store.js';
 
 /** The palette's lists: all commands, or the choices of one. */
 export type Page = 'commands' | 'move' | 'assign' | 'priority' | 'tag';
+type Overlay = { page: Page; cards: string[] } | 'keys';
 
-export const overlay = createStore<{ page: Page; cards: string[] } | 'keys' | undefined>(undefined);
+export const overlay = createStore<Overlay | undefined>(undefined);
 
-export const openPalette = (page: Page, cards = cardsInHand()) => overlay.set({ page, cards });
-export const closeOverlay = () => overlay.set(undefined);
+/** A dialog that is unmounted while open does not give the focus back by itself. */
+let opener: Element | null = null;
+
+export function openOverlay(next: Overlay) {
+  if (!overlay.get()) opener = document.activeElement;
+  overlay.set(next);
+}
+
+export const openPalette = (page: Page, cards = cardsInHand()) => openOverlay({ page, cards });
+
+export function closeOverlay() {
+  overlay.set(undefined);
+  if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+}
