@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { agentStart } from './agent-start.js';
+import { boardDraw, firstLoad, liveMove } from './board.js';
 import { burst } from './burst.js';
 import { demoVideo } from './demo-video.js';
 import { diffScroll } from './diff-scroll.js';
@@ -16,7 +17,7 @@ import { throughput } from './throughput.js';
 /** Each takes a rig and returns a value, the baseline of the same run, and what the two are. */
 const BENCHMARKS = {
   ...{ dispatchLatency, agentStart, throughput, burst, scale, footprint },
-  ...{ demoVideo, diffScroll, moveCost, runnerMemory },
+  ...{ boardDraw, liveMove, firstLoad, diffScroll, demoVideo, moveCost, runnerMemory },
 };
 
 /** What `--quick` runs unless others are named. */

@@ -28,11 +28,9 @@ export class RecordConsumer {
 
   @Consumes(topics.judgement)
   onJudgement(event: Snapshot<Judgement>) {
-    const judgement = event.message;
+    const { commit = null, time = new Date(), ...judgement } = event.message;
     return this.inbox.apply(event, (tx) =>
-      rescoring(tx, judgement, () =>
-        upsertRow(tx, JudgementRow, { ...judgement, commit: judgement.commit ?? null }),
-      ),
+      rescoring(tx, judgement, () => upsertRow(tx, JudgementRow, { ...judgement, commit, time })),
     );
   }
 
