@@ -94,15 +94,18 @@ describe('dragging', () => {
   });
 });
 
-test('a long column has its true count, and shows more on request', async () => {
+test('a long column has its true count, draws what is in sight, and reads on as it scrolls', async () => {
   const page = await app.openProject('D');
   await Promise.all(Array.from({ length: 30 }, () => add(page, 'D', {})));
-  await button(page, 'Show more (5)').waitFor();
   await column(page, 'To Do').getByText('30', { exact: true }).waitFor();
-  await button(page, 'Show more (5)').click();
-  await eventually(async () => expect(await keysIn(page, 'To Do')).toHaveLength(30));
+  expect((await keysIn(page, 'To Do')).length).toBeLessThan(20);
   await add(page, 'D', {});
-  await face(page, 'D-31').waitFor();
+  await face(page, 'D-1').hover();
+  await eventually(async () => {
+    await page.mouse.wheel(0, 1000);
+    expect(await keysIn(page, 'To Do')).toContain('D-31');
+  });
+  expect(await keysIn(page, 'To Do')).not.toContain('D-1');
 });
 
 test('a new card has all that the form was given, and says that no runner is there', async () => {

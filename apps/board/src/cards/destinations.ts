@@ -16,7 +16,7 @@ export async function destinationsOf(
   const destinations = board.project.workflow.columns.map((to) => {
     try {
       check(open, hand, to);
-      return { column: to.slug };
+      return { column: to.slug, refusal: undefined };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { column: to.slug, refusal: { reason: error.reason, message: error.message } };

@@ -10,7 +10,6 @@ import { useActivity } from './glance.context.js';
 /** Who is at work on a card, for how long, and on what at this moment. */
 export function Activity({ round }: { round: Round }) {
   const now = useActivity(round.id);
-  const text = plainText(now?.text ?? '');
   return (
     <div className={classes.activity}>
       <div className={classes.line}>
@@ -21,10 +20,12 @@ export function Activity({ round }: { round: Round }) {
         {round.agent}
         {round.cause === 'fix' && ', fixing'}
       </Mark>
-      <div className={classes.doing} data-kind={now?.kind}>
-        <p dir="auto">{text}</p>
-        {now?.kind === 'tool_call' && <Duration start={now.time} />}
-      </div>
+      {now && (
+        <div className={classes.doing} data-kind={now.kind}>
+          <p dir="auto">{plainText(now.text)}</p>
+          {now.kind === 'tool_call' && <Duration start={now.time} />}
+        </div>
+      )}
     </div>
   );
 }

@@ -21,7 +21,7 @@ export function BoardHeader({ board, onAdd, onPlan }: Props) {
       <Mark icon={running ? 'pulse' : IconZzz} tone={running ? 'live' : 'plain'}>
         {board.runningRounds} of {project.maxRounds} running
       </Mark>
-      <Mark icon={IconClock}>{board.queuedRounds} queued</Mark>
+      {board.queuedRounds > 0 && <Mark icon={IconClock}>{board.queuedRounds} queued</Mark>}
       <Wip what="stories and bugs" taken={board.wipStories} limit={workflow.wip?.stories} />
       <Wip what="epics" taken={board.wipEpics} limit={workflow.wip?.epics} />
       {is('member') && (

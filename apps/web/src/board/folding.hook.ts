@@ -21,8 +21,8 @@ export interface Berth {
 }
 
 /**
- * Fits the columns to the window. On a crowded board the empty ones fold, and so does the released
- * one. If they still do not fit, the done columns at the end are pinned, and the rest scroll.
+ * Fits the columns to the window. On a crowded board the empty ones fold. If that is not enough
+ * the released one does, and then the done columns at the end are pinned while the rest scroll.
  */
 export function useFolding(board: Board, moves: Move[]) {
   const { project, columnOf } = useProject();
@@ -34,20 +34,25 @@ export function useFolding(board: Board, moves: Move[]) {
     getInitialValueInEffect: false,
   });
 
-  const berths = board.columns.flatMap((drawn): Berth[] => {
-    const { slug, cardCount } = drawn;
-    const column = columnOf(slug);
-    if (!column) return [];
-    const empty = cardCount === 0 && !moves.some((move) => move.column === slug);
-    const foldsItself = crowded && (empty || column.role === 'released');
-    // Undoing a choice leaves the column to fold and unfold by itself again.
-    const onFold = (folded: boolean) =>
-      setChoices({ ...choices, [slug]: folded === foldsItself ? undefined : folded });
-    return [{ column, drawn, folded: choices[slug] ?? foldsItself, onFold }];
-  });
+  const isEmpty = ({ slug, cardCount }: BoardColumn) =>
+    cardCount === 0 && !moves.some((move) => move.column === slug);
+  const arrange = (tight: boolean) =>
+    board.columns.flatMap((drawn): Berth[] => {
+      const { slug } = drawn;
+      const column = columnOf(slug);
+      if (!column) return [];
+      const foldsItself = crowded && (isEmpty(drawn) || (tight && column.role === 'released'));
+      // Undoing a choice leaves the column to fold and unfold by itself again.
+      const onFold = (folded: boolean) =>
+        setChoices({ ...choices, [slug]: folded === foldsItself ? undefined : folded });
+      return [{ column, drawn, folded: choices[slug] ?? foldsItself, onFold }];
+    });
+  const overflows = (berths: Berth[]) =>
+    width >= PHONE &&
+    berths.reduce((sum, { folded }) => sum + (folded ? FOLDED : NARROWEST), MARGINS) > width;
 
-  const needed = berths.reduce((sum, { folded }) => sum + (folded ? FOLDED : NARROWEST), MARGINS);
+  const berths = arrange(overflows(arrange(false)));
   const firstPinned = berths.findLastIndex(({ column }) => !column.flags.includes('done')) + 1;
-  const pinned = needed > width && width >= PHONE ? berths.slice(firstPinned) : [];
+  const pinned = overflows(berths) ? berths.slice(firstPinned) : [];
   return { berths, pinned, crowded };
 }

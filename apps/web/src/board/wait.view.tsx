@@ -15,6 +15,10 @@ const isAsking = ({ parking, waiting, round }: Card) =>
 
 /** Why a card is not moving, with the button that clears it. */
 export function Wait({ card }: { card: Card }) {
+  const { columnOf } = useProject();
+  // Every card in intake waits for a person to move it on, as the column's head says.
+  const asAllHere = columnOf(card.column)?.role === 'intake' && card.waiting?.reason === 'person';
+  if (asAllHere && !card.parking) return null;
   if (!card.waiting && !isAsking(card)) return null;
   return (
     <div className={classes.waiting}>
