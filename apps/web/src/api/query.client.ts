@@ -3,12 +3,16 @@ import { type Query, QueryClient } from '@tanstack/react-query';
 import { login } from '../login/login.store.js';
 import { isUnreachable } from './refusal.js';
 
+/** How soon a reading that got no answer is tried again. */
+const RETRY_MS = 3000;
+
 // The network mode is "always" because a laptop that is offline still reaches its own loopback.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
       networkMode: 'always',
       retry: (failures, error) => failures < 1 && isUnreachable(error),
+      refetchInterval: ({ state: { error } }) => !!error && isUnreachable(error) && RETRY_MS,
       // A project's stream says what is out of date, also after the tab has been hidden.
       refetchOnWindowFocus: false,
     },

@@ -10,6 +10,7 @@ import { WorkflowService } from '#browser-contracts/board/v1/workflow';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
 import { login } from '../login/login.store.js';
+import { identify } from './request-ids.js';
 
 const authenticate: Interceptor = (next) => async (request) => {
   const token = login.token();
@@ -27,7 +28,10 @@ const authenticate: Interceptor = (next) => async (request) => {
   }
 };
 
-export const transport = createConnectTransport({ baseUrl: '/', interceptors: [authenticate] });
+export const transport = createConnectTransport({
+  baseUrl: '/',
+  interceptors: [identify, authenticate],
+});
 
 export const cards = createClient(CardService, transport);
 export const conversations = createClient(ConversationService, transport);

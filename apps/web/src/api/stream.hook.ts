@@ -13,7 +13,7 @@ function onVisibilityChange(listener: () => void) {
 /**
  * Keeps a stream open, and returns the error that keeps it from opening again, if there is one.
  * A browser allows a host six connections over all its tabs, so a hidden tab lets go of its streams
- * and no page holds more than two.
+ * and no page holds more than three: the project's, and one for each pane of a card.
  */
 export function useStream<Response>(
   open: (signal: AbortSignal) => AsyncIterable<Response>,

@@ -1,9 +1,9 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, Fieldset, Group, Stack, Switch, Text, Textarea } from '@mantine/core';
-import { useState } from 'react';
 import { DemoService } from '#browser-contracts/demo/v1/demo';
 import { useCommand } from '../api/command.hook.js';
 import design from '../design/design.module.css';
+import { useDraft } from '../design/draft.hook.js';
 import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -15,7 +15,10 @@ import { demos } from './demo.client.js';
 export function DemoSettingsTab() {
   const { project, is } = useProject();
   const { data, error } = useQuery(DemoService.method.getDemoSettings, { project: project.key });
-  const [change, setChange] = useState<{ enabled?: boolean; paths?: string }>();
+  const [change, setChange] = useDraft<{ enabled?: boolean; paths?: string } | null>(
+    `${project.key}.demos`,
+    null,
+  );
   const uiPaths = change?.paths?.split('\n').flatMap((line) => line.trim() || []);
   const noPaths = uiPaths?.length === 0;
   const save = useCommand(() =>
@@ -23,7 +26,7 @@ export function DemoSettingsTab() {
   );
   if (!data) return <Unread what="The demo settings" error={error} />;
 
-  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(undefined) });
+  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(null) });
   return (
     <Stack maw={760}>
       <Heading title="Demo videos">

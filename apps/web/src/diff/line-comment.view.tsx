@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import type { LineComment } from '#browser-contracts/review/v1/line_comment';
 import { useCommand } from '../api/command.hook.js';
 import { sentenceOf } from '../api/refusal.js';
-import { useRequestId } from '../api/request-id.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
@@ -37,7 +36,6 @@ export function NewComment({
 }) {
   const { key: card } = useCard();
   const [text, setText, discard] = useDraft(`line-comment.${card}.${nameOf(spot)}`, '');
-  const identified = useRequestId();
   return (
     <RemarkBox
       label="New comment"
@@ -51,7 +49,7 @@ export function NewComment({
     >
       <CommentForm
         {...{ text, setText }}
-        save={() => identified({ card, ...spot, text }, lineComments.createLineComment)}
+        save={() => lineComments.createLineComment({ card, ...spot, text })}
         onClose={() => {
           discard();
           onClose();

@@ -10,7 +10,6 @@ import {
   Text,
   TextInput,
 } from '@mantine/core';
-import { useState } from 'react';
 import {
   type Delivery,
   DeliverySchema,
@@ -19,6 +18,7 @@ import {
 import { useCommand } from '../api/command.hook.js';
 import { maskOf } from '../api/update-mask.js';
 import design from '../design/design.module.css';
+import { useDraft } from '../design/draft.hook.js';
 import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -39,11 +39,14 @@ const CHOICES = {
 export function DeliveryTab() {
   const { project, is } = useProject();
   const { data, error } = useQuery(ReleaseService.method.getDelivery, { project: project.key });
-  const [change, setChange] = useState<Partial<Omit<Delivery, '$typeName'>>>();
+  const [change, setChange] = useDraft<Partial<Omit<Delivery, '$typeName'>> | null>(
+    `${project.key}.delivery`,
+    null,
+  );
   const save = useCommand(() =>
     releases.updateDelivery({
       project: project.key,
-      delivery: change,
+      delivery: change ?? {},
       updateMask: maskOf(DeliverySchema, change ?? {}),
     }),
   );
@@ -69,7 +72,7 @@ export function DeliveryTab() {
       onChange={({ target }) => setChange({ ...change, [`${step}Command`]: target.value })}
     />
   );
-  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(undefined) });
+  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(null) });
 
   return (
     <form {...submitting(submit)}>

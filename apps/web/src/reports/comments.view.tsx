@@ -3,8 +3,8 @@ import { IconMessagePlus } from '@tabler/icons-react';
 import { useEffect, useState } from 'react';
 import type { Anchor } from '#anchors';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
-import { useRequestId } from '../api/request-id.hook.js';
 import { useCard } from '../card-page/card.context.js';
+import { useDraft } from '../design/draft.hook.js';
 import { useProject } from '../projects/project.context.js';
 import { CommentForm } from './comment.form.js';
 import { Margin, type Note } from './margin.view.js';
@@ -18,9 +18,8 @@ import { Thread } from './thread.view.js';
 export function Comments({ paper, comments }: { paper: Paper; comments: ReportComment[] }) {
   const { key: card, closeTime } = useCard();
   const mayComment = useProject().is('member') && !closeTime;
-  const once = useRequestId();
   const selected = useSelectedAnchor(paper);
-  const [writing, setWriting] = useState<Anchor>();
+  const [writing, setWriting] = useDraft<Anchor | null>(`report-passage.${card}`, null);
   const [active, setActive] = useState<number>();
 
   const threads = comments.flatMap(({ id, thread, anchor }) =>
@@ -56,8 +55,8 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
         <blockquote dir="auto">{writing.quote}</blockquote>
         <CommentForm
           name={`report.${card}`}
-          save={(text) => once({ card, anchor: writing, text }, reportComments.createReportComment)}
-          onClose={() => setWriting(undefined)}
+          save={(text) => reportComments.createReportComment({ card, anchor: writing, text })}
+          onClose={() => setWriting(null)}
         />
       </div>
     );

@@ -1,9 +1,9 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconCheck, IconClock, IconPencil, IconUnlink } from '@tabler/icons-react';
-import { useState } from 'react';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
 import { useCommand } from '../api/command.hook.js';
 import { useCard } from '../card-page/card.context.js';
+import { useDraft } from '../design/draft.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { useProject } from '../projects/project.context.js';
@@ -24,7 +24,10 @@ interface Props {
 export function Thread({ comments, gone, active, onPoint }: Props) {
   const { key: card, closeTime } = useCard();
   const { is } = useProject();
-  const [editing, setEditing] = useState<number>();
+  const [editing, setEditing] = useDraft<number | null>(
+    `report-thread.${card}.${comments[0]?.thread}`,
+    null,
+  );
   const reopen = useCommand(async (id: number) => {
     setEditing((await reportComments.reopenReportComment({ card, id })).id);
   }, 'The comment was not reopened');
@@ -59,7 +62,7 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
               name={`report-comment.${id}`}
               text={text}
               save={(changed) => reportComments.updateReportComment({ card, id, text: changed })}
-              onClose={() => setEditing(undefined)}
+              onClose={() => setEditing(null)}
             />
           ) : (
             <Markdown text={text} />

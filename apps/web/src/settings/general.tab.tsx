@@ -10,7 +10,6 @@ import {
   Text,
   TextInput,
 } from '@mantine/core';
-import { useState } from 'react';
 import { type Project, ProjectSchema } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
 import { useCommand } from '../api/command.hook.js';
@@ -18,6 +17,7 @@ import { reasonOf } from '../api/refusal.js';
 import { projects } from '../api/rpc.client.js';
 import { maskOf } from '../api/update-mask.js';
 import design from '../design/design.module.css';
+import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { CommandFields } from '../projects/command.fields.js';
@@ -29,7 +29,10 @@ type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
 export function GeneralTab() {
   const { project, workflow, columnOf, is } = useProject();
   const repository = useQuery(RepositoryService.method.getRepository, { project: project.key });
-  const [edit, setEdit] = useState<{ settings: Settings; version: number }>();
+  const [edit, setEdit] = useDraft<{ settings: Settings; version: number } | null>(
+    `${project.key}.settings`,
+    null,
+  );
   const values = { ...project, ...edit?.settings };
   const change = (settings: Settings) =>
     setEdit({
@@ -49,7 +52,7 @@ export function GeneralTab() {
   const submit = () =>
     edit &&
     save.mutate(stale ? { ...edit, version: project.version } : edit, {
-      onSuccess: () => setEdit(undefined),
+      onSuccess: () => setEdit(null),
     });
   const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
 

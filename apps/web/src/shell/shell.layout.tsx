@@ -10,6 +10,7 @@ import { CallerContext } from '../login/caller.context.js';
 import { login } from '../login/login.store.js';
 import { SignInPage } from '../login/sign-in.page.js';
 import { AccountMenu } from './account.menu.js';
+import { LostConnection } from './connection.notice.js';
 import { ProjectMenu } from './project.menu.js';
 import classes from './shell.module.css';
 
@@ -44,6 +45,7 @@ function SignedIn() {
         </main>
       </div>
       <ChoiceDialog />
+      {!project && <LostConnection />}
     </CallerContext>
   );
 }

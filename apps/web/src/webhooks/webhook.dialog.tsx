@@ -13,7 +13,6 @@ import { useSetState } from '@mantine/hooks';
 import { EventService } from '#browser-contracts/board/v1/event';
 import type { Webhook, WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
 import { useCommand } from '../api/command.hook.js';
-import { useRequestId } from '../api/request-id.hook.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../login/caller.context.js';
@@ -35,13 +34,12 @@ export function WebhookDialog({ editing, onMade, onClose }: Props) {
     all: !editing?.types.length,
     chosen: editing?.types ?? [],
   });
-  const once = useRequestId();
   const save = useCommand(async () => {
     const fields = { project, url, types: all ? [] : chosen };
     if (editing) {
       const updateMask = { paths: url === editing.url ? ['types'] : ['url', 'types'] };
       await webhooks.updateWebhook({ ...fields, webhook: editing.id, updateMask });
-    } else onMade(await once(fields, webhooks.createWebhook));
+    } else onMade(await webhooks.createWebhook(fields));
     onClose();
   });
   const complete = url.trim() !== '' && (all || chosen.length > 0);

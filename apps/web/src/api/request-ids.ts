@@ -1,0 +1,38 @@
+import { toBinary } from '@bufbuild/protobuf';
+import type { Interceptor } from '@connectrpc/connect';
+import { reasonOf } from './refusal.js';
+
+// crypto.randomUUID and crypto.subtle are missing on a plain-HTTP address other than loopback.
+const randomId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('');
+
+/** FNV-1a. A request may hold a secret, so it is not stored itself. */
+const fingerprintOf = (bytes: Uint8Array) =>
+  bytes.reduce(
+    (hash, byte) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n),
+    0xcbf29ce484222325n,
+  );
+
+/**
+ * Gives an id to every command that takes one. Until it has succeeded, the same command gets the
+ * same id, also after a reload, since the first may have arrived although its answer did not.
+ */
+export const identify: Interceptor = (next) => async (request) => {
+  const { method } = request;
+  if (request.stream || !('requestId' in method.input.field)) return next(request);
+  const content = fingerprintOf(toBinary(method.input, request.message));
+  const key = `yardmaster.request.${method.name}.${content}`;
+  const requestId = sessionStorage.getItem(key) ?? randomId();
+  sessionStorage.setItem(key, requestId);
+  try {
+    const message = Object.assign({ ...request.message }, { requestId });
+    const response = await next({ ...request, message });
+    sessionStorage.removeItem(key);
+    return response;
+  } catch (error) {
+    if (reasonOf(error) === 'ANSWER_LOST') sessionStorage.removeItem(key);
+    throw error;
+  }
+};
