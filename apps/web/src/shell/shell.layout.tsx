@@ -6,6 +6,7 @@ import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { ChoiceDialog } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Unread } from '../design/empty.view.js';
+import { Finder } from '../finding/finder.view.js';
 import { CallerContext } from '../login/caller.context.js';
 import { login } from '../login/login.store.js';
 import { SignInPage } from '../login/sign-in.page.js';
@@ -38,6 +39,7 @@ function SignedIn() {
           <Link to="/fleet" className={design.tab}>
             Fleet
           </Link>
+          <Finder />
           <AccountMenu />
         </header>
         <main className={classes.main}>
