@@ -53,6 +53,7 @@ test("the sample's card fails a check, is fixed and merges, with no reload", asy
   await see(page.getByRole('log'), 'A check fails. My recipe has a version');
   await see(page, 'Merged and closed');
   await face(column(board, 'Completed'), key).waitFor();
+  await openTab(page, 'Details');
   await see(page.getByRole('region', { name: 'Rounds' }), 'cost unknown');
 
   await openTab(page, 'Diff');
@@ -143,6 +144,7 @@ test('hostile text stays text, on the board and in a card, its transcript and it
   await expectOnlyText();
   await button(page, 'Run EVIL-1').click();
   await face(page, 'EVIL-1').getByRole('link').click();
+  await openTab(page, 'Overview');
   await eventually(async () => expect(await page.locator('main strong').count()).toBe(2));
   await see(page.getByRole('region', { name: 'History' }), markup);
   await expectOnlyText();
@@ -164,7 +166,8 @@ test('Accept asks about the open pull request, and merges it if told to', async 
   await button(page, 'Create and run').click();
   await button(page, 'Merge OK-1').waitFor();
   await face(page, 'OK-1').getByRole('link').click();
-  await button(page, 'Accept OK-1').click();
+  await button(page, 'More actions').click();
+  await page.getByRole('menuitem', { name: 'Accept' }).click();
   await button(page, 'Merge and accept').click();
   await see(page, 'Merged and closed');
 });

@@ -78,7 +78,8 @@ it('takes an analysis from its report, through comments and a revision, to its c
 
   await openTab(page, 'Overview');
   await see(page, 'Changes requested to the report.');
-  expect(await page.getByText('That seems short.').count()).toBe(1);
+  const history = page.getByRole('region', { name: 'History' });
+  expect(await history.getByText('That seems short.').count()).toBe(1);
   await filed.getByText('Build the index').click();
   await page
     .getByText('Filed by the agent working on')

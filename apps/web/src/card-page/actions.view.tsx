@@ -5,17 +5,20 @@ import {
   IconDots,
   IconMessageReply,
   IconPlayerPause,
+  IconThumbDown,
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useCommand } from '../api/command.hook.js';
 import { work } from '../api/rpc.client.js';
-import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { ActionButton, ActionItem, actionsOf } from '../cards/action.button.js';
 import { archiveCard, restoreCard } from '../cards/card.commands.js';
+import { isLive } from '../cards/round.mark.js';
 import { TextDialog } from '../design/text.dialog.js';
-import { RequestChangesButton, RequestChangesDialog } from '../diff/request-changes.dialog.js';
+import { RequestChangesDialog, useOwnDrafts } from '../diff/request-changes.dialog.js';
 import { useProject } from '../projects/project.context.js';
 import { useVersions } from '../reports/versions.hook.js';
 import { useCard } from './card.context.js';
+import { isOpen } from './question.form.js';
 
 export function Actions() {
   const card = useCard();
@@ -24,6 +27,7 @@ export function Actions() {
   const archive = useCommand(archiveCard, `${card.key} was not archived`);
   const restore = useCommand(restoreCard, `${card.key} was not restored`);
   const { versions } = useVersions(card);
+  const drafts = useOwnDrafts()?.length ?? 0;
   const close = () => setDialog(undefined);
 
   if (!is('member')) return null;
@@ -40,40 +44,43 @@ export function Actions() {
   }
   // A report is approved in its reader, which knows of unsent drafts.
   const inReader = card.type === 'analysis' && versions?.length !== 0;
-  const actions = actionsOf(card, is).filter((action) => !(action === 'accept' && inReader));
-  const reviewable = card.actions.includes('request_changes');
-  const takesFeedback = card.actions.includes('feedback');
-  const feedbackInMenu = reviewable && (card.type !== 'analysis' || inReader);
+  const offered = actionsOf(card, is).filter((action) => !(action === 'accept' && inReader));
+  const reviewable = card.actions.includes('request_changes') && card.type !== 'analysis';
+  // An open question's own form is the next thing to do, and a review that is begun is to be sent.
+  const asked = card.questions.some(isOpen);
+  const sendsReview = !asked && reviewable && drafts > 0;
+  const running = card.rounds.some(isLive);
+  const likeliest = offered.find((action) => action !== 'stop' || running);
+  const next = asked || sendsReview ? undefined : likeliest;
   return (
     <Group gap={8}>
-      {actions.map((action, index) => (
-        <ActionButton
-          key={action}
-          card={card}
-          action={action}
-          variant={index === 0 && action !== 'stop' ? 'filled' : 'default'}
-        />
-      ))}
-      {reviewable && card.type !== 'analysis' && (
-        <RequestChangesButton onClick={() => setDialog('review')} />
+      {next && (
+        <ActionButton card={card} action={next} variant={next === 'stop' ? 'default' : 'filled'} />
       )}
-      {takesFeedback && !feedbackInMenu && (
-        <Button
-          variant="default"
-          leftSection={<IconMessageReply size={14} />}
-          onClick={() => setDialog('feedback')}
-        >
-          Feedback
+      {sendsReview && (
+        <Button leftSection={<IconThumbDown size={14} />} onClick={() => setDialog('review')}>
+          Request changes ({drafts})
         </Button>
       )}
-      <Menu width={160}>
+      <Menu width={190}>
         <Menu.Target>
           <ActionIcon variant="default" size={30} aria-label="More actions">
             <IconDots size={16} />
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          {takesFeedback && feedbackInMenu && (
+          {offered.map(
+            (action) => action !== next && <ActionItem key={action} {...{ card, action }} />,
+          )}
+          {reviewable && !sendsReview && (
+            <Menu.Item
+              leftSection={<IconThumbDown size={14} />}
+              onClick={() => setDialog('review')}
+            >
+              Request changes
+            </Menu.Item>
+          )}
+          {card.actions.includes('feedback') && (
             <Menu.Item
               leftSection={<IconMessageReply size={14} />}
               onClick={() => setDialog('feedback')}

@@ -10,7 +10,8 @@ import classes from './card-page.module.css';
 import { useCard } from './card.context.js';
 
 export function Family() {
-  const { ancestors, children, dependsOn, dependents, rollup } = useCard();
+  const { ancestors, children, dependsOn, dependents, filed, rollup } = useCard();
+  const listed = new Set(children.map(({ key }) => key));
   return (
     <>
       <Relatives title="Part of" relatives={ancestors} />
@@ -32,13 +33,12 @@ export function Family() {
       </Relatives>
       <Relatives title="Depends on" relatives={dependsOn} />
       <Relatives title="Needed by" relatives={dependents} />
-      <Filed />
+      <Relatives
+        title="Filed from this card"
+        relatives={filed.filter(({ key }) => !listed.has(key))}
+      />
     </>
   );
-}
-
-export function Filed() {
-  return <Relatives title="Filed from this card" relatives={useCard().filed} />;
 }
 
 function Relatives(props: { title: string; relatives: Relative[]; children?: ReactNode }) {

@@ -55,6 +55,7 @@ export function OpenQuestion({ card, question }: { card: string; question: Quest
                 aria-label={label}
                 placeholder={label}
                 size="xs"
+                dir="auto"
                 flex="1 1 200px"
                 value={text}
                 onChange={(event) => setText(event.target.value)}

@@ -34,7 +34,7 @@ export function Rounds() {
             <Link
               to="/projects/$project/cards/$card/transcript"
               params={{ project, card: key }}
-              search={{ round: round.number }}
+              search={{ round: round.number, beside: 'details' }}
               className={classes.round}
             >
               <Group justify="space-between" gap="xs" fz="sm">

@@ -1,4 +1,4 @@
-import { Button, type ButtonProps } from '@mantine/core';
+import { Button, type ButtonProps, Menu } from '@mantine/core';
 import {
   IconCheck,
   IconGitMerge,
@@ -55,14 +55,29 @@ export function actionsOf(card: Card, is: ProjectScope['is']) {
   );
 }
 
+function useAction(card: Card, action: Action) {
+  const scope = useProject();
+  const { failure, send } = ACTIONS[action];
+  return useCommand(() => send(card, scope), `${card.key} ${failure}`);
+}
+
+export function ActionItem({ card, action }: { card: Card; action: Action }) {
+  const { Glyph } = ACTIONS[action];
+  const command = useAction(card, action);
+  return (
+    <Menu.Item leftSection={<Glyph size={14} />} onClick={() => command.mutate()}>
+      {capitalised(action)}
+    </Menu.Item>
+  );
+}
+
 export function ActionButton({
   card,
   action,
   ...look
 }: { card: Card; action: Action } & ButtonProps) {
-  const scope = useProject();
-  const { Glyph, failure, send } = ACTIONS[action];
-  const command = useCommand(() => send(card, scope), `${card.key} ${failure}`);
+  const { Glyph } = ACTIONS[action];
+  const command = useAction(card, action);
   return (
     <Button
       leftSection={<Glyph size={14} />}

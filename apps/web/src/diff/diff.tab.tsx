@@ -3,9 +3,9 @@ import { Checkbox, Group, NativeSelect, SegmentedControl, Text } from '@mantine/
 import { useLocalStorage } from '@mantine/hooks';
 import { IconFileDiff } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { getRouteApi } from '@tanstack/react-router';
 import { type PullRequest, PullRequestService } from '#browser-contracts/release/v1/pull_request';
 import { transport } from '../api/rpc.client.js';
+import { useAddress } from '../card-page/address.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { PullRequestMark } from '../cards/pull-request.marks.js';
 import design from '../design/design.module.css';
@@ -21,7 +21,6 @@ import { LineCounts } from './line-counts.view.js';
 import { type Comparison, useRemarks } from './remarks.hook.js';
 import type { Layout } from './rows.js';
 
-const route = getRouteApi('/shell/projects/$project/cards/$card/diff');
 const pullRequests = createClient(PullRequestService, transport);
 
 const LAYOUTS: { value: Layout; label: string }[] = [
@@ -31,10 +30,10 @@ const LAYOUTS: { value: Layout; label: string }[] = [
 
 export function DiffTab() {
   const { pulls, error } = usePullRequests(useCard().key);
-  const search = route.useSearch();
+  const [search] = useAddress();
   const pull = pulls?.find(({ number }) => number === search.pull) ?? pulls?.[0];
   return (
-    <div className={classes.review} data-wide>
+    <div className={classes.review} data-fills>
       {!pulls && <Unread what="The diff" error={error} />}
       {pulls && pull && <Review key={pull.number} {...{ pulls, pull }} since={search.since} />}
       {pulls && !pull && (
@@ -56,7 +55,7 @@ function Review({
   since?: string;
 }) {
   const { card, number, head } = pull;
-  const navigate = route.useNavigate();
+  const [, change] = useAddress();
   const { lastReviewed } = useLineComments();
   const [layout, setLayout] = useLocalStorage<Layout>({
     key: 'yardmaster.diff-layout',
@@ -86,7 +85,7 @@ function Review({
             size="xs"
             data={pulls.map((each) => ({ value: `${each.number}`, label: `#${each.number}` }))}
             value={number}
-            onChange={(event) => void navigate({ search: { pull: Number(event.target.value) } })}
+            onChange={(event) => change({ pull: Number(event.target.value), since: undefined })}
           />
         )}
         <PullRequestMark number={number} state={pull.state} />
@@ -109,7 +108,7 @@ function Review({
             size="xs"
             label="Since my last review"
             checked={!!since}
-            onChange={() => void navigate({ search: { since: since ? undefined : lastReviewed } })}
+            onChange={() => change({ since: since ? undefined : lastReviewed })}
           />
         )}
         <SegmentedControl

@@ -4,8 +4,9 @@ import {
   useVirtualizer,
   type VirtualItem,
 } from '@tanstack/react-virtual';
-import { type ReactNode, useCallback, useMemo, useRef } from 'react';
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import type { FileDiff } from '#browser-contracts/release/v1/pull_request';
+import { useAddress } from '../card-page/address.hook.js';
 import classes from './diff.module.css';
 import { FileTree } from './file-tree.view.js';
 import { useFolding } from './folding.hook.js';
@@ -63,6 +64,16 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
     (path: string) => virtualizer.scrollToIndex(bars.get(path) ?? 0, { align: 'start' }),
     [virtualizer, bars],
   );
+  const [{ file }, change] = useAddress();
+  // Only when the address changes: a new commit or remark leaves the reader where they are.
+  const reveal = useEffectEvent(jumpTo);
+  useEffect(() => {
+    if (file) reveal(file);
+  }, [file]);
+  function pick(path: string) {
+    jumpTo(path);
+    change({ file: path }, { replace: true });
+  }
 
   const items = virtualizer.getVirtualItems();
   const sections = new Map<string | undefined, VirtualItem[]>();
@@ -96,7 +107,7 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
   const current = rows[virtualizer.range?.startIndex ?? 0]?.file?.path;
   return (
     <div className={classes.panes}>
-      <FileTree {...{ files, remarks, current }} onPick={jumpTo} />
+      <FileTree {...{ files, remarks, current }} onPick={pick} />
       <div
         ref={scroller}
         className={classes.scroller}

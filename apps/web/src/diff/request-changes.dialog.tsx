@@ -1,7 +1,5 @@
 import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
-import { IconThumbDown } from '@tabler/icons-react';
 import { useCommand } from '../api/command.hook.js';
-import { useRequestId } from '../api/request-id.hook.js';
 import { work } from '../api/rpc.client.js';
 import { useCard } from '../card-page/card.context.js';
 import { useDraft } from '../design/draft.hook.js';
@@ -13,29 +11,16 @@ import { Where } from '../evidence/remark.view.js';
 import { lineComments } from './line-comment.client.js';
 import { CommentView } from './line-comment.view.js';
 
-const useOwnDrafts = () => useLineComments().comments?.filter(({ sendTime }) => !sendTime);
-
-export function RequestChangesButton({ onClick }: { onClick: () => void }) {
-  const drafts = useOwnDrafts();
-  return (
-    <Button variant="default" leftSection={<IconThumbDown size={14} />} onClick={onClick}>
-      Request changes{!!drafts?.length && ` (${drafts.length})`}
-    </Button>
-  );
-}
+export const useOwnDrafts = () => useLineComments().comments?.filter(({ sendTime }) => !sendTime);
 
 /** While the drafts are unread, nothing is sent as if there were none. */
 export function RequestChangesDialog({ onClose }: { onClose: () => void }) {
   const drafts = useOwnDrafts();
   const { key: card } = useCard();
   const [text, setText, discard] = useDraft(`review.${card}`, '');
-  const identified = useRequestId();
   const bare = drafts?.length === 0;
   const send = useCommand(async () => {
-    await identified<{ card: string; text: string }, unknown>(
-      { card, text },
-      bare ? work.requestChanges : lineComments.sendLineComments,
-    );
+    await (bare ? work.requestChanges : lineComments.sendLineComments)({ card, text });
     discard();
     onClose();
   });

@@ -6,8 +6,8 @@ import {
   IconCircleX,
   IconClock,
 } from '@tabler/icons-react';
-import { getRouteApi } from '@tanstack/react-router';
 import type { Check } from '#browser-contracts/release/v1/pull_request';
+import { useAddress } from '../card-page/address.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import design from '../design/design.module.css';
 import { type Look, Mark } from '../design/mark.view.js';
@@ -19,8 +19,6 @@ import { Transcript } from '../transcript/transcript.view.js';
 import { isUnderWay } from '../pull-requests/pull-requests.hook.js';
 import classes from './evidence.module.css';
 
-const route = getRouteApi('/shell/projects/$project/cards/$card/evidence');
-
 const STATES: Record<string, Look> = {
   queued: { icon: IconClock },
   running: { icon: 'pulse', tone: 'attention' },
@@ -30,13 +28,13 @@ const STATES: Record<string, Look> = {
 
 export function CheckView({ check, open }: { check: Check; open: boolean }) {
   const { key } = useCard();
-  const navigate = route.useNavigate();
+  const [, change] = useAddress();
   return (
     <div className={design.panel}>
       <UnstyledButton
         className={classes.bar}
         aria-expanded={open}
-        onClick={() => void navigate({ search: { check: open ? '' : check.id }, replace: true })}
+        onClick={() => change({ check: open ? '' : check.id }, { replace: true })}
       >
         <IconChevronRight size={14} aria-hidden />
         <Text span inherit fw={500} flex={1}>

@@ -1,6 +1,6 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import { IconChecklist } from '@tabler/icons-react';
-import { getRouteApi } from '@tanstack/react-router';
+import { useAddress } from '../card-page/address.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -15,15 +15,13 @@ import { OlderMark } from './remark.view.js';
 import { JudgementView, VerdictView } from './verdict.view.js';
 import { isBlank, type Work, worksOf } from './works.js';
 
-const route = getRouteApi('/shell/projects/$project/cards/$card/evidence');
-
 /** One log is open at a time: the one in the address, else that of a check which has yet to pass. */
 export function EvidenceTab() {
   const { project } = useProject();
   const { key, receipts } = useCard();
   const { pulls, error } = usePullRequests(key);
   const review = useEvidence();
-  const search = route.useSearch();
+  const [search] = useAddress();
   if (!pulls || !(review.evidence ?? review.error))
     return <Unread what="The evidence" error={error} />;
 

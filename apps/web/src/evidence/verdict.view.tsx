@@ -61,7 +61,7 @@ export function VerdictView({ verdict }: { verdict: Verdict }) {
               {...props}
               to="/projects/$project/cards/$card/transcript"
               params={{ project, card: key }}
-              search={{ round: roundNumber }}
+              search={{ round: roundNumber, beside: 'evidence' }}
             />
           )}
         >

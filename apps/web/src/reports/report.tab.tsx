@@ -1,11 +1,10 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconFileText, IconHistory } from '@tabler/icons-react';
-import { getRouteApi } from '@tanstack/react-router';
 import { useState } from 'react';
 import { ReportCommentService, ReportService } from '#browser-contracts/review/v1/report';
+import { useAddress } from '../card-page/address.hook.js';
 import { useCard } from '../card-page/card.context.js';
-import { Filed } from '../card-page/family.view.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -17,12 +16,10 @@ import type { Paper } from './paper.js';
 import classes from './report.module.css';
 import { useVersions } from './versions.hook.js';
 
-const route = getRouteApi('/shell/projects/$project/cards/$card/report');
-
 export function ReportTab() {
   const card = useCard();
   const { versions, error } = useVersions(card);
-  const { version } = route.useSearch();
+  const [{ version }] = useAddress();
   if (card.type !== 'analysis' || versions?.length === 0) {
     return (
       <Empty icon={IconFileText} title="No report yet">
@@ -37,7 +34,7 @@ export function ReportTab() {
 
 function Reader({ version, latest }: { version: number; latest: number }) {
   const { key: card } = useCard();
-  const navigate = route.useNavigate();
+  const [, change] = useAddress();
   const { data: report, error } = useQuery(ReportService.method.getReport, { card, version });
   const listed = useQuery(ReportCommentService.method.listReportComments, { card });
   const comments = listed.data?.comments ?? [];
@@ -57,7 +54,7 @@ function Reader({ version, latest }: { version: number; latest: number }) {
           value={version}
           onChange={({ currentTarget }) => {
             const chosen = Number(currentTarget.value);
-            void navigate({ search: { version: chosen === latest ? undefined : chosen } });
+            change({ version: chosen === latest ? undefined : chosen });
           }}
         />
         <Text size="sm" c="dimmed" flex={1}>
@@ -72,7 +69,6 @@ function Reader({ version, latest }: { version: number; latest: number }) {
         )}
       </Group>
       <RefusalNotice error={listed.error} />
-      <Filed />
       <div className={classes.spread}>
         <ReportFrame html={report.html} onLoad={setPaper} />
         {paper && <Comments paper={paper} comments={comments} />}

@@ -2,51 +2,43 @@ import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router'
 import { project } from './parent.routes.js';
 import { numberIn, textIn } from './search.js';
 
+export interface CardSearch {
+  /** The view in the pane that the path does not name, or "nothing". */
+  beside?: string;
+  round?: number;
+  version?: number;
+  pull?: number;
+  since?: string;
+  file?: string;
+  check?: string;
+}
+
 const card = createRoute({
   getParentRoute: () => project,
   path: 'cards/$card',
   component: lazy(() => import('../card-page/card.layout.js'), 'CardLayout'),
+  validateSearch: (search): CardSearch => ({
+    beside: textIn(search.beside),
+    round: numberIn(search.round),
+    version: numberIn(search.version),
+    pull: numberIn(search.pull),
+    since: textIn(search.since),
+    file: textIn(search.file),
+    check: textIn(search.check),
+  }),
   remountDeps: ({ params }) => params.card,
 });
 
-const cardTabs = [
-  createRoute({
-    getParentRoute: () => card,
-    path: '/',
-    component: lazy(() => import('../card-page/overview.tab.js'), 'OverviewTab'),
-  }),
-  createRoute({
-    getParentRoute: () => card,
-    path: 'report',
-    validateSearch: (search): { version?: number } => ({ version: numberIn(search.version) }),
-    component: lazy(() => import('../reports/report.tab.js'), 'ReportTab'),
-  }),
-  createRoute({
-    getParentRoute: () => card,
-    path: 'transcript',
-    validateSearch: (search): { round?: number } => ({ round: numberIn(search.round) }),
-    component: lazy(() => import('../transcript/transcript.tab.js'), 'TranscriptTab'),
-  }),
-  createRoute({
-    getParentRoute: () => card,
-    path: 'diff',
-    validateSearch: (search): { pull?: number; since?: string } => ({
-      pull: numberIn(search.pull),
-      since: textIn(search.since),
-    }),
-    component: lazy(() => import('../diff/diff.tab.js'), 'DiffTab'),
-  }),
-  createRoute({
-    getParentRoute: () => card,
-    path: 'evidence',
-    validateSearch: (search): { check?: string } => ({ check: textIn(search.check) }),
-    component: lazy(() => import('../evidence/evidence.tab.js'), 'EvidenceTab'),
-  }),
-  createRoute({
-    getParentRoute: () => card,
-    path: 'demo',
-    component: lazy(() => import('../demos/demo.tab.js'), 'DemoTab'),
-  }),
-] as const;
+// Two views are on show at once, so the card's page draws them, and these only give them addresses.
+const view = <Path extends string>(path: Path) => createRoute({ getParentRoute: () => card, path });
 
-export const cardRoutes = card.addChildren(cardTabs);
+export const cardRoutes = card.addChildren([
+  view('/'),
+  view('overview'),
+  view('transcript'),
+  view('report'),
+  view('diff'),
+  view('evidence'),
+  view('demo'),
+  view('details'),
+]);

@@ -1,36 +1,33 @@
-import { Divider, Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Box, Divider, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconRobot } from '@tabler/icons-react';
-import { getRouteApi } from '@tanstack/react-router';
+import { useAddress } from '../card-page/address.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { isLive, PhaseMark, purposeOf } from '../cards/round.mark.js';
-import { Composer } from '../conversation/composer.form.js';
-import design from '../design/design.module.css';
 import { Empty } from '../design/empty.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { shortCommit } from '../design/words.js';
 import { plainText } from './terminal-text.js';
 import { Transcript } from './transcript.view.js';
 
-const route = getRouteApi('/shell/projects/$project/cards/$card/transcript');
-
 /** Without a round in the address, it follows the card from one round to the next. */
 export function TranscriptTab() {
   const { key, rounds, round: latest } = useCard();
-  const search = route.useSearch();
-  const navigate = route.useNavigate();
+  const [search, change] = useAddress();
   const round = rounds.find(({ number }) => number === search.round) ?? latest;
   if (!round) {
     return (
-      <Empty icon={IconRobot} title="No agent has worked on this card">
-        Once one starts, what it says and does appears here as it happens.
-      </Empty>
+      <Box flex={1}>
+        <Empty icon={IconRobot} title="No agent has worked on this card">
+          Once one starts, what it says and does appears here as it happens.
+        </Empty>
+      </Box>
     );
   }
   // The summary of a command that finished is only the end of its output.
   const echoed = round.program === 'command' && round.phase === 'finished';
   return (
-    <Stack gap="sm" flex={1} mih={320}>
-      <Group gap="sm">
+    <Stack gap={0} flex={1} mih={0}>
+      <Group gap="4px 12px" px={16} py={10}>
         <NativeSelect
           aria-label="Round"
           size="xs"
@@ -39,7 +36,7 @@ export function TranscriptTab() {
             label: `${other.number}. ${purposeOf(other)} by ${other.agent}`,
           }))}
           value={round.number}
-          onChange={(event) => void navigate({ search: { round: Number(event.target.value) } })}
+          onChange={(event) => change({ round: Number(event.target.value) })}
         />
         <PhaseMark round={round} />
         {round.commit && (
@@ -48,7 +45,7 @@ export function TranscriptTab() {
           </Text>
         )}
       </Group>
-      <Stack className={design.panel} gap={0} flex={1} mih={0}>
+      <Stack gap={0} flex={1} mih={0}>
         <Transcript key={round.id} card={key} job={round.id} live={isLive(round)}>
           {round.summary && !echoed && (
             <>
@@ -58,7 +55,6 @@ export function TranscriptTab() {
           )}
         </Transcript>
       </Stack>
-      <Composer card={key} placeholder="Write to the agent" />
     </Stack>
   );
 }

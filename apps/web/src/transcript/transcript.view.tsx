@@ -1,7 +1,7 @@
 import { createClient } from '@connectrpc/connect';
 import { Text } from '@mantine/core';
 import { IconCircle, IconCircleCheck, IconPercentage50, IconCut } from '@tabler/icons-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { type PlanStep, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
 import { reasonOf } from '../api/refusal.js';
 import { transport } from '../api/rpc.client.js';
@@ -10,6 +10,7 @@ import { type Look, Mark } from '../design/mark.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { EntryView } from './entry.view.js';
+import { useStickToEnd } from './stick-to-end.hook.js';
 import classes from './transcript.module.css';
 import { EMPTY_WINDOW, extended } from './transcript.window.js';
 
@@ -34,28 +35,6 @@ function useTranscript(card: string, job: string) {
   return { ...window, error };
 }
 
-const NEAR_THE_END = 40;
-
-/** Keeps the end in view as the content grows, unless the reader has scrolled up. */
-function useStickToEnd() {
-  const ref = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const scroller = ref.current;
-    if (!scroller?.firstElementChild) return undefined;
-    let height = 0;
-    const observer = new ResizeObserver(() => {
-      const wasAtEnd = scroller.scrollTop + scroller.clientHeight >= height - NEAR_THE_END;
-      height = scroller.scrollHeight;
-      // Whoever has just opened a tool call wants to read it from its top.
-      const reading = scroller.querySelector('details[open] > summary:hover');
-      if (wasAtEnd && !reading) scroller.scrollTop = height;
-    });
-    observer.observe(scroller.firstElementChild);
-    return () => observer.disconnect();
-  }, []);
-  return ref;
-}
-
 interface Props {
   card: string;
   /** A round's or a check's id. Give it as the `key` too. */
@@ -65,7 +44,7 @@ interface Props {
   children?: ReactNode;
 }
 
-/** Holds a stream, so a page shows one at a time. */
+/** Holds a stream, so a pane shows one at a time. */
 export function Transcript({ card, job, live, children }: Props) {
   const { entries, plan, cut, error } = useTranscript(card, job);
   const scroller = useStickToEnd();
