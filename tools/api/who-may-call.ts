@@ -15,7 +15,8 @@ export const WHO_MAY_CALL = {
     CreateLoginLink SignOut ListLogins RevokeLogin ConfirmDeviceLogin RevokeKey
     GetTelegramLink CreateTelegramCode DeleteTelegramLink`,
   'outsider outsiderKey': `
-    GetCaller GetGrpcAddress ListProjects SearchCards ListEventTypes ListWork ListQueue ListRunners`,
+    GetCaller GetGrpcAddress ListProjects SearchCards ListEventTypes ListWork ListQueue ListRunners
+    ListNeeds WatchNeeds`,
 
   'viewer viewerKey round': `
     GetProject GetWorkflow GetBoard GetCard ListCards ListHistory ReadTranscript

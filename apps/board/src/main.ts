@@ -20,6 +20,7 @@ import { EventLog } from './events/event.log.js';
 import { SearchController } from './finding/search.controller.js';
 import { InsightController } from './insights/insight.controller.js';
 import { migrations } from './migrations.js';
+import { NeedController } from './needs/need.controller.js';
 import { ProjectController } from './projects/project.controller.js';
 import { ProjectEntity } from './projects/project.entity.js';
 import { ProjectService } from './projects/project.service.js';
@@ -44,6 +45,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ConversationController,
         EventController,
         InsightController,
+        NeedController,
         SearchController,
         RoundController,
         JobStatusController,

@@ -4,6 +4,7 @@ import { eventsMigration } from './events/events.migration.js';
 import { parkedMigration } from './cards/parked.migration.js';
 import { wordsMigration } from './finding/words.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
+import { needsMigration } from './needs/needs.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -170,4 +171,5 @@ export const migrations: Migration[] = [
   countsMigration,
   insightsMigration,
   wordsMigration,
+  needsMigration,
 ];

@@ -8,6 +8,7 @@ type Group = [names: string[], load: () => Promise<{ addCommands: (program: Comm
 /** The groups of commands, under the headings and in the order of the help. */
 const TOPICS: Record<string, Group[]> = {
   'Daily work': [
+    [['needs'], () => import('./needs/needs.commands.js')],
     [['board'], () => import('./board/board.commands.js')],
     [['card'], () => import('./cards/card.commands.js')],
     [['search'], () => import('./search/search.commands.js')],

@@ -5,6 +5,7 @@ import {
 } from '#contracts/board/v1/card_service';
 import { EventServiceDefinition } from '#contracts/board/v1/event';
 import { InsightServiceDefinition } from '#contracts/board/v1/insight';
+import { NeedServiceDefinition } from '#contracts/board/v1/need';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { SearchServiceDefinition } from '#contracts/board/v1/search';
 import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
@@ -60,6 +61,7 @@ export const SERVICES = {
   lineComments: LineCommentServiceDefinition,
   logins: LoginServiceDefinition,
   members: MemberServiceDefinition,
+  needs: NeedServiceDefinition,
   overview: OverviewServiceDefinition,
   people: PersonServiceDefinition,
   projects: ProjectServiceDefinition,

@@ -79,6 +79,7 @@ export class CardEntity implements Card {
   @Column('text', { nullable: true }) parkedFor!: ParkReason | null;
   /** The least role of the person who is needed, if one is. */
   @Column('text', { nullable: true }) needs!: Role | null;
+  @Column('timestamptz', { nullable: true }) neededAt!: Date | null;
   @Column('text', { array: true }) actions!: Action[];
   @Column('timestamptz', { nullable: true }) lookAgainAt!: Date | null;
 

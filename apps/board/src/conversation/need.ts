@@ -1,6 +1,7 @@
+import type { EntityManager } from 'typeorm';
 import { Need } from '#contracts/board/v1/card';
-import type { Transaction } from '#database';
 import type { Role } from '#identity';
+import { codeColumn, columnOf, isPast, type Workflow } from '#workflow';
 import type { CardEntity } from '../cards/card.entity.js';
 import { OPEN, QuestionEntity } from './question.entity.js';
 
@@ -14,32 +15,40 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   brief_limit: 'member',
   human_review: 'member',
   approval: 'approver',
+  approver: 'approver',
   no_checks: 'approver',
   budget: 'owner',
 };
 
 /** Who is needed. What a person has put aside, or not yet begun, calls for nobody. */
-export function roleNeeded(card: CardEntity): Role | null {
-  const { waitingReason, parkedFor, pullRequest, closedAt, rounds, course } = card;
+export function roleNeeded(workflow: Workflow, card: CardEntity): Role | null {
+  const { waitingReason, parkedFor, pullRequest, closedAt } = card;
   if (card.archived) return null;
   if (card.openQuestions > 0 && !closedAt) return 'member';
   if (waitingReason === 'forge' && pullRequest?.problem) return 'owner';
   if (waitingReason === 'release_person') return 'approver';
   if (closedAt) return null;
-  const handedOver =
-    !parkedFor &&
-    rounds.some(({ stint, phase }) => stint === course.stint - 1 && phase === 'finished');
-  if (waitingReason === 'person') return handedOver ? 'member' : null;
+  if (waitingReason === 'person')
+    return !parkedFor && isHandedOver(workflow, card) ? 'member' : null;
   if (waitingReason === 'approval' && !card.unmerged) return 'member';
   return CLEARED_BY[waitingReason ?? ''] ?? null;
 }
 
-export async function needOf(tx: Transaction, card: CardEntity): Promise<Need> {
+/** A round or the board brought it to this person's column, or its work stands there for review. */
+function isHandedOver(workflow: Workflow, { rounds, course, column, unmerged }: CardEntity) {
+  return (
+    Boolean(course.sentBack) ||
+    rounds.some(({ stint, phase }) => stint === course.stint - 1 && phase === 'finished') ||
+    (unmerged && isPast(workflow, columnOf(workflow, column), codeColumn(workflow)))
+  );
+}
+
+export async function needOf(db: EntityManager, card: CardEntity): Promise<Need> {
   const { project, key, title, needs, actions } = card;
   if (!needs) return Need.create({ project, card: key, title });
   const oldest =
     card.openQuestions > 0
-      ? await tx.findOne(QuestionEntity, {
+      ? await db.findOne(QuestionEntity, {
           where: { card: key, ...OPEN },
           order: { createdAt: 'ASC' },
         })

@@ -15,6 +15,8 @@ import type { Situations } from './situations.js';
 /** One command or event, under the lock on its project: change cards, then settle each. */
 export class BoardTransaction {
   readonly changedCards = new Map<string, Place>();
+  /** The changed cards that need a person or did, each with whether its need is new. */
+  readonly changedNeeds = new Map<string, boolean>();
   projectChanged = false;
   readAhead?: CardRows;
   private last?: OpenCard;
@@ -36,10 +38,13 @@ export class BoardTransaction {
   /** Decides the card, saves it, tells the other services, and notes whom else it affects. */
   async settle(open: OpenCard): Promise<void> {
     const { card, situation, before } = open;
-    const needed = card.needs;
+    const { needs: needed, neededAt } = card;
     const decision = await open.advance();
     if (open.save()) {
       this.changedCards.set(card.key, { card: card.key, column: card.drawnIn, rank: card.rank });
+      if ((needed ?? card.needs) && !this.changedNeeds.get(card.key)) {
+        this.changedNeeds.set(card.key, card.needs !== null && card.neededAt !== neededAt);
+      }
     }
 
     if (card.rounds.length > 0) {

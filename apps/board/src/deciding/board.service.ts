@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Bus, Outbox } from '#bus';
+import { NeedsChanged } from '#contracts/board/v1/need';
 import { WatchProjectResponse } from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { encode } from '#rpc';
@@ -14,6 +15,7 @@ import { type Periods, Situations } from './situations.js';
 type Work<T> = (board: BoardTransaction) => Promise<T>;
 
 export const changesChannel = (project: string) => `board.${project}`;
+export const NEEDS_CHANNEL = 'needs';
 
 /** Past this many changed cards, watchers are told to read everything again. */
 const MOST_CARDS_NAMED = 1000;
@@ -51,6 +53,7 @@ export class BoardService {
     const result = await work(board);
     await board.settleAffected();
     tx.afterCommit(() => this.announce(board));
+    if (board.changedNeeds.size > 0) tx.afterCommit(() => this.announceNeeds(board));
     return result;
   }
 
@@ -61,6 +64,12 @@ export class BoardService {
 
   situations(project: ProjectEntity, db: EntityManager = this.database.manager): Situations {
     return new Situations(db, project, this.periods);
+  }
+
+  private announceNeeds({ project, changedNeeds }: BoardTransaction): void {
+    const arisen = [...changedNeeds].flatMap(([card, isNew]) => (isNew ? [card] : []));
+    const change = { project: project.key, arisen: arisen.slice(0, MOST_CARDS_NAMED) };
+    this.bus.announce(NEEDS_CHANNEL, encode(NeedsChanged, change));
   }
 
   private announce({ project, changedCards, projectChanged }: BoardTransaction): void {

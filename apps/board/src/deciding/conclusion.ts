@@ -25,6 +25,8 @@ export function conclude(situation: CardSituation, decision: Decision): void {
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
   const done = has(columnHere(situation), 'done');
   const place = wipPlaceHeld(situation, pendingCarry(situation));
+  // An open question stays one need, whatever else the card comes to wait for meanwhile.
+  const sameNeed = card.openQuestions > 0 || card.waitingReason === waiting?.reason;
 
   card.waitingReason = waiting?.reason ?? null;
   card.waitingMessage = waiting?.message ?? null;
@@ -39,7 +41,8 @@ export function conclude(situation: CardSituation, decision: Decision): void {
   card.rollup = rollupOf(situation);
   card.wipClass = place?.class ?? null;
   card.wipPlace = place?.key ?? null;
-  card.needs = roleNeeded(card);
+  card.needs = roleNeeded(workflow, card);
+  card.neededAt = card.needs && ((sameNeed && card.neededAt) || now);
   card.worktrees = card.worktrees.map(({ runner, cleanup }) =>
     needsWorktree(situation) ? { runner } : { runner, cleanup: cleanup ?? randomUUID() },
   );

@@ -20,6 +20,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'set-aside list': ['set-aside list'],
   'set-aside retry': ['set-aside retry board TOPIC C-1'],
 
+  needs: ['needs', 'needs --project C --limit 10'],
   board: ['board C', 'board C --limit 50'],
   'card add': [
     'card add C "Add a dark theme" --criterion "Follows the system setting"',

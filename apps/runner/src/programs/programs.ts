@@ -15,6 +15,10 @@ export const BUILT_IN = new Map<string, Program>([
   ['command', commandProgram],
 ]);
 
+/** A configured program that lacks a key has a problem instead. */
+const signInHintOf = ({ release, signIn }: Program) =>
+  release && signIn && !signIn.variable && !signIn.file ? signIn.missing : undefined;
+
 /** The agent programs of one runner. */
 export class Programs {
   readonly all = new Map(BUILT_IN);
@@ -30,6 +34,7 @@ export class Programs {
       name,
       problem: program.problem(folder),
       account: program.signIn?.account,
+      signInHint: signInHintOf(program),
     }));
   }
 
