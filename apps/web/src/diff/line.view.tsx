@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import type { TokenNode } from 'react-diff-view';
+import { Revealed } from '../design/revealed.view.js';
 import classes from './lines.module.css';
 import type { Line, Side } from './patch.js';
 import type { Place } from './rows.js';
@@ -42,13 +43,15 @@ export const LineView = memo(function LineView({ path, line, side, language, com
       ) : (
         <span className={classes.gutter}>{numbers}</span>
       )}
-      <code>{tokens?.map(drawToken) ?? line.text}</code>
+      <code>{tokens?.map(drawToken) ?? <Revealed text={line.text} />}</code>
     </div>
   );
 });
 
 function drawToken(token: TokenNode, index: number): ReactNode {
-  const content = token.children?.map(drawToken) ?? (token.value as string);
+  const content = token.children?.map(drawToken) ?? (
+    <Revealed key={index} text={token.value as string} />
+  );
   if (token.type === 'text') return content;
   if (token.type === 'edit') return <mark key={index}>{content}</mark>;
   // Not as classes: a grammar's words, such as "table", could meet those of a style sheet.
