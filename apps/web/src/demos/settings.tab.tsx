@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Button, Fieldset, Group, Stack, Switch, Text, Textarea } from '@mantine/core';
+import { Fieldset, Stack, Switch, Textarea } from '@mantine/core';
 import { DemoService } from '#browser-contracts/demo/v1/demo';
 import { useCommand } from '../api/command.hook.js';
 import design from '../design/design.module.css';
@@ -10,6 +10,7 @@ import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
 import { Secrets } from '../secrets/secrets.view.js';
 import { Heading } from '../settings/heading.view.js';
+import { SaveRow } from '../settings/save.view.js';
 import { demos } from './demo.client.js';
 
 export function DemoSettingsTab() {
@@ -52,22 +53,7 @@ export function DemoSettingsTab() {
               onChange={({ target }) => setChange({ ...change, paths: target.value })}
             />
             <RefusalNotice error={save.error} />
-            <Group justify="end">
-              <Text size="sm" c="dimmed" role="status">
-                {!is('owner') && 'Only an owner changes these, and the Demo env.'}
-                {save.isSuccess && !change && 'Saved.'}
-              </Text>
-              {is('owner') && (
-                <Button
-                  type="submit"
-                  size="sm"
-                  disabled={!change || noPaths}
-                  loading={save.isPending}
-                >
-                  Save
-                </Button>
-              )}
-            </Group>
+            <SaveRow changed={!!change} save={save} invalid={noPaths} />
           </Stack>
         </Fieldset>
       </form>

@@ -1,8 +1,8 @@
-import { Button, Stack } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconTerminal2 } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
-import { Heading } from '../settings/heading.view.js';
+import { Page } from '../design/page.view.js';
 import { Logins } from './logins.view.js';
 
 export function LoginsPage() {
@@ -13,11 +13,11 @@ export function LoginsPage() {
     </Button>
   );
   return (
-    <Stack w="100%" maw={760} mx="auto" p="xl">
-      <Heading title="Your logins" action={add}>
+    <Page title="Your logins" action={add}>
+      <Text size="sm" c="dimmed">
         The browsers and terminals that act as you. Revoking one shuts it out at once.
-      </Heading>
+      </Text>
       <Logins />
-    </Stack>
+    </Page>
   );
 }

@@ -6,7 +6,7 @@ export function ReleaseCards({ cards }: { cards: ReleaseCard[] }) {
   return (
     <Stack component="ul" aria-label="Cards" gap={2} m={0} p={0}>
       {cards.map(({ card, title, pullRequest }) => (
-        <Text key={pullRequest} component="li" size="sm" truncate display="block">
+        <Text key={pullRequest} component="li" size="sm">
           <Anchor component={CardLink} card={card} inherit>
             {card}
           </Anchor>{' '}

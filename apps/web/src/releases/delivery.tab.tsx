@@ -1,15 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import {
-  Button,
-  Fieldset,
-  Group,
-  NumberInput,
-  Select,
-  Stack,
-  TagsInput,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Fieldset, NumberInput, Select, Stack, TagsInput, TextInput } from '@mantine/core';
 import {
   type Delivery,
   DeliverySchema,
@@ -24,6 +14,7 @@ import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
+import { SaveRow } from '../settings/save.view.js';
 import { releases } from './release.client.js';
 
 const CHOICES = {
@@ -112,17 +103,7 @@ export function DeliveryTab() {
               </>
             )}
             <RefusalNotice error={save.error} />
-            <Group justify="end">
-              <Text size="sm" c="dimmed" role="status">
-                {!is('owner') && 'Only an owner changes these.'}
-                {save.isSuccess && !change && 'Saved.'}
-              </Text>
-              {is('owner') && (
-                <Button type="submit" size="sm" disabled={!change} loading={save.isPending}>
-                  Save
-                </Button>
-              )}
-            </Group>
+            <SaveRow changed={!!change} save={save} />
           </Stack>
         </Fieldset>
       </Stack>

@@ -1,6 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
 import {
-  Button,
   Fieldset,
   Group,
   NumberInput,
@@ -22,6 +21,8 @@ import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { CommandFields } from '../projects/command.fields.js';
 import { useProject } from '../projects/project.context.js';
+import { Heading } from './heading.view.js';
+import { SaveRow } from './save.view.js';
 import { Section } from './section.view.js';
 
 type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
@@ -58,8 +59,9 @@ export function GeneralTab() {
 
   return (
     <form {...submitting(submit)}>
-      <Fieldset variant="unstyled" disabled={!is('owner')} maw={680}>
+      <Fieldset variant="unstyled" disabled={!is('owner')} mx={0} maw={760}>
         <Stack gap="lg">
+          <Heading title="General">How this project’s cards are run, checked and merged.</Heading>
           <Section title="Project">
             <TextInput
               label="Name"
@@ -130,17 +132,7 @@ export function GeneralTab() {
             />
           </Section>
           <RefusalNotice error={save.error} />
-          <Group justify="end">
-            <Text size="sm" c="dimmed" role="status">
-              {!is('owner') && 'Only an owner changes these settings.'}
-              {save.isSuccess && !edit && 'Saved.'}
-            </Text>
-            {is('owner') && (
-              <Button type="submit" size="sm" disabled={!edit} loading={save.isPending}>
-                {stale ? 'Save mine anyway' : 'Save'}
-              </Button>
-            )}
-          </Group>
+          <SaveRow changed={!!edit} save={save} label={stale ? 'Save mine anyway' : 'Save'} />
         </Stack>
       </Fieldset>
     </form>
