@@ -15,7 +15,7 @@ async function commentOn(page, from, to, text) {
   await page.keyboard.down('Shift');
   await page.mouse.click(end.x + end.width - 2, end.y + end.height / 2);
   await page.keyboard.up('Shift');
-  await button(page, 'Comment').click();
+  await button(page.getByRole('region', { name: 'Work' }), 'Comment').click();
   await saveDraft(page, text);
 }
 
