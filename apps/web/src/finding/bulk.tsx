@@ -9,6 +9,7 @@ import { archiveCard } from '../cards/card.commands.js';
 import { choose } from '../design/choice.dialog.js';
 import { Sentence } from '../design/sentence.view.js';
 import { counted } from '../design/words.js';
+import { rememberFocus } from './focus.js';
 import { select, selection } from './selection.js';
 
 export interface Deed {
@@ -36,6 +37,7 @@ const were = (keys: string[]) =>
  */
 export async function actOn(keys: string[], what: Deed | OnePress) {
   const { done, send } = typeof what === 'string' ? ONE_PRESS[what] : what;
+  const restoreFocus = rememberFocus();
   const changed: string[] = [];
   const refused = new Map<string, unknown>();
   for (const card of keys) {
@@ -48,6 +50,8 @@ export async function actOn(keys: string[], what: Deed | OnePress) {
     }
   }
   await refresh();
+  // What was read is drawn in a later task.
+  setTimeout(() => requestAnimationFrame(restoreFocus));
 
   if (changed.length > 0) notifications.show({ ...NOTICE, message: `${were(changed)} ${done}.` });
   if (refused.size === 0) return;

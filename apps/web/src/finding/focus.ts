@@ -21,8 +21,16 @@ function focus(slot?: HTMLElement) {
   slot?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 }
 
-export const focusCard = (key: string) =>
-  focus(slotsIn(document).find(({ dataset }) => dataset.card === key));
+/** Returns what gives a lost focus back: to this card where it now is, or else to a neighbour. */
+export function rememberFocus() {
+  const place = focusedPlace();
+  const keys = place ? [place.card, place.neighbour(1), place.neighbour(-1)] : [];
+  return () => {
+    if (document.activeElement !== document.body) return;
+    const slots = slotsIn(document);
+    focus(keys.flatMap((key) => slots.filter(({ dataset }) => dataset.card === key))[0]);
+  };
+}
 
 /** Up or down the column, and on into the next lane. */
 export function focusAlong(step: number) {

@@ -25,7 +25,7 @@ export function useKeys(handlers: Partial<Record<KeyName, () => void>>) {
   const goAt = useRef(-Infinity);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     // A browser that fills in a form sends events with no key.
-    if (!event.key || event.altKey || event.isComposing || event.defaultPrevented) return;
+    if (!event.key || event.altKey || event.isComposing) return;
     if (overlay.get() || document.querySelector(BUSY)) return;
     const press = pressOf(event);
     if ((event.target as Element).closest(TYPING) && !press.startsWith('Mod+')) return;
@@ -34,7 +34,7 @@ export function useKeys(handlers: Partial<Record<KeyName, () => void>>) {
     goAt.current = press === 'G' ? event.timeStamp : -Infinity;
     const names = Object.keys(handlers) as KeyName[];
     const name = names.find((each) => BINDINGS[each].includes(keys, 1));
-    if (!name) return;
+    if (!name || event.defaultPrevented) return;
     event.preventDefault();
     handlers[name]?.();
   });
