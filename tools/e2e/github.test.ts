@@ -83,7 +83,9 @@ it('takes a card through a private repository on GitHub, and shows its token now
 
   shop.check(pull.headSha, { name: 'test' });
   await page.goto('/projects/G/cards/G-1/evidence');
-  await page.getByRole('link', { name: 'Details' }).first().waitFor();
+  const details = page.getByRole('link', { name: 'Details' });
+  await page.getByRole('region', { name: 'Work', exact: true }).locator(details).first().waitFor();
+  await page.getByRole('navigation', { name: 'Card' }).locator(details).click();
   const link = page.getByRole('link', { name: 'Pull request on the forge' });
   expect(await link.getAttribute('href')).toBe(`${github.url}/acme/shop/pull/1`);
   await yard.cli('card', 'merge', 'G-1');
