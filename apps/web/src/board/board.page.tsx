@@ -25,7 +25,7 @@ const PlanDialog = lazy(() => import('./plan.dialog.js'));
 type Dialog = { kind: 'card'; column?: string } | { kind: 'plan' };
 
 export function BoardPage() {
-  const { project, workflow, is } = useProject();
+  const { project, is } = useProject();
   const filter = useBoardFilter();
   const lanes = useLanes();
   const { data: board, error } = useBoard(filter);
@@ -50,10 +50,7 @@ export function BoardPage() {
           />
         )}
         <BoardTools board={board} move={moving.move} />
-        <RunnerNotice
-          project={project.key}
-          needsClaude={workflow.agents.some(({ program }) => program === 'claude')}
-        />
+        <RunnerNotice />
         {project.sample && <SampleNotice />}
         {is('member') && empty && (
           <Notice icon={IconInfoCircle}>

@@ -62,7 +62,7 @@ export function WelcomePage() {
         )}
         <Stack component="section" className={classes.panel}>
           <Title order={2}>Use your own repository</Title>
-          <RunnerNotice needsClaude />
+          <RunnerNotice />
           <RepositoryForm onCreated={open} />
         </Stack>
       </Stack>

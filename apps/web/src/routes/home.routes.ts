@@ -10,6 +10,12 @@ const welcome = createRoute({
   component: lazy(() => import('../projects/welcome.page.js'), 'WelcomePage'),
 });
 
+const needs = createRoute({
+  getParentRoute: () => shell,
+  path: 'needs',
+  component: lazy(() => import('../needs/needs.page.js'), 'NeedsPage'),
+});
+
 const fleet = createRoute({
   getParentRoute: () => shell,
   path: 'fleet',
@@ -28,4 +34,4 @@ const cli = createRoute({
   component: lazy(() => import('../login/cli.page.js'), 'CliPage'),
 });
 
-export const homeRoutes = [home, welcome, fleet, logins, cli] as const;
+export const homeRoutes = [home, welcome, needs, fleet, logins, cli] as const;

@@ -41,7 +41,7 @@ export function AccountMenu() {
   return (
     <Menu width={210}>
       <Menu.Target>
-        <UnstyledButton className={classes.menuButton} ml="auto" aria-label={`Account: ${name}`}>
+        <UnstyledButton className={classes.menuButton} aria-label={`Account: ${name}`}>
           <Avatar name={name} size={22} color="brand" />
           <Text span inherit truncate visibleFrom="sm">
             {name}

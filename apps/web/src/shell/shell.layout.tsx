@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Group } from '@mantine/core';
+import { Box } from '@mantine/core';
 import { Link, Outlet, useParams } from '@tanstack/react-router';
 import { useSyncExternalStore } from 'react';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
@@ -10,6 +10,9 @@ import { Finder } from '../finding/finder.view.js';
 import { CallerContext } from '../login/caller.context.js';
 import { login } from '../login/login.store.js';
 import { SignInPage } from '../login/sign-in.page.js';
+import { NeedsLink } from '../needs/needs.link.js';
+import { LAST_PROJECT } from '../projects/project.layout.js';
+import { useProjects } from '../projects/projects.hook.js';
 import { AccountMenu } from './account.menu.js';
 import { LostConnection } from './connection.notice.js';
 import { ProjectMenu } from './project.menu.js';
@@ -34,11 +37,13 @@ function SignedIn() {
               Yardmaster
             </Box>
           </Link>
-          <ProjectMenu current={project} />
-          {project && <ProjectNavigation project={project} />}
-          <Link to="/fleet" className={design.tab}>
-            Fleet
-          </Link>
+          <ProjectNavigation />
+          <nav className={classes.everywhere} aria-label="All projects">
+            <NeedsLink />
+            <Link to="/fleet" className={design.tab}>
+              Fleet
+            </Link>
+          </nav>
           <Finder />
           <AccountMenu />
         </header>
@@ -52,11 +57,29 @@ function SignedIn() {
   );
 }
 
-function ProjectNavigation({ project }: { project: string }) {
+/** On a page of no project, the last one stays, so that the way back is one press. */
+function ProjectNavigation() {
+  const params = useParams({ strict: false });
+  const last = localStorage.getItem(LAST_PROJECT);
+  const { projects } = useProjects();
+  const project = params.project ?? projects?.find(({ key }) => key === last)?.key;
+  return (
+    <>
+      <ProjectMenu current={project} />
+      {project && <ProjectPages project={project} onCard={params.card !== undefined} />}
+    </>
+  );
+}
+
+function ProjectPages({ project, onCard }: { project: string; onCard: boolean }) {
   const link = { params: { project }, className: design.tab };
   return (
-    <Group component="nav" aria-label="Project" gap={2} wrap="nowrap" style={{ overflowX: 'auto' }}>
-      <Link to="/projects/$project" activeOptions={{ exact: true }} {...link}>
+    <nav className={classes.pages} aria-label="Project">
+      <Link
+        to="/projects/$project"
+        activeOptions={{ exact: !onCard, includeSearch: false }}
+        {...link}
+      >
         Board
       </Link>
       <Link to="/projects/$project/train" {...link}>
@@ -65,12 +88,15 @@ function ProjectNavigation({ project }: { project: string }) {
       <Link to="/projects/$project/releases" {...link}>
         Releases
       </Link>
+      <Link to="/projects/$project/insights" {...link}>
+        Insights
+      </Link>
       <Link to="/projects/$project/archive" {...link}>
         Archive
       </Link>
       <Link to="/projects/$project/settings" {...link}>
         Settings
       </Link>
-    </Group>
+    </nav>
   );
 }

@@ -1,0 +1,83 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Button, Group, Stack, Switch, Text, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconChecks } from '@tabler/icons-react';
+import { useState } from 'react';
+import { NeedService } from '#browser-contracts/board/v1/need';
+import { paging } from '../api/paging.hook.js';
+import design from '../design/design.module.css';
+import { Empty, Unread } from '../design/empty.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { NeedRow } from './need.row.js';
+import classes from './needs.module.css';
+import { CAN_NOTIFY, useNotifications } from './notifications.js';
+import { NEEDS_POLL } from './watch.hook.js';
+
+export function NeedsPage() {
+  const query = useInfiniteQuery(
+    NeedService.method.listNeeds,
+    { pageSize: 25, pageToken: '' },
+    { ...paging, refetchInterval: NEEDS_POLL },
+  );
+  useDocumentTitle('Needs me · Yardmaster');
+  if (!query.data) return <Unread what="What needs you" error={query.error} />;
+  const needs = query.data.pages.flatMap((page) => page.needs);
+  const more = (query.data.pages[0]?.totalSize ?? 0) - needs.length;
+
+  return (
+    <Stack className={classes.page}>
+      <Group justify="space-between" align="start">
+        <div>
+          <Title order={1}>Needs me</Title>
+          <Text size="sm" c="dimmed">
+            What you can clear in all your projects, the longest wait first.
+          </Text>
+        </div>
+        {CAN_NOTIFY && <NotificationSwitch />}
+      </Group>
+      <RefusalNotice error={query.error} />
+      {needs.length === 0 ? (
+        <Empty icon={IconChecks} title="Nothing needs you">
+          Questions, approvals, reviews and parked cards come here, and the tab counts them. Run a
+          card, and get on with something else.
+        </Empty>
+      ) : (
+        <ul className={design.panel}>
+          {needs.map(
+            ({ need, card, since }) =>
+              need &&
+              card && (
+                <li key={card.key}>
+                  <NeedRow need={need} card={card} since={since} />
+                </li>
+              ),
+          )}
+        </ul>
+      )}
+      {query.hasNextPage && (
+        <Button
+          variant="default"
+          loading={query.isFetchingNextPage}
+          onClick={() => void query.fetchNextPage()}
+        >
+          Show more ({more} left)
+        </Button>
+      )}
+    </Stack>
+  );
+}
+
+function NotificationSwitch() {
+  const notifications = useNotifications();
+  const [refused, setRefused] = useState(false);
+  return (
+    <Switch
+      label="Notify me in this browser"
+      checked={notifications.on}
+      error={refused && "The browser blocks them; allow notifications in this site's settings."}
+      onChange={(event) =>
+        void notifications.turn(event.target.checked).then((allowed) => setRefused(!allowed))
+      }
+    />
+  );
+}

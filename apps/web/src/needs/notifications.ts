@@ -1,0 +1,46 @@
+import { useLocalStorage } from '@mantine/hooks';
+import type { Need } from '#browser-contracts/board/v1/card';
+
+const KEY = 'yardmaster.notifications';
+/** More than this at once become one notification. */
+const MOST_AT_ONCE = 3;
+
+/** Browsers offer notifications on HTTPS and on loopback only. */
+export const CAN_NOTIFY = isSecureContext && 'Notification' in window;
+
+/** This browser's choice, shared by its tabs. */
+export function useNotifications() {
+  const [wanted, setWanted] = useLocalStorage({
+    key: KEY,
+    defaultValue: false,
+    getInitialValueInEffect: false,
+  });
+  return {
+    on: wanted && Notification.permission === 'granted',
+    /** False if the browser refuses. */
+    async turn(on: boolean) {
+      const allowed = !on || (await Notification.requestPermission()) === 'granted';
+      setWanted(on && allowed);
+      return allowed;
+    },
+  };
+}
+
+export function notifyOf(needs: Need[], open: () => void) {
+  if (localStorage.getItem(KEY) !== 'true' || Notification.permission !== 'granted') return;
+  const notices =
+    needs.length > MOST_AT_ONCE
+      ? [{ title: 'Several cards need you', body: needs.map(({ card }) => card).join(', ') }]
+      : needs.map(({ card, title, question, message }) => ({
+          title: `${card} ${title}`,
+          body: question?.text ?? message,
+        }));
+  for (const { title, body } of notices) {
+    const notification = new Notification(title, { body, icon: '/favicon.svg' });
+    notification.addEventListener('click', () => {
+      window.focus();
+      open();
+      notification.close();
+    });
+  }
+}

@@ -1,0 +1,83 @@
+import { Button, Group, Menu } from '@mantine/core';
+import { IconChevronDown } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
+import type { Card, Need } from '#browser-contracts/board/v1/card';
+import type { Column } from '#browser-contracts/board/v1/workflow';
+import { useCommand } from '../api/command.hook.js';
+import { OpenQuestion } from '../card-page/question.form.js';
+import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { moveCard } from '../cards/card.commands.js';
+import { useProject } from '../projects/project.context.js';
+
+/** The board cuts a question here, and nobody is to allow what they have not seen whole. */
+const LONGEST_QUESTION = 4096;
+
+/** What is cleared on another page of the project, by the card's waiting reason. */
+const ELSEWHERE: Partial<Record<string, [label: string, path: string]>> = {
+  budget: ['Raise the budget', 'settings/spending'],
+  forge: ['Check the repository', 'settings/repository'],
+  release_person: ['Go to the release', 'releases'],
+};
+
+/** What clears a need. */
+export function Remedies({ need: { question, reason }, card }: { need: Need; card: Card }) {
+  const { is } = useProject();
+  const page = `cards/${card.key}`;
+  const link = (label: string, path: string, variant = 'default') => (
+    <Button component={Link} to={`/projects/${card.project}/${path}`} variant={variant}>
+      {label}
+    </Button>
+  );
+  if (question && question.text.length < LONGEST_QUESTION) {
+    return <OpenQuestion key={question.id} card={card.key} question={question} />;
+  }
+  const [label, path] = question ? ['Read it whole on the card', page] : (ELSEWHERE[reason] ?? []);
+  if (label && path) return <Group>{link(label, path, 'filled')}</Group>;
+
+  const actions = actionsOf(card, is).filter((action) => action !== 'stop');
+  return (
+    <Group gap={8}>
+      {actions.map((action, index) => (
+        <ActionButton
+          key={action}
+          card={card}
+          action={action}
+          variant={index === 0 ? 'filled' : 'default'}
+        />
+      ))}
+      {card.pullRequest && link('Read the diff', `${page}/diff`)}
+      {card.type === 'analysis' && link('Read the report', `${page}/report`)}
+      <MoveMenu card={card} />
+    </Group>
+  );
+}
+
+function MoveMenu({ card }: { card: Card }) {
+  const { workflow, columnOf } = useProject();
+  const move = useCommand((to: Column) => moveCard(card, to), `${card.key} was not moved`);
+  const allowed = columnOf(card.parking?.origin ?? card.column)?.moves ?? [];
+  const targets = workflow.columns.filter(
+    ({ slug }) => slug !== card.column && (allowed.length === 0 || allowed.includes(slug)),
+  );
+  return (
+    <Menu position="bottom-start">
+      <Menu.Target>
+        <Button
+          variant="default"
+          aria-label={`Move ${card.key}`}
+          rightSection={<IconChevronDown size={14} />}
+          loading={move.isPending}
+        >
+          Move
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown mah="60vh" style={{ overflowY: 'auto' }}>
+        {targets.map((column) => (
+          <Menu.Item key={column.slug} onClick={() => move.mutate(column)}>
+            {column.name}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
