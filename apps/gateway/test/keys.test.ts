@@ -162,6 +162,15 @@ describe('an open stream', () => {
     await refused(stream.next(), 'ROLES_CHANGED');
   });
 
+  it('ends when its person stops being an admin', async () => {
+    const { token, id: person } = await gateway.join('A', 'viewer');
+    const people = gateway.client(PersonServiceDefinition, gateway.admin);
+    await people.setAdmin({ person, admin: true });
+    const stream = await watch(token);
+    await people.setAdmin({ person, admin: false });
+    await refused(stream.next(), 'ROLES_CHANGED');
+  });
+
   it('ends when its login expires, which nobody announces', async () => {
     const { token } = await gateway.join('A', 'viewer');
     const stream = await watch(token, await replica({ YARDMASTER_STREAM_RECHECK_MS: '50' }));

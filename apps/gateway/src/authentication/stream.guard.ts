@@ -58,5 +58,7 @@ export class StreamGuard {
 
 function hasLostRole(before: OutsideCaller, now: OutsideCaller): boolean {
   if (before.kind !== 'person') return false;
+  // An admin owns every project, without a role in any.
+  if (before.admin) return !hasRole(now, '*', 'owner');
   return Object.entries(before.roles).some(([project, role]) => !hasRole(now, project, role));
 }
