@@ -17,10 +17,11 @@ import { status } from '@grpc/grpc-js';
 import type { RequestHandler } from 'express';
 import { headersOfRefusal, Refusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES } from './api.js';
+import { type Arrival, arrivalOfRequest } from './arrival.js';
 import type { Forwarder } from './forwarder.js';
 import { sendRefusal } from './refusal.response.js';
 
-const ADDRESS = createContextKey<string | undefined>(undefined);
+const ARRIVAL = createContextKey<Arrival>({});
 
 type Requests = Message | AsyncIterable<Message>;
 
@@ -44,7 +45,7 @@ export function connectHandler(api: DescMethod[], forwarder: Forwarder): Request
       const sentence = `There is no RPC at ${request.path}; its path is /PACKAGE.SERVICE/METHOD.`;
       return sendRefusal(response, new Refusal('NOT_FOUND', 'NO_RPC', sentence));
     }
-    const values = createContextValues().set(ADDRESS, request.socket.remoteAddress);
+    const values = createContextValues().set(ARRIVAL, arrivalOfRequest(request));
     const answer = await handler(
       universalRequestFromNodeRequest(request, response, undefined, values),
     );
@@ -61,12 +62,7 @@ function implement(method: DescMethod, forwarder: Forwarder): MethodImpl<DescMet
     const responses = forwarder.forward({
       method,
       request: Symbol.asyncIterator in input ? encodeEach(input) : toBinary(method.input, input),
-      authorization: context.requestHeader.get('authorization') ?? undefined,
-      source: {
-        address: context.values.get(ADDRESS),
-        forwardedFor: context.requestHeader.get('x-forwarded-for') ?? undefined,
-      },
-      traceparent: context.requestHeader.get('traceparent') ?? undefined,
+      ...context.values.get(ARRIVAL),
       deadlineMs: context.timeoutMs(),
       signal: context.signal,
     });

@@ -68,7 +68,7 @@ export class Forwarder {
       const audited = { caller, via, address: this.admission.addressOf(call), method, request };
       const respond = async () => (await responses.next()).value;
       const first = await this.trail.call(audited, respond).catch(async (error: unknown) => {
-        await this.admission.refused(call, error);
+        if (caller.kind === 'nobody') await this.admission.refused(call, error);
         throw error;
       });
       return { first, responses, ended };

@@ -16,6 +16,9 @@ import { knownHostsOnly, ownPagesOnly } from './site.guard.js';
 import { webRoutes } from './web.routes.js';
 import { webhookRoute } from './webhook.route.js';
 
+/** Longer than the minute for which proxies reuse a connection, or they meet one as it closes. */
+const KEEP_ALIVE_MS = 75_000;
+
 /**
  * The web app and the Connect API. It sets no cookie: a cookie for 127.0.0.1 would go to every
  * port there, agents' dev servers included. The app sends its login as a header instead.
@@ -39,6 +42,7 @@ export function httpListener(
     .post(/.*/, connectHandler(api, forwarder))
     .use(webRoutes(packagePath('dist/web')));
   const server = certificate ? createTlsServer(certificate, app) : createServer(app);
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   return new Listener(server, drainOf(server));
 }
 

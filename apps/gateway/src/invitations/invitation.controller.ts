@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type EntityManager, LessThan, MoreThan } from 'typeorm';
+import { type EntityManager, MoreThan } from 'typeorm';
 import {
   type AcceptInvitationRequest,
   type CreateInvitationRequest,
@@ -43,7 +43,6 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
     await this.projects.mustExist(project, caller);
     await this.database.transaction(async (tx) => {
       await lockAsOwner(tx, project, caller);
-      await tx.delete(InvitationRow, { project, expireTime: LessThan(new Date()) });
       await tx.insert(InvitationRow, { ...terms, codeHash: hashToken(code), inviterId: caller.id });
     });
     return { invitation: { ...terms, inviter: caller.name }, url: this.door.link('invite', code) };

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { LessThan, MoreThan } from 'typeorm';
+import { MoreThan } from 'typeorm';
 import {
   type BeginDeviceLoginRequest,
   type ConfirmDeviceLoginRequest,
@@ -38,11 +38,9 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
   /** The link holds no code, so that nobody can be signed in by sending someone a link to click. */
   @Allow({ nobody: true, person: true })
   async beginDeviceLogin({ device }: BeginDeviceLoginRequest) {
-    const { manager } = this.database;
     const token = newToken('login');
     const code = `${fourLetters()}-${fourLetters()}`;
-    await manager.delete(DeviceLoginRow, { expireTime: LessThan(new Date()) });
-    await manager.insert(DeviceLoginRow, {
+    await this.database.manager.insert(DeviceLoginRow, {
       tokenHash: hashToken(token),
       codeHash: hashCode(code),
       device: readName(device),

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { LessThan, MoreThan } from 'typeorm';
+import { MoreThan } from 'typeorm';
 import type { Login, LoginLink } from '#contracts/gateway/v1/login';
 import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
@@ -36,7 +36,6 @@ export class Links {
       this.mustBeAllowed(await lockActive(tx, personId));
       const code = newToken('link');
       const expireTime = new Date(Date.now() + this.lifetimeMs);
-      await tx.delete(LoginLinkRow, { expireTime: LessThan(new Date()) });
       await tx.insert(LoginLinkRow, { codeHash: hashToken(code), personId, expireTime });
       return { url: this.door.link('sign-in', code), expireTime };
     });

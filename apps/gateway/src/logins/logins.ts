@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import { LessThan } from 'typeorm';
 import type { Login } from '#contracts/gateway/v1/login';
 import { Database, prepared, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
@@ -77,7 +76,6 @@ export class Logins {
 
   private async insert(tx: Transaction, personId: string, terms: Terms, until?: Date) {
     const expireTime = until ?? new Date(Date.now() + this.lifetimeMs);
-    await tx.delete(LoginRow, { expireTime: LessThan(new Date()) });
     await tx.insert(LoginRow, { ...terms, id: randomUUID(), personId, expireTime });
     return expireTime;
   }

@@ -58,9 +58,9 @@ export class Admission {
     return caller;
   }
 
-  /** Call it when a service has refused a call that was admitted. An outage is nobody's failure. */
+  /** Call it when a service has refused a call without a token. An outage is nobody's failure. */
   async refused(call: Arrival, error: unknown): Promise<void> {
-    if (call.authorization || !(error instanceof Refusal) || error.retryable) return;
+    if (!(error instanceof Refusal) || error.retryable) return;
     await this.strangers.penalty(this.counter(call, call.method.name), COST_OF_FAILURE - 1);
   }
 
