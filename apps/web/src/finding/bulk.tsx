@@ -27,7 +27,7 @@ const ONE_PRESS = {
 
 export type OnePress = keyof typeof ONE_PRESS;
 
-const NOTICE = { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } };
+const NOTICE = { autoClose: 4000, withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } };
 const were = (keys: string[]) =>
   keys.length === 1 ? `${keys[0]} was` : `${counted(keys.length, 'card')} were`;
 
@@ -53,13 +53,16 @@ export async function actOn(keys: string[], what: Deed | OnePress) {
   // What was read is drawn in a later task.
   setTimeout(() => requestAnimationFrame(restoreFocus));
 
-  if (changed.length > 0) notifications.show({ ...NOTICE, message: `${were(changed)} ${done}.` });
-  if (refused.size === 0) return;
+  const outcome = changed.length > 0 && `${were(changed)} ${done}.`;
+  if (refused.size === 0) {
+    if (outcome) notifications.show({ ...NOTICE, message: outcome });
+    return;
+  }
   const title = `${were([...refused.keys()])} not ${done}`;
   if (keys.length === 1) return notifyOfRefusal(title, [...refused.values()][0]);
   const answer = await choose({
     title,
-    message: changed.length > 0 ? `${were(changed)} ${done}.` : 'Nothing has changed.',
+    message: outcome || 'Nothing has changed.',
     details: (
       <List size="sm" mt="sm" spacing="xs" listStyleType="none" p={0}>
         {[...refused].map(([key, error]) => (
