@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { createRepository, eventually } from '#testing';
+import { callAs } from '#testing/browser';
+import { button, face, see, setHidden, useWebApp } from './web.support.js';
+
+const app = useWebApp();
+
+async function expectAccessible(page) {
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
+  }
+}
+
+test('a newcomer follows the first steps from the sign-in link to a merged card', async () => {
+  const page = await app.browser.signedIn();
+  const { folder } = await createRepository(join(app.installation.folder, 'shop'));
+  await page.getByLabel('Repository', { exact: true }).fill(folder);
+  await page.getByLabel('Check command').click();
+  await see(page, 'Found it');
+  await page.getByLabel('Check command').fill('test -f hi');
+  await button(page, 'Create project').click();
+
+  const steps = page.getByRole('region', { name: 'First steps' });
+  const program = steps.getByLabel('Agent program');
+  await program.selectOption('gemini');
+  await button(steps, 'Use for all agents').click();
+  await see(page, 'yardmaster agent install gemini');
+  await expectAccessible(page);
+  await program.selectOption('command');
+  await steps.getByLabel('Agent command').fill('echo hi > hi');
+  await button(steps, 'Use for all agents').click();
+  await see(steps, 'Write a card');
+
+  await button(page, 'New card').click();
+  await page.getByLabel('Title').fill('Say hi');
+  await button(page, 'Create and run').click();
+  await see(steps, 'Open SHOP-1 to read its diff');
+  await button(page, 'Merge SHOP-1').click();
+  await steps.getByRole('link', { name: 'Invite a teammate' }).waitFor();
+  await button(steps, 'Hide these steps').click();
+  await page.reload();
+  await face(page, 'SHOP-1').waitFor();
+  expect(await steps.count()).toBe(0);
+}, 90_000);
+
+test('needs of two projects are counted in every tab, told once, and cleared in place', async () => {
+  const { cli } = app.installation;
+  await (await app.openProject('ASK')).close();
+  const page = await app.openProject('DO', '--agent-command', 'echo hi > hi', '--check', 'true');
+  const ask = (card) =>
+    callAs(page, 'board.v1.ConversationService/AskQuestion', {
+      card,
+      text: 'Which colour?',
+      options: ['Green'],
+    });
+  await cli('card', 'add', 'ASK', `<b>Paint</b> ${'W'.repeat(120)} שלום`);
+  await ask('ASK-1');
+
+  const told = [];
+  const context = page.context();
+  await context.exposeFunction('told', (title) => told.push(title));
+  await context.addInitScript(`window.Notification = class extends EventTarget {
+    static permission = 'granted';
+    static requestPermission = async () => 'granted';
+    constructor(title) { super(); told(title); }
+  }`);
+  await page.goto('/needs');
+  await page.getByRole('switch', { name: 'Notify me in this browser' }).click();
+  await face(page, 'ASK-1').waitFor();
+  const tabs = [];
+  while (tabs.length < 4) {
+    const tab = await context.newPage();
+    await tab.goto('/projects/DO');
+    await tab.getByRole('link', { name: 'Needs me: 1' }).waitFor();
+    // Three boards stay visible, which want more connections than there are.
+    if (tabs.length === 0) await setHidden(tab, true);
+    tabs.push(tab);
+  }
+
+  await cli('card', 'add', 'DO', 'Say hi');
+  await cli('card', 'run', 'DO-1');
+  await button(page, 'Merge DO-1').waitFor();
+  for (const tab of tabs)
+    await eventually(async () => expect(await tab.title()).toMatch(/^\(2\) DO/));
+  for (const tab of tabs.slice(1)) await button(tab, 'Merge DO-1').waitFor();
+  expect(told).toEqual(['DO-1 Say hi']);
+
+  const first = await cli('needs', '--limit', '1');
+  expect(first).toMatchObject({ totalSize: 2, needs: [{ need: { card: 'ASK-1' } }] });
+  const second = await callAs(page, 'board.v1.NeedService/ListNeeds', {
+    pageToken: first.nextPageToken,
+  });
+  expect(second.needs).toMatchObject([{ need: { card: 'DO-1', role: 'approver' } }]);
+  const { token } = await cli('key', 'create', 'bot', '--project', 'DO');
+  const asKey = await page.request.post('/yardmaster.board.v1.NeedService/ListNeeds', {
+    headers: { authorization: `Bearer ${token}` },
+    data: {},
+  });
+  expect(await asKey.json()).toMatchObject({ needs: [], totalSize: 0 });
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expectAccessible(page);
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
+  await button(page, 'Green').click();
+  await button(page, 'Merge DO-1').click();
+  await see(page, 'Nothing needs you');
+
+  // Another tab takes the stream over.
+  await page.close();
+  await eventually(async () => expect(await tabs[3].title()).toMatch(/^DO/));
+  await callAs(tabs[3], 'board.v1.ConversationService/AskQuestion', {
+    card: 'ASK-1',
+    text: 'And?',
+  });
+  await eventually(async () => expect(await tabs[3].title()).toMatch(/^\(1\) DO/));
+}, 120_000);
