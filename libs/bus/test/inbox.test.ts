@@ -59,6 +59,25 @@ describe('a deferred statement', () => {
     await expect(failing).rejects.toThrow('duplicate key');
     expect([announced, await texts()]).toEqual([false, []]);
   });
+
+  it('does not hide the failure of a read before it', async () => {
+    const failing = database.transaction((tx) => {
+      const reading = tx.query('SELECT 1 / 0');
+      note(tx, 'a');
+      return reading;
+    });
+    await expect(failing).rejects.toThrow('division by zero');
+  });
+
+  it('is named as the cause, though one behind it is heard to fail sooner', async () => {
+    const failing = database.transaction(async (tx) => {
+      const first = tx.query('SELECT 1 / 0');
+      const second = tx.query('SELECT 1');
+      tx.defer(Promise.allSettled([first, second]).then(() => first));
+      tx.defer(second);
+    });
+    await expect(failing).rejects.toThrow('division by zero');
+  });
 });
 
 describe('a backlog of events', () => {

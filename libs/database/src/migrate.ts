@@ -1,4 +1,5 @@
 import { type DataSource, type MigrationInterface, MigrationExecutor } from 'typeorm';
+import { transact } from './transaction.js';
 
 /** A released migration is never edited. There is no way down: restore a backup instead. */
 export interface Migration {
@@ -17,8 +18,8 @@ export function migrationClass({ name, sql }: Migration): new () => MigrationInt
 
 /** One transaction under one lock, so that replicas may start together. */
 export function migrate(source: DataSource, schema: string): Promise<void> {
-  return source.transaction(async (tx) => {
-    await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`migrate ${schema}`]);
+  return transact(source, async (tx) => {
+    await tx.lock(`migrate ${schema}`);
     // Even IF NOT EXISTS needs the right to create one, which the owner of a ready-made schema may lack.
     const made = await tx.query<unknown[]>('SELECT FROM pg_namespace WHERE nspname = $1', [schema]);
     if (made.length === 0) await tx.query(`CREATE SCHEMA ${source.driver.escape(schema)}`);

@@ -1,4 +1,10 @@
-import type { DataSource, EntityManager } from 'typeorm';
+import { type DataSource, type EntityManager, QueryFailedError } from 'typeorm';
+import { prepared } from './pipelined.client.js';
+
+const LOCK = prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))');
+
+/** What Postgres answers to the statements behind one that has failed. */
+const IN_FAILED_TRANSACTION = '25P02';
 
 export interface Transaction extends EntityManager {
   /** Runs once the transaction has committed, and not at all if it rolls back. */
@@ -6,8 +12,11 @@ export interface Transaction extends EntityManager {
   /**
    * Takes a statement whose answer nobody needs before the commit, with which it then shares a
    * round trip. Later statements see what it wrote. If it fails, so does the transaction.
+   * It must have been sent by `query`: TypeORM's `save` and its like would come after the commit.
    */
   defer(statement: Promise<unknown>): void;
+  /** Waits for a name, and holds it to the transaction's end. All schemas share the names. */
+  lock(name: string): Promise<unknown>;
 }
 
 export async function transact<T>(
@@ -15,21 +24,26 @@ export async function transact<T>(
   work: (tx: Transaction) => Promise<T>,
 ): Promise<T> {
   const actions: (() => void)[] = [];
-  const deferred: Promise<unknown>[] = [];
-  const failures: unknown[] = [];
-  const additions = {
-    afterCommit: (action: () => void) => void actions.push(action),
-    defer(statement: Promise<unknown>) {
-      deferred.push(statement.catch((error: unknown) => failures.push(error)));
-    },
-  };
-  const [outcome] = await Promise.allSettled([
-    source.transaction((tx) => work(Object.assign(tx, additions))),
-  ]);
-  await Promise.all(deferred);
+  const deferred: Promise<PromiseSettledResult<unknown>[]>[] = [];
+  const extended = (tx: EntityManager): Transaction =>
+    Object.assign(tx, {
+      afterCommit: (action: () => void) => void actions.push(action),
+      defer: (statement: Promise<unknown>) => void deferred.push(Promise.allSettled([statement])),
+      lock: (name: string) => tx.query(LOCK, [name]),
+    });
+  const [outcome] = await Promise.allSettled([source.transaction((tx) => work(extended(tx)))]);
+  const statements = (await Promise.all(deferred)).flat();
   // Postgres answers the commit of a failed transaction with a rollback, and not with an error.
-  if (failures.length > 0) throw failures[0];
-  if (outcome.status === 'rejected') throw outcome.reason;
+  const failure = statements.find((each) => each.status === 'rejected');
+  if (outcome.status === 'rejected') {
+    throw failure && !isAftermath(failure.reason) ? failure.reason : outcome.reason;
+  }
+  if (failure) throw failure.reason;
   for (const action of actions) action();
   return outcome.value;
+}
+
+function isAftermath(error: unknown): boolean {
+  if (!(error instanceof QueryFailedError)) return false;
+  return (error.driverError as { code?: string }).code === IN_FAILED_TRANSACTION;
 }

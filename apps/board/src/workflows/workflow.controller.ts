@@ -32,7 +32,7 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
 
   @Allow({ person: 'member', key: 'member' })
   checkWorkflow({ project: key, proposal }: api.CheckWorkflowRequest, caller: Editor) {
-    return this.database.manager.transaction('REPEATABLE READ', async (db) => {
+    return this.database.snapshot(async (db) => {
       const project = await this.board.project(key, db);
       const successors = proposal?.successors ?? {};
       const read = readProposal(project, proposal, editorOf(caller, key));

@@ -31,10 +31,8 @@ export class Resources {
   }
 
   /** Projects share resources, so the lock on a project does not keep two claims apart. */
-  async lock(tx: Transaction, resource: string): Promise<void> {
-    await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
-      `dispatcher resource ${resource}`,
-    ]);
+  lock(tx: Transaction, resource: string): Promise<unknown> {
+    return tx.lock(`dispatcher resource ${resource}`);
   }
 
   async isDueToAnother({ id, exclusive }: Candidate): Promise<boolean> {

@@ -38,9 +38,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
     await this.peers.client(ProjectServiceDefinition).getProject({ project });
 
     return this.database.transaction(async (tx) => {
-      await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
-        `fleet secrets ${project}`,
-      ]);
+      await tx.lock(`fleet secrets ${project}`);
       const earlier = await tx.findOneBy(SecretRow, { project, name });
       if (!earlier && (await tx.countBy(SecretRow, { project })) >= MOST_SECRETS) {
         const sentence = `${project} has reached the limit of ${MOST_SECRETS} secrets; remove one first.`;

@@ -29,8 +29,7 @@ export class ReleaseStore {
 
   /** Comes before any other method, and lasts as long as the transaction. */
   async lock(tx: Transaction, project: string): Promise<Release | undefined> {
-    const lock = 'SELECT pg_advisory_xact_lock(hashtextextended($1, 0))';
-    await tx.query(lock, [`releases of ${project}`]);
+    await tx.lock(`releases of ${project}`);
     return releaseInFlight(tx, project);
   }
 

@@ -23,7 +23,7 @@ export class Reports {
 
   inTurn<T>(card: string, work: (tx: EntityManager) => Promise<T>): Promise<T> {
     return this.database.transaction(async (tx) => {
-      await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`report ${card}`]);
+      await tx.lock(`report ${card}`);
       return work(tx);
     });
   }

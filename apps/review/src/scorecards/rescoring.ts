@@ -16,7 +16,6 @@ const COLUMNS: Record<keyof Score, string> = {
 const TOTALS = Object.keys(COLUMNS) as (keyof Score)[];
 const columns = Object.values(COLUMNS);
 
-const LOCK = prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))');
 const ADD = prepared(
   `INSERT INTO scorecards AS card (project, agent, ${columns.join(', ')})
    VALUES ($1, $2, ${columns.map((_, index) => `$${index + 3}`).join(', ')})
@@ -33,7 +32,8 @@ export async function rescoring(
   { project, card }: { project: string; card: string },
   change: () => void,
 ): Promise<void> {
-  tx.defer(tx.query(LOCK, [`review ${project}`]));
+  tx.defer(tx.lock(`review ${project}`));
+  // Statements run in the order of their sending, so this reads the record as it was.
   const reading = readRecord(tx, card);
   change();
   const [before, after] = await Promise.all([reading, readRecord(tx, card)]);
