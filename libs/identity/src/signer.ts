@@ -7,13 +7,14 @@ import type { Caller } from './caller.js';
 const LIFETIME = '2 minutes';
 
 /** Signing and verifying each cost as much as a call does, so a busy caller's token is used again. */
-const REUSE = { max: 2000, ttl: 20_000 };
+const REUSE_MS = 20_000;
+const MOST_KEPT = { max: 2000 };
 
 /** Signs and verifies the identity that travels with a call inside the installation. */
 export class Signer {
   private readonly key: Promise<webcrypto.CryptoKey>;
-  private readonly signed = new LRUCache<string, string>(REUSE);
-  private readonly verified = new LRUCache<string, { caller: Caller; exp: number }>(REUSE);
+  private readonly signed = new LRUCache<string, { token: string; time: number }>(MOST_KEPT);
+  private readonly verified = new LRUCache<string, { caller: Caller; exp: number }>(MOST_KEPT);
 
   constructor(encryptionKey: string) {
     const secret = hkdfSync('sha256', encryptionKey, '', 'yardmaster identity', 32);
@@ -24,12 +25,14 @@ export class Signer {
   async sign(caller: Caller): Promise<string> {
     const identity = JSON.stringify(caller);
     const known = this.signed.get(identity);
-    if (known) return known;
+    // By the clock on which a token expires. The cache's own stands still while a laptop sleeps.
+    const time = Date.now();
+    if (known && time - known.time < REUSE_MS) return known.token;
     const token = await new SignJWT({ caller })
       .setProtectedHeader({ alg: 'HS256' })
       .setExpirationTime(LIFETIME)
       .sign(await this.key);
-    this.signed.set(identity, token);
+    this.signed.set(identity, { token, time });
     return token;
   }
 
