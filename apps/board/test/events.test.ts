@@ -186,3 +186,12 @@ describe('request ids', () => {
     expect(await questionsOf(card)).toHaveLength(1);
   });
 });
+
+it('remembers nothing of a project whose making was rolled back', async () => {
+  const { query } = board.yard;
+  const create = (name) => api.createProject({ key: 'AGAIN', name, repository: '/repo' });
+  await query(`ALTER TABLE board.outbox ADD CONSTRAINT fault CHECK (key <> 'AGAIN')`);
+  await expect(create('First')).rejects.toThrow();
+  await query('ALTER TABLE board.outbox DROP CONSTRAINT fault');
+  expect(await create('Second')).toMatchObject({ name: 'Second' });
+});

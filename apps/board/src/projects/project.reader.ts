@@ -17,26 +17,30 @@ export class ProjectReader {
   private readonly locked = new WeakMap<Transaction, ProjectEntity>();
 
   /** Not for a transaction that has changed the project, since that may yet roll back. */
-  read(db: EntityManager, key: string): Promise<ProjectEntity> {
-    return this.atRevision(db, key, REVISION);
+  async read(db: EntityManager, key: string): Promise<ProjectEntity> {
+    const { stored, copy } = await this.atRevision(db, key, REVISION);
+    this.known.set(key, stored);
+    return copy;
   }
 
   async lock(tx: Transaction, key: string): Promise<ProjectEntity> {
     const held = this.locked.get(tx);
     if (held?.key === key) return held;
-    const project = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
-    this.locked.set(tx, project);
-    return project;
+    const { stored, copy } = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
+    // The row may be this transaction's own, and its version would then come again after a rollback.
+    tx.afterCommit(() => this.known.set(key, stored));
+    this.locked.set(tx, copy);
+    return copy;
   }
 
-  private async atRevision(db: EntityManager, key: string, sql: string): Promise<ProjectEntity> {
+  private async atRevision(db: EntityManager, key: string, sql: string) {
     const [revision] = await db.query<Revision[]>(prepared(sql), [key]);
     if (!revision) throw noSuchProject(key);
-    let project = this.known.get(key);
-    if (project?.version !== revision.version) {
-      [project] = await selectRows(db, ProjectEntity, 'WHERE key = $1', [key]);
-      this.known.set(key, project);
+    let stored = this.known.get(key);
+    if (stored?.version !== revision.version) {
+      [stored] = await selectRows(db, ProjectEntity, 'WHERE key = $1', [key]);
     }
-    return Object.assign(new ProjectEntity(), project, { lastCard: revision.lastCard });
+    const copy = Object.assign(new ProjectEntity(), stored, { lastCard: revision.lastCard });
+    return { stored, copy };
   }
 }
