@@ -1,5 +1,4 @@
-import { chromium } from 'playwright-core';
-import { ensureProgram } from '#embedded';
+import { withPage } from './browser.js';
 import { until } from './rig.js';
 import { median, percentile } from './statistics.js';
 
@@ -22,14 +21,8 @@ export async function diffScroll(rig) {
   await rig.cli('card', 'add', 'B', 'Write a lot', '--column', 'in_progress');
   await until(async () => (await rig.cli('card', 'show', 'B-1')).column === 'finished');
 
-  const { path: executablePath } = await ensureProgram('chromium');
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu'] });
-  try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    const { url } = await rig.cli('login-link');
-    await page.goto(url);
-    await page.getByRole('button', { name: /^Account/ }).waitFor();
-    await page.goto(new URL('/projects/B/cards/B-1/diff', url).href);
+  return withPage(rig, async (page) => {
+    await page.goto('/projects/B/cards/B-1/diff');
     await page.getByText('value1', { exact: false }).first().waitFor();
 
     const changes = page.getByRole('group', { name: 'Changes' });
@@ -43,9 +36,7 @@ export async function diffScroll(rig) {
       against: 'a frame while it stands still',
       p95: percentile(scrolling, 95),
     };
-  } finally {
-    await browser.close();
-  }
+  });
 }
 
 /** Runs in the page. */

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
 
 export const SUMMARY_BYTES = 16 * 1024;
-export const TAIL_BYTES = 8 * 1024;
+const TAIL_BYTES = 8 * 1024;
 
 export function outcome(result: Result, summary: string, output = ''): Outcome {
   return {

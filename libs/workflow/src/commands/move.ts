@@ -8,7 +8,7 @@ import { afterResuming } from './branch.js';
 import { filerAfter } from './judge.js';
 import { afterPersonActed } from './steer.js';
 
-export function isRejection({ to, cause, rejects }: Move): boolean {
+function isRejection({ to, cause, rejects }: Move): boolean {
   return (
     !!rejects ||
     cause === 'rejection' ||

@@ -78,7 +78,7 @@ export function allowsMove(from: Column, to: Column): boolean {
   return from === to || from.moves.length === 0 || from.moves.includes(to.slug);
 }
 
-export function isFor({ types }: Playbook, type: CardType): boolean {
+function isFor({ types }: Playbook, type: CardType): boolean {
   return types.length === 0 || types.includes(type);
 }
 

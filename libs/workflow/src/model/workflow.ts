@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const CARD_TYPES = ['epic', 'story', 'task', 'bug', 'chore', 'analysis'] as const;
 export const PRIORITIES = ['urgent', 'high', 'normal', 'low'] as const;
-export const ROUND_KINDS = ['work', 'read', 'review'] as const;
+const ROUND_KINDS = ['work', 'read', 'review'] as const;
 export const COLUMN_ROLES = ['intake', 'review', 'revision', 'blocked', 'released'] as const;
 export const FLAGS = [
   'done',

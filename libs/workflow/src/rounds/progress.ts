@@ -24,7 +24,7 @@ export function isFulfilled(situation: Situation, duty: Duty): boolean {
   return last.commit === judged && last.number > (lastWorkRound(card)?.number ?? 0);
 }
 
-export function hasHeard({ card }: Situation, agent: string): boolean {
+function hasHeard({ card }: Situation, agent: string): boolean {
   const heard = (round: Round) => round.agent === agent && round.heard >= card.course.messages;
   return roundsOfStint(card).some(heard);
 }

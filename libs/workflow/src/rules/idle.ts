@@ -5,7 +5,7 @@ import { mergesHere } from '../model/judging.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import { isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
 
-export const DAYS_ON_THE_BOARD = 7;
+const DAYS_ON_THE_BOARD = 7;
 
 /** What is said of a card for which no rule has anything to do. */
 export function idle(situation: Situation): Decision {
