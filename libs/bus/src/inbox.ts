@@ -1,6 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Database, prepared, type Transaction } from '#database';
-import type { Envelope } from './envelope.js';
 import { type Delivery, Groups } from './inbox.groups.js';
 import type { Snapshot } from './topics.js';
 
@@ -35,29 +34,6 @@ export class Inbox {
    */
   applyGrouped(event: Snapshot<{ project: string }>, work: Delivery['work']): Promise<void> {
     return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, work });
-  }
-
-  async setAside({ topic, key, version, payload }: Envelope, error: unknown): Promise<void> {
-    await this.database.manager.query(
-      `INSERT INTO set_aside (topic, key, version, payload, error) VALUES ($1, $2, $3, $4, $5)
-       ON CONFLICT (topic, key) DO UPDATE
-         SET version = $3, payload = $4, error = $5, failed_at = now()
-         WHERE set_aside.version <= $3`,
-      [topic, key, version, Buffer.from(payload), String(error)],
-    );
-  }
-
-  /** What was set aside and has not been overtaken by a later snapshot since. */
-  async stillSetAside(): Promise<Envelope[]> {
-    await this.database.manager.query(
-      `DELETE FROM set_aside USING inbox
-        WHERE (set_aside.topic, set_aside.key) = (inbox.topic, inbox.key)
-          AND set_aside.version <= inbox.version`,
-    );
-    return this.database.manager.query(
-      `SELECT topic, key, version, payload, '' AS traceparent
-         FROM set_aside ORDER BY failed_at LIMIT 100`,
-    );
   }
 
   private applyAll(deliveries: Delivery[]): Promise<void> {

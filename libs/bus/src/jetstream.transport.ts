@@ -5,7 +5,7 @@ import { Loop } from '#loop';
 import { eventSpan, inSpan, type Logger } from '#telemetry';
 import type { Bus } from './bus.js';
 import { type Envelope, envelopeOf } from './envelope.js';
-import type { Inbox } from './inbox.js';
+import type { SetAside } from './set-aside.js';
 import type { Snapshot, Topic } from './topics.js';
 
 export const JETSTREAM = Symbol('JetStream');
@@ -34,13 +34,13 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
 
   constructor(
     private readonly bus: Bus,
-    private readonly inbox: Inbox,
+    readonly setAside: SetAside,
     private readonly options: TransportOptions,
   ) {
     super();
     const onError = (err: unknown) => options.logger.warn({ err }, 'Events cannot be received');
     this.subscribing = new Loop(() => this.subscribe(), { periodMs: 2000, onError });
-    this.retrying = new Loop(() => this.retry(), { periodMs: options.retrySetAsideMs, onError });
+    this.retrying = new Loop(() => this.retryDue(), { periodMs: options.retrySetAsideMs, onError });
   }
 
   listen(ready: () => void): void {
@@ -60,6 +60,15 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
     // What has already been fetched is handled too, or it would wait until its delivery timed out.
     await Promise.all(this.reading.splice(0));
     await Promise.all(this.handling);
+  }
+
+  /** Delivers an event that was set aside. If its handler throws again, it stays there. */
+  async retry(envelope: Envelope): Promise<void> {
+    await this.deliver(envelope).catch(async (error: unknown) => {
+      await this.setAside.put(envelope, error);
+      throw error;
+    });
+    await this.setAside.remove(envelope);
   }
 
   on(): never {
@@ -112,16 +121,16 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
       const pause = RETRY_MS[message.info.deliveryCount - 1];
       this.options.logger.warn({ err, topic, key: envelope.key }, 'An event failed');
       if (pause !== undefined) return message.nak(pause);
-      await this.inbox.setAside(envelope, err);
+      await this.setAside.put(envelope, err);
       this.options.logger.error({ topic, key: envelope.key }, 'An event was set aside');
     }
     message.ack();
   }
 
-  private async retry(): Promise<void> {
-    for (const envelope of await this.inbox.stillSetAside()) {
-      await this.deliver(envelope).catch((error: unknown) => this.inbox.setAside(envelope, error));
-    }
+  private async retryDue(): Promise<void> {
+    // An event that fails again keeps its error where operators look for it.
+    for (const envelope of await this.setAside.due())
+      await this.retry(envelope).catch(() => undefined);
   }
 
   private async deliver({ topic, key, version, payload, traceparent }: Envelope): Promise<void> {

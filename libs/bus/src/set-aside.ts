@@ -1,9 +1,7 @@
-import { lastValueFrom } from 'rxjs';
 import type { Database } from '#database';
 import type { Envelope } from './envelope.js';
-import type { Inbox } from './inbox.js';
-import type { JetStreamTransport } from './jetstream.transport.js';
-import type { Snapshot, Topic } from './topics.js';
+
+const ENVELOPES = `SELECT topic, key, version, payload, '' AS traceparent FROM set_aside`;
 
 interface Shelved {
   topic: string;
@@ -12,13 +10,44 @@ interface Shelved {
   failTime: Date;
 }
 
-/** An operator's view of the events that a service has set aside. */
+/** The events that a service has failed to handle, at most one for each thing. */
 export class SetAside {
-  constructor(
-    private readonly database: Database,
-    private readonly inbox: Inbox,
-    private readonly transport: JetStreamTransport,
-  ) {}
+  constructor(private readonly database: Database) {}
+
+  async put({ topic, key, version, payload }: Envelope, error: unknown): Promise<void> {
+    await this.database.manager.query(
+      `INSERT INTO set_aside (topic, key, version, payload, error) VALUES ($1, $2, $3, $4, $5)
+       ON CONFLICT (topic, key) DO UPDATE
+         SET version = $3, payload = $4, error = $5, failed_at = now()
+         WHERE set_aside.version <= $3`,
+      [topic, key, version, Buffer.from(payload), String(error)],
+    );
+  }
+
+  async remove({ topic, key, version }: Envelope): Promise<void> {
+    await this.database.manager.query(
+      'DELETE FROM set_aside WHERE (topic, key, version) = ($1, $2, $3)',
+      [topic, key, version],
+    );
+  }
+
+  async find(topic: string, key: string): Promise<Envelope | undefined> {
+    const [envelope] = await this.database.manager.query<Envelope[]>(
+      `${ENVELOPES} WHERE (topic, key) = ($1, $2)`,
+      [topic, key],
+    );
+    return envelope;
+  }
+
+  /** Drops those that a later snapshot has overtaken, and returns those that were tried longest ago. */
+  async due(): Promise<Envelope[]> {
+    await this.database.manager.query(
+      `DELETE FROM set_aside USING inbox
+        WHERE (set_aside.topic, set_aside.key) = (inbox.topic, inbox.key)
+          AND set_aside.version <= inbox.version`,
+    );
+    return this.database.manager.query(`${ENVELOPES} ORDER BY failed_at LIMIT 100`);
+  }
 
   /** By topic and key, less those that a later snapshot has overtaken. */
   list(after: { topic: string; key: string }, limit: number): Promise<Shelved[]> {
@@ -29,35 +58,5 @@ export class SetAside {
         ORDER BY topic, key LIMIT $3`,
       [after.topic, after.key, limit],
     );
-  }
-
-  /** Returns false if there is no such event, and throws what its handler throws. */
-  async retry(topic: string, key: string): Promise<boolean> {
-    const { manager } = this.database;
-    const [envelope] = await manager.query<Envelope[]>(
-      `SELECT topic, key, version, payload, '' AS traceparent
-         FROM set_aside WHERE (topic, key) = ($1, $2)`,
-      [topic, key],
-    );
-    if (!envelope) return false;
-    await this.handle(envelope).catch(async (error: unknown) => {
-      await this.inbox.setAside(envelope, error);
-      throw error;
-    });
-    await manager.query('DELETE FROM set_aside WHERE (topic, key, version) = ($1, $2, $3)', [
-      topic,
-      key,
-      envelope.version,
-    ]);
-    return true;
-  }
-
-  private async handle({ topic, key, version, payload }: Envelope): Promise<void> {
-    const handler = this.transport.getHandlerByPattern(topic);
-    if (!handler) return;
-    const { type } = handler.extras?.topic as Topic;
-    const snapshot: Snapshot = { topic, key, version, message: type.decode(payload) };
-    const handled = this.transport.transformToObservable(handler(snapshot));
-    await lastValueFrom(handled, { defaultValue: undefined });
   }
 }

@@ -64,7 +64,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
   const outbox = new Outbox(database, bus, { ...periods, logger });
   const inbox = new Inbox(database);
   const loops = new Loops(logger);
-  const requestIds = new RequestIds(database, settings, loops);
+  const requestIds = new RequestIds(database, settings);
   const readings = new Readings(service, logger);
   const checks = [requireAnswers('Postgres', database), requireAnswers('NATS', bus)];
 
@@ -100,5 +100,5 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     await bus.close();
     await database.close();
   }
-  return { module, database, bus, inbox, loops, shutdown, tls, close };
+  return { module, database, bus, loops, shutdown, tls, close };
 }

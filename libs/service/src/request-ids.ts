@@ -3,7 +3,6 @@ import { setTimeout } from 'node:timers/promises';
 import type { Database, Migration, Transaction } from '#database';
 import { type Caller, Cipher } from '#identity';
 import { encode, type MethodDefinition, Refusal } from '#rpc';
-import type { Loops } from './loops.js';
 import type { Settings } from './settings.js';
 
 export const requestIdsMigration: Migration = {
@@ -47,13 +46,8 @@ export class RequestIds {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
-    loops: Loops,
   ) {
     this.holdMs = settings.period('REQUEST_HOLD', 15_000);
-    loops.add(() => this.forgetOld(), {
-      periodMs: 3_600_000,
-      failure: 'Old request ids could not be forgotten',
-    });
   }
 
   async once({ rpc, method, request, caller }: Call, handle: () => Promise<unknown>) {
@@ -92,12 +86,6 @@ export class RequestIds {
       [id, attempt, cipher.encrypt(answer.toString('base64'), 'answer')],
     );
     return answer;
-  }
-
-  private async forgetOld(): Promise<void> {
-    await this.database.manager.query(
-      `DELETE FROM request WHERE held_until < now() - interval '1 day'`,
-    );
   }
 
   /** Takes a new request, or one whose last attempt is over and changed nothing. */

@@ -48,6 +48,7 @@ export class Retention {
       this.events.cutOff(),
       ENDING_TOPICS,
     ]);
+    this.deletes('request', `held_until < now() - interval '1 day'`);
   }
 
   /** Reads YARDMASTER_`name`_DAYS. */

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import type { SetAside } from '#bus';
+import type { JetStreamTransport } from '#bus';
 import {
   type ListSetAsideEventsRequest,
   type RetrySetAsideEventRequest,
@@ -20,7 +20,9 @@ export function setAsideOf(service: ServiceName) {
 export const placeOf = ({ service, topic, key }: RetrySetAsideEventRequest) =>
   `${service} ${topic} ${key}`;
 
-export function setAsideController(service: ServiceName, setAside: SetAside): Type {
+export function setAsideController(service: ServiceName, transport: JetStreamTransport): Type {
+  const { setAside } = transport;
+
   @Serves(setAsideOf(service))
   class OwnSetAsideController implements Handlers<SetAsideServiceDefinition> {
     @Allow(servicesOnly)
@@ -35,13 +37,15 @@ export function setAsideController(service: ServiceName, setAside: SetAside): Ty
 
     @Allow(servicesOnly)
     async retrySetAsideEvent({ topic, key }: RetrySetAsideEventRequest) {
-      const found = await setAside.retry(topic, key).catch((error: unknown) => {
+      const envelope = await setAside.find(topic, key);
+      if (!envelope) {
+        const sentence = `The ${service} service has no such event set aside; \`yardmaster set-aside list\` shows what is left.`;
+        throw new Refusal('NOT_FOUND', 'NO_EVENT', sentence);
+      }
+      await transport.retry(envelope).catch((error: unknown) => {
         const sentence = `The event failed again (${String(error)}); put that right, and retry it.`;
         throw new Refusal('FAILED_PRECONDITION', 'FAILED_AGAIN', sentence);
       });
-      if (found) return;
-      const sentence = `The ${service} service has no such event set aside; \`yardmaster set-aside list\` shows what is left.`;
-      throw new Refusal('NOT_FOUND', 'NO_EVENT', sentence);
     }
   }
   return OwnSetAsideController;

@@ -53,7 +53,8 @@ export class Settings {
   read<T>(name: string, schema: z.ZodType<T>): T {
     const variable = `YARDMASTER_${name}`;
     this.known.add(variable);
-    const value = this.env[variable] || undefined;
+    // A Kubernetes Secret that was made from a file keeps that file's line end.
+    const value = this.env[variable]?.trim() || undefined;
     const { success, data, error } = schema.safeParse(value);
     if (success) return data;
     const cause = value === undefined ? 'is not set' : `is wrong: ${error.issues[0]?.message}`;

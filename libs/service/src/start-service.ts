@@ -51,10 +51,10 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
   const url = settings.listenAddress;
   const retrySetAsideMs = settings.period('RETRY_SET_ASIDE', 60_000);
   const platform = await openPlatform(settings, service, logger);
-  const { module, database, bus, inbox, loops, shutdown, tls } = platform;
-  const transport = new JetStreamTransport(bus, inbox, { retrySetAsideMs, logger });
-  const setAside = setAsideController(name, new SetAside(database, inbox, transport));
-  const controllers = [...service.controllers, setAside];
+  const { module, database, bus, loops, shutdown, tls } = platform;
+  const setAside = new SetAside(database);
+  const transport = new JetStreamTransport(bus, setAside, { retrySetAsideMs, logger });
+  const controllers = [...service.controllers, setAsideController(name, transport)];
   const providers = [...service.providers, Retention];
 
   let app: INestApplication | undefined;

@@ -1,7 +1,7 @@
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { Connection, Refusal } from '#rpc';
 import { HomeFile } from '../home/files.js';
-import { readSecrets } from '../home/secrets.js';
+import { configuredKey, readSecrets } from '../home/secrets.js';
 
 export interface GatewayAddresses {
   grpc: string;
@@ -44,14 +44,13 @@ async function internalTls() {
 
 async function signIn(gateway: string): Promise<string> {
   const { Signer } = await import('#identity');
-  const { YARDMASTER_ENCRYPTION_KEY: key, USER: user } = process.env;
-  const signer = new Signer(key || readSecrets().encryptionKey);
+  const signer = new Signer(configuredKey() || readSecrets().encryptionKey);
   const token = await signer.sign({ kind: 'service', name: 'cli' });
   const internal = { tls: await internalTls() };
   const connection = new Connection(gateway, { peer: 'The gateway', token, internal });
   try {
     const login = connection.client(LoginServiceDefinition);
-    return (await login.signInOperator({ name: user || 'admin' })).token;
+    return (await login.signInOperator({ name: process.env.USER || 'admin' })).token;
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'UNAUTHENTICATED') throw error;
     throw new Error(

@@ -1,11 +1,14 @@
-import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { Cipher } from '#identity';
-import { secretsFile } from '../home/secrets.js';
+import { configuredKey, secretsFile } from '../home/secrets.js';
+import { readTextFile } from '../input/text-file.js';
 import type { Manifest } from './archive.js';
+
+const LARGEST_KEY_FILE = 64 * 1024;
 
 /** The key that a server started from this shell would use. */
 export function keyAtHand(): string | undefined {
-  return process.env.YARDMASTER_ENCRYPTION_KEY || secretsFile.read()?.encryptionKey;
+  return configuredKey() || secretsFile.read()?.encryptionKey;
 }
 
 export function opens({ keyCheck }: Manifest, key: string): boolean {
@@ -19,10 +22,6 @@ export function opens({ keyCheck }: Manifest, key: string): boolean {
 
 /** Takes a file with the key alone, or a copy of secrets.json. */
 export async function readKeyFile(path: string): Promise<string> {
-  const text = await readFile(path, 'utf8').catch(({ code }: NodeJS.ErrnoException) => {
-    throw new Error(
-      `${path} cannot be read (${code}); name the file that holds the encryption key.`,
-    );
-  });
+  const text = await readTextFile(resolve(path), LARGEST_KEY_FILE);
   return /"encryptionKey":\s*"([^"]+)"/.exec(text)?.[1] ?? text.trim();
 }

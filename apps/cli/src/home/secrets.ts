@@ -11,6 +11,9 @@ export interface Secrets {
 
 export const secretsFile = new HomeFile<Partial<Secrets>>('secrets.json');
 
+/** As a service reads it. */
+export const configuredKey = () => process.env.YARDMASTER_ENCRYPTION_KEY?.trim();
+
 export function readSecrets(): Secrets {
   const { encryptionKey, postgresPassword, natsPassword } = secretsFile.read() ?? {};
   if (!encryptionKey || !postgresPassword || !natsPassword) {
@@ -18,8 +21,7 @@ export function readSecrets(): Secrets {
       `${secretsFile.path} is missing or damaged, and the data in ${HOME} cannot be opened without it; restore it from a backup, or move the folder away to start afresh.`,
     );
   }
-  const configured = process.env.YARDMASTER_ENCRYPTION_KEY;
-  return { encryptionKey: configured || encryptionKey, postgresPassword, natsPassword };
+  return { encryptionKey: configuredKey() || encryptionKey, postgresPassword, natsPassword };
 }
 
 /** Secrets are made only for a folder that has never been started: new ones would lock its data. */
