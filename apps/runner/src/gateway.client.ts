@@ -8,7 +8,7 @@ import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { Connection, Refusal, type Trust } from '#rpc';
+import { Connection, heedRateLimit, Refusal, type Trust } from '#rpc';
 
 export type Gateway = ReturnType<typeof openGateway>;
 
@@ -34,10 +34,11 @@ export function openGateway({ url, ...trust }: Server, credential?: string) {
   };
 }
 
-/** Repeats a call for as long as the server cannot be heard. */
+/** Repeats a call for as long as the server cannot be heard, or asks for a pause. */
 export function throughOutages<T>(
   signal: AbortSignal | undefined,
   call: () => Promise<T>,
+  passes = (refusal: Refusal) => refusal.retryable,
 ): Promise<T> {
   return pRetry(call, {
     signal,
@@ -45,6 +46,7 @@ export function throughOutages<T>(
     minTimeout: 100,
     maxTimeout: 3000,
     randomize: true,
-    shouldRetry: ({ error }) => error instanceof Refusal && error.retryable,
+    onFailedAttempt: ({ error }) => heedRateLimit(error, signal),
+    shouldRetry: ({ error }) => error instanceof Refusal && passes(error),
   });
 }

@@ -64,8 +64,10 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
         settings[agreement] ??= identity.read()[agreement];
       }
       const enrol = () => identity.enrol(server, token, name);
-      // Nobody is there to start it again, and it may well be up before its server.
-      credential ??= await (settings.ephemeral ? throughOutages(undefined, enrol) : enrol());
+      // Nobody is there to start an ephemeral runner again, and it may well be up before its server.
+      const passes = ({ retryable, reason }: Refusal) =>
+        settings.ephemeral ? retryable : reason === 'RATE_LIMIT';
+      credential ??= await throughOutages(undefined, enrol, passes);
       return await launch({ home, programs, hide, server, credential }, settings, folder, unlock);
     } catch (error) {
       unlock();

@@ -29,6 +29,10 @@ export class FakeGateway {
   secrets = {};
   credential;
   enrolments = 0;
+  /** The next enrolment is asked to come back after so many seconds. */
+  retryAfter = 0;
+  /** When enrolments with the right token came. */
+  readonly knocks = [];
   /** The runner's open stream, and the first and the latest request on it. */
   stream;
   private server;
@@ -104,6 +108,10 @@ export class FakeGateway {
 
   private enrol(token) {
     if (token !== this.token) throw unknown('token');
+    this.knocks.push(performance.now());
+    const seconds = this.retryAfter;
+    this.retryAfter = 0;
+    if (seconds) throw new Refusal('RESOURCE_EXHAUSTED', 'RATE_LIMIT', 'Wait.', seconds);
     this.enrolments++;
     return { credential: (this.credential = newToken('runner')) };
   }

@@ -21,8 +21,11 @@ describe('enrolment', () => {
     expect(await refusal({ url: await freeAddress() })).toMatch(/^Refusal: .*cannot be reached/);
   });
 
-  test('happens once, and the credential is private', async () => {
+  test('waits out a rate limit, happens once, and the credential is private', async () => {
+    rig.gateway.retryAfter = 1;
     await rig.startRunner();
+    const [refused, admitted] = rig.gateway.knocks;
+    expect(admitted - refused).toBeGreaterThanOrEqual(1000);
     await rig.stopRunner();
     await rig.startRunner({ tags: ['gpu'] });
     expect(rig.gateway.enrolments).toBe(1);

@@ -13,7 +13,7 @@ export { Refusal, type RefusalCode } from './refusal.js';
 export { clientOver, type Send } from './relay.js';
 export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';
-export { isOutage, withRetries } from './retry.js';
+export { heedRateLimit, isOutage, withRetries } from './retry.js';
 export { snakeCase } from './snake-case.js';
 export { headersOfRefusal, REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
 export { certifiesOneOf, isLoopback, type MutualTls, type Trust } from './tls.js';

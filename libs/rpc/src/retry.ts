@@ -46,6 +46,12 @@ export function isOutage(error: unknown): boolean {
   return error instanceof Refusal && error.code === 'UNAVAILABLE' && error.reason !== 'TLS';
 }
 
+/** Waits for as long as a rate limit has asked, if the failure was one. */
+export async function heedRateLimit(error: unknown, signal?: AbortSignal): Promise<void> {
+  if (!(error instanceof Refusal) || !error.retryAfterSeconds) return;
+  await sleep(error.retryAfterSeconds * 1000, undefined, { signal }).catch(() => undefined);
+}
+
 /** Of random length, so that a server that comes back does not get all its clients at once. */
 export async function pause(failures: number, signal?: AbortSignal): Promise<void> {
   const longest = Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);

@@ -1,5 +1,5 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
-import { Refusal, withRetries } from '#rpc';
+import { Refusal, resumable, withRetries } from '#rpc';
 
 const outage = new Refusal('UNAVAILABLE', 'UNREACHABLE', 'It is down.');
 
@@ -30,4 +30,14 @@ it('repeats neither a refusal nor a change that takes no request id', async () =
   const { getCard } = CardServiceDefinition.methods;
   const unmarked = { methods: { change: { ...getCard, options: {} } } };
   expect(await attemptsOf(unmarked, 'change', outage)).toHaveLength(1);
+});
+
+it('opens a stream again no sooner than a rate limit allows', async () => {
+  const opened = [];
+  async function* open() {
+    if (opened.push(performance.now()) > 1) yield 'in';
+    throw new Refusal('RESOURCE_EXHAUSTED', 'RATE_LIMIT', 'Wait.', 0.4);
+  }
+  await resumable(open, String).next();
+  expect(opened[1] - opened[0]).toBeGreaterThanOrEqual(400);
 });
