@@ -1,5 +1,6 @@
 import { jetstreamManager } from '@nats-io/jetstream';
 import { connect } from '@nats-io/transport-node';
+import { randomBytes } from 'node:crypto';
 import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -117,6 +118,31 @@ test("several databases are restored, and NATS's later events do not come back",
   });
   await restored.stop();
 }, 180_000);
+
+test("a database's owner, who is no superuser, backs up and restores it", async () => {
+  const [target, role] = [await prepare(), `owner_${randomBytes(6).toString('hex')}`];
+  const asAdmin = (sql) => query(process.env.YARDMASTER_TEST_DATABASE_URL, sql);
+  const url = new URL(target.env.YARDMASTER_DATABASE_URL);
+  const database = url.pathname.slice(1);
+  await asAdmin(`CREATE ROLE ${role} LOGIN PASSWORD 'x'`);
+  await asAdmin(`ALTER DATABASE ${database} OWNER TO ${role}`);
+  Object.assign(target.env, {
+    YARDMASTER_DATABASE_URL: Object.assign(url, { username: role, password: 'x' }).href,
+    // With its line end, as in a Kubernetes Secret that was made from the file.
+    YARDMASTER_ENCRYPTION_KEY: await readFile(keyFile, 'utf8'),
+  });
+  try {
+    await target.cli('restore', file);
+    await target.up(['--no-runner']);
+    await target.cli('card', 'add', 'B', 'Another');
+    const counted = 'SELECT sum(cards)::int AS cards FROM board.column_counts';
+    expect(await query(url.href, counted)).toEqual([{ cards: 2 }]);
+    await target.cli('backup', 'again.backup', '--key-file', keyFile);
+  } finally {
+    await opened.pop().close();
+    await asAdmin(`DROP ROLE ${role}`);
+  }
+}, 120_000);
 
 test('a backup restored into an empty installation finishes the waiting card', async () => {
   // With `up` stopped, the backup starts the private Postgres for itself.

@@ -62,9 +62,12 @@ export async function loadSchema(
   );
   for (const { drop } of references) await client.query(drop);
   for (const table of tables) {
+    const name = quoted(service, table.name);
+    // What triggers derive from these rows is in the backup too.
+    await client.query(`ALTER TABLE ${name} DISABLE TRIGGER USER`);
     const copy = copyFrom(`COPY ${targetOf(service, table)} FROM STDIN`);
     await pipeline(archive.table(), client.query(copy));
-    await client.query(`ANALYZE ${quoted(service, table.name)}`);
+    await client.query(`ALTER TABLE ${name} ENABLE TRIGGER USER; ANALYZE ${name}`);
   }
   for (const { add } of references) await client.query(add);
   for (const { name, value } of sequences) {
