@@ -113,3 +113,25 @@ it("simple: makes a command's exit code a review step's verdict, and sends line 
     expect((await yard.raw(['card', 'diff', 'S-1'])).stdout).toContain('+Say thanks'),
   );
 }, 120_000);
+
+it('team: lets no agent finish an analysis before it has saved a report', async () => {
+  const call = (name, input) => {
+    const request = {
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    };
+    return `curl -sS "$YARDMASTER_MCP_URL" -H "Authorization: Bearer $YARDMASTER_MCP_TOKEN" -d '${JSON.stringify(request)}'`;
+  };
+  const agent = [
+    `${call('finish', { summary: 'Too soon' })} | grep -q 'has no report' || exit 2`,
+    call('attach_report', { html: '<p>Use an index.</p>' }),
+    call('finish', { summary: 'Reported' }),
+  ].join('\n');
+  await createRepository(join(yard.folder, 'analysis'));
+  const options = ['--preset', 'team', '--agent-command', agent];
+  await yard.cli('project', 'create', 'A', '--repo', 'analysis', ...options);
+  await yard.cli('card', 'add', 'A', 'Search', '--type', 'analysis', '--column', 'todo');
+  await reaches('A-1', { column: 'analysis_review', rounds: [{ summary: 'Reported' }] });
+}, 120_000);

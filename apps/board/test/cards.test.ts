@@ -25,6 +25,18 @@ describe('bad input', () => {
     expect(await board.add(project)).toBe(`${project}-1`);
   });
 
+  it('takes a title, a description and a comment up to their limits, and no edit past them', async () => {
+    const full = 'é'.repeat(128 * 1024);
+    const card = await board.add(await board.project(), {
+      title: '🎉'.repeat(500),
+      description: full,
+    });
+    await api.createComment({ card, text: full });
+    await expect(api.createComment({ card, text: `${full}x` })).rejects.toThrow('256 KiB');
+    await expect(update(card, { description: `${full}x` })).rejects.toThrow('256 KiB');
+    await expect(update(card, { title: 'x'.repeat(501) })).rejects.toThrow('500 characters');
+  });
+
   it('reads keys, columns and words in any case', async () => {
     const project = await board.project();
     const card = await board.add(project.toLowerCase(), {

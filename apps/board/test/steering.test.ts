@@ -72,8 +72,24 @@ describe("a running agent's request", () => {
     await board.shows(card, { round: { phase: 'stopped' }, parking: { reason: 'answer' } });
     await round.end({ result: Result.STOPPED });
     await api.answerQuestion({ card, allow: true });
-    expect((await board.nextRound(card)).brief).toMatch(/rm -rf build[^]*> Allowed/);
+    const next = await board.nextRound(card);
+    expect(next.brief).toMatch(/rm -rf build[^]*> Allowed/);
+    expect((await next.tools.getBrief({})).allowedActions).toEqual([approval.text]);
+
+    await next.end({ result: Result.NO_OUTCOME });
+    expect((await (await board.nextRound(card)).tools.getBrief({})).allowedActions).toEqual([]);
   });
+
+  it('is not allowed again in a later round if it was allowed in time', async () => {
+    const { card, round } = await asking();
+    await api.answerQuestion({ card, allow: true });
+    await round.end({ result: Result.FAILED });
+    expect((await (await board.nextRound(card)).tools.getBrief({})).allowedActions).toEqual([]);
+  });
+});
+
+it('gives a round two hours by default', async () => {
+  expect((await running()).round.job.timeLimitSeconds).toBe(2 * 60 * 60);
 });
 
 it('parks at a usage limit, and goes on with the same round', async () => {

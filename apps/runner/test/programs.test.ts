@@ -134,6 +134,18 @@ describe('a command', () => {
     expect(round.output).toBe('out\nerr\n');
   });
 
+  test('is not asked about again if a person allowed just that after the last round', async () => {
+    const rounds = ['echo ran', 'echo other'].map((command) => {
+      const round = rig.card().round(command, { askFirst: true });
+      round.brief.allowedActions = ['echo ran'];
+      return round;
+    });
+    expect((await rounds[0].ended()).summary).toBe('ran');
+    await until(() => rounds[1].progress?.requests[0]?.text === 'echo other');
+    rounds[1].instruct({ stop: true });
+    expect((await rounds[1].ended()).result).toBe(Result.STOPPED);
+  });
+
   test('gets a long brief on its input, and need not read it', async () => {
     const brief = '修复 `x` $(y) 🎉\n'.repeat(20_000);
     const round = rig.card().round('wc -c', { brief });

@@ -44,6 +44,11 @@ export function reportRulesFor({ card }: Situation, { kind, cause }: RoundEntity
   return kind === 'review' ? 'Judge the report, which `read_report` gives you.' : REPORT_RULES;
 }
 
+/** A round that only answers a comment is not held to it. */
+export function needsReport(situation: Situation, round: RoundEntity): boolean {
+  return reportRulesFor(situation, round) === REPORT_RULES && !!playbookOfRound(situation, round);
+}
+
 const RULES: Record<RoundKind, (round: RoundEntity) => string> = {
   work: ({ branch }) =>
     `You are in a worktree of your own, on the branch ${branch}. Commit there as you go; your commits are pushed for you, so do not push, and do not rewrite or switch the branch.`,

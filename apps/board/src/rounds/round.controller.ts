@@ -17,7 +17,9 @@ import { HistoryEntity } from '../conversation/history.entity.js';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import { BoardService } from '../deciding/board.service.js';
 import { liveRound } from '../deciding/hand.js';
+import { allowedActions } from './allowed-actions.js';
 import { authorOf, quoted, writeBrief } from './brief.js';
+import { needsReport } from './prompts.js';
 
 /** More would not fit a model's context. An agent can still read older comments with its tools. */
 const COMMENT_BYTES = 512 * 1024;
@@ -52,6 +54,8 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
       text: writeBrief({ project, situation, round, comments, moreComments, questions }),
       lastMessage: card.course.messages,
       commitSubject: `${card.key}: ${card.title}`,
+      allowedActions: await allowedActions(db, card, round, questions),
+      needsReport: needsReport(situation, round),
     };
   }
 

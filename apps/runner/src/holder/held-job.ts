@@ -53,7 +53,9 @@ export class HeldJob {
     this.masker = new Masker([...plan.secrets, server.token]);
     this.spool = new Spool(join(plan.folder, SPOOL_FILE), this.masker, link.changed);
     this.inbox = new Inbox(plan.agent?.brief.lastMessage ?? 0);
-    this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }));
+    this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }), [
+      ...(plan.agent?.brief.allowedActions ?? []),
+    ]);
     this.state = new StateFile(join(plan.folder, STATE_FILE));
     this.failing = plan.job.round ? Result.FAILED : Result.REJECTED;
     link.on('stop', this.stop);
@@ -141,6 +143,7 @@ export class HeldJob {
   private runAgent(task: RoundTask, agent: AgentPlan): Promise<Outcome> {
     const tools = new RoundTools({
       review: task.kind === 'review',
+      needsReport: agent.brief.needsReport,
       board: agent.tools,
       masker: this.masker,
       forward: (call) => this.link.call(call),

@@ -15,6 +15,8 @@ export class Requests {
     private readonly spool: Spool,
     private readonly masker: Masker,
     private readonly onChange: (requests: Request[]) => void,
+    /** Actions that a person has allowed already, each for one use. */
+    private readonly allowed: string[],
   ) {}
 
   /** Resolves to nothing if the signal withdraws the request first. */
@@ -23,6 +25,10 @@ export class Requests {
     // Masked first, because a cut could fall inside a secret.
     const { kind, text, options } = this.masker.mask(asked);
     const request = { id: randomUUID(), kind, text: fit(text), options: options.map(fit) };
+    if (kind === 'approval' && this.useAllowance(request.text)) {
+      this.spool.add({ notice: `Allowed before this round: ${headline(request.text)}` });
+      return { request: request.id, allowed: true, answer: '' };
+    }
     const verb = kind === 'approval' ? 'allow' : 'answer';
     this.spool.add({ notice: `Waiting for a person to ${verb}: ${headline(request.text)}` });
     return new Promise((resolve) => {
@@ -51,6 +57,13 @@ export class Requests {
     waiting.close(reply);
     return waiting.request.kind === 'approval' && reply.answer ? message : { ...message, text: '' };
   };
+
+  /** Of a text that was cut, nobody can tell whether the rest is the same. */
+  private useAllowance(text: string): boolean {
+    const at = text.endsWith(CUT) ? -1 : this.allowed.indexOf(text);
+    if (at >= 0) this.allowed.splice(at, 1);
+    return at >= 0;
+  }
 
   private changed(): void {
     this.onChange([...this.open.values()].map(({ request }) => request));

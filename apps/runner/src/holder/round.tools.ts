@@ -27,6 +27,7 @@ const refuse = (text: string) => ({ text, refused: true, conclusion: undefined }
 
 interface Options {
   review: boolean;
+  needsReport: boolean;
   board: Tool[];
   masker: Masker;
   forward: (call: CallToolRequest) => Promise<CallToolResponse>;
@@ -56,10 +57,18 @@ export class RoundTools {
     return result.conclusion ? this.conclude(result.conclusion) : result;
   }
 
-  private finish({ summary }: Record<string, unknown>): CallToolResponse {
+  private async finish({ summary }: Record<string, unknown>): Promise<CallToolResponse> {
     if (this.options.review) return refuse('A review ends with the tool `verdict`; call that.');
     if (typeof summary !== 'string' || !summary.trim()) {
       return refuse('finish needs a summary; call it again with one.');
+    }
+    if (this.options.needsReport) {
+      const { refused, text } = await this.options.forward({
+        name: 'read_report',
+        argumentsJson: '{}',
+      });
+      if (refused)
+        return refuse(`${text} Save the report with attach_report, then call finish again.`);
     }
     return this.conclude({ rejected: false, summary });
   }
