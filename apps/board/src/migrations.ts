@@ -2,6 +2,7 @@ import type { Migration } from '#database';
 import { countsMigration } from './cards/counts.migration.js';
 import { eventsMigration } from './events/events.migration.js';
 import { parkedMigration } from './cards/parked.migration.js';
+import { recountMigration } from './cards/recount.migration.js';
 import { wordsMigration } from './finding/words.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
 import { needsMigration } from './needs/needs.migration.js';
@@ -172,4 +173,5 @@ export const migrations: Migration[] = [
   insightsMigration,
   wordsMigration,
   needsMigration,
+  recountMigration,
 ];

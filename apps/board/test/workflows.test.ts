@@ -122,3 +122,27 @@ it.each(['\\0', '\\ud800'])('refuses a file with the escape %s in a sentence', a
     code: 'INVALID_ARGUMENT',
   });
 });
+
+it('moves a removed column of more than one batch in its order, with true counts and history', async () => {
+  const project = await board.project({ preset: 'flow' });
+  await board.add(project);
+  await board.add(project, { column: 'backlog' });
+  await board.yard.query(
+    `INSERT INTO board.cards SELECT copy.* FROM board.cards first, generate_series(3, 1101) n,
+       jsonb_populate_record(first, jsonb_build_object('key', $1 || '-' || n, 'number', n,
+         'rank', first.rank || lpad(n::text, 4, '0') || 'V')) copy
+      WHERE first.project = $1 AND first.number = 1`,
+    [project],
+  );
+  await board.editWorkflow(project, without('draft'), { successors: { draft: 'backlog' } });
+
+  const backlog = async () => column(await api.getBoard({ project, pageSize: 3 }), 'backlog');
+  const { cardCount, cards } = await backlog();
+  expect(cardCount).toBe(1101);
+  expect(cards.map(({ key }) => key)).toEqual([2, 1, 3].map((number) => `${project}-${number}`));
+  expect(await board.history(`${project}-1100`)).toMatchObject([
+    { kind: 'moved', move: { from: 'draft', to: 'backlog', cause: 'column_removed' } },
+  ]);
+  await api.archiveCard({ card: `${project}-1` });
+  expect((await backlog()).cardCount).toBe(1100);
+});

@@ -13,7 +13,7 @@ import {
 import { CardEntity } from '../cards/card.entity.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import type { Hand } from '../deciding/hand.js';
-import { Refusal } from '#rpc';
+import { emptyColumn } from './empty-column.js';
 
 export type Successors = Record<string, string>;
 
@@ -65,28 +65,12 @@ export async function rehouse(
   const { tx, project } = board;
   const before = project.workflow;
   project.workflow = inTransition(before, after);
+  await tx.query('SET LOCAL yardmaster.recounts = on');
   for (const column of removedColumns(before, after)) {
     const where = { project: project.key, column: column.slug };
-    const cards = await tx.find(CardEntity, {
-      select: { key: true },
-      where: { ...where, archived: false },
-      order: { rank: 'ASC' },
-    });
-    for (const { key } of cards) {
-      const open = await board.open(key);
+    if (Object.hasOwn(successors, column.slug)) {
       const move = moveOut(project.workflow, column.slug, successors, hand.actor);
-      try {
-        open.admit(move, hand.author);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        throw new Refusal(
-          error.code,
-          error.reason,
-          `${key} cannot go to ${move.to.name}: ${error.message}`,
-        );
-      }
-      await open.move(move, hand.author);
-      open.save();
+      await emptyColumn(board, move, hand.author);
     }
     // An archived card must be neither more nor less done than it was.
     const like = after.columns.find((each) => has(each, 'done') === has(column, 'done'));
@@ -98,4 +82,16 @@ export async function rehouse(
       WHERE project = $1 AND (parked_for IS NOT NULL OR drawn_in <> column_slug)`,
     [project.key, withRole(after, 'blocked')?.slug],
   );
+  await recount(tx, project.key);
+}
+
+/** In place of the trigger, which takes over again from here. */
+async function recount(tx: EntityManager, project: string): Promise<void> {
+  await tx.query('DELETE FROM column_counts WHERE project = $1', [project]);
+  await tx.query(
+    `INSERT INTO column_counts SELECT project, drawn_in, count(*) FROM cards
+      WHERE project = $1 AND NOT archived GROUP BY project, drawn_in`,
+    [project],
+  );
+  await tx.query('SET LOCAL yardmaster.recounts = off');
 }
