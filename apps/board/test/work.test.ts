@@ -1,6 +1,6 @@
 import { topics } from '#bus';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
-import { person, service, until } from '#testing';
+import { eventually, person, service, until } from '#testing';
 import { openBoard } from './board.js';
 
 let board, api;
@@ -160,6 +160,11 @@ it('parks for a question, and resumes with the first answer', async () => {
   await round.tools.askQuestion({ card, text: 'Which colour?', options: ['red', 'blue'] });
   await round.end({ result: Result.NO_OUTCOME });
   await board.shows(card, { parking: { reason: 'answer' } });
+  await eventually(async () =>
+    expect((await board.history(card)).map(({ text }) => text)).toContain(
+      'Left round 1 to wait for the answer.',
+    ),
+  );
   await api.answerQuestion({ card, answer: 'blue' });
   await expect(api.answerQuestion({ card, answer: 'red' })).rejects.toThrow('admin has answered');
   expect((await board.nextRound(card)).brief).toMatch(/Which colour\?[^]*> blue/);

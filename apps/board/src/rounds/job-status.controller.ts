@@ -122,7 +122,9 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
       outcome: round.phase,
       verdict: round.verdict ?? '',
     });
-    open.record(author, 'round', endingOf(round), { event: { type: 'round.ended', round: ended } });
+    open.record(author, 'round', endingOf(round, card.openQuestions > 0), {
+      event: { type: 'round.ended', round: ended },
+    });
   }
 }
 
@@ -132,11 +134,12 @@ function phaseOf({ state, progress, outcome }: JobStatus): Phase {
   return 'queued';
 }
 
-function endingOf({ number, phase, verdict, summary }: RoundEntity): string {
+function endingOf({ number, phase, verdict, summary }: RoundEntity, asked: boolean): string {
   if (verdict)
     return `${verdict === 'approve' ? 'Approved' : 'Rejected'} the work in round ${number}.`;
   if (phase === 'finished') return `Finished round ${number}.`;
   if (phase === 'stopped') return `Was stopped in round ${number}.`;
+  if (phase === 'ended' && asked) return `Left round ${number} to wait for the answer.`;
   if (phase === 'ended') return `Left round ${number} without an outcome.`;
   return `Failed in round ${number}: ${summary.trim().split('\n').at(-1)}`;
 }
