@@ -9,7 +9,10 @@ beforeAll(async () => {
     YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1',
   });
 });
-afterEach(() => release.closePullRequests());
+afterEach(() => {
+  github.faults.refusing = undefined;
+  return release.closePullRequests();
+});
 afterAll(async () => {
   await release.yard.close();
   await github.close();
@@ -190,6 +193,30 @@ describe('the train on GitHub', () => {
     await until(() => requests(/graphql/).length > asked + 2 || card.pull.head !== head, 15_000);
     hub.runQueue();
     await card.shows({ state: 'merged', head });
+  });
+
+  it('merges though an edit of the description is refused', async () => {
+    const { hub, green } = await onGitHub();
+    const card = await green({ a: '1' });
+    github.faults.refusing = { route: /^PATCH .*pulls/, status: 422 };
+    await card.tell({ summary: 'Other words' });
+    await until(() => requests(/^PATCH .*pulls/).some(({ status }) => status === 422));
+    await card.wantMerge();
+    await card.shows({ state: 'merged' });
+    expect(hub.pull(1).body).not.toContain('Other words');
+  });
+
+  it('takes a card out at the deadline if the forge keeps saying that it was overtaken', async () => {
+    const { green } = await onGitHub();
+    const card = await green({ a: '1' });
+    github.faults.refusing = { route: /^PUT .*merge$/, status: 409 };
+    await card.wantMerge();
+    await until(() => requests(/^PUT .*merge$/).filter(({ status }) => status === 409).length > 1);
+    await card.shows({ state: 'open', problem: undefined });
+    await anHourOn(card);
+    await card.shows(problem(/asked to merge it, and still has not/));
+    github.faults.refusing = undefined;
+    await card.shows({ state: 'merged' });
   });
 
   it('does not merge into a base that moves at the last moment', async () => {

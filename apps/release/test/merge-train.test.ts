@@ -94,6 +94,31 @@ describe('the train', () => {
     );
   });
 
+  it('compares those far back only near their turn, but sees at once that one has merged', async () => {
+    const project = await release.project();
+    const cards = Array.from({ length: 6 }, project.card);
+    const [first, , , conflicting, byHand, last] = cards;
+    for (const card of cards) await card.work({ [card.key]: '1' });
+    for (const card of cards) await card.wantMerge();
+    const lined = 'SELECT FROM release.changes WHERE project = $1 AND merge_commit IS NOT NULL';
+    await until(async () => (await release.yard.query(lined, [project.key])).length === 6);
+
+    await project.git.run(['checkout', '--detach', byHand.pull.head]);
+    await commitFiles(project.git, { [conflicting.key]: '2' });
+    await project.git.run(['push', 'origin', 'HEAD:main']);
+    await byHand.shows({ state: 'merged' });
+    await until(() => first.pull.head !== first.pull.judgedCommit);
+    expect(conflicting.pull.conflicts).toEqual([]);
+
+    for (const card of [...cards.slice(0, 3), last]) {
+      await until(() => card.pull.head !== card.pull.judgedCommit, 15_000);
+      await until(() => card.jobs()[0]?.check.commit === card.pull.head);
+      await card.report(await card.nextJob(), { outcome: { result: Result.SUCCEEDED } });
+      await card.shows({ state: 'merged' });
+    }
+    await conflicting.shows({ state: 'open', conflicts: [conflicting.key] });
+  });
+
   it('drops a card to which somebody pushes, even a merge that looks like its own', async () => {
     const {
       project,

@@ -277,6 +277,24 @@ describe('the diff', () => {
     expect(files.map(({ path }) => path)).toEqual(['a', 'b']);
   });
 
+  it.each(['merge', 'squash', 'rebase'])(
+    'is whole at every moment of a %s',
+    async (mergeMethod) => {
+      const project = await release.project({ check: '' });
+      await project.setForge({ mergeMethod });
+      const card = project.card();
+      await card.work({ a: '1' });
+      await card.work({ b: '1' });
+      await project.push('main', { other: '1' });
+      await card.wantMerge();
+      for (let merged = false; !merged;) {
+        merged = card.pull.state === 'merged';
+        const { files } = await release.reader.getDiff({ card: card.key });
+        expect(files.map(({ path }) => path)).toEqual(['a', 'b']);
+      }
+    },
+  );
+
   it('shows what has changed since a commit, less what came from the base', async () => {
     const project = await release.project({ check: '' });
     const card = project.card();

@@ -44,14 +44,18 @@ export class MergeTrain {
     private readonly peers: Peers,
   ) {}
 
-  /** Returns the pause after which there is more to do. */
-  async advance(works: Work[], site: Site): Promise<number> {
+  /** Returns the pause after which there is more to do. `catchUp` readies a card for its turn. */
+  async advance(works: Work[], site: Site, catchUp: (work: Work) => Promise<void>) {
     const line = lineUp(works);
-    const aboard = new Set(line.filter((work) => !hindrance(work, site.repository.baseBranch)));
+    const isAboard = (work: Work) =>
+      work.pull.state === 'open' && !hindrance(work, site.repository.baseBranch);
+    const aboard = new Set(line);
     const pauses = [Infinity];
     let held = false;
     for (const work of line) {
-      if (!held && aboard.has(work)) {
+      if (!held) await catchUp(work);
+      if (!isAboard(work)) aboard.delete(work);
+      else if (!held) {
         const turn = await this.takeTurn(work, site).catch((error: unknown) =>
           afterFault(error, site),
         );

@@ -7,6 +7,7 @@ import { deleteBranch } from '../git-forge/branch.pusher.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { observe } from '../git-forge/pull-request.observer.js';
 import { unreachable } from '../git-forge/repository.finder.js';
+import { farBack } from '../merge-train/far-back.js';
 import type { MergeTrain } from '../merge-train/merge-train.js';
 import type { ChangeRow } from '../pull-requests/change.entity.js';
 import type { HostedPulls } from '../pull-requests/hosted-pulls.js';
@@ -35,6 +36,8 @@ export interface Site {
 /** Reads what has happened to each pull request, records it, and then moves the train. */
 export class Pass {
   private readonly works: Work[] = [];
+  /** They are compared with the moved base only when they near their turn. */
+  private putOff = new Set<Work>();
   private settings: CheckSettingsRow | null = null;
   private pauseMs: number;
 
@@ -62,7 +65,10 @@ export class Pass {
     for (const work of works.sort((one, other) => one.pull.number - other.pull.number)) {
       await this.follow(work, tips);
     }
-    this.againIn(await this.train.advance(works, site));
+    const catchUp = async (work: Work) => {
+      if (this.putOff.delete(work)) await this.follow(work, tips);
+    };
+    this.againIn(await this.train.advance(works, site, catchUp));
     return tips instanceof Map ? this.pauseMs : pauseAfter(tips, site.timing);
   }
 
@@ -102,7 +108,9 @@ export class Pass {
     // Where both fail, the forge says better than git does what is wrong.
     const anyMerged = await hosted?.look(this.works);
     if (!(tips instanceof Map)) throw tips;
-    return anyMerged ? refresh() : tips;
+    const latest = anyMerged ? await refresh() : tips;
+    this.putOff = await farBack(mirror.git, this.works, latest, repository.baseBranch);
+    return latest;
   }
 
   private async follow(work: Work, tips: Map<string, string> | Fault): Promise<void> {
@@ -136,7 +144,7 @@ export class Pass {
     const { repository, mirror, hosted } = this.site;
     const trunk = repository.baseBranch;
     retarget(work, trunk);
-    const seen = await observe(mirror.git, work, tips, trunk);
+    const seen = this.putOff.has(work) ? work.pull : await observe(mirror.git, work, tips, trunk);
     const remote = hosted?.counterpartOf(work);
     const tip = tips.get(seen.branch);
     const hadObstacle = work.pull.obstacle !== null;

@@ -22,6 +22,8 @@ export const serve = (github, [route, permission, answer]) =>
     try {
       call.grant = await admit(github, request, response, permission, resource);
       if (call.repo) call.repository = found(github.repositories.get(`${call.owner}/${call.repo}`));
+      const { refusing } = github.faults;
+      if (refusing?.route.test(route)) throw new Refused(refusing.status, 'Refused');
       reply = answer(call);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
