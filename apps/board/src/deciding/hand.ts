@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { Author } from '#contracts/board/v1/card';
+import { selectRows } from '#database';
 import { type CallerOf, hasRole } from '#identity';
 import { Refusal } from '#rpc';
 import { type Actor, isLive } from '#workflow';
@@ -34,7 +35,7 @@ export async function handOf({ tx, project }: BoardTransaction, caller: Writer):
 }
 
 export async function liveRound(db: EntityManager, id: string): Promise<RoundEntity> {
-  const round = await db.findOneBy(RoundEntity, { id });
+  const [round] = await selectRows(db, RoundEntity, 'WHERE id = $1', [id]);
   if (round && isLive(round)) return round;
   const sentence = 'This round is over, so it can no longer change the board.';
   throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);

@@ -8,7 +8,7 @@ import {
   type ListMessagesResponse,
   RoundServiceDefinition,
 } from '#contracts/board/v1/round';
-import { Database } from '#database';
+import { Database, prepared, selectRows } from '#database';
 import type { CallerOf } from '#identity';
 import { projectOfCard, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
@@ -16,6 +16,7 @@ import { CardEntity } from '../cards/card.entity.js';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import { BoardService } from '../deciding/board.service.js';
+import { readCardRows } from '../deciding/card-rows.js';
 import { liveRound } from '../deciding/hand.js';
 import { allowedActions } from './allowed-actions.js';
 import { authorOf, quoted, writeBrief } from './brief.js';
@@ -33,20 +34,20 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
 
   @Allow({ round: true })
   async getBrief(_: GetBriefRequest, caller: CallerOf<'round'>): Promise<Brief> {
-    const db = this.database.manager;
+    const key = caller.card;
     // The card is read before its comments, so the brief holds at least the messages that it claims.
-    const [card, project] = await Promise.all([
-      db.findOneByOrFail(CardEntity, { key: caller.card }),
-      this.board.project(projectOfCard(caller.card)),
+    const [project, rows, questions] = await this.database.together((db) =>
+      Promise.all([
+        this.board.project(projectOfCard(key), db),
+        readCardRows(db, key),
+        selectRows(db, QuestionEntity, 'WHERE card = $1 AND NOT withdrawn ORDER BY created_at', [key]),
+      ]),
+    );
+    const [situation, { comments, moreComments }] = await Promise.all([
+      this.board.situations(project).read(key, rows),
+      this.latestComments(key),
     ]);
-    const [situation, { comments, moreComments }, questions] = await Promise.all([
-      this.board.situations(project).of(card),
-      this.latestComments(card.key),
-      db.find(QuestionEntity, {
-        where: { card: card.key, withdrawn: false },
-        order: { createdAt: 'ASC' },
-      }),
-    ]);
+    const { card } = situation;
     const round = card.rounds.find(({ id }) => id === caller.id);
     if (!round)
       throw new Refusal('NOT_FOUND', 'NO_ROUND', 'This job is not a round, so it has no brief.');
@@ -61,11 +62,10 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
 
   @Allow({ round: true })
   async getCharge(_: GetChargeRequest, caller: CallerOf<'round'>): Promise<Charge> {
-    const db = this.database.manager;
-    const round = await liveRound(db, caller.id);
-    const { type, criteria, course, pullRequest } = await db.findOneByOrFail(CardEntity, {
-      key: round.card,
-    });
+    const [round, [card]] = await this.database.together((db) =>
+      Promise.all([liveRound(db, caller.id), selectRows(db, CardEntity, 'WHERE key = $1', [caller.card])]),
+    );
+    const { type, criteria, course, pullRequest } = card as CardEntity;
     const judgedCommit =
       pullRequest?.branch === course.branch ? pullRequest?.judgedCommit : undefined;
     // A release is judged on its evidence, and not by the criteria of the card that holds the round.
@@ -96,8 +96,8 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
   private async latestComments(card: string) {
     const db = this.database.manager;
     const sizes = await db.query<{ id: string; fits: boolean }[]>(
-      `SELECT id, sum(octet_length(text)) OVER (ORDER BY id DESC) <= $2 AS fits
-         FROM history WHERE card = $1 AND kind IN ('comment', 'note')`,
+      prepared(`SELECT id, sum(octet_length(text)) OVER (ORDER BY id DESC) <= $2 AS fits
+         FROM history WHERE card = $1 AND kind IN ('comment', 'note')`),
       [card, COMMENT_BYTES],
     );
     const ids = sizes.filter(({ fits }) => fits).map(({ id }) => id);

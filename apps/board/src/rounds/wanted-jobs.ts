@@ -40,6 +40,9 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
     ({ number, agent, kind, runner }) =>
       number < round.number && agent === round.agent && kind === round.kind && runner,
   );
+  const lastWork = card.rounds.findLast(
+    ({ number, kind, runner }) => number < round.number && kind === 'work' && runner,
+  );
   const goesOn = earlier?.branch === round.branch && (works || earlier?.stint === round.stint);
   const judged = round.kind === 'review' && isUnmerged(situation) ? round.commit : null;
   return {
@@ -48,7 +51,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
     timeLimitSeconds: (playbook?.timeLimitMinutes ?? ROUND_MINUTES) * 60,
     exclusive: playbook?.exclusive,
     worktree: works ? card.key : undefined,
-    preferredRunner: (works ? card.worktrees.at(-1)?.runner : earlier?.runner) ?? undefined,
+    preferredRunner: (works ? lastWork : earlier)?.runner ?? undefined,
     stop: !isLive(round),
     lastMessage: card.course.messages,
     round: {

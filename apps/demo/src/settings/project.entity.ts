@@ -1,4 +1,5 @@
 import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
+import { selectRows } from '#database';
 
 const USUAL_UI_PATHS = ['apps/web/**', '**/*.tsx', '**/*.css'];
 
@@ -13,7 +14,7 @@ export class ProjectRow {
 }
 
 export async function settingsOf(manager: EntityManager, project: string) {
-  const row = await manager.findOneBy(ProjectRow, { project });
+  const [row] = await selectRows(manager, ProjectRow, 'WHERE project = $1', [project]);
   return {
     enabled: row?.enabled ?? false,
     uiPaths: row?.uiPaths.length ? row.uiPaths : USUAL_UI_PATHS,

@@ -37,7 +37,7 @@ const FACTS = `
   ARRAY(SELECT runner FROM standing WHERE draining) AS "drainedRunners",
   (SELECT jsonb_object_agg(account, floor(extract(epoch FROM reset_time) * 1000))
      FROM usage_limit WHERE reset_time > now()) AS resets,
-  CASE WHEN job.limited_attempts > 0 THEN job.runner END AS "conversationOn",
+  job.runner AS "lastRunner",
   (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
 
 /** Hides a list's length from Postgres, which would else plan anew for each. That takes longest. */
@@ -107,11 +107,12 @@ export function placedCandidates(manager: EntityManager, project: string, ids: s
 }
 
 async function select(manager: EntityManager, sql: string, values: unknown[]) {
-  type Row = Omit<Candidate, keyof Job> & { spec: Buffer; conversationOn: string | null };
+  type Row = Omit<Candidate, keyof Job> & { spec: Buffer; lastRunner: string | null };
   const rows = await manager.query<Row[]>(sql, values);
-  return rows.map(({ spec, conversationOn, ...facts }): Candidate => ({
+  return rows.map(({ spec, lastRunner, ...facts }): Candidate => ({
     ...Job.decode(spec),
     ...facts,
-    ...(conversationOn && { preferredRunner: conversationOn }),
+    // An earlier attempt has left its checkout and its conversation there.
+    ...(lastRunner && { preferredRunner: lastRunner }),
   }));
 }

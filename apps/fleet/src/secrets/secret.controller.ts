@@ -1,4 +1,3 @@
-import { ArrayContains } from 'typeorm';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import {
@@ -9,7 +8,7 @@ import {
   SecretServiceDefinition,
   type SetSecretRequest,
 } from '#contracts/fleet/v1/secret';
-import { Database } from '#database';
+import { Database, selectRows } from '#database';
 import { type CallerOf, Cipher } from '#identity';
 import { Refusal } from '#rpc';
 import { Allow, type Handlers, Peers, Serves } from '#service';
@@ -79,8 +78,8 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
       const sentence = 'This is no live attempt of this runner; stop working on it.';
       throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
     }
-    const jobs = ArrayContains([kind]);
-    const rows = await this.database.manager.findBy(SecretRow, { project, jobs });
+    const given = 'WHERE project = $1 AND $2 = ANY(jobs)';
+    const rows = await selectRows(this.database.manager, SecretRow, given, [project, kind]);
     return { variables: Object.fromEntries(rows.map((row) => [row.name, this.open(row)])) };
   }
 

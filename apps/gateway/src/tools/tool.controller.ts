@@ -41,7 +41,7 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
     const tools = fitting.map((tool) => ({
       name: tool.name,
       description: descriptionOf(tool, user) ?? '',
-      inputSchemaJson: JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' })),
+      inputSchemaJson: schemaOf(tool, user),
       readOnly: tool.readOnly ?? false,
     }));
     return { tools };
@@ -99,4 +99,14 @@ function parse(json: string): unknown {
       'The arguments are not JSON; send one object.',
     );
   }
+}
+
+const schemas = new Map<string, string>();
+
+/** Kept, since every round's start waits for the list. */
+function schemaOf(tool: Tool, user: ToolUser): string {
+  const key = `${user.kind} ${tool.name}`;
+  const schema = schemas.get(key) ?? JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' }));
+  schemas.set(key, schema);
+  return schema;
 }

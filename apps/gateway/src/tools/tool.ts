@@ -24,6 +24,7 @@ interface Offer {
 
 /** One row of the table of tools. `call` returns the text that its user reads, or how a round ends. */
 export interface Tool extends Offer {
+  /** What it accepts is the same for all users of a kind. */
   inputOf(user: ToolUser): z.ZodType;
   call(args: unknown, board: ToolBoard, user: ToolUser): Promise<string | Conclusion>;
 }
@@ -74,8 +75,9 @@ function roundInput<Shape extends z.ZodRawShape>(
     else if (field !== ownCardByDefault) asked[name] = field;
     else {
       const description = "A card's key, such as C-42. Leave it out for your own card.";
-      asked[name] = cardKey.default(card).describe(description);
+      asked[name] = cardKey.optional().describe(description);
+      implied[name] = card;
     }
   }
-  return z.strictObject(asked).transform((args) => ({ ...args, ...implied }));
+  return z.strictObject(asked).transform((args) => ({ ...implied, ...args }));
 }

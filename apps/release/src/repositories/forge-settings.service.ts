@@ -6,7 +6,7 @@ import {
   type UpdateForgeSettingsRequest,
 } from '#contracts/release/v1/forge';
 import type { ConnectRepositoryRequest } from '#contracts/release/v1/repository';
-import { Database, type Transaction } from '#database';
+import { selectRows, Database, type Transaction } from '#database';
 import type { Caller } from '#identity';
 import { Refusal } from '#rpc';
 import { noSuchProject } from '#service';
@@ -41,7 +41,8 @@ export class ForgeSettingsService {
   ) {}
 
   async find(project: string): Promise<RepositoryRow> {
-    const row = await this.database.manager.findOneBy(RepositoryRow, { project });
+    const { manager } = this.database;
+    const [row] = await selectRows(manager, RepositoryRow, 'WHERE project = $1', [project]);
     if (!row) throw noSuchProject(project);
     return row;
   }

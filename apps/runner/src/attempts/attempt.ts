@@ -16,6 +16,7 @@ import { HolderClient } from './holder.client.js';
 import { Orders } from './orders.js';
 import { findWorkplace, prepare } from './prepare.js';
 import { Reporter } from './reporter.js';
+import { orderSupplies, type Supplies } from './supplies.js';
 import { TranscriptUploader } from './transcript.uploader.js';
 
 /** Whoever sees a job end should find its transcript whole, but the outcome matters more. */
@@ -92,14 +93,16 @@ export class Attempt {
 
   private async perform(): Promise<Outcome> {
     const { folder, machine, orders, context } = this;
-    const started = existsSync(folder.socket);
+    const starts = !existsSync(folder.socket) && !folder.job.cleanup;
     let holder: HolderClient | undefined;
     try {
-      const workplace = (this.workplace = await findWorkplace(folder, machine, orders.ended));
+      const finding = findWorkplace(folder, machine, orders.ended);
+      const supplies = starts && orderSupplies(folder, machine, orders.ended);
+      const workplace = (this.workplace = await finding);
       if (folder.job.cleanup) return await this.cleanUp(workplace);
-      holder = await (started
-        ? HolderClient.dial(folder.socket)
-        : inSpan('runner.prepare', {}, () => this.start(workplace)));
+      holder = await (supplies
+        ? inSpan('runner.prepare', {}, () => this.start(workplace, supplies))
+        : HolderClient.dial(folder.socket));
     } catch (error) {
       if (orders.ended.aborted) return STOPPED;
       throw error;
@@ -112,8 +115,8 @@ export class Attempt {
     return folder.job.demo ? uploadRecording(reached, context) : deliver(reached, context);
   }
 
-  private async start(workplace: Workplace): Promise<HolderClient> {
-    const plan = await prepare(this.folder, workplace, this.machine, this.orders.ended);
+  private async start(workplace: Workplace, supplies: Supplies): Promise<HolderClient> {
+    const plan = await prepare(this.folder, workplace, supplies, this.machine, this.orders.ended);
     const holder = await this.machine.holders.take(this.folder);
     holder.send({ type: 'start', plan });
     return holder;

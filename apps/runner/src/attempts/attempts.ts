@@ -26,7 +26,6 @@ export class Attempts {
   accept(assignment: Assignment): void {
     if (!assignment.job || this.all.has(assignment.attempt)) return;
     this.begin(AttemptFolder.create(this.machine.folder, assignment, assignment.job));
-    this.onChange();
   }
 
   instruct(instruction: Instruction): void {

@@ -7,6 +7,7 @@ import type { Machine } from '../machine.js';
 import type { Worktree } from '../worktrees/worktree.js';
 import type { AttemptFolder } from './attempt.folder.js';
 import type { HolderClient } from './holder.client.js';
+import { HEAD_START_MS } from './holder.pool.js';
 import type { Orders } from './orders.js';
 import type { Reporter } from './reporter.js';
 import type { TranscriptUploader } from './transcript.uploader.js';
@@ -39,14 +40,16 @@ export async function attend(holder: HolderClient, context: AttemptContext): Pro
 
   let begun = false;
   const catchUp = () => {
+    if (!begun) return;
     reports.wake();
     uploads.wake();
-    if (begun) return;
-    // Not sooner, because these would compete with the job's own start.
+  };
+  const headStart = setTimeout(() => {
     begun = true;
+    catchUp();
     pushes.wake();
     machine.holders.warm();
-  };
+  }, HEAD_START_MS);
   holder.listen((message) => {
     if (message.type === 'changed') return catchUp();
     void callTool(message.call, context, over.signal).then(
@@ -62,6 +65,7 @@ export async function attend(holder: HolderClient, context: AttemptContext): Pro
 
   await holder.closed;
   over.abort();
+  clearTimeout(headStart);
   watcher?.close();
   // An upload under way holds up nothing: the attempt sends the rest in its own time.
   void uploads.stop();

@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
-import { Refusal } from '#rpc';
-import { demoKitFor } from '../demos/agent.kit.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { Job } from '#contracts/dispatcher/v1/job';
 import { planRecording } from '../demos/recording.plan.js';
 import { noteHolding } from '../disk/card.holding.js';
 import { segment } from '../disk/runner.folder.js';
@@ -16,6 +15,7 @@ import type { Heads } from '../worktrees/mirror.js';
 import { requireCommit } from '../worktrees/starting-point.js';
 import type { Workplace } from '../worktrees/worktrees.js';
 import type { AttemptFolder } from './attempt.folder.js';
+import type { Supplies } from './supplies.js';
 
 /** Asks where the job's repository is, unless the attempt has already been started there. */
 export async function findWorkplace(
@@ -29,26 +29,20 @@ export async function findWorkplace(
   return worktrees.workplace(job, repository, join(scratch, 'checkout'));
 }
 
-/** Readies the checkout and fetches the brief side by side, and plans the holder's work. */
+/** Readies the checkout, and plans the holder's work. */
 export async function prepare(
   folder: AttemptFolder,
   workplace: Workplace,
+  { fromServer, ahead }: Supplies,
   machine: Machine,
   signal: AbortSignal,
 ): Promise<Plan> {
   const { job, assignment } = folder;
   const { checkout } = workplace;
   if (job.round) noteHolding(machine.folder, job);
-  const filling = fill(workplace, job, signal);
-  const briefing = job.round && fetchBriefing(job.round, assignment.token, machine, signal);
-  const unlocking = throughOutages(signal, () =>
-    machine.gateway.secrets.getAttemptSecrets({ attempt: folder.id }, { signal }),
-  );
-  const packing = demoKitFor(folder, machine, signal);
   // Git must be out of the worktree before a failure hands that to the next job.
-  await Promise.allSettled([filling, briefing, unlocking, packing]);
-  const kit = await packing;
-  const [savedRef, briefed, { variables }] = await Promise.all([filling, briefing, unlocking]);
+  const savedRef = await fill(workplace, job, ahead, signal);
+  const [briefed, { variables }, kit] = await fromServer;
   signal.throwIfAborted();
 
   if (savedRef) folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
@@ -97,26 +91,12 @@ export async function prepare(
   return { ...plan, agent, secrets: [...masked, ...secrets] };
 }
 
-async function fetchBriefing(
-  task: RoundTask,
-  token: string,
-  machine: Machine,
-  signal: AbortSignal,
-) {
-  const { gateway, folder } = machine;
-  const problem = machine.programs.find(task.program).problem(folder);
-  if (problem) throw new Refusal('FAILED_PRECONDITION', 'PROGRAM_UNUSABLE', problem);
-  const [brief, { tools }] = await Promise.all([
-    throughOutages(signal, () => gateway.rounds.getBrief({}, { token, signal })),
-    throughOutages(signal, () => gateway.tools.listTools({}, { token, signal })),
-  ]);
-  return { brief, tools };
-}
-
 /** Returns the ref of any earlier work that had to make way. */
-async function fill({ checkout, worktree }: Workplace, job: Job, signal: AbortSignal) {
+async function fill({ checkout, worktree }: Workplace, job: Job, ahead: Supplies['ahead'], signal: AbortSignal) {
+  const { mirror } = checkout;
+  const stillHolds = ahead && isDeepStrictEqual(ahead.repository, mirror.repository);
   // The fetch is shared with other jobs, so a stop leaves it running.
-  const heads = await Promise.race([checkout.mirror.fetch(), whenAborted(signal)]);
+  const heads = await Promise.race([stillHolds ? ahead.heads : mirror.fetch(), whenAborted(signal)]);
   if (!heads) return undefined;
   if (worktree && job.round) return (await worktree.prepare(job.round, heads)).savedRef;
   await fillThrowaway(checkout, job, heads);

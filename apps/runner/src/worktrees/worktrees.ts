@@ -33,6 +33,12 @@ export class Worktrees {
     return { checkout, worktree: path ? new Worktree(checkout, job.card) : undefined };
   }
 
+  /** Fetches from where a project's repository was last, before the server has said where it is. */
+  fetchAhead(project: string) {
+    const mirror = this.mirrors.get(project);
+    return mirror && { repository: mirror.repository, heads: mirror.fetch() };
+  }
+
   /** The dispatcher keeps live attempts apart, but a stale one may still be saving its work. */
   async inTurn<T>(job: Job, work: () => Promise<T>): Promise<T> {
     const path = this.pathOf(job);
