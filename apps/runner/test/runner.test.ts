@@ -157,5 +157,5 @@ test('an attempt continues the trace of its assignment', async () => {
   expect(new Set(round.traceparents.map((parent) => parent.split('-')[1]))).toEqual(
     new Set([trace]),
   );
-  expect(exported).toMatch(new RegExp(`"traceId":"${trace}"[^{]*"name":"runner.start"`));
+  expect(exported).toMatch(new RegExp(`"traceId":"${trace}"[^{]*"name":"runner.prepare"`));
 });

@@ -40,7 +40,9 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
       Promise.all([
         this.board.project(projectOfCard(key), db),
         readCardRows(db, key),
-        selectRows(db, QuestionEntity, 'WHERE card = $1 AND NOT withdrawn ORDER BY created_at', [key]),
+        selectRows(db, QuestionEntity, 'WHERE card = $1 AND NOT withdrawn ORDER BY created_at', [
+          key,
+        ]),
       ]),
     );
     const [situation, { comments, moreComments }] = await Promise.all([
@@ -63,7 +65,10 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
   @Allow({ round: true })
   async getCharge(_: GetChargeRequest, caller: CallerOf<'round'>): Promise<Charge> {
     const [round, [card]] = await this.database.together((db) =>
-      Promise.all([liveRound(db, caller.id), selectRows(db, CardEntity, 'WHERE key = $1', [caller.card])]),
+      Promise.all([
+        liveRound(db, caller.id),
+        selectRows(db, CardEntity, 'WHERE key = $1', [caller.card]),
+      ]),
     );
     const { type, criteria, course, pullRequest } = card as CardEntity;
     const judgedCommit =

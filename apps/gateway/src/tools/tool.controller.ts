@@ -106,7 +106,8 @@ const schemas = new Map<string, string>();
 /** Kept, since every round's start waits for the list. */
 function schemaOf(tool: Tool, user: ToolUser): string {
   const key = `${user.kind} ${tool.name}`;
-  const schema = schemas.get(key) ?? JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' }));
+  const schema =
+    schemas.get(key) ?? JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' }));
   schemas.set(key, schema);
   return schema;
 }

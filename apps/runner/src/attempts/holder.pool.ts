@@ -51,7 +51,9 @@ export class HolderPool {
     renameSync(socket, attempt.socket);
     // Only for people who attach, so the job neither waits for it nor fails with it.
     const rename = ['rename-session', '-t', `=${name}`, sessionName(attempt.job.card, attempt.id)];
-    void sleep(HEAD_START_MS).then(() => tmux(this.program, this.folder, rename)).catch(() => undefined);
+    void sleep(HEAD_START_MS)
+      .then(() => tmux(this.program, this.folder, rename))
+      .catch(() => undefined);
     return client;
   }
 

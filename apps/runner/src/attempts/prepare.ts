@@ -92,11 +92,19 @@ export async function prepare(
 }
 
 /** Returns the ref of any earlier work that had to make way. */
-async function fill({ checkout, worktree }: Workplace, job: Job, ahead: Supplies['ahead'], signal: AbortSignal) {
+async function fill(
+  { checkout, worktree }: Workplace,
+  job: Job,
+  ahead: Supplies['ahead'],
+  signal: AbortSignal,
+) {
   const { mirror } = checkout;
   const stillHolds = ahead && isDeepStrictEqual(ahead.repository, mirror.repository);
   // The fetch is shared with other jobs, so a stop leaves it running.
-  const heads = await Promise.race([stillHolds ? ahead.heads : mirror.fetch(), whenAborted(signal)]);
+  const heads = await Promise.race([
+    stillHolds ? ahead.heads : mirror.fetch(),
+    whenAborted(signal),
+  ]);
   if (!heads) return undefined;
   if (worktree && job.round) return (await worktree.prepare(job.round, heads)).savedRef;
   await fillThrowaway(checkout, job, heads);
