@@ -18,6 +18,12 @@ export async function fillProject(database, project, total, columns) {
       WHERE first.key = $1 || '-1'`,
     [project, last, generateNKeysBetween(rank, null, total - last), columns],
   );
+  await database.query(
+    `INSERT INTO board.card_words (card, word, place, project, number)
+     SELECT project || '-' || copy, word, place, project, copy
+       FROM board.card_words, generate_series($2::int + 1, $3) AS copy WHERE card = $1 || '-1'`,
+    [project, last, total],
+  );
   await database.query('UPDATE board.projects SET last_card = $2 WHERE key = $1', [project, total]);
-  await database.query('ANALYZE board.cards');
+  await database.query('ANALYZE board.cards, board.card_words');
 }

@@ -1,4 +1,5 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
+import { SearchServiceDefinition } from '#contracts/board/v1/search';
 import { fillProject } from './fill-project.js';
 import { createCards, createFlowProject, STARTS_WORK, timeDispatch } from './flow-project.js';
 import { until } from './rig.js';
@@ -11,7 +12,7 @@ const WARM_UP = 200;
 /** One installation is measured at a tenth of the size, grown, and measured again. */
 export async function scale(rig) {
   const client = await rig.up('--no-runner');
-  const cards = client(CardServiceDefinition);
+  const [cards, search] = [client(CardServiceDefinition), client(SearchServiceDefinition)];
   await createFlowProject(rig, client, 'B');
   await cards.createCard({ project: 'B', title: 'A common card', column: 'backlog' });
   await cards.createCard({ project: 'B', title: 'A rare card', column: 'backlog' });
@@ -47,8 +48,8 @@ export async function scale(rig) {
     return {
       dispatch: median(dispatches.slice(WARM_UP)),
       board: await timed(() => cards.getBoard({ project: 'B', pageSize: 50 })),
-      rareSearch: await timed(() => cards.listCards({ project: 'B', query: 'rare' })),
-      commonSearch: await timed(() => cards.listCards({ project: 'B', query: 'common' })),
+      rareSearch: await timed(() => search.searchCards({ query: 'rare' })),
+      commonSearch: await timed(() => search.searchCards({ query: 'common' })),
     };
   }
 
