@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { LimitSigns } from './acp.limit.js';
 import { GUIDANCE } from './guidance.js';
 import { freshSettings, Package } from './package.js';
-import type { Program } from './program.js';
+import { packagedProgram } from './packaged.program.js';
 import { SignIn } from './sign-in.js';
 
 // The adapter asks for Node 22 and works on 20. Claude Code itself is an optional dependency of it.
@@ -52,14 +52,12 @@ const limits: LimitSigns = {
   error: ({ data }) => (data as { errorKind?: string } | undefined)?.errorKind === 'rate_limit',
 };
 
-export const claudeProgram: Program = {
+export const claudeProgram = packagedProgram({
   release,
   signIn,
-  problem: release.problem,
 
   equip({ model }, { folder, home, scratch }) {
-    const { file } = signIn;
-    freshSettings(scratch, { projects: home, [SIGN_IN_FILE]: file });
+    freshSettings(scratch, { projects: home, [SIGN_IN_FILE]: signIn.file });
     return {
       ...release.command(folder),
       ...signIn.pass(SETTINGS, {
@@ -69,33 +67,26 @@ export const claudeProgram: Program = {
         // Its list of tasks is the plan that people see.
         CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
       }),
-      // Claude Code renews its sign-in, after which the old one is void.
-      writable: file ? [scratch, file] : [scratch],
     };
   },
 
-  async run(round) {
-    const { runAcpRound } = await import('./acp.round.js');
-    return runAcpRound(round, {
-      title: release.facts.title,
-      notSignedIn: signIn.missing,
-      limits,
-      mode: 'default',
-      countBackground,
-      sessionMeta: {
-        systemPrompt: { append: GUIDANCE },
-        claudeCode: {
-          // Otherwise it runs a repository's hooks and MCP servers, and obeys its settings.
-          options: { settingSources: [], strictMcpConfig: true },
-          emitRawSDKMessages: [
-            { type: 'rate_limit_event' },
-            { type: 'system', subtype: 'background_tasks_changed' },
-          ],
-        },
+  profile: () => ({
+    limits,
+    mode: 'default',
+    countBackground,
+    sessionMeta: {
+      systemPrompt: { append: GUIDANCE },
+      claudeCode: {
+        // Otherwise it runs a repository's hooks and MCP servers, and obeys its settings.
+        options: { settingSources: [], strictMcpConfig: true },
+        emitRawSDKMessages: [
+          { type: 'rate_limit_event' },
+          { type: 'system', subtype: 'background_tasks_changed' },
+        ],
       },
-    });
-  },
-};
+    },
+  }),
+});
 
 /** An ambient task is a watcher of Claude Code's own, and no work of the agent's. */
 function countBackground(params: unknown): number | undefined {

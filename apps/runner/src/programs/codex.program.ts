@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { LimitSigns } from './acp.limit.js';
 import { GUIDANCE } from './guidance.js';
 import { freshSettings, Package } from './package.js';
-import type { Program } from './program.js';
+import { packagedProgram } from './packaged.program.js';
 import { SignIn } from './sign-in.js';
 
 // The adapter crashes on Node 20. This is what npm's `node` package fetches with an install script.
@@ -75,30 +75,22 @@ function configuration(model: string): string {
     .join('');
 }
 
-export const codexProgram: Program = {
+export const codexProgram = packagedProgram({
   release,
   signIn,
-  problem: release.problem,
 
   equip({ model }, { folder, home, scratch }) {
-    const { file } = signIn;
-    freshSettings(scratch, { sessions: home, 'auth.json': file });
+    freshSettings(scratch, { sessions: home, 'auth.json': signIn.file });
     writeFileSync(join(scratch, 'config.toml'), configuration(model));
     return {
       ...release.command(folder),
       ...signIn.pass([], { CODEX_HOME: scratch, NO_BROWSER: '1' }),
-      writable: file ? [scratch, file] : [scratch],
     };
   },
 
-  async run(round) {
-    const { runAcpRound } = await import('./acp.round.js');
-    return runAcpRound(round, {
-      title: release.facts.title,
-      notSignedIn: signIn.missing,
-      // Its own sandbox forbids writing to .git, so it is on only to make Codex ask.
-      mode: round.askFirst ? 'read-only' : 'agent-full-access',
-      limits: limitSigns(),
-    });
-  },
-};
+  profile: (round) => ({
+    // Its own sandbox forbids writing to .git, so it is on only to make Codex ask.
+    mode: round.askFirst ? 'read-only' : 'agent-full-access',
+    limits: limitSigns(),
+  }),
+});

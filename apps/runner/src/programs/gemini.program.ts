@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GUIDANCE } from './guidance.js';
 import { freshSettings, Package } from './package.js';
-import type { Program } from './program.js';
+import { packagedProgram } from './packaged.program.js';
 import { SignIn } from './sign-in.js';
 
 const release = new Package({
@@ -28,10 +28,9 @@ const SETTINGS = {
   security: { auth: { selectedType: 'gemini-api-key' } },
 };
 
-export const geminiProgram: Program = {
+export const geminiProgram = packagedProgram({
   release,
   signIn,
-  problem: release.problem,
 
   equip({ model }, { folder, home, scratch }) {
     freshSettings(scratch, { '.gemini/tmp': home });
@@ -49,17 +48,11 @@ export const geminiProgram: Program = {
         // In a folder that it does not trust it connects to no MCP server, not even the round's.
         GEMINI_CLI_TRUST_WORKSPACE: 'true',
       }),
-      writable: [scratch],
     };
   },
 
-  async run(round) {
-    const { runAcpRound } = await import('./acp.round.js');
-    return runAcpRound(round, {
-      title: release.facts.title,
-      notSignedIn: signIn.missing,
-      mode: 'default',
-      limits: { error: ({ code }) => code === 429 },
-    });
-  },
-};
+  profile: () => ({
+    mode: 'default',
+    limits: { error: ({ code }) => code === 429 },
+  }),
+});

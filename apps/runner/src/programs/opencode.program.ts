@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { LimitSigns } from './acp.limit.js';
 import { GUIDANCE } from './guidance.js';
 import { freshSettings, Package } from './package.js';
-import type { Program } from './program.js';
+import { packagedProgram } from './packaged.program.js';
 import { SignIn } from './sign-in.js';
 
 const release = new Package({
@@ -39,14 +39,12 @@ const limits: LimitSigns = {
       : undefined,
 };
 
-export const opencodeProgram: Program = {
+export const opencodeProgram = packagedProgram({
   release,
   signIn,
-  problem: release.problem,
 
   equip(_task, { folder, home, scratch }) {
-    const { file } = signIn;
-    freshSettings(scratch, { 'opencode/auth.json': file });
+    freshSettings(scratch, { 'opencode/auth.json': signIn.file });
     const guidance = join(scratch, 'guidance.md');
     writeFileSync(guidance, GUIDANCE);
     writeFileSync(join(scratch, 'settings.json'), JSON.stringify({ instructions: [guidance] }));
@@ -63,17 +61,11 @@ export const opencodeProgram: Program = {
         OPENCODE_DISABLE_PROJECT_CONFIG: '1',
         OPENCODE_PURE: '1',
       }),
-      writable: file ? [scratch, file] : [scratch],
     };
   },
 
-  async run(round) {
-    const { runAcpRound } = await import('./acp.round.js');
-    return runAcpRound(round, {
-      title: release.facts.title,
-      notSignedIn: signIn.missing,
-      model: round.task.model,
-      limits,
-    });
-  },
-};
+  profile: (round) => ({
+    model: round.task.model,
+    limits,
+  }),
+});
