@@ -98,7 +98,11 @@ export const WEEKS = {
           '<h2>Plan</h2><ol><li>Add a search box</li><li>Keep the search in the address</li></ol>',
         until: 'analysis_review',
       },
-      { ...cancelled, column: 'todo' },
+      {
+        title: 'Show connections at the Harbour',
+        column: 'todo',
+        asks: { question: 'Do ferries count as connections?', options: ['Yes', 'Only trains'] },
+      },
       { ...overflow, column: 'todo', assignee: { agent: 'frontend-developer' } },
       weather,
       { title: 'Serve a second station', type: 'epic' },
