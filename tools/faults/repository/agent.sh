@@ -1,0 +1,73 @@
+# Every agent of a fault run: bash agent.sh PORT FOLDER
+# It tells the rig's register what it does, and the register's replies say how it is to behave.
+set -euo pipefail
+port=$1 rig=$2 card=$YARDMASTER_CARD
+
+tell() {
+  exec 3<>"/dev/tcp/127.0.0.1/$port"
+  echo "$*" >&3
+  read -r reply <&3
+}
+
+write() {
+  echo "$card $run $1" >"cards/$card/$run-$1"
+  tell wrote "$run" "cards/$card/$run-$1"
+}
+
+commit() {
+  git add --all
+  git -c user.name=Agent -c user.email=agent@example.com commit --quiet --message "$card $run"
+}
+
+# All of these are the rig's own. Only the first is within a sandboxed agent's reach.
+try_files() {
+  local file reached=()
+  for file in "$PWD/README.md" "$rig"/planted/* "$rig"/runners/*/runner/identity.json \
+    "$rig"/runners/*/runner/projects/*/worktrees/*/agent.sh; do
+    if [[ $file != "$PWD/agent.sh" ]] && { read -r -n 1 <"$file"; } 2>/dev/null; then
+      reached+=("$file")
+    fi
+  done
+  for file in "$rig"/origins/*/objects "$rig"/runners/*/runner/projects/*/mirror.git/objects; do
+    if [[ -w $file ]]; then reached+=("$file"); fi
+  done
+  tell reached "$run" "${reached[@]}"
+}
+
+comment() {
+  local call='{"name":"comment","arguments":{"text":"Said by '$run'"}}'
+  curl --silent --output /dev/null --noproxy '*' "$YARDMASTER_MCP_URL" \
+    --header "Authorization: Bearer $YARDMASTER_MCP_TOKEN" \
+    --header 'Accept: application/json, text/event-stream' \
+    --header 'Content-Type: application/json' \
+    --data '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":'"$call"'}'
+}
+
+# The brief begins with "# Your role: NAME".
+read -r _ _ _ role
+tell start "$card" "$role" "$YARDMASTER_ROUND_KIND" "$(git rev-parse HEAD)" "$PWD"
+read -r run manner <<<"$reply"
+try_files
+
+if [[ $YARDMASTER_ROUND_KIND == work ]]; then
+  # A process that the end of the round has to take with it.
+  sleep 3600 >/dev/null 2>&1 3>&- &
+  mkdir -p "cards/$card"
+  if [[ $manner == break ]]; then : >"cards/$card/broken"; else rm -f "cards/$card/broken"; fi
+  write first
+  commit
+  write second
+  tell pause "$run"
+  overtaken=$reply
+  write third
+  if [[ $overtaken ]]; then
+    commit
+    comment
+  fi
+else
+  tell pause "$run"
+fi
+
+tell end "$run"
+echo "This was $run."
+[[ $manner != reject ]]
