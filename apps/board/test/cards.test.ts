@@ -139,8 +139,12 @@ describe('families', () => {
     const card = await board.add(project, { parent, column: 'in_progress' });
     await board.shows(card, { parking: { reason: 'dependency' }, rounds: [] });
     await api.archiveCard({ card: first });
-    await board.shows(card, { waiting: { message: expect.stringContaining('archived') } });
-    await api.restoreCard({ card: first });
+    const waiting = { message: expect.stringContaining('archived') };
+    await board.shows(card, { waiting, needs: 'member', leftToPerson: false });
+    const { cards } = await api.listCards({ project, filter: { states: ['needs_person'] } });
+    expect(cards.map(({ key }) => key)).toContain(card);
+    expect(await api.restoreCard({ card: first })).toMatchObject({ leftToPerson: true });
+    await board.shows(card, { waiting: { reason: 'dependency' }, needs: undefined });
     await api.acceptCard({ card: first });
     expect((await board.nextRound(card)).job.tags).toEqual([{ name: 'gpu', source: parent }]);
   });

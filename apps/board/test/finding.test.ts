@@ -145,6 +145,7 @@ describe('filters', () => {
     [{ epics: ['none', '4'] }, [4, 5, 6]],
     [{ states: ['running'] }, [5]],
     [{ states: ['waiting'], types: ['bug', 'story'] }, [2, 6]],
+    [{ states: ['needs_person'] }, []],
     [{ query: 'cra' }, [5]],
     [{ query: 'crash', priorities: ['low'] }, []],
   ])('%j lists and counts %j', async ({ query, epics = [], ...fields }, expected) => {
@@ -161,7 +162,7 @@ describe('filters', () => {
 
   it('names the choices when a value is wrong', async () => {
     await expect(board.api.getBoard({ project, filter: { states: ['asleep'] } })).rejects.toThrow(
-      'There is no state "asleep"; choose one of: running, waiting.',
+      'There is no state "asleep"; choose one of: running, waiting, needs_person.',
     );
   });
 });

@@ -1,5 +1,6 @@
 import { Card, type Relative } from '#contracts/board/v1/card';
 import { isLive, standingOf, type Workflow } from '#workflow';
+import { isLeftToPerson } from '../conversation/need.js';
 import type { RelativeRow } from '../deciding/card-rows.js';
 import type { CardEntity } from './card.entity.js';
 
@@ -20,6 +21,8 @@ export function faceOf(card: CardEntity): Card {
     waiting: card.waitingReason
       ? { reason: card.waitingReason, message: card.waitingMessage ?? '' }
       : undefined,
+    needs: card.needs ?? undefined,
+    leftToPerson: isLeftToPerson(card),
     parking: card.parkedFor ? { reason: card.parkedFor, origin: card.column } : undefined,
     round: round?.toMessage(),
     branch: course.branch,

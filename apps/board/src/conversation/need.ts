@@ -14,11 +14,19 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   red: 'member',
   brief_limit: 'member',
   human_review: 'member',
+  dependency_shelved: 'member',
+  move_not_allowed: 'member',
+  review_chain: 'member',
   approval: 'approver',
   approver: 'approver',
   no_checks: 'approver',
   budget: 'owner',
 };
+
+const NOT_TAKEN_UP = ['run', 'stopped', 'person', 'assignee', 'deferred'];
+
+export const isLeftToPerson = ({ needs, waitingReason }: CardEntity) =>
+  !needs && NOT_TAKEN_UP.includes(waitingReason ?? '');
 
 /** Who is needed. What a person has put aside, or not yet begun, calls for nobody. */
 export function roleNeeded(workflow: Workflow, card: CardEntity): Role | null {

@@ -17,7 +17,11 @@ const AT_WORK = `card.key IN (SELECT rounds.card FROM rounds
   WHERE rounds.project = :project AND NOT settled AND phase NOT IN ('queued', 'stopped'))`;
 const QUEUED = `card.key IN (SELECT rounds.card FROM rounds
   WHERE rounds.project = :project AND NOT settled AND phase = 'queued')`;
-const STATES = { running: AT_WORK, waiting: `card.waitingReason IS NOT NULL OR ${QUEUED}` };
+const STATES = {
+  running: AT_WORK,
+  waiting: `card.waitingReason IS NOT NULL OR ${QUEUED}`,
+  needs_person: 'card.needs IS NOT NULL',
+};
 
 /** These epics and what is under them, short of another epic on the board. */
 const familyOf = (epics: string) => `(WITH RECURSIVE family AS (

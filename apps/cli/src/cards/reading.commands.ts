@@ -42,7 +42,7 @@ export function addReadingCommands(group: Command): void {
     .option('--assignee <names>', 'only those of these agents or people, "me" or "none"', list)
     .option('--tag <tags>', 'only those with one of these runner tags', list)
     .option('--epic <cards>', 'only these epics and their cards, or "none"', list)
-    .option('--state <states>', 'only those that are running, or waiting', list)
+    .option('--state <states>', 'only those in a state: running, waiting or needs_person', list)
     .option('--archived', 'list the archive instead')
     .action(async (project: string, options: ListOptions) => {
       const { search, type, priority, assignee, tag, epic, state, ...where } = options;

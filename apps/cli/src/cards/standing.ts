@@ -2,27 +2,6 @@ import type { Card, Round } from '#contracts/board/v1/card';
 import type { Tone } from '../terminal/colour.js';
 import { span, when } from '../terminal/time.js';
 
-/** The waiting reasons that no agent, check or clock will clear. */
-const UP_TO_A_PERSON = [
-  'answer',
-  'approval',
-  'approver',
-  'assignee',
-  'brief_limit',
-  'budget',
-  'deferred',
-  'human_review',
-  'loop',
-  'move_not_allowed',
-  'no_checks',
-  'person',
-  'red',
-  'release_person',
-  'review_chain',
-  'run',
-  'stopped',
-];
-
 export type Outcome = 'done' | 'needs_person' | 'archived';
 
 export function isOver({ phase }: Round): boolean {
@@ -30,10 +9,12 @@ export function isOver({ phase }: Round): boolean {
 }
 
 /** How the card has come to rest. There is none while it can go on by itself. */
-export function outcomeOf({ archived, closeTime, waiting, round }: Card): Outcome | undefined {
+export function outcomeOf(card: Card): Outcome | undefined {
+  const { archived, closeTime, waiting, round, needs, leftToPerson } = card;
   if (archived) return closeTime ? 'done' : 'archived';
-  if (waiting) return UP_TO_A_PERSON.includes(waiting.reason) ? 'needs_person' : undefined;
-  return closeTime && (!round || isOver(round)) ? 'done' : undefined;
+  // An owner is told of a forge's problem, but it may well pass by itself.
+  if (leftToPerson || (needs && waiting?.reason !== 'forge')) return 'needs_person';
+  return !waiting && closeTime && (!round || isOver(round)) ? 'done' : undefined;
 }
 
 /** What the card is doing, or why it is not moving. */
@@ -49,6 +30,6 @@ export function statusOf({ waiting, round, closeTime }: Card): string {
 export function toneOf(card: Card): Tone {
   const outcome = outcomeOf(card);
   if (outcome === 'done') return 'green';
-  if (outcome === 'needs_person' && card.waiting?.reason !== 'run') return 'yellow';
+  if (card.needs) return 'yellow';
   return card.waiting || outcome ? 'dim' : 'cyan';
 }

@@ -56,7 +56,7 @@ const Body = memo(
           {card.title}
         </CardLink>
         <div className={classes.marks}>
-          {card.parking && <ParkingMark parking={card.parking} />}
+          <ParkingMark card={card} />
           {isHeldForReview(card) && (
             <Mark icon={IconEye} tone="attention">
               Human review

@@ -7,7 +7,6 @@ import {
   IconPlayerPause,
   IconRobot,
 } from '@tabler/icons-react';
-import { isHeldForReview } from '../cards/action.button.js';
 import { isAtWork, PhaseMark, purposeOf } from '../cards/round.mark.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
@@ -28,9 +27,9 @@ export function Standing() {
     ));
   }
   if (waiting) {
-    const call = parking ? IconPlayerPause : isHeldForReview(card) && IconEye;
+    const unparked = card.needs ? IconEye : IconHourglass;
     return (
-      <Notice icon={call || IconHourglass} tone={call ? 'attention' : 'plain'}>
+      <Notice icon={parking ? IconPlayerPause : unparked} tone={card.needs ? 'attention' : 'plain'}>
         <Sentence text={waiting.message} />
       </Notice>
     );

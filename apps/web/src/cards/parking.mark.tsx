@@ -1,20 +1,20 @@
 import { IconCoin, IconHourglass, IconMessageQuestion, IconPlayerPause } from '@tabler/icons-react';
-import type { Parking } from '#browser-contracts/board/v1/card';
+import type { Card } from '#browser-contracts/board/v1/card';
 import { Mark } from '../design/mark.view.js';
 
-export function ParkingMark({ parking: { reason } }: { parking: Parking }) {
-  // A usage limit passes by itself, so it asks for nobody's attention.
-  if (reason === 'usage_limit') return <Mark icon={IconHourglass}>Parked: usage limit</Mark>;
-  if (reason === 'answer')
-    return (
-      <Mark icon={IconMessageQuestion} tone="attention">
-        Parked: a question
-      </Mark>
-    );
-  const budget = reason === 'budget';
+const MARKS: Partial<Record<string, [icon: typeof IconCoin, words: string]>> = {
+  answer: [IconMessageQuestion, 'Parked: a question'],
+  budget: [IconCoin, 'Parked: budget used up'],
+  usage_limit: [IconHourglass, 'Parked: usage limit'],
+};
+
+/** What passes by itself, or was put aside on purpose, asks for nobody's attention. */
+export function ParkingMark({ card: { parking, needs } }: { card: Card }) {
+  if (!parking) return null;
+  const [icon, words] = MARKS[parking.reason] ?? [IconPlayerPause, 'Parked'];
   return (
-    <Mark icon={budget ? IconCoin : IconPlayerPause} tone="attention">
-      {budget ? 'Parked: budget used up' : 'Parked'}
+    <Mark icon={icon} tone={needs ? 'attention' : undefined}>
+      {words}
     </Mark>
   );
 }

@@ -18,6 +18,10 @@ import { type Facet, isFiltered } from './view.js';
 const TYPING_PAUSE_MS = 150;
 
 const named = (values: string[]) => values.map((value) => ({ value, label: capitalised(value) }));
+const STATES = [
+  ...named(['running', 'waiting']),
+  { value: 'needs_person', label: 'Needs a person' },
+];
 
 export function FilterBar({ board }: { board?: Board }) {
   const { project } = useProject();
@@ -55,7 +59,7 @@ export function FilterBar({ board }: { board?: Board }) {
           ...epics.map(({ key, title }) => ({ value: key, label: key, detail: title })),
         ]}
       />
-      <FacetMenu {...menu('state')} options={named(['running', 'waiting'])} />
+      <FacetMenu {...menu('state')} options={STATES} />
       <Text role="status" size="xs" px={6} className={classes.quiet}>
         {board && isFiltered(view) && `${counted(count, 'card')} found`}
       </Text>

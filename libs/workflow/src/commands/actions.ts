@@ -38,6 +38,7 @@ const run: Objection = (situation, decision) => {
 const PENDING = [
   'retry',
   'dependency',
+  'dependency_shelved',
   'children',
   'tasks',
   'filer',

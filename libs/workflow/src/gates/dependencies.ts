@@ -36,8 +36,8 @@ export function unmetDependency(situation: Situation): Waiting | undefined {
   const { workflow } = situation;
   const unmet = unmetOf(situation);
   if (unmet.length === 0) return undefined;
-  const held = (message: string): Waiting => ({
-    reason: 'dependency',
+  const held = (message: string, reason = 'dependency'): Waiting => ({
+    reason,
     park: 'dependency',
     message,
   });
@@ -47,6 +47,7 @@ export function unmetDependency(situation: Situation): Waiting | undefined {
     if (standing === 'archived' || standing === 'deferred') {
       return held(
         `It depends on ${card.key}, which is ${standing}; a person must bring that back or drop the dependency.`,
+        'dependency_shelved',
       );
     }
   }
