@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { JobState } from '#contracts/dispatcher/v1/job';
 import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
 import { admin, eventually } from '#testing';
@@ -199,6 +200,25 @@ describe('whose turn', () => {
     await runner.finish(await runner.assigned(oldest.id));
     await runner.finish(await runner.assigned(newest.id));
     await d.status(stuck, { state: JobState.QUEUED, waitsForResource: false });
+  });
+
+  it('marks the waiters without waiting for one that is locked, and comes back for that', async () => {
+    const project = await d.project();
+    const tablet = (fields = {}) => round({ exclusive: 'tablet', ...fields });
+    const [holder, locked, free] = [tablet(), ...[1, 2].map(() => tablet({ tags: tagged('gpu') }))];
+    await project.add(locked, free);
+    await project.waits(free, saying('no_runner', /./));
+    const blocker = new pg.Client(d.yard.env.YARDMASTER_DATABASE_URL);
+    await blocker.connect();
+    try {
+      await blocker.query(`BEGIN; SELECT FROM dispatcher.job WHERE id = '${locked.id}' FOR UPDATE`);
+      await project.add(holder);
+      await (await project.runner()).assigned(holder.id);
+      await d.status(free, { waitsForResource: true });
+    } finally {
+      await blocker.end();
+    }
+    await d.status(locked, { waitsForResource: true });
   });
 });
 

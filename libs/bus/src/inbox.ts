@@ -29,8 +29,8 @@ export class Inbox {
   }
 
   /**
-   * As `apply`, but in a backlog a project's events share a transaction. It suits work whose locks
-   * may be taken in any order, as they may under a lock on the project.
+   * As `apply`, but in a backlog a project's events share a transaction. The work's locks then come
+   * in any order, so it must lock the project first, or nobody else may wait for several of them.
    */
   applyGrouped(event: Snapshot<{ project: string }>, work: Delivery['work']): Promise<void> {
     return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, work });

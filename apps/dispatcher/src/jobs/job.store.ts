@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { FindOptionsWhere } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
 import { insertRow, prepared, selectRows, type Transaction, updateRow } from '#database';
@@ -6,6 +7,9 @@ import { Replicas } from '../replicas.service.js';
 import { JobRow } from './job.entity.js';
 
 const STATES = { queued: JobState.QUEUED, running: JobState.RUNNING, ended: JobState.ENDED };
+
+/** How soon to come back for jobs that `changeFree` had to leave. */
+export const HELD_JOBS_MS = 50;
 
 export type JobChange = Partial<JobRow>;
 
@@ -55,6 +59,17 @@ export class JobStore {
     updateRow(tx, JobRow, job, change);
     this.publish(tx, job);
     if (change.state || (change.spec && job.state === 'queued')) this.wakeReplicas(tx, job);
+  }
+
+  /**
+   * For a change after which a job no longer matches. It leaves those that another transaction
+   * holds: a group of events locks jobs in any order, so waiting for one could deadlock.
+   */
+  async changeFree(tx: Transaction, where: FindOptionsWhere<JobRow>, change: JobChange) {
+    const lock = { mode: 'pessimistic_write', onLocked: 'skip_locked' } as const;
+    const jobs = await tx.find(JobRow, { where, lock });
+    for (const job of jobs) this.change(tx, job, change);
+    return { changed: jobs.map(({ id }) => id), someLeft: await tx.existsBy(JobRow, where) };
   }
 
   /** For ended jobs that their owner no longer lists, and so has seen end. */

@@ -3,8 +3,7 @@ import { Raw } from 'typeorm';
 import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
 import { Loops, Settings } from '#service';
-import { JobRow } from '../jobs/job.entity.js';
-import { JobStore } from '../jobs/job.store.js';
+import { HELD_JOBS_MS, JobStore } from '../jobs/job.store.js';
 import { roundOfEachLane } from '../placement/candidate.query.js';
 import { limitedUntil } from '../placement/rules.js';
 import { Replicas } from '../replicas.service.js';
@@ -65,22 +64,21 @@ export class Limits {
     this.mayHold = Boolean(state?.marked || state?.ms);
     if (!this.mayHold) return undefined;
 
-    const due = Date.now() + (state?.ms ?? Infinity);
+    let due = Date.now() + (state?.ms ?? Infinity);
     const runners = await connectedRunners(manager);
     for (const round of await roundOfEachLane(manager)) {
       const until = limitedUntil(round, runners) ?? null;
-      await this.database.transaction((tx) => this.mark(tx, round.lane, until));
+      const { someLeft } = await this.database.transaction((tx) =>
+        this.mark(tx, round.lane, until),
+      );
+      if (someLeft) due = Math.min(due, Date.now() + HELD_JOBS_MS);
     }
     return Math.max(due - Date.now(), 0);
   }
 
-  private async mark(tx: Transaction, lane: string, until: Date | null): Promise<void> {
+  private mark(tx: Transaction, lane: string, until: Date | null) {
     const differs = Raw((column) => `${column} IS DISTINCT FROM :until`, { until });
-    const jobs = await tx.find(JobRow, {
-      where: { lane, state: 'queued', limitedUntil: differs },
-      order: { id: 'ASC' },
-      lock: { mode: 'pessimistic_write' },
-    });
-    for (const job of jobs) this.jobs.change(tx, job, { limitedUntil: until });
+    const where = { lane, state: 'queued', limitedUntil: differs } as const;
+    return this.jobs.changeFree(tx, where, { limitedUntil: until });
   }
 }

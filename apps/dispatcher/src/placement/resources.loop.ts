@@ -3,7 +3,7 @@ import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
 import { Loops, Settings } from '#service';
 import { JobRow } from '../jobs/job.entity.js';
-import { JobStore } from '../jobs/job.store.js';
+import { HELD_JOBS_MS, JobStore } from '../jobs/job.store.js';
 import { Replicas } from '../replicas.service.js';
 import { connectedRunners, readLoad } from '../runners/runner.query.js';
 import { type Candidate, resourceWaiters } from './candidate.query.js';
@@ -49,7 +49,7 @@ export class Resources {
     return waiters.find((job) => !isWait(judge(job, runners, load)));
   }
 
-  private async markWaiters(): Promise<void> {
+  private async markWaiters(): Promise<number | undefined> {
     const outdated = await this.database.manager.query<{ resource: string; held: boolean }[]>(
       `SELECT DISTINCT job.exclusive AS resource, holder.id IS NOT NULL AS held
          FROM job LEFT JOIN job AS holder
@@ -57,24 +57,22 @@ export class Resources {
         WHERE job.state = 'queued' AND job.exclusive IS NOT NULL
           AND job.waits_for_resource <> (holder.id IS NOT NULL)`,
     );
+    let someLeft = false;
     for (const { resource, held } of outdated) {
       // While it passes to the next holder the others go on waiting, and their cards stay parked.
       if (!held && (await this.nextHolder(resource))) continue;
-      await this.database.transaction((tx) => this.mark(tx, resource, held));
+      if (await this.database.transaction((tx) => this.mark(tx, resource, held))) someLeft = true;
     }
+    return someLeft ? HELD_JOBS_MS : undefined;
   }
 
-  private async mark(tx: Transaction, exclusive: string, held: boolean): Promise<void> {
+  /** Returns whether any waiter is left for the next pass. */
+  private async mark(tx: Transaction, exclusive: string, held: boolean): Promise<boolean> {
     await this.lock(tx, exclusive);
-    if (held !== (await tx.existsBy(JobRow, { exclusive, state: 'running' }))) return;
-    const jobs = await tx.find(JobRow, {
-      where: { exclusive, state: 'queued', waitsForResource: !held },
-      order: { id: 'ASC' },
-      lock: { mode: 'pessimistic_write' },
-    });
-    for (const job of jobs) this.jobs.change(tx, job, { waitsForResource: held });
-    await tx.query('UPDATE job SET resource_turn = arrival WHERE id = ANY($1)', [
-      jobs.map(({ id }) => id),
-    ]);
+    if (held !== (await tx.existsBy(JobRow, { exclusive, state: 'running' }))) return false;
+    const where = { exclusive, state: 'queued', waitsForResource: !held } as const;
+    const { changed, someLeft } = await this.jobs.changeFree(tx, where, { waitsForResource: held });
+    await tx.query('UPDATE job SET resource_turn = arrival WHERE id = ANY($1)', [changed]);
+    return someLeft;
   }
 }
