@@ -17,6 +17,7 @@ import {
 } from '../forge/forge.fields.js';
 import { CommandFields } from './command.fields.js';
 import { PresetField } from './preset.field.js';
+import { useProjectDraft } from './project-draft.hook.js';
 
 function suggestedNames(repository: string) {
   const name = /([^/:]*?)(\.git)?\/*$/.exec(repository)?.[1] ?? '';
@@ -32,13 +33,12 @@ const FIELDS: Record<string, string> = { REPOSITORY: 'repository', PROJECT_EXIST
 const fieldOf = (error: unknown) => FIELDS[reasonOf(error) ?? ''];
 
 export function RepositoryForm({ onCreated }: { onCreated: (project: Project) => Promise<void> }) {
-  const [repository, setRepository] = useState('');
+  const { repository, setRepository, chosen, choose, typed, type, discard } = useProjectDraft();
   const url = repository.trim();
-  const [chosen, choose] = useSetState<{ kind?: string; apiUrl: string }>({ apiUrl: '' });
   const [secret, typeSecret] = useSetState(NO_CREDENTIAL);
   const isRemote = /^[^/]+:/.test(url);
   const kind = isRemote ? (chosen.kind ?? (ON_GITHUB.test(url) ? 'github' : 'git')) : 'git';
-  const apiUrl = kind === 'git' ? '' : chosen.apiUrl;
+  const apiUrl = kind === 'git' ? '' : (chosen.apiUrl ?? '');
   const forge = { kind, apiUrl, credential: credentialOf(kind, secret) };
   const place = { url, forge };
   // The server calls the host that is named here, so it is told only once the address is whole.
@@ -53,12 +53,12 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
     checkCommand: inspection.data?.checkCommand ?? '',
     preset: 'simple',
   };
-  const [typed, type] = useSetState<Partial<typeof suggested & { autoMerge: boolean }>>({});
   // Only team has an approver accept each card before it merges by itself.
   const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
-  const create = useCommand(async () =>
-    onCreated(await projects.createProject({ ...values, repository: url, forge })),
-  );
+  const create = useCommand(async () => {
+    await onCreated(await projects.createProject({ ...values, repository: url, forge }));
+    discard();
+  });
 
   const seen = JSON.stringify(inspected) === JSON.stringify(place);
   const failure = seen && inspection.error && sentenceOf(inspection.error);

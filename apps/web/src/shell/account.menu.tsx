@@ -13,6 +13,7 @@ import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
 import { notifyOfRefusal } from '../api/command.hook.js';
 import { logins } from '../api/rpc.client.js';
+import { discardDraftsOf } from '../design/draft.hook.js';
 import { useCaller } from '../login/caller.context.js';
 import { login } from '../login/login.store.js';
 import classes from './shell.module.css';
@@ -24,18 +25,19 @@ const SCHEMES = [
   { scheme: 'dark', label: 'Dark', Glyph: IconMoon },
 ] as const;
 
-async function signOut() {
+async function signOut(person: string) {
   try {
     await logins.signOut({});
   } catch (error) {
     notifyOfRefusal('Signed out in this browser only', error);
   }
   sessionStorage.clear();
+  discardDraftsOf(person);
   login.end();
 }
 
 export function AccountMenu() {
-  const { name, admin } = useCaller();
+  const { id, name, admin } = useCaller();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   const [linking, setLinking] = useState(false);
   return (
@@ -75,7 +77,7 @@ export function AccountMenu() {
         <Menu.Item leftSection={<IconBrandTelegram size={14} />} onClick={() => setLinking(true)}>
           Telegram
         </Menu.Item>
-        <Menu.Item leftSection={<IconLogout size={14} />} onClick={() => void signOut()}>
+        <Menu.Item leftSection={<IconLogout size={14} />} onClick={() => void signOut(id)}>
           Sign out
         </Menu.Item>
       </Menu.Dropdown>
