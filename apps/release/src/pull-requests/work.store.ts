@@ -157,7 +157,7 @@ export class WorkStore {
     );
   }
 
-  private async publish(tx: Transaction, work: Work): Promise<void> {
+  private publish(tx: Transaction, work: Work): void {
     const { pull } = work;
     const checks = work.checks.filter(({ commit }) => commit === pull.head);
     const message = pullRequestMessage(pull, checks);
