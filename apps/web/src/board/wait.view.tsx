@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Card } from '#browser-contracts/board/v1/card';
-import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { ActionButton, nextActionOf } from '../cards/action.button.js';
 import { Sentence } from '../design/sentence.view.js';
 import { useProject } from '../projects/project.context.js';
 import { AnswerButton } from './answer.dialog.js';
@@ -51,6 +51,14 @@ function Remedy({ card }: { card: Card }) {
       </Button>
     );
   }
-  const action = actionsOf(card, is).find((candidate) => candidate !== 'stop');
+  const action = nextActionOf(card, is);
+  if (action === 'read') {
+    const to = `/projects/${project.key}/cards/${card.key}`;
+    return (
+      <Button {...SMALL} component={Link} to={to} aria-label={`Read ${card.key}`}>
+        Read
+      </Button>
+    );
+  }
   return action && <ActionButton card={card} action={action} {...SMALL} />;
 }

@@ -10,7 +10,7 @@ import {
 import { useState } from 'react';
 import { useCommand } from '../api/command.hook.js';
 import { work } from '../api/rpc.client.js';
-import { ActionButton, ActionItem, actionsOf } from '../cards/action.button.js';
+import { ActionButton, ActionItem, actionsOf, nextActionOf } from '../cards/action.button.js';
 import { archiveCard, restoreCard } from '../cards/card.commands.js';
 import { isLive } from '../cards/round.mark.js';
 import { TextDialog } from '../design/text.dialog.js';
@@ -49,8 +49,8 @@ export function Actions() {
   // An open question's own form is the next thing to do, and a review that is begun is to be sent.
   const asked = card.questions.some(isOpen);
   const sendsReview = !asked && reviewable && drafts > 0;
-  const running = card.rounds.some(isLive);
-  const likeliest = offered.find((action) => action !== 'stop' || running);
+  const step = nextActionOf(card, is) ?? (card.rounds.some(isLive) && 'stop');
+  const likeliest = offered.find((action) => action === (step === 'read' ? 'accept' : step));
   const next = asked || sendsReview ? undefined : likeliest;
   return (
     <Group gap={8}>

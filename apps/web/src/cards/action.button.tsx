@@ -55,6 +55,12 @@ export function actionsOf(card: Card, is: ProjectScope['is']) {
   );
 }
 
+/** The one step that a face, Needs me and the card's page put first. A report is read before it is accepted. */
+export function nextActionOf(card: Card, is: ProjectScope['is']) {
+  const next = actionsOf(card, is).find((action) => action !== 'stop');
+  return next === 'accept' && card.type === 'analysis' ? 'read' : next;
+}
+
 function useAction(card: Card, action: Action) {
   const scope = useProject();
   const { failure, send } = ACTIONS[action];

@@ -4,6 +4,7 @@ import {
   type Icon,
   IconArrowRight,
   IconClick,
+  IconDots,
   IconGitPullRequest,
   IconMessage,
   IconMessageCheck,
@@ -41,6 +42,22 @@ const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
 };
 
 const STEP = 100;
+/** Of a long run of routine lines, the last few say where the card got to. */
+const KEPT_OF_A_RUN = 4;
+const FEWEST_FOLDED = 3;
+
+const isRoutine = ({ kind }: HistoryEntry) => !KINDS[kind]?.verb;
+
+/** Each thing that was said by itself, and the routine lines between them together. */
+function runsOf(entries: HistoryEntry[]) {
+  const runs: HistoryEntry[][] = [];
+  for (const entry of entries) {
+    const last = runs.at(-1);
+    if (isRoutine(entry) && last?.every(isRoutine)) last.push(entry);
+    else runs.push([entry]);
+  }
+  return runs;
+}
 
 export function History({ card }: { card: string }) {
   const query = useInfiniteQuery(
@@ -63,11 +80,37 @@ export function History({ card }: { card: string }) {
         </Button>
       )}
       <ol>
-        {entries.slice(-shown).map((entry) => (
-          <Entry key={entry.id} entry={entry} />
+        {runsOf(entries.slice(-shown)).map((run) => (
+          <Run key={run[0]?.id} entries={run} />
         ))}
       </ol>
     </section>
+  );
+}
+
+function Run({ entries }: { entries: HistoryEntry[] }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const earlier = entries.length - KEPT_OF_A_RUN;
+  const folded = unfolded || earlier < FEWEST_FOLDED ? 0 : earlier;
+  return (
+    <>
+      {folded > 0 && (
+        <li>
+          <Button
+            variant="subtle"
+            color="gray"
+            fw={400}
+            leftSection={<IconDots size={14} />}
+            onClick={() => setUnfolded(true)}
+          >
+            Show {folded} more steps
+          </Button>
+        </li>
+      )}
+      {entries.slice(folded).map((entry) => (
+        <Entry key={entry.id} entry={entry} />
+      ))}
+    </>
   );
 }
 

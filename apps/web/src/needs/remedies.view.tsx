@@ -5,7 +5,7 @@ import type { Card, Need } from '#browser-contracts/board/v1/card';
 import type { Column } from '#browser-contracts/board/v1/workflow';
 import { useCommand } from '../api/command.hook.js';
 import { OpenQuestion } from '../card-page/question.form.js';
-import { ActionButton, actionsOf } from '../cards/action.button.js';
+import { ActionButton, actionsOf, nextActionOf } from '../cards/action.button.js';
 import { moveCard } from '../cards/card.commands.js';
 import { useProject } from '../projects/project.context.js';
 
@@ -35,18 +35,16 @@ export function Remedies({ need: { question, reason }, card }: { need: Need; car
   if (label && path) return <Group>{link(label, path, 'filled')}</Group>;
 
   const actions = actionsOf(card, is).filter((action) => action !== 'stop');
+  const next = nextActionOf(card, is);
+  const look = (step: string) => (step === next ? 'filled' : 'default');
   return (
     <Group gap={8}>
-      {actions.map((action, index) => (
-        <ActionButton
-          key={action}
-          card={card}
-          action={action}
-          variant={index === 0 ? 'filled' : 'default'}
-        />
+      {card.type === 'analysis' && link('Read the report', `${page}/report`, look('read'))}
+      {reason === 'dependency_shelved' && link('Change its dependencies', `${page}/details`)}
+      {actions.map((action) => (
+        <ActionButton key={action} card={card} action={action} variant={look(action)} />
       ))}
       {card.pullRequest && link('Read the diff', `${page}/diff`)}
-      {card.type === 'analysis' && link('Read the report', `${page}/report`)}
       <MoveMenu card={card} />
     </Group>
   );
