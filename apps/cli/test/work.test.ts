@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createRepository, eventually, startInstallation, until } from '#testing';
 import { complete, onTerminal } from './shells.js';
@@ -83,39 +82,3 @@ test('a set-up command that fails is named on the card, with its output in the l
   expect(await log(key)).toContain('42');
   await yard.cli('card', 'stop', key);
 });
-
-test('an agent and a watch outlive up, which names the agents until stop-agents', async () => {
-  const agent = 'echo "begun in $PWD"; until [ -e go ]; do sleep 0.1; done; echo ended';
-  const options = ['--agent-command', agent, '--check', 'true', '--auto-merge'];
-  const { key, show } = await runCard('L', ...options);
-  await yard.cli('card', 'add', 'L', 'Watched');
-  const watch = yard.raw(['card', 'watch', 'L-2', '--json']);
-  let printed = '';
-  watch.stdout.on('data', (chunk) => (printed += chunk));
-  await until(() => printed);
-  await yard.cli('card', 'run', 'L-2');
-  const worktree = await until(() => /begun in (\/.*?)\\n/.exec(printed)?.[1]);
-  await eventually(async () => expect(await log(key)).toMatch(/^begun/m));
-
-  expect((await yard.stop('SIGINT')).stderr).toMatch(/L-1.*`yardmaster runner stop-agents`/s);
-
-  await yard.up();
-  expect((await show()).rounds).toMatchObject([{ phase: 'running' }]);
-  await writeFile(join(worktree, 'go'), '');
-  const { exitCode, stdout, stderr } = await watch;
-  const lines = stdout.split('\n').map((line) => JSON.parse(line));
-  expect(lines.map(({ event }) => event?.output ?? '').join('')).toBe(
-    `begun in ${worktree}\nended\n`,
-  );
-  expect(lines.flatMap(({ entry }) => entry?.move?.to ?? [])).toEqual([
-    'in_progress',
-    'finished',
-    'completed',
-  ]);
-  expect([exitCode, lines.at(-1).outcome]).toEqual([0, 'done']);
-  expect(stderr).toMatch(/cannot be reached[^]*Connected again/);
-
-  await yard.stop();
-  expect(await yard.cli('runner', 'stop-agents')).toMatchObject([{ card: key }]);
-  expect(await yard.cli('runner', 'stop-agents')).toEqual([]);
-}, 120_000);

@@ -1,7 +1,15 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { eventually, query } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, drag, face, keysIn, see, useWebApp } from './web.support.js';
+import {
+  button,
+  column,
+  drag,
+  expectAccessible,
+  face,
+  keysIn,
+  see,
+  useWebApp,
+} from './web.support.js';
 
 const app = useWebApp();
 
@@ -10,15 +18,6 @@ const ODD_TITLE = `<img src=x onerror=alert(1)> שלום עולם ${'W'.repeat(6
 const add = (page, project, card) =>
   callAs(page, 'board.v1.CardService/CreateCard', { project, title: 'A card', ...card });
 const sql = (text) => query(app.installation.env.YARDMASTER_DATABASE_URL, text);
-
-async function expectAccessible(page) {
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
-  }
-}
 
 it('shows what the agent is doing, masked, and then its checks, cost and video', async () => {
   const agent = `echo "<b>Signing</b> in with $TOKEN"; echo work > file; [ $YARDMASTER_CARD = A-1 ] || sleep 600`;

@@ -131,6 +131,20 @@ test('a selection is changed together, and a refused card says why and stays sel
   });
 });
 
+test('a selection is run and stopped together', async () => {
+  const page = await boardWith('F', [{ title: 'One' }, { title: 'Two' }]);
+  for (const [name, done, phase] of [
+    ['Run', 'started', 'queued'],
+    ['Stop', 'stopped', 'stopped'],
+  ]) {
+    for (const key of ['F-1', 'F-2']) await face(page, key).getByRole('link').first().press('x');
+    await button(page.getByRole('group', { name: 'Selection' }), name).click();
+    await see(page, `2 cards were ${done}.`);
+    const listed = await app.installation.cli('card', 'list', 'F');
+    expect(listed).toMatchObject([{ round: { phase } }, { round: { phase } }]);
+  }
+});
+
 test("the palette finds another project's archived card by a comment, and goes to pages", async () => {
   const page = await boardWith('D', [{ title: HOSTILE }, { title: 'Quince jam' }]);
   await app.installation.cli('card', 'comment', 'D-1', 'Tastes of <b>quince</b>.');

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { createRepository, eventually } from '#testing';
+import { createRepository } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, openTab, see, setHidden, useWebApp } from './web.support.js';
+import { button, column, face, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 
@@ -69,7 +69,13 @@ test("the sample's card fails a check, is fixed and merges, with no reload", asy
   await see(page.getByRole('log'), /fail 1/);
 
   await openTab(page, 'Overview');
-  await see(page.getByRole('region', { name: 'History' }), /to Completed/);
+  const history = column(page, 'History');
+  await see(history, /to Completed/);
+  expect(await history.getByText(/to In progress/).count()).toBe(0);
+  await button(history, /more steps$/)
+    .first()
+    .click();
+  await see(history, /to In progress/);
   expect(loads).toBe(0);
 }, 120_000);
 
@@ -88,6 +94,7 @@ test('the form refuses a bad path beside its field, and suggests commands for a 
     branch: 'trunk',
     files: { 'package.json': '{"scripts":{"test":"node --test"}}', 'package-lock.json': '{}' },
   });
+  await page.reload();
   await repository.press('Enter');
   await see(page, 'Cards will merge into trunk');
   expect(await page.getByLabel('Set-up command').inputValue()).toBe('npm ci');
@@ -117,72 +124,4 @@ test('the first load of a board is under 350 KB of compressed script', async () 
   const size = sizes.reduce((sum, one) => sum + one);
   expect(size).toBeGreaterThan(50_000);
   expect(size).toBeLessThan(350_000);
-});
-
-test('hostile text stays text, on the board and in a card, its transcript and its diff', async () => {
-  const markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
-  const agent = `printf '\\033[31mred\\033[0m 1%%\\rred 100%%\\n'; echo '${markup}' | tee '<b>.html'`;
-  const page = await app.openProject('EVIL', '--agent-command', agent);
-  const title = `${markup} ${'W'.repeat(300)} שלום`;
-  const text = `${markup}\n\n[link](javascript:alert(1)) ![pixel](http://127.0.0.1:1/p.png) **bold**`;
-  await callAs(page, 'board.v1.CardService/CreateCard', {
-    project: 'EVIL',
-    title,
-    description: text,
-    criteria: [markup],
-  });
-  await callAs(page, 'board.v1.ConversationService/CreateComment', { card: 'EVIL-1', text });
-  async function expectOnlyText() {
-    expect(await page.locator('main :is(img, script, [href^=javascript])').count()).toBe(0);
-    const overflowing = await page
-      .locator('main, main :is(ul, h1, pre, article)')
-      .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).length);
-    expect(overflowing).toBe(0);
-  }
-
-  await see(face(page, 'EVIL-1'), title);
-  await expectOnlyText();
-  await button(page, 'Run EVIL-1').click();
-  await face(page, 'EVIL-1').getByRole('link').click();
-  await openTab(page, 'Overview');
-  await eventually(async () => expect(await page.locator('main strong').count()).toBe(2));
-  await see(page.getByRole('region', { name: 'History' }), markup);
-  await expectOnlyText();
-
-  await openTab(page, 'Transcript');
-  await see(page.getByRole('log').locator('pre'), markup);
-  expect(await page.getByRole('log').locator('pre').innerText()).toMatch(/^red 100%$/m);
-  await expectOnlyText();
-
-  await openTab(page, 'Diff');
-  await see(page.getByRole('region', { name: '<b>.html' }), markup);
-  await expectOnlyText();
-});
-
-test('Accept asks about the open pull request, and merges it if told to', async () => {
-  const page = await app.openProject('OK', '--agent-command', 'echo hi > hi', '--check', 'true');
-  await page.keyboard.press('c');
-  await page.getByLabel('Title').fill('Say hi');
-  await button(page, 'Create and run').click();
-  await button(page, 'Merge OK-1').waitFor();
-  await face(page, 'OK-1').getByRole('link').click();
-  await button(page, 'More actions').click();
-  await page.getByRole('menuitem', { name: 'Accept' }).click();
-  await button(page, 'Merge and accept').click();
-  await see(page, 'Merged and closed');
-});
-
-test('a transcript goes on where it was once its tab is shown again', async () => {
-  const agent = 'trap "echo second; exit" TERM; echo first; sleep 600 & wait';
-  const page = await app.openProject('TAB', '--agent-command', agent);
-  await app.installation.cli('card', 'add', 'TAB', 'Wait');
-  await page.goto('/projects/TAB/cards/TAB-1/transcript');
-  await button(page, 'Run TAB-1').click();
-  const output = page.getByRole('log').locator('pre');
-  await see(output, 'first');
-  await setHidden(page, true);
-  await button(page, 'Stop TAB-1').click();
-  await setHidden(page, false);
-  await see(output, 'second');
-  expect(await output.allInnerTexts()).toEqual(['first\nsecond']);
 });

@@ -1,19 +1,9 @@
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { createRepository, eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, face, see, setHidden, useWebApp } from './web.support.js';
+import { button, expectAccessible, face, see, setHidden, useWebApp } from './web.support.js';
 
 const app = useWebApp();
-
-async function expectAccessible(page) {
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
-  }
-}
 
 test('a newcomer follows the first steps from the sign-in link to a merged card', async () => {
   const page = await app.browser.signedIn();
@@ -118,3 +108,29 @@ test('needs of two projects are counted in every tab, told once, and cleared in 
   });
   await eventually(async () => expect(await tabs[3].title()).toMatch(/^\(1\) DO/));
 }, 120_000);
+
+test('a row that arrives leaves the typing alone, and a stuck card is moved in its row', async () => {
+  const { cli } = app.installation;
+  const page = await app.openProject('ROW');
+  await cli('card', 'add', 'ROW', 'Asks');
+  await cli('card', 'add', 'ROW', 'Dropped');
+  await cli('card', 'add', 'ROW', 'Stuck', '--after', 'ROW-2');
+  await cli('card', 'add', 'ROW', 'Asks later');
+  const ask = (card) =>
+    callAs(page, 'board.v1.ConversationService/AskQuestion', { card, text: 'Which?' });
+  await ask('ROW-1');
+  await page.goto('/needs');
+  const answer = face(page, 'ROW-1').getByLabel('Your answer');
+  await answer.pressSequentially('The ');
+  await ask('ROW-4');
+  await cli('card', 'archive', 'ROW-2');
+  await face(page, 'ROW-4').getByLabel('Your answer').waitFor();
+  await see(face(page, 'ROW-3'), 'which is archived');
+  await page.keyboard.type('first');
+  expect(await answer.inputValue()).toBe('The first');
+
+  await button(page, 'Move ROW-3').click();
+  await page.getByRole('menuitem', { name: 'Inbox' }).click();
+  await face(page, 'ROW-3').waitFor({ state: 'detached' });
+  expect((await cli('card', 'show', 'ROW-3')).column).toBe('inbox');
+}, 90_000);

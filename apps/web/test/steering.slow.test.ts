@@ -1,3 +1,4 @@
+import { eventually } from '#testing';
 import { button, face, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
@@ -26,4 +27,23 @@ it("allows an action from the card's face, and denies one in the transcript", as
   const { questions, rounds } = await cli('card', 'show', 'S-2');
   expect(questions[0]).toMatchObject({ allowed: false, answer: 'Denied. Once is enough.' });
   expect(rounds[0].phase).toBe('failed');
+}, 180_000);
+
+it('allows and denies in Needs me, which names a hidden character of the command', async () => {
+  const page = await app.openProject('N', '--agent-command', 'echo "\u202eone" > file');
+  const { cli } = app.installation;
+  await cli('project', 'set', 'N', '--ask-first');
+  await page.goto('/needs');
+  for (const [name, allowed] of [
+    ['Allow', true],
+    ['Deny', false],
+  ]) {
+    const { key } = await cli('card', 'add', 'N', 'Write the file', '--column', 'in_progress');
+    await see(face(page, key), 'U+202E');
+    expect((await app.installation.raw(['card', 'watch', key, '--wait'])).exitCode).toBe(2);
+    await button(face(page, key), name).click();
+    await eventually(async () =>
+      expect((await cli('card', 'show', key)).questions[0]).toMatchObject({ allowed }),
+    );
+  }
 }, 180_000);

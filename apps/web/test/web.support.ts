@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
 import { createRepository, type Installation, startInstallation } from '#testing';
 import { launchBrowser, type TestBrowser } from '#testing/browser';
 
@@ -56,6 +57,16 @@ export async function drag(page, key, target) {
   await page.mouse.move(x + width / 2, height > 400 ? y + height - 150 : y + 8, { steps: 8 });
   await page.locator('[data-target]').waitFor();
   await page.mouse.up();
+}
+
+/** In both themes. */
+export async function expectAccessible(page) {
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
+  }
 }
 
 /** Headless Chromium shows every tab, so a test has to tell the page that it is hidden. */

@@ -176,21 +176,32 @@ describe("a card's page", () => {
     await button(page, 'More actions').waitFor();
   });
 
-  test('sends a comment once, although the answer to the first try was lost', async () => {
-    const page = await app.openProject('H');
-    await add(page, 'H', {});
-    await page.goto('/projects/H/cards/H-1');
+  test('keeps a comment through a closed tab, until its writer signs out', async () => {
+    const page = await app.openProject('K');
+    await add(page, 'K', {});
+    await page.goto('/projects/K/cards/K-1');
+    await page.getByLabel('Comment').fill('Half a thought');
+    const next = await page.context().newPage();
+    await page.close();
+    await next.goto('/projects/K/cards/K-1');
+    expect(await next.getByLabel('Comment').inputValue()).toBe('Half a thought');
+
+    await button(next, /^Account/).click();
+    await next.getByRole('menuitem', { name: 'Sign out' }).click();
+    await see(next, 'Sign in to Yardmaster');
+    expect(await next.evaluate(() => JSON.stringify(localStorage))).not.toContain('thought');
+  });
+
+  test('starts a card on a later Run, although the answer to an earlier one was lost', async () => {
+    const page = await app.openProject('L');
+    await add(page, 'L', {});
+    await page.goto('/projects/L/cards/L-1');
     const lose = async (route) => (await route.fetch(), route.abort());
-    await page.route('**/CreateComment', lose, { times: 1 });
-    await page.getByLabel('Comment').fill('Only once');
-    await button(page, 'Add note').click();
-    await see(page, 'Yardmaster cannot be reached');
-    await button(page, 'Add note').click();
-    await eventually(async () => expect(await page.getByLabel('Comment').inputValue()).toBe(''));
-    const { entries } = await callAs(page, 'board.v1.ConversationService/ListHistory', {
-      card: 'H-1',
-    });
-    expect(entries.filter(({ kind }) => kind === 'note')).toHaveLength(1);
+    await page.route('**/RunCard', lose, { times: 1 });
+    await button(page, 'Run L-1').click();
+    await button(page, 'Stop L-1').click();
+    await button(page, 'Run L-1').click();
+    await button(page, 'Stop L-1').waitFor();
   });
 });
 

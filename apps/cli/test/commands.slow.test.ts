@@ -61,6 +61,22 @@ test('a card is written, edited, archived and restored', async () => {
   expect((await yard.cli('card', 'restore', key)).archived).toBe(false);
 });
 
+test('search and needs print tables, and a watch of an archived card exits with 3', async () => {
+  const { key } = await yard.cli('card', 'add', 'C', 'Jam', '--description', 'Made of quince.');
+  const stuck = await yard.cli('card', 'add', 'C', 'Toast', '--after', key);
+  await yard.cli('card', 'archive', key);
+  await eventually(async () => expect((await yard.cli('needs')).totalSize).toBe(1));
+
+  expect((await yard.raw(['search', 'quin'])).stdout).toMatch(
+    new RegExp(`^CARD .*\\n${key} +\\(archived\\) +description +Jam\\n +Made of quince\\.$`),
+  );
+  expect((await yard.raw(['needs'])).stdout).toMatch(
+    new RegExp(`^CARD .*\\n${stuck.key} .*Toast · It depends on ${key}`),
+  );
+  expect((await yard.raw(['card', 'watch', key])).exitCode).toBe(3);
+  expect((await yard.raw(['card', 'watch', stuck.key, '--wait'])).exitCode).toBe(2);
+});
+
 test('text from a card gives the terminal no orders', async () => {
   const text = 'Red \u001b[31m title \u001b]0;owned\u0007 back\r \u009b2J \u202eevil';
   const { key } = await yard.cli('card', 'add', 'C', 'Plain', '--description', text);
