@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { createServer } from 'node:net';
+import { Refusal } from '#rpc';
 import { until } from '#testing';
 import { start } from '../src/main.js';
 import { openGateway, replicaAddresses } from './gateway.js';
@@ -53,8 +55,15 @@ it('writes its public URL into links', async () => {
   await replica.stop();
 });
 
-it('ticks the leases every heartbeat, once the dispatcher is there', async () => {
-  let ticks = 0;
+it('ticks the leases every heartbeat, but only while a runner could get in', async () => {
+  let [ticks, asked] = [0, 0];
+  let answer = new Refusal('INTERNAL', 'INTERNAL', 'The fleet service failed.');
+  const verifyRunner = () => (asked++, Promise.reject(answer));
   await gateway.yard.fake([QueueServiceDefinition, { tickLeases: () => void ticks++ }]);
+  await gateway.yard.fake([FleetServiceDefinition, { verifyRunner }]);
+  await until(() => asked >= 3, 9000);
+  expect(ticks).toBe(0);
+
+  answer = new Refusal('UNAUTHENTICATED', 'UNKNOWN_RUNNER', 'Enrol again.');
   await until(() => ticks >= 3, 9000);
 });

@@ -31,7 +31,7 @@ export async function playPeers(gateway) {
     QueueServiceDefinition.methods.verifyAttemptToken,
     verifies('token', roundToken, { id: 'try', job: 'job', project: 'A', card: 'A-1' }),
   );
-  // The gateway's first tick found no dispatcher, and its channel pauses before it tries again.
+  // If a tick has found no dispatcher, the gateway's channel pauses before it tries again.
   await until(() => gateway.client(ToolServiceDefinition, roundToken).listTools({}));
   return peers;
 }

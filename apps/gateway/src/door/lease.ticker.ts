@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { Refusal } from '#rpc';
 import { Loops, Peers, Settings } from '#service';
 
@@ -8,17 +9,25 @@ import { Loops, Peers, Settings } from '#service';
 export class LeaseTicker {
   constructor(peers: Peers, settings: Settings, loops: Loops) {
     const queue = peers.client(QueueServiceDefinition);
+    const fleet = peers.client(FleetServiceDefinition);
+    let justStarted = true;
     const tick = async (signal: AbortSignal) => {
+      // Dialling a service that is still starting would have the first real calls to it fail too.
+      if (justStarted) return void (justStarted = false);
       try {
+        // No runner gets in unless the fleet service can judge its credential.
+        await fleet.verifyRunner({}, { signal }).catch((error: Refusal) => {
+          if (error.reason !== 'UNKNOWN_RUNNER') throw error;
+        });
         await queue.tickLeases({}, { signal });
       } catch (error) {
-        // A dispatcher that is away has no use for a tick.
+        // While either is away, the missing ticks are what stops the leases' clock.
         if (!(error instanceof Refusal && error.retryable)) throw error;
       }
     };
     loops.add(tick, {
       periodMs: settings.period('HEARTBEAT', 10_000),
-      failure: 'The dispatcher refused a tick',
+      failure: 'A tick of the leases was refused',
     });
   }
 }
