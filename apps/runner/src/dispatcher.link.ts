@@ -25,6 +25,7 @@ export class DispatcherLink {
   connected = false;
   private outgoing?: Mailbox<void>;
   private pauseMs = SHORTEST_PAUSE_MS;
+  private longestPauseMs = LONGEST_PAUSE_MS;
   private hangUp = new AbortController();
   private onReconnected?: () => void;
 
@@ -64,7 +65,7 @@ export class DispatcherLink {
       tried();
       // At random, so that a fleet does not come back all in the same instant.
       await sleep(this.pauseMs * (0.5 + Math.random()), null, { signal }).catch(() => undefined);
-      this.pauseMs = Math.min(this.pauseMs * 2, LONGEST_PAUSE_MS);
+      this.pauseMs = Math.min(this.pauseMs * 2, this.longestPauseMs);
     }
   }
 
@@ -80,6 +81,8 @@ export class DispatcherLink {
         if (!response.welcome) continue;
         heartbeat ??= setInterval(this.advertise, response.welcome.heartbeatMs);
         this.pauseMs = SHORTEST_PAUSE_MS;
+        // However short the lease is, the runner must be back well within it after an outage.
+        this.longestPauseMs = Math.min(LONGEST_PAUSE_MS, response.welcome.leaseMs / 10);
         this.connected = true;
         this.machine.logger.info('Connected to the dispatcher');
         onWelcome();

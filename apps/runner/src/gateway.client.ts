@@ -12,13 +12,14 @@ import { Connection, heedRateLimit, Refusal, type Trust } from '#rpc';
 
 export type Gateway = ReturnType<typeof openGateway>;
 
-export type Server = Trust & { url: string };
+export type Server = Trust & { url: string; silenceMs?: number };
 
-export function openGateway({ url, ...trust }: Server, credential?: string) {
+export function openGateway({ url, silenceMs, ...trust }: Server, credential?: string) {
   const connection = new Connection(url, {
     peer: `Yardmaster at ${url}`,
     token: credential,
     trust,
+    silenceMs,
   });
   return {
     dispatcher: connection.client(RunnerServiceDefinition),

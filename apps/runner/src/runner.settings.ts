@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SILENCE_MS } from '#rpc';
 
 const slots = z.int({ error: 'a whole number from 0 to 1000, without quotes' }).min(0).max(1000);
 const yesOrNo = z.boolean({ error: 'true or false, without quotes' });
@@ -57,6 +58,12 @@ export const runnerSettings = z.strictObject({
   ca: z.string({ error: 'the path of a PEM file' }).trim().min(1).optional(),
   /** Calls another machine without TLS. */
   insecure: yesOrNo.optional(),
+  /** How often the server is pinged, and how long it has to answer. */
+  silenceSeconds: z
+    .int({ error: 'a whole number from 1 to 3600, without quotes' })
+    .min(1)
+    .max(3600)
+    .default(SILENCE_MS / 1000),
   /** Agrees to run jobs unconfined if no sandbox is to be had. Agents then ask before they act. */
   unsandboxed: yesOrNo.optional(),
   /** Agrees to the same, and lets agents act without asking. */

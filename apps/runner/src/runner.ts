@@ -52,7 +52,7 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     const sentence = `The runner does not know its server; pass --url HOST:PORT, or set "url" in runner.json in ${home}.`;
     throw new Refusal('INVALID_ARGUMENT', 'SETTINGS', sentence);
   }
-  const server = { url, ca, insecure };
+  const server = { url, ca, insecure, silenceMs: settings.silenceSeconds * 1000 };
   const folder = RunnerFolder.create(home);
   const identity = new Identity(folder);
   const known = identity.read().credential;
@@ -111,7 +111,13 @@ async function launch(
   const link: DispatcherLink = new DispatcherLink(machine, {
     describe: () => ({ advertisement: advertised(), attempts: attempts.held }),
     receive: ({ assignment, instruction }) => {
-      if (assignment) attempts.accept(assignment);
+      try {
+        if (assignment) attempts.accept(assignment);
+      } catch (error) {
+        disk.suspect();
+        // This ends the stream, and the next one hands the job back.
+        throw error;
+      }
       if (instruction) attempts.instruct(instruction);
     },
   });

@@ -14,6 +14,7 @@ beforeAll(async () => {
   database = await Database.open({
     url: yard.env.YARDMASTER_DATABASE_URL,
     poolSize: 5,
+    silenceMs: 20_000,
     schema: 'sample',
     entities: [],
     migrations: [...busMigrations, notes],

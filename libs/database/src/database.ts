@@ -10,6 +10,8 @@ import { transact, type Transaction } from './transaction.js';
 interface DatabaseOptions {
   url: string;
   poolSize: number;
+  /** How long a transaction may hear nothing from this process before Postgres ends it. */
+  silenceMs: number;
   schema: string;
   entities: ObjectType<unknown>[];
   migrations: Migration[];
@@ -51,7 +53,7 @@ export class Database {
   ) {}
 
   static async open(options: DatabaseOptions): Promise<Database> {
-    const { poolSize, schema, entities, migrations, logger } = options;
+    const { poolSize, silenceMs, schema, entities, migrations, logger } = options;
     const source = await new DataSource({
       type: 'postgres',
       driver: pg,
@@ -62,7 +64,13 @@ export class Database {
       installExtensions: false,
       poolSize,
       poolErrorHandler: (err: unknown) => logger.debug({ err }, 'An idle connection was lost'),
-      extra: { ...connectionOf(options), Client: PipelinedClient },
+      extra: {
+        ...connectionOf(options),
+        Client: PipelinedClient,
+        // A replica that hangs would otherwise hold up the others for as long as it holds a row.
+        onConnect: (client: pg.Client) =>
+          client.query(`SET idle_in_transaction_session_timeout = ${silenceMs}`),
+      },
     }).initialize();
     try {
       await migrate(source, schema);

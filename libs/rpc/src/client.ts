@@ -15,6 +15,9 @@ import { type MutualTls, secured, securityOf, type Trust } from './tls.js';
 
 const DEFAULT_DEADLINE_MS = 30_000;
 
+/** Twice this and a heartbeat fit into a lease, so a peer that hangs costs no runner its jobs. */
+export const SILENCE_MS = 20_000;
+
 export interface CallOptions {
   /** Streams have none unless it is given. */
   deadlineMs?: number;
@@ -29,6 +32,8 @@ interface ConnectionOptions {
   peer: string;
   token?: string | (() => Promise<string>);
   trust?: Trust;
+  /** How often the peer is pinged while a call is open, and how long it has to answer. */
+  silenceMs?: number;
   /** For a service's own port. The address may be a list, and calls take its replicas in turn. */
   internal?: { tls?: MutualTls };
 }
@@ -55,7 +60,7 @@ export class Connection {
     address: string,
     private readonly options: ConnectionOptions,
   ) {
-    const { trust, internal } = options;
+    const { trust, internal, silenceMs = SILENCE_MS } = options;
     const tls = internal?.tls;
     const [credentials, naming] = tls ? secured(address, tls) : securityOf(address, trust);
     const [target, balancing] = internal ? inTurn(address) : [address];
@@ -68,8 +73,8 @@ export class Connection {
       'grpc.use_local_subchannel_pool': 1,
       'grpc.enable_channelz': 0,
       // Finds a peer that has vanished from under an open stream.
-      'grpc.keepalive_time_ms': 20_000,
-      'grpc.keepalive_timeout_ms': 20_000,
+      'grpc.keepalive_time_ms': silenceMs,
+      'grpc.keepalive_timeout_ms': silenceMs,
       // A page of 500 comments may be this large.
       'grpc.max_receive_message_length': 160 * 1024 * 1024,
       // A proxy in the environment is meant for the way out, not for the services' own calls.

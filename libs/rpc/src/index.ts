@@ -1,4 +1,4 @@
-export { type CallOptions, type Client, Connection } from './client.js';
+export { type CallOptions, type Client, Connection, SILENCE_MS } from './client.js';
 export {
   encode,
   type MessageType,

@@ -9,8 +9,9 @@ export class Peers {
   /** Nothing is dialled before its first call. */
   constructor(settings: Settings, signer: Signer, tls?: MutualTls) {
     const token = () => signer.sign({ kind: 'service', name: settings.service });
+    const { silenceMs } = settings;
     for (const name of SERVICE_NAMES) {
-      const options = { peer: `The ${name} service`, token, internal: { tls } };
+      const options = { peer: `The ${name} service`, token, silenceMs, internal: { tls } };
       this.connections.set(name, new Connection(settings.addressOf(name), options));
     }
   }

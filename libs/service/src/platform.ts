@@ -49,6 +49,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
   const database = await whenUp({ name: 'Postgres', settings: postgres.setting }, logger, () =>
     Database.open({
       ...postgres,
+      silenceMs: settings.silenceMs,
       schema: service,
       entities,
       migrations: [...platformMigrations, ...migrations],

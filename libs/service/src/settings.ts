@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { SERVICE_NAMES, type ServiceName } from '#installation';
-import { Refusal } from '#rpc';
+import { Refusal, SILENCE_MS } from '#rpc';
 import { isSlipFor } from './spelling.js';
 
 export { SERVICE_NAMES, type ServiceName };
@@ -82,6 +82,11 @@ export class Settings {
 
   get encryptionKey(): string {
     return this.read('ENCRYPTION_KEY', z.string().min(32, 'expected at least 32 characters'));
+  }
+
+  /** How long a replica may hang before its callers leave it and Postgres frees its row locks. */
+  get silenceMs(): number {
+    return this.period('SILENCE', SILENCE_MS);
   }
 
   /** Where the other services reach one: a name or several, each with any number of replicas. */

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { topics } from '#bus';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { Settings } from '#service';
@@ -15,7 +17,7 @@ async function replica(settings = {}, migrations = []) {
   const listen = settings.YARDMASTER_FLEET_LISTEN ?? (await freeAddress());
   const running = await yard.start(sample.start, { ...settings, YARDMASTER_FLEET_LISTEN: listen });
   const client = yard.client(TranscriptServiceDefinition, service, listen);
-  return Object.assign(sample, running, { client });
+  return Object.assign(sample, running, { client, listen });
 }
 
 describe('migrations', () => {
@@ -31,6 +33,45 @@ describe('migrations', () => {
     await older.client.appendTranscript({ attempt: 'OLDER' });
     expect(await yard.query('SELECT * FROM fleet.note')).toEqual([{ a: 1, b: 2 }]);
     await Promise.all([...together, older].map((one) => one.stop()));
+  });
+});
+
+describe('a replica that hangs', () => {
+  it('loses its transaction, and with it the locks that others wait for', async () => {
+    const one = await replica({ YARDMASTER_SILENCE_MS: '500' });
+    const lock = 'SELECT pg_advisory_xact_lock(1)';
+    const hung = one.database.transaction(async (tx) => {
+      await tx.query(lock);
+      await yard.query(lock);
+    });
+    await expect(hung).rejects.toThrow();
+    expect(await one.database.answers()).toBe(true);
+    await one.stop();
+  });
+
+  it('is left by its callers, long before their deadline', async () => {
+    const one = await replica();
+    const [host, port] = one.listen.split(':');
+    const sockets = [];
+    const way = createServer((near) => {
+      const far = connect(port, host);
+      sockets.push(near, far);
+      near.pipe(far).pipe(near);
+    });
+    await once(way.listen(0, host), 'listening');
+    const address = `${host}:${way.address().port}`;
+    const other = await replica({
+      YARDMASTER_FLEET_ADDRESS: address,
+      YARDMASTER_SILENCE_MS: '500',
+    });
+    await until(() => other.peer.appendTranscript({ attempt: 'HEARD' }));
+
+    for (const socket of sockets) socket.unpipe();
+    const call = other.peer.appendTranscript({ attempt: 'UNHEARD' });
+    await expect(call).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    for (const socket of sockets) socket.destroy();
+    way.close();
+    await Promise.all([one.stop(), other.stop()]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Job } from '#contracts/dispatcher/v1/job';
@@ -55,7 +55,12 @@ export class AttemptFolder {
   static create(runner: RunnerFolder, assignment: Assignment, job: Job): AttemptFolder {
     const path = join(runner.attempts, segment(assignment.attempt));
     const received = { ...assignment, job, time: Date.now() };
-    receiptIn(path).write(received);
+    try {
+      receiptIn(path).write(received);
+    } catch (error) {
+      rmSync(path, { recursive: true, force: true });
+      throw error;
+    }
     return new AttemptFolder(path, received);
   }
 

@@ -5,6 +5,7 @@ import type { Instruction } from '#contracts/dispatcher/v1/runner';
 import { inSpan } from '#telemetry';
 import { uploadRecording } from '../demos/upload.js';
 import { dropHolding } from '../disk/card.holding.js';
+import { throughFullDisk } from '../disk/full-disk.js';
 import { throughOutages } from '../gateway.client.js';
 import type { Machine } from '../machine.js';
 import { failure, outcome, STOPPED } from '../outcome.js';
@@ -85,9 +86,14 @@ export class Attempt {
       left.throwIfAborted();
     }
     const untold = [Result.FAILED, Result.LIMITED].includes(reached.result);
-    if (lost.aborted || untold) this.folder.notice(reached.summary);
     const conclusion = { progress: this.context.reporter.progress, outcome: reached };
-    this.folder.conclusion.write(conclusion);
+    try {
+      if (lost.aborted || untold) this.folder.notice(reached.summary);
+      this.folder.conclusion.write(conclusion);
+    } catch (err) {
+      // On a full disk it is the dispatcher that has to remember.
+      this.machine.logger.warn({ err, card: this.folder.job.card }, 'Could not note an outcome');
+    }
     return conclusion;
   }
 
@@ -123,7 +129,7 @@ export class Attempt {
   }
 
   private async cleanUp({ worktree }: Workplace): Promise<Outcome> {
-    const savedRef = await worktree?.remove();
+    const savedRef = await this.withRoom(async () => worktree?.remove());
     await dropHolding(this.machine.folder, this.folder.job);
     const saved = savedRef ? ` What had not been pushed is in ${savedRef}.` : '';
     return { ...outcome(Result.SUCCEEDED, `The worktree is gone.${saved}`), savedRef };
@@ -132,10 +138,17 @@ export class Attempt {
   /** The job is another attempt's now. */
   private async abandon(): Promise<Outcome> {
     const { worktree } = this.context.reporter;
-    worktree?.disown();
-    const savedRef = await worktree?.remove();
+    const savedRef = await this.withRoom(async () => {
+      worktree?.disown();
+      return worktree?.remove();
+    });
     const saved = savedRef ? ` What it had not pushed is in ${savedRef}.` : '';
     return outcome(Result.STOPPED, `This attempt has lost its job.${saved}`);
+  }
+
+  /** Saving work takes room, and nothing else would come back for this worktree. */
+  private withRoom<T>(step: () => Promise<T>): Promise<T> {
+    return throughFullDisk(this.machine.folder, this.orders.left, step);
   }
 
   private async close(conclusion: Conclusion): Promise<void> {

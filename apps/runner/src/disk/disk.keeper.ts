@@ -8,6 +8,7 @@ import type { Machine } from '../machine.js';
 import { dropHolding, type Holding, listHoldings } from './card.holding.js';
 
 const GB = 1e9;
+const MEASURING = 'It is measuring its disk, and takes jobs when that is done.';
 
 /** Adding up a folder visits every file, so it gets at most a twentieth of the time. */
 const REST_FACTOR = 20;
@@ -17,7 +18,7 @@ const inGb = (bytes: number) => `${Number((bytes / GB).toPrecision(3))} GB`;
 /** Keeps the runner's folder within its limit, and the disk from filling. */
 export class DiskKeeper {
   /** Why the runner can take no job, with the remedy. */
-  problem: string | undefined = 'It is measuring its disk, and takes jobs when that is done.';
+  problem: string | undefined = MEASURING;
   private readonly stopping = new AbortController();
   private readonly loop: Loop;
   private usedBytes = 0;
@@ -32,6 +33,12 @@ export class DiskKeeper {
       periodMs: machine.settings.disk.checkSeconds * 1000,
       onError: (err) => this.warn(err, 'Could not look after the disk'),
     });
+    this.loop.wake();
+  }
+
+  /** After a write has failed. Until the next look was due, one job after another would fail. */
+  suspect(): void {
+    this.problem ??= MEASURING;
     this.loop.wake();
   }
 

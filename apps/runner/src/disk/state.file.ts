@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 /** A small private JSON file that a killed writer leaves either old or new. */
@@ -14,7 +14,12 @@ export class StateFile<T> {
   write(value: T, { flush = false } = {}): void {
     const draft = `${this.path}.${process.pid}`;
     mkdirSync(dirname(this.path), { recursive: true });
-    writeFileSync(draft, JSON.stringify(value), { mode: 0o600, flush });
-    renameSync(draft, this.path);
+    try {
+      writeFileSync(draft, JSON.stringify(value), { mode: 0o600, flush });
+      renameSync(draft, this.path);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
   }
 }

@@ -1,0 +1,31 @@
+import { statfs } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunnerFolder } from './runner.folder.js';
+
+const LOOK_MS = 1000;
+const LEAST_BYTES = 1024 * 1024;
+
+/** Repeats a step for as long as it fails on a full disk. */
+export async function throughFullDisk<T>(
+  folder: RunnerFolder,
+  signal: AbortSignal,
+  step: () => Promise<T>,
+): Promise<T> {
+  for (;;) {
+    const wasFull = await isFull(folder);
+    try {
+      return await step();
+    } catch (error) {
+      // Git often names only what it could not write.
+      const named = /no space left on device/i.test((error as Error).message);
+      if (!named && !wasFull && !(await isFull(folder))) throw error;
+    }
+    do await sleep(LOOK_MS, undefined, { signal });
+    while (await isFull(folder));
+  }
+}
+
+async function isFull({ path }: RunnerFolder): Promise<boolean> {
+  const { bavail, bsize } = await statfs(path);
+  return bavail * bsize < LEAST_BYTES;
+}
