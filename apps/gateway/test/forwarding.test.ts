@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { Card } from '#contracts/board/v1/card';
 import { CardServiceDefinition, GetCardRequest } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
@@ -80,6 +83,18 @@ describe('a unary call', () => {
     await expect(cards().getCard(sized(4))).rejects.toThrow(/4194304/);
     expect((await (await gateway.post(GET_CARD, sized(4))).json()).message).toMatch(/4194304/);
     expect(peers.board.callsOf('GetCard')).toHaveLength(before);
+  });
+
+  it.each([
+    ['yardmaster.board.v1.ProjectService/WatchProject', '4194304 bytes', 4],
+    ['webhooks/A', '3 MiB', 3],
+  ])('to %s is refused past its limit, though it has not ended', async (path, limit, mebibytes) => {
+    const headers = { 'content-type': 'application/json' };
+    const endless = request(new URL(path, gateway.url), { method: 'POST', headers });
+    endless.on('error', () => undefined).write(Buffer.alloc(mebibytes * 2 ** 20 + 1, ' '));
+    const [response] = await once(endless, 'response');
+    expect(await text(response)).toContain(limit);
+    endless.destroy();
   });
 
   it("has its caller's deadline, or a default", async () => {

@@ -7,6 +7,10 @@ const TEXT_BYTES = 256 * 1024;
 const MOST_ITEMS = 100;
 
 export function readTitle(given: string): string {
+  // Counting the characters of megabytes would take many times their size in memory.
+  if (given.length > TEXT_BYTES) {
+    throw overLimit(`A title has at most ${TITLE_CHARACTERS} characters; shorten it.`);
+  }
   const title = given.replace(/\s+/g, ' ').trim();
   if (!title) throw invalid('A card needs a title.');
   const { length } = [...title];

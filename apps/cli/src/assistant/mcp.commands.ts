@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { client } from '../api/client.js';
+import { fail } from '../terminal/output.js';
 
 export function addCommands(program: Command): void {
   program
@@ -19,6 +20,9 @@ export function addCommands(program: Command): void {
       const { tools } = await service.listTools({});
       const { toolServer } = await import('#mcp');
       const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
-      await toolServer(tools, service.callTool).connect(new StdioServerTransport());
+      const transport = new StdioServerTransport();
+      transport.onerror = ({ message }) =>
+        fail(`The assistant's input cannot be read (${message}); send one JSON message to a line.`);
+      await toolServer(tools, service.callTool).connect(transport);
     });
 }

@@ -5,13 +5,14 @@ import {
   toBinary,
   toJsonString,
 } from '@bufbuild/protobuf';
-import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
+import { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
 import { once } from 'node:events';
 import { Refusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES, nameOf } from './api.js';
 import { arrivalOfRequest } from './arrival.js';
 import type { Forwarder } from './forwarder.js';
 import { sendRefusal } from './refusal.response.js';
+import { readBody } from './request.body.js';
 
 /**
  * Connect frames a stream's messages in binary, which curl can neither write nor show. So a stream
@@ -19,10 +20,9 @@ import { sendRefusal } from './refusal.response.js';
  */
 export function jsonLinesRoute(api: DescMethod[], forwarder: Forwarder): Router {
   const router = Router({ caseSensitive: true, strict: true });
-  const text = express.text({ type: 'application/json', limit: LARGEST_REQUEST_BYTES });
   for (const method of api.filter(({ methodKind }) => methodKind === 'server_streaming')) {
-    router.post(`/${nameOf(method)}`, text, (request, response, next) =>
-      typeof request.body === 'string' ? answer(method, forwarder, request, response) : next(),
+    router.post(`/${nameOf(method)}`, (request, response, next) =>
+      request.is('application/json') ? answer(method, forwarder, request, response) : next(),
     );
   }
   return router.use(refuse);
@@ -32,7 +32,13 @@ async function answer(method: DescMethod, door: Forwarder, request: Request, res
   const over = new AbortController();
   const { signal } = over;
   response.once('close', () => over.abort());
-  const message = toBinary(method.input, fromJsonString(method.input, request.body as string));
+  const body = await readBody(request, response, LARGEST_REQUEST_BYTES);
+  if (!body) {
+    const sentence = `A request holds at most ${LARGEST_REQUEST_BYTES} bytes; send a smaller one.`;
+    throw new Refusal('RESOURCE_EXHAUSTED', 'LIMIT', sentence);
+  }
+  const json = new TextDecoder().decode(body);
+  const message = toBinary(method.input, fromJsonString(method.input, json));
   const responses = door.forward({
     method,
     request: message,
