@@ -22,7 +22,9 @@ export function sampleService(migrations = []) {
     },
   };
 
-  @Serves(TranscriptServiceDefinition)
+  const { appendTranscript, readTranscript } = TranscriptServiceDefinition.methods;
+
+  @Serves({ ...TranscriptServiceDefinition, methods: { appendTranscript, readTranscript } })
   class Transcripts {
     constructor(
       @Inject(Database) database,

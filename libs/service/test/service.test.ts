@@ -21,7 +21,9 @@ const seen = [];
 let streamEnded = false;
 let poisoned = true;
 
-@Serves(TranscriptServiceDefinition)
+const { appendTranscript, readTranscript } = TranscriptServiceDefinition.methods;
+
+@Serves({ ...TranscriptServiceDefinition, methods: { appendTranscript, readTranscript } })
 class Transcripts {
   constructor(
     @Inject(Database) private database,
