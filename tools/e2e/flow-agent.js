@@ -1,30 +1,11 @@
 // Plays the planner, the analyst and the developer of the flow preset, from inside the sandbox.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { call } from '../../libs/testing/src/call-tool.js';
 
-const { YARDMASTER_CARD: card, YARDMASTER_MCP_URL, YARDMASTER_MCP_TOKEN } = process.env;
+const { YARDMASTER_CARD: card } = process.env;
 const brief = readFileSync(0, 'utf8');
 const [, role] = /^# Your role: (.+)/.exec(brief);
 const [, title] = new RegExp(`^# ${card}: (.+)`, 'm').exec(brief);
-
-async function call(name, input) {
-  const response = await fetch(YARDMASTER_MCP_URL, {
-    method: 'POST',
-    headers: {
-      authorization: `Bearer ${YARDMASTER_MCP_TOKEN}`,
-      'content-type': 'application/json',
-      accept: 'application/json, text/event-stream',
-    },
-    body: JSON.stringify({
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name, arguments: input },
-    }),
-  });
-  const { result } = await response.json();
-  if (result.isError) throw new Error(result.content[0].text);
-  return result.content[0].text;
-}
 
 const file = async (fields) =>
   /[A-Z]+-\d+/.exec(await call('file_card', { parent: card, ...fields }))[0];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { Connection } from '#rpc';
-import { createRepository, eventually, startInstallation } from '#testing';
+import { agentScript, createRepository, eventually, startInstallation } from '#testing';
 
 let yard;
 beforeAll(async () => (yard = await startInstallation()));
@@ -14,7 +14,7 @@ const reaches = (card, expected) =>
   eventually(async () => expect(await show(card)).toMatchObject(expected), 90_000);
 
 it('flow: breaks an epic down, pulls its parts along, and builds them in dependency order', async () => {
-  const files = { 'agent.mjs': await readFile(new URL('flow-agent.js', import.meta.url), 'utf8') };
+  const files = { 'agent.mjs': await agentScript(new URL('flow-agent.js', import.meta.url)) };
   const git = await createRepository(join(yard.folder, 'flow'), { files });
   const options = ['--agent-command', 'node agent.mjs', '--check', 'test -s built', '--auto-merge'];
   await yard.cli('project', 'create', 'F', '--repo', 'flow', '--preset', 'flow', ...options);

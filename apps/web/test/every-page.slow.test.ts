@@ -1,7 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createRepository, eventually, startInstallation } from '#testing';
+import { agentScript, createRepository, eventually, startInstallation } from '#testing';
 import { callAs, launchBrowser } from '#testing/browser';
 import { damageTo, MARKUP, ODD_LINE, ODD_TEXT } from './odd-text.js';
 import { button, see } from './web.support.js';
@@ -111,7 +110,7 @@ async function fillProject() {
   const add = (fields) =>
     call('board.v1.CardService/CreateCard', { title: ODD_LINE, description: ODD_TEXT, ...fields });
 
-  const agent = await readFile(new URL('odd-agent.js', import.meta.url), 'utf8');
+  const agent = await agentScript(new URL('odd-agent.js', import.meta.url));
   const files = { 'agent.mjs': agent, 'odd.txt': ODD_TEXT };
   const { folder } = await createRepository(join(installation.folder, 'odd'), { files });
   await installation.cli(

@@ -1,28 +1,8 @@
 // Plays the architect of the team preset: writes a report, revises it, and files its plan.
 import { readFileSync } from 'node:fs';
+import { call } from '../../../libs/testing/src/call-tool.js';
 
-const { YARDMASTER_MCP_URL, YARDMASTER_MCP_TOKEN } = process.env;
 const brief = readFileSync(0, 'utf8');
-
-async function call(name, input = {}) {
-  const response = await fetch(YARDMASTER_MCP_URL, {
-    method: 'POST',
-    headers: {
-      authorization: `Bearer ${YARDMASTER_MCP_TOKEN}`,
-      'content-type': 'application/json',
-      accept: 'application/json, text/event-stream',
-    },
-    body: JSON.stringify({
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name, arguments: input },
-    }),
-  });
-  const { result } = await response.json();
-  if (result.isError) throw new Error(result.content[0].text);
-  return result.content[0].text;
-}
 
 const REPORT = `<!doctype html><html><head><title>Search</title>
 <link rel="stylesheet" href="/leak.css">

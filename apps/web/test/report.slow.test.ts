@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { agentScript } from '#testing';
 import { button, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
@@ -29,7 +29,8 @@ const highlighted = (page, name) =>
   page.evaluate(`[...frames[0].CSS.highlights.get('${name}')].map((range) => range.toString())`);
 
 it('takes an analysis from its report, through comments and a revision, to its cards', async () => {
-  const agent = await readFile(new URL('report-agent.js', import.meta.url), 'base64');
+  const script = await agentScript(new URL('report-agent.js', import.meta.url));
+  const agent = Buffer.from(script).toString('base64');
   const command = `node --input-type=module -e "$(echo ${agent} | base64 -d)"`;
   const page = await app.openProject('R', '--preset', 'team', '--agent-command', command);
   const { cli } = app.installation;

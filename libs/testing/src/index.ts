@@ -1,3 +1,4 @@
+export * from './agent-script.js';
 export * from './callers.js';
 export * from './repository.js';
 export * from './until.js';

@@ -1,0 +1,20 @@
+/** For scripted agents: calls one of the round's tools, and returns its answer or throws its refusal. */
+export async function call(name, input = {}) {
+  const response = await fetch(process.env.YARDMASTER_MCP_URL, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${process.env.YARDMASTER_MCP_TOKEN}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    }),
+  });
+  const { result } = await response.json();
+  if (result.isError) throw new Error(result.content[0].text);
+  return result.content[0].text;
+}
