@@ -1,1 +1,1 @@
-export { type Anchor, LONGEST_CONTEXT, Passages, type Span } from './passages.js';
+export { type Anchor, LONGEST_CONTEXT, Passages } from './passages.js';

@@ -9,5 +9,5 @@ export {
   installCommand,
   type Program,
 } from './programs.js';
-export type { RunningServer, Server, ServerOptions } from './server.js';
+export type { Server } from './server.js';
 export type { Exit } from './spawn.js';

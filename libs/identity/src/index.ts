@@ -1,4 +1,4 @@
 export { type Caller, type CallerOf, hasRole, projectsOf, type Role, ROLES } from './caller.js';
 export { Cipher } from './cipher.js';
 export { Signer } from './signer.js';
-export { hashToken, newToken, type TokenKind, tokenKind } from './token.js';
+export { hashToken, newToken, tokenKind } from './token.js';

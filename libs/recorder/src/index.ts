@@ -2,6 +2,6 @@
 export { type Recording, recorderCommand } from './command.js';
 export { CONFIG_FILE } from './format/config.js';
 export { scenarioAmong, SCENARIOS_FOLDER } from './format/find-scenario.js';
-export { type Validation, validateDemo } from './format/validate.js';
-export { EXIT_CODES, readResult, RESULT_FILE, type Result, type Status } from './result.js';
+export { validateDemo } from './format/validate.js';
+export { EXIT_CODES, readResult, RESULT_FILE, type Result } from './result.js';
 export { findRecordingTools, type RecordingTools } from './tools.js';

@@ -1,5 +1,5 @@
 export * from './affected-by.js';
-export { type Checked, checkWorkflow, parseWorkflow } from './checker/index.js';
+export { checkWorkflow, parseWorkflow } from './checker/index.js';
 export type { Problem } from './checker/problem.js';
 export * from './commands/actions.js';
 export * from './commands/branch.js';
