@@ -148,6 +148,11 @@ it('looks again at a head that was skipped for its paths, when those change and 
   expect(await list(card)).toMatchObject([{ id, state: 'waiting' }]);
 });
 
+it('gives a recording fifteen minutes', async () => {
+  const card = await finish();
+  expect((await until(() => jobsOf(card)[0])).timeLimitSeconds).toBe(15 * 60);
+});
+
 it('lets only owners change the settings, and refuses a path that is none', async () => {
   const member = yard.client(DemoServiceDefinition, person('member'));
   await expect(member.updateDemoSettings({ project: 'C', enabled: false })).rejects.toThrow(

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { Connection } from '#rpc';
+import { query } from '#testing';
 import { callAs } from '#testing/browser';
 import { button, openTab, see, useWebApp } from './web.support.js';
 
@@ -58,6 +59,23 @@ test("the sample's first card ends with a video that plays and seeks, for member
   expect((await readAs('DEMO', 'DEMO-1')).equals(saved)).toBe(true);
   await expect(readAs('OTHER', 'DEMO-1')).rejects.toMatchObject({ code: 'NOT_FOUND' });
   await expect(readAs('OTHER', 'OTHER-1')).rejects.toMatchObject({ code: 'NOT_FOUND' });
+
+  // A player passes over a box of the type "free", so the padded file is still a video.
+  const padding = Buffer.alloc(11 * 2 ** 20);
+  padding.writeUInt32BE(padding.length);
+  padding.write('free', 4);
+  await query(
+    app.installation.env.YARDMASTER_DATABASE_URL,
+    `WITH added AS (INSERT INTO demo.chunks VALUES ($1, 'video', $2, $3))
+     UPDATE demo.files SET size = $4, received = $4 WHERE demo = $1 AND name = 'video'`,
+    [id, saved.length, padding, saved.length + padding.length],
+  );
+  await page.reload();
+  const play = button(page, /^Play \(1\d MiB\)$/);
+  await play.waitFor();
+  expect(await shown.locator('video').getAttribute('src')).toBeNull();
+  await play.click();
+  await page.waitForFunction(() => document.querySelector('video').currentTime > 0);
 
   await other.goto('/fleet');
   await see(other, '0 of 2 recordings');
