@@ -110,7 +110,13 @@ export class Database {
   /** For reads that need not. On one connection, those that start at once share a round trip. */
   async together<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
     const runner = this.source.createQueryRunner();
-    return read(runner.manager).finally(() => runner.release());
+    // TypeORM never gives back a connection that arrives after the release.
+    await runner.connect();
+    try {
+      return await read(runner.manager);
+    } finally {
+      await runner.release();
+    }
   }
 
   /** Ends each transaction that `work` makes with this step, which undoes it by throwing. */
