@@ -64,6 +64,7 @@ test('a card is written, edited, archived and restored', async () => {
 test('search and needs print tables, and a watch of an archived card exits with 3', async () => {
   const { key } = await yard.cli('card', 'add', 'C', 'Jam', '--description', 'Made of quince.');
   const stuck = await yard.cli('card', 'add', 'C', 'Toast', '--after', key);
+  await yard.cli('card', 'run', stuck.key);
   await yard.cli('card', 'archive', key);
   await eventually(async () => expect((await yard.cli('needs')).totalSize).toBe(1));
 

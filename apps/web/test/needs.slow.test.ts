@@ -114,7 +114,7 @@ test('a row that arrives leaves the typing alone, and a stuck card is moved in i
   const page = await app.openProject('ROW');
   await cli('card', 'add', 'ROW', 'Asks');
   await cli('card', 'add', 'ROW', 'Dropped');
-  await cli('card', 'add', 'ROW', 'Stuck', '--after', 'ROW-2');
+  await cli('card', 'add', 'ROW', 'Stuck', '--after', 'ROW-2', '--column', 'in_progress');
   await cli('card', 'add', 'ROW', 'Asks later');
   const ask = (card) =>
     callAs(page, 'board.v1.ConversationService/AskQuestion', { card, text: 'Which?' });

@@ -39,7 +39,7 @@ it('allows and denies in Needs me, which names a hidden character of the command
     ['Deny', false],
   ]) {
     const { key } = await cli('card', 'add', 'N', 'Write the file', '--column', 'in_progress');
-    await see(face(page, key), 'U+202E');
+    await see(face(page, key), String.raw`\u202eone`);
     expect((await app.installation.raw(['card', 'watch', key, '--wait'])).exitCode).toBe(2);
     await button(face(page, key), name).click();
     await eventually(async () =>

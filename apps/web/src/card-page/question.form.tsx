@@ -7,7 +7,6 @@ import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Notice } from '../design/notice.view.js';
-import { Revealed } from '../design/revealed.view.js';
 import { useProject } from '../projects/project.context.js';
 
 export const isOpen = ({ answer, withdrawn }: Question) => answer === undefined && !withdrawn;
@@ -80,7 +79,7 @@ export function OpenQuestion({ card, question }: { card: string; question: Quest
 function Action({ text }: { text: string }) {
   return (
     <Code block mah={240} tabIndex={0} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-      <Revealed text={text} />
+      {text}
     </Code>
   );
 }
