@@ -111,8 +111,9 @@ export const FAULTS = {
   rollServices: {
     copies: 1,
     hits: ({ replicas }) => replicas,
-    async inflict(replicas) {
+    async inflict(replicas, _random, stopped) {
       for (const replica of replicas) {
+        if (stopped.aborted) return;
         await replica.end('SIGTERM');
         await replica.start();
       }

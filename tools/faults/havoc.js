@@ -12,6 +12,7 @@ export class Havoc {
   #busy = new Set();
   #active = new Set();
   #drawn = 0;
+  #stopped = new AbortController();
 
   constructor(rig, { seed, faults, say }) {
     Object.assign(this, { rig, seed, count: faults, say });
@@ -44,6 +45,7 @@ export class Havoc {
   /** Starts no further fault, and resolves when those under way have been undone. */
   async stop() {
     this.due = [];
+    this.#stopped.abort();
     await Promise.all(this.#active);
   }
 
@@ -62,7 +64,7 @@ export class Havoc {
     const witness = await this.#agentAtWork(targets.find(({ home }) => home));
     const from = Date.now();
     this.say(`${kind} ${names.length > 2 ? '' : names.join(' ')}`);
-    const inflicted = FAULTS[kind].inflict(targets, random);
+    const inflicted = FAULTS[kind].inflict(targets, random, this.#stopped.signal);
     this.rig.register.keep(witness, Promise.race([inflicted, this.#overtaken(witness, inflicted)]));
     const { missed } = (await inflicted) ?? {};
     if (!missed) this.record.push({ kind, targets: names, from, until: Date.now() });

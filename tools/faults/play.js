@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Havoc } from './havoc.js';
 import { Errand, planCards } from './workload.js';
 
-const CARDS_AT_ONCE = 30;
+const CARDS_AT_ONCE = 16;
 const REPORT_MS = 10_000;
 
 /** Longer than any chain of faults, and shorter than the backstop that sends events again. */
@@ -38,8 +38,12 @@ export async function play(rig, options) {
 
   const watch = setInterval(() => {
     say(`${begun - open.size} of ${cards} cards, ${havoc.record.length} faults`);
-    const stalled = [...open].filter(hasStalled).map(describe);
-    if (stalled.length > 0) fail(new Error(`The run has stalled.\n${stalled.join('\n')}`));
+    const [stalled] = [...open].filter(hasStalled);
+    if (!stalled) return;
+    const waits = [...open].map(describe).join('\n');
+    fail(
+      new Error(`The run has stalled at ${stalled.record.key}. These cards are open:\n${waits}`),
+    );
   }, REPORT_MS);
   try {
     await Promise.race([failed, Promise.all([feed(), havoc.run(() => begun / cards, fail)])]);

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gather, settle } from './evidence.js';
 import { play } from './play.js';
+import { savePostMortem } from './post-mortem.js';
 import { check } from './promises/index.js';
 import { roundsOf } from './promises/runs.js';
 import { Rig } from './rig/rig.js';
@@ -33,6 +34,7 @@ export async function runFaults({ seed, cards, faults, signal, print, afterwards
     clean = report.violations.length === 0;
     return report;
   } finally {
+    if (!clean) await savePostMortem(rig).catch(({ message }) => say(`no post-mortem: ${message}`));
     await rig.close({ keep: !clean });
     if (!clean) say(`the logs are kept in ${rig.logs}`);
   }

@@ -4,6 +4,8 @@ import { randomFor } from './random.js';
 const LOOK_MS = 1000;
 const FIRST_COLUMN = { simple: 'to_do', flow: 'to_do', team: 'todo' };
 const LAST_COLUMN = { simple: 'completed', flow: 'done', team: 'released' };
+/** Of the cards, for each project. A card costs a team five rounds, and a simple project one. */
+const SHARES = { simple: 3, flow: 2, team: 1 };
 const LIVE = ['starting', 'running', 'waiting', 'background'];
 
 /** The card has changed since it was read, which a person would answer by looking again. */
@@ -11,7 +13,7 @@ const TOO_LATE = ['FAILED_PRECONDITION', 'ABORTED'];
 
 /** What the client will do with each card. The first ones cover every project. */
 export function planCards(seed, count, projects) {
-  const byShare = projects.flatMap((project) => Array(project.share).fill(project));
+  const byShare = projects.flatMap((project) => Array(SHARES[project.preset]).fill(project));
   return Array.from({ length: count }, (_, index) => {
     const random = randomFor(seed, 'card', index);
     const stops = random.chance(0.12);

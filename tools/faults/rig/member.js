@@ -58,7 +58,9 @@ export class Member {
     if (this.#closed) return;
     const log = openSync(this.log, 'a');
     const args = [packagePath('bin/yardmaster.js'), ...this.args];
-    this.#child = spawn(process.execPath, args, { env: this.env, stdio: ['ignore', log, log] });
+    // In a session of its own, Ctrl-C reaches only the rig, which ends everything in order.
+    const options = { env: this.env, stdio: ['ignore', log, log], detached: true };
+    this.#child = spawn(process.execPath, args, options);
     closeSync(log);
     this.#ending = false;
     this.#exited = once(this.#child, 'exit').then(([code, signal]) => {

@@ -3,15 +3,22 @@ import { join } from 'node:path';
 import { Git } from '#git';
 import { createRepository } from '#testing';
 
-/** `share` is of the cards. Where `approves` is set, nothing merges without the client's yes. */
-const PROJECTS = [
-  { key: 'SG', preset: 'simple', forge: 'git', share: 4, approves: true },
-  { key: 'FG', preset: 'flow', forge: 'git', share: 3 },
-  { key: 'TG', preset: 'team', forge: 'git', share: 1, approves: true },
-  { key: 'SH', preset: 'simple', forge: 'github', share: 7, method: 'squash' },
-  { key: 'FH', preset: 'flow', forge: 'github', share: 4, approves: true },
-  { key: 'TH', preset: 'team', forge: 'github', share: 1, approves: true, method: 'squash' },
+/**
+ * Where `approves` is set, nothing merges without the client's yes. A train takes one card at a
+ * time, so the kinds that get most of the cards have several projects.
+ */
+const KINDS = [
+  { key: 'SG', preset: 'simple', forge: 'git', copies: 5, approves: true },
+  { key: 'FG', preset: 'flow', forge: 'git', copies: 1 },
+  { key: 'TG', preset: 'team', forge: 'git', copies: 1, approves: true },
+  { key: 'SH', preset: 'simple', forge: 'github', copies: 5, method: 'squash' },
+  { key: 'FH', preset: 'flow', forge: 'github', copies: 2, approves: true },
+  { key: 'TH', preset: 'team', forge: 'github', copies: 1, approves: true, method: 'squash' },
 ];
+
+const PROJECTS = ['', 'B', 'C', 'D', 'E'].flatMap((letter, index) =>
+  KINDS.filter(({ copies }) => copies > index).map((kind) => ({ ...kind, key: kind.key + letter })),
+);
 
 const NOTE_PUSHES = '#!/bin/sh\ncat >>pushes\n';
 const CI_PERIOD_MS = 250;
