@@ -15,7 +15,7 @@ export const WHO_MAY_CALL = {
     CreateLoginLink SignOut ListLogins RevokeLogin ConfirmDeviceLogin RevokeKey
     GetTelegramLink CreateTelegramCode DeleteTelegramLink`,
   'outsider outsiderKey': `
-    GetCaller GetGrpcAddress ListProjects SearchCards ListEventTypes ListWork ListQueue ListRunners
+    GetCaller GetGrpcAddress ListProjects ListEventTypes ListWork ListQueue ListRunners
     ListNeeds WatchNeeds`,
 
   'viewer viewerKey round': `
@@ -25,7 +25,7 @@ export const WHO_MAY_CALL = {
     GetDemoSettings ListDemos`,
   'viewer viewerKey': `
     GetSpending WatchProject ListEvents WatchEvents ListMembers ReadDemoFile
-    GetInsights GetPassRates GetFleetUse WatchActivity FindVideos`,
+    GetInsights GetPassRates GetFleetUse WatchActivity FindVideos SearchCards`,
 
   'member key round': `CreateCard UpdateCard CreateComment AskQuestion`,
   'member key runner': `GetRepository`,
