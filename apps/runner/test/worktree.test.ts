@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { commitFiles, until } from '#testing';
@@ -232,6 +232,14 @@ describe('a clean-up', () => {
     expect(await card.savedRefs()).toEqual([]);
   });
 
+  test('finishes the removal that a killed runner had begun', async () => {
+    const card = rig.card();
+    await succeeds(card.round(commit('a')));
+    await rename(card.worktree, `${card.worktree}.discarded`);
+    await succeeds(card.cleanUp());
+    expect(existsSync(`${card.worktree}.discarded`)).toBe(false);
+  });
+
   test('keeps a worktree whose work it cannot save', async () => {
     const card = rig.card();
     await card.round('echo d >draft; exit 3').ended();
@@ -257,6 +265,15 @@ describe('the mirror', () => {
     await writeFile(join(rig.home, 'runner/projects/P/mirror.git/refs/heads/trunk.lock'), '');
     const base = await commitFiles(rig.repository, { 'README.md': 'newer\n' });
     expect((await succeeds(rig.card().round('git rev-parse HEAD'))).summary).toBe(base);
+  });
+
+  test('knows the branches although git could not note them, as on a full disk', async () => {
+    await rig.addProject('N');
+    await succeeds(rig.card('N').round('true'));
+    const note = join(rig.home, 'runner/projects/N/mirror.git/FETCH_HEAD');
+    await rm(note);
+    await symlink('/dev/null', note);
+    await succeeds(rig.card('N').round('true'));
   });
 
   test('says when a repository has no base branch, or has gone', async () => {

@@ -9,6 +9,9 @@ const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-r
 
 const BRANCHES = '+refs/heads/*:refs/heads/*';
 
+const AS_NOTED = `%(objectname)\t\tbranch '%(refname:lstrip=2)' of origin`;
+const SMALLEST_BLOCK = 512;
+
 /** Few enough for a forge's limits on connections, and for a small machine. */
 const PUSHES_AT_ONCE = 4;
 
@@ -150,7 +153,12 @@ export class Mirror {
       );
     }
     // Reading what the fetch has noted costs less than starting git again.
-    const fetched = await readFile(join(this.path, 'FETCH_HEAD'), 'utf8');
+    const noted = await readFile(join(this.path, 'FETCH_HEAD'));
+    // On a full disk git ends that note with the last block that it had, and still succeeds.
+    const fetched =
+      noted.length % SMALLEST_BLOCK === 0
+        ? await this.git.run(['for-each-ref', `--format=${AS_NOTED}`, 'refs/heads'])
+        : noted.toString();
     const heads = [...fetched.matchAll(/^(\w+)\t.*\tbranch '(\S+)' of /gm)];
     return new Map(heads.map(([, commit, branch]) => [branch, commit] as [string, string]));
   }

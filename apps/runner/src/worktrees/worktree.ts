@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#rpc';
 import { inSpan } from '#telemetry';
@@ -115,7 +115,12 @@ export class Worktree {
     const ledger = this.file.read();
     if (!ledger) return undefined;
     const savedRef = await this.saveLeftovers(await this.checkout.mirror.fetch());
-    await removeTree(this.checkout.path);
+    // In one step, since what a killed runner left of it could be neither saved nor removed.
+    const { path } = this.checkout;
+    const discarded = `${path}.discarded`;
+    if (existsSync(discarded)) await removeTree(discarded);
+    if (existsSync(path)) await rename(path, discarded);
+    await removeTree(discarded);
     await rm(this.file.path);
     return savedRef;
   }
