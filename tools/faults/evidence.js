@@ -7,10 +7,10 @@ import { LEASE_MS } from './rig/services.js';
 
 const SETTLE_MS = 60_000;
 
-/**
- * Gives clean-ups their time, and then stops the runners, whose spare holders go with them. What
- * has not gone by then is for the checker to name.
- */
+/** One whose runner was killed just as it started waits a minute for another. */
+const SPARE_HOLDER_MS = 70_000;
+
+/** Gives clean-ups their time. What has not gone by then is for the checker to name. */
 export async function settle(rig, { errands }) {
   const stopped = errands.filter(({ stops }) => stops > 0).map(({ key }) => key);
   const isQuiet = async () => {
@@ -23,8 +23,16 @@ export async function settle(rig, { errands }) {
     return idle && events.length === 0 && jobs.every(({ reason }) => reason === 'tag');
   };
   await until(isQuiet, SETTLE_MS).catch(() => undefined);
-  await Promise.all(rig.runners.map((runner) => runner.end('SIGINT')));
-  await until(async () => (await readProcesses(rig)).length === 0, 15_000).catch(() => undefined);
+}
+
+/** Their spare holders go with them, so any process that stays is left over. */
+async function stopRunners(rig) {
+  const running = rig.runners.filter(({ ready }) => ready);
+  if (running.length === 0) return;
+  await Promise.all(running.map((runner) => runner.end('SIGINT')));
+  await until(async () => (await readProcesses(rig)).length === 0, SPARE_HOLDER_MS).catch(
+    () => undefined,
+  );
 }
 
 /** All that the checker reads, as plain data. */
@@ -35,12 +43,15 @@ export async function gather(rig, records) {
   );
   const judged = [...checks, ...approvals, ...runs.filter(({ kind }) => kind === 'review')];
   const members = [...rig.replicas, ...rig.runners];
+  // First, since a card's reason for waiting depends on the runners that are there.
+  const cards = await readCards(rig);
+  await stopRunners(rig);
   return structuredClone({
     ...records,
     leaseMs: LEASE_MS,
     runs,
     checks,
-    cards: await readCards(rig),
+    cards,
     setAside: (await rig.api.setAside.listSetAsideEvents({})).events,
     repositories: await Promise.all(rig.projects.map((each) => readRepository(each, judged))),
     ...(await readDisks(rig)),

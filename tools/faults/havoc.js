@@ -49,11 +49,11 @@ export class Havoc {
     await Promise.all(this.#active);
   }
 
-  #draw() {
+  #draw(named) {
     const { deck, seed } = this;
     const number = this.#drawn++;
     const shuffled = randomFor(seed, 'deck', Math.floor(number / deck.length)).shuffle(deck);
-    const kind = shuffled[number % deck.length];
+    const kind = named ?? shuffled[number % deck.length];
     const random = randomFor(seed, 'fault', number);
     return { kind, random, targets: FAULTS[kind].hits(this.rig, random) };
   }
@@ -68,7 +68,7 @@ export class Havoc {
     this.rig.register.keep(witness, Promise.race([inflicted, this.#overtaken(witness, inflicted)]));
     const { missed } = (await inflicted) ?? {};
     if (!missed) this.record.push({ kind, targets: names, from, until: Date.now() });
-    else if (this.due.length > 0) this.due.push(this.#draw());
+    else if (!this.#stopped.signal.aborted) this.due.push(this.#draw('replayEvents'));
     for (const target of targets) this.#busy.delete(target);
   }
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFor } from './random.js';
 
-const LOOK_MS = 1000;
+const LOOK_MS = 1500;
 const FIRST_COLUMN = { simple: 'to_do', flow: 'to_do', team: 'todo' };
 const LAST_COLUMN = { simple: 'completed', flow: 'done', team: 'released' };
 /** Of the cards, for each project. A card costs a team five rounds, and a simple project one. */
-const SHARES = { simple: 3, flow: 2, team: 1 };
+const SHARES = { simple: 5, flow: 2, team: 1 };
 const LIVE = ['starting', 'running', 'waiting', 'background'];
 
 /** The card has changed since it was read, which a person would answer by looking again. */

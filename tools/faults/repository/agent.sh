@@ -46,7 +46,7 @@ comment() {
 # The brief begins with "# Your role: NAME".
 read -r _ _ _ role
 tell start "$card" "$role" "$YARDMASTER_ROUND_KIND" "$(git rev-parse HEAD)" "$PWD"
-read -r run manner <<<"$reply"
+read -r run manner habit <<<"$reply"
 try_files
 
 if [[ $YARDMASTER_ROUND_KIND == work ]]; then
@@ -55,7 +55,7 @@ if [[ $YARDMASTER_ROUND_KIND == work ]]; then
   mkdir -p "cards/$card"
   if [[ $manner == break ]]; then : >"cards/$card/broken"; else rm -f "cards/$card/broken"; fi
   write first
-  commit
+  if [[ $habit == commits ]]; then commit; fi
   write second
   tell pause "$run"
   overtaken=$reply

@@ -80,7 +80,8 @@ export class Register {
       began: Date.now(),
       files: [],
     });
-    return `${id} ${manner}`;
+    const habit = randomFor(this.seed, card, 'habit').chance(0.5) ? 'commits' : 'leaves';
+    return `${id} ${manner} ${habit}`;
   }
 
   async #pause(run) {
