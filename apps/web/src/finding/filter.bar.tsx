@@ -105,10 +105,15 @@ function Words() {
       w={180}
       leftSection={<IconSearch size={14} />}
       onChange={({ target }) => send(target.value)}
-      onKeyDown={({ key, nativeEvent }) => {
-        if (nativeEvent.isComposing) return;
-        if (key === 'Escape') field.current?.blur();
-        if (key === 'ArrowDown') focusAlong(1);
+      // Sent later, it would bring somebody who has gone to another page back to the board.
+      onBlur={() => send.flush()}
+      onKeyDown={(event) => {
+        if (event.nativeEvent.isComposing) return;
+        if (event.key === 'ArrowDown') focusAlong(1);
+        if (event.key !== 'Escape') return;
+        // The browser would empty the field.
+        event.preventDefault();
+        field.current?.blur();
       }}
     />
   );
