@@ -111,7 +111,6 @@ it('keeps what is typed through an ended login', async () => {
   const page = await open('P-2');
   await comment(page).fill('Half a thought');
   await callAs(page, 'gateway.v1.LoginService/SignOut', {});
-  await button(page, 'Add note').click();
   await see(page, 'Sign in to Yardmaster');
   const other = await page.context().newPage();
   await other.goto((await app.installation.cli('login-link')).url);
