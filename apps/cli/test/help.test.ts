@@ -5,7 +5,7 @@ import { descendantsOf, pathOf } from '../src/input/command-tree.js';
 import { loadProgram } from '../src/topics.js';
 
 /** The commands that do something, unlike a group that only holds others. */
-const runnable = (program) => descendantsOf(program).filter((one: any) => one._actionHandler);
+const runnable = (program) => descendantsOf(program).filter((one) => one._actionHandler);
 const wordsOf = (example) =>
   example
     .split(/ (?:\||>|&&) /)[0]

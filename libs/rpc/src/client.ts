@@ -134,7 +134,7 @@ export class Connection {
     method: MethodDefinition,
     request: unknown,
     given: CallOptions,
-  ): AsyncGenerator {
+  ): AsyncGenerator<unknown, void> {
     const { deadlineMs = Infinity, signal, token } = given;
     const metadata = await this.metadata(token);
     const wasUp = await this.failOver?.();

@@ -9,9 +9,8 @@ async function attemptsOf(service, name, failure, request = {}) {
   const peer = async (each) => {
     if (seen.push(each) === 1) throw failure;
   };
-  await withRetries(service, { [name]: peer }, 1)
-    [name](request)
-    .catch(() => undefined);
+  const client = withRetries(service, { [name]: peer }, 1);
+  await client[name](request).catch(() => undefined);
   return seen;
 }
 

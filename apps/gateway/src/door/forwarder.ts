@@ -95,7 +95,10 @@ export class Forwarder {
     return only;
   }
 
-  private async *open({ method, request }: OutsideCall, options: CallOptions & { token: string }) {
+  private async *open(
+    { method, request }: OutsideCall,
+    options: CallOptions & { token: string },
+  ): AsyncGenerator<Uint8Array, void> {
     const rpc = {
       name: method.name,
       requestType: bytes,
@@ -108,7 +111,10 @@ export class Forwarder {
       stream: { ...rpc, responseStream: true as const },
     };
     const client = this.peers.client({ name, fullName, methods });
-    if (method.methodKind !== 'unary') return yield* client.stream(request, options);
+    if (method.methodKind !== 'unary') {
+      yield* client.stream(request, options);
+      return;
+    }
     try {
       yield await client.single(request, options);
     } catch (error) {

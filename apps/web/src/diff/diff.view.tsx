@@ -67,11 +67,15 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
   const [{ file }, change] = useAddress();
   // Only when the address changes: a new commit or remark leaves the reader where they are.
   const reveal = useEffectEvent(jumpTo);
+  const picked = useRef<string>(undefined);
   useEffect(() => {
-    if (file) reveal(file);
+    // The address follows a pick late, by when the reader may have scrolled on.
+    if (file && file !== picked.current) reveal(file);
+    picked.current = undefined;
   }, [file]);
   function pick(path: string) {
     jumpTo(path);
+    picked.current = path;
     change({ file: path }, { replace: true });
   }
 
