@@ -12,7 +12,7 @@ const cards = JSON.parse(readFileSync('agent/week.json', 'utf8'));
 const card = cards.find(({ title }) => brief.includes(`# ${key}: ${title}\n`)) ?? {};
 const wish = `wishes/${key.toLowerCase()}.txt`;
 
-if (card.asks && !brief.includes('## Questions and answers')) await call('ask', card.asks);
+if (card.asks && !brief.includes('## Questions and answers')) await callTool('ask', card.asks);
 else if (card.works) await workOn();
 else await { read, review, work }[kind]();
 
@@ -22,8 +22,8 @@ async function workOn() {
 }
 
 async function read() {
-  if (card.report) await call('attach_report', { html: card.report });
-  for (const title of card.children ?? []) await call('file_card', { title, parent: key });
+  if (card.report) await callTool('attach_report', { html: card.report });
+  for (const title of card.children ?? []) await callTool('file_card', { title, parent: key });
   console.log('Read the card and the code that it concerns.');
 }
 
@@ -31,7 +31,7 @@ async function review() {
   const objects = card.objects && role === 'system-architect';
   if (objects && !readFileSync(wish, 'utf8').includes('Revised')) {
     const findings = [{ severity: 'blocking', text: card.objects, file: wish, line: 1 }];
-    await call('verdict', { decision: 'reject', summary: 'One case is missing.', findings });
+    await callTool('verdict', { decision: 'reject', summary: 'One case is missing.', findings });
   } else {
     console.log('Nothing to object to.');
   }
@@ -49,7 +49,7 @@ function work() {
   });
 }
 
-async function call(name, input) {
+async function callTool(name, input) {
   const response = await fetch(process.env.YARDMASTER_MCP_URL, {
     method: 'POST',
     headers: { authorization: `Bearer ${process.env.YARDMASTER_MCP_TOKEN}` },
