@@ -12,9 +12,20 @@ const cards = JSON.parse(readFileSync('agent/week.json', 'utf8'));
 const card = cards.find(({ title }) => brief.includes(`# ${key}: ${title}\n`)) ?? {};
 const wish = `wishes/${key.toLowerCase()}.txt`;
 
-if (card.asks && !brief.includes('## Questions and answers')) await callTool('ask', card.asks);
-else if (card.works) await workOn();
-else await { read, review, work }[kind]();
+async function callTool(name, input) {
+  const response = await fetch(process.env.YARDMASTER_MCP_URL, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${process.env.YARDMASTER_MCP_TOKEN}` },
+    body: JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    }),
+  });
+  const { result } = await response.json();
+  if (result.isError) throw new Error(result.content[0].text);
+}
 
 async function workOn() {
   for (const step of card.works) console.log(step);
@@ -49,17 +60,6 @@ function work() {
   });
 }
 
-async function callTool(name, input) {
-  const response = await fetch(process.env.YARDMASTER_MCP_URL, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${process.env.YARDMASTER_MCP_TOKEN}` },
-    body: JSON.stringify({
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name, arguments: input },
-    }),
-  });
-  const { result } = await response.json();
-  if (result.isError) throw new Error(result.content[0].text);
-}
+if (card.asks && !brief.includes('## Questions and answers')) await callTool('ask', card.asks);
+else if (card.works) await workOn();
+else await { read, review, work }[kind]();
