@@ -4,7 +4,15 @@ import {
   useVirtualizer,
   type VirtualItem,
 } from '@tanstack/react-virtual';
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+} from 'react';
 import type { FileDiff } from '#browser-contracts/release/v1/pull_request';
 import { useAddress } from '../card-page/address.hook.js';
 import classes from './diff.module.css';
@@ -79,6 +87,13 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
     change({ file: path }, { replace: true });
   }
 
+  /** The browser would stop short of the end, which moves as wrapped lines are measured. */
+  function onKey(event: KeyboardEvent) {
+    if (event.key !== 'End' || event.target !== event.currentTarget) return;
+    event.preventDefault();
+    virtualizer.scrollToIndex(rows.length - 1, { align: 'end' });
+  }
+
   const items = virtualizer.getVirtualItems();
   const sections = new Map<string | undefined, VirtualItem[]>();
   for (const item of items) {
@@ -118,6 +133,7 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
         role="group"
         aria-label="Changes"
         tabIndex={0}
+        onKeyDown={onKey}
       >
         <div style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
           {[...sections].map(([path, shown]) =>
