@@ -18,8 +18,8 @@ export function createLogger(name: string, level = process.env.YARDMASTER_LOG_LE
       base: undefined,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
-      // A failed query carries its parameters, which may be tokens or what users wrote.
-      redact: { paths: ['err.parameters'], remove: true },
+      // A failed query carries its parameters and its row, which may be tokens or what users wrote.
+      redact: { paths: ['err.parameters', 'err.detail', 'err.driverError'], remove: true },
       mixin(line: { err?: unknown }) {
         const span = spanOfLogLine(line.err);
         return { traceId: span?.traceId, spanId: span?.spanId };
