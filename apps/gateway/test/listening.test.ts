@@ -39,6 +39,23 @@ it.each([
   await expect(started).rejects.toThrow(new RegExp(`^The setting ${setting} is wrong: expected`));
 });
 
+it('refuses another encryption key until the old one is given up by its name', async () => {
+  async function startWith(key, abandoned = '') {
+    const keys = { YARDMASTER_ENCRYPTION_KEY: key, YARDMASTER_ABANDON_KEY: abandoned };
+    await (await gateway.yard.start(start, { ...(await replicaAddresses()), ...keys })).stop();
+  }
+  const nameRefusedFor = async (...keys) => {
+    const { message } = await startWith(...keys).catch((error) => error);
+    return /another encryption key; .*YARDMASTER_ABANDON_KEY=(\S+)\.$/.exec(message)[1];
+  };
+  const [first, second] = [gateway.yard.env.YARDMASTER_ENCRYPTION_KEY, 'k'.repeat(32)];
+
+  const name = await nameRefusedFor(second);
+  expect(await nameRefusedFor(second, 'true')).toBe(name);
+  await startWith(second, name);
+  await startWith(first, await nameRefusedFor(first, name));
+});
+
 it('writes its public URL into links', async () => {
   const addresses = await replicaAddresses();
   const replica = await gateway.yard.start(start, {

@@ -144,6 +144,19 @@ it('holds back only the webhook that fails, until a retry or a skip', async () =
   await expect(api.retryWebhook(failing.named)).rejects.toMatchObject({ reason: 'NOT_FAILING' });
 });
 
+it('says that its secret cannot be decrypted, and goes on once that is renewed', async () => {
+  const hook = await add('H');
+  await yard.query(`UPDATE gateway.webhook SET secret = 'of another key' WHERE project = 'H'`);
+  expect(await api.testWebhook(hook.named)).toMatchObject({
+    problem: expect.stringContaining('renew the secret'),
+  });
+  expect(hook.posts).toEqual([]);
+
+  const { secret } = await api.renewSigningSecret(hook.named);
+  await api.testWebhook(hook.named);
+  expect(hook.verified(secret)).toMatchObject([{ type: 'webhook.test' }]);
+});
+
 it('follows no redirect, waits for no silent receiver, and reads little of an endless answer', async () => {
   const target = await add('D');
   const tried = async (answer) => api.testWebhook((await add('D', { answer })).named);

@@ -29,4 +29,13 @@ export class Cipher {
       .setAuthTag(sealed.subarray(-TAG.authTagLength));
     return Buffer.concat([decipher.update(body), decipher.final()]).toString();
   }
+
+  /** Nothing where `decrypt` would throw. */
+  tryDecrypt(sealed: Buffer, place: string): string | undefined {
+    try {
+      return this.decrypt(sealed, place);
+    } catch {
+      return undefined;
+    }
+  }
 }

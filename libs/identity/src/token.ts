@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 
 const KINDS = ['login', 'link', 'invite', 'key', 'enrol', 'runner', 'round'] as const;
-export type TokenKind = (typeof KINDS)[number];
+type TokenKind = (typeof KINDS)[number];
 
 /** The prefix tells the gateway who can verify a token, and secret scanners what it is. */
 export function newToken(kind: TokenKind): string {

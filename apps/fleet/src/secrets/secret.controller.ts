@@ -84,11 +84,9 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   }
 
   private open({ project, name, sealed }: SecretRow): string {
-    try {
-      return this.cipher.decrypt(sealed, placeOf(project, name));
-    } catch {
-      const sentence = `The secret ${name} cannot be decrypted with the server's encryption key; restore the key that it was set under, or set the secret again.`;
-      throw new Refusal('FAILED_PRECONDITION', 'UNREADABLE_SECRET', sentence);
-    }
+    const value = this.cipher.tryDecrypt(sealed, placeOf(project, name));
+    if (value !== undefined) return value;
+    const sentence = `The secret ${name} cannot be decrypted with the server's encryption key; restore the key that it was set under, or set the secret again.`;
+    throw new Refusal('FAILED_PRECONDITION', 'UNREADABLE_SECRET', sentence);
   }
 }

@@ -1,6 +1,9 @@
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { z } from 'zod';
 import { Database, type Migration } from '#database';
 import { Cipher } from '#identity';
+import { Refusal } from '#rpc';
+import { Settings } from '#service';
 
 export const keyCheckMigration: Migration = {
   name: 'KeyCheck1798702900000',
@@ -11,18 +14,34 @@ export const keyCheckMigration: Migration = {
     );`,
 };
 
-/** Leaves a mark of the encryption key in use, by which a restore tells it from any other. */
+const PLACE = 'key check';
+
+/**
+ * Keeps a mark of the encryption key in use, by which a start and a restore tell it from any other.
+ * It runs at `onModuleInit`, so that a wrong key is refused before the door opens.
+ */
 @Injectable()
-export class KeyCheck implements OnApplicationBootstrap {
+export class KeyCheck implements OnModuleInit {
   constructor(
     private readonly database: Database,
     private readonly cipher: Cipher,
+    private readonly settings: Settings,
   ) {}
 
-  async onApplicationBootstrap(): Promise<void> {
-    await this.database.manager.query(
-      'INSERT INTO key_check (sealed) VALUES ($1) ON CONFLICT (only_row) DO UPDATE SET sealed = $1',
-      [this.cipher.encrypt('', 'key check')],
-    );
+  async onModuleInit(): Promise<void> {
+    const { manager } = this.database;
+    const abandoned = this.settings.read('ABANDON_KEY', z.string().optional());
+    const own = this.cipher.encrypt('', PLACE);
+    await manager.query('INSERT INTO key_check (sealed) VALUES ($1) ON CONFLICT DO NOTHING', [own]);
+    const [{ sealed }] = await manager.query<[{ sealed: Buffer }]>('SELECT sealed FROM key_check');
+    if (this.cipher.tryDecrypt(sealed, PLACE) !== undefined) return;
+
+    // The setting names one mark, so it gives up no later key if it is left in place.
+    const name = `key-${sealed.toString('hex', 0, 4)}`;
+    if (abandoned !== name) {
+      const sentence = `This database was set up with another encryption key; set YARDMASTER_ENCRYPTION_KEY to that one or, if it is lost, give up the secrets stored under it with YARDMASTER_ABANDON_KEY=${name}.`;
+      throw new Refusal('FAILED_PRECONDITION', 'ENCRYPTION_KEY', sentence);
+    }
+    await manager.query('UPDATE key_check SET sealed = $1', [own]);
   }
 }

@@ -62,10 +62,7 @@ export class SignOnController implements Handlers<SignOnServiceDefinition> {
   }
 
   private open(sealed: string): Ticket | undefined {
-    try {
-      return JSON.parse(this.cipher.decrypt(Buffer.from(sealed, 'base64url'), PLACE)) as Ticket;
-    } catch {
-      return undefined;
-    }
+    const json = this.cipher.tryDecrypt(Buffer.from(sealed, 'base64url'), PLACE);
+    return json ? (JSON.parse(json) as Ticket) : undefined;
   }
 }

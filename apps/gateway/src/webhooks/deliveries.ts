@@ -10,6 +10,11 @@ import type { WebhookRow } from './webhook.entity.js';
 
 const KEPT_DELIVERIES = 100;
 const KEPT_RESPONSE_BYTES = 1024;
+const UNSIGNED = {
+  status: 0,
+  problem: "Its secret cannot be decrypted with the server's encryption key; renew the secret.",
+  response: '',
+};
 
 /** Posts one event once, and keeps the record of how that went. */
 @Injectable()
@@ -30,7 +35,7 @@ export class Deliveries {
     const body = JSON.stringify({ type, timestamp: event.time, data: event });
     const time = new Date();
     const headers = this.signing.headers(webhook, messageId, body);
-    const outcome = await this.post(webhook.url, headers, body, signal);
+    const outcome = headers ? await this.post(webhook.url, headers, body, signal) : UNSIGNED;
     const durationMs = Math.max(0, Date.now() - +time);
     const delivery = { messageId, type, card, time, durationMs, ...outcome };
     await this.database.manager.query(

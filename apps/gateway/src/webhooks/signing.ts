@@ -17,14 +17,17 @@ export class Signing {
     return { shown: PREFIX + key, sealed: this.cipher.encrypt(key, `webhook ${webhook}`) };
   }
 
+  /** Nothing if no secret can be decrypted, as after the loss of an encryption key. */
   headers({ id, secret, formerSecret, renewTime }: WebhookRow, messageId: string, body: string) {
     const timestamp = Math.floor(Date.now() / 1000);
     const overlaps = formerSecret && renewTime && Date.now() < +renewTime + OVERLAP_MS;
-    const signatures = (overlaps ? [secret, formerSecret] : [secret]).map((sealed) => {
-      const key = Buffer.from(this.cipher.decrypt(sealed, `webhook ${id}`), 'base64');
-      const hmac = createHmac('sha256', key).update(`${messageId}.${timestamp}.${body}`);
-      return `v1,${hmac.digest('base64')}`;
+    const signatures = (overlaps ? [secret, formerSecret] : [secret]).flatMap((sealed) => {
+      const key = this.cipher.tryDecrypt(sealed, `webhook ${id}`);
+      if (!key) return [];
+      const hmac = createHmac('sha256', Buffer.from(key, 'base64'));
+      return `v1,${hmac.update(`${messageId}.${timestamp}.${body}`).digest('base64')}`;
     });
+    if (signatures.length === 0) return undefined;
     return {
       'webhook-id': messageId,
       'webhook-timestamp': `${timestamp}`,
