@@ -37,7 +37,7 @@ export async function findMember(manager: EntityManager, project: string, person
  * or an owner could undo their own removal with a call that was already on its way.
  */
 export async function lockAsOwner(tx: Transaction, project: string, caller: CallerOf<'person'>) {
-  await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`members ${project}`]);
+  await tx.lock(`members ${project}`);
   if (caller.admin) return;
   if (await tx.existsBy(MembershipRow, { project, personId: caller.id, role: 'owner' })) return;
   const sentence = `You are no longer an owner of ${project}; ask one of its owners.`;

@@ -9,7 +9,7 @@ import type { Account } from './identity-provider.js';
 export async function admitAccount(tx: Transaction, account: Account, { admin, roles }: Grants) {
   const { issuer, subject, name = subject } = account;
   // Two first sign-ins at once must not make two people.
-  await tx.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [`account ${subject}`]);
+  await tx.lock(`account ${subject}`);
   const known = await tx.findOneBy(PersonRow, { issuer, subject });
   const id = known?.id ?? (await createPersonCalledLike(tx, name));
   await tx.update(PersonRow, { id }, { issuer, subject, adminByGroup: admin });

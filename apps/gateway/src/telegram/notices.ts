@@ -34,7 +34,6 @@ export class Notices extends EventEmitter<{ due: [] }> {
       [need.card, gist],
     );
     if (!need.reason) return;
-    await tx.query(`DELETE FROM telegram_notice WHERE gone_time < now() - interval '30 days'`);
     await tx.query(
       `INSERT INTO telegram_notice AS notice (chat, card, gist, need)
        SELECT chat, $1, $2, $3 FROM telegram_link link JOIN person ON id = link.person_id

@@ -44,7 +44,7 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
       ...{ creator: admin.name, createTime: new Date() },
     };
     await this.database.transaction(async (tx) => {
-      await tx.query('SELECT pg_advisory_xact_lock(hashtext($1))', [`webhooks of ${project}`]);
+      await tx.lock(`webhooks of ${project}`);
       if ((await tx.countBy(WebhookRow, { project })) >= MOST_WEBHOOKS) {
         const sentence = `${project} has reached the limit of ${MOST_WEBHOOKS} webhooks; remove one first.`;
         throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
