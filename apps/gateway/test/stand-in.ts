@@ -1,22 +1,15 @@
-import { createFileRegistry, fromBinary } from '@bufbuild/protobuf';
-import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { Server, ServerCredentials } from '@grpc/grpc-js';
-import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { Signer } from '#identity';
-import { packagePath } from '#installation';
 import { encode, Refusal, statusOfRefusal } from '#rpc';
+import { nameOf, readApi } from '../src/door/api.js';
 
-const descriptors = readFileSync(packagePath('libs/contracts/generated/descriptors.binpb'));
-
-export const everyRpc = [...createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptors))]
-  .flatMap((type) => (type.kind === 'service' ? type.methods : []))
-  .map((method) => ({
-    owner: method.parent.typeName.split('.')[1],
-    name: method.name,
-    path: `/${method.parent.typeName}/${method.name}`,
-    kind: method.methodKind,
-  }));
+export const everyRpc = readApi().map((method) => ({
+  owner: method.parent.typeName.split('.')[1],
+  name: method.name,
+  path: `/${nameOf(method)}`,
+  kind: method.methodKind,
+}));
 
 const unchanged = (bytes) => bytes;
 

@@ -1,5 +1,8 @@
+import { credentials, makeClientConstructor } from '@grpc/grpc-js';
+import { service as health } from 'grpc-health-check';
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { requireForReadiness } from '#telemetry';
 import { until } from '#testing';
 import { start } from '../src/main.js';
 import { openGateway, replicaAddresses } from './gateway.js';
@@ -48,4 +51,33 @@ it('ends streams when it stops, and finishes the calls on both ports', async () 
   release();
   expect(await Promise.all(calls)).toMatchObject([{ key: 'A-1' }, { key: 'A-1' }]);
   await stopped;
+});
+
+it('tells anyone whether it is ready, but not why not, and ends their watch at a stop', async () => {
+  const addresses = await replicaAddresses();
+  const settings = { ...addresses, YARDMASTER_HEALTH_CHECK_MS: '20' };
+  const replica = await gateway.yard.start(start, settings);
+  const Health = makeClientConstructor(health, 'Health');
+  const client = new Health(addresses.YARDMASTER_GRPC_LISTEN, credentials.createInsecure());
+  const seen = [];
+  const watch = client.watch({ service: '' });
+  watch.on('data', ({ status }) => seen.push(status));
+  const ended = new Promise((resolve) => watch.on('error', resolve));
+  async function overHttpOnce(status) {
+    await until(() => seen.at(-1) === status);
+    const response = await fetch(`http://${addresses.YARDMASTER_HTTP_LISTEN}/readyz`);
+    return [response.status, await response.json()];
+  }
+
+  try {
+    expect(await overHttpOnce('SERVING')).toEqual([200, { status: 'SERVING' }]);
+    const recover = requireForReadiness(() => 'Postgres does not answer.');
+    expect(await overHttpOnce('NOT_SERVING')).toEqual([503, { status: 'NOT_SERVING' }]);
+    recover();
+    expect(await overHttpOnce('SERVING')).toEqual([200, { status: 'SERVING' }]);
+  } finally {
+    await replica.stop();
+  }
+  expect(await ended).toMatchObject({ details: expect.stringContaining('is stopping') });
+  client.close();
 });

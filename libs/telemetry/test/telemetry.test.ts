@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { execa } from 'execa';
 import { packagePath } from '#installation';
 import { createLogger } from '#telemetry';
@@ -26,7 +27,10 @@ describe('a reading', () => {
   it('is given up when it hangs, and is not begun again meanwhile', async () => {
     let begun = 0;
     readings.add('apples', () => new Promise(() => (begun += 1)));
-    expect((await readMetrics())('reading_success')).toBe(0);
+    jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate', 'hrtime', 'performance'] });
+    const hanging = readMetrics();
+    await jest.runOnlyPendingTimersAsync().finally(() => jest.useRealTimers());
+    expect((await hanging)('reading_success')).toBe(0);
     expect((await readMetrics())('reading_success')).toBe(0);
     expect(begun).toBe(1);
   });
