@@ -263,10 +263,7 @@ function checksAndAccess(context) {
         ),
       );
 
-    expect(forge.verifyWebhook(headers, body, secret)).toEqual({
-      delivery: expect.stringMatching(/./),
-      commit,
-    });
+    expect(forge.verifyWebhook(headers, body, secret)).toEqual({ commit });
     expect(forge.verifyWebhook(headers, body, 'another')).toBeUndefined();
     expect(forge.verifyWebhook(headers, Buffer.from(`${body} `), secret)).toBeUndefined();
     expect(forge.verifyWebhook(signedWith(undefined), body, secret)).toBeUndefined();

@@ -119,8 +119,6 @@ export interface ForgeReview {
 }
 
 export interface Webhook {
-  /** The same if it is delivered again. */
-  delivery: string;
   /** The commit whose checks it is about, if any. */
   commit?: string;
 }

@@ -119,7 +119,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
 
 /** Where the two conflict the tree has git's markers, so that the diff shows how that was settled. */
 async function broughtUpToDate({ git }: Mirror, commit: string, base: string): Promise<string> {
-  if (!(await git.test(['rev-parse', '--quiet', '--verify', `${commit}^{commit}`]))) {
+  if (!(await git.resolve(commit))) {
     const sentence = `The repository no longer has ${commit.slice(0, 7)}; read the whole diff instead.`;
     throw new Refusal('NOT_FOUND', 'NO_COMMIT', sentence);
   }

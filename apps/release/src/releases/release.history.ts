@@ -3,6 +3,7 @@ import type { Git } from '#git';
 import { contains, mergeFrom } from '../git-forge/history.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import type { PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { savedRefsOf } from '../saved-work/saved-refs.js';
 
 const MOST_CONFLICTS = 20;
 
@@ -69,7 +70,7 @@ export async function saveRework(
   const input = `${card.card}: ${card.title}\n\nMade again after its release was reverted.\n`;
   const reworkCommit = await git.run(['commit-tree', tree, '-p', revert], { input });
   // By force, over what a pass that was cut short may have left and nobody has heard of.
-  const ref = `refs/yardmaster/saved/${card.card}/reverted-${card.pullRequest}`;
+  const ref = `${savedRefsOf(card.card)}reverted-${card.pullRequest}`;
   await git.run(['push', '--', url, `+${reworkCommit}:${ref}`]);
   return { ...card, reworkCommit, reworkConflicts: conflicts.slice(0, MOST_CONFLICTS) };
 }

@@ -10,10 +10,7 @@ export function verifyWebhook(
   const given = Buffer.from(headers['x-gitea-signature'] ?? '');
   if (!secret || given.length !== expected.length || !timingSafeEqual(given, expected))
     return undefined;
-  return {
-    delivery: headers['x-gitea-delivery'] ?? expected.toString(),
-    commit: headers['x-gitea-event'] === 'status' ? commitOf(body) : undefined,
-  };
+  return { commit: headers['x-gitea-event'] === 'status' ? commitOf(body) : undefined };
 }
 
 /** A webhook that was set up to send a form still wakes the project. */

@@ -13,7 +13,7 @@ export function verifyWebhook(
   const given = Buffer.from(headers['x-hub-signature-256'] ?? '');
   const right = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`);
   if (!secret || given.length !== right.length || !timingSafeEqual(given, right)) return undefined;
-  return { delivery: headers['x-github-delivery'] ?? right.toString(), commit: commitOf(body) };
+  return { commit: commitOf(body) };
 }
 
 function commitOf(body: Buffer) {
