@@ -2,7 +2,8 @@ import { Controller } from '@nestjs/common';
 import { Any } from 'typeorm';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Project } from '#contracts/board/v1/project';
-import type { JobStatus } from '#contracts/dispatcher/v1/job';
+import { JobState, type JobStatus } from '#contracts/dispatcher/v1/job';
+import type { Transaction } from '#database';
 import { Scheduler } from '../reconciler/scheduler.js';
 import { CheckSettingsRow } from './check-settings.entity.js';
 import { CheckRow, UNDER_WAY } from './check.entity.js';
@@ -30,9 +31,20 @@ export class CheckConsumer {
     const status = event.message;
     if (status.owner !== OWNER) return;
     await this.inbox.apply(event, async (tx) => {
+      if (status.state === JobState.QUEUED && !(await isQueuingNews(tx, status.id))) return;
       const underWay = { id: status.id, state: Any(UNDER_WAY) };
       const { affected } = await tx.update(CheckRow, underWay, checkOfStatus(status));
       if (affected) await this.scheduler.wake(tx, status);
     });
   }
+}
+
+/** A check is queued from birth. Only the train cares that the dispatcher can now say what it waits for. */
+async function isQueuingNews(tx: Transaction, check: string): Promise<boolean> {
+  const rows = await tx.query<unknown[]>(
+    `SELECT FROM checks JOIN changes USING (card)
+      WHERE id = $1 AND (state = 'running' OR merge_commit IS NOT NULL OR is_revert)`,
+    [check],
+  );
+  return rows.length > 0;
 }

@@ -25,7 +25,9 @@ export async function fastForward(mirror: Mirror, move: Move): Promise<Push> {
     const refusal = isAbsolute(mirror.url) && (await checkoutInTheWay(mirror, move));
     if (refusal) return { refusal };
     const report = await push(mirror, [], `${move.to}:refs/heads/${move.branch}`);
-    return report.includes('[up to date]') ? 'overtaken' : 'pushed';
+    if (report.includes('[up to date]')) return 'overtaken';
+    await mirror.notePushed(move.branch, move.to);
+    return 'pushed';
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (error.stdout.includes('\t[rejected]')) return 'overtaken';

@@ -1,15 +1,16 @@
 import { type Git, GitError } from '#git';
 
 /** Unset if the two have no commit in common. */
-export function mergeBase(git: Git, one: string, other: string): Promise<string | undefined> {
+export async function mergeBase(git: Git, one: string, other: string): Promise<string | undefined> {
+  if (one === other) return one;
   return git.run(['merge-base', one, other]).catch((error: unknown) => {
     if (error instanceof GitError && error.exitCode === 1) return undefined;
     throw error;
   });
 }
 
-export function contains(git: Git, descendant: string, ancestor: string): Promise<boolean> {
-  return git.test(['merge-base', '--is-ancestor', ancestor, descendant]);
+export async function contains(git: Git, descendant: string, ancestor: string): Promise<boolean> {
+  return descendant === ancestor || git.test(['merge-base', '--is-ancestor', ancestor, descendant]);
 }
 
 /** Merges without a checkout. The tree is of use only if there are no conflicts. */
@@ -64,6 +65,7 @@ export async function isCleanUpdate(git: Git, commit: string, { base, head, fork
 
 /** The commit at which the base's own line took in a head that it contains. */
 export async function landingOf(git: Git, base: string, head: string): Promise<string> {
+  if (base === head) return head;
   const since = await git.run(['rev-list', '--ancestry-path', '--parents', `${head}..${base}`]);
   const firstParents = new Map(
     since.split('\n').map((line) => line.split(' ') as [string, string]),

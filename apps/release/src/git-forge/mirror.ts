@@ -36,6 +36,11 @@ export class Mirror {
     return new Map(present.map((branch) => [branch, tips.get(branch) ?? '']));
   }
 
+  /** Spares a fetch of what was pushed from here. If it fails, the next refresh makes that fetch. */
+  async notePushed(branch: string, commit: string): Promise<void> {
+    await this.git.run(['update-ref', `refs/heads/${branch}`, commit]).catch(() => undefined);
+  }
+
   async forget(branch: string): Promise<void> {
     await this.git.run(['update-ref', '-d', `refs/heads/${branch}`]);
   }

@@ -46,7 +46,8 @@ export async function observe(
     Object.assign(pull, NOTHING_KNOWN_OF_HEAD);
     const updated = tip && (await isCleanUpdate(git, head, { ...before, base }));
     if (!updated) pull.judgedCommit = head;
-    if (tip && head !== change.commit && (await wasRewritten(git, before.head, head))) {
+    const foreign = tip && !updated && head !== change.commit;
+    if (foreign && (await wasRewritten(git, before.head, head))) {
       pull.notice = `Somebody force-pushed ${branch}, which no longer has ${before.head.slice(0, 7)}; the new head is checked and judged afresh.`;
     }
   }

@@ -53,7 +53,7 @@ export class MergeTrain {
     const pauses = [Infinity];
     let held = false;
     for (const work of line) {
-      if (!held) await catchUp(work);
+      if (!held && isAboard(work)) await catchUp(work);
       if (!isAboard(work)) aboard.delete(work);
       else if (!held) {
         const turn = await this.takeTurn(work, site).catch((error: unknown) =>

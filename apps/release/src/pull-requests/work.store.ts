@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Any, IsNull, Not, Raw } from 'typeorm';
 import { Outbox, topics } from '#bus';
-import { Database, type Transaction } from '#database';
+import { Database, selectRows, type Transaction } from '#database';
 import { inSpan } from '#telemetry';
 import { CheckSettingsRow } from '../checks/check-settings.entity.js';
 import { CheckRow, UNDER_WAY } from '../checks/check.entity.js';
@@ -36,16 +36,22 @@ export class WorkStore {
        UNION SELECT card FROM pull_requests WHERE project = $1 AND state IN ('draft', 'open')`,
       [project],
     );
-    const card = Any(rows.map((row) => row.card));
+    const keys = rows.map(({ card }) => card);
     // Changes come first, so that what is read after them is no older than their revisions.
-    const changes = await manager.findBy(ChangeRow, { card });
-    const pulls = await manager.find(PullRequestRow, { where: { card }, order: { number: 'ASC' } });
+    const changes = await selectRows(manager, ChangeRow, 'WHERE card = ANY($1)', [keys]);
+    const pulls = await selectRows(
+      manager,
+      PullRequestRow,
+      'WHERE card = ANY($1) ORDER BY number',
+      [keys],
+    );
     const latest = new Map(pulls.map((pull) => [pull.card, pull]));
     const checks = new Map([...latest.values()].map(({ number }) => [number, [] as CheckRow[]]));
-    for (const check of await manager.find(CheckRow, {
-      where: { project, pullRequest: Any([...checks.keys()]) },
-      order: { ordinal: 'DESC' },
-    })) {
+    const ofPulls = 'WHERE project = $1 AND pull_request = ANY($2) ORDER BY ordinal DESC';
+    for (const check of await selectRows(manager, CheckRow, ofPulls, [
+      project,
+      [...checks.keys()],
+    ])) {
       checks.get(check.pullRequest)?.push(check);
     }
 
@@ -150,6 +156,7 @@ export class WorkStore {
     const queued = checks.filter(({ state }) => state === 'queued');
     await tx.createQueryBuilder().insert().into(CheckRow).values(queued).orIgnore().execute();
     const withdrawn = checks.filter(({ state }) => state === 'cancelled').map(({ id }) => id);
+    if (withdrawn.length === 0) return;
     await tx.update(
       CheckRow,
       { id: Any(withdrawn), state: Any(UNDER_WAY) },

@@ -7,7 +7,6 @@ import { deleteBranch } from '../git-forge/branch.pusher.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { observe } from '../git-forge/pull-request.observer.js';
 import { unreachable } from '../git-forge/repository.finder.js';
-import { farBack } from '../merge-train/far-back.js';
 import type { MergeTrain } from '../merge-train/merge-train.js';
 import type { ChangeRow } from '../pull-requests/change.entity.js';
 import type { HostedPulls } from '../pull-requests/hosted-pulls.js';
@@ -19,6 +18,7 @@ import type { Work } from '../pull-requests/work.js';
 import type { WorkStore } from '../pull-requests/work.store.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { type Fault, keepFault, pauseAfter } from './fault.js';
+import type { Postponer } from './postponer.js';
 import type { Timing } from './timing.js';
 
 /** What one pass over a project works with. */
@@ -36,7 +36,7 @@ export interface Site {
 /** Reads what has happened to each pull request, records it, and then moves the train. */
 export class Pass {
   private readonly works: Work[] = [];
-  /** They are compared with the moved base only when they near their turn. */
+  /** They are compared with the moved base later, or in this pass if their turn comes. */
   private putOff = new Set<Work>();
   private settings: CheckSettingsRow | null = null;
   private pauseMs: number;
@@ -45,6 +45,7 @@ export class Pass {
     private readonly site: Site,
     private readonly store: WorkStore,
     private readonly train: MergeTrain,
+    private readonly postponer: Postponer,
   ) {
     this.pauseMs = site.timing.pollMs;
   }
@@ -109,7 +110,9 @@ export class Pass {
     const anyMerged = await hosted?.look(this.works);
     if (!(tips instanceof Map)) throw tips;
     const latest = anyMerged ? await refresh() : tips;
-    this.putOff = await farBack(mirror.git, this.works, latest, repository.baseBranch);
+    const { putOff, againMs } = await this.postponer.choose(this.works, latest, this.site);
+    this.putOff = putOff;
+    this.againIn(againMs);
     return latest;
   }
 

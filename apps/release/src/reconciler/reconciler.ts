@@ -8,6 +8,7 @@ import { HostedPulls } from '../pull-requests/hosted-pulls.js';
 import { WorkStore } from '../pull-requests/work.store.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { Pass, type Site } from './pass.js';
+import { Postponer } from './postponer.js';
 import { readTiming, type Timing } from './timing.js';
 
 /** Brings one project's pull requests into line with the board, the repository and the forge. */
@@ -15,6 +16,7 @@ import { readTiming, type Timing } from './timing.js';
 export class Reconciler {
   readonly timing: Timing;
   private readonly publicUrl?: string;
+  private readonly postponers = new Map<string, Postponer>();
 
   constructor(
     private readonly store: WorkStore,
@@ -39,6 +41,8 @@ export class Reconciler {
       forge: () => this.forges.of(repository),
     };
     if (repository.forge !== 'git') site.hosted = new HostedPulls(site, store, publicUrl);
-    return new Pass(site, store, this.train).run();
+    const postponer = this.postponers.get(repository.project) ?? new Postponer();
+    this.postponers.set(repository.project, postponer);
+    return new Pass(site, store, this.train, postponer).run();
   }
 }

@@ -7,7 +7,12 @@ import { withdrawRevert } from '../merge-train/revert.js';
 import { readTiming } from '../reconciler/timing.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { isOver, isUnderWay, standingOf } from './course.js';
-import { readDelivery, releaseInFlight, requireRelease } from './release.queries.js';
+import {
+  hasReleaseWork,
+  readDelivery,
+  releaseInFlight,
+  requireRelease,
+} from './release.queries.js';
 import { ReleaseScout } from './release.scout.js';
 import { ReleaseStore } from './release.store.js';
 import { revertKeyOf } from './reverter.js';
@@ -28,6 +33,7 @@ export class ReleaseDriver {
 
   /** Returns the pause before the next pass, if one is needed. */
   async drive(repository: RepositoryRow, signal: AbortSignal): Promise<number | undefined> {
+    if (!(await hasReleaseWork(this.database.manager, repository.project))) return undefined;
     const before = await this.begin(repository.project);
     if (!before) return undefined;
     const { again, ...findings } = await this.scout.look(before, repository, signal);

@@ -24,6 +24,16 @@ export async function releaseInFlight(manager: EntityManager, project: string) {
   return latest && !isOver(latest) ? latest : undefined;
 }
 
+/** Whether a release is in flight, or a merged card waits for one. */
+export async function hasReleaseWork(manager: EntityManager, project: string): Promise<boolean> {
+  const rows = await manager.query<unknown[]>(
+    `SELECT WHERE EXISTS (SELECT FROM pull_requests WHERE ${UNRELEASED})
+         OR EXISTS (SELECT FROM releases WHERE project = $1 AND state NOT IN ('released', 'reverted'))`,
+    [project],
+  );
+  return rows.length > 0;
+}
+
 export async function requireRelease(
   manager: EntityManager,
   { project, version }: Pick<Release, 'project' | 'version'>,

@@ -1,4 +1,5 @@
-import { startGitHub } from '#testing';
+import { JobState } from '#contracts/dispatcher/v1/job';
+import { startGitHub, until } from '#testing';
 import { openReleaseYard } from './release-yard.js';
 
 let release, github;
@@ -38,4 +39,33 @@ it('sees the end of the grace without a poll or a webhook', async () => {
       UPDATE release.repositories SET woken = true`),
   );
   await card.shows({ checksState: 'passed' });
+});
+
+it('comes back to a conflict that arose while the pull requests outside the train rested', async () => {
+  const project = await release.project({ check: '' });
+  const [first, second] = [project.card(), project.card()];
+  await first.work({ a: '1' });
+  await second.work({ b: '1' });
+  for (const [card, file] of [
+    [first, 'a'],
+    [second, 'b'],
+  ]) {
+    await project.push('main', { [file]: 'theirs' });
+    await first.tell({});
+    await card.shows({ conflicts: [file] });
+  }
+});
+
+it("asks why the leader's check cannot start as soon as the dispatcher has queued it", async () => {
+  const card = (await release.project()).card();
+  await card.work({ a: '1' });
+  await card.wantMerge();
+  const job = await card.nextJob();
+  const leads = 'SELECT FROM release.pull_requests WHERE card = $1 AND leads_train';
+  await until(async () => (await release.yard.query(leads, [card.key])).length);
+
+  const wait = { reason: 'tag', message: 'No runner has the tag gpu; start one.' };
+  release.peers.waits.set(job.id, wait);
+  await card.report(job, { state: JobState.QUEUED });
+  await card.shows({ problem: wait.message });
 });
