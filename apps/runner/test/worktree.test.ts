@@ -267,6 +267,15 @@ describe('the mirror', () => {
     expect((await succeeds(rig.card().round('git rev-parse HEAD'))).summary).toBe(base);
   });
 
+  test('is made again if it is deleted, and a worktree goes on with it', async () => {
+    await rig.addProject('D');
+    const card = rig.card('D');
+    await card.round(`${commit('a')}; echo kept >draft; exit 3`).ended();
+    await rm(join(rig.home, 'runner/projects/D/mirror.git'), { recursive: true });
+    const { summary } = await succeeds(card.round('git log -1 --format=%s; cat draft'));
+    expect(summary).toBe('Write a\nkept');
+  });
+
   test('knows the branches although git could not note them, as on a full disk', async () => {
     await rig.addProject('N');
     await succeeds(rig.card('N').round('true'));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
@@ -11,6 +12,9 @@ const BRANCHES = '+refs/heads/*:refs/heads/*';
 
 const AS_NOTED = `%(objectname)\t\tbranch '%(refname:lstrip=2)' of origin`;
 const SMALLEST_BLOCK = 512;
+
+/** Without one of these, git would look further up for a repository, and fetch into that. */
+const PARTS = ['HEAD', 'objects', 'refs'];
 
 /** Few enough for a forge's limits on connections, and for a small machine. */
 const PUSHES_AT_ONCE = 4;
@@ -28,7 +32,6 @@ export class Mirror {
   private readonly fetches = pLimit(1);
   private readonly pushes = pLimit(PUSHES_AT_ONCE);
   private nextFetch?: Promise<Map<string, string>>;
-  private made = false;
 
   constructor(
     readonly path: string,
@@ -164,10 +167,9 @@ export class Mirror {
   }
 
   private async update(): Promise<void> {
-    if (!this.made) {
+    if (!PARTS.every((part) => existsSync(join(this.path, part)))) {
       await mkdir(this.path, { recursive: true });
       await this.git.run(['init', '--quiet', '--bare', '--template=']);
-      this.made = true;
     }
     const args = [...FETCH, '--write-fetch-head', '--prune', '--', this.repository.url, BRANCHES];
     await this.git.run(args, { signal: this.signal });
