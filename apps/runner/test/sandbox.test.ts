@@ -4,9 +4,8 @@ import { delimiter, dirname, join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { until } from '#testing';
 import { diagnoseRunner } from '../src/main.js';
+import { quote } from '../src/sandbox/quote.js';
 import { commit, Rig, WAIT } from './rig.js';
-
-const quoted = (path) => `'${path.replaceAll("'", `'\\''`)}'`;
 
 async function put(path, text = 'secret') {
   await mkdir(dirname(path), { recursive: true });
@@ -23,8 +22,9 @@ describe('inside the sandbox', () => {
     tools = join(rig.userHome, 'tools');
     rig.home = join(tools, 'lib/yardmaster');
     rig.repository = await rig.addProject('P', join(tools, 'lib/source'));
-    await put(join(tools, 'bin/greet'), '#!/bin/sh\ncat "$(dirname "$0")/../lib/greeting"');
+    await put(join(tools, 'bin/greet'), '#!/bin/sh\ncd "${0%/bin/*}"; cat lib/greeting usr/mark');
     await put(join(tools, 'lib/greeting'), 'hello');
+    await put(join(tools, 'usr/mark'), '!');
     rig.env = {
       PATH: [join(tools, 'bin'), rig.userHome, process.env.PATH].join(delimiter),
       FORGE_TOKEN: 'the-forge-credential',
@@ -49,7 +49,7 @@ describe('inside the sandbox', () => {
       join(rig.home, 'runner/tmux.sock'),
     ];
     await until(() => paths.every(existsSync));
-    const own = ['README.md', ...paths].map(quoted).join(' ');
+    const own = ['README.md', ...paths].map(quote).join(' ');
     const command = `for p in ${own}; do if [ -S "$p" ] || grep -qs . "$p"; then echo "$p"; fi; done`;
 
     const card = rig.card();
@@ -73,8 +73,8 @@ describe('inside the sandbox', () => {
   test("the operator's tools work, and neither they nor the mirror can be changed", async () => {
     const mirror = join(rig.home, 'runner/projects/P/mirror.git');
     const folders = [join(tools, 'bin'), join(mirror, 'objects'), join(mirror, 'refs'), '.'];
-    const command = `greet; for p in ${folders.map(quoted).join(' ')}; do if [ -w "$p" ]; then echo " $p"; fi; done`;
-    expect((await rig.card().round(command).ended()).summary).toBe('hello .');
+    const command = `greet; for p in ${folders.map(quote).join(' ')}; do if [ -w "$p" ]; then echo " $p"; fi; done`;
+    expect((await rig.card().round(command).ended()).summary).toBe('hello! .');
   });
 
   test('git settings that an agent plants run nothing outside', async () => {

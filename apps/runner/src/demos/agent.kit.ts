@@ -5,13 +5,12 @@ import { findRecordingTools } from '#recorder';
 import type { AttemptFolder } from '../attempts/attempt.folder.js';
 import type { Machine } from '../machine.js';
 import type { Environment } from '../sandbox/environment.js';
+import { quote } from '../sandbox/quote.js';
 import { demoLesson } from './demo.lesson.js';
 import { recorderPaths, withoutLinks } from './recorder.access.js';
 
 /** A demo delays no round, so one goes without its kit if the answer is not prompt. */
 const PATIENCE_MS = 3000;
-
-const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** What an agent needs to write a scenario and try it. The Demo env is no part of that. */
 export interface DemoKit {
@@ -39,9 +38,7 @@ export async function demoKitFor(
   const found = findRecordingTools();
   const [tools, problem] = 'problem' in found ? [undefined, found.problem] : [withoutLinks(found)];
   const script = join(path, 'yardmaster-demo');
-  const command = [process.execPath, packagePath('bin/yardmaster.js'), 'demo']
-    .map(quoted)
-    .join(' ');
+  const command = [process.execPath, packagePath('bin/yardmaster.js'), 'demo'].map(quote).join(' ');
   writeFileSync(script, `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o700 });
   return {
     lesson: demoLesson(job.card, settings.uiPaths, problem),

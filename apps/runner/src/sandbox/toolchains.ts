@@ -5,9 +5,9 @@ import { CERTIFICATES, type Environment, pickVariables } from './environment.js'
 
 /**
  * What programs need beside their `bin` folder. The folder above is not shown whole, because it
- * may be `~/.cargo` or `~/.local`, which hold logins too.
+ * may be `~/.cargo` or `~/.local`, which hold logins too. A git that was fetched lies in `usr`.
  */
-const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include'];
+const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include', 'usr'];
 
 /** Version managers, which look for their folder in HOME unless a variable names it. */
 const MANAGERS = {

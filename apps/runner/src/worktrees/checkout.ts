@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { GitError } from '#git';
 import { Refusal } from '#rpc';
 import type { Environment } from '../sandbox/environment.js';
+import { quote } from '../sandbox/quote.js';
 import type { Access, Sandbox } from '../sandbox/sandbox.js';
 import { BRANCH_HEAD, configOf, CREATE, PLACE, SNAPSHOT } from './checkout.scripts.js';
 import type { Mirror } from './mirror.js';
@@ -25,8 +26,6 @@ export interface Snapshot {
   /** The heads of all branches and stashes. */
   others: string[];
 }
-
-const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /**
  * A folder with a git folder of its own, which borrows the mirror's objects. An agent can put
