@@ -175,6 +175,18 @@ describe('with configured servers', () => {
     expect(await yard.cli('project', 'list')).toEqual([]);
   });
 
+  test("a pool's token reaches the services, and is in no process's environment", async () => {
+    const token = 't'.repeat(40);
+    Object.assign(yard.env, {
+      YARDMASTER_RUNNER_POOLS: '{"spare": {}}',
+      YARDMASTER_POOL_SPARE_TOKEN: token,
+    });
+    await yard.up();
+    const { stdout } = await execa('ps', ['eww', '-p', Object.values(await pids()).join()]);
+    expect(stdout).toContain('YARDMASTER_RUNNER_POOLS=');
+    expect(stdout).not.toContain(token);
+  });
+
   test('a port in use is refused', async () => {
     const [, port] = (await freeAddress()).split(':');
     const squatter = await listen(port);

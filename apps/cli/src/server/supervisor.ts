@@ -13,8 +13,7 @@ import type { Addresses } from './addresses.js';
 import { requireReachable, type Store, STORES } from './stores.js';
 
 /** Services get these in a message. The runner, and what either starts, must not see them. */
-const SECRET_VARIABLE =
-  /^YARDMASTER_(ENCRYPTION_KEY|(TELEGRAM_)?TOKEN|NATS_URL|(\w+_)?DATABASE_URL)$/;
+const SECRET_VARIABLE = /^YARDMASTER_(ENCRYPTION_KEY|NATS_URL|(\w+_)?(TOKEN|SECRET|DATABASE_URL))$/;
 
 /** What one start of a child needs. */
 interface Launch {
