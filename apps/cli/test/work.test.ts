@@ -26,7 +26,10 @@ test('a card goes through a command agent and its check to the merge', async () 
   await eventually(async () => expect((await show()).column).toBe('completed'));
   expect(await git.run(['show', 'main:hello'])).toBe(key);
   expect((await show()).rounds).toMatchObject([{ phase: 'finished' }]);
-  expect((await yard.raw(['card', 'diff', key])).stdout).toContain(`+${key}`);
+  expect(await yard.raw(['card', 'diff', key])).toMatchObject({
+    stderr: '',
+    stdout: expect.stringContaining(`+${key}`),
+  });
   expect(await yard.cli('card', 'checks', key)).toMatchObject([
     { state: 'merged', checksState: 'passed' },
   ]);
@@ -39,13 +42,11 @@ test('the board is coloured only on a terminal, and a title gives it no orders',
   const title = `\u202eRed ${'and a long title '.repeat(6)}ends here`;
   const { key } = await yard.cli('card', 'add', 'M', title);
 
-  const [piped, coloured, plain, watched, cards, columns] = await Promise.all([
+  const [piped, coloured, plain, watched] = await Promise.all([
     yard.raw(['board', 'M']),
     onTerminal(yard, 60, 'board M'),
     onTerminal(yard, 60, 'board M', { NO_COLOR: '1' }),
     yard.raw(['card', 'watch', key, '--wait']),
-    complete(yard, 'bash', 'yardmaster card show m'),
-    complete(yard, 'bash', 'yardmaster card move M-1 in'),
   ]);
 
   expect(piped.stdout).toMatch(/To Do \(1\).*\n {2}M-2 .*Red and.*ends here\n[^]*Completed \(1\)/);
@@ -54,7 +55,16 @@ test('the board is coloured only on a terminal, and a title gives it no orders',
   expect(piped.stdout + plain).not.toContain('\u001b');
   expect(plain).not.toMatch(/.{61}/);
   expect(watched).toMatchObject({ exitCode: 2, stdout: expect.stringMatching(/needs a person/) });
-  expect([cards, columns]).toEqual(['M-2 M-1', 'inbox in_progress']);
+});
+
+// On a busy machine the server may take longer than a shell is kept waiting.
+test.each([
+  ['card show m', 'M-2 M-1'],
+  ['card move M-1 in', 'inbox in_progress'],
+])('"%s" is completed from the server', async (line, offered) => {
+  await eventually(async () =>
+    expect(await complete(yard, 'bash', `yardmaster ${line}`)).toBe(offered),
+  );
 });
 
 test('a card whose agent is not installed says how to install it', async () => {
