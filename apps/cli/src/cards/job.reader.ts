@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { type TranscriptEvent, TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { resumable } from '#rpc';
 import { client } from '../api/client.js';
-import { unread } from '../terminal/output.js';
+import { drained, unread } from '../terminal/output.js';
 
 /** Shows one job's transcript. Each read goes on from where the one before it stopped. */
 export class JobReader {
@@ -34,7 +33,7 @@ export class JobReader {
     for await (const { events, cursor } of responses) {
       for (const event of events) this.show(event);
       this.cursor = cursor;
-      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain').catch(() => {});
+      await drained();
     }
   }
 }

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import { once } from 'node:events';
 import { type Event, EventServiceDefinition } from '#contracts/board/v1/event';
 import { resumable } from '#rpc';
 import { client } from '../api/client.js';
 import { repeated } from '../input/values.js';
-import { unread, wantsJson, write } from '../terminal/output.js';
+import { drained, unread, wantsJson, write } from '../terminal/output.js';
 import { oneLine } from '../terminal/text.js';
 import { localTime } from '../terminal/time.js';
 import { addWebhookCommands } from './webhook.commands.js';
@@ -27,9 +26,7 @@ export function addCommands(program: Command): void {
     .action(async (project: string, options: Options) => {
       for await (const event of read(project, options)) {
         write(`${wantsJson() ? JSON.stringify(event) : lineOf(event)}\n`);
-        if (process.stdout.writableNeedDrain) {
-          await once(process.stdout, 'drain', { signal: unread }).catch(() => undefined);
-        }
+        await drained();
         if (unread.aborted) return;
       }
     });

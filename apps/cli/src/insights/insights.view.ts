@@ -1,6 +1,7 @@
 import type { InsightColumn, Insights } from '#contracts/board/v1/insight';
 import type { FleetUse } from '#contracts/dispatcher/v1/overview';
 import type { PassRate } from '#contracts/review/v1/scorecard';
+import { dollars } from '../projects/spending.view.js';
 import { table } from '../terminal/table.js';
 import { paragraphs, plural } from '../terminal/text.js';
 
@@ -47,7 +48,7 @@ function costText({ cost }: Figures): string {
   const { cards, cardsOfUnknownCost: unknown, meanUsd } = cost.total;
   if (meanUsd === undefined) return `Cost per merged card: unknown (${plural(cards, 'card')}).`;
   const rest = unknown > 0 ? `; unknown for ${unknown} more` : '';
-  return `Cost per merged card: $${meanUsd.toFixed(2)} over ${plural(cards - unknown, 'card')}${rest}.`;
+  return `Cost per merged card: ${dollars(meanUsd)} over ${plural(cards - unknown, 'card')}${rest}.`;
 }
 
 function passText({ passRates }: Figures): string {

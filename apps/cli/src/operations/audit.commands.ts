@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { once } from 'node:events';
 import { type AuditEntry, AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { projectOfCard } from '#rpc';
 import { client } from '../api/client.js';
 import { duration, wholeNumber } from '../input/values.js';
-import { print, remark, unread, wantsJson, write } from '../terminal/output.js';
+import { drained, print, remark, unread, wantsJson, write } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 
@@ -46,7 +45,7 @@ export function addCommands(program: Command): void {
         const request = { ...search, format: options.export };
         for await (const { text } of audit().exportAuditEntries(request, { signal: unread })) {
           write(text);
-          if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain').catch(() => []);
+          await drained();
         }
         return;
       }

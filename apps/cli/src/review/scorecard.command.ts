@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { type Scorecard, ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
 import { client } from '../api/client.js';
+import { dollars } from '../projects/spending.view.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { plural } from '../terminal/text.js';
@@ -46,5 +47,5 @@ function scorecardTable(scorecards: Scorecard[]): string {
 
 function costText({ costUsd, roundsOfUnknownCost: unknown }: Scorecard): string {
   if (costUsd === undefined) return 'unknown';
-  return `$${costUsd.toFixed(2)}${unknown > 0 ? ` and ${plural(unknown, 'round')} unknown` : ''}`;
+  return `${dollars(costUsd)}${unknown > 0 ? ` and ${plural(unknown, 'round')} unknown` : ''}`;
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { revealColours } from './colour.js';
 import { escapeControls, oneLine } from './text.js';
 
@@ -22,6 +23,12 @@ export const unread = readerLeft.signal;
 /** Everything goes out through here, so no card and no agent can give the terminal orders. */
 export function write(text: string, stream: NodeJS.WriteStream = process.stdout): void {
   stream.write(revealColours(escapeControls(text)));
+}
+
+/** Holds a long stream back until standard output has room, or has lost its reader. */
+export async function drained(): Promise<void> {
+  if (!process.stdout.writableNeedDrain) return;
+  await once(process.stdout, 'drain', { signal: unread }).catch(() => undefined);
 }
 
 /** Prints a command's result: as it is with --json, else as described for people. */
