@@ -34,7 +34,6 @@ it('builds its cards and any other side by side, one of them in two tries', asyn
     expect(scenario).toBeDefined();
     expect(validateDemo(git.folder, scenario)).toEqual({
       warnings: [],
-      secretNames: [],
       artifactsDir: expect.any(String),
     });
     firstTries.push(await isGreen());

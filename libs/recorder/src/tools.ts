@@ -7,19 +7,17 @@ export interface RecordingTools {
   ffmpeg: string;
 }
 
-/** By the given paths, else YARDMASTER_CHROMIUM and YARDMASTER_FFMPEG, else on the machine. */
-export function findRecordingTools(
-  given: Partial<RecordingTools> = {},
-): RecordingTools | { problem: string } {
+/** By YARDMASTER_CHROMIUM and YARDMASTER_FFMPEG, else on the machine. */
+export function findRecordingTools(): RecordingTools | { problem: string } {
   const tools = { chromium: '', ffmpeg: '' };
   for (const name of ['chromium', 'ffmpeg'] as const) {
     const variable = `YARDMASTER_${name.toUpperCase()}`;
-    const set = given[name] || process.env[variable];
+    const set = process.env[variable];
     const path = set ? which.sync(set, { nothrow: true }) : findProgram(name)?.path;
     if (!path) {
       return {
         problem: set
-          ? `Recording needs ${name}, and there is no program at ${set}; correct ${given[name] ? 'the setting' : variable}.`
+          ? `Recording needs ${name}, and there is no program at ${set}; correct ${variable}.`
           : `Recording needs ${name}, which is not installed; set ${variable} to its path, or install it with: ${installCommand(name)}`,
       };
     }

@@ -10,8 +10,6 @@ export interface Validation {
   /** The first error, as one sentence with its file and step. Absent if all is valid. */
   problem?: string;
   warnings: string[];
-  /** The variables that the scenario types. */
-  secretNames: string[];
   /** Where recordings by hand go. Absent if the config is not valid. */
   artifactsDir?: string;
 }
@@ -19,13 +17,11 @@ export interface Validation {
 /** Checks a repository's config and, if one is named, a scenario with its fragments. */
 export function validateDemo(root: string, scenario?: string): Validation {
   const reader = new Reader(root);
-  const found: Omit<Validation, 'warnings'> = { secretNames: [] };
+  const found: Omit<Validation, 'warnings'> = {};
   try {
     const config = readConfig(reader, SOME_PORT);
     found.artifactsDir = config.artifactsDir;
-    const steps = scenario === undefined ? [] : readScenario(reader, config, scenario).steps;
-    const names = steps.flatMap((step) => (step.action === 'fill' && step.valueFrom?.env) || []);
-    found.secretNames = [...new Set(names)];
+    if (scenario !== undefined) readScenario(reader, config, scenario);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     found.problem = error.message;
