@@ -7,6 +7,9 @@ import { SnakeCaseNaming } from './naming.js';
 import { PipelinedClient } from './pipelined.client.js';
 import { transact, type Transaction } from './transaction.js';
 
+/** Long enough for work that comes in quick turns, which would otherwise connect for each. */
+const IDLE_LOCK_CONNECTION_MS = 5000;
+
 interface DatabaseOptions {
   url: string;
   poolSize: number;
@@ -46,11 +49,19 @@ export class Database {
     step?: (tx: Transaction) => Promise<void>;
   }>();
   private stepsInUse = 0;
+  /** It has no limit, since a holder may keep its lock for good. Its callers bound their work. */
+  private readonly lockPool: pg.Pool;
 
   private constructor(
     private readonly source: DataSource,
     private readonly options: DatabaseOptions,
-  ) {}
+  ) {
+    const idleTimeoutMillis = IDLE_LOCK_CONNECTION_MS;
+    this.lockPool = new pg.Pool({ ...connectionOf(options), max: Infinity, idleTimeoutMillis });
+    this.lockPool.on('error', (err) =>
+      options.logger.debug({ err }, 'An idle connection was lost'),
+    );
+  }
 
   static async open(options: DatabaseOptions): Promise<Database> {
     const { poolSize, silenceMs, schema, entities, migrations, logger } = options;
@@ -135,14 +146,14 @@ export class Database {
 
   /**
    * Does work that must not run twice at once on any replica, or returns false if another is at
-   * it. The lock has a connection of its own, so long work takes none from the pool. The signal
+   * it. The lock has a connection of its own, so long work takes none from the queries. The signal
    * is aborted if that connection, and with it the lock, is lost.
    */
   async exclusively(name: string, work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
-    const client = new pg.Client(connectionOf(this.options));
+    const client = await this.lockPool.connect();
     const lost = new AbortController();
-    client.on('error', (error) => lost.abort(error));
-    await client.connect();
+    const onError = (error: Error) => lost.abort(error);
+    client.on('error', onError);
     try {
       const { rows } = await client.query<{ locked: boolean }>(
         'SELECT pg_try_advisory_lock(hashtextextended($1, 0)) AS locked',
@@ -152,11 +163,19 @@ export class Database {
       await work(lost.signal);
       return true;
     } finally {
-      await client.end();
+      // A connection that may still hold the lock is closed, which frees it too.
+      const failure = await client.query('SELECT pg_advisory_unlock_all()').then(
+        () => undefined,
+        (error: Error) => error,
+      );
+      client.off('error', onError);
+      client.release(failure);
     }
   }
 
   close(): Promise<void> {
+    // Not awaited: work that still holds a lock would hold up the shutdown.
+    this.lockPool.end().catch(() => undefined);
     return this.source.destroy();
   }
 }

@@ -36,6 +36,33 @@ describe('migrations', () => {
   });
 });
 
+describe('exclusive work', () => {
+  const holders = `SELECT pid FROM pg_locks WHERE locktype = 'advisory'
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    AND pid IN (SELECT pid FROM pg_stat_activity WHERE query LIKE 'SELECT pg_try_advisory_lock%')`;
+
+  it('keeps its connection but not its lock, and hears when both are lost', async () => {
+    const [one, other] = [await replica(), await replica()];
+    const canWork = ({ database }) => database.exclusively('work', async () => undefined);
+    const failing = one.database.exclusively('work', async () => {
+      expect([await canWork(one), await canWork(other)]).toEqual([false, false]);
+      throw new Error('It failed');
+    });
+    await expect(failing).rejects.toThrow('It failed');
+    expect(await canWork(other)).toBe(true);
+
+    let pid;
+    await one.database.exclusively('work', async () => ([{ pid }] = await yard.query(holders)));
+    await one.database.exclusively('work', async (lost) => {
+      expect(await yard.query(holders)).toEqual([{ pid }]);
+      await yard.query('SELECT pg_terminate_backend($1, 5000)', [pid]);
+      await until(() => lost.aborted);
+    });
+    expect(await canWork(one)).toBe(true);
+    await Promise.all([one.stop(), other.stop()]);
+  });
+});
+
 describe('a replica that hangs', () => {
   it('loses its transaction, and with it the locks that others wait for', async () => {
     const one = await replica({ YARDMASTER_SILENCE_MS: '500' });
