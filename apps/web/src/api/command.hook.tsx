@@ -28,3 +28,13 @@ export function useCommand<Input = void, Output = unknown>(
     onSettled: (_output, error) => (error && isUnreachable(error) ? undefined : refresh()),
   });
 }
+
+/** Unlike the callbacks of `mutate`, `discard` runs even if the form has been left meanwhile. */
+export function sendDraft<Input>(
+  command: { mutateAsync: (input: Input) => Promise<unknown> },
+  input: Input,
+  discard: () => void,
+) {
+  // The command's `error` tells of a refusal.
+  command.mutateAsync(input).then(discard, () => undefined);
+}

@@ -1,7 +1,7 @@
 import { ActionIcon, Box, Button, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { IconPencil, IconUsers } from '@tabler/icons-react';
 import type { ChangeEvent, ReactNode } from 'react';
-import { useCommand } from '../api/command.hook.js';
+import { sendDraft, useCommand } from '../api/command.hook.js';
 import { reasonOf } from '../api/refusal.js';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
@@ -66,7 +66,7 @@ export function Editable({ name, text, changeOf, oneLine, children }: Props) {
       setEdit({ ...edit, typed: event.target.value }),
   };
   return (
-    <form {...submitting(() => save.mutate(edit.typed, { onSuccess: close }))}>
+    <form {...submitting(() => sendDraft(save, edit.typed, close))}>
       <Stack gap="xs">
         {oneLine ? <TextInput {...input} /> : <Textarea {...input} autosize minRows={4} />}
         {overtaken && (

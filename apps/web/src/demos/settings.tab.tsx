@@ -1,7 +1,7 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Fieldset, Stack, Switch, Textarea } from '@mantine/core';
 import { DemoService } from '#browser-contracts/demo/v1/demo';
-import { useCommand } from '../api/command.hook.js';
+import { sendDraft, useCommand } from '../api/command.hook.js';
 import design from '../design/design.module.css';
 import { useDraft } from '../design/draft.hook.js';
 import { Unread } from '../design/empty.view.js';
@@ -27,7 +27,7 @@ export function DemoSettingsTab() {
   );
   if (!data) return <Unread what="The demo settings" error={error} />;
 
-  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(null) });
+  const submit = () => sendDraft(save, undefined, () => setChange(null));
   return (
     <Stack maw={760}>
       <Heading title="Demo videos">

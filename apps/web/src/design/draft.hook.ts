@@ -1,4 +1,5 @@
-import { useLocalStorage } from '@mantine/hooks';
+import { readLocalStorageValue, useLocalStorage } from '@mantine/hooks';
+import { type SetStateAction, useCallback, useState } from 'react';
 import { useCaller } from '../login/caller.context.js';
 
 const PREFIX = 'yardmaster.draft.';
@@ -8,11 +9,20 @@ const PREFIX = 'yardmaster.draft.';
  * ended login. Somebody else who signs in here does not get it.
  */
 export function useDraft<Value>(name: string, blank: Value) {
-  return useLocalStorage({
-    key: `${PREFIX}${useCaller().id}.${name}`,
-    defaultValue: blank,
+  const key = `${PREFIX}${useCaller().id}.${name}`;
+  const [defaultValue] = useState(blank);
+  const [value, store, discard] = useLocalStorage({
+    key,
+    defaultValue,
     getInitialValueInEffect: false,
   });
+  // The library leaves a function to React, which never calls it once the form has been left.
+  const set = useCallback(
+    (next: SetStateAction<Value>) =>
+      store(next instanceof Function ? next(readLocalStorageValue({ key, defaultValue })) : next),
+    [store, key, defaultValue],
+  );
+  return [value, set, discard] as const;
 }
 
 export function discardDraftsOf(person: string) {

@@ -5,7 +5,7 @@ import {
   DeliverySchema,
   ReleaseService,
 } from '#browser-contracts/release/v1/release';
-import { useCommand } from '../api/command.hook.js';
+import { sendDraft, useCommand } from '../api/command.hook.js';
 import { maskOf } from '../api/update-mask.js';
 import design from '../design/design.module.css';
 import { useDraft } from '../design/draft.hook.js';
@@ -63,7 +63,7 @@ export function DeliveryTab() {
       onChange={({ target }) => setChange({ ...change, [`${step}Command`]: target.value })}
     />
   );
-  const submit = () => save.mutate(undefined, { onSuccess: () => setChange(null) });
+  const submit = () => sendDraft(save, undefined, () => setChange(null));
 
   return (
     <form {...submitting(submit)}>

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Textarea } from '@mantine/core';
 import { useEffect, useRef } from 'react';
-import { useCommand } from '../api/command.hook.js';
+import { sendDraft, useCommand } from '../api/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -24,7 +24,7 @@ export function CommentForm({ name, text: initial = '', save, onClose }: Props) 
     onClose();
   }
   return (
-    <form {...submitting(() => command.mutate(text, { onSuccess: close }))}>
+    <form {...submitting(() => sendDraft(command, text, close))}>
       <Stack gap={8}>
         <Textarea
           ref={field}

@@ -11,7 +11,7 @@ import {
 } from '@mantine/core';
 import { type Project, ProjectSchema } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
-import { useCommand } from '../api/command.hook.js';
+import { sendDraft, useCommand } from '../api/command.hook.js';
 import { reasonOf } from '../api/refusal.js';
 import { projects } from '../api/rpc.client.js';
 import { maskOf } from '../api/update-mask.js';
@@ -52,9 +52,7 @@ export function GeneralTab() {
   const stale = reasonOf(save.error) === 'STALE_VERSION';
   const submit = () =>
     edit &&
-    save.mutate(stale ? { ...edit, version: project.version } : edit, {
-      onSuccess: () => setEdit(null),
-    });
+    sendDraft(save, stale ? { ...edit, version: project.version } : edit, () => setEdit(null));
   const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
 
   return (
