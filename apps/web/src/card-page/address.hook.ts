@@ -5,6 +5,6 @@ export function useAddress() {
   const search = useSearch({ from: '/shell/projects/$project/cards/$card' });
   const navigate = useNavigate();
   const change = (fields: typeof search, { replace = false } = {}) =>
-    void navigate({ to: '.', search: { ...search, ...fields }, replace });
+    void navigate({ to: '.', search: (before) => ({ ...before, ...fields }), replace });
   return [search, change] as const;
 }

@@ -1,16 +1,16 @@
+import { textIn } from '../routes/search.js';
+
 export const FACETS = ['type', 'priority', 'assignee', 'tag', 'epic', 'state'] as const;
 export type Facet = (typeof FACETS)[number];
 
 /** What a board's address says of it. A facet's values are joined by commas. */
 export type View = Partial<Record<Facet | 'q', string>> & { group?: 'epic' };
 
-/** The router has already read `q=404` as a number. */
-const textOf = (value: unknown) =>
-  ['string', 'number', 'boolean'].includes(typeof value) ? String(value) || undefined : undefined;
-
 export function readView(search: Record<string, unknown>): View {
   return {
-    ...Object.fromEntries(['q', ...FACETS].map((name) => [name, textOf(search[name])])),
+    ...Object.fromEntries(
+      ['q', ...FACETS].map((name) => [name, textIn(search[name]) || undefined]),
+    ),
     group: search.group === 'epic' ? 'epic' : undefined,
   };
 }
