@@ -7,6 +7,7 @@ import { useCommand } from '../api/command.hook.js';
 import { paging } from '../api/paging.hook.js';
 import { transport } from '../api/rpc.client.js';
 import { Empty, Unread } from '../design/empty.view.js';
+import { MoreButton } from '../design/more.button.js';
 import { Notice } from '../design/notice.view.js';
 import { Ago } from '../design/time.view.js';
 import { Heading } from '../settings/heading.view.js';
@@ -44,11 +45,7 @@ export function SetAsideTab() {
           <EventRow key={`${event.service} ${event.topic} ${event.key}`} event={event} />
         ))}
       </ul>
-      {query.hasNextPage && (
-        <Button variant="default" onClick={() => void query.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <MoreButton list={query} />
     </Stack>
   );
 }

@@ -8,8 +8,8 @@ import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
 import { useWorkflow } from '../workflow/workflow.hook.js';
-import { AddAgentDialog } from './add-agent.dialog.js';
 import { AgentMarks } from './agent.marks.js';
+import { NewAgentDialog } from './new-agent.dialog.js';
 
 function whereItStarts({ columns, playbooks, planner, releaseJudge }: Workflow, name: string) {
   const names = columns
@@ -28,7 +28,7 @@ export function AgentsTab() {
   const [adding, setAdding] = useState(false);
   const add = is('owner') && (
     <Button leftSection={<IconPlus size={14} />} onClick={() => setAdding(true)}>
-      Add agent
+      New agent
     </Button>
   );
   return (
@@ -61,7 +61,7 @@ export function AgentsTab() {
           An owner adds one here, then gives it a playbook.
         </Empty>
       )}
-      {adding && <AddAgentDialog onClose={() => setAdding(false)} />}
+      {adding && <NewAgentDialog onClose={() => setAdding(false)} />}
     </Stack>
   );
 }

@@ -6,7 +6,7 @@ import { Empty } from '../design/empty.view.js';
 import rows from '../settings/rows.module.css';
 import { fieldOf, speltOut } from '../workflow/changes/part.js';
 import { TypesField } from '../workflow/changes/types.field.js';
-import { AddPlaybookButton } from '../workflow/playbooks/add-playbook.button.js';
+import { NewPlaybookButton } from '../workflow/playbooks/new-playbook.button.js';
 import { PlaybookRow } from '../workflow/playbooks/playbook.list.js';
 import { Route } from '../workflow/playbooks/playbook.marks.js';
 import { nameOf, playbookPart } from '../workflow/playbooks/playbook.parts.js';
@@ -25,7 +25,7 @@ export function AgentColumnsTab() {
   const playbooks = workflow.columns.flatMap(({ slug }) =>
     workflow.playbooks.filter((playbook) => playbook.agent === agent && playbook.from === slug),
   );
-  const add = <AddPlaybookButton agent={agent} />;
+  const add = <NewPlaybookButton agent={agent} />;
   if (playbooks.length === 0) {
     return (
       <Empty icon={IconColumns3} title="No column starts this agent" action={add}>

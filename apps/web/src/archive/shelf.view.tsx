@@ -1,11 +1,12 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Button, Stack, Text, Title } from '@mantine/core';
+import { Stack, Text, Title } from '@mantine/core';
 import { IconArchive, IconSearch } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import { CardService } from '#browser-contracts/board/v1/card_service';
 import type { Column } from '#browser-contracts/board/v1/workflow';
 import { paging } from '../api/paging.hook.js';
 import { Empty, Unread } from '../design/empty.view.js';
+import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
 import rows from '../settings/rows.module.css';
@@ -34,16 +35,7 @@ export function Shelf({ column, query }: { column?: Column; query: string }) {
         ))}
       </ul>
       <RefusalNotice error={list.error} />
-      {list.hasNextPage && (
-        <Button
-          variant="default"
-          mx="auto"
-          loading={list.isFetchingNextPage}
-          onClick={() => void list.fetchNextPage()}
-        >
-          Show more
-        </Button>
-      )}
+      <MoreButton list={list} />
     </Stack>
   );
 }

@@ -9,7 +9,9 @@ import { AuditService } from '#browser-contracts/gateway/v1/audit';
 import { useCommand } from '../api/command.hook.js';
 import { paging } from '../api/paging.hook.js';
 import { transport } from '../api/rpc.client.js';
+import { download } from '../design/download.js';
 import { Empty, Unread } from '../design/empty.view.js';
+import { MoreButton } from '../design/more.button.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
 import { EntryRow } from './entry.row.js';
@@ -34,14 +36,12 @@ export function AuditLog({ project }: { project?: string }) {
   );
   const entries = query.data?.pages.flatMap((page) => page.entries);
 
-  const download = useCommand(async (format: string) => {
+  const exporting = useCommand(async (format: string) => {
     const parts: Blob[] = [];
     for await (const { text } of audit.exportAuditEntries({ ...search, format })) {
       parts.push(new Blob([text]));
     }
-    const href = URL.createObjectURL(new Blob(parts));
-    Object.assign(document.createElement('a'), { href, download: `audit.${format}` }).click();
-    URL.revokeObjectURL(href);
+    download(`audit.${format}`, new Blob(parts));
   }, 'The log was not exported');
   const exports = Object.entries(FORMATS).map(([format, label]) => (
     <Button
@@ -49,8 +49,8 @@ export function AuditLog({ project }: { project?: string }) {
       variant="default"
       aria-label={`Export as ${label}`}
       leftSection={<IconDownload size={14} />}
-      loading={download.isPending && download.variables === format}
-      onClick={() => download.mutate(format)}
+      loading={exporting.isPending && exporting.variables === format}
+      onClick={() => exporting.mutate(format)}
     >
       {label}
     </Button>
@@ -73,15 +73,7 @@ export function AuditLog({ project }: { project?: string }) {
           <EntryRow key={entry.id} entry={entry} />
         ))}
       </ul>
-      {query.hasNextPage && (
-        <Button
-          variant="default"
-          loading={query.isFetchingNextPage}
-          onClick={() => void query.fetchNextPage()}
-        >
-          Show older entries
-        </Button>
-      )}
+      <MoreButton list={query}>Show older entries</MoreButton>
     </Stack>
   );
 }

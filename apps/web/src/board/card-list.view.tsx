@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
-import classes from './board.module.css';
+import classes from './column.module.css';
 import { Slot } from './slot.view.js';
 
 const USUAL_HEIGHT = 104;

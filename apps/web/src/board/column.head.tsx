@@ -12,7 +12,7 @@ import type { Column } from '#browser-contracts/board/v1/workflow';
 import { ColumnMark } from '../cards/column.mark.js';
 import { Mark } from '../design/mark.view.js';
 import { useProject } from '../projects/project.context.js';
-import classes from './board.module.css';
+import classes from './column.module.css';
 import { takesNewCards } from './new-card.draft.js';
 
 interface Props {

@@ -2,6 +2,7 @@ import { UnstyledButton } from '@mantine/core';
 import { useRef } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import classes from './board.module.css';
+import columnClasses from './column.module.css';
 import { ColumnView } from './column.view.js';
 import { DragArea } from './drag.context.js';
 import { type Berth, useFolding } from './folding.hook.js';
@@ -45,7 +46,7 @@ export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
             !folded && (
               <UnstyledButton key={column.slug} onClick={() => jumpTo(index)}>
                 <bdi>{column.name}</bdi>{' '}
-                <span className={classes.count}>{drawn.cardCount.toLocaleString('en')}</span>
+                <span className={columnClasses.count}>{drawn.cardCount.toLocaleString('en')}</span>
               </UnstyledButton>
             ),
         )}

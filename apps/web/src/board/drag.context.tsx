@@ -13,7 +13,7 @@ import { createContext, type ReactNode, useState } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { useProject } from '../projects/project.context.js';
 import { Sentence } from '../design/sentence.view.js';
-import classes from './board.module.css';
+import classes from './drag.module.css';
 import { Face } from './face.view.js';
 import { type Gate, useGates } from './gates.hook.js';
 import { findLanding, type Landing, stepByKey } from './landing.js';

@@ -7,7 +7,7 @@ import type { Move } from './moves.hook.js';
 /** With less than this for each column, the board is crowded. */
 const COMFORTABLE_WIDTH = 196;
 
-// As in the style sheet, with the gap that follows each column.
+// As in the style sheets, with the gap that follows each column.
 const NARROWEST = 165;
 const FOLDED = 37;
 const MARGINS = 27;

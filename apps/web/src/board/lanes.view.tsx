@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import { RefusalNotice } from '../design/notice.view.js';
 import classes from './board.module.css';
+import columnClasses from './column.module.css';
 import { ColumnTop, ColumnView } from './column.view.js';
 import type { ColumnsProps } from './columns.view.js';
 import { DragArea } from './drag.context.js';
@@ -26,7 +27,7 @@ export function Lanes({ lanes, board, filter, moving, onAdd }: ColumnsProps & { 
           {berths.map((berth) => (
             <div
               key={berth.column.slug}
-              className={classes.column}
+              className={columnClasses.column}
               data-folded={berth.folded || undefined}
             >
               <ColumnTop berth={berth} count={berth.drawn.cardCount} onAdd={onAdd} />

@@ -5,7 +5,7 @@ import { IconGripVertical } from '@tabler/icons-react';
 import { memo, type MouseEvent } from 'react';
 import { useSelection } from '../finding/board.hooks.js';
 import { useProject } from '../projects/project.context.js';
-import classes from './board.module.css';
+import classes from './column.module.css';
 import type { Grip } from './drag.context.js';
 import face from './face.module.css';
 import { Face } from './face.view.js';

@@ -6,6 +6,7 @@ import { work } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Ago } from '../design/time.view.js';
+import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import rows from '../settings/rows.module.css';
 import { useCard } from './card.context.js';
@@ -51,8 +52,7 @@ export function SavedWorkList() {
               </Text>
             </Box>
             <Text inherit c="dimmed">
-              {saved.files} {saved.files === 1 ? 'file' : 'files'}, +{saved.additions} −
-              {saved.deletions}
+              {counted(saved.files, 'file')}, +{saved.additions} −{saved.deletions}
             </Text>
             {is('member') && (
               <Button variant="default" onClick={() => resume.mutate(saved)}>

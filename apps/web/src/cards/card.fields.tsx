@@ -6,12 +6,11 @@ import { useState } from 'react';
 import type { Assignee } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
 import type { Column } from '#browser-contracts/board/v1/workflow';
-import { MemberService } from '#browser-contracts/gateway/v1/people';
-import { LARGEST_PAGE } from '../api/paging.hook.js';
 import { capitalised } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { PRIORITIES, PriorityMark, TypeMark, TYPES } from './card.marks.js';
 import { ColumnMark } from './column.mark.js';
+import { useHolders } from './holders.hook.js';
 
 /** The fields serve the form for a new card and the card's page, which dress them differently. */
 export type Dress = Pick<InputBaseProps, 'variant' | 'size' | 'className'> & {
@@ -55,16 +54,7 @@ export type Holder = Pick<Assignee, 'who' | 'name'>;
 const idOf = ({ who }: Holder) => `${who.case}:${who.value}`;
 
 export function AssigneeField({ value, onChange, ...props }: Field<Holder | undefined>) {
-  const { project, workflow } = useProject();
-  const { data } = useQuery(MemberService.method.listMembers, {
-    project: project.key,
-    pageSize: LARGEST_PAGE,
-  });
-  const people = data?.members.filter(({ role }) => role !== 'viewer') ?? [];
-  const holders: Holder[] = [
-    ...people.map(({ person, name }): Holder => ({ who: { case: 'person', value: person }, name })),
-    ...workflow.agents.map(({ name }): Holder => ({ who: { case: 'agent', value: name }, name })),
-  ];
+  const holders: Holder[] = useHolders(useProject().project.key, true);
   if (value && !holders.some((holder) => idOf(holder) === idOf(value))) holders.push(value);
   const group = (name: string, kind: string) => ({
     group: name,

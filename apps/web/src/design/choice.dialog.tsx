@@ -1,5 +1,6 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
-import { type ReactNode, useSyncExternalStore } from 'react';
+import type { ReactNode } from 'react';
+import { createStore, useStore } from './store.js';
 
 interface Choice<Answer extends string> {
   title: string;
@@ -10,28 +11,19 @@ interface Choice<Answer extends string> {
   answers: Partial<Record<Answer, string>>;
 }
 
-let open: (Choice<string> & { settle: (answer?: string) => void }) | undefined;
-const changes = new EventTarget();
-
-function show(choice: typeof open) {
-  open = choice;
-  changes.dispatchEvent(new Event('change'));
-}
-
-function subscribe(listener: () => void) {
-  changes.addEventListener('change', listener);
-  return () => changes.removeEventListener('change', listener);
-}
+const open = createStore<(Choice<string> & { settle: (answer?: string) => void }) | undefined>(
+  undefined,
+);
 
 /** Asks the person in the middle of a command. There is no answer if they cancel. */
 export function choose<Answer extends string>(choice: Choice<Answer>) {
-  open?.settle();
+  open.get()?.settle();
   return new Promise<Answer | undefined>((resolve) => {
     const settle = (answer?: string) => {
-      show(undefined);
+      open.set(undefined);
       resolve(answer as Answer | undefined);
     };
-    show({ ...choice, settle });
+    open.set({ ...choice, settle });
   });
 }
 
@@ -39,7 +31,7 @@ export function choose<Answer extends string>(choice: Choice<Answer>) {
 const Z_INDEX = 250;
 
 export function ChoiceDialog() {
-  const choice = useSyncExternalStore(subscribe, () => open);
+  const choice = useStore(open);
   if (!choice) return null;
   const answers = Object.entries(choice.answers);
   return (

@@ -1,10 +1,10 @@
 import type { Card } from '#browser-contracts/board/v1/card';
 import { CardLink } from '../cards/card.link.js';
 import { RollupMark, TypeMark } from '../cards/card.marks.js';
+import { useStore } from '../design/store.js';
 import { useEpics } from './epics.hook.js';
 import classes from './finding.module.css';
 import { selection, toggle } from './selection.js';
-import { useStore } from './store.js';
 import { useView } from './view.hook.js';
 import { requestOf, valuesOf } from './view.js';
 

@@ -2,6 +2,7 @@ import { Button, Group, Text } from '@mantine/core';
 import { useEffect } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import type { Moving } from '../board/moves.hook.js';
+import { useStore } from '../design/store.js';
 import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { useBoardKeys } from './board-keys.hook.js';
@@ -11,7 +12,6 @@ import classes from './finding.module.css';
 import { BINDINGS } from './keys.js';
 import { openPalette } from './overlay.js';
 import { select, selection } from './selection.js';
-import { useStore } from './store.js';
 
 /** The filters, the selection's bar and the keys. With no board, its filter may have been refused. */
 export function BoardTools({ board, move }: { board?: Board; move: Moving['move'] }) {

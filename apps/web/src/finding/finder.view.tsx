@@ -2,13 +2,13 @@ import { ActionIcon } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
 import { useNavigate, useParams } from '@tanstack/react-router';
 import { lazy, Suspense } from 'react';
+import { useStore } from '../design/store.js';
 import { hasRole, useCaller } from '../login/caller.context.js';
 import { actOn, type OnePress } from './bulk.js';
 import { useKeys } from './keys.hook.js';
 import { openOverlay, openPalette, overlay, type Page } from './overlay.js';
 import { placesOf } from './places.js';
 import { cardsInHand } from './selection.js';
-import { useStore } from './store.js';
 
 const Palette = lazy(() => import('./palette.dialog.js'));
 const KeySheet = lazy(() => import('./keys.dialog.js'));

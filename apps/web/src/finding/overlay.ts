@@ -1,5 +1,5 @@
+import { createStore } from '../design/store.js';
 import { cardsInHand } from './selection.js';
-import { createStore } from './store.js';
 
 /** The palette's lists: all commands, or the choices of one. */
 export type Page = 'commands' | 'move' | 'assign' | 'priority' | 'tag';

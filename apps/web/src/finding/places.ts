@@ -1,4 +1,5 @@
 import type { Caller } from '#browser-contracts/gateway/v1/login';
+import { SETTINGS_TABS } from '../settings/settings.tabs.js';
 import type { KeyName } from './keys.js';
 
 interface Place {
@@ -6,20 +7,6 @@ interface Place {
   to: string;
   key?: KeyName;
 }
-
-const SETTINGS = {
-  repository: 'Repository',
-  workflow: 'Workflow',
-  agents: 'Agents',
-  delivery: 'Delivery',
-  demos: 'Demo videos',
-  spending: 'Spending',
-  secrets: 'Secrets',
-  members: 'Members',
-  keys: 'API keys',
-  webhooks: 'Webhooks',
-  audit: 'Audit log',
-};
 
 /** The pages that the palette and the keys lead to. */
 export function placesOf(caller: Caller, project?: string): Place[] {
@@ -46,9 +33,8 @@ function placesIn(project: string): Place[] {
     { name: 'Insights', to: `${home}/insights`, key: 'insights' },
     { name: 'Archive', to: `${home}/archive`, key: 'archived' },
     { name: 'Settings', to: `${home}/settings`, key: 'settings' },
-    ...Object.entries(SETTINGS).map(([path, name]) => ({
-      name: `Settings: ${name}`,
-      to: `${home}/settings/${path}`,
-    })),
+    ...SETTINGS_TABS.flat()
+      .map(({ label, to }) => ({ name: `Settings: ${label}`, to: to.replace('$project', project) }))
+      .filter(({ to }) => to !== `${home}/settings`),
   ];
 }

@@ -1,5 +1,5 @@
+import { createStore } from '../design/store.js';
 import { focusedCard } from './focus.js';
-import { createStore } from './store.js';
 
 export const selection = createStore<ReadonlySet<string>>(new Set());
 

@@ -11,8 +11,8 @@ import { RefusalNotice } from '../design/notice.view.js';
 import { Page } from '../design/page.view.js';
 import { useCaller } from '../login/caller.context.js';
 import rows from '../settings/rows.module.css';
-import { AddRunnerDialog } from './add-runner.dialog.js';
 import { polling } from './fleet.client.js';
+import { NewRunnerDialog } from './new-runner.dialog.js';
 import { Queue } from './queue.view.js';
 import { RunnerRow } from './runner.view.js';
 import { Tokens } from './tokens.view.js';
@@ -27,7 +27,7 @@ export function FleetPage() {
       action={
         admin && (
           <Button leftSection={<IconPlus size={14} />} onClick={() => setAdding(true)}>
-            Add a runner
+            New runner
           </Button>
         )
       }
@@ -37,7 +37,7 @@ export function FleetPage() {
         <Queue />
         {admin && <Tokens />}
       </Stack>
-      {adding && <AddRunnerDialog onClose={() => setAdding(false)} />}
+      {adding && <NewRunnerDialog onClose={() => setAdding(false)} />}
     </Page>
   );
 }

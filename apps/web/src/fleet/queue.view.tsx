@@ -1,7 +1,8 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Box, Button, Stack } from '@mantine/core';
+import { Box, Stack } from '@mantine/core';
 import { OverviewService } from '#browser-contracts/dispatcher/v1/overview';
 import { paging } from '../api/paging.hook.js';
+import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Heading } from '../settings/heading.view.js';
@@ -36,11 +37,7 @@ export function Queue() {
           </li>
         ))}
       </ul>
-      {query.hasNextPage && (
-        <Button variant="default" onClick={() => void query.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <MoreButton list={query} />
     </Stack>
   );
 }

@@ -1,20 +1,15 @@
-import { timestampDate } from '@bufbuild/protobuf/wkt';
 import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconTag } from '@tabler/icons-react';
-import { type EnrolmentToken, FleetService } from '#browser-contracts/fleet/v1/fleet';
+import { FleetService } from '#browser-contracts/fleet/v1/fleet';
 import { useCommand } from '../api/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { Mark } from '../design/mark.view.js';
+import { dateAndTime } from '../design/words.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
 import { fleet, polling } from './fleet.client.js';
-
-export function expiryOf({ expireTime }: EnrolmentToken) {
-  const style = { dateStyle: 'medium', timeStyle: 'short' } as const;
-  return expireTime && timestampDate(expireTime).toLocaleString(undefined, style);
-}
 
 export function Tokens() {
   const query = useInfiniteQuery(
@@ -45,7 +40,7 @@ export function Tokens() {
               </Text>
               <Text size="xs" c="dimmed">
                 {token.id} · {token.projects.join(', ') || 'Every project'} · Until{' '}
-                {expiryOf(token)}
+                {dateAndTime(token.expireTime)}
               </Text>
             </Box>
             {token.tags.map((tag) => (

@@ -12,7 +12,7 @@ import { Empty } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { ShellCommand } from '../design/sentence.view.js';
-import { untilText } from '../people/secret.view.js';
+import { dateAndTime } from '../design/words.js';
 import { useCaller } from './caller.context.js';
 
 const devices = createClient(DeviceLoginService, transport);
@@ -26,7 +26,7 @@ export function CliPage() {
   if (confirm.data) {
     return (
       <Empty icon={IconTerminal2} title="The terminal is signed in">
-        <bdi>{confirm.data.device}</bdi> acts as you until {untilText(confirm.data.expireTime)}.
+        <bdi>{confirm.data.device}</bdi> acts as you until {dateAndTime(confirm.data.expireTime)}.
       </Empty>
     );
   }

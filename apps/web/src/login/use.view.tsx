@@ -1,7 +1,7 @@
 import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
 import { useState } from 'react';
 import { Ago } from '../design/time.view.js';
-import { untilText } from '../people/secret.view.js';
+import { dateAndTime } from '../design/words.js';
 
 /** When a login or a key was last used, and when it ends. */
 export function Use({ of }: { of: { lastUseTime?: Timestamp; expireTime?: Timestamp } }) {
@@ -12,7 +12,7 @@ export function Use({ of }: { of: { lastUseTime?: Timestamp; expireTime?: Timest
     <>
       {lastUseTime ? 'Last used ' : 'Never used'}
       <Ago time={lastUseTime} />
-      {expireTime && ` · ${ends} ${untilText(expireTime)}`}
+      {expireTime && ` · ${ends} ${dateAndTime(expireTime)}`}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Button, Group, Stack, Switch, Text, Title } from '@mantine/core';
+import { Group, Stack, Switch, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconChecks } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -7,6 +7,7 @@ import { NeedService } from '#browser-contracts/board/v1/need';
 import { paging } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
+import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { NeedRow } from './need.row.js';
 import classes from './needs.module.css';
@@ -54,15 +55,7 @@ export function NeedsPage() {
           )}
         </ul>
       )}
-      {query.hasNextPage && (
-        <Button
-          variant="default"
-          loading={query.isFetchingNextPage}
-          onClick={() => void query.fetchNextPage()}
-        >
-          Show more ({more} left)
-        </Button>
-      )}
+      <MoreButton list={query}>Show more ({more} left)</MoreButton>
     </Stack>
   );
 }

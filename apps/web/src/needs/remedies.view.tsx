@@ -1,12 +1,9 @@
-import { Button, Group, Menu } from '@mantine/core';
-import { IconChevronDown } from '@tabler/icons-react';
+import { Button, Group } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Card, Need } from '#browser-contracts/board/v1/card';
-import type { Column } from '#browser-contracts/board/v1/workflow';
-import { useCommand } from '../api/command.hook.js';
 import { OpenQuestion } from '../card-page/question.form.js';
 import { ActionButton, actionsOf, nextActionOf } from '../cards/action.button.js';
-import { moveCard } from '../cards/card.commands.js';
+import { MoveMenu } from '../cards/move.menu.js';
 import { useProject } from '../projects/project.context.js';
 
 /** The board cuts a question here, and nobody is to allow what they have not seen whole. */
@@ -47,35 +44,5 @@ export function Remedies({ need: { question, reason }, card }: { need: Need; car
       {card.pullRequest && link('Read the diff', `${page}/diff`)}
       <MoveMenu card={card} />
     </Group>
-  );
-}
-
-function MoveMenu({ card }: { card: Card }) {
-  const { workflow, columnOf } = useProject();
-  const move = useCommand((to: Column) => moveCard(card, to), `${card.key} was not moved`);
-  const allowed = columnOf(card.parking?.origin ?? card.column)?.moves ?? [];
-  const targets = workflow.columns.filter(
-    ({ slug }) => slug !== card.column && (allowed.length === 0 || allowed.includes(slug)),
-  );
-  return (
-    <Menu position="bottom-start">
-      <Menu.Target>
-        <Button
-          variant="default"
-          aria-label={`Move ${card.key}`}
-          rightSection={<IconChevronDown size={14} />}
-          loading={move.isPending}
-        >
-          Move
-        </Button>
-      </Menu.Target>
-      <Menu.Dropdown mah="60vh" style={{ overflowY: 'auto' }}>
-        {targets.map((column) => (
-          <Menu.Item key={column.slug} onClick={() => move.mutate(column)}>
-            {column.name}
-          </Menu.Item>
-        ))}
-      </Menu.Dropdown>
-    </Menu>
   );
 }

@@ -6,14 +6,14 @@ import { InvitationService } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { capitalised } from '../design/words.js';
+import { capitalised, dateAndTime } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
 import { invitations } from './people.clients.js';
 import { RoleField } from './role.field.js';
-import { Secret, untilText } from './secret.view.js';
+import { Secret } from './secret.view.js';
 
 export function Invitations() {
   const project = useProject().project.key;
@@ -60,7 +60,7 @@ export function Invitations() {
               {capitalised(role)}
             </Text>
             <Text inherit c="dimmed" flex="1 1 160px">
-              From <bdi>{inviter}</bdi>, good until {untilText(expireTime)}
+              From <bdi>{inviter}</bdi>, good until {dateAndTime(expireTime)}
             </Text>
             <Button
               variant="default"

@@ -1,15 +1,13 @@
-import { ActionIcon, Avatar, Box, Menu, Text } from '@mantine/core';
-import { IconDots, IconLifebuoy, IconUserMinus } from '@tabler/icons-react';
+import { Menu, Text } from '@mantine/core';
 import type { Member } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
-import { RefusalNotice } from '../design/notice.view.js';
 import { capitalised } from '../design/words.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
-import { members, people } from './people.clients.js';
+import { members } from './people.clients.js';
+import { PersonItem } from './person.item.js';
 import { RoleField } from './role.field.js';
-import { Secret, untilText } from './secret.view.js';
 
 export function MemberRow({ member }: { member: Member }) {
   const { person, name, role, admin, roleByGroup } = member;
@@ -38,18 +36,19 @@ export function MemberRow({ member }: { member: Member }) {
     // Everything that this page has read is now out of bounds.
     if (self) location.assign('/');
   });
-  const recover = useCommand(() => people.createRecoveryLink({ person }));
-
+  const removal = changeable && (
+    <Menu.Item onClick={() => remove.mutate()}>
+      {self ? 'Leave the project' : 'Remove from the project'}
+    </Menu.Item>
+  );
   return (
-    <li aria-label={name}>
-      <Avatar name={name} size={26} color="brand" aria-hidden />
-      <Text inherit fw={500} flex="1 1 120px">
-        <bdi>{name}</bdi>
-        <Text span inherit c="dimmed" fw={400}>
-          {self && ' (you)'}
-          {roleByGroup && ` · ${roleByGroup} through a group`}
-        </Text>
-      </Text>
+    <PersonItem
+      person={{ id: person, name }}
+      note={(self ? ' (you)' : '') + (roleByGroup ? ` · ${roleByGroup} through a group` : '')}
+      recoverable={caller.admin}
+      actions={removal}
+      error={setRole.error ?? remove.error}
+    >
       {changeable ? (
         <RoleField
           aria-label={`Role of ${name}`}
@@ -63,36 +62,6 @@ export function MemberRow({ member }: { member: Member }) {
           {admin ? 'Admin, so an owner' : capitalised(role)}
         </Text>
       )}
-      {(changeable || caller.admin) && (
-        <Menu>
-          <Menu.Target>
-            <ActionIcon size={24} aria-label={`More for ${name}`}>
-              <IconDots size={14} />
-            </ActionIcon>
-          </Menu.Target>
-          <Menu.Dropdown>
-            {caller.admin && (
-              <Menu.Item leftSection={<IconLifebuoy size={14} />} onClick={() => recover.mutate()}>
-                Make a recovery link
-              </Menu.Item>
-            )}
-            {changeable && (
-              <Menu.Item leftSection={<IconUserMinus size={14} />} onClick={() => remove.mutate()}>
-                {self ? 'Leave the project' : 'Remove from the project'}
-              </Menu.Item>
-            )}
-          </Menu.Dropdown>
-        </Menu>
-      )}
-      <RefusalNotice error={setRole.error ?? remove.error ?? recover.error} />
-      {recover.data && (
-        <Box w="100%">
-          <Secret label="Recovery link" secret={recover.data.url} onDone={recover.reset}>
-            Whoever opens this link by {untilText(recover.data.expireTime)} is signed in as {name},
-            once.
-          </Secret>
-        </Box>
-      )}
-    </li>
+    </PersonItem>
   );
 }

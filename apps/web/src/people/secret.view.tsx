@@ -1,4 +1,3 @@
-import { type Timestamp, timestampDate } from '@bufbuild/protobuf/wkt';
 import { Button, CopyButton, Group, TextInput } from '@mantine/core';
 import { IconCheck, IconCopy, IconKey } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
@@ -46,7 +45,3 @@ export function Secret({ label, secret, onDone, children }: Props) {
     </Notice>
   );
 }
-
-export const untilText = (time?: Timestamp) =>
-  time &&
-  timestampDate(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

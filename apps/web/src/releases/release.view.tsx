@@ -13,7 +13,7 @@ import { Markdown } from '../design/markdown.view.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Ago } from '../design/time.view.js';
-import { capitalised } from '../design/words.js';
+import { capitalised, shortCommit } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { ReleaseCards } from './cards.view.js';
 import { Decisions } from './decision.buttons.js';
@@ -39,7 +39,7 @@ export function ReleaseView({ release }: { release: Release }) {
           {capitalised(state.replace('_', ' '))}
         </Mark>
         <Text size="xs" c="dimmed" mr="auto">
-          <code>{commit.slice(0, 7)}</code> · <Ago time={release.createTime} />
+          <code>{shortCommit(commit)}</code> · <Ago time={release.createTime} />
         </Text>
         <CopyButton value={release.notes}>
           {({ copied, copy }) => (

@@ -1,5 +1,4 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Button } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
@@ -7,6 +6,7 @@ import { ReleaseService } from '#browser-contracts/release/v1/release';
 import { paging } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
+import { MoreButton } from '../design/more.button.js';
 import { Page } from '../design/page.view.js';
 import { useProject } from '../projects/project.context.js';
 import { NextRelease } from './next-release.view.js';
@@ -48,11 +48,7 @@ export function ReleasesPage() {
       {releases.map((release) => (
         <ReleaseView key={release.number} release={release} />
       ))}
-      {query.hasNextPage && (
-        <Button variant="default" mx="auto" onClick={() => void query.fetchNextPage()}>
-          Show earlier releases
-        </Button>
-      )}
+      <MoreButton list={query}>Show earlier releases</MoreButton>
     </Page>
   );
 }

@@ -1,4 +1,4 @@
-import { Anchor, Text, UnstyledButton } from '@mantine/core';
+import { Text, UnstyledButton } from '@mantine/core';
 import {
   IconChevronRight,
   IconCircleCheck,
@@ -14,6 +14,7 @@ import { type Look, Mark } from '../design/mark.view.js';
 import { Duration } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
 import classes from '../evidence/evidence.module.css';
+import { ForgeLink } from '../forge/forge.link.js';
 import { Transcript } from '../transcript/transcript.view.js';
 
 const STATES: Record<string, Look> = {
@@ -48,12 +49,7 @@ export function StepView({ step, card }: { step: Step; card: string }) {
       )}
       {open && !step.command && (
         <Text size="sm" p="sm">
-          The forge keeps the log.{' '}
-          {step.url?.startsWith('http') && (
-            <Anchor href={step.url} target="_blank" rel="noreferrer" inherit>
-              Open the deployment
-            </Anchor>
-          )}
+          The forge keeps the log. <ForgeLink url={step.url}>Open the deployment</ForgeLink>
         </Text>
       )}
     </div>

@@ -5,7 +5,7 @@ import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Notice } from '../design/notice.view.js';
-import { untilText } from '../people/secret.view.js';
+import { dateAndTime } from '../design/words.js';
 import { Deliveries } from './deliveries.view.js';
 import { webhooks } from './webhook.client.js';
 
@@ -73,7 +73,7 @@ function Failure({ webhook }: Pick<Props, 'webhook'>) {
   );
   return (
     <Notice icon={IconAlertTriangle} tone="bad">
-      {problem} {retryTime && `Later events wait; the next try is on ${untilText(retryTime)}.`}
+      {problem} {retryTime && `Later events wait; the next try is on ${dateAndTime(retryTime)}.`}
       {failures > 0 && (
         <Group gap="xs" mt={8} mb={4}>
           <Button onClick={() => retry.mutate(false)}>Retry now</Button>

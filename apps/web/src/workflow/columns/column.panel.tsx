@@ -22,7 +22,7 @@ import {
   TickField,
 } from '../changes/part.fields.js';
 import { entryOf, fieldOf } from '../changes/part.js';
-import { AddPlaybookButton } from '../playbooks/add-playbook.button.js';
+import { NewPlaybookButton } from '../playbooks/new-playbook.button.js';
 import { PlaybookList } from '../playbooks/playbook.list.js';
 import { useWorkflow } from '../workflow.hook.js';
 import classes from '../workflow.module.css';
@@ -120,7 +120,7 @@ function Playbooks({ column }: { column: Column }) {
   const workflow = useWorkflow();
   const { slug } = column;
   const listed = workflow.playbooks.filter(({ from, working }) => [from, working].includes(slug));
-  const add = dispatches(column) && <AddPlaybookButton from={slug} />;
+  const add = dispatches(column) && <NewPlaybookButton from={slug} />;
   return (
     <>
       <Heading minor title="Playbooks" action={add}>

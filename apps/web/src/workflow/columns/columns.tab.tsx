@@ -6,9 +6,9 @@ import { findColumn } from '#workflow';
 import { useProject } from '../../projects/project.context.js';
 import { useWorkflow } from '../workflow.hook.js';
 import classes from '../workflow.module.css';
-import { AddColumnDialog } from './add-column.dialog.js';
 import { ColumnList } from './column.list.js';
 import { ColumnPanel } from './column.panel.js';
+import { NewColumnDialog } from './new-column.dialog.js';
 
 export function ColumnsTab() {
   const { is } = useProject();
@@ -27,12 +27,12 @@ export function ColumnsTab() {
             leftSection={<IconPlus size={14} />}
             onClick={() => setAdding(true)}
           >
-            Add column
+            New column
           </Button>
         )}
       </Stack>
       <ColumnPanel key={column.slug} column={column} />
-      {adding && <AddColumnDialog after={column.slug} onClose={() => setAdding(false)} />}
+      {adding && <NewColumnDialog after={column.slug} onClose={() => setAdding(false)} />}
     </div>
   );
 }

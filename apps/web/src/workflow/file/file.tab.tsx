@@ -3,6 +3,7 @@ import { Anchor, Box, Button, FileButton, Group, Select, Stack } from '@mantine/
 import { IconAlertCircle, IconCircleCheck, IconDownload, IconUpload } from '@tabler/icons-react';
 import { useRef } from 'react';
 import { type GetWorkflowResponse, WorkflowService } from '#browser-contracts/board/v1/workflow';
+import { download } from '../../design/download.js';
 import { Unread } from '../../design/empty.view.js';
 import { Notice } from '../../design/notice.view.js';
 import { useProject } from '../../projects/project.context.js';
@@ -16,12 +17,6 @@ export function FileTab() {
   const { project } = useProject();
   const { data, error } = useQuery(WorkflowService.method.getWorkflow, { project: project.key });
   return data ? <WorkflowFile saved={data} /> : <Unread what="The file" error={error} />;
-}
-
-function download(name: string, text: string) {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }
 
 function WorkflowFile({ saved }: { saved: GetWorkflowResponse }) {
@@ -42,7 +37,12 @@ function WorkflowFile({ saved }: { saved: GetWorkflowResponse }) {
         <Button
           variant="default"
           leftSection={<IconDownload size={14} />}
-          onClick={() => download(`${project.key}.workflow.yaml`, file.text)}
+          onClick={() =>
+            download(
+              `${project.key}.workflow.yaml`,
+              new Blob([file.text], { type: 'application/yaml' }),
+            )
+          }
         >
           Download
         </Button>

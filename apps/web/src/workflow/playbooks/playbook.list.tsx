@@ -1,8 +1,9 @@
-import { ActionIcon, Group, Menu, Text, UnstyledButton } from '@mantine/core';
-import { IconArrowBarToUp, IconCopy, IconDots, IconTrash } from '@tabler/icons-react';
+import { Group, Menu, Text, UnstyledButton } from '@mantine/core';
+import { IconArrowBarToUp, IconCopy, IconTrash } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Playbook } from '#workflow';
 import { choose } from '../../design/choice.dialog.js';
+import { MoreMenu } from '../../design/more.menu.js';
 import { useProject } from '../../projects/project.context.js';
 import rows from '../../settings/rows.module.css';
 import { usePart } from '../changes/part.hook.js';
@@ -61,28 +62,21 @@ export function PlaybookRow({ playbook, title, children }: Props) {
       </UnstyledButton>
       {children}
       {is('owner') && (
-        <Menu>
-          <Menu.Target>
-            <ActionIcon size={24} aria-label={`More for ${what}`}>
-              <IconDots size={14} />
-            </ActionIcon>
-          </Menu.Target>
-          <Menu.Dropdown>
-            <Menu.Item
-              leftSection={<IconArrowBarToUp size={14} />}
-              disabled={first.value}
-              onClick={() => first.set(true)}
-            >
-              List first
-            </Menu.Item>
-            <Menu.Item leftSection={<IconCopy size={14} />} onClick={() => open({ playbook })}>
-              Duplicate
-            </Menu.Item>
-            <Menu.Item leftSection={<IconTrash size={14} />} onClick={() => void remove()}>
-              Remove
-            </Menu.Item>
-          </Menu.Dropdown>
-        </Menu>
+        <MoreMenu of={what}>
+          <Menu.Item
+            leftSection={<IconArrowBarToUp size={14} />}
+            disabled={first.value}
+            onClick={() => first.set(true)}
+          >
+            List first
+          </Menu.Item>
+          <Menu.Item leftSection={<IconCopy size={14} />} onClick={() => open({ playbook })}>
+            Duplicate
+          </Menu.Item>
+          <Menu.Item leftSection={<IconTrash size={14} />} onClick={() => void remove()}>
+            Remove
+          </Menu.Item>
+        </MoreMenu>
       )}
       <Problems problems={[...whole.problems, ...first.problems]} />
     </li>

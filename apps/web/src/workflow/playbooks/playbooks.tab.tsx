@@ -3,14 +3,14 @@ import { IconRobot } from '@tabler/icons-react';
 import { ColumnMark } from '../../cards/column.mark.js';
 import { Empty } from '../../design/empty.view.js';
 import { useWorkflow } from '../workflow.hook.js';
-import { AddPlaybookButton } from './add-playbook.button.js';
+import { NewPlaybookButton } from './new-playbook.button.js';
 import { PlaybookList } from './playbook.list.js';
 
 export function PlaybooksTab() {
   const { columns, playbooks } = useWorkflow();
   if (playbooks.length === 0) {
     return (
-      <Empty icon={IconRobot} title="No agent starts by itself" action={<AddPlaybookButton />}>
+      <Empty icon={IconRobot} title="No agent starts by itself" action={<NewPlaybookButton />}>
         A playbook subscribes an agent to a column.
       </Empty>
     );
@@ -22,7 +22,7 @@ export function PlaybooksTab() {
           Where several could take a card to a working column, its assignee does, or else the first
           listed.
         </Text>
-        <AddPlaybookButton />
+        <NewPlaybookButton />
       </Group>
       {columns.map(({ slug, name }) => {
         const starting = playbooks.filter(({ from }) => from === slug);

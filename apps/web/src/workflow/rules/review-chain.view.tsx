@@ -41,7 +41,7 @@ export function ReviewChain() {
           leftSection={<IconPlus size={14} />}
           disabled={candidates.length === 0}
         >
-          Add stage
+          New stage
         </Button>
       </Menu.Target>
       <Menu.Dropdown mah="50vh" style={{ overflowY: 'auto' }}>

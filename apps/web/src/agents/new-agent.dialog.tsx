@@ -8,7 +8,7 @@ import { useProject } from '../projects/project.context.js';
 import { changeWorkflow } from '../workflow/changes/proposal.commands.js';
 import { DialogForm } from '../workflow/dialog.form.js';
 
-export function AddAgentDialog({ onClose }: { onClose: () => void }) {
+export function NewAgentDialog({ onClose }: { onClose: () => void }) {
   const { project } = useProject();
   const navigate = useNavigate();
   const [typed, setTyped] = useState('');
@@ -27,7 +27,7 @@ export function AddAgentDialog({ onClose }: { onClose: () => void }) {
     });
   });
   return (
-    <DialogForm title="Add an agent" button="Add" ready={!!name} command={add} onClose={onClose}>
+    <DialogForm title="New agent" button="Create" ready={!!name} command={add} onClose={onClose}>
       <TextInput
         data-autofocus
         label="Name"

@@ -19,7 +19,7 @@ function freeSlug(workflow: Workflow, name: string) {
   return slug;
 }
 
-export function AddColumnDialog(props: { after: string; onClose: () => void }) {
+export function NewColumnDialog(props: { after: string; onClose: () => void }) {
   const { project, workflow } = useProject();
   const navigate = useNavigate({ from: '/projects/$project/settings/workflow/' });
   const [name, setName] = useState('');
@@ -39,8 +39,8 @@ export function AddColumnDialog(props: { after: string; onClose: () => void }) {
   });
   return (
     <DialogForm
-      title="Add a column"
-      button="Add"
+      title="New column"
+      button="Create"
       ready={name.trim() !== ''}
       command={add}
       onClose={props.onClose}

@@ -6,7 +6,7 @@ import { successorOf } from '../columns/successor.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { useOpenPlaybook } from './playbook.editor.js';
 
-export function AddPlaybookButton(given: Partial<Pick<Playbook, 'agent' | 'from'>>) {
+export function NewPlaybookButton(given: Partial<Pick<Playbook, 'agent' | 'from'>>) {
   const { is } = useProject();
   const workflow = useWorkflow();
   const open = useOpenPlaybook();
@@ -28,7 +28,7 @@ export function AddPlaybookButton(given: Partial<Pick<Playbook, 'agent' | 'from'
       leftSection={<IconPlus size={14} />}
       onClick={() => open({ playbook })}
     >
-      Add playbook
+      New playbook
     </Button>
   );
 }

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
-/** A value that the board and the shell both show, and that a key press can read at once. */
+/** A value that components show, and that code outside them can read and set at once. */
 export function createStore<Value>(value: Value) {
   const listeners = new Set<() => void>();
   const get = () => value;

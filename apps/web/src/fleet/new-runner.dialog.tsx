@@ -21,9 +21,9 @@ import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
+import { dateAndTime } from '../design/words.js';
 import { useProjects } from '../projects/projects.hook.js';
 import { fleet } from './fleet.client.js';
-import { expiryOf } from './tokens.view.js';
 
 const LIFETIMES = [
   { label: 'An hour', value: '1' },
@@ -32,7 +32,7 @@ const LIFETIMES = [
   { label: 'A year', value: '8760' },
 ];
 
-export function AddRunnerDialog({ onClose }: { onClose: () => void }) {
+export function NewRunnerDialog({ onClose }: { onClose: () => void }) {
   const { projects } = useProjects();
   const [{ hours, ...terms }, change] = useSetState({
     projects: [] as string[],
@@ -44,7 +44,7 @@ export function AddRunnerDialog({ onClose }: { onClose: () => void }) {
     fleet.createEnrolmentToken({ ...terms, lifetimeSeconds: Number(hours) * 3600 }),
   );
   return (
-    <Modal opened title="Add a runner" size={560} onClose={onClose} closeOnClickOutside={false}>
+    <Modal opened title="New runner" size={560} onClose={onClose} closeOnClickOutside={false}>
       {create.data ? (
         <Invitation token={create.data} onDone={onClose} />
       ) : (
@@ -108,7 +108,8 @@ function Invitation({ token, onDone }: { token: EnrolmentToken; onDone: () => vo
   return (
     <Stack>
       <Text size="sm">
-        Run this on the machine, before {expiryOf(token)}. The token is shown only now.
+        Run this on the machine, before {dateAndTime(token.expireTime)}. The token is shown only
+        now.
       </Text>
       <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
         {command}
