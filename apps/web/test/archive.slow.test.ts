@@ -47,7 +47,7 @@ test('a deferred card is found beside the archive, and moves back to the board',
   await see(page, 'The archive is empty');
   await page.getByRole('link', { name: 'Deferred' }).click();
   await see(column(page, 'Later'), 'Some day');
-  await button(page, 'Move to').click();
+  await button(page, 'Move B-1').click();
   await page.getByRole('menuitem', { name: 'Inbox' }).click();
   await expectRows(page, 0);
   expect((await call(page, 'GetCard', { card: 'B-1' })).column).toBe('inbox');

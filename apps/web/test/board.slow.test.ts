@@ -7,8 +7,10 @@ import {
   button,
   column,
   drag,
+  expectKeys,
   face,
   keysIn,
+  lift,
   pick,
   see,
   setHidden,
@@ -20,8 +22,6 @@ const app = useWebApp({ args: ['--no-runner'] });
 const add = (page, project, card) =>
   callAs(page, 'board.v1.CardService/CreateCard', { project, title: 'A card', ...card });
 const get = (page, card) => callAs(page, 'board.v1.CardService/GetCard', { card });
-const expectKeys = (page, name, keys) =>
-  eventually(async () => expect(await keysIn(page, name)).toEqual(keys));
 
 /** Holds back a method's calls until the function that it returns is called. */
 async function holdCalls(page, method) {
@@ -32,8 +32,15 @@ async function holdCalls(page, method) {
 }
 
 describe('dragging', () => {
+  /** The notice pushes the columns down when it comes. */
+  async function openBoard(key, ...flags) {
+    const page = await app.openProject(key, ...flags);
+    await see(page, 'No runner is connected');
+    return page;
+  }
+
   test('moves a card within its column and to another, by mouse and by keyboard', async () => {
-    const page = await app.openProject('A');
+    const page = await openBoard('A');
     for (let count = 0; count < 3; count++) await add(page, 'A', {});
     await expectKeys(page, 'To Do', ['A-1', 'A-2', 'A-3']);
 
@@ -42,7 +49,7 @@ describe('dragging', () => {
     await drag(page, 'A-2', column(page, 'Inbox'));
     await eventually(async () => expect((await get(page, 'A-2')).column).toBe('inbox'));
 
-    await button(page, 'Move A-1').press('Space');
+    await lift(button(page, 'Move A-1'));
     await see(page, 'A-1 is in To Do, at the bottom.');
     await page.keyboard.press('ArrowLeft');
     await see(page, 'A-1 is in Inbox, above A-2.');
@@ -57,7 +64,7 @@ describe('dragging', () => {
   });
 
   test('shows a move at once, and rolls it back with the sentence of its refusal', async () => {
-    const page = await app.openProject('B', '--preset', 'team');
+    const page = await openBoard('B', '--preset', 'team');
     await add(page, 'B', {});
     const release = await holdCalls(page, 'MoveCard');
     await drag(page, 'B-1', column(page, 'Human UAT'));
@@ -71,7 +78,7 @@ describe('dragging', () => {
   });
 
   test('offers to override a WIP limit, and to take descendants along', async () => {
-    const page = await app.openProject('C', '--preset', 'flow');
+    const page = await openBoard('C', '--preset', 'flow');
     const { yaml } = await callAs(page, 'board.v1.WorkflowService/GetWorkflow', { project: 'C' });
     const workflow = parseDocument(yaml);
     workflow.set('wip', { stories: 1 });
@@ -140,6 +147,8 @@ describe("a card's page", () => {
     await add(page, 'F', { description: 'Old' });
     await face(page, 'F-1').getByRole('link').click();
     await button(page, 'Edit description').click();
+    const pages = page.getByRole('navigation', { name: 'Project', exact: true });
+    expect(await pages.locator('[aria-current]').allInnerTexts()).toEqual(['Board']);
     await page.getByLabel('Description').fill('Mine');
     const release = await holdCalls(page, 'UpdateCard');
     await button(page, 'Save').click();
@@ -158,12 +167,12 @@ describe("a card's page", () => {
     const page = await app.openProject('G');
     await add(page, 'G', {});
     await page.goto('/projects/G/cards/G-1');
+    await pick(page, 'Status', 'Inbox');
+    // The next change names the version on the screen.
+    await see(page.getByRole('navigation', { name: 'Ancestors' }), 'Inbox');
     await pick(page, 'Priority', 'High');
     await see(page.getByRole('region', { name: 'History' }), /priority/);
-    await pick(page, 'Status', 'Inbox');
-    await eventually(async () =>
-      expect(await get(page, 'G-1')).toMatchObject({ priority: 'high', column: 'inbox' }),
-    );
+    expect(await get(page, 'G-1')).toMatchObject({ priority: 'high', column: 'inbox' });
 
     const question = { card: 'G-1', text: 'Which colour?', options: ['Red', 'Green'] };
     await callAs(page, 'board.v1.ConversationService/AskQuestion', question);
@@ -190,6 +199,22 @@ describe("a card's page", () => {
     await next.getByRole('menuitem', { name: 'Sign out' }).click();
     await see(next, 'Sign in to Yardmaster');
     expect(await next.evaluate(() => JSON.stringify(localStorage))).not.toContain('thought');
+  });
+
+  test('forgets the drafts that were still on their way when their writer left', async () => {
+    const page = await app.openProject('M');
+    await add(page, 'M', {});
+    await face(page, 'M-1').getByRole('link').first().click();
+    const release = await holdCalls(page, '{CreateComment,UpdateCard}');
+    await page.getByLabel('Comment').fill('Sent already');
+    await button(page, 'Add note').click();
+    await button(page, 'Edit description').click();
+    await page.getByLabel('Description').fill('Sent already');
+    await button(page, 'Save').click();
+    await page.goBack();
+    await face(page, 'M-1').waitFor();
+    release();
+    await page.waitForFunction(() => !JSON.stringify(localStorage).includes('Sent already'));
   });
 
   test('starts a card on a later Run, although the answer to an earlier one was lost', async () => {

@@ -1,7 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, openTab, see, useWebApp } from './web.support.js';
+import { button, column, expectAccessible, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 
@@ -21,12 +20,6 @@ async function open(path, options?) {
   const page = await app.browser.signedIn(options);
   await page.goto(`/projects/P/cards/${path}`);
   return page;
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const grave = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 beforeAll(async () => {
@@ -54,7 +47,7 @@ it('shows the live transcript beside a diff that follows the commits', async () 
 }, 90_000);
 
 it('keeps both panes, the round and the file in the address', async () => {
-  const page = await open('P-1', { colorScheme: 'dark' });
+  const page = await open('P-1');
   await expectShown(page, 'Overview', 'Diff');
   await openTab(page, 'Transcript');
   await page.getByRole('combobox', { name: 'Round' }).selectOption('1');
@@ -124,7 +117,7 @@ it('says that the server has stopped, keeps what is typed, and catches up', asyn
   await page.getByRole('textbox', { name: 'Description' }).fill('Written in the dark');
   const fleet = await page.context().newPage();
   await fleet.goto('/fleet');
-  await button(fleet, 'Add a runner').first().waitFor();
+  await button(fleet, 'New runner').first().waitFor();
 
   await installation.stop();
   await see(page, 'Connection lost');

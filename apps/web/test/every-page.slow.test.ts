@@ -1,9 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { join } from 'node:path';
 import { agentScript, createRepository, eventually, startInstallation } from '#testing';
 import { callAs, launchBrowser } from '#testing/browser';
 import { damageTo, MARKUP, ODD_LINE, ODD_TEXT } from './odd-text.js';
-import { button, see } from './web.support.js';
+import { button, expectAccessible, see } from './web.support.js';
 
 const PROJECT = '/projects/$project';
 const CARD = `${PROJECT}/cards/$card`;
@@ -71,11 +70,11 @@ const VISITS: Visit[] = [
   { route: PROJECT, key: 'Control+K', shows: 'Go to' },
   { route: PROJECT, key: '?', shows: 'Anywhere' },
   { route: CARD, card: 'ODD-4', press: ['More actions', 'Park'], shows: 'wait for' },
-  { route: '/fleet', press: ['Add a runner'], shows: 'Make a token' },
+  { route: '/fleet', press: ['New runner'], shows: 'Make a token' },
   { route: '/fleet', press: [/^Account/, 'Telegram'], shows: 'Telegram' },
-  { route: `${SETTINGS}/workflow`, press: ['Add column'], shows: 'Name' },
-  { route: `${SETTINGS}/workflow/playbooks`, press: ['Add playbook'], shows: 'Prompt' },
-  { route: `${SETTINGS}/agents`, press: ['Add agent'], shows: 'Name' },
+  { route: `${SETTINGS}/workflow`, press: ['New column'], shows: 'Name' },
+  { route: `${SETTINGS}/workflow/playbooks`, press: ['New playbook'], shows: 'Prompt' },
+  { route: `${SETTINGS}/agents`, press: ['New agent'], shows: 'Name' },
   { route: `${SETTINGS}/secrets`, press: ['New secret'], shows: 'Value' },
   { route: `${SETTINGS}/keys`, press: ['New key'], shows: 'Role' },
   { route: `${SETTINGS}/keys`, press: ['Revoke'], shows: 'Cancel' },
@@ -88,7 +87,6 @@ beforeAll(async () => {
   installation = await startInstallation();
   browser = await launchBrowser(installation);
   page = await browser.signedIn({ reducedMotion: 'reduce' });
-  page.setDefaultTimeout(15_000);
   await fillProject();
   await page.goto('/fleet');
 }, 240_000);
@@ -167,33 +165,13 @@ async function open({ route, shows, card = 'ODD-1', press = [], key }: Visit) {
   await see(scope, shows);
 }
 
-async function axeFindings() {
-  const findings = [];
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    // A report's frame runs no script, so axe cannot look into it.
-    const axe = new AxeBuilder({ page })
-      .setLegacyMode()
-      .options({ iframes: false, resultTypes: ['violations'] });
-    // The themes differ in nothing but colour.
-    if (colorScheme === 'dark') axe.withTags('cat.color').disableRules('color-contrast-enhanced');
-    for (const { id, impact, nodes } of (await axe.analyze()).violations) {
-      if (impact !== 'serious' && impact !== 'critical') continue;
-      findings.push(
-        `${colorScheme}, ${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`,
-      );
-    }
-  }
-  return findings;
-}
-
-async function damageAt(width) {
+/** Scripts fit some parts to the window, a frame or more after it has changed. */
+async function expectUndamagedAt(width) {
   await page.setViewportSize({ width, height: 900 });
   await page.evaluate(
     'new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))',
   );
-  return (await damageTo(page)).map((damage) => `${width} pixels, ${damage}`);
+  await eventually(async () => expect([width, await damageTo(page)]).toEqual([width, []]), 10_000);
 }
 
 it('has a visit for every route', async () => {
@@ -207,8 +185,9 @@ it.each(VISITS.map((visit) => [nameOf(visit), visit] as const))(
   'passes axe in both themes, and holds odd text at both widths: %s',
   async (_, visit) => {
     await open(visit);
-    const faults = [...(await axeFindings()), ...(await damageAt(1440)), ...(await damageAt(390))];
-    expect(faults).toEqual([]);
+    await expectAccessible(page);
+    await expectUndamagedAt(1440);
+    await expectUndamagedAt(390);
   },
 );
 

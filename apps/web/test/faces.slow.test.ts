@@ -5,8 +5,10 @@ import {
   column,
   drag,
   expectAccessible,
+  expectKeys,
   face,
   keysIn,
+  lift,
   see,
   useWebApp,
 } from './web.support.js';
@@ -45,8 +47,10 @@ it('shows what the agent is doing, masked, and then its checks, cost and video',
 
   await page.setViewportSize({ width: 390, height: 800 });
   await page.getByRole('navigation', { name: 'Columns' }).getByText('In progress').click();
-  const { x, width } = await face(page, 'A-2').boundingBox();
-  expect([x > 0, x + width < 390]).toEqual([true, true]);
+  await eventually(async () => {
+    const { x, width } = await face(page, 'A-2').boundingBox();
+    expect([x > 0, x + width < 390]).toEqual([true, true]);
+  });
   await app.installation.cli('card', 'stop', 'A-2');
 }, 180_000);
 
@@ -68,7 +72,7 @@ it('keeps Done in sight among thirteen columns, and says on a drag where a card 
   expect(x + width).toBeLessThan(1440);
   await expectAccessible(page);
 
-  await button(page, 'Move B-1').press('Space');
+  await lift(button(page, 'Move B-1'));
   const open = page.locator('[data-gate=open]');
   await eventually(async () =>
     expect(await open.evaluateAll((all) => all.map((each) => each.ariaLabel))).toEqual([
@@ -101,6 +105,6 @@ it("shows another person's move before the board has been read again", async () 
     column: 'inbox',
     before: 'C-1',
   });
-  await eventually(async () => expect(await keysIn(page, 'Inbox')).toEqual(['C-2', 'C-1']));
+  await expectKeys(page, 'Inbox', ['C-2', 'C-1']);
   expect(await keysIn(page, 'To Do')).toEqual([]);
 }, 60_000);

@@ -1,16 +1,21 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, face, keysIn, see, useWebApp } from './web.support.js';
+import {
+  button,
+  expectAccessible,
+  expectKeys,
+  face,
+  hasFocus,
+  see,
+  useWebApp,
+} from './web.support.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 
 const HOSTILE = `<img src=x onerror=alert(1)> \u202eשלום ${'long'.repeat(60)}`;
 
 const call = (page, method, request) => callAs(page, `board.v1.CardService/${method}`, request);
-const soon = (read, expected) =>
-  eventually(async () => expect(await read()).toEqual(expected), 8000);
-const expectIn = (page, name, keys) => soon(() => keysIn(page, name), keys);
+const soon = (read, expected) => eventually(async () => expect(await read()).toEqual(expected));
 const palette = (page) => page.getByRole('dialog').getByRole('combobox');
 const option = (page, name) => page.getByRole('option', { name });
 const focused = (page) => page.locator('[data-card]:focus-within').getAttribute('data-card');
@@ -26,13 +31,6 @@ async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
-async function expectAccessible(page, within) {
-  await page.evaluate(() => Promise.allSettled(document.getAnimations().map((a) => a.finished)));
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(within).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-}
-
 test('filters are kept in the address, agree with the command line, and group by epic', async () => {
   const page = await boardWith('A', [
     { title: 'Billing', type: 'epic' },
@@ -42,13 +40,16 @@ test('filters are kept in the address, agree with the command line, and group by
   ]);
   await button(page, 'Type').click();
   await option(page, 'Bug').click();
-  await expectIn(page, 'To Do', ['A-3', 'A-4']);
-  await expectAccessible(page, 'body');
-  await press(page, 'Escape', '/');
+  await expectKeys(page, 'To Do', ['A-3', 'A-4']);
+  await expectAccessible(page);
+  await press(page, 'Escape');
+  await hasFocus(button(page, 'Type: Bug'));
+  await press(page, '/');
   await page.keyboard.type('404');
+  await page.waitForURL(/q=.*404/);
   await see(page, '1 card found');
   await page.reload();
-  await expectIn(page, 'To Do', ['A-3']);
+  await expectKeys(page, 'To Do', ['A-3']);
   expect(await page.getByRole('searchbox').inputValue()).toBe('404');
   const listed = await app.installation.cli('card', 'list', 'A', '--type=bug,task', '--epic=A-1');
   expect(listed).toMatchObject([{ key: 'A-3' }]);
@@ -69,9 +70,9 @@ test('filters are kept in the address, agree with the command line, and group by
 test('keys focus, reorder and move cards, and are silent in a field', async () => {
   const page = await boardWith('B', [{ title: 'One' }, { title: 'Two' }, { title: 'Three' }]);
   await press(page, 'j', 'Shift+J', 'Shift+ArrowDown');
-  await expectIn(page, 'To Do', ['B-2', 'B-3', 'B-1']);
+  await expectKeys(page, 'To Do', ['B-2', 'B-3', 'B-1']);
   await press(page, 'Shift+K', 'Shift+H');
-  await expectIn(page, 'Inbox', ['B-1']);
+  await expectKeys(page, 'Inbox', ['B-1']);
   await soon(async () => (await call(page, 'GetCard', { card: 'B-1' })).column, 'inbox');
   await press(page, 'l', 'j');
   expect(await focused(page)).toBe('B-3');
@@ -84,7 +85,7 @@ test('keys focus, reorder and move cards, and are silent in a field', async () =
 
   await press(page, 'm');
   await option(page, 'Inbox').click();
-  await expectIn(page, 'Inbox', ['B-1', 'B-3']);
+  await expectKeys(page, 'Inbox', ['B-1', 'B-3']);
   expect(await focused(page)).toBe('B-3');
 
   await press(page, '?');
@@ -110,7 +111,7 @@ test('a selection is changed together, and a refused card says why and stays sel
   await option(page, 'In progress').click();
   const refusals = page.getByRole('dialog', { name: 'C-2 was not moved to In progress' });
   await see(refusals.getByRole('listitem'), 'C-1');
-  await expectIn(page, 'In progress', ['C-1', 'C-3']);
+  await expectKeys(page, 'In progress', ['C-1', 'C-3']);
   await button(refusals, 'Keep selected').click();
   await see(page, '1 card selected');
 
@@ -123,7 +124,7 @@ test('a selection is changed together, and a refused card says why and stays sel
   await option(page, 'developer').click();
   await see(page, 'C-2 was assigned to developer.');
   await press(page, 'Shift+A');
-  await expectIn(page, 'To Do', []);
+  await expectKeys(page, 'To Do', []);
   expect(await call(page, 'GetCard', { card: 'C-2' })).toMatchObject({
     tags: ['mac'],
     assignee: { agent: 'developer' },
@@ -140,8 +141,10 @@ test('a selection is run and stopped together', async () => {
     for (const key of ['F-1', 'F-2']) await face(page, key).getByRole('link').first().press('x');
     await button(page.getByRole('group', { name: 'Selection' }), name).click();
     await see(page, `2 cards were ${done}.`);
-    const listed = await app.installation.cli('card', 'list', 'F');
-    expect(listed).toMatchObject([{ round: { phase } }, { round: { phase } }]);
+    await eventually(async () => {
+      const listed = await app.installation.cli('card', 'list', 'F');
+      expect(listed).toMatchObject([{ round: { phase } }, { round: { phase } }]);
+    });
   }
 });
 
@@ -153,7 +156,6 @@ test("the palette finds another project's archived card by a comment, and goes t
   expect(hits).toMatchObject([{ key: 'D-2' }, { key: 'D-1' }]);
 
   const other = await boardWith('E', [{ title: 'One' }]);
-  await other.emulateMedia({ colorScheme: 'dark' });
   await press(other, 'j', 'Control+k');
   await option(other, 'Move to…').waitFor();
   await expectAccessible(other, '[role=dialog]');
@@ -164,7 +166,7 @@ test("the palette finds another project's archived card by a comment, and goes t
   expect(await other.getByRole('listbox').evaluate(overflow)).toBe(0);
   await palette(other).fill('tastes');
   await press(other, 'Enter');
-  await other.waitForURL('**/projects/D/cards/D-1**');
+  await see(other.getByRole('navigation', { name: 'Ancestors' }), 'D-1');
 
   await press(other, 'Control+k');
   await palette(other).fill('sett memb');

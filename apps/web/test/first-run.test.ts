@@ -100,7 +100,8 @@ test('the form refuses a bad path beside its field, and suggests commands for a 
   expect(await page.getByLabel('Set-up command').inputValue()).toBe('npm ci');
   expect(await page.getByLabel('Check command').inputValue()).toBe('npm test');
 
-  await page.getByLabel('Key').fill('demo');
+  await callAs(page, 'board.v1.ProjectService/CreateProject', { key: 'TAKEN', repository: folder });
+  await page.getByLabel('Key').fill('taken');
   await button(page, 'Create project').click();
   await page.locator('input[aria-invalid=true]').and(page.getByLabel('Key')).waitFor();
   await page.getByLabel('Key').fill('shop');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { button, see, useWebApp } from './web.support.js';
+import { button, openDialog, see, useWebApp } from './web.support.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 
@@ -8,7 +8,7 @@ test('a runner is added by the command on the page, drained, put to work and rev
   const env = { YARDMASTER_HOME: join(installation.folder, 'mill') };
   const page = await app.openProject('F', '--agent-command', 'sleep 600');
   await page.getByRole('link', { name: 'Fleet' }).click();
-  await button(page, 'Add a runner').click();
+  await openDialog(button(page, 'New runner'));
   await page.getByLabel('Tags').first().fill('gpu');
   await page.keyboard.press('Enter');
   await button(page, 'Make a token').click();

@@ -1,27 +1,13 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { until } from '#testing';
-import { button, see, useWebApp } from './web.support.js';
+import { eventually, until } from '#testing';
+import { button, expectAccessible, openDialog, see, useWebApp } from './web.support.js';
 
 const app = useWebApp({ args: ['--disposable'] });
 const cli = (...args) => app.installation.cli(...args);
 const figure = (page, name) => page.getByRole('region', { name, exact: true });
 
-async function expectAccessible(page) {
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    const { violations } = await new AxeBuilder({ page }).include('main').analyze();
-    const serious = violations.filter(
-      ({ impact }) => impact === 'serious' || impact === 'critical',
-    );
-    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  }
-}
-
 test('a merged card shows in every chart, its table and the command line', async () => {
   const agent = 'echo $YARDMASTER_CARD > $YARDMASTER_CARD.txt';
   const page = await app.openProject('I', '--agent-command', agent, '--check', 'true');
-  page.setDefaultTimeout(15_000);
   await page.goto('/projects/I/insights');
   await see(figure(page, 'Cumulative flow'), 'Add a card');
 
@@ -32,6 +18,12 @@ test('a merged card shows in every chart, its table and the command line', async
   await reaches('finished');
   await cli('card', 'merge', 'I-2');
   await reaches('completed');
+  // The page reads each figure once, and other services hear of the merge after the board.
+  await eventually(async () => {
+    const { stdout } = await app.installation.raw(['insights', 'I', '--days', '7']);
+    expect(stdout).toContain('Cost per merged card: unknown (1 card).');
+    expect(stdout).toMatch(/1 of 1 +100%/);
+  });
 
   await page.getByRole('link', { name: '7 days', exact: true }).click();
   await page.waitForURL('**/insights?days=7');
@@ -45,9 +37,6 @@ test('a merged card shows in every chart, its table and the command line', async
   expect(await rows.nth(1).getByRole('cell').allTextContents()).toEqual(['1', '1']);
   await expectAccessible(page);
 
-  const { stdout } = await app.installation.raw(['insights', 'I', '--days', '7']);
-  expect(stdout).toContain('Cost per merged card: unknown (1 card).');
-  expect(stdout).toMatch(/1 of 1 +100%/);
   await expect(cli('insights', 'I', '--time-zone', 'Mars')).rejects.toThrow('no time zone "Mars"');
   await page.goto('/projects/I/insights?days=400');
   await see(page, 'at most 366 days');
@@ -55,7 +44,6 @@ test('a merged card shows in every chart, its table and the command line', async
 
 test('the graph draws the team workflow, and opens a column or a playbook', async () => {
   const page = await app.openProject('T', '--preset', 'team');
-  page.setDefaultTimeout(15_000);
   await page.goto('/projects/T/settings/workflow/graph');
   const nodes = page.getByRole('list', { name: 'Workflow graph' }).getByRole('listitem');
   const review = page.getByRole('listitem', { name: 'Code Review', exact: true });
@@ -63,8 +51,7 @@ test('the graph draws the team workflow, and opens a column or a playbook', asyn
   expect(await nodes.count()).toBe(13);
   await expectAccessible(page);
 
-  await review.getByRole('button', { name: 'security-agent' }).click();
-  await page.getByRole('dialog').waitFor();
+  await openDialog(button(review, /security-agent/));
   await page.keyboard.press('Escape');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await review.getByRole('link').press('Enter');

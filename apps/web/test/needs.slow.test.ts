@@ -77,7 +77,7 @@ test('needs of two projects are counted in every tab, told once, and cleared in 
   for (const tab of tabs)
     await eventually(async () => expect(await tab.title()).toMatch(/^\(2\) DO/));
   for (const tab of tabs.slice(1)) await button(tab, 'Merge DO-1').waitFor();
-  expect(told).toEqual(['DO-1 Say hi']);
+  await eventually(() => expect(told).toEqual(['DO-1 Say hi']));
 
   const first = await cli('needs', '--limit', '1');
   expect(first).toMatchObject({ totalSize: 2, needs: [{ need: { card: 'ASK-1' } }] });

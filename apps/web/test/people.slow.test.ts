@@ -1,4 +1,4 @@
-import { eventually } from '#testing';
+import { eventually, until } from '#testing';
 import { callAs } from '#testing/browser';
 import { button, pick, see, useWebApp } from './web.support.js';
 
@@ -90,8 +90,9 @@ test("a key's token is shown once, starts work if it may, and ends when it is re
   await page.getByLabel('May start work').check();
   await button(page, 'Create').click();
   await button(page, 'Copy').click();
-  await button(page, 'Copied').waitFor();
-  const env = { YARDMASTER_TOKEN: await page.evaluate(() => navigator.clipboard.readText()) };
+  const env = {
+    YARDMASTER_TOKEN: await until(() => page.evaluate('navigator.clipboard.readText()')),
+  };
   const file = () =>
     app.installation.raw(['card', 'add', 'D', 'Red', '--column', 'to_do'], { env });
   expect((await file()).exitCode).toBe(0);

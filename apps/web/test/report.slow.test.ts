@@ -1,4 +1,4 @@
-import { agentScript } from '#testing';
+import { agentScript, eventually } from '#testing';
 import { button, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
@@ -25,8 +25,11 @@ async function saveDraft(page, text) {
   await page.getByLabel('Your comment').waitFor({ state: 'detached' });
 }
 
-const highlighted = (page, name) =>
-  page.evaluate(`[...frames[0].CSS.highlights.get('${name}')].map((range) => range.toString())`);
+const expectHighlighted = (page, name, passages) =>
+  eventually(async () => {
+    const texts = `[...frames[0].CSS.highlights.get('${name}')].map((range) => range.toString())`;
+    expect(await page.evaluate(texts)).toEqual(passages);
+  });
 
 it('takes an analysis from its report, through comments and a revision, to its cards', async () => {
   const script = await agentScript(new URL('report-agent.js', import.meta.url));
@@ -48,7 +51,7 @@ it('takes an analysis from its report, through comments and a revision, to its c
   await commentOn(page, '#from', '#to', 'Is a minute measured?');
   await commentOn(page, '#cost', '#cost', 'That seems short.');
   const passage = 'in memory and build it at start.A restart takes a minute';
-  expect(await highlighted(page, 'open')).toEqual([passage, 'Two days']);
+  await expectHighlighted(page, 'open', [passage, 'Two days']);
   await button(page, 'Request changes (2)').dblclick();
 
   await see(report, 'Measured on the whole timetable.');
@@ -61,7 +64,7 @@ it('takes an analysis from its report, through comments and a revision, to its c
   );
   await see(thread('That seems short.'), 'Passage not in this version');
   await see(thread('That seems short.'), 'Resolved');
-  expect(await highlighted(page, 'resolved')).toEqual([passage]);
+  await expectHighlighted(page, 'resolved', [passage]);
 
   await button(thread('Is a minute'), 'Reopen').click();
   await saveDraft(page, 'On which machine?');

@@ -1,6 +1,6 @@
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, face, openTab, see, setHidden, useWebApp } from './web.support.js';
+import { button, column, face, openTab, see, setHidden, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 
@@ -28,7 +28,8 @@ test('hostile text stays text, on the board and in a card, its transcript and it
   await see(face(page, 'EVIL-1'), title);
   await expectOnlyText();
   await button(page, 'Run EVIL-1').click();
-  await face(page, 'EVIL-1').getByRole('link').click();
+  // A click is lost on a card that changes its column under it.
+  await face(column(page, 'Finished'), 'EVIL-1').getByRole('link').click();
   await openTab(page, 'Overview');
   await eventually(async () => expect(await page.locator('main strong').count()).toBe(2));
   await see(page.getByRole('region', { name: 'History' }), markup);
@@ -49,7 +50,7 @@ test('Accept asks about the open pull request, and merges it if told to', async 
   await page.keyboard.press('c');
   await page.getByLabel('Title').fill('Say hi');
   await button(page, 'Create and run').click();
-  await button(page, 'Merge OK-1').waitFor();
+  await button(column(page, 'Finished'), 'Merge OK-1').waitFor();
   await face(page, 'OK-1').getByRole('link').click();
   await button(page, 'More actions').click();
   await page.getByRole('menuitem', { name: 'Accept' }).click();

@@ -18,15 +18,18 @@ it("allows an action from the card's face, and denies one in the transcript", as
 
   await cli('card', 'add', 'S', 'Write it again');
   await cli('card', 'run', 'S-2');
+  await button(page, 'Answer S-2').waitFor();
   await face(page, 'S-2').getByRole('link').first().click();
   await openTab(page, 'Transcript');
   await page.getByLabel('Reason for denying').fill('Once is enough.');
   await button(page, 'Deny').click();
   await page.getByRole('combobox', { name: 'Round' }).selectOption('1');
   await see(page, "A person denied the agent's command");
-  const { questions, rounds } = await cli('card', 'show', 'S-2');
-  expect(questions[0]).toMatchObject({ allowed: false, answer: 'Denied. Once is enough.' });
-  expect(rounds[0].phase).toBe('failed');
+  await eventually(async () => {
+    const { questions, rounds } = await cli('card', 'show', 'S-2');
+    expect(questions[0]).toMatchObject({ allowed: false, answer: 'Denied. Once is enough.' });
+    expect(rounds[0].phase).toBe('failed');
+  });
 }, 180_000);
 
 it('allows and denies in Needs me, which names a hidden character of the command', async () => {

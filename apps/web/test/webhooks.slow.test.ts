@@ -40,9 +40,10 @@ test('a webhook is added, tested, fails and is retried, and gets what the CLI pr
   await see(page, 'The queue is full');
   const [{ id, problem }] = await cli('webhook', 'list', 'W');
   expect(problem).toBe('The answer was 503.');
+  // Any sooner, the server's own next try could take the button away.
+  await page.route('**/RetryWebhook', (route) => ((status = 200), route.continue()));
   await button(page, 'Retry now').click();
-  status = 200;
-  await page.getByText('The answer was 503.').waitFor({ state: 'detached', timeout: 60_000 });
+  await page.getByText('The answer was 503.').waitFor({ state: 'detached' });
   const { data } = verifier.verify(...posts.at(-1));
   expect(data).toMatchObject({ type: 'card.created', card: key, title: 'Tell the others' });
   expect(JSON.parse((await raw(['events', 'W', '--json'])).stdout)).toEqual(data);

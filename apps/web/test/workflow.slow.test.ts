@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, pick, see, useWebApp } from './web.support.js';
+import { button, lift, openDialog, pick, see, useWebApp } from './web.support.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 
@@ -47,9 +47,9 @@ describe('columns', () => {
 
   test('one is added, renamed under its old slug, tagged, restricted and reordered', async () => {
     const page = await openEditor('B', 'simple', 'workflow?column=finished');
-    await button(page, 'Add column').click();
-    await nameField(dialog(page, 'Add a column')).fill('On staging');
-    await button(page, 'Add').click();
+    await button(page, 'New column').click();
+    await nameField(dialog(page, 'New column')).fill('On staging');
+    await button(page, 'Create').click();
     const panel = page.getByRole('region', { name: 'On staging' });
     await panel.getByRole('checkbox', { name: 'Inbox' }).click();
     await panel.getByLabel('Runner tags').fill('GPU');
@@ -62,7 +62,7 @@ describe('columns', () => {
       moves: ['to_do', 'in_progress', 'finished', 'completed'],
     });
 
-    await button(page, 'Reorder Staged').press('Space');
+    await lift(button(page, 'Reorder Staged'));
     await see(page, 'Staged is column 5 of 6.');
     await page.keyboard.press('ArrowDown');
     await see(page, 'Staged is column 6 of 6.');
@@ -112,7 +112,7 @@ test('WIP limits, the birth column and the review chain apply at once', async ()
   await eventually(async () => expect(await page.getByLabel('Epics').inputValue()).toBe(''));
   await page.getByLabel('Stories and bugs').fill('4');
   await pick(page, 'New cards', 'Backlog');
-  await button(page, 'Add stage').click();
+  await button(page, 'New stage').click();
   await page.getByRole('menuitem', { name: 'In Review' }).click();
   await page.getByRole('checkbox', { name: 'Task' }).click();
   await expectSoon(() => saved(page, 'D'), {
@@ -124,11 +124,12 @@ test('WIP limits, the birth column and the review chain apply at once', async ()
 
 describe('two editors at once', () => {
   const openPlaybook = (page) =>
-    page
-      .getByRole('listitem', { name: 'qa-agent from Ready for QA' })
-      .getByRole('button')
-      .first()
-      .click();
+    openDialog(
+      page
+        .getByRole('listitem', { name: 'qa-agent from Ready for QA' })
+        .getByRole('button')
+        .first(),
+    );
   const qa = async (page) =>
     (await saved(page, 'E')).playbooks.find(({ agent }) => agent === 'qa-agent');
 
@@ -222,9 +223,9 @@ test('an agent is added, given a command and a column, and removed with its play
   await see(page, 'Required');
   expect(await button(page, 'Remove agent').count()).toBe(0);
   await page.getByRole('link', { name: 'Agents' }).click();
-  await button(page, 'Add agent').click();
+  await button(page, 'New agent').click();
   await nameField(page).fill('Docs Writer');
-  await button(page, 'Add').click();
+  await button(page, 'Create').click();
 
   await pick(page, 'Program', 'command');
   await button(page, 'Save').click();
@@ -236,7 +237,7 @@ test('an agent is added, given a command and a column, and removed with its play
   await see(page, 'Saved.');
 
   await page.getByRole('link', { name: 'Columns' }).click();
-  await button(page, 'Add playbook').click();
+  await openDialog(button(page, 'New playbook'));
   await pick(page, 'To', 'Code Review');
   await button(page, 'Save').click();
   await see(page, 'code_review is not among the moves of Todo');
