@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { Connection } from '#rpc';
-import { agentScript, createRepository, eventually, startInstallation } from '#testing';
+import {
+  agentScript,
+  createRepository,
+  eventually,
+  startInstallation,
+  toolCommand,
+} from '#testing';
 
 let yard;
 beforeAll(async () => (yard = await startInstallation()));
@@ -115,19 +121,10 @@ it("simple: makes a command's exit code a review step's verdict, and sends line 
 }, 120_000);
 
 it('team: lets no agent finish an analysis before it has saved a report', async () => {
-  const call = (name, input) => {
-    const request = {
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name, arguments: input },
-    };
-    return `curl -sS "$YARDMASTER_MCP_URL" -H "Authorization: Bearer $YARDMASTER_MCP_TOKEN" -d '${JSON.stringify(request)}'`;
-  };
   const agent = [
-    `${call('finish', { summary: 'Too soon' })} | grep -q 'has no report' || exit 2`,
-    call('attach_report', { html: '<p>Use an index.</p>' }),
-    call('finish', { summary: 'Reported' }),
+    `${toolCommand('finish', { summary: 'Too soon' })} 2>&1 | grep -q 'has no report' || exit 2`,
+    toolCommand('attach_report', { html: '<p>Use an index.</p>' }),
+    toolCommand('finish', { summary: 'Reported' }),
   ].join('\n');
   await createRepository(join(yard.folder, 'analysis'));
   const options = ['--preset', 'team', '--agent-command', agent];

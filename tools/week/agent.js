@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { call } from '../../libs/testing/src/call-tool.js';
 
 const { YARDMASTER_CARD: key, YARDMASTER_ROUND_KIND: kind } = process.env;
 const DAY_MS = 86_400_000;
@@ -12,29 +13,14 @@ const cards = JSON.parse(readFileSync('agent/week.json', 'utf8'));
 const card = cards.find(({ title }) => brief.includes(`# ${key}: ${title}\n`)) ?? {};
 const wish = `wishes/${key.toLowerCase()}.txt`;
 
-async function callTool(name, input) {
-  const response = await fetch(process.env.YARDMASTER_MCP_URL, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${process.env.YARDMASTER_MCP_TOKEN}` },
-    body: JSON.stringify({
-      jsonrpc: '2.0',
-      id: 1,
-      method: 'tools/call',
-      params: { name, arguments: input },
-    }),
-  });
-  const { result } = await response.json();
-  if (result.isError) throw new Error(result.content[0].text);
-}
-
 async function workOn() {
   for (const step of card.works) console.log(step);
   await sleep(DAY_MS);
 }
 
 async function read() {
-  if (card.report) await callTool('attach_report', { html: card.report });
-  for (const title of card.children ?? []) await callTool('file_card', { title, parent: key });
+  if (card.report) await call('attach_report', { html: card.report });
+  for (const title of card.children ?? []) await call('file_card', { title, parent: key });
   console.log('Read the card and the code that it concerns.');
 }
 
@@ -42,7 +28,7 @@ async function review() {
   const objects = card.objects && role === 'system-architect';
   if (objects && !readFileSync(wish, 'utf8').includes('Revised')) {
     const findings = [{ severity: 'blocking', text: card.objects, file: wish, line: 1 }];
-    await callTool('verdict', { decision: 'reject', summary: 'One case is missing.', findings });
+    await call('verdict', { decision: 'reject', summary: 'One case is missing.', findings });
   } else {
     console.log('Nothing to object to.');
   }
@@ -60,6 +46,6 @@ function work() {
   });
 }
 
-if (card.asks && !brief.includes('## Questions and answers')) await callTool('ask', card.asks);
+if (card.asks && !brief.includes('## Questions and answers')) await call('ask', card.asks);
 else if (card.works) await workOn();
 else await { read, review, work }[kind]();

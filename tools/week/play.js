@@ -7,6 +7,8 @@ import { packagePath } from '#installation';
 import { until } from '../bench/rig.js';
 import { WEEKS } from './cards.js';
 
+const AGENT = 'tools/week/agent.js';
+
 /** Starts the rig's installation, and plays a week in a project of each preset. */
 export async function playWeeks(rig, presets = Object.keys(WEEKS)) {
   const clientOf = await rig.up('--no-runner');
@@ -29,7 +31,7 @@ async function playWeek(api, preset, folder) {
     preset,
     repository: join(folder, '.git'),
     checkCommand: 'node --test',
-    agentCommand: 'node agent/week.js',
+    agentCommand: `node ${AGENT}`,
     autoMerge: preset === 'team',
   });
   const keys = new Map();
@@ -60,7 +62,10 @@ async function follow({ cards, work }, card, story) {
 
 async function createRepository(folder, cards) {
   await cp(packagePath('tools/sample-project'), folder, { recursive: true });
-  await cp(packagePath('tools/week/agent.js'), join(folder, 'agent/week.js'));
+  // A sandbox sees only the repository, so the agent's import goes along, to the same path.
+  for (const path of [AGENT, 'libs/testing/src/call-tool.js']) {
+    await cp(packagePath(path), join(folder, path));
+  }
   await writeFile(join(folder, 'agent/week.json'), JSON.stringify(cards));
   const git = new Git(folder);
   await git.run(['init', '--template=', '--initial-branch=main']);

@@ -1,3 +1,4 @@
+import { toolCommand } from '#testing';
 import { callAs } from '#testing/browser';
 import { button, column, face, openTab, see, useWebApp } from './web.support.js';
 
@@ -17,18 +18,12 @@ const verdict = {
   ],
   criteria: [{ number: 1, met: true, reason: 'I ran it on two prices.' }],
 };
-const toolCall = {
-  jsonrpc: '2.0',
-  id: 1,
-  method: 'tools/call',
-  params: { name: 'verdict', arguments: verdict },
-};
 
 /** Reviews with that verdict, builds the change, or reworks it if its brief has both comments. */
 const agent = `
 brief=$(cat)
 if [ "$YARDMASTER_ROUND_KIND" = review ]; then
-  curl -s "$YARDMASTER_MCP_URL" -H "Authorization: Bearer $YARDMASTER_MCP_TOKEN" -d '${JSON.stringify(toolCall)}'
+  ${toolCommand('verdict', verdict)}
 elif [ -e logo.png ]; then
   echo "$brief" | grep -q 'Call it amount' && echo "$brief" | grep -q 'Round to cents' &&
     sed -i 's/sum/amount/' src/shop/total.ts

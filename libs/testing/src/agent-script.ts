@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 
 const IMPORT = /^import \{ call \} from '(.+\/call-tool\.js)';$/m;
@@ -8,4 +9,11 @@ export async function agentScript(file: URL) {
   const [line, path] = IMPORT.exec(script);
   const imported = await readFile(new URL(path, file), 'utf8');
   return script.replace(line, () => imported);
+}
+
+/** For an agent that is a shell script: a command that calls a tool, and fails with its refusal. */
+export function toolCommand(name: string, input: object) {
+  const source = readFileSync(new URL('call-tool.js', import.meta.url), 'utf8');
+  const script = `${source}await call(...${JSON.stringify([name, input])});`;
+  return `node --input-type=module -e '${script.replaceAll("'", String.raw`'\''`)}'`;
 }
