@@ -30,7 +30,7 @@ export class DispatcherLink {
   private onReconnected?: () => void;
 
   constructor(
-    private readonly machine: Pick<Machine, 'gateway' | 'logger'>,
+    private readonly machine: Pick<Machine, 'gateway' | 'toolLists' | 'logger'>,
     private readonly party: Party,
   ) {}
 
@@ -84,6 +84,7 @@ export class DispatcherLink {
         // However short the lease is, the runner must be back well within it after an outage.
         this.longestPauseMs = Math.min(LONGEST_PAUSE_MS, response.welcome.leaseMs / 10);
         this.connected = true;
+        this.machine.toolLists.clear();
         this.machine.logger.info('Connected to the dispatcher');
         onWelcome();
       }

@@ -1,3 +1,4 @@
+import type { ListToolsResponse } from '#contracts/gateway/v1/tool';
 import type { Logger } from '#telemetry';
 import type { HolderPool } from './attempts/holder.pool.js';
 import type { RunnerFolder } from './disk/runner.folder.js';
@@ -22,5 +23,7 @@ export interface Machine {
   programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
+  /** By kind of round, since the stream was opened. An upgrade of the server ends that. */
+  toolLists: Map<string, ListToolsResponse>;
   logger: Logger;
 }

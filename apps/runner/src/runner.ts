@@ -101,6 +101,7 @@ async function launch(
     gateway,
     holders: new HolderPool(folder, options.programs.tmux),
     worktrees: new Worktrees(folder, sandbox, gateway, stopping.signal),
+    toolLists: new Map(),
     logger: createLogger('runner'),
   };
   let draining = false;

@@ -276,6 +276,20 @@ describe('the mirror', () => {
     expect(summary).toBe('Write a\nkept');
   });
 
+  test('starts a new card from where the repository is now, not from where it was', async () => {
+    await rig.addProject('M');
+    await succeeds(rig.card('M').round('true'));
+    const moved = await rig.addProject('M', join(rig.scratch.path, 'moved'));
+    const base = await commitFiles(moved, { 'README.md': 'moved\n' });
+    await moved.run(['switch', '--create', 'older', 'trunk~']);
+    await commitFiles(moved, { 'README.md': 'older\n' });
+    expect((await succeeds(rig.card('M').round('git rev-parse HEAD'))).summary).toBe(base);
+
+    rig.gateway.repositories.get('M').baseBranch = 'older';
+    const { summary } = await succeeds(rig.card('M').round('git rev-parse HEAD'));
+    expect(summary).toBe(await moved.resolve('older'));
+  });
+
   test('knows the branches although git could not note them, as on a full disk', async () => {
     await rig.addProject('N');
     await succeeds(rig.card('N').round('true'));

@@ -28,7 +28,7 @@ const version = z
 
 const setCriteria = tool({
   name: 'set_criteria',
-  fits: ({ round }) => round?.kind !== 'review',
+  fits: (kind) => kind !== 'review',
   forRound:
     "Set a card's acceptance criteria, by which its work is reviewed. The list replaces the " +
     `present one, so include those that should stay. ${REACH}`,
@@ -43,7 +43,7 @@ const setCriteria = tool({
 
 const updateCard = tool({
   name: 'update_card',
-  fits: ({ round }) => round?.kind !== 'review',
+  fits: (kind) => kind !== 'review',
   forRound:
     "Change a card's title, description, type, priority or agent. What you leave out stays as it " +
     'is; a description replaces the whole of the old one, so keep what people wrote there. ' +

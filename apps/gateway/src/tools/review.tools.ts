@@ -22,7 +22,7 @@ const verdict = tool({
     "Judge every one of the card's acceptance criteria. Reject if a finding is blocking or a " +
     'criterion is not met, and otherwise approve. People see each finding on its line of the ' +
     'diff, and the author gets them all. If the verdict is refused, correct it and call again.',
-  fits: ({ round }) => round?.kind === 'review',
+  fits: (kind) => kind === 'review',
   repeatable: true,
   input: {
     decision: z.enum(['approve', 'reject']),
@@ -42,7 +42,7 @@ const readFindings = tool({
     "Read every reviewer's verdict on a card, the latest first, with all its findings and its " +
     'judgement on each criterion. Your brief holds only the latest ones: use this to see whether ' +
     "earlier findings were mended. People's line comments are among the card's comments.",
-  fits: ({ round }) => round?.kind !== 'read',
+  fits: (kind) => kind !== 'read',
   forKey: "Read every reviewer's verdict on a card, the latest first, with all its findings.",
   readOnly: true,
   input: { card: ownCardByDefault },

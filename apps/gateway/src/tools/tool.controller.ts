@@ -71,8 +71,8 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
   private async fitting(tools: Tool[], user: ToolUser): Promise<Tool[]> {
     if (user.kind === 'key' || !tools.some(({ fits }) => fits)) return tools;
     const token = await this.signer.sign(user);
-    const charge = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
-    return tools.filter(({ fits }) => fits?.(charge) ?? true);
+    const { round } = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
+    return tools.filter(({ fits }) => fits?.(round?.kind) ?? true);
   }
 }
 

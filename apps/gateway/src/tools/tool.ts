@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Charge } from '#contracts/board/v1/round';
 import type { Conclusion } from '#contracts/gateway/v1/tool';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#rpc';
@@ -14,8 +13,8 @@ interface Offer {
   forRound?: string;
   /** What an assistant is told of it. Unset, no key has it. */
   forKey?: string;
-  /** Which rounds are offered it and may call it. Unset, all. */
-  fits?: (charge: Charge) => boolean;
+  /** Which rounds are offered it and may call it. Unset, all. Runners keep one list for each kind. */
+  fits?: (kind?: string) => boolean;
   /** It changes nothing, so an assistant need not ask before it calls. */
   readOnly?: boolean;
   /** A repeat is harmless, so an outage is left to the runner, which calls until it is over. */

@@ -15,10 +15,10 @@ import { attend, type AttemptContext } from './attend.js';
 import { deliver } from './deliver.js';
 import { HolderClient } from './holder.client.js';
 import { Orders } from './orders.js';
-import { findWorkplace, prepare } from './prepare.js';
+import { prepare } from './prepare.js';
 import { Reporter } from './reporter.js';
-import { orderSupplies, type Supplies } from './supplies.js';
 import { TranscriptUploader } from './transcript.uploader.js';
+import { findWorkplace } from './workplace.js';
 
 /** Whoever sees a job end should find its transcript whole, but the outcome matters more. */
 const TRANSCRIPT_PATIENCE_MS = 3000;
@@ -34,7 +34,6 @@ export class Attempt {
   held = true;
   private readonly orders = new Orders();
   private readonly context: AttemptContext;
-  private workplace?: Workplace;
 
   constructor(
     private readonly folder: AttemptFolder,
@@ -99,21 +98,20 @@ export class Attempt {
 
   private async perform(): Promise<Outcome> {
     const { folder, machine, orders, context } = this;
-    const starts = !existsSync(folder.socket) && !folder.job.cleanup;
     let holder: HolderClient | undefined;
     try {
-      const finding = findWorkplace(folder, machine, orders.ended);
-      const supplies = starts && orderSupplies(folder, machine, orders.ended);
-      const workplace = (this.workplace = await finding);
-      if (folder.job.cleanup) return await this.cleanUp(workplace);
-      holder = await (supplies
-        ? inSpan('runner.prepare', {}, () => this.start(workplace, supplies))
-        : HolderClient.dial(folder.socket));
+      if (!existsSync(folder.socket) && !folder.job.cleanup) {
+        holder = await inSpan('runner.prepare', {}, () => this.start());
+      } else {
+        const workplace = await findWorkplace(folder, machine, orders.ended);
+        if (folder.job.cleanup) return await this.cleanUp(workplace);
+        holder = await HolderClient.dial(folder.socket);
+        context.reporter.worktree = workplace.worktree;
+      }
     } catch (error) {
       if (orders.ended.aborted) return STOPPED;
       throw error;
     }
-    context.reporter.worktree = this.workplace.worktree;
     const step = folder.job.round ? 'runner.agent' : 'runner.command';
     if (holder) await inSpan(step, {}, () => attend(holder, context));
     orders.lost.throwIfAborted();
@@ -121,10 +119,11 @@ export class Attempt {
     return folder.job.demo ? uploadRecording(reached, context) : deliver(reached, context);
   }
 
-  private async start(workplace: Workplace, supplies: Supplies): Promise<HolderClient> {
-    const plan = await prepare(this.folder, workplace, supplies, this.machine, this.orders.ended);
+  private async start(): Promise<HolderClient> {
+    const { workplace, plan } = await prepare(this.folder, this.machine, this.orders.ended);
     const holder = await this.machine.holders.take(this.folder);
     holder.send({ type: 'start', plan });
+    this.context.reporter.worktree = workplace.worktree;
     return holder;
   }
 

@@ -5,22 +5,18 @@ import { throughOutages } from '../gateway.client.js';
 import type { Machine } from '../machine.js';
 import type { AttemptFolder } from './attempt.folder.js';
 
-export type Supplies = ReturnType<typeof orderSupplies>;
+export type Supplies = Awaited<ReturnType<typeof orderSupplies>>;
 
-/** Sends for all that a job needs from elsewhere, at once, so that its start waits only for the slowest. */
+/** Sends for all that a job needs from the server, at once, so that its start waits only for the slowest. */
 export function orderSupplies(folder: AttemptFolder, machine: Machine, signal: AbortSignal) {
   const { job, assignment } = folder;
-  const ahead = machine.worktrees.fetchAhead(job.project);
-  const fromServer = Promise.all([
+  return Promise.all([
     job.round && fetchBriefing(job.round, assignment.token, machine, signal),
     throughOutages(signal, () =>
       machine.gateway.secrets.getAttemptSecrets({ attempt: folder.id }, { signal }),
     ),
     demoKitFor(folder, machine, signal),
   ]);
-  // A failure is met by whoever waits for them, if the attempt gets that far.
-  void Promise.allSettled([fromServer, ahead?.heads]);
-  return { fromServer, ahead };
 }
 
 async function fetchBriefing(
@@ -29,12 +25,14 @@ async function fetchBriefing(
   machine: Machine,
   signal: AbortSignal,
 ) {
-  const { gateway, folder } = machine;
+  const { gateway, folder, toolLists } = machine;
   const problem = machine.programs.find(task.program).problem(folder);
   if (problem) throw new Refusal('FAILED_PRECONDITION', 'PROGRAM_UNUSABLE', problem);
-  const [brief, { tools }] = await Promise.all([
+  const listTools = () => gateway.tools.listTools({}, { token, signal });
+  const [brief, list] = await Promise.all([
     throughOutages(signal, () => gateway.rounds.getBrief({}, { token, signal })),
-    throughOutages(signal, () => gateway.tools.listTools({}, { token, signal })),
+    toolLists.get(task.kind) ?? throughOutages(signal, listTools),
   ]);
-  return { brief, tools };
+  toolLists.set(task.kind, list);
+  return { brief, tools: list.tools };
 }

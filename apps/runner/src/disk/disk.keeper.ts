@@ -117,7 +117,7 @@ export class DiskKeeper {
     const { signal } = this.stopping;
     const repository = await gateway.repositories.getRepository({ project }, { signal });
     const job = Job.create({ ...holding, cleanup: {} });
-    const savedRef = await worktrees.workplace(job, repository, '').worktree?.remove();
+    const savedRef = await worktrees.workplace({ job, scratch: '' }, repository).worktree?.remove();
     await dropHolding(folder, holding);
     logger.info({ card, savedRef }, 'Cleared an idle card');
   }

@@ -20,8 +20,8 @@ export const commandProgram: Program = {
       YARDMASTER_MCP_URL: mcp.url,
       YARDMASTER_MCP_TOKEN: mcp.token,
     };
-    spool.prompt(brief.text);
     const running = runCommand(argv, { ...confinement, env }, { spool, signal, input: brief.text });
+    spool.prompt(brief.text);
     report({ activity: Activity.RUNNING });
     const { exitCode, output } = masker.mask(await running);
 

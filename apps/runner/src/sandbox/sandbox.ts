@@ -83,12 +83,14 @@ export class Sandbox {
     const userHome = realPaths([homedir()]).filter((path) => path !== '/');
     const secrets = realPaths([...this.hidden, ...hidden]).sort((a, b) => b.length - a.length);
     const inSystem = (path: string) => SYSTEM.some((folder) => isWithin(path, folder));
-    const tools = this.toolchains.paths.filter(
+    const shown = this.toolchains.paths.filter(
       (path) =>
         (!inSystem(path) || userHome.some((home) => isWithin(path, home))) &&
         !userHome.some((home) => isWithin(home, path)) &&
         !secrets.some((secret) => isWithin(path, secret)),
     );
+    // Each mount adds to every start.
+    const tools = shown.filter((path) => !shown.some((top) => top !== path && isWithin(path, top)));
     return [
       ...this.system,
       ...PRIVATE_MOUNTS,

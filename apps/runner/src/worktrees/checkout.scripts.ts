@@ -14,11 +14,12 @@ set -eu
 first_branch=$branch
 ${INIT}
 ${BORROW}
-git update-ref --stdin <<END
+git update-ref --stdin <<END &
 create refs/remotes/origin/$base_branch $base
 create refs/heads/$branch $commit
 END
-exec git read-tree -u --reset "$commit"
+git read-tree -u --reset "$commit"
+wait $!
 `;
 
 /** Makes the git folder, or mends what a killed or careless agent has left of it. */

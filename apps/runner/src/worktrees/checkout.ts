@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { GitError } from '#git';
 import { Refusal } from '#rpc';
@@ -49,7 +49,7 @@ export class Checkout {
 
   /** Updates origin/<base>. With `to`, also replaces the files and moves onto that branch. */
   async place(base: string, to?: { branch: string; commit: string; files?: string }) {
-    const isNew = (await mkdir(this.path, { recursive: true })) !== undefined;
+    const isNew = mkdirSync(this.path, { recursive: true }) !== undefined;
     const { branch = '', commit = '', files = commit } = to ?? {};
     await this.run(isNew && commit && files === commit ? CREATE : PLACE, {
       base,

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Repository } from '#contracts/release/v1/repository';
@@ -156,7 +156,7 @@ export class Mirror {
       );
     }
     // Reading what the fetch has noted costs less than starting git again.
-    const noted = await readFile(join(this.path, 'FETCH_HEAD'));
+    const noted = readFileSync(join(this.path, 'FETCH_HEAD'));
     // On a full disk git ends that note with the last block that it had, and still succeeds.
     const fetched =
       noted.length % SMALLEST_BLOCK === 0

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Repository } from '#contracts/release/v1/repository';
 import type { RunnerFolder } from '../disk/runner.folder.js';
@@ -26,17 +27,16 @@ export class Worktrees {
   ) {}
 
   /** Where a job works. This touches no file. */
-  workplace(job: Job, repository: Repository, throwawayPath: string): Workplace {
+  workplace({ job, scratch }: { job: Job; scratch: string }, repository: Repository): Workplace {
     const mirror = this.mirror(job.project, repository);
     const path = this.pathOf(job);
-    const checkout = new Checkout(path ?? throwawayPath, mirror, this.sandbox);
+    const checkout = new Checkout(path ?? join(scratch, 'checkout'), mirror, this.sandbox);
     return { checkout, worktree: path ? new Worktree(checkout, job.card) : undefined };
   }
 
-  /** Fetches from where a project's repository was last, before the server has said where it is. */
-  fetchAhead(project: string) {
-    const mirror = this.mirrors.get(project);
-    return mirror && { repository: mirror.repository, heads: mirror.fetch() };
+  /** Where a project's repository was when this runner last had a job of it. */
+  lastRepository(project: string): Repository | undefined {
+    return this.mirrors.get(project)?.repository;
   }
 
   /** The dispatcher keeps live attempts apart, but a stale one may still be saving its work. */
