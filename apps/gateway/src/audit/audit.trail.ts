@@ -29,7 +29,7 @@ const UNRECORDED = new Set([
 
 const ISSUED_TOKEN = /ym_(login|runner)_[0-9a-f]{64}/;
 
-export function isRecorded(method: DescMethod): boolean {
+function isRecorded(method: DescMethod): boolean {
   const reads = method.idempotency === MethodOptions_IdempotencyLevel.NO_SIDE_EFFECTS;
   return !reads && !UNRECORDED.has(actionOf(method));
 }

@@ -66,7 +66,9 @@ export function entryOf({ caller, via, address = '', method, request }: AuditedC
 }
 
 /** What only the answer tells: the card or project that was made, or the id of anything else. */
-export function learnFrom({ output }: DescMethod, response: Uint8Array, entry: Entry) {
+export function learnFrom({ input, output }: DescMethod, response: Uint8Array, entry: Entry) {
+  // Most calls are about a card that they name, and decoding it would be a good part of their cost.
+  if (output.name === 'Card' && input.field.card) return {};
   const fields = fromBinary(output, response) as Fields;
   const keyOf = (type: string) => (output.name === type ? keyIn(fields.key) : '');
   const made = [fields, ...Object.values(fields)].map((part) => (part as Fields | undefined)?.id);
