@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { topics } from '#bus';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { eventually, person, service, until } from '#testing';
@@ -36,6 +37,7 @@ it('takes a card from Run through a fix round to its merge, and removes the work
   const first = await board.nextRound(card);
   expect(first.job.round.branch).toBe(`card/${project.toLowerCase()}1-add-a-footer`);
   expect(first.brief).toContain(`# ${card}: Add a footer`);
+  expect(first.brief).toContain('Column: In progress.');
   await board.shows(card, {
     column: 'in_progress',
     waiting: undefined,
@@ -86,6 +88,24 @@ it('parks after three fix rounds that left it red, until a person presses Run', 
 
   await api.runCard({ card });
   expect((await board.nextRound(card)).brief).toContain('Try the other way.');
+});
+
+it('applies the outcomes of two rounds on one card that come in one backlog', async () => {
+  const project = await board.project({ preset: 'team' });
+  const card = await board.add(project, { column: 'code_review' });
+  const [first, second] = [await board.nextRound(card), await board.nextRound(card)];
+
+  const holder = new pg.Client(board.yard.env.YARDMASTER_DATABASE_URL);
+  await holder.connect();
+  await holder.query('BEGIN; LOCK board.projects');
+  await first.report({ state: JobState.RUNNING });
+  for (const round of [first, second]) {
+    await round.report({ state: JobState.ENDED, outcome: { result: Result.SUCCEEDED } });
+  }
+  const blocked = 'SELECT FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))';
+  await until(async () => (await holder.query(blocked)).rowCount);
+  await holder.end();
+  await board.shows(card, { column: 'ready_for_qa' });
 });
 
 it('tries a failed round again after a pause, then parks with the cause', async () => {

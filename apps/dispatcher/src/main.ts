@@ -13,6 +13,7 @@ import { migrations } from './migrations.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
 import { Lanes } from './placement/lanes.service.js';
+import { Newcomers } from './placement/newcomers.service.js';
 import { Planner } from './placement/planner.service.js';
 import { Waits } from './placement/waits.service.js';
 import { Placer } from './placement/placer.loop.js';
@@ -51,6 +52,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         LeaseTerms,
         Limits,
         Links,
+        Newcomers,
         Planner,
         Placer,
         Waits,

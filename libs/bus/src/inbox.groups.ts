@@ -6,7 +6,8 @@ import type { Snapshot } from './topics.js';
 const MOST_IN_A_GROUP = 16;
 
 export interface Delivery extends Omit<Snapshot, 'message'> {
-  work: (tx: Transaction) => Promise<unknown>;
+  /** Is sent along with the look at the inbox, and returns the work that is done if it is new. */
+  begin: (tx: Transaction) => () => Promise<unknown>;
 }
 
 interface Waiting extends Delivery {
@@ -26,8 +27,11 @@ export class Groups {
     return new Promise((settle) => {
       // So that the work stays in its own event's trace.
       const scope = new AsyncResource('Delivery');
-      const work = (tx: Transaction) => scope.runInAsyncScope(delivery.work, undefined, tx);
-      const waiting = { ...delivery, work, settle };
+      const begin = (tx: Transaction) => {
+        const work = delivery.begin(tx);
+        return () => scope.runInAsyncScope(work);
+      };
+      const waiting = { ...delivery, begin, settle };
       const line = this.lines.get(name);
       if (line) line.push(waiting);
       else void this.serve(name, [waiting]);

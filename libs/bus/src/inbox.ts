@@ -16,6 +16,12 @@ const ADVANCE = prepared(
    RETURNING key, version`,
 );
 
+interface Steps<Read> {
+  /** Saves a round trip: it runs for the whole group before any work, and for old events too. */
+  read?: (tx: Transaction) => Promise<Read>;
+  work: (tx: Transaction, read: Read) => Promise<unknown>;
+}
+
 /** Remembers the highest version seen of each thing, which makes repeats and any order harmless. */
 export class Inbox {
   private readonly turns = new Map<string, LimitFunction>();
@@ -24,16 +30,26 @@ export class Inbox {
   constructor(private readonly database: Database) {}
 
   /** Does the work in a transaction, unless this snapshot or a later one has been applied. */
-  apply(event: Snapshot, work: Delivery['work']): Promise<void> {
-    return this.applyAll([{ ...event, work }]);
+  apply(event: Snapshot, work: (tx: Transaction) => Promise<unknown>): Promise<void> {
+    return this.applyAll([{ ...event, begin: (tx) => () => work(tx) }]);
   }
 
   /**
    * As `apply`, but in a backlog a project's events share a transaction. The work's locks then come
    * in any order, so it must lock the project first, or nobody else may wait for several of them.
    */
-  applyGrouped(event: Snapshot<{ project: string }>, work: Delivery['work']): Promise<void> {
-    return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, work });
+  applyGrouped<Read = void>(
+    event: Snapshot<{ project: string }>,
+    { read, work }: Steps<Read>,
+  ): Promise<void> {
+    const begin = (tx: Transaction) => {
+      const reading = (read?.(tx) ?? Promise.resolve()) as Promise<Read>;
+      reading.catch(() => undefined);
+      // Also where no work waits for it, it must have gone well.
+      tx.beforeCommit(() => reading);
+      return async () => work(tx, await reading);
+    };
+    return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, begin });
   }
 
   private applyAll(deliveries: Delivery[]): Promise<void> {
@@ -45,15 +61,16 @@ export class Inbox {
 }
 
 async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]): Promise<void> {
-  const advanced = await tx.query<{ key: string; version: string }[]>(ADVANCE, [
+  const advancing = tx.query<{ key: string; version: string }[]>(ADVANCE, [
     topic,
     deliveries.map(({ key }) => key),
     deliveries.map(({ version }) => version),
   ]);
-  const due = new Map(advanced.map(({ key, version }) => [key, version]));
-  for (const { key, version, work } of deliveries) {
+  const begun = deliveries.map((delivery) => ({ ...delivery, work: delivery.begin(tx) }));
+  const due = new Map((await advancing).map(({ key, version }) => [key, version]));
+  for (const { key, version, work } of begun) {
     if (due.get(key) !== version) continue;
     due.delete(key);
-    await work(tx);
+    await work();
   }
 }

@@ -1,4 +1,4 @@
-import { type Database, prepared, type Transaction } from '#database';
+import { type Database, prepared, textList, type Transaction } from '#database';
 import { Loop } from '#loop';
 import { encode } from '#rpc';
 import { currentTraceparent, type Logger } from '#telemetry';
@@ -23,7 +23,9 @@ const PUT = prepared(
      WHERE outbox.payload <> $3 OR outbox.live <> $5
    RETURNING version`,
 );
-const RETIRE = prepared('UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY($2)');
+const RETIRE = prepared(
+  `UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY(${textList('$2')})`,
+);
 
 interface OutboxOptions {
   sweepMs: number;
@@ -32,10 +34,18 @@ interface OutboxOptions {
   logger: Logger;
 }
 
+interface Manner {
+  /** Somebody may still be waiting for it. */
+  live: boolean;
+  /** It waits for this long, and is left out if a later snapshot is published meanwhile. */
+  holdMs?: number;
+}
+
 /** Holds the latest snapshot of each thing that a service owns, and gets it onto the bus. */
 export class Outbox {
   private readonly loop: Loop;
   private readonly published: Envelope[] = [];
+  private readonly held = new Map<string, NodeJS.Timeout>();
   /** A start counts as a gap, since NATS may have failed while this service was down. */
   private gaps = 1;
   private gapsMended = 0;
@@ -55,11 +65,8 @@ export class Outbox {
     });
   }
 
-  /**
-   * Publishes a snapshot once the transaction has committed, unless it equals the last one.
-   * It is `live` while somebody may still be waiting for it.
-   */
-  put<T>(tx: Transaction, topic: Topic<T>, message: T, { live }: { live: boolean }): void {
+  /** Publishes a snapshot once the transaction has committed, unless it equals the last one. */
+  put<T>(tx: Transaction, topic: Topic<T>, message: T, { live, holdMs }: Manner): void {
     const envelope = {
       topic: topic.name,
       key: topic.keyOf(message),
@@ -69,10 +76,7 @@ export class Outbox {
     const values = [envelope.topic, envelope.key, envelope.payload, envelope.traceparent, live];
     let written: { version: string } | undefined;
     tx.defer(tx.query<{ version: string }[]>(PUT, values).then(([row]) => (written = row)));
-    tx.afterCommit(() => {
-      // What fails here is still in the table, where the sweep finds it.
-      if (written) this.publish({ ...envelope, ...written }).catch(() => undefined);
-    });
+    tx.afterCommit(() => written && this.send({ ...envelope, ...written }, holdMs));
   }
 
   /** Says that nobody waits for a snapshot any more, without publishing it again. */
@@ -109,6 +113,15 @@ export class Outbox {
     );
     await Promise.all(due.map((envelope) => this.publish(envelope)));
     return due.length >= BATCH ? 0 : undefined;
+  }
+
+  private send(envelope: Envelope, holdMs?: number): void {
+    const thing = `${envelope.topic} ${envelope.key}`;
+    clearTimeout(this.held.get(thing));
+    this.held.delete(thing);
+    if (holdMs) this.held.set(thing, setTimeout(() => this.send(envelope), holdMs).unref());
+    // What fails here is still in the table, where the sweep finds it.
+    else this.publish(envelope).catch(() => undefined);
   }
 
   private async publish(envelope: Envelope): Promise<void> {

@@ -32,9 +32,10 @@ const note = (tx, text) =>
   tx.defer(tx.query('INSERT INTO notes VALUES ($1, pg_current_xact_id())', [text]));
 const stored = () => database.manager.query('SELECT text, tx FROM notes ORDER BY text');
 const texts = async () => (await stored()).map(({ text }) => text);
-const deliver = (key, version, text = `${key}${version}`) =>
-  inbox.applyGrouped({ topic: 't', key, version, message: { project: 'P' } }, async (tx) =>
-    note(tx, text),
+const deliver = (key, version, text = `${key}${version}`, read = undefined) =>
+  inbox.applyGrouped(
+    { topic: 't', key, version, message: { project: 'P' } },
+    { read, work: async (tx) => note(tx, text) },
   );
 
 describe('a deferred statement', () => {
@@ -99,6 +100,12 @@ describe('a backlog of events', () => {
     expect(await texts()).toEqual(['a1', 'b10', 'c2']);
     expect(second.tx).toBe(third.tx);
     expect(second.tx).not.toBe(first.tx);
+  });
+
+  it('does not pass for applied after the read of an old event has failed', async () => {
+    await deliver('a', '2');
+    const old = deliver('a', '1', 'old', (tx) => tx.query('SELECT 1 / 0'));
+    await expect(old).rejects.toThrow('division by zero');
   });
 
   it('fails only the event that is at fault, which can come again', async () => {

@@ -1,6 +1,6 @@
 export { connectionOf, Database } from './database.js';
 export { type Migration } from './migrate.js';
 export { messageColumn } from './message-column.js';
-export { prepared } from './pipelined.client.js';
+export { prepared, textList } from './pipelined.client.js';
 export { insertRow, selectRows, updateRow, upsertRow } from './rows.js';
-export { type Transaction } from './transaction.js';
+export { stateOf, type Transaction } from './transaction.js';

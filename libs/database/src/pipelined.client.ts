@@ -17,6 +17,9 @@ export function prepared(sql: string): string {
   return sql;
 }
 
+/** SQL for a list in a prepared statement. Postgres would plan anew each time if it saw its length. */
+export const textList = (parameter: string) => `(SELECT ${parameter}::text[])::text[]`;
+
 type Send = (...args: unknown[]) => Promise<unknown>;
 
 /**
@@ -30,13 +33,24 @@ export class PipelinedClient extends pg.Client {
     const query: Send = (text, ...rest) => {
       this.gather();
       const name = names.get(text as string);
-      const answer = send(name ? { name, text } : text, ...rest);
+      if (name) return this.execute(name, text as string, rest[0] as unknown[]);
+      const answer = send(text, ...rest);
       if (!OPENS_TRANSACTION.test(text as string)) return answer;
       // If this fails, so does the statement after it.
       answer.catch(() => undefined);
       return Promise.resolve({});
     };
     this.query = query as never;
+  }
+
+  /** Given a plain object with the name, pg would first copy it, at more than the cost of sending. */
+  private execute(name: string, text: string, values: unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const query = new pg.Query(text, values, (error, result) =>
+        error ? reject(error) : resolve(result),
+      );
+      super.query(Object.assign(query, { name }));
+    });
   }
 
   private gather(): void {

@@ -7,6 +7,10 @@ const LOCK = prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))');
 const IN_FAILED_TRANSACTION = '25P02';
 
 export interface Transaction extends EntityManager {
+  /** Resolves once it has committed or rolled back. */
+  ended: Promise<void>;
+  /** Runs when all of the work is done, as its last part. */
+  beforeCommit(step: () => Promise<unknown>): void;
   /** Runs once the transaction has committed, and not at all if it rolls back. */
   afterCommit(action: () => void): void;
   /**
@@ -23,27 +27,40 @@ export async function transact<T>(
   source: DataSource,
   work: (tx: Transaction) => Promise<T>,
 ): Promise<T> {
+  const steps: (() => Promise<unknown>)[] = [];
   const actions: (() => void)[] = [];
   const deferred: Promise<PromiseSettledResult<unknown>[]>[] = [];
+  let end = () => {};
+  const ended = new Promise<void>((resolve) => (end = resolve));
   const extended = (tx: EntityManager): Transaction =>
     Object.assign(tx, {
+      ended,
+      beforeCommit: (step: () => Promise<unknown>) => void steps.push(step),
       afterCommit: (action: () => void) => void actions.push(action),
       defer: (statement: Promise<unknown>) => void deferred.push(Promise.allSettled([statement])),
       lock: (name: string) => tx.query(LOCK, [name]),
     });
-  const [outcome] = await Promise.allSettled([source.transaction((tx) => work(extended(tx)))]);
+  const whole = async (tx: EntityManager) => {
+    const value = await work(extended(tx));
+    for (const step of steps) await step();
+    return value;
+  };
+  const [outcome] = await Promise.allSettled([source.transaction(whole)]);
   const statements = (await Promise.all(deferred)).flat();
+  end();
   // Postgres answers the commit of a failed transaction with a rollback, and not with an error.
   const failure = statements.find((each) => each.status === 'rejected');
   if (outcome.status === 'rejected') {
-    throw failure && !isAftermath(failure.reason) ? failure.reason : outcome.reason;
+    const isCause = failure && stateOf(failure.reason) !== IN_FAILED_TRANSACTION;
+    throw isCause ? failure.reason : outcome.reason;
   }
   if (failure) throw failure.reason;
   for (const action of actions) action();
   return outcome.value;
 }
 
-function isAftermath(error: unknown): boolean {
-  if (!(error instanceof QueryFailedError)) return false;
-  return (error.driverError as { code?: string }).code === IN_FAILED_TRANSACTION;
+/** The SQLSTATE with which Postgres has refused a statement. */
+export function stateOf(error: unknown): string | undefined {
+  if (!(error instanceof QueryFailedError)) return undefined;
+  return (error.driverError as { code?: string }).code;
 }

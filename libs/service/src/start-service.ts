@@ -77,7 +77,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
         credentials: tls && demandingCertificates(tls),
         package: `yardmaster.${name}.v1`,
         packageDefinition: packageDefinition(definitions),
-        channelOptions: { interceptors: [measureCalls] },
+        channelOptions: { interceptors: [measureCalls], 'grpc.enable_channelz': 0 },
         gracefulShutdown: true,
         gracePeriod: shutdown.graceMs,
       },

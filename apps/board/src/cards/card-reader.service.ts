@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { setImmediate } from 'node:timers/promises';
 import type { EntityManager } from 'typeorm';
 import type { Card } from '#contracts/board/v1/card';
 import { Database, prepared, selectRows } from '#database';
 import { projectOfCard, Refusal } from '#rpc';
 import { noSuchCard } from '#service';
 import { QuestionEntity } from '../conversation/question.entity.js';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { BoardService } from '../deciding/board.service.js';
 import { RELATIVE_COLUMNS, type RelativeRow } from '../deciding/card-rows.js';
 import { DEPENDS_ON } from '../deciding/kin.js';
@@ -33,14 +35,23 @@ export class CardReaderService {
     return whole(face as Card, situation, attached);
   }
 
-  /** A card that a command has just settled. The dispatcher cannot yet know of a new round. */
-  async afterCommand(situation: CardSituation, newRound: boolean): Promise<Card> {
-    const { card } = situation;
-    const [[face], attached] = await Promise.all([
-      this.faces.of(card.project, [card], { explained: !newRound }),
-      this.database.together((db) => attachedTo(db, card.key)),
-    ]);
-    return whole(face as Card, situation, attached);
+  /**
+   * Begins the answer to a command, whose reads then share a round trip with its commit. The card
+   * is read again only if the transaction has changed another one too.
+   */
+  answerFor(board: BoardTransaction, key: string): () => Promise<Card> {
+    const attached = attachedTo(board.tx, key);
+    board.tx.defer(attached);
+    return async () => {
+      // The command's events leave first.
+      await setImmediate();
+      const open = board.outcomeFor(key);
+      if (!open) return this.get(key);
+      const { card, situation, startedRound } = open;
+      // The dispatcher cannot yet know of a new round.
+      const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
+      return whole(face as Card, situation, await attached);
+    };
   }
 }
 

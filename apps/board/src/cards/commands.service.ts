@@ -29,7 +29,7 @@ export class CommandsService {
       .change(
         projectOfCard(request.card),
         async (board) => command(board, await handOf(board, caller), request),
-        request.card,
+        request,
       )
       .catch(asNoCard(request.card));
   }
@@ -40,11 +40,11 @@ export class CommandsService {
     caller: Writer,
     command: Command<R, void>,
   ): Promise<Card> {
-    const board = await this.run(request, caller, async (board, hand) => {
+    const answer = await this.run(request, caller, async (board, hand) => {
       await command(board, hand, request);
-      return board;
+      return this.reader.answerFor(board, request.card);
     });
-    return this.answer(board, request.card);
+    return answer();
   }
 
   /** For a command that makes a card and returns its key. */
@@ -53,17 +53,10 @@ export class CommandsService {
     caller: Writer,
     command: Command<R, string>,
   ): Promise<Card> {
-    const { board, key } = await this.board.change(request.project, async (board) => ({
-      board,
-      key: await command(board, await handOf(board, caller), request),
-    }));
-    return this.answer(board, key);
-  }
-
-  private answer(board: BoardTransaction, key: string): Promise<Card> {
-    const open = board.outcomeFor(key);
-    return open
-      ? this.reader.afterCommand(open.situation, open.startedRound)
-      : this.reader.get(key);
+    const answer = await this.board.change(request.project, async (board) => {
+      const key = await command(board, await handOf(board, caller), request);
+      return this.reader.answerFor(board, key);
+    });
+    return answer();
   }
 }

@@ -10,15 +10,16 @@ import type { CardRows } from './card-rows.js';
 import { outlineOf } from './conclusion.js';
 import { keysOfKin } from './kin.js';
 import { OpenCard } from './open-card.js';
-import type { Situations } from './situations.js';
+import { hasWipLimit, type Situations } from './situations.js';
 
-/** One command or event, under the lock on its project: change cards, then settle each. */
+/** A command or a group of events, under the lock on its project: change cards, then settle each. */
 export class BoardTransaction {
   readonly changedCards = new Map<string, Place>();
   /** The changed cards that need a person or did, each with whether its need is new. */
   readonly changedNeeds = new Map<string, boolean>();
   projectChanged = false;
-  readAhead?: CardRows;
+  /** By card. An entry goes once that card, or one under it, has been settled. */
+  readonly readAhead = new Map<string, CardRows>();
   private last?: OpenCard;
   private readonly affected = new Set<string>();
 
@@ -30,8 +31,8 @@ export class BoardTransaction {
   ) {}
 
   async open(key: string): Promise<OpenCard> {
-    const rows = this.readAhead?.[0][0]?.key === key ? this.readAhead : undefined;
-    this.readAhead = undefined;
+    const rows = this.readAhead.get(key);
+    this.readAhead.delete(key);
     return new OpenCard(this.tx, await this.situations.read(key, rows));
   }
 
@@ -40,6 +41,8 @@ export class BoardTransaction {
     const { card, situation, before } = open;
     const { needs: needed, neededAt } = card;
     const decision = await open.advance();
+    const above = situation.family.ancestors.map(({ key }) => key);
+    for (const key of [card.key, before?.parent ?? '', ...above]) this.readAhead.delete(key);
     if (open.save()) {
       this.changedCards.set(card.key, { card: card.key, column: card.drawnIn, rank: card.rank });
       if ((needed ?? card.needs) && !this.changedNeeds.get(card.key)) {
@@ -63,9 +66,11 @@ export class BoardTransaction {
       this.outbox.put(this.tx, topics.need, await needOf(this.tx, card), { live: false });
     }
 
-    for (const kin of affectedBy(before, outlineOf(situation))) {
-      this.reconsider(await keysOfKin(this.tx, kin, card, before));
-    }
+    const kin = affectedBy(before, outlineOf(situation)).filter(
+      (each) => each !== 'wipWaiters' || hasWipLimit(this.project.workflow),
+    );
+    const keys = await Promise.all(kin.map((each) => keysOfKin(this.tx, each, card, before)));
+    this.reconsider(keys.flat());
     this.affected.delete(card.key);
     this.last = open;
   }

@@ -6,6 +6,7 @@ import { WatchProjectResponse } from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { encode } from '#rpc';
 import { Settings } from '#service';
+import { readBottomAhead } from '../cards/ranks.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { ProjectReader } from '../projects/project.reader.js';
 import { BoardTransaction } from './board-transaction.js';
@@ -13,6 +14,12 @@ import { readCardRows } from './card-rows.js';
 import { type Periods, Situations } from './situations.js';
 
 type Work<T> = (board: BoardTransaction) => Promise<T>;
+
+/** The card that the work opens before it does anything else, and the column that it may go to. */
+interface Ahead {
+  card: string;
+  column?: string;
+}
 
 export const changesChannel = (project: string) => `board.${project}`;
 export const NEEDS_CHANNEL = 'needs';
@@ -25,6 +32,8 @@ const MOST_CARDS_NAMED = 1000;
 export class BoardService {
   private readonly periods: Periods;
   private readonly projects = new ProjectReader();
+  /** A transaction changes one project. */
+  private readonly entered = new WeakMap<Transaction, Promise<BoardTransaction>>();
 
   constructor(
     private readonly database: Database,
@@ -38,23 +47,27 @@ export class BoardService {
     };
   }
 
-  /** `first` names the card that the work opens before it does anything else, to be read ahead. */
-  change<T>(project: string, work: Work<T>, first?: string): Promise<T> {
-    return this.database.transaction((tx) => this.changeIn(tx, project, work, first));
+  change<T>(project: string, work: Work<T>, ahead?: Ahead): Promise<T> {
+    return this.database.transaction((tx) => this.changeIn(tx, project, work, ahead));
   }
 
-  async changeIn<T>(tx: Transaction, key: string, work: Work<T>, first?: string): Promise<T> {
-    const [project, rows] = await Promise.all([
-      this.projects.lock(tx, key),
-      first === undefined ? undefined : readCardRows(tx, first),
-    ]);
-    const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
-    board.readAhead = rows;
+  async changeIn<T>(tx: Transaction, key: string, work: Work<T>, ahead?: Ahead): Promise<T> {
+    const board = await this.enter(tx, key, ahead);
     const result = await work(board);
     await board.settleAffected();
-    tx.afterCommit(() => this.announce(board));
-    if (board.changedNeeds.size > 0) tx.afterCommit(() => this.announceNeeds(board));
     return result;
+  }
+
+  /** Locks the project, once in a transaction, and reads a card ahead in the same round trip. */
+  async enter(tx: Transaction, key: string, ahead?: Ahead): Promise<BoardTransaction> {
+    const entered = this.entered.get(tx) ?? this.lock(tx, key);
+    this.entered.set(tx, entered);
+    if (!ahead) return entered;
+    const { card, column } = ahead;
+    if (column) readBottomAhead(tx, { project: key, key: card }, column);
+    const [board, rows] = await Promise.all([entered, readCardRows(tx, card)]);
+    board.readAhead.set(card, rows);
+    return board;
   }
 
   /** For reading, with no lock. */
@@ -66,7 +79,16 @@ export class BoardService {
     return new Situations(db, project, this.periods);
   }
 
+  private async lock(tx: Transaction, key: string): Promise<BoardTransaction> {
+    const project = await this.projects.lock(tx, key);
+    const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
+    tx.afterCommit(() => this.announce(board));
+    tx.afterCommit(() => this.announceNeeds(board));
+    return board;
+  }
+
   private announceNeeds({ project, changedNeeds }: BoardTransaction): void {
+    if (changedNeeds.size === 0) return;
     const arisen = [...changedNeeds].flatMap(([card, isNew]) => (isNew ? [card] : []));
     const change = { project: project.key, arisen: arisen.slice(0, MOST_CARDS_NAMED) };
     this.bus.announce(NEEDS_CHANNEL, encode(NeedsChanged, change));

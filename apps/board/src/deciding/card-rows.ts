@@ -1,5 +1,5 @@
 import type { EntityManager } from 'typeorm';
-import { prepared, selectRows } from '#database';
+import { prepared, selectRows, textList } from '#database';
 import type { Relative } from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { RoundEntity } from '../rounds/round.entity.js';
@@ -14,6 +14,8 @@ export interface RelativeRow extends Relative {
 export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
   finished_head AS "finishedHead", rollup, parent, dependencies, family_rounds AS "familyRounds"`;
 
+const ANY_KEY = `ANY(${textList('$1')})`;
+
 export type CardRows = [CardEntity[], RoundEntity[], children: RelativeRow[]];
 
 /** What its key alone leads to, which can therefore share a round trip with the project's lock. */
@@ -26,18 +28,11 @@ export function readCardRows(db: EntityManager, key: string): Promise<CardRows> 
 }
 
 export function roundsOn(db: EntityManager, cards: string[]): Promise<RoundEntity[]> {
-  const [test, value] = among(cards);
-  return selectRows(db, RoundEntity, `WHERE card ${test} ORDER BY number`, [value]);
+  return selectRows(db, RoundEntity, `WHERE card = ${ANY_KEY} ORDER BY number`, [cards]);
 }
 
 export async function relatives(db: EntityManager, field: 'key' | 'parent', keys: string[]) {
   if (keys.length === 0) return [];
-  const [test, value] = among(keys);
-  const sql = `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} ${test} ORDER BY number`;
-  return db.query<RelativeRow[]>(prepared(sql), [value]);
-}
-
-/** Postgres plans a statement with a list anew each time, since the list's length matters. */
-function among(keys: string[]) {
-  return keys.length === 1 ? (['= $1', keys[0]] as const) : (['= ANY($1)', keys] as const);
+  const sql = `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ${ANY_KEY} ORDER BY number`;
+  return db.query<RelativeRow[]>(prepared(sql), [keys]);
 }

@@ -132,14 +132,17 @@ export class Situations {
   }
 
   private async wipPlaces(): Promise<WipRow[]> {
-    const { stories, epics } = this.project.workflow.wip;
-    if (stories === undefined && epics === undefined) return [];
+    if (!hasWipLimit(this.project.workflow)) return [];
     return this.db.query(
       `SELECT key, wip_class AS class, wip_place AS place FROM cards
         WHERE project = $1 AND wip_place IS NOT NULL ORDER BY number`,
       [this.project.key],
     );
   }
+}
+
+export function hasWipLimit({ wip }: Situation['workflow']): boolean {
+  return wip.stories !== undefined || wip.epics !== undefined;
 }
 
 interface WipRow {

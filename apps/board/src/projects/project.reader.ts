@@ -14,7 +14,6 @@ const REVISION = 'SELECT version, last_card AS "lastCard" FROM projects WHERE ke
  */
 export class ProjectReader {
   private readonly known = new LRUCache<string, ProjectEntity>({ max: 200 });
-  private readonly locked = new WeakMap<Transaction, ProjectEntity>();
 
   /** Not for a transaction that has changed the project, since that may yet roll back. */
   async read(db: EntityManager, key: string): Promise<ProjectEntity> {
@@ -24,12 +23,9 @@ export class ProjectReader {
   }
 
   async lock(tx: Transaction, key: string): Promise<ProjectEntity> {
-    const held = this.locked.get(tx);
-    if (held?.key === key) return held;
     const { stored, copy } = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
     // The row may be this transaction's own, and its version would then come again after a rollback.
     tx.afterCommit(() => this.known.set(key, stored));
-    this.locked.set(tx, copy);
     return copy;
   }
 

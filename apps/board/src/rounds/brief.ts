@@ -1,4 +1,4 @@
-import { briefLength, columnOf, pullRequestOf, standingOf } from '#workflow';
+import { briefLength, columnOf, pendingCarry, pullRequestOf, standingOf } from '#workflow';
 import type { HistoryEntity } from '../conversation/history.entity.js';
 import type { QuestionEntity } from '../conversation/question.entity.js';
 import type { RelativeRow } from '../deciding/card-rows.js';
@@ -26,13 +26,14 @@ export function writeBrief(sources: BriefSources): string {
   const { workflow, card } = situation;
   const agent = workflow.agents.find(({ name }) => name === round.agent);
   const prompt = promptOf(situation, round);
+  const column = columnOf(workflow, pendingCarry(situation) ?? card.column);
   const parts = [
     section(`# Your role: ${round.agent}`, agent?.instructions),
     section('# Your task', prompt),
     section('# How this round works', rulesFor(round, project)),
     section('# The report', reportRulesFor(situation, round)),
     `# ${card.key}: ${card.title}`,
-    `Type: ${card.type}. Priority: ${card.priority}. Column: ${columnOf(workflow, card.column).name}.`,
+    `Type: ${card.type}. Priority: ${card.priority}. Column: ${column.name}.`,
     card.description,
     section('## Acceptance criteria', list(card.criteria)),
     section('## Family', family(situation)),

@@ -4,6 +4,7 @@ import { EventRound } from '#contracts/board/v1/event';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
 import { afterStop, columnHere, isLive, type Phase } from '#workflow';
 import { syncRequests } from '../conversation/requests.js';
+import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { BoardService } from '../deciding/board.service.js';
 import { type OpenCard, SYSTEM } from '../deciding/open-card.js';
 import { charge } from '../spending/charge.js';
@@ -42,38 +43,38 @@ export class JobStatusController {
   async onJobStatus(event: Snapshot<JobStatus>): Promise<void> {
     const status = event.message;
     if (status.owner !== OWNER) return;
-    await this.inbox.applyGrouped(event, (tx) =>
-      this.board.changeIn(
-        tx,
-        status.project,
-        async (board) => {
-          const open = await board.open(status.card);
-          const round = open.card.rounds.find(({ id }) => id === status.id);
-          if (round) {
-            const ends = !round.settled && status.state === JobState.ENDED;
-            if (ends) tx.afterCommit(() => countRound(round));
-            updateRound(open, round, status);
-            const running = status.state === JobState.RUNNING;
-            await syncRequests(tx, open, round, (running && status.progress?.requests) || []);
-            await charge(board, open);
-            if (round.settled && round.startedAt) {
-              const column = columnHere(open.situation).name;
-              const record = {
-                project: status.project,
-                card: status.card,
-                round: round.toMessage(),
-                column,
-              };
-              this.outbox.put(tx, topics.round, record, { live: false });
-            }
-          } else updateWorktree(open, status);
-          const saved = status.outcome?.savedRef;
-          if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
-          await board.settle(open);
-        },
-        status.card,
-      ),
-    );
+    await this.inbox.applyGrouped(event, {
+      read: (tx) => this.board.enter(tx, status.project, status),
+      work: (tx) => this.board.changeIn(tx, status.project, (board) => this.apply(board, status)),
+    });
+  }
+
+  private async apply(board: BoardTransaction, status: JobStatus): Promise<void> {
+    const open = await board.open(status.card);
+    const round = open.card.rounds.find(({ id }) => id === status.id);
+    if (round) await this.applyToRound(board, open, round, status);
+    else updateWorktree(open, status);
+    const saved = status.outcome?.savedRef;
+    if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
+    await board.settle(open);
+  }
+
+  private async applyToRound(
+    board: BoardTransaction,
+    open: OpenCard,
+    round: RoundEntity,
+    status: JobStatus,
+  ): Promise<void> {
+    const { tx } = board;
+    const { project, card, state, progress } = status;
+    if (!round.settled && state === JobState.ENDED) tx.afterCommit(() => countRound(round));
+    updateRound(open, round, status);
+    await syncRequests(tx, open, round, (state === JobState.RUNNING && progress?.requests) || []);
+    await charge(board, open);
+    if (!round.settled || !round.startedAt) return;
+    const column = columnHere(open.situation).name;
+    const record = { project, card, round: round.toMessage(), column };
+    this.outbox.put(tx, topics.round, record, { live: false });
   }
 }
 

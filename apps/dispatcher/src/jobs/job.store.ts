@@ -2,11 +2,16 @@ import { Injectable } from '@nestjs/common';
 import type { FindOptionsWhere } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
-import { insertRow, prepared, selectRows, type Transaction, updateRow } from '#database';
+import { insertRow, prepared, selectRows, textList, type Transaction, updateRow } from '#database';
 import { Replicas } from '../replicas.service.js';
 import { JobRow } from './job.entity.js';
 
 const STATES = { queued: JobState.QUEUED, running: JobState.RUNNING, ended: JobState.ENDED };
+
+const RETIRE = prepared(`UPDATE job SET listed = false WHERE id = ANY(${textList('$1')})`);
+
+/** The news that a job has started waits while its runner asks the same services for what it needs. */
+const HEAD_START_MS = 50;
 
 /** How soon to come back for jobs that `changeFree` had to leave. */
 export const HELD_JOBS_MS = 50;
@@ -26,6 +31,9 @@ export function ended(outcome: { result: Result } & Partial<Outcome>): JobChange
 /** Every write to a job goes through here, so that its owner and the replicas hear of it. */
 @Injectable()
 export class JobStore {
+  /** Rows that have been changed since, whose own news is therefore not told. */
+  private readonly outdated = new WeakSet<JobRow>();
+
   constructor(
     private readonly outbox: Outbox,
     private readonly replicas: Replicas,
@@ -56,8 +64,9 @@ export class JobStore {
   /** The transaction must hold the job's lock. */
   change(tx: Transaction, before: JobRow, change: JobChange): void {
     const job = { ...before, ...change };
+    this.outdated.add(before);
     updateRow(tx, JobRow, job, change);
-    this.publish(tx, job);
+    this.publish(tx, job, change.state === 'running' ? HEAD_START_MS : undefined);
     if (change.state || (change.spec && job.state === 'queued')) this.wakeReplicas(tx, job);
   }
 
@@ -75,11 +84,11 @@ export class JobStore {
   /** For ended jobs that their owner no longer lists, and so has seen end. */
   retire(tx: Transaction, ids: string[]): void {
     if (ids.length === 0) return;
-    tx.defer(tx.query(prepared('UPDATE job SET listed = false WHERE id = ANY($1)'), [ids]));
+    tx.defer(tx.query(RETIRE, [ids]));
     this.outbox.retire(tx, topics.jobStatus, ids);
   }
 
-  private publish(tx: Transaction, job: JobRow): void {
+  private publish(tx: Transaction, job: JobRow, holdMs?: number): void {
     const { id, owner, project, card, state, waitsForResource } = job;
     const status = {
       id,
@@ -96,13 +105,16 @@ export class JobStore {
       endTime: job.endTime ?? undefined,
     };
     const live = job.listed || state !== 'ended';
-    this.outbox.put(tx, topics.jobStatus, status, { live });
+    this.outbox.put(tx, topics.jobStatus, status, { live, holdMs });
   }
 
-  /** A start is an opening too: it may take the slot for which a job that preferred it was left. */
-  private wakeReplicas(tx: Transaction, { state, lane, exclusive }: JobRow): void {
+  private wakeReplicas(tx: Transaction, job: JobRow): void {
+    const { state, lane, exclusive } = job;
     tx.afterCommit(() => {
-      this.replicas.tell('opening', state === 'queued' ? { lane } : {});
+      if (state === 'queued' && this.outdated.has(job)) return;
+      // A start may take the slot for which another replica has left a job that preferred it.
+      if (state === 'running') this.replicas.tellOthers('opening', {});
+      else this.replicas.tell('opening', state === 'queued' ? { lane } : {});
       if (exclusive) this.replicas.tell('resource', {});
     });
   }

@@ -1,12 +1,15 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
-import { prepared, type Transaction } from '#database';
+import { prepared, textList, type Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
+import { Newcomers } from '../placement/newcomers.service.js';
 import { Replicas } from '../replicas.service.js';
 import { JOB_KINDS, type JobRow, specColumns } from './job.entity.js';
 import { ended, type JobChange, JobStore } from './job.store.js';
+
+const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY(${textList('$3')}))`;
 
 /** Makes the queue match what one owner wants for one card. */
 @Controller()
@@ -15,21 +18,24 @@ export class WantedJobsConsumer {
     private readonly inbox: Inbox,
     private readonly jobs: JobStore,
     private readonly replicas: Replicas,
+    private readonly newcomers: Newcomers,
   ) {}
 
   @Consumes(topics.wantedJobs)
   onWantedJobs(event: Snapshot<WantedJobs>): Promise<void> {
-    return this.inbox.applyGrouped(event, (tx) => this.match(tx, event.message));
+    const { owner, card, jobs } = event.message;
+    return this.inbox.applyGrouped(event, {
+      read: (tx) => this.jobs.lockWhere(tx, KNOWN, [owner, card, jobs.map(({ id }) => id)]),
+      work: (tx, known) => this.match(tx, event.message, known),
+    });
   }
 
-  private async match(tx: Transaction, { owner, project, card, jobs }: WantedJobs) {
+  private async match(
+    tx: Transaction,
+    { owner, project, card, jobs }: WantedJobs,
+    known: JobRow[],
+  ) {
     const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
-    const known = await this.jobs.lockWhere(
-      tx,
-      'owner = $1 AND card = $2 AND (listed OR id = ANY($3))',
-      [owner, card, [...wanted.keys()]],
-    );
-
     const seenToEnd: string[] = [];
     for (const job of known) {
       const spec = wanted.get(job.id);
@@ -39,7 +45,11 @@ export class WantedJobsConsumer {
       else if (!job.listed) this.jobs.change(tx, job, { listed: true });
     }
     this.jobs.retire(tx, seenToEnd);
-    for (const spec of wanted.values()) this.jobs.add(tx, newJob(owner, spec));
+    for (const spec of wanted.values()) {
+      const job = newJob(owner, spec);
+      this.jobs.add(tx, job);
+      this.newcomers.offer(tx, job);
+    }
   }
 
   private async revise(tx: Transaction, job: JobRow, wanted: Job | undefined) {

@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { Job } from '#contracts/dispatcher/v1/job';
-import { prepared } from '#database';
+import { prepared, textList } from '#database';
 import type { JobKind } from '../jobs/job.entity.js';
 
 /** A queued job, with all that the rules need to know of the jobs around it. */
@@ -40,16 +40,13 @@ const FACTS = `
   job.runner AS "lastRunner",
   (SELECT name FROM runner WHERE id = job.required_runner) AS "requiredRunnerName"`;
 
-/** Hides a list's length from Postgres, which would else plan anew for each. That takes longest. */
-const list = (parameter: string) => `(SELECT ${parameter}::text[])::text[]`;
-
 /** The next so many jobs of each lane, in the order in which they should start. */
 export function laneHeads(db: EntityManager, lanes: string[], most: number, passedOver: string[]) {
   return select(
     db,
-    prepared(`SELECT ${FACTS} FROM unnest(${list('$1')}) AS lanes (lane), LATERAL (
+    prepared(`SELECT ${FACTS} FROM unnest(${textList('$1')}) AS lanes (lane), LATERAL (
        SELECT *, row_number() OVER (ORDER BY resource_turn, sort_key, arrival) AS turn FROM job
-        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL(${list('$2')}) AND NOT ${WORKTREE_BUSY}
+        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL(${textList('$2')}) AND NOT ${WORKTREE_BUSY}
         ORDER BY resource_turn, sort_key, arrival LIMIT ${most}) AS job
       WHERE turn = 1 OR exclusive IS NULL ORDER BY sort_key, arrival`),
     [lanes, passedOver],
@@ -83,7 +80,7 @@ export function roundOfEachLane(manager: EntityManager) {
 export function candidates(manager: EntityManager, ids: string[]) {
   return select(
     manager,
-    prepared(`SELECT ${FACTS} FROM unnest(${list('$1')}) AS ids (id),
+    prepared(`SELECT ${FACTS} FROM unnest(${textList('$1')}) AS ids (id),
        LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`),
     [ids],
   );

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Activity, type Job, Progress } from '#contracts/dispatcher/v1/job';
-import { Database, prepared, type Transaction } from '#database';
+import { Database, prepared, stateOf, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { currentTraceparent, inSpan } from '#telemetry';
 import type { JobRow } from '../jobs/job.entity.js';
@@ -19,11 +19,13 @@ const LOCK_PROJECTS = prepared(
   `INSERT INTO project (key) SELECT DISTINCT unnest($1::text[]) ORDER BY 1
    ON CONFLICT (key) DO UPDATE SET max_rounds = project.max_rounds WHERE false`,
 );
-const LOCK_LINKS = prepared('SELECT link FROM runner WHERE id = ANY($1) FOR SHARE');
+
+/** It fails for want of a runner if the stream is no longer the one that counts. */
 const ADD_ATTEMPT = prepared(
-  `INSERT INTO attempt (id, job, number, runner, token_hash, account)
-   VALUES ($1, $2, $3, $4, $5, $6)`,
+  `INSERT INTO attempt (id, job, number, token_hash, account, runner)
+   VALUES ($1, $2, $3, $4, $5, (SELECT id FROM runner WHERE id = $6 AND link = $7 FOR SHARE))`,
 );
+const NOT_NULL_VIOLATION = '23502';
 
 /** Gives jobs to the runners that are connected here. */
 @Injectable()
@@ -38,20 +40,28 @@ export class Claims {
    * The jobs were chosen without a lock, so the rules are asked once more under it. Whatever
    * follows one that has changed is left for the next plan, which keeps the order.
    */
-  claim({ picks, loadBefore }: Plan): Promise<void> {
-    return this.database.transaction(async (tx) => {
-      const [rows, links, present] = await this.lock(tx, picks);
+  async claim({ picks, loadBefore }: Plan): Promise<void> {
+    const claiming = this.database.transaction(async (tx) => {
+      const [rows, present] = await this.lock(tx, picks);
       const plan = new Plan(loadBefore);
       for (const { job: chosen, link } of picks) {
         const row = rows.find(({ id }) => id === chosen.id);
         const job = present.find(({ id }) => id === chosen.id);
-        if (!links.some((each) => each.link === link.id)) return link.supersede();
         if (!job || row?.state !== 'queued' || row.lane !== chosen.lane) return;
         if (isWait(plan.judge(job, [link.runner]))) return;
         plan.add({ job, link });
-        await inSpan('assign job', spanOf(row, link), () => this.assign(tx, row, link));
+        await this.assign(tx, row, link);
       }
     });
+    await claiming.catch((error: unknown) => {
+      // A stream that has closed is no failure, and the next plan goes without it.
+      if (picks.every(({ link }) => link.open)) throw error;
+    });
+  }
+
+  /** The transaction must hold the locks on the job and its project. */
+  assign(tx: Transaction, job: JobRow, link: Link): Promise<void> {
+    return inSpan('assign job', spanOf(job, link), () => this.write(tx, job, link));
   }
 
   private lock(tx: Transaction, picks: Pick[]) {
@@ -60,22 +70,19 @@ export class Claims {
     for (const { job } of picks) {
       if (job.exclusive) tx.defer(this.resources.lock(tx, job.exclusive));
     }
-    return Promise.all([
-      this.jobs.lockFirstAndFree(tx, ids),
-      tx.query<{ link: string | null }[]>(LOCK_LINKS, [picks.map(({ link }) => link.runner.id)]),
-      candidates(tx, ids),
-    ]);
+    return Promise.all([this.jobs.lockFirstAndFree(tx, ids), candidates(tx, ids)]);
   }
 
-  private assign(tx: Transaction, job: JobRow, link: Link): void {
+  private write(tx: Transaction, job: JobRow, link: Link): void {
     const { runner } = link;
     const attempt = randomUUID();
     const token = newToken('round');
     const number = job.attempts + 1;
     const account = accountOf(job.spec, runner);
-    tx.defer(
-      tx.query(ADD_ATTEMPT, [attempt, job.id, number, runner.id, hashToken(token), account]),
-    );
+    const values = [attempt, job.id, number, hashToken(token), account, runner.id, link.id];
+    const added = tx.query(ADD_ATTEMPT, values);
+    added.catch((error: unknown) => stateOf(error) === NOT_NULL_VIOLATION && link.supersede());
+    tx.defer(added);
 
     const assignment = { attempt, token, job: resuming(job), traceparent: currentTraceparent() };
     tx.afterCommit(() => link.send({ assignment }));

@@ -21,9 +21,11 @@ export class Lanes {
     private readonly links: Links,
   ) {}
 
-  notice(lane: string): void {
+  /** Returns whether the lane is open. */
+  notice(lane: string): boolean {
     this.noticedSinceCount.add(lane);
     if (!this.shelved.has(lane)) this.open.add(lane);
+    return this.open.has(lane);
   }
 
   get none(): boolean {

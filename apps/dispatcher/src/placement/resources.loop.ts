@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
 import { Loops, Settings } from '#service';
@@ -35,17 +36,16 @@ export class Resources {
     return tx.lock(`dispatcher resource ${resource}`);
   }
 
-  async isDueToAnother({ id, exclusive }: Candidate): Promise<boolean> {
-    const next = exclusive ? await this.nextHolder(exclusive) : undefined;
+  async isDueToAnother(db: EntityManager, { id, exclusive }: Candidate): Promise<boolean> {
+    const next = exclusive ? await this.nextHolder(db, exclusive) : undefined;
     return next !== undefined && next.id !== id;
   }
 
   /** The oldest waiter that could start now, on any replica. One that could not holds up nobody. */
-  private async nextHolder(resource: string): Promise<Candidate | undefined> {
-    const { manager } = this.database;
-    const waiters = await resourceWaiters(manager, resource);
+  private async nextHolder(db: EntityManager, resource: string): Promise<Candidate | undefined> {
+    const waiters = await resourceWaiters(db, resource);
     if (waiters.length === 0) return undefined;
-    const [runners, load] = await Promise.all([connectedRunners(manager), readLoad(manager)]);
+    const [runners, load] = await Promise.all([connectedRunners(db), readLoad(db)]);
     return waiters.find((job) => !isWait(judge(job, runners, load)));
   }
 
@@ -60,7 +60,7 @@ export class Resources {
     let someLeft = false;
     for (const { resource, held } of outdated) {
       // While it passes to the next holder the others go on waiting, and their cards stay parked.
-      if (!held && (await this.nextHolder(resource))) continue;
+      if (!held && (await this.nextHolder(this.database.manager, resource))) continue;
       if (await this.database.transaction((tx) => this.mark(tx, resource, held))) someLeft = true;
     }
     return someLeft ? HELD_JOBS_MS : undefined;

@@ -19,11 +19,12 @@ export class RecordConsumer {
     if (!round) return;
     const { commit = null, verdict = null, costUsd = null, endTime = null } = round;
     const row = { ...round, card, column, commit, costUsd, endTime };
-    await this.inbox.applyGrouped(event, (tx) =>
-      rescoring(tx, { project, card }, () =>
-        upsertRow(tx, RoundRow, { ...row, verdict: round.phase === 'finished' ? verdict : null }),
-      ),
-    );
+    await this.inbox.applyGrouped(event, {
+      work: (tx) =>
+        rescoring(tx, { project, card }, () =>
+          upsertRow(tx, RoundRow, { ...row, verdict: round.phase === 'finished' ? verdict : null }),
+        ),
+    });
   }
 
   @Consumes(topics.judgement)
