@@ -6,8 +6,8 @@ import type { Snapshot } from './topics.js';
 const MOST_IN_A_GROUP = 16;
 
 export interface Delivery extends Omit<Snapshot, 'message'> {
-  /** Is sent along with the look at the inbox, and returns the work that is done if it is new. */
-  begin: (tx: Transaction) => () => Promise<unknown>;
+  /** Is sent along with the look at the inbox, and gives the work that is done if it is new. */
+  begin: (tx: Transaction) => Promise<() => Promise<unknown>>;
 }
 
 interface Waiting extends Delivery {
@@ -27,8 +27,8 @@ export class Groups {
     return new Promise((settle) => {
       // So that the work stays in its own event's trace.
       const scope = new AsyncResource('Delivery');
-      const begin = (tx: Transaction) => {
-        const work = delivery.begin(tx);
+      const begin = async (tx: Transaction) => {
+        const work = await delivery.begin(tx);
         return () => scope.runInAsyncScope(work);
       };
       const waiting = { ...delivery, begin, settle };

@@ -31,7 +31,7 @@ export class Inbox {
 
   /** Does the work in a transaction, unless this snapshot or a later one has been applied. */
   apply(event: Snapshot, work: (tx: Transaction) => Promise<unknown>): Promise<void> {
-    return this.applyAll([{ ...event, begin: (tx) => () => work(tx) }]);
+    return this.applyAll([{ ...event, begin: (tx) => Promise.resolve(() => work(tx)) }]);
   }
 
   /**
@@ -42,12 +42,9 @@ export class Inbox {
     event: Snapshot<{ project: string }>,
     { read, work }: Steps<Read>,
   ): Promise<void> {
-    const begin = (tx: Transaction) => {
-      const reading = (read?.(tx) ?? Promise.resolve()) as Promise<Read>;
-      reading.catch(() => undefined);
-      // Also where no work waits for it, it must have gone well.
-      tx.beforeCommit(() => reading);
-      return async () => work(tx, await reading);
+    const begin = async (tx: Transaction) => {
+      const answer = (await read?.(tx)) as Read;
+      return () => work(tx, answer);
     };
     return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, begin });
   }
@@ -66,8 +63,12 @@ async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]
     deliveries.map(({ key }) => key),
     deliveries.map(({ version }) => version),
   ]);
-  const begun = deliveries.map((delivery) => ({ ...delivery, work: delivery.begin(tx) }));
-  const due = new Map((await advancing).map(({ key, version }) => [key, version]));
+  // An answer that came after some work had begun would pass for newer than what that work wrote.
+  const [advanced, ...begun] = await Promise.all([
+    advancing,
+    ...deliveries.map(async (delivery) => ({ ...delivery, work: await delivery.begin(tx) })),
+  ]);
+  const due = new Map(advanced.map(({ key, version }) => [key, version]));
   for (const { key, version, work } of begun) {
     if (due.get(key) !== version) continue;
     due.delete(key);

@@ -102,6 +102,20 @@ describe('a backlog of events', () => {
     expect(second.tx).not.toBe(first.tx);
   });
 
+  it('has the answer to every read before it begins any work', async () => {
+    const steps = [];
+    const slowly = (key) =>
+      inbox.applyGrouped(
+        { topic: 't', key, version: '1', message: { project: 'P' } },
+        {
+          read: (tx) => tx.query('SELECT pg_sleep(0.02)').then(() => steps.push(`read ${key}`)),
+          work: async () => steps.push(`work ${key}`),
+        },
+      );
+    await Promise.all([deliver('a', '1'), slowly('b'), slowly('c')]);
+    expect(steps).toEqual(['read b', 'read c', 'work b', 'work c']);
+  });
+
   it('does not pass for applied after the read of an old event has failed', async () => {
     await deliver('a', '2');
     const old = deliver('a', '1', 'old', (tx) => tx.query('SELECT 1 / 0'));
