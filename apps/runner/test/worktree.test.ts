@@ -290,6 +290,24 @@ describe('the mirror', () => {
     expect(summary).toBe(await moved.resolve('older'));
   });
 
+  test('does not go on from where the repository was, if it was killed before it heard', async () => {
+    const repository = await rig.addProject('K');
+    await succeeds(rig.card('K').round('true'));
+    const { repositories } = rig.gateway;
+    const before = repositories.get('K');
+    repositories.set('K', new Promise(() => undefined));
+    const card = rig.card('K');
+    const round = card.round('git rev-parse HEAD');
+    await until(() => existsSync(join(card.worktree, '.git/index')));
+    await repository.run(['switch', '--orphan', 'other']);
+    const base = await commitFiles(repository, { 'README.md': 'other\n' });
+
+    await rig.stopRunner('SIGKILL');
+    repositories.set('K', { ...before, baseBranch: 'other' });
+    await rig.startRunner();
+    expect((await succeeds(round)).summary).toBe(base);
+  });
+
   test('knows the branches although git could not note them, as on a full disk', async () => {
     await rig.addProject('N');
     await succeeds(rig.card('N').round('true'));

@@ -37,10 +37,14 @@ export function fillWorkplace(folder: AttemptFolder, machine: Machine, signal: A
   async function fillAhead(): Promise<string | undefined> {
     if (guess && !existsSync(guess.checkout.path)) {
       const { path, mirror } = guess.checkout;
+      const isRight = found.then(
+        () => isDeepStrictEqual(mirror.repository, last),
+        () => false,
+      );
       // Starting git holds up this process, so the calls to the server leave first.
-      const filled = setImmediate().then(() => fill(guess, job, signal));
-      const [{ status }] = await Promise.allSettled([found, filled]);
-      if (status === 'fulfilled' && isDeepStrictEqual(mirror.repository, last)) return filled;
+      const filled = setImmediate().then(() => fill(guess, job, signal, isRight));
+      await Promise.allSettled([filled]);
+      if (await isRight) return filled;
       if (existsSync(path)) await removeTree(path);
     }
     return fill(await found, job, signal);
@@ -49,11 +53,16 @@ export function fillWorkplace(folder: AttemptFolder, machine: Machine, signal: A
 }
 
 /** Returns the ref of any earlier work that had to make way. */
-async function fill({ checkout, worktree }: Workplace, job: Job, signal: AbortSignal) {
+async function fill(
+  { checkout, worktree }: Workplace,
+  job: Job,
+  signal: AbortSignal,
+  isRight?: Promise<boolean>,
+) {
   // The fetch is shared with other jobs, so a stop leaves it running.
   const heads = await Promise.race([checkout.mirror.fetch(), whenAborted(signal)]);
   if (!heads) return undefined;
-  if (worktree && job.round) return (await worktree.prepare(job.round, heads)).savedRef;
+  if (worktree && job.round) return (await worktree.prepare(job.round, heads, isRight)).savedRef;
   await fillThrowaway(checkout, job, heads);
   return undefined;
 }

@@ -42,8 +42,15 @@ export class Worktree {
     return this.file.read()?.pushed;
   }
 
-  /** Readies the worktree for a round. */
-  async prepare({ branch, startCommit }: RoundTask, heads: Heads): Promise<Settled> {
+  /**
+   * Readies the worktree for a round. A new one is the branch's only once `isRight` has confirmed
+   * where it came from, so that no round goes on from a guess that a killed runner has left.
+   */
+  async prepare(
+    { branch, startCommit }: RoundTask,
+    heads: Heads,
+    isRight = Promise.resolve(true),
+  ): Promise<Settled> {
     const { path, mirror } = this.checkout;
     const ledger = this.file.read();
     if (!branch.startsWith('card/') || branch === mirror.repository.baseBranch) {
@@ -70,7 +77,7 @@ export class Worktree {
     if (ledger) await rm(`${path}/.git`, { recursive: true, force: true });
     this.file.write({});
     await this.checkout.place(heads.base, { branch, commit });
-    await this.note(branch, heads);
+    if (await isRight) await this.note(branch, heads);
     return { commit, savedRef };
   }
 
