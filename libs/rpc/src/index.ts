@@ -15,5 +15,5 @@ export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';
 export { heedRateLimit, isOutage, withRetries } from './retry.js';
 export { snakeCase } from './snake-case.js';
-export { headersOfRefusal, REASON_HEADER, refusalOfStatus, statusOfRefusal } from './status.js';
+export { headersOfRefusal, statusOfRefusal } from './status.js';
 export { certifiesOneOf, isLoopback, type MutualTls, type Trust } from './tls.js';

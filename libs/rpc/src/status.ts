@@ -2,7 +2,7 @@ import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
 import { Refusal, type RefusalCode } from './refusal.js';
 import { handshakeFailure } from './tls.js';
 
-export const REASON_HEADER = 'yardmaster-reason';
+const REASON_HEADER = 'yardmaster-reason';
 const RETRY_HEADER = 'retry-after';
 
 /** A status travels in a header, and peers drop a connection whose headers are large. */

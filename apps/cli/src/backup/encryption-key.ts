@@ -12,12 +12,7 @@ export function keyAtHand(): string | undefined {
 }
 
 export function opens({ keyCheck }: Manifest, key: string): boolean {
-  try {
-    new Cipher(key).decrypt(Buffer.from(keyCheck, 'base64'), 'key check');
-    return true;
-  } catch {
-    return false;
-  }
+  return new Cipher(key).tryDecrypt(Buffer.from(keyCheck, 'base64'), 'key check') !== undefined;
 }
 
 /** Takes a file with the key alone, or a copy of secrets.json. */

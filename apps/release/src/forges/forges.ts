@@ -68,11 +68,9 @@ export class Forges {
   }
 
   private open(sealed: Buffer, what: 'credential' | 'webhook secret', project: string): string {
-    try {
-      return this.cipher.decrypt(sealed, `forge ${what} ${project}`);
-    } catch {
-      const sentence = `The forge's ${what} cannot be decrypted with the server's encryption key; restore the key that it was set under, or replace it with \`yardmaster forge set ${project}\`.`;
-      throw new ForgeError('credential', sentence);
-    }
+    const text = this.cipher.tryDecrypt(sealed, `forge ${what} ${project}`);
+    if (text !== undefined) return text;
+    const sentence = `The forge's ${what} cannot be decrypted with the server's encryption key; restore the key that it was set under, or replace it with \`yardmaster forge set ${project}\`.`;
+    throw new ForgeError('credential', sentence);
   }
 }
