@@ -1,6 +1,6 @@
 import { toolCommand } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, openTab, see, useWebApp } from './web.support.js';
+import { button, column, face, hasFocus, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 
@@ -47,6 +47,7 @@ const lineAbove = (remark) =>
 
 async function comment(file, line, text) {
   await button(file, `Comment on line ${line}`).click();
+  await hasFocus(article(file, 'New comment'));
   await file.page().keyboard.type(text);
   await button(file, 'Save draft').click();
   await article(file, 'New comment').waitFor({ state: 'detached' });
