@@ -90,22 +90,24 @@ it('parks after three fix rounds that left it red, until a person presses Run', 
   expect((await board.nextRound(card)).brief).toContain('Try the other way.');
 });
 
-it('applies the outcomes of two rounds on one card that come in one backlog', async () => {
-  const project = await board.project({ preset: 'team' });
-  const card = await board.add(project, { column: 'code_review' });
-  const [first, second] = [await board.nextRound(card), await board.nextRound(card)];
+it('shows a parent what became of its child, though a repeat of its own event is in that backlog', async () => {
+  const project = await board.project();
+  const [other, parent] = [await board.add(project), await board.add(project)];
+  const child = await board.add(project, { parent, type: 'task' });
+  await board.yard.publish(topics.pullRequest, { project, card: parent }, { at: 1 });
+  await api.runCard({ card: child });
+  await (await board.nextRound(child)).end({ commit: 'a1' });
 
   const holder = new pg.Client(board.yard.env.YARDMASTER_DATABASE_URL);
   await holder.connect();
   await holder.query('BEGIN; LOCK board.projects');
-  await first.report({ state: JobState.RUNNING });
-  for (const round of [first, second]) {
-    await round.report({ state: JobState.ENDED, outcome: { result: Result.SUCCEEDED } });
-  }
+  await board.yard.publish(topics.pullRequest, { project, card: other });
+  await board.pullRequest(child, 'a1', { state: 'merged' });
+  await board.yard.publish(topics.pullRequest, { project, card: parent }, { at: 1 });
   const blocked = 'SELECT FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))';
   await until(async () => (await holder.query(blocked)).rowCount);
   await holder.end();
-  await board.shows(card, { column: 'ready_for_qa' });
+  await board.shows(parent, { rollup: { done: 1, total: 1 } });
 });
 
 it('tries a failed round again after a pause, then parks with the cause', async () => {
