@@ -23,19 +23,20 @@ export class WantedJobsConsumer {
 
   @Consumes(topics.wantedJobs)
   onWantedJobs(event: Snapshot<WantedJobs>): Promise<void> {
-    const { owner, card, jobs } = event.message;
+    const { owner, project, card, jobs } = event.message;
+    const specs = jobs.map((job) => ({ ...job, project, card }));
     return this.inbox.applyGrouped(event, {
-      read: (tx) => this.jobs.lockWhere(tx, KNOWN, [owner, card, jobs.map(({ id }) => id)]),
-      work: (tx, known) => this.match(tx, event.message, known),
+      read: (tx) =>
+        Promise.all([
+          this.jobs.lockWhere(tx, KNOWN, [owner, card, specs.map(({ id }) => id)]),
+          this.newcomers.expect(tx, project, specs),
+        ]),
+      work: (tx, [known]) => this.match(tx, owner, specs, known),
     });
   }
 
-  private async match(
-    tx: Transaction,
-    { owner, project, card, jobs }: WantedJobs,
-    known: JobRow[],
-  ) {
-    const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
+  private async match(tx: Transaction, owner: string, specs: Job[], known: JobRow[]) {
+    const wanted = new Map(specs.map((spec) => [spec.id, spec]));
     const seenToEnd: string[] = [];
     for (const job of known) {
       const spec = wanted.get(job.id);
@@ -48,7 +49,7 @@ export class WantedJobsConsumer {
     for (const spec of wanted.values()) {
       const job = newJob(owner, spec);
       this.jobs.add(tx, job);
-      this.newcomers.offer(tx, job);
+      this.newcomers.queued(tx, job);
     }
   }
 

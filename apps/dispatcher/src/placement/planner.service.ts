@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import type { EntityManager } from 'typeorm';
+import type { Job } from '#contracts/dispatcher/v1/job';
 import { Database } from '#database';
 import type { Link } from '../runners/link.js';
 import { Links } from '../runners/links.service.js';
 import { connectedRunners, readLoad, type Runner } from '../runners/runner.query.js';
-import type { Candidate } from './candidate.query.js';
+import { asIfQueued, type Candidate } from './candidate.query.js';
 import { Lanes } from './lanes.service.js';
 import { Plan } from './plan.js';
 import { Resources } from './resources.loop.js';
@@ -29,10 +30,16 @@ export class Planner {
     return this.database.together((db) => this.planIn(db, most));
   }
 
-  async planIn(db: EntityManager, most: number, passedOver: string[] = []): Promise<Plan> {
+  /** `coming` are about to be queued. A plan for them need only show who is ahead in each lane. */
+  async planIn(db: EntityManager, most: number, coming: Job[] = [], passedOver: string[] = []): Promise<Plan> {
     // Before the load is read, which would not be true of a runner that came later.
     const links = new Map(this.links.all().map((link) => [link.runner, link]));
-    const [jobs, load] = await Promise.all([this.lanes.heads(db, most, passedOver), readLoad(db)]);
+    const [heads, newcomers, load] = await Promise.all([
+      this.lanes.heads(db, coming.length > 0 ? 1 : most, passedOver),
+      asIfQueued(db, coming.filter(({ id }) => !passedOver.includes(id))),
+      readLoad(db),
+    ]);
+    const jobs = [...heads, ...newcomers].sort((a, b) => +(a.order > b.order) - +(a.order < b.order));
     const plan = new Plan(load);
     const waiting = new Set<string>();
     for (const job of jobs) {
@@ -41,7 +48,7 @@ export class Planner {
       const link = await this.choose(db, job, plan, links);
       if (link === 'waits') waiting.add(job.lane);
       else if (link !== 'elsewhere') plan.add({ job, link });
-      else return plan.picks.length > 0 ? plan : this.planIn(db, most, [...passedOver, job.id]);
+      else return plan.picks.length > 0 ? plan : this.planIn(db, most, coming, [...passedOver, job.id]);
     }
     return plan;
   }
