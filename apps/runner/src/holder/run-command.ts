@@ -8,7 +8,7 @@ import type { Spool } from './spool.js';
 const KEPT_CHARACTERS = 4 * SUMMARY_BYTES;
 
 /** Joins the two outputs in the order in which they were written. */
-export const shell = (command: string) => ['sh', '-c', 'exec sh -c "$1" 2>&1', 'sh', command];
+export const shell = (command: string) => ['sh', '-c', `exec 2>&1; ${command}`];
 
 export interface Ran {
   /** Unset if the command was ended from outside. */
