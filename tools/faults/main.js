@@ -7,9 +7,14 @@ function wholeNumber(text) {
   throw new InvalidArgumentError('Give a whole number.');
 }
 
+function atLeastOne(text) {
+  if (wholeNumber(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give 1 or more.');
+}
+
 const { json, ...options } = new Command('npm run faults --')
   .option('--seed <n>', 'chooses the cards and the faults', wholeNumber, 1)
-  .option('--cards <n>', 'how many cards', wholeNumber, 200)
+  .option('--cards <n>', 'how many cards', atLeastOne, 200)
   .option('--faults <n>', 'how many faults', wholeNumber, 40)
   .option('--json', 'print the report as one object')
   .parse()
