@@ -31,15 +31,25 @@ export class Planner {
   }
 
   /** `coming` are about to be queued. A plan for them need only show who is ahead in each lane. */
-  async planIn(db: EntityManager, most: number, coming: Job[] = [], passedOver: string[] = []): Promise<Plan> {
+  async planIn(
+    db: EntityManager,
+    most: number,
+    coming: Job[] = [],
+    passedOver: string[] = [],
+  ): Promise<Plan> {
     // Before the load is read, which would not be true of a runner that came later.
     const links = new Map(this.links.all().map((link) => [link.runner, link]));
     const [heads, newcomers, load] = await Promise.all([
       this.lanes.heads(db, coming.length > 0 ? 1 : most, passedOver),
-      asIfQueued(db, coming.filter(({ id }) => !passedOver.includes(id))),
+      asIfQueued(
+        db,
+        coming.filter(({ id }) => !passedOver.includes(id)),
+      ),
       readLoad(db),
     ]);
-    const jobs = [...heads, ...newcomers].sort((a, b) => +(a.order > b.order) - +(a.order < b.order));
+    const jobs = [...heads, ...newcomers].sort(
+      (a, b) => +(a.order > b.order) - +(a.order < b.order),
+    );
     const plan = new Plan(load);
     const waiting = new Set<string>();
     for (const job of jobs) {
@@ -48,7 +58,10 @@ export class Planner {
       const link = await this.choose(db, job, plan, links);
       if (link === 'waits') waiting.add(job.lane);
       else if (link !== 'elsewhere') plan.add({ job, link });
-      else return plan.picks.length > 0 ? plan : this.planIn(db, most, coming, [...passedOver, job.id]);
+      else
+        return plan.picks.length > 0
+          ? plan
+          : this.planIn(db, most, coming, [...passedOver, job.id]);
     }
     return plan;
   }
