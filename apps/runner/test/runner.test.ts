@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
@@ -134,6 +134,18 @@ describe('a stale attempt saves its work and leaves the branch alone', () => {
     expect(round.outcome).toBeUndefined();
     await until(() => round.all('notice').join().includes(saved));
   });
+});
+
+test('a job that was lost during a slow start is not begun, though no word of that came', async () => {
+  const card = rig.card();
+  const round = card.round('touch begun');
+  const { brief } = round;
+  const slowFrom = Date.now() + 1500;
+  round.brief = until(() => Date.now() > slowFrom).then(() => ((round.stale = true), brief));
+  const held = () => rig.gateway.stream.latest.attempts.includes(round.id);
+  await until(held);
+  await until(() => !held());
+  expect(await readdir(card.worktree)).not.toContain('begun');
 });
 
 test('an attempt continues the trace of its assignment', async () => {

@@ -23,6 +23,9 @@ import { findWorkplace } from './workplace.js';
 /** Whoever sees a job end should find its transcript whole, but the outcome matters more. */
 const TRANSCRIPT_PATIENCE_MS = 3000;
 
+/** After this long the runner may have been frozen, and the job may be another's by now. */
+const SLOW_START_MS = 1000;
+
 const HOLDER_DIED = outcome(
   Result.FAILED,
   'The process that held this job died, perhaps with its machine; what it had done is kept, so run the card again.',
@@ -121,10 +124,16 @@ export class Attempt {
 
   private async start(): Promise<HolderClient> {
     const { workplace, plan } = await prepare(this.folder, this.machine, this.orders.ended);
-    const holder = await this.machine.holders.take(this.folder);
+    const holder = await this.machine.holders.take(this.folder, () => this.checkStillWanted());
     holder.send({ type: 'start', plan });
     this.context.reporter.worktree = workplace.worktree;
     return holder;
+  }
+
+  private async checkStillWanted(): Promise<void> {
+    const { assignment } = this.folder;
+    if (Date.now() - assignment.time > SLOW_START_MS) await this.context.reporter.confirmLease();
+    this.orders.ended.throwIfAborted();
   }
 
   private async cleanUp({ worktree }: Workplace): Promise<Outcome> {

@@ -42,12 +42,19 @@ export class HolderPool {
     if (!this.closed) this.spare ??= this.start().catch(() => undefined);
   }
 
-  /** Moves a holder's socket into the attempt's folder, which records that it has been started. */
-  async take(attempt: AttemptFolder): Promise<HolderClient> {
+  /**
+   * Moves a holder's socket into the attempt's folder, which records that it has been started.
+   * `allowed` is awaited at the last moment, after any wait for a holder.
+   */
+  async take(attempt: AttemptFolder, allowed: () => Promise<void>): Promise<HolderClient> {
     const spare = this.spare;
     this.spare = undefined;
     const ready = await spare;
     const { name, socket, client } = ready?.client.alive ? ready : await this.start();
+    await allowed().catch((error: unknown) => {
+      client.close();
+      throw error;
+    });
     renameSync(socket, attempt.socket);
     // Only for people who attach, so the job neither waits for it nor fails with it.
     const rename = ['rename-session', '-t', `=${name}`, sessionName(attempt.job.card, attempt.id)];
