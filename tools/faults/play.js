@@ -18,6 +18,7 @@ export async function play(rig, options) {
   const havoc = new Havoc(rig, options);
   const open = new Set();
   let begun = 0;
+  let over = false;
   let fail;
   const failed = new Promise((_, reject) => (fail = reject));
   signal?.throwIfAborted();
@@ -29,6 +30,7 @@ export async function play(rig, options) {
       while (open.size >= CARDS_AT_ONCE || begun / cards > havoc.progress + LEAD) {
         await sleep(100, undefined, { signal: rig.signal });
       }
+      if (over) return;
       begun += 1;
       open.add(errand);
       runs.push(errand.run().then(() => open.delete(errand), fail));
@@ -48,6 +50,7 @@ export async function play(rig, options) {
   try {
     await Promise.race([failed, Promise.all([feed(), havoc.run(() => begun / cards, fail)])]);
   } finally {
+    over = true;
     clearInterval(watch);
     await havoc.stop();
   }
