@@ -30,7 +30,7 @@ export class DispatcherLink {
   private onReconnected?: () => void;
 
   constructor(
-    private readonly machine: Pick<Machine, 'gateway' | 'toolLists' | 'logger'>,
+    private readonly machine: Pick<Machine, 'gateway' | 'toolLists' | 'leaseMs' | 'logger'>,
     private readonly party: Party,
   ) {}
 
@@ -85,6 +85,7 @@ export class DispatcherLink {
         this.longestPauseMs = Math.min(LONGEST_PAUSE_MS, response.welcome.leaseMs / 10);
         this.connected = true;
         this.machine.toolLists.clear();
+        this.machine.leaseMs = response.welcome.leaseMs;
         this.machine.logger.info('Connected to the dispatcher');
         onWelcome();
       }

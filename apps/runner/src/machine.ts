@@ -25,5 +25,7 @@ export interface Machine {
   worktrees: Worktrees;
   /** By kind of round, since the stream was opened. An upgrade of the server ends that. */
   toolLists: Map<string, ListToolsResponse>;
+  /** As the server has last set it. */
+  leaseMs: number;
   logger: Logger;
 }

@@ -102,6 +102,7 @@ async function launch(
     holders: new HolderPool(folder, options.programs.tmux),
     worktrees: new Worktrees(folder, sandbox, gateway, stopping.signal),
     toolLists: new Map(),
+    leaseMs: 10_000,
     logger: createLogger('runner'),
   };
   let draining = false;

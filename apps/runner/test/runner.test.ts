@@ -136,15 +136,25 @@ describe('a stale attempt saves its work and leaves the branch alone', () => {
   });
 });
 
-test('a job that was lost during a slow start is not begun, though no word of that came', async () => {
+test('a job is not begun on old word of its lease, such as a frozen runner wakes up with', async () => {
+  const leaseMs = 900;
+  const late = async (answer) => {
+    const asked = Date.now();
+    await until(() => Date.now() - asked > leaseMs / 2);
+    return answer;
+  };
+  rig.gateway.stream.call.write({ welcome: { heartbeatMs: 1000, leaseMs } });
   const card = rig.card();
   const round = card.round('touch begun');
-  const { brief } = round;
-  const slowFrom = Date.now() + 1500;
-  round.brief = until(() => Date.now() > slowFrom).then(() => ((round.stale = true), brief));
-  const held = () => rig.gateway.stream.latest.attempts.includes(round.id);
-  await until(held);
-  await until(() => !held());
+  round.brief = late(round.brief);
+  const report = round.report.bind(round);
+  round.report = (...request) => {
+    const answer = report(...request);
+    round.stale = true;
+    return late(answer);
+  };
+
+  await until(() => round.stale && !existsSync(join(rig.home, 'runner/attempts', round.id)));
   expect(await readdir(card.worktree)).not.toContain('begun');
 });
 

@@ -23,9 +23,6 @@ import { findWorkplace } from './workplace.js';
 /** Whoever sees a job end should find its transcript whole, but the outcome matters more. */
 const TRANSCRIPT_PATIENCE_MS = 3000;
 
-/** After this long the runner may have been frozen, and the job may be another's by now. */
-const SLOW_START_MS = 1000;
-
 const HOLDER_DIED = outcome(
   Result.FAILED,
   'The process that held this job died, perhaps with its machine; what it had done is kept, so run the card again.',
@@ -130,9 +127,13 @@ export class Attempt {
     return holder;
   }
 
+  /** The runner may have been frozen at any point, also while it was waiting for this very answer. */
   private async checkStillWanted(): Promise<void> {
-    const { assignment } = this.folder;
-    if (Date.now() - assignment.time > SLOW_START_MS) await this.context.reporter.confirmLease();
+    let askedAt = this.folder.assignment.time;
+    while (Date.now() - askedAt > this.machine.leaseMs / 3) {
+      askedAt = Date.now();
+      await this.context.reporter.confirmLease();
+    }
     this.orders.ended.throwIfAborted();
   }
 
