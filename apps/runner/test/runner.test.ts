@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { mkdir, readdir, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
-import { freeAddress, until } from '#testing';
+import { eventually, freeAddress, until } from '#testing';
 import { listAgentsAtWork } from '../src/main.js';
 import { callTool, commit, Rig, WAIT } from './rig.js';
 
@@ -108,6 +108,18 @@ test('a runner killed at any point of a start runs the agent at most once', asyn
     const { result } = await round.ended();
     expect(round.output).toBe(result === Result.SUCCEEDED ? 'started\n' : '');
   }
+});
+
+test("a runner killed while it removes an attempt's folder leaves nothing of it", async () => {
+  const round = rig.card().round('true');
+  await round.ended();
+  const attempts = join(rig.home, 'runner/attempts');
+  const left = async () => (await readdir(attempts)).filter((name) => name.startsWith(round.id));
+  await until(async () => (await left()).length === 0);
+  await rig.stopRunner('SIGKILL');
+  await mkdir(join(attempts, `${round.id}.discarded/scratch`), { recursive: true });
+  await rig.startRunner();
+  await eventually(async () => expect(await left()).toEqual([]));
 });
 
 describe('a stale attempt saves its work and leaves the branch alone', () => {

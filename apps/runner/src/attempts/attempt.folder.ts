@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Assignment, ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
@@ -23,6 +23,11 @@ export interface Launch {
 }
 
 export type Conclusion = Partial<Omit<ReportAttemptRequest, 'attempt'>>;
+
+const DISCARDED = '.discarded';
+
+const pathsIn = ({ attempts }: RunnerFolder) =>
+  (existsSync(attempts) ? readdirSync(attempts) : []).map((name) => join(attempts, name));
 
 const receiptIn = (path: string) => new StateFile<Received>(join(path, 'assignment.json'));
 
@@ -66,8 +71,8 @@ export class AttemptFolder {
 
   /** Oldest first. */
   static list(runner: RunnerFolder): AttemptFolder[] {
-    return (existsSync(runner.attempts) ? readdirSync(runner.attempts) : [])
-      .map((name) => join(runner.attempts, name))
+    return pathsIn(runner)
+      .filter((path) => !path.endsWith(DISCARDED))
       .flatMap((path) => {
         const received = receiptIn(path).read();
         return received ? [new AttemptFolder(path, received)] : [];
@@ -75,15 +80,20 @@ export class AttemptFolder {
       .sort((a, b) => a.assignment.time - b.assignment.time);
   }
 
+  /** Finishes the removals that an earlier runner had begun. */
+  static async sweep(runner: RunnerFolder): Promise<void> {
+    const discarded = pathsIn(runner).filter((path) => path.endsWith(DISCARDED));
+    for (const path of discarded) await removeTree(path);
+  }
+
   /** Adds a sentence to the transcript, before the holder starts or after it has gone. */
   notice(notice: string): void {
     appendFileSync(this.spool, spoolLine({ notice }), { mode: 0o600 });
   }
 
-  /** The large part goes first: without its assignment, nothing would know the folder as ours. */
+  /** Renamed first: what a killed runner left of it would be neither an attempt nor known as ours. */
   async remove(): Promise<void> {
-    await removeTree(this.scratch);
-    await rm(receiptIn(this.path).path);
-    await rm(this.path, { recursive: true });
+    await rename(this.path, this.path + DISCARDED);
+    await removeTree(this.path + DISCARDED);
   }
 }

@@ -20,7 +20,9 @@ export class Attempts {
 
   /** Takes up what an earlier runner left in the folder. */
   adopt(): void {
-    for (const folder of AttemptFolder.list(this.machine.folder)) this.begin(folder);
+    const { folder: runner, logger } = this.machine;
+    AttemptFolder.sweep(runner).catch((err: unknown) => logger.warn({ err }, 'Old files stay'));
+    for (const folder of AttemptFolder.list(runner)) this.begin(folder);
   }
 
   accept(assignment: Assignment): void {
