@@ -58,7 +58,8 @@ export const WHO_MAY_CALL = {
   round: `
     GetBrief GetCharge ListMessages SubmitVerdict AttachReport EditReport ReplyToReportComment`,
   runner: `
-    Connect ReportAttempt LeaveFleet AppendTranscript UploadDemoFile GetAttemptSecrets GetGitCredential`,
+    Connect ReportAttempt LeaveFleet AppendTranscript UploadDemoFile GetAttemptSecrets GetGitCredential
+    ListSecretFingerprints SignCommit`,
 
   // No token proves a service, so these are closed to every caller at the door.
   service: `

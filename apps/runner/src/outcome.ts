@@ -10,6 +10,9 @@ export function outcome(result: Result, summary: string, output = ''): Outcome {
     summary: wholeCharacters(Buffer.from(summary).subarray(0, SUMMARY_BYTES)),
     outputTail: endOf(output, TAIL_BYTES),
     resetTime: undefined,
+    needsPerson: false,
+    notes: [],
+    findings: undefined,
   };
 }
 

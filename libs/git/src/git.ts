@@ -30,6 +30,9 @@ interface RunOptions {
   cutAfter?: number;
   /** The command reaches the remote without naming it, as one in a partial clone does. */
   fetches?: boolean;
+  env?: Record<string, string>;
+  /** Of input and output. `latin1` keeps every byte, as file names that are not UTF-8 need. */
+  encoding?: 'utf8' | 'latin1';
 }
 
 export class GitError extends Error {
@@ -78,37 +81,33 @@ export class Git {
   ) {}
 
   /** Returns standard output without its last newline. Throws a GitError unless git exits 0. */
-  async run(
-    args: string[],
-    { input, signal, timeoutMs, cutAfter, fetches }: RunOptions = {},
-  ): Promise<string> {
+  async run(args: string[], options: RunOptions = {}): Promise<string> {
     const { remote } = this;
-    const reachesRemote = remote && (fetches || args.includes(remote.url));
+    const { cutAfter, encoding = 'utf8' } = options;
+    const reachesRemote = remote && (options.fetches || args.includes(remote.url));
     const credential = reachesRemote ? await credentialVariables(remote) : {};
     const git = execa('git', [...SETTINGS, ...args], {
-      cwd: this.folder,
-      env: {
-        ...credential,
-        GIT_TERMINAL_PROMPT: '0',
-        LC_ALL: 'C',
-        GIT_DIR: undefined,
-        GIT_WORK_TREE: undefined,
-        GIT_INDEX_FILE: undefined,
-      },
-      input: input ?? '',
-      cancelSignal: signal,
-      timeout: timeoutMs ?? DEFAULT_TIMEOUT_MS,
+      ...this.spawning(options, credential),
+      encoding,
       reject: false,
       ...(cutAfter && { maxBuffer: { stdout: cutAfter } }),
-      // A session of its own: ssh finds no terminal to prompt on, and the group can be ended.
-      detached: true,
     });
     git.once('exit', () => git.killed && endGroup(git.pid));
     const result = await git;
-    if (!result.failed || (cutAfter && result.isMaxBuffer)) return result.stdout;
-    if (result.timedOut) throw new GitError(undefined, result.stdout, 'no answer in time');
+    const { stdout } = result;
+    if (!result.failed || (cutAfter && result.isMaxBuffer)) return stdout;
+    if (result.timedOut) throw new GitError(undefined, stdout, 'no answer in time');
     const said = result.exitCode === undefined ? result.shortMessage : result.stderr;
-    throw new GitError(result.exitCode, result.stdout, said ?? '');
+    throw new GitError(result.exitCode, stdout, said ?? '');
+  }
+
+  /** Yields the output of a local command in pieces, for output that may not fit in memory. */
+  async *stream(args: string[], options: RunOptions = {}): AsyncIterable<Buffer> {
+    const spawning = { ...this.spawning(options), buffer: { stdout: false }, reject: false };
+    const git = execa('git', [...SETTINGS, ...args], spawning);
+    yield* git.stdout;
+    const { failed, exitCode, stderr } = await git;
+    if (failed) throw new GitError(exitCode, '', stderr);
   }
 
   /** For commands that answer by their exit code, such as `merge-base --is-ancestor`. */
@@ -119,6 +118,26 @@ export class Git {
   /** The commit that a ref names, if there is one. */
   resolve(ref: string): Promise<string | undefined> {
     return this.runUnlessNo(['rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`]);
+  }
+
+  private spawning({ input = '', signal, timeoutMs, env, encoding }: RunOptions, credential = {}) {
+    return {
+      cwd: this.folder,
+      env: {
+        ...credential,
+        GIT_TERMINAL_PROMPT: '0',
+        LC_ALL: 'C',
+        GIT_DIR: undefined,
+        GIT_WORK_TREE: undefined,
+        GIT_INDEX_FILE: undefined,
+        ...env,
+      },
+      input: Buffer.from(input, encoding),
+      cancelSignal: signal,
+      timeout: timeoutMs ?? DEFAULT_TIMEOUT_MS,
+      // A session of its own: ssh finds no terminal to prompt on, and the group can be ended.
+      detached: true,
+    };
   }
 
   private async runUnlessNo(args: string[]): Promise<string | undefined> {

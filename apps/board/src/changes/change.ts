@@ -21,5 +21,8 @@ export function changeOf(situation: CardSituation, decision: Decision): Change |
     order: card.queueOrder,
     tags: requiredTags(situation),
     stackedOn: card.course.stackedOn,
+    forkPoints: [],
+    subject: '',
+    trailers: [],
   };
 }

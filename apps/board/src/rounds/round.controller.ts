@@ -57,6 +57,7 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
       text: writeBrief({ project, situation, round, comments, moreComments, questions }),
       lastMessage: card.course.messages,
       commitSubject: `${card.key}: ${card.title}`,
+      commitTrailers: [],
       allowedActions: await allowedActions(this.database.manager, card, round, questions),
       needsReport: needsReport(situation, round),
     };

@@ -2,6 +2,7 @@ import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import {
   type GetAttemptSecretsRequest,
+  type ListSecretFingerprintsRequest,
   type ListSecretsRequest,
   type RemoveSecretRequest,
   type Secret,
@@ -11,6 +12,7 @@ import {
 import { Database, selectRows } from '#database';
 import { type CallerOf, Cipher } from '#identity';
 import { Refusal } from '#rpc';
+import { fingerprintsOf } from '#secret-scan';
 import { Allow, type Handlers, Peers, Serves } from '#service';
 import { SecretRow } from './secret.entity.js';
 import { checkName, checkSecret, chooseJobs, JOB_KINDS, MOST_SECRETS } from './secret.rules.js';
@@ -81,6 +83,16 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
     const given = 'WHERE project = $1 AND $2 = ANY(jobs)';
     const rows = await selectRows(this.database.manager, SecretRow, given, [project, kind]);
     return { variables: Object.fromEntries(rows.map((row) => [row.name, this.open(row)])) };
+  }
+
+  /** A secret that cannot be decrypted was not given to any job either. */
+  @Allow({ runner: true })
+  async listSecretFingerprints({ project }: ListSecretFingerprintsRequest) {
+    const rows = await this.database.manager.findBy(SecretRow, { project });
+    const fingerprints = rows.flatMap(({ name, sealed }) =>
+      fingerprintsOf(name, this.cipher.tryDecrypt(sealed, placeOf(project, name)) ?? ''),
+    );
+    return { fingerprints };
   }
 
   private open({ project, name, sealed }: SecretRow): string {

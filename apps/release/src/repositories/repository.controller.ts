@@ -2,8 +2,10 @@ import type {
   ConnectRepositoryRequest,
   GetRepositoryRequest,
   InspectRepositoryRequest,
+  SignCommitRequest,
 } from '#contracts/release/v1/repository';
-import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { Repository, RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { readFiles } from '../git-forge/file.reader.js';
 import { suggestCommands, TELLING_FILES } from './command.suggestions.js';
@@ -20,12 +22,17 @@ export class RepositoryController implements Handlers<RepositoryServiceDefinitio
 
   @Allow(servicesOnly)
   connectRepository(request: ConnectRepositoryRequest) {
-    return this.settings.connect(request);
+    return this.settings.connect(request).then((row) => Repository.create(row));
   }
 
   @Allow({ person: 'member', key: 'member', runner: true })
   getRepository({ project }: GetRepositoryRequest) {
-    return this.settings.find(project);
+    return this.settings.find(project).then((row) => Repository.create(row));
+  }
+
+  @Allow({ runner: true })
+  signCommit({ project }: SignCommitRequest): never {
+    throw new Refusal('FAILED_PRECONDITION', 'NO_SIGNING_KEY', `${project} has no signing key.`);
   }
 
   @Allow({ person: 'admin' })

@@ -1,0 +1,2 @@
+export { fingerprintsOf } from './fingerprint.js';
+export { type Match, SecretScanner } from './scanner.js';
