@@ -20,7 +20,7 @@ export const WHO_MAY_CALL = {
 
   'viewer viewerKey round': `
     GetProject GetWorkflow GetBoard GetCard ListCards ListHistory ReadTranscript
-    ListPullRequests GetDiff ListSavedWork GetTrain GetDelivery ListReleases GetRelease
+    ListPullRequests GetDiff ListSavedWork GetTrain GetDelivery ListReleases GetRelease GetTrial
     GetEvidence ListLineComments ListScorecards GetReport ListReportVersions ListReportComments
     GetDemoSettings ListDemos`,
   'viewer viewerKey': `
@@ -43,7 +43,7 @@ export const WHO_MAY_CALL = {
     SetSecret RemoveSecret UpdateDemoSettings GetWebhookAddress
     UpdateForgeSettings GetWebhookSecret RenewWebhookSecret ListAuditEntries ExportAuditEntries
     ListWebhooks UpdateWebhook DeleteWebhook RenewSigningSecret TestWebhook RetryWebhook
-    ListWebhookDeliveries`,
+    ListWebhookDeliveries StartTrial StopTrial`,
   owner: `
     UpdateProject UpdateDelivery SetMemberRole RemoveMember CreateKey ListKeys
     CreateInvitation ListInvitations RevokeInvitation`,
@@ -64,5 +64,6 @@ export const WHO_MAY_CALL = {
   // No token proves a service, so these are closed to every caller at the door.
   service: `
     SignInOperator FindMember ConfirmMerge ExplainJobs VerifyAttemptToken GetAttempt TickLeases
-    VerifyRunner ConnectRepository CreateSampleRepository ReceiveWebhook ListCommitFiles`,
+    VerifyRunner ConnectRepository CreateSampleRepository ReceiveWebhook ListCommitFiles
+    CheckBranch RemoveRepository`,
 };

@@ -34,6 +34,7 @@ import { Samples } from './repositories/samples.js';
 import { Webhooks } from './repositories/webhooks.js';
 import { SavedRefs } from './saved-work/saved-refs.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
+import { TrialController } from './trials/trial.controller.js';
 
 export { migrations };
 
@@ -53,6 +54,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         CheckConsumer,
         ReleaseController,
         ReleaseConsumer,
+        TrialController,
       ],
       providers: [
         MirrorKeeper,

@@ -35,6 +35,7 @@ import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { TrainServiceDefinition } from '#contracts/release/v1/train';
+import { TrialServiceDefinition } from '#contracts/release/v1/trial';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import {
   ReportCommentServiceDefinition,
@@ -79,6 +80,7 @@ export const SERVICES = {
   tools: ToolServiceDefinition,
   trains: TrainServiceDefinition,
   transcripts: TranscriptServiceDefinition,
+  trials: TrialServiceDefinition,
   verdicts: VerdictServiceDefinition,
   webhooks: WebhookServiceDefinition,
   work: WorkServiceDefinition,

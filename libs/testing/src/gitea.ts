@@ -100,6 +100,8 @@ HTTP_PORT = ${address.split(':')[1]}
 ROOT_URL = http://${address}/
 OFFLINE_MODE = true
 DISABLE_SSH = true
+LFS_START_SERVER = true
+LFS_JWT_SECRET = ${randomBytes(32).toString('base64url')}
 [database]
 DB_TYPE = sqlite3
 PATH = ${folder}/gitea.db

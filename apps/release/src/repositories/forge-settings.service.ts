@@ -28,7 +28,8 @@ export function messageOf(row: RepositoryRow): Message {
   const { forge: kind, url, baseBranch, mergeMethod, expectedChecks } = row;
   const credentialKind = row.appId ? 'app' : row.sealedCredential ? 'token' : 'none';
   const [apiUrl, appId] = [row.apiUrl ?? '', row.appId ?? ''];
-  return { kind, url, apiUrl, baseBranch, mergeMethod, expectedChecks, credentialKind, appId };
+  const settings = { kind, url, apiUrl, baseBranch, mergeMethod, expectedChecks };
+  return Message.create({ ...settings, credentialKind, appId });
 }
 
 /** Stores a project's forge settings, and only ones that have just worked. */
