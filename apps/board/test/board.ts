@@ -91,11 +91,13 @@ export async function openBoard() {
       commit = undefined,
       heard = brief.lastMessage,
       usage = undefined,
+      forkPoint = undefined,
+      ...outcome
     } = {}) {
       await report({
         state: JobState.ENDED,
-        progress: { commit, heardMessage: heard, usage },
-        outcome: { result, summary },
+        progress: { commit, heardMessage: heard, usage, forkPoint },
+        outcome: { result, summary, ...outcome },
       });
       await until(() => !jobsOf(card).some((each) => each.id === id));
     }

@@ -83,13 +83,18 @@ describe('a lease', () => {
 
   it('leaves one owner when it runs out while the agent works on', async () => {
     const { project, runner, job, assignment } = await running();
-    await runner.report(assignment, { activity: Activity.RUNNING, commit: 'pushed' });
+    await runner.report(assignment, {
+      activity: Activity.RUNNING,
+      commit: 'pushed',
+      forkPoint: 'fork',
+    });
     await beats(6);
     expect(await runner.ended).toMatchObject({ code: 'UNAVAILABLE' });
     await d.status(job, { state: JobState.QUEUED, progress: { commit: 'pushed' } });
 
     const other = await project.runner();
     const successor = await other.assigned(job.id);
+    expect(successor.job.round.forkPoints).toEqual(['fork']);
     await expect(runner.report(assignment, { commit: 'stale' })).rejects.toMatchObject(STALE);
     await expect(runner.finish(assignment)).rejects.toMatchObject(STALE);
     await expect(d.queue.verifyAttemptToken(assignment)).rejects.toMatchObject({
@@ -101,7 +106,7 @@ describe('a lease', () => {
     );
 
     await other.report(successor, { activity: Activity.RUNNING });
-    const progress = { activity: Activity.RUNNING, commit: 'pushed' };
+    const progress = { activity: Activity.RUNNING, commit: 'pushed', forkPoint: 'fork' };
     await d.status(job, { state: JobState.RUNNING, runner: other.id, progress });
   });
 

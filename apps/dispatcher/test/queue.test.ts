@@ -161,6 +161,22 @@ describe('reports', () => {
     expect(outcome.summary).toMatch(/^aa(🎉){4094}…$/u);
     expect(outcome.outputTail).toMatch(/^…(🎉){2046}zz$/u);
   });
+
+  it('cuts notes and findings to their limits', async () => {
+    const { runner, job, assignment } = await running();
+    const many = Array(30).fill('x'.repeat(3000));
+    const hiddenTools = many.map((name) => ({ name, path: name }));
+    const findings = { leftovers: many, checkoutProblems: many, hiddenTools };
+    await runner.finish(assignment, { notes: many, findings });
+    const { outcome } = await d.status(job, { state: JobState.ENDED });
+    const cut = `${'x'.repeat(2045)}…`;
+    expect(outcome.notes).toEqual(Array(10).fill(cut));
+    expect(outcome.findings).toMatchObject({
+      leftovers: Array(20).fill(cut),
+      checkoutProblems: Array(20).fill(cut),
+      hiddenTools: Array(20).fill({ name: cut, path: cut }),
+    });
+  });
 });
 
 describe('attempts', () => {

@@ -135,6 +135,13 @@ export class TestCard {
     const outcome = engine.isLive(round) && { phase, endedAt: this.board.now, ...more };
     return this.report(round, { settled: true, ...outcome });
   }
+  /** The round fails, and its runner says that another try would end the same way. */
+  failForGood(summary, round = this.live[0]) {
+    return this.board.change(this.begin(round), () => {
+      Object.assign(round, { settled: true, phase: 'failed', endedAt: this.board.now, summary });
+      this.course = engine.afterLastingFailure(this.situation, summary);
+    });
+  }
   /** Finishes a round without a commit. A review approves. */
   finish(round = this.live[0]) {
     return this.end('finished', round, round.kind === 'review' ? { verdict: 'approve' } : {});

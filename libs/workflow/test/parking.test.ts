@@ -85,6 +85,36 @@ test("a person's move lifts a loop limit, and their comment before it starts the
   expect(repeat(2, repeat(2, working(), fail).comment(), fail).parkedFor).toBeNull();
 });
 
+describe('a failure that needs a person', () => {
+  const sentence = `The round left ${'many '.repeat(500)}files; delete them, then press Run.`;
+
+  test.each([
+    ['Run', (card) => card.run()],
+    ['a move', (card) => card.move('to_do', member)],
+    ['a comment', (card) => card.comment()],
+  ])("outlasts any pause and a key's comment, and is cleared by %s", (_, clear) => {
+    const card = working().failForGood(sentence).comment(key);
+    card.board.pass(DAY);
+    expect([card.parkedFor, card.sentence, card.running]).toEqual(['intervention', sentence, []]);
+    expect([clear(card).parkedFor, card.running.length]).toEqual([null, 1]);
+  });
+
+  test('is not cleared by a comment where comments start nothing', () => {
+    const card = simple().add().run().failForGood(sentence).comment();
+    expect([card.parkedFor, card.actions]).toEqual([
+      'intervention',
+      expect.arrayContaining(['run']),
+    ]);
+  });
+
+  test('lets the other reviewer finish', () => {
+    const card = team().add({ column: 'code_review' }).failForGood(sentence);
+    card.board.pass(DAY);
+    expect(card.running).toHaveLength(1);
+    expect(card.finish().parkedFor).toBe('intervention');
+  });
+});
+
 test('fix rounds that turned the card green do not count', () => {
   const card = repeat(4, working().build(), (each) => each.checks('failed').build());
   expect([card.parkedFor, card.rounds.length]).toEqual([null, 5]);

@@ -63,7 +63,7 @@ export function checkOnBoard({ card }: OpenCard): void {
 export function checkReturn(open: OpenCard, hand: Hand): void {
   const { parkedFor, waitingMessage } = open.card;
   unpark(open, hand);
-  if (parkedFor === 'person' || parkedFor === 'loop') return;
+  if (parkedFor === 'person' || parkedFor === 'loop' || parkedFor === 'intervention') return;
   throw refusalOf({ reason: 'parked', message: waitingMessage ?? '' });
 }
 

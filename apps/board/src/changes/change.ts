@@ -1,6 +1,7 @@
 import type { Change } from '#contracts/board/v1/change';
 import { type Decision, isReady, pushedCommit, requiredTags } from '#workflow';
 import type { CardSituation } from '../deciding/situations.js';
+import { forkPointsOf } from '../rounds/fork-points.js';
 
 const LONGEST_SUMMARY = 4000;
 
@@ -21,7 +22,7 @@ export function changeOf(situation: CardSituation, decision: Decision): Change |
     order: card.queueOrder,
     tags: requiredTags(situation),
     stackedOn: card.course.stackedOn,
-    forkPoints: [],
+    forkPoints: forkPointsOf(card.rounds),
     subject: '',
     trailers: [],
   };

@@ -11,6 +11,7 @@ const LONGEST_QUESTION = 4096;
 const CLEARED_BY: Partial<Record<string, Role>> = {
   answer: 'member',
   loop: 'member',
+  intervention: 'member',
   red: 'member',
   brief_limit: 'member',
   human_review: 'member',

@@ -175,7 +175,12 @@ export class OpenCard {
     const program = workflow.agents.find(({ name }) => name === due.agent)?.program;
     const round = newRound(this.situation, due, randomUUID());
     card.rounds.push(
-      Object.assign(new RoundEntity(), round, { program, project: card.project, card: card.key }),
+      Object.assign(new RoundEntity(), round, {
+        program,
+        project: card.project,
+        card: card.key,
+        forkPoints: [],
+      }),
     );
     family.rounds += 1;
     this.startedRound = true;

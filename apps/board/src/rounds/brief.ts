@@ -19,6 +19,7 @@ export interface BriefSources {
 }
 
 const MOST_RELATIVES = 100;
+const MOST_FAILURES = 3;
 
 /** Everything that an agent needs for a round, as Markdown. What it must act on comes last. */
 export function writeBrief(sources: BriefSources): string {
@@ -42,6 +43,7 @@ export function writeBrief(sources: BriefSources): string {
     ...conversation(sources),
     section('## Findings', findings(sources)),
     ...failures(sources),
+    section('## Why the last round failed', failedRounds(sources)),
     section('## The release', round.cause === 'release' ? card.shipment?.evidence : ''),
     section('## Too long', tooLong(situation)),
   ];
@@ -81,13 +83,40 @@ function earlierRounds({ situation, round }: BriefSources): string {
   const latest = new Map<string, RoundEntity>();
   for (const each of situation.card.rounds) {
     const told = each.number < round.number && each.summary && each.verdict !== 'reject';
-    if (told) latest.set(`${each.agent} ${each.kind}`, each);
+    // A failure of this kind has been mended, or has a section of its own.
+    const failed = each.phase === 'failed' && each.kind === round.kind;
+    if (told && !failed) latest.set(`${each.agent} ${each.kind}`, each);
   }
   return [...latest.values()]
     .map(({ number, agent, kind, phase, summary }) =>
       quoted(`Round ${number}, ${agent} (${kind}, ${phase})`, summary),
     )
     .join('\n\n');
+}
+
+/** The failed rounds of this kind since one last finished. Work is shared; each reviewer has its own. */
+function unmendedFailures({ situation, round }: BriefSources): RoundEntity[] {
+  const earlier = situation.card.rounds.filter(
+    ({ number, kind, agent }) =>
+      number < round.number && kind === round.kind && (kind !== 'review' || agent === round.agent),
+  );
+  return earlier
+    .slice(earlier.findLastIndex(({ phase }) => phase === 'finished') + 1)
+    .filter(({ phase, summary }) => phase === 'failed' && summary.trim());
+}
+
+function failedRounds(sources: BriefSources): string {
+  const failed = unmendedFailures(sources);
+  const distinct = failed.filter(
+    (each) => failed.findLast(({ summary }) => summary === each.summary) === each,
+  );
+  if (distinct.length === 0) return '';
+  return [
+    'If the cause lies in the work, mend that first, or this round will fail in the same way.',
+    ...distinct
+      .slice(-MOST_FAILURES)
+      .map(({ number, agent, summary }) => quoted(`Round ${number}, ${agent}, failed`, summary)),
+  ].join('\n\n');
 }
 
 function answers({ questions }: BriefSources): string {

@@ -2,12 +2,14 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, type Snapshot, topics } from '#bus';
 import { EventRound } from '#contracts/board/v1/event';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
-import { afterStop, columnHere, isLive, type Phase } from '#workflow';
+import { afterLastingFailure, afterStop, columnHere, isLive, type Phase } from '#workflow';
+import { HistoryEntity } from '../conversation/history.entity.js';
 import { syncRequests } from '../conversation/requests.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { BoardService } from '../deciding/board.service.js';
 import { type OpenCard, SYSTEM } from '../deciding/open-card.js';
 import { charge } from '../spending/charge.js';
+import { noteForkPoint } from './fork-points.js';
 import type { RoundEntity } from './round.entity.js';
 import { countRound } from './round.metrics.js';
 import { OWNER } from './wanted-jobs.js';
@@ -54,8 +56,7 @@ export class JobStatusController {
     const round = open.card.rounds.find(({ id }) => id === status.id);
     if (round) await this.applyToRound(board, open, round, status);
     else updateWorktree(open, status);
-    const saved = status.outcome?.savedRef;
-    if (saved) open.record(SYSTEM, 'action', `Saved work that was not pushed as ${saved}.`);
+    await recordNotes(board, open, status);
     await board.settle(open);
   }
 
@@ -102,6 +103,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   round.summary = outcome?.summary ?? '';
   if (round.kind === 'work') {
     round.commit = progress?.commit ?? round.commit;
+    noteForkPoint(round, progress?.forkPoint);
     if (runner && card.worktrees.at(-1)?.runner !== runner) {
       card.worktrees = [...card.worktrees.filter((each) => each.runner !== runner), { runner }];
     }
@@ -116,6 +118,9 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
     }
     // An operator ended it on the runner. Another round at once would undo that.
     if (round.phase === 'stopped') card.course = afterStop(situation);
+    if (round.phase === 'failed' && outcome?.needsPerson) {
+      card.course = afterLastingFailure(situation, outcome.summary);
+    }
   }
   if (round.settled && round.startedAt) {
     const ended = EventRound.create({
@@ -151,4 +156,14 @@ function updateWorktree(open: OpenCard, { id, outcome }: JobStatus): void {
   if (outcome.result === Result.FAILED) {
     open.record(SYSTEM, 'action', `The worktree stays on its runner: ${outcome.summary}`);
   }
+}
+
+/** The end of a job can be published more than once, so its lines are marked with its id. */
+async function recordNotes({ tx }: BoardTransaction, open: OpenCard, { id, outcome }: JobStatus) {
+  const saved = outcome?.savedRef && `Saved work that was not pushed as ${outcome.savedRef}.`;
+  const notes = [...new Set(outcome?.notes), saved ?? ''].filter((note) => note.trim());
+  const requestId = `job ${id}`;
+  if (notes.length === 0) return;
+  if (await tx.existsBy(HistoryEntity, { card: open.card.key, requestId })) return;
+  for (const note of notes) open.record(SYSTEM, 'action', note, { requestId });
 }

@@ -51,7 +51,7 @@ export function needsReport(situation: Situation, round: RoundEntity): boolean {
 
 const RULES: Record<RoundKind, (round: RoundEntity) => string> = {
   work: ({ branch }) =>
-    `You are in a worktree of your own, on the branch ${branch}. Commit there as you go; your commits are pushed for you, so do not push, and do not rewrite or switch the branch.`,
+    `You are in a worktree of your own, on the branch ${branch}. Commit there as you go; your commits are pushed for you, so do not push. The files that you finish with are what is pushed: changes that you leave uncommitted are committed for you, so delete what should not land. What the set-up command left is kept out.`,
   read: () =>
     'You are in a throwaway checkout. Run what you like; nothing that you change there is kept.',
   review: () =>

@@ -17,6 +17,8 @@ export class RoundEntity implements Round {
   @Column('text') phase!: Phase;
   @Column('text', { nullable: true }) branch!: string | null;
   @Column('text', { nullable: true }) commit!: string | null;
+  /** Each that the round reported, the oldest first. */
+  @Column('text', { array: true }) forkPoints!: string[];
   @Column('text', { nullable: true }) verdict!: Round['verdict'];
   @Column('text') summary!: string;
   @Column('integer') heard!: number;

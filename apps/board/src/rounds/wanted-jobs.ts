@@ -2,6 +2,7 @@ import { Job, type WantedJobs } from '#contracts/dispatcher/v1/job';
 import { isLive, isUnmerged, playbookOfRound, requiredTags } from '#workflow';
 import type { CardSituation } from '../deciding/situations.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
+import { forkPointsOf } from './fork-points.js';
 import type { RoundEntity } from './round.entity.js';
 
 export const OWNER = 'board';
@@ -64,6 +65,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
       branch: round.branch ?? '',
       startCommit: (works ? card.course.startCommit : judged) ?? undefined,
       session: (goesOn && earlier.session) || undefined,
+      forkPoints: forkPointsOf(card.rounds.filter(({ number }) => number < round.number)),
     },
   };
 }

@@ -106,6 +106,7 @@ function acrossAttempts({ progress: before, lostUsage }: JobRow, progress: Progr
     // What an earlier attempt pushed is on the branch before this one has looked.
     commit: progress.commit ?? before?.commit,
     session: progress.session ?? before?.session,
+    forkPoint: progress.forkPoint ?? before?.forkPoint,
     usage: lostUsage
       ? {
           inputTokens: total('inputTokens'),

@@ -1,7 +1,10 @@
-import type { Outcome } from '#contracts/dispatcher/v1/job';
+import type { Outcome, TrialFindings } from '#contracts/dispatcher/v1/job';
 
 const SUMMARY_BYTES = 16 * 1024;
 const OUTPUT_TAIL_BYTES = 8 * 1024;
+const SENTENCE_BYTES = 2 * 1024;
+const MOST_NOTES = 10;
+const MOST_FINDINGS = 20;
 const MARK = '…';
 
 /** Cuts rather than refuses, since a refusal would lose the outcome with the excess. */
@@ -10,8 +13,24 @@ export function withinLimits(outcome: Outcome): Outcome {
     ...outcome,
     summary: keepStart(outcome.summary, SUMMARY_BYTES),
     outputTail: keepEnd(outcome.outputTail, OUTPUT_TAIL_BYTES),
+    notes: outcome.notes.slice(0, MOST_NOTES).map(shortened),
+    findings: outcome.findings && findingsWithinLimits(outcome.findings),
   };
 }
+
+function findingsWithinLimits(findings: TrialFindings): TrialFindings {
+  return {
+    ...findings,
+    commit: shortened(findings.commit),
+    leftovers: findings.leftovers.slice(0, MOST_FINDINGS).map(shortened),
+    hiddenTools: findings.hiddenTools
+      .slice(0, MOST_FINDINGS)
+      .map(({ name, path }) => ({ name: shortened(name), path: shortened(path) })),
+    checkoutProblems: findings.checkoutProblems.slice(0, MOST_FINDINGS).map(shortened),
+  };
+}
+
+const shortened = (text: string) => keepStart(text, SENTENCE_BYTES);
 
 function keepStart(text: string, limit: number): string {
   const bytes = Buffer.from(text);

@@ -109,8 +109,14 @@ function spanOf({ id, card, traceparent }: JobRow, { runner }: Link) {
   return { parent: traceparent, attributes };
 }
 
-/** A round that a usage limit cut short goes on with its own conversation. */
+/**
+ * A later attempt learns where the work of the earlier ones forked. A round that a usage limit cut
+ * short also goes on with its own conversation.
+ */
 function resuming({ spec, limitedAttempts, progress }: JobRow): Job {
-  if (!spec.round || limitedAttempts === 0) return spec;
-  return { ...spec, round: { ...spec.round, session: progress?.session ?? spec.round.session } };
+  const { round } = spec;
+  if (!round || !progress) return spec;
+  const session = (limitedAttempts > 0 && progress.session) || round.session;
+  const forkPoints = [...new Set(round.forkPoints.concat(progress.forkPoint ?? []))];
+  return { ...spec, round: { ...round, session, forkPoints } };
 }

@@ -1,10 +1,17 @@
-import { IconCoin, IconHourglass, IconMessageQuestion, IconPlayerPause } from '@tabler/icons-react';
+import {
+  IconAlertTriangle,
+  IconCoin,
+  IconHourglass,
+  IconMessageQuestion,
+  IconPlayerPause,
+} from '@tabler/icons-react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { Mark } from '../design/mark.view.js';
 
 const MARKS: Partial<Record<string, [icon: typeof IconCoin, words: string]>> = {
   answer: [IconMessageQuestion, 'Parked: a question'],
   budget: [IconCoin, 'Parked: budget used up'],
+  intervention: [IconAlertTriangle, 'Parked: needs a person'],
   usage_limit: [IconHourglass, 'Parked: usage limit'],
 };
 

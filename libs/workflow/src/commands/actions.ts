@@ -17,7 +17,9 @@ const no = (reason: string, message: string): Waiting => ({ reason, message });
 const run: Objection = (situation, decision) => {
   const { workflow, card } = situation;
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
-  const cleared = ['run', 'stopped', 'retry', 'loop'].includes(waiting?.reason ?? '');
+  const cleared = ['run', 'stopped', 'retry', 'loop', 'intervention'].includes(
+    waiting?.reason ?? '',
+  );
   // What held the card can have lapsed unnoticed, as when a person acts on another of its family.
   if (cleared || waiting?.park === 'person' || decision.kind === 'start') return undefined;
   if (card.rounds.some(isLive)) return no('running', `${card.key} is queued or running already.`);

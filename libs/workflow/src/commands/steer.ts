@@ -11,12 +11,19 @@ export function afterPersonActed({ course, rounds }: Card): Course {
 
 /** Only a person ends a parking by hand or a loop. */
 export function afterRun({ card }: Situation, by: Actor): Course {
-  if (by.kind !== 'person') return { ...card.course, started: true, stopped: false };
-  return { ...afterPersonActed(card), started: true, stopped: false, held: undefined };
+  const running = { started: true, stopped: false, intervention: undefined };
+  if (by.kind !== 'person') return { ...card.course, ...running };
+  return { ...afterPersonActed(card), ...running, held: undefined };
 }
 
 export function afterStop({ card }: Situation): Course {
   return { ...card.course, stopped: true, mergeCommit: undefined };
+}
+
+/** For a round that failed in a way that only a person can mend. Its summary has cause and remedy. */
+export function afterLastingFailure({ card }: Situation, summary: string): Course {
+  const intervention = summary.trim() || 'The round failed; read its transcript, then press Run.';
+  return { ...card.course, intervention };
 }
 
 /** Merge is an approval of the present commit, and lets a stopped or parked card go on. */
@@ -59,9 +66,10 @@ function summon({ card }: Situation, by: Actor, agent?: string): Course {
   const course = byPerson ? afterPersonActed(card) : card.course;
   if (!agent) return course;
   const stopped = course.stopped && by.kind !== 'person';
+  const intervention = by.kind === 'person' ? undefined : course.intervention;
   // What is said after Merge was pressed may change the work, so the merge waits for a new press.
   const messages = course.messages + 1;
-  return { ...course, messages, summoned: agent, stopped, mergeCommit: undefined };
+  return { ...course, messages, summoned: agent, stopped, intervention, mergeCommit: undefined };
 }
 
 function startsByItself(situation: Situation): boolean {

@@ -6,7 +6,15 @@ export type Phase = (typeof LIVE_PHASES)[number] | 'finished' | 'ended' | 'faile
 export type RoundCause = 'playbook' | 'message' | 'fix' | 'filing' | 'release';
 export type Assignee = { agent: string } | { person: string; name: string };
 export type ParkReason =
-  'person' | 'answer' | 'dependency' | 'resource' | 'usage_limit' | 'budget' | 'deploy' | 'loop';
+  | 'person'
+  | 'answer'
+  | 'dependency'
+  | 'resource'
+  | 'usage_limit'
+  | 'budget'
+  | 'deploy'
+  | 'loop'
+  | 'intervention';
 
 export interface Round {
   id: string;
@@ -45,6 +53,8 @@ export interface Course {
   stopped?: boolean;
   /** What a person who parked the card said that it waits for. */
   held?: string;
+  /** Why a round failed, when another try would end the same way until a person acts. */
+  intervention?: string;
   sentBack?: boolean;
   /** A new commit has brought the card back here, to be judged and not to be built again. */
   judgedAgain?: boolean;

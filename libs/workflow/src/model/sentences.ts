@@ -9,7 +9,8 @@ export function listOf(names: string[], joiner = 'and'): string {
 
 export const keysOf = (cards: { key: string }[]) => listOf(cards.map(({ key }) => key));
 
-const LONGEST_CAUSE = 300;
+/** Enough for a refused push, with the remote's own words. */
+const LONGEST_CAUSE = 1500;
 
 /** The last line of what a round said, to be quoted inside a sentence. */
 export function causeIn(summary: string): string {

@@ -43,10 +43,18 @@ function overLimit(situation: Situation, duty: Duty): Waiting | undefined {
   return { reason: 'brief_limit', message };
 }
 
-/** Starts a round for a duty, unless an obstacle, a loop limit, a budget or a pause stands in the way. */
+function intervention({ card: { course } }: Situation): Waiting | undefined {
+  if (course.intervention === undefined) return undefined;
+  return { reason: 'intervention', park: 'intervention', message: course.intervention };
+}
+
+/** Starts a round for a duty, or says what stands in its way. */
 export function start(situation: Situation, duty: Duty, cause?: RoundCause): Decision {
   const waiting =
-    obstacleTo(situation, duty) ?? overLimit(situation, duty) ?? loopBefore(situation, duty);
+    obstacleTo(situation, duty) ??
+    intervention(situation) ??
+    overLimit(situation, duty) ??
+    loopBefore(situation, duty);
   if (waiting) return { kind: 'wait', waiting };
   const later = overBudget(situation) ?? pauseBefore(situation, duty);
   return later ?? { kind: 'start', rounds: [due(situation, duty, cause)] };
