@@ -24,6 +24,8 @@ import { NeedController } from './needs/need.controller.js';
 import { ProjectController } from './projects/project.controller.js';
 import { ProjectEntity } from './projects/project.entity.js';
 import { ProjectService } from './projects/project.service.js';
+import { RepositoriesService } from './projects/repositories.service.js';
+import { SampleService } from './projects/sample.service.js';
 import { JobStatusController } from './rounds/job-status.controller.js';
 import { RoundController } from './rounds/round.controller.js';
 import { RoundEntity } from './rounds/round.entity.js';
@@ -57,6 +59,8 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         BoardService,
         LookAgainService,
         ProjectService,
+        RepositoriesService,
+        SampleService,
         CommandsService,
         CardReaderService,
         CardListService,

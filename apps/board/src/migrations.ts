@@ -6,6 +6,7 @@ import { recountMigration } from './cards/recount.migration.js';
 import { wordsMigration } from './finding/words.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
 import { needsMigration } from './needs/needs.migration.js';
+import { conventionsMigration } from './projects/conventions.migration.js';
 import { forkPointsMigration } from './rounds/fork-points.js';
 
 export const migrations: Migration[] = [
@@ -176,4 +177,5 @@ export const migrations: Migration[] = [
   needsMigration,
   recountMigration,
   forkPointsMigration,
+  conventionsMigration,
 ];

@@ -31,7 +31,13 @@ export async function openBoard() {
   const yard = await openYard({ YARDMASTER_RETRY_PAUSE_MS: '20', YARDMASTER_LOOK_AGAIN_MS: '20' });
   const connectRepository = ({ url }) => {
     if (url === '/nowhere') throw new Refusal('INVALID_ARGUMENT', 'PATH', 'No repository there.');
+    return { baseBranch: 'main' };
   };
+  const checkBranch = ({ branch }) => {
+    if (branch === 'absent') throw new Refusal('INVALID_ARGUMENT', 'BRANCH', 'No such branch.');
+  };
+  const getRepository = () => ({ baseBranch: 'main' });
+  const removeRepository = () => ({});
   const explainJobs = ({ jobs }) => ({
     waits: jobs.map((job, index) => ({
       job,
@@ -40,7 +46,10 @@ export async function openBoard() {
       place: index + 1,
     })),
   });
-  await yard.fake([RepositoryServiceDefinition, { connectRepository }]);
+  await yard.fake([
+    RepositoryServiceDefinition,
+    { connectRepository, checkBranch, getRepository, removeRepository },
+  ]);
   await yard.fake([
     MemberServiceDefinition,
     { findMember: ({ person }) => ({ person, name: person }) },

@@ -53,12 +53,25 @@ function pull(card, more = {}) {
   return yard.publish(topics.pullRequest, { project, card, baseBranch: 'main', ...green, ...more });
 }
 
-async function finish({ project = 'C', cardType = 'story', facts = {}, tree = {} } = {}) {
+async function finish({
+  project = 'C',
+  cardType = 'story',
+  facts = {},
+  tree = {},
+  ...change
+} = {}) {
   const card = `${project}-${++cards}`;
   const present = ['demoflow.config.json', `demoflow/cards/C-${cards}-x.demo.json`];
   files.set(card, { changed: ['src/page.tsx'], present, ...tree });
   await pull(card, facts);
-  await yard.publish(topics.change, { project, card, cardType, branch: 'work', ready: true });
+  await yard.publish(topics.change, {
+    project,
+    card,
+    cardType,
+    branch: 'work',
+    ready: true,
+    ...change,
+  });
   return card;
 }
 
@@ -148,9 +161,10 @@ it('looks again at a head that was skipped for its paths, when those change and 
   expect(await list(card)).toMatchObject([{ id, state: 'waiting' }]);
 });
 
-it('gives a recording fifteen minutes', async () => {
-  const card = await finish();
-  expect((await until(() => jobsOf(card)[0])).timeLimitSeconds).toBe(15 * 60);
+it('gives a recording fifteen minutes, and its card’s base branch', async () => {
+  const card = await finish({ baseBranch: 'release/1' });
+  const job = await until(() => jobsOf(card)[0]);
+  expect(job).toMatchObject({ timeLimitSeconds: 15 * 60, baseBranch: 'release/1' });
 });
 
 it('lets only owners change the settings, and refuses a path that is none', async () => {

@@ -38,7 +38,8 @@ export function affectedBy(before: Outline | undefined, after: Outline): Kin[] {
     ['descendants', changed('type', 'parent', 'tags', 'dependencies')],
     [
       'dependents',
-      changed('standing', 'finishedHead') || (after.standing === 'done' && changed('unmerged')),
+      changed('standing', 'finishedHead', 'baseBranch') ||
+        (after.standing === 'done' && changed('unmerged')),
     ],
     ['filed', before.liveRounds.some((id) => !after.liveRounds.includes(id))],
     ['wipWaiters', placeChanged || (before.waitsForWip && !after.waitsForWip)],

@@ -30,3 +30,6 @@ export { briefLength } from './rounds/brief-limit.js';
 export { periodOf, spentBy, usedUp } from './rounds/budgets.js';
 export * from './rounds/requirements.js';
 export { answerDeadline } from './rules/live-rounds.js';
+export * from './templates/branch-name.js';
+export * from './templates/commit-message.js';
+export { normalTemplate } from './templates/placeholders.js';

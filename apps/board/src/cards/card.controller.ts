@@ -1,11 +1,12 @@
 import * as api from '#contracts/board/v1/card_service';
-import { projectOfCard } from '#rpc';
+import { projectOfCard, snakeCase } from '#rpc';
 import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from '#service';
 import type { Writer } from '../deciding/hand.js';
 import { readFilter } from '../finding/filter.js';
+import { RepositoriesService } from '../projects/repositories.service.js';
 import { AssigneesService } from './assignees.service.js';
 import { CardListService } from './card-list.service.js';
-import { CardReaderService } from './card-reader.service.js';
+import { asNoCard, CardReaderService } from './card-reader.service.js';
 import { CommandsService } from './commands.service.js';
 import { createCard } from './create-card.js';
 import { destinationsOf } from './destinations.js';
@@ -19,14 +20,20 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
     private readonly reader: CardReaderService,
     private readonly lists: CardListService,
     private readonly assignees: AssigneesService,
+    private readonly repositories: RepositoriesService,
   ) {}
 
   @Allow(writers)
   @StoresRequestId()
   async createCard(request: api.CreateCardRequest, caller: Writer) {
-    const assignee = await this.assignees.read(request.project, request.assignee);
+    const { project, baseBranch } = request;
+    const assignee = await this.assignees.read(project, request.assignee);
+    const base =
+      baseBranch === undefined
+        ? undefined
+        : await this.repositories.readBase(project, baseBranch, caller);
     return this.commands.creating(request, caller, (board, hand) =>
-      createCard(board, hand, request, { assignee }),
+      createCard(board, hand, request, { assignee, base }),
     );
   }
 
@@ -47,10 +54,19 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
 
   @Allow(writers)
   async updateCard(request: api.UpdateCardRequest, caller: Writer) {
-    const given = request.updateMask?.includes('assignee') ? request.fields?.assignee : undefined;
-    const assignee = await this.assignees.read(projectOfCard(request.card), given);
+    const { card, fields, updateMask = [] } = request;
+    const project = projectOfCard(card);
+    const names = (field: string) =>
+      updateMask.some((path) => snakeCase(path).trim().toLowerCase() === field);
+    const given = names('assignee') ? fields?.assignee : undefined;
+    const assignee = await this.assignees.read(project, given);
+    const base = names('base_branch')
+      ? await this.repositories
+          .readBase(project, fields?.baseBranch ?? '', caller)
+          .catch(asNoCard(card))
+      : undefined;
     return this.commands.onCard(request, caller, (board, hand) =>
-      updateCard(board, hand, request, assignee),
+      updateCard(board, hand, request, { assignee, base }),
     );
   }
 

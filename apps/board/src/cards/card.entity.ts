@@ -41,6 +41,7 @@ export class CardEntity implements Card {
   @Column('text', { array: true }) tags!: string[];
   @Column('boolean') express!: boolean;
   @Column('boolean') preApproved!: boolean;
+  @Column('text', { nullable: true }) baseBranch!: string | null;
 
   @Column('text', { name: 'column_slug' }) column!: string;
   @Column('text') rank!: string;
@@ -53,6 +54,10 @@ export class CardEntity implements Card {
   @Column('text', { nullable: true }) filedFrom!: string | null;
   @Column('uuid', { nullable: true }) filedBy!: string | null;
   @Column('text', { nullable: true }) requestId!: string | null;
+  /** The person or key who last created, moved or ran it, until work starts or it is sent back. */
+  @Column('text', { nullable: true }) movedBy!: string | null;
+  /** Whoever set the card's work going, and is credited in its commits. */
+  @Column('text', { nullable: true }) requestedBy!: string | null;
 
   @Column('jsonb') course!: Course;
   @Column('integer') openQuestions!: number;

@@ -26,6 +26,7 @@ export function faceOf(card: CardEntity): Card {
     parking: card.parkedFor ? { reason: card.parkedFor, origin: card.column } : undefined,
     round: round?.toMessage(),
     branch: course.branch,
+    baseBranch: card.baseBranch ?? undefined,
     pullRequest:
       pullRequest && pullRequest.branch === course.branch
         ? { ...pullRequest, conflict: pullRequest.conflicts.length > 0 }

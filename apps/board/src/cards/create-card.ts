@@ -9,6 +9,7 @@ import { ProjectEntity } from '../projects/project.entity.js';
 import { forbidden, overLimit } from '../refusals.js';
 import { spendingOf } from '../spending/ledger.js';
 import { checkAssignee } from './assignees.service.js';
+import type { Base } from './base-branch.js';
 import { CardEntity } from './card.entity.js';
 import * as fields from './fields.js';
 import { checkLinks } from './links.js';
@@ -19,6 +20,8 @@ const MOST_FILED_BY_A_ROUND = 50;
 
 interface Extras {
   assignee?: Assignee | null;
+  /** Unset, the card has its parent's. */
+  base?: Base;
   /** The card holds a goal for the planner. */
   plan?: boolean;
 }
@@ -28,7 +31,7 @@ export async function createCard(
   board: BoardTransaction,
   hand: Hand,
   request: CreateCardRequest,
-  { assignee = null, plan }: Extras = {},
+  { assignee = null, base, plan }: Extras = {},
 ): Promise<string> {
   const { tx, project } = board;
   const requestId = fields.readRequestId(hand.id, request.requestId);
@@ -56,6 +59,7 @@ export async function createCard(
     tags: fields.readTags(request.tags),
     express: request.express,
     preApproved: request.preApproved,
+    baseBranch: base?.named ?? null,
     column: column.slug,
     archived: false,
     version: 1,
@@ -64,6 +68,7 @@ export async function createCard(
     filedFrom: hand.round?.card,
     filedBy: hand.round?.id,
     requestId,
+    movedBy: await creditFor(board, hand),
     course: { ...newCourse(column.slug), plan },
     openQuestions: 0,
     familyRounds: 0,
@@ -77,6 +82,7 @@ export async function createCard(
   card.rank = await rankIn(tx, card, column.slug, 'bottom');
 
   const open = new OpenCard(tx, await board.situations.of(card), { stored: false });
+  if (!base) card.baseBranch = open.situation.family.ancestors[0]?.baseBranch ?? null;
   const { express, preApproved, tags } = card;
   checkRights(hand, card, {
     ...(express && { express }),
@@ -93,6 +99,13 @@ export async function createCard(
   updateRow(tx, ProjectEntity, project, { lastCard: number });
   indexCard(tx, card);
   return card.key;
+}
+
+/** What an agent files is the work of whoever asked for that agent's card. */
+async function creditFor({ tx }: BoardTransaction, { author, round }: Hand) {
+  if (!round) return author.name;
+  const { movedBy, requestedBy } = await tx.findOneByOrFail(CardEntity, { key: round.card });
+  return movedBy ?? requestedBy;
 }
 
 function columnFor(

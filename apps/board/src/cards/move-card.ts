@@ -43,6 +43,7 @@ export async function moveCard(
   } else if (to.slug === card.column) {
     checkReturn(open, hand);
     card.course = afterRun(open.situation, hand.actor);
+    open.credit(hand.author.name);
     open.record(hand.author, 'action', `Brought the card back to ${to.name}.`);
   } else {
     if (request.withDescendants && (has(to, 'done') || has(to, 'deferred'))) {

@@ -15,6 +15,7 @@ export type Editable = Pick<
   | 'tags'
   | 'express'
   | 'preApproved'
+  | 'baseBranch'
 >;
 
 /** Refuses the changes that are not for this hand to make. `card` is as it was before them. */
@@ -78,5 +79,5 @@ export function voidsPreApproval({ actor }: Hand, changes: Partial<Editable>): b
 }
 
 function changesWhatIsAsked(changes: Partial<Editable>): boolean {
-  return ['title', 'description', 'criteria'].some((field) => field in changes);
+  return ['title', 'description', 'criteria', 'baseBranch'].some((field) => field in changes);
 }

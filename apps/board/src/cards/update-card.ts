@@ -16,6 +16,7 @@ import type { CardSituation } from '../deciding/situations.js';
 import { indexCard } from '../finding/word.index.js';
 import { checkVersion, invalid, refusalOf } from '../refusals.js';
 import { checkAssignee } from './assignees.service.js';
+import { type Base, changeBase } from './base-branch.js';
 import { checkParentForRound } from './create-card.js';
 import * as fields from './fields.js';
 import { checkLinks } from './links.js';
@@ -23,7 +24,13 @@ import { checkRights, type Editable, voidsPreApproval } from './rights.js';
 
 type Readers = { [Field in keyof Editable]: () => Editable[Field] };
 
-function readersOf(given: Card, workflow: Workflow, assignee: Assignee | null): Readers {
+/** The fields about which other services were asked, before the project was locked. */
+interface Resolved {
+  assignee: Assignee | null;
+  base?: Base;
+}
+
+function readersOf(given: Card, workflow: Workflow, { assignee, base }: Resolved): Readers {
   return {
     title: () => fields.readTitle(given.title),
     description: () => fields.readText(given.description, 'A description'),
@@ -40,6 +47,7 @@ function readersOf(given: Card, workflow: Workflow, assignee: Assignee | null): 
     tags: () => fields.readTags(given.tags),
     express: () => given.express,
     preApproved: () => given.preApproved,
+    baseBranch: () => base?.named ?? null,
   };
 }
 
@@ -62,12 +70,12 @@ export async function updateCard(
   board: BoardTransaction,
   hand: Hand,
   request: UpdateCardRequest,
-  assignee: Assignee | null,
+  resolved: Resolved,
 ): Promise<void> {
   const open = await takeUp(board, request.card, hand);
   const { card, situation } = open;
   checkVersion(request.version, card.version, card.key);
-  const readers = readersOf(request.fields ?? Card.create(), situation.workflow, assignee);
+  const readers = readersOf(request.fields ?? Card.create(), situation.workflow, resolved);
   const changed = maskedFields(request.updateMask, Object.keys(readers) as (keyof Editable)[])
     .map((field) => [field, readers[field]()] as const)
     .filter(([field, value]) => !isDeepStrictEqual(value, card[field]));
@@ -76,6 +84,7 @@ export async function updateCard(
 
   const changes: Partial<Editable> = Object.fromEntries(changed);
   checkRights(hand, card, changes);
+  if (resolved.base && 'baseBranch' in changes) await changeBase(board, open, resolved.base);
   Object.assign(card, changes, { version: card.version + 1 });
   if (card.preApproved && voidsPreApproval(hand, changes)) {
     card.preApproved = false;
@@ -115,6 +124,8 @@ function sentenceFor(field: keyof Editable, card: Editable): string {
     case 'assignee':
       if (!assignee) return 'Removed the assignee.';
       return `Assigned the card to ${'agent' in assignee ? assignee.agent : assignee.name}.`;
+    case 'baseBranch':
+      return `Set the base branch to ${card.baseBranch ?? "the project's"}.`;
     case 'express':
     case 'preApproved':
       return `${card[field] ? 'Set' : 'Cleared'} the mark ${field === 'express' ? field : 'pre-approved'}.`;

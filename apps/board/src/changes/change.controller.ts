@@ -17,7 +17,7 @@ export class ChangeController implements Handlers<typeof ChangeServiceDefinition
   confirmMerge({ card, commit }: ConfirmMergeRequest): Promise<Change> {
     return this.board.change(projectOfCard(card), async (board) => {
       const { situation } = await board.open(card);
-      const change = changeOf(situation, decide(situation));
+      const change = changeOf(situation, decide(situation), board.project);
       if (change?.mergeCommit === commit) return change;
       const sentence = `The board no longer wants ${card} merged at ${commit}.`;
       throw new Refusal('FAILED_PRECONDITION', 'MERGE_NOT_WANTED', sentence);

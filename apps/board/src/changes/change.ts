@@ -1,12 +1,24 @@
 import type { Change } from '#contracts/board/v1/change';
-import { type Decision, isReady, pushedCommit, requiredTags } from '#workflow';
+import {
+  commitSubject,
+  commitTrailers,
+  type Decision,
+  isReady,
+  pushedCommit,
+  requiredTags,
+} from '#workflow';
 import type { CardSituation } from '../deciding/situations.js';
+import type { ProjectEntity } from '../projects/project.entity.js';
 import { forkPointsOf } from '../rounds/fork-points.js';
 
 const LONGEST_SUMMARY = 4000;
 
 /** What the release service is told of a card's work. A card with no commit has none. */
-export function changeOf(situation: CardSituation, decision: Decision): Change | undefined {
+export function changeOf(
+  situation: CardSituation,
+  decision: Decision,
+  { messageTemplate }: ProjectEntity,
+): Change | undefined {
   const { card } = situation;
   if (!card.course.branch || !card.rounds.some(({ commit }) => commit)) return undefined;
   return {
@@ -23,7 +35,8 @@ export function changeOf(situation: CardSituation, decision: Decision): Change |
     tags: requiredTags(situation),
     stackedOn: card.course.stackedOn,
     forkPoints: forkPointsOf(card.rounds),
-    subject: '',
-    trailers: [],
+    baseBranch: card.baseBranch ?? undefined,
+    subject: messageTemplate && commitSubject(messageTemplate, card),
+    trailers: commitTrailers(card.requestedBy),
   };
 }

@@ -54,7 +54,7 @@ export class BoardTransaction {
       const wanted = wantedJobsOf(situation, this.project);
       this.outbox.put(this.tx, topics.wantedJobs, wanted, { live: wanted.jobs.length > 0 });
     }
-    const change = changeOf(situation, decision);
+    const change = changeOf(situation, decision, this.project);
     if (change)
       this.outbox.put(this.tx, topics.change, change, {
         live: card.unmerged && !card.archived,

@@ -12,7 +12,8 @@ export interface RelativeRow extends Relative {
 }
 
 export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
-  finished_head AS "finishedHead", rollup, parent, dependencies, family_rounds AS "familyRounds"`;
+  base_branch AS "baseBranch", finished_head AS "finishedHead", rollup, parent, dependencies,
+  family_rounds AS "familyRounds"`;
 
 const ANY_KEY = `ANY(${textList('$1')})`;
 

@@ -52,6 +52,7 @@ export function outlineOf({ workflow, card }: CardSituation): Outline {
   const { type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace } = card;
   return {
     ...{ type, column, archived, tags, unmerged, rollup, parent, dependencies, wipPlace },
+    baseBranch: card.baseBranch,
     finishedHead: card.finishedHead,
     standing: standingOf(workflow, card),
     waitsForWip: card.waitingReason?.startsWith('wip') ?? false,

@@ -96,6 +96,11 @@ export class OpenCard {
     return entry;
   }
 
+  /** Names whoever has set the work going. Without a name, the credit stays where it is. */
+  credit(name: string | null): void {
+    Object.assign(this.card, { requestedBy: name ?? this.card.requestedBy, movedBy: null });
+  }
+
   /** Records what a person says of the card's present work. */
   judge({ name }: Author, verdict: 'approve' | 'reject'): void {
     const judgement = judgementOf(this.situation, name, verdict);
@@ -117,6 +122,8 @@ export class OpenCard {
     const { from, to, cause } = move;
     const verdict = judgementIn(this.situation, move);
     if (verdict) this.judge(author, verdict);
+    if (cause === 'hand') card.movedBy = author.name;
+    if (cause === 'rejection' || cause === 'revert') card.movedBy = null;
     card.course = afterMove(this.situation, move);
     // What was completed last is what people look for in a done column.
     const place = before ? { before } : has(to, 'done') && cause !== 'hand' ? 'top' : 'bottom';
@@ -171,6 +178,7 @@ export class OpenCard {
   private start(due: DueRound): void {
     const { workflow, card, family } = this.situation;
     if (due.kind === 'work') card.course = beforeWorkRound(this.situation);
+    if (due.kind === 'work' && due.cause === 'playbook') this.credit(card.movedBy);
     if (due.takes && !card.assignee) card.assignee = { agent: due.agent };
     const program = workflow.agents.find(({ name }) => name === due.agent)?.program;
     const round = newRound(this.situation, due, randomUUID());

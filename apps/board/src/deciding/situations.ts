@@ -75,6 +75,7 @@ export class Situations {
       stacking,
       tags,
       budgets,
+      branchTemplate: this.project.branchTemplate,
       ...this.periods,
     };
 

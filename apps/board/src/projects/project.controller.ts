@@ -11,11 +11,13 @@ import { BoardService, changesChannel } from '../deciding/board.service.js';
 import { spendingSince } from '../spending/ledger.js';
 import { ProjectEntity } from './project.entity.js';
 import { ProjectService } from './project.service.js';
+import { SampleService } from './sample.service.js';
 
 @Serves(api.ProjectServiceDefinition)
 export class ProjectController implements Handlers<typeof api.ProjectServiceDefinition> {
   constructor(
     private readonly projects: ProjectService,
+    private readonly sample: SampleService,
     private readonly board: BoardService,
     private readonly database: Database,
     private readonly bus: Bus,
@@ -28,7 +30,7 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
 
   @Allow({ person: 'admin' })
   createSampleProject(_: api.CreateSampleProjectRequest, caller: CallerOf<'person'>) {
-    return this.projects.createSample(caller);
+    return this.sample.create(caller);
   }
 
   @Allow({ ...readers, service: true })

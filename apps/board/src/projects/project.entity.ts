@@ -23,6 +23,8 @@ export class ProjectEntity {
   @Column('boolean') stacking!: boolean;
   @Column('jsonb') budgets!: Budgets;
   @Column('text', { array: true }) tags!: string[];
+  @Column('text') branchTemplate!: string;
+  @Column('text') messageTemplate!: string;
   @Column('boolean') sample!: boolean;
   @Column('text') creator!: string;
   @Column('integer') version!: number;

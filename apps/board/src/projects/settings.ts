@@ -1,4 +1,5 @@
 import type { Project } from '#contracts/board/v1/project';
+import { branchTemplateProblem, messageTemplateProblem, normalTemplate } from '#workflow';
 import { readTags } from '../cards/fields.js';
 import { invalid, overLimit } from '../refusals.js';
 import { readBudgets } from '../spending/budgets.js';
@@ -19,6 +20,8 @@ export const SETTINGS = [
   'stacking',
   'budgets',
   'tags',
+  'branchTemplate',
+  'messageTemplate',
 ] as const;
 
 export type ProjectSettings = Pick<Project, (typeof SETTINGS)[number]>;
@@ -35,6 +38,15 @@ export function readCommand(given: string): string {
   );
 }
 
+function readTemplate(given: string, problemOf: (template: string) => string | undefined): string {
+  const template = normalTemplate(given);
+  const problem = problemOf(template);
+  if (problem) throw invalid(problem);
+  return template;
+}
+
+export const readBranchTemplate = (given: string) => readTemplate(given, branchTemplateProblem);
+
 export function readSettings(given: ProjectSettings) {
   const { maxRounds, autoMerge, mergeUnchecked, humanReview, askFirst, stacking } = given;
   const name = given.name.replace(/\s+/g, ' ').trim();
@@ -49,5 +61,7 @@ export function readSettings(given: ProjectSettings) {
     checkCommand: readCommand(given.checkCommand),
     budgets: readBudgets(given.budgets),
     tags: readTags(given.tags),
+    branchTemplate: readBranchTemplate(given.branchTemplate),
+    messageTemplate: readTemplate(given.messageTemplate, messageTemplateProblem),
   };
 }

@@ -31,10 +31,11 @@ export function writeBrief(sources: BriefSources): string {
   const parts = [
     section(`# Your role: ${round.agent}`, agent?.instructions),
     section('# Your task', prompt),
-    section('# How this round works', rulesFor(round, project)),
+    section('# How this round works', rulesFor(situation, round, project)),
     section('# The report', reportRulesFor(situation, round)),
     `# ${card.key}: ${card.title}`,
     `Type: ${card.type}. Priority: ${card.priority}. Column: ${column.name}.`,
+    card.baseBranch ? `It merges into the branch ${card.baseBranch}.` : '',
     card.description,
     section('## Acceptance criteria', list(card.criteria)),
     section('## Family', family(situation)),

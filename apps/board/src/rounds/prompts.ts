@@ -1,4 +1,4 @@
-import { playbookOfRound, type RoundKind, type Situation } from '#workflow';
+import { commitSubject, playbookOfRound, type RoundKind, type Situation } from '#workflow';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import type { RoundEntity } from './round.entity.js';
 
@@ -58,12 +58,17 @@ const RULES: Record<RoundKind, (round: RoundEntity) => string> = {
     'You are in a throwaway checkout of the commit to judge. Run what you like; nothing that you change there is kept. If there is no commit, judge the summary of the last round. Judge each acceptance criterion, numbered from 1 in the order below, and give each finding its file and line where it has one. The tool `read_findings` gives the earlier verdicts.',
 };
 
-export function rulesFor(round: RoundEntity, { checkCommand }: ProjectEntity): string {
+export function rulesFor({ card }: Situation, round: RoundEntity, project: ProjectEntity): string {
+  const { checkCommand, messageTemplate } = project;
+  const messages =
+    messageTemplate && round.kind === 'work'
+      ? `The project has a form for commit messages. Give yours a first line in the form of this one: ${commitSubject(messageTemplate, card)}`
+      : '';
   const checks =
     checkCommand && round.kind === 'work'
       ? `Your work must pass this check, in a clean checkout: ${checkCommand}`
       : '';
   const last = round.kind === 'review' ? 'verdict' : 'finish';
   const tools = `Nobody watches you work. Use the yardmaster tools to read and change cards, and to ask a person. When you are done, call the tool \`${last}\`: without that, the round does not count.`;
-  return [RULES[round.kind](round), checks, tools].filter(Boolean).join('\n\n');
+  return [RULES[round.kind](round), messages, checks, tools].filter(Boolean).join('\n\n');
 }

@@ -12,6 +12,7 @@ import { Database, prepared, selectRows } from '#database';
 import type { CallerOf } from '#identity';
 import { projectOfCard, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
+import { commitSubject, commitTrailers } from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import { QuestionEntity } from '../conversation/question.entity.js';
@@ -56,8 +57,8 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
     return {
       text: writeBrief({ project, situation, round, comments, moreComments, questions }),
       lastMessage: card.course.messages,
-      commitSubject: `${card.key}: ${card.title}`,
-      commitTrailers: [],
+      commitSubject: commitSubject(project.messageTemplate, card),
+      commitTrailers: commitTrailers(card.requestedBy),
       allowedActions: await allowedActions(this.database.manager, card, round, questions),
       needsReport: needsReport(situation, round),
     };

@@ -12,8 +12,13 @@ const CLEANUP_MINUTES = 15;
 
 /** Every job that the card has in the queue or on a runner. */
 export function wantedJobsOf(situation: CardSituation, project: ProjectEntity): WantedJobs {
-  const { key, rounds, worktrees, queueOrder } = situation.card;
-  const common = { project: project.key, card: key, order: queueOrder };
+  const { key, rounds, worktrees, queueOrder, baseBranch } = situation.card;
+  const common = {
+    project: project.key,
+    card: key,
+    order: queueOrder,
+    baseBranch: baseBranch ?? undefined,
+  };
   const roundJobs = rounds
     .filter(({ settled }) => !settled)
     .map((round) => Job.create({ ...common, ...roundJob(situation, round, project) }));

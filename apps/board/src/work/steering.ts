@@ -36,6 +36,7 @@ export async function runCard(board: BoardTransaction, hand: Hand, request: RunC
   checkPossible('run', open);
   unpark(open, hand);
   open.card.course = afterRun(open.situation, hand.actor);
+  open.credit(hand.author.name);
   open.record(hand.author, 'action', 'Pressed Run.');
   await board.settle(open);
 }

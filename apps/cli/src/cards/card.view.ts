@@ -41,6 +41,7 @@ export function cardPage(card: Card): string {
       Progress: rollup && `${rollup.done} of ${rollup.total} done`,
       'Runner tags': card.tags.join(', '),
       Branch: card.branch,
+      'Base branch': card.baseBranch,
       'Stacked on': card.stackedOn,
       'Pull request':
         pull &&

@@ -29,6 +29,7 @@ interface FieldOptions {
   assignPerson?: string;
   express?: boolean;
   preApproved?: boolean;
+  base?: string | false;
 }
 type AddOptions = FieldOptions & Partial<Pick<CreateCardRequest, 'column' | 'overrideWip'>>;
 
@@ -102,7 +103,9 @@ function withFields(command: Command): Command {
     .option('--assign <agent>', 'assign it to an agent')
     .addOption(person.conflicts('assign'))
     .option('--express', 'let it skip the columns that allow that')
-    .option('--pre-approved', 'let it merge once its reviews have passed');
+    .option('--pre-approved', 'let it merge once its reviews have passed')
+    .option('--base <branch>', 'the branch that it merges into, as for a backport')
+    .option('--no-base', "merge into the project's base branch");
 }
 
 async function fieldsOf(options: FieldOptions) {
@@ -115,6 +118,7 @@ async function fieldsOf(options: FieldOptions) {
     criteria: options.criterion,
     dependencies: options.after,
     tags: options.tag,
+    baseBranch: options.base === false ? '' : options.base,
     assignee:
       agent === false ? agent : (agent ?? person) === undefined ? undefined : { agent, person },
   };

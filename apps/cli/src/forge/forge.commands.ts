@@ -8,9 +8,15 @@ import { maskOf, repeated, repository } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { facts } from '../terminal/table.js';
 import { indent, oneLine } from '../terminal/text.js';
+import {
+  conventionFacts,
+  type ConventionOptions,
+  conventionsOf,
+  withConventions,
+} from './convention.options.js';
 import { credentialOf, type ForgeOptions, withForge } from './forge.options.js';
 
-interface SetOptions extends ForgeOptions {
+interface SetOptions extends ForgeOptions, ConventionOptions {
   repo?: string;
   mergeMethod?: string;
   expect?: string[] | false;
@@ -31,7 +37,10 @@ export function addCommands(program: Command): void {
       print(await withWebhook(project, await forges().getForgeSettings({ project })), forgePage);
     });
 
-  withForge(group.command('set <key>').description('try new settings, and save them if they work'))
+  const set = group
+    .command('set <key>')
+    .description('try new settings, and save them if they work');
+  withConventions(withForge(set))
     .option('--repo <url|path>', 'the git repository', repository)
     .option('--merge-method <method>', 'merge, squash or rebase')
     .option('--expect <check>', 'a check that every head must have (repeatable)', repeated)
@@ -49,7 +58,9 @@ export function addCommands(program: Command): void {
 
 async function setForge(project: string, options: SetOptions): Promise<void> {
   const { forge: kind, repo: url, apiUrl, mergeMethod, expect, newWebhookSecret } = options;
+  const { settings: conventions, signingKey } = await conventionsOf(options);
   const settings = {
+    ...conventions,
     kind,
     url,
     apiUrl,
@@ -60,7 +71,7 @@ async function setForge(project: string, options: SetOptions): Promise<void> {
   const changed = Object.values(settings).some((value) => value !== undefined);
   const updateMask = !changed && (credential ?? newWebhookSecret) ? [] : maskOf(settings);
   const saved = await (changed || credential
-    ? forges().updateForgeSettings({ project, settings, updateMask, credential })
+    ? forges().updateForgeSettings({ project, settings, updateMask, credential, signingKey })
     : forges().getForgeSettings({ project }));
   if (newWebhookSecret) await forges().renewWebhookSecret({ project });
   print(newWebhookSecret ? await withWebhook(project, saved) : saved, forgePage);
@@ -79,11 +90,12 @@ async function withWebhook(project: string, settings: ForgeSettings): Promise<Sh
 }
 
 function forgePage(shown: Shown): string {
-  const { kind, url, baseBranch, credentialKind, appId, expectedChecks, webhook } = shown;
+  const { kind, url, credentialKind, appId, expectedChecks, webhook } = shown;
   const hosted = kind !== 'git';
   return facts({
     Forge: kind,
-    Repository: `${url} (${baseBranch})`,
+    Repository: url,
+    ...conventionFacts(shown),
     'API URL': shown.apiUrl,
     Credential: hosted && (credentialKind === 'app' ? `GitHub App ${appId}` : credentialKind),
     'Merge method': shown.mergeMethod,

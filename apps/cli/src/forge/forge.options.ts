@@ -41,7 +41,7 @@ function readVariable(name: string): string {
   throw new Error('The variable that --token-env names is not set; export it, and give its name.');
 }
 
-async function readSecret(path: string | undefined): Promise<string | undefined> {
+export async function readSecret(path: string | undefined): Promise<string | undefined> {
   if (path === undefined) return undefined;
   if (path === '-' && process.stdin.isTTY) {
     throw new Error(

@@ -5,35 +5,44 @@ import {
   type Project,
   ProjectServiceDefinition,
 } from '#contracts/board/v1/project';
+import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { cardSummary } from '../cards/card.view.js';
+import {
+  type ConventionOptions,
+  conventionsOf,
+  withConventions,
+} from '../forge/convention.options.js';
 import { credentialOf, type ForgeOptions, withForge } from '../forge/forge.options.js';
 import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { facts, table } from '../terminal/table.js';
-import { paragraphs } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
+import { createdPage, projectPage } from './project.view.js';
 import {
   addSpendingCommand,
   type BudgetOptions,
   changedBudgets,
   withBudgets,
 } from './spending.commands.js';
-import { budgetFacts } from './spending.view.js';
 
 type SettingOptions = Partial<
   Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst' | 'humanReview'>
-> & {
-  check?: string;
-  setup?: string;
-};
+> &
+  ConventionOptions & {
+    branchTemplate?: string;
+    messageTemplate?: string;
+    check?: string;
+    setup?: string;
+  };
 type SetOptions = SettingOptions & BudgetOptions & { tag?: string[] | false; stacking?: boolean };
 type CreateOptions = SettingOptions &
   ForgeOptions &
   Partial<Pick<CreateProjectRequest, 'preset' | 'agentCommand'>> & { repo: string };
 
 const projects = () => client(ProjectServiceDefinition);
+const forges = () => client(ForgeServiceDefinition);
 
 export function addCommands(program: Command): void {
   const group = program.command('project').description('create and configure projects');
@@ -48,7 +57,10 @@ export function addCommands(program: Command): void {
     async (key: string, { repo, preset, agentCommand, ...options }: CreateOptions) => {
       const credential = await credentialOf(options);
       const forge = { kind: options.forge, apiUrl: options.apiUrl, credential };
+      const { settings: conventions, signingKey } = await conventionsOf(options);
       const request = {
+        ...conventions,
+        signingKey,
         key,
         repository: repo,
         forge,
@@ -56,14 +68,16 @@ export function addCommands(program: Command): void {
         agentCommand,
         ...settingsOf(options),
       };
-      print(await projects().createProject(request), created);
+      const project = await projects().createProject(request);
+      const connected = await forges().getForgeSettings({ project: project.key });
+      print(project, () => createdPage(project, connected));
     },
   );
 
   group
     .command('sample')
     .description('create a sample project whose agent is a script, and needs no model')
-    .action(async () => print(await projects().createSampleProject({}), created));
+    .action(async () => print(await projects().createSampleProject({}), createdPage));
 
   group
     .command('list')
@@ -82,9 +96,8 @@ export function addCommands(program: Command): void {
     .action(async (project: string) => {
       const settings = await projects().getProject({ project });
       const repository = await client(RepositoryServiceDefinition).getRepository({ project });
-      print({ ...settings, repository }, () =>
-        projectPage(settings, `${repository.url} (${repository.baseBranch})`),
-      );
+      const forge = await forges().getForgeSettings({ project });
+      print({ ...settings, repository, forge }, () => projectPage(settings, forge));
     });
 
   withBudgets(withSettings(group.command('set <key>').description("change a project's settings")))
@@ -96,17 +109,7 @@ export function addCommands(program: Command): void {
     .option('--no-ask-first', 'let agents work unattended in the sandbox')
     .option('--stacking', "let a card build on its dependency's finished, unmerged work")
     .option('--no-stacking', 'let a card wait until its dependencies have merged')
-    .action(async (project: string, options: SetOptions) => {
-      const { budgets, version } = await changedBudgets(project, options);
-      const tags = options.tag === false ? [] : options.tag;
-      const { askFirst, humanReview, stacking } = options;
-      const settings = { ...settingsOf(options), askFirst, humanReview, stacking, tags, budgets };
-      const updateMask = maskOf(settings);
-      print(
-        await projects().updateProject({ project, settings, updateMask, version }),
-        projectPage,
-      );
-    });
+    .action(setProject);
 
   addSpendingCommand(group);
 
@@ -119,8 +122,34 @@ export function addCommands(program: Command): void {
     });
 }
 
+/** Two services keep the settings. Each has accepted its part before either part is saved. */
+async function setProject(project: string, options: SetOptions): Promise<void> {
+  const { budgets, version } = await changedBudgets(project, options);
+  const tags = options.tag === false ? [] : options.tag;
+  const { askFirst, humanReview, stacking } = options;
+  const settings = { ...settingsOf(options), askFirst, humanReview, stacking, tags, budgets };
+  const update = (validateOnly: boolean) =>
+    projects().updateProject({
+      project,
+      settings,
+      updateMask: maskOf(settings),
+      version,
+      validateOnly,
+    });
+  const conventions = await conventionsOf(options);
+  if (!hasAny(conventions.settings)) return print(await update(false), projectPage);
+
+  if (hasAny(settings)) await update(true);
+  const updateMask = maskOf(conventions.settings);
+  const forge = await forges().updateForgeSettings({ project, ...conventions, updateMask });
+  const saved = await (hasAny(settings) ? update(false) : projects().getProject({ project }));
+  print({ ...saved, forge }, () => projectPage(saved, forge));
+}
+
+const hasAny = (fields: object) => Object.values(fields).some((value) => value !== undefined);
+
 function withSettings(command: Command): Command {
-  return command
+  return withConventions(command)
     .option('--name <name>', 'what the project is called')
     .option('--setup <command>', 'prepares a fresh checkout')
     .option('--check <command>', 'exits 0 if the work is good')
@@ -128,33 +157,16 @@ function withSettings(command: Command): Command {
     .option('--no-auto-merge', 'merge only when an approver says so')
     .option('--merge-unchecked', 'let work merge by itself although there is no check')
     .option('--no-merge-unchecked', 'never merge unchecked work without asking')
-    .option('--max-rounds <n>', 'how many rounds run at once', wholeNumber(1));
+    .option('--max-rounds <n>', 'how many rounds run at once', wholeNumber(1))
+    .option('--branch-template <template>', "names cards' branches (default: card/{id}-{slug})")
+    .option('--message-template <template>', 'for commit messages (default: {key}: {title})');
 }
 
-function settingsOf({ name, setup, check, maxRounds, autoMerge, mergeUnchecked }: SettingOptions) {
-  return { name, setupCommand: setup, checkCommand: check, maxRounds, autoMerge, mergeUnchecked };
-}
-
-function created(project: Project): string {
-  const next = project.sample
-    ? `Its agent is a script. See its cards with \`yardmaster card list ${project.key}\`.`
-    : `Add a card with \`yardmaster card add ${project.key} TITLE\`.`;
-  return paragraphs(projectPage(project), next);
-}
-
-function projectPage(project: Project, repository?: string): string {
-  const unchecked = project.mergeUnchecked ? ', even with no check' : '';
-  return facts({
-    Project: project.name === project.key ? project.key : `${project.key} (${project.name})`,
-    Repository: repository,
-    'Set-up': project.setupCommand || 'none',
-    Check: project.checkCommand || 'none',
-    'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
-    'Human review': project.humanReview ? 'on' : 'off',
-    'Ask first': project.askFirst ? 'on' : 'off',
-    Stacking: project.stacking ? 'on' : 'off',
-    'Rounds at once': project.maxRounds,
-    'Runner tags': project.tags.join(', '),
-    ...budgetFacts(project.budgets),
-  });
+function settingsOf(options: SettingOptions) {
+  const { name, maxRounds, autoMerge, mergeUnchecked, branchTemplate, messageTemplate } = options;
+  return {
+    ...{ name, maxRounds, autoMerge, mergeUnchecked, branchTemplate, messageTemplate },
+    setupCommand: options.setup,
+    checkCommand: options.check,
+  };
 }

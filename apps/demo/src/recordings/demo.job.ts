@@ -6,9 +6,18 @@ export const OWNER = 'demo';
 const TIME_LIMIT_SECONDS = 15 * 60;
 
 export function recordingJob(id: string, change: Change, task: Omit<DemoTask, 'branch'>): Job {
-  const { project, card, order, tags, branch } = change;
+  const { project, card, order, tags, branch, baseBranch } = change;
   const demo = { ...task, branch };
-  return Job.create({ id, project, card, order, tags, demo, timeLimitSeconds: TIME_LIMIT_SECONDS });
+  return Job.create({
+    id,
+    project,
+    card,
+    order,
+    tags,
+    baseBranch,
+    demo,
+    timeLimitSeconds: TIME_LIMIT_SECONDS,
+  });
 }
 
 /** What a job's status says of its demo. */

@@ -14,7 +14,7 @@ import { isHeldForReview } from '../cards/action.button.js';
 import { CardLink } from '../cards/card.link.js';
 import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
 import { ParkingMark } from '../cards/parking.mark.js';
-import { PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
+import { BaseMark, PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
 import { isAtWork } from '../cards/round.mark.js';
 import { Mark } from '../design/mark.view.js';
 import { costOf, dollars } from '../spending/spending.words.js';
@@ -65,6 +65,7 @@ const Body = memo(
           {place !== undefined && <Mark icon={IconClock}>Queued, no. {place}</Mark>}
           {card.rollup && <RollupMark rollup={card.rollup} />}
           {card.pullRequest && <PullRequestMarks pull={card.pullRequest} />}
+          <BaseMark card={card} />
           <StackedMark card={card} />
           {card.spending && <CostMark spending={card.spending} />}
           {card.branch && <VideoMark card={card} />}

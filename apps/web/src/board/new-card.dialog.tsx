@@ -29,7 +29,9 @@ import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.draft.js';
 
 export default function NewCardDialog(props: { column?: string; onClose: () => void }) {
   const { project, workflow } = useProject();
-  const [draft, setDraft, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
+  const [stored, setDraft, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
+  // A draft may be older than some of the fields.
+  const draft = { ...BLANK_CARD, ...stored };
   const [column, setColumn] = useState(
     props.column ?? workflow.newCards ?? workflow.columns[0]?.slug ?? '',
   );
@@ -37,7 +39,7 @@ export default function NewCardDialog(props: { column?: string; onClose: () => v
     value: draft[name],
     onChange: (value: (typeof draft)[Name]) => setDraft({ ...draft, [name]: value }),
   });
-  const text = (name: 'title' | 'description' | 'criteria') => ({
+  const text = (name: 'title' | 'description' | 'criteria' | 'baseBranch') => ({
     value: draft[name],
     onChange: (event: { target: { value: string } }) => field(name).onChange(event.target.value),
   });
@@ -48,6 +50,7 @@ export default function NewCardDialog(props: { column?: string; onClose: () => v
       project: project.key,
       column,
       parent: draft.parent[0],
+      baseBranch: draft.baseBranch.trim() || undefined,
       criteria: criteriaOf(draft.criteria),
     };
     const card = await withinWipLimit((overrideWip) =>
@@ -96,6 +99,12 @@ export default function NewCardDialog(props: { column?: string; onClose: () => v
             <AssigneeField label="Assignee" {...field('assignee')} />
             <CardsField label="Parent" single {...field('parent')} />
             <CardsField label="Depends on" {...field('dependencies')} />
+            <TextInput
+              label="Base branch"
+              placeholder={draft.parent.length > 0 ? "The parent's" : "The project's"}
+              spellCheck={false}
+              {...text('baseBranch')}
+            />
           </SimpleGrid>
           <RefusalNotice error={create.error} />
           <Group gap="xs" mt="xs">

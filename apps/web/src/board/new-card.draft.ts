@@ -11,6 +11,7 @@ export const BLANK_CARD = {
   parent: [] as string[],
   dependencies: [] as string[],
   express: false,
+  baseBranch: '',
 };
 
 export const takesNewCards = ({ flags, role }: Column) =>

@@ -1,6 +1,6 @@
-import { Group, Input, Stack, Switch, TagsInput, Text, Title } from '@mantine/core';
+import { Group, Input, Stack, Switch, TagsInput, Text, TextInput, Title } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
-import { useId } from 'react';
+import { useId, useState } from 'react';
 import type { Column } from '#browser-contracts/board/v1/workflow';
 import { useCommand } from '../api/command.hook.js';
 import { moveCard } from '../cards/card.commands.js';
@@ -65,6 +65,7 @@ export function Properties() {
           placeholder={shown.tags.length === 0 ? 'None' : undefined}
           {...field('tags')}
         />
+        <BaseField {...field('baseBranch')} />
         <Toggle label="Express" {...field('express')} />
         <Toggle label="Pre-approved" {...field('preApproved')} readOnly={!is('approver')} />
       </Stack>
@@ -96,6 +97,32 @@ export function Properties() {
         </Stack>
       )}
     </>
+  );
+}
+
+type BaseProps = Dress & { value?: string; onChange: (value: string) => void };
+
+/** The name is sent when it is whole: on Enter, or when the field is left. */
+function BaseField({ value = '', onChange, ...dress }: BaseProps) {
+  const [typed, setTyped] = useState<string>();
+  function send() {
+    if (typed !== undefined && typed.trim() !== value) onChange(typed.trim());
+    setTyped(undefined);
+  }
+  return (
+    <TextInput
+      {...dress}
+      label="Base branch"
+      placeholder="The project's"
+      spellCheck={false}
+      value={typed ?? value}
+      onChange={(event) => setTyped(event.target.value)}
+      onBlur={send}
+      onKeyDown={({ key }) => {
+        if (key === 'Enter') send();
+        if (key === 'Escape') setTyped(undefined);
+      }}
+    />
   );
 }
 

@@ -3,6 +3,7 @@ import {
   IconCircleCheck,
   IconCircleOff,
   IconCircleX,
+  IconGitBranch,
   IconGitMerge,
   IconGitPullRequest,
   IconGitPullRequestClosed,
@@ -62,4 +63,8 @@ export function PullRequestMarks({ pull }: { pull: PullRequestSummary }) {
 
 export function StackedMark({ card: { stackedOn, closeTime } }: { card: Card }) {
   return stackedOn && !closeTime ? <Mark icon={IconStack2}>Stacked on {stackedOn}</Mark> : null;
+}
+
+export function BaseMark({ card: { baseBranch } }: { card: Card }) {
+  return baseBranch ? <Mark icon={IconGitBranch}>Into {baseBranch}</Mark> : null;
 }

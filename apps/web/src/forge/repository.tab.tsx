@@ -17,8 +17,10 @@ import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
 import { SaveRow } from '../settings/save.view.js';
 import { Section } from '../settings/section.view.js';
+import { ConventionFields } from './convention.fields.js';
 import { forges } from './forge.client.js';
 import { CredentialFields, credentialOf, KindFields, NO_CREDENTIAL } from './forge.fields.js';
+import { SigningFields } from './signing.fields.js';
 import { Webhook } from './webhook.view.js';
 
 type Edit = Partial<Omit<ForgeSettings, '$typeName' | '$unknown'>>;
@@ -47,10 +49,12 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
   const { admin } = useCaller();
   const [edit, setEdit] = useState<Edit>({});
   const [typed, type] = useSetState(NO_CREDENTIAL);
+  const [privateKey, setPrivateKey] = useState<string>();
   const change = (more: Edit) => setEdit({ ...edit, ...more });
   const values = { ...stored, ...edit };
   const credential = credentialOf(values.kind, typed);
-  const changed = credential !== undefined || Object.keys(edit).length > 0;
+  const signingKey = values.signCommits ? privateKey?.trim() : undefined;
+  const changed = credential !== undefined || !!signingKey || Object.keys(edit).length > 0;
 
   const save = useCommand(() => {
     const updateMask = maskOf(ForgeSettingsSchema, edit);
@@ -59,11 +63,13 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
       settings: edit,
       updateMask,
       credential,
+      signingKey,
     });
   });
   function forget() {
     setEdit({});
     type(NO_CREDENTIAL);
+    setPrivateKey(undefined);
   }
 
   return (
@@ -73,7 +79,7 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
           <Section title="Location">
             <TextInput
               label="URL or path"
-              description={`Cards merge into ${stored.baseBranch}. Only an admin changes where the repository is.`}
+              description="Only an admin changes where the repository is."
               spellCheck={false}
               disabled={!admin}
               value={values.url}
@@ -92,6 +98,20 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
               <CredentialFields kind={values.kind} values={typed} onChange={type} />
             </Section>
           )}
+          <Section title="Commits">
+            <ConventionFields
+              values={values}
+              defaults={{ commitAuthor: stored.commitAuthor ? '' : stored.effectiveCommitAuthor }}
+              onChange={change}
+            />
+            <SigningFields
+              signs={values.signCommits}
+              publicKey={stored.signingPublicKey}
+              privateKey={privateKey}
+              onSwitch={(signCommits) => change({ signCommits })}
+              onType={setPrivateKey}
+            />
+          </Section>
           <Section title="Merging">
             <NativeSelect
               label="Merge method"

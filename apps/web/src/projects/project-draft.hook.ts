@@ -2,7 +2,10 @@ import { useState } from 'react';
 import { useDraft } from '../design/draft.hook.js';
 
 type Typed = Partial<
-  Record<'name' | 'key' | 'setupCommand' | 'checkCommand' | 'preset', string> & {
+  Record<
+    'name' | 'key' | 'setupCommand' | 'checkCommand' | 'preset' | 'baseBranch' | 'commitAuthor',
+    string
+  > & {
     autoMerge: boolean;
   }
 >;

@@ -9,6 +9,7 @@ import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { projects } from '../api/rpc.client.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { ConventionFields } from '../forge/convention.fields.js';
 import {
   CredentialFields,
   credentialOf,
@@ -52,6 +53,8 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
     setupCommand: inspection.data?.setupCommand ?? '',
     checkCommand: inspection.data?.checkCommand ?? '',
     preset: 'simple',
+    baseBranch: '',
+    commitAuthor: '',
   };
   // Only team has an approver accept each card before it merges by itself.
   const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
@@ -78,7 +81,7 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
           label="Repository"
           description={
             seen && inspection.data
-              ? `Found it. Cards will merge into ${inspection.data.baseBranch}.`
+              ? `Found it. Cards will merge into ${values.baseBranch.trim() || inspection.data.baseBranch}.`
               : 'A git URL, or a path on the server. Agents work in copies, never in your checkout.'
           }
           placeholder="/home/you/shop"
@@ -122,6 +125,12 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
             error={refusalAt('key')}
           />
         </SimpleGrid>
+        <ConventionFields
+          values={values}
+          defaults={inspection.data}
+          branches={inspection.data?.branches}
+          onChange={type}
+        />
         <CommandFields values={values} onChange={type} />
         <PresetField value={values.preset} onChange={(preset) => type({ preset })} />
         {!fieldOf(create.error) && <RefusalNotice error={create.error} />}

@@ -24,6 +24,7 @@ import { useProject } from '../projects/project.context.js';
 import { Heading } from './heading.view.js';
 import { SaveRow } from './save.view.js';
 import { Section } from './section.view.js';
+import { TemplateFields } from './template.fields.js';
 
 type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
 
@@ -128,6 +129,9 @@ export function GeneralTab() {
               checked={values.humanReview}
               onChange={(event) => change({ humanReview: event.target.checked })}
             />
+          </Section>
+          <Section title="Branches and messages">
+            <TemplateFields values={values} onChange={change} />
           </Section>
           <RefusalNotice error={save.error} />
           <SaveRow changed={!!edit} save={save} label={stale ? 'Save mine anyway' : 'Save'} />

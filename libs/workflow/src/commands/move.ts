@@ -58,10 +58,14 @@ export function afterMove(situation: Situation, move: Move): Course {
       branch: rest.branch,
       startCommit: rest.startCommit,
       stackedOn: rest.stackedOn,
+      formerBase: rest.formerBase,
     }),
   };
   if (cause !== 'revert') return course;
-  return afterResuming({ card: { ...card, course } }, situation.facts.shipment?.reworkCommit);
+  return afterResuming(
+    { ...situation, card: { ...card, course } },
+    situation.facts.shipment?.reworkCommit,
+  );
 }
 
 /**

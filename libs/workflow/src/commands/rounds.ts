@@ -32,9 +32,14 @@ export function newRound(
   };
 }
 
-/** Notes that the card is green, so that the fix rounds so far no longer count toward their limit. */
+/**
+ * Notes that the pull request has left its former base, and that the card is green, so that the fix
+ * rounds so far no longer count toward their limit.
+ */
 export function afterNewFacts(situation: Situation): Course {
-  const { rounds, course } = situation.card;
+  const { rounds } = situation.card;
+  const { formerBase, ...rest } = situation.card.course;
+  const course = pullRequestOf(situation)?.baseBranch === formerBase ? situation.card.course : rest;
   const green = finishedPullRequest(situation) && !notGreen(situation);
   return green ? { ...course, greenAfterRound: rounds.at(-1)?.number } : course;
 }

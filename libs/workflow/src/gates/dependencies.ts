@@ -22,6 +22,8 @@ export function stackBase(situation: Situation): Relative | undefined {
   const [base, ...more] = unmetOf(situation);
   if (!facts.settings.stacking || !base || more.length > 0) return undefined;
   if (['archived', 'deferred'].includes(standingOf(workflow, base))) return undefined;
+  // Its branch would bring the commits of one base into the other.
+  if (base.baseBranch !== card.baseBranch) return undefined;
   const fits = card.course.branch ? card.course.stackedOn === base.key : base.finishedHead;
   return fits ? base : undefined;
 }

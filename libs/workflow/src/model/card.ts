@@ -86,6 +86,10 @@ export interface Course {
   startCommit?: string;
   /** The dependency on whose unmerged work the branch was started. */
   stackedOn?: string;
+  /** The base that the card had before, until its pull request is seen to have left that too. */
+  formerBase?: string;
+  /** The base was changed after this round, so only later verdicts count. */
+  verdictsAfterRound?: number;
 }
 
 export interface Card {
@@ -101,6 +105,8 @@ export interface Card {
   tags: string[];
   description: string;
   criteria: string[];
+  /** The branch into which it merges, if it names one. Otherwise that is the project's. */
+  baseBranch: string | null;
   parkedFor: ParkReason | null;
   course: Course;
   /** The oldest first. */

@@ -8,6 +8,7 @@ export interface Relative {
   column: string;
   archived: boolean;
   tags: string[];
+  baseBranch: string | null;
   /** It has work that has not reached the base branch. */
   unmerged: boolean;
   /** The head of its pull request, while that is open and finished. */
@@ -33,6 +34,7 @@ export interface Family {
 export interface PullRequestFacts {
   number: number;
   branch: string;
+  baseBranch: string;
   state: 'draft' | 'open' | 'merged' | 'closed';
   head: string;
   judgedCommit: string;
@@ -88,6 +90,7 @@ export interface Facts {
     /** How long a round keeps its slot while it waits for a person. */
     answerWaitMs: number;
     budgets?: Budgets;
+    branchTemplate?: string;
   };
 }
 

@@ -43,6 +43,8 @@ export function finishedPullRequest(situation: Situation): PullRequestFacts | un
   const pullRequest = pullRequestOf(situation);
   const current =
     pullRequest?.state === 'open' && pullRequest.seenCommit === pushedCommit(situation.card);
+  const { formerBase } = situation.card.course;
+  if (formerBase && pullRequest?.baseBranch === formerBase) return undefined;
   return current && isReady(situation) ? pullRequest : undefined;
 }
 
@@ -70,9 +72,14 @@ export function notGreen(situation: Situation): Waiting | undefined {
   if (pullRequest && pullRequest.checks !== 'pending') return undefined;
   const problem = pullRequestOf(situation)?.problem;
   if (problem) return { reason: 'forge', message: problem };
-  return pullRequest
-    ? { reason: 'checks', message: 'Waiting for the checks; the card goes on when they pass.' }
-    : { reason: 'forge', message: 'Waiting for the release service to see the last commit.' };
+  if (pullRequest) {
+    return {
+      reason: 'checks',
+      message: 'Waiting for the checks; the card goes on when they pass.',
+    };
+  }
+  const news = situation.card.course.formerBase ? 'the new base branch' : 'the last commit';
+  return { reason: 'forge', message: `Waiting for the release service to see ${news}.` };
 }
 
 /** Done removes the worktree; in an auto-merge column, only once the work has merged. */

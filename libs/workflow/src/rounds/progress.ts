@@ -21,7 +21,8 @@ export function isFulfilled(situation: Situation, duty: Duty): boolean {
   if (duty.kind !== 'review') return true;
   // A verdict is on one commit, or on one summary where there is no commit.
   const judged = pullRequestOf(situation)?.judgedCommit ?? null;
-  return last.commit === judged && last.number > (lastWorkRound(card)?.number ?? 0);
+  const outdated = Math.max(lastWorkRound(card)?.number ?? 0, card.course.verdictsAfterRound ?? 0);
+  return last.commit === judged && last.number > outdated;
 }
 
 function hasHeard({ card }: Situation, agent: string): boolean {

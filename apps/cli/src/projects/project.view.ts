@@ -1,0 +1,35 @@
+import type { Project } from '#contracts/board/v1/project';
+import type { ForgeSettings } from '#contracts/release/v1/forge';
+import { conventionFacts } from '../forge/convention.options.js';
+import { facts } from '../terminal/table.js';
+import { paragraphs } from '../terminal/text.js';
+import { budgetFacts } from './spending.view.js';
+
+export function createdPage(project: Project, forge?: ForgeSettings): string {
+  const { key, sample } = project;
+  const next = sample
+    ? `Its agent is a script. See its cards with \`yardmaster card list ${key}\`.`
+    : `Next, try its commands on a runner with \`yardmaster project try ${key}\`.\n` +
+      `Then add a card with \`yardmaster card add ${key} TITLE\`.`;
+  return paragraphs(projectPage(project, forge), next);
+}
+
+export function projectPage(project: Project, forge?: ForgeSettings): string {
+  const unchecked = project.mergeUnchecked ? ', even with no check' : '';
+  return facts({
+    Project: project.name === project.key ? project.key : `${project.key} (${project.name})`,
+    Repository: forge?.url,
+    ...(forge && conventionFacts(forge)),
+    'Branch template': project.branchTemplate,
+    'Message template': project.messageTemplate,
+    'Set-up': project.setupCommand || 'none',
+    Check: project.checkCommand || 'none',
+    'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
+    'Human review': project.humanReview ? 'on' : 'off',
+    'Ask first': project.askFirst ? 'on' : 'off',
+    Stacking: project.stacking ? 'on' : 'off',
+    'Rounds at once': project.maxRounds,
+    'Runner tags': project.tags.join(', '),
+    ...budgetFacts(project.budgets),
+  });
+}

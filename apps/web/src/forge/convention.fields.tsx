@@ -1,0 +1,39 @@
+import { Autocomplete, SimpleGrid, TextInput } from '@mantine/core';
+
+export interface Conventions {
+  baseBranch: string;
+  commitAuthor: string;
+}
+
+interface Props {
+  values: Conventions;
+  /** What each field means while it is empty, where that is known. */
+  defaults?: Partial<Conventions>;
+  branches?: string[];
+  onChange: (change: Partial<Conventions>) => void;
+}
+
+export function ConventionFields({ values, defaults, branches, onChange }: Props) {
+  return (
+    <SimpleGrid cols={{ base: 1, xs: 2 }}>
+      <Autocomplete
+        label="Base branch"
+        description="Cards start from it, and merge into it."
+        placeholder={defaults?.baseBranch ?? "The repository's default"}
+        spellCheck={false}
+        data={branches}
+        limit={20}
+        value={values.baseBranch}
+        onChange={(baseBranch) => onChange({ baseBranch })}
+      />
+      <TextInput
+        label="Commit author"
+        description="On every commit by Yardmaster or an agent."
+        placeholder={defaults?.commitAuthor || 'Name <email>'}
+        spellCheck={false}
+        value={values.commitAuthor}
+        onChange={(event) => onChange({ commitAuthor: event.target.value })}
+      />
+    </SimpleGrid>
+  );
+}
