@@ -20,10 +20,10 @@ export const STOPPED = outcome(Result.STOPPED, 'Stopped.');
 
 /** A Refusal already says what to do. It is known by its name, so that a holder loads no gRPC. */
 export function failure(error: unknown): Outcome {
-  const { name, message } = error as Error;
+  const { name, message, needsPerson } = error as Error & { needsPerson?: boolean };
   const remedy = 'look at the runner and run the card again';
   const sentence = name === 'Refusal' ? message : `The runner failed (${message}); ${remedy}.`;
-  return outcome(Result.FAILED, sentence);
+  return { ...outcome(Result.FAILED, sentence), needsPerson: needsPerson === true };
 }
 
 /** The end of a command's output, as plain text. */

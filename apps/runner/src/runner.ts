@@ -93,17 +93,25 @@ async function launch(
     ...(options.hide ?? []),
   ]);
   const gateway = openGateway(options.server, options.credential);
+  const programs = new Programs(settings.programs);
+  const logger = createLogger('runner');
   const machine: Machine = {
     settings,
     folder,
     sandbox,
-    programs: new Programs(settings.programs),
+    programs,
     gateway,
     holders: new HolderPool(folder, options.programs.tmux),
-    worktrees: new Worktrees(folder, sandbox, gateway, stopping.signal),
+    worktrees: new Worktrees(sandbox, {
+      folder,
+      gateway,
+      programs,
+      logger,
+      signal: stopping.signal,
+    }),
     toolLists: new Map(),
     leaseMs: 10_000,
-    logger: createLogger('runner'),
+    logger,
   };
   let draining = false;
   const advertised = (): Advertisement => ({

@@ -22,7 +22,12 @@ export class FakeAttempt {
     private readonly send,
     { brief = 'Build the card.', traceparent = '' } = {},
   ) {
-    this.brief = { text: brief, lastMessage: 3, commitSubject: 'Finish the card' };
+    this.brief = {
+      text: brief,
+      lastMessage: 3,
+      commitSubject: 'Finish the card',
+      commitTrailers: ['Requested-by: Tester'],
+    };
     send({ assignment: { attempt: this.id, token: this.token, job, traceparent } });
   }
 

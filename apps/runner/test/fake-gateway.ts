@@ -9,6 +9,7 @@ import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { newToken } from '#identity';
 import { encode, Refusal, statusOfRefusal } from '#rpc';
+import { fingerprintsOf } from '#secret-scan';
 import { FakeAttempt } from './fake-attempt.js';
 
 const TOOLS = ['comment', 'ask', 'verdict'].map((name) => ({
@@ -27,6 +28,8 @@ export class FakeGateway {
   readonly attempts = new Map<string, FakeAttempt>();
   /** What every attempt gets. */
   secrets = {};
+  /** Signs a commit, where a project asks for that. */
+  sign;
   credential;
   enrolments = 0;
   /** The next enrolment is asked to come back after so many seconds. */
@@ -56,9 +59,13 @@ export class FakeGateway {
     });
     this.serve(RepositoryServiceDefinition, {
       getRepository: asRunner(({ project }) => this.repositories.get(project)),
+      signCommit: asRunner(async ({ commit }) => ({ signature: await this.sign(commit) })),
     });
     this.serve(SecretServiceDefinition, {
       getAttemptSecrets: asRunner(() => ({ variables: this.secrets })),
+      listSecretFingerprints: asRunner(() => ({
+        fingerprints: Object.entries(this.secrets).flatMap((secret) => fingerprintsOf(...secret)),
+      })),
     });
     this.serve(TranscriptServiceDefinition, {
       appendTranscript: asRunner(({ attempt, events }) =>

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Result } from '#contracts/dispatcher/v1/job';
 import { ensureProgram } from '#embedded';
 import { commitFiles, createRepository, freeAddress, scratchFolder, until } from '#testing';
 import { stopAgents } from '../src/main.js';
@@ -24,6 +25,12 @@ export const callTool = (name, input) => {
   return `curl -sS "$YARDMASTER_MCP_URL" -H "Authorization: Bearer $YARDMASTER_MCP_TOKEN" -d '${JSON.stringify(call)}'`;
 };
 
+export async function succeeds(attempt) {
+  const outcome = await attempt.ended();
+  expect(outcome).toMatchObject({ result: Result.SUCCEEDED });
+  return outcome;
+}
+
 /** A real runner, a fake gateway, and a person's checkout as the project P. */
 export class Rig {
   gateway: FakeGateway;
@@ -34,6 +41,7 @@ export class Rig {
   home;
   repository;
   runner;
+  readonly projects = new Map();
   private cards = 0;
 
   constructor(public env = {}) {}
@@ -59,11 +67,13 @@ export class Rig {
     await this.scratch.remove();
   }
 
-  async addProject(project, url = join(this.scratch.path, project)) {
+  async addProject(project, url = join(this.scratch.path, project), more = {}) {
     const baseBranch = 'trunk';
-    this.gateway.repositories.set(project, { project, forge: 'git', url, baseBranch });
-    const files = { 'README.md': 'start\n', '.gitignore': 'ignored\n' };
-    return createRepository(url, { branch: baseBranch, files });
+    this.gateway.repositories.set(project, { project, id: 'first', forge: 'git', url, baseBranch });
+    const files = { 'README.md': 'start\n', '.gitignore': 'ignored\n', ...more };
+    const repository = await createRepository(url, { branch: baseBranch, files });
+    this.projects.set(project, repository);
+    return repository;
   }
 
   /** Resolves to the process and the first thing it says. */
@@ -122,6 +132,10 @@ class Card {
     this.worktree = join(rig.home, 'runner/projects', project, 'worktrees', key);
   }
 
+  get repository() {
+    return this.rig.projects.get(this.project);
+  }
+
   round(command, { job = {}, brief, traceparent, ...task } = {}) {
     const round = { kind: 'work', program: 'command', command, branch: this.branch, ...task };
     const worktree = round.kind === 'work' ? this.key : undefined;
@@ -142,26 +156,33 @@ class Card {
   }
 
   head() {
-    return this.rig.repository.resolve(this.branch);
+    return this.repository.resolve(this.branch);
   }
 
   file(name, ref = this.branch) {
-    return this.rig.repository.run(['show', `${ref}:${name}`]);
+    return this.repository.run(['show', `${ref}:${name}`]);
   }
 
   async files(ref = this.branch) {
-    const names = await this.rig.repository.run(['ls-tree', '--name-only', ref]);
+    const names = await this.repository.run(['ls-tree', '--name-only', ref]);
     return names.split('\n').filter((name) => !['.gitignore', 'README.md'].includes(name));
+  }
+
+  /** Every path that any commit of the card has touched. */
+  async touched(ref = this.branch) {
+    const args = ['-c', 'core.quotePath=false', 'log', '--format=', '--name-only', '--no-renames'];
+    const names = await this.repository.run([...args, `trunk..${ref}`]);
+    return [...new Set(names.split('\n').filter(Boolean))].sort();
   }
 
   async savedRefs() {
     const args = ['for-each-ref', '--format=%(refname)', `refs/yardmaster/saved/${this.key}`];
-    return (await this.rig.repository.run(args)).split('\n').filter(Boolean);
+    return (await this.repository.run(args)).split('\n').filter(Boolean);
   }
 
   /** Somebody else adds a commit to the branch. */
   async pushByHand(files) {
-    const { repository } = this.rig;
+    const { repository } = this;
     await repository.run(['switch', this.branch]);
     const head = await commitFiles(repository, files, 'By hand');
     await repository.run(['switch', 'trunk']);

@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
+import { Git } from '#git';
 import { commitFiles, until } from '#testing';
-import { commit, Rig, WAIT } from './rig.js';
+import { commit, Rig, succeeds, WAIT } from './rig.js';
 
 const rig = new Rig();
 beforeAll(async () => {
@@ -20,11 +22,6 @@ beforeAll(async () => {
 });
 afterAll(() => rig.close());
 
-async function succeeds(attempt) {
-  const outcome = await attempt.ended();
-  expect(outcome).toMatchObject({ result: Result.SUCCEEDED });
-  return outcome;
-}
 const isAncestor = (ancestor, ref) =>
   rig.repository.test(['merge-base', '--is-ancestor', ancestor, ref]);
 
@@ -66,12 +63,14 @@ describe('a work round', () => {
     ['amends', 'git rm -q a; echo b >b; git add b; git commit -q --amend -m Again', ['b']],
     ['resets', 'git reset -q --hard origin/trunk', []],
     ['switches branch', `git switch -qc other; ${commit('b')}; echo c >c`, ['a', 'b', 'c']],
+    ['starts anew from the base', `git switch -qc other origin/trunk; ${commit('b')}`, ['b']],
+    ['ends on an older commit', 'git checkout -q HEAD~; echo b >b', ['b']],
     [
-      'starts a branch from the base',
-      `git switch -qc other origin/trunk; ${commit('b')}`,
-      ['a', 'b'],
+      'ends on an orphan branch',
+      `git checkout -q --orphan new; git rm -qf a; ${commit('b')}`,
+      ['b'],
     ],
-    ['only looks at the base', 'git checkout -q origin/trunk', ['a']],
+    ['commits on the local base', `git switch -q trunk; ${commit('b')}`, ['b']],
     ['moves the base', `${commit('b')}; git branch -f trunk; git tag v1`, ['a', 'b']],
     ['deletes the git folder', 'rm -rf .git; echo b >b', ['a', 'b']],
     ['leaves a lock', 'echo b >b; touch .git/index.lock', ['a', 'b']],
@@ -96,7 +95,7 @@ describe('a work round', () => {
     const outcome = await rig.card().round(commit('a'), { branch: 'trunk' }).ended();
     expect(outcome).toMatchObject({
       result: Result.FAILED,
-      summary: expect.stringContaining('card/'),
+      summary: expect.stringContaining("a card's own branch"),
     });
     expect(await rig.repository.resolve('trunk')).toBe(base);
   });
@@ -107,7 +106,7 @@ describe('a work round', () => {
     const outcome = await card.round(`${commit('a')}; echo b >b`).ended();
     await rig.repository.run(['config', '--unset', 'receive.hideRefs']);
     expect(outcome.result).toBe(Result.FAILED);
-    expect(outcome.summary).toMatch(/^The push of .* failed \(.*hidden.*\); the work is kept/);
+    expect(outcome.summary).toMatch(/^The repository refused .*\(.*hidden.*\); the work stays/);
 
     await succeeds(card.round('true'));
     expect(await card.files()).toEqual(['a', 'b']);
@@ -152,6 +151,18 @@ describe('when the branch has moved', () => {
     expect(await card.file(file, outcome.savedRef)).toBe('mine');
   });
 
+  test('by force, it stays so although the worktree has unpushed work on the old head', async () => {
+    const card = rig.card();
+    const round = card.round(`${commit('a')}; ${commit('mistake')}; ${WAIT}; ${commit('b')}`);
+    await until(async () => (await card.head()) && (await card.files()).includes('mistake'));
+    const mistake = await card.head();
+    await rig.repository.run(['branch', '--force', card.branch, `${card.branch}~`]);
+    await card.release();
+    await succeeds(round);
+    expect(await card.files()).toEqual(['a', 'b']);
+    expect(await isAncestor(mistake, card.branch)).toBe(false);
+  });
+
   test('by force, what a person took out stays out', async () => {
     const card = rig.card();
     await succeeds(card.round(`${commit('a')}; ${commit('mistake')}`));
@@ -167,7 +178,7 @@ test('an agent resolves a conflict with origin/<base>, and conflict markers are 
   const base = await commitFiles(rig.repository, { 'README.md': 'theirs\n' });
 
   const careless = await card.round('git fetch -q origin && git merge origin/trunk; true').ended();
-  expect(careless.summary).toMatch(/in the middle of a merge/);
+  expect(careless.summary).toMatch(/conflict markers in README.md/);
   expect(await card.file('README.md')).toBe('mine');
 
   await succeeds(card.round('echo both >README.md'));
@@ -177,12 +188,12 @@ test('an agent resolves a conflict with origin/<base>, and conflict markers are 
 
 test('a new branch in an old worktree saves the leftovers, and starts where it is told', async () => {
   const card = rig.card();
-  await card.round(`${commit('a')}; echo x >ignored; echo draft >draft; exit 3`).ended();
+  await card.round(`${commit('a')}; echo draft >draft; exit 3`).ended();
   const startCommit = await card.head();
 
   card.branch += '-2';
   const { summary, savedRef } = await succeeds(card.round(`ls; ${commit('b')}`, { startCommit }));
-  expect(summary.split('\n').sort()).toEqual(['README.md', 'a', 'ignored']);
+  expect(summary.split('\n').sort()).toEqual(['README.md', 'a']);
   expect(await card.files()).toEqual(['a', 'b']);
   expect(await card.files(savedRef)).toEqual(['a', 'draft']);
 
@@ -290,38 +301,42 @@ describe('the mirror', () => {
     expect(summary).toBe(await moved.resolve('older'));
   });
 
-  test('does not go on from where the repository was, if it was killed before it heard', async () => {
-    const repository = await rig.addProject('K');
-    await succeeds(rig.card('K').round('true'));
-    const { repositories } = rig.gateway;
-    const before = repositories.get('K');
-    repositories.set('K', new Promise(() => undefined));
-    const card = rig.card('K');
-    const round = card.round('git rev-parse HEAD');
-    await until(() => existsSync(join(card.worktree, '.git/index')));
-    await repository.run(['switch', '--orphan', 'other']);
-    const base = await commitFiles(repository, { 'README.md': 'other\n' });
+  test('is packed, and worktrees go on although the repository has dropped their commits', async () => {
+    const repository = await rig.addProject('G');
+    const lock = Array.from({ length: 20_000 }, (_, n) =>
+      createHash('sha1').update(`${n}`).digest('hex'),
+    );
+    await commitFiles(repository, { lock: lock.join('\n') });
+    const card = rig.card('G');
+    await card.round('exit 3').ended();
+    await repository.run(['commit', '--amend', '--message=Another id']);
+    for (let change = 0; change < 20; change++) {
+      await commitFiles(repository, { lock: [change, ...lock].join('\n') });
+    }
+    await succeeds(rig.card('G').round('true'));
 
-    await rig.stopRunner('SIGKILL');
-    repositories.set('K', { ...before, baseBranch: 'other' });
-    await rig.startRunner();
-    expect((await succeeds(round)).summary).toBe(base);
+    const mirror = new Git(join(rig.home, 'runner/projects/G/mirror.git'));
+    await until(async () => /^count: 0$/m.test(await mirror.run(['count-objects', '-v'])));
+    const [, kib] = /^size-pack: (\d+)$/m.exec(await mirror.run(['count-objects', '-v']));
+    expect(Number(kib)).toBeLessThan(1000);
+    await new Git(card.worktree).run(['fsck', '--connectivity-only']);
   });
 
-  test('knows the branches although git could not note them, as on a full disk', async () => {
-    await rig.addProject('N');
-    await succeeds(rig.card('N').round('true'));
-    const note = join(rig.home, 'runner/projects/N/mirror.git/FETCH_HEAD');
-    await rm(note);
-    await symlink('/dev/null', note);
-    await succeeds(rig.card('N').round('true'));
+  test('of a removed project is not given to the next one with its key', async () => {
+    const old = await rig.addProject('R');
+    const secret = await commitFiles(old, { private: 'of the old project' });
+    await succeeds(rig.card('R').round('true', { kind: 'read' }));
+    await rig.addProject('R', join(rig.scratch.path, 'second'));
+    rig.gateway.repositories.get('R').id = 'second';
+    const look = rig.card('R').round(`! git cat-file -e ${secret}`, { kind: 'read' });
+    await succeeds(look);
   });
 
   test('says when a repository has no base branch, or has gone', async () => {
     const repository = await rig.addProject('E');
     await repository.run(['update-ref', '-d', 'refs/heads/trunk']);
     const empty = await rig.card('E').round('true').ended();
-    expect(empty.summary).toMatch(/has no commit on a branch named trunk; push one/);
+    expect(empty.summary).toMatch(/has no branch named trunk; .*project set E --base/);
 
     await rm(repository.folder, { recursive: true });
     const gone = await rig.card('E').round('true').ended();

@@ -111,8 +111,8 @@ export class Git {
   }
 
   /** For commands that answer by their exit code, such as `merge-base --is-ancestor`. */
-  async test(args: string[]): Promise<boolean> {
-    return (await this.runUnlessNo(args)) !== undefined;
+  async test(args: string[], options?: RunOptions): Promise<boolean> {
+    return (await this.runUnlessNo(args, options)) !== undefined;
   }
 
   /** The commit that a ref names, if there is one. */
@@ -140,9 +140,9 @@ export class Git {
     };
   }
 
-  private async runUnlessNo(args: string[]): Promise<string | undefined> {
+  private async runUnlessNo(args: string[], options?: RunOptions): Promise<string | undefined> {
     try {
-      return await this.run(args);
+      return await this.run(args, options);
     } catch (error) {
       if (error instanceof GitError && error.exitCode === 1) return undefined;
       throw error;

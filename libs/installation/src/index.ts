@@ -8,7 +8,7 @@ const manifest = require.resolve('#package.json');
 export const VERSION = (require(manifest) as { version: string }).version;
 
 /** Raised whenever a runner and a server from either side of a change could not work together. */
-export const RUNNER_PROTOCOL = 1;
+export const RUNNER_PROTOCOL = 2;
 
 export const SERVICE_NAMES = [
   'gateway',

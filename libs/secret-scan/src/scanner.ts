@@ -17,10 +17,14 @@ export class SecretScanner {
     this.longest = fingerprints.reduce((most, { length }) => Math.max(most, length), 0);
   }
 
+  get isEmpty(): boolean {
+    return this.longest === 0;
+  }
+
   /** Each value is returned once. */
   scan(bytes: Buffer): Match[] {
     const names = new Map<string, string>();
-    for (let at = 0; this.longest > 0 && at + PREFIX_BYTES <= bytes.length; at++) {
+    for (let at = 0; at + PREFIX_BYTES <= bytes.length; at++) {
       const candidates = this.byPrefix[prefixHash(bytes, at)];
       if (!candidates) continue;
       for (const { name, length, salt, digest } of candidates) {

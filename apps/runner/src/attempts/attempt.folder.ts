@@ -1,10 +1,9 @@
 import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Assignment, ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
 import type { Repository } from '#contracts/release/v1/repository';
-import { removeTree } from '../disk/remove-tree.js';
+import { DISCARDED, discardTree, removeTree } from '../disk/remove-tree.js';
 import { type RunnerFolder, segment } from '../disk/runner.folder.js';
 import { StateFile } from '../disk/state.file.js';
 import { type HolderState, SPOOL_FILE, spoolLine, STATE_FILE } from '../holder/holder.protocol.js';
@@ -17,14 +16,17 @@ interface Received extends Assignment {
 /** What a later runner needs to see a started attempt through, with no server to ask. */
 export interface Launch {
   repository: Repository;
-  commitSubject: string;
   lastMessage: number;
   savedRef?: string;
+  /** What readying the checkout has to tell. */
+  notes?: string[];
+  /** The commit of a throwaway checkout. */
+  commit?: string;
+  /** What a trial's set-up command has left, once it has passed. */
+  leftovers?: { names: string[]; count: number };
 }
 
 export type Conclusion = Partial<Omit<ReportAttemptRequest, 'attempt'>>;
-
-const DISCARDED = '.discarded';
 
 const pathsIn = ({ attempts }: RunnerFolder) =>
   (existsSync(attempts) ? readdirSync(attempts) : []).map((name) => join(attempts, name));
@@ -91,9 +93,7 @@ export class AttemptFolder {
     appendFileSync(this.spool, spoolLine({ notice }), { mode: 0o600 });
   }
 
-  /** Renamed first: what a killed runner left of it would be neither an attempt nor known as ours. */
-  async remove(): Promise<void> {
-    await rename(this.path, this.path + DISCARDED);
-    await removeTree(this.path + DISCARDED);
+  remove(): Promise<void> {
+    return discardTree(this.path);
   }
 }

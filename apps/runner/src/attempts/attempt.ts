@@ -9,6 +9,8 @@ import { throughFullDisk } from '../disk/full-disk.js';
 import { throughOutages } from '../gateway.client.js';
 import type { Machine } from '../machine.js';
 import { failure, outcome, STOPPED } from '../outcome.js';
+import { withFindings } from '../trials/trial.js';
+import type { Saved } from '../worktrees/saved-work.js';
 import type { Workplace } from '../worktrees/worktrees.js';
 import type { AttemptFolder, Conclusion } from './attempt.folder.js';
 import { attend, type AttemptContext } from './attend.js';
@@ -99,11 +101,12 @@ export class Attempt {
   private async perform(): Promise<Outcome> {
     const { folder, machine, orders, context } = this;
     let holder: HolderClient | undefined;
+    let workplace: Workplace;
     try {
       if (!existsSync(folder.socket) && !folder.job.cleanup) {
-        holder = await inSpan('runner.prepare', {}, () => this.start());
+        ({ holder, workplace } = await inSpan('runner.prepare', {}, () => this.start()));
       } else {
-        const workplace = await findWorkplace(folder, machine, orders.ended);
+        workplace = await findWorkplace(folder, machine, orders.ended);
         if (folder.job.cleanup) return await this.cleanUp(workplace);
         holder = await HolderClient.dial(folder.socket);
         context.reporter.worktree = workplace.worktree;
@@ -113,18 +116,19 @@ export class Attempt {
       throw error;
     }
     const step = folder.job.round ? 'runner.agent' : 'runner.command';
-    if (holder) await inSpan(step, {}, () => attend(holder, context));
+    if (holder) await inSpan(step, {}, () => attend(holder, workplace, context));
     orders.lost.throwIfAborted();
     const reached = folder.state.read()?.outcome ?? HOLDER_DIED;
+    if (folder.job.check?.trial) return withFindings(reached, folder, workplace.checkout);
     return folder.job.demo ? uploadRecording(reached, context) : deliver(reached, context);
   }
 
-  private async start(): Promise<HolderClient> {
+  private async start() {
     const { workplace, plan } = await prepare(this.folder, this.machine, this.orders.ended);
     const holder = await this.machine.holders.take(this.folder, () => this.checkStillWanted());
     holder.send({ type: 'start', plan });
     this.context.reporter.worktree = workplace.worktree;
-    return holder;
+    return { holder, workplace };
   }
 
   /** The runner may have been frozen at any point, also while it was waiting for this very answer. */
@@ -137,8 +141,12 @@ export class Attempt {
     this.orders.ended.throwIfAborted();
   }
 
-  private async cleanUp({ worktree }: Workplace): Promise<Outcome> {
-    const savedRef = await this.withRoom(async () => worktree?.remove());
+  private async cleanUp({ checkout, worktree }: Workplace): Promise<Outcome> {
+    const { ref: savedRef, unsaved } = await this.withRoom(async () => worktree?.remove() ?? {});
+    if (unsaved) {
+      const sentence = `${unsaved}, so look at ${checkout.path} there, and delete it when you are done.`;
+      return { ...outcome(Result.FAILED, sentence), savedRef };
+    }
     await dropHolding(this.machine.folder, this.folder.job);
     const saved = savedRef ? ` What had not been pushed is in ${savedRef}.` : '';
     return { ...outcome(Result.SUCCEEDED, `The worktree is gone.${saved}`), savedRef };
@@ -147,16 +155,17 @@ export class Attempt {
   /** The job is another attempt's now. */
   private async abandon(): Promise<Outcome> {
     const { worktree } = this.context.reporter;
-    const savedRef = await this.withRoom(async () => {
+    const { ref, unsaved } = await this.withRoom(async () => {
       worktree?.disown();
-      return worktree?.remove();
+      return worktree?.remove() ?? {};
     });
-    const saved = savedRef ? ` What it had not pushed is in ${savedRef}.` : '';
-    return outcome(Result.STOPPED, `This attempt has lost its job.${saved}`);
+    const saved = ref ? ` What it had not pushed is in ${ref}.` : '';
+    const stays = unsaved ? ` ${unsaved}, so its worktree stays on the runner.` : '';
+    return outcome(Result.STOPPED, `This attempt has lost its job.${saved}${stays}`);
   }
 
   /** Saving work takes room, and nothing else would come back for this worktree. */
-  private withRoom<T>(step: () => Promise<T>): Promise<T> {
+  private withRoom(step: () => Promise<Saved>): Promise<Saved> {
     return throughFullDisk(this.machine.folder, this.orders.left, step);
   }
 

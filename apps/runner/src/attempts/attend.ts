@@ -3,8 +3,12 @@ import { join } from 'node:path';
 import type { CallToolRequest, CallToolResponse } from '#contracts/gateway/v1/tool';
 import { Loop } from '#loop';
 import { throughOutages } from '../gateway.client.js';
+import type { Step, StepResult } from '../holder/holder.protocol.js';
 import type { Machine } from '../machine.js';
+import { failure } from '../outcome.js';
+import { noteLeftovers } from '../trials/trial.js';
 import type { Worktree } from '../worktrees/worktree.js';
+import type { Workplace } from '../worktrees/worktrees.js';
 import type { AttemptFolder } from './attempt.folder.js';
 import type { HolderClient } from './holder.client.js';
 import { HEAD_START_MS } from './holder.pool.js';
@@ -24,7 +28,11 @@ export interface AttemptContext {
 }
 
 /** Connects a holder to the board until it exits or the runner leaves. */
-export async function attend(holder: HolderClient, context: AttemptContext): Promise<void> {
+export async function attend(
+  holder: HolderClient,
+  workplace: Workplace,
+  context: AttemptContext,
+): Promise<void> {
   const { folder, machine, orders, reporter, transcript } = context;
   const over = new AbortController();
   const onError = (err: unknown) => {
@@ -35,7 +43,7 @@ export async function attend(holder: HolderClient, context: AttemptContext): Pro
   const reports = loop(() => reporter.reportChanges());
   const uploads = loop(() => throughOutages(over.signal, () => transcript.catchUp()));
   const messages = loop(messageRelay(holder, context, over.signal));
-  const pushes = loop(() => pushBranch(context).then(reports.wake));
+  const pushes = loop(() => pushBranch(context).then(catchUp));
   const watcher = reporter.worktree && watchCommits(reporter.worktree, pushes.wake);
 
   let begun = false;
@@ -52,7 +60,11 @@ export async function attend(holder: HolderClient, context: AttemptContext): Pro
   }, HEAD_START_MS);
   holder.listen((message) => {
     if (message.type === 'changed') return catchUp();
-    void callTool(message.call, context, over.signal).then(
+    const answering =
+      message.type === 'call'
+        ? callTool(message.call, context, over.signal)
+        : takeStep(message.step, workplace, context).finally(catchUp);
+    void answering.then(
       (result) => orders.left.aborted || holder.send({ type: 'result', id: message.id, result }),
     );
   });
@@ -87,10 +99,29 @@ function watchCommits({ checkout }: Worktree, onCommit: () => void) {
 }
 
 async function pushBranch({ folder, orders, reporter }: AttemptContext): Promise<void> {
-  const { worktree } = reporter;
-  if (!worktree || !folder.job.round || orders.lost.aborted) return;
-  const head = await worktree.checkout.carryBranch(folder.job.round.branch);
-  if (head) await worktree.publish(head, reporter.confirmLease);
+  if (orders.lost.aborted) return;
+  const objection = await reporter.worktree?.pushCommits(reporter.confirmLease);
+  if (objection) folder.notice(`${objection.problem}; the commits wait in the worktree.`);
+}
+
+async function takeStep(
+  step: Step,
+  { checkout, worktree }: Workplace,
+  context: AttemptContext,
+): Promise<StepResult> {
+  const { folder } = context;
+  try {
+    if (step.name === 'finishing') {
+      // The agent should hear the repository's answer to its last commit.
+      await pushBranch(context).catch(() => undefined);
+      return { advice: await worktree?.advise(step.keep) };
+    }
+    if (!worktree) await noteLeftovers(folder, checkout);
+    for (const notice of (await worktree?.noteSetUp()) ?? []) folder.notice(notice);
+    return {};
+  } catch (error) {
+    return { failure: failure(error) };
+  }
 }
 
 function messageRelay(holder: HolderClient, context: AttemptContext, signal: AbortSignal) {

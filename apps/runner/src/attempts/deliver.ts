@@ -1,6 +1,8 @@
 import pRetry from 'p-retry';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
-import { outcome } from '../outcome.js';
+import { listPaths } from '../checkouts/change.js';
+import { failure, outcome } from '../outcome.js';
+import { HeldBack } from '../repositories/held-back.js';
 import type { AttemptContext } from './attend.js';
 
 /** Enough for a hiccup of the forge, or for a push that crossed somebody else's. */
@@ -14,31 +16,34 @@ export async function deliver(
   const { worktree } = reporter;
   const launch = folder.launch.read();
   if (!worktree || !launch || !folder.job.round) return reached;
-  const { branch } = folder.job.round;
   const finished = reached.result === Result.SUCCEEDED;
 
-  let savedRef: string | undefined;
-  const push = async () => {
-    const heads = await worktree.checkout.mirror.fetch();
-    const settled = await worktree.settle(
-      branch,
-      heads,
-      finished ? launch.commitSubject : undefined,
+  const { snapshot, objection, conflict, savedRef } = await pRetry(
+    () => worktree.deliver(finished, reporter.confirmLease),
+    { ...RETRIES, signal: orders.lost },
+  );
+  const notes = [];
+  if (finished && !objection && !conflict && snapshot.uncommitted.length > 0) {
+    notes.push(
+      `Committed what the agent had left uncommitted: ${listPaths(snapshot.uncommitted)}.`,
     );
-    savedRef ??= settled.savedRef;
-    await worktree.publish(settled.commit, reporter.confirmLease);
-    return settled;
-  };
-  const { midway } = await pRetry(push, { ...RETRIES, signal: orders.lost });
+  }
+  if (worktree.leftOut.length > 0) {
+    notes.push(
+      `Left out of the agent's commits, because it had not changed them itself: ${listPaths(worktree.leftOut)}.`,
+    );
+  }
+  if (!finished && objection) notes.push(`${objection.problem}; the work stays on the runner.`);
+  for (const note of notes) folder.notice(note);
 
-  if (finished && savedRef) {
-    const sentence = `The agent's work conflicts with what was pushed to ${branch} meanwhile, and is saved as ${savedRef}; run the card again.`;
-    return { ...outcome(Result.FAILED, sentence), savedRef };
+  const beside = {
+    notes: [...(launch.notes ?? []), ...notes],
+    savedRef: savedRef ?? launch.savedRef,
+  };
+  if (finished && conflict) {
+    const where = savedRef ? `is saved as ${savedRef}` : 'stays on the runner';
+    const sentence = `The agent's work conflicts with what was pushed to ${folder.job.round.branch} meanwhile, and ${where}; run the card again.`;
+    return { ...outcome(Result.FAILED, sentence), ...beside };
   }
-  if (finished && midway) {
-    const sentence =
-      'The agent finished in the middle of a merge or a rebase; run the card again, so that it resolves the conflicts.';
-    return outcome(Result.FAILED, sentence);
-  }
-  return { ...reached, savedRef: savedRef ?? launch.savedRef };
+  return { ...(finished && objection ? failure(new HeldBack(objection)) : reached), ...beside };
 }

@@ -1,35 +1,37 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Checkout } from '../checkouts/checkout.js';
 import { planRecording } from '../demos/recording.plan.js';
 import { noteHolding } from '../disk/card.holding.js';
 import { segment } from '../disk/runner.folder.js';
 import type { Plan } from '../holder/holder.protocol.js';
 import type { Machine } from '../machine.js';
 import type { Access } from '../sandbox/sandbox.js';
-import type { Checkout } from '../worktrees/checkout.js';
 import type { AttemptFolder } from './attempt.folder.js';
 import { orderSupplies, type Supplies } from './supplies.js';
-import { fillWorkplace } from './workplace.js';
+import { fillWorkplace, findWorkplace } from './workplace.js';
 
 /** Readies the checkout and all else that a job needs, side by side, and plans the holder's work. */
 export async function prepare(folder: AttemptFolder, machine: Machine, signal: AbortSignal) {
   if (folder.job.round) noteHolding(machine.folder, folder.job);
-  const { found, filled } = fillWorkplace(folder, machine, signal);
-  const known = Promise.all([found, orderSupplies(folder, machine, signal)]);
+  const found = findWorkplace(folder, machine, signal);
+  const filled = found.then((workplace) => fillWorkplace(workplace, folder.job, signal));
   try {
-    const [workplace, supplies] = await Promise.race([known, filled.then(() => known)]);
-    const plan = planOf(folder, workplace.checkout, supplies, machine);
-    const savedRef = await filled;
+    const [workplace, supplies, { savedRef, notes, commit }] = await Promise.all([
+      found,
+      orderSupplies(folder, machine, signal),
+      filled,
+    ]);
     signal.throwIfAborted();
+    const plan = planOf(folder, workplace.checkout, supplies, machine);
     if (savedRef)
       folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
+    for (const note of notes) folder.notice(note);
     const brief = plan.agent?.brief;
-    folder.launch.write({
-      repository: workplace.checkout.mirror.repository,
-      commitSubject: brief?.commitSubject || folder.job.card,
-      lastMessage: brief?.lastMessage ?? 0,
-      savedRef,
-    });
+    if (brief) workplace.worktree?.follow(brief);
+    const { repository } = workplace.checkout.origin;
+    const lastMessage = brief?.lastMessage ?? 0;
+    folder.launch.write({ repository, lastMessage, savedRef, notes, commit });
     return { workplace, plan };
   } finally {
     // Git must be out of the worktree before a failure hands that to the next job.
@@ -53,8 +55,12 @@ function planOf(
       ...checkout.access,
       readable: [...checkout.access.readable, ...readable],
       writable: [...checkout.access.writable, home, ...writable],
-      // The Demo env is not for a recording's set-up command.
-      env: { ...(!job.demo && variables), HOME: home, YARDMASTER_CARD: job.card, ...env },
+      env: {
+        // The Demo env is not for a recording's set-up command.
+        ...(!job.demo && variables),
+        ...{ ...checkout.access.env, HOME: home, YARDMASTER_CARD: job.card },
+        ...env,
+      },
     });
   const shell = confine({ env: job.deploy?.variables });
   const plan = { folder: folder.path, job, since: assignment.time, shell };

@@ -22,7 +22,7 @@ export class Reporter {
 
   get progress(): Progress | undefined {
     const progress = this.folder.state.read()?.progress ?? (this.worktree && STARTING);
-    return progress && { ...progress, commit: this.worktree?.pushed };
+    return progress && { ...progress, ...this.worktree?.progress };
   }
 
   async reportChanges(): Promise<void> {

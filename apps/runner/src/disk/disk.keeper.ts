@@ -6,6 +6,7 @@ import { AttemptFolder } from '../attempts/attempt.folder.js';
 import type { Attempts } from '../attempts/attempts.js';
 import type { Machine } from '../machine.js';
 import { dropHolding, type Holding, listHoldings } from './card.holding.js';
+import { dropRemovedProjects } from './project.folder.js';
 
 const GB = 1e9;
 const MEASURING = 'It is measuring its disk, and takes jobs when that is done.';
@@ -65,10 +66,12 @@ export class DiskKeeper {
     }
     if (await this.shortage()) await this.makeRoom();
     const problem = await this.shortage();
-    if (problem === this.problem) return;
-    this.problem = problem;
-    if (problem) this.machine.logger.warn(problem);
-    this.onChange();
+    if (problem !== this.problem) {
+      this.problem = problem;
+      if (problem) this.machine.logger.warn(problem);
+      this.onChange();
+    }
+    await dropRemovedProjects(this.machine, this.stopping.signal);
   }
 
   private async shortage(): Promise<string | undefined> {
@@ -93,7 +96,8 @@ export class DiskKeeper {
       if (this.stopping.signal.aborted || !(await this.shortage())) return;
       const { project, card, worktree } = holding;
       const paths = [folder.agentHomes(project, card)];
-      if (worktree) paths.push(folder.worktree(project, worktree));
+      if (worktree)
+        paths.push(folder.worktree(project, worktree), folder.worktreeState(project, worktree));
       await this.clear(card, paths, () => this.giveUp(holding));
     }
   }
@@ -117,9 +121,10 @@ export class DiskKeeper {
     const { signal } = this.stopping;
     const repository = await gateway.repositories.getRepository({ project }, { signal });
     const job = Job.create({ ...holding, cleanup: {} });
-    const savedRef = await worktrees.workplace({ job, scratch: '' }, repository).worktree?.remove();
+    const saved = await worktrees.workplace({ job, scratch: '' }, repository).worktree?.remove();
+    if (saved?.unsaved) throw new Error(saved.unsaved);
     await dropHolding(folder, holding);
-    logger.info({ card, savedRef }, 'Cleared an idle card');
+    logger.info({ card, savedRef: saved?.ref }, 'Cleared an idle card');
   }
 
   /** du complains of files that come and go, and still adds up the rest. */

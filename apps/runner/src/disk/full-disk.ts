@@ -12,20 +12,20 @@ export async function throughFullDisk<T>(
   step: () => Promise<T>,
 ): Promise<T> {
   for (;;) {
-    const wasFull = await isFull(folder);
+    const wasFull = await isDiskFull(folder.path);
     try {
       return await step();
     } catch (error) {
       // Git often names only what it could not write.
       const named = /no space left on device/i.test((error as Error).message);
-      if (!named && !wasFull && !(await isFull(folder))) throw error;
+      if (!named && !wasFull && !(await isDiskFull(folder.path))) throw error;
     }
     do await sleep(LOOK_MS, undefined, { signal });
-    while (await isFull(folder));
+    while (await isDiskFull(folder.path));
   }
 }
 
-async function isFull({ path }: RunnerFolder): Promise<boolean> {
+export async function isDiskFull(path: string): Promise<boolean> {
   const { bavail, bsize } = await statfs(path);
   return bavail * bsize < LEAST_BYTES;
 }

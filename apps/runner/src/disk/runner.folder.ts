@@ -13,6 +13,9 @@ export class RunnerFolder {
   readonly attempts: string;
   readonly holders: string;
   readonly holdings: string;
+  readonly projects: string;
+  /** Holds what could be neither used nor saved. Only the operator removes anything there. */
+  readonly kept: string;
 
   constructor(home: string) {
     this.path = resolve(home, 'runner');
@@ -20,6 +23,8 @@ export class RunnerFolder {
     this.attempts = join(this.path, 'attempts');
     this.holders = join(this.path, 'holders');
     this.holdings = join(this.path, 'cards');
+    this.projects = join(this.path, 'projects');
+    this.kept = join(this.path, 'kept');
   }
 
   /** The paths of the result hold no symbolic link, so they mean the same inside a sandbox. */
@@ -32,19 +37,28 @@ export class RunnerFolder {
   }
 
   mirror(project: string): string {
-    return this.ofProject(project, 'mirror.git');
+    return this.project(project, 'mirror.git');
+  }
+
+  submoduleMirrors(project: string): string {
+    return this.project(project, 'submodules');
+  }
+
+  /** The runner's own files for a worktree, which no job can change. */
+  worktreeState(project: string, name: string): string {
+    return this.project(project, 'state', segment(name));
   }
 
   worktree(project: string, name: string): string {
-    return this.ofProject(project, 'worktrees', segment(name));
+    return this.project(project, 'worktrees', segment(name));
   }
 
   /** Holds a HOME for each kind of round, so that an author leaves nothing in a reviewer's. */
   agentHomes(project: string, card: string): string {
-    return this.ofProject(project, 'homes', segment(card));
+    return this.project(project, 'homes', segment(card));
   }
 
-  private ofProject(project: string, ...rest: string[]): string {
-    return join(this.path, 'projects', segment(project), ...rest);
+  project(project: string, ...rest: string[]): string {
+    return join(this.projects, segment(project), ...rest);
   }
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Activity,
   type Outcome,
@@ -10,7 +11,9 @@ import { StateFile } from '../disk/state.file.js';
 import { failure, lastWords, outcome, STOPPED } from '../outcome.js';
 import { runConfigured } from '../programs/configured.program.js';
 import { BUILT_IN } from '../programs/programs.js';
+import { whenAborted } from '../when-aborted.js';
 import {
+  type Advice,
   type AgentPlan,
   GRACE_MS,
   type HolderState,
@@ -30,6 +33,8 @@ import type { ToolServer } from './tool.server.js';
 
 const ROUND_SECONDS = 2 * 60 * 60;
 const CHECK_SECONDS = 45 * 60;
+/** Some agent programs give up on a tool after a minute. */
+const ADVICE_MS = 30_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One round, check, recording or step of a release, from its set-up command to its outcome on disk. */
@@ -114,6 +119,8 @@ export class HeldJob {
         const sentence = `The set-up command exited with ${exitCode}${lastWords(output)}; make it pass in a fresh clone, or change it in the project's settings.`;
         return outcome(this.failing, sentence, output);
       }
+      const problem = await this.afterSetUp();
+      if (problem) return problem;
     }
     if (job.round && agent) return this.runAgent(job.round, agent);
     this.report({ activity: Activity.RUNNING });
@@ -123,6 +130,7 @@ export class HeldJob {
       const { spool, masker } = this;
       return record(job.demo, recording, { spool, masker, signal: this.ending.signal });
     }
+    if (job.check && !job.check.command) return outcome(Result.SUCCEEDED, 'There is no check.');
     const name = job.deploy?.step ?? 'check';
     const { exitCode, output } = await this.runShell(
       name,
@@ -132,6 +140,24 @@ export class HeldJob {
     return exitCode === 0
       ? outcome(Result.SUCCEEDED, `${subject} passed.`, output)
       : outcome(Result.REJECTED, `${subject} exited with ${exitCode}${lastWords(output)}.`, output);
+  }
+
+  /** Only what the runner has seen before the agent starts can be told from the agent's work. */
+  private async afterSetUp(): Promise<Outcome | undefined> {
+    const { worktree, round, check } = this.plan.job;
+    if (!(worktree && round?.kind === 'work') && !check?.trial) return undefined;
+    this.spool.flush();
+    const step = this.link.step({ name: 'set up' });
+    const result = await Promise.race([step, whenAborted(this.ending.signal)]);
+    return result ? result.failure : STOPPED;
+  }
+
+  /** An agent can finish while the runner or the server is away; the push is checked regardless. */
+  private async adviceBeforeFinish(keep: string[]): Promise<Advice[]> {
+    if (!this.link.isAttached && keep.length === 0) return [];
+    const step = this.link.step({ name: 'finishing', keep });
+    const result = await Promise.race([step, sleep(ADVICE_MS, undefined)]);
+    return this.masker.mask(result?.advice ?? []);
   }
 
   private async runShell(name: string, command: string): Promise<Ran> {
@@ -146,6 +172,7 @@ export class HeldJob {
       needsReport: agent.brief.needsReport,
       board: agent.tools,
       masker: this.masker,
+      advise: task.kind === 'work' ? (keep) => this.adviceBeforeFinish(keep) : undefined,
       forward: (call) => this.link.call(call),
       // An agent tells what it has used only when its turn is over.
       onFinish: () => setTimeout(this.stop, GRACE_MS),

@@ -62,14 +62,30 @@ export interface AgentPlan {
   costFile: string;
 }
 
+/** A point at which the job waits for the runner to look at its checkout. */
+export type Step = { name: 'set up' } | { name: 'finishing'; keep: string[] };
+
+/** Something that an agent should know before it finishes. It hears of each topic once. */
+export interface Advice {
+  topic: string;
+  text: string;
+}
+
+export interface StepResult {
+  advice?: Advice[];
+  failure?: Outcome;
+}
+
+export type Request = { type: 'call'; call: CallToolRequest } | { type: 'step'; step: Step };
+
 export type ToHolder =
   | { type: 'attach' }
   | { type: 'start'; plan: Plan }
   | { type: 'stop' }
   | { type: 'messages'; messages: Message[] }
-  | { type: 'result'; id: number; result: CallToolResponse };
+  | { type: 'result'; id: number; result: CallToolResponse | StepResult };
 
-export type ToRunner = { type: 'changed' } | { type: 'call'; id: number; call: CallToolRequest };
+export type ToRunner = { type: 'changed' } | (Request & { id: number });
 
 export function sendLine(socket: Socket, message: ToHolder | ToRunner): void {
   if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);

@@ -6,22 +6,26 @@ import type {
   Tool,
 } from '#contracts/gateway/v1/tool';
 import { outcome } from '../outcome.js';
+import type { Advice } from './holder.protocol.js';
 import type { Masker } from './masker.js';
 
 const SUMMARY = {
   type: 'string',
   description: 'What you did or found, for the people on the card. Markdown, at most 16 KiB.',
 };
-const FINISH: Tool = {
-  name: 'finish',
-  description: 'Ends your round with its outcome. Call it once, last, when you are done.',
-  inputSchemaJson: JSON.stringify({
-    type: 'object',
-    properties: { summary: SUMMARY },
-    required: ['summary'],
-  }),
-  readOnly: false,
+const KEEP = {
+  type: 'array',
+  items: { type: 'string' },
+  description:
+    'Rarely needed: paths that the set-up command made or changed, such as a lock file, and that belong to your change as they are.',
 };
+
+const finishTool = (properties: object): Tool => ({
+  name: 'finish',
+  description: 'Ends your round with its outcome. Call it last, when you are done.',
+  inputSchemaJson: JSON.stringify({ type: 'object', properties, required: ['summary'] }),
+  readOnly: false,
+});
 
 const refuse = (text: string) => ({ text, refused: true, conclusion: undefined });
 
@@ -31,6 +35,8 @@ interface Options {
   board: Tool[];
   masker: Masker;
   forward: (call: CallToolRequest) => Promise<CallToolResponse>;
+  /** Set for a work round. */
+  advise?: (keep: string[]) => Promise<Advice[]>;
   onFinish: () => void;
 }
 
@@ -40,12 +46,15 @@ export class RoundTools {
   stated?: Outcome;
   /** The agent has asked a question, so it may leave without an outcome. */
   asked = false;
+  private readonly told = new Set<string>();
 
   constructor(private readonly options: Options) {}
 
   list(): Tool[] {
-    const { board, review } = this.options;
-    return review ? board : [...board, FINISH];
+    const { board, review, advise } = this.options;
+    return review
+      ? board
+      : [...board, finishTool({ summary: SUMMARY, ...(advise && { keep: KEEP }) })];
   }
 
   async call(name: string, input: Record<string, unknown>): Promise<CallToolResponse> {
@@ -57,7 +66,7 @@ export class RoundTools {
     return result.conclusion ? this.conclude(result.conclusion) : result;
   }
 
-  private async finish({ summary }: Record<string, unknown>): Promise<CallToolResponse> {
+  private async finish({ summary, keep }: Record<string, unknown>): Promise<CallToolResponse> {
     if (this.options.review) return refuse('A review ends with the tool `verdict`; call that.');
     if (typeof summary !== 'string' || !summary.trim()) {
       return refuse('finish needs a summary; call it again with one.');
@@ -70,7 +79,15 @@ export class RoundTools {
       if (refused)
         return refuse(`${text} Save the report with attach_report, then call finish again.`);
     }
-    return this.conclude({ rejected: false, summary });
+    const paths = [keep].flat().filter((path) => typeof path === 'string');
+    const advice = (await this.options.advise?.(paths)) ?? [];
+    const news = advice.filter(({ topic }) => !this.told.has(topic));
+    for (const { topic } of news) this.told.add(topic);
+    if (news.length === 0) return this.conclude({ rejected: false, summary });
+    const texts = news.map(({ text }) => text);
+    return refuse(
+      ['The round has not finished yet.', ...texts, 'Then call finish again.'].join('\n\n'),
+    );
   }
 
   private conclude({ rejected, summary }: Conclusion): CallToolResponse {

@@ -3,7 +3,15 @@ import { renameSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import type { Message } from '#contracts/board/v1/round';
 import type { CallToolRequest, CallToolResponse } from '#contracts/gateway/v1/tool';
-import { onLines, type Plan, sendLine, type ToHolder } from './holder.protocol.js';
+import {
+  onLines,
+  type Plan,
+  type Request,
+  sendLine,
+  type Step,
+  type StepResult,
+  type ToHolder,
+} from './holder.protocol.js';
 
 /** If nobody has connected by then, the runner that started this holder has died. */
 const ORPHAN_MS = 60_000;
@@ -20,7 +28,7 @@ export class RunnerLink extends EventEmitter<Events> {
   private lastCall = 0;
   private readonly calls = new Map<
     number,
-    { call: CallToolRequest; resolve: (result: CallToolResponse) => void }
+    { request: Request; resolve: (result: unknown) => void }
   >();
 
   /** Resolves to nothing if the runner leaves without giving this holder a job. */
@@ -44,10 +52,22 @@ export class RunnerLink extends EventEmitter<Events> {
     if (this.runner?.writableLength === 0) sendLine(this.runner, { type: 'changed' });
   };
 
+  get isAttached(): boolean {
+    return this.runner?.writable ?? false;
+  }
+
   call(call: CallToolRequest): Promise<CallToolResponse> {
+    return this.ask({ type: 'call', call }) as Promise<CallToolResponse>;
+  }
+
+  step(step: Step): Promise<StepResult> {
+    return this.ask({ type: 'step', step }) as Promise<StepResult>;
+  }
+
+  private ask(request: Request): Promise<unknown> {
     const id = ++this.lastCall;
-    if (this.runner) sendLine(this.runner, { type: 'call', id, call });
-    return new Promise((resolve) => this.calls.set(id, { call, resolve }));
+    if (this.runner) sendLine(this.runner, { ...request, id });
+    return new Promise((resolve) => this.calls.set(id, { request, resolve }));
   }
 
   private receive(message: ToHolder, socket: Socket): void {
@@ -56,7 +76,7 @@ export class RunnerLink extends EventEmitter<Events> {
         if (socket === this.runner) break;
         this.runner = socket;
         this.changed();
-        for (const [id, { call }] of this.calls) sendLine(socket, { type: 'call', id, call });
+        for (const [id, { request }] of this.calls) sendLine(socket, { ...request, id });
         break;
       case 'start':
         this.emit('plan', message.plan);

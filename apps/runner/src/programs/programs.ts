@@ -38,6 +38,13 @@ export class Programs {
     }));
   }
 
+  /** The model keys that this runner has, each with a name for a sentence. */
+  keys(): [name: string, value: string][] {
+    return [...this.all].flatMap(([name, { signIn }]) =>
+      (signIn?.pass([]).secrets ?? []).map((key): [string, string] => [`the key of ${name}`, key]),
+    );
+  }
+
   /** The dispatcher sends only what the runner has advertised. */
   find(name: string): Program {
     const program = this.all.get(name);

@@ -1,68 +1,123 @@
-import type { Snapshot } from './checkout.js';
-import type { Mirror } from './mirror.js';
-
-/** What the runner knows of a card's branch outside its worktree. */
-export interface Published {
-  base: string;
-  /** The branch's head in the repository. */
-  remote?: string;
-  /** The last head that this worktree pushed or was brought up to. */
-  pushed?: string;
-  /** Like `pushed`, but noted before a push, of which a killed runner never learns the result. */
-  offered?: string;
-}
+import { contains, mergeBase, mergeFrom, mergeTrees, transplant } from '#git';
+import { commitAs, forkPointOf, messageFor, type WorktreeContext } from './context.js';
+import { rewrite } from './rewriter.js';
+import type { Snapshot } from './snapshot.js';
 
 export interface Reconciled {
   /** Where the branch belongs. The remote head is always among its ancestors. */
   commit: string;
-  /** A commit whose files the worktree should have. */
+  /** A commit with the files that the worktree has now, less those that are not the agent's. */
+  found: string;
+  /** A commit with the files that it should have. */
   files: string;
+  /** Nothing but the agent's own commits has gone into `commit`. */
+  unmoved: boolean;
   /** Some of the snapshot is in neither, and has to be saved. */
   conflict: boolean;
 }
 
-/** Joins what an agent left with what the repository has, so that no push needs force. */
+/**
+ * Joins what an agent left with what the repository has, so that no push needs force. If the agent
+ * has `finished`, its uncommitted changes are committed. This changes nothing in the checkout.
+ */
 export async function reconcile(
-  mirror: Mirror,
-  found: Snapshot,
-  published: Published,
+  context: WorktreeContext,
+  snapshot: Snapshot,
+  finished: boolean,
 ): Promise<Reconciled> {
-  const { remote, pushed } = published;
-  const own = await ownWork(mirror, found, published);
-  // With nothing unpushed, follow the repository even where a person has rewritten the branch.
-  const merged =
-    !remote || own === pushed
-      ? (remote ?? own)
-      : await mirror.merge(own, remote, 'Merge what was pushed to this branch meanwhile');
-  const commit = merged ?? remote ?? own;
-  if (found.position === 'midway') {
-    return { commit, files: commit, conflict: commit !== found.branchHead };
+  const { git } = context.staging;
+  const found = await rewrite(context, snapshot.files);
+  const head = finished ? found : await rewrite(context, snapshot.head);
+  const onTheWay = !finished && (await isPassingThrough(context, snapshot, found));
+  const work = onTheWay ? await rewrite(context, snapshot.branchHead) : head;
+
+  const joined = await joinWithRemote(context, await offRemovedCommits(context, work));
+  const commit = joined ?? remoteHeadOf(context) ?? work;
+  const result = { commit, found, unmoved: commit === work };
+  if (snapshot.position === 'rebasing') {
+    return { ...result, files: result.unmoved ? found : commit, conflict: !result.unmoved };
   }
-  const files = merged && (await reapplyFiles(mirror, found, commit));
-  return { commit, files: files ?? commit, conflict: !files };
+  if (!joined || found === head) return { ...result, files: commit, conflict: !joined };
+  if (commit === head) return { ...result, files: found, conflict: false };
+  const { tree, conflicts } = await mergeFrom(git, head, commit, found);
+  const files = conflicts.length > 0 ? commit : await git.run(['commit-tree', tree, '-p', commit]);
+  return { ...result, files, conflict: conflicts.length > 0 };
 }
 
-async function ownWork(mirror: Mirror, found: Snapshot, { base, offered }: Published) {
-  const work = await joinBranches(mirror, found, base);
-  if (!offered || (await mirror.contains(work, offered))) return work;
-  // The agent amended, rebased or reset: its files are what it wants, on top of what is public.
-  return mirror.commit(work, [offered, work], 'Replace the commits that were rewritten');
+export function remoteHeadOf({ ledger, heads }: WorktreeContext): string | undefined {
+  return heads.branches.get(ledger.read().branch ?? '');
 }
 
-async function joinBranches(mirror: Mirror, found: Snapshot, base: string): Promise<string> {
-  const { position, head, branchHead } = found;
-  if (position === 'on-branch') return head;
-  if (position === 'midway' || (await mirror.contains(base, head))) return branchHead;
-  const subject = 'Merge work from another branch';
-  return (
-    (await mirror.merge(branchHead, head, subject)) ??
-    mirror.commit(head, [branchHead, head], subject)
-  );
+/** The last head that the worktree and the remote branch had in common. */
+export async function lastSynced(context: WorktreeContext): Promise<string | undefined> {
+  const { pushed, offered } = context.ledger.read();
+  const remote = remoteHeadOf(context);
+  if (!remote || !offered || offered === pushed) return remote && pushed;
+  const { git } = context.staging;
+  return (await git.resolve(offered)) && (await contains(git, remote, offered)) ? offered : pushed;
 }
 
-async function reapplyFiles(mirror: Mirror, { head, files }: Snapshot, commit: string) {
-  if (files === head) return commit;
-  if (commit === head) return files;
-  // Both sides get the old head as their parent, so that only the uncommitted changes are merged.
-  return mirror.merge(await mirror.commit(commit, [head], 'Moved'), files, 'Uncommitted files');
+/** An agent that was cut off in a rebase, or while it only looked at some commit, has not left its branch. */
+async function isPassingThrough(
+  { staging, ledger }: WorktreeContext,
+  snapshot: Snapshot,
+  found: string,
+) {
+  if (snapshot.position !== 'elsewhere') return snapshot.position === 'rebasing';
+  const { pushed, start } = ledger.read();
+  return (await staging.listNew([], [found], [pushed, start])).length === 0;
+}
+
+/**
+ * Work that stands on commits which a rewrite has taken off the base moves to the new base. If the
+ * branch has those commits already, that takes force, and so is left to the release service.
+ */
+export async function offRemovedCommits(context: WorktreeContext, head: string): Promise<string> {
+  const { staging, checkout, heads } = context;
+  const { commit: fork, removed } = await forkPointOf(context, head);
+  const synced = removed && (await lastSynced(context));
+  if (!removed || !fork || (synced && (await contains(staging.git, synced, fork)))) return head;
+  const move = { head, fork, onto: heads.base, message: messageFor(context) };
+  const moved = await transplant(staging.git, checkout.origin.committer, move);
+  return 'commit' in moved ? moved.commit : head;
+}
+
+/** Unset if the work conflicts with what somebody else has pushed. */
+async function joinWithRemote(context: WorktreeContext, work: string) {
+  const { git } = context.staging;
+  const remote = remoteHeadOf(context);
+  if (!remote) return work;
+  const synced = await lastSynced(context);
+  // A runner was killed after it had brought the worktree up to a rewritten branch.
+  if (synced && !(await contains(git, work, synced)) && (await contains(git, work, remote))) {
+    return work;
+  }
+  const own = synced ? await onTopOf(context, synced, work) : work;
+  if (own === synced || (await contains(git, remote, own))) return remote;
+  if (remote === synced) return own;
+
+  // What somebody has taken off the branch by force stays out.
+  if (synced && !(await contains(git, remote, synced))) {
+    const move = { head: own, fork: synced, onto: remote, message: messageFor(context) };
+    const moved = await transplant(git, context.checkout.origin.committer, move);
+    return 'commit' in moved ? moved.commit : undefined;
+  }
+  if (await contains(git, own, remote)) return own;
+  const { tree, conflicts } = await mergeTrees(git, own, remote);
+  const body = 'Merge what was pushed to this branch meanwhile.';
+  return conflicts.length > 0 ? undefined : commitAs(context, tree, [own, remote], body);
+}
+
+/** If the agent has amended, rebased or reset what is public, its files go on top of that. */
+async function onTopOf(context: WorktreeContext, pushed: string, work: string): Promise<string> {
+  const { staging, heads } = context;
+  const { git } = staging;
+  if (await contains(git, work, pushed)) return work;
+  if (await staging.sameFiles(work, pushed)) return pushed;
+  // Work that went back to an older base must not undo what the base has gained since.
+  const fork = await mergeBase(git, pushed, heads.base);
+  const caughtUp = fork ? await mergeTrees(git, work, fork) : undefined;
+  const tree = caughtUp?.conflicts.length === 0 ? caughtUp.tree : work;
+  const parents = (await contains(git, pushed, work)) ? [pushed] : [pushed, work];
+  return commitAs(context, tree, parents, 'Replace the commits that were pushed before.');
 }

@@ -1,0 +1,149 @@
+import { mkdir } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Git } from '#git';
+import { fetchLfs } from '../repositories/lfs.js';
+import type { Heads } from '../repositories/origin.js';
+import { type FetchedSubmodule, Submodules } from '../repositories/submodules.js';
+import { type Checkout, CheckoutError } from './checkout.js';
+import { NO_PUSH, writeExcludes, writeGitConfig } from './git-config.js';
+
+/** The folder may have files already, and `git clone` wants an empty one. */
+const CLONE = `
+rm -rf .git .yardmaster-clone
+git clone --quiet --shared --no-checkout --branch "$base_branch" -- "$mirror" .yardmaster-clone
+mv .yardmaster-clone/.git .git
+rmdir .yardmaster-clone
+mkdir -p .git/hooks .git/info
+git update-ref "refs/heads/$branch" "$commit"
+git symbolic-ref HEAD "refs/heads/$branch"
+`;
+
+const SET_ORIGIN = `
+git config --replace-all remote.origin.url "$url"
+git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
+git config --replace-all --fixed-value include.path "$config/origin" "$config/origin"
+git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$base_branch"
+`;
+
+/** Mends what a killed or careless agent has left of the git folder, and changes no file. */
+const MEND = `
+if [ -d .git/objects ] && [ ! -L .git ]; then
+  find .git -name '*.lock' -type f -exec rm -f {} +
+  mkdir -p .git/refs .git/hooks .git/info .git/objects/info
+  grep -qsxF "$mirror/objects" .git/objects/info/alternates ||
+    printf '\\n%s/objects\\n' "$mirror" >>.git/objects/info/alternates
+  git config --file .git/config --list >/dev/null 2>&1 || rm -rf .git/config
+  git config --file .git/config --replace-all core.bare false
+  git config --file .git/config --unset-all core.worktree || true
+  git rev-parse --git-dir >/dev/null 2>&1 ||
+    { rm -rf .git/HEAD; printf 'ref: refs/heads/%s\\n' "$branch" >.git/HEAD; }
+  [ -f .git/index ] && git ls-files -- none >/dev/null 2>&1 ||
+    { rm -rf .git/index; git read-tree HEAD 2>/dev/null || true; }
+else
+  ${CLONE}
+  git read-tree "$commit"
+fi
+${SET_ORIGIN}`;
+
+/** Commits that an agent has made on the local base branch get a branch of their own. */
+const FETCH = `
+was=$(git rev-parse -q --verify "refs/heads/$base_branch" || true)
+if [ -n "$was" ] && [ -n "$(git rev-list -1 "$was" --not --remotes=origin --alternate-refs)" ]; then
+  git update-ref "refs/heads/earlier-$was" "$was"
+fi
+git fetch --quiet --force --tags --prune --prune-tags --no-recurse-submodules origin
+git update-ref "refs/heads/$base_branch" "$base"
+`;
+
+/** It is cloned from its mirror, and then gets its real URL back, as the checkout itself does. */
+const UPDATE_SUBMODULE = `
+cd "$above"
+git submodule --quiet init -- "$path"
+git submodule --quiet sync -- "$path"
+[ -n "$mirror" ] || exec git submodule --quiet update --recursive -- "$path"
+git -c protocol.file.allow=always --config-env="url.$mirror_url.insteadOf=url" \\
+  --config-env="submodule.$name.url=mirror_url" \\
+  submodule --quiet update --no-recommend-shallow --reference "$mirror" -- "$path"
+cd "$path"
+git config remote.origin.url "$url"
+git config remote.origin.pushurl ${NO_PUSH}
+git config "url.$mirror_url.insteadOf" "$url"
+git config protocol.file.allow always
+git fetch --quiet --force --tags origin
+`;
+
+export interface Position {
+  branch: string;
+  commit: string;
+}
+
+/** Makes an empty folder a clone at a commit. */
+export async function clone(checkout: Checkout, heads: Heads, at: Position): Promise<void> {
+  await Promise.all([
+    mkdir(checkout.path, { recursive: true }),
+    writeGitConfig(checkout).then(() => writeExcludes(checkout)),
+    fetchLfs(checkout.origin.mirror, [at.commit, heads.base], heads.base),
+  ]);
+  const script = `${CLONE}${SET_ORIGIN}git read-tree -u --reset "$commit"`;
+  await checkout.run(script, { env: variablesOf(checkout, heads, at) });
+}
+
+/** If the git folder is gone, a new one stands at `fallback`. No job may be at work. */
+export async function mend(checkout: Checkout, heads: Heads, fallback: Position): Promise<void> {
+  await writeGitConfig(checkout);
+  await checkout.run(MEND, { env: variablesOf(checkout, heads, fallback) });
+}
+
+/** Brings origin's branches, the tags and the local base branch up to date. */
+export async function fetchOrigin(checkout: Checkout, { base, baseBranch }: Heads): Promise<void> {
+  await checkout.run(FETCH, { env: { base, base_branch: baseBranch } });
+}
+
+interface SubmoduleOptions {
+  /** A repository outside the sandbox that has the commit. */
+  git: Git;
+  commit: string;
+  /** Also fetches those whose pinned commit is there, for an agent that is to move the pin. */
+  refresh?: boolean;
+  /** Submodules with an agent's unfinished work, which stay as they are. */
+  busy?: (folder: string) => boolean;
+}
+
+/**
+ * Returns a sentence for each submodule that stays empty. That fails no job, since a project may
+ * well have one that it does not need and that nobody can reach.
+ */
+export async function checkOutSubmodules(
+  checkout: Checkout,
+  { base }: Heads,
+  { git, commit, refresh = false, busy }: SubmoduleOptions,
+): Promise<string[]> {
+  const problems: string[] = [];
+  for (const module of await new Submodules(checkout.origin, base).fetchAll(git, commit, refresh)) {
+    const folder = posix.join(module.above, module.path);
+    if (busy?.(folder)) continue;
+    const cause = await update(checkout, module);
+    if (cause) problems.push(`The submodule ${folder} could not be checked out (${cause}).`);
+  }
+  return problems;
+}
+
+async function update(checkout: Checkout, { mirror, problem, ...module }: FetchedSubmodule) {
+  const mirrorUrl = mirror ? pathToFileURL(mirror.path).href : '';
+  const env = { ...module, mirror: mirror?.path ?? '', mirror_url: mirrorUrl };
+  try {
+    await checkout.run(UPDATE_SUBMODULE, { env });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CheckoutError)) throw error;
+    const untrusted = `${error.detail}; the runner lends its access only to submodules that the base branch names`;
+    return problem ?? (mirror ? error.detail : untrusted);
+  }
+}
+
+function variablesOf({ origin, configPath }: Checkout, { baseBranch }: Heads, at: Position) {
+  const { mirror, repository } = origin;
+  const places = { mirror: mirror.path, url: repository.url, config: configPath };
+  return { ...places, branch: at.branch, commit: at.commit, base_branch: baseBranch };
+}

@@ -1,0 +1,65 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Git } from '#git';
+import { hasGitLfs } from '../repositories/lfs.js';
+import type { Checkout } from './checkout.js';
+
+export const NO_PUSH = 'yardmaster-pushes-your-commits-for-you';
+
+/** As `git lfs install` sets it. Content that the runner has not fetched stays a pointer. */
+const LFS = `[filter "lfs"]
+clean = git-lfs clean -- %f
+smudge = git-lfs smudge -- %f
+process = git-lfs filter-process
+required = true
+[lfs]
+skipdownloaderrors = true
+`;
+
+const quoted = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+
+export const excludesOf = ({ configPath }: Checkout) => join(configPath, 'exclude');
+
+/** Writes the settings of a checkout: `system` for any repository in it, `origin` for itself. */
+export async function writeGitConfig(checkout: Checkout): Promise<void> {
+  const { configPath, origin } = checkout;
+  const { name, email } = origin.committer;
+  const system = `[user]
+name = ${quoted(name)}
+email = ${quoted(email)}
+${hasGitLfs() ? LFS : ''}`;
+  // Tools that read origin's URL get the real one, while a fetch goes to the mirror.
+  const own = `[url ${quoted(pathToFileURL(origin.mirror.path).href)}]
+insteadOf = ${quoted(origin.repository.url)}
+[remote "origin"]
+pushurl = ${NO_PUSH}
+[core]
+excludesFile = ${quoted(excludesOf(checkout))}
+[gc]
+auto = 0
+`;
+  for (const path of [configPath, origin.submodulesPath]) await mkdir(path, { recursive: true });
+  await writeFile(join(configPath, 'system'), system);
+  await writeFile(join(configPath, 'origin'), own);
+}
+
+/** The ignore rules beyond `.gitignore`: those of a local repository, and whole folders. */
+export async function writeExcludes(checkout: Checkout, folders: string[] = []): Promise<void> {
+  const patterns = folders.map((folder) => `/${folder.replace(/[\\*?[]/g, '\\$&')}`);
+  const rules = [...(await localExcludes(checkout.origin.repository.url)), ...patterns];
+  await writeFile(excludesOf(checkout), `${rules.join('\n')}\n`, 'latin1');
+}
+
+async function localExcludes(url: string): Promise<string[]> {
+  if (!isAbsolute(url)) return [];
+  const git = new Git(url);
+  const usual = join(process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'), 'git/ignore');
+  const files = await Promise.all([
+    git.run(['config', '--type=path', '--default', usual, 'core.excludesFile']),
+    git.run(['rev-parse', '--git-path', 'info/exclude']),
+  ]);
+  const read = (file: string) => readFile(resolve(url, file), 'latin1').catch(() => '');
+  return (await Promise.all(files.map(read))).map((text) => text.replace(/^\xef\xbb\xbf/, ''));
+}

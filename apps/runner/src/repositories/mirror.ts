@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { Git, needsPacking, type Remote } from '#git';
+
+export const FETCH = [
+  ...['-c', 'protocol.version=2', 'fetch', '--quiet'],
+  ...['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
+];
+
+const BRANCHES_AND_TAGS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
+
+/** Without one of these, git would look further up for a repository, and fetch into that. */
+const PARTS = ['HEAD', 'objects', 'refs'];
+
+/** Far more moves of a branch than happen while one card is open. */
+const MOST_FORMER_TIPS = 1000;
+
+/** Makes a bare repository, unless it is there. */
+export async function initBare(git: Git): Promise<void> {
+  if (PARTS.every((part) => existsSync(join(git.folder, part)))) return;
+  await mkdir(git.folder, { recursive: true });
+  await git.run(['init', '--quiet', '--bare', '--template=']);
+}
+
+/**
+ * The runner's copy of a project's or a submodule's repository. Checkouts borrow its objects, so
+ * packing keeps every one of them, whether or not a ref still leads there.
+ */
+export class Mirror {
+  private readonly fetches = pLimit(1);
+  private nextFetch?: Promise<Map<string, string>>;
+  private packing?: Promise<void>;
+
+  constructor(
+    readonly path: string,
+    public remote: Remote,
+    readonly signal: AbortSignal,
+    private readonly onPackingError: (error: unknown) => void,
+  ) {}
+
+  get git(): Git {
+    return new Git(this.path, this.remote);
+  }
+
+  /** Returns the branches as they are now. All who ask during one fetch share the next. */
+  fetch(): Promise<Map<string, string>> {
+    return (this.nextFetch ??= this.fetches(async () => {
+      this.nextFetch = undefined;
+      await this.update().catch(async (error: unknown) => {
+        if (!(await this.removeLocks())) throw error;
+        await this.update();
+      });
+      const format = '--format=%(refname:lstrip=2) %(objectname)';
+      const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
+      this.packing ??= this.pack().finally(() => (this.packing = undefined));
+      return new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
+    }));
+  }
+
+  /** Brings the commits of refs that are not branches, and keeps no ref of them. */
+  async fetchRefs(pattern: string): Promise<void> {
+    const options = { signal: this.signal };
+    const { url } = this.remote;
+    const listed = await this.git.run(['ls-remote', '--refs', '--', url, pattern], options);
+    const input = listed.replace(/^\w+\t/gm, '');
+    if (input) await this.git.run([...FETCH, '--stdin', '--', url], { ...options, input });
+  }
+
+  /** Asks for a commit by its id, unless it is here. Returns whether it is here now. */
+  async fetchCommit(commit: string): Promise<boolean> {
+    if (await this.has(commit)) return true;
+    const args = [...FETCH, '--', this.remote.url, `${commit}:refs/fetched/${commit}`];
+    await this.fetches(() => this.git.run(args, { signal: this.signal })).catch(() => undefined);
+    return this.has(commit);
+  }
+
+  async has(commit: string): Promise<boolean> {
+    return existsSync(this.path) && (await this.git.resolve(commit)) === commit;
+  }
+
+  async detachHead(commit: string): Promise<void> {
+    await this.fetches(() => this.git.run(['update-ref', '--no-deref', 'HEAD', commit]));
+  }
+
+  /** Where a branch stood at earlier fetches. */
+  async formerTips(branch: string): Promise<string[]> {
+    const args = ['rev-list', '--walk-reflogs', `--max-count=${MOST_FORMER_TIPS}`];
+    return (await this.git.run([...args, `refs/heads/${branch}`, '--']))
+      .split('\n')
+      .filter(Boolean);
+  }
+
+  private async update(): Promise<void> {
+    await initBare(this.git);
+    const args = ['-c', 'core.logAllRefUpdates=true', ...FETCH, '--prune', '--', this.remote.url];
+    await this.git.run([...args, ...BRANCHES_AND_TAGS], { signal: this.signal });
+  }
+
+  /** Git reads and fetches safely beside a repack, so no job waits for this. */
+  private async pack(): Promise<void> {
+    try {
+      if (!(await needsPacking(this.git))) return;
+      const args = ['repack', '-a', '-d', '-n', '--keep-unreachable', '--no-write-bitmap-index'];
+      await this.git.run([...args, '--quiet'], { signal: this.signal });
+    } catch (error) {
+      if (!this.signal.aborted) this.onPackingError(error);
+    }
+  }
+
+  /** Only fetches lock anything here, and they take turns: a lock is what a killed git left. */
+  private async removeLocks(): Promise<boolean> {
+    const names = await readdir(this.path, { recursive: true });
+    const locks = names.filter((name) => name.endsWith('.lock'));
+    await Promise.all(locks.map((name) => rm(join(this.path, name))));
+    return locks.length > 0;
+  }
+}

@@ -1,0 +1,114 @@
+import { contains } from '#git';
+import { listPaths } from '../checkouts/change.js';
+import { HeldBack, type Objection } from '../repositories/held-back.js';
+import type { WorktreeContext } from './context.js';
+import { moveCheckout } from './move.js';
+import { noteForkPoint, pushToBranch, squashUnpushed } from './publisher.js';
+import { lastSynced, reconcile, type Reconciled, remoteHeadOf } from './reconcile.js';
+import { rewrite } from './rewriter.js';
+import { saveWork } from './saved-work.js';
+import { MOST_NEW_FILES, type Snapshot, takeSnapshot } from './snapshot.js';
+
+export type ConfirmLease = () => Promise<void>;
+
+export interface Settled extends Reconciled {
+  snapshot: Snapshot;
+  /** Where work went that could not stay on the branch. */
+  savedRef?: string;
+  /** Why the work, or some of it, has not been pushed. */
+  objection?: Objection;
+}
+
+/** What in a worktree keeps its files from being committed and pushed as the finished work. */
+export function objectionsToFinishing({ position, bulk, inSubmodules }: Snapshot): Objection[] {
+  const what = bulk.tooMany
+    ? `${bulk.paths.length} new files, more than the limit of ${MOST_NEW_FILES},`
+    : 'New files over the limit of 10 MiB';
+  const folders = [...new Set(inSubmodules.map(({ within = '' }) => within))];
+  const objections = [
+    position === 'rebasing' && {
+      problem: 'The worktree is in the middle of a rebase',
+      fix: 'finish or abort it',
+    },
+    bulk.paths.length > 0 && {
+      problem: `${what} were left uncommitted (${listPaths(bulk.paths)})`,
+      fix: 'delete or ignore them, or commit them itself if they belong to the change',
+      needsPerson: true,
+    },
+    folders.length > 0 && {
+      problem: `There are changes inside the submodule or linked worktree ${listPaths(folders)} (${listPaths(inSubmodules.map(({ path }) => path))}), which the project's commits cannot hold`,
+      fix: 'undo them, or pin a commit that has them once somebody has pushed it to that repository',
+      needsPerson: true,
+    },
+  ];
+  return objections.filter((objection) => objection !== false);
+}
+
+/**
+ * Puts the worktree on its branch, with all of the agent's commits and all of the repository's.
+ * Given a lease, it pushes first, and leaves the worktree as it is if that is refused. If the agent
+ * has `finished`, its uncommitted changes are committed. No agent may be at work.
+ */
+export async function settle(
+  context: WorktreeContext,
+  { finished = false, lease }: { finished?: boolean; lease?: ConfirmLease } = {},
+): Promise<Settled> {
+  const snapshot = await takeSnapshot(context);
+  const [objection] = finished ? objectionsToFinishing(snapshot) : [];
+  const result = await reconcile(context, snapshot, finished && !objection);
+  const saved = result.conflict ? await saveWork(context, snapshot) : undefined;
+  const settled = { ...result, snapshot, objection, savedRef: saved?.ref };
+
+  let remote = remoteHeadOf(context);
+  if (lease && (await isNews(context, result.commit))) {
+    try {
+      settled.commit = await pushOrSquash(context, result.commit, lease);
+    } catch (error) {
+      if (!(error instanceof HeldBack)) throw error;
+      return { ...settled, objection: objection ?? error.objection };
+    }
+    remote = settled.commit;
+  }
+  await moveCheckout(context, snapshot, settled, { keepFiles: saved?.unsaved !== undefined });
+  await noteRemote(context, remote);
+  await noteForkPoint(context, settled.commit);
+  return settled;
+}
+
+/** Pushes a head that only adds to the branch. Any other has to wait for `settle`. */
+export async function pushAhead(context: WorktreeContext, head: string, lease: ConfirmLease) {
+  const { git } = context.staging;
+  await context.staging.receive([head]);
+  const commit = await rewrite(context, head);
+  const remote = remoteHeadOf(context);
+  if (
+    remote &&
+    (remote !== (await lastSynced(context)) || !(await contains(git, commit, remote)))
+  ) {
+    return;
+  }
+  if (await isNews(context, commit)) await pushToBranch(context, commit, lease);
+}
+
+export async function noteRemote({ staging, ledger, heads }: WorktreeContext, remote?: string) {
+  const pushed = remote && !(await contains(staging.git, heads.base, remote)) ? remote : undefined;
+  ledger.update({ pushed, offered: pushed });
+}
+
+async function isNews(context: WorktreeContext, commit: string): Promise<boolean> {
+  const { staging, heads } = context;
+  return commit !== remoteHeadOf(context) && !(await contains(staging.git, heads.base, commit));
+}
+
+/** Returns the commit that the branch now has. */
+async function pushOrSquash(context: WorktreeContext, commit: string, lease: ConfirmLease) {
+  try {
+    await pushToBranch(context, commit, lease);
+    return commit;
+  } catch (error) {
+    if (!(error instanceof HeldBack && error.objection.mayBeHistory)) throw error;
+    const squashed = await squashUnpushed(context, commit);
+    if (await isNews(context, squashed)) await pushToBranch(context, squashed, lease);
+    return squashed;
+  }
+}

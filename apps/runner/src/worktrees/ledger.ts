@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { StateFile } from '../disk/state.file.js';
+import { Baseline, type StoredBaseline } from './baseline.js';
+
+export interface LedgerEntries {
+  /** Unset while what the checkout holds may go to no branch. */
+  branch?: string;
+  /** Set if the card has a base branch of its own. */
+  baseBranch?: string;
+  /** The last head that this worktree pushed or was brought up to, if that is beyond the base. */
+  pushed?: string;
+  /** Noted before a push, of which a killed runner never learns the result. */
+  offered?: string;
+  /** The commit at which the latest round began. */
+  start?: string;
+  /** The commits of the base branch, past or present, that the card's work has stood on. The latest last. */
+  forkPoints?: string[];
+  /** Each of the agent's commits, and the commit that is pushed in its place. */
+  rewritten?: Record<string, string>;
+  leftOut?: string[];
+  /** For the commits that the runner writes. */
+  subject?: string;
+  trailers?: string[];
+  /** Set from a round's start until what its set-up left has been noted. */
+  settingUp?: { own: string[]; files: string };
+  /** What was saved last, so that a worktree that stays does not save it again and again. */
+  saved?: { content: string; ref?: string; unsaved?: string };
+}
+
+/** What the runner knows of a worktree. It lies beside the checkout, out of the agent's reach. */
+export class Ledger {
+  private readonly file: StateFile<LedgerEntries>;
+  private readonly baselineFile: StateFile<StoredBaseline>;
+  private knownBaseline?: Baseline;
+
+  constructor(checkoutPath: string, statePath: string) {
+    this.file = new StateFile(`${checkoutPath}.json`);
+    this.baselineFile = new StateFile(join(statePath, 'baseline.json'));
+  }
+
+  get path(): string {
+    return this.file.path;
+  }
+
+  /** Without a ledger, a folder is not the runner's own. */
+  get exists(): boolean {
+    return this.file.read() !== undefined;
+  }
+
+  get baseline(): Baseline {
+    return (this.knownBaseline ??= new Baseline(this.baselineFile.read()));
+  }
+
+  /** The files that the agent committed in the latest round, and that were left out of the push. */
+  get leftOut(): string[] {
+    return (this.read().leftOut ?? []).filter((path) => !this.baseline.keeps(path));
+  }
+
+  read(): LedgerEntries {
+    return this.file.read() ?? {};
+  }
+
+  update(change: LedgerEntries): void {
+    this.file.write({ ...this.read(), ...change });
+  }
+
+  reset(entries: LedgerEntries): void {
+    this.knownBaseline = undefined;
+    this.file.write(entries);
+  }
+
+  saveBaseline(baseline = this.baseline): void {
+    this.knownBaseline = baseline;
+    this.baselineFile.write(baseline.toJSON());
+  }
+}

@@ -1,0 +1,53 @@
+import type { WorktreeContext } from './context.js';
+import type { Reconciled } from './reconcile.js';
+import type { Snapshot } from './snapshot.js';
+
+/** Commits that the branch alone led to get a branch of their own, and so are saved in the end. */
+const MOVE = `
+unset GIT_ALTERNATE_OBJECT_DIRECTORIES
+git fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules -- "$staging" $needed
+for id in $dropped; do git update-ref "refs/heads/earlier-$id" "$id"; done
+if [ -n "$files" ]; then
+  git read-tree --reset "$found"
+  git read-tree --reset -u "$files"
+fi
+git update-ref "refs/heads/$branch" "$commit"
+git symbolic-ref HEAD "refs/heads/$branch"
+[ -n "$reset" ] || exit 0
+rm -rf .git/rebase-merge .git/rebase-apply .git/sequencer .git/BISECT_*
+git reset --quiet
+`;
+
+/**
+ * Puts the checkout on its branch, at the reconciled commit. Only the files that this changes are
+ * touched, so what set-up left and what was held back stay where they are. With `keepFiles`, the
+ * agent's version of them gets a branch.
+ */
+export async function moveCheckout(
+  { checkout, staging, ledger }: WorktreeContext,
+  { position, head, branchHead, files: snapshot }: Snapshot,
+  { commit, found, files, unmoved }: Reconciled,
+  { keepFiles }: { keepFiles: boolean },
+): Promise<void> {
+  if (position === 'rebasing' && unmoved) return;
+  if (position === 'on-branch' && commit === head && found === files) return;
+  const sameFiles = await staging.sameFiles(found, files);
+  // Where only the commit's id differs, what the agent has staged and a merge under way both stay.
+  const isRenamed =
+    position === 'on-branch' &&
+    unmoved &&
+    commit !== found &&
+    sameFiles &&
+    (await staging.sameFiles(commit, head));
+  const isDropped = position === 'elsewhere' && branchHead !== head;
+  await checkout.run(MOVE, {
+    objects: staging.objects,
+    env: {
+      ...{ staging: staging.path, branch: ledger.read().branch ?? '', commit, found },
+      needed: [...new Set(sameFiles ? [commit] : [commit, found, files])].join(' '),
+      files: sameFiles ? '' : files,
+      dropped: [isDropped ? branchHead : '', keepFiles ? snapshot : ''].join(' '),
+      reset: isRenamed ? '' : 'yes',
+    },
+  });
+}

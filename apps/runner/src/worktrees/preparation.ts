@@ -1,0 +1,174 @@
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, rename } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { RoundTask } from '#contracts/dispatcher/v1/job';
+import { Refusal } from '#rpc';
+import { isWithin, toLatin1 } from '../checkouts/change.js';
+import { CheckoutError } from '../checkouts/checkout.js';
+import { checkOutSubmodules, clone, fetchOrigin, mend } from '../checkouts/clone.js';
+import { writeExcludes } from '../checkouts/git-config.js';
+import { isDiskFull } from '../disk/full-disk.js';
+import { discardTree } from '../disk/remove-tree.js';
+import { fetchLfs } from '../repositories/lfs.js';
+import type { WorktreeContext } from './context.js';
+import { noteRemote, settle } from './delivery.js';
+import { noteForkPoint } from './publisher.js';
+import { remoteHeadOf } from './reconcile.js';
+import { saveWork } from './saved-work.js';
+import { noteSetUp } from './set-up.js';
+import { takeSnapshot } from './snapshot.js';
+
+export interface Prepared {
+  /** Where earlier work went that had to make way. */
+  savedRef?: string;
+  /** Sentences for the card's history and the transcript. */
+  notes: string[];
+}
+
+interface Places {
+  baseBranch?: string;
+  state: string;
+  kept: string;
+}
+
+/** Where a round begins, and what an earlier agent has left uncommitted there. */
+interface Start {
+  commit: string;
+  files: string;
+  own: string[];
+}
+
+/** Makes a worktree fit to be looked at, whatever has happened to it. No agent may be at work. */
+export async function openWorktree(context: WorktreeContext): Promise<void> {
+  const { checkout, staging, ledger, heads } = context;
+  const { branch = 'work', pushed, forkPoints = [] } = ledger.read();
+  await chmod(checkout.path, 0o755);
+  await staging.init();
+  let commit = heads.base;
+  for (const known of [forkPoints.at(-1), pushed]) {
+    if (known && (await checkout.origin.mirror.has(known))) commit = known;
+  }
+  await mend(checkout, heads, { branch, commit });
+  await writeExcludes(checkout, [...ledger.baseline.folders]);
+  await noteSetUp(context);
+}
+
+/** Readies a card's worktree for a round. Nothing that an agent can have left there stops this. */
+export async function makeReady(
+  context: WorktreeContext,
+  task: RoundTask,
+  places: Places,
+): Promise<Prepared> {
+  const { checkout, staging, ledger, heads } = context;
+  refuseForeign(context, task.branch);
+  const prepared: Prepared = { notes: [] };
+  if (ledger.exists) {
+    const forkPoints = [...new Set([...task.forkPoints, ...(ledger.read().forkPoints ?? [])])];
+    ledger.update({ baseBranch: places.baseBranch, forkPoints });
+  }
+
+  let start: Start | undefined;
+  if (existsSync(checkout.path)) {
+    start = await reuse(context, task.branch, places, prepared).catch(async (error: unknown) => {
+      if (!(error instanceof CheckoutError) || (await isDiskFull(checkout.path))) throw error;
+      await putAside(context, places, error, prepared);
+      return undefined;
+    });
+  }
+  const isNew = !start;
+  start ??= await create(context, task, places);
+
+  const { commit, files, own } = start;
+  const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
+  const options = { git: staging.git, commit, refresh: true, busy };
+  prepared.notes.push(...(await checkOutSubmodules(checkout, heads, options)));
+  const isPristine = isNew && !task.setupCommand && !checkout.stat('.gitmodules');
+  ledger.update({ start: commit, leftOut: [], settingUp: isPristine ? undefined : { own, files } });
+  if (!task.setupCommand) await noteSetUp(context);
+  return prepared;
+}
+
+function refuseForeign({ checkout, ledger, heads }: WorktreeContext, branch: string): void {
+  if ([heads.baseBranch, checkout.origin.repository.baseBranch, ''].includes(branch)) {
+    const sentence = `A runner pushes only to a card's own branch, and "${branch}" is none; correct the project's branch template.`;
+    throw new Refusal('INVALID_ARGUMENT', 'NOT_A_CARD_BRANCH', sentence);
+  }
+  if (!ledger.exists && existsSync(checkout.path)) {
+    const sentence = `The runner did not make ${checkout.path}, where this card's worktree belongs; move it away, then run the card again.`;
+    throw new Refusal('FAILED_PRECONDITION', 'FOLDER_IN_THE_WAY', sentence);
+  }
+}
+
+/** Returns nothing if the worktree was of another branch, and has made way for a new one. */
+async function reuse(context: WorktreeContext, branch: string, places: Places, into: Prepared) {
+  const { checkout, ledger } = context;
+  if (ledger.read().branch === branch) {
+    return goOn(context, into).catch(async (error: unknown) => {
+      if (!(error instanceof CheckoutError) || (await isDiskFull(checkout.path))) throw error;
+      // The files may well be sound.
+      const kept = await moveAside(join(checkout.path, '.git'), context, places);
+      into.notes.push(
+        `Git could not use the worktree's git folder (${error.detail}), so that is kept in ${kept} on the runner, and the round goes on with the files.`,
+      );
+      return goOn(context, into);
+    });
+  }
+  await openWorktree(context);
+  const { ref, unsaved } = await saveWork(context, await takeSnapshot(context));
+  into.savedRef = ref;
+  if (unsaved) await putAside(context, places, { detail: unsaved }, into);
+  else await discardTree(checkout.path);
+  return undefined;
+}
+
+async function goOn(context: WorktreeContext, into: Prepared): Promise<Start> {
+  const { checkout, staging, heads } = context;
+  await fetchLfs(
+    checkout.origin.mirror,
+    [remoteHeadOf(context) ?? heads.base, heads.base],
+    heads.base,
+  );
+  await openWorktree(context);
+  const { commit, files, snapshot, savedRef } = await settle(context);
+  await fetchOrigin(checkout, heads);
+  into.savedRef ??= savedRef;
+  const changed = [...(await staging.diff(commit, files)), ...snapshot.inSubmodules];
+  return { commit, files, own: [...changed.map(({ path }) => path), ...snapshot.bulk.paths] };
+}
+
+async function create(context: WorktreeContext, task: RoundTask, places: Places): Promise<Start> {
+  const { card, checkout, staging, ledger, heads } = context;
+  const { branch, startCommit, forkPoints } = task;
+  const remote = heads.branches.get(branch);
+  const commit =
+    remote ?? (startCommit ? await checkout.origin.requireCommit(startCommit, card) : heads.base);
+  await discardTree(places.state);
+  // Until the clone is whole, it is of no branch, and all that it holds counts as set-up's.
+  const settingUp = { own: [], files: commit };
+  ledger.reset({ baseBranch: places.baseBranch, forkPoints, start: commit, settingUp });
+  await Promise.all([clone(checkout, heads, { branch, commit }), staging.init()]);
+  await noteRemote(context, remote);
+  await noteForkPoint(context, commit);
+  ledger.update({ branch });
+  return { commit, files: commit, own: [] };
+}
+
+async function putAside(
+  context: WorktreeContext,
+  places: Places,
+  { detail }: { detail: string },
+  into: Prepared,
+): Promise<void> {
+  const kept = await moveAside(context.checkout.path, context, places);
+  into.notes.push(
+    `The card's earlier worktree could be neither used nor saved whole (${detail}), so it is kept in ${kept} on the runner.`,
+  );
+}
+
+async function moveAside(path: string, { card }: WorktreeContext, { kept }: Places) {
+  const folder = join(kept, `${card}-${new Date().toISOString().replace(/\D/g, '')}`);
+  await mkdir(folder, { recursive: true });
+  const to = join(folder, basename(path));
+  if (existsSync(path)) await rename(path, to);
+  return to;
+}

@@ -1,0 +1,101 @@
+import { readCommits, squash } from '#git';
+import { inSpan } from '#telemetry';
+import { HeldBack, type Objection } from '../repositories/held-back.js';
+import { forkPointOf, messageFor, type WorktreeContext } from './context.js';
+import { conflictMarkers } from './guards/conflict-markers.js';
+import type { Guard, Push } from './guards/guard.js';
+import { removedCommits } from './guards/removed-commits.js';
+import { secrets } from './guards/secrets.js';
+import { submodulePins } from './guards/submodule-pins.js';
+import { uploadLfsObjects } from './lfs.uploader.js';
+import { remoteHeadOf } from './reconcile.js';
+
+/** What may not reach the repository under any ref. */
+const FOR_ANY_REF: Guard[] = [secrets, removedCommits];
+const FOR_THE_BRANCH: Guard[] = [...FOR_ANY_REF, conflictMarkers, submodulePins];
+
+/** Enough for the work of a long card. */
+const MOST_FORK_POINTS = 20;
+
+/** Why a commit would not be pushed to the card's branch. */
+export async function objectionsTo(context: WorktreeContext, commit: string): Promise<Objection[]> {
+  const push = await describe(context, commit);
+  const objections = await Promise.all(FOR_THE_BRANCH.map((guard) => guard(push)));
+  return objections.filter((objection) => objection !== undefined);
+}
+
+/** Pushes a commit that adds to the card's branch. `confirmLease` is awaited at the last moment. */
+export async function pushToBranch(
+  context: WorktreeContext,
+  commit: string,
+  confirmLease: () => Promise<void>,
+): Promise<void> {
+  const { ledger } = context;
+  await noteForkPoint(context, commit);
+  const offer = async () => {
+    await confirmLease();
+    ledger.update({ offered: commit });
+  };
+  const ref = `refs/heads/${ledger.read().branch}`;
+  await inSpan('runner.push', {}, () => pushChecked(context, commit, FOR_THE_BRANCH, ref, offer));
+  ledger.update({ pushed: commit });
+}
+
+/** Saved work is unfinished, so it may have conflict markers. */
+export function pushSaved(context: WorktreeContext, commit: string, ref: string): Promise<void> {
+  return pushChecked(context, commit, FOR_ANY_REF, ref);
+}
+
+/**
+ * One commit with these files, in place of all that lead to `commit` and have not been pushed. So a
+ * file that one of them added and a later one removed is no longer in the way.
+ */
+export async function squashUnpushed(context: WorktreeContext, commit: string, tree = commit) {
+  const { checkout, staging, ledger, heads } = context;
+  const { git } = staging;
+  const { boundary } = await staging.newCommits([commit], [ledger.read().pushed]);
+  const known = boundary.length > 0 ? boundary : [heads.base];
+  const independent = (await git.run(['merge-base', '--independent', ...known])).split('\n');
+  const remote = remoteHeadOf(context);
+  const parents = independent.sort(
+    (one, other) => Number(other === remote) - Number(one === remote),
+  );
+  const [first = heads.base] = parents;
+  if (parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
+
+  const commits = await readCommits(git, [commit, ...known.map((id) => `^${id}`)]);
+  const subjects = new Set(commits.map(({ message }) => `* ${message.split('\n', 1)[0]}`));
+  const scanner = await checkout.origin.secretScanner();
+  const message = scanner.mask(messageFor(context, [...subjects].join('\n')));
+  return squash(git, checkout.origin.committer, { commits, tree, parents, message });
+}
+
+export async function noteForkPoint(context: WorktreeContext, commit: string): Promise<void> {
+  const { ledger } = context;
+  const { commit: fork } = await forkPointOf(context, commit);
+  if (!fork) return;
+  const earlier = (ledger.read().forkPoints ?? []).filter((each) => each !== fork);
+  ledger.update({ forkPoints: [...earlier, fork].slice(-MOST_FORK_POINTS) });
+}
+
+async function pushChecked(
+  context: WorktreeContext,
+  commit: string,
+  guards: Guard[],
+  ref: string,
+  allowed?: () => Promise<void>,
+): Promise<void> {
+  const push = await describe(context, commit);
+  for (const guard of guards) {
+    const objection = await guard(push);
+    if (objection) throw new HeldBack(objection);
+  }
+  await uploadLfsObjects(push);
+  await context.checkout.origin.push(context.staging.path, commit, ref, allowed);
+}
+
+async function describe(context: WorktreeContext, commit: string): Promise<Push> {
+  const listed = await context.staging.listNew(['--objects'], [commit]);
+  const objects = listed.map((line) => ({ id: line.slice(0, 40), path: line.slice(41) }));
+  return { ...context, commit, objects, remote: remoteHeadOf(context) };
+}

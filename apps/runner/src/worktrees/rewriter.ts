@@ -1,0 +1,129 @@
+import { type Commit, mergeBase, mergeTrees, readCommits, withTrailers, writeCommit } from '#git';
+import { type Change, isGitlink, toLatin1 } from '../checkouts/change.js';
+import { findRenormalised } from '../checkouts/renormalised.js';
+import { readSubmodules } from '../repositories/gitmodules.js';
+import { formerBases, type WorktreeContext } from './context.js';
+import { EMPTY_TREE } from './staging.js';
+
+/** Enough to name some and to count the rest of any ordinary case. */
+const MOST_LEFT_OUT = 1000;
+
+/**
+ * Makes of an agent's commits the commits that are pushed. Those have the project's identity, the
+ * round's trailers and a signature, and none of the files that are not the agent's work. A commit
+ * is rewritten only once, so each push adds to the one before.
+ */
+export async function rewrite(context: WorktreeContext, head: string): Promise<string> {
+  const { staging, ledger } = context;
+  const { rewritten = {}, pushed, start, leftOut = [] } = ledger.read();
+  if (rewritten[head]) return rewritten[head];
+  if (head === start || head === pushed) return head;
+  const done = [
+    pushed,
+    start,
+    ...Object.entries(rewritten).flat(),
+    ...(await formerBases(context)),
+  ];
+  const { commits: ids, boundary } = await staging.newCommits([head], done);
+  if (ids.length === 0) return head;
+
+  const commits = await readCommits(staging.git, [head, ...boundary.map((id) => `^${id}`)]);
+  const ownLine = firstParentLine(commits, head);
+  const { email } = context.checkout.origin.committer;
+  const omitted = new Set(leftOut);
+  for (const commit of commits) {
+    const parents = commit.parents.map((parent) => rewritten[parent] ?? parent);
+    const isOwn = ownLine.has(commit.id) || commit.committer.email === email;
+    // History that the agent has merged from elsewhere keeps its ids.
+    if (!isOwn && parents.join() === commit.parents.join()) continue;
+    // After `git init` or on an orphan branch, the work would have nothing in common with the base.
+    if (parents.length === 0 && ownLine.has(commit.id) && start) parents.push(start);
+    rewritten[commit.id] = await rewriteOne(context, commit, parents, omitted);
+  }
+  ledger.update({ rewritten, leftOut: [...omitted].slice(0, MOST_LEFT_OUT) });
+  return rewritten[head] ?? head;
+}
+
+function firstParentLine(commits: Commit[], head: string): Set<string> {
+  const firstParents = new Map(commits.map(({ id, parents }) => [id, parents[0]]));
+  const line = new Set<string>();
+  for (let id: string | undefined = head; id; id = firstParents.get(id)) line.add(id);
+  return line;
+}
+
+async function rewriteOne(
+  context: WorktreeContext,
+  commit: Commit,
+  parents: string[],
+  omitted: Set<string>,
+): Promise<string> {
+  const { checkout, staging, ledger } = context;
+  const [first = EMPTY_TREE, second] = parents;
+  const untouched = second ? (await mergeTrees(staging.git, first, second)).tree : first;
+  const changes = await staging.diff(untouched, commit.tree);
+  const undone = await notTheAgents(context, commit, changes, untouched);
+  const tree = await staging.editTree(commit.tree, undone);
+  for (const [path] of undone) omitted.add(path);
+  const isEmptied = undone.length > 0 || ledger.baseline.keepsAny;
+  if (isEmptied && parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
+
+  const { committer } = checkout.origin;
+  // The author of a commit that was picked from somebody else stays.
+  const isPicked = commit.author.email !== commit.committer.email;
+  return writeCommit(staging.git, committer, {
+    tree,
+    parents,
+    author: isPicked ? commit.author : { ...committer, date: commit.author.date },
+    date: commit.committer.date,
+    message: withTrailers(commit.message, ledger.read().trailers ?? []),
+  });
+}
+
+/** The entries that take back those of a commit's changes that the agent did not make. */
+async function notTheAgents(
+  context: WorktreeContext,
+  commit: Commit,
+  changes: Change[],
+  untouched: string,
+): Promise<[path: string, side: string][]> {
+  const { ledger } = context;
+  const { baseline } = ledger;
+  await noteRenormalised(context, changes);
+  const matches = changes.filter((change) => baseline.match(change));
+  // Where the card has changed the file and changed it back, it returns to what set-up found.
+  const changedByCard =
+    matches.length > 0 ? await changedSinceFork(context, commit, untouched) : [];
+  const reverted = new Set(changedByCard);
+  const sideOf = (change: Change) =>
+    reverted.has(change.path) ? (baseline.match(change)?.before ?? '') : change.before;
+  return [
+    ...matches.map((change): [string, string] => [change.path, sideOf(change)]),
+    ...(await strayGitlinks(context, commit, changes)).map(({ path, before }): [string, string] => [
+      path,
+      before,
+    ]),
+  ].filter(([path, side]) => side !== baseline.match({ path, before: '', after: side })?.after);
+}
+
+/** A commit that changes the attributes renormalises on purpose. */
+async function noteRenormalised({ checkout, staging, ledger }: WorktreeContext, changes: Change[]) {
+  const { baseline } = ledger;
+  if (changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))) return;
+  const unknown = changes.filter((change) => !baseline.match(change));
+  const found = await findRenormalised(checkout, unknown, { objects: staging.objects });
+  for (const change of found) baseline.add(change);
+  if (found.size > 0) ledger.saveBaseline();
+}
+
+async function changedSinceFork({ staging, heads }: WorktreeContext, { id }: Commit, tree: string) {
+  const fork = await mergeBase(staging.git, id, heads.base);
+  return fork ? (await staging.diff(fork, tree)).map(({ path }) => path) : [];
+}
+
+/** `git add` makes a gitlink of a nested repository, which nobody could ever check out. */
+async function strayGitlinks({ staging }: WorktreeContext, { id }: Commit, changes: Change[]) {
+  const gitlinks = changes.filter(({ after }) => isGitlink(after));
+  if (gitlinks.length === 0) return [];
+  const declared = (await readSubmodules(staging.git, id)).map(({ path }) => toLatin1(path));
+  return gitlinks.filter(({ path }) => !declared.includes(path));
+}

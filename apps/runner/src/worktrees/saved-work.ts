@@ -1,0 +1,88 @@
+import { mergeBase } from '#git';
+import { listPaths } from '../checkouts/change.js';
+import { HeldBack, type Objection } from '../repositories/held-back.js';
+import { savedRefOf } from '../repositories/origin.js';
+import { commitAs, formerBases, type WorktreeContext } from './context.js';
+import { collectNestedWork } from './nested-work.js';
+import { pushSaved, squashUnpushed } from './publisher.js';
+import { offRemovedCommits } from './reconcile.js';
+import { rewrite } from './rewriter.js';
+import type { Snapshot } from './snapshot.js';
+
+export interface Saved {
+  ref?: string;
+  /** Why some of the work is only in the worktree, as the start of a sentence. */
+  unsaved?: string;
+}
+
+/** Pushes one ref that leads to everything unpushed. Its files are those of the worktree. */
+export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Promise<Saved> {
+  const { staging, ledger } = context;
+  const { pushed, saved } = ledger.read();
+  const own = await rewrite(context, snapshot.files);
+  const tips = new Set([own]);
+  for (const other of snapshot.others) {
+    if (other !== snapshot.head) tips.add(await rewrite(context, other));
+  }
+  const known = [pushed, ...(await formerBases(context))];
+  const unknown = new Set(await staging.listNew([], [...tips], known));
+  const files = await offRemovedCommits(context, own);
+  const others = [];
+  for (const tip of tips) {
+    if (tip !== own && unknown.has(tip)) others.push(await offRemovedCommits(context, tip));
+  }
+
+  const nested = await collectNestedWork(context, snapshot.inSubmodules);
+  const stray = [...snapshot.bulk.paths, ...nested.tooLarge];
+  const unsaved = stray.length > 0 ? `Stray bulk is never pushed (${listPaths(stray)})` : undefined;
+  if (!unknown.has(own) && others.length + nested.entries.length === 0) return { unsaved };
+
+  const tree = await staging.editTree(await staging.treeOf(files), nested.entries);
+  const content = [tree, ...others].join();
+  if (saved?.ref && saved.content === content)
+    return { ref: saved.ref, unsaved: saved.unsaved ?? unsaved };
+  const body = 'Save unpushed branches, stashes and work in submodules.';
+  const isAlone = others.length + nested.entries.length === 0;
+  const commit = isAlone ? files : await commitAs(context, tree, [files, ...others], body);
+  const result = await saveCommit(context, commit).then(
+    (ref): Saved => ({ ref }),
+    (error: unknown) => {
+      if (!(error instanceof HeldBack)) throw error;
+      return savePart(context, commit, error.objection);
+    },
+  );
+  ledger.update({ saved: { content, ...result } });
+  return { ref: result.ref, unsaved: result.unsaved ?? unsaved };
+}
+
+/** Saves one commit alone. */
+export async function saveCommit(context: WorktreeContext, commit: string): Promise<string> {
+  const ref = savedRefOf(context.card, commit.slice(0, 12));
+  await pushSaved(context, commit, ref);
+  return ref;
+}
+
+/** What can be had of work that may not be pushed whole: its files, less those at fault. */
+async function savePart(
+  context: WorktreeContext,
+  commit: string,
+  objection: Objection,
+): Promise<Saved> {
+  const { staging, heads } = context;
+  const unsaved = objection.problem;
+  if (!objection.mayBeHistory) return { unsaved };
+  const fork = (await mergeBase(staging.git, commit, heads.base)) ?? heads.base;
+  const atFault = new Set(objection.paths);
+  const undone = (await staging.diff(fork, commit))
+    .filter(({ path }) => atFault.has(path))
+    .map(({ path, before }): [string, string] => [path, before]);
+  const part = await squashUnpushed(context, commit, await staging.editTree(commit, undone));
+  if ((await staging.listNew([], [part])).length === 0) return { unsaved };
+  return saveCommit(context, part).then(
+    (ref) => ({ ref, unsaved }),
+    (error: unknown) => {
+      if (error instanceof HeldBack) return { unsaved };
+      throw error;
+    },
+  );
+}

@@ -1,0 +1,105 @@
+import { indexInfo, isGitlink, joinPaths } from '../checkouts/change.js';
+import { ENTER, type FileChange, scan } from '../checkouts/scan.js';
+import type { WorktreeContext } from './context.js';
+
+export const LARGEST_NEW_FILE = 10 * 1024 * 1024;
+export const MOST_NEW_FILES = 500;
+
+/** Prints where the agent stands, then the commits of a Snapshot, one a line. */
+const POSITION = `
+head=$(git rev-parse -q --verify 'HEAD^{commit}' ||
+  git rev-parse -q --verify "refs/heads/$branch^{commit}" || echo "$base")
+if [ -d .git/rebase-merge ] || [ -d .git/rebase-apply ]; then echo rebasing
+elif [ "$(git symbolic-ref -q HEAD)" = "refs/heads/$branch" ]; then echo on-branch
+else echo elsewhere
+fi
+echo "$head"
+git rev-parse -q --verify "refs/heads/$branch^{commit}" || echo "$head"
+git rev-parse -q --verify 'MERGE_HEAD^{commit}' || echo "$head"
+git for-each-ref --format='%(objectname)' refs/heads
+git rev-list --walk-reflogs refs/stash -- 2>/dev/null || true
+`;
+
+const ADD = `${ENTER}
+rm -f "$GIT_INDEX_FILE"
+git read-tree "$head"
+git update-index --add --replace -z --stdin
+`;
+
+const COMMIT = `${ENTER}
+git update-index --add --replace -z --index-info
+export GIT_AUTHOR_NAME="$name" GIT_AUTHOR_EMAIL="$email"
+export GIT_COMMITTER_NAME="$name" GIT_COMMITTER_EMAIL="$email"
+git commit-tree "$(git write-tree)" -p "$head" \${merging:+-p "$merging"} -m "$subject"
+`;
+
+/** A checkout as an agent left it. Each of its commits is in the staging repository too. */
+export interface Snapshot {
+  position: 'on-branch' | 'elsewhere' | 'rebasing';
+  head: string;
+  branchHead: string;
+  /** A commit of the agent's uncommitted changes on top of the head, or the head if there are none. */
+  files: string;
+  /** The heads of all branches and stashes. */
+  others: string[];
+  /** The paths that `files` changes. */
+  uncommitted: string[];
+  /** New files that are too large or too many to commit for anybody. */
+  bulk: { paths: string[]; tooMany: boolean };
+  /** The agent's changes inside submodules, which no commit of the project's can hold. */
+  inSubmodules: FileChange[];
+}
+
+/** Changes no file, branch or index of the agent's, and so is safe while one is at work. */
+export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> {
+  const { checkout, staging, ledger, heads } = context;
+  const { branch = '' } = ledger.read();
+  const printed = await checkout.run(POSITION, { env: { branch, base: heads.base } });
+  const [position, head = '', branchHead = '', merged = '', ...others] = printed.split('\n');
+
+  const { changes } = await scan(checkout, head);
+  const own = changes.filter((change) => ledger.baseline.isAgents(change));
+  const here = own.filter(({ within }) => !within);
+  const bulk = await findBulk(context, here, merged === head ? undefined : merged);
+  const stray = new Set(bulk.paths);
+  const committed = here.filter(({ path }) => !stray.has(path));
+  const needsCommit = committed.length > 0 || merged !== head || ledger.baseline.keepsAny;
+  const files = needsCommit ? await commit(context, committed, head, merged) : head;
+
+  await staging.receive([files, branchHead, ...others]);
+  return {
+    ...{ position: position as Snapshot['position'], head, branchHead, files, others, bulk },
+    uncommitted: committed.map(({ path }) => path),
+    inSubmodules: own.filter(({ within }) => within),
+  };
+}
+
+/** A file that has only been moved, or that a merge under way has brought, is not new. */
+async function findBulk({ checkout }: WorktreeContext, own: FileChange[], merged?: string) {
+  const known = new Set(own.map(({ before }) => before));
+  if (merged) {
+    const listed = await checkout.run('git ls-tree -r "$merged"', { env: { merged } });
+    for (const [, mode, id] of listed.matchAll(/^(\d+) \w+ (\w+)/gm)) known.add(`${mode} ${id}`);
+  }
+  const added = own.flatMap(({ path, before, after }) => (before || known.has(after) ? [] : path));
+  const tooMany = added.length > MOST_NEW_FILES;
+  const isLarge = (path: string) => (checkout.stat(path)?.size ?? 0) > LARGEST_NEW_FILE;
+  return { paths: tooMany ? added : added.filter(isLarge), tooMany };
+}
+
+async function commit(
+  context: WorktreeContext,
+  changes: FileChange[],
+  head: string,
+  merged: string,
+) {
+  const { card, checkout, ledger } = context;
+  const { name, email } = checkout.origin.committer;
+  const subject = ledger.read().subject ?? card;
+  const env = { folder: '.', head, merging: merged === head ? '' : merged, subject, name, email };
+  const run = (script: string, input: string) => checkout.run(script, { env, input });
+  const isFile = ({ after }: FileChange) => after !== '' && !isGitlink(after);
+  await run(ADD, joinPaths(changes.filter(isFile).map(({ path }) => path)));
+  const rest = changes.filter((change) => !isFile(change));
+  return run(COMMIT, indexInfo(rest.map(({ path, after }) => [path, after])));
+}

@@ -1,0 +1,398 @@
+import { execa } from 'execa';
+import { existsSync } from 'node:fs';
+import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Result } from '#contracts/dispatcher/v1/job';
+import { commitFiles, until } from '#testing';
+import { callTool, commit, Rig, succeeds, WAIT } from './rig.js';
+
+const rig = new Rig();
+beforeAll(async () => {
+  await rig.open();
+  await commitFiles(rig.repository, { lock: 'one\n', obsolete: '', 'tool.sh': '' });
+  await rig.startRunner();
+});
+afterAll(() => rig.close());
+
+const ADD_ALL = 'git add -A && git commit -qm Work';
+const finish = (more = {}) => callTool('finish', { summary: 'Done', ...more });
+const many = (folder, count) =>
+  `mkdir -p ${folder}; for n in $(seq ${count}); do echo $n >${folder}/$n; done`;
+
+describe('what set-up leaves', () => {
+  const setupCommand = `${many('.store/v3', 600)}; ${many('gen', 2)}; echo two >lock; rm -f obsolete; chmod +x tool.sh; git init -q dep; echo x >dep/x`;
+
+  test.each([
+    ['commits nothing', 'echo w >work'],
+    ['commits everything', `echo w >work; rm -rf dep; ${ADD_ALL}`],
+    [
+      'commits even what is ignored',
+      'echo w >work; rm -rf dep/.git; git add -Af; git commit -qm Work',
+    ],
+    ['runs set-up again, and adds to its store', `${setupCommand}; echo >.store/new; echo w >work`],
+  ])('is in no commit if the agent %s', async (_, command) => {
+    const card = rig.card();
+    const round = card.round(command, { setupCommand });
+    await succeeds(round);
+    expect(await card.touched()).toEqual(['work']);
+    expect(round.all('notice')).toContainEqual(
+      expect.stringMatching(/^Set-up has left .*\.store\//),
+    );
+    expect((await succeeds(card.cleanUp())).savedRef).toBeUndefined();
+  });
+
+  test('lands where the agent has changed it, or names it', async () => {
+    const card = rig.card();
+    const command = `echo mine >gen/1; echo mine >gen/3; git commit -qm Lock lock; ${finish()}; ${finish({ keep: ['lock'] })}`;
+    const round = card.round(command, { setupCommand });
+    await succeeds(round);
+    expect(round.output).toMatch(/set-up or git itself changed, and not you: lock\./);
+    expect(await card.touched()).toEqual(['gen/1', 'gen/3', 'lock']);
+  });
+
+  test("is told from an earlier agent's files, also after a set-up that failed halfway", async () => {
+    const card = rig.card();
+    await card.round('echo d >draft; exit 3', { setupCommand: 'echo 1 >first' }).ended();
+    await card.round('true', { setupCommand: 'echo 2 >second; exit 1' }).ended();
+    await succeeds(card.round(ADD_ALL, { setupCommand: 'echo 3 >third' }));
+    expect(await card.touched()).toEqual(['draft']);
+  });
+
+  test('stays out of a commit that set-up makes itself', async () => {
+    const card = rig.card();
+    await succeeds(card.round('echo w >work', { setupCommand: `echo s >s; ${ADD_ALL}` }));
+    expect(await card.touched()).toEqual(['work']);
+  });
+
+  test('does not undo the base, when the agent merges that and commits everything', async () => {
+    const repository = await rig.addProject('M', undefined, { lock: 'one\n' });
+    const card = rig.card('M');
+    const options = { setupCommand: 'echo two >lock' };
+    await succeeds(card.round(commit('a'), options));
+    await commitFiles(repository, { lock: 'newer\n' });
+    const merge = 'git checkout -q lock; git merge -q --no-commit origin/trunk; echo two >lock';
+    await succeeds(card.round(`${merge}; ${ADD_ALL}`, options));
+    expect(await card.file('lock')).toBe('newer');
+  });
+
+  test('that undoes uncommitted work has that saved', async () => {
+    const card = rig.card();
+    await card.round('echo d >draft; exit 3').ended();
+    await succeeds(card.round('true', { setupCommand: 'git clean -fdq' }));
+    expect(await card.file('draft', (await card.savedRefs())[0])).toBe('d');
+  });
+});
+
+test.each([
+  ['leaves them', ''],
+  ['commits everything', ADD_ALL],
+])('files that git only wants to renormalise stay as they are if the agent %s', async (_, end) => {
+  const key = `N${end.length}`;
+  const crlf = 'one\r\ntwo\r\n';
+  const files = {
+    'crlf.txt': crlf,
+    'mixed.bat': 'one\r\ntwo\n',
+    'edited.txt': crlf,
+    'converted.txt': crlf,
+  };
+  const repository = await rig.addProject(key, undefined, files);
+  await writeFile(join(repository.folder, '.gitattributes'), '*.txt text\n*.bat text eol=crlf\n');
+  await repository.run(['add', '.gitattributes']);
+  await repository.run(['commit', '--message=Attributes']);
+  const card = rig.card(key);
+  const edit = String.raw`touch *; echo three >>edited.txt; printf 'one\ntwo\n' >converted.txt`;
+  await succeeds(card.round(`${edit}; ${end}`));
+  expect(await card.touched()).toEqual(['converted.txt', 'edited.txt']);
+});
+
+test("a local repository's own exclude rules count, however they were saved", async () => {
+  const repository = await rig.addProject('X');
+  await mkdir(join(repository.folder, '.git/info'), { recursive: true });
+  await appendFile(join(repository.folder, '.git/info/exclude'), '\r\n*.local\r\n');
+  await writeFile(join(rig.scratch.path, 'ignore'), '\uFEFF.idea/\r\n');
+  await repository.run(['config', 'core.excludesFile', join(rig.scratch.path, 'ignore')]);
+  const card = rig.card('X');
+  await succeeds(card.round(`mkdir .idea; touch .idea/a a.local work; ${ADD_ALL}; touch b.local`));
+  expect(await card.touched()).toEqual(['work']);
+});
+
+describe("the agent's uncommitted changes", () => {
+  test('are named to it once, then committed, and the card is told', async () => {
+    const card = rig.card();
+    const round = card.round(`echo a >a; echo junk >junk; ${finish()}; rm junk; ${finish()}`);
+    const { summary, notes } = await succeeds(round);
+    expect(round.output.match(/uncommitted changes to a and junk/g)).toHaveLength(1);
+    expect(summary).toBe('Done');
+    expect(notes).toEqual(['Committed what the agent had left uncommitted: a.']);
+    expect(round.all('notice')).toContain(notes[0]);
+    expect(await card.touched()).toEqual(['a']);
+  });
+
+  test('may have any name and kind', async () => {
+    const card = rig.card();
+    const names = String.raw`echo 1 >"$(printf 'caf\351')"; echo 2 >'a
+b'; echo 3 >'*'; echo 4 >-rf; ln -s /etc/passwd link; mkfifo pipe; rm lock; mkdir lock; echo 5 >lock/in; chmod +x tool.sh`;
+    await succeeds(card.round(`${names}; mkdir shut; echo 6 >shut/in; chmod 000 shut`));
+    const expected = [
+      '"a\\nb"',
+      '*',
+      '-rf',
+      'caf\uFFFD',
+      'link',
+      'lock',
+      'lock/in',
+      'shut/in',
+      'tool.sh',
+    ];
+    expect(await card.touched()).toEqual(expected);
+    expect(await card.file('link')).toBe('/etc/passwd');
+  });
+
+  test.each([
+    ['a file over 10 MiB', 'head -c 10485761 /dev/zero >bulk', /10 MiB .*\(bulk\)/],
+    ['more than 500 files', many('bulk', 501), /^501 new files.*bulk\/1, .* and 491 more/],
+  ])('wait for a person if they hold %s, which stays on the runner', async (_, make, named) => {
+    const card = rig.card();
+    const outcome = await card.round(`${commit('a')}; ${make}`).ended();
+    expect(outcome).toMatchObject({ result: Result.FAILED, needsPerson: true });
+    expect(outcome.summary).toMatch(named);
+    expect(await card.touched()).toEqual(['a']);
+
+    expect((await card.cleanUp().ended()).summary).toMatch(/^Stray bulk is never pushed \(bulk/);
+    expect(await card.savedRefs()).toEqual([]);
+    expect((await card.round('true', { setupCommand: 'true' }).ended()).needsPerson).toBe(true);
+    await succeeds(card.round(`test -e bulk && ${ADD_ALL}`));
+    expect(await card.files()).toContain('bulk');
+  });
+
+  test('are no bulk if they only move many files', async () => {
+    const card = rig.card();
+    await succeeds(card.round(`${many('old', 501)}; ${ADD_ALL}; mv old new`));
+    expect(await card.files()).toContain('new');
+  });
+});
+
+describe('conflict markers', () => {
+  const CONFLICT = `git switch -qc side; ${commit('lock', 'ours')}; git switch -q -; ${commit('lock', 'theirs')}; git merge side`;
+
+  test.each([
+    ['staged', `${CONFLICT}; git add -A`],
+    ['committed', `${CONFLICT}; ${ADD_ALL}`],
+    [
+      'left by a stash',
+      `echo mine >lock; git stash; ${commit('lock', 'theirs')}; git stash pop; true`,
+    ],
+    ['half removed, with CRLF', String.raw`printf 'a\r\n>>>>>>> side\r\n' >lock`],
+  ])('fail this round and the next if they are %s, and are not pushed', async (_, command) => {
+    const card = rig.card();
+    for (const each of [command, 'true']) {
+      const outcome = await card.round(each).ended();
+      expect(outcome).toMatchObject({ result: Result.FAILED, needsPerson: false });
+      expect(outcome.summary).toMatch(/^There are conflict markers in lock;/);
+    }
+    expect(await card.repository.run(['log', '--all', '-G^>>>>>>>'])).toBe('');
+  });
+
+  test('pass where the base has them, or the attributes say that they are meant', async () => {
+    const fixture = '<<<<<<< ours\n=======\n>>>>>>> theirs\n';
+    await rig.addProject('C', undefined, { fixture, moved: `${fixture}2` });
+    const meant = `echo 'new conflict-marker-size=32' >.gitattributes; cp fixture new`;
+    const card = rig.card('C');
+    await succeeds(
+      card.round(
+        `echo more >>fixture; mv moved away; ${meant}; printf 'License\\n=======\\n' >a.rst`,
+      ),
+    );
+  });
+});
+
+describe('a secret', () => {
+  const VALUE = 'made-up-value-123456';
+  beforeAll(() => (rig.gateway.secrets = { APP_TOKEN: VALUE, TEST_PASSWORD: 'start-of-readme' }));
+  afterAll(() => (rig.gateway.secrets = {}));
+
+  async function isInRepository() {
+    const all = await rig.repository.run(['cat-file', '--batch-all-objects', '--batch']);
+    return all.includes(VALUE);
+  }
+
+  test.each([
+    ['committed', `echo $APP_TOKEN >env; ${ADD_ALL}`],
+    ['uncommitted', 'echo $APP_TOKEN >env'],
+    ['in a binary file', String.raw`printf '\0%s\0' $APP_TOKEN >env`],
+    ["in a file's name", 'touch $APP_TOKEN'],
+  ])('that is %s reaches neither the branch nor a saved ref', async (_, command) => {
+    const card = rig.card();
+    const round = card.round(`echo w >work; ${command}`);
+    const outcome = await round.ended();
+    expect(outcome).toMatchObject({ result: Result.FAILED, needsPerson: true });
+    expect(outcome.summary).toMatch(/^The value of APP_TOKEN is in /);
+    const cleanUp = await card.cleanUp().ended();
+    expect(cleanUp.result).toBe(Result.FAILED);
+    expect(existsSync(join(card.worktree, 'work'))).toBe(true);
+    expect(await isInRepository()).toBe(false);
+    expect(JSON.stringify([outcome, cleanUp, round.events])).not.toContain(VALUE);
+  });
+
+  test('is kept from other jobs, and the rest of the work is saved', async () => {
+    const card = rig.card();
+    await card.round(`echo w >work; echo $APP_TOKEN >env; ${ADD_ALL}`).ended();
+    expect(await card.touched((await card.cleanUp().ended()).savedRef)).toEqual(['work']);
+    const search = `! git cat-file --batch-all-objects --batch | grep -a ${VALUE}`;
+    await succeeds(rig.card().round(search, { kind: 'read' }));
+  });
+
+  test('is named to the agent, and the work lands once it is out of the files', async () => {
+    const card = rig.card();
+    const leak = 'echo w >work; echo $APP_TOKEN >env; git add -A; git commit -qm "Use $APP_TOKEN"';
+    const round = card.round(
+      `${leak}; ${finish()}; git rm -q env; git commit -qm Mend; ${finish()}`,
+    );
+    await succeeds(round);
+    expect(round.output).toContain('The value of APP_TOKEN is in env');
+    expect(await card.touched()).toEqual(['work']);
+    expect(await isInRepository()).toBe(false);
+  });
+
+  test('that the base shows already bars no change', async () => {
+    await rig.addProject('S', undefined, { 'compose.yaml': 'password: start-of-readme\n' });
+    await succeeds(rig.card('S').round('echo more >>compose.yaml'));
+  });
+});
+
+describe('a push that the repository refuses', () => {
+  const HOOK = `#!/bin/sh
+while read -r _ new _; do
+  git rev-list --objects "$new" --not --all | grep -q dump.db && echo 'dump.db is too large' && exit 1
+done
+exit 0`;
+  const DUMP = `echo w >work; echo x >dump.db; ${ADD_ALL}`;
+  beforeAll(async () => {
+    const { folder } = await rig.addProject('H');
+    await writeFile(join(folder, '.git/hooks/pre-receive'), HOOK, { mode: 0o755 });
+  });
+
+  test('is quoted, without a word on access, and lands in the next round without the file', async () => {
+    const card = rig.card('H');
+    const { summary } = await card.round(DUMP).ended();
+    expect(summary).toContain('dump.db is too large');
+    expect(summary).not.toMatch(/access|let the runner|credential/);
+    await succeeds(card.round('rm dump.db'));
+    expect(await card.touched()).toEqual(['work']);
+  });
+
+  test.each([
+    ['amends', 'git rm -q dump.db; git commit -q --amend -m Work'],
+    ['adds a commit', 'git rm -q dump.db; git commit -qm Mend'],
+  ])('is told to the agent, whose work lands once it %s', async (_, mend) => {
+    const card = rig.card('H');
+    const round = card.round(`${commit('a')}; ${WAIT}; ${DUMP}; ${finish()}; ${mend}`);
+    await until(() => round.progress?.commit);
+    await card.release();
+    await succeeds(round);
+    expect(round.output).toContain('dump.db is too large');
+    expect(await card.touched()).toEqual(['a', 'work']);
+  });
+});
+
+describe('when the base is rewritten', () => {
+  async function withLeak(key) {
+    const repository = await rig.addProject(key);
+    const leak = await commitFiles(repository, { 'leak.env': 'key\n' });
+    const remove = async () => {
+      await repository.run(['reset', '--hard', 'HEAD~']);
+      await commitFiles(repository, { later: '' });
+    };
+    const isBack = async () => (await repository.run(['for-each-ref', '--contains', leak])) !== '';
+    return { card: rig.card(key), leak, remove, isBack };
+  }
+
+  test('during a round, only its own change is pushed', async () => {
+    const { card, remove, isBack } = await withLeak('WA');
+    const round = card.round(`echo started; ${WAIT}; ${commit('a')}; echo b >b`);
+    await round.printed('started');
+    await remove();
+    await card.release();
+    await succeeds(round);
+    expect(await card.files()).toEqual(['a', 'b', 'later']);
+    expect(await isBack()).toBe(false);
+    expect(round.progress.forkPoint).toBe(await card.repository.resolve('trunk'));
+  });
+
+  test('work that conflicts is not pushed until the agent has rebased it', async () => {
+    const { card, leak, remove, isBack } = await withLeak('WB');
+    await card.round('echo more >>leak.env; echo a >a; exit 3').ended();
+    await card.repository.run(['config', 'receive.hideRefs', 'refs/heads/card']);
+    await card.round(ADD_ALL).ended();
+    await card.repository.run(['config', '--unset', 'receive.hideRefs']);
+    await remove();
+    const { summary } = await card.round('true').ended();
+    expect(summary).toContain(`git rebase --onto origin/trunk ${leak}`);
+    await succeeds(
+      card.round(
+        `git rebase --onto origin/trunk ${leak}; git rm -qf leak.env; git rebase --continue`,
+      ),
+    );
+    expect(await card.touched()).toEqual(['a']);
+    expect(await isBack()).toBe(false);
+  });
+
+  test('saved work does not bring it back either', async () => {
+    const { card, remove, isBack } = await withLeak('WC');
+    await card.round('echo d >draft; exit 3').ended();
+    await remove();
+    const { savedRef } = await succeeds(card.cleanUp());
+    expect(await card.touched(savedRef)).toEqual(['draft']);
+    expect(await isBack()).toBe(false);
+  });
+});
+
+describe("the team's conventions", () => {
+  test("every commit has the project's identity, the trailer and a signature", async () => {
+    const key = join(rig.scratch.path, 'signing-key');
+    await execa('ssh-keygen', ['-q', '-t', 'ecdsa', '-N', '', '-f', key]);
+    const signers = `${key}.allowed`;
+    await writeFile(signers, `team@example.test ${await readFile(`${key}.pub`, 'utf8')}`);
+    rig.gateway.sign = async (input) =>
+      (await execa('ssh-keygen', ['-Y', 'sign', '-n', 'git', '-f', key], { input })).stdout;
+    const repository = await rig.addProject('I');
+    const commitAuthor = { name: 'The "team"', email: 'team@example.test' };
+    Object.assign(rig.gateway.repositories.get('I'), { commitAuthor, signsCommits: true });
+
+    const card = rig.card('I');
+    const madeUp = 'git -c user.name=A -c user.email=a@example.test commit -qm B';
+    const round = card.round(`${commit('a')}; ${WAIT}; touch b; git add b; ${madeUp}; touch c`);
+    const first = await until(() => round.progress?.commit);
+    await card.pushByHand({ theirs: '' });
+    await card.release();
+    await succeeds(round);
+
+    const format = '--format=%an %ae %ce %G? %(trailers:separator=)';
+    const args = ['-c', `gpg.ssh.allowedSignersFile=${signers}`, 'log', format, '--first-parent'];
+    expect((await repository.run([...args, `${first}~..${card.branch}`])).split('\n')).toEqual(
+      Array(4).fill('The "team" team@example.test team@example.test G Requested-by: Tester'),
+    );
+  });
+
+  test('a card with a base of its own starts there, and a picked commit keeps its author', async () => {
+    const repository = await rig.addProject('B');
+    await repository.run(['branch', 'release/1']);
+    await commitFiles(repository, { feature: '' });
+    await commitFiles(repository, { fix: '' });
+    await repository.run([
+      'commit',
+      '--amend',
+      '--no-edit',
+      '--author=Author <author@example.test>',
+    ]);
+    const card = rig.card('B');
+    const job = { baseBranch: 'release/1' };
+    await succeeds(
+      card.round('git cherry-pick -x origin/trunk', { job, branch: (card.branch = 'fix/b-1') }),
+    );
+    expect(await card.files()).toEqual(['fix']);
+    expect(await repository.run(['log', '-1', '--format=%ae', card.branch])).toBe(
+      'author@example.test',
+    );
+  });
+});
