@@ -19,7 +19,7 @@ RUN mkdir /package && npm pack --pack-destination /tmp \
 
 FROM ${BASE} AS server
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates git openssh-client tini \
+  && apt-get install --yes --no-install-recommends ca-certificates git git-lfs openssh-client tini \
   && rm -rf /var/lib/apt/lists/* \
   && useradd --uid 10001 --user-group --create-home --home-dir /var/lib/yardmaster yardmaster \
   && ln -s /opt/yardmaster/bin/yardmaster.js /usr/local/bin/yardmaster

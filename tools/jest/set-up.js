@@ -18,6 +18,13 @@ const SERVERS = {
   YARDMASTER_TEST_NATS_URL: prepareNats,
 };
 
+/** Debian's packages that only tests need, each with a program of its own. */
+const PACKAGES = {
+  'tesseract-ocr': 'tesseract',
+  'git-lfs': 'git-lfs',
+  'openssh-client': 'ssh-keygen',
+};
+
 const progress = (sentence) => console.error(sentence);
 
 /** Gives the test run its programs, and one Postgres and one NATS unless their URLs are set. */
@@ -64,16 +71,16 @@ async function providePrograms() {
 
   const missing = () => [
     ...['chromium', 'ffmpeg'].filter((name) => !findProgram(name)),
-    ...(which.sync('tesseract', { nothrow: true }) ? [] : ['tesseract-ocr']),
+    ...Object.keys(PACKAGES).filter((name) => !which.sync(PACKAGES[name], { nothrow: true })),
   ];
   if (missing().length > 0 && process.getuid() === 0 && process.platform === 'linux') {
-    progress(`Installing ${missing().join(', ')} for the browser and video tests`);
+    progress(`Installing ${missing().join(', ')} for the tests`);
     const apt = execa({ env: { DEBIAN_FRONTEND: 'noninteractive' }, reject: false });
     await apt`apt-get update`;
     await apt`apt-get install --yes --no-install-recommends ${missing()}`;
   }
   for (const name of missing()) {
-    const remedy = name === 'tesseract-ocr' ? 'install it' : `run: ${installCommand(name)}`;
-    progress(`Some browser and video tests will fail without ${name}; ${remedy}`);
+    const remedy = name in PACKAGES ? 'install it' : `run: ${installCommand(name)}`;
+    progress(`Some tests will fail without ${name}; ${remedy}`);
   }
 }

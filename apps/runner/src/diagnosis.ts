@@ -3,6 +3,7 @@ import { RunnerFolder } from './disk/runner.folder.js';
 import { Identity } from './identity.js';
 import type { Executables } from './machine.js';
 import { diagnosePrograms } from './programs/programs.diagnosis.js';
+import { hasGitLfs } from './repositories/lfs.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { readSettings } from './settings.file.js';
 
@@ -33,6 +34,14 @@ export async function diagnoseRunner(
         : (problem ?? 'Jobs run inside bubblewrap.'),
     },
     ...diagnosePrograms(home),
+    {
+      name: 'git-lfs',
+      ok: hasGitLfs(),
+      optional: true,
+      message: hasGitLfs()
+        ? 'Repositories that use Git LFS can be checked out.'
+        : 'git-lfs is missing; install it if a repository keeps files in Git LFS.',
+    },
     {
       name: 'recording',
       ok: !cannotRecord,

@@ -2,7 +2,7 @@ import { mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { commitFiles, createRepository, scratchFolder } from '#testing';
 import { readOutputs } from '../src/demos/outputs.js';
-import { Mirror } from '../src/worktrees/mirror.js';
+import { Mirror } from '../src/repositories/mirror.js';
 
 let scratch;
 beforeEach(async () => (scratch = await scratchFolder()));
@@ -31,14 +31,9 @@ it('fetches a commit whose branch was deleted', async () => {
   await origin.run(['checkout', '--detach']);
   const commit = await commitFiles(origin, { 'page.css': 'h1 {}' });
   await origin.run(['checkout', 'main']);
-  const repository = { url: origin.folder, baseBranch: 'main', forge: 'git' };
+  const remote = { url: origin.folder, authorization: async () => undefined };
   const { signal } = new AbortController();
-  const mirror = new Mirror(
-    join(scratch.path, 'mirror'),
-    repository,
-    async () => undefined,
-    signal,
-  );
+  const mirror = new Mirror(join(scratch.path, 'mirror'), remote, signal, () => undefined);
 
   await mirror.fetch();
   expect(await mirror.has(commit)).toBe(false);

@@ -128,6 +128,10 @@ describe("the agent's uncommitted changes", () => {
     expect(await card.touched()).toEqual(['a']);
   });
 
+  test('do not cost a command its summary if it calls finish only once', async () => {
+    expect((await succeeds(rig.card().round(`touch a; ${finish()}`))).summary).toBe('Done');
+  });
+
   test('may have any name and kind', async () => {
     const card = rig.card();
     const names = String.raw`echo 1 >"$(printf 'caf\351')"; echo 2 >'a

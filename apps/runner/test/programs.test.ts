@@ -66,6 +66,7 @@ describe.each(Object.entries(PLAYERS))('as every program, %s', (_, play) => {
       commit('a', '$YARDMASTER_CARD $YARDMASTER_ROUND_KIND'),
       ['comment', { text: 'Halfway' }],
       'echo b >b',
+      ['finish', { summary: 'Too early' }],
       ['finish', { summary: 'Built it' }],
     ]);
     expect(await round.ended()).toMatchObject({ result: Result.SUCCEEDED, summary: 'Built it' });
@@ -103,7 +104,7 @@ describe.each(Object.entries(PLAYERS))('as every program, %s', (_, play) => {
 
   test('works on through a killed runner, and its tool call waits for the next', async () => {
     const card = rig.card();
-    const acts = [`${commit('a')}; ${WAIT}; echo b >b`, ['comment', { text: 'Still here' }]];
+    const acts = [`${commit('a')}; ${WAIT}; ${commit('b')}`, ['comment', { text: 'Still here' }]];
     const round = play(card, [...acts, ['finish', { summary: 'Built it' }]]);
     await until(() => round.progress?.commit);
     await rig.stopRunner('SIGKILL');
@@ -167,7 +168,7 @@ describe('Claude Code', () => {
     const round = claude(card, [
       { tool: 'TaskCreate', input: { subject: 'Write it', description: 'The file' } },
       { tool: 'Write', input: { file_path: join(card.worktree, 'a'), content: 'new\n' } },
-      bash('echo "key=$ANTHROPIC_API_KEY"'),
+      bash('git add a; git commit -qm Write; echo "key=$ANTHROPIC_API_KEY"'),
       boardTool('comment', { text: key }),
       boardTool('finish', { summary: `It is ${key}` }),
       { say: `The key is ${key}.` },

@@ -46,6 +46,8 @@ export class RoundTools {
   stated?: Outcome;
   /** The agent has asked a question, so it may leave without an outcome. */
   asked = false;
+  /** The summary of a `finish` that was answered with advice. */
+  offered?: string;
   private readonly told = new Set<string>();
 
   constructor(private readonly options: Options) {}
@@ -84,6 +86,7 @@ export class RoundTools {
     const news = advice.filter(({ topic }) => !this.told.has(topic));
     for (const { topic } of news) this.told.add(topic);
     if (news.length === 0) return this.conclude({ rejected: false, summary });
+    this.offered = summary;
     const texts = news.map(({ text }) => text);
     return refuse(
       ['The round has not finished yet.', ...texts, 'Then call finish again.'].join('\n\n'),

@@ -27,7 +27,8 @@ export const commandProgram: Program = {
 
     const said = endOf(output, SUMMARY_BYTES);
     if (exitCode === 0) {
-      return outcome(tools.asked ? Result.NO_OUTCOME : Result.SUCCEEDED, said, output);
+      const result = tools.asked ? Result.NO_OUTCOME : Result.SUCCEEDED;
+      return outcome(result, tools.offered ?? said, output);
     }
     if (exitCode === 1 && task.kind === 'review') return outcome(Result.REJECTED, said, output);
     const sentence = `The agent's command exited with ${exitCode}${lastWords(output)}; read its transcript, then run the card again.`;
