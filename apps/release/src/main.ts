@@ -6,6 +6,7 @@ import { CheckConsumer } from './checks/check.consumer.js';
 import { CheckRow } from './checks/check.entity.js';
 import { Forges } from './forges/forges.js';
 import { Mirrors } from './git-forge/mirrors.js';
+import { Committers } from './identity/committers.js';
 import { MergeTrain } from './merge-train/merge-train.js';
 import { TrainController } from './merge-train/train.controller.js';
 import { MirrorKeeper } from './git-forge/mirror.keeper.js';
@@ -28,13 +29,18 @@ import { ReleaseStore } from './releases/release.store.js';
 import { Reverter } from './releases/reverter.js';
 import { ForgeSettingsService } from './repositories/forge-settings.service.js';
 import { ForgeController } from './repositories/forge.controller.js';
+import { ProjectInbox } from './repositories/project.inbox.js';
 import { RepositoryController } from './repositories/repository.controller.js';
 import { RepositoryRow } from './repositories/repository.entity.js';
+import { RepositoryRemover } from './repositories/repository.remover.js';
 import { Samples } from './repositories/samples.js';
 import { Webhooks } from './repositories/webhooks.js';
 import { SavedRefs } from './saved-work/saved-refs.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
+import { TrialConsumer } from './trials/trial.consumer.js';
 import { TrialController } from './trials/trial.controller.js';
+import { TrialRow } from './trials/trial.entity.js';
+import { TrialStore } from './trials/trial.store.js';
 
 export { migrations };
 
@@ -55,6 +61,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ReleaseController,
         ReleaseConsumer,
         TrialController,
+        TrialConsumer,
       ],
       providers: [
         MirrorKeeper,
@@ -71,10 +78,15 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ForgeSettingsService,
         Webhooks,
         SavedRefs,
+        Committers,
+        ProjectInbox,
+        RepositoryRemover,
+        TrialStore,
         {
           provide: Mirrors,
-          inject: [Forges],
-          useFactory: (forges: Forges) => new Mirrors(join(home, 'release'), forges),
+          inject: [Forges, Committers],
+          useFactory: (forges: Forges, committers: Committers) =>
+            new Mirrors(join(home, 'release'), forges, committers),
         },
         // Not among the mirrors, which may be deleted at any time.
         { provide: Samples, useValue: new Samples(join(home, 'samples')) },
@@ -87,6 +99,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         CheckRow,
         DeliveryRow,
         ReleaseRow,
+        TrialRow,
       ],
       migrations,
     },

@@ -1,6 +1,8 @@
 import type { Migration } from '#database';
 import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
 import { releaseMigration } from './releases/release.entity.js';
+import { conventionsMigration } from './repositories/conventions.migration.js';
+import { trialMigration } from './trials/trial.entity.js';
 
 export const migrations: Migration[] = [
   {
@@ -103,4 +105,6 @@ export const migrations: Migration[] = [
   },
   releaseMigration,
   changeTraceMigration,
+  conventionsMigration,
+  trialMigration,
 ];

@@ -1,5 +1,5 @@
 import { missingChecks, withForgeChecks } from '../src/checks/forge-check.rules.js';
-import { fieldsOf } from '../src/pull-requests/description.js';
+import { fieldsOf, trailersOf } from '../src/pull-requests/description.js';
 import { dueForReading } from '../src/pull-requests/poll.budget.js';
 
 describe("a forge's checks", () => {
@@ -44,14 +44,28 @@ it('reads every one of 500 waiting heads in an hour, and no more often for being
 it("keeps a card's text from mentioning, closing, skipping or escaping anything", () => {
   const text = '@all fixes #1, GH-2, !3 and https://forge.example/o/r/issues/4 [skip ci]';
   const change = { project: 'C', card: 'C-1', title: `WIP:\n${text}`, summary: `\`\`\`\n${text}` };
-  const { title, description } = fieldsOf({ change, pull: {} });
+  const { title, description } = fieldsOf({ change: { ...change, subject: '' }, pull: {} });
   expect(title + description).not.toMatch(/@all|#1|GH-2|!3|https:\/\/|\[skip/);
   expect(title.replaceAll('\u2060', '')).toBe(`C-1: WIP: ${text}`);
   expect(description).toMatch(/\n````text\n```\n.*\n````\n/);
 });
 
+it.each(['WIP: fixes #1', '[wip] x', 'Draft: x'])('lets no template make "%s" act', (subject) => {
+  const { title } = fieldsOf({ change: { project: 'C', card: 'C-1', subject }, pull: {} });
+  expect(title).not.toMatch(/^\[?(wip|draft)|#1/i);
+  expect(title.replaceAll('\u2060', '')).toBe(subject);
+});
+
+it('keeps a trailer on one line and inert, but for its address', () => {
+  const trailers = ['Requested-by: @all\nfixes #1 <ada@example.com>', 'Requested-by: [skip ci]'];
+  expect(trailersOf({ trailers }).map((line) => line.replaceAll('\u2060', '_'))).toEqual([
+    'Requested-by: @_all fixes #_1 <ada@example.com>',
+    'Requested-by: [_skip ci]',
+  ]);
+});
+
 it('links to the demo video once the card has one', () => {
-  const change = { project: 'C', card: 'C-1', title: 'Restyle' };
+  const change = { project: 'C', card: 'C-1', title: 'Restyle', subject: '' };
   const describe = (hasDemo) =>
     fieldsOf({ change: { ...change, hasDemo }, pull: {} }, 'https://yard.example').description;
   expect(describe(true)).toContain('(https://yard.example/projects/C/cards/C-1/demo)');

@@ -125,6 +125,36 @@ it("lends a runner an App's present token, only for a project that it may serve"
   await expect(as(admin).getGitCredential({ project: 'APP' })).rejects.toThrow('cannot do this');
 });
 
+it("lends a credential for a submodule only on the project's forge, and an App's only to read", async () => {
+  const [library, closed] = ['acme/library', 'acme/closed'].map((name) =>
+    github.createRepository(name),
+  );
+  closed.settings.hasApp = false;
+  await connect('TOKEN', { token: github.token });
+  await connect('APP', { appId: `${github.app.id}`, privateKey: github.app.privateKey });
+  const runner = as({ kind: 'runner', id: 'one', name: 'one', projects: [], tags: [] });
+  const lent = async (project, submoduleUrl) =>
+    (await runner.getGitCredential({ project, submoduleUrl })).authorization;
+  const grantOf = async (project) => github.accounts.identify(await lent(project, library.url));
+
+  expect((await grantOf('TOKEN')).login).toBe('yard-bot');
+  const { repositories, permissions } = await grantOf('APP');
+  expect([repositories, permissions]).toEqual([['library'], { contents: 'read' }]);
+  expect(await lent('APP', closed.url)).toBe('');
+  const { host, hostname } = new URL(github.url);
+  for (const url of [
+    `https://${host}/acme/library.git`,
+    `http://${hostname}/acme/library.git`,
+    `http://${host}@elsewhere.example/acme/library.git`,
+    `http://${host}\\@elsewhere.example/acme/library.git`,
+    `ssh://${host}/acme/library.git`,
+    '../library.git',
+    '',
+  ]) {
+    expect([url, await lent('TOKEN', url)]).toEqual([url, '']);
+  }
+});
+
 it('takes a webhook only if its bytes are signed with the present secret', async () => {
   await connect('E', { token: github.token });
   shop.webhooks.subscribe(await as(owner).getWebhookSecret({ project: 'E' }));

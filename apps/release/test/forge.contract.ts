@@ -86,6 +86,11 @@ export function forgeContract(start: () => Promise<ForgeDriver | HostedDriver>, 
       expect(subject).toMatch(mergeMethod === 'squash' ? 'Land squash' : 'Change');
     }
 
+    if (mergeMethod === 'squash') {
+      const trailers = await scenes.git.run(['log', '-1', '--format=%(trailers)', tip]);
+      expect(trailers.split('\n')).toEqual(expect.arrayContaining(scene.request.trailers));
+    }
+
     // As after a crash between the merge and its record.
     const again = await merge(scene.request, await scenes.mirror(scene), through);
     expect(hosted ? ['merged'] : ['merged', 'overtaken']).toContain(again);

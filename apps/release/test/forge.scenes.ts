@@ -57,6 +57,7 @@ export async function prepareScenes(forge, { landing = [], standing = [] }) {
         head,
         base: { branch: base, commit: start },
         title: `Land ${name}`,
+        trailers: ['Co-authored-by: Ada <ada@example.com>', 'Requested-by: Grace'],
       };
       return { branch, base, head, pull, number, request };
     },

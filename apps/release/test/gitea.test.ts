@@ -83,7 +83,12 @@ test.each([
   ['not_yet', 405, 'Please try again later'],
 ])('a merge names its head, and is %s after %d %s', async (expected, status, message) => {
   answer = (sent) => (sent?.head_commit_id === 'head' ? [status, { message }] : [200, pull]);
-  const request = { number: 1, head: 'head', base: { branch: 'main', commit: 'base' } };
+  const request = {
+    number: 1,
+    head: 'head',
+    base: { branch: 'main', commit: 'base' },
+    trailers: [],
+  };
   expect(await forge().merge(request)).toBe(expected);
 });
 

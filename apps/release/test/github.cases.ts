@@ -25,8 +25,29 @@ export function githubCases(double) {
   async function mergeRequest() {
     const { number } = await forge.openPull('work', FIELDS);
     const base = { branch: 'main', commit: repository.branches.get('main') };
-    return { number, head, base, title: 'Land it' };
+    return { number, head, base, title: 'Land it', trailers: [] };
   }
+
+  test("the account is a token's user or an app's bot, and unknown for an app's token", async () => {
+    const accountOf = (credential) => driver.forge({ credential }).account();
+    expect(await accountOf({ token: github.token })).toEqual({
+      name: 'Yard Bot',
+      email: '9008+yard-bot@users.noreply.127.0.0.1',
+    });
+    expect(await accountOf(appCredential(github))).toEqual({
+      name: 'yard-app[bot]',
+      email: '9013+yard-app[bot]@users.noreply.127.0.0.1',
+    });
+    expect(await accountOf({ token: github.accounts.installationToken().token })).toBeUndefined();
+  });
+
+  test('a 403 asks for a permission only if one is missing', async () => {
+    const message = 'Repository was archived so is read-only.';
+    github.faults.refusing = { route: /^POST .*pulls$/, status: 403, message };
+    const refusal = await forge.openPull('work', FIELDS).catch((error) => error);
+    github.faults.refusing = undefined;
+    expect(refusal.message).toMatch(/^GitHub refused with "Repository was archived[^"]*"; put/);
+  });
 
   describe('pull requests', () => {
     test('one whose reply was lost is found, not opened again', async () => {

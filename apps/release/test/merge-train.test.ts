@@ -1,9 +1,10 @@
+import { execa } from 'execa';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { Git } from '#git';
 import { Refusal } from '#rpc';
-import { commitFiles, freeAddress, until } from '#testing';
+import { commitFiles, createRepository, freeAddress, until } from '#testing';
 import { start } from '../src/main.js';
 import { openReleaseYard } from './release-yard.js';
 
@@ -295,6 +296,56 @@ describe("a person's checkout", () => {
     await rm(path(name));
     await card.shows({ state: 'merged' });
     expect(await read(name)).toBe('theirs');
+  });
+
+  it('gets the content of files in Git LFS, and is left alone while that is missing', async () => {
+    const project = await release.project({ checkout: true, check: '' });
+    const { origin: checkout, git } = project;
+    for (const { folder: cwd } of [checkout, git])
+      await execa('git', ['lfs', 'install', '--local'], { cwd });
+    const attributes = '*.bin filter=lfs diff=lfs merge=lfs -text\n';
+    await commitFiles(checkout, { '.gitattributes': attributes, 'old.bin': 'old' });
+    const card = project.card();
+    const commit = await project.push(card.branch, { 'old.bin': 'changed', 'new.bin': 'new' });
+    await card.tell({ commit, ready: true, mergeCommit: commit });
+    await card.shows(problem(/cannot get the content of new.bin from Git LFS; /));
+    expect(await checkout.run(['status', '--porcelain'])).toBe('');
+    await git.run(['lfs', 'push', '--all', 'origin', commit]);
+    await card.shows({ state: 'merged' });
+
+    expect(await checkout.run(['show', 'main:new.bin'])).toMatch(/^version https:/);
+    const read = (name) => readFile(join(checkout.folder, name), 'utf8');
+    expect([await read('old.bin'), await read('new.bin')]).toEqual(['changed', 'new']);
+    expect(await checkout.run(['status', '--porcelain'])).toBe('');
+  });
+
+  it('keeps its submodule as it is, though the card moves that to a commit which it lacks', async () => {
+    const project = await release.project({ checkout: true, check: '' });
+    const { origin: checkout, git } = project;
+    const library = await createRepository(await release.scratch());
+    await checkout.run([
+      '-c',
+      'protocol.file.allow=always',
+      'submodule',
+      'add',
+      library.folder,
+      'lib',
+    ]);
+    await checkout.run(['commit', '--message=Add a library']);
+    await checkout.run(['config', 'submodule.recurse', 'true']);
+    await writeFile(join(checkout.folder, 'lib/README.md'), 'mine');
+    const later = await commitFiles(library, { later: '1' });
+
+    const card = project.card();
+    await git.run(['pull']);
+    await git.run(['update-index', '--cacheinfo', `160000,${later},lib`]);
+    await git.run(['commit', '--message=Update the library']);
+    await git.run(['push', 'origin', `HEAD:refs/heads/${card.branch}`]);
+    const commit = await git.resolve('HEAD');
+    await card.tell({ commit, ready: true, mergeCommit: commit });
+    await card.shows({ state: 'merged' });
+    expect(await checkout.run(['rev-parse', ':lib'])).toBe(later);
+    expect(await readFile(join(checkout.folder, 'lib/README.md'), 'utf8')).toBe('mine');
   });
 
   it('is left alone in the middle of a rebase', async () => {

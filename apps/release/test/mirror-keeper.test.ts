@@ -1,17 +1,18 @@
-import { readdir, utimes } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Git } from '#git';
-import { eventually } from '#testing';
+import { eventually, until } from '#testing';
 import { openReleaseYard } from './release-yard.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard({ YARDMASTER_RETENTION_SWEEP_MS: '200' })));
+beforeAll(async () => (release = await openReleaseYard()));
 afterAll(() => release.yard.close());
 
-it('packs a mirror, and drops only old commits that no branch holds', async () => {
+it('packs a mirror, and drops only old commits that no branch holds and mirrors of no project', async () => {
   const project = await release.project();
   const head = await project.card().work({ file: 'work' });
-  const git = new Git(join(release.yard.home, 'release', `${project.key}.git`));
+  const git = project.mirror;
   const packs = async () =>
     (await readdir(join(git.folder, 'objects/pack'))).filter((name) => name.endsWith('.pack'));
   const run = async (args, input?) => (await git.run(args, { input })).trim();
@@ -24,14 +25,31 @@ it('packs a mirror, and drops only old commits that no branch holds', async () =
     await utimes(join(git.folder, `objects/pack/pack-${pack}.pack`), time, time);
     return commit;
   }
+  const orphan = join(git.folder, '..', 'GONE-1.git');
   let old, recent;
   await release.whileDown(async () => {
     old = await stray('Old', 91);
     for (let count = 0; count < 30; count++) recent = await stray(`Recent ${count}`, 89);
     await run(['prune-packed']);
+    await mkdir(orphan);
   });
 
   await eventually(async () => expect((await packs()).length).toBeLessThanOrEqual(2));
   const kept = await Promise.all([head, recent, old].map((commit) => git.resolve(commit)));
   expect(kept).toEqual([head, recent, undefined]);
+  await until(() => !existsSync(orphan));
+});
+
+it('does not keep every version of a large lock file whole', async () => {
+  const lock = randomBytes(600_000).toString('hex').replace(/.{80}/g, '$&\n');
+  const project = await release.project({ files: { lock } });
+  const card = project.card();
+  for (let version = 1; version <= 8; version++) await card.work({ lock: `${version}\n${lock}` });
+
+  await eventually(async () => {
+    const counts = await project.mirror.run(['count-objects', '--verbose']);
+    const [loose, packed] = [...counts.matchAll(/^size(?:-pack)?: (\d+)/gm)].map(([, kib]) => +kib);
+    // One version takes about 700 KiB.
+    expect(loose + packed).toBeLessThan(2000);
+  });
 });

@@ -11,6 +11,7 @@ const workOf = (number, change = {}, pull = {}) => ({
     ...{ head: `h${number}`, seenCommit: `h${number}`, judgedCommit: `h${number}` },
     ...{ conflicts: [], leadsTrain: false, ...pull },
   },
+  trunk: change.baseBranch ?? 'main',
   checks: [],
 });
 
@@ -44,6 +45,7 @@ it.each([
 
 it.each([
   ['is near the head of the train', { mergeCommit: 'h2' }, {}],
+  ['has been given another base', { baseBranch: 'stable' }, {}],
   ['is a revert', { isRevert: true }, { conflicts: ['a'] }],
   ['has been pushed to', {}, { head: 'earlier' }],
   ['has a commit that is yet to be seen', { commit: 'later' }, {}],

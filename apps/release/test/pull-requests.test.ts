@@ -11,8 +11,6 @@ beforeAll(async () => (release = await openReleaseYard()));
 afterEach(() => release.closePullRequests());
 afterAll(() => release.yard.close());
 
-const mirrorOf = ({ key }) => join(release.yard.home, 'release', `${key}.git`);
-
 describe('a pull request', () => {
   it('is a draft from the first commit, and is checked only while it is ready', async () => {
     const project = await release.project();
@@ -35,6 +33,7 @@ describe('a pull request', () => {
       commit,
       setupCommand: 'make',
       command: 'make check',
+      trial: false,
     });
     await card.report(job, {});
     await card.shows({ state: 'open', checksState: 'pending', checks: [{ state: 'running' }] });
@@ -175,9 +174,9 @@ describe('the repository', () => {
     const project = await release.project();
     const card = project.card();
     await card.work({ a: '1' });
-    await writeFile(join(mirrorOf(project), 'refs/heads', `${card.branch}.lock`), '');
+    await writeFile(join(project.mirror.folder, 'refs/heads', `${card.branch}.lock`), '');
     await card.work({ a: '2' });
-    await rm(mirrorOf(project), { recursive: true, maxRetries: 5 });
+    await rm(project.mirror.folder, { recursive: true, maxRetries: 5 });
     await card.work({ a: '3' });
     await card.shows({ problem: undefined });
   });
@@ -272,7 +271,7 @@ describe('the diff', () => {
     await project.push('main', { other: '1' });
     await card.wantMerge();
     await card.shows({ state: 'merged' });
-    await rm(mirrorOf(project), { recursive: true, maxRetries: 5 });
+    await rm(project.mirror.folder, { recursive: true, maxRetries: 5 });
     const { files } = await release.reader.getDiff({ card: card.key });
     expect(files.map(({ path }) => path)).toEqual(['a', 'b']);
   });

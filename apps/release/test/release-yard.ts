@@ -3,6 +3,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { topics } from '#bus';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
@@ -34,6 +35,8 @@ export async function openReleaseYard(settings = {}) {
     onConfirm: new Map(),
     /** By job: why the dispatcher does not start it. */
     waits: new Map(),
+    /** By project: the settings that the board answers with. */
+    projects: new Map(),
   };
   const confirmMerge = async (request) => {
     peers.confirmed.push(request);
@@ -41,12 +44,17 @@ export async function openReleaseYard(settings = {}) {
     return {};
   };
   const explainJobs = ({ jobs }) => ({ waits: jobs.flatMap((job) => peers.waits.get(job) ?? []) });
-  await yard.fake([ChangeServiceDefinition, { confirmMerge }]);
+  const getProject = ({ project: key }) => ({ key, ...peers.projects.get(key) });
+  await yard.fake(
+    [ChangeServiceDefinition, { confirmMerge }],
+    [ProjectServiceDefinition, { getProject }],
+  );
   await yard.fake([QueueServiceDefinition, { explainJobs }]);
   let running = await yard.start(start);
   const pulls = await yard.follow(topics.pullRequest);
   const wanted = await yard.follow(topics.wantedJobs);
   const repositories = yard.client(RepositoryServiceDefinition, service);
+  const reader = yard.client(PullRequestServiceDefinition, admin);
   const scratch = () => mkdtemp(join(yard.home, 'scratch '));
   let projects = 0;
 
@@ -81,7 +89,8 @@ export async function openReleaseYard(settings = {}) {
       apiUrl: github.apiUrl,
       credential: { token: github.token },
     };
-    await repositories.connectRepository({ project: key, url: hub?.url ?? origin.folder, forge });
+    const url = hub?.url ?? origin.folder;
+    const { id } = await repositories.connectRepository({ project: key, url, forge });
     const configure = (checkCommand, setupCommand = '') =>
       yard.publish(topics.project, { key, checkCommand, setupCommand });
     if (check !== null) await configure(check);
@@ -104,14 +113,22 @@ export async function openReleaseYard(settings = {}) {
       git,
       hub,
       push,
+      mirror: new Git(join(yard.home, 'release', `${id}.git`)),
+      /** Points a branch at any commit, or at none, as a person's forced push would. */
+      async reset(branch, commit = '') {
+        await git.run(['push', '--force', 'origin', `${commit}:refs/heads/${branch}`]);
+        hub?.noticePush();
+      },
+      filesAt: async (commit) => (await origin.run(['ls-tree', '--name-only', commit])).split('\n'),
       configure,
       /** Changes the forge's settings, as an owner would. */
-      setForge: (settings, credential?) =>
+      setForge: (settings, credential?, signingKey?) =>
         yard.client(ForgeServiceDefinition, admin).updateForgeSettings({
           project: key,
           settings,
           updateMask: Object.keys(settings),
           credential,
+          signingKey,
         }),
       base: () => origin.resolve('main'),
       card: () => cardOf({ key, origin, push }, ++cards),
@@ -156,6 +173,10 @@ export async function openReleaseYard(settings = {}) {
         await card.shows({ seenCommit: commit });
         return commit;
       },
+      async changedFiles(since?) {
+        const { files } = await reader.getDiff({ card: key, since });
+        return files.map(({ path }) => path);
+      },
       nextJob: () => until(() => jobs().find(({ id }) => !ended.has(id)), 15_000),
       report(job, status) {
         if (status.outcome) ended.add(job.id);
@@ -193,7 +214,7 @@ export async function openReleaseYard(settings = {}) {
     scratch,
     clone,
     repositories,
-    reader: yard.client(PullRequestServiceDefinition, admin),
+    reader,
     /** So that one test's projects are not polled all through the next. */
     closePullRequests: () =>
       yard.query(`UPDATE release.changes SET branch = 'card/none', commit = NULL`),

@@ -1,6 +1,9 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { topics } from '#bus';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
+import { contains } from '#git';
 import { admin, eventually, startGitHub, until } from '#testing';
 import { openReleaseYard } from './release-yard.js';
 
@@ -108,6 +111,44 @@ it('says that a revert conflicts, and lets a person keep the release instead', a
   await api.judgeRelease({ ...v1, good: true });
   await ships(card, { state: 'released' });
   await merge({ next: 'The train goes on.' });
+});
+
+it('reverts on a base that was rewritten, and pushes nothing that was removed', async () => {
+  const { merge, v1, origin, git, base, push, reset, filesAt, setForge } =
+    await delivered(byCommand);
+  await setForge({ commitAuthor: 'Shop Bot <bot@example.com>' });
+  const start = await base();
+  const leak = await push('main', { leak: 'key' });
+  const card = await merge({ bad: 'bad' });
+  await card.tell({ subject: 'feat: work', trailers: ['Requested-by: Ada'] });
+  await end(await jobOf(card), Result.REJECTED);
+  await ships(card, { needs: 'person' });
+  await git.run(['rebase', '--onto', start, leak]);
+  await reset('main', 'HEAD');
+  const hook = join(origin.folder, 'hooks', 'pre-receive');
+  await writeFile(hook, '#!/bin/sh\necho No new branches\nexit 1\n', { mode: 0o755 });
+
+  await api.judgeRelease({ ...v1, good: false });
+  await ships(card, { message: expect.stringMatching(/No new branches\); put that right/) });
+  await rm(hook);
+  await ships(card, { state: 'reverted' });
+  const { reworkCommit } = shipments.get(card.key);
+  expect(await filesAt('main')).toEqual(['README.md']);
+  expect(await contains(origin, reworkCommit, leak)).toBe(false);
+  expect(await origin.run(['log', '-2', '--format=%ae %ce %s %(trailers)', reworkCommit])).toBe(
+    'bot@example.com bot@example.com feat: work Requested-by: Ada\n\nbot@example.com bot@example.com Revert "feat: work" ',
+  );
+});
+
+it('leaves a backport out of every release, and does not have it wait for one', async () => {
+  const { key, card: newCard, merge, reset } = await delivered({ ...byCommand, cadence: 'batch' });
+  await reset('stable', 'origin/main');
+  const backport = newCard();
+  await backport.work({ fix: '1' }, { baseBranch: 'stable' });
+  await backport.wantMerge();
+  await ships(backport, { state: 'released', version: 'stable' });
+  const card = await merge({ a: '1' });
+  expect((await api.cutRelease({ project: key })).cards).toMatchObject([{ card: card.key }]);
 });
 
 it('does not take a branch that merely has its name for the revert', async () => {

@@ -1,9 +1,10 @@
+import { execa } from 'execa';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Git } from '#git';
-import { admin, createRepository, freeAddress, person } from '#testing';
+import { admin, commitFiles, createRepository, freeAddress, person } from '#testing';
 import { serveGit } from './git-server.js';
 import { openReleaseYard } from './release-yard.js';
 
@@ -49,6 +50,40 @@ describe('connecting', () => {
     await refused(`http://${await freeAddress()}/shop.git`, /cannot be read \(.+\); check that/);
   });
 
+  it.each([
+    ['shallow', '--depth=1'],
+    ['partial', '--filter=blob:none'],
+  ])('refuses a %s clone, at a path or a URL, with a command that mends it', async (kind, cut) => {
+    const whole = await checkout();
+    await commitFiles(whole, { 'README.md': 'Second' });
+    await whole.run(['config', 'uploadpack.allowFilter', 'true']);
+    const cwd = await release.scratch();
+    await execa('git', ['clone', cut, pathToFileURL(whole.folder).href, cwd]);
+    const server = await serveGit(cwd);
+    try {
+      for (const url of [cwd, server.url]) await refused(url, `is a ${kind} clone.*; run`);
+      const { message } = await as(admin)
+        .inspectRepository({ url: cwd })
+        .catch((error) => error);
+      await execa(/`(.+)`/.exec(message)[1], { cwd, shell: true });
+      for (const url of [cwd, server.url]) expect((await connect(url)).baseBranch).toBe('main');
+      await release.clone(server.url);
+    } finally {
+      server.close();
+    }
+  });
+
+  it('refuses SHA-256, with a command that makes a copy to use', async () => {
+    const git = new Git(await release.scratch());
+    await git.run(['init', '--object-format=sha256', '--initial-branch=main']);
+    await commitFiles(git, { a: '1' });
+    const server = await serveGit(git.folder);
+    await refused(server.url, /by SHA-256/).finally(server.close);
+    const { message } = await connect(git.folder).catch((error) => error);
+    await execa(/SHA-256.*`(.+)`/.exec(message)[1], { cwd: git.folder, shell: true });
+    expect((await connect(join(git.folder, 'NEW'))).baseBranch).toBe('main');
+  });
+
   it('takes the repository from a subfolder, a linked worktree or a file URL', async () => {
     const git = await checkout({ branch: 'trunk' });
     const [inside, linked] = [join(git.folder, 'a b'), await release.scratch()];
@@ -85,6 +120,9 @@ describe('connecting', () => {
         forge: 'git',
         url: git.folder,
         baseBranch: 'main',
+        id: expect.any(String),
+        commitAuthor: expect.any(Object),
+        signsCommits: false,
       });
     }
     await expect(get(runner('C'))).rejects.toMatchObject({ code: 'NOT_FOUND' });
@@ -118,13 +156,24 @@ describe('inspecting', () => {
   ])('suggests commands, case %#', async (files, setupCommand, checkCommand) => {
     const { folder: url } = await checkout({ files });
     const suggested = await as(admin).inspectRepository({ url });
-    expect(suggested).toEqual({ baseBranch: 'main', setupCommand, checkCommand });
+    expect(suggested).toMatchObject({ baseBranch: 'main', setupCommand, checkCommand });
   });
 
   it('reads a repository at a URL', async () => {
     const server = await serveGit((await checkout({ branch: 'stable', files: tested })).folder);
     const suggested = await as(admin).inspectRepository({ url: server.url }).finally(server.close);
     expect(suggested).toMatchObject({ baseBranch: 'stable', checkCommand: 'npm test' });
+  });
+
+  it("lists the branches, and names the repository's own user", async () => {
+    const git = await checkout();
+    await git.run(['branch', 'develop']);
+    await git.run(['config', 'user.name', 'Shop Bot']);
+    await git.run(['config', 'user.email', 'bot@example.com']);
+    expect(await as(admin).inspectRepository({ url: git.folder })).toMatchObject({
+      branches: ['main', 'develop'],
+      commitAuthor: 'Shop Bot <bot@example.com>',
+    });
   });
 
   it('is for admins', async () => {

@@ -1,7 +1,9 @@
 import {
   type Commit,
   type Committer,
+  DEFAULT_COMMITTER,
   formatIdentity,
+  type Identity,
   readCommits,
   trailersOf,
   withTrailers,
@@ -20,16 +22,25 @@ export interface Rewrite {
   tree: string;
 }
 
+/** The trailers with which a squash of these commits credits their other authors and co-authors. */
+export function creditsOf(commits: Commit[], committer: Identity): string[] {
+  const own = [committer, DEFAULT_COMMITTER].map(({ email }) => email.toLowerCase());
+  const credits = commits.flatMap(({ author, message }) => [
+    ...(own.includes(author.email.toLowerCase())
+      ? []
+      : [`Co-authored-by: ${formatIdentity(author)}`]),
+    ...trailersOf(message).filter((trailer) => CREDIT.test(trailer)),
+  ]);
+  return [...new Set(credits)];
+}
+
 /** One commit in place of several. Its trailers credit their other authors and co-authors. */
 export function squash(
   git: Git,
   committer: Committer,
   { commits, tree, parents, message }: Rewrite & Pick<Commit, 'parents' | 'message'>,
 ): Promise<string> {
-  const credits = commits.flatMap(({ author, message }) => [
-    ...(author.email === committer.email ? [] : [`Co-authored-by: ${formatIdentity(author)}`]),
-    ...trailersOf(message).filter((trailer) => CREDIT.test(trailer)),
-  ]);
+  const credits = creditsOf(commits, committer);
   return writeCommit(git, committer, { tree, parents, message: withTrailers(message, credits) });
 }
 

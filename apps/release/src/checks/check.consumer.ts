@@ -1,10 +1,11 @@
 import { Controller } from '@nestjs/common';
 import { Any } from 'typeorm';
-import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import { Consumes, type Snapshot, topics } from '#bus';
 import type { Project } from '#contracts/board/v1/project';
 import { JobState, type JobStatus } from '#contracts/dispatcher/v1/job';
 import type { Transaction } from '#database';
 import { Scheduler } from '../reconciler/scheduler.js';
+import { ProjectInbox } from '../repositories/project.inbox.js';
 import { CheckSettingsRow } from './check-settings.entity.js';
 import { CheckRow, UNDER_WAY } from './check.entity.js';
 import { checkOfStatus, OWNER } from './check.job.js';
@@ -12,14 +13,14 @@ import { checkOfStatus, OWNER } from './check.job.js';
 @Controller()
 export class CheckConsumer {
   constructor(
-    private readonly inbox: Inbox,
+    private readonly inbox: ProjectInbox,
     private readonly scheduler: Scheduler,
   ) {}
 
   @Consumes(topics.project)
   onProject(event: Snapshot<Project>) {
     const { key: project, setupCommand, checkCommand } = event.message;
-    return this.inbox.apply(event, async (tx) => {
+    return this.inbox.apply(event, project, async (tx) => {
       const settings = { project, setupCommand, command: checkCommand.trim() };
       await tx.upsert(CheckSettingsRow, settings, ['project']);
       await this.scheduler.wake(tx, { project });
@@ -30,7 +31,7 @@ export class CheckConsumer {
   async onJobStatus(event: Snapshot<JobStatus>) {
     const status = event.message;
     if (status.owner !== OWNER) return;
-    await this.inbox.apply(event, async (tx) => {
+    await this.inbox.apply(event, status.project, async (tx) => {
       if (status.state === JobState.QUEUED && !(await isQueuingNews(tx, status.id))) return;
       const underWay = { id: status.id, state: Any(UNDER_WAY) };
       const { affected } = await tx.update(CheckRow, underWay, checkOfStatus(status));

@@ -3,7 +3,7 @@ import type { Work } from '../pull-requests/work.js';
 import { type CheckRow, isUnderWay } from './check.entity.js';
 
 export const OWNER = 'release';
-const TIME_LIMIT_SECONDS = 45 * 60;
+export const TIME_LIMIT_SECONDS = 45 * 60;
 
 export function checkJobs({ change, pull, checks }: Work): Job[] {
   const { project, card, order, tags } = change;
@@ -16,6 +16,7 @@ export function checkJobs({ change, pull, checks }: Work): Job[] {
       order,
       tags,
       check,
+      baseBranch: change.baseBranch ?? undefined,
       timeLimitSeconds: TIME_LIMIT_SECONDS,
     });
   });

@@ -1,3 +1,4 @@
+import type { Identity } from '#git';
 import type { Mirror } from '../git-forge/mirror.js';
 
 export type MergeMethod = 'merge' | 'squash' | 'rebase';
@@ -23,7 +24,7 @@ export interface ForgeSettings {
 export interface Forge {
   readonly settings: ForgeSettings;
   /** Makes sure that the repository is there, and that the credential may write to it. */
-  connect(): Promise<{ defaultBranch: string }>;
+  connect(): Promise<{ defaultBranch?: string }>;
   /** Asked before every use of git, so a short-lived token is cached here and renewed in time. */
   gitAccess(): Promise<GitAccess>;
   /** Merges exactly `head`, and leaves the branch. A lasting no is a ForgeError, `refused`. */
@@ -32,6 +33,10 @@ export interface Forge {
 
 /** A forge with pull requests and checks of its own. For plain git, Yardmaster keeps both. */
 export interface HostedForge extends Forge {
+  /** Whose credential it is. Unset if the credential may not read that. */
+  account(): Promise<Identity | undefined>;
+  /** The Authorization header for reading another repository on the same host, if there is one. */
+  submoduleAuthorization(url: string): Promise<string | undefined>;
   /** Returns the branch's open pull request as it is, whatever its base, or else opens one. */
   openPull(branch: string, fields: PullFields): Promise<ForgePull>;
   /** Sets only what is given. Where the forge allows no drafts, `draft` is ignored. */
@@ -95,6 +100,8 @@ export interface MergeRequest {
   base: { branch: string; commit: string };
   /** Of the merge or squash commit. The method is in the settings. */
   title: string;
+  /** The lines that end that commit's message. */
+  trailers: string[];
 }
 
 /** `overtaken`: a branch has moved. `not_yet`: the forge is still working on it, so ask again. */

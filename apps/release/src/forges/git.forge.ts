@@ -15,7 +15,7 @@ export class GitForge implements Forge {
   constructor(readonly settings: ForgeSettings) {}
 
   async connect() {
-    return { defaultBranch: (await findRepository(this.settings.url)).baseBranch };
+    return { defaultBranch: (await findRepository(this.settings.url)).defaultBranch };
   }
 
   gitAccess() {
@@ -27,7 +27,7 @@ export class GitForge implements Forge {
     const rewrite = { merge: undefined, squash: squashed, rebase: rebased }[
       this.settings.mergeMethod
     ];
-    const to = rewrite ? await rewrite(mirror.git, request) : head;
+    const to = rewrite ? await rewrite(mirror, request) : head;
     const push = await fastForward(mirror, { branch: base.branch, from: base.commit, to });
     if (typeof push === 'object') throw new ForgeError('refused', push.refusal);
     return push === 'pushed' ? 'merged' : 'overtaken';

@@ -1,14 +1,23 @@
 import { isAbsolute } from 'node:path';
-import { GitError } from '#git';
+import { contains, GitError } from '#git';
+import { ForgeError } from '../forges/forge.js';
 import { checkoutInTheWay } from './checkout.guard.js';
+import { pushFailure } from './git.failures.js';
 import type { Mirror } from './mirror.js';
 
 const PUSH_TIMEOUT_MS = 2 * 60_000;
-const LONGEST_REASON = 500;
 
-/** A checked-out branch moves together with its files, and only if they are unchanged. */
-const RECEIVE_IN_CHECKOUT =
-  'git -c receive.denyCurrentBranch=updateInstead -c receive.denyDeleteCurrent=refuse receive-pack';
+/**
+ * A checked-out branch moves together with its files, and only if they are unchanged. Its
+ * submodules stay where they are, since they may not have fetched their new commits.
+ */
+const RECEIVE_IN_CHECKOUT = [
+  'git',
+  '-c receive.denyCurrentBranch=updateInstead',
+  '-c receive.denyDeleteCurrent=refuse',
+  '-c submodule.recurse=false',
+  'receive-pack',
+].join(' ');
 
 /** `overtaken`: the branch is not where it was last seen. */
 export type Push = 'pushed' | 'overtaken' | { refusal: string };
@@ -19,22 +28,40 @@ export interface Move {
   to: string;
 }
 
-/** Moves a branch of the repository forward, never by force. */
+/** Moves a branch of the repository forward. */
 export async function fastForward(mirror: Mirror, move: Move): Promise<Push> {
+  const { from, to } = move;
+  if (!(await contains(mirror.git, to, from))) throw new Error(`${to} does not contain ${from}.`);
+  return replaceBranch(mirror, move);
+}
+
+/**
+ * Moves a branch only if it is exactly at `from`. A plain push would also accept a branch that has
+ * been reset to an earlier commit, and so bring back what the reset removed.
+ */
+export async function replaceBranch(mirror: Mirror, move: Move): Promise<Push> {
+  const ref = `refs/heads/${move.branch}`;
   try {
     const refusal = isAbsolute(mirror.url) && (await checkoutInTheWay(mirror, move));
     if (refusal) return { refusal };
-    const report = await push(mirror, [], `${move.to}:refs/heads/${move.branch}`);
+    const lease = `--force-with-lease=${ref}:${move.from}`;
+    const report = await push(mirror, [lease], `${move.to}:${ref}`);
     if (report.includes('[up to date]')) return 'overtaken';
     await mirror.notePushed(move.branch, move.to);
     return 'pushed';
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (error.stdout.includes('\t[rejected]')) return 'overtaken';
-    return {
-      refusal: `The repository refused the push to ${move.branch} (${reasonOf(error)}); put that right there, and the merge goes on by itself.`,
-    };
+    return { refusal: pushFailure(move.branch, error) };
   }
+}
+
+/** For a ref that Yardmaster itself names. A failure is a ForgeError with the remote's words. */
+export async function pushRef(mirror: Mirror, commit: string, ref: string, { force = false } = {}) {
+  await push(mirror, force ? ['--force'] : [], `${commit}:${ref}`).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    throw new ForgeError('refused', pushFailure(ref.replace('refs/heads/', ''), error));
+  });
 }
 
 /** Throws a GitError if the branch has moved on from `head`, or somebody has it checked out. */
@@ -46,14 +73,8 @@ export async function deleteBranch(mirror: Mirror, branch: string, head: string)
 /** Takes no signal: a push that was cut short could leave a person's checkout half updated. */
 function push({ git, url }: Mirror, options: string[], refspec: string): Promise<string> {
   const receiver = isAbsolute(url) ? [`--receive-pack=${RECEIVE_IN_CHECKOUT}`] : [];
-  return git.run(['push', '--porcelain', ...receiver, ...options, '--', url, refspec], {
+  const always = ['--porcelain', '--no-recurse-submodules'];
+  return git.run(['push', ...always, ...receiver, ...options, '--', url, refspec], {
     timeoutMs: PUSH_TIMEOUT_MS,
   });
-}
-
-/** Git's own reason, and whatever a hook printed. */
-function reasonOf({ stdout, stderr, message }: GitError): string {
-  const reason = /\[remote rejected\] \((.*)\)/.exec(stdout)?.[1] ?? message;
-  const said = [...stderr.matchAll(/^remote: (.*\S)/gm)].map(([, line]) => line).join(' ');
-  return (said ? `${reason}: ${said}` : reason).replaceAll('\0', '').slice(0, LONGEST_REASON);
 }

@@ -1,6 +1,6 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Git } from '#git';
+import { Git, GitError } from '#git';
 import type { Move } from './branch.pusher.js';
 import type { Mirror } from './mirror.js';
 import { listWorktrees } from './worktree.list.js';
@@ -22,7 +22,8 @@ const ON_THE_BRANCH = {
 
 /**
  * Says why a branch cannot move under a person's checkout just now, without writing to it. Git's
- * own `updateInstead` would go ahead during a rebase, and would overwrite an ignored file.
+ * own `updateInstead` would go ahead during a rebase, would overwrite an ignored file, and would
+ * stop halfway at a file that Git LFS cannot give it.
  */
 export async function checkoutInTheWay(mirror: Mirror, move: Move): Promise<string | undefined> {
   for (const { path, bare, branch } of await listWorktrees(new Git(mirror.url))) {
@@ -43,6 +44,10 @@ export async function checkoutInTheWay(mirror: Mirror, move: Move): Promise<stri
     const file = await untrackedInTheWay(checkout, mirror.git, move);
     if (file) {
       return `The untracked file ${file} in the checkout ${path} would be overwritten; move it away, ${THEN}.`;
+    }
+    const lacking = await lackingContent(checkout, mirror.git, move);
+    if (lacking) {
+      return `The checkout ${path} cannot get the content of ${lacking} from Git LFS; see that the server has git-lfs and that \`git lfs fetch --all\` works there, ${THEN}.`;
     }
   }
   return undefined;
@@ -66,6 +71,21 @@ async function untrackedInTheWay(checkout: Git, mirror: Git, { from, to }: Move)
     const others = ['--literal-pathspecs', 'ls-files', '-z', '--others', '--', path];
     const [file] = (await checkout.run(others)).split('\0');
     if (file) return file;
+  }
+  return undefined;
+}
+
+/** The first of the changed Git LFS pointers that the checkout's own filter cannot turn into a file. */
+async function lackingContent(checkout: Git, mirror: Git, { from, to }: Move) {
+  const pointers = ['-r', '-z', '--diff-filter=AM', '-G^oid sha256:[0-9a-f]{64}$'];
+  const listed = await mirror.run(['diff-tree', ...pointers, from, to]);
+  for (const [, blob = '', path] of listed.matchAll(/ (\w+) [AM]\0([^\0]+)\0/g)) {
+    try {
+      await checkout.run(['cat-file', '--filters', `--path=${path}`, blob], { cutAfter: 1 });
+    } catch (error) {
+      if (error instanceof GitError) return path;
+      throw error;
+    }
   }
   return undefined;
 }

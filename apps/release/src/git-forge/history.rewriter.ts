@@ -1,13 +1,16 @@
-import type { Git } from '#git';
+import { type Git, readCommits, replay, squash, withTrailers, writeCommit } from '#git';
 import type { MergeRequest } from '../forges/forge.js';
-import { mergeFrom } from './history.js';
+import type { Mirror } from './mirror.js';
 
 const TRAILER = 'Merged-head';
 
+const trailersFor = ({ head, trailers }: MergeRequest) => [...trailers, `${TRAILER}: ${head}`];
+
 /** One commit on the base, with the head's tree. */
-export function squashed(git: Git, { head, base, title }: MergeRequest): Promise<string> {
-  const input = `${title}\n\n${TRAILER}: ${head}\n`;
-  return git.run(['commit-tree', `${head}^{tree}`, '-p', base.commit], { input });
+export async function squashed({ git, committer }: Mirror, request: MergeRequest) {
+  const { head, base, title } = request;
+  const message = withTrailers(title, trailersFor(request));
+  return writeCommit(git, await committer(), { tree: head, parents: [base.commit], message });
 }
 
 /**
@@ -15,18 +18,17 @@ export function squashed(git: Git, { head, base, title }: MergeRequest): Promise
  * head's tree. Work that cannot be replayed to that very tree, as after a conflict that was settled
  * in a merge, is squashed.
  */
-export async function rebased(git: Git, request: MergeRequest): Promise<string> {
-  const { head, base } = request;
-  const order = ['--reverse', '--topo-order', '--no-merges'];
-  const listed = await git.run(['rev-list', ...order, `${base.commit}..${head}`]);
-  const commits = listed.split('\n').filter(Boolean);
-  let tip: string | undefined = base.commit;
-  for (const commit of commits) {
-    const trailer = commit === commits.at(-1) ? `\n${TRAILER}: ${head}\n` : '';
-    tip &&= await replayed(git, commit, tip, trailer);
-  }
-  const same = tip && tip !== base.commit && (await git.test(['diff', '--quiet', tip, head]));
-  return tip && same ? tip : squashed(git, request);
+export async function rebased(mirror: Mirror, request: MergeRequest): Promise<string> {
+  const { git } = mirror;
+  const { head, base, title } = request;
+  const committer = await mirror.committer();
+  const rewrite = { commits: await readCommits(git, [head, `^${base.commit}`]), tree: head };
+  const trailers = trailersFor(request);
+  const message = withTrailers(title, trailers);
+  return (
+    (await replay(git, committer, { ...rewrite, onto: base.commit, trailers })) ??
+    squash(git, committer, { ...rewrite, parents: [base.commit], message })
+  );
 }
 
 /**
@@ -37,21 +39,4 @@ export async function rewriteOf(git: Git, head: string, base: string): Promise<s
   const search = ['--first-parent', '-1', `--grep=^${TRAILER}: ${head}$`];
   const commit = await git.run(['rev-list', ...search, `${head}..${base}`]);
   return commit && (await git.test(['diff', '--quiet', commit, head])) ? commit : undefined;
-}
-
-/** Unset if it conflicts. */
-async function replayed(git: Git, commit: string, onto: string, trailer: string) {
-  const parent = await git.resolve(`${commit}^`);
-  if (!parent) return undefined;
-  const { tree, conflicts } = await mergeFrom(git, parent, onto, commit);
-  if (conflicts.length > 0) return undefined;
-  // The base has this change already, as it has those of a card that this one was stacked on.
-  if (!trailer && (await git.test(['diff', '--quiet', onto, tree]))) return onto;
-  const [author, ...lines] = (
-    await git.run(['log', '-1', '--date=raw', '--format=author %an <%ae> %ad%n%B', commit])
-  ).split('\n');
-  const committer = await git.run(['var', 'GIT_COMMITTER_IDENT']);
-  const message = `${lines.join('\n').trimEnd()}\n${trailer}`;
-  const input = `tree ${tree}\nparent ${onto}\n${author}\ncommitter ${committer}\n\n${message}`;
-  return git.run(['hash-object', '-t', 'commit', '-w', '--stdin'], { input });
 }

@@ -1,18 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { existsSync } from 'node:fs';
 import { Database } from '#database';
+import { needsPacking } from '#git';
 import { Loops, Retention } from '#service';
 import { Logger } from '#telemetry';
 import { RepositoryRow } from '../repositories/repository.entity.js';
-import { lockOf, Mirrors } from './mirrors.js';
+import { Mirrors, whenUnlocked } from './mirrors.js';
 
-/** Every fetch leaves loose objects or a pack. Past these counts git has grown slower. */
-const THRESHOLDS = ['gc.auto=2000', 'gc.autoPackLimit=30'];
-
-/** Packs this replica's mirrors, and drops old commits that no branch holds any more. */
+/**
+ * Packs this replica's mirrors, and drops old commits that no branch holds any more. It also deletes
+ * the mirrors of projects that were removed on another replica.
+ */
 @Injectable()
 export class MirrorKeeper {
   private readonly settings: string[];
+  /** By id, those that have fetched since they were last looked at. */
+  private readonly grown = new Map<string, RepositoryRow>();
+  /** They wait for the next sweep, so that a failing `git gc` does not hold up every pass. */
+  private readonly failed = new Set<string>();
 
   constructor(
     private readonly database: Database,
@@ -23,30 +28,50 @@ export class MirrorKeeper {
   ) {
     // Such commits still give closed pull requests their diffs.
     const expiry = `gc.pruneExpire=${retention.days('MIRROR', 90).days}.days.ago`;
-    this.settings = [...THRESHOLDS, expiry, 'gc.cruftPacks=true', 'gc.autoDetach=false'];
-    loops.add((stopping) => this.collect(stopping), {
-      periodMs: retention.periodMs,
-      failure: 'The mirrors could not be packed',
-    });
+    this.settings = [expiry, 'gc.cruftPacks=true'].flatMap((setting) => ['-c', setting]);
+    const { periodMs } = retention;
+    const failure = 'The mirrors could not be packed';
+    const packing = loops.add((stopping) => this.packGrown(stopping), { periodMs, failure });
+    loops.add(() => this.sweep().then(packing.wake), { periodMs, failure });
+    mirrors.onFetch = (repository) => {
+      if (this.failed.has(repository.id)) return;
+      this.grown.set(repository.id, repository);
+      packing.wake();
+    };
   }
 
-  /** A project that is busy has its turn next time. */
-  private async collect(stopping: AbortSignal): Promise<void> {
-    const args = [
-      ...this.settings.flatMap((setting) => ['-c', setting]),
-      'gc',
-      '--auto',
-      '--quiet',
-    ];
-    for (const repository of await this.database.manager.find(RepositoryRow)) {
-      const { project } = repository;
-      const { git } = this.mirrors.of(repository);
-      if (stopping.aborted || !existsSync(git.folder)) continue;
-      await this.database.exclusively(lockOf(project), async (lost) => {
-        await git.run(args, { signal: AbortSignal.any([stopping, lost]) }).catch((err: unknown) => {
-          if (!stopping.aborted) this.logger.warn({ err, project }, 'A mirror could not be packed');
-        });
+  /** The folders are listed first, so that a new project's is not taken for a removed one's. */
+  private async sweep(): Promise<void> {
+    const ids = await this.mirrors.ids();
+    const rows = await this.database.manager.find(RepositoryRow);
+    const repositories = new Map(rows.map((row) => [row.id, row]));
+    this.failed.clear();
+    for (const id of ids) {
+      const repository = repositories.get(id);
+      if (repository) this.grown.set(id, repository);
+      else await this.mirrors.remove(id);
+    }
+  }
+
+  private async packGrown(stopping: AbortSignal): Promise<void> {
+    for (const [id, repository] of this.grown) {
+      if (stopping.aborted) return;
+      this.grown.delete(id);
+      await this.pack(repository, stopping).catch((err: unknown) => {
+        this.failed.add(id);
+        const { project } = repository;
+        if (!stopping.aborted) this.logger.warn({ err, project }, 'A mirror could not be packed');
       });
     }
+  }
+
+  /** A project that stays busy has its turn after its next fetch. */
+  private async pack(repository: RepositoryRow, stopping: AbortSignal): Promise<void> {
+    const { git } = this.mirrors.of(repository);
+    if (!existsSync(git.folder) || !(await needsPacking(git))) return;
+    await whenUnlocked(this.database, repository.project, async (lost) => {
+      const signal = AbortSignal.any([stopping, lost]);
+      await git.run([...this.settings, 'gc', '--quiet'], { signal });
+    });
   }
 }

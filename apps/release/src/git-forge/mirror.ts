@@ -1,6 +1,6 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Git, type Remote } from '#git';
+import { type Committer, DEFAULT_COMMITTER, Git, type Remote } from '#git';
 import { ANSWER_WITHIN_MS, listRemote } from './remote.refs.js';
 
 /** Were the mirror deleted under it, git would otherwise look for a repository further up. */
@@ -18,6 +18,9 @@ export class Mirror {
   constructor(
     folder: string,
     private readonly remote: Remote,
+    /** In whose name commits are written here. */
+    readonly committer = (): Promise<Committer> => Promise.resolve(DEFAULT_COMMITTER),
+    private readonly onFetch?: () => void,
   ) {
     this.git = new BareGit(folder, remote);
     this.url = remote.url;
@@ -32,6 +35,11 @@ export class Mirror {
     const remote = await listRemote(this.git, this.url, { branchesOnly: true, signal });
     const present = [...new Set(branches)].filter((branch) => remote.branches.has(branch));
     const moved = present.filter((branch) => known.get(branch) !== remote.branches.get(branch));
+    // Git cannot hold `release/1` beside a `release` that the repository has since deleted.
+    for (const gone of [...known.keys()].filter((name) => !remote.branches.has(name))) {
+      const clashes = (name: string) => name.startsWith(`${gone}/`) || gone.startsWith(`${name}/`);
+      if (moved.some(clashes)) await this.forget(gone);
+    }
     const tips = moved.length > 0 ? await this.fetch(moved, signal) : known;
     return new Map(present.map((branch) => [branch, tips.get(branch) ?? '']));
   }
@@ -45,8 +53,8 @@ export class Mirror {
     await this.git.run(['update-ref', '-d', `refs/heads/${branch}`]);
   }
 
-  /** Asking for the type makes this fail if a branch's commit has gone missing. */
-  private async tips(): Promise<Map<string, string>> {
+  /** As last fetched or pushed. Asking for the type makes this fail if a commit has gone missing. */
+  async tips(): Promise<Map<string, string>> {
     const format = '--format=%(objecttype) %(objectname) %(refname:lstrip=2)';
     const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
     const lines = [...listed.matchAll(/^commit (\w+) (.+)$/gm)];
@@ -79,12 +87,14 @@ export class Mirror {
   /** Takes whole names or patterns. The caller holds the project's lock. */
   async fetchRefs(refs: string[], signal: AbortSignal): Promise<void> {
     const input = refs.map((ref) => `+${ref}:${ref}\n`).join('');
-    const options = ['--no-tags', '--no-write-fetch-head', '--update-shallow', '--stdin'];
+    const only = ['--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
+    const options = [...only, '--update-shallow', '--stdin'];
     const fetch = () => this.git.run(['fetch', ...options, '--', this.url], { input, signal });
     await fetch().catch(async () => {
       await this.removeLocks();
       await fetch();
     });
+    this.onFetch?.();
   }
 
   /** Nobody else writes here, so any lock file was left by a git that was killed. */

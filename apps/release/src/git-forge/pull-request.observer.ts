@@ -1,8 +1,11 @@
-import type { Git } from '#git';
+import { contains, type Git, mergeBase } from '#git';
 import { mergedAt, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
 import { forkOf, mergedIntoStack } from '../pull-requests/stack.js';
+import { transplantNotice } from '../pull-requests/transplanter.js';
 import type { Work } from '../pull-requests/work.js';
-import { contains, isCleanUpdate, landingOf, mergeBase, mergeSides } from './history.js';
+import { lineageOf } from './fork-points.js';
+import { missingBase } from './git.failures.js';
+import { isCleanUpdate, landingOf, mergeSides } from './history.js';
 import { rewriteOf } from './history.rewriter.js';
 
 const MOST_CONFLICTS = 100;
@@ -17,6 +20,9 @@ const NOTHING_KNOWN_OF_HEAD: Partial<PullRequestRow> = {
   askedTime: null,
 };
 
+/** The commits of the branch that a pull request targets, and of its card's base branch. */
+type Bases = [target: string, trunk: string];
+
 /**
  * What a pull request has become, given the branches' commits. These were read after the change
  * was, so they include whatever it says was pushed. Everything is returned at once, so that a
@@ -26,15 +32,19 @@ export async function observe(
   git: Git,
   work: Work,
   tips: Map<string, string>,
-  trunk: string,
 ): Promise<PullRequestRow> {
   const { change, pull: before } = work;
   const { branch, baseBranch } = before;
-  const base = tips.get(baseBranch);
+  const [base, trunk] = [tips.get(baseBranch), tips.get(work.trunk)];
+  if (!trunk) {
+    const setter = change.baseBranch ? `card edit ${change.card}` : `project set ${change.project}`;
+    return { ...before, obstacle: missingBase(work.trunk, setter) };
+  }
   if (!base) {
-    const obstacle = `The repository no longer has the branch ${baseBranch}; push it again.`;
+    const obstacle = `The repository no longer has the branch ${baseBranch}, on which the card is stacked; push it again.`;
     return { ...before, obstacle };
   }
+  const bases: Bases = [base, trunk];
 
   const seenCommit = change.commit ?? '';
   const tip = tips.get(branch);
@@ -47,9 +57,7 @@ export async function observe(
     const updated = tip && (await isCleanUpdate(git, head, { ...before, base }));
     if (!updated) pull.judgedCommit = head;
     const foreign = tip && !updated && head !== change.commit;
-    if (foreign && (await wasRewritten(git, before.head, head))) {
-      pull.notice = `Somebody force-pushed ${branch}, which no longer has ${before.head.slice(0, 7)}; the new head is checked and judged afresh.`;
-    }
+    if (foreign) pull.notice = await noticeOfRewrite(git, work, head, bases);
   }
   if (state === 'draft' || change.mergeCommit === pull.judgedCommit) pull.notice = null;
 
@@ -58,40 +66,69 @@ export async function observe(
     if (!(await git.resolve(head))) return pull;
   }
   const same = head === before.head && base === before.baseCommit && state === before.state;
-  if (same && !before.obstacle) return pull;
-  return { ...pull, baseCommit: base, ...(await compare(git, { ...work, pull }, base, trunk)) };
+  const allKnown = change.forkPoints.every((point) => before.forkPoints.includes(point));
+  if (same && allKnown && !before.obstacle) return pull;
+  return { ...pull, baseCommit: base, ...(await compare(git, { ...work, pull }, bases)) };
 }
 
-async function wasRewritten(git: Git, earlier: string, head: string): Promise<boolean> {
-  return !(await git.resolve(earlier)) || !(await contains(git, head, earlier));
+/** The facts of its merge, if this commit of its base branch shows that the head has landed. */
+export async function landingIn(git: Git, { pull, trunk }: Work, base: string) {
+  const common = await mergeBase(git, base, pull.head);
+  const facts = common && (await landing(git, { pull, trunk }, base, common));
+  return facts && facts.state === 'merged' ? { ...facts, baseCommit: base } : undefined;
 }
 
-async function compare(
-  git: Git,
-  work: Work,
-  base: string,
-  trunk: string,
-): Promise<Partial<PullRequestRow>> {
-  const { pull } = work;
-  const { head, branch, baseBranch } = pull;
-  const common = await mergeBase(git, base, head);
-  if (!common) {
-    return { obstacle: `${branch} has no commit in common with ${baseBranch}; rebase it onto it.` };
+/** The head that `work` still has was replaced by `head`, and not by one of the card's rounds. */
+async function noticeOfRewrite(git: Git, work: Work, head: string, bases: Bases) {
+  const { branch, head: earlier } = work.pull;
+  if (await git.resolve(earlier)) {
+    if (await contains(git, head, earlier)) return null;
+    if ((await lineageOf(git, work, bases)).starts.length > 0) return transplantNotice(work.pull);
   }
+  return `Somebody force-pushed ${branch}, which no longer has ${earlier.slice(0, 7)}; the new head is checked and judged afresh.`;
+}
+
+async function compare(git: Git, work: Work, bases: Bases): Promise<Partial<PullRequestRow>> {
+  const { change, pull } = work;
+  const { head, branch, baseBranch } = pull;
+  const [base] = bases;
+  const common = await mergeBase(git, base, head);
+  const landed = common && (await landing(git, work, base, common));
+  if (landed) return { starts: [], ...landed };
+
+  const { lost, starts } = await lineageOf(git, work, bases);
+  const fork = await forkOf(git, work, base);
+  // What the base has lost stays known, since anybody may merge it into the branch again.
+  const points = [base, common ?? [], fork ?? [], lost, change.forkPoints].flat();
+  const lineage = { starts, fork, forkPoints: [...new Set(points)] };
+  if (starts[0]) return { ...lineage, mergeBase: starts[0], conflicts: [] };
+  if (!common) {
+    const obstacle = `${branch} has no commit in common with ${baseBranch}; rebase it onto it.`;
+    return { starts, obstacle };
+  }
+
+  const start = { ...lineage, mergeBase: fork ?? common };
+  // A draft keeps the conflicts of its head, since the fix round that made it a draft needs them.
+  if (pull.state === 'draft') return start;
+  const conflicts = common === base ? [] : (await mergeSides(git, { base, head, fork })).conflicts;
+  return { ...start, conflicts: conflicts.slice(0, MOST_CONFLICTS) };
+}
+
+/** Nothing while the base has neither the head nor a squash or rebase of it. */
+async function landing(
+  git: Git,
+  { pull, trunk }: Pick<Work, 'pull' | 'trunk'>,
+  base: string,
+  common: string,
+): Promise<Partial<PullRequestRow> | undefined> {
+  const { head, baseBranch } = pull;
   if (common === head) {
     return baseBranch === trunk
       ? reached(git, pull, base)
       : { obstacle: mergedIntoStack(baseBranch) };
   }
   const rewrite = pull.askedTime && (await rewriteOf(git, head, base));
-  if (rewrite) return { mergeBase: common, ...mergedAt(rewrite) };
-
-  const fork = await forkOf(git, work, base);
-  const start = { fork, mergeBase: fork ?? common };
-  // A draft keeps the conflicts of its head, since the fix round that made it a draft needs them.
-  if (pull.state === 'draft') return start;
-  const conflicts = common === base ? [] : (await mergeSides(git, { base, head, fork })).conflicts;
-  return { ...start, conflicts: conflicts.slice(0, MOST_CONFLICTS) };
+  return rewrite ? { mergeBase: common, ...mergedAt(rewrite) } : undefined;
 }
 
 /** The base contains the head. */

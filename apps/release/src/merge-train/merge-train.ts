@@ -1,23 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
-import { GitError } from '#git';
+import { creditsOf, GitError, presentCommits, readCommits, withTrailers } from '#git';
 import { Refusal } from '#rpc';
 import { Peers } from '#service';
 import { inSpan } from '#telemetry';
 import { withForgeChecks } from '../checks/forge-check.rules.js';
 import { type Forge, ForgeError } from '../forges/forge.js';
 import { fastForward } from '../git-forge/branch.pusher.js';
+import { unreachable } from '../git-forge/git.failures.js';
 import { cleanUpdate } from '../git-forge/history.js';
-import { unreachable } from '../git-forge/repository.finder.js';
 import { spanOf } from '../pull-requests/change.entity.js';
-import { titleOf } from '../pull-requests/description.js';
+import { titleOf, trailersOf } from '../pull-requests/description.js';
 import type { Work } from '../pull-requests/work.js';
 import { WorkStore } from '../pull-requests/work.store.js';
 import { keepFault, pauseAfter } from '../reconciler/fault.js';
 import type { Site } from '../reconciler/pass.js';
 import { msSince } from '../reconciler/timing.js';
-import { hindrance, holdsTrain, lineUp } from './train.order.js';
+import { hindrance, holdsTrain, linesOf } from './train.order.js';
 
 const PEER_DEADLINE = { deadlineMs: 5000 };
 
@@ -34,7 +34,7 @@ interface Turn {
 }
 
 /**
- * Merges one card at a time. It records nothing of its pushes and merges: the next pass finds them
+ * Merges one card at a time into each base branch. It records nothing of its pushes and merges: the next pass finds them
  * in the repository or on the forge, just as it would after a crash.
  */
 @Injectable()
@@ -46,24 +46,25 @@ export class MergeTrain {
 
   /** Returns the pause after which there is more to do. `catchUp` readies a card for its turn. */
   async advance(works: Work[], site: Site, catchUp: (work: Work) => Promise<void>) {
-    const line = lineUp(works);
-    const isAboard = (work: Work) =>
-      work.pull.state === 'open' && !hindrance(work, site.repository.baseBranch);
-    const aboard = new Set(line);
+    const lines = linesOf(works);
+    const isAboard = (work: Work) => work.pull.state === 'open' && !hindrance(work);
+    const aboard = new Set(lines.flat());
     const pauses = [Infinity];
-    let held = false;
-    for (const work of line) {
-      if (!held && isAboard(work)) await catchUp(work);
-      if (!isAboard(work)) aboard.delete(work);
-      else if (!held) {
-        const turn = await this.takeTurn(work, site).catch((error: unknown) =>
-          afterFault(error, site),
-        );
-        await this.record(work, turn);
-        pauses.push(turn.againMs ?? Infinity);
-        held = turn.leads;
+    for (const line of lines) {
+      let held = false;
+      for (const work of line) {
+        if (!held && isAboard(work)) await catchUp(work);
+        if (!isAboard(work)) aboard.delete(work);
+        else if (!held) {
+          const turn = await this.takeTurn(work, site).catch((error: unknown) =>
+            afterFault(error, site),
+          );
+          await this.record(work, turn);
+          pauses.push(turn.againMs ?? Infinity);
+          held = turn.leads;
+        }
+        held ||= holdsTrain(work);
       }
-      held ||= holdsTrain(work);
     }
     for (const work of works.filter((each) => !aboard.has(each))) {
       await this.record(work, { leads: false });
@@ -96,13 +97,14 @@ export class MergeTrain {
     pull.askedTime ??= new Date();
     await this.store.save(work);
 
+    const trailers = trailersOf(change, await squashCredits(work, site));
     const base = { branch: pull.baseBranch, commit: pull.baseCommit ?? '' };
     // A forge would merge into whatever the base has become.
     const tips = hosted && (await mirror.refresh([base.branch], signal));
     if (tips && tips.get(base.branch) !== base.commit) return { leads: true, againMs: 0 };
 
     const number = pull.forgePull?.number ?? pull.number;
-    const request = { number, head: pull.head, base, title: titleOf(change) };
+    const request = { number, head: pull.head, base, title: titleOf(change), trailers };
     const merge = (forge: Forge) => forge.merge(request, mirror);
     signal.throwIfAborted();
     try {
@@ -150,12 +152,24 @@ export class MergeTrain {
 /** Pushes a clean update to the card's branch. */
 async function update({ change, pull }: Work, { mirror, signal, timing }: Site): Promise<Turn> {
   const { head, branch, fork } = pull;
-  const message = `Merge ${titleOf(change)}\n`;
-  const to = await cleanUpdate(mirror.git, { base: pull.baseCommit ?? '', head, fork }, message);
+  const subject = change.subject ? titleOf(change) : `Merge ${titleOf(change)}`;
+  const message = withTrailers(subject, trailersOf(change));
+  const to = await cleanUpdate(mirror, { base: pull.baseCommit ?? '', head, fork }, message);
   signal.throwIfAborted();
   const push = await fastForward(mirror, { branch, from: head, to });
   if (typeof push === 'object') return { leads: false, ...push, againMs: timing.retryMs };
   return { leads: true, againMs: push === 'pushed' ? 0 : timing.retryMs };
+}
+
+/** The head may still hold the commits of a card below, whose authors that card's squash credits. */
+async function squashCredits({ pull, below }: Work, { repository, mirror }: Site) {
+  if (repository.mergeMethod !== 'squash') return [];
+  const landed = await presentCommits(
+    mirror.git,
+    [pull.baseCommit ?? [], below?.head ?? []].flat(),
+  );
+  const commits = await readCommits(mirror.git, [pull.head, ...landed.map((each) => `^${each}`)]);
+  return creditsOf(commits, await mirror.committer());
 }
 
 /** A forge's own queue checks it against the moved base, and a push would drop it from there. */

@@ -15,6 +15,9 @@ export interface Revert {
   /** Stands where a card's key would, and begins like one: `C-revert-3`. */
   key: string;
   title: string;
+  /** Empty unless the project has a template for messages. */
+  subject: string;
+  forkPoints: string[];
   /** Already pushed, at `commit`. */
   branch: string;
   commit: string;

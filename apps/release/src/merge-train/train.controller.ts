@@ -8,7 +8,7 @@ import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
 import type { Work } from '../pull-requests/work.js';
 import { WorkStore } from '../pull-requests/work.store.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
-import { hindrance, holdsTrain, lineUp, type Wait } from './train.order.js';
+import { hindrance, holdsTrain, linesOf, type Wait } from './train.order.js';
 
 @Serves(TrainServiceDefinition)
 export class TrainController implements Handlers<TrainServiceDefinition> {
@@ -21,16 +21,21 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
   async getTrain({ project }: GetTrainRequest) {
     const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
     if (!repository) throw noSuchProject(project);
-    const { cards } = await this.store.load(project);
+    const { cards } = await this.store.load(repository);
     const aboard: TrainEntry[] = [];
     const out: TrainEntry[] = [];
-    for (const work of lineUp(cards.flatMap((card) => card.work ?? []))) {
-      const { refusal } = work.pull;
-      const stop =
-        hindrance(work, repository.baseBranch) ??
-        (refusal ? { reason: 'problem', message: refusal } : undefined);
-      if (stop && !holdsTrain(work) && !work.pull.leadsTrain) out.push(entryOf(work, stop));
-      else aboard.push(entryOf(work, stop ?? waitOf(work, aboard.at(-1)), aboard.length + 1));
+    for (const line of linesOf(cards.flatMap((card) => card.work ?? []))) {
+      let ahead: TrainEntry | undefined;
+      for (const work of line) {
+        const { refusal } = work.pull;
+        const stop =
+          hindrance(work) ?? (refusal ? { reason: 'problem', message: refusal } : undefined);
+        if (stop && !holdsTrain(work) && !work.pull.leadsTrain) out.push(entryOf(work, stop));
+        else {
+          ahead = entryOf(work, stop ?? waitOf(work, ahead), aboard.length + 1);
+          aboard.push(ahead);
+        }
+      }
     }
     return { entries: [...aboard, ...out] };
   }

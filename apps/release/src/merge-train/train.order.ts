@@ -20,21 +20,28 @@ export function lineUp(works: Work[]): Work[] {
     );
 }
 
+/** Each base branch has a line of its own, since a merge into one outdates no check for another. */
+export function linesOf(works: Work[]): Work[][] {
+  const lined = lineUp(works);
+  const trunks = [...new Set(lined.map(({ trunk }) => trunk))].sort();
+  return trunks.map((trunk) => lined.filter((work) => work.trunk === trunk));
+}
+
 /** Why one that is lined up cannot take a turn. */
-export function hindrance(work: Work, baseBranch: string): Wait | undefined {
-  const { change, pull } = work;
+export function hindrance(work: Work): Wait | undefined {
+  const { change, pull, trunk } = work;
   const problem =
     pull.obstacle ?? checkProblem(work) ?? (change.isRevert ? revertProblem(pull) : undefined);
   if (problem) return { reason: 'problem', message: problem };
   if (!change.isRevert && change.mergeCommit !== pull.judgedCommit) {
     return { reason: 'judgement', message: 'It has a new commit, which must be judged first.' };
   }
-  if (pull.baseBranch !== baseBranch) {
+  if (pull.baseBranch !== trunk) {
     const message = `It is stacked on ${change.stackedOn ?? pull.baseBranch}, which must merge first.`;
     return { reason: 'stack', message };
   }
   if (pull.conflicts.length > 0) {
-    return { reason: 'conflict', message: `It conflicts with ${baseBranch}, and needs a fix.` };
+    return { reason: 'conflict', message: `It conflicts with ${trunk}, and needs a fix.` };
   }
   if (pull.checksState === 'failed') {
     return { reason: 'failed', message: 'A check failed, and it needs a fix.' };

@@ -15,6 +15,12 @@ export class ChangeRow {
   @Column('text') order!: string;
   @Column('jsonb') tags!: RequiredTag[];
   @Column('text', { nullable: true }) stackedOn!: string | null;
+  /** Set if the card has a base branch of its own. */
+  @Column('text', { nullable: true }) baseBranch!: string | null;
+  @Column('text', { array: true, default: [] }) forkPoints!: string[];
+  /** Empty unless the project has a template for messages. */
+  @Column('text', { default: '' }) subject!: string;
+  @Column('text', { array: true, default: [] }) trailers!: string[];
   /** It comes from a bad release, and the board knows nothing of it. */
   @Column('boolean', { default: false }) isRevert!: boolean;
   @Column('boolean', { default: false }) hasDemo!: boolean;

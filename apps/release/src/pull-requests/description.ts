@@ -8,6 +8,10 @@ const WORD_JOINER = '\u2060';
 const TRIGGERS =
   /@(?=\w)|[#!](?=\d)|\bGH-(?=\d)|:(?=\/\/)|\[(?=(?:skip|no|ci|actions)\b)|\bskip-(?=checks)/gi;
 
+const BEFORE_ADDRESS = /^.*?(?=(?:<[\w.+[\]-]+@[\w.-]+>)?$)/;
+/** A forge takes a pull request whose title begins so for a draft. */
+const DRAFT_MARK = /^(?=[[(]?(?:wip|draft)\b)/i;
+
 /** Reads the same, but a forge acts on none of it, not even in a commit's message. */
 function inert(text: string): string {
   return text
@@ -15,10 +19,20 @@ function inert(text: string): string {
     .replace(TRIGGERS, `$&${WORD_JOINER}`);
 }
 
-/** It begins with the key, so no title can make a pull request a draft. */
-export function titleOf({ card, title }: ChangeRow): string {
-  const line = inert(`${card}: ${title}`.replace(/\s+/g, ' '));
+const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
+
+/** The subject of the commits that are written for a card. */
+export function titleOf({ card, title, subject }: ChangeRow): string {
+  const line = inert(oneLine(subject) || oneLine(`${card}: ${title}`));
   return Array.from(line).slice(0, LONGEST_TITLE).join('');
+}
+
+/** The lines that end those commits' messages. An address stays as it is, for a forge to link it. */
+export function trailersOf({ trailers }: ChangeRow, credits: string[] = []): string[] {
+  const lines = [...credits, ...trailers].map((trailer) =>
+    oneLine(trailer).replace(BEFORE_ADDRESS, inert),
+  );
+  return [...new Set(lines)];
 }
 
 export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): PullFields {
@@ -35,7 +49,7 @@ export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): Pul
         'A review here that requests changes sends the card back to its agent. Merging here completes the card.',
       ];
   return {
-    title: titleOf(change),
+    title: titleOf(change).replace(DRAFT_MARK, WORD_JOINER),
     description: paragraphs.filter(Boolean).join('\n\n'),
     base: pull.baseBranch,
     draft: pull.state === 'draft',

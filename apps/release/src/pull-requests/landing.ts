@@ -1,6 +1,5 @@
-import type { Git } from '#git';
+import { contains, type Git } from '#git';
 import type { ForgePull } from '../forges/forge.js';
-import { contains } from '../git-forge/history.js';
 import { mergedAt, type PullRequestRow } from './pull-request.entity.js';
 import { mergedIntoStack } from './stack.js';
 import type { Work } from './work.js';
@@ -11,14 +10,12 @@ interface Sighting {
   remote?: ForgePull;
   /** Its branch's commit, unless that is gone. */
   tip?: string;
-  /** The project's base branch. */
-  trunk: string;
 }
 
 /** Adds the merges that the base's history cannot show: a forge's squash, or one through a stack. */
 export async function withLanding(git: Git, work: Work, sighting: Sighting) {
-  const { seen, remote, tip, trunk } = sighting;
-  const { pull: before, below } = work;
+  const { seen, remote, tip } = sighting;
+  const { pull: before, below, trunk } = work;
   const merged = remote?.state === 'merged' ? remote : undefined;
   if (merged?.base === trunk && merged.mergedCommit) {
     return { ...asItMerged(before, merged, sighting), ...mergedAt(merged.mergedCommit) };
@@ -31,7 +28,9 @@ export async function withLanding(git: Git, work: Work, sighting: Sighting) {
     return { ...seen, forgePull: intoStack, obstacle: mergedIntoStack(intoStack.base) };
   }
   const carried = await carries(git, below.head, intoStack?.mergedCommit ?? seen.head);
-  return carried ? { ...seen, mergeBase: before.mergeBase, ...mergedAt(below.mergedCommit) } : seen;
+  if (!carried) return seen;
+  const { baseBranch, mergedCommit } = below;
+  return { ...seen, baseBranch, mergeBase: before.mergeBase, ...mergedAt(mergedCommit) };
 }
 
 /** What was pushed to the branch after the merge is no part of it. */

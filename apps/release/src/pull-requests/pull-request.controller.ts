@@ -11,7 +11,7 @@ import { Allow, type Handlers, readers, Serves, servicesOnly } from '#service';
 import { CheckRow } from '../checks/check.entity.js';
 import { listCommitFiles } from '../git-forge/commit.files.js';
 import { readDiff } from '../git-forge/diff.reader.js';
-import { contains, mergeTrees } from '../git-forge/history.js';
+import { broughtUpToDate, diffStartOf } from '../git-forge/fork-points.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
 import { refuseForgeError } from '../repositories/forge.trial.js';
@@ -54,14 +54,15 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
           : `${card} has no pull request ${number}; leave the number out to see its latest.`;
       throw new Refusal('NOT_FOUND', 'NO_PULL_REQUEST', sentence);
     }
-    const { project, mergeBase: baseCommit, head: headCommit } = pull;
-    if (!baseCommit) throw noDiff(pull, 'its branch has not been read');
+    const { project, mergeBase, head: headCommit } = pull;
+    if (!mergeBase) throw noDiff(pull, 'its branch has not been read');
 
     const mirror = this.mirrors.of(
       await this.database.manager.findOneByOrFail(RepositoryRow, { project }),
     );
     const read = async () => {
-      const start = since ? await broughtUpToDate(mirror, since, baseCommit) : baseCommit;
+      const base = await diffStartOf(mirror.git, pull, mergeBase);
+      const start = since ? await startSince(mirror, since, base, pull) : base;
       // A mirror made after a squash lacks the head, but the train merged that very tree.
       const end = (await mirror.git.resolve(headCommit)) ?? (pull.askedTime && pull.mergedCommit);
       return {
@@ -117,14 +118,13 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
   }
 }
 
-/** Where the two conflict the tree has git's markers, so that the diff shows how that was settled. */
-async function broughtUpToDate({ git }: Mirror, commit: string, base: string): Promise<string> {
+/** The old side of a diff that shows only what the card has changed since `commit`. */
+async function startSince({ git }: Mirror, commit: string, base: string, pull: PullRequestRow) {
   if (!(await git.resolve(commit))) {
     const sentence = `The repository no longer has ${commit.slice(0, 7)}; read the whole diff instead.`;
     throw new Refusal('NOT_FOUND', 'NO_COMMIT', sentence);
   }
-  if (await contains(git, commit, base)) return commit;
-  return (await mergeTrees(git, base, commit)).tree;
+  return broughtUpToDate(git, commit, base, pull.forkPoints);
 }
 
 function noDiff({ card, branch, obstacle }: PullRequestRow, cause: string): Refusal {

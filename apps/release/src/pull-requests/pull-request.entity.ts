@@ -19,7 +19,7 @@ export class PullRequestRow {
   @PrimaryColumn('integer') number!: number;
   @Column('text') card!: string;
   @Column('text') branch!: string;
-  /** The project's base branch or, in a stack, the branch of the card below. */
+  /** The card's base branch or, in a stack, the branch of the card below. */
   @Column('text') baseBranch!: string;
   @Column('text') state!: 'draft' | 'open' | 'merged' | 'closed';
   @Column('text') head!: string;
@@ -29,6 +29,10 @@ export class PullRequestRow {
   @Column('text', { nullable: true }) baseCommit!: string | null;
   /** Where the diff starts. */
   @Column('text', { nullable: true }) mergeBase!: string | null;
+  /** Commits that its base has had, by which a rewrite of the base is noticed. */
+  @Column('text', { array: true, default: [] }) forkPoints!: string[];
+  /** Empty unless the head has commits that the base has lost. Then its own change begins here. */
+  @Column('text', { array: true, default: [] }) starts!: string[];
   @Column('text') checksState!: ChecksState;
   @Column('text', { array: true }) conflicts!: string[];
   /** Why it can be neither checked nor merged, such as a repository that cannot be read. */
@@ -39,6 +43,8 @@ export class PullRequestRow {
   @Column('text', { nullable: true }) mergedCommit!: string | null;
   @Column('timestamptz', { nullable: true }) mergeTime!: Date | null;
   @Column('boolean', { default: false }) isRevert!: boolean;
+  /** It merged into another branch than the project's base, and so joins no release. */
+  @Column('boolean', { default: false }) isBackport!: boolean;
   @Column('integer', { nullable: true }) replacedBy!: number | null;
   /** That somebody rewrote the branch, until the new head has been judged. */
   @Column('text', { nullable: true }) notice!: string | null;
@@ -67,6 +73,7 @@ export const mergedAt = (mergedCommit: string): Partial<PullRequestRow> => ({
   mergedCommit,
   mergeTime: new Date(),
   conflicts: [],
+  starts: [],
   obstacle: null,
   refusal: null,
   notice: null,

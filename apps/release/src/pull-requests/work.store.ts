@@ -6,6 +6,8 @@ import { inSpan } from '#telemetry';
 import { CheckSettingsRow } from '../checks/check-settings.entity.js';
 import { CheckRow, UNDER_WAY } from '../checks/check.entity.js';
 import { checkJobs, OWNER } from '../checks/check.job.js';
+import { backportShipment } from '../releases/shipments.js';
+import type { RepositoryRow } from '../repositories/repository.entity.js';
 import { ChangeRow, spanOf } from './change.entity.js';
 import { isLive, PullRequestRow } from './pull-request.entity.js';
 import { pullRequestMessage } from './pull-request.message.js';
@@ -29,7 +31,7 @@ export class WorkStore {
   ) {}
 
   /** The cards that have a live pull request, or of which there is news. */
-  async load(project: string) {
+  async load({ project, baseBranch }: RepositoryRow) {
     const { manager } = this.database;
     const rows = await manager.query<{ card: string }[]>(
       `SELECT card FROM changes WHERE project = $1 AND revision > settled_revision
@@ -60,7 +62,11 @@ export class WorkStore {
     for (const change of changes) {
       const pull = latest.get(change.card);
       const below = pull && (await this.below(pull, loaded));
-      const work = pull && { change, pull, below, checks: checks.get(pull.number) ?? [] };
+      const work = pull && {
+        ...{ change, pull, below, trunk: change.baseBranch ?? baseBranch },
+        earlier: pulls.filter((each) => each.card === change.card && each !== pull),
+        checks: checks.get(pull.number) ?? [],
+      };
       if (work) this.stored.set(work, fingerprint(work));
       cards.push({ change, work });
     }
@@ -68,8 +74,9 @@ export class WorkStore {
   }
 
   /** Opens a draft, which takes the place of the card's closed ones. `save` publishes it. */
-  async open(change: ChangeRow, head: string, trunk: string): Promise<Work> {
+  async open(change: ChangeRow, head: string, repository: RepositoryRow): Promise<Work> {
     const { project, card, branch, isRevert } = change;
+    const trunk = change.baseBranch ?? repository.baseBranch;
     const below = await this.below({ project, below: await this.stackedOn(change) });
     const baseBranch = targetOf(below, trunk);
     return this.database.transaction(async (tx) => {
@@ -79,7 +86,8 @@ export class WorkStore {
       const replaced = { card, state: 'closed', replacedBy: IsNull() };
       await tx.update(PullRequestRow, replaced, { replacedBy: number });
       const pull = await tx.findOneByOrFail(PullRequestRow, { project, number });
-      return { change, pull, below, checks: [] };
+      const earlier = await tx.findBy(PullRequestRow, { card, number: Not(number) });
+      return { change, pull, below, trunk, earlier, checks: [] };
     });
   }
 
@@ -169,6 +177,9 @@ export class WorkStore {
     const checks = work.checks.filter(({ commit }) => commit === pull.head);
     const message = pullRequestMessage(pull, checks);
     if (!pull.isRevert) this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
+    if (pull.isBackport) {
+      this.outbox.put(tx, topics.shipment, backportShipment(pull), { live: false });
+    }
     const jobs = checkJobs(work);
     const wanted = { owner: OWNER, project: pull.project, card: pull.card, jobs };
     this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });

@@ -6,6 +6,10 @@ import type { PullRequestRow } from './pull-request.entity.js';
 export interface Work {
   change: ChangeRow;
   pull: PullRequestRow;
+  /** The branch on which the card is to land: its own base branch, or else the project's. */
+  trunk: string;
+  /** The card's pull requests before this one. */
+  earlier: PullRequestRow[];
   /** The pull request's, the latest first. */
   checks: CheckRow[];
   /** The pull request of the card that it is stacked on. */

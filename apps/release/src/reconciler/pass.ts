@@ -4,9 +4,9 @@ import { planChecks } from '../checks/check.rules.js';
 import { graceLeft, withForgeChecks } from '../checks/forge-check.rules.js';
 import type { Forge } from '../forges/forge.js';
 import { deleteBranch } from '../git-forge/branch.pusher.js';
+import { unreachable } from '../git-forge/git.failures.js';
 import type { Mirror } from '../git-forge/mirror.js';
-import { observe } from '../git-forge/pull-request.observer.js';
-import { unreachable } from '../git-forge/repository.finder.js';
+import { landingIn, observe } from '../git-forge/pull-request.observer.js';
 import type { MergeTrain } from '../merge-train/merge-train.js';
 import type { ChangeRow } from '../pull-requests/change.entity.js';
 import type { HostedPulls } from '../pull-requests/hosted-pulls.js';
@@ -14,6 +14,7 @@ import { withLanding } from '../pull-requests/landing.js';
 import { isLive, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
 import { countMerge } from '../pull-requests/pull-request.metrics.js';
 import { retarget, targets } from '../pull-requests/stack.js';
+import { needsTransplant, transplantBranch } from '../pull-requests/transplanter.js';
 import type { Work } from '../pull-requests/work.js';
 import type { WorkStore } from '../pull-requests/work.store.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
@@ -38,6 +39,8 @@ export class Pass {
   private readonly works: Work[] = [];
   /** They are compared with the moved base later, or in this pass if their turn comes. */
   private putOff = new Set<Work>();
+  /** The branches as the last merge's push left them, whatever somebody has done to them since. */
+  private asPushed?: Map<string, string>;
   private settings: CheckSettingsRow | null = null;
   private pauseMs: number;
 
@@ -52,7 +55,7 @@ export class Pass {
 
   async run(): Promise<number | undefined> {
     const { works, site } = this;
-    const { cards, settings } = await this.store.load(site.repository.project);
+    const { cards, settings } = await this.store.load(site.repository);
     this.settings = settings;
     for (const { change, work } of cards) {
       const live = await this.liveWork(change, work);
@@ -89,7 +92,7 @@ export class Pass {
     // A round may push again after a person has merged its draft, and that is new work.
     const merged = latest?.pull.state === 'merged' && latest.pull.branch === branch;
     if (!merged || ![latest.pull.seenCommit, latest.pull.head].includes(commit)) {
-      return this.store.open(change, commit, this.site.repository.baseBranch);
+      return this.store.open(change, commit, this.site.repository);
     }
     latest.pull.seenCommit = commit;
     await this.store.save(latest);
@@ -99,11 +102,15 @@ export class Pass {
   /** The forge is asked last, so that it knows of every merge that the branches show. */
   private async look(): Promise<Map<string, string>> {
     const { repository, mirror, hosted, signal } = this.site;
-    const branches = this.works.flatMap(({ pull, below }) => [
+    const branches = this.works.flatMap(({ pull, below, trunk }) => [
+      trunk,
       pull.branch,
       pull.baseBranch,
       below?.branch ?? pull.baseBranch,
     ]);
+    if (!hosted && this.works.some(({ pull }) => pull.askedTime)) {
+      this.asPushed = await mirror.tips().catch(() => undefined);
+    }
     const refresh = () => mirror.refresh([repository.baseBranch, ...branches], signal);
     const tips = await refresh().catch(keepFault);
     // Where both fail, the forge says better than git does what is wrong.
@@ -136,6 +143,7 @@ export class Pass {
     if (leanedOn?.state === 'merged') await this.removeBranch(leanedOn);
     if (pull.state !== 'merged') return this.store.save(work);
 
+    pull.isBackport = !pull.isRevert && pull.baseBranch !== this.site.repository.baseBranch;
     await this.removeBranch(pull);
     const pushedSince = pull.seenCommit !== (change.commit ?? '');
     await this.store.save(work, { settle: !pushedSince });
@@ -144,29 +152,51 @@ export class Pass {
   }
 
   private async update(work: Work, tips: Map<string, string>): Promise<undefined> {
-    const { repository, mirror, hosted } = this.site;
-    const trunk = repository.baseBranch;
-    retarget(work, trunk);
-    const seen = this.putOff.has(work) ? work.pull : await observe(mirror.git, work, tips, trunk);
+    const { mirror, hosted } = this.site;
+    // A forge closes the pull requests of a base that is deleted, which is no person's decision.
+    const hadObstacle = work.pull.obstacle !== null && tips.has(work.pull.baseBranch);
+    retarget(work);
+    const seen = this.putOff.has(work) ? work.pull : await this.observe(work, tips);
     const remote = hosted?.counterpartOf(work);
     const tip = tips.get(seen.branch);
-    const hadObstacle = work.pull.obstacle !== null;
-    Object.assign(work.pull, await withLanding(mirror.git, work, { seen, remote, tip, trunk }));
+    Object.assign(work.pull, await withLanding(mirror.git, work, { seen, remote, tip }));
+    if (needsTransplant(work.pull) && !work.pull.obstacle) await this.transplant(work, tips);
     if (!hosted) Object.assign(work.pull, { forgePull: null, forgeChecks: [] });
     else if (isLive(work.pull)) await hosted.sync(work, { hadObstacle });
   }
 
+  /** A card that was taken off the base right after it merged has merged, and must not do so again. */
+  private async observe(work: Work, tips: Map<string, string>): Promise<PullRequestRow> {
+    const { git } = this.site.mirror;
+    const { askedTime, baseBranch, baseCommit } = work.pull;
+    const pushed = askedTime && this.asPushed?.get(baseBranch);
+    const isUndone = pushed && pushed !== baseCommit && pushed !== tips.get(baseBranch);
+    const landing = isUndone && (await landingIn(git, work, pushed));
+    return landing ? { ...work.pull, ...landing } : observe(git, work, tips);
+  }
+
+  /** The new head goes into `tips`, so that a card which is stacked on it follows in this pass. */
+  private async transplant(work: Work, tips: Map<string, string>): Promise<void> {
+    const moved = await transplantBranch(work, this.site);
+    if ('commit' in moved) tips.set(work.pull.branch, moved.commit);
+    Object.assign(work.pull, 'commit' in moved ? await this.observe(work, tips) : moved);
+  }
+
   private planChecks(work: Work): void {
     this.againIn(planChecks(work, this.settings, this.site.timing.retryMs));
-    if (!this.site.hosted) return;
-    work.pull.checksState = withForgeChecks(work.pull);
-    this.againIn(graceLeft(work.pull, this.site.timing));
+    if (this.site.hosted) {
+      work.pull.checksState = withForgeChecks(work.pull);
+      this.againIn(graceLeft(work.pull, this.site.timing));
+    }
+    // Its checks ran on commits that must not merge, so they make it neither green nor red.
+    if (needsTransplant(work.pull)) work.pull.checksState = 'pending';
   }
 
   /** A forge closes the pull requests that target a deleted branch, so the last to leave does it. */
   private async removeBranch({ branch, head }: PullRequestRow): Promise<void> {
-    if (this.isTarget(branch)) return;
-    const { mirror } = this.site;
+    const { mirror, repository } = this.site;
+    const bases = [repository.baseBranch, ...this.works.map(({ trunk }) => trunk)];
+    if (this.isTarget(branch) || bases.includes(branch)) return;
     await mirror.forget(branch).catch(keepFault);
     // One that has moved on, is checked out or is protected stays, and does no harm.
     await deleteBranch(mirror, branch, head).catch(keepFault);

@@ -20,7 +20,9 @@ export class Postponer {
   async choose(works: Work[], tips: Map<string, string>, site: Site) {
     const trunk = site.repository.baseBranch;
     const isBehind = (work: Work) => onlyBaseMoved(work, tips, trunk);
-    const aboard = new Set(lineUp(works).filter((work) => !hindrance(work, trunk)));
+    const aboard = new Set(
+      lineUp(works).filter((work) => work.trunk === trunk && !hindrance(work)),
+    );
     const outside = works.filter((work) => !aboard.has(work) && isBehind(work));
 
     const restMs = this.restEnd - Date.now();
@@ -46,8 +48,11 @@ export class Postponer {
   }
 }
 
-function onlyBaseMoved({ change, pull, below }: Work, tips: Map<string, string>, trunk: string) {
-  if (pull.baseBranch !== trunk || pull.baseCommit === tips.get(trunk)) return false;
+/** The few cards with a base branch of their own are never put off. */
+function onlyBaseMoved(work: Work, tips: Map<string, string>, trunk: string) {
+  const { change, pull, below } = work;
+  if (work.trunk !== trunk || pull.baseBranch !== trunk) return false;
+  if (pull.baseCommit === tips.get(trunk)) return false;
   if (below || change.isRevert || pull.askedTime || pull.notice || pull.obstacle) return false;
   if (change.ready !== (pull.state === 'open')) return false;
   return tips.get(pull.branch) === pull.head && change.commit === pull.seenCommit;

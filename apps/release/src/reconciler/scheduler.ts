@@ -3,7 +3,7 @@ import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
 import { Loops } from '#service';
 import { Logger } from '#telemetry';
-import { lockOf } from '../git-forge/mirrors.js';
+import { lockOf, whenUnlocked } from '../git-forge/mirrors.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
 import { ReleaseDriver } from '../releases/release.driver.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
@@ -29,6 +29,7 @@ interface News {
 export class Scheduler implements BeforeApplicationShutdown {
   private readonly loop: Loop;
   private readonly passes = new Map<string, { done: Promise<void>; stop: AbortController }>();
+  private readonly interrupted = new Set<string>();
 
   constructor(
     private readonly database: Database,
@@ -60,6 +61,17 @@ export class Scheduler implements BeforeApplicationShutdown {
     tx.afterCommit(this.loop.wake);
   }
 
+  /** Ends this replica's pass over a project, and does the work under its lock if that comes free. */
+  async interrupt(project: string, work: () => Promise<void>): Promise<boolean> {
+    this.interrupted.add(project);
+    try {
+      this.passes.get(project)?.stop.abort();
+      return await whenUnlocked(this.database, project, work);
+    } finally {
+      this.interrupted.delete(project);
+    }
+  }
+
   async beforeApplicationShutdown(): Promise<void> {
     await this.loop.stop();
     const passes = [...this.passes.values()];
@@ -71,7 +83,7 @@ export class Scheduler implements BeforeApplicationShutdown {
     const due = await this.database.manager.query<{ project: string }[]>(
       `SELECT project FROM repositories WHERE ${DUE} AND project <> ALL($1)
         ORDER BY woken DESC, due_time LIMIT $2`,
-      [[...this.passes.keys()], PASSES_AT_ONCE - this.passes.size],
+      [[...this.passes.keys(), ...this.interrupted], PASSES_AT_ONCE - this.passes.size],
     );
     for (const { project } of due) {
       const stop = new AbortController();

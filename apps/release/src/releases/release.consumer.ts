@@ -1,9 +1,10 @@
 import { Controller } from '@nestjs/common';
-import { Consumes, Inbox, type Snapshot, topics } from '#bus';
+import { Consumes, type Snapshot, topics } from '#bus';
 import type { RoundRecord } from '#contracts/board/v1/record';
 import type { JobStatus } from '#contracts/dispatcher/v1/job';
 import type { Release } from '#contracts/release/v1/release';
 import { Scheduler } from '../reconciler/scheduler.js';
+import { ProjectInbox } from '../repositories/project.inbox.js';
 import { judgedByAgent, reported } from './course.js';
 import { LONGEST_REASON } from './release.rules.js';
 import { ReleaseStore } from './release.store.js';
@@ -12,7 +13,7 @@ import { OWNER, stepOfStatus } from './step.job.js';
 @Controller()
 export class ReleaseConsumer {
   constructor(
-    private readonly inbox: Inbox,
+    private readonly inbox: ProjectInbox,
     private readonly store: ReleaseStore,
     private readonly scheduler: Scheduler,
   ) {}
@@ -36,7 +37,7 @@ export class ReleaseConsumer {
 
   private change(event: Snapshot<{ project: string }>, change: (release: Release) => Release) {
     const { project } = event.message;
-    return this.inbox.apply(event, async (tx) => {
+    return this.inbox.apply(event, project, async (tx) => {
       const release = await this.store.lock(tx, project);
       if (!release) return;
       await this.store.save(tx, change(release), release);

@@ -18,6 +18,7 @@ import { isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
 import { withdrawRevert } from '../merge-train/revert.js';
 import { Scheduler } from '../reconciler/scheduler.js';
+import { holdProject } from '../repositories/project.inbox.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
 import { judged, settled } from './course.js';
 import { ReleaseRow } from './release.entity.js';
@@ -120,6 +121,7 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
 
   private change<T>(project: string, work: (tx: Transaction, inFlight?: Release) => Promise<T>) {
     return this.database.transaction(async (tx) => {
+      if (!(await holdProject(tx, project))) throw noSuchProject(project);
       const result = await work(tx, await this.store.lock(tx, project));
       await this.scheduler.wake(tx, { project });
       return result;

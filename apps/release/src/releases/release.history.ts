@@ -1,7 +1,9 @@
 import type { Release, ReleaseCard } from '#contracts/release/v1/release';
-import type { Git } from '#git';
-import { contains, mergeFrom } from '../git-forge/history.js';
+import { contains, type Git, mergeFrom, withTrailers, writeCommit } from '#git';
+import { pushRef } from '../git-forge/branch.pusher.js';
 import type { Mirror } from '../git-forge/mirror.js';
+import type { ChangeRow } from '../pull-requests/change.entity.js';
+import { titleOf, trailersOf } from '../pull-requests/description.js';
 import type { PullRequestRow } from '../pull-requests/pull-request.entity.js';
 import { savedRefsOf } from '../saved-work/saved-refs.js';
 
@@ -10,6 +12,7 @@ const MOST_CONFLICTS = 20;
 /** What one card brought: the difference between two commits. */
 export interface Brought {
   card: ReleaseCard;
+  change: ChangeRow;
   from: string;
   to: string;
 }
@@ -27,7 +30,7 @@ export async function lastLanded(git: Git, tip: string, commits: string[]): Prom
 
 export async function broughtBy(
   mirror: Mirror,
-  card: ReleaseCard,
+  { card, change }: Pick<Brought, 'card' | 'change'>,
   { mergeBase, head, forgePull }: PullRequestRow,
   signal: AbortSignal,
 ): Promise<Brought> {
@@ -36,41 +39,51 @@ export async function broughtBy(
     await mirror.fetchRefs([`refs/pull/${forgePull.number}/head`], signal);
   }
   const to = (await mirror.git.resolve(head)) ?? card.mergedCommit;
-  return { card, from: mergeBase ?? `${card.mergedCommit}^`, to };
+  return { card, change, from: mergeBase ?? `${card.mergedCommit}^`, to };
 }
 
-/**
- * Undoes the cards, the latest first, on top of the release itself. Work that has merged since is
- * then the merge train's to take in, as for any other branch.
- */
-export async function makeRevert(git: Git, release: Release, changes: Brought[]) {
-  let { commit } = release;
-  for (const { card, from, to } of changes.toReversed()) {
+/** Undoes the cards, the latest first, in one commit each on top of `onto`. */
+export async function makeRevert(
+  mirror: Mirror,
+  release: Release,
+  changes: Brought[],
+  onto: string,
+) {
+  const { git } = mirror;
+  const committer = await mirror.committer();
+  let commit = onto;
+  for (const { card, change, from, to } of changes.toReversed()) {
     const { tree, conflicts } = await mergeFrom(git, to, commit, from);
     if (conflicts.length > 0) return { card: card.card, conflicts: conflicts.slice(0, 3) };
-    const input = `Revert ${card.card}: ${card.title}\n\nThe release ${release.version} was bad.\n`;
-    commit = await git.run(['commit-tree', tree, '-p', commit], { input });
+    const message = `${revertSubject(change)}\n\nThe release ${release.version} was bad.`;
+    commit = await writeCommit(git, committer, { tree, parents: [commit], message });
   }
   return commit;
 }
 
+/** With a template it takes git's own form, which tools for conventional commits accept. */
+export const revertSubject = (change: ChangeRow) =>
+  change.subject ? `Revert "${titleOf(change)}"` : `Revert ${titleOf(change)}`;
+
 /** Whether `found` is what `makeRevert` gave at another time, when it has now given `made`. */
-export async function isSameRevert(git: Git, release: Release, found: string, made: string) {
-  if ((await git.resolve(`${found}~${release.cards.length}`)) !== release.commit) return false;
+export async function isSameRevert(git: Git, found: string, made: string, cards: number) {
+  const startOf = (commit: string) => git.resolve(`${commit}~${cards}`);
+  if ((await startOf(found)) !== (await startOf(made))) return false;
   return git.test(['diff-tree', '--quiet', found, made]);
 }
 
 /** Makes a card's change again on top of the revert, and leaves it where runners look for it. */
 export async function saveRework(
-  { git, url }: Mirror,
-  { card, from, to }: Brought,
+  mirror: Mirror,
+  { card, change, from, to }: Brought,
   revert: string,
 ): Promise<ReleaseCard> {
-  const { tree, conflicts } = await mergeFrom(git, from, revert, to);
-  const input = `${card.card}: ${card.title}\n\nMade again after its release was reverted.\n`;
-  const reworkCommit = await git.run(['commit-tree', tree, '-p', revert], { input });
+  const { tree, conflicts } = await mergeFrom(mirror.git, from, revert, to);
+  const text = `${titleOf(change)}\n\nMade again after its release was reverted.`;
+  const rework = { tree, parents: [revert], message: withTrailers(text, trailersOf(change)) };
+  const reworkCommit = await writeCommit(mirror.git, await mirror.committer(), rework);
   // By force, over what a pass that was cut short may have left and nobody has heard of.
   const ref = `${savedRefsOf(card.card)}reverted-${card.pullRequest}`;
-  await git.run(['push', '--', url, `+${reworkCommit}:${ref}`]);
+  await pushRef(mirror, reworkCommit, ref, { force: true });
   return { ...card, reworkCommit, reworkConflicts: conflicts.slice(0, MOST_CONFLICTS) };
 }

@@ -8,7 +8,7 @@ const DEFAULT_DELIVERY = Delivery.create({ cadence: 'merge', method: 'none', jud
 
 /** The pull requests of project $1 that the next release will hold. */
 export const UNRELEASED = `pull_requests.project = $1 AND state = 'merged'
-  AND NOT pull_requests.is_revert AND release IS NULL`;
+  AND NOT pull_requests.is_revert AND NOT is_backport AND release IS NULL`;
 
 export async function readDelivery(manager: EntityManager, project: string): Promise<Delivery> {
   return (await manager.findOneBy(DeliveryRow, { project }))?.delivery ?? DEFAULT_DELIVERY;

@@ -5,6 +5,7 @@ import { Database } from '#database';
 import { Peers } from '#service';
 import { ForgeError, isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
+import { missingBase, unreachable } from '../git-forge/git.failures.js';
 import { Mirrors } from '../git-forge/mirrors.js';
 import { keepFault } from '../reconciler/fault.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
@@ -38,17 +39,16 @@ export class ReleaseScout {
       signal.throwIfAborted();
       const fault = keepFault(error);
       if (fault instanceof ForgeError) return { problem: fault.message };
-      const problem = `Git failed on ${repository.url} (${fault.message}); check that the server may read and push there, and it goes on by itself.`;
-      return { problem };
+      return { problem: unreachable(repository.url, fault) };
     }
   }
 
   /** A card that merged before the last revert must not bring what that undid back to production. */
   private async pin({ project, cards }: Release, repository: RepositoryRow, signal: AbortSignal) {
-    const { baseBranch, url } = repository;
+    const { baseBranch } = repository;
     const mirror = this.mirrors.of(repository);
     const tip = (await mirror.refresh([baseBranch], signal)).get(baseBranch);
-    if (!tip) return { problem: `${url} has no branch ${baseBranch}; push it again.` };
+    if (!tip) return { problem: missingBase(baseBranch, `project set ${project}`) };
     const reverted = await latestRelease(this.database.manager, project, 'reverted');
     const landings = [reverted?.revertCommit ?? [], cards.map((card) => card.mergedCommit)].flat();
     return { commit: await lastLanded(mirror.git, tip, landings) };

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Release } from '#contracts/release/v1/release';
 import { Database } from '#database';
+import { pushRef } from '../git-forge/branch.pusher.js';
+import { missingBase } from '../git-forge/git.failures.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { boardRevert, revertStatus } from '../merge-train/revert.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
@@ -9,7 +11,9 @@ import {
   type Brought,
   broughtBy,
   isSameRevert,
+  lastLanded,
   makeRevert,
+  revertSubject,
   saveRework,
 } from './release.history.js';
 import { leadOf } from './step.job.js';
@@ -50,28 +54,32 @@ export class Reverter {
     const { project, version } = release;
     const key = revertKeyOf(release);
     const branch = `revert/${key.toLowerCase()}`;
-    const found = (await mirror.refresh([base, branch], signal)).get(branch);
-    const made = await makeRevert(
-      mirror.git,
-      release,
-      await this.changesOf(release, mirror, signal),
-    );
+    const tips = await mirror.refresh([base, branch], signal);
+    const [tip, found] = [tips.get(base), tips.get(branch)];
+    if (!tip) return { problem: missingBase(base, `project set ${project}`) };
+    const changes = await this.changesOf(release, mirror, signal);
+    // On top of the release, later work is the train's to take in. But a base that was rewritten
+    // may have lost the release's commit, which must not be pushed again.
+    const onto = await lastLanded(mirror.git, tip, [release.commit]);
+    const made = await makeRevert(mirror, release, changes, onto);
     let commit = found;
     if (typeof made !== 'string') {
       const problem = `Reverting ${made.card} conflicts with later work in ${made.conflicts.join(', ')}; revert the release's cards by hand, and push that as the branch ${branch}.`;
       if (!commit) return { problem };
     } else if (!commit) {
       commit = made;
-      await mirror.git.run(['push', '--', mirror.url, `${commit}:refs/heads/${branch}`]);
-    } else if (!(await isSameRevert(mirror.git, release, commit, made))) {
+      await pushRef(mirror, commit, `refs/heads/${branch}`);
+    } else if (!(await isSameRevert(mirror.git, commit, made, changes.length))) {
       // A revert merges unjudged, so only what a crash has left is taken over.
       const problem = `The branch ${branch} is there already, and is not its revert; delete or rename that branch.`;
       return { problem };
     }
-    const revert = { project, key, title: `Revert the release ${version}`, branch, commit };
+    const title = `Revert the release ${version}`;
+    const revert = { project, key, title, branch, commit, forkPoints: [release.commit, tip] };
     await this.database.transaction(async (tx) => {
-      const { tags } = await tx.findOneByOrFail(ChangeRow, { card: leadOf(release) });
-      await boardRevert(tx, { ...revert, tags });
+      const lead = await tx.findOneByOrFail(ChangeRow, { card: leadOf(release) });
+      const subject = lead.subject && (changes.length > 1 ? title : revertSubject(lead));
+      await boardRevert(tx, { ...revert, subject, tags: lead.tags });
     });
     return { again: true };
   }
@@ -81,7 +89,8 @@ export class Reverter {
     for (const card of cards) {
       const where = { project, number: card.pullRequest };
       const pull = await this.database.manager.findOneByOrFail(PullRequestRow, where);
-      changes.push(await broughtBy(mirror, card, pull, signal));
+      const change = await this.database.manager.findOneByOrFail(ChangeRow, { card: card.card });
+      changes.push(await broughtBy(mirror, { card, change }, pull, signal));
     }
     return changes;
   }

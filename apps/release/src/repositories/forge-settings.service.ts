@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { In } from 'typeorm';
 import {
@@ -7,29 +8,47 @@ import {
 } from '#contracts/release/v1/forge';
 import type { ConnectRepositoryRequest } from '#contracts/release/v1/repository';
 import { selectRows, Database, type Transaction } from '#database';
+import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
 import { Refusal } from '#rpc';
 import { noSuchProject } from '#service';
-import type { ForgeSettings } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
 import { locate } from '../git-forge/location.js';
 import { whenUnlocked } from '../git-forge/mirrors.js';
+import { chooseBase } from '../git-forge/repository.finder.js';
+import { Committers } from '../identity/committers.js';
+import { readCommitAuthor } from '../identity/identity.rules.js';
+import { SigningKey } from '../identity/signing-key.js';
 import { PullRequestRow } from '../pull-requests/pull-request.entity.js';
 import { Scheduler } from '../reconciler/scheduler.js';
 import { badCredential, hostsOf, readCredential, readSettings } from './forge-settings.rules.js';
-import { tryForge, tryNewForge } from './forge.trial.js';
+import { type Tried, tryForge, tryNewForge } from './forge.trial.js';
 import { RepositoryRow } from './repository.entity.js';
 
-const FIELDS = ['kind', 'url', 'apiUrl', 'mergeMethod', 'expectedChecks'] as const;
+const FIELDS = [
+  'kind',
+  'url',
+  'apiUrl',
+  'mergeMethod',
+  'expectedChecks',
+  'baseBranch',
+  'commitAuthor',
+  'signCommits',
+] as const;
 /** Together they say which hosts the server calls, and which repository a credential opens. */
 const PLACE = ['kind', 'url', 'apiUrl'] as const;
 
-export function messageOf(row: RepositoryRow): Message {
+export function messageOf(row: RepositoryRow): Omit<Message, 'effectiveCommitAuthor'> {
   const { forge: kind, url, baseBranch, mergeMethod, expectedChecks } = row;
-  const credentialKind = row.appId ? 'app' : row.sealedCredential ? 'token' : 'none';
-  const [apiUrl, appId] = [row.apiUrl ?? '', row.appId ?? ''];
-  const settings = { kind, url, apiUrl, baseBranch, mergeMethod, expectedChecks };
-  return Message.create({ ...settings, credentialKind, appId });
+  return {
+    ...{ kind, url, baseBranch, mergeMethod, expectedChecks },
+    apiUrl: row.apiUrl ?? '',
+    credentialKind: row.appId ? 'app' : row.sealedCredential ? 'token' : 'none',
+    appId: row.appId ?? '',
+    commitAuthor: row.commitAuthor ? formatIdentity(row.commitAuthor) : '',
+    signCommits: row.signCommits,
+    signingPublicKey: row.signingPublicKey,
+  };
 }
 
 /** Stores a project's forge settings, and only ones that have just worked. */
@@ -39,6 +58,7 @@ export class ForgeSettingsService {
     private readonly database: Database,
     private readonly forges: Forges,
     private readonly scheduler: Scheduler,
+    private readonly committers: Committers,
   ) {}
 
   async find(project: string): Promise<RepositoryRow> {
@@ -49,10 +69,17 @@ export class ForgeSettingsService {
   }
 
   /** The board's transaction may roll back after this call, so a repeat replaces the row. */
-  async connect({ project, url, forge }: ConnectRepositoryRequest): Promise<RepositoryRow> {
-    const { settings, baseBranch } = await tryNewForge(url, forge);
-    const sealedWebhookSecret = this.forges.sealNewWebhookSecret(project);
-    const row = { ...this.columnsOf(project, settings), project, baseBranch, sealedWebhookSecret };
+  async connect(request: ConnectRepositoryRequest): Promise<RepositoryRow> {
+    const { project } = request;
+    const commitAuthor = readCommitAuthor(request.commitAuthor);
+    const tried = await tryNewForge(request.url, request.forge);
+    const row = {
+      ...this.columnsOf(project, tried),
+      ...{ project, id: `${project}-${randomUUID()}`, commitAuthor },
+      ...{ signCommits: false, sealedSigningKey: null, signingPublicKey: '' },
+      baseBranch: chooseBase(tried.found, request.baseBranch),
+      sealedWebhookSecret: this.forges.sealNewWebhookSecret(project),
+    };
     await this.database.manager.upsert(RepositoryRow, row, ['project']);
     return row;
   }
@@ -61,7 +88,8 @@ export class ForgeSettingsService {
     const { project } = request;
     const row = await this.find(project);
     const before = messageOf(row);
-    const typed = { ...before, ...changesOf(request) };
+    const changes = changesOf(request);
+    const typed = { ...before, ...changes };
     const moves = PLACE.some((field) => typed[field] !== before[field]);
     if (moves && !(caller.kind === 'person' && caller.admin)) {
       const sentence = 'Only an admin changes the forge, its URL or its API URL; ask one.';
@@ -78,8 +106,15 @@ export class ForgeSettingsService {
     if (newHost && credential && !given) {
       throw badCredential(`The stored credential is not for ${newHost}; give one that is.`);
     }
-    const { baseBranch } = await tryForge(settings);
-    const columns = { ...this.columnsOf(project, settings), ...(moves && { baseBranch }) };
+    const commitAuthor = readCommitAuthor(typed.commitAuthor);
+    const signing = this.signingOf(row, typed.signCommits, request.signingKey);
+    const urlIsNew = moves || 'url' in changes;
+    const tried = await tryForge(settings, { urlIsNew });
+    // Whoever names the repository again after a rename gets its present default branch.
+    const isGone = urlIsNew && !tried.found.branches.includes(row.baseBranch);
+    const wanted = changes.baseBranch ?? (isGone ? '' : undefined);
+    const baseBranch = wanted === undefined ? row.baseBranch : chooseBase(tried.found, wanted);
+    const columns = { ...this.columnsOf(project, tried), ...signing, baseBranch, commitAuthor };
     await (moves
       ? this.move(row, columns)
       : this.database.transaction((tx) => this.save(tx, row, columns)));
@@ -98,8 +133,7 @@ export class ForgeSettingsService {
   private async move(read: RepositoryRow, columns: Partial<RepositoryRow>): Promise<void> {
     const { project } = read;
     const live = { project, state: In(['draft', 'open']) };
-    const progress = { moved: false };
-    await whenUnlocked(this.database, project, () =>
+    const moved = await whenUnlocked(this.database, project, () =>
       this.database.transaction(async (tx) => {
         await this.save(tx, read, columns);
         await tx.update(PullRequestRow, live, {
@@ -107,10 +141,9 @@ export class ForgeSettingsService {
           sentFields: null,
           forgeChecks: [],
         });
-        progress.moved = true;
       }),
     );
-    if (progress.moved) return;
+    if (moved) return;
     const sentence = `The repository of ${project} is in use just now; try again in a minute.`;
     throw new Refusal('ABORTED', 'BUSY', sentence);
   }
@@ -118,9 +151,11 @@ export class ForgeSettingsService {
   /** The trial takes a while, and what it tried must not be mixed with somebody else's change. */
   private async save(tx: Transaction, read: RepositoryRow, columns: Partial<RepositoryRow>) {
     const { project } = read;
-    const lock = { mode: 'pessimistic_write' } as const;
-    const now = await tx.findOneOrFail(RepositoryRow, { where: { project }, lock });
-    if (!isDeepStrictEqual(now, read)) {
+    const lock = { mode: 'for_no_key_update' } as const;
+    const now = await tx.findOne(RepositoryRow, { where: { project }, lock });
+    if (!now) throw noSuchProject(project);
+    // The account is looked up when it is first needed, which is nobody's change.
+    if (!isDeepStrictEqual({ ...now, forgeAccount: null }, { ...read, forgeAccount: null })) {
       const sentence = 'Somebody has changed these settings meanwhile; look, and try again.';
       throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
     }
@@ -128,10 +163,17 @@ export class ForgeSettingsService {
     await this.scheduler.wake(tx, { project });
   }
 
-  private columnsOf(project: string, settings: ForgeSettings) {
+  private signingOf({ project, sealedSigningKey }: RepositoryRow, wanted: boolean, typed: string) {
+    const given = typed.trim() ? SigningKey.read(typed) : undefined;
+    const key = given ?? (wanted && !sealedSigningKey ? SigningKey.generate() : undefined);
+    return { signCommits: wanted || !!given, ...(key && this.committers.seal(project, key)) };
+  }
+
+  private columnsOf(project: string, { settings, identity }: Tried) {
     const { kind: forge, url, apiUrl = null, mergeMethod, expectedChecks, credential } = settings;
     const sealed = this.forges.sealCredential(project, credential);
-    return { forge, url, apiUrl, mergeMethod, expectedChecks, ...sealed };
+    const forgeAccount = forge === 'git' ? null : identity;
+    return { forge, url, apiUrl, mergeMethod, expectedChecks, forgeAccount, ...sealed };
   }
 }
 

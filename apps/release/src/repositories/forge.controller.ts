@@ -7,9 +7,12 @@ import {
   type RenewWebhookSecretRequest,
   type UpdateForgeSettingsRequest,
 } from '#contracts/release/v1/forge';
+import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
 import { type Access, Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { type Forge, isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
+import { Committers } from '../identity/committers.js';
 import { ForgeSettingsService, messageOf } from './forge-settings.service.js';
 import { refuseForgeError } from './forge.trial.js';
 import type { RepositoryRow } from './repository.entity.js';
@@ -17,22 +20,26 @@ import { Webhooks } from './webhooks.js';
 
 const owners: Access = { person: 'owner', key: 'owner' };
 
+/** With no user name and no backslash, in which git and Node could find different hosts. */
+const PLAIN_HTTP_URL = /^https?:\/\/[^/\\@?#\s]+\/[^\\\s]*$/i;
+
 @Serves(ForgeServiceDefinition)
 export class ForgeController implements Handlers<ForgeServiceDefinition> {
   constructor(
     private readonly settings: ForgeSettingsService,
     private readonly forges: Forges,
     private readonly webhooks: Webhooks,
+    private readonly committers: Committers,
   ) {}
 
   @Allow({ person: 'member', key: 'member' })
   async getForgeSettings({ project }: GetForgeSettingsRequest) {
-    return messageOf(await this.settings.find(project));
+    return this.settingsOf(await this.settings.find(project));
   }
 
   @Allow(owners)
   updateForgeSettings(request: UpdateForgeSettingsRequest, caller: Caller) {
-    return this.settings.update(request, caller).then(messageOf, refuseForgeError);
+    return this.settings.update(request, caller).then(this.settingsOf, refuseForgeError);
   }
 
   @Allow(owners)
@@ -51,17 +58,32 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   }
 
   @Allow({ runner: true })
-  async getGitCredential({ project }: GetGitCredentialRequest) {
+  async getGitCredential({ project, submoduleUrl }: GetGitCredentialRequest) {
     const row = await this.settings.find(project);
     try {
-      const { url, authorization = '' } = await this.forges.of(row).gitAccess();
+      const forge = this.forges.of(row);
+      const { url, authorization = '' } = await (submoduleUrl === undefined
+        ? forge.gitAccess()
+        : submoduleAccess(forge, submoduleUrl));
       return { url, authorization };
     } catch (error) {
       return refuseForgeError(error);
     }
   }
 
+  private readonly settingsOf = async (row: RepositoryRow) => ({
+    ...messageOf(row),
+    effectiveCommitAuthor: formatIdentity(await this.committers.identityOf(row)),
+  });
+
   private readonly secretOf = (row: RepositoryRow) => ({
     secret: this.forges.webhookSecretOf(row),
   });
+}
+
+/** The URL comes from the repository, so it gets the credential only if it is on the forge itself. */
+async function submoduleAccess(forge: Forge, url: string) {
+  const origin = PLAIN_HTTP_URL.test(url) && URL.parse(url)?.origin;
+  const onForge = origin && origin === URL.parse(forge.settings.url)?.origin && isHosted(forge);
+  return { url, authorization: onForge ? await forge.submoduleAuthorization(url) : undefined };
 }

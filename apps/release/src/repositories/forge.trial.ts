@@ -1,26 +1,31 @@
 import type { ForgeAccess } from '#contracts/release/v1/forge';
-import type { Remote } from '#git';
+import type { Identity, Remote } from '#git';
 import { Refusal } from '#rpc';
 import { ForgeError, type ForgeSettings } from '../forges/forge.js';
 import { makeForge, remoteOf } from '../forges/forges.js';
 import { badRepository, locate } from '../git-forge/location.js';
-import { findRepository } from '../git-forge/repository.finder.js';
+import { findRepository, type FoundRepository } from '../git-forge/repository.finder.js';
+import { requireWhole } from '../git-forge/source.rules.js';
+import { defaultIdentity } from '../identity/committers.js';
 import { badCredential, readCredential, readSettings } from './forge-settings.rules.js';
 
 export interface Tried {
   settings: ForgeSettings;
-  baseBranch: string;
+  found: FoundRepository;
   remote: Remote;
+  /** The default commit author. */
+  identity: Identity;
 }
 
 /** Makes sure that both the forge's API and git take these settings. */
-export async function tryForge(settings: ForgeSettings): Promise<Tried> {
+export async function tryForge(settings: ForgeSettings, { urlIsNew = true } = {}): Promise<Tried> {
   try {
     const forge = makeForge(settings);
     const remote = remoteOf(settings.url, () => forge);
     const { defaultBranch } = await forge.connect();
-    if (settings.kind !== 'git') await findRepository(settings.url, remote);
-    return { settings, baseBranch: defaultBranch, remote };
+    const found = { ...(await findRepository(settings.url, remote)), defaultBranch };
+    if (urlIsNew && settings.kind === 'git') await requireWhole(settings.url);
+    return { settings, found, remote, identity: await defaultIdentity(forge) };
   } catch (error) {
     if (!(error instanceof ForgeError)) throw error;
     const ofCredential = error.kind === 'credential' || error.kind === 'permission';

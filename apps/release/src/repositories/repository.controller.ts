@@ -1,69 +1,95 @@
-import type {
-  CheckBranchRequest,
-  ConnectRepositoryRequest,
-  GetRepositoryRequest,
-  InspectRepositoryRequest,
-  RemoveRepositoryRequest,
-  SignCommitRequest,
+import {
+  type CheckBranchRequest,
+  type ConnectRepositoryRequest,
+  type GetRepositoryRequest,
+  type InspectRepositoryRequest,
+  type RemoveRepositoryRequest,
+  type Repository,
+  RepositoryServiceDefinition,
+  type SignCommitRequest,
 } from '#contracts/release/v1/repository';
-import { Repository, RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { Database } from '#database';
+import { formatIdentity } from '#git';
 import { Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { Forges, remoteOf } from '../forges/forges.js';
 import { readFiles } from '../git-forge/file.reader.js';
-import { Mirrors } from '../git-forge/mirrors.js';
+import { chooseBase, findRepository } from '../git-forge/repository.finder.js';
+import { Committers } from '../identity/committers.js';
+import { committerOf } from '../identity/identity.rules.js';
 import { suggestCommands, TELLING_FILES } from './command.suggestions.js';
 import { ForgeSettingsService } from './forge-settings.service.js';
-import { tryNewForge } from './forge.trial.js';
-import { RepositoryRow } from './repository.entity.js';
+import { refuseForgeError, tryNewForge } from './forge.trial.js';
+import type { RepositoryRow } from './repository.entity.js';
+import { RepositoryRemover } from './repository.remover.js';
 import { Samples } from './samples.js';
+
+const MOST_BRANCHES = 500;
 
 @Serves(RepositoryServiceDefinition)
 export class RepositoryController implements Handlers<RepositoryServiceDefinition> {
   constructor(
     private readonly settings: ForgeSettingsService,
     private readonly samples: Samples,
-    private readonly mirrors: Mirrors,
-    private readonly database: Database,
+    private readonly forges: Forges,
+    private readonly committers: Committers,
+    private readonly remover: RepositoryRemover,
   ) {}
 
   @Allow(servicesOnly)
-  connectRepository(request: ConnectRepositoryRequest) {
-    return this.settings.connect(request).then((row) => Repository.create(row));
+  async connectRepository(request: ConnectRepositoryRequest) {
+    return this.messageOf(await this.settings.connect(request));
   }
 
   @Allow({ person: 'member', key: 'member', runner: true })
-  getRepository({ project }: GetRepositoryRequest) {
-    return this.settings.find(project).then((row) => Repository.create(row));
+  async getRepository({ project }: GetRepositoryRequest) {
+    return this.messageOf(await this.settings.find(project));
   }
 
   @Allow(servicesOnly)
   async checkBranch({ project, branch }: CheckBranchRequest) {
-    const mirror = this.mirrors.of(await this.settings.find(project));
-    if ((await mirror.listRefs('refs/heads/*')).has(`refs/heads/${branch}`)) return;
-    const sentence = `${mirror.url} has no branch "${branch}"; push it there, or name another.`;
-    throw new Refusal('INVALID_ARGUMENT', 'BASE_BRANCH', sentence);
+    const row = await this.settings.find(project);
+    const remote = remoteOf(row.url, () => this.forges.of(row));
+    const found = await findRepository(row.url, remote).catch(refuseForgeError);
+    chooseBase({ ...found, defaultBranch: row.baseBranch }, branch);
   }
 
   @Allow(servicesOnly)
-  async removeRepository({ project }: RemoveRepositoryRequest) {
-    await this.database.manager.delete(RepositoryRow, { project });
+  removeRepository({ project }: RemoveRepositoryRequest) {
+    return this.remover.remove(project);
   }
 
   @Allow({ runner: true })
-  signCommit({ project }: SignCommitRequest): never {
-    throw new Refusal('FAILED_PRECONDITION', 'NO_SIGNING_KEY', `${project} has no signing key.`);
+  async signCommit({ project, commit }: SignCommitRequest) {
+    const { sign, ...identity } = await this.committers.of(await this.settings.find(project));
+    if (!sign) {
+      const sentence = `${project} does not sign its commits; an owner can turn that on in its settings.`;
+      throw new Refusal('FAILED_PRECONDITION', 'NO_SIGNING_KEY', sentence);
+    }
+    if (committerOf(commit) !== formatIdentity(identity)) {
+      const sentence = `Only an unsigned commit whose committer is ${formatIdentity(identity)} is signed; write the commit again with that identity.`;
+      throw new Refusal('INVALID_ARGUMENT', 'BAD_COMMIT', sentence);
+    }
+    return { signature: await sign(commit).catch(refuseForgeError) };
   }
 
   @Allow({ person: 'admin' })
   async inspectRepository({ url, forge }: InspectRepositoryRequest) {
-    const { remote, baseBranch } = await tryNewForge(url, forge);
+    const { remote, found, identity } = await tryNewForge(url, forge);
+    const baseBranch = chooseBase(found, found.defaultBranch ?? found.branches[0] ?? '');
     const texts = await readFiles(remote, baseBranch, TELLING_FILES);
-    return { baseBranch, branches: [baseBranch], commitAuthor: '', ...suggestCommands(texts) };
+    const branches = [...new Set([baseBranch, ...found.branches])].slice(0, MOST_BRANCHES);
+    const commitAuthor = formatIdentity(identity);
+    return { baseBranch, branches, commitAuthor, ...suggestCommands(texts) };
   }
 
   @Allow(servicesOnly)
   createSampleRepository() {
     return this.samples.create();
+  }
+
+  private async messageOf(row: RepositoryRow): Promise<Repository> {
+    const { id, project, forge, url, baseBranch, signCommits: signsCommits } = row;
+    const commitAuthor = await this.committers.identityOf(row);
+    return { id, project, forge, url, baseBranch, commitAuthor, signsCommits };
   }
 }

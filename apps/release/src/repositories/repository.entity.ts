@@ -1,10 +1,13 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Identity } from '#git';
 import type { ForgeSettings, MergeMethod } from '../forges/forge.js';
 
 /** The table also holds when the project is next reconciled, which only the Scheduler touches. */
 @Entity('repositories')
 export class RepositoryRow {
   @PrimaryColumn('text') project!: string;
+  /** A later project with the same key gets another. */
+  @Column('text') id!: string;
   @Column('text') forge!: ForgeSettings['kind'];
   @Column('text') url!: string;
   @Column('text') baseBranch!: string;
@@ -15,4 +18,12 @@ export class RepositoryRow {
   @Column('bytea') sealedWebhookSecret!: Buffer;
   @Column('text') mergeMethod!: MergeMethod;
   @Column('text', { array: true }) expectedChecks!: string[];
+  /** Set if an owner has named one. */
+  @Column('jsonb', { nullable: true }) commitAuthor!: Identity | null;
+  /** The default commit author on a hosted forge, once that has been asked. */
+  @Column('jsonb', { nullable: true }) forgeAccount!: Identity | null;
+  @Column('boolean') signCommits!: boolean;
+  /** It is kept while signing is off, since the forge knows its public half. */
+  @Column('bytea', { nullable: true }) sealedSigningKey!: Buffer | null;
+  @Column('text') signingPublicKey!: string;
 }

@@ -1,5 +1,5 @@
-import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { SampleRepository } from '#contracts/release/v1/repository';
 import { Git } from '#git';
 import { packagePath } from '#installation';
@@ -26,5 +26,11 @@ export class Samples {
       uiPaths: ['panels/**', 'wishes/**', '*.js', '*.css'],
       cards: JSON.parse(cards) as SampleRepository['cards'],
     });
+  }
+
+  /** Does nothing for a repository that was not made here. */
+  async remove(url: string): Promise<void> {
+    const isSample = dirname(url) === (await realpath(this.folder).catch(() => undefined));
+    if (isSample) await rm(url, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -5,6 +5,7 @@ import { Refusal } from '#rpc';
 import { isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
 import { Scheduler } from '../reconciler/scheduler.js';
+import { holdProject } from './project.inbox.js';
 import { RepositoryRow } from './repository.entity.js';
 
 /** A webhook only wakes the reconciler, which asks the forge: a repeated or late one does no harm. */
@@ -27,7 +28,9 @@ export class Webhooks {
       throw new Refusal('UNAUTHENTICATED', 'WEBHOOK_SIGNATURE', sentence);
     }
     const news = { project, commit: webhook.commit };
-    await this.database.transaction((tx) => this.scheduler.wake(tx, news));
+    await this.database.transaction(async (tx) => {
+      if (await holdProject(tx, project)) await this.scheduler.wake(tx, news);
+    });
   }
 
   private verify(row: RepositoryRow, { headers, body }: ReceiveWebhookRequest) {

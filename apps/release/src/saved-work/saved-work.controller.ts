@@ -7,6 +7,7 @@ import { GitError } from '#git';
 import { projectOfCard, Refusal } from '#rpc';
 import { Allow, type Handlers, noSuchCard, readers, Serves } from '#service';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
+import { ChangeRow } from '../pull-requests/change.entity.js';
 import { refuseForgeError } from '../repositories/forge.trial.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
 import { SavedRefs, savedRefsOf } from './saved-refs.js';
@@ -39,14 +40,17 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
   }
 
   private async read(repository: RepositoryRow, card: string, allowStale: boolean) {
-    const { project, baseBranch } = repository;
+    const { project } = repository;
     const mirror = this.mirrors.of(repository);
     const refs = await this.refs.list(mirror, card, allowStale);
     if (refs.size === 0) return [];
-    const read = () => readSavedWork(mirror.git, refs, baseBranch);
+    const change = await this.database.manager.findOneBy(ChangeRow, { card });
+    const branch = change?.baseBranch ?? repository.baseBranch;
+    const base = { branch, forkPoints: change?.forkPoints ?? [] };
+    const read = () => readSavedWork(mirror.git, refs, base);
     return read().catch(async () => {
       await whenUnlocked(this.database, project, async (lost) => {
-        await mirror.refresh([baseBranch], lost);
+        await mirror.refresh([branch], lost);
         await mirror.fetchRefs([`${savedRefsOf(card)}*`], lost);
       });
       return read();

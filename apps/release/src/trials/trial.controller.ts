@@ -1,24 +1,85 @@
-import { type GetTrialRequest, TrialServiceDefinition } from '#contracts/release/v1/trial';
-import { Refusal } from '#rpc';
-import { Allow, type Handlers, readers, Serves } from '#service';
+import { isDeepStrictEqual } from 'node:util';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import {
+  type GetTrialRequest,
+  type StartTrialRequest,
+  type StopTrialRequest,
+  type Trial,
+  TrialServiceDefinition,
+} from '#contracts/release/v1/trial';
+import { Database, type Transaction } from '#database';
+import { type Access, Allow, type Handlers, noSuchProject, Peers, readers, Serves } from '#service';
+import { ForgeSettingsService } from '../repositories/forge-settings.service.js';
+import { holdProject } from '../repositories/project.inbox.js';
+import type { TrialRow } from './trial.entity.js';
+import { isUnderWay, newTrial, stopped } from './trial.rules.js';
+import { TrialStore } from './trial.store.js';
 
-const noTrial = (project: string) =>
-  new Refusal('NOT_FOUND', 'NO_TRIAL', `${project} has had no such trial.`);
+const owners: Access = { person: 'owner', key: 'owner' };
+const PEER_DEADLINE = { deadlineMs: 5000 };
 
 @Serves(TrialServiceDefinition)
 export class TrialController implements Handlers<TrialServiceDefinition> {
-  @Allow({ person: 'owner', key: 'owner' })
-  startTrial({ project }: { project: string }): never {
-    throw noTrial(project);
+  constructor(
+    private readonly database: Database,
+    private readonly store: TrialStore,
+    private readonly repositories: ForgeSettingsService,
+    private readonly peers: Peers,
+  ) {}
+
+  /** The board is asked, since its event about commands that were just set may still be on its way. */
+  @Allow(owners)
+  async startTrial({ project }: StartTrialRequest) {
+    const { baseBranch } = await this.repositories.find(project);
+    const board = this.peers.client(ProjectServiceDefinition);
+    const fresh = newTrial(await board.getProject({ project }, PEER_DEADLINE), baseBranch);
+    return this.change(project, async (tx, latest) => {
+      if (latest && isUnderWay(latest.trial)) {
+        if (isDeepStrictEqual({ ...latest.job, id: fresh.job.id }, fresh.job)) return latest.trial;
+        const sentence = 'The trial was stopped for one with newer settings; follow that one.';
+        await this.store.save(tx, { ...latest, trial: stopped(latest.trial, sentence) });
+      }
+      await this.store.save(tx, { ...fresh, project, number: (latest?.number ?? 0) + 1 });
+      return fresh.trial;
+    });
   }
 
   @Allow(readers)
-  getTrial({ project }: GetTrialRequest): never {
-    throw noTrial(project);
+  async getTrial(request: GetTrialRequest) {
+    await this.repositories.find(request.project);
+    return this.explained((await this.store.require(this.database.manager, request)).trial);
   }
 
-  @Allow({ person: 'owner', key: 'owner' })
-  stopTrial({ project }: GetTrialRequest): never {
-    throw noTrial(project);
+  @Allow(owners)
+  stopTrial(request: StopTrialRequest) {
+    return this.change(request.project, async (tx) => {
+      const row = await this.store.require(tx, request);
+      if (!isUnderWay(row.trial)) return row.trial;
+      const trial = stopped(row.trial, 'The trial was stopped by an owner; start it again.');
+      await this.store.save(tx, { ...row, trial });
+      return trial;
+    });
+  }
+
+  private async change(
+    project: string,
+    work: (tx: Transaction, latest?: TrialRow) => Promise<Trial>,
+  ): Promise<Trial> {
+    const trial = await this.database.transaction(async (tx) => {
+      if (!(await holdProject(tx, project))) throw noSuchProject(project);
+      return work(tx, await this.store.lock(tx, project));
+    });
+    return this.explained(trial);
+  }
+
+  private async explained(trial: Trial): Promise<Trial> {
+    if (trial.state !== 'queued') return trial;
+    const waiting = await this.peers
+      .client(QueueServiceDefinition)
+      .explainJobs({ project: trial.project, jobs: [trial.id] }, PEER_DEADLINE)
+      .then(({ waits }) => waits[0]?.message)
+      .catch((error: Error) => error.message);
+    return { ...trial, waiting: waiting ?? 'Waiting for a runner to take it.' };
   }
 }

@@ -19,6 +19,7 @@ export class Accounts {
   /** Tests may change the last three. `issued` lists the installation tokens given out. */
   readonly app = {
     id: 4711,
+    slug: 'yard-app',
     installationId: 815,
     privateKey: this.keys.privateKey.export({ type: 'pkcs1', format: 'pem' }).toString(),
     issued: [] as string[],
@@ -36,12 +37,14 @@ export class Accounts {
     this.grants.delete(token);
   }
 
-  installationToken(permissions = this.app.permissions) {
+  /** `repositories` are names without their owner. Unset, the token opens them all. */
+  installationToken(permissions = this.app.permissions, repositories?: string[]) {
     if (!Object.entries(permissions).every(([name, level]) => allows(this.app, name, level))) {
       throw new Refused(422, 'The permissions requested are not granted to this installation.');
     }
     const expiresAt = Date.now() + this.app.tokenSeconds * 1000;
-    const token = this.grant('ghs_', 'yard-app[bot]', { ...permissions }, expiresAt);
+    const token = this.grant('ghs_', `${this.app.slug}[bot]`, { ...permissions }, expiresAt);
+    this.grants.get(token).repositories = repositories;
     this.app.issued.push(token);
     return { token, expires_at: new Date(expiresAt).toISOString(), permissions };
   }
@@ -73,3 +76,6 @@ export class Accounts {
 
 export const allows = ({ permissions }, name: string, level: string) =>
   [level, 'write'].includes(permissions[name]);
+
+/** To a token that is not for it, a repository does not exist. */
+export const opens = ({ repositories }, name: string) => repositories?.includes(name) ?? true;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { allows } from './accounts.js';
+import { allows, opens } from './accounts.js';
 import { found, Refused } from './refusal.js';
 
 /**
@@ -22,8 +22,10 @@ export const serve = (github, [route, permission, answer]) =>
     try {
       call.grant = await admit(github, request, response, permission, resource);
       if (call.repo) call.repository = found(github.repositories.get(`${call.owner}/${call.repo}`));
+      if (call.repo && call.grant) found(opens(call.grant, call.repo));
       const { refusing } = github.faults;
-      if (refusing?.route.test(route)) throw new Refused(refusing.status, 'Refused');
+      if (refusing?.route.test(route))
+        throw new Refused(refusing.status, refusing.message ?? 'Refused');
       reply = answer(call);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
@@ -83,7 +85,7 @@ async function admit(
   }
   if (spent[resource] >= rateLimit.limit) throw new Refused(403, 'API rate limit exceeded.');
   const [name, level] = permission.split('=');
-  if (!allows(grant, name, level)) {
+  if (permission !== 'none' && !allows(grant, name, level)) {
     response.set('x-accepted-github-permissions', permission);
     const holder = grant.login.endsWith('[bot]') ? 'integration' : 'personal access token';
     throw new Refused(403, `Resource not accessible by ${holder}`);

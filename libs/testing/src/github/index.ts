@@ -53,7 +53,7 @@ export async function startGitHub() {
       /** The next request whose route matches, such as /^PUT .*merge/, acts and then answers 502. */
       afterActing: undefined as RegExp | undefined,
       /** Every request whose route matches gets this status, and does nothing. */
-      refusing: undefined as { route: RegExp; status: number } | undefined,
+      refusing: undefined as { route: RegExp; status: number; message?: string } | undefined,
     },
 
     createRepository(

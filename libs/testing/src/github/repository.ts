@@ -21,6 +21,8 @@ export class GitHubRepository {
   readonly protections = new Map();
   readonly settings = {
     drafts: true,
+    /** The App's installation covers this repository. */
+    hasApp: true,
     /** github.com has merge-async, and Enterprise Server has not. */
     asyncMerge: false,
     methods: ['merge', 'squash', 'rebase'],

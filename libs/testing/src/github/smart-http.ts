@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { buffer } from 'node:stream/consumers';
-import { allows } from './accounts.js';
+import { allows, opens } from './accounts.js';
 import { found, Refused } from './refusal.js';
 
 /** Serves git through its own backend, to the same credentials as the API. */
@@ -8,7 +8,8 @@ export const smartHttp = (accounts, repositories) => async (request, response) =
   const { owner, repo, rest } = request.params;
   response.set('www-authenticate', 'Basic realm="GitHub"');
   const grant = accounts.identify(request.headers.authorization);
-  const repository = found(repositories.get(`${owner}/${repo.replace(/\.git$/, '')}`));
+  const name = repo.replace(/\.git$/, '');
+  const repository = found(opens(grant, name) && repositories.get(`${owner}/${name}`));
   const pushing = request.url.includes('git-receive-pack');
   if (!allows(grant, 'contents', pushing ? 'write' : 'read')) {
     throw new Refused(403, 'Write access to repository not granted.');

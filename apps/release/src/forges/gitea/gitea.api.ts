@@ -5,6 +5,8 @@ const ANSWER_WITHIN_MS = 60_000;
 /** Gitea's usual maximum. A server with a lower one cuts the page short without saying so. */
 const PAGE_SIZE = 50;
 const USUAL_PAUSE_S = 60;
+const LONGEST_QUOTE = 1000;
+const LACKS_PERMISSION = /scope|permission|access|owner|collaborator|forbidden/i;
 
 /** A no that the caller may know how to read. If it does not, it is a sentence like any other. */
 export class GiteaRefusal extends ForgeError {
@@ -38,17 +40,17 @@ export class GiteaApi {
     }
     this.site = site;
     this.repository = repository;
-    this.root = `${apiUrl?.replace(/\/+$/, '') ?? `${site}api/v1`}/repos/${repository}`;
+    this.root = apiUrl?.replace(/\/+$/, '') ?? `${site}api/v1`;
     this.token = credential && 'token' in credential ? credential.token : '';
   }
 
   async call<T>(method: string, path: string, body?: object): Promise<T> {
-    const response = await this.send(method, path, body);
-    try {
-      return JSON.parse((await response.text()) || 'null') as T;
-    } catch {
-      throw this.down('its answer was not that of an API');
-    }
+    return this.parse(await this.send(method, `/repos/${this.repository}${path}`, body));
+  }
+
+  /** Reads something of the token's own user, which takes the scope read:user. */
+  async user<T>(path = ''): Promise<T> {
+    return this.parse(await this.send('GET', `/user${path}`));
   }
 
   /** Reads on until a page is empty or shorter than the first: some lists give a wrong total. */
@@ -68,7 +70,7 @@ export class GiteaApi {
 
   /** The last bytes of a text of any length. */
   async tail(path: string, bytes: number): Promise<string> {
-    const { body } = await this.send('GET', path);
+    const { body } = await this.send('GET', `/repos/${this.repository}${path}`);
     let end = Buffer.alloc(0);
     try {
       for await (const chunk of body ?? []) end = Buffer.concat([end, chunk]).subarray(-bytes);
@@ -76,6 +78,14 @@ export class GiteaApi {
       throw this.down('its answer broke off');
     }
     return end.toString().replace(/^\uFFFD+/, '');
+  }
+
+  private async parse<T>(response: Response): Promise<T> {
+    try {
+      return JSON.parse((await response.text()) || 'null') as T;
+    } catch {
+      throw this.down('its answer was not that of an API');
+    }
   }
 
   private async send(method: string, path: string, body?: object): Promise<Response> {
@@ -99,9 +109,13 @@ export class GiteaApi {
     const { status, headers } = response;
     const answer = (await response.json().catch(() => null)) as { message?: unknown } | null;
     const message = typeof answer?.message === 'string' ? answer.message : '';
-    const said = message.replaceAll(this.token, '…').replace(/\s+/g, ' ').slice(0, 300).trim();
+    const said = message
+      .replaceAll(this.token, '…')
+      .replace(/\s+/g, ' ')
+      .slice(0, LONGEST_QUOTE)
+      .trim();
     if (status === 401) return this.badToken();
-    if (status >= 500) return this.down(`it answered ${status}`);
+    if (status >= 500) return this.down(`it answered ${status}${said && `: ${said}`}`);
     // Gitea has no rate limit of its own, but a proxy before it may.
     if (status === 429) {
       const pause = Number(headers.get('retry-after')) || USUAL_PAUSE_S;
@@ -109,8 +123,14 @@ export class GiteaApi {
       return new ForgeError('rate_limit', sentence, new Date(Date.now() + pause * 1000));
     }
     if (status === 403) {
-      const sentence = `Gitea does not allow this (${said}); give the token the scope write:repository, and its user write access to ${this.repository}.`;
-      return new ForgeError('permission', sentence);
+      const remedy =
+        !said || LACKS_PERMISSION.test(said)
+          ? `give the token the scope write:repository, and its user write access to ${this.repository}`
+          : 'put that right there, and try again';
+      return new ForgeError(
+        'permission',
+        `Gitea does not allow this (${said || status}); ${remedy}.`,
+      );
     }
     if (status === 404) {
       const sentence = `Gitea does not find ${this.repository}, or a branch or pull request of it; check that it is there and that the token's user may see it.`;

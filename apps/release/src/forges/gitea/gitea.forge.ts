@@ -26,6 +26,12 @@ interface Repository {
   allow_rebase: boolean;
 }
 
+interface User {
+  login: string;
+  full_name: string;
+  email: string;
+}
+
 const ALLOWS = {
   merge: 'allow_merge_commits',
   squash: 'allow_squash_merge',
@@ -67,8 +73,27 @@ export class GiteaForge implements HostedForge {
 
   gitAccess(): Promise<GitAccess> {
     const { url } = this.settings;
-    const authorization = `Basic ${Buffer.from(`yardmaster:${this.api.token}`).toString('base64')}`;
+    const authorization = this.authorization();
     return Promise.resolve(/^https?:/.test(url) ? { url, authorization } : { url });
+  }
+
+  /** Where Gitea is served below a path, the rest of its host is some other program's. */
+  submoduleAuthorization(url: string) {
+    const isGiteas = new URL(url).href.startsWith(new URL(this.api.site).href);
+    return Promise.resolve(isGiteas ? this.authorization() : undefined);
+  }
+
+  async account() {
+    try {
+      const { login, full_name, email } = await this.api.user<User>();
+      const { hide_email } = await this.api.user<{ hide_email: boolean }>('/settings');
+      // Gitea's default stand-in for an address that its user keeps private.
+      const standIn = `${login.toLowerCase()}@noreply.${new URL(this.api.site).hostname}`;
+      return { name: full_name || login, email: hide_email ? standIn : email };
+    } catch (error) {
+      if (error instanceof ForgeError && error.kind === 'permission') return undefined;
+      throw error;
+    }
   }
 
   /** Gitea would accept a second pull request for the branch, if its base were another. */
@@ -113,7 +138,7 @@ export class GiteaForge implements HostedForge {
     return pull.state === 'merged' ? { ...pull, head: await mergedHead(this.api, number) } : pull;
   }
 
-  async merge({ number, head, base, title }: MergeRequest): Promise<MergeAnswer> {
+  async merge({ number, head, base, title, trailers }: MergeRequest): Promise<MergeAnswer> {
     const pull = await this.read(number);
     if (pull.merged) return (await mergedHead(this.api, number)) === head ? 'merged' : 'overtaken';
     if (pull.state === 'closed') {
@@ -129,6 +154,7 @@ export class GiteaForge implements HostedForge {
         Do: this.settings.mergeMethod,
         head_commit_id: head,
         MergeTitleField: title,
+        MergeMessageField: trailers.join('\n'),
         // Unless told, Gitea goes by the repository's setting, and a stack may need the branch.
         delete_branch_after_merge: false,
       });
@@ -158,6 +184,10 @@ export class GiteaForge implements HostedForge {
 
   changesRequested(number: number) {
     return changesRequested(this.api, number);
+  }
+
+  private authorization(): string {
+    return `Basic ${Buffer.from(`yardmaster:${this.api.token}`).toString('base64')}`;
   }
 
   private read(number: number): Promise<GiteaPull> {

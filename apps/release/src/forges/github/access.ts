@@ -1,11 +1,20 @@
 import { ForgeError, type ForgeSettings } from '../forge.js';
+import { repositoryAt } from './address.js';
 import { listChecks } from './checks.js';
 import type { Client } from './client.js';
 import { faultOf, unreachable } from './faults.js';
 import { fetchInTime } from './limits.js';
 
+const basic = (token: string) => `Basic ${btoa(`x-access-token:${token}`)}`;
+
 export async function gitAccess({ credential }: Client, url: string) {
-  return { url, authorization: `Basic ${btoa(`x-access-token:${await credential.token()}`)}` };
+  return { url, authorization: basic(await credential.token()) };
+}
+
+export async function submoduleAuthorization({ credential }: Client, url: string) {
+  const repository = repositoryAt(new URL(url));
+  const token = repository && (await credential.readerOf(repository));
+  return token && basic(token);
 }
 
 /** What is missing is better heard of now than on the first card. */
@@ -39,5 +48,5 @@ async function assertMayPush(client: Client, url: string) {
   await body?.cancel();
   if (ok) return;
   const headers = { 'x-accepted-github-permissions': 'contents=write' };
-  throw faultOf({ status, headers, data: { message: 'Pushing is not allowed' } });
+  throw faultOf({ status, headers, data: { message: 'No permission to push' } });
 }

@@ -7,11 +7,15 @@ export interface Address {
   repository: { owner: string; repo: string };
 }
 
+export function repositoryAt({ pathname }: URL): Address['repository'] | undefined {
+  const [, owner, repo] = /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(pathname) ?? [];
+  return owner && repo ? { owner, repo } : undefined;
+}
+
 export function addressOf({ url, apiUrl }: ForgeSettings): Address {
   const location = URL.parse(url);
-  const [, owner, repo] =
-    /^\/([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(location?.pathname ?? '') ?? [];
-  if (!location || !/^https?:$/.test(location.protocol) || !owner || !repo) {
+  const repository = location && repositoryAt(location);
+  if (!location || !/^https?:$/.test(location.protocol) || !repository) {
     throw new ForgeError(
       'refused',
       'That is not the address of a GitHub repository; give it as https://HOST/OWNER/NAME.',
@@ -19,5 +23,5 @@ export function addressOf({ url, apiUrl }: ForgeSettings): Address {
   }
   const cloud = location.host === 'github.com' || location.host.endsWith('.ghe.com');
   const usual = cloud ? `https://api.${location.host}` : `${location.origin}/api/v3`;
-  return { apiUrl: apiUrl?.replace(/\/+$/, '') || usual, cloud, repository: { owner, repo } };
+  return { apiUrl: apiUrl?.replace(/\/+$/, '') || usual, cloud, repository };
 }

@@ -12,11 +12,14 @@ type App = Exclude<NonNullable<ForgeSettings['credential']>, { token: string }>;
 /** A personal token as it is, or an app's installation token for this one repository. */
 export class Credential {
   private issued?: { token: string; expiresAt: string };
+  /** By the full name of a submodule's repository. */
+  private readonly readers = new Map<string, Credential>();
 
   constructor(
     private readonly given: ForgeSettings['credential'],
     private readonly repository: Address['repository'],
     private readonly request: Octokit['request'],
+    private readonly permissions?: { contents: 'read' },
   ) {}
 
   async token() {
@@ -34,19 +37,45 @@ export class Credential {
     );
   }
 
+  /** A token for fetching another repository. An app has none for one that it is not installed on. */
+  async readerOf(repository: Address['repository']): Promise<string | undefined> {
+    if (!this.given || !('appId' in this.given)) return this.token();
+    const name = `${repository.owner}/${repository.repo}`;
+    const app = { ...this.given, installationId: undefined };
+    const reader =
+      this.readers.get(name) ?? new Credential(app, repository, this.request, { contents: 'read' });
+    try {
+      const token = await reader.token();
+      this.readers.set(name, reader);
+      return token;
+    } catch (error) {
+      if (error instanceof ForgeError && error.kind === 'permission') return undefined;
+      throw error;
+    }
+  }
+
+  /** The name of the app in URLs, if it is one. */
+  async appSlug(): Promise<string | undefined> {
+    if (!this.given || !('appId' in this.given)) return undefined;
+    return (await this.installation(this.given)).app_slug;
+  }
+
   /** GitHub has turned the token down, perhaps revoked it. */
   forget() {
     this.issued = undefined;
+    this.readers.clear();
   }
 
-  private async issue({ appId, privateKey, installationId }: App) {
+  private async issue(app: App) {
+    const { appId, privateKey, installationId } = app;
     const { owner, repo } = this.repository;
     try {
       const auth = createAppAuth({ appId, privateKey, request: this.request });
       return await auth({
         type: 'installation',
-        installationId: installationId || (await this.installation(await auth({ type: 'app' }))),
+        installationId: installationId || (await this.installation(app)).id,
         repositoryNames: [repo],
+        permissions: this.permissions,
       });
     } catch (error) {
       if (answered(error, 404, 422)) {
@@ -63,11 +92,12 @@ export class Credential {
     }
   }
 
-  private async installation({ token }: { token: string }) {
+  private async installation({ appId, privateKey }: App) {
+    const { token } = await createAppAuth({ appId, privateKey })({ type: 'app' });
     const { data } = await this.request('GET /repos/{owner}/{repo}/installation', {
       ...this.repository,
       headers: { authorization: `bearer ${token}` },
     });
-    return data.id;
+    return data;
   }
 }

@@ -12,6 +12,8 @@ interface Complaint {
   errors?: (string | { type?: string; message?: string; field?: string; code?: string })[];
 }
 
+const LACKS_PERMISSION = /not accessible by|permission|must have \w+ (access|rights)/i;
+
 /** A no from GitHub, for callers that can do better than pass its sentence on. */
 export class GitHubError extends ForgeError {
   constructor(
@@ -59,6 +61,8 @@ export function faultOf(reply: Reply): ForgeError {
     return new GitHubError('credential', sentence, reply);
   }
   if (status === 403 || types.includes('FORBIDDEN')) {
+    // GitHub also answers so for an archived repository, or an address that it does not allow.
+    if (!LACKS_PERMISSION.test(words)) return new GitHubError('permission', refusal(words), reply);
     const wanted = headers['x-accepted-github-permissions'];
     const sentence = `GitHub denies access with ${quoted(words)}; give the token or app the ${wanted ? `permission ${wanted}` : 'missing permission'}.`;
     return new GitHubError('permission', sentence, reply);

@@ -1,5 +1,6 @@
 import type { ForgeCheck, ForgeSettings, HostedForge, MergeRequest, PullFields } from '../forge.js';
-import { connect, gitAccess } from './access.js';
+import { connect, gitAccess, submoduleAuthorization } from './access.js';
+import { readAccount } from './account.js';
 import { addressOf } from './address.js';
 import { listChecks } from './checks.js';
 import type { Client } from './client.js';
@@ -24,6 +25,14 @@ export class GitHubForge implements HostedForge {
 
   async gitAccess() {
     return gitAccess(await this.client(), this.settings.url);
+  }
+
+  async submoduleAuthorization(url: string) {
+    return submoduleAuthorization(await this.client(), url);
+  }
+
+  async account() {
+    return readAccount(await this.client(), this.settings.url);
   }
 
   async merge(request: MergeRequest) {

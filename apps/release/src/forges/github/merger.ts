@@ -127,8 +127,9 @@ export class Merger {
     }
   }
 
-  private commit({ title }: MergeRequest) {
-    return { merge_method: this.method, commit_title: title };
+  private commit({ title, trailers }: MergeRequest) {
+    const body = trailers.length > 0 && { commit_message: trailers.join('\n') };
+    return { merge_method: this.method, commit_title: title, ...body };
   }
 
   private async call(route: string, { number }: MergeRequest, parameters: object) {
