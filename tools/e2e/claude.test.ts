@@ -33,6 +33,7 @@ it('has Claude Code take a card through a failing check and a fix round to its m
     boardTool('comment', { text: 'I went by memory.' }),
     ...finishing('Wrote the answer.'),
     (conversation) => bash(conversation.includes('off by one') ? 'echo 42 > answer' : 'false'),
+    boardTool('finish', { summary: 'Too early.' }),
     ...finishing('Corrected it.'),
   );
   await yard.cli('card', 'run', 'C-1');
@@ -46,6 +47,7 @@ it('has Claude Code take a card through a failing check and a fix round to its m
     { program: 'claude', cause: 'playbook', phase: 'finished', summary: 'Wrote the answer.' },
     { program: 'claude', cause: 'fix', phase: 'finished', costUsd: expect.any(Number) },
   ]);
+  expect(model.conversations.at(-1)).toContain('uncommitted changes to answer');
   const [{ checks }] = await yard.cli('card', 'checks', 'C-1');
   expect(checks).toMatchObject([
     { state: 'passed', commit: await git.run(['rev-parse', 'trunk']) },

@@ -50,7 +50,9 @@ it('lets a person answer, deny, write and allow, through a killed runner', async
     { tool: 'AskUserQuestion', input: { questions } },
     bash('touch fence'),
     { tool: 'Write', input: { file_path: join(worktree, 'shed'), content: 'teal\n' } },
-    bash('echo twice > coats; until test -e go; do sleep 0.1; done; rm go'),
+    bash(
+      'echo twice > coats; until test -e go; do sleep 0.1; done; rm go; git add -A; git commit -qm Paint',
+    ),
     ...finishing('Painted it.'),
   );
   await yard.cli('card', 'run', 'C-1');
@@ -98,6 +100,7 @@ it('waits for a command in the background, and hears an operator who has attache
     { tool: 'Bash', input: { command, run_in_background: true } },
     { say: 'It is drying.' },
     { say: 'I will mind it.' },
+    bash('git add -A; git commit -qm Dry'),
     ...finishing('It is dry.'),
     { say: 'Done.' },
   );
