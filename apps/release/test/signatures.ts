@@ -7,7 +7,7 @@ export async function makeKey(folder, ...options) {
   const file = join(folder, 'key');
   await execa('ssh-keygen', ['-q', '-N', '', '-C', '', '-f', file, ...options]);
   const read = async (path) => (await readFile(path, 'utf8')).trim();
-  return { signingKey: await read(file), publicKey: await read(`${file}.pub`) };
+  return { file, signingKey: await read(file), publicKey: await read(`${file}.pub`) };
 }
 
 /** Throws unless git finds each commit signed by this key. */

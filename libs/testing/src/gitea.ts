@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { randomBytes } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { accountFor } from '#embedded';
 import { freeAddress } from './free-address.js';
@@ -12,15 +12,20 @@ const START_MS = 240_000;
 
 export type Gitea = Awaited<ReturnType<typeof startGitea>>;
 
-/** A real Gitea on loopback, which calls nothing but loopback. Only for slow tests. */
-export async function startGitea() {
+/**
+ * A real Gitea on loopback, which calls nothing but loopback. Only for slow tests. One that `signs`
+ * has an SSH key for the merges that it makes.
+ */
+export async function startGitea({ signs = false } = {}) {
   const program = await provideGitea();
   const address = await freeAddress();
   const url = `http://${address}`;
   const password = randomBytes(12).toString('hex');
   const scratch = await scratchFolder();
   const config = join(scratch.path, 'app.ini');
-  await writeFile(config, settings(scratch.path, address));
+  const key = join(scratch.path, 'signing-key');
+  if (signs) await execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  await writeFile(config, settings(scratch.path, address) + (signs ? signing(key) : ''));
 
   const account = await accountFor(scratch.path);
   const user = await execa('id', ['-un'], { ...account });
@@ -86,6 +91,21 @@ export async function startGitea() {
       });
     },
 
+    /** Adds an SSH key and proves to hold it, without which Gitea trusts none of its signatures. */
+    async addSigningKey(username: string, file: string) {
+      const key = await readFile(`${file}.pub`, 'utf8');
+      const { fingerprint } = await as(username)('POST', '/user/keys', { title: 'Signing', key });
+      // The API has no way to the proof.
+      const visit = browse(url);
+      await visit('/user/login');
+      await visit('/user/login', { user_name: username, password });
+      const page = await visit(`/user/settings/keys?verify_ssh=${encodeURIComponent(fingerprint)}`);
+      const [, input] = /echo -n (?:'|&#39;)(\w+)/.exec(page);
+      const proof = await execa('ssh-keygen', ['-Y', 'sign', '-n', 'gitea', '-f', file], { input });
+      const form = { type: 'verify_ssh', title: 'none', content: key, fingerprint };
+      await visit('/user/settings/keys', { ...form, signature: proof.stdout });
+    },
+
     async token(username: string, scopes: string[]): Promise<string> {
       const name = randomBytes(6).toString('hex');
       return (await as(username)('POST', `/users/${username}/tokens`, { name, scopes })).sha1;
@@ -93,8 +113,27 @@ export async function startGitea() {
   };
 }
 
+/** Gets a page, or posts a form, with the cookies of the pages before. */
+function browse(url: string) {
+  const cookies = new Map<string, string>();
+  return async (path: string, form?: Record<string, string>) => {
+    const response = await fetch(url + path, {
+      method: form ? 'POST' : 'GET',
+      headers: { cookie: [...cookies].map((pair) => pair.join('=')).join('; ') },
+      body: form && new URLSearchParams({ ...form, _csrf: cookies.get('_csrf') }),
+      redirect: 'manual',
+    });
+    for (const cookie of response.headers.getSetCookie()) {
+      const [, name, value] = /^([^=]+)=([^;]*)/.exec(cookie);
+      cookies.set(name, value);
+    }
+    return response.text();
+  };
+}
+
 const settings = (folder: string, address: string) => `
 [server]
+DOMAIN = 127.0.0.1
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = ${address.split(':')[1]}
 ROOT_URL = http://${address}/
@@ -126,4 +165,13 @@ ALLOWED_HOST_LIST = loopback
 ENABLED = false
 [log]
 LEVEL = Warn
+`;
+
+const signing = (key: string) => `
+[repository.signing]
+SIGNING_FORMAT = ssh
+SIGNING_KEY = ${key}.pub
+SIGNING_NAME = Gitea
+SIGNING_EMAIL = gitea@example.com
+MERGES = commitssigned
 `;
