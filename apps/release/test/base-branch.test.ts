@@ -1,6 +1,7 @@
+import { topics } from '#bus';
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { TrainServiceDefinition } from '#contracts/release/v1/train';
-import { admin, startGitHub } from '#testing';
+import { admin, startGitHub, until } from '#testing';
 import { openReleaseYard } from './release-yard.js';
 
 let release, github;
@@ -102,6 +103,23 @@ describe("a card's own base branch", () => {
     await backport.shows({ state: 'merged', baseBranch: 'stable', judgedCommit: commit });
     expect(await project.filesAt('stable')).toEqual(['README.md', 'fix', 'moved', 'old']);
     expect(await project.filesAt('main')).toEqual(['README.md', 'new']);
+  });
+
+  it('counts before its event has arrived, for a merge and for saved work', async () => {
+    const project = await branched({ check: '' });
+    const [card, unpushed] = [project.card(), project.card()];
+    const base = await project.base();
+    const mergeCommit = await card.work({ fix: '1' });
+    const told = { ...release.peers.changes.get(card.key), mergeCommit };
+    for (const { key } of [card, unpushed]) release.peers.changes.get(key).baseBranch = 'stable';
+    await release.yard.publish(topics.change, told);
+    await until(() => release.peers.confirmed.filter((each) => each.card === card.key).length > 1);
+    expect(await project.base()).toBe(base);
+
+    const commit = await project.push('scrap', { half: 'done' }, 'stable');
+    await project.origin.run(['update-ref', `refs/yardmaster/saved/${unpushed.key}/a`, commit]);
+    const saved = release.yard.client(SavedWorkServiceDefinition, admin);
+    expect((await saved.listSavedWork({ card: unpushed.key })).savedWork[0].files).toBe(1);
   });
 
   it('takes nothing of the former base along when it is changed, on GitHub too', async () => {

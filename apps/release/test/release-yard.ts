@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { topics } from '#bus';
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
@@ -33,6 +34,8 @@ export async function openReleaseYard(settings = {}) {
     confirmed: [],
     /** By card: what the board does before it answers. */
     onConfirm: new Map(),
+    /** By card: its change as the board has it, whether or not it has been published. */
+    changes: new Map(),
     /** By job: why the dispatcher does not start it. */
     waits: new Map(),
     /** By project: the settings that the board answers with. */
@@ -41,13 +44,17 @@ export async function openReleaseYard(settings = {}) {
   const confirmMerge = async (request) => {
     peers.confirmed.push(request);
     await peers.onConfirm.get(request.card)?.();
-    return {};
+    return peers.changes.get(request.card);
   };
   const explainJobs = ({ jobs }) => ({ waits: jobs.flatMap((job) => peers.waits.get(job) ?? []) });
   const getProject = ({ project: key }) => ({ key, ...peers.projects.get(key) });
   await yard.fake(
     [ChangeServiceDefinition, { confirmMerge }],
     [ProjectServiceDefinition, { getProject }],
+    [
+      CardServiceDefinition,
+      { getCard: ({ card }) => ({ baseBranch: peers.changes.get(card)?.baseBranch }) },
+    ],
   );
   await yard.fake([QueueServiceDefinition, { explainJobs }]);
   let running = await yard.start(start);
@@ -144,6 +151,7 @@ export async function openReleaseYard(settings = {}) {
       branch: `card/${number}`,
       order: `${number}`,
     };
+    peers.changes.set(key, change);
     const ended = new Set();
     const jobs = () => wanted.get(`release/${key}`)?.jobs ?? [];
     const card = {

@@ -36,13 +36,17 @@ export class Forges {
     const { forge: kind, url, apiUrl, sealedCredential, mergeMethod, expectedChecks } = row;
     const sealed = sealedCredential?.toString('base64');
     const from = JSON.stringify([kind, url, apiUrl, sealed, mergeMethod, expectedChecks]);
-    const earlier = this.made.get(row.project);
+    const earlier = this.made.get(row.id);
     if (earlier?.from === from) return earlier.forge;
     const credential = this.credentialOf(row);
     const settings = { kind, url, apiUrl: apiUrl ?? undefined, mergeMethod, expectedChecks };
     const forge = makeForge({ ...settings, credential });
-    this.made.set(row.project, { from, forge });
+    this.made.set(row.id, { from, forge });
     return forge;
+  }
+
+  forget(id: string): void {
+    this.made.delete(id);
   }
 
   credentialOf({ project, sealedCredential }: RepositoryRow): ForgeSettings['credential'] {

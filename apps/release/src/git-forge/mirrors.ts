@@ -51,7 +51,9 @@ export class Mirrors {
     return names.flatMap((name) => /^(.+)\.git$/.exec(name)?.[1] ?? []);
   }
 
+  /** The forge through which it fetched goes too, since that holds the credential. */
   remove(id: string): Promise<void> {
+    this.forges.forget(id);
     return rm(this.pathOf(id), { recursive: true, force: true, maxRetries: 3 });
   }
 

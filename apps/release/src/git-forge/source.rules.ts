@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { Git, GitError } from '#git';
-import { LACKS_OBJECTS } from './git.failures.js';
+import { completing, LACKS_OBJECTS } from './git.failures.js';
 import { badRepository } from './location.js';
 
 /** A server says what it lacks before it sends any file, so the clone need not be waited for. */
@@ -15,7 +15,7 @@ const shallow = (url: string) =>
 
 const partial = (url: string, remote = 'origin') =>
   badRepository(
-    `${url} is a partial clone, which cannot hand out the files that it has not downloaded; run \`git config --unset remote.${remote}.partialclonefilter; git fetch --refetch ${remote}\` in it.`,
+    `${url} is a partial clone, which cannot hand out the files that it has not downloaded; ${completing(remote)}.`,
   );
 
 /** Refuses a plain git repository that cannot hand out all of its history. */

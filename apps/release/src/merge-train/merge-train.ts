@@ -128,11 +128,15 @@ export class MergeTrain {
   }
 
   /** Returns nothing if the board still wants the merge. */
-  private async confirm({ pull }: Work, { timing }: Site): Promise<Turn | undefined> {
+  private async confirm({ change, pull }: Work, { timing }: Site): Promise<Turn | undefined> {
     const board = this.peers.client(ChangeServiceDefinition);
     try {
-      await board.confirmMerge({ card: pull.card, commit: pull.judgedCommit }, PEER_DEADLINE);
-      return undefined;
+      const request = { card: pull.card, commit: pull.judgedCommit };
+      const { baseBranch = null } = await board.confirmMerge(request, PEER_DEADLINE);
+      // The event that gives the card another base may still be on its way.
+      return baseBranch === change.baseBranch
+        ? undefined
+        : { leads: false, againMs: timing.retryMs };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // The board shows its own reason for saying no.

@@ -115,9 +115,12 @@ export class ForgeSettingsService {
     const wanted = changes.baseBranch ?? (isGone ? '' : undefined);
     const baseBranch = wanted === undefined ? row.baseBranch : chooseBase(tried.found, wanted);
     const columns = { ...this.columnsOf(project, tried), ...signing, baseBranch, commitAuthor };
-    await (moves
-      ? this.move(row, columns)
-      : this.database.transaction((tx) => this.save(tx, row, columns)));
+    const write = () =>
+      this.database.transaction(async (tx) => {
+        await this.save(tx, row, columns);
+        if (moves) await forgetForgePulls(tx, project);
+      });
+    await (moves || baseBranch !== row.baseBranch ? this.betweenPasses(project, write) : write());
     return { ...row, ...columns };
   }
 
@@ -129,21 +132,9 @@ export class ForgeSettingsService {
     return this.find(project);
   }
 
-  /** A number means another pull request elsewhere, so live ones are found again by their branch. */
-  private async move(read: RepositoryRow, columns: Partial<RepositoryRow>): Promise<void> {
-    const { project } = read;
-    const live = { project, state: In(['draft', 'open']) };
-    const moved = await whenUnlocked(this.database, project, () =>
-      this.database.transaction(async (tx) => {
-        await this.save(tx, read, columns);
-        await tx.update(PullRequestRow, live, {
-          forgePull: null,
-          sentFields: null,
-          forgeChecks: [],
-        });
-      }),
-    );
-    if (moved) return;
+  /** A pass that is under way would go on to merge where the old settings say. */
+  private async betweenPasses(project: string, write: () => Promise<void>): Promise<void> {
+    if (await whenUnlocked(this.database, project, write)) return;
     const sentence = `The repository of ${project} is in use just now; try again in a minute.`;
     throw new Refusal('ABORTED', 'BUSY', sentence);
   }
@@ -175,6 +166,12 @@ export class ForgeSettingsService {
     const forgeAccount = forge === 'git' ? null : identity;
     return { forge, url, apiUrl, mergeMethod, expectedChecks, forgeAccount, ...sealed };
   }
+}
+
+/** A number means another pull request elsewhere, so live ones are found again by their branch. */
+function forgetForgePulls(tx: Transaction, project: string) {
+  const live = { project, state: In(['draft', 'open']) };
+  return tx.update(PullRequestRow, live, { forgePull: null, sentFields: null, forgeChecks: [] });
 }
 
 function changesOf({ settings = Message.create(), updateMask = [] }: UpdateForgeSettingsRequest) {

@@ -1,11 +1,13 @@
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import {
   type ListSavedWorkRequest,
   SavedWorkServiceDefinition,
 } from '#contracts/release/v1/saved_work';
 import { Database } from '#database';
 import { GitError } from '#git';
+import { type Caller, Signer } from '#identity';
 import { projectOfCard, Refusal } from '#rpc';
-import { Allow, type Handlers, noSuchCard, readers, Serves } from '#service';
+import { Allow, type Handlers, noSuchCard, Peers, readers, Serves } from '#service';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
 import { refuseForgeError } from '../repositories/forge.trial.js';
@@ -22,16 +24,19 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     private readonly database: Database,
     private readonly mirrors: Mirrors,
     private readonly refs: SavedRefs,
+    private readonly peers: Peers,
+    private readonly signer: Signer,
   ) {}
 
   @Allow(readers)
-  async listSavedWork({ card, allowStale }: ListSavedWorkRequest) {
+  async listSavedWork(request: ListSavedWorkRequest, caller: Caller) {
+    const { card } = request;
     if (!CARD_KEY.test(card)) throw noSuchCard(card);
     const project = projectOfCard(card);
     const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
     if (!repository) throw noSuchCard(card);
     try {
-      return { savedWork: await this.read(repository, card, allowStale) };
+      return { savedWork: await this.read(repository, request, caller) };
     } catch (error) {
       if (!(error instanceof GitError)) return refuseForgeError(error);
       const sentence = `The saved work of ${card} cannot be read (${error.message}); check that the server can reach the repository, and try again.`;
@@ -39,13 +44,18 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     }
   }
 
-  private async read(repository: RepositoryRow, card: string, allowStale: boolean) {
+  private async read(
+    repository: RepositoryRow,
+    { card, allowStale }: ListSavedWorkRequest,
+    caller: Caller,
+  ) {
     const { project } = repository;
     const mirror = this.mirrors.of(repository);
     const refs = await this.refs.list(mirror, card, allowStale);
     if (refs.size === 0) return [];
     const change = await this.database.manager.findOneBy(ChangeRow, { card });
-    const branch = change?.baseBranch ?? repository.baseBranch;
+    const own = change ? change.baseBranch : await this.baseOnBoard(card, caller);
+    const branch = own ?? repository.baseBranch;
     const base = { branch, forkPoints: change?.forkPoints ?? [] };
     const read = () => readSavedWork(mirror.git, refs, base);
     return read().catch(async () => {
@@ -55,5 +65,12 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
       });
       return read();
     });
+  }
+
+  /** No event tells of a card that has pushed nothing. Without an answer, only the sizes are off. */
+  private async baseOnBoard(card: string, caller: Caller): Promise<string | undefined> {
+    const options = { token: await this.signer.sign(caller), deadlineMs: 2000 };
+    const found = this.peers.client(CardServiceDefinition).getCard({ card }, options);
+    return (await found.catch(() => undefined))?.baseBranch;
   }
 }
