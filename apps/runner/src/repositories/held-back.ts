@@ -1,5 +1,10 @@
 import { Refusal } from '#rpc';
 
+/** A failure that another try would only repeat. */
+export class NeedsPerson extends Refusal {
+  readonly needsPerson = true;
+}
+
 /** Why some work cannot be pushed as it is. */
 export interface Objection {
   /** The start of a sentence, such as "README.md has conflict markers". */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import which from 'which';
 import { type Git, GitError } from '#git';
 import { Refusal } from '#rpc';
-import { HeldBack } from './held-back.js';
+import { HeldBack, NeedsPerson } from './held-back.js';
 import type { Mirror } from './mirror.js';
 
 /** Few enough for one command line, and as many as a server's batch takes. */
@@ -23,8 +23,7 @@ export async function usesLfs(git: Git, commit: string): Promise<boolean> {
   if (hasGitLfs()) return true;
   const sentence =
     'The repository keeps files in Git LFS, and the runner has no git-lfs; install it there, then run the card again.';
-  const refusal = new Refusal('FAILED_PRECONDITION', 'NO_GIT_LFS', sentence);
-  throw Object.assign(refusal, { needsPerson: true });
+  throw new NeedsPerson('FAILED_PRECONDITION', 'NO_GIT_LFS', sentence);
 }
 
 /**

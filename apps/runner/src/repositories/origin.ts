@@ -9,6 +9,7 @@ import type { Logger } from '#telemetry';
 import { type RunnerFolder, segment } from '../disk/runner.folder.js';
 import { type Gateway, throughOutages } from '../gateway.client.js';
 import type { Programs } from '../programs/programs.js';
+import { NeedsPerson } from './held-back.js';
 import { Mirror } from './mirror.js';
 import { pushFailure } from './push.failure.js';
 
@@ -94,7 +95,7 @@ export class Origin {
         ? `name the new base with \`yardmaster project set ${project} --base BRANCH\``
         : "change the card's base";
     const sentence = `${url} has no branch named ${baseBranch}; push it or, if it was renamed, ${change}, then run the card again.`;
-    throw new Refusal('FAILED_PRECONDITION', 'NO_BASE_BRANCH', sentence);
+    throw new NeedsPerson('FAILED_PRECONDITION', 'NO_BASE_BRANCH', sentence);
   }
 
   /** Returns a commit that a job names: one that the last fetch brought, or the card's saved work. */
