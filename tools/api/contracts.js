@@ -13,8 +13,10 @@ export function readServices() {
 
 /** The RPCs that a person or a key can call, each with its rule. The rest are for Yardmaster's own parts. */
 export async function readPublicRpcs() {
-  const { Allow, definitionServedBy } = await import('#service');
-  const controllers = new Map();
+  const { Allow, definitionServedBy, purgeController } = await import('#service');
+  // Every service gets this one from the library.
+  const purge = purgeController('board');
+  const controllers = new Map([[definitionServedBy(purge).fullName, purge]]);
   for (const path of readdirSync(new URL('apps', root), { recursive: true })) {
     if (!path.endsWith('.controller.ts')) continue;
     const module = await import(new URL(`dist/apps/${path.replace(/ts$/, 'js')}`, root));

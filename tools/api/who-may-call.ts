@@ -45,7 +45,8 @@ export const WHO_MAY_CALL = {
     ListWebhooks UpdateWebhook DeleteWebhook RenewSigningSecret TestWebhook RetryWebhook
     ListWebhookDeliveries StartTrial StopTrial`,
   owner: `
-    UpdateProject UpdateDelivery SetMemberRole RemoveMember CreateKey ListKeys
+    UpdateProject RemoveProject GetProjectRemoval
+    UpdateDelivery SetMemberRole RemoveMember CreateKey ListKeys
     CreateInvitation ListInvitations RevokeInvitation`,
 
   admin: `
@@ -65,5 +66,5 @@ export const WHO_MAY_CALL = {
   service: `
     SignInOperator FindMember ConfirmMerge ExplainJobs VerifyAttemptToken GetAttempt TickLeases
     VerifyRunner ConnectRepository CreateSampleRepository ReceiveWebhook ListCommitFiles
-    CheckBranch RemoveRepository`,
+    CheckBranch RemoveRepository PurgeProject`,
 };

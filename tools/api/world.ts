@@ -10,8 +10,8 @@ export const RPCS = readServices().flatMap(({ methods }) => methods);
 const codeOf = (url) => new URL(url).hash.slice(1);
 
 /** A real installation, and ways to fill it and to call any RPC through its public door. */
-export async function openWorld() {
-  const yard = await startInstallation({ args: ['--no-runner'] });
+export async function openWorld(env = {}) {
+  const yard = await startInstallation({ args: ['--no-runner'], env });
   const connection = new Connection(yard.grpc, { peer: 'The gateway' });
   const definitions = {};
   for (const { name, file } of readServices()) {
@@ -105,7 +105,7 @@ export async function openWorld() {
       round: roundToken,
       runner: (await runner(project, 'idle')).credential,
     };
-    return { ids, tokens };
+    return { ids, tokens, simulated };
   }
 
   /** Put straight into the tables, since to record one takes a browser. */
@@ -126,5 +126,5 @@ export async function openWorld() {
     for (const closer of closers) await closer();
   }
 
-  return { admin, call, person, key, project, close };
+  return { yard, admin, call, person, key, project, close };
 }

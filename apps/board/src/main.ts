@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { ProjectData, type RunningService, startService } from '#service';
 import { AssigneesService } from './cards/assignees.service.js';
 import { CardListService } from './cards/card-list.service.js';
 import { CardReaderService } from './cards/card-reader.service.js';
@@ -26,6 +26,9 @@ import { ProjectEntity } from './projects/project.entity.js';
 import { ProjectService } from './projects/project.service.js';
 import { RepositoriesService } from './projects/repositories.service.js';
 import { SampleService } from './projects/sample.service.js';
+import { BoardData } from './removal/project-data.js';
+import { RemovalService } from './removal/removal.service.js';
+import { WindingDownService } from './removal/winding-down.service.js';
 import { JobStatusController } from './rounds/job-status.controller.js';
 import { RoundController } from './rounds/round.controller.js';
 import { RoundEntity } from './rounds/round.entity.js';
@@ -56,11 +59,14 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ShipmentController,
       ],
       providers: [
+        { provide: ProjectData, useClass: BoardData },
         BoardService,
         LookAgainService,
         ProjectService,
         RepositoriesService,
         SampleService,
+        RemovalService,
+        WindingDownService,
         CommandsService,
         CardReaderService,
         CardListService,

@@ -7,6 +7,7 @@ import { wordsMigration } from './finding/words.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
 import { needsMigration } from './needs/needs.migration.js';
 import { conventionsMigration } from './projects/conventions.migration.js';
+import { removalMigration } from './removal/removal.migration.js';
 import { forkPointsMigration } from './rounds/fork-points.js';
 
 export const migrations: Migration[] = [
@@ -178,4 +179,5 @@ export const migrations: Migration[] = [
   recountMigration,
   forkPointsMigration,
   conventionsMigration,
+  removalMigration,
 ];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { packagePath } from '#installation';
 
 /** Runs a program where `yardmaster` is the built one, in the installation's environment. */
-function run(yard, program, args, env = {}) {
+function run(yard, program, args, env = {}, input = '') {
   const bin = join(yard.folder, 'bin');
   const script = `#!/bin/sh\nexec '${process.execPath}' '${packagePath('bin/yardmaster.js')}' "$@"\n`;
   if (!existsSync(bin)) {
@@ -15,15 +15,15 @@ function run(yard, program, args, env = {}) {
     cwd: yard.folder,
     env: { ...yard.env, PATH: `${bin}:${yard.env.PATH}`, TERM: 'xterm', LANG: 'C.UTF-8', ...env },
     extendEnv: false,
-    input: '',
+    input,
     timeout: 25_000,
   });
 }
 
 /** What a command prints on a terminal of this width. */
-export async function onTerminal(yard, columns, command, env = {}) {
+export async function onTerminal(yard, columns, command, env = {}, typed = '') {
   const args = ['-qec', `stty cols ${columns}; yardmaster ${command}`, '/dev/null'];
-  return (await run(yard, 'script', args, env)).stdout.replaceAll('\r', '');
+  return (await run(yard, 'script', args, env, typed)).stdout.replaceAll('\r', '');
 }
 
 const COMPLETE = {

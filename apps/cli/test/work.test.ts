@@ -92,3 +92,59 @@ test('a set-up command that fails is named on the card, with its output in the l
   expect(await log(key)).toContain('42');
   await yard.cli('card', 'stop', key);
 });
+
+test('project set changes both its parts or neither, and a card takes a base of its own', async () => {
+  const git = await createRepository(join(yard.folder, 'B'));
+  await git.run(['branch', 'develop']);
+  const author = 'Build bot <bot@example.test>';
+  await yard.cli(
+    'project',
+    'create',
+    'B',
+    '--repo',
+    'B',
+    '--base',
+    'develop',
+    '--commit-author',
+    author,
+  );
+  const set = (...options) => yard.cli('project', 'set', 'B', ...options);
+  await expect(set('--base', 'main', '--branch-template', 'x')).rejects.toThrow('needs {key}');
+  await expect(set('--base', 'absent', '--name', 'Other')).rejects.toThrow('absent');
+  expect(await yard.cli('project', 'show', 'B')).toMatchObject({
+    name: 'B',
+    forge: { baseBranch: 'develop', commitAuthor: author },
+  });
+  expect(await set('--sign-commits', '--name', 'Other')).toMatchObject({
+    name: 'Other',
+    forge: { signingPublicKey: expect.stringMatching(/^ssh-/) },
+  });
+
+  const { key, baseBranch } = await yard.cli('card', 'add', 'B', 'Backport', '--base', 'main');
+  expect(baseBranch).toBe('main');
+  expect(await yard.cli('card', 'edit', key, '--no-base')).not.toHaveProperty('baseBranch');
+});
+
+test('project try shows the log, and exits 0 only if the base is green', async () => {
+  await yard.cli('project', 'set', 'B', '--setup', 'touch left', '--check', 'echo $((6*7)); false');
+  expect(await yard.raw(['project', 'try', 'b'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^42$[^]*failed[^]*already red[^]*left/m),
+  });
+  await yard.cli('project', 'set', 'B', '--setup', '', '--check', 'echo $((6*7))');
+  expect(await yard.cli('project', 'try', 'B')).toMatchObject({
+    state: 'passed',
+    findings: [],
+    log: expect.stringContaining('42\n'),
+  });
+});
+
+test("project remove asks for the key, and saves a running agent's work", async () => {
+  const agent = 'echo draft > unsaved; echo written; sleep 600';
+  const { key, git } = await runCard('R', '--agent-command', agent);
+  await eventually(async () => expect(await log(key)).toMatch(/^written$/m));
+  const answer = (typed) => onTerminal(yard, 100, 'project remove R || true', {}, `${typed}\n`);
+  expect(await answer('no')).toMatch(/Goes:[^]*Stays:[^]*Nothing was removed/);
+  expect(await answer('r')).toContain('Removed R.');
+  expect(await git.run(['log', '--all', '--format=', '--patch'])).toContain('+draft');
+});

@@ -1,8 +1,9 @@
-import { type RunningService, startService } from '#service';
+import { ProjectData, type RunningService, startService } from '#service';
 import { DemoController } from './demo.controller.js';
 import { FileStore } from './files/file.store.js';
 import { VideoRetention } from './files/video.retention.js';
 import { migrations } from './migrations.js';
+import { DemoData } from './project-data.js';
 import { CardRow } from './recordings/card.entity.js';
 import { DemoRow } from './recordings/demo.entity.js';
 import { DemoList } from './recordings/demo.list.js';
@@ -19,7 +20,15 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
     {
       name: 'demo',
       controllers: [DemoController, FactConsumer],
-      providers: [DemoSettingsService, Demos, DemoList, Triage, FileStore, VideoRetention],
+      providers: [
+        { provide: ProjectData, useClass: DemoData },
+        DemoSettingsService,
+        Demos,
+        DemoList,
+        Triage,
+        FileStore,
+        VideoRetention,
+      ],
       entities: [ProjectRow, CardRow, DemoRow],
       migrations,
     },

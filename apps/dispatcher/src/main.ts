@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { ProjectData, type RunningService, startService } from '#service';
 import { AttemptRow } from './attempts/attempt.entity.js';
 import { Attempts } from './attempts/attempts.service.js';
 import { LeaseTerms } from './attempts/lease.settings.js';
@@ -10,6 +10,7 @@ import { Limits } from './limits/limits.loop.js';
 import { QueueMetrics } from './metrics/queue.metrics.js';
 import { JobRetention } from './jobs/job.retention.js';
 import { migrations } from './migrations.js';
+import { DispatcherData } from './project-data.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
 import { Lanes } from './placement/lanes.service.js';
@@ -42,6 +43,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ProjectConsumer,
       ],
       providers: [
+        { provide: ProjectData, useClass: DispatcherData },
         JobRetention,
         Attempts,
         Claims,

@@ -1,5 +1,6 @@
-import { type RunningService, startService } from '#service';
+import { ProjectData, type RunningService, startService } from '#service';
 import { migrations } from './migrations.js';
+import { FleetData } from './project-data.js';
 import { EnrolmentTokenRow } from './runners/enrolment-token.entity.js';
 import { Enrolment } from './runners/enrolment.service.js';
 import { FleetController } from './runners/fleet.controller.js';
@@ -23,6 +24,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
       name: 'fleet',
       controllers: [FleetController, SecretController, TranscriptController, PresenceConsumer],
       providers: [
+        { provide: ProjectData, useClass: FleetData },
         ActivityReader,
         Enrolment,
         Pools,

@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { ProjectData, type RunningService, startService } from '#service';
 import { AuditController } from './audit/audit.controller.js';
 import { AuditTrail } from './audit/audit.trail.js';
 import { EntryWriter } from './audit/entry.writer.js';
@@ -26,6 +26,7 @@ import { MembershipRow } from './members/membership.entity.js';
 import { ProjectConsumer } from './members/project.consumer.js';
 import { Projects } from './members/projects.js';
 import { migrations } from './migrations.js';
+import { GatewayData } from './project-data.js';
 import { Expiries } from './operations/expiries.js';
 import { KeyCheck } from './operations/key.check.js';
 import { SetAsideController } from './operations/set-aside.controller.js';
@@ -71,6 +72,7 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ...(bot?.controllers ?? []),
       ],
       providers: [
+        { provide: ProjectData, useClass: GatewayData },
         Door,
         DoorSettings,
         Forwarder,

@@ -206,7 +206,7 @@ test('every field that is named like a secret is marked as one', () => {
   const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, bytes));
   const suspect =
     /(token|secret|password|credential|code|ticket|authorization|_key|value|headers)$/;
-  const harmless = /^google\.|(page|resume)_token$/;
+  const harmless = /^google\.|(page|resume)_token$|_public_key$/;
   const unmarked = [...registry]
     .flatMap((type) => (type.kind === 'message' ? type.fields : []))
     .filter((field) => suspect.test(field.name) && !field.message && !isSecret(field))

@@ -29,6 +29,7 @@ const BOUNDED = {
   ListReportComments: 'a limit of 300',
   ListSavedWork: 'one for each worktree that a card has lost',
   ListScorecards: 'one for each agent',
+  ListSecretFingerprints: 'the limit on secrets',
   ListSecrets: 'a limit of 50',
   ListTools: 'a fixed table',
   ListWebhookDeliveries: 'the latest 100',

@@ -1,8 +1,9 @@
-import { type RunningService, startService } from '#service';
+import { ProjectData, type RunningService, startService } from '#service';
 import { LineCommentController } from './line-comments/line-comment.controller.js';
 import { LineCommentRow } from './line-comments/line-comment.entity.js';
 import { InboxRetention } from './inbox.retention.js';
 import { migrations } from './migrations.js';
+import { ReviewData } from './project-data.js';
 import { HeadRow } from './record/head.entity.js';
 import { JudgementRow } from './record/judgement.entity.js';
 import { RecordConsumer } from './record/record.consumer.js';
@@ -32,7 +33,12 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         RecordConsumer,
         ScorecardController,
       ],
-      providers: [InboxRetention, Reports, ReviewSender],
+      providers: [
+        { provide: ProjectData, useClass: ReviewData },
+        InboxRetention,
+        Reports,
+        ReviewSender,
+      ],
       entities: [
         ReportRow,
         ReportCommentRow,

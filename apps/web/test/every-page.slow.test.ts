@@ -36,6 +36,7 @@ const VISITS: Visit[] = [
   { route: `${PROJECT}/releases`, shows: MARKUP },
   { route: `${PROJECT}/train`, shows: 'Nothing is waiting' },
   { route: `${PROJECT}/insights`, shows: 'Cycle time' },
+  { route: `${PROJECT}/try`, shows: MARKUP },
   { route: CARD, card: 'ODD-2', shows: MARKUP },
   { route: `${CARD}/overview`, shows: 'alert(1)</script>' },
   { route: `${CARD}/transcript`, shows: 'alert(1)</script>' },
@@ -72,6 +73,7 @@ const VISITS: Visit[] = [
   { route: CARD, card: 'ODD-4', press: ['More actions', 'Park'], shows: 'wait for' },
   { route: '/fleet', press: ['New runner'], shows: 'Make a token' },
   { route: '/fleet', press: [/^Account/, 'Telegram'], shows: 'Telegram' },
+  { route: SETTINGS, press: ['Remove project'], shows: 'to confirm' },
   { route: `${SETTINGS}/workflow`, press: ['New column'], shows: 'Name' },
   { route: `${SETTINGS}/workflow/playbooks`, press: ['New playbook'], shows: 'Prompt' },
   { route: `${SETTINGS}/agents`, press: ['New agent'], shows: 'Name' },
@@ -143,6 +145,7 @@ async function fillProject() {
   await reaches('ODD-1', 'released');
   await reaches('ODD-2', 'blocked');
   await reaches('ODD-3', 'analysis_review');
+  await installation.cli('project', 'try', 'ODD');
 }
 
 async function open({ route, shows, card = 'ODD-1', press = [], key }: Visit) {

@@ -107,6 +107,7 @@ test('the form refuses a bad path beside its field, and suggests commands for a 
   await page.getByLabel('Key').fill('shop');
   await page.getByRole('radio', { name: /^Flow/ }).click();
   await button(page, 'Create project').click();
+  await page.getByRole('link', { name: 'Go to the board' }).click();
   await page.getByRole('heading', { name: 'The shop' }).waitFor();
   await column(page, 'Breakdown').waitFor();
   expect(page.url()).toMatch(/\/projects\/SHOP$/);

@@ -13,6 +13,7 @@ test('a newcomer follows the first steps from the sign-in link to a merged card'
   await see(page, 'Found it');
   await page.getByLabel('Check command').fill('test -f hi');
   await button(page, 'Create project').click();
+  await page.getByRole('link', { name: 'Go to the board' }).click();
 
   const steps = page.getByRole('region', { name: 'First steps' });
   const program = steps.getByLabel('Agent program');

@@ -5,7 +5,7 @@ import type { Snapshot } from './topics.js';
 /** A group holds its project's lock for all of its events, and people's commands wait for that. */
 const MOST_IN_A_GROUP = 16;
 
-export interface Delivery extends Omit<Snapshot, 'message'> {
+export interface Delivery extends Snapshot {
   /** Is sent along with the look at the inbox, and gives the work that is done if it is new. */
   begin: (tx: Transaction) => Promise<() => Promise<unknown>>;
 }

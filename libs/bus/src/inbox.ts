@@ -1,15 +1,25 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Database, prepared, type Transaction } from '#database';
+import { Refusal } from '#rpc';
 import { type Delivery, Groups } from './inbox.groups.js';
+import { subjectOf } from './removed-projects.js';
 import type { Snapshot } from './topics.js';
 
 /** For each topic. A backlog of events must leave connections for calls. */
 const TRANSACTIONS_AT_ONCE = 3;
 
-/** In the order of the keys, so that two replicas cannot wait for each other. */
+/**
+ * In the order of the keys, so that two replicas cannot wait for each other. A removed project's
+ * events are left out, so they pass for old ones.
+ */
 const ADVANCE = prepared(
   `INSERT INTO inbox (topic, key, version)
-   SELECT $1, key, max(version) FROM unnest($2::text[], $3::bigint[]) AS seen (key, version)
+   SELECT $1, key, max(version)
+     FROM unnest($2::text[], $3::bigint[], $4::text[], $5::bigint[], $6::bigint[])
+       AS seen (key, version, project, project_version, card)
+    WHERE NOT EXISTS (
+      SELECT FROM removed_project removed WHERE removed.key = project
+         AND (project_version BETWEEN 1 AND removed.version OR card BETWEEN 1 AND last_card))
     GROUP BY key ORDER BY key
    ON CONFLICT (topic, key) DO UPDATE SET version = excluded.version
      WHERE inbox.version < excluded.version
@@ -58,15 +68,19 @@ export class Inbox {
 }
 
 async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]): Promise<void> {
+  const subjects = deliveries.map(subjectOf);
   const advancing = tx.query<{ key: string; version: string }[]>(ADVANCE, [
     topic,
     deliveries.map(({ key }) => key),
     deliveries.map(({ version }) => version),
+    ...(['project', 'version', 'card'] as const).map((field) =>
+      subjects.map((each) => each[field]),
+    ),
   ]);
   // An answer that came after some work had begun would pass for newer than what that work wrote.
   const [advanced, ...begun] = await Promise.all([
     advancing,
-    ...deliveries.map(async (delivery) => ({ ...delivery, work: await delivery.begin(tx) })),
+    ...deliveries.map(async (delivery) => ({ ...delivery, work: await begin(tx, delivery) })),
   ]);
   const due = new Map(advanced.map(({ key, version }) => [key, version]));
   for (const { key, version, work } of begun) {
@@ -74,4 +88,12 @@ async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]
     due.delete(key);
     await work();
   }
+}
+
+/** A read may be refused, as for a removed project. That matters only if its event is due. */
+function begin(tx: Transaction, delivery: Delivery): Promise<() => Promise<unknown>> {
+  return delivery.begin(tx).catch((error: unknown) => {
+    if (error instanceof Refusal) return () => Promise.reject(error);
+    throw error;
+  });
 }

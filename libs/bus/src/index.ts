@@ -8,3 +8,4 @@ export { Outbox } from './outbox.js';
 export { type Snapshot, type Topic, topics } from './topics.js';
 export { discardStream } from './discard-stream.js';
 export { SetAside } from './set-aside.js';
+export { discardEvents, fenceOff, type StoredEvent } from './removed-projects.js';

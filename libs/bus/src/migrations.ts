@@ -37,4 +37,15 @@ export const busMigrations: Migration[] = [
         PRIMARY KEY (topic, key)
       );`,
   },
+  {
+    name: 'RemovedProjects1798738000000',
+    sql: `
+      CREATE TABLE removed_project (
+        key text PRIMARY KEY,
+        version integer NOT NULL,
+        last_card integer NOT NULL,
+        -- Null until the service has deleted all that it held of the project.
+        purge_time timestamptz
+      );`,
+  },
 ];

@@ -1,5 +1,6 @@
-import { busMigrations, Inbox } from '#bus';
+import { busMigrations, fenceOff, Inbox } from '#bus';
 import { Database } from '#database';
+import { Refusal } from '#rpc';
 import { createLogger } from '#telemetry';
 import { openYard } from '#testing';
 
@@ -132,4 +133,21 @@ describe('a backlog of events', () => {
     await deliver('c', '3');
     expect(await texts()).toEqual(['a1', 'b2', 'c3', 'd4']);
   });
+});
+
+it("applies no event of a removed project, but those of a new one with the project's key", async () => {
+  await database.transaction((tx) => fenceOff(tx, { project: 'GONE', version: 4, lastCard: 7 }));
+  const ofCard = (card, read?) =>
+    inbox.applyGrouped(
+      { topic: 't', key: card, version: '1', message: { project: card.split('-')[0], card } },
+      { read, work: async (tx) => note(tx, card) },
+    );
+  await ofCard('GONE-7', () => Promise.reject(new Refusal('NOT_FOUND', 'NO_PROJECT', 'Gone.')));
+  for (const card of ['GONE-1', 'GONE-8', 'GONE-TRIAL', 'KEPT-1']) await ofCard(card);
+  for (const version of [4, 5]) {
+    const message = { key: 'GONE', version };
+    const event = { topic: 'project', key: 'GONE', version: `${version}`, message };
+    await inbox.apply(event, async (tx) => note(tx, `version ${version}`));
+  }
+  expect(await texts()).toEqual(['GONE-8', 'GONE-TRIAL', 'KEPT-1', 'version 5']);
 });

@@ -12,6 +12,7 @@ export {
 export { Loops } from './loops.js';
 export { Peers } from './peers.js';
 export { platformMigrations } from './platform.js';
+export { OF_PROJECTS_CARD, ProjectData, purgeController, purgeOf } from './purge.controller.js';
 export { StoresRequestId } from './request-id.decorator.js';
 export { definitionServedBy, type Handlers, Serves } from './serves.decorator.js';
 export { SERVICE_NAMES, type ServiceName, Settings } from './settings.js';

@@ -9,6 +9,7 @@ import { type MutualTls, Refusal } from '#rpc';
 import { createLogger, type Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
+import { purgeController } from './purge.controller.js';
 import { Retention } from './retention.js';
 import { measureCalls } from './rpc.metrics.js';
 import { definitionServedBy } from './serves.decorator.js';
@@ -54,7 +55,11 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
   const { module, database, bus, loops, shutdown, tls } = platform;
   const setAside = new SetAside(database);
   const transport = new JetStreamTransport(bus, setAside, { retrySetAsideMs, logger });
-  const controllers = [...service.controllers, setAsideController(name, transport)];
+  const controllers = [
+    ...service.controllers,
+    setAsideController(name, transport),
+    purgeController(name),
+  ];
   const providers = [...service.providers, Retention];
 
   let app: INestApplication | undefined;

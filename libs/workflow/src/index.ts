@@ -21,6 +21,7 @@ export * from './model/card.js';
 export * from './model/columns.js';
 export type * from './model/decision.js';
 export { rollupOf } from './model/rollup.js';
+export { listOf } from './model/sentences.js';
 export * from './model/situation.js';
 export * from './model/wip.js';
 export * from './model/work.js';

@@ -40,6 +40,8 @@ export class BoardTransaction {
   async settle(open: OpenCard): Promise<void> {
     const { card, situation, before } = open;
     const { needs: needed, neededAt } = card;
+    // Whatever wakes the card, it then starts no round and merges nothing.
+    if (this.project.removing) card.archived = true;
     const decision = await open.advance();
     const above = situation.family.ancestors.map(({ key }) => key);
     for (const key of [card.key, before?.parent ?? '', ...above]) this.readAhead.delete(key);

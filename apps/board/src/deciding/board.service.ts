@@ -4,7 +4,7 @@ import { Bus, Outbox } from '#bus';
 import { NeedsChanged } from '#contracts/board/v1/need';
 import { WatchProjectResponse } from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
-import { encode } from '#rpc';
+import { encode, Refusal } from '#rpc';
 import { Settings } from '#service';
 import { readBottomAhead } from '../cards/ranks.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
@@ -47,8 +47,20 @@ export class BoardService {
     };
   }
 
+  /** For a caller's command. */
   change<T>(project: string, work: Work<T>, ahead?: Ahead): Promise<T> {
-    return this.database.transaction((tx) => this.changeIn(tx, project, work, ahead));
+    const command: Work<T> = (board) => {
+      checkNotRemoved(board.project);
+      return work(board);
+    };
+    return this.database.transaction((tx) => this.changeIn(tx, project, command, ahead));
+  }
+
+  /** Decides these cards again. */
+  reconsider(project: string, keys: string[]): Promise<void> {
+    return this.database.transaction((tx) =>
+      this.changeIn(tx, project, (board) => Promise.resolve(board.reconsider(keys))),
+    );
   }
 
   async changeIn<T>(tx: Transaction, key: string, work: Work<T>, ahead?: Ahead): Promise<T> {
@@ -71,8 +83,10 @@ export class BoardService {
   }
 
   /** For reading, with no lock. */
-  project(key: string, db = this.database.manager): Promise<ProjectEntity> {
-    return this.projects.read(db, key);
+  async project(key: string, db = this.database.manager): Promise<ProjectEntity> {
+    const project = await this.projects.read(db, key);
+    checkNotRemoved(project);
+    return project;
   }
 
   situations(project: ProjectEntity, db: EntityManager = this.database.manager): Situations {
@@ -98,7 +112,18 @@ export class BoardService {
     if (changedCards.size === 0 && !projectChanged) return;
     const everything = projectChanged || changedCards.size > MOST_CARDS_NAMED;
     const places = everything ? [] : [...changedCards.values()];
-    const response = { cards: places.map(({ card }) => card), places, projectChanged: everything };
+    const response = {
+      cards: places.map(({ card }) => card),
+      places,
+      projectChanged: everything,
+      removed: project.removing,
+    };
     this.bus.announce(changesChannel(project.key), encode(WatchProjectResponse, response));
   }
+}
+
+function checkNotRemoved({ key, removing }: ProjectEntity): void {
+  if (!removing) return;
+  const sentence = `The project ${key} has been removed; \`yardmaster project list\` shows yours.`;
+  throw new Refusal('NOT_FOUND', 'NO_PROJECT', sentence);
 }

@@ -59,9 +59,7 @@ export class LookAgainService {
       [new Date(), BATCH],
     );
     for (const { project, keys } of due) {
-      await this.board
-        .change(project, (board) => Promise.resolve(board.reconsider(keys)))
-        .catch((err: unknown) => this.postpone(keys, err));
+      await this.board.reconsider(project, keys).catch((err: unknown) => this.postpone(keys, err));
     }
     return due.length > 0 ? 0 : undefined;
   }

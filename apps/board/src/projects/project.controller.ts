@@ -1,15 +1,10 @@
-import { And, In, MoreThan } from 'typeorm';
 import { Bus } from '#bus';
 import * as api from '#contracts/board/v1/project';
-import { Database } from '#database';
-import { type Caller, type CallerOf, projectsOf } from '#identity';
+import type { Caller, CallerOf } from '#identity';
 import { Mailbox } from '#loop';
-import { pageOf, readPage } from '#rpc';
 import { Allow, type Handlers, readers, Serves } from '#service';
-import { periodOf } from '#workflow';
 import { BoardService, changesChannel } from '../deciding/board.service.js';
-import { spendingSince } from '../spending/ledger.js';
-import { ProjectEntity } from './project.entity.js';
+import { RemovalService } from '../removal/removal.service.js';
 import { ProjectService } from './project.service.js';
 import { SampleService } from './sample.service.js';
 
@@ -18,8 +13,8 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
   constructor(
     private readonly projects: ProjectService,
     private readonly sample: SampleService,
+    private readonly removals: RemovalService,
     private readonly board: BoardService,
-    private readonly database: Database,
     private readonly bus: Bus,
   ) {}
 
@@ -39,34 +34,28 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
   }
 
   @Allow({ person: true, key: true })
-  async listProjects(request: api.ListProjectsRequest, caller: Caller) {
-    const page = readPage(request);
-    const known = projectsOf(caller);
-    const later = MoreThan(page.after ?? '');
-    const rows = await this.database.manager.find(ProjectEntity, {
-      where: { key: known === 'all' ? later : And(later, In(known)) },
-      order: { key: 'ASC' },
-      take: page.size + 1,
-    });
-    const { items, nextPageToken } = pageOf(rows, page, ({ key }) => key);
-    return { projects: items.map((project) => project.toMessage()), nextPageToken };
+  listProjects(request: api.ListProjectsRequest, caller: Caller) {
+    return this.projects.list(request, caller);
   }
 
   @Allow({ person: 'owner' })
-  updateProject(request: api.UpdateProjectRequest) {
-    return this.projects.update(request);
+  updateProject(request: api.UpdateProjectRequest, caller: CallerOf<'person'>) {
+    return this.projects.update(request, caller);
+  }
+
+  @Allow({ person: 'owner' })
+  removeProject(request: api.RemoveProjectRequest) {
+    return this.removals.begin(request);
+  }
+
+  @Allow({ person: 'owner' })
+  getProjectRemoval({ project }: api.GetProjectRemovalRequest) {
+    return this.removals.get(project);
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  async getSpending({ project }: api.GetSpendingRequest) {
-    await this.board.project(project);
-    const since = (time: Date) => spendingSince(this.database.manager, project, time);
-    const now = new Date();
-    return {
-      today: await since(now),
-      thisMonth: await since(periodOf('month', now).start),
-      total: await since(new Date(0)),
-    };
+  getSpending({ project }: api.GetSpendingRequest) {
+    return this.projects.spending(project);
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })
@@ -77,19 +66,22 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
       await this.bus.listen(changesChannel(project), (bytes) =>
         changes.put(api.WatchProjectResponse.decode(bytes)),
       ),
-      this.bus.onGap(() => changes.put({ cards: [], places: [], projectChanged: true })),
+      this.bus.onGap(() => changes.put(api.WatchProjectResponse.create({ projectChanged: true }))),
     ];
     try {
-      yield { cards: [], places: [], projectChanged: false };
+      yield api.WatchProjectResponse.create();
       for await (const batch of changes) {
         const latest = new Map(
           batch.flatMap(({ places }) => places.map((each) => [each.card, each])),
         );
+        const removed = batch.some((each) => each.removed);
         yield {
           cards: [...new Set(batch.flatMap((each) => each.cards))],
           places: [...latest.values()],
           projectChanged: batch.some((each) => each.projectChanged),
+          removed,
         };
+        if (removed) return;
       }
     } finally {
       for (const end of endings) end();

@@ -26,6 +26,8 @@ export class ProjectEntity {
   @Column('text') branchTemplate!: string;
   @Column('text') messageTemplate!: string;
   @Column('boolean') sample!: boolean;
+  /** To callers it is gone already. */
+  @Column('boolean') removing!: boolean;
   @Column('text') creator!: string;
   @Column('integer') version!: number;
   @Column('jsonb') workflow!: Workflow;

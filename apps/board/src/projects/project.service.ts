@@ -1,17 +1,20 @@
 import { Injectable } from '@nestjs/common';
+import { And, In, MoreThan } from 'typeorm';
 import {
   CreateProjectRequest,
+  type ListProjectsRequest,
   Project,
   type UpdateProjectRequest,
 } from '#contracts/board/v1/project';
-import { Database } from '#database';
-import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
-import { findColumn, has } from '#workflow';
+import { Database, type Transaction } from '#database';
+import { type Caller, type CallerOf, projectsOf } from '#identity';
+import { pageOf, readPage, Refusal } from '#rpc';
+import { findColumn, has, periodOf } from '#workflow';
 import { maskedFields } from '../cards/update-card.js';
 import { BoardService } from '../deciding/board.service.js';
 import { LookAgainService } from '../deciding/look-again.service.js';
 import { checkVersion } from '../refusals.js';
+import { spendingSince } from '../spending/ledger.js';
 import { presetWorkflow } from './presets.js';
 import { ProjectEntity } from './project.entity.js';
 import { RepositoriesService } from './repositories.service.js';
@@ -61,25 +64,20 @@ export class ProjectService {
       workflow,
       sample,
       creator: creator.id,
-      version: 0,
-      lastCard: 0,
+      removing: false,
     };
 
     return this.database.transaction(async (tx) => {
+      const counts = await countsSoFar(tx, key);
+      const workflowEdit = { version: counts.version + 1 };
       const insert = tx
         .createQueryBuilder()
         .insert()
         .into(ProjectEntity)
         .orIgnore()
         .returning('key');
-      const inserted = await insert.values({ ...row, workflowEdit: { version: 1 } }).execute();
-      if ((inserted.raw as unknown[]).length === 0) {
-        throw new Refusal(
-          'ALREADY_EXISTS',
-          'PROJECT_EXISTS',
-          `There is a project ${key} already; choose another key.`,
-        );
-      }
+      const inserted = await insert.values({ ...row, ...counts, workflowEdit }).execute();
+      if ((inserted.raw as unknown[]).length === 0) throw await keyTaken(tx, key);
       // The row holds the key meanwhile, and goes again if the repository is refused.
       const { branchTemplate } = settings;
       await this.repositories.connect(key, { ...request, branchTemplate }, creator);
@@ -90,7 +88,31 @@ export class ProjectService {
     });
   }
 
-  async update(request: UpdateProjectRequest): Promise<Project> {
+  async list(request: ListProjectsRequest, caller: Caller) {
+    const page = readPage(request);
+    const known = projectsOf(caller);
+    const later = MoreThan(page.after ?? '');
+    const rows = await this.database.manager.find(ProjectEntity, {
+      where: { key: known === 'all' ? later : And(later, In(known)), removing: false },
+      order: { key: 'ASC' },
+      take: page.size + 1,
+    });
+    const { items, nextPageToken } = pageOf(rows, page, ({ key }) => key);
+    return { projects: items.map((project) => project.toMessage()), nextPageToken };
+  }
+
+  async spending(project: string) {
+    await this.board.project(project);
+    const since = (time: Date) => spendingSince(this.database.manager, project, time);
+    const now = new Date();
+    return {
+      today: await since(now),
+      thisMonth: await since(periodOf('month', now).start),
+      total: await since(new Date(0)),
+    };
+  }
+
+  async update(request: UpdateProjectRequest, caller: CallerOf<'person'>): Promise<Project> {
     const given = request.settings ?? Project.create();
     const changes = maskedFields(request.updateMask, [...SETTINGS]).map(
       (field) => [field, given[field]] as const,
@@ -98,7 +120,7 @@ export class ProjectService {
     if (changes.some(([field]) => field === 'branchTemplate')) {
       const template = readBranchTemplate(given.branchTemplate);
       await this.board.project(request.project);
-      await this.repositories.checkTemplate(request.project, template);
+      await this.repositories.checkTemplate(request.project, template, caller);
     }
     return this.board.change(request.project, async (board) => {
       const { project } = board;
@@ -114,4 +136,23 @@ export class ProjectService {
       return project.toMessage();
     });
   }
+}
+
+/**
+ * A project goes on after the version and the card numbers of a removed one with its key. So no
+ * branch, link, cache or late event of the old one passes for the new one's.
+ */
+async function countsSoFar(tx: Transaction, key: string) {
+  const [removed] = await tx.query<Pick<ProjectEntity, 'version' | 'lastCard'>[]>(
+    'SELECT version + 1 AS version, last_card AS "lastCard" FROM removed_project WHERE key = $1',
+    [key],
+  );
+  return removed ?? { version: 0, lastCard: 0 };
+}
+
+async function keyTaken(tx: Transaction, key: string): Promise<Refusal> {
+  const sentence = (await tx.existsBy(ProjectEntity, { key, removing: true }))
+    ? `The project ${key} is still being removed; wait for that with \`yardmaster project remove ${key}\`, or choose another key.`
+    : `There is a project ${key} already; choose another key.`;
+  return new Refusal('ALREADY_EXISTS', 'PROJECT_EXISTS', sentence);
 }

@@ -53,25 +53,26 @@ export class RepositoriesService {
     }
     const branch = readBranchName(given);
     const { branchTemplate } = await this.board.project(project);
-    if (!branch) return { named: null, branch: await this.baseOf(project) };
+    if (!branch) return { named: null, branch: await this.baseOf(project, caller) };
     checkApart(branchTemplate, project, branch);
     await this.repositories.checkBranch({ project, branch });
     return { named: branch, branch };
   }
 
   /** Refuses a template that could give a card the name of a base branch that is in use. */
-  async checkTemplate(project: string, template: string): Promise<void> {
+  async checkTemplate(project: string, template: string, caller: Writer): Promise<void> {
     const ofCards = await this.database.manager.query<{ base: string }[]>(
       `SELECT DISTINCT base_branch AS base FROM cards
         WHERE project = $1 AND base_branch IS NOT NULL AND NOT archived`,
       [project],
     );
-    const bases = [await this.baseOf(project), ...ofCards.map(({ base }) => base)];
+    const bases = [await this.baseOf(project, caller), ...ofCards.map(({ base }) => base)];
     for (const base of bases) checkApart(template, project, base);
   }
 
-  private async baseOf(project: string): Promise<string> {
-    return (await this.repositories.getRepository({ project })).baseBranch;
+  private async baseOf(project: string, caller: Writer): Promise<string> {
+    const token = await this.signer.sign(caller);
+    return (await this.repositories.getRepository({ project }, { token })).baseBranch;
   }
 }
 

@@ -83,6 +83,8 @@ export const EXAMPLES: Record<string, string[]> = {
     'project set C --branch-template "{commit_type}/{key}-{slug}"',
     'project set C --message-template "{commit_type}: {lower_title} ({tracker})"',
   ],
+  'project try': ['project try C', 'project try C --json | jq .findings'],
+  'project remove': ['project remove C', 'project remove C --yes'],
   'project spending': ['project spending C'],
   'project plan': ['project plan C "Let customers export their data"'],
   'workflow export': ['workflow export C > workflow.yaml'],
@@ -160,6 +162,7 @@ export const EXAMPLES: Record<string, string[]> = {
 export const FIRST_STEPS = [
   'up',
   'project create C --repo . --check "npm test" --auto-merge',
+  'project try C',
   'card add C "Add a dark theme"',
   'card run C-1',
   'card watch C-1',

@@ -20,12 +20,14 @@ import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { createdPage, projectPage } from './project.view.js';
+import { addRemoveCommand } from './remove.command.js';
 import {
   addSpendingCommand,
   type BudgetOptions,
   changedBudgets,
   withBudgets,
 } from './spending.commands.js';
+import { addTryCommand } from './try.command.js';
 
 type SettingOptions = Partial<
   Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst' | 'humanReview'>
@@ -111,6 +113,8 @@ export function addCommands(program: Command): void {
     .option('--no-stacking', 'let a card wait until its dependencies have merged')
     .action(setProject);
 
+  addTryCommand(group);
+  addRemoveCommand(group);
   addSpendingCommand(group);
 
   group

@@ -53,7 +53,7 @@ export class Standing {
     });
   }
 
-  private async remove(tx: Transaction, { id }: RunnerRow): Promise<void> {
+  async remove(tx: Transaction, { id }: Pick<RunnerRow, 'id'>): Promise<void> {
     await tx.delete(RunnerRow, id);
     const standing = { runner: id, draining: false, revoked: true };
     this.outbox.put(tx, topics.runnerStanding, standing, { live: false });

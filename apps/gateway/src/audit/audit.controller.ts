@@ -29,27 +29,38 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
 
   @Allow({ person: true, key: true })
   async listAuditEntries(request: ListAuditEntriesRequest, caller: Caller) {
-    mustOwn(request, caller);
+    const search = await this.searchFor(request, caller);
     const page = readPage(request);
     await this.writer.flush();
     const range = { before: page.after, limit: page.size + 1 };
-    const rows = await findEntries(this.database.manager, request, range);
+    const rows = await findEntries(this.database.manager, search, range);
     const { items, nextPageToken } = pageOf(rows, page, ({ id }) => id);
     return { entries: items, nextPageToken };
   }
 
   @Allow({ person: true, key: true })
   async *exportAuditEntries(request: ExportAuditEntriesRequest, caller: Caller) {
-    mustOwn(request, caller);
+    const search = await this.searchFor(request, caller);
     const { head, line } = readFormat(request.format);
     await this.writer.flush();
     let before: string | undefined;
     do {
       const range = { before, limit: EXPORT_BATCH };
-      const entries = await findEntries(this.database.manager, request, range);
+      const entries = await findEntries(this.database.manager, search, range);
       yield { text: (before ? '' : head) + entries.map(line).join('') };
       before = entries[EXPORT_BATCH - 1]?.id;
     } while (before);
+  }
+
+  /** What happened in a removed project with the same key is only for those who own every project. */
+  private async searchFor({ project, filter }: Search, caller: Caller): Promise<Search> {
+    mustOwn({ project }, caller);
+    if (hasRole(caller, '*', 'owner')) return { project, filter };
+    const [removed] = await this.database.manager.query<{ since: Date | null }[]>(
+      'SELECT purge_time AS since FROM removed_project WHERE key = $1',
+      [project],
+    );
+    return { project, filter, since: removed?.since ?? undefined };
   }
 }
 

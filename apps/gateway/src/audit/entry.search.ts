@@ -8,12 +8,14 @@ const OUTCOMES = ['done', 'refused', 'unknown'];
 export interface Search {
   project?: string;
   filter?: AuditFilter;
+  /** The reader may see nothing older. */
+  since?: Date;
 }
 
 /** The newest entries that match and are older than the one with the id `before`. */
 export async function findEntries(
   manager: EntityManager,
-  { project, filter }: Search,
+  { project, filter, since }: Search,
   { before, limit }: { before?: string; limit: number },
 ): Promise<AuditEntry[]> {
   const { actor, action, card, startTime, endTime, text, outcome } = filter ?? {};
@@ -34,6 +36,7 @@ export async function findEntries(
       text,
     'outcome = ?': outcome,
     'id >= ?': startTime && firstIdAt(startTime),
+    '? <= id': since && firstIdAt(since),
     'id < ?': endTime && firstIdAt(endTime),
     '? > id': before,
   }).filter(([, value]) => value);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { hasRole } from '#identity';
+import { hasRole, projectsOf } from '#identity';
 import { Loop } from '#loop';
 import { Refusal } from '#rpc';
 import { Settings, Shutdown } from '#service';
@@ -43,10 +43,11 @@ export class StreamGuard {
         if (error instanceof Refusal && !error.retryable) ended.abort(error);
       },
     });
-    const stopListening = this.revocations.listen(caller.id, loop.wake);
+    const ids = [caller.id, ...(caller.kind === 'runner' ? caller.projects : [])];
+    const endings = ids.map((id) => this.revocations.listen(id, loop.wake));
     signal.addEventListener('abort', () => ended.abort(signal.reason));
     ended.signal.addEventListener('abort', () => {
-      stopListening();
+      for (const end of endings) end();
       void loop.stop();
     });
     this.shutdown.onStop(ended.signal, (refusal) => ended.abort(refusal));
@@ -57,6 +58,10 @@ export class StreamGuard {
 }
 
 function hasLostRole(before: OutsideCaller, now: OutsideCaller): boolean {
+  if (before.kind === 'runner') {
+    const allowed = projectsOf(now);
+    return allowed !== 'all' && before.projects.some((project) => !allowed.includes(project));
+  }
   if (before.kind !== 'person') return false;
   // An admin owns every project, without a role in any.
   if (before.admin) return !hasRole(now, '*', 'owner');

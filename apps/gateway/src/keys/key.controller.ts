@@ -12,6 +12,7 @@ import { type CallerOf, hashToken, hasRole, newToken } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
 import { Revocations } from '../authentication/revocations.js';
+import { lockAsOwner } from '../members/member.queries.js';
 import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
 import { readName } from '../people/name.js';
@@ -53,6 +54,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
       lastUseTime: null,
     };
     await this.database.transaction(async (tx) => {
+      if (project !== undefined) await lockAsOwner(tx, project, caller);
       await lockActive(tx, caller.id);
       await tx.insert(KeyRow, row);
     });

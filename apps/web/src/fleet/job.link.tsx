@@ -2,16 +2,16 @@ import { Anchor } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 
 export function JobLink({ project, card, kind }: { project: string; card: string; kind: string }) {
+  // A trial's job has no card, only a stand-in for the key of one.
+  const trial = card === `${project}-TRIAL`;
+  const to = trial ? '/projects/$project/try' : '/projects/$project/cards/$card';
   return (
     <Anchor
       inherit
       fw={500}
-      renderRoot={(props) => (
-        <Link to="/projects/$project/cards/$card" params={{ project, card }} {...props} />
-      )}
+      renderRoot={(props) => <Link to={to} params={{ project, card }} {...props} />}
     >
-      {card}
-      {kind !== 'round' && ` ${kind}`}
+      {trial ? `${project} trial` : `${card}${kind === 'round' ? '' : ` ${kind}`}`}
     </Anchor>
   );
 }

@@ -38,14 +38,17 @@ const concerning = (cards: Set<string>) => (call: Call) =>
   call.serviceName === CardService.typeName ||
   (typeof call.input === 'object' && cards.has(call.input.card as string));
 
-/** Keeps what is shown of a project up to date. Returns the error while it cannot. */
+/** Keeps what is shown of a project up to date. `lost` is the error while it cannot. */
 export function useProjectWatch(project: string) {
   const [refresher] = useState(() => new Refresher());
-  return useStream(
+  const [removed, setRemoved] = useState(false);
+  const lost = useStream(
     (signal) => projects.watchProject({ project }, { signal }),
-    ({ cards, places, projectChanged }, first) => {
+    ({ cards, places, projectChanged, removed }, first) => {
+      if (removed) setRemoved(true);
       hearOf(places);
       void refresher.note(cards, first || projectChanged);
     },
   );
+  return { lost, removed };
 }

@@ -7,6 +7,8 @@ import { useCommand } from '../api/command.hook.js';
 import { projects as projectService } from '../api/rpc.client.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { useCaller } from '../login/caller.context.js';
+import { useOpenTrial } from '../trial/trial.client.js';
+import { firstStepsKey } from './first-steps.gate.js';
 import { useProjects } from './projects.hook.js';
 import { RepositoryForm } from './repository.form.js';
 import { RunnerNotice } from './runner.notice.js';
@@ -16,8 +18,14 @@ export function WelcomePage() {
   const { admin } = useCaller();
   const { projects, error } = useProjects();
   const navigate = useNavigate();
+  const openTrial = useOpenTrial();
   const open = ({ key }: Project) =>
     navigate({ to: '/projects/$project', params: { project: key } });
+  function tryFirst({ key }: Project) {
+    // The key may have been a removed project's.
+    localStorage.removeItem(firstStepsKey(key));
+    return openTrial(key);
+  }
   const sample = useCommand(
     async () => open(await projectService.createSampleProject({})),
     'The sample project was not created',
@@ -63,7 +71,7 @@ export function WelcomePage() {
         <Stack component="section" className={classes.panel}>
           <Title order={2}>Use your own repository</Title>
           <RunnerNotice />
-          <RepositoryForm onCreated={open} />
+          <RepositoryForm onCreated={tryFirst} />
         </Stack>
       </Stack>
     </div>

@@ -43,6 +43,12 @@ const insights = createRoute({
   component: lazy(() => import('../insights/insights.page.js'), 'InsightsPage'),
 });
 
+const trial = createRoute({
+  getParentRoute: () => project,
+  path: 'try',
+  component: lazy(() => import('../trial/trial.page.js'), 'TrialPage'),
+});
+
 export const projectRoutes = project.addChildren([
   board,
   cardRoutes,
@@ -50,5 +56,6 @@ export const projectRoutes = project.addChildren([
   train,
   insights,
   archive,
+  trial,
   settingsRoutes,
 ]);

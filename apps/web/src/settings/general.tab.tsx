@@ -1,5 +1,6 @@
 import { useQuery } from '@connectrpc/connect-query';
 import {
+  Button,
   Fieldset,
   Group,
   NumberInput,
@@ -21,7 +22,9 @@ import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { CommandFields } from '../projects/command.fields.js';
 import { useProject } from '../projects/project.context.js';
+import { useOpenTrial } from '../trial/trial.client.js';
 import { Heading } from './heading.view.js';
+import { RemovalSection } from './removal.view.js';
 import { SaveRow } from './save.view.js';
 import { Section } from './section.view.js';
 import { TemplateFields } from './template.fields.js';
@@ -29,6 +32,16 @@ import { TemplateFields } from './template.fields.js';
 type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
 
 export function GeneralTab() {
+  const { is } = useProject();
+  return (
+    <Stack gap="xl" maw={760}>
+      <SettingsForm />
+      {is('owner') && <RemovalSection />}
+    </Stack>
+  );
+}
+
+function SettingsForm() {
   const { project, workflow, columnOf, is } = useProject();
   const repository = useQuery(RepositoryService.method.getRepository, { project: project.key });
   const [edit, setEdit] = useDraft<{ settings: Settings; version: number } | null>(
@@ -54,11 +67,17 @@ export function GeneralTab() {
   const submit = () =>
     edit &&
     sendDraft(save, stale ? { ...edit, version: project.version } : edit, () => setEdit(null));
+  const openTrial = useOpenTrial();
+  const tryCommands = useCommand(async () => {
+    if (edit) await save.mutateAsync(stale ? { ...edit, version: project.version } : edit);
+    setEdit(null);
+    await openTrial(project.key);
+  });
   const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
 
   return (
     <form {...submitting(submit)}>
-      <Fieldset variant="unstyled" disabled={!is('owner')} mx={0} maw={760}>
+      <Fieldset variant="unstyled" disabled={!is('owner')} mx={0}>
         <Stack gap="lg">
           <Heading title="General">How this project’s cards are run, checked and merged.</Heading>
           <Section title="Project">
@@ -76,6 +95,18 @@ export function GeneralTab() {
           </Section>
           <Section title="Running">
             <CommandFields values={values} onChange={change} />
+            <Group gap="xs">
+              <Button
+                variant="default"
+                loading={tryCommands.isPending}
+                onClick={() => tryCommands.mutate()}
+              >
+                {edit ? 'Save and try the commands' : 'Try the commands'}
+              </Button>
+              <Text size="xs" c="dimmed">
+                Runs both on the base branch, and shows the log.
+              </Text>
+            </Group>
             <Group grow align="start">
               <NumberInput
                 label="Rounds at once"

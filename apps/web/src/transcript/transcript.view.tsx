@@ -40,12 +40,14 @@ interface Props {
   /** A round's or a check's id. Give it as the `key` too. */
   job: string;
   live: boolean;
+  /** The command that prints it whole, if that is not the card's log. */
+  printedBy?: string;
   /** Follows the last entry. */
   children?: ReactNode;
 }
 
 /** Holds a stream, so a pane shows one at a time. */
-export function Transcript({ card, job, live, children }: Props) {
+export function Transcript({ card, job, live, printedBy, children }: Props) {
   const { entries, plan, cut, error } = useTranscript(card, job);
   const scroller = useStickToEnd();
   return (
@@ -55,7 +57,7 @@ export function Transcript({ card, job, live, children }: Props) {
           {cut && (
             <Notice icon={IconCut}>
               <Sentence
-                text={`This is the end of a long transcript. \`yardmaster card log ${card}\` prints all of it.`}
+                text={`This is the end of a long transcript. \`${printedBy ?? `yardmaster card log ${card}`}\` prints all of it.`}
               />
             </Notice>
           )}

@@ -1,0 +1,40 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Button, Text } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconTrash } from '@tabler/icons-react';
+import { type Project, ProjectService } from '#browser-contracts/board/v1/project';
+import { Empty } from '../design/empty.view.js';
+import { Sentence } from '../design/sentence.view.js';
+
+const POLL_MS = 1000;
+
+/** A tab that did not hear of a removal cannot tell one from the loss of its person's role. */
+export function Removed({ project, certain }: { project: Project; certain: boolean }) {
+  const removal = useQuery(
+    ProjectService.method.getProjectRemoval,
+    { project: project.key },
+    { refetchInterval: ({ state }) => !state.error && POLL_MS },
+  );
+  const waiting = removal.error ? undefined : removal.data?.waiting;
+  const removed = certain || removal.data;
+  const title = `${project.name} ${removed ? 'has been removed' : 'is no longer here'}`;
+  useDocumentTitle(title);
+  // A new load forgets all that this tab has read of the project, whose key may be used again.
+  const home = (
+    <Button component="a" href="/" variant="default">
+      Go to your projects
+    </Button>
+  );
+  return (
+    <Empty icon={IconTrash} title={title} action={home}>
+      {removed
+        ? 'An owner has removed this project.'
+        : 'It has been removed, or you are no longer one of its members.'}
+      {waiting && (
+        <Text size="sm" mt="xs" role="status">
+          <Sentence text={waiting} />
+        </Text>
+      )}
+    </Empty>
+  );
+}

@@ -1,0 +1,111 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Button, Fieldset, Group, Stack, Text, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconArrowRight } from '@tabler/icons-react';
+import { Link } from '@tanstack/react-router';
+import { useState } from 'react';
+import { ProjectSchema } from '#browser-contracts/board/v1/project';
+import { TrialService } from '#browser-contracts/release/v1/trial';
+import { useCommand } from '../api/command.hook.js';
+import { reasonOf } from '../api/refusal.js';
+import { projects } from '../api/rpc.client.js';
+import { maskOf } from '../api/update-mask.js';
+import { submitting } from '../design/form.events.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { CommandFields, type Commands } from '../projects/command.fields.js';
+import { useProject } from '../projects/project.context.js';
+import classes from '../projects/welcome.module.css';
+import { trials } from './trial.client.js';
+import { isUnderWay, TrialView } from './trial.view.js';
+
+/** No stream tells of trials. The slow pace is for one that somebody else starts. */
+const POLL_MS = { underWay: 700, otherwise: 5000 };
+
+/** The step between creating a project and its first card. Settings leads here too. */
+export function TrialPage() {
+  const { project, is } = useProject();
+  const named = { project: project.key };
+  const { data: trial, error } = useQuery(TrialService.method.getTrial, named, {
+    refetchInterval: ({ state }) => POLL_MS[isUnderWay(state.data) ? 'underWay' : 'otherwise'],
+  });
+  const [edit, setEdit] = useState<Partial<Commands>>();
+  const start = useCommand(async () => {
+    if (edit) {
+      const updateMask = maskOf(ProjectSchema, edit);
+      await projects.updateProject({ ...named, settings: edit, updateMask });
+    }
+    await trials.startTrial(named);
+  });
+  const stop = useCommand((id: string) => trials.stopTrial({ ...named, id }));
+  const passed = trial?.state === 'passed' && !edit;
+  useDocumentTitle(`Try the commands · ${project.name}`);
+
+  return (
+    <div className={classes.page}>
+      <Stack maw={760} mx="auto">
+        <div>
+          <Title order={1}>Try the commands</Title>
+          <Text c="dimmed" mt={4}>
+            A runner runs them on the base branch, in the same sandbox that agents get. What fails
+            here would fail every card.
+          </Text>
+        </div>
+        <Stack className={classes.panel}>
+          <form
+            {...submitting(() => start.mutate(undefined, { onSuccess: () => setEdit(undefined) }))}
+          >
+            <Stack>
+              <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
+                <CommandFields
+                  values={{ ...project, ...edit }}
+                  onChange={(change) => setEdit({ ...edit, ...change })}
+                />
+              </Fieldset>
+              <Group gap="xs">
+                {is('owner') ? (
+                  <Button
+                    type="submit"
+                    size="sm"
+                    variant={passed ? 'default' : 'filled'}
+                    disabled={isUnderWay(trial) && !edit}
+                    loading={start.isPending}
+                  >
+                    {edit ? 'Save and try' : trial ? 'Try again' : 'Try'}
+                  </Button>
+                ) : (
+                  <Text size="sm" c="dimmed">
+                    Only an owner starts a trial.
+                  </Text>
+                )}
+                {is('owner') && trial && isUnderWay(trial) && (
+                  <Button
+                    size="sm"
+                    variant="default"
+                    loading={stop.isPending}
+                    onClick={() => stop.mutate(trial.id)}
+                  >
+                    Stop
+                  </Button>
+                )}
+                <Button
+                  component={Link}
+                  to={`/projects/${project.key}`}
+                  size="sm"
+                  ml="auto"
+                  variant={passed ? 'filled' : 'default'}
+                  rightSection={<IconArrowRight size={16} />}
+                >
+                  Go to the board
+                </Button>
+              </Group>
+            </Stack>
+          </form>
+          <RefusalNotice
+            error={start.error ?? stop.error ?? (reasonOf(error) !== 'NO_TRIAL' && error)}
+          />
+          {trial && <TrialView trial={trial} />}
+        </Stack>
+      </Stack>
+    </div>
+  );
+}
