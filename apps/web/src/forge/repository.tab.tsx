@@ -98,7 +98,7 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
               <CredentialFields kind={values.kind} values={typed} onChange={type} />
             </Section>
           )}
-          <Section title="Commits">
+          <Section title="Base branch and commits">
             <ConventionFields
               values={values}
               defaults={{ commitAuthor: stored.commitAuthor ? '' : stored.effectiveCommitAuthor }}
