@@ -24,6 +24,13 @@ describe('the merge train', () => {
     ]);
   });
 
+  test('a card whose approval a rewrite has voided says so', () => {
+    const notice = 'The branch main was rewritten.';
+    expect(finished(simple()).facts({ notice }).sentence).toMatch(
+      /^The branch main.* can merge it/,
+    );
+  });
+
   test('is not joined until the facts have caught up with the last push', () => {
     const card = finished(simple(auto)).checks('failed').begin().push().finish();
     expect([card.facts({ checks: 'passed' }).reason, card.merging]).toEqual(['forge', undefined]);

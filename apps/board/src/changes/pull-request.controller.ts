@@ -35,6 +35,8 @@ export class PullRequestController {
           const { state, judgedCommit } = pullRequest;
           if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit)
             card.version += 1;
+          const { notice } = pullRequest;
+          if (notice && notice !== card.pullRequest?.notice) open.record(SYSTEM, 'action', notice);
           const { changesRequested: review, number } = pullRequest;
           const reviewed = review && review.id !== card.pullRequest?.changesRequested?.id;
           card.pullRequest = pullRequest;

@@ -26,6 +26,7 @@ export function pullRequestMessage(pull: PullRequestRow, checks: CheckRow[]): Pu
   return {
     ...pull,
     problem: problemOf({ pull, checks }),
+    notice: pull.notice ?? undefined,
     url: pull.forgePull?.url,
     changesRequested: pull.changesRequested ?? undefined,
     mergedCommit: pull.mergedCommit ?? undefined,

@@ -83,7 +83,8 @@ function failureOf({ result, summary }: Outcome, { setupFailed }: TrialFindings,
       ? `The trial could not be run. ${summary}`
       : 'The trial was stopped before it had ended; start it again.';
   }
-  const how = summary && ` (${summary.replace(/(;.*|\.)$/s, '')})`;
+  const ending = /exited with \d+|did not end within its time limit of \d+ \w+/.exec(summary);
+  const how = ending ? ` (it ${ending[0]})` : '';
   return setupFailed
     ? `The set-up command fails on ${base}${how}, so no card could start; read the log, and mend the command.`
     : `The check is already red on ${base}${how}, so every card would fail it; read the log, and mend the check command or ${base}.`;

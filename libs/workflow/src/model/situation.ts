@@ -42,6 +42,8 @@ export interface PullRequestFacts {
   checks: 'pending' | 'passed' | 'failed' | 'none';
   conflict: boolean;
   problem?: string;
+  /** Says that the branch was rewritten, which has voided the approvals of its old head. */
+  notice?: string;
 }
 
 export interface ShipmentFacts {

@@ -27,8 +27,9 @@ function ofOpenWork(situation: Situation): Waiting | undefined {
     return { reason: 'checks', message: `Waiting for the checks, and then for ${next}.` };
   }
   if (waiting || !mergeable) return waiting;
-  const state = pullRequestOf(situation)?.checks === 'none' ? 'has no checks' : 'is green';
-  const message = `The pull request ${state}; an approver can merge it.`;
+  const { checks, notice = '' } = pullRequestOf(situation) ?? {};
+  const state = checks === 'none' ? 'has no checks' : 'is green';
+  const message = `${notice} The pull request ${state}; an approver can merge it.`.trim();
   return mergeGates(situation) ?? { reason: 'approval', message };
 }
 
