@@ -64,6 +64,14 @@ describe('no state of a worktree stops the next round, and the work lands', () =
     );
   });
 
+  test('a change that makes set-up fail, of which the agent is told', async () => {
+    const card = rig.card();
+    const options = { setupCommand: '! grep -s broken manifest' };
+    await succeeds(card.round('echo broken >manifest', options));
+    const { summary } = await succeeds(card.round('cat; echo mended >manifest', options));
+    expect(summary).toMatch(/The set-up command exited with 1\.[^]*broken$/);
+  });
+
   test('or else the worktree is put aside, and the card is told where', async () => {
     const card = rig.card();
     await card.round('echo b >b; rm README.md; mkfifo README.md; exit 3').ended();
@@ -90,6 +98,12 @@ describe('a nested repository', () => {
     ]);
     const { savedRef } = await succeeds(card.cleanUp());
     expect(await card.file('site.saved/commits.patch', savedRef)).toContain('Write page');
+
+    // A round that resumes the saved work can read the patch, which does not land.
+    card.branch += '-2';
+    const startCommit = await card.repository.resolve(savedRef);
+    await succeeds(card.round('test -s site.saved/commits.patch', { startCommit }));
+    expect((await card.touched()).join()).not.toContain('site.saved');
   });
 
   test('that is a linked worktree does not land', async () => {
@@ -126,10 +140,16 @@ describe('submodules', () => {
     const newer = await commitFiles(library, { more: '' });
     const card = rig.card('S');
     await succeeds(
-      card.round('git -C lib checkout -q origin/main', { setupCommand: 'touch lib/built' }),
+      card.round('git submodule update --remote lib', { setupCommand: 'touch lib/built' }),
     );
     expect(await pinOf(card)).toBe(newer);
     expect((await succeeds(card.cleanUp())).savedRef).toBeUndefined();
+  });
+
+  test('can be moved without a commit', async () => {
+    const card = rig.card('S');
+    await succeeds(card.round('git mv lib moved'));
+    expect(await card.files()).toEqual(['.gitmodules', 'moved']);
   });
 
   test('keep the pin that a merge of the base has brought', async () => {
@@ -153,9 +173,11 @@ describe('submodules', () => {
       const outcome = await card.round(each, { setupCommand: 'true' }).ended();
       expect(outcome).toMatchObject({ result: Result.FAILED, needsPerson: true });
       expect(outcome.summary).toMatch(/submodule .*lib/);
+      expect(await card.file(saved, outcome.savedRef)).toContain('fix');
     }
     expect(await card.head()).toBeUndefined();
-    expect(await card.file(saved, (await succeeds(card.cleanUp())).savedRef)).toContain('fix');
+    await succeeds(card.cleanUp());
+    expect(await card.savedRefs()).toHaveLength(1);
   });
 
   test('that a card names get none of the runner’s access, and are not pushed', async () => {
@@ -217,6 +239,15 @@ describe('Git LFS', () => {
     const { savedRef } = await succeeds(card.cleanUp());
     expect(await card.file('new.bin', savedRef)).toContain(`oid sha256:${oid(`${name}\n`)}`);
     expect(stored(`${name}\n`)).toBe(true);
+  });
+
+  test('a file can be picked from another branch, and is filled in the next round', async () => {
+    const card = rig.card('L');
+    await card.repository.run(['switch', '--create', 'other']);
+    await commitFiles(card.repository, { 'picked.bin': 'picked\n' });
+    await card.repository.run(['switch', 'trunk']);
+    await succeeds(card.round('git cherry-pick -x origin/other'));
+    expect((await succeeds(card.round('cat picked.bin'))).summary).toBe('picked');
   });
 
   test('a pointer is not pushed without its content, nor content with a secret', async () => {

@@ -43,17 +43,28 @@ describe('what set-up leaves', () => {
 
   test('lands where the agent has changed it, or names it', async () => {
     const card = rig.card();
-    const command = `echo mine >gen/1; echo mine >gen/3; git commit -qm Lock lock; ${finish()}; ${finish({ keep: ['lock'] })}`;
+    const write = 'for f in gen/1 gen/3 .store/kept .store/cached; do echo mine >$f; done';
+    const keep = finish({ keep: ['./lock', '.store/kept'] });
+    const command = `${write}; git commit -qm Lock lock; ${finish()}; ${keep}`;
     const round = card.round(command, { setupCommand });
     await succeeds(round);
     expect(round.output).toMatch(/set-up or git itself changed, and not you: lock\./);
-    expect(await card.touched()).toEqual(['gen/1', 'gen/3', 'lock']);
+    expect(round.output).toContain('left out with it: .store/cached and .store/kept.');
+    expect(await card.touched()).toEqual(['.store/kept', 'gen/1', 'gen/3', 'lock']);
+  });
+
+  test('stays out when the agent stops ignoring it, also in a later round', async () => {
+    const card = rig.card();
+    const options = { setupCommand: 'test -d ignored || { mkdir ignored; touch ignored/built; }' };
+    await succeeds(card.round('touch ignored/mine; git add -Af; git commit -qm Work', options));
+    await succeeds(card.round('touch ignored/later; rm .gitignore', options));
+    expect(await card.touched()).toEqual(['.gitignore', 'ignored/later', 'ignored/mine']);
   });
 
   test("is told from an earlier agent's files, also after a set-up that failed halfway", async () => {
     const card = rig.card();
-    await card.round('echo d >draft; exit 3', { setupCommand: 'echo 1 >first' }).ended();
-    await card.round('true', { setupCommand: 'echo 2 >second; exit 1' }).ended();
+    await card.round('true', { setupCommand: 'echo 1 >first; exit 1' }).ended();
+    await card.round('echo d >draft; exit 3', { setupCommand: 'echo 2 >second' }).ended();
     await succeeds(card.round(ADD_ALL, { setupCommand: 'echo 3 >third' }));
     expect(await card.touched()).toEqual(['draft']);
   });
@@ -75,11 +86,15 @@ describe('what set-up leaves', () => {
     expect(await card.file('lock')).toBe('newer');
   });
 
-  test('that undoes uncommitted work has that saved', async () => {
+  test('that undoes uncommitted work has that saved, and cannot drop commits', async () => {
     const card = rig.card();
-    await card.round('echo d >draft; exit 3').ended();
-    await succeeds(card.round('true', { setupCommand: 'git clean -fdq' }));
-    expect(await card.file('draft', (await card.savedRefs())[0])).toBe('d');
+    await card.round(`${commit('a')}; echo d >draft; echo mine >conf; exit 3`).ended();
+    const setupCommand = 'git clean -fdq; git checkout -q trunk; echo default >conf';
+    const round = card.round('rm conf; touch b', { setupCommand });
+    await succeeds(round);
+    expect(round.all('notice').join()).toContain('uncommitted changes to conf and draft;');
+    expect(await card.file('conf', (await card.savedRefs())[0])).toBe('mine');
+    expect(await card.file('a')).toBe('a');
   });
 });
 

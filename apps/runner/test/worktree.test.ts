@@ -90,6 +90,21 @@ describe('a work round', () => {
     expect(next.summary).toBe(`## ${card.branch}\n${await card.head()}`);
   });
 
+  test('that is cut off while it tries something on the base keeps its commits', async () => {
+    const card = rig.card();
+    await card.round(`${commit('a')}; git switch -q trunk; touch draft; exit 3`).ended();
+    expect(await card.files()).toEqual(['a']);
+    expect(existsSync(join(card.worktree, 'draft'))).toBe(true);
+  });
+
+  test('names a branch that is in the way of its own', async () => {
+    await rig.repository.run(['branch', 'fix']);
+    expect(await rig.card().round(commit('a'), { branch: 'fix/a' }).ended()).toMatchObject({
+      needsPerson: true,
+      summary: expect.stringMatching(/'refs\/heads\/fix' exists.*rename or delete that branch/),
+    });
+  });
+
   test('is refused a branch that is not a card’s', async () => {
     const base = await rig.repository.resolve('trunk');
     const outcome = await rig.card().round(commit('a'), { branch: 'trunk' }).ended();
@@ -149,6 +164,19 @@ describe('when the branch has moved', () => {
     expect(outcome.result).toBe(result);
     expect(await card.file('a')).toBe('theirs');
     expect(await card.file(file, outcome.savedRef)).toBe('mine');
+  });
+
+  test('it stays so if the delivery is interrupted just after its push', async () => {
+    const card = rig.card();
+    const failOnce = `echo 'theirs filter=x' >.git/info/attributes; git config filter.x.required true
+      git config filter.x.clean cat; git config filter.x.smudge '! mkdir .git/failed && cat'`;
+    const round = card.round(`${commit('a')}; ${WAIT}; echo b >b; ${failOnce}`);
+    await until(() => round.progress?.commit);
+    await card.pushByHand({ theirs: '1' });
+    await card.release();
+    await succeeds(round);
+    expect(existsSync(join(card.worktree, '.git/failed'))).toBe(true);
+    expect(await card.files()).toEqual(['a', 'b', 'theirs']);
   });
 
   test('by force, it stays so although the worktree has unpushed work on the old head', async () => {

@@ -33,6 +33,11 @@ export async function deliver(
       `Left out of the agent's commits, because it had not changed them itself: ${listPaths(worktree.leftOut)}.`,
     );
   }
+  if (finished && snapshot.inStores.length > 0) {
+    notes.push(
+      `Left out, because they lie in a folder that set-up made: ${listPaths(snapshot.inStores)}.`,
+    );
+  }
   if (!finished && objection) notes.push(`${objection.problem}; the work stays on the runner.`);
   for (const note of notes) folder.notice(note);
 

@@ -17,13 +17,13 @@ export async function prepare(folder: AttemptFolder, machine: Machine, signal: A
   const found = findWorkplace(folder, machine, signal);
   const filled = found.then((workplace) => fillWorkplace(workplace, folder.job, signal));
   try {
-    const [workplace, supplies, { savedRef, notes, commit }] = await Promise.all([
+    const [workplace, supplies, { savedRef, notes, commit, hasWork }] = await Promise.all([
       found,
       orderSupplies(folder, machine, signal),
       filled,
     ]);
     signal.throwIfAborted();
-    const plan = planOf(folder, workplace.checkout, supplies, machine);
+    const plan = { ...planOf(folder, workplace.checkout, supplies, machine), hasWork };
     if (savedRef)
       folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
     for (const note of notes) folder.notice(note);

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Git } from '#git';
-import { fetchLfs } from '../repositories/lfs.js';
+import { fetchLfs, usesLfs } from '../repositories/lfs.js';
 import type { Heads } from '../repositories/origin.js';
 import { type FetchedSubmodule, Submodules } from '../repositories/submodules.js';
 import { type Checkout, CheckoutError } from './checkout.js';
@@ -64,13 +64,16 @@ git submodule --quiet sync -- "$path"
 [ -n "$mirror" ] || exec git submodule --quiet update --recursive -- "$path"
 git -c protocol.file.allow=always --config-env="url.$mirror_url.insteadOf=url" \\
   --config-env="submodule.$name.url=mirror_url" \\
-  submodule --quiet update --no-recommend-shallow --reference "$mirror" -- "$path"
+  submodule --quiet update --checkout --no-recommend-shallow --reference "$mirror" -- "$path"
 cd "$path"
 git config remote.origin.url "$url"
 git config remote.origin.pushurl ${NO_PUSH}
 git config "url.$mirror_url.insteadOf" "$url"
 git config protocol.file.allow always
 git fetch --quiet --force --tags origin
+# \`git submodule update --remote\` follows this ref.
+default=$(git config --file "$mirror/config" yardmaster.defaultBranch) || exit 0
+git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$default"
 `;
 
 export interface Position {
@@ -98,6 +101,11 @@ export async function mend(checkout: Checkout, heads: Heads, fallback: Position)
 /** Brings origin's branches, the tags and the local base branch up to date. */
 export async function fetchOrigin(checkout: Checkout, { base, baseBranch }: Heads): Promise<void> {
   await checkout.run(FETCH, { env: { base, base_branch: baseBranch } });
+}
+
+/** Fills the files that git left as pointers, because the runner had not yet fetched their content. */
+export async function fillLfsPointers(checkout: Checkout, git: Git, commit: string) {
+  if (await usesLfs(git, commit)) await checkout.run('git lfs checkout || true');
 }
 
 interface SubmoduleOptions {

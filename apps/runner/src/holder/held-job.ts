@@ -8,7 +8,7 @@ import {
   type RoundTask,
 } from '#contracts/dispatcher/v1/job';
 import { StateFile } from '../disk/state.file.js';
-import { failure, lastWords, outcome, STOPPED } from '../outcome.js';
+import { endOf, failure, lastWords, outcome, STOPPED } from '../outcome.js';
 import { runConfigured } from '../programs/configured.program.js';
 import { BUILT_IN } from '../programs/programs.js';
 import { whenAborted } from '../when-aborted.js';
@@ -35,6 +35,7 @@ const ROUND_SECONDS = 2 * 60 * 60;
 const CHECK_SECONDS = 45 * 60;
 /** Some agent programs give up on a tool after a minute. */
 const ADVICE_MS = 30_000;
+const QUOTED_BYTES = 4096;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One round, check, recording or step of a release, from its set-up command to its outcome on disk. */
@@ -111,18 +112,30 @@ export class HeldJob {
   }
 
   private async perform(): Promise<Outcome> {
-    const { job, agent, recording } = this.plan;
+    const { job, agent, recording, hasWork } = this.plan;
     const setup = (job.round ?? job.check ?? job.deploy ?? job.demo)?.setupCommand;
+    let warning = '';
     if (setup) {
       const { exitCode, output } = await this.runShell('set-up', setup);
-      if (exitCode !== 0 || this.ending.signal.aborted) {
+      // If the card's own changes have broken set-up, only its agent can mend them.
+      if ((exitCode !== 0 && !hasWork) || this.ending.signal.aborted) {
         const sentence = `The set-up command exited with ${exitCode}${lastWords(output)}; make it pass in a fresh clone, or change it in the project's settings.`;
         return outcome(this.failing, sentence, output);
       }
       const problem = await this.afterSetUp();
       if (problem) return problem;
+      if (exitCode !== 0) {
+        const failed = `The set-up command exited with ${exitCode}`;
+        this.spool.add({
+          notice: `${failed}; the agent starts anyway, and is asked to mend that.`,
+        });
+        warning = `\n\n${failed}. If this card's changes are the cause, mend them; otherwise ask a person. The command and the end of its output:\n\n${setup}\n\n${endOf(output, QUOTED_BYTES)}`;
+      }
     }
-    if (job.round && agent) return this.runAgent(job.round, agent);
+    if (job.round && agent) {
+      const brief = { ...agent.brief, text: agent.brief.text + warning };
+      return this.runAgent(job.round, { ...agent, brief });
+    }
     this.report({ activity: Activity.RUNNING });
     if (job.demo && recording) {
       // Loaded late, since every other holder starts sooner without it.

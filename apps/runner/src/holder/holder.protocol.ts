@@ -31,6 +31,8 @@ export interface HolderState {
 
 /** All that a holder needs to see a job through alone. */
 export interface Plan {
+  /** The card has changes of its own, which may be what makes a work round's set-up fail. */
+  hasWork?: boolean;
   folder: string;
   job: Job;
   /** When the job's time began to run, in epoch milliseconds. */

@@ -80,6 +80,15 @@ export class Mirror {
     return existsSync(this.path) && (await this.git.resolve(commit)) === commit;
   }
 
+  /** Notes the repository's default branch, as `yardmaster.defaultBranch` in the mirror's settings. */
+  async noteDefaultBranch(): Promise<void> {
+    const args = ['ls-remote', '--symref', '--', this.remote.url, 'HEAD'];
+    const listed = await this.git.run(args, { signal: this.signal });
+    const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed)?.[1];
+    if (!branch) return;
+    await this.fetches(() => this.git.run(['config', 'yardmaster.defaultBranch', branch]));
+  }
+
   async detachHead(commit: string): Promise<void> {
     await this.fetches(() => this.git.run(['update-ref', '--no-deref', 'HEAD', commit]));
   }

@@ -2,13 +2,15 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Repository } from '#contracts/release/v1/repository';
 import type { GitError } from '#git';
 import { Refusal } from '#rpc';
-import { HeldBack } from './held-back.js';
+import { HeldBack, NeedsPerson } from './held-back.js';
 
 const LONGEST_QUOTE = 700;
 
 const NO_ACCESS =
   /permission denied|permission to .* denied|insufficient permission|access denied|authentication failed|could not read username|not authori[sz]ed|read.only|returned error: 40[13]|unable to create temporary object directory|service not enabled/i;
 const TOO_LARGE = /HTTP 413|exceeds maximum allowed size/i;
+/** A ref is a file, so `card` and `card/c-1` cannot both exist. */
+const NAME_CLASH = /exists; cannot create|directory file conflict/;
 
 /** Git's own reasons for a no that has nothing to do with the commits. */
 const PASSING = /failed to (lock|update ref|write)|cannot lock|unpacker error/;
@@ -22,6 +24,10 @@ export function pushFailure(error: GitError, ref: string, { url, forge }: Reposi
   const words = quote(said ? `${said} [${reason}]` : reason);
   const name = ref.replace('refs/heads/', '');
 
+  if (NAME_CLASH.test(stdout + stderr)) {
+    const sentence = `The name ${name} clashes with a branch of ${url} (${words}); the work is kept on the runner, so rename or delete that branch, then run the card again.`;
+    return new NeedsPerson('FAILED_PRECONDITION', 'BRANCH_NAME_CLASH', sentence);
+  }
   if ((rejection && !PASSING.test(rejection)) || TOO_LARGE.test(stderr)) {
     return new HeldBack({
       problem: `The repository refused the push of ${name} (${words})`,

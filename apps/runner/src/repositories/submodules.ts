@@ -109,10 +109,10 @@ export class Submodules {
     for (const source of sources as string[]) {
       const mirror = this.origin.submoduleMirror(source);
       if (!refresh && (await mirror.has(module.commit))) return { mirror };
-      const failure = await mirror.fetch().then(
-        () => undefined,
-        (error: Error) => error.message,
-      );
+      const failure = await mirror
+        .fetch()
+        .then(() => mirror.noteDefaultBranch())
+        .catch((error: Error) => error.message);
       if (await mirror.fetchCommit(module.commit)) return { mirror };
       problem ??= failure ?? `${source} has no commit ${module.commit}`;
     }

@@ -45,5 +45,11 @@ export async function adviceBeforeFinish(
       `Your commits have files that set-up or git itself changed, and not you: ${listPaths(leftOut)}. They are left out of what is pushed. If one does belong to your change, name it in \`keep\`.`,
     );
   }
+  if (snapshot.inStores.length > 0) {
+    advice.set(
+      'in stores',
+      `These files lie in a folder that set-up made, and are left out with it: ${listPaths(snapshot.inStores)}. If one does belong to your change, name it in \`keep\`.`,
+    );
+  }
   return [...advice].map(([topic, text]) => ({ topic, text }));
 }

@@ -1,4 +1,5 @@
 import { type Change, isWithin } from '../checkouts/change.js';
+import type { Checkout } from '../checkouts/checkout.js';
 import { type FileChange, foldersAbove, type Scan } from '../checkouts/scan.js';
 
 /** A new folder with more files than this is a tool's store, such as `.venv`, and no part of the project. */
@@ -6,25 +7,32 @@ const MOST_FILES_IN_A_FOLDER = 100;
 
 export interface StoredBaseline {
   changes: Change[];
-  folders: string[];
+  stores: string[];
   kept: string[];
+  /** The files and folders that git ignored when the agent began. A folder ends in "/". */
+  ignored: string[];
+  /** When set-up has run in this worktree, in epoch milliseconds. */
+  runs: [from: number, to: number][];
 }
 
 /** What differed from the commit when the agent began, and so is not the agent's work. */
 export class Baseline {
-  /** Set-up's stores. They are ignored whole, since the agent's own commands add to them too. */
-  readonly folders: Set<string>;
+  readonly runs: StoredBaseline['runs'];
   private readonly changes: Map<string, Change>;
+  private readonly allStores: Set<string>;
   private readonly kept: Set<string>;
+  private readonly ignored: Set<string>;
 
-  constructor({ changes = [], folders = [], kept = [] }: Partial<StoredBaseline> = {}) {
+  constructor({ changes = [], stores, kept, ignored, runs = [] }: Partial<StoredBaseline> = {}) {
     this.changes = new Map(changes.map((change) => [change.path, change]));
-    this.folders = new Set(folders);
+    this.allStores = new Set(stores);
     this.kept = new Set(kept);
+    this.ignored = new Set(ignored);
+    this.runs = runs;
   }
 
   /** `own` are the paths of the changes that an agent had left before set-up ran. */
-  static of({ changes, pins }: Scan, own: string[]): Baseline {
+  static of({ changes, pins }: Scan, own: string[], more: Partial<StoredBaseline>): Baseline {
     const owned = new Set(own);
     const shared = new Set(own.flatMap(foldersAbove));
     const left = changes.filter(({ path }) => !owned.has(path));
@@ -33,12 +41,23 @@ export class Baseline {
       if (newFolder && !shared.has(newFolder))
         sizes.set(newFolder, (sizes.get(newFolder) ?? 0) + 1);
     }
-    // A merge moves a submodule's pin and not its files, and `git add --all` then moves the pin back.
+    // A merge moves a submodule's pin and not its files, and `git add --all` then moves the pin
+    // back. With each pin in the baseline, that step back is not taken for the agent's work.
     const stale = [...pins].map(([path, pin]) => ({ path, before: pin, after: pin }));
     return new Baseline({
+      ...more,
       changes: [...stale, ...left.map(({ path, before, after }) => ({ path, before, after }))],
-      folders: [...sizes].filter(([, size]) => size > MOST_FILES_IN_A_FOLDER).map(([each]) => each),
+      stores: [...sizes].filter(([, size]) => size > MOST_FILES_IN_A_FOLDER).map(([each]) => each),
     });
+  }
+
+  /**
+   * The stores that git is to ignore whole, since the agent's own commands add to them too. Git has
+   * to look into one in which the agent keeps a file.
+   */
+  get stores(): string[] {
+    const opened = new Set([...this.kept].flatMap((path) => foldersAbove(`${path}/`)));
+    return [...this.allStores].filter((store) => !opened.has(store) && !this.keeps(store));
   }
 
   /** The baseline's own change of this file, if the file is still as that left it. */
@@ -49,19 +68,41 @@ export class Baseline {
 
   /** Whether an uncommitted change is the agent's. */
   isAgents(change: FileChange): boolean {
-    if (this.keeps(change.path)) return true;
-    const inStore = foldersAbove(change.path).some((folder) => this.folders.has(folder));
-    const undone = !change.after && this.changes.get(change.path)?.after === change.before;
-    return !inStore && !undone && !this.match(change);
+    const { path, before, after } = change;
+    if (this.keeps(path)) return true;
+    const isNewInStore = !before && foldersAbove(path).some((each) => this.allStores.has(each));
+    // The agent has committed a new file of set-up's, which was left out, and has now deleted it.
+    const left = this.changes.get(path);
+    const isTidiedUp = !after && left?.before === '' && left.after === before;
+    return !isNewInStore && !isTidiedUp && !this.match(change);
   }
 
-  add(change: Change): void {
-    this.changes.set(change.path, change);
+  /** Whether the last change to a file was made while set-up ran. */
+  datesFromSetUp(checkout: Checkout, path: string): boolean {
+    const time = checkout.stat(path)?.ctimeMs ?? 0;
+    return this.runs.some(([from, to]) => from <= time && time <= to);
+  }
+
+  /**
+   * The new files that set-up made and that git ignored at the time. They show up once the agent
+   * edits `.gitignore` or runs `git add --force`. They are told by their time, since it would take
+   * too long to hash every ignored file before each round.
+   */
+  findUnignored(checkout: Checkout, changes: Change[]): Change[] {
+    const wasIgnored = (path: string) =>
+      [path, ...foldersAbove(path)].some((each) => this.ignored.has(each));
+    return changes.filter(
+      ({ path, before }) => !before && wasIgnored(path) && this.datesFromSetUp(checkout, path),
+    );
+  }
+
+  add(changes: Change[]): void {
+    for (const { path, before, after } of changes) this.changes.set(path, { path, before, after });
   }
 
   /** The agent has said that these files or folders belong to its change. */
   keep(paths: string[]): void {
-    for (const path of paths) this.kept.add(path.replace(/^\.\/|\/+$/g, ''));
+    for (const path of paths) this.kept.add(path);
   }
 
   get keepsAny(): boolean {
@@ -75,8 +116,10 @@ export class Baseline {
   toJSON(): StoredBaseline {
     return {
       changes: [...this.changes.values()],
-      folders: [...this.folders],
+      stores: [...this.allStores],
       kept: [...this.kept],
+      ignored: [...this.ignored],
+      runs: this.runs,
     };
   }
 }

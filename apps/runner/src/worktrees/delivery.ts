@@ -70,6 +70,8 @@ export async function settle(
     remote = settled.commit;
   }
   await moveCheckout(context, snapshot, settled, { keepFiles: saved?.unsaved !== undefined });
+  // Only now does the worktree have what was pushed. If that were noted before the move and the
+  // runner killed, the agent would seem to have dropped what others have added to the branch.
   await noteRemote(context, remote);
   await noteForkPoint(context, settled.commit);
   return settled;
@@ -77,8 +79,9 @@ export async function settle(
 
 /** Pushes a head that only adds to the branch. Any other has to wait for `settle`. */
 export async function pushAhead(context: WorktreeContext, head: string, lease: ConfirmLease) {
-  const { git } = context.staging;
-  await context.staging.receive([head]);
+  const { staging, ledger } = context;
+  const { git } = staging;
+  await staging.receive([head]);
   const commit = await rewrite(context, head);
   const remote = remoteHeadOf(context);
   if (
@@ -87,7 +90,12 @@ export async function pushAhead(context: WorktreeContext, head: string, lease: C
   ) {
     return;
   }
-  if (await isNews(context, commit)) await pushToBranch(context, commit, lease);
+  if (!(await isNews(context, commit))) return;
+  await pushToBranch(context, commit, async () => {
+    await lease();
+    ledger.update({ offered: commit });
+  });
+  ledger.update({ pushed: commit });
 }
 
 export async function noteRemote({ staging, ledger, heads }: WorktreeContext, remote?: string) {
@@ -95,6 +103,7 @@ export async function noteRemote({ staging, ledger, heads }: WorktreeContext, re
   ledger.update({ pushed, offered: pushed });
 }
 
+/** Whether a push would change the branch, and give it something that the base lacks. */
 async function isNews(context: WorktreeContext, commit: string): Promise<boolean> {
   const { staging, heads } = context;
   return commit !== remoteHeadOf(context) && !(await contains(staging.git, heads.base, commit));

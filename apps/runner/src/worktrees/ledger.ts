@@ -17,12 +17,20 @@ export interface LedgerEntries {
   forkPoints?: string[];
   /** Each of the agent's commits, and the commit that is pushed in its place. */
   rewritten?: Record<string, string>;
+  /** Files that the agent has committed in this round, although it had not changed them. */
   leftOut?: string[];
   /** For the commits that the runner writes. */
   subject?: string;
   trailers?: string[];
   /** Set from a round's start until what its set-up left has been noted. */
-  settingUp?: { own: string[]; files: string };
+  settingUp?: {
+    /** In epoch milliseconds. */
+    since: number;
+    /** A commit with the files as they were before set-up. */
+    files: string;
+    /** The paths of what an earlier agent has left uncommitted. */
+    own: string[];
+  };
   /** What was saved last, so that a worktree that stays does not save it again and again. */
   saved?: { content: string; ref?: string; unsaved?: string };
 }

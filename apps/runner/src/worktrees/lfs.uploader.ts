@@ -74,10 +74,16 @@ async function bring({ checkout, staging }: Push, oid: string): Promise<boolean>
   return false;
 }
 
-/** A file that only looks like a pointer, such as a test's fixture, needs no content. */
+/**
+ * A pointer needs no content if the repository has it already, as after a cherry-pick. Nor does a
+ * file that only looks like one, such as a test's fixture.
+ */
 async function refuseMissing({ checkout }: Push, missing: Pointer[]): Promise<void> {
   if (missing.length === 0) return;
-  const all = missing.map(({ object }) => object.path);
+  const input = missing.map(({ object }) => `${object.id}\n`).join('');
+  const listed = await checkout.origin.mirror.git.run(['cat-file', '--batch-check'], { input });
+  const isNew = listed.split('\n').map((line) => line.endsWith(' missing'));
+  const all = missing.filter((_, index) => isNew[index]).map(({ object }) => object.path);
   const filters = await checkout.run('git check-attr -z --stdin filter', { input: joinPaths(all) });
   const values = splitPaths(filters);
   const paths = all.filter((_, index) => values[3 * index + 2] === 'lfs');

@@ -2,10 +2,17 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
+import { contains } from '#git';
 import { Refusal } from '#rpc';
 import { isWithin, toLatin1 } from '../checkouts/change.js';
 import { CheckoutError } from '../checkouts/checkout.js';
-import { checkOutSubmodules, clone, fetchOrigin, mend } from '../checkouts/clone.js';
+import {
+  checkOutSubmodules,
+  clone,
+  fetchOrigin,
+  fillLfsPointers,
+  mend,
+} from '../checkouts/clone.js';
 import { writeExcludes } from '../checkouts/git-config.js';
 import { isDiskFull } from '../disk/full-disk.js';
 import { discardTree } from '../disk/remove-tree.js';
@@ -14,11 +21,15 @@ import type { WorktreeContext } from './context.js';
 import { noteRemote, settle } from './delivery.js';
 import { noteForkPoint } from './publisher.js';
 import { remoteHeadOf } from './reconcile.js';
-import { saveWork } from './saved-work.js';
+import { restoreNestedWork, resumePointOf, saveWork } from './saved-work.js';
 import { noteSetUp } from './set-up.js';
 import { takeSnapshot } from './snapshot.js';
 
+const ORIGIN_BASE = 'git rev-parse -q --verify "refs/remotes/origin/$base_branch" || true';
+
 export interface Prepared {
+  /** The card has commits or uncommitted changes of its own. */
+  hasWork?: boolean;
   /** Where earlier work went that had to make way. */
   savedRef?: string;
   /** Sentences for the card's history and the transcript. */
@@ -41,7 +52,7 @@ interface Start {
 /** Makes a worktree fit to be looked at, whatever has happened to it. No agent may be at work. */
 export async function openWorktree(context: WorktreeContext): Promise<void> {
   const { checkout, staging, ledger, heads } = context;
-  const { branch = 'work', pushed, forkPoints = [] } = ledger.read();
+  const { branch = 'work', pushed, start, forkPoints = [] } = ledger.read();
   await chmod(checkout.path, 0o755);
   await staging.init();
   let commit = heads.base;
@@ -49,7 +60,12 @@ export async function openWorktree(context: WorktreeContext): Promise<void> {
     if (known && (await checkout.origin.mirror.has(known))) commit = known;
   }
   await mend(checkout, heads, { branch, commit });
-  await writeExcludes(checkout, [...ledger.baseline.folders]);
+  if (!start) {
+    // The 0.1.0 runner kept no record of where the base stood, and it may have been rewritten since.
+    const former = await checkout.run(ORIGIN_BASE, { env: { base_branch: heads.baseBranch } });
+    if (former) ledger.update({ forkPoints: [...new Set([former, ...forkPoints])] });
+  }
+  await writeExcludes(checkout, ledger.baseline.stores);
   await noteSetUp(context);
 }
 
@@ -82,9 +98,12 @@ export async function makeReady(
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
   const options = { git: staging.git, commit, refresh: true, busy };
   prepared.notes.push(...(await checkOutSubmodules(checkout, heads, options)));
-  const isPristine = isNew && !task.setupCommand && !checkout.stat('.gitmodules');
-  ledger.update({ start: commit, leftOut: [], settingUp: isPristine ? undefined : { own, files } });
+  const isPristine =
+    isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules');
+  const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
+  ledger.update({ start: commit, leftOut: [], settingUp });
   if (!task.setupCommand) await noteSetUp(context);
+  else prepared.hasWork = own.length > 0 || !(await contains(staging.git, heads.base, commit));
   return prepared;
 }
 
@@ -131,6 +150,7 @@ async function goOn(context: WorktreeContext, into: Prepared): Promise<Start> {
   await openWorktree(context);
   const { commit, files, snapshot, savedRef } = await settle(context);
   await fetchOrigin(checkout, heads);
+  await fillLfsPointers(checkout, staging.git, commit);
   into.savedRef ??= savedRef;
   const changed = [...(await staging.diff(commit, files)), ...snapshot.inSubmodules];
   return { commit, files, own: [...changed.map(({ path }) => path), ...snapshot.bulk.paths] };
@@ -140,13 +160,14 @@ async function create(context: WorktreeContext, task: RoundTask, places: Places)
   const { card, checkout, staging, ledger, heads } = context;
   const { branch, startCommit, forkPoints } = task;
   const remote = heads.branches.get(branch);
-  const commit =
-    remote ?? (startCommit ? await checkout.origin.requireCommit(startCommit, card) : heads.base);
+  const saved = !remote && startCommit && (await checkout.origin.requireCommit(startCommit, card));
+  const commit = saved ? await resumePointOf(context, saved) : (remote ?? heads.base);
   await discardTree(places.state);
   // Until the clone is whole, it is of no branch, and all that it holds counts as set-up's.
-  const settingUp = { own: [], files: commit };
+  const settingUp = { since: Date.now(), files: commit, own: [] };
   ledger.reset({ baseBranch: places.baseBranch, forkPoints, start: commit, settingUp });
   await Promise.all([clone(checkout, heads, { branch, commit }), staging.init()]);
+  if (saved && saved !== commit) await restoreNestedWork(context, saved);
   await noteRemote(context, remote);
   await noteForkPoint(context, commit);
   ledger.update({ branch });

@@ -30,15 +30,10 @@ export async function pushToBranch(
   commit: string,
   confirmLease: () => Promise<void>,
 ): Promise<void> {
-  const { ledger } = context;
   await noteForkPoint(context, commit);
-  const offer = async () => {
-    await confirmLease();
-    ledger.update({ offered: commit });
-  };
-  const ref = `refs/heads/${ledger.read().branch}`;
-  await inSpan('runner.push', {}, () => pushChecked(context, commit, FOR_THE_BRANCH, ref, offer));
-  ledger.update({ pushed: commit });
+  const ref = `refs/heads/${context.ledger.read().branch}`;
+  const push = () => pushChecked(context, commit, FOR_THE_BRANCH, ref, confirmLease);
+  await inSpan('runner.push', {}, push);
 }
 
 /** Saved work is unfinished, so it may have conflict markers. */

@@ -28,7 +28,7 @@ export async function reconcile(
   const { git } = context.staging;
   const found = await rewrite(context, snapshot.files);
   const head = finished ? found : await rewrite(context, snapshot.head);
-  const onTheWay = !finished && (await isPassingThrough(context, snapshot, found));
+  const onTheWay = !finished && (await isPassingThrough(context, snapshot, head));
   const work = onTheWay ? await rewrite(context, snapshot.branchHead) : head;
 
   const joined = await joinWithRemote(context, await offRemovedCommits(context, work));
@@ -57,15 +57,15 @@ export async function lastSynced(context: WorktreeContext): Promise<string | und
   return (await git.resolve(offered)) && (await contains(git, remote, offered)) ? offered : pushed;
 }
 
-/** An agent that was cut off in a rebase, or while it only looked at some commit, has not left its branch. */
-async function isPassingThrough(
-  { staging, ledger }: WorktreeContext,
-  snapshot: Snapshot,
-  found: string,
-) {
+/**
+ * An agent that was cut off in a rebase, or somewhere that it has made no commit, has not left its
+ * branch for good. It may only have been trying a test on the base.
+ */
+async function isPassingThrough(context: WorktreeContext, snapshot: Snapshot, head: string) {
   if (snapshot.position !== 'elsewhere') return snapshot.position === 'rebasing';
-  const { pushed, start } = ledger.read();
-  return (await staging.listNew([], [found], [pushed, start])).length === 0;
+  const { pushed, start } = context.ledger.read();
+  const known = [pushed, start, await rewrite(context, snapshot.branchHead)];
+  return (await context.staging.listNew([], [head], known)).length === 0;
 }
 
 /**
@@ -95,6 +95,8 @@ async function joinWithRemote(context: WorktreeContext, work: string) {
   const own = synced ? await onTopOf(context, synced, work) : work;
   if (own === synced || (await contains(git, remote, own))) return remote;
   if (remote === synced) return own;
+  // A runner was killed after it had pushed this very work.
+  if (await context.staging.sameFiles(own, remote)) return remote;
 
   // What somebody has taken off the branch by force stays out.
   if (synced && !(await contains(git, remote, synced))) {

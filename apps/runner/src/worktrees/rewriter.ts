@@ -9,9 +9,9 @@ import { EMPTY_TREE } from './staging.js';
 const MOST_LEFT_OUT = 1000;
 
 /**
- * Makes of an agent's commits the commits that are pushed. Those have the project's identity, the
- * round's trailers and a signature, and none of the files that are not the agent's work. A commit
- * is rewritten only once, so each push adds to the one before.
+ * Returns the commit that is pushed in place of an agent's head. Each new commit is written again
+ * with the project's identity, the round's trailers and a signature, and without the files that are
+ * not the agent's work. A commit is rewritten only once, so each push adds to the one before.
  */
 export async function rewrite(context: WorktreeContext, head: string): Promise<string> {
   const { staging, ledger } = context;
@@ -59,13 +59,15 @@ async function rewriteOne(
 ): Promise<string> {
   const { checkout, staging, ledger } = context;
   const [first = EMPTY_TREE, second] = parents;
+  // The files as they would be if the commit changed nothing of its own.
   const untouched = second ? (await mergeTrees(staging.git, first, second)).tree : first;
   const changes = await staging.diff(untouched, commit.tree);
   const undone = await notTheAgents(context, commit, changes, untouched);
   const tree = await staging.editTree(commit.tree, undone);
   for (const [path] of undone) omitted.add(path);
-  const isEmptied = undone.length > 0 || ledger.baseline.keepsAny;
-  if (isEmptied && parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
+  // A commit that has become empty is dropped, as is the one that `keep` adds if it adds nothing.
+  const mayBeDropped = undone.length > 0 || ledger.baseline.keepsAny;
+  if (mayBeDropped && parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
 
   const { committer } = checkout.origin;
   // The author of a commit that was picked from somebody else stays.
@@ -86,33 +88,35 @@ async function notTheAgents(
   changes: Change[],
   untouched: string,
 ): Promise<[path: string, side: string][]> {
-  const { ledger } = context;
-  const { baseline } = ledger;
-  await noteRenormalised(context, changes);
+  const { baseline } = context.ledger;
+  await extendBaseline(context, changes);
   const matches = changes.filter((change) => baseline.match(change));
-  // Where the card has changed the file and changed it back, it returns to what set-up found.
-  const changedByCard =
-    matches.length > 0 ? await changedSinceFork(context, commit, untouched) : [];
-  const reverted = new Set(changedByCard);
-  const sideOf = (change: Change) =>
-    reverted.has(change.path) ? (baseline.match(change)?.before ?? '') : change.before;
-  return [
-    ...matches.map((change): [string, string] => [change.path, sideOf(change)]),
-    ...(await strayGitlinks(context, commit, changes)).map(({ path, before }): [string, string] => [
-      path,
-      before,
-    ]),
-  ].filter(([path, side]) => side !== baseline.match({ path, before: '', after: side })?.after);
+  const changedByCard = new Set(
+    matches.length > 0 ? await changedSinceFork(context, commit, untouched) : [],
+  );
+  const entries: [path: string, side: string][] = [];
+  for (const change of matches) {
+    // An agent that changes a file back to set-up's version means to drop its own change of it.
+    const { before } = (changedByCard.has(change.path) && baseline.match(change)) || change;
+    if (before !== change.after) entries.push([change.path, before]);
+  }
+  for (const { path, before } of await strayGitlinks(context, commit, changes)) {
+    entries.push([path, before]);
+  }
+  return entries;
 }
 
-/** A commit that changes the attributes renormalises on purpose. */
-async function noteRenormalised({ checkout, staging, ledger }: WorktreeContext, changes: Change[]) {
+/** Some changes that are not the agent's only show once it has committed them. */
+async function extendBaseline({ checkout, staging, ledger }: WorktreeContext, changes: Change[]) {
   const { baseline } = ledger;
-  if (changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))) return;
   const unknown = changes.filter((change) => !baseline.match(change));
-  const found = await findRenormalised(checkout, unknown, { objects: staging.objects });
-  for (const change of found) baseline.add(change);
-  if (found.size > 0) ledger.saveBaseline();
+  // A commit that changes the attributes renormalises on purpose.
+  const renormalised = changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))
+    ? []
+    : await findRenormalised(checkout, unknown, { objects: staging.objects });
+  const found = [...renormalised, ...baseline.findUnignored(checkout, unknown)];
+  baseline.add(found);
+  if (found.length > 0) ledger.saveBaseline();
 }
 
 async function changedSinceFork({ staging, heads }: WorktreeContext, { id }: Commit, tree: string) {

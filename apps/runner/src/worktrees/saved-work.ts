@@ -1,5 +1,5 @@
 import { mergeBase } from '#git';
-import { listPaths } from '../checkouts/change.js';
+import { joinPaths, listPaths } from '../checkouts/change.js';
 import { HeldBack, type Objection } from '../repositories/held-back.js';
 import { savedRefOf } from '../repositories/origin.js';
 import { commitAs, formerBases, type WorktreeContext } from './context.js';
@@ -8,6 +8,11 @@ import { pushSaved, squashUnpushed } from './publisher.js';
 import { offRemovedCommits } from './reconcile.js';
 import { rewrite } from './rewriter.js';
 import type { Snapshot } from './snapshot.js';
+
+/** Marks a commit that only joins the worktree's files, its first parent, with other saved work. */
+const JOINS = 'Save unpushed branches, stashes and work in submodules.';
+
+const RESTORE = 'git restore --source="$saved" --pathspec-from-file=- --pathspec-file-nul';
 
 export interface Saved {
   ref?: string;
@@ -41,9 +46,8 @@ export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Pr
   const content = [tree, ...others].join();
   if (saved?.ref && saved.content === content)
     return { ref: saved.ref, unsaved: saved.unsaved ?? unsaved };
-  const body = 'Save unpushed branches, stashes and work in submodules.';
   const isAlone = others.length + nested.entries.length === 0;
-  const commit = isAlone ? files : await commitAs(context, tree, [files, ...others], body);
+  const commit = isAlone ? files : await commitAs(context, tree, [files, ...others], JOINS);
   const result = await saveCommit(context, commit).then(
     (ref): Saved => ({ ref }),
     (error: unknown) => {
@@ -53,6 +57,26 @@ export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Pr
   );
   ledger.update({ saved: { content, ...result } });
   return { ref: result.ref, unsaved: result.unsaved ?? unsaved };
+}
+
+/** Work in a submodule can never land, and set-up or the next agent may well reset it. */
+export async function saveNestedWork(context: WorktreeContext, snapshot: Snapshot): Promise<Saved> {
+  if (snapshot.inSubmodules.length === 0 && !context.checkout.stat('.gitmodules')) return {};
+  const { entries } = await collectNestedWork(context, snapshot.inSubmodules);
+  return entries.length > 0 ? saveWork(context, snapshot) : {};
+}
+
+/** Where a branch resumes saved work: at its files, without the stashes and patches beside them. */
+export async function resumePointOf({ checkout }: WorktreeContext, saved: string): Promise<string> {
+  const { git } = checkout.origin.mirror;
+  const message = await git.run(['rev-list', '--max-count=1', '--format=%B', saved, '--']);
+  return message.includes(JOINS) ? git.run(['rev-parse', `${saved}^`]) : saved;
+}
+
+/** Puts the saved patches and files of submodules in the checkout, for the agent to read. */
+export async function restoreNestedWork({ checkout, staging }: WorktreeContext, saved: string) {
+  const paths = (await staging.diff(`${saved}^`, saved)).map(({ path }) => path);
+  if (paths.length > 0) await checkout.run(RESTORE, { env: { saved }, input: joinPaths(paths) });
 }
 
 /** Saves one commit alone. */

@@ -1,10 +1,21 @@
-import { listPaths } from '../checkouts/change.js';
+import { listPaths, splitPaths } from '../checkouts/change.js';
 import { writeExcludes } from '../checkouts/git-config.js';
 import { type FileChange, scan } from '../checkouts/scan.js';
 import { HeldBack } from '../repositories/held-back.js';
 import { Baseline } from './baseline.js';
 import type { WorktreeContext } from './context.js';
 import { saveCommit } from './saved-work.js';
+
+/** A command such as `git checkout main` would have the agent work without the card's commits. */
+const BACK_TO_BRANCH = `
+[ ! -d .git/rebase-merge ] && [ ! -d .git/rebase-apply ] || exit 0
+[ "$(git symbolic-ref -q HEAD)" = "refs/heads/$branch" ] &&
+  git merge-base --is-ancestor "$start" HEAD && exit 0
+git checkout --quiet -B "$branch" "$start" || git checkout --quiet --force -B "$branch" "$start"
+echo moved
+`;
+
+const IGNORED = 'git ls-files -z --others --ignored --exclude-standard --directory';
 
 /** Files by name, and each new folder as one. */
 export const summarise = (changes: FileChange[]) => [
@@ -18,23 +29,30 @@ export const summarise = (changes: FileChange[]) => [
  */
 export async function noteSetUp(context: WorktreeContext): Promise<string[]> {
   const { checkout, staging, ledger, heads } = context;
-  const { settingUp, start = heads.base } = ledger.read();
+  const { settingUp, branch, start = heads.base } = ledger.read();
   if (!settingUp) return [];
+  const notices = [];
+  if (branch && (await checkout.run(BACK_TO_BRANCH, { env: { branch, start } }))) {
+    notices.push(`Set-up has left the card's commits, so the worktree is back on ${branch}.`);
+  }
+
   await writeExcludes(checkout);
   const found = await scan(checkout, start, staging.objects);
-  const baseline = Baseline.of(found, settingUp.own);
-  await writeExcludes(checkout, [...baseline.folders]);
+  const baseline = Baseline.of(found, settingUp.own, {
+    ignored: splitPaths(await checkout.run(IGNORED)),
+    runs: [...ledger.baseline.runs, [settingUp.since, Date.now()]],
+  });
+  await writeExcludes(checkout, baseline.stores);
 
-  const notices = [];
   const left = found.changes.filter((change) => baseline.match(change));
   if (left.length > 0) {
     notices.push(
       `Set-up has left files that git does not ignore (${listPaths(summarise(left))}); they are kept out of the card's commits.`,
     );
   }
-  const still = new Set(found.changes.map(({ path }) => path));
+  const now = new Map(found.changes.map(({ path, after }) => [path, after]));
   const undone = (await staging.diff(start, settingUp.files)).filter(
-    ({ path }) => !still.has(path),
+    ({ path, after }) => now.get(path) !== after,
   );
   if (undone.length > 0) notices.push(await saveUndone(context, settingUp.files, undone));
   ledger.saveBaseline(baseline);
@@ -42,9 +60,9 @@ export async function noteSetUp(context: WorktreeContext): Promise<string[]> {
   return notices;
 }
 
-/** A set-up command with `git clean` or `git checkout .` in it takes an earlier round's files. */
+/** A set-up command can delete or overwrite what an earlier round has left uncommitted. */
 async function saveUndone(context: WorktreeContext, files: string, undone: FileChange[]) {
-  const what = `Set-up has undone uncommitted changes to ${listPaths(undone.map(({ path }) => path))}`;
+  const what = `Set-up has undone or overwritten uncommitted changes to ${listPaths(undone.map(({ path }) => path))}`;
   try {
     return `${what}; they are saved as ${await saveCommit(context, files)}.`;
   } catch (error) {

@@ -1,4 +1,4 @@
-import { indexInfo, isGitlink, joinPaths } from '../checkouts/change.js';
+import { indexInfo, isGitlink, joinPaths, splitPaths } from '../checkouts/change.js';
 import { ENTER, type FileChange, scan } from '../checkouts/scan.js';
 import type { WorktreeContext } from './context.js';
 
@@ -33,6 +33,8 @@ export GIT_COMMITTER_NAME="$name" GIT_COMMITTER_EMAIL="$email"
 git commit-tree "$(git write-tree)" -p "$head" \${merging:+-p "$merging"} -m "$subject"
 `;
 
+const IN_FOLDERS = `xargs -0 git -c core.excludesFile=/dev/null ls-files -z --others --exclude-standard --`;
+
 /** A checkout as an agent left it. Each of its commits is in the staging repository too. */
 export interface Snapshot {
   position: 'on-branch' | 'elsewhere' | 'rebasing';
@@ -48,6 +50,8 @@ export interface Snapshot {
   bulk: { paths: string[]; tooMany: boolean };
   /** The agent's changes inside submodules, which no commit of the project's can hold. */
   inSubmodules: FileChange[];
+  /** What has been written to set-up's stores since set-up. It is left out, so somebody has to hear of it. */
+  inStores: string[];
 }
 
 /** Changes no file, branch or index of the agent's, and so is safe while one is at work. */
@@ -58,6 +62,7 @@ export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> 
   const [position, head = '', branchHead = '', merged = '', ...others] = printed.split('\n');
 
   const { changes } = await scan(checkout, head);
+  ledger.baseline.add(ledger.baseline.findUnignored(checkout, changes));
   const own = changes.filter((change) => ledger.baseline.isAgents(change));
   const here = own.filter(({ within }) => !within);
   const bulk = await findBulk(context, here, merged === head ? undefined : merged);
@@ -71,7 +76,14 @@ export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> 
     ...{ position: position as Snapshot['position'], head, branchHead, files, others, bulk },
     uncommitted: committed.map(({ path }) => path),
     inSubmodules: own.filter(({ within }) => within),
+    inStores: await writtenToStores(context),
   };
+}
+
+async function writtenToStores({ checkout, ledger: { baseline } }: WorktreeContext) {
+  if (baseline.stores.length === 0) return [];
+  const listed = await checkout.run(IN_FOLDERS, { input: joinPaths(baseline.stores) });
+  return splitPaths(listed).filter((path) => !baseline.datesFromSetUp(checkout, path));
 }
 
 /** A file that has only been moved, or that a merge under way has brought, is not new. */

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Brief } from '#contracts/board/v1/round';
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import { toLatin1 } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
+import { writeExcludes, writeGitConfig } from '../checkouts/git-config.js';
 import { discardTree } from '../disk/remove-tree.js';
 import type { Advice } from '../holder/holder.protocol.js';
 import { HeldBack, type Objection } from '../repositories/held-back.js';
@@ -15,7 +16,7 @@ import type { WorktreeContext } from './context.js';
 import { type ConfirmLease, pushAhead, settle, type Settled } from './delivery.js';
 import { Ledger } from './ledger.js';
 import { makeReady, openWorktree, type Prepared } from './preparation.js';
-import { type Saved, saveWork } from './saved-work.js';
+import { type Saved, saveNestedWork, saveWork } from './saved-work.js';
 import { noteSetUp } from './set-up.js';
 import { takeSnapshot } from './snapshot.js';
 import { Staging } from './staging.js';
@@ -76,6 +77,8 @@ export class Worktree {
     return this.turn(async () => {
       const { branch, settingUp, pushed, start } = this.ledger.read();
       if (!branch || settingUp) return undefined;
+      // A round that the 0.1.0 runner started has no settings yet.
+      if (!start) await writeGitConfig(this.checkout);
       const head = await this.checkout.run(BRANCH_HEAD, { env: { branch } });
       const isBase = head === start && head === this.progress.forkPoint;
       if (!head || isBase || head === pushed || head === this.seen?.head) return undefined;
@@ -96,8 +99,7 @@ export class Worktree {
   /** `keep` names files that the agent wants in its commits although set-up has made them. */
   advise(keep: string[]): Promise<Advice[]> {
     return this.turn(async () => {
-      this.ledger.baseline.keep(keep.map(toLatin1));
-      if (keep.length > 0) this.ledger.saveBaseline();
+      if (keep.length > 0) await this.keep(keep);
       await this.staging.init();
       const context = this.contextAt(this.heads ?? (await this.fetch()));
       return adviceBeforeFinish(context, this.seen?.objection);
@@ -109,7 +111,10 @@ export class Worktree {
     return this.turn(async () => {
       const context = this.contextAt(await this.fetch());
       await openWorktree(context);
-      return settle(context, { finished, lease });
+      const settled = await settle(context, { finished, lease });
+      if (finished && !settled.objection) return settled;
+      const { ref } = await saveNestedWork(context, settled.snapshot);
+      return { ...settled, savedRef: settled.savedRef ?? ref };
     });
   }
 
@@ -129,6 +134,14 @@ export class Worktree {
   /** From now on, what the worktree holds can only be saved, and never reaches the branch. */
   disown(): void {
     if (this.ledger.exists) this.ledger.update({ branch: undefined });
+  }
+
+  private async keep(paths: string[]): Promise<void> {
+    const { checkout, ledger } = this;
+    const inCheckout = (path: string) => relative(checkout.path, resolve(checkout.path, path));
+    ledger.baseline.keep(paths.map(inCheckout).map(toLatin1));
+    ledger.saveBaseline();
+    await writeExcludes(checkout, ledger.baseline.stores);
   }
 
   private async save(): Promise<Saved> {
