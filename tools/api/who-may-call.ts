@@ -33,7 +33,7 @@ export const WHO_MAY_CALL = {
     MoveCard ArchiveCard RestoreCard RunCard StopCard SendFeedback PlanGoal AnswerQuestion
     CheckWorkflow ApplyWorkflow ListSecrets GetForgeSettings GetDestinations`,
   member: `
-    ParkCard AcceptCard RequestChanges ResumeSavedWork
+    ParkCard AcceptCard AcceptSuggestion RequestChanges ResumeSavedWork
     CreateLineComment UpdateLineComment DeleteLineComment SendLineComments
     CreateReportComment UpdateReportComment DeleteReportComment ReopenReportComment SendReportComments`,
 

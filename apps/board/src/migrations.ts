@@ -1,5 +1,6 @@
 import type { Migration } from '#database';
 import { countsMigration } from './cards/counts.migration.js';
+import { marksMigration } from './cards/marks.migration.js';
 import { eventsMigration } from './events/events.migration.js';
 import { parkedMigration } from './cards/parked.migration.js';
 import { recountMigration } from './cards/recount.migration.js';
@@ -180,4 +181,5 @@ export const migrations: Migration[] = [
   forkPointsMigration,
   conventionsMigration,
   removalMigration,
+  marksMigration,
 ];

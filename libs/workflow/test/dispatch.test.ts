@@ -82,6 +82,7 @@ describe('arriving in a column', () => {
     const parent = board.add({ type });
     const child = board.add({ parent });
     expect([parent.move('todo').column, parent.reason]).toEqual(['in_progress', 'children']);
+    board.add({ parent }).edit({ column: 'done' });
     child.edit({ archived: true });
     expect([parent.column, parent.running]).toEqual([end, running]);
   });

@@ -4,13 +4,14 @@ import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from 
 import type { Writer } from '../deciding/hand.js';
 import { readFilter } from '../finding/filter.js';
 import { RepositoriesService } from '../projects/repositories.service.js';
+import { archiveCard, restoreCard } from './archive-card.js';
 import { AssigneesService } from './assignees.service.js';
 import { CardListService } from './card-list.service.js';
 import { asNoCard, CardReaderService } from './card-reader.service.js';
 import { CommandsService } from './commands.service.js';
 import { createCard } from './create-card.js';
 import { destinationsOf } from './destinations.js';
-import { archiveCard, moveCard, restoreCard } from './move-card.js';
+import { moveCard } from './move-card.js';
 import { updateCard } from './update-card.js';
 
 @Serves(api.CardServiceDefinition)

@@ -1,5 +1,5 @@
 import type { CreateCardRequest } from '#contracts/board/v1/card_service';
-import { type Assignee, birthColumn, type Column, newCourse } from '#workflow';
+import { type Assignee, birthColumn, type Column, isInbox, newCourse } from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, isWithinReach } from '../deciding/hand.js';
 import { OpenCard } from '../deciding/open-card.js';
@@ -41,6 +41,7 @@ export async function createCard(
   const column = columnFor(board, hand, request, plan);
   const number = ++project.lastCard;
   const now = new Date();
+  const suggested = hand.actor.kind !== 'person' && !plan && isInbox(project.workflow, column);
   const card = tx.create(CardEntity, {
     key: `${project.key}-${number}`,
     project: project.key,
@@ -69,7 +70,7 @@ export async function createCard(
     filedBy: hand.round?.id,
     requestId,
     movedBy: await creditFor(board, hand),
-    course: { ...newCourse(column.slug), plan },
+    course: { ...newCourse(column.slug), plan, suggested },
     openQuestions: 0,
     familyRounds: 0,
     spending: spendingOf([]),

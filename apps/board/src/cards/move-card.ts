@@ -1,26 +1,18 @@
-import type {
-  ArchiveCardRequest,
-  MoveCardRequest,
-  RestoreCardRequest,
-} from '#contracts/board/v1/card_service';
-import { Refusal } from '#rpc';
+import type { MoveCardRequest } from '#contracts/board/v1/card_service';
 import {
   afterParking,
   afterRun,
   type Column,
   columnHere,
   has,
-  isAutoMergeColumn,
-  isUnmerged,
   type Move,
-  overWip,
   standingOf,
 } from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
-import { descendantsOf } from '../deciding/kin.js';
 import type { OpenCard } from '../deciding/open-card.js';
 import { checkVersion, forbidden, refusalOf } from '../refusals.js';
+import { isOpen, takeAlong } from './descendants.js';
 import { readColumn } from './fields.js';
 import { rankIn } from './ranks.js';
 
@@ -47,7 +39,7 @@ export async function moveCard(
     open.record(hand.author, 'action', `Brought the card back to ${to.name}.`);
   } else {
     if (request.withDescendants && (has(to, 'done') || has(to, 'deferred'))) {
-      await forOpenDescendants(board, hand, card.key, (each) => moveByHand(each, hand, to));
+      await takeAlong(board, hand, card.key, isOpen, (each) => moveByHand(each, hand, to));
       open = await takeUp(board, card.key, hand);
     }
     await moveByHand(open, hand, to, request);
@@ -121,71 +113,4 @@ export function unpark(open: OpenCard, { actor }: Hand): void {
   if (actor.kind === 'person') return open.forgiveFamily();
   if (card.parkedFor !== 'loop' && card.parkedFor !== 'person') return;
   throw forbidden(`${card.key} is parked until a person moves it or presses Run.`);
-}
-
-export async function archiveCard(
-  board: BoardTransaction,
-  hand: Hand,
-  request: ArchiveCardRequest,
-) {
-  const archive = (open: OpenCard) => {
-    if (open.card.archived) return;
-    Object.assign(open.card, { archived: true, version: open.card.version + 1 });
-    open.card.course = { ...open.card.course, mergeCommit: undefined };
-    open.record(hand.author, 'action', 'Archived the card.', { event: { type: 'card.archived' } });
-  };
-  if (request.withDescendants) await forOpenDescendants(board, hand, request.card, archive);
-  const open = await takeUp(board, request.card, hand);
-  archive(open);
-  await board.settle(open);
-}
-
-export async function restoreCard(
-  board: BoardTransaction,
-  hand: Hand,
-  request: RestoreCardRequest,
-) {
-  const open = await takeUp(board, request.card, hand);
-  const { card, situation } = open;
-  if (!card.archived) return;
-  const to = columnHere(situation);
-  const approver = hand.actor.kind === 'person' && hand.actor.approver;
-  if (has(to, 'protected') && !approver) {
-    throw forbidden(`${to.name} is protected: only an approver restores a card to it.`);
-  }
-  if (has(to, 'done') && isAutoMergeColumn(situation, to) && isUnmerged(situation) && !approver) {
-    throw forbidden(`Cards in ${to.name} merge, so only an approver restores this one.`);
-  }
-  const refusal = overWip(situation, { to, by: hand.actor, cause: 'hand' });
-  if (refusal && !(request.overrideWip && hand.actor.kind === 'person')) throw refusalOf(refusal);
-  Object.assign(card, { archived: false, enteredAt: situation.now, version: card.version + 1 });
-  // A plan that has been made would go straight back to the archive.
-  card.course = { ...card.course, plan: false };
-  open.record(
-    hand.author,
-    'action',
-    `Restored the card${refusal ? ', overriding the WIP limit' : ''}.`,
-    { event: { type: 'card.restored' } },
-  );
-  await board.settle(open);
-}
-
-/** The deepest first, so that each parent finds its children gone. One refusal undoes it all. */
-async function forOpenDescendants(
-  board: BoardTransaction,
-  hand: Hand,
-  parent: string,
-  change: (open: OpenCard) => unknown,
-): Promise<void> {
-  for (const { key } of (await descendantsOf(board.tx, parent)).reverse()) {
-    const open = await takeUp(board, key, hand);
-    if (standingOf(board.project.workflow, open.card) !== 'open') continue;
-    try {
-      await change(open);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      throw new Refusal(error.code, error.reason, `${key} cannot go along: ${error.message}`);
-    }
-    await board.settle(open);
-  }
 }

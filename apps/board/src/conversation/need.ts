@@ -16,6 +16,8 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   brief_limit: 'member',
   human_review: 'member',
   dependency_shelved: 'member',
+  children_shelved: 'member',
+  suggestion: 'member',
   move_not_allowed: 'member',
   review_chain: 'member',
   approval: 'approver',

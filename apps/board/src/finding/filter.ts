@@ -3,7 +3,7 @@ import { CardFilter } from '#contracts/board/v1/card_service';
 import type { CardEntity } from '../cards/card.entity.js';
 import { readChoice, readList, readPriority, readTags, readType } from '../cards/fields.js';
 import { beginsWith } from './word.index.js';
-import { readWords } from './words.js';
+import { numberIn, readWords } from './words.js';
 
 /** The fields of a request that choose its cards. */
 export interface Choice {
@@ -89,12 +89,16 @@ function chooseByText(cards: SelectQueryBuilder<CardEntity>, project: string, qu
     return;
   }
   const words = readWords(query);
+  const having = (word: string) => `SELECT card_words.card FROM card_words
+    WHERE card_words.project = :project AND place IN (1, 2, 3) AND ${beginsWith(word)}`;
+  const number = numberIn(query);
+  if (number) {
+    const values = { number, named: `${project}-${number}` };
+    cards.andWhere(`card.key IN (${having(':number')} UNION ALL SELECT :named)`, values);
+    return;
+  }
   if (words.length === 0) cards.andWhere('false');
   for (const [index, word] of words.entries()) {
-    cards.andWhere(
-      `card.key IN (SELECT card_words.card FROM card_words WHERE card_words.project = :project
-         AND place IN (1, 2, 3) AND ${beginsWith(`:word${index}`)})`,
-      { [`word${index}`]: word },
-    );
+    cards.andWhere(`card.key IN (${having(`:word${index}`)})`, { [`word${index}`]: word });
   }
 }

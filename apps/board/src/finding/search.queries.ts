@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { beginsWith, SPOKEN } from './word.index.js';
+import { numberIn } from './words.js';
 
 /** Of each project and place. Whole words come first, and of those the newest cards. */
 const CANDIDATES = 200;
@@ -24,8 +25,10 @@ const IN_EACH_PLACE = `unnest($1::text[]) AS within (project), generate_series(1
 const HERE = 'project = within.project AND place = at.place';
 
 export function cardsNamed(db: EntityManager, projects: string[], query: string) {
-  const name = query.trim().toUpperCase();
-  const keys = /^\d+$/.test(name) ? projects.map((project) => `${project}-${name}`) : [name];
+  const number = numberIn(query);
+  const keys = number
+    ? projects.map((project) => `${project}-${number}`)
+    : [query.trim().toUpperCase()];
   return db.query<Found[]>(
     `SELECT ${SHOWN}, 0 AS place FROM cards WHERE key = ANY($2) AND project = ANY($1) ORDER BY key`,
     [projects, keys],

@@ -20,6 +20,9 @@ export function readWords(query: string): string[] {
   throw overLimit(`A search has at most ${MOST_WORDS} words, and this one has ${words.length}.`);
 }
 
+/** The number in a query that is nothing else, as "42" and "#42" are. */
+export const numberIn = (query: string) => /^#?(\d{1,10})$/.exec(query.trim())?.[1];
+
 const EXCERPT_CHARACTERS = 160;
 const WORDS_BEFORE = 4;
 

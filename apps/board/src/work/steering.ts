@@ -1,14 +1,23 @@
 import {
+  type AcceptSuggestionRequest,
   CreateCardRequest,
   type ParkCardRequest,
   type PlanGoalRequest,
   type RunCardRequest,
   type StopCardRequest,
 } from '#contracts/board/v1/card_service';
-import { type Action, afterRun, afterStop, decide, isLive, objectionTo } from '#workflow';
+import {
+  type Action,
+  afterRun,
+  afterStop,
+  birthColumn,
+  decide,
+  isLive,
+  objectionTo,
+} from '#workflow';
 import { createCard } from '../cards/create-card.js';
 import { readText } from '../cards/fields.js';
-import { unpark, park } from '../cards/move-card.js';
+import { moveByHand, park, unpark } from '../cards/move-card.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
 import type { OpenCard } from '../deciding/open-card.js';
@@ -59,6 +68,20 @@ export async function parkCard(board: BoardTransaction, hand: Hand, request: Par
   }
   const open = await takeUp(board, request.card, hand);
   park(open, hand, reason);
+  await board.settle(open);
+}
+
+export async function acceptSuggestion(
+  board: BoardTransaction,
+  hand: Hand,
+  request: AcceptSuggestionRequest,
+) {
+  const open = await takeUp(board, request.card, hand);
+  const to = birthColumn(board.project.workflow, true);
+  // A second click, or a retry, finds what it asked for.
+  if (open.card.column === to.slug && !open.card.archived) return;
+  checkPossible('accept_suggestion', open);
+  await moveByHand(open, hand, to, request);
   await board.settle(open);
 }
 

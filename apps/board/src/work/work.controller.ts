@@ -9,7 +9,7 @@ import {
   resumeSavedWork,
   sendFeedback,
 } from './concluding.js';
-import { parkCard, planGoal, runCard, stopCard } from './steering.js';
+import { acceptSuggestion, parkCard, planGoal, runCard, stopCard } from './steering.js';
 
 @Serves(api.WorkServiceDefinition)
 export class WorkController implements Handlers<typeof api.WorkServiceDefinition> {
@@ -38,6 +38,11 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   @Allow({ person: 'member' })
   acceptCard(request: api.AcceptCardRequest, caller: Writer) {
     return this.commands.onCard(request, caller, acceptCard);
+  }
+
+  @Allow({ person: 'member' })
+  acceptSuggestion(request: api.AcceptSuggestionRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, acceptSuggestion);
   }
 
   @Allow({ person: 'member', key: 'member' })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import {
+  CardServiceDefinition,
   ConversationServiceDefinition,
   WorkServiceDefinition,
 } from '#contracts/board/v1/card_service';
@@ -91,11 +92,15 @@ export function addWorkCommands(group: Command): void {
 
   group
     .command('accept <card>')
-    .description('complete a card')
+    .description('complete a card, or take a suggestion out of the inbox')
     .option('--merge', 'merge its open pull request first')
     .option('--no-merge', 'leave its open pull request unmerged')
     .option(...COMMIT)
     .action(async (card: string, options: { merge?: boolean; commit?: string }) => {
-      print(await work().acceptCard({ card, ...options }), cardSummary);
+      const { actions } = await client(CardServiceDefinition).getCard({ card });
+      const accepted = actions.includes('accept_suggestion')
+        ? work().acceptSuggestion({ card })
+        : work().acceptCard({ card, ...options });
+      print(await accepted, cardSummary);
     });
 }

@@ -32,6 +32,9 @@ export class CardActions {
     const { work } = this.boardOf(person);
     if (choice === 'stop') return work.stopCard({ card }).then(() => `${card} is stopped.`);
     if (choice === 'run') return work.runCard({ card }).then(() => `${card} will run.`);
+    if (choice === 'accept_suggestion') {
+      return work.acceptSuggestion({ card }).then(() => `${card} is accepted.`);
+    }
     await work.mergeCard({ card, commit });
     return `${card} is in the merge train.`;
   }

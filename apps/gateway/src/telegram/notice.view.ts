@@ -11,6 +11,7 @@ const ACTIONS = new Map([
   ['run', 'Run'],
   ['stop', 'Stop'],
   ['merge', 'Merge'],
+  ['accept_suggestion', 'Accept'],
 ]);
 
 interface Choice {

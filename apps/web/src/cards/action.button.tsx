@@ -1,5 +1,6 @@
 import { Button, type ButtonProps, Menu } from '@mantine/core';
 import {
+  IconArchive,
   IconCheck,
   IconGitMerge,
   IconPlayerPlay,
@@ -11,7 +12,7 @@ import { useCommand } from '../api/command.hook.js';
 import { work } from '../api/rpc.client.js';
 import { capitalised } from '../design/words.js';
 import { type ProjectScope, useProject } from '../projects/project.context.js';
-import { acceptCard, approveCard } from './card.commands.js';
+import { acceptCard, approveCard, archiveCard, withinWipLimit } from './card.commands.js';
 
 /** The actions that take one press, the likeliest next step first. */
 const ACTIONS = {
@@ -35,6 +36,14 @@ const ACTIONS = {
     failure: 'was not accepted',
     send: (card: Card, { is }: ProjectScope) => acceptCard(card, is('approver')),
   },
+  accept_suggestion: {
+    Glyph: IconCheck,
+    role: 'member',
+    failure: 'was not accepted',
+    send: ({ key }: Card) =>
+      withinWipLimit((overrideWip) => work.acceptSuggestion({ card: key, overrideWip })),
+  },
+  dismiss: { Glyph: IconArchive, role: 'member', failure: 'was not dismissed', send: archiveCard },
   stop: {
     Glyph: IconPlayerStop,
     role: 'member',
@@ -45,11 +54,14 @@ const ACTIONS = {
 
 type Action = keyof typeof ACTIONS;
 
+const labelOf = (action: Action) => capitalised(action.replace('_suggestion', ''));
+
 export const isHeldForReview = ({ waiting }: Card) => waiting?.reason === 'human_review';
 
 export function actionsOf(card: Card, is: ProjectScope['is']) {
   // To the board, approving what is held for human review is a move like any other.
   const offered = [...card.actions, ...(isHeldForReview(card) ? ['approve'] : [])];
+  if (card.waiting?.reason === 'suggestion') offered.push('dismiss');
   return (Object.keys(ACTIONS) as Action[]).filter(
     (action) => offered.includes(action) && is(ACTIONS[action].role),
   );
@@ -72,7 +84,7 @@ export function ActionItem({ card, action }: { card: Card; action: Action }) {
   const command = useAction(card, action);
   return (
     <Menu.Item leftSection={<Glyph size={14} />} onClick={() => command.mutate()}>
-      {capitalised(action)}
+      {labelOf(action)}
     </Menu.Item>
   );
 }
@@ -87,12 +99,12 @@ export function ActionButton({
   return (
     <Button
       leftSection={<Glyph size={14} />}
-      aria-label={`${capitalised(action)} ${card.key}`}
+      aria-label={`${labelOf(action)} ${card.key}`}
       loading={command.isPending}
       onClick={() => command.mutate()}
       {...look}
     >
-      {capitalised(action)}
+      {labelOf(action)}
     </Button>
   );
 }

@@ -1,13 +1,21 @@
 import { mergeGates } from '../gates/merging.js';
 import { isLive, lastWorkRound } from '../model/card.js';
-import { dispatches, firstDoneColumn, has, playbooksIn, revisionColumn } from '../model/columns.js';
+import {
+  dispatches,
+  firstDoneColumn,
+  has,
+  isInbox,
+  playbooksIn,
+  revisionColumn,
+} from '../model/columns.js';
 import type { Decision, Waiting } from '../model/decision.js';
 import { listOf } from '../model/sentences.js';
 import { columnHere, type Situation, standingOf } from '../model/situation.js';
 import { finishedPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
 import { isUpForJudgement } from './judge.js';
 
-export type Action = 'run' | 'stop' | 'merge' | 'accept' | 'feedback' | 'request_changes';
+export type Action =
+  'run' | 'stop' | 'merge' | 'accept' | 'accept_suggestion' | 'feedback' | 'request_changes';
 
 /** Says why an action makes no sense now. It is given what `decide` says of the same situation. */
 type Objection = (situation: Situation, decision: Decision) => Waiting | undefined;
@@ -84,6 +92,13 @@ const accept: Objection = (situation, decision) => {
   return no('not_finished', `The work on ${situation.card.key} is not yet up for acceptance.`);
 };
 
+const acceptSuggestion: Objection = (situation) => {
+  const { workflow, card } = situation;
+  const here = columnHere(situation);
+  if (isInbox(workflow, here) && !card.course.plan) return undefined;
+  return no('no_suggestion', `${card.key} is no suggestion that waits in the inbox.`);
+};
+
 const feedback: Objection = (situation) => {
   const { workflow, card } = situation;
   const done = has(columnHere(situation), 'done');
@@ -113,6 +128,7 @@ const OBJECTIONS: Record<Action, Objection> = {
   stop,
   merge,
   accept,
+  accept_suggestion: acceptSuggestion,
   feedback,
   request_changes: requestChanges,
 };

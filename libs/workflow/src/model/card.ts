@@ -60,6 +60,10 @@ export interface Course {
   judgedAgain?: boolean;
   /** The card holds a goal for the planner. */
   plan?: boolean;
+  /** An agent or a key filed it in the inbox, and no person has moved it yet. */
+  suggested?: boolean;
+  /** The card that somebody archived: this one, or the ancestor that took it along. */
+  archivedWith?: string;
   /** The agent that files the cards of this approved analysis. */
   filer?: string;
 

@@ -65,6 +65,11 @@ export function birthColumn(workflow: Workflow, byPerson: boolean): Column {
   return named ?? (workflow.columns[0] as Column);
 }
 
+/** An intake in which people's own cards are not born, so that it holds what others suggest. */
+export function isInbox(workflow: Workflow, column: Column): boolean {
+  return column.role === 'intake' && birthColumn(workflow, true) !== column;
+}
+
 export function countsWip(column: Column | undefined): boolean {
   return has(column, 'wip') && !has(column, 'done') && !has(column, 'deferred');
 }

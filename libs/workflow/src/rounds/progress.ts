@@ -1,6 +1,6 @@
 import { lastWorkRound, type Round, roundsOfStint } from '../model/card.js';
-import { childrenThatAre, type Situation } from '../model/situation.js';
-import { pullRequestOf } from '../model/work.js';
+import { childrenThatAre, childrenThatCount, type Situation } from '../model/situation.js';
+import { pullRequestOf, pushedCommit } from '../model/work.js';
 import { carryFor, dutiesOf, type Duty, isSame } from './duties.js';
 
 export function roundsOfDuty({ card }: Situation, duty: Duty): Round[] {
@@ -37,9 +37,16 @@ export function isSpared({ card, family }: Situation, { kind, agent }: Duty): bo
   return !!card.course.judgedAgain && card.course.summoned !== agent;
 }
 
+/** Every child has been archived or deferred, so nothing was built that could move on. */
+export function isEmptiedEpic(situation: Situation): boolean {
+  const { card, family } = situation;
+  if (card.type !== 'epic' || family.children.length === 0) return false;
+  return childrenThatCount(situation).length === 0 && pushedCommit(card) === undefined;
+}
+
 function needsNoRound(situation: Situation, duty: Duty): boolean {
   if (!isSpared(situation, duty) || carryFor(situation, duty)) return false;
-  return childrenThatAre(situation, 'open').length === 0;
+  return childrenThatAre(situation, 'open').length === 0 && !isEmptiedEpic(situation);
 }
 
 /** One rejection rejects, but only when every reviewer has decided. No reviewers approve. */

@@ -9,7 +9,7 @@ import { exceededBriefLimit } from './brief-limit.js';
 import { carryFor, type Duty, takesCard } from './duties.js';
 import { overBudget } from './budgets.js';
 import { failureOf, fruitlessRounds, loopBefore } from './loop-limits.js';
-import { roundsOfDuty } from './progress.js';
+import { isEmptiedEpic, roundsOfDuty } from './progress.js';
 
 /** What keeps a duty's round from starting, or from staying in the queue. */
 export function obstacleTo(situation: Situation, duty: Duty): Waiting | undefined {
@@ -30,6 +30,11 @@ export function assignedToPerson({ card: { assignee } }: Situation): Waiting | u
 }
 
 function openChildren(situation: Situation): Waiting | undefined {
+  if (isEmptiedEpic(situation)) {
+    const message =
+      'Every card under it is archived or deferred; a person can bring one back, add one, or archive the epic.';
+    return { reason: 'children_shelved', message };
+  }
   const open = childrenThatAre(situation, 'open');
   if (open.length === 0) return undefined;
   return { reason: 'children', message: `Waiting for ${keysOf(open)} to be done.` };

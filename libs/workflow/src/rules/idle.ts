@@ -1,5 +1,5 @@
 import { mergeGates } from '../gates/merging.js';
-import { codeColumn, has, isPast, withRole } from '../model/columns.js';
+import { birthColumn, codeColumn, has, isInbox, isPast, withRole } from '../model/columns.js';
 import { type Decision, wait, type Waiting } from '../model/decision.js';
 import { mergesHere } from '../model/judging.js';
 import { columnHere, type Situation } from '../model/situation.js';
@@ -34,8 +34,14 @@ function ofOpenWork(situation: Situation): Waiting | undefined {
 }
 
 function ofPerson(situation: Situation): Waiting {
-  const { role, name } = columnHere(situation);
-  if (situation.card.course.sentBack) {
+  const { workflow, card } = situation;
+  const here = columnHere(situation);
+  const { role, name } = here;
+  if (card.course.suggested && isInbox(workflow, here)) {
+    const message = `This is a suggestion; a person accepts it into ${birthColumn(workflow, true).name}, or archives it.`;
+    return { reason: 'suggestion', message };
+  }
+  if (card.course.sentBack) {
     const message = 'It came back as too long; a person must shorten or split it, and move it on.';
     return { reason: 'person', message };
   }
