@@ -13,8 +13,4 @@ export const invalid = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'IN
 export const overLimit = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
 export const forbidden = (sentence: string) => new Refusal('PERMISSION_DENIED', 'CALLER', sentence);
 
-export function checkVersion(seen: number | undefined, present: number, what: string): void {
-  if (seen === undefined || seen === present) return;
-  const sentence = `${what} has changed since you read it; look at it again, then repeat your change.`;
-  throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
-}
+export { checkVersion } from '#rpc';

@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { settingsVersionMigration } from './settings/settings-version.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -58,4 +59,5 @@ export const migrations: Migration[] = [
       -- Videos are compressed already, and a range of an uncompressed value is read alone.
       ALTER TABLE chunks ALTER data SET STORAGE EXTERNAL;`,
   },
+  settingsVersionMigration,
 ];

@@ -177,6 +177,13 @@ it('lets only owners change the settings, and refuses a path that is none', asyn
   );
 });
 
+it('refuses a change that is based on older settings', async () => {
+  const { version } = await demos.getDemoSettings({ project: 'C' });
+  const change = { project: 'C', enabled: true, version };
+  expect(await demos.updateDemoSettings(change)).toMatchObject({ version: version + 1 });
+  await expect(demos.updateDemoSettings(change)).rejects.toThrow('changed since you read it');
+});
+
 it('serves any range of a video, to members only', async () => {
   const video = randomBytes(MIB + 500);
   const file = await recorded(video);

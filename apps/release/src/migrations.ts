@@ -2,6 +2,7 @@ import type { Migration } from '#database';
 import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
 import { releaseMigration } from './releases/release.entity.js';
 import { conventionsMigration } from './repositories/conventions.migration.js';
+import { settingsVersionMigration } from './repositories/settings-version.migration.js';
 import { trialMigration } from './trials/trial.entity.js';
 
 export const migrations: Migration[] = [
@@ -107,4 +108,5 @@ export const migrations: Migration[] = [
   changeTraceMigration,
   conventionsMigration,
   trialMigration,
+  settingsVersionMigration,
 ];

@@ -53,6 +53,19 @@ it('looks into a private repository, and stores its token encrypted', async () =
   expect(JSON.stringify([shown, stored])).not.toContain(github.token);
 });
 
+it('refuses a change that is based on older settings', async () => {
+  await connect('V', { token: github.token });
+  const { version } = await as(admin).getForgeSettings({ project: 'V' });
+  const change = {
+    project: 'V',
+    settings: { mergeMethod: 'squash' },
+    updateMask: ['merge_method'],
+    version,
+  };
+  expect(await as(admin).updateForgeSettings(change)).toMatchObject({ version: version + 1 });
+  await expect(as(admin).updateForgeSettings(change)).rejects.toThrow('changed since you read it');
+});
+
 it('says what is wrong with settings, and saves none of them', async () => {
   const readOnly = github.accounts.addToken({ permissions: { contents: 'read' } });
   const token = github.token;

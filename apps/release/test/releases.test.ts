@@ -56,6 +56,18 @@ it('holds merged cards for a batch, and refuses what cannot be done', async () =
     client.updateDelivery({ project, delivery, updateMask: Object.keys(delivery) });
   await expect(update({ method: 'command' })).rejects.toThrow('needs a deploy command');
   await expect(update({ method: 'forge' })).rejects.toThrow('no deployments to watch');
+  const { version } = await api.getDelivery({ project });
+  const smoke = {
+    project,
+    delivery: { smokeCommand: 'a\r\nb' },
+    updateMask: ['smoke_command'],
+    version,
+  };
+  expect(await api.updateDelivery(smoke)).toMatchObject({
+    smokeCommand: 'a\nb',
+    version: version + 1,
+  });
+  await expect(api.updateDelivery(smoke)).rejects.toThrow('changed since you read it');
   await expect(api.cutRelease({ project, version: '$(x)1' })).rejects.toThrow('is no version');
   const member = { ...admin, admin: false, roles: { [project]: 'member' } };
   const asMember = r.yard.client(ReleaseServiceDefinition, member);

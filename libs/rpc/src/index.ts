@@ -17,3 +17,4 @@ export { heedRateLimit, isOutage, withRetries } from './retry.js';
 export { snakeCase } from './snake-case.js';
 export { headersOfRefusal, statusOfRefusal } from './status.js';
 export { certifiesOneOf, isLoopback, type MutualTls, type Trust } from './tls.js';
+export { checkVersion } from './version.js';

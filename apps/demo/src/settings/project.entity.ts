@@ -9,6 +9,8 @@ export class ProjectRow {
   @Column('boolean') enabled!: boolean;
   /** Empty until an owner chooses some. */
   @Column('text', { array: true }) uiPaths!: string[];
+  /** Of the two settings above. */
+  @Column('integer') settingsVersion!: number;
   /** The board's setting. */
   @Column('text') setupCommand!: string;
 }
@@ -18,6 +20,7 @@ export async function settingsOf(manager: EntityManager, project: string) {
   return {
     enabled: row?.enabled ?? false,
     uiPaths: row?.uiPaths.length ? row.uiPaths : USUAL_UI_PATHS,
+    version: row?.settingsVersion ?? 0,
     setupCommand: row?.setupCommand ?? '',
   };
 }

@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import type { DemoSettings, UpdateDemoSettingsRequest } from '#contracts/demo/v1/demo';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { checkVersion, Refusal } from '#rpc';
 import { Peers } from '#service';
 import { Demos } from '../recordings/demos.js';
 import { Triage } from '../recordings/triage.loop.js';
-import { settingsOf } from './project.entity.js';
+import { ProjectRow, settingsOf } from './project.entity.js';
 
 const MOST_PATHS = 50;
 const LONGEST_PATH = 200;
@@ -23,11 +23,12 @@ export class DemoSettingsService {
   ) {}
 
   async read(project: string): Promise<DemoSettings> {
-    const { enabled, uiPaths } = await settingsOf(this.database.manager, project);
-    return { enabled, uiPaths };
+    const { enabled, uiPaths, version } = await settingsOf(this.database.manager, project);
+    return { enabled, uiPaths, version };
   }
 
-  async update({ project, enabled, uiPaths }: UpdateDemoSettingsRequest): Promise<DemoSettings> {
+  async update(request: UpdateDemoSettingsRequest): Promise<DemoSettings> {
+    const { project, enabled, uiPaths, version } = request;
     const paths = uiPaths.map((path) => path.trim());
     checkPaths(paths);
     await this.peers.client(ProjectServiceDefinition).getProject({ project });
@@ -35,10 +36,17 @@ export class DemoSettingsService {
       await tx.query('INSERT INTO projects (project) VALUES ($1) ON CONFLICT DO NOTHING', [
         project,
       ]);
-      await tx.query(
-        `UPDATE projects SET enabled = coalesce($2, enabled), ui_paths = coalesce($3, ui_paths)
-          WHERE project = $1`,
-        [project, enabled, paths.length > 0 ? paths : null],
+      const lock = { mode: 'for_no_key_update' } as const;
+      const row = await tx.findOneOrFail(ProjectRow, { where: { project }, lock });
+      checkVersion(version, row.settingsVersion, `The demo set-up of ${project}`);
+      await tx.update(
+        ProjectRow,
+        { project },
+        {
+          enabled: enabled ?? row.enabled,
+          uiPaths: paths.length > 0 ? paths : row.uiPaths,
+          settingsVersion: row.settingsVersion + 1,
+        },
       );
       await this.demos.reconsider(tx, project);
     });

@@ -1,5 +1,5 @@
 import { Delivery, type UpdateDeliveryRequest } from '#contracts/release/v1/release';
-import { Refusal } from '#rpc';
+import { checkVersion, Refusal } from '#rpc';
 import { tagSchema } from '#workflow';
 
 const LONGEST_SOAK_SECONDS = 7 * 24 * 3600;
@@ -16,6 +16,7 @@ const CHOICES = {
 const invalid = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'INVALID', sentence);
 
 export function updatedDelivery(before: Delivery, request: UpdateDeliveryRequest): Delivery {
+  checkVersion(request.version, before.version, `The delivery of ${request.project}`);
   const given = Delivery.create(request.delivery);
   const camel = (path: string) => path.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
   const fields = (request.updateMask ?? []).map(camel) as (keyof Delivery)[];
@@ -29,7 +30,7 @@ export function updatedDelivery(before: Delivery, request: UpdateDeliveryRequest
     throw invalid(`There is no ${name} "${after[name]}"; choose ${CHOICES[name].join(' or ')}.`);
   }
   for (const name of ['deployCommand', 'smokeCommand', 'rollbackCommand'] as const) {
-    after[name] = after[name].trim();
+    after[name] = after[name].replaceAll('\r\n', '\n').trim();
     if (after[name].length <= LONGEST_COMMAND) continue;
     throw invalid(`A command has at most ${LONGEST_COMMAND} characters; put it in a script.`);
   }
@@ -39,7 +40,7 @@ export function updatedDelivery(before: Delivery, request: UpdateDeliveryRequest
   if (after.soakSeconds > LONGEST_SOAK_SECONDS) {
     throw invalid('A soak lasts at most a week; choose a shorter one.');
   }
-  return { ...after, tags: readTags(after.tags) };
+  return { ...after, tags: readTags(after.tags), version: before.version + 1 };
 }
 
 function readTags(given: string[]): string[] {

@@ -10,7 +10,7 @@ import type { ConnectRepositoryRequest } from '#contracts/release/v1/repository'
 import { selectRows, Database, type Transaction } from '#database';
 import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
-import { Refusal } from '#rpc';
+import { checkVersion, Refusal } from '#rpc';
 import { noSuchProject } from '#service';
 import { Forges } from '../forges/forges.js';
 import { locate } from '../git-forge/location.js';
@@ -48,6 +48,7 @@ export function messageOf(row: RepositoryRow): Omit<Message, 'effectiveCommitAut
     commitAuthor: row.commitAuthor ? formatIdentity(row.commitAuthor) : '',
     signCommits: row.signCommits,
     signingPublicKey: row.signingPublicKey,
+    version: row.settingsVersion,
   };
 }
 
@@ -75,7 +76,7 @@ export class ForgeSettingsService {
     const tried = await tryNewForge(request.url, request.forge);
     const row = {
       ...this.columnsOf(project, tried),
-      ...{ project, id: `${project}-${randomUUID()}`, commitAuthor },
+      ...{ project, id: `${project}-${randomUUID()}`, commitAuthor, settingsVersion: 0 },
       ...{ signCommits: false, sealedSigningKey: null, signingPublicKey: '' },
       baseBranch: chooseBase(tried.found, request.baseBranch),
       sealedWebhookSecret: this.forges.sealNewWebhookSecret(project),
@@ -87,6 +88,7 @@ export class ForgeSettingsService {
   async update(request: UpdateForgeSettingsRequest, caller: Caller): Promise<RepositoryRow> {
     const { project } = request;
     const row = await this.find(project);
+    checkVersion(request.version, row.settingsVersion, `The repository of ${project}`);
     const before = messageOf(row);
     const changes = changesOf(request);
     const typed = { ...before, ...changes };
@@ -114,7 +116,11 @@ export class ForgeSettingsService {
     const isGone = urlIsNew && !tried.found.branches.includes(row.baseBranch);
     const wanted = changes.baseBranch ?? (isGone ? '' : undefined);
     const baseBranch = wanted === undefined ? row.baseBranch : chooseBase(tried.found, wanted);
-    const columns = { ...this.columnsOf(project, tried), ...signing, baseBranch, commitAuthor };
+    const columns = {
+      ...this.columnsOf(project, tried),
+      ...signing,
+      ...{ baseBranch, commitAuthor, settingsVersion: row.settingsVersion + 1 },
+    };
     const write = () =>
       this.database.transaction(async (tx) => {
         await this.save(tx, row, columns);

@@ -26,4 +26,5 @@ export class RepositoryRow {
   /** It is kept while signing is off, since the forge knows its public half. */
   @Column('bytea', { nullable: true }) sealedSigningKey!: Buffer | null;
   @Column('text') signingPublicKey!: string;
+  @Column('integer') settingsVersion!: number;
 }
