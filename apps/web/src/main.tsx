@@ -10,10 +10,13 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { guardGestures } from './api/gestures.js';
 import { queryClient } from './api/query.client.js';
 import { transport } from './api/rpc.client.js';
 import { cssVariables, theme } from './design/theme.js';
 import { router } from './router.js';
+
+guardGestures();
 
 createRoot(document.getElementById('app') as HTMLElement).render(
   <StrictMode>

@@ -1,6 +1,9 @@
+import { shallowEqual } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
-import { useMutation } from '@tanstack/react-query';
+import { type MutateOptions, useMutation } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { Sentence } from '../design/sentence.view.js';
+import { coverClick } from './gestures.js';
 import { refresh } from './query.client.js';
 import { isUnreachable, sentenceOf } from './refusal.js';
 
@@ -17,16 +20,35 @@ export function notifyOfRefusal(title: string, error: unknown) {
 /**
  * Changes something, and stays pending until the screen shows the result. With a `failure` title a
  * refusal becomes a notification; without one the caller shows `error` beside its control.
+ * Asked again for what is still under way, it sends nothing, and shares the first one's outcome.
  */
 export function useCommand<Input = void, Output = unknown>(
   send: (input: Input) => Promise<Output>,
   failure?: string,
 ) {
-  return useMutation({
+  const underWay = useRef<{ input: Input; outcome: Promise<Output> }>(undefined);
+  const mutation = useMutation({
     mutationFn: send,
     onError: (error) => failure && notifyOfRefusal(failure, error),
     onSettled: (_output, error) => (error && isUnreachable(error) ? undefined : refresh()),
   });
+
+  type Options = MutateOptions<Output, Error, Input>;
+  function mutateAsync(input: Input, options?: Options) {
+    const { current } = underWay;
+    if (current && shallowEqual(current.input, input)) return current.outcome;
+    coverClick();
+    const outcome = mutation.mutateAsync(input, options).finally(() => {
+      if (underWay.current?.outcome === outcome) underWay.current = undefined;
+    });
+    underWay.current = { input, outcome };
+    return outcome;
+  }
+  function mutate(input: Input, options?: Options) {
+    // The command's `error` tells of a refusal.
+    mutateAsync(input, options).catch(() => undefined);
+  }
+  return { ...mutation, mutate, mutateAsync };
 }
 
 /** Unlike the callbacks of `mutate`, `discard` runs even if the form has been left meanwhile. */

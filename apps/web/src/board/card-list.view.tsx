@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
+import { useSteadyRows } from '../design/steady.hook.js';
 import classes from './column.module.css';
 import { Slot } from './slot.view.js';
 
@@ -23,10 +24,11 @@ interface Props {
 /** Draws the cards that are in sight, and a few beyond them for the keyboard to step to. */
 export function CardList({ column, cards, count, more, mayReadOn, readOn, children }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
+  const { list, rows } = useSteadyRows(cards, ({ key }) => key);
   const virtualizer = useVirtualizer({
-    count: cards.length,
+    count: rows.length,
     getScrollElement: () => scroller.current,
-    getItemKey: (index) => cards[index]?.key ?? index,
+    getItemKey: (index) => rows[index]?.key ?? index,
     estimateSize: () => USUAL_HEIGHT,
     overscan: 3,
     useFlushSync: false,
@@ -44,21 +46,21 @@ export function CardList({ column, cards, count, more, mayReadOn, readOn, childr
   const paddingBottom = virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0);
   return (
     <div ref={scroller} className={classes.cards}>
-      <ul style={{ paddingTop, paddingBottom }}>
-        {items.map(({ index }) => {
-          const card = cards[index];
+      <ul {...list} style={{ paddingTop, paddingBottom }}>
+        {items.map(({ index, key, size }) => {
+          const card = rows[index]?.item;
+          if (!card)
+            return <li key={key} className={classes.gap} style={{ height: size }} aria-hidden />;
           return (
-            card && (
-              <Slot
-                key={card.key}
-                card={card}
-                next={cards[index + 1]?.key}
-                column={column}
-                index={index}
-                count={count}
-                measure={virtualizer.measureElement}
-              />
-            )
+            <Slot
+              key={key}
+              card={card}
+              next={cards[cards.indexOf(card) + 1]?.key}
+              column={column}
+              index={index}
+              count={count}
+              measure={virtualizer.measureElement}
+            />
           );
         })}
       </ul>

@@ -5,6 +5,7 @@ import type { Board } from '#browser-contracts/board/v1/card_service';
 import { notifyOfRefusal } from '../api/command.hook.js';
 import { refresh } from '../api/query.client.js';
 import { moveCard } from '../cards/card.commands.js';
+import { settleRows } from '../design/steady.hook.js';
 import { useProject } from '../projects/project.context.js';
 import type { Landing } from './landing.js';
 import { usePlaces } from './places.store.js';
@@ -39,12 +40,14 @@ export function useMoves(): Moving {
     const to = columnOf(landing.column);
     if (!to) return;
     const move = { ...landing, card };
+    settleRows();
     keepingFocus(card, () => setMoves((others) => [...others, move]));
     try {
       if (await moveCard(card, to, landing.before)) await refresh();
     } catch (error) {
       notifyOfRefusal(`${card.key} was not moved`, error);
     }
+    settleRows();
     keepingFocus(card, () => setMoves((all) => all.filter((other) => other !== move)));
   }
 

@@ -9,6 +9,7 @@ export function createStore<Value>(value: Value) {
     return () => void listeners.delete(listener);
   }
   function set(next: Value) {
+    if (next === value) return;
     value = next;
     for (const listener of listeners) listener();
   }

@@ -3,16 +3,21 @@ import { Group, Stack, Switch, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconChecks } from '@tabler/icons-react';
 import { useState } from 'react';
-import { NeedService } from '#browser-contracts/board/v1/need';
+import { type ListNeedsResponse, NeedService } from '#browser-contracts/board/v1/need';
 import { paging } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
 import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { SteadyList } from '../design/steady.list.js';
 import { NeedRow } from './need.row.js';
 import classes from './needs.module.css';
 import { CAN_NOTIFY, useNotifications } from './notifications.js';
 import { NEEDS_POLL } from './watch.hook.js';
+
+/** A card's next question, or its next commit, is a new row, since nobody has read it yet. */
+const idOf = ({ need, card }: ListNeedsResponse['needs'][number]) =>
+  [card?.key, need?.question?.id ?? `${need?.reason} ${card?.pullRequest?.judgedCommit}`].join(' ');
 
 export function NeedsPage() {
   const query = useInfiniteQuery(
@@ -43,17 +48,11 @@ export function NeedsPage() {
           card, and get on with something else.
         </Empty>
       ) : (
-        <ul className={design.panel}>
-          {needs.map(
-            ({ need, card, since }) =>
-              need &&
-              card && (
-                <li key={card.key}>
-                  <NeedRow need={need} card={card} since={since} />
-                </li>
-              ),
-          )}
-        </ul>
+        <SteadyList className={design.panel} items={needs} keyOf={idOf}>
+          {({ need, card, since }) =>
+            need && card && <NeedRow need={need} card={card} since={since} />
+          }
+        </SteadyList>
       )}
       <MoreButton list={query}>Show more ({more} left)</MoreButton>
     </Stack>
