@@ -5,6 +5,8 @@ export function reasonOf(error: unknown) {
   return error instanceof ConnectError ? error.metadata.get('yardmaster-reason') : null;
 }
 
+export const isStale = (error: unknown) => reasonOf(error) === 'STALE_VERSION';
+
 /** The call got no answer from Yardmaster, so a later one may fare better. */
 export function isUnreachable(error: unknown) {
   const { code } = ConnectError.from(error);

@@ -1,62 +1,26 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Fieldset, Stack, Switch, Textarea } from '@mantine/core';
-import { DemoService } from '#browser-contracts/demo/v1/demo';
-import { sendDraft, useCommand } from '../api/command.hook.js';
+import { DemoService, type DemoSettings } from '#browser-contracts/demo/v1/demo';
 import design from '../design/design.module.css';
-import { useDraft } from '../design/draft.hook.js';
 import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
 import { Secrets } from '../secrets/secrets.view.js';
+import { useSettingsForm } from '../settings/form.hook.js';
+import { SaveBar } from '../settings/form.view.js';
 import { Heading } from '../settings/heading.view.js';
-import { SaveRow } from '../settings/save.view.js';
 import { demos } from './demo.client.js';
 
 export function DemoSettingsTab() {
   const { project, is } = useProject();
   const { data, error } = useQuery(DemoService.method.getDemoSettings, { project: project.key });
-  const [change, setChange] = useDraft<{ enabled?: boolean; paths?: string } | null>(
-    `${project.key}.demos`,
-    null,
-  );
-  const uiPaths = change?.paths?.split('\n').flatMap((line) => line.trim() || []);
-  const noPaths = uiPaths?.length === 0;
-  const save = useCommand(() =>
-    demos.updateDemoSettings({ project: project.key, enabled: change?.enabled, uiPaths }),
-  );
   if (!data) return <Unread what="The demo settings" error={error} />;
-
-  const submit = () => sendDraft(save, undefined, () => setChange(null));
   return (
     <Stack maw={760}>
       <Heading title="Demo videos">
         A card’s agent writes a scenario, and a runner records it from the commit that would merge.
       </Heading>
-      <form {...submitting(submit)}>
-        <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
-          <Stack className={design.panel} p="lg">
-            <Switch
-              label="Record demo videos"
-              description="The repository needs a demoflow.config.json, and a runner needs Chromium and ffmpeg."
-              checked={change?.enabled ?? data.enabled}
-              onChange={({ target }) => setChange({ ...change, enabled: target.checked })}
-            />
-            <Textarea
-              label="UI paths"
-              description="Globs, one to a line. Work that changes no file under them is not recorded."
-              rows={5}
-              spellCheck={false}
-              styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
-              error={noPaths && 'Give at least one; ** stands for every file.'}
-              value={change?.paths ?? data.uiPaths.join('\n')}
-              onChange={({ target }) => setChange({ ...change, paths: target.value })}
-            />
-            <RefusalNotice error={save.error} />
-            <SaveRow changed={!!change} save={save} invalid={noPaths} />
-          </Stack>
-        </Fieldset>
-      </form>
+      <DemoForm stored={data} />
       {is('owner') && (
         <Secrets
           title="Demo env"
@@ -67,5 +31,46 @@ export function DemoSettingsTab() {
         </Secrets>
       )}
     </Stack>
+  );
+}
+
+const linesOf = (text = '') => text.split('\n').flatMap((line) => line.trim() || []);
+
+function DemoForm({ stored }: { stored: DemoSettings }) {
+  const {
+    project: { key: project },
+    is,
+  } = useProject();
+  const form = useSettingsForm({
+    name: `${project}.demos`,
+    labels: { enabled: 'Record demo videos', paths: 'UI paths' },
+    stored,
+    valuesOf: ({ enabled, uiPaths }) => ({ enabled, paths: uiPaths.join('\n') }),
+    checks: {
+      paths: (paths) => (paths.trim() ? undefined : 'Give at least one; ** stands for every file.'),
+    },
+    read: () => demos.getDemoSettings({ project }),
+    write: ({ enabled, paths }, { version }) =>
+      demos.updateDemoSettings({ project, enabled, uiPaths: linesOf(paths), version }),
+  });
+  return (
+    <form {...submitting(form.save)}>
+      <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
+        <Stack className={design.panel} p="lg">
+          <Switch
+            {...form.toggle('enabled')}
+            description="The repository needs a demoflow.config.json, and a runner needs Chromium and ffmpeg."
+          />
+          <Textarea
+            {...form.text('paths')}
+            description="Globs, one to a line. Work that changes no file under them is not recorded."
+            rows={5}
+            spellCheck={false}
+            styles={{ input: { fontFamily: 'var(--mono)' } }}
+          />
+          <SaveBar form={form} />
+        </Stack>
+      </Fieldset>
+    </form>
   );
 }

@@ -1,5 +1,10 @@
-import { readLocalStorageValue, useLocalStorage } from '@mantine/hooks';
-import { type SetStateAction, useCallback, useState } from 'react';
+import {
+  readLocalStorageValue,
+  readSessionStorageValue,
+  useLocalStorage,
+  useSessionStorage,
+} from '@mantine/hooks';
+import { type SetStateAction, useCallback, useEffect, useState } from 'react';
 import { useCaller } from '../login/caller.context.js';
 
 const PREFIX = 'yardmaster.draft.';
@@ -25,9 +30,41 @@ export function useDraft<Value>(name: string, blank: Value) {
   return [value, set, discard] as const;
 }
 
+/**
+ * An unsaved change of something that is stored, or null. It outlives another page and a reload, but
+ * belongs to its tab: in a second tab it would pass for what is stored, or be saved unseen.
+ */
+export function useTabDraft<Value>(name: string) {
+  const key = `${PREFIX}${useCaller().id}.${name}`;
+  const [value, store] = useSessionStorage<Value | null>({
+    key,
+    defaultValue: null,
+    getInitialValueInEffect: false,
+  });
+  const set = useCallback(
+    (next: SetStateAction<Value | null>) =>
+      store(
+        next instanceof Function
+          ? next(readSessionStorageValue<Value | null>({ key, defaultValue: null }))
+          : next,
+      ),
+    [store, key],
+  );
+  const unsaved = value !== null;
+  useEffect(() => {
+    if (!unsaved) return undefined;
+    const askFirst = (event: Event) => event.preventDefault();
+    addEventListener('beforeunload', askFirst);
+    return () => removeEventListener('beforeunload', askFirst);
+  }, [unsaved]);
+  return [value, set] as const;
+}
+
 export function discardDraftsOf(person: string) {
-  for (const key of Object.keys(localStorage)) {
-    if (key.startsWith(`${PREFIX}${person}.`)) localStorage.removeItem(key);
+  for (const storage of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(storage)) {
+      if (key.startsWith(`${PREFIX}${person}.`)) storage.removeItem(key);
+    }
   }
 }
 

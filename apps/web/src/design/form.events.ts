@@ -1,7 +1,7 @@
 import type { KeyboardEvent, SyntheticEvent } from 'react';
 
 /** Props for a form that is sent by its button, or by Ctrl-Enter from any of its fields. */
-export function submitting(submit: () => void) {
+export function submitting(submit: () => unknown) {
   return {
     onSubmit(event: SyntheticEvent) {
       event.preventDefault();

@@ -1,4 +1,5 @@
 import { Autocomplete, SimpleGrid, TextInput } from '@mantine/core';
+import type { Dressing } from '../settings/form.hook.js';
 
 export interface Conventions {
   baseBranch: string;
@@ -10,14 +11,16 @@ interface Props {
   /** What each field means while it is empty, where that is known. */
   defaults?: Partial<Conventions>;
   branches?: string[];
+  dress?: Dressing<keyof Conventions>;
   onChange: (change: Partial<Conventions>) => void;
 }
 
-export function ConventionFields({ values, defaults, branches, onChange }: Props) {
+export function ConventionFields({ values, defaults, branches, dress, onChange }: Props) {
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }}>
       <Autocomplete
         label="Base branch"
+        {...dress?.('baseBranch')}
         description="Cards start from it, and merge into it."
         placeholder={defaults?.baseBranch ?? "The repository's default"}
         spellCheck={false}
@@ -28,6 +31,7 @@ export function ConventionFields({ values, defaults, branches, onChange }: Props
       />
       <TextInput
         label="Commit author"
+        {...dress?.('commitAuthor')}
         description="On every commit by Yardmaster or an agent."
         placeholder={defaults?.commitAuthor || 'Name <email>'}
         spellCheck={false}

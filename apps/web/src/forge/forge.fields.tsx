@@ -7,6 +7,7 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
+import type { Dressing } from '../settings/form.hook.js';
 
 const KINDS = [
   { value: 'git', label: 'Plain git' },
@@ -17,14 +18,16 @@ const KINDS = [
 interface KindProps {
   values: { kind: string; apiUrl: string };
   disabled?: boolean;
+  dress?: Dressing<'kind' | 'apiUrl'>;
   onChange: (change: { kind?: string; apiUrl?: string }) => void;
 }
 
-export function KindFields({ values: { kind, apiUrl }, disabled, onChange }: KindProps) {
+export function KindFields({ values: { kind, apiUrl }, disabled, dress, onChange }: KindProps) {
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }}>
       <NativeSelect
         label="Forge"
+        {...dress?.('kind')}
         description={
           kind === 'git'
             ? 'Yardmaster keeps the pull requests.'
@@ -38,6 +41,7 @@ export function KindFields({ values: { kind, apiUrl }, disabled, onChange }: Kin
       {kind !== 'git' && (
         <TextInput
           label="API URL"
+          {...dress?.('apiUrl')}
           description="Empty, it follows from the repository."
           spellCheck={false}
           disabled={disabled}

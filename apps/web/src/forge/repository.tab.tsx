@@ -1,29 +1,48 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Fieldset, NativeSelect, Stack, TagsInput, Text, TextInput } from '@mantine/core';
-import { useSetState } from '@mantine/hooks';
-import { useState } from 'react';
 import {
   ForgeService,
   type ForgeSettings,
   ForgeSettingsSchema,
 } from '#browser-contracts/release/v1/forge';
-import { useCommand } from '../api/command.hook.js';
 import { maskOf } from '../api/update-mask.js';
 import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
+import { useSettingsForm } from '../settings/form.hook.js';
+import { SaveBar } from '../settings/form.view.js';
 import { Heading } from '../settings/heading.view.js';
-import { SaveRow } from '../settings/save.view.js';
 import { Section } from '../settings/section.view.js';
 import { ConventionFields } from './convention.fields.js';
 import { forges } from './forge.client.js';
-import { CredentialFields, credentialOf, KindFields, NO_CREDENTIAL } from './forge.fields.js';
+import {
+  CredentialFields,
+  credentialOf,
+  KindFields,
+  NO_CREDENTIAL,
+  type TypedCredential,
+} from './forge.fields.js';
 import { SigningFields } from './signing.fields.js';
 import { Webhook } from './webhook.view.js';
 
-type Edit = Partial<Omit<ForgeSettings, '$typeName' | '$unknown'>>;
+const LABELS = {
+  url: 'URL or path',
+  kind: 'Forge',
+  apiUrl: 'API URL',
+  credential: 'Credential',
+  baseBranch: 'Base branch',
+  commitAuthor: 'Commit author',
+  signCommits: 'Sign commits',
+  signingKey: 'Signing key',
+  mergeMethod: 'Merge method',
+  expectedChecks: 'Expected checks',
+};
+
+type Values = Pick<ForgeSettings, keyof typeof LABELS & keyof ForgeSettings> & {
+  credential: TypedCredential;
+  signingKey: string;
+};
 
 const MERGE_METHODS = [
   { value: 'merge', label: "Merge: keep the card's commits" },
@@ -47,45 +66,34 @@ export function RepositoryTab() {
 function SettingsForm({ stored }: { stored: ForgeSettings }) {
   const { project, is } = useProject();
   const { admin } = useCaller();
-  const [edit, setEdit] = useState<Edit>({});
-  const [typed, type] = useSetState(NO_CREDENTIAL);
-  const [privateKey, setPrivateKey] = useState<string>();
-  const change = (more: Edit) => setEdit({ ...edit, ...more });
-  const values = { ...stored, ...edit };
-  const credential = credentialOf(values.kind, typed);
-  const signingKey = values.signCommits ? privateKey?.trim() : undefined;
-  const changed = credential !== undefined || !!signingKey || Object.keys(edit).length > 0;
-
-  const save = useCommand(() => {
-    const updateMask = maskOf(ForgeSettingsSchema, edit);
-    return forges.updateForgeSettings({
-      project: project.key,
-      settings: edit,
-      updateMask,
-      credential,
-      signingKey,
-    });
+  const form = useSettingsForm<ForgeSettings, Values>({
+    name: `${project.key}.repository`,
+    labels: LABELS,
+    stored,
+    valuesOf: (settings) => ({ ...settings, credential: NO_CREDENTIAL, signingKey: '' }),
+    secrets: ['credential', 'signingKey'],
+    read: () => forges.getForgeSettings({ project: project.key }),
+    write: ({ credential = NO_CREDENTIAL, signingKey, ...settings }, { kind, version }) =>
+      forges.updateForgeSettings({
+        ...{ project: project.key, settings, signingKey, version },
+        updateMask: maskOf(ForgeSettingsSchema, settings),
+        credential: credentialOf(settings.kind ?? kind, credential),
+      }),
   });
-  function forget() {
-    setEdit({});
-    type(NO_CREDENTIAL);
-    setPrivateKey(undefined);
-  }
+  const { values, change, dress } = form;
 
   return (
-    <form {...submitting(() => save.mutate(undefined, { onSuccess: forget }))}>
+    <form {...submitting(form.save)}>
       <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
         <Stack gap="lg">
           <Section title="Location">
             <TextInput
-              label="URL or path"
+              {...form.text('url')}
               description="Only an admin changes where the repository is."
               spellCheck={false}
               disabled={!admin}
-              value={values.url}
-              onChange={(event) => change({ url: event.target.value })}
             />
-            <KindFields values={values} disabled={!admin} onChange={change} />
+            <KindFields values={values} disabled={!admin} dress={dress} onChange={change} />
           </Section>
           {values.kind !== 'git' && (
             <Section title="Credential">
@@ -95,47 +103,39 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
                   stored. It stays until another is entered here.
                 </Text>
               )}
-              <CredentialFields kind={values.kind} values={typed} onChange={type} />
+              <CredentialFields
+                kind={values.kind}
+                values={values.credential}
+                onChange={(typed) => change({ credential: { ...values.credential, ...typed } })}
+              />
             </Section>
           )}
           <Section title="Base branch and commits">
             <ConventionFields
               values={values}
               defaults={{ commitAuthor: stored.commitAuthor ? '' : stored.effectiveCommitAuthor }}
+              dress={dress}
               onChange={change}
             />
             <SigningFields
-              signs={values.signCommits}
+              key={stored.signingPublicKey}
+              values={values}
               publicKey={stored.signingPublicKey}
-              privateKey={privateKey}
-              onSwitch={(signCommits) => change({ signCommits })}
-              onType={setPrivateKey}
+              dress={dress}
+              onChange={change}
             />
           </Section>
           <Section title="Merging">
-            <NativeSelect
-              label="Merge method"
-              data={MERGE_METHODS}
-              value={values.mergeMethod}
-              onChange={(event) => change({ mergeMethod: event.target.value })}
-            />
+            <NativeSelect {...form.text('mergeMethod')} data={MERGE_METHODS} />
             {values.kind !== 'git' && (
               <TagsInput
-                label="Expected checks"
+                {...form.field('expectedChecks')}
                 description="Nothing merges until these have passed. Empty, those that recent pull requests all ran."
                 splitChars={[]}
-                value={values.expectedChecks}
-                onChange={(expectedChecks) => change({ expectedChecks })}
               />
             )}
           </Section>
-          <RefusalNotice error={save.error} />
-          <SaveRow
-            changed={changed}
-            save={save}
-            label="Try and save"
-            saved="The settings work, and are saved."
-          />
+          <SaveBar form={form} label="Try and save" saved="The settings work, and are saved." />
         </Stack>
       </Fieldset>
     </form>

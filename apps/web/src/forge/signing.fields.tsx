@@ -1,24 +1,31 @@
 import { Anchor, Input, Stack, Switch, Textarea } from '@mantine/core';
+import { useState } from 'react';
 import { ShellCommand } from '../design/sentence.view.js';
+import type { Dressing } from '../settings/form.hook.js';
 
-interface Props {
-  signs: boolean;
-  /** Of the key that is stored, if there is one. */
-  publicKey: string;
-  /** Unset until the person chooses to give one. */
-  privateKey?: string;
-  onSwitch: (signs: boolean) => void;
-  onType: (privateKey: string) => void;
+interface Signing {
+  signCommits: boolean;
+  signingKey: string;
 }
 
-export function SigningFields({ signs, publicKey, privateKey, onSwitch, onType }: Props) {
+interface Props {
+  values: Signing;
+  /** Of the key that is stored, if there is one. */
+  publicKey: string;
+  dress: Dressing<keyof Signing>;
+  onChange: (change: Partial<Signing>) => void;
+}
+
+export function SigningFields({ values, publicKey, dress, onChange }: Props) {
+  const { signCommits: signs, signingKey } = values;
+  const [ownKey, setOwnKey] = useState(false);
   return (
     <Stack gap="sm">
       <Switch
-        label="Sign commits"
+        {...dress('signCommits')}
         description={`With an SSH key that no job can read.${publicKey ? '' : ' Yardmaster makes one when you save.'}`}
         checked={signs}
-        onChange={(event) => onSwitch(event.target.checked)}
+        onChange={(event) => onChange({ signCommits: event.target.checked, signingKey: '' })}
       />
       {signs && publicKey && (
         <Input.Wrapper
@@ -29,27 +36,27 @@ export function SigningFields({ signs, publicKey, privateKey, onSwitch, onType }
           <ShellCommand command={publicKey} />
         </Input.Wrapper>
       )}
-      {signs && privateKey === undefined && (
+      {signs && !ownKey && (
         <Anchor
           component="button"
           type="button"
           size="sm"
           w="fit-content"
-          onClick={() => onType('')}
+          onClick={() => setOwnKey(true)}
         >
           Use a key of your own
         </Anchor>
       )}
-      {signs && privateKey !== undefined && (
+      {signs && ownKey && (
         <Textarea
-          label="Signing key"
+          {...dress('signingKey')}
           description="An OpenSSH private key without a passphrase. It is stored encrypted, and never shown again."
           rows={4}
           autoFocus
           spellCheck={false}
           autoComplete="off"
-          value={privateKey}
-          onChange={(event) => onType(event.target.value)}
+          value={signingKey}
+          onChange={(event) => onChange({ signingKey: event.target.value })}
         />
       )}
     </Stack>

@@ -1,6 +1,7 @@
-import { Button, Group, NativeSelect, TextInput } from '@mantine/core';
+import { Button, Group, NativeSelect } from '@mantine/core';
 import { useState } from 'react';
 import { useCommand } from '../api/command.hook.js';
+import { CommandInput } from '../design/command.input.js';
 import { submitting } from '../design/form.events.js';
 import { useProject } from './project.context.js';
 import { useReadiness } from './readiness.hook.js';
@@ -56,13 +57,12 @@ export function AgentStep() {
           onChange={(event) => setProgram(event.target.value)}
         />
         {command !== undefined && (
-          <TextInput
+          <CommandInput
             size="xs"
             flex="0 1 320px"
             aria-label="Agent command"
             placeholder="It gets the brief on standard input"
             required
-            spellCheck={false}
             value={command}
             onChange={(event) => setTyped(event.target.value)}
           />

@@ -1,34 +1,31 @@
-import { SimpleGrid, TextInput } from '@mantine/core';
+import { Stack } from '@mantine/core';
+import { CommandInput } from '../design/command.input.js';
+import type { Dressing } from '../settings/form.hook.js';
 
-export interface Commands {
-  setupCommand: string;
-  checkCommand: string;
-}
+export const COMMAND_LABELS = { setupCommand: 'Set-up command', checkCommand: 'Check command' };
+
+export type Commands = Record<keyof typeof COMMAND_LABELS, string>;
 
 interface Props {
   values: Commands;
+  dress?: Dressing<keyof Commands>;
   onChange: (change: Partial<Commands>) => void;
 }
 
-const shell = { spellCheck: false, styles: { input: { fontFamily: 'var(--mono)' } } };
-
-export function CommandFields({ values, onChange }: Props) {
+export function CommandFields({ values, dress, onChange }: Props) {
+  const field = (name: keyof Commands, description: string) => (
+    <CommandInput
+      label={COMMAND_LABELS[name]}
+      description={description}
+      {...dress?.(name)}
+      value={values[name]}
+      onChange={(event) => onChange({ [name]: event.target.value })}
+    />
+  );
   return (
-    <SimpleGrid cols={{ base: 1, xs: 2 }}>
-      <TextInput
-        {...shell}
-        label="Set-up command"
-        description="Prepares a fresh checkout."
-        value={values.setupCommand}
-        onChange={(event) => onChange({ setupCommand: event.target.value })}
-      />
-      <TextInput
-        {...shell}
-        label="Check command"
-        description="Exits 0 if the work is good."
-        value={values.checkCommand}
-        onChange={(event) => onChange({ checkCommand: event.target.value })}
-      />
-    </SimpleGrid>
+    <Stack>
+      {field('setupCommand', 'Prepares a fresh checkout.')}
+      {field('checkCommand', 'Exits 0 if the work is good. It fails if any of its lines fails.')}
+    </Stack>
   );
 }

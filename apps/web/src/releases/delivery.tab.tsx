@@ -1,20 +1,20 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Fieldset, NumberInput, Select, Stack, TagsInput, TextInput } from '@mantine/core';
+import { Fieldset, Select, Stack, TagsInput, TextInput } from '@mantine/core';
 import {
   type Delivery,
   DeliverySchema,
   ReleaseService,
 } from '#browser-contracts/release/v1/release';
-import { sendDraft, useCommand } from '../api/command.hook.js';
 import { maskOf } from '../api/update-mask.js';
+import { CommandInput } from '../design/command.input.js';
 import design from '../design/design.module.css';
-import { useDraft } from '../design/draft.hook.js';
 import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
+import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { useProject } from '../projects/project.context.js';
+import { useSettingsForm } from '../settings/form.hook.js';
+import { SaveBar } from '../settings/form.view.js';
 import { Heading } from '../settings/heading.view.js';
-import { SaveRow } from '../settings/save.view.js';
 import { releases } from './release.client.js';
 
 const CHOICES = {
@@ -27,46 +27,67 @@ const CHOICES = {
   judge: { agent: "The workflow's release judge, or an approver", person: 'Only an approver' },
 };
 
-export function DeliveryTab() {
-  const { project, is } = useProject();
-  const { data, error } = useQuery(ReleaseService.method.getDelivery, { project: project.key });
-  const [change, setChange] = useDraft<Partial<Omit<Delivery, '$typeName'>> | null>(
-    `${project.key}.delivery`,
-    null,
-  );
-  const save = useCommand(() =>
-    releases.updateDelivery({
-      project: project.key,
-      delivery: change ?? {},
-      updateMask: maskOf(DeliverySchema, change ?? {}),
-    }),
-  );
-  if (!data) return <Unread what="The delivery settings" error={error} />;
+const LABELS = {
+  cadence: 'A release begins',
+  method: 'It is deployed',
+  deployCommand: 'Deploy command',
+  smokeCommand: 'Smoke command',
+  soakMinutes: 'Soak time, in minutes',
+  rollbackCommand: 'Rollback command',
+  tags: 'Runner tags',
+  judge: 'The verdict is given by',
+};
 
-  const delivery = { ...data, ...change };
-  const select = (name: keyof typeof CHOICES, label: string) => (
+type Values = Pick<Delivery, keyof typeof LABELS & keyof Delivery> & { soakMinutes: string };
+
+const MINUTES_A_WEEK = 7 * 24 * 60;
+
+export function DeliveryTab() {
+  const { project } = useProject();
+  const { data, error } = useQuery(ReleaseService.method.getDelivery, { project: project.key });
+  return data ? (
+    <DeliveryForm stored={data} />
+  ) : (
+    <Unread what="The delivery settings" error={error} />
+  );
+}
+
+function DeliveryForm({ stored }: { stored: Delivery }) {
+  const {
+    project: { key: project },
+    is,
+  } = useProject();
+  const form = useSettingsForm<Delivery, Values>({
+    name: `${project}.delivery`,
+    labels: LABELS,
+    stored,
+    valuesOf: (delivery) => ({
+      ...delivery,
+      soakMinutes: textOf(Math.round((100 * delivery.soakSeconds) / 60) / 100),
+    }),
+    checks: { soakMinutes: numberCheck({ most: MINUTES_A_WEEK }) },
+    read: () => releases.getDelivery({ project }),
+    write({ soakMinutes, ...others }, { version }) {
+      const soakSeconds = Math.round((numberIn(soakMinutes ?? '') ?? 0) * 60);
+      const delivery = soakMinutes === undefined ? others : { ...others, soakSeconds };
+      const updateMask = maskOf(DeliverySchema, delivery);
+      return releases.updateDelivery({ project, delivery, updateMask, version });
+    },
+  });
+  const { method } = form.values;
+  const select = (name: keyof typeof CHOICES) => (
     <Select
-      label={label}
-      data={Object.entries(CHOICES[name]).map(([value, text]) => ({ value, label: text }))}
+      {...form.field(name)}
+      data={Object.entries(CHOICES[name]).map(([value, label]) => ({ value, label }))}
       allowDeselect={false}
-      value={delivery[name]}
-      onChange={(value) => setChange({ ...change, [name]: value })}
     />
   );
-  const command = (step: 'deploy' | 'smoke' | 'rollback', label: string, description: string) => (
-    <TextInput
-      label={label}
-      description={description}
-      spellCheck={false}
-      styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
-      value={delivery[`${step}Command`]}
-      onChange={({ target }) => setChange({ ...change, [`${step}Command`]: target.value })}
-    />
+  const command = (step: 'deploy' | 'smoke' | 'rollback', description: string) => (
+    <CommandInput {...form.text(`${step}Command`)} description={description} />
   );
-  const submit = () => sendDraft(save, undefined, () => setChange(null));
 
   return (
-    <form {...submitting(submit)}>
+    <form {...submitting(form.save)}>
       <Stack maw={760}>
         <Heading title="Delivery">
           How merged cards reach production. A release in flight keeps the settings with which it
@@ -74,36 +95,27 @@ export function DeliveryTab() {
         </Heading>
         <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
           <Stack className={design.panel} p="lg">
-            {select('cadence', 'A release begins')}
-            {select('method', 'It is deployed')}
-            {delivery.method === 'command' &&
-              command('deploy', 'Deploy command', 'Runs once, in a clean checkout of the release.')}
-            {delivery.method !== 'none' && (
+            {select('cadence')}
+            {select('method')}
+            {method === 'command' &&
+              command('deploy', 'Runs once, in a clean checkout of the release.')}
+            {method !== 'none' && (
               <>
-                {command('smoke', 'Smoke command', 'Exits 0 while production is well.')}
-                <NumberInput
-                  label="Soak time, in minutes"
+                {command('smoke', 'Exits 0 while production is well.')}
+                <TextInput
+                  {...form.text('soakMinutes')}
                   description="Smoke checks go on this long before the verdict."
-                  allowNegative={false}
-                  decimalScale={2}
-                  hideControls
-                  defaultValue={delivery.soakSeconds / 60}
-                  onChange={(minutes) =>
-                    setChange({ ...change, soakSeconds: Math.round(Number(minutes) * 60) })
-                  }
+                  inputMode="decimal"
                 />
-                {command('rollback', 'Rollback command', 'Runs after a bad verdict.')}
+                {command('rollback', 'Runs after a bad verdict.')}
                 <TagsInput
-                  label="Runner tags"
+                  {...form.field('tags')}
                   description="Only a runner with all of these runs the commands."
-                  value={delivery.tags}
-                  onChange={(tags) => setChange({ ...change, tags })}
                 />
-                {select('judge', 'The verdict is given by')}
+                {select('judge')}
               </>
             )}
-            <RefusalNotice error={save.error} />
-            <SaveRow changed={!!change} save={save} />
+            <SaveBar form={form} />
           </Stack>
         </Fieldset>
       </Stack>

@@ -3,33 +3,44 @@ import {
   Button,
   Fieldset,
   Group,
-  NumberInput,
+  SimpleGrid,
   Stack,
   Switch,
   TagsInput,
   Text,
   TextInput,
 } from '@mantine/core';
-import { type Project, ProjectSchema } from '#browser-contracts/board/v1/project';
+import type { Project } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
-import { sendDraft, useCommand } from '../api/command.hook.js';
-import { reasonOf } from '../api/refusal.js';
-import { projects } from '../api/rpc.client.js';
-import { maskOf } from '../api/update-mask.js';
+import { useCommand } from '../api/command.hook.js';
 import design from '../design/design.module.css';
-import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
-import { CommandFields } from '../projects/command.fields.js';
+import { numberCheck, numberIn, textOf } from '../design/numbers.js';
+import { COMMAND_LABELS, CommandFields } from '../projects/command.fields.js';
 import { useProject } from '../projects/project.context.js';
 import { useOpenTrial } from '../trial/trial.client.js';
+import { useSettingsForm } from './form.hook.js';
+import { SaveBar } from './form.view.js';
 import { Heading } from './heading.view.js';
+import { inProject } from './project-form.js';
 import { RemovalSection } from './removal.view.js';
-import { SaveRow } from './save.view.js';
 import { Section } from './section.view.js';
-import { TemplateFields } from './template.fields.js';
+import { TEMPLATE_CHECKS, TEMPLATE_LABELS, TemplateFields } from './template.fields.js';
 
-type Settings = Partial<Omit<Project, '$typeName' | '$unknown'>>;
+const LABELS = {
+  name: 'Name',
+  ...COMMAND_LABELS,
+  maxRounds: 'Rounds at once',
+  tags: 'Runner tags',
+  askFirst: 'Ask first',
+  autoMerge: 'Auto-merge',
+  mergeUnchecked: 'Merge without checks',
+  stacking: 'Stacking',
+  humanReview: 'Human review',
+  ...TEMPLATE_LABELS,
+};
+
+type Values = Pick<Project, Exclude<keyof typeof LABELS, 'maxRounds'>> & { maxRounds: string };
 
 export function GeneralTab() {
   const { is } = useProject();
@@ -44,48 +55,33 @@ export function GeneralTab() {
 function SettingsForm() {
   const { project, workflow, columnOf, is } = useProject();
   const repository = useQuery(RepositoryService.method.getRepository, { project: project.key });
-  const [edit, setEdit] = useDraft<{ settings: Settings; version: number } | null>(
-    `${project.key}.settings`,
-    null,
-  );
-  const values = { ...project, ...edit?.settings };
-  const change = (settings: Settings) =>
-    setEdit({
-      settings: { ...edit?.settings, ...settings },
-      version: edit?.version ?? project.version,
-    });
-
-  const save = useCommand(({ settings, version }: NonNullable<typeof edit>) =>
-    projects.updateProject({
-      project: project.key,
-      settings,
-      updateMask: maskOf(ProjectSchema, settings),
-      version,
-    }),
-  );
-  const stale = reasonOf(save.error) === 'STALE_VERSION';
-  const submit = () =>
-    edit &&
-    sendDraft(save, stale ? { ...edit, version: project.version } : edit, () => setEdit(null));
+  const form = useSettingsForm<Project, Values>({
+    name: `${project.key}.general`,
+    labels: LABELS,
+    valuesOf: (stored) => ({ ...stored, maxRounds: textOf(stored.maxRounds) }),
+    checks: {
+      ...TEMPLATE_CHECKS,
+      maxRounds: numberCheck({ whole: true, least: 1, most: 10_000, required: true }),
+    },
+    ...inProject<Values>(project, ({ maxRounds, ...change }) => ({
+      ...change,
+      ...(maxRounds && { maxRounds: numberIn(maxRounds) }),
+    })),
+  });
+  const changed = form.unsaved.length > 0;
   const openTrial = useOpenTrial();
   const tryCommands = useCommand(async () => {
-    if (edit) await save.mutateAsync(stale ? { ...edit, version: project.version } : edit);
-    setEdit(null);
-    await openTrial(project.key);
-  });
+    if (!changed || (await form.save())) await openTrial(project.key);
+  }, 'The commands were not tried');
   const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
 
   return (
-    <form {...submitting(submit)}>
+    <form {...submitting(form.save)}>
       <Fieldset variant="unstyled" disabled={!is('owner')} mx={0}>
         <Stack gap="lg">
           <Heading title="General">How this project’s cards are run, checked and merged.</Heading>
           <Section title="Project">
-            <TextInput
-              label="Name"
-              value={values.name}
-              onChange={(event) => change({ name: event.target.value })}
-            />
+            <TextInput {...form.text('name')} />
             {repository.data && (
               <Text size="sm" c="dimmed">
                 Cards merge into <code className={design.code}>{repository.data.baseBranch}</code>{' '}
@@ -94,78 +90,61 @@ function SettingsForm() {
             )}
           </Section>
           <Section title="Running">
-            <CommandFields values={values} onChange={change} />
+            <CommandFields values={form.values} dress={form.dress} onChange={form.change} />
             <Group gap="xs">
               <Button
                 variant="default"
                 loading={tryCommands.isPending}
                 onClick={() => tryCommands.mutate()}
               >
-                {edit ? 'Save and try the commands' : 'Try the commands'}
+                {changed ? 'Save and try the commands' : 'Try the commands'}
               </Button>
               <Text size="xs" c="dimmed">
                 Runs both on the base branch, and shows the log.
               </Text>
             </Group>
-            <Group grow align="start">
-              <NumberInput
-                label="Rounds at once"
+            <SimpleGrid cols={{ base: 1, xs: 2 }}>
+              <TextInput
+                {...form.text('maxRounds')}
                 description="Further cards wait in the queue."
-                min={1}
-                allowDecimal={false}
-                allowNegative={false}
-                value={values.maxRounds || ''}
-                onChange={(value) => change({ maxRounds: Number(value) })}
+                inputMode="numeric"
               />
               <TagsInput
-                label="Runner tags"
+                {...form.field('tags')}
                 description="Every job needs a runner with all of them."
-                value={values.tags}
-                onChange={(tags) => change({ tags })}
               />
-            </Group>
+            </SimpleGrid>
             <Switch
-              label="Ask first"
+              {...form.toggle('askFirst')}
               description="Agents wait for a person to allow each command and edit, even in the sandbox."
-              checked={values.askFirst}
-              onChange={(event) => change({ askFirst: event.target.checked })}
             />
           </Section>
           <Section title="Merging">
             <Switch
-              label="Auto-merge"
+              {...form.toggle('autoMerge')}
               description={
                 autoMergeColumn
                   ? `Green work in ${autoMergeColumn.name} merges without anybody pressing Merge.`
                   : 'This workflow has no auto-merge column, so the setting has no effect.'
               }
-              checked={values.autoMerge}
-              onChange={(event) => change({ autoMerge: event.target.checked })}
             />
             <Switch
-              label="Merge without checks"
+              {...form.toggle('mergeUnchecked')}
               description="With no check command, work merges by itself only if this is on."
-              checked={values.mergeUnchecked}
-              onChange={(event) => change({ mergeUnchecked: event.target.checked })}
             />
             <Switch
-              label="Stacking"
+              {...form.toggle('stacking')}
               description="A card may start on the finished work of its one dependency, before that has merged."
-              checked={values.stacking}
-              onChange={(event) => change({ stacking: event.target.checked })}
             />
             <Switch
-              label="Human review"
+              {...form.toggle('humanReview')}
               description="A card that the agents have approved waits for a person to move it on."
-              checked={values.humanReview}
-              onChange={(event) => change({ humanReview: event.target.checked })}
             />
           </Section>
           <Section title="Branches and messages">
-            <TemplateFields values={values} onChange={change} />
+            <TemplateFields values={form.values} dress={form.dress} onChange={form.change} />
           </Section>
-          <RefusalNotice error={save.error} />
-          <SaveRow changed={!!edit} save={save} label={stale ? 'Save mine anyway' : 'Save'} />
+          <SaveBar form={form} />
         </Stack>
       </Fieldset>
     </form>

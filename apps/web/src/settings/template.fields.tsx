@@ -12,28 +12,29 @@ import {
 } from '#workflow';
 import design from '../design/design.module.css';
 import { useProject } from '../projects/project.context.js';
+import type { Dressing } from './form.hook.js';
 import classes from './template.module.css';
 
-interface Templates {
-  branchTemplate: string;
-  messageTemplate: string;
-}
+export const TEMPLATE_LABELS = { branchTemplate: 'Branch name', messageTemplate: 'Commit message' };
+
+export const TEMPLATE_CHECKS = {
+  branchTemplate: (typed: string) => branchTemplateProblem(normalTemplate(typed)),
+  messageTemplate: (typed: string) => messageTemplateProblem(normalTemplate(typed)),
+};
+
+type Templates = Record<keyof typeof TEMPLATE_LABELS, string>;
 
 const TEMPLATES = [
   {
     field: 'branchTemplate',
-    label: 'Branch name',
     description: 'For branches that are made from now on.',
     byDefault: DEFAULT_BRANCH_TEMPLATE,
-    problemOf: branchTemplateProblem,
     apply: branchName,
   },
   {
     field: 'messageTemplate',
-    label: 'Commit message',
     description: 'Its first line, and the title of pull requests.',
     byDefault: DEFAULT_MESSAGE_TEMPLATE,
-    problemOf: messageTemplateProblem,
     apply: commitSubject,
   },
 ] as const;
@@ -45,10 +46,11 @@ const NOTES: Partial<Record<string, string>> = {
 
 interface Props {
   values: Templates;
+  dress: Dressing<keyof Templates>;
   onChange: (change: Partial<Templates>) => void;
 }
 
-export function TemplateFields({ values, onChange }: Props) {
+export function TemplateFields({ values, dress, onChange }: Props) {
   const { project } = useProject();
   const card = {
     key: `${project.key}-42`,
@@ -60,22 +62,21 @@ export function TemplateFields({ values, onChange }: Props) {
   return (
     <>
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
-        {TEMPLATES.map(({ field, label, description, byDefault, problemOf, apply }) => {
+        {TEMPLATES.map(({ field, description, byDefault, apply }) => {
           const template = normalTemplate(values[field]);
-          const problem = problemOf(template);
+          const dressed = dress(field);
           return (
             <div key={field}>
               <TextInput
-                label={label}
+                {...dressed}
                 description={description}
                 placeholder={byDefault}
                 spellCheck={false}
                 styles={{ input: { fontFamily: 'var(--mono)' } }}
                 value={values[field]}
-                error={problem}
                 onChange={(event) => onChange({ [field]: event.target.value })}
               />
-              {!problem && (
+              {!dressed.error && (
                 <Input.Description mt={6} style={{ overflowWrap: 'anywhere' }}>
                   Example: <output className={design.code}>{apply(template, card)}</output>
                 </Input.Description>

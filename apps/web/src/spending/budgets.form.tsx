@@ -1,65 +1,66 @@
-import { create } from '@bufbuild/protobuf';
-import { Fieldset, NumberInput, Progress, Select, SimpleGrid, Stack, Text } from '@mantine/core';
-import { useState } from 'react';
-import {
-  type Budgets,
-  BudgetsSchema,
-  type GetSpendingResponse,
-} from '#browser-contracts/board/v1/project';
-import { useCommand } from '../api/command.hook.js';
-import { projects } from '../api/rpc.client.js';
+import { Fieldset, Progress, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import type { GetSpendingResponse, Project } from '#browser-contracts/board/v1/project';
 import design from '../design/design.module.css';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
+import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { useProject } from '../projects/project.context.js';
-import { SaveRow } from '../settings/save.view.js';
+import { useSettingsForm } from '../settings/form.hook.js';
+import { SaveBar } from '../settings/form.view.js';
 import { Heading } from '../settings/heading.view.js';
+import { inProject } from '../settings/project-form.js';
 import { costOf, tokensOf } from './spending.words.js';
 
-const LIMITS = ['cardUsd', 'cardTokens', 'projectUsd', 'projectTokens'] as const;
-type Limit = (typeof LIMITS)[number];
+const LABELS = {
+  cardUsd: 'Dollars a card',
+  cardTokens: 'Tokens a card',
+  projectUsd: "The project's dollars",
+  projectTokens: "The project's tokens",
+  period: "The project's period",
+};
+type Values = Record<keyof typeof LABELS, string>;
+
+const [DOLLARS, TOKENS] = [numberCheck(), numberCheck({ whole: true })];
+const CHECKS = { cardUsd: DOLLARS, cardTokens: TOKENS, projectUsd: DOLLARS, projectTokens: TOKENS };
 
 const PERIODS = [
   { value: 'day', label: 'A day' },
   { value: 'month', label: 'A month' },
 ];
 
+const valuesOf = ({ budgets }: Project): Values => ({
+  cardUsd: textOf(budgets?.cardUsd),
+  cardTokens: textOf(budgets?.cardTokens),
+  projectUsd: textOf(budgets?.projectUsd),
+  projectTokens: textOf(budgets?.projectTokens),
+  period: budgets?.period || 'month',
+});
+
+/** The board takes the budgets as one setting, so those that were not changed are sent as they are. */
+function settingsOf(change: Partial<Values>, present: Project) {
+  const { period, ...limits } = { ...valuesOf(present), ...change };
+  const amounts = Object.entries(limits).map(([limit, text]) => [limit, numberIn(text)] as const);
+  return { budgets: { period, ...Object.fromEntries(amounts) } };
+}
+
 export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
   const { project, is } = useProject();
-  // As typed: "0." is on its way to a number, and must stay as it is.
-  const [typed, setTyped] = useState<
-    Partial<Record<Limit, string | number>> & { period?: string }
-  >();
-  const period = typed?.period ?? (project.budgets?.period || 'month');
-  const budgets: Budgets = create(BudgetsSchema, { period });
-  const textOf = (limit: Limit) => typed?.[limit] ?? project.budgets?.[limit] ?? '';
-  for (const limit of LIMITS) if (textOf(limit) !== '') budgets[limit] = Number(textOf(limit));
-
-  const save = useCommand(() =>
-    projects.updateProject({
-      project: project.key,
-      settings: { budgets },
-      updateMask: { paths: ['budgets'] },
-      version: project.version,
-    }),
+  const form = useSettingsForm<Project, Values>({
+    name: `${project.key}.budgets`,
+    labels: LABELS,
+    valuesOf,
+    checks: CHECKS,
+    ...inProject(project, settingsOf),
+  });
+  const { period } = form.values;
+  const field = (limit: keyof typeof CHECKS, label = LABELS[limit]) => (
+    <TextInput {...form.text(limit)} label={label} placeholder="Unlimited" inputMode="decimal" />
   );
-  const submit = () => save.mutate(undefined, { onSuccess: () => setTyped(undefined) });
-  const field = (limit: Limit, label: string) => (
-    <NumberInput
-      label={label}
-      placeholder="Unlimited"
-      hideControls
-      thousandSeparator=","
-      allowNegative={false}
-      allowDecimal={limit.endsWith('Usd')}
-      value={textOf(limit)}
-      onChange={(value) => setTyped({ ...typed, [limit]: value })}
-    />
-  );
-  const spent = period === 'day' ? used?.today : used?.thisMonth;
+  // The bars are about the budgets that apply, whatever is being typed.
+  const { budgets } = project;
+  const spent = budgets?.period === 'day' ? used?.today : used?.thisMonth;
 
   return (
-    <form {...submitting(submit)}>
+    <form {...submitting(form.save)}>
       <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
         <Stack className={design.panel} p="lg">
           <Heading title="Budgets" minor>
@@ -67,30 +68,23 @@ export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
             counts only toward a budget in tokens.
           </Heading>
           <SimpleGrid cols={{ base: 1, xs: 2 }}>
-            {field('cardUsd', 'Dollars a card')}
-            {field('cardTokens', 'Tokens a card')}
+            {field('cardUsd')}
+            {field('cardTokens')}
             <div>
               {field('projectUsd', `Dollars a ${period}`)}
               {spent && (
-                <Used amount={spent.costUsd} of={budgets.projectUsd} text={costOf(spent)} />
+                <Used amount={spent.costUsd} of={budgets?.projectUsd} text={costOf(spent)} />
               )}
             </div>
             <div>
               {field('projectTokens', `Tokens a ${period}`)}
               {spent && (
-                <Used amount={spent.tokens} of={budgets.projectTokens} text={tokensOf(spent)} />
+                <Used amount={spent.tokens} of={budgets?.projectTokens} text={tokensOf(spent)} />
               )}
             </div>
-            <Select
-              label="The project's period"
-              data={PERIODS}
-              allowDeselect={false}
-              value={period}
-              onChange={(value) => setTyped({ ...typed, period: value ?? period })}
-            />
+            <Select {...form.field('period')} data={PERIODS} allowDeselect={false} />
           </SimpleGrid>
-          <RefusalNotice error={save.error} />
-          <SaveRow changed={!!typed} save={save} />
+          <SaveBar form={form} />
         </Stack>
       </Fieldset>
     </form>

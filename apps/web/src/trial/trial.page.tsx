@@ -3,18 +3,18 @@ import { Button, Fieldset, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconArrowRight } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
-import { useState } from 'react';
-import { ProjectSchema } from '#browser-contracts/board/v1/project';
+import type { Project } from '#browser-contracts/board/v1/project';
 import { TrialService } from '#browser-contracts/release/v1/trial';
 import { useCommand } from '../api/command.hook.js';
 import { reasonOf } from '../api/refusal.js';
-import { projects } from '../api/rpc.client.js';
-import { maskOf } from '../api/update-mask.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { CommandFields, type Commands } from '../projects/command.fields.js';
+import { COMMAND_LABELS, CommandFields, type Commands } from '../projects/command.fields.js';
 import { useProject } from '../projects/project.context.js';
 import classes from '../projects/welcome.module.css';
+import { useSettingsForm } from '../settings/form.hook.js';
+import { Collisions } from '../settings/form.view.js';
+import { inProject } from '../settings/project-form.js';
 import { trials } from './trial.client.js';
 import { isUnderWay, TrialView } from './trial.view.js';
 
@@ -28,13 +28,15 @@ export function TrialPage() {
   const { data: trial, error } = useQuery(TrialService.method.getTrial, named, {
     refetchInterval: ({ state }) => POLL_MS[isUnderWay(state.data) ? 'underWay' : 'otherwise'],
   });
-  const [edit, setEdit] = useState<Partial<Commands>>();
+  const form = useSettingsForm<Project, Commands>({
+    name: `${project.key}.trial`,
+    labels: COMMAND_LABELS,
+    valuesOf: (stored) => stored,
+    ...inProject<Commands>(project, (change) => change),
+  });
+  const edit = form.unsaved.length > 0;
   const start = useCommand(async () => {
-    if (edit) {
-      const updateMask = maskOf(ProjectSchema, edit);
-      await projects.updateProject({ ...named, settings: edit, updateMask });
-    }
-    await trials.startTrial(named);
+    if (!edit || (await form.save())) await trials.startTrial(named);
   });
   const stop = useCommand((id: string) => trials.stopTrial({ ...named, id }));
   const passed = trial?.state === 'passed' && !edit;
@@ -51,16 +53,12 @@ export function TrialPage() {
           </Text>
         </div>
         <Stack className={classes.panel}>
-          <form
-            {...submitting(() => start.mutate(undefined, { onSuccess: () => setEdit(undefined) }))}
-          >
+          <form {...submitting(start.mutate)}>
             <Stack>
               <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
-                <CommandFields
-                  values={{ ...project, ...edit }}
-                  onChange={(change) => setEdit({ ...edit, ...change })}
-                />
+                <CommandFields values={form.values} dress={form.dress} onChange={form.change} />
               </Fieldset>
+              <Collisions form={form} />
               <Group gap="xs">
                 {is('owner') ? (
                   <Button
@@ -76,6 +74,11 @@ export function TrialPage() {
                   <Text size="sm" c="dimmed">
                     Only an owner starts a trial.
                   </Text>
+                )}
+                {edit && (
+                  <Button size="sm" variant="default" onClick={() => form.discard()}>
+                    Discard
+                  </Button>
                 )}
                 {is('owner') && trial && isUnderWay(trial) && (
                   <Button
@@ -101,7 +104,9 @@ export function TrialPage() {
             </Stack>
           </form>
           <RefusalNotice
-            error={start.error ?? stop.error ?? (reasonOf(error) !== 'NO_TRIAL' && error)}
+            error={
+              form.error ?? start.error ?? stop.error ?? (reasonOf(error) !== 'NO_TRIAL' && error)
+            }
           />
           {trial && <TrialView trial={trial} />}
         </Stack>

@@ -1,6 +1,6 @@
 import { useMutationState } from '@tanstack/react-query';
 import { useCommand } from '../../api/command.hook.js';
-import { useDraft } from '../../design/draft.hook.js';
+import { useTabDraft } from '../../design/draft.hook.js';
 import { useProject } from '../../projects/project.context.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { type Part, same } from './part.js';
@@ -47,7 +47,7 @@ export function useTypedPart<Value>(name: string, part: Part<Value>) {
   const { project } = useProject();
   const saved = part.read(useWorkflow());
   const command = usePartCommand(part);
-  const [edit, setEdit] = useDraft<Edit<Value> | null>(`${project.key}.${name}`, null);
+  const [edit, setEdit] = useTabDraft<Edit<Value>>(`${project.key}.${name}`);
   const value = edit ? edit.value : saved;
   const base = edit ? edit.base : saved;
   const collided = command.error instanceof Collision;

@@ -1,5 +1,5 @@
 import type { Problem as Message } from '#browser-contracts/board/v1/workflow';
-import { reasonOf, sentenceOf } from '../../api/refusal.js';
+import { isStale, sentenceOf } from '../../api/refusal.js';
 
 export type Problem = Pick<Message, 'path' | 'line' | 'message'>;
 
@@ -16,8 +16,6 @@ export class Refused extends Error {
 
 /** Someone else changed the same part first. */
 export class Collision extends Error {}
-
-export const isStale = (error: unknown) => reasonOf(error) === 'STALE_VERSION';
 
 export function problemsOf(error: unknown): Problem[] {
   if (!error) return [];

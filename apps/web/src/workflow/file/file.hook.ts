@@ -3,10 +3,11 @@ import type { GetWorkflowResponse } from '#browser-contracts/board/v1/workflow';
 import { findColumn, openWorkflowFile, WORKFLOW_FILE_LIMIT } from '#workflow';
 import { useCommand } from '../../api/command.hook.js';
 import { refresh } from '../../api/query.client.js';
-import { useDraft } from '../../design/draft.hook.js';
+import { isStale } from '../../api/refusal.js';
+import { useTabDraft } from '../../design/draft.hook.js';
 import { useProject } from '../../projects/project.context.js';
 import { applyProposal, dryRun } from '../changes/proposal.commands.js';
-import { isStale, Refused } from '../changes/refused.js';
+import { Refused } from '../changes/refused.js';
 
 /** By this line the board knows that a file is older than the workflow. */
 const BASED_ON = /^based_?on:.*$/im;
@@ -14,9 +15,8 @@ const BASED_ON = /^based_?on:.*$/im;
 /** The text in the editor, and what can be done with it. */
 export function useWorkflowFile(saved: GetWorkflowResponse) {
   const { project, workflow } = useProject();
-  const [draft, setDraft] = useDraft<{ text: string; version: number } | null>(
+  const [draft, setDraft] = useTabDraft<{ text: string; version: number }>(
     `${project.key}.workflow-file`,
-    null,
   );
   const text = draft?.text ?? saved.yaml;
   const version = draft?.version ?? saved.version;
