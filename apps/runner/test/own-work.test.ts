@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { commitFiles, until } from '#testing';
@@ -356,9 +356,18 @@ describe('when the base is rewritten', () => {
     expect(await isBack()).toBe(false);
   });
 
-  test('saved work does not bring it back either', async () => {
-    const { card, remove, isBack } = await withLeak('WC');
-    await card.round('echo d >draft; exit 3').ended();
+  test.each([
+    ['WC', 'this runner', 'true'],
+    ['WD', '0.1.0', many('.venv', 101)],
+  ])('saved work does not bring it back either (%s: a worktree of %s)', async (key, by, more) => {
+    const { card, remove, isBack } = await withLeak(key);
+    await card.round(`echo d >draft; ${more}; exit 3`).ended();
+    if (by === '0.1.0') {
+      await writeFile(`${card.worktree}.json`, JSON.stringify({ branch: card.branch }));
+      for (const path of ['state', 'mirror.git/logs']) {
+        await rm(join(card.worktree, '../..', path), { recursive: true });
+      }
+    }
     await remove();
     const { savedRef } = await succeeds(card.cleanUp());
     expect(await card.touched(savedRef)).toEqual(['draft']);

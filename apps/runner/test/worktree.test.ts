@@ -97,12 +97,14 @@ describe('a work round', () => {
     expect(existsSync(join(card.worktree, 'draft'))).toBe(true);
   });
 
-  test('names a branch that is in the way of its own', async () => {
-    await rig.repository.run(['branch', 'fix']);
-    expect(await rig.card().round(commit('a'), { branch: 'fix/a' }).ended()).toMatchObject({
-      needsPerson: true,
-      summary: expect.stringMatching(/'refs\/heads\/fix' exists.*rename or delete that branch/),
-    });
+  test.each([
+    ['fix/a', /'refs\/heads\/fix' exists.*rename or delete the branch/],
+    ['fix', /currently checked out.*switch that checkout/],
+  ])('on %s waits for a person who has the branch fix checked out', async (branch, summary) => {
+    await rig.repository.run(['switch', '--force-create', 'fix']);
+    const outcome = await rig.card().round('touch a', { branch }).ended();
+    await rig.repository.run(['switch', 'trunk']);
+    expect(outcome).toMatchObject({ needsPerson: true, summary: expect.stringMatching(summary) });
   });
 
   test('is refused a branch that is not a card’s', async () => {

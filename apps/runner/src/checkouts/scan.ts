@@ -21,13 +21,14 @@ export GIT_INDEX_FILE="$GIT_DIR/yardmaster-index"
 rm -f "$GIT_INDEX_FILE.lock"
 `;
 
-/** A "/" parts two lists, since no path is that. */
+/** Prints the changed files, then the new ones. A "/" parts two lists, since no path is that. */
 const LIST = `
 git diff-files -z --name-status --no-renames --ignore-submodules=dirty
 printf '/\\0'
 git ls-files -z --others --exclude-standard \${excludes:+"--exclude-from=$excludes"}
 `;
 
+/** Copies the index, and prints its entries and the declared submodules before the two lists. */
 const BEGIN = `${ENTER}
 rm -rf "$GIT_INDEX_FILE"
 cp -p "$GIT_DIR/index" "$GIT_INDEX_FILE" 2>/dev/null && git ls-files -- none 2>/dev/null >&2 ||
@@ -40,6 +41,7 @@ ${LIST}`;
 
 const EDIT = `${ENTER}git update-index --add --replace -z --index-info\n${LIST}`;
 
+/** Hashes the given files, and prints how the index then differs from the commit. */
 const COMPARE = `${ENTER}
 git update-index --add --remove --replace --info-only -z --stdin
 git diff-index --cached -z --raw --no-renames --ignore-submodules=none "$commit" --
@@ -92,6 +94,8 @@ async function scanRepository(checkout: Checkout, target: Target): Promise<Scan>
   );
   const pins = new Map(gitlinks.filter(([path]) => modules.has(path)));
 
+  // Edit the index until git lists every file. A deleted file's entry can hide a folder of the same
+  // name, and a nested repository can have another one inside it.
   let [changed = [], untracked = []] = lists;
   let edits = gitlinks.flatMap(([path]) => (pins.has(path) ? [] : [removal(path)]));
   const opened = new Set<string>();
@@ -126,7 +130,7 @@ async function scanRepository(checkout: Checkout, target: Target): Promise<Scan>
       };
     });
 
-  // What is left of the nested repositories has a file for its .git: each is a linked worktree.
+  // A folder that git still lists whole has a file for its .git, as a linked worktree does.
   for (const path of [...pins.keys(), ...foldersIn(untracked)]) {
     const inner = await scanRepository(checkout, { prefix: `${prefix}${path}/`, commit: 'HEAD' });
     for (const change of inner.changes) changes.push(change);

@@ -9,8 +9,16 @@ const LONGEST_QUOTE = 700;
 const NO_ACCESS =
   /permission denied|permission to .* denied|insufficient permission|access denied|authentication failed|could not read username|not authori[sz]ed|read.only|returned error: 40[13]|unable to create temporary object directory|service not enabled/i;
 const TOO_LARGE = /HTTP 413|exceeds maximum allowed size/i;
-/** A ref is a file, so `card` and `card/c-1` cannot both exist. */
-const NAME_CLASH = /exists; cannot create|directory file conflict/;
+
+/** Refusals that no agent can mend, each with what a person has to do. */
+const FOR_A_PERSON: [cause: RegExp, remedy: string][] = [
+  // `fix` and `fix/c-1` cannot both exist.
+  [
+    /exists; cannot create|directory file conflict/,
+    'rename or delete the branch that is in the way',
+  ],
+  [/branch is currently checked out/, 'switch that checkout to another branch'],
+];
 
 /** Git's own reasons for a no that has nothing to do with the commits. */
 const PASSING = /failed to (lock|update ref|write)|cannot lock|unpacker error/;
@@ -23,11 +31,11 @@ export function pushFailure(error: GitError, ref: string, { url, forge }: Reposi
   const said = [...stderr.matchAll(/^remote: (.*\S)/gm)].map(([, line]) => line).join(' ');
   const words = quote(said ? `${said} [${reason}]` : reason);
   const name = ref.replace('refs/heads/', '');
+  const failed = (remedy: string) =>
+    `The push of ${name} to ${url} failed (${words}); the work is kept on the runner, so ${remedy}, then run the card again.`;
 
-  if (NAME_CLASH.test(stdout + stderr)) {
-    const sentence = `The name ${name} clashes with a branch of ${url} (${words}); the work is kept on the runner, so rename or delete that branch, then run the card again.`;
-    return new NeedsPerson('FAILED_PRECONDITION', 'BRANCH_NAME_CLASH', sentence);
-  }
+  const [, task] = FOR_A_PERSON.find(([cause]) => cause.test(stdout + stderr)) ?? [];
+  if (task) return new NeedsPerson('FAILED_PRECONDITION', 'PUSH_FAILED', failed(task));
   if ((rejection && !PASSING.test(rejection)) || TOO_LARGE.test(stderr)) {
     return new HeldBack({
       problem: `The repository refused the push of ${name} (${words})`,
@@ -42,8 +50,7 @@ export function pushFailure(error: GitError, ref: string, { url, forge }: Reposi
   const remedy = NO_ACCESS.test(stderr || message)
     ? access
     : 'see that it can reach the repository';
-  const sentence = `The push of ${name} to ${url} failed (${words}); the work is kept on the runner, so ${remedy}, then run the card again.`;
-  return new Refusal('ABORTED', 'PUSH_FAILED', sentence);
+  return new Refusal('ABORTED', 'PUSH_FAILED', failed(remedy));
 }
 
 /** When ssh fails, git's own error only says that it could not read, and ssh has said why before. */
@@ -51,7 +58,9 @@ function causeOf({ stderr, message }: GitError): string {
   return /^(.*\S)\s+fatal: Could not read from remote/m.exec(stderr)?.[1] ?? message;
 }
 
+/** A hook may give its reason before a long text, or after it. */
 function quote(text: string): string {
   const line = stripVTControlCharacters(text).replace(/[\s\p{Cc}]+/gu, ' ');
-  return line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line.trim();
+  if (line.length <= LONGEST_QUOTE) return line.trim();
+  return `${line.slice(0, LONGEST_QUOTE / 2)} … ${line.slice(-LONGEST_QUOTE / 2)}`;
 }

@@ -7,8 +7,12 @@ const MOST_FILES_IN_A_FOLDER = 100;
 
 export interface StoredBaseline {
   changes: Change[];
+  /** Set-up's large new folders, each with its "/". */
   stores: string[];
+  /** What the agent has named in the `keep` list of `finish`. */
   kept: string[];
+  /** What the agent has committed although it had not changed it. */
+  omitted: string[];
   /** The files and folders that git ignored when the agent began. A folder ends in "/". */
   ignored: string[];
   /** When set-up has run in this worktree, in epoch milliseconds. */
@@ -17,13 +21,16 @@ export interface StoredBaseline {
 
 /** What differed from the commit when the agent began, and so is not the agent's work. */
 export class Baseline {
+  readonly omitted: Set<string>;
   readonly runs: StoredBaseline['runs'];
   private readonly changes: Map<string, Change>;
   private readonly allStores: Set<string>;
   private readonly kept: Set<string>;
   private readonly ignored: Set<string>;
 
-  constructor({ changes = [], stores, kept, ignored, runs = [] }: Partial<StoredBaseline> = {}) {
+  constructor(stored: Partial<StoredBaseline> = {}) {
+    const { changes = [], stores, kept, omitted, ignored, runs = [] } = stored;
+    this.omitted = new Set(omitted);
     this.changes = new Map(changes.map((change) => [change.path, change]));
     this.allStores = new Set(stores);
     this.kept = new Set(kept);
@@ -32,7 +39,7 @@ export class Baseline {
   }
 
   /** `own` are the paths of the changes that an agent had left before set-up ran. */
-  static of({ changes, pins }: Scan, own: string[], more: Partial<StoredBaseline>): Baseline {
+  static of({ changes, pins }: Scan, own: string[], more?: Partial<StoredBaseline>): Baseline {
     const owned = new Set(own);
     const shared = new Set(own.flatMap(foldersAbove));
     const left = changes.filter(({ path }) => !owned.has(path));
@@ -118,6 +125,7 @@ export class Baseline {
       changes: [...this.changes.values()],
       stores: [...this.allStores],
       kept: [...this.kept],
+      omitted: [...this.omitted],
       ignored: [...this.ignored],
       runs: this.runs,
     };

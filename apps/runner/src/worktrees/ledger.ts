@@ -11,14 +11,12 @@ export interface LedgerEntries {
   pushed?: string;
   /** Noted before a push, of which a killed runner never learns the result. */
   offered?: string;
-  /** The commit at which the latest round began. */
+  /** The commit at which the latest round began. Unset in a ledger that 0.1.0 wrote. */
   start?: string;
   /** The commits of the base branch, past or present, that the card's work has stood on. The latest last. */
   forkPoints?: string[];
   /** Each of the agent's commits, and the commit that is pushed in its place. */
   rewritten?: Record<string, string>;
-  /** Files that the agent has committed in this round, although it had not changed them. */
-  leftOut?: string[];
   /** For the commits that the runner writes. */
   subject?: string;
   trailers?: string[];
@@ -61,7 +59,7 @@ export class Ledger {
 
   /** The files that the agent committed in the latest round, and that were left out of the push. */
   get leftOut(): string[] {
-    return (this.read().leftOut ?? []).filter((path) => !this.baseline.keeps(path));
+    return [...this.baseline.omitted].filter((path) => !this.baseline.keeps(path));
   }
 
   read(): LedgerEntries {

@@ -2,7 +2,10 @@ import type { WorktreeContext } from './context.js';
 import type { Reconciled } from './reconcile.js';
 import type { Snapshot } from './snapshot.js';
 
-/** Commits that the branch alone led to get a branch of their own, and so are saved in the end. */
+/**
+ * Fetches the runner's commits, changes the files from `$found` to `$files`, and moves the branch.
+ * Commits that would be left without a branch get one, so that the clean-up saves them.
+ */
 const MOVE = `
 unset GIT_ALTERNATE_OBJECT_DIRECTORIES
 git fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules -- "$staging" $needed
@@ -29,6 +32,7 @@ export async function moveCheckout(
   { commit, found, files, unmoved }: Reconciled,
   { keepFiles }: { keepFiles: boolean },
 ): Promise<void> {
+  // A rebase under way is left for the next round to finish.
   if (position === 'rebasing' && unmoved) return;
   if (position === 'on-branch' && commit === head && found === files) return;
   const sameFiles = await staging.sameFiles(found, files);

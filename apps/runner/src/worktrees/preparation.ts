@@ -24,8 +24,7 @@ import { remoteHeadOf } from './reconcile.js';
 import { restoreNestedWork, resumePointOf, saveWork } from './saved-work.js';
 import { noteSetUp } from './set-up.js';
 import { takeSnapshot } from './snapshot.js';
-
-const ORIGIN_BASE = 'git rev-parse -q --verify "refs/remotes/origin/$base_branch" || true';
+import { upgradeWorktree } from './upgrade.js';
 
 export interface Prepared {
   /** The card has commits or uncommitted changes of its own. */
@@ -60,11 +59,7 @@ export async function openWorktree(context: WorktreeContext): Promise<void> {
     if (known && (await checkout.origin.mirror.has(known))) commit = known;
   }
   await mend(checkout, heads, { branch, commit });
-  if (!start) {
-    // The 0.1.0 runner kept no record of where the base stood, and it may have been rewritten since.
-    const former = await checkout.run(ORIGIN_BASE, { env: { base_branch: heads.baseBranch } });
-    if (former) ledger.update({ forkPoints: [...new Set([former, ...forkPoints])] });
-  }
+  if (!start) await upgradeWorktree(context);
   await writeExcludes(checkout, ledger.baseline.stores);
   await noteSetUp(context);
 }
@@ -95,13 +90,15 @@ export async function makeReady(
   start ??= await create(context, task, places);
 
   const { commit, files, own } = start;
+  // A new clone in which nothing else happens needs no scan before the agent starts.
+  const isPristine =
+    isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules');
+  // Updating the submodules counts as set-up, so that one which is cut short is not the agent's work.
+  const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
+  ledger.update({ start: commit, settingUp });
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
   const options = { git: staging.git, commit, refresh: true, busy };
   prepared.notes.push(...(await checkOutSubmodules(checkout, heads, options)));
-  const isPristine =
-    isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules');
-  const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
-  ledger.update({ start: commit, leftOut: [], settingUp });
   if (!task.setupCommand) await noteSetUp(context);
   else prepared.hasWork = own.length > 0 || !(await contains(staging.git, heads.base, commit));
   return prepared;
@@ -140,6 +137,7 @@ async function reuse(context: WorktreeContext, branch: string, places: Places, i
   return undefined;
 }
 
+/** Brings a worktree of the same branch up to date, with the files that the last round left. */
 async function goOn(context: WorktreeContext, into: Prepared): Promise<Start> {
   const { checkout, staging, heads } = context;
   await fetchLfs(

@@ -28,8 +28,8 @@ export async function reconcile(
   const { git } = context.staging;
   const found = await rewrite(context, snapshot.files);
   const head = finished ? found : await rewrite(context, snapshot.head);
-  const onTheWay = !finished && (await isPassingThrough(context, snapshot, head));
-  const work = onTheWay ? await rewrite(context, snapshot.branchHead) : head;
+  const isVisiting = !finished && (await isPassingThrough(context, snapshot, head));
+  const work = isVisiting ? await rewrite(context, snapshot.branchHead) : head;
 
   const joined = await joinWithRemote(context, await offRemovedCommits(context, work));
   const commit = joined ?? remoteHeadOf(context) ?? work;
@@ -39,6 +39,7 @@ export async function reconcile(
   }
   if (!joined || found === head) return { ...result, files: commit, conflict: !joined };
   if (commit === head) return { ...result, files: found, conflict: false };
+  // The branch has moved under uncommitted changes, so they are carried over to it.
   const { tree, conflicts } = await mergeFrom(git, head, commit, found);
   const files = conflicts.length > 0 ? commit : await git.run(['commit-tree', tree, '-p', commit]);
   return { ...result, files, conflict: conflicts.length > 0 };

@@ -5,9 +5,6 @@ import { readSubmodules } from '../repositories/gitmodules.js';
 import { formerBases, type WorktreeContext } from './context.js';
 import { EMPTY_TREE } from './staging.js';
 
-/** Enough to name some and to count the rest of any ordinary case. */
-const MOST_LEFT_OUT = 1000;
-
 /**
  * Returns the commit that is pushed in place of an agent's head. Each new commit is written again
  * with the project's identity, the round's trailers and a signature, and without the files that are
@@ -15,7 +12,7 @@ const MOST_LEFT_OUT = 1000;
  */
 export async function rewrite(context: WorktreeContext, head: string): Promise<string> {
   const { staging, ledger } = context;
-  const { rewritten = {}, pushed, start, leftOut = [] } = ledger.read();
+  const { rewritten = {}, pushed, start } = ledger.read();
   if (rewritten[head]) return rewritten[head];
   if (head === start || head === pushed) return head;
   const done = [
@@ -30,7 +27,6 @@ export async function rewrite(context: WorktreeContext, head: string): Promise<s
   const commits = await readCommits(staging.git, [head, ...boundary.map((id) => `^${id}`)]);
   const ownLine = firstParentLine(commits, head);
   const { email } = context.checkout.origin.committer;
-  const omitted = new Set(leftOut);
   for (const commit of commits) {
     const parents = commit.parents.map((parent) => rewritten[parent] ?? parent);
     const isOwn = ownLine.has(commit.id) || commit.committer.email === email;
@@ -38,9 +34,10 @@ export async function rewrite(context: WorktreeContext, head: string): Promise<s
     if (!isOwn && parents.join() === commit.parents.join()) continue;
     // After `git init` or on an orphan branch, the work would have nothing in common with the base.
     if (parents.length === 0 && ownLine.has(commit.id) && start) parents.push(start);
-    rewritten[commit.id] = await rewriteOne(context, commit, parents, omitted);
+    rewritten[commit.id] = await rewriteOne(context, commit, parents);
   }
-  ledger.update({ rewritten, leftOut: [...omitted].slice(0, MOST_LEFT_OUT) });
+  if (ledger.baseline.omitted.size > 0) ledger.saveBaseline();
+  ledger.update({ rewritten });
   return rewritten[head] ?? head;
 }
 
@@ -55,7 +52,6 @@ async function rewriteOne(
   context: WorktreeContext,
   commit: Commit,
   parents: string[],
-  omitted: Set<string>,
 ): Promise<string> {
   const { checkout, staging, ledger } = context;
   const [first = EMPTY_TREE, second] = parents;
@@ -64,7 +60,7 @@ async function rewriteOne(
   const changes = await staging.diff(untouched, commit.tree);
   const undone = await notTheAgents(context, commit, changes, untouched);
   const tree = await staging.editTree(commit.tree, undone);
-  for (const [path] of undone) omitted.add(path);
+  for (const [path] of undone) ledger.baseline.omitted.add(path);
   // A commit that has become empty is dropped, as is the one that `keep` adds if it adds nothing.
   const mayBeDropped = undone.length > 0 || ledger.baseline.keepsAny;
   if (mayBeDropped && parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
@@ -114,9 +110,7 @@ async function extendBaseline({ checkout, staging, ledger }: WorktreeContext, ch
   const renormalised = changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))
     ? []
     : await findRenormalised(checkout, unknown, { objects: staging.objects });
-  const found = [...renormalised, ...baseline.findUnignored(checkout, unknown)];
-  baseline.add(found);
-  if (found.length > 0) ledger.saveBaseline();
+  baseline.add([...renormalised, ...baseline.findUnignored(checkout, unknown)]);
 }
 
 async function changedSinceFork({ staging, heads }: WorktreeContext, { id }: Commit, tree: string) {

@@ -33,7 +33,9 @@ export async function noteSetUp(context: WorktreeContext): Promise<string[]> {
   if (!settingUp) return [];
   const notices = [];
   if (branch && (await checkout.run(BACK_TO_BRANCH, { env: { branch, start } }))) {
-    notices.push(`Set-up has left the card's commits, so the worktree is back on ${branch}.`);
+    notices.push(
+      `Set-up has moved the worktree away from the card's commits, so the runner has put it back on ${branch}.`,
+    );
   }
 
   await writeExcludes(checkout);

@@ -44,7 +44,7 @@ export interface Snapshot {
   files: string;
   /** The heads of all branches and stashes. */
   others: string[];
-  /** The paths that `files` changes. */
+  /** The paths of those changes. */
   uncommitted: string[];
   /** New files that are too large or too many to commit for anybody. */
   bulk: { paths: string[]; tooMany: boolean };
@@ -71,10 +71,14 @@ export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> 
   const needsCommit = committed.length > 0 || merged !== head || ledger.baseline.keepsAny;
   const files = needsCommit ? await commit(context, committed, head, merged) : head;
 
+  // A gitlink that `git add` has made of a nested repository goes, which is no news to anybody.
+  const isStrayGitlink = ({ path, before, after }: FileChange) =>
+    isGitlink(before) && !after && checkout.stat(`${path}/.git`);
+
   await staging.receive([files, branchHead, ...others]);
   return {
     ...{ position: position as Snapshot['position'], head, branchHead, files, others, bulk },
-    uncommitted: committed.map(({ path }) => path),
+    uncommitted: committed.filter((change) => !isStrayGitlink(change)).map(({ path }) => path),
     inSubmodules: own.filter(({ within }) => within),
     inStores: await writtenToStores(context),
   };
