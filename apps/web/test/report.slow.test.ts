@@ -1,5 +1,5 @@
 import { agentScript, eventually } from '#testing';
-import { button, openTab, see, useWebApp } from './web.support.js';
+import { button, openDialog, openTab, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 
@@ -7,7 +7,7 @@ const app = useWebApp();
  * Selects from the start of one element of the report to the end of another. By Shift and a click,
  * since Playwright's drag waits for a timer in every frame, and none fires where scripts are off.
  */
-async function commentOn(page, from, to, text) {
+async function beginComment(page, from, to) {
   const report = page.frameLocator('iframe');
   const start = await report.locator(from).boundingBox();
   const end = await report.locator(to).boundingBox();
@@ -16,7 +16,6 @@ async function commentOn(page, from, to, text) {
   await page.mouse.click(end.x + end.width - 2, end.y + end.height / 2);
   await page.keyboard.up('Shift');
   await button(page.getByRole('region', { name: 'Work' }), 'Comment').click();
-  await saveDraft(page, text);
 }
 
 async function saveDraft(page, text) {
@@ -48,11 +47,26 @@ it('takes an analysis from its report, through comments and a revision, to its c
     await report.locator('h1').evaluate('getComputedStyle(document.querySelector("h1")).color'),
   ).toBe('rgb(20, 60, 140)');
   await see(page, 'Select a passage');
-  await commentOn(page, '#from', '#to', 'Is a minute measured?');
-  await commentOn(page, '#cost', '#cost', 'That seems short.');
+  await page.setViewportSize({ width: 1100, height: 600 });
+  await beginComment(page, '#from', '#to');
+  const forms = page.getByLabel('Your comment');
+  const under = (await forms.boundingBox()).y - (await report.locator('#to').boundingBox()).y;
+  expect(under).toBeLessThan(150);
+  await page.keyboard.type('Is a minute measured?');
+  await page.setViewportSize({ width: 1440, height: 900 });
+  // A second passage gets a form of its own, and the first comment is sent although it is not saved.
+  await beginComment(page, '#cost', '#cost');
+  expect(await forms.evaluateAll((all) => all.map(({ value }) => value))).toEqual([
+    'Is a minute measured?',
+    '',
+  ]);
+  await forms.last().fill('That seems short.');
+  await button(page, 'Save draft').last().click();
   const passage = 'in memory and build it at start.A restart takes a minute';
-  await expectHighlighted(page, 'open', [passage, 'Two days']);
+  await expectHighlighted(page, 'open', ['Two days']);
   await button(page, 'Request changes (2)').dblclick();
+  await see(page.getByRole('dialog'), 'Not saved yet');
+  await button(page, 'Send 2 comments').dblclick();
 
   await see(report, 'Measured on the whole timetable.');
   await button(page, 'Approve').waitFor();
@@ -69,7 +83,15 @@ it('takes an analysis from its report, through comments and a revision, to its c
   await button(thread('Is a minute'), 'Reopen').click();
   await saveDraft(page, 'On which machine?');
   await button(page, 'Request changes (1)').click();
+  await button(page, 'Send 1 comment').click();
   await see(thread('On which machine?'), 'Checked twice.');
+
+  await openDialog(button(page, 'Request changes'));
+  await page.getByLabel('What should be different?').fill('Too long as a whole.');
+  await button(page, 'Send review').dblclick();
+  await eventually(async () => expect((await cli('card', 'show', 'R-1')).rounds).toHaveLength(4));
+  await button(page, 'Approve').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
 
   await page.getByLabel('Version').selectOption('1');
   await see(report, 'Two days');
@@ -84,6 +106,7 @@ it('takes an analysis from its report, through comments and a revision, to its c
   await see(page, 'Changes requested to the report.');
   const history = page.getByRole('region', { name: 'History' });
   expect(await history.getByText('That seems short.').count()).toBe(1);
+  await see(history, 'Too long as a whole.');
   await filed.getByText('Build the index').click();
   await page
     .getByText('Filed by the agent working on')

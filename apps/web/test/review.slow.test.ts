@@ -24,6 +24,8 @@ const agent = `
 brief=$(cat)
 if [ "$YARDMASTER_ROUND_KIND" = review ]; then
   ${toolCommand('verdict', verdict)}
+elif grep -qs amount src/shop/total.ts; then
+  sed -i 's/amount/total/' src/shop/total.ts
 elif [ -e logo.png ]; then
   echo "$brief" | grep -q 'Call it amount' && echo "$brief" | grep -q 'Round to cents' &&
     sed -i 's/sum/amount/' src/shop/total.ts
@@ -115,7 +117,9 @@ describe('a card held for human review', () => {
     await total.getByLabel('Comment', { exact: true }).fill('Call it amount');
     await button(total, 'Save draft').click();
     await button(total, 'Edit').waitFor();
-    await comment(total, 4, 'Round to cents');
+    // Typed, and never saved.
+    await button(total, 'Comment on line 4').click();
+    await total.getByLabel('Comment', { exact: true }).fill('Round to cents');
 
     await button(page, 'Request changes (2)').click();
     await button(page, 'Send 2 comments').dblclick();
@@ -144,6 +148,20 @@ describe('a card held for human review', () => {
     expect(await column(page, 'History').getByText('Round to cents').count()).toBe(1);
   }, 120_000);
 
+  it('compares with the latest review, not the first', async () => {
+    const page = await open('diff');
+    await page.getByLabel('Since my last review').click();
+    await see(page, '1 file changed from');
+    await button(page, 'More actions').click();
+    await page.getByRole('menuitem', { name: 'Request changes' }).click();
+    await page.getByLabel('What should be different?').fill('Call it total');
+    await button(page, 'Send review').click();
+    await see(page, 'let total');
+    await button(page, 'Approve R-1').waitFor({ timeout: 60_000 });
+    await see(page, 'let amount');
+    expect(await page.getByText('let sum').count()).toBe(0);
+  }, 120_000);
+
   it('moves on when a person approves, and the scorecards tell of it all', async () => {
     const page = await open('evidence');
     await button(page, 'Approve R-1').click();
@@ -153,7 +171,7 @@ describe('a card held for human review', () => {
 
     await page.goto('/projects/R/settings/agents/security-agent');
     await link(page, 'Scorecard').click();
-    await see(column(page, 'Overturned approvals'), /^1$/);
+    await see(column(page, 'Overturned approvals'), /^2$/);
     await see(column(page, 'Cost'), 'Unknown');
   }, 90_000);
 

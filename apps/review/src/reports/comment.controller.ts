@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { Passages } from '#anchors';
 import {
@@ -84,11 +85,14 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
   }
 
   @Allow(members)
-  sendReportComments({ card }: SendReportCommentsRequest, person: Person) {
+  sendReportComments({ card, text, requestId }: SendReportCommentsRequest, person: Person) {
+    const overall = text.trim();
     return this.reports.inTurn(card, async (tx) => {
       const rows = (await seenBy(tx, card, person)).filter(({ state }) => state === 'draft');
       const drafts = rows.map(({ id }) => `report ${id}`);
-      await this.sender.send(person, { card, drafts, text: cardCommentOf(rows) });
+      // The same remark may be made again in a later review, and is then no repeat.
+      if (overall && rows.length === 0) drafts.push(`remark ${requestId || randomUUID()}`);
+      await this.sender.send(person, { card, drafts, text: cardCommentOf(overall, rows) });
       const own = { card, authorId: person.id, state: 'draft' as const };
       await tx.update(ReportCommentRow, own, { state: 'sent' });
     });

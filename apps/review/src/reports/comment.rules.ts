@@ -39,9 +39,9 @@ function excerptOf({ quote }: Anchor): string {
   return letters.length > LONGEST_EXCERPT ? `${escaped}…` : escaped;
 }
 
-export function cardCommentOf(drafts: ReportCommentRow[]): string {
+export function cardCommentOf(overall: string, drafts: ReportCommentRow[]): string {
   const items = drafts.map(({ anchor, text, reopens }) => {
     return `> ${excerptOf(anchor)}\n\n${reopens ? 'Reopened: ' : ''}${text}`;
   });
-  return ['Changes requested to the report.', ...items].join('\n\n');
+  return ['Changes requested to the report.', overall, ...items].filter(Boolean).join('\n\n');
 }

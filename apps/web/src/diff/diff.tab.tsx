@@ -35,7 +35,7 @@ export function DiffTab() {
   return (
     <div className={classes.review} data-fills>
       {!pulls && <Unread what="The diff" error={error} />}
-      {pulls && pull && <Review key={pull.number} {...{ pulls, pull }} since={search.since} />}
+      {pulls && pull && <Review key={pull.number} {...{ pulls, pull }} linked={search.since} />}
       {pulls && !pull && (
         <Empty icon={IconFileDiff} title="No changes yet">
           The agent's first commit opens a pull request, and its changes appear here.
@@ -48,15 +48,18 @@ export function DiffTab() {
 function Review({
   pulls,
   pull,
-  since,
+  linked,
 }: {
   pulls: PullRequest[];
   pull: PullRequest;
-  since?: string;
+  /** The commit in the address, from which the changes are wanted. */
+  linked?: string;
 }) {
   const { card, number, head } = pull;
   const [, change] = useAddress();
   const { lastReviewed } = useLineComments();
+  // The address is as old as the tick in the box, and the reader may have reviewed again since.
+  const since = linked && (lastReviewed ?? linked);
   const [layout, setLayout] = useLocalStorage<Layout>({
     key: 'yardmaster.diff-layout',
     defaultValue: 'unified',
@@ -106,7 +109,7 @@ function Review({
         {(since ?? (isLatest && lastReviewed)) && (
           <Checkbox
             size="xs"
-            label="Since my last review"
+            label={since && !lastReviewed ? `Since ${shortCommit(since)}` : 'Since my last review'}
             checked={!!since}
             onChange={() => change({ since: since ? undefined : lastReviewed })}
           />

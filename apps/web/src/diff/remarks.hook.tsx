@@ -1,12 +1,13 @@
 import { IconRobot } from '@tabler/icons-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Diff, PullRequest } from '#browser-contracts/release/v1/pull_request';
-import { useDraft } from '../design/draft.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { useEvidence, useLineComments } from '../evidence/evidence.hook.js';
 import { FindingView, OlderMark, Where } from '../evidence/remark.view.js';
 import { useProject } from '../projects/project.context.js';
-import { CommentView, nameOf, NewComment, type Spot } from './line-comment.view.js';
+import { useCommentForms } from '../reviewing/typed-comments.hook.js';
+import { ON_LINES, type Spot } from './line-comment.client.js';
+import { CommentView, NewComment } from './line-comment.view.js';
 import type { Commenting } from './line.view.js';
 import type { Side } from './patch.js';
 import type { Remark } from './rows.js';
@@ -29,7 +30,7 @@ function sideIn(
 export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Comparison) {
   const { evidence, error } = useEvidence();
   const { comments } = useLineComments();
-  const [forms, setForms] = useDraft<Spot[]>(`line-comments.${card}`, []);
+  const { places: forms, open } = useCommentForms(card, ON_LINES);
   const mayComment = useProject().is('member') && (state === 'open' || state === 'draft');
 
   const remarks = useMemo(() => {
@@ -66,27 +67,19 @@ export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Com
         remark(comment.id, comment, (where) => <CommentView {...{ comment, where }} />),
       ),
       ...forms.map((spot) =>
-        remark(nameOf(spot), spot, (where) => (
-          <NewComment {...{ spot, where }} onClose={() => setForms((all) => without(all, spot))} />
-        )),
+        remark(ON_LINES.nameOf(spot), spot, (where) => <NewComment {...{ spot, where }} />),
       ),
     ];
-  }, [evidence, comments, forms, setForms, diff, judgedCommit]);
+  }, [evidence, comments, forms, diff, judgedCommit]);
 
   const commenting = useMemo((): Commenting => {
     // The old side of a comparison with an earlier commit is not the file before the change.
     const sides: Side[] = diff.since ? ['new'] : ['old', 'new'];
     return {
       sides: mayComment ? sides : [],
-      begin({ path, side, line }) {
-        const spot = { file: path, side, line, commit: diff.headCommit };
-        setForms((all) => [...without(all, spot), spot]);
-      },
+      begin: ({ path, side, line }) => open({ file: path, side, line, commit: diff.headCommit }),
     };
-  }, [diff, mayComment, setForms]);
+  }, [diff, mayComment, open]);
 
   return { remarks, commenting, error };
 }
-
-const without = (spots: Spot[], spot: Spot) =>
-  spots.filter((each) => nameOf(each) !== nameOf(spot));

@@ -1,25 +1,22 @@
 import { Button, Text } from '@mantine/core';
 import { IconMessagePlus } from '@tabler/icons-react';
 import { useEffect, useState } from 'react';
-import type { Anchor } from '#anchors';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
 import { useCard } from '../card-page/card.context.js';
-import { useDraft } from '../design/draft.hook.js';
 import { useProject } from '../projects/project.context.js';
-import { CommentForm } from './comment.form.js';
+import { useCommentForms } from '../reviewing/typed-comments.hook.js';
 import { Margin, type Note } from './margin.view.js';
 import type { Paper } from './paper.js';
-import { reportComments } from './report.client.js';
-import classes from './report.module.css';
+import { ON_PASSAGES } from './report.client.js';
 import { useSelectedAnchor } from './selection.hook.js';
-import { Thread } from './thread.view.js';
+import { NewThread, Thread } from './thread.view.js';
 
 /** The comments beside a report, their highlights in it, and the way to add one. */
 export function Comments({ paper, comments }: { paper: Paper; comments: ReportComment[] }) {
   const { key: card, closeTime } = useCard();
   const mayComment = useProject().is('member') && !closeTime;
   const selected = useSelectedAnchor(paper);
-  const [writing, setWriting] = useDraft<Anchor | null>(`report-passage.${card}`, null);
+  const forms = useCommentForms(card, ON_PASSAGES);
   const [active, setActive] = useState<number>();
 
   const threads = comments.flatMap(({ id, thread, anchor }) =>
@@ -32,10 +29,10 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
     const anchorsOf = (some: typeof threads) => some.map(({ anchor }) => anchor);
     paper.mark('resolved', anchorsOf(resolved));
     paper.mark('open', anchorsOf(threads.filter((thread) => !resolved.includes(thread))));
-    paper.mark(
-      'active',
-      writing ? [writing] : anchorsOf(threads.filter(({ id }) => id === active)),
-    );
+    paper.mark('active', [
+      ...forms.places,
+      ...anchorsOf(threads.filter(({ id }) => id === active)),
+    ]);
     const point = (event: MouseEvent) =>
       setActive(threads.findLast(({ anchor }) => paper.covers(anchor, event))?.id);
     paper.document.addEventListener('click', point);
@@ -49,19 +46,11 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
     );
     return { key: String(id), range, content };
   });
-  if (writing) {
-    const content = (
-      <div className={classes.note} data-active>
-        <blockquote dir="auto">{writing.quote}</blockquote>
-        <CommentForm
-          name={`report.${card}`}
-          save={(text) => reportComments.createReportComment({ card, anchor: writing, text })}
-          onClose={() => setWriting(null)}
-        />
-      </div>
-    );
-    notes.push({ key: 'new', range: paper.rangeOf(writing), content });
-  } else if (notes.length === 0 && mayComment) {
+  for (const anchor of forms.places) {
+    const [key, range] = [ON_PASSAGES.nameOf(anchor), paper.rangeOf(anchor)];
+    notes.push({ key, range, floats: true, content: <NewThread anchor={anchor} /> });
+  }
+  if (notes.length === 0 && mayComment) {
     const content = (
       <Text size="sm" c="dimmed">
         Select a passage to comment on it. Only you see your drafts until you request changes.
@@ -77,10 +66,11 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
         <Button
           pos="absolute"
           top={place.bottom + 8}
-          left={Math.max(0, place.left + place.width / 2 - 50)}
+          left={`clamp(0px, ${place.left + place.width / 2 - 50}px, 100% - 110px)`}
+          style={{ zIndex: 1 }}
           leftSection={<IconMessagePlus size={14} />}
           onClick={() => {
-            setWriting(selected);
+            forms.open(selected);
             paper.document.getSelection()?.removeAllRanges();
           }}
         >

@@ -1,20 +1,30 @@
-import { Button, Group } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { IconCheck, IconMessageReply } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { ReportComment } from '#browser-contracts/review/v1/report';
 import { useCommand } from '../api/command.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { acceptCard } from '../cards/card.commands.js';
 import { choose } from '../design/choice.dialog.js';
 import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
-import { reportComments } from './report.client.js';
+import { ReviewDialog } from '../reviewing/review.dialog.js';
+import { useTypedComments } from '../reviewing/typed-comments.hook.js';
+import { ON_PASSAGES, reportComments } from './report.client.js';
 
-export function Decision({ drafts }: { drafts: number }) {
+export function Decision({ comments }: { comments?: ReportComment[] }) {
   const card = useCard();
   const { is } = useProject();
-  const send = useCommand(
-    () => reportComments.sendReportComments({ card: card.key }),
-    'Your drafts were kept, and not sent',
-  );
+  const [requesting, setRequesting] = useState(false);
+  const typed = useTypedComments(card.key, ON_PASSAGES);
+  const unsent =
+    comments &&
+    typed.unsent(
+      comments.flatMap((comment) =>
+        comment.state === 'draft' && comment.anchor ? { ...comment, place: comment.anchor } : [],
+      ),
+    );
+  const drafts = unsent?.length ?? 0;
   const approve = useCommand(async () => {
     const question = {
       title: `Approve ${card.key}`,
@@ -31,9 +41,7 @@ export function Decision({ drafts }: { drafts: number }) {
         <Button
           variant={drafts > 0 ? 'filled' : 'default'}
           leftSection={<IconMessageReply size={14} />}
-          disabled={drafts === 0}
-          loading={send.isPending}
-          onClick={() => send.mutate()}
+          onClick={() => setRequesting(true)}
         >
           Request changes{drafts > 0 && ` (${drafts})`}
         </Button>
@@ -47,6 +55,21 @@ export function Decision({ drafts }: { drafts: number }) {
         >
           Approve
         </Button>
+      )}
+      {requesting && (
+        <ReviewDialog
+          card={card.key}
+          subject="report"
+          comments={unsent}
+          explanation="This sends the report back. The agent revises it, and replies to each comment on a passage."
+          whereOf={({ quote }) => (
+            <Text span inherit truncate maw="100%" dir="auto">
+              “{quote}”
+            </Text>
+          )}
+          send={(text) => reportComments.sendReportComments({ card: card.key, text })}
+          onClose={() => setRequesting(false)}
+        />
       )}
     </Group>
   );

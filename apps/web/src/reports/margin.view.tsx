@@ -5,6 +5,8 @@ export interface Note {
   key: string;
   /** Unset for a note whose passage is gone, which stands at the top. */
   range?: Range;
+  /** Where there is no room for a margin, it lies under its passage, and not after the report. */
+  floats?: boolean;
   content: ReactNode;
 }
 
@@ -21,11 +23,16 @@ export function Margin({ notes, beside }: { notes: Note[]; beside: Document }) {
     function arrange() {
       const tops = ordered.map(topOf);
       const heights = items.map((item) => item.offsetHeight);
-      let bottom = 0;
+      let [bottom, floor] = [0, 0];
       for (const [index, item] of items.entries()) {
         const space = Math.max(index === 0 ? 0 : GAP, (tops[index] ?? 0) - bottom);
         item.style.setProperty('--space', `${space}px`);
         bottom += space + (heights[index] ?? 0);
+        const note = ordered[index];
+        if (!note?.floats) continue;
+        const under = Math.max(floor, note.range?.getBoundingClientRect().bottom ?? 0) + GAP;
+        item.style.setProperty('--under', `${under}px`);
+        floor = under + (heights[index] ?? 0);
       }
     }
     arrange();
@@ -35,8 +42,10 @@ export function Margin({ notes, beside }: { notes: Note[]; beside: Document }) {
   });
   return (
     <ul ref={list} className={classes.margin} aria-label="Comments">
-      {ordered.map(({ key, content }) => (
-        <li key={key}>{content}</li>
+      {ordered.map(({ key, floats, content }) => (
+        <li key={key} data-floats={floats}>
+          {content}
+        </li>
       ))}
     </ul>
   );

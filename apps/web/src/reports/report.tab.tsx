@@ -61,7 +61,7 @@ function Reader({ version, latest }: { version: number; latest: number }) {
           {report.version?.agent}, <Ago time={report.version?.saveTime} />
         </Text>
         {version === latest ? (
-          <Decision drafts={comments.filter(({ state }) => state === 'draft').length} />
+          <Decision comments={listed.data?.comments} />
         ) : (
           <Mark icon={IconHistory} tone="attention">
             An earlier version

@@ -1,14 +1,15 @@
 import { Button, Group, Text } from '@mantine/core';
-import { IconCheck, IconClock, IconPencil, IconUnlink } from '@tabler/icons-react';
+import { IconCheck, IconClock, IconUnlink } from '@tabler/icons-react';
+import type { Anchor } from '#anchors';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
 import { useCommand } from '../api/command.hook.js';
 import { useCard } from '../card-page/card.context.js';
-import { useDraft } from '../design/draft.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { useProject } from '../projects/project.context.js';
-import { CommentForm } from './comment.form.js';
-import { reportComments } from './report.client.js';
+import { CommentForm, DraftMark } from '../reviewing/comment.form.js';
+import { useTypedComments } from '../reviewing/typed-comments.hook.js';
+import { ON_PASSAGES, reportComments } from './report.client.js';
 import classes from './report.module.css';
 
 const quiet = { size: 'compact-xs', variant: 'default' } as const;
@@ -24,12 +25,10 @@ interface Props {
 export function Thread({ comments, gone, active, onPoint }: Props) {
   const { key: card, closeTime } = useCard();
   const { is } = useProject();
-  const [editing, setEditing] = useDraft<number | null>(
-    `report-thread.${card}.${comments[0]?.thread}`,
-    null,
-  );
+  const { editOf, isEdited } = useTypedComments(card, ON_PASSAGES);
+  const edit = (draft: ReportComment) => editOf(draft).type(draft.text);
   const reopen = useCommand(async (id: number) => {
-    setEditing((await reportComments.reopenReportComment({ card, id })).id);
+    edit(await reportComments.reopenReportComment({ card, id }));
   }, 'The comment was not reopened');
   const remove = useCommand(
     (id: number) => reportComments.deleteReportComment({ card, id }),
@@ -49,44 +48,43 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
           Passage not in this version
         </Mark>
       )}
-      {comments.map(({ id, author, state, text, reply, replier }) => (
-        <div key={id} className={classes.remark}>
-          <Group gap={6} justify="space-between">
-            <Text span inherit fw={600}>
-              <bdi>{author}</bdi>
-            </Text>
-            <StateMark state={state} />
-          </Group>
-          {editing === id && state === 'draft' ? (
-            <CommentForm
-              name={`report-comment.${id}`}
-              text={text}
-              save={(changed) => reportComments.updateReportComment({ card, id, text: changed })}
-              onClose={() => setEditing(null)}
-            />
-          ) : (
-            <Markdown text={text} />
-          )}
-          {reply && (
-            <div className={classes.reply}>
-              <Text inherit fw={600}>
-                {replier}
+      {comments.map((comment) => {
+        const { id, author, state, text, reply, replier } = comment;
+        const editing = state === 'draft' && isEdited(comment);
+        return (
+          <div key={id} className={classes.remark}>
+            <Group gap={6} justify="space-between">
+              <Text span inherit fw={600}>
+                <bdi>{author}</bdi>
               </Text>
-              <div dir="auto">{reply}</div>
-            </div>
-          )}
-          {state === 'draft' && editing !== id && (
-            <Group gap={6}>
-              <Button {...quiet} onClick={() => setEditing(id)}>
-                Edit
-              </Button>
-              <Button {...quiet} loading={remove.isPending} onClick={() => remove.mutate(id)}>
-                Delete
-              </Button>
+              <StateMark state={state} />
             </Group>
-          )}
-        </div>
-      ))}
+            {editing ? (
+              <CommentForm label="Your comment" comment={editOf(comment)} fieldRef={reveal} />
+            ) : (
+              <Markdown text={text} />
+            )}
+            {reply && (
+              <div className={classes.reply}>
+                <Text inherit fw={600}>
+                  {replier}
+                </Text>
+                <div dir="auto">{reply}</div>
+              </div>
+            )}
+            {state === 'draft' && !editing && (
+              <Group gap={6}>
+                <Button {...quiet} onClick={() => edit(comment)}>
+                  Edit
+                </Button>
+                <Button {...quiet} loading={remove.isPending} onClick={() => remove.mutate(id)}>
+                  Delete
+                </Button>
+              </Group>
+            )}
+          </div>
+        );
+      })}
       {last?.state === 'resolved' && is('member') && !closeTime && (
         <Group>
           <Button {...quiet} loading={reopen.isPending} onClick={() => reopen.mutate(last.id)}>
@@ -98,12 +96,26 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
   );
 }
 
+export function NewThread({ anchor }: { anchor: Anchor }) {
+  const comment = useTypedComments(useCard().key, ON_PASSAGES).newAt(anchor);
+  return (
+    <div className={classes.note} data-active>
+      <blockquote dir="auto">{anchor.quote}</blockquote>
+      <CommentForm label="Your comment" comment={comment} fieldRef={reveal} />
+    </div>
+  );
+}
+
+/** Not autoFocus, which would scroll to where the form stands before the margin has placed it. */
+function reveal(field: HTMLTextAreaElement | null) {
+  field?.focus({ preventScroll: true });
+  requestAnimationFrame(() => field?.form?.scrollIntoView({ block: 'nearest' }));
+}
+
 function StateMark({ state }: { state: string }) {
   if (state === 'sent') return <Mark icon={IconClock}>Awaits a reply</Mark>;
   return state === 'draft' ? (
-    <Mark icon={IconPencil} tone="attention">
-      Draft
-    </Mark>
+    <DraftMark />
   ) : (
     <Mark icon={IconCheck} tone="good">
       Resolved

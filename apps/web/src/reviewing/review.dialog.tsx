@@ -1,0 +1,87 @@
+import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useCommand } from '../api/command.hook.js';
+import { useDraft } from '../design/draft.hook.js';
+import { submitting } from '../design/form.events.js';
+import { Markdown } from '../design/markdown.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { counted } from '../design/words.js';
+import { RemarkBox } from '../evidence/remark.view.js';
+import { DraftMark } from './comment.form.js';
+import type { Unsent } from './typed-comments.hook.js';
+
+interface Props<Place> {
+  card: string;
+  /** What is reviewed. */
+  subject: 'change' | 'report';
+  explanation: string;
+  /** Unset while the drafts are unread, when nothing is sent as if there were none. */
+  comments?: Unsent<Place>[];
+  whereOf: (place: Place) => ReactNode;
+  /** Sends the drafts with this remark about the whole. */
+  send: (text: string) => Promise<unknown>;
+  onClose: () => void;
+}
+
+/** Requests changes. What is typed but not saved goes too, so that no comment is left behind. */
+export function ReviewDialog<Place>(props: Props<Place>) {
+  const { card, subject, explanation, comments, whereOf, send, onClose } = props;
+  const [text, setText, discard] = useDraft(`review.${card}`, '');
+  const bare = comments?.length === 0;
+  const command = useCommand(async () => {
+    for (const { save } of comments ?? []) await save?.();
+    await send(text);
+    discard();
+    onClose();
+  });
+  return (
+    <Modal opened title={`Request changes to ${card}`} size={640} onClose={onClose}>
+      <Stack gap="sm">
+        <Text size="sm" c="dimmed">
+          {explanation}
+        </Text>
+        {comments?.map(({ key, place, text, save }) => (
+          <RemarkBox
+            key={key}
+            label="Draft"
+            tone="attention"
+            head={
+              <>
+                <DraftMark>{save ? 'Not saved yet; it is sent too' : 'Draft'}</DraftMark>
+                {whereOf(place)}
+              </>
+            }
+          >
+            <Markdown text={text} />
+          </RemarkBox>
+        ))}
+        <form {...submitting(command.mutate)}>
+          <Stack gap="sm">
+            <Textarea
+              data-autofocus
+              label={
+                bare ? 'What should be different?' : `About the ${subject} as a whole (optional)`
+              }
+              dir="auto"
+              autosize
+              minRows={3}
+              maxRows={16}
+              value={text}
+              onChange={(event) => setText(event.target.value)}
+            />
+            <RefusalNotice error={command.error} />
+            <Group justify="end">
+              <Button
+                type="submit"
+                disabled={!comments || (bare && !text.trim())}
+                loading={command.isPending}
+              >
+                Send {comments?.length ? counted(comments.length, 'comment') : 'review'}
+              </Button>
+            </Group>
+          </Stack>
+        </form>
+      </Stack>
+    </Modal>
+  );
+}
