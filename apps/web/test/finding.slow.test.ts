@@ -2,10 +2,12 @@ import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
 import {
   button,
+  column,
   expectAccessible,
   expectKeys,
   face,
   hasFocus,
+  openDialog,
   see,
   useWebApp,
 } from './web.support.js';
@@ -172,4 +174,104 @@ test("the palette finds another project's archived card by a comment, and goes t
   await palette(other).fill('sett memb');
   await press(other, 'Enter');
   await other.waitForURL('**/projects/D/settings/members');
+});
+
+test('Run takes the most urgent first, leaves hidden cards alone, and can be cancelled', async () => {
+  const page = await boardWith('G', [
+    { title: 'Low', priority: 'low' },
+    { title: 'Hidden', type: 'bug' },
+    { title: 'Normal' },
+    { title: 'Urgent', priority: 'urgent' },
+  ]);
+  await press(page, 'j', 'Shift+X');
+  await see(page, '4 cards selected');
+  await button(page, 'Type').click();
+  await option(page, 'Story').click();
+  await see(page, '1 hidden, and left alone');
+  const sent = [];
+  await page.route('**/RunCard', async (route) => {
+    if (sent.push(route.request().postDataJSON().card) === 2) await button(page, 'Cancel').click();
+    await route.continue();
+  });
+  await button(page.getByRole('group', { name: 'Selection' }), 'Run').dblclick();
+  await see(page, '2 cards were started. Cancelled, with 1 card not started.');
+  expect(sent).toEqual(['G-4', 'G-3']);
+});
+
+test('Shift+J takes a card one place at a time, also past the edge of the screen', async () => {
+  const page = await app.openProject('H');
+  for (let n = 1; n <= 40; n++) await call(page, 'CreateCard', { project: 'H', title: `No. ${n}` });
+  await see(column(page, 'To Do'), '40');
+  await press(page, 'j', ...Array(28).fill('Shift+J'));
+  const placeOf = async () =>
+    (await app.installation.cli('card', 'list', 'H')).findIndex(({ key }) => key === 'H-1');
+  await page.locator('[data-card=H-1][aria-posinset="29"]').waitFor({ timeout: 60_000 });
+  await soon(placeOf, 28);
+}, 120_000);
+
+test('the palette goes to the archive, and archiving an epic can be undone', async () => {
+  const page = await boardWith('I', [
+    { title: 'Billing', type: 'epic' },
+    { title: 'Export', parent: 'I-1' },
+  ]);
+  const archived = async (card) => !!(await call(page, 'GetCard', { card })).archived;
+  await face(page, 'I-1').getByRole('link').first().press('Control+k');
+  await palette(page).fill('archive');
+  await press(page, 'Enter');
+  await see(page, 'The archive is empty');
+
+  await page.goBack();
+  await face(page, 'I-1').getByRole('link').first().press('Shift+A');
+  await button(page, 'Take them along').click();
+  await see(page, 'I-1 was archived.');
+  await button(page, 'Undo').click();
+  await see(page, 'I-1 was restored.');
+  expect([await archived('I-1'), await archived('I-2')]).toEqual([false, false]);
+});
+
+test('Enter in Depends on takes the card that is typed, and a number finds its card', async () => {
+  const page = await boardWith('J', [{ title: 'Quince' }, { title: 'Pear' }, { title: 'Plum' }]);
+  await openDialog(button(page, 'New card'));
+  await page.getByLabel('Title').fill('Jam');
+  const field = page.getByRole('combobox', { name: 'Depends on' });
+  await field.fill('quince');
+  await field.press('Enter');
+  await see(page.getByRole('dialog'), /^J-1$/);
+  await field.fill('2');
+  await field.press('Enter');
+  await field.fill('j-3');
+  await page.getByLabel('Title').click();
+  await button(page, 'Create').click();
+  await face(page, 'J-4').waitFor();
+  expect((await call(page, 'GetCard', { card: 'J-4' })).dependencies).toEqual([
+    'J-1',
+    'J-2',
+    'J-3',
+  ]);
+
+  await page.getByRole('searchbox').fill('2');
+  await expectKeys(page, 'To Do', ['J-2']);
+});
+
+test('a drop that can change nothing says why', async () => {
+  const page = await app.openProject('K', '--preset', 'team');
+  await call(page, 'CreateCard', { project: 'K', title: 'Billing', type: 'epic' });
+  for (const fields of [{}, {}, { parent: 'K-1' }]) {
+    const { key } = await call(page, 'CreateCard', { project: 'K', title: 'Waits', ...fields });
+    await callAs(page, 'board.v1.WorkService/ParkCard', { card: key, reason: 'Later' });
+  }
+  async function drop(key, on) {
+    await face(page, key).hover({ position: { x: 80, y: 12 } });
+    const { x, y } = await face(page, on).boundingBox();
+    await page.mouse.down();
+    await page.mouse.move(x + 80, y + 8, { steps: 8 });
+    await page.mouse.up();
+  }
+  await expectKeys(page, 'Blocked', ['K-2', 'K-3', 'K-4']);
+  await drop('K-3', 'K-2');
+  await see(page.getByRole('alert'), 'cannot be reordered here');
+
+  await page.goto('/projects/K?group=epic');
+  await drop('K-4', 'K-2');
+  await see(page.getByRole('alert'), "A card stays in its epic's lane");
 });

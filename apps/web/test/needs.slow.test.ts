@@ -1,7 +1,15 @@
 import { join } from 'node:path';
 import { createRepository, eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, expectAccessible, face, see, setHidden, useWebApp } from './web.support.js';
+import {
+  button,
+  expectAccessible,
+  expectKeys,
+  face,
+  see,
+  setHidden,
+  useWebApp,
+} from './web.support.js';
 
 const app = useWebApp();
 
@@ -134,4 +142,22 @@ test('a row that arrives leaves the typing alone, and a stuck card is moved in i
   await page.getByRole('menuitem', { name: 'Inbox' }).click();
   await face(page, 'ROW-3').waitFor({ state: 'detached' });
   expect((await cli('card', 'show', 'ROW-3')).column).toBe('inbox');
+}, 90_000);
+
+test('a suggestion is accepted on its face or in its row', async () => {
+  const { cli } = app.installation;
+  const page = await app.openProject('IDEA');
+  const { token } = await cli('key', 'create', 'planner', '--project', 'IDEA');
+  for (const title of ['One', 'Two']) {
+    await page.request.post('/yardmaster.board.v1.CardService/CreateCard', {
+      headers: { authorization: `Bearer ${token}` },
+      data: { project: 'IDEA', title },
+    });
+  }
+  await button(page, 'Accept IDEA-1').click();
+  await expectKeys(page, 'To Do', ['IDEA-1']);
+  await page.goto('/needs');
+  await see(face(page, 'IDEA-2'), 'Suggestion');
+  await button(page, 'Accept IDEA-2').click();
+  await eventually(async () => expect((await cli('card', 'show', 'IDEA-2')).column).toBe('to_do'));
 }, 90_000);

@@ -7,13 +7,14 @@ import { coverClick } from './gestures.js';
 import { refresh } from './query.client.js';
 import { isUnreachable, sentenceOf } from './refusal.js';
 
+export const NOTICE = { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } };
+
 export function notifyOfRefusal(title: string, error: unknown) {
   notifications.show({
+    ...NOTICE,
     title,
     message: <Sentence text={sentenceOf(error)} />,
     color: 'red',
-    withBorder: true,
-    closeButtonProps: { 'aria-label': 'Dismiss' },
   });
 }
 

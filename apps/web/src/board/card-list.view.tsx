@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { useSteadyRows } from '../design/steady.hook.js';
 import classes from './column.module.css';
+import { useListing } from './listed.store.js';
 import { Slot } from './slot.view.js';
 
 const USUAL_HEIGHT = 104;
@@ -24,6 +25,7 @@ interface Props {
 /** Draws the cards that are in sight, and a few beyond them for the keyboard to step to. */
 export function CardList({ column, cards, count, more, mayReadOn, readOn, children }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
+  useListing(cards, more);
   const { list, rows } = useSteadyRows(cards, ({ key }) => key);
   const virtualizer = useVirtualizer({
     count: rows.length,

@@ -17,6 +17,7 @@ import classes from './drag.module.css';
 import { Face } from './face.view.js';
 import { type Gate, useGates } from './gates.hook.js';
 import { findLanding, type Landing, stepByKey } from './landing.js';
+import { explainStay, UNORDERED } from './moves.hook.js';
 
 /** What a draggable card carries. `next` is the card below it. */
 export interface Grip {
@@ -27,6 +28,8 @@ export interface Grip {
 /** The grip is as it was picked up, so that the move names the version that the person saw. */
 interface Drag extends Grip {
   landing?: Landing;
+  /** A drag has no landing in its first moment either. */
+  hasLanded?: boolean;
 }
 
 export const DragContext = createContext<
@@ -44,19 +47,30 @@ const AUTO_SCROLL = { threshold: { x: 0.06, y: 0.12 } };
 
 interface Props {
   onDrop: (card: Card, landing: Landing) => Promise<void>;
+  /** Why a card cannot be dropped elsewhere, if there are other places that look as if it could. */
+  confined?: string;
   children: ReactNode;
 }
 
-export function DragArea({ onDrop, children }: Props) {
+export function DragArea({ onDrop, confined, children }: Props) {
   const { columnOf } = useProject();
   const [drag, setDrag] = useState<Drag>();
   const gateOf = useGates(drag?.card.key);
-  const gate = drag?.landing && gateOf(drag.landing.column);
+  const gate = drag && gateAt(drag);
   const sensors = useSensors(
     useSensor(MouseSensor, MOUSE),
     useSensor(TouchSensor, TOUCH),
     useSensor(KeyboardSensor, KEYBOARD),
   );
+
+  function gateAt({ card, next, landing, hasLanded }: Drag): Gate | undefined {
+    if (!landing)
+      return confined && hasLanded ? { state: 'closed', sentence: confined } : undefined;
+    const reorders = landing.column === card.column && landing.before !== next;
+    return reorders && columnOf(card.column)?.role === 'blocked'
+      ? { state: 'closed', sentence: UNORDERED }
+      : gateOf(landing.column);
+  }
 
   function placeOf(over: Over | null) {
     const landing = landingOf(over);
@@ -78,11 +92,17 @@ export function DragArea({ onDrop, children }: Props) {
       autoScroll={AUTO_SCROLL}
       accessibility={{ announcements }}
       onDragStart={({ active }) => setDrag({ ...(active.data.current as Grip) })}
-      onDragOver={({ over }) => setDrag((held) => held && { ...held, landing: landingOf(over) })}
+      onDragOver={({ over }) =>
+        setDrag(
+          (held) =>
+            held && { ...held, landing: landingOf(over), hasLanded: held.hasLanded || !!over },
+        )
+      }
       onDragCancel={() => setDrag(undefined)}
       onDragEnd={({ over }) => {
         setDrag(undefined);
         const landing = landingOf(over);
+        if (drag && !landing && confined) explainStay(drag.card, confined);
         if (!drag || !landing) return;
         const stays = landing.column === drag.card.column && landing.before === drag.next;
         // A closed gate is only a hint. The board decides, and its refusal says what would pass.

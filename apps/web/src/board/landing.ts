@@ -39,7 +39,7 @@ export const findLanding: CollisionDetection = (scene) => {
   const lane = lanesOf(scene, active.id).findLast(
     ({ rect }) => x >= rect.left - REACH && x <= rect.right + REACH,
   );
-  if (!lane || (pointerCoordinates && y < lane.rect.top)) return [];
+  if (!lane || (pointerCoordinates && (y < lane.rect.top || y > lane.rect.bottom))) return [];
   const { id } = lane.cards.find(({ rect }) => y < rect.top + rect.height / 2) ?? lane;
   return [{ id }];
 };

@@ -17,6 +17,9 @@ interface Lane {
   filter: Filter;
 }
 
+const OWN_LANE =
+  "A card stays in its epic's lane. To give it another epic, open it and change its parent.";
+
 /** The board in rows, under one row of heads. A card is dragged within its own lane. */
 export function Lanes({ lanes, board, filter, moving, onAdd }: ColumnsProps & { lanes: Lane[] }) {
   const { berths, crowded } = useFolding(board, moving.moves);
@@ -70,7 +73,7 @@ function Row({ board, filter, berths, moving }: RowProps & { board: Board }) {
   const own = new Set(board.columns.flatMap(({ cards }) => cards.map(({ key }) => key)));
   const moves = [...useHeardMoves(board), ...moving.moves.filter(({ card }) => own.has(card.key))];
   return (
-    <DragArea onDrop={moving.move}>
+    <DragArea onDrop={moving.move} confined={OWN_LANE}>
       <div className={classes.row}>
         {berths.map((berth) => {
           const drawn = board.columns.find(({ slug }) => slug === berth.column.slug);

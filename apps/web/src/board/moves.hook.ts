@@ -1,8 +1,9 @@
+import { notifications } from '@mantine/notifications';
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Card } from '#browser-contracts/board/v1/card';
 import type { Board } from '#browser-contracts/board/v1/card_service';
-import { notifyOfRefusal } from '../api/command.hook.js';
+import { NOTICE, notifyOfRefusal } from '../api/command.hook.js';
 import { refresh } from '../api/query.client.js';
 import { moveCard } from '../cards/card.commands.js';
 import { settleRows } from '../design/steady.hook.js';
@@ -18,6 +19,13 @@ export interface Moving {
   move: (card: Card, landing: Landing) => Promise<void>;
 }
 
+export const UNORDERED =
+  'Parked cards keep the places that they have in their own columns, so they cannot be reordered here.';
+
+export function explainStay({ key }: Card, message: string) {
+  notifications.show({ ...NOTICE, title: `${key} was not moved`, message });
+}
+
 /** A card that changes its column is a new element, and the keyboard would lose it. */
 function keepingFocus({ key }: Card, draw: () => void) {
   const part = [`[data-card="${key}"] [data-title]`, `[data-card="${key}"] [data-handle]`].find(
@@ -25,7 +33,10 @@ function keepingFocus({ key }: Card, draw: () => void) {
   );
   if (!part) return draw();
   flushSync(draw);
-  document.querySelector<HTMLElement>(part)?.focus();
+  const element = document.querySelector<HTMLElement>(part);
+  element?.focus({ preventScroll: true });
+  // Out of sight it would soon be drawn no more.
+  element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 }
 
 /**
@@ -39,6 +50,7 @@ export function useMoves(): Moving {
   async function send(card: Card, landing: Landing) {
     const to = columnOf(landing.column);
     if (!to) return;
+    if (to.role === 'blocked' && card.column === to.slug) return explainStay(card, UNORDERED);
     const move = { ...landing, card };
     settleRows();
     keepingFocus(card, () => setMoves((others) => [...others, move]));

@@ -2,10 +2,12 @@ import { useQuery } from '@connectrpc/connect-query';
 import { type InputBaseProps, MultiSelect, Select } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type KeyboardEvent, useState } from 'react';
 import type { Assignee } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
 import type { Column } from '#browser-contracts/board/v1/workflow';
+import { notifyOfRefusal } from '../api/command.hook.js';
+import { cards } from '../api/rpc.client.js';
 import { capitalised } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { PRIORITIES, PriorityMark, TypeMark, TYPES } from './card.marks.js';
@@ -91,6 +93,32 @@ export function CardsField(props: Field<string[]> & { except?: string; single?: 
     { enabled: open, placeholderData: keepPreviousData },
   );
   const titles = new Map(data?.cards.map(({ key, title }) => [key, title]));
+  const isOffered = (key: string) => key !== except && !props.value.includes(key);
+  function choose(keys: string[]) {
+    setOpen(false);
+    setSearch('');
+    onChange(single ? keys.slice(-1) : keys);
+  }
+  const add = (key: string) => isOffered(key) && choose([...props.value, key]);
+  const typed = search.trim().toUpperCase();
+  const isKey = new RegExp(`^${project.key}-\\d+$`).test(typed);
+
+  /** Enter takes the card that is typed. It never sends the form, which would go without that card. */
+  async function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+    if (!typed && (event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const list = document.getElementById(event.currentTarget.getAttribute('aria-controls') ?? '');
+    if (!typed || list?.querySelector('[data-combobox-selected]')) return;
+    if (isKey) add(typed);
+    else if (/^#?\d+$/.test(typed)) add(`${project.key}-${typed.replace('#', '')}`);
+    else {
+      const found = await cards.listCards({ project: project.key, query: search, pageSize: 2 });
+      // Of several, the person picks one from the list.
+      if (found.cards[0] && !found.cards[1]) add(found.cards[0].key);
+    }
+  }
   return (
     <MultiSelect
       {...rest}
@@ -102,14 +130,15 @@ export function CardsField(props: Field<string[]> & { except?: string; single?: 
       onDropdownOpen={() => setOpen(true)}
       onDropdownClose={() => setOpen(false)}
       comboboxProps={{ width: 320, position: 'bottom-end' }}
-      data={[...titles.keys()].filter((key) => key !== except && !props.value.includes(key))}
+      data={[...titles.keys()].filter(isOffered)}
       filter={({ options }) => options}
       renderOption={({ option }) => `${option.value} · ${titles.get(option.value)}`}
       nothingFoundMessage={data && 'No card matches.'}
-      onChange={(keys) => {
-        setOpen(false);
-        onChange(single ? keys.slice(-1) : keys);
-      }}
+      onChange={choose}
+      onKeyDown={(event) =>
+        void onKeyDown(event).catch((error) => notifyOfRefusal('No card was looked up', error))
+      }
+      onBlur={() => isKey && add(typed)}
     />
   );
 }

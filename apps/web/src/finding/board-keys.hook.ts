@@ -4,11 +4,12 @@ import { notifyOfRefusal } from '../api/command.hook.js';
 import { LARGEST_PAGE } from '../api/paging.hook.js';
 import { cards } from '../api/rpc.client.js';
 import type { Landing } from '../board/landing.js';
+import { listingOf } from '../board/listed.store.js';
 import type { Moving } from '../board/moves.hook.js';
 import { useProject } from '../projects/project.context.js';
 import { focusAcross, focusAlong, focusedCard, focusedPlace } from './focus.js';
 import { useKeys } from './keys.hook.js';
-import { select, selection, toggle } from './selection.js';
+import { select, selectColumn, toggle } from './selection.js';
 import { useView } from './view.hook.js';
 import { requestOf } from './view.js';
 
@@ -39,17 +40,21 @@ export function useBoardKeys(board: Board | undefined, move: Moving['move']) {
     // At the top it stays in sight, however long the column is.
     return to && { column: to.slug, before: to.cards.find(({ key }) => key !== place.card)?.key };
   };
-  const along = (step: 1 | -1) => (place: Place) =>
-    place.neighbour(step)
-      ? { column: place.column, before: place.neighbour(step > 0 ? 2 : -1) }
-      : undefined;
+  const along =
+    (step: 1 | -1) =>
+    ({ card, column, neighbour }: Place) => {
+      const before = neighbour(step > 0 ? 2 : -1);
+      // With no card to stand above, it would go to the bottom, past all those that are not read yet.
+      const unknown = !before && listingOf(card)?.more;
+      return neighbour(step) && !unknown ? { column, before } : undefined;
+    };
 
-  function selectColumn() {
+  function selectFocusedColumn() {
     const column = focusedPlace()?.column;
     if (!column) return;
     cards
       .listCards({ ...requestOf(view), project: project.key, column, pageSize: LARGEST_PAGE })
-      .then((page) => select([...selection.get(), ...page.cards.map(({ key }) => key)]))
+      .then((page) => selectColumn(page.cards.map(({ key }) => key)))
       .catch((error) => notifyOfRefusal('The column was not selected', error));
   }
 
@@ -66,7 +71,7 @@ export function useBoardKeys(board: Board | undefined, move: Moving['move']) {
       const card = focusedCard();
       if (card) toggle(card);
     },
-    selectColumn,
+    selectColumn: selectFocusedColumn,
     deselect: () => select([]),
     group: () => change({ group: view.group ? undefined : 'epic' }),
   });

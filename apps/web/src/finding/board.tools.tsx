@@ -2,7 +2,6 @@ import { Button, Group, Text } from '@mantine/core';
 import { useEffect } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import type { Moving } from '../board/moves.hook.js';
-import { useStore } from '../design/store.js';
 import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { useBoardKeys } from './board-keys.hook.js';
@@ -11,11 +10,14 @@ import { FilterBar } from './filter.bar.js';
 import classes from './finding.module.css';
 import { BINDINGS } from './keys.js';
 import { openPalette } from './overlay.js';
-import { select, selection } from './selection.js';
+import { forgetUnread, select, useShownSelection } from './selection.js';
+import { useView } from './view.hook.js';
 
 /** The filters, the selection's bar and the keys. With no board, its filter may have been refused. */
 export function BoardTools({ board, move }: { board?: Board; move: Moving['move'] }) {
   useBoardKeys(board, move);
+  const view = JSON.stringify(useView().view);
+  useEffect(forgetUnread, [view]);
   useEffect(() => () => select([]), []);
   return (
     <>
@@ -28,9 +30,9 @@ export function BoardTools({ board, move }: { board?: Board; move: Moving['move'
 const QUIET = { variant: 'subtle', color: 'gray', size: 'compact-sm' } as const;
 
 function SelectionBar() {
-  const keys = [...useStore(selection)];
-  const member = useProject().is('member');
-  if (keys.length === 0) return null;
+  const { keys, hidden } = useShownSelection();
+  const acts = useProject().is('member') && keys.length > 0;
+  if (keys.length + hidden === 0) return null;
   const button = (name: keyof typeof BINDINGS, onClick: () => void) => (
     <Button key={name} {...QUIET} title={`Or press ${BINDINGS[name][1]}`} onClick={onClick}>
       {BINDINGS[name][0]}
@@ -41,11 +43,16 @@ function SelectionBar() {
       <Text role="status" size="sm" fw={600} px="xs">
         {counted(keys.length, 'card')} selected
       </Text>
-      {member &&
+      {hidden > 0 && (
+        <Text size="sm" c="dimmed" pr="xs">
+          {hidden} hidden, and left alone
+        </Text>
+      )}
+      {acts &&
         (['move', 'assign', 'priority', 'tag'] as const).map((page) =>
           button(page, () => openPalette(page)),
         )}
-      {member &&
+      {acts &&
         (['run', 'stop', 'archive'] as const).map((name) =>
           button(name, () => void actOn(keys, name)),
         )}

@@ -1,63 +1,113 @@
-import { List } from '@mantine/core';
+import { Button, Group, List } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
-import type { Card } from '#browser-contracts/board/v1/card';
-import { notifyOfRefusal } from '../api/command.hook.js';
+import { NOTICE, notifyOfRefusal } from '../api/command.hook.js';
+import { coverClick } from '../api/gestures.js';
 import { refresh } from '../api/query.client.js';
 import { sentenceOf } from '../api/refusal.js';
-import { cards, work } from '../api/rpc.client.js';
-import { archiveCard } from '../cards/card.commands.js';
+import { cards } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
 import { Sentence } from '../design/sentence.view.js';
+import { settleRows } from '../design/steady.hook.js';
 import { counted } from '../design/words.js';
+import { type Deed, ONE_PRESS, type OnePress } from './deeds.js';
 import { rememberFocus } from './focus.js';
 import { select, selection } from './selection.js';
 
-export interface Deed {
-  /** Ends the sentence "3 cards were …". */
-  done: string;
-  /** Returns nothing if the person was asked something, and cancelled. */
-  send: (card: Card) => Promise<Card | undefined>;
-}
+const SHOWN_MS = 4000;
+const UNDO_WITHIN_MS = 15_000;
 
-const ONE_PRESS = {
-  run: { done: 'started', send: ({ key }) => work.runCard({ card: key }) },
-  stop: { done: 'stopped', send: ({ key }) => work.stopCard({ card: key }) },
-  archive: { done: 'archived', send: archiveCard },
-} satisfies Record<string, Deed>;
-
-export type OnePress = keyof typeof ONE_PRESS;
-
-const NOTICE = { autoClose: 4000, withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } };
 const were = (keys: string[]) =>
   keys.length === 1 ? `${keys[0]} was` : `${counted(keys.length, 'card')} were`;
 
+/** Cards that a deed has yet to reach, so that a second press does not do it to them twice. */
+const inHand = new Set<string>();
+
 /**
- * Card by card, so that they keep their order and each meets the gates as it would alone. A cancelled
- * question ends it. The cards that it did not change stay selected.
+ * Card by card, so that they keep their order and each meets the gates as it would alone. Cancel, or
+ * a cancelled question, ends it. The cards that it did not change stay selected.
  */
 export async function actOn(keys: string[], what: Deed | OnePress) {
-  const { done, send } = typeof what === 'string' ? ONE_PRESS[what] : what;
+  if (keys.length === 0 || keys.some((key) => inHand.has(key))) return;
+  const deed: Deed = typeof what === 'string' ? ONE_PRESS[what] : what;
   const restoreFocus = rememberFocus();
-  const changed: string[] = [];
-  const refused = new Map<string, unknown>();
-  for (const card of keys) {
-    try {
-      if (!(await send(await cards.getCard({ card })))) break;
-      changed.push(card);
-      select([...selection.get()].filter((key) => key !== card));
-    } catch (error) {
-      refused.set(card, error);
-    }
-  }
+  coverClick();
+  for (const key of keys) inHand.add(key);
+  const outcome = await carryOut(keys, deed);
   await refresh();
+  for (const key of keys) inHand.delete(key);
+  settleRows();
   // What was read is drawn in a later task.
   setTimeout(() => requestAnimationFrame(restoreFocus));
+  await report(keys, deed, outcome);
+}
 
-  const outcome = changed.length > 0 && `${were(changed)} ${done}.`;
-  if (refused.size === 0) {
-    if (outcome) notifications.show({ ...NOTICE, message: outcome });
-    return;
+async function carryOut(keys: string[], { done, send, order }: Deed) {
+  const changed: string[] = [];
+  const refused = new Map<string, unknown>();
+  const progress = keys.length > 1 ? showProgress(keys.length, done) : undefined;
+  const read = (card: string) => cards.getCard({ card });
+  try {
+    const turns =
+      order && progress
+        ? (await order(await Promise.all(keys.map(read)))).map(({ key }) => key)
+        : keys;
+    for (const key of turns) {
+      try {
+        const card = await read(key);
+        if (progress?.isCancelled() || !(await send(card))) break;
+        changed.push(key);
+        select([...selection.get()].filter((each) => each !== key));
+      } catch (error) {
+        refused.set(key, error);
+      }
+      progress?.show(changed.length);
+    }
+  } catch (error) {
+    for (const key of keys) refused.set(key, error);
   }
+  progress?.hide();
+  return { changed, refused };
+}
+
+function showProgress(total: number, done: string) {
+  let cancelled = false;
+  const noticeAt = (count: number) => ({
+    message: (
+      <Offer
+        text={`${count} of ${total} ${done}…`}
+        button="Cancel"
+        onClick={() => (cancelled = true)}
+      />
+    ),
+    ...{ loading: true, autoClose: false, withBorder: true, withCloseButton: false },
+    // Earlier notices must not keep it waiting.
+    position: 'top-center' as const,
+  });
+  const id = notifications.show(noticeAt(0));
+  return {
+    isCancelled: () => cancelled,
+    show: (count: number) => notifications.update({ id, ...noticeAt(count) }),
+    hide: () => notifications.hide(id),
+  };
+}
+
+async function report(
+  keys: string[],
+  { done, undo }: Deed,
+  { changed, refused }: Awaited<ReturnType<typeof carryOut>>,
+) {
+  const left = keys.length - changed.length - refused.size;
+  const outcome = [
+    changed.length > 0 && `${were(changed)} ${done}.`,
+    left > 0 && keys.length > 1 && `Cancelled, with ${counted(left, 'card')} not ${done}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (undo && changed.length > 0) offerUndo(outcome, changed, undo);
+  else if (outcome && refused.size === 0)
+    notifications.show({ ...NOTICE, autoClose: SHOWN_MS, message: outcome });
+  if (refused.size === 0) return;
+
   const title = `${were([...refused.keys()])} not ${done}`;
   if (keys.length === 1) return notifyOfRefusal(title, [...refused.values()][0]);
   const answer = await choose({
@@ -75,4 +125,24 @@ export async function actOn(keys: string[], what: Deed | OnePress) {
     answers: { clear: 'Select nothing', keep: 'Keep selected' },
   });
   if (answer === 'clear') select([]);
+}
+
+function offerUndo(text: string, keys: string[], undo: Deed) {
+  function onClick() {
+    notifications.hide(id);
+    void actOn(keys, undo);
+  }
+  const message = <Offer text={text} button="Undo" onClick={onClick} />;
+  const id = notifications.show({ ...NOTICE, autoClose: UNDO_WITHIN_MS, message });
+}
+
+function Offer({ text, button, onClick }: { text: string; button: string; onClick: () => void }) {
+  return (
+    <Group component="span" justify="space-between" gap="xs">
+      {text}
+      <Button size="compact-sm" variant="default" onClick={onClick}>
+        {button}
+      </Button>
+    </Group>
+  );
 }

@@ -4,7 +4,8 @@ import { useNavigate, useParams } from '@tanstack/react-router';
 import { lazy, Suspense } from 'react';
 import { useStore } from '../design/store.js';
 import { hasRole, useCaller } from '../login/caller.context.js';
-import { actOn, type OnePress } from './bulk.js';
+import { actOn } from './bulk.js';
+import type { OnePress } from './deeds.js';
 import { useKeys } from './keys.hook.js';
 import { openOverlay, openPalette, overlay, type Page } from './overlay.js';
 import { placesOf } from './places.js';
@@ -27,9 +28,7 @@ export function Finder() {
   const pick = (page: Page) => () => {
     if (page === 'commands' || inHand().length > 0) openPalette(page, inHand());
   };
-  const act = (name: OnePress) => () => {
-    if (inHand().length > 0) void actOn(inHand(), name);
-  };
+  const act = (name: OnePress) => () => void actOn(inHand(), name);
   useKeys({
     ...Object.fromEntries(
       placesOf(caller, project).flatMap(({ key, to }) =>

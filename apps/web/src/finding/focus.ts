@@ -1,3 +1,5 @@
+import { listingOf } from '../board/listed.store.js';
+
 // The focused card is the one that holds the document's focus, so Tab and the keys agree.
 
 const focusedSlot = () => document.activeElement?.closest<HTMLElement>('[data-card]') ?? undefined;
@@ -8,11 +10,11 @@ const slotsIn = (scope?: ParentNode) => [
 
 export const focusedCard = () => focusedSlot()?.dataset.card;
 
-/** Where the focused card is drawn, among the cards of its column that are. */
+/** Where the focused card stands in its column. */
 export function focusedPlace() {
   const [card, column] = [focusedCard(), focusedColumn()?.dataset.column];
   if (!card || !column) return undefined;
-  const keys = slotsIn(focusedColumn()).map(({ dataset }) => dataset.card);
+  const keys = listingOf(card)?.keys ?? [];
   return { card, column, neighbour: (step: number) => keys[keys.indexOf(card) + step] };
 }
 

@@ -8,6 +8,8 @@ const ARROWS: Record<string, string> = {
   ArrowLeft: '←',
   ArrowRight: '→',
 };
+/** Any other key acts once when it is held down: Archive would go on to card after card. */
+const REPEATING: KeyName[] = ['down', 'up', 'left', 'right', 'moveDown', 'moveUp'];
 const SEQUENCE_MS = 1500;
 const TYPING = 'input:not([type=checkbox]), textarea, select, video, [contenteditable=true]';
 /** An open dialog or menu, and a card that the keyboard is dragging, have keys of their own. */
@@ -36,7 +38,7 @@ export function useKeys(handlers: Partial<Record<KeyName, () => void>>) {
     const name = names.find((each) => BINDINGS[each].includes(keys, 1));
     if (!name || event.defaultPrevented) return;
     event.preventDefault();
-    handlers[name]?.();
+    if (!event.repeat || REPEATING.includes(name)) handlers[name]?.();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);

@@ -37,10 +37,9 @@ export default function Palette({ page, cards, project }: Props) {
   const forCards = useCardCommands(project ?? '', cards, page, typed);
   const places = usePlaceCommands(project);
   const { hits, error, stale } = useHits(page === 'commands' ? typed : '');
-  const commands = [
-    ...matching(page === 'commands' ? [...forCards, ...places] : forCards, typed),
-    ...hits,
-  ];
+  // Where a word names both a page and a command, as "archive" does, Enter takes the harmless one.
+  const all = typed ? [...places, ...forCards] : [...forCards, ...places];
+  const commands = [...matching(page === 'commands' ? all : forCards, typed), ...hits];
   const at = Math.min(position, commands.length - 1);
   const active = commands[at];
 

@@ -1,6 +1,12 @@
 import type { Timestamp } from '@bufbuild/protobuf/wkt';
 import { Group, Text } from '@mantine/core';
-import { IconEye, IconHandStop, IconMessageQuestion, IconPlayerPause } from '@tabler/icons-react';
+import {
+  IconBulb,
+  IconEye,
+  IconHandStop,
+  IconMessageQuestion,
+  IconPlayerPause,
+} from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import type { Card, Need } from '#browser-contracts/board/v1/card';
 import { Mark } from '../design/mark.view.js';
@@ -17,6 +23,7 @@ const REVIEWS = ['human_review', 'approval', 'approver', 'no_checks', 'person', 
 function kindOf({ question, reason }: Need) {
   if (question?.kind === 'approval') return { icon: IconHandStop, word: 'Approval' };
   if (question) return { icon: IconMessageQuestion, word: 'Question' };
+  if (reason === 'suggestion') return { icon: IconBulb, word: 'Suggestion' };
   if (REVIEWS.includes(reason)) return { icon: IconEye, word: 'Review' };
   return { icon: IconPlayerPause, word: 'Stuck' };
 }

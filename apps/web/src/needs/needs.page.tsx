@@ -44,8 +44,8 @@ export function NeedsPage() {
       <RefusalNotice error={query.error} />
       {needs.length === 0 ? (
         <Empty icon={IconChecks} title="Nothing needs you">
-          Questions, approvals, reviews and parked cards come here, and the tab counts them. Run a
-          card, and get on with something else.
+          Questions, approvals, reviews, suggestions and parked cards come here, and the tab counts
+          them. Run a card, and get on with something else.
         </Empty>
       ) : (
         <SteadyList className={design.panel} items={needs} keyOf={idOf}>
