@@ -108,7 +108,7 @@ test('WIP limits, the birth column and the review chain apply at once', async ()
   const page = await openEditor('D', 'flow', 'workflow/rules');
   await page.getByLabel('Epics').fill('0');
   await page.keyboard.press('Enter');
-  await see(page.getByRole('alert'), 'epics');
+  await see(page.getByRole('alert'), 'Write a whole number from 1 up');
   await eventually(async () => expect(await page.getByLabel('Epics').inputValue()).toBe(''));
   await page.getByLabel('Stories and bugs').fill('4');
   await pick(page, 'New cards', 'Backlog');
@@ -139,14 +139,18 @@ describe('two editors at once', () => {
     for (const page of [first, second]) await openPlaybook(page);
     await second.getByLabel('Prompt').fill('Second');
     await first.getByLabel('Prompt').fill('First');
+    await first.getByLabel('Time limit').fill('99999');
+    await button(first, 'Save').click();
+    await see(first, 'it must be 10080 or less');
+    await first.getByLabel('Time limit').fill('30');
     await button(first, 'Save').click();
     await expectSoon(() => qa(first), { prompt: 'First' });
 
-    await button(second, 'Save').click();
-    await see(second.getByRole('alert'), 'Someone else changed this');
+    await see(second, 'Prompt: First');
+    expect(await button(second, 'Save').isDisabled()).toBe(true);
     expect((await qa(first)).prompt).toBe('First');
     await button(second, 'Replace theirs').click();
-    await expectSoon(() => qa(first), { prompt: 'Second' });
+    await expectSoon(() => qa(first), { prompt: 'Second', timeLimitMinutes: 30 });
   });
 
   test('changes to different things both hold, and one overtaken on its way is refused', async () => {

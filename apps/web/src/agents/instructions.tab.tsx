@@ -2,16 +2,23 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Select, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { useParams } from '@tanstack/react-router';
 import { FleetService } from '#browser-contracts/fleet/v1/fleet';
-import type { Agent } from '#workflow';
 import { LARGEST_PAGE } from '../api/paging.hook.js';
+import { CommandInput } from '../design/command.input.js';
 import design from '../design/design.module.css';
 import { submitting } from '../design/form.events.js';
 import { useProject } from '../projects/project.context.js';
-import { useTypedPart } from '../workflow/changes/part.hook.js';
+import { SaveBar } from '../settings/form.view.js';
+import { useWorkflowForm } from '../workflow/changes/form.hook.js';
 import { Problems } from '../workflow/changes/problems.view.js';
-import { problemsByField } from '../workflow/changes/refused.js';
-import { SaveBar } from '../workflow/changes/save.bar.js';
+import { problemsByField, Refused } from '../workflow/changes/refused.js';
 import { agentPart } from './agent.parts.js';
+
+const LABELS = {
+  program: 'Program',
+  model: 'Model',
+  command: 'Command',
+  instructions: 'Instructions',
+};
 
 function useAdvertisedPrograms() {
   const { data } = useQuery(FleetService.method.listRunners, { pageSize: LARGEST_PAGE });
@@ -23,20 +30,38 @@ export function InstructionsTab() {
   const { agent: name } = useParams({ from: '/shell/projects/$project/settings/agents/$agent' });
   const readOnly = !useProject().is('owner');
   const advertised = useAdvertisedPrograms();
-  const form = useTypedPart(`agent.${name}`, agentPart(name));
-  const agent = form.value;
-  if (!agent) return null;
-  const change = (fields: Partial<Agent>) => form.type({ ...agent, ...fields });
-  const isCommand = agent.program === 'command';
+  const part = agentPart(name);
+  const form = useWorkflowForm({
+    name: `agent.${name}`,
+    labels: LABELS,
+    valuesOf(workflow) {
+      const {
+        program = '',
+        model = '',
+        command = '',
+        instructions = '',
+      } = part.read(workflow) ?? {};
+      return { program, model, command, instructions };
+    },
+    apply(workflow, { program, model, command, instructions }) {
+      const agent = part.read(workflow);
+      if (!agent) throw Refused.because('Someone else has just removed this agent.');
+      return part.write(workflow, {
+        ...{ ...agent, program, instructions },
+        model: model.trim() || undefined,
+        // The command stays in the form while another program is tried, but is not saved with it.
+        command: (program === 'command' && command) || undefined,
+      });
+    },
+  });
+  const { program } = form.values;
   const problems = problemsByField(form.error, 'agents', ['program', 'command', 'model']);
-  // The command stays in the form while another program is tried, but is not saved with it.
-  const save = () => void form.save({ ...agent, command: isCommand ? agent.command : undefined });
   return (
-    <form {...submitting(save)}>
+    <form {...submitting(form.save)}>
       <Stack className={design.panel} p="lg">
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           <Select
-            label="Program"
+            {...form.field('program')}
             description="One that a runner has, or a shell command of yours."
             data={[
               ...new Set([
@@ -46,52 +71,39 @@ export function InstructionsTab() {
                 'opencode',
                 ...advertised,
                 'command',
-                agent.program,
+                program,
               ]),
             ]}
             allowDeselect={false}
             checkIconPosition="right"
             readOnly={readOnly}
             error={problems.at('program')}
-            value={agent.program}
-            onChange={(program) => program && change({ program })}
           />
           <TextInput
-            label="Model"
+            {...form.text('model')}
             description="As the program spells it. A playbook may name another."
             placeholder="The program's default"
             readOnly={readOnly}
             error={problems.at('model')}
-            value={agent.model ?? ''}
-            onChange={(event) => change({ model: event.target.value.trim() || undefined })}
           />
         </SimpleGrid>
-        {isCommand && (
-          <Textarea
-            label="Command"
+        {program === 'command' && (
+          <CommandInput
+            {...form.text('command')}
             description="It runs in the card's worktree, with the brief on standard input. Exit 0 finishes the round."
-            autosize
-            maxRows={8}
-            spellCheck={false}
-            styles={{ input: { fontFamily: 'var(--mono)' } }}
             readOnly={readOnly}
             error={problems.at('command')}
-            value={agent.command ?? ''}
-            onChange={(event) => change({ command: event.target.value || undefined })}
           />
         )}
         <Textarea
-          label="Instructions"
+          {...form.text('instructions')}
           description="Its role, with which every brief begins."
           autosize
           minRows={10}
           maxRows={22}
           readOnly={readOnly}
-          value={agent.instructions}
-          onChange={(event) => change({ instructions: event.target.value })}
         />
-        <Problems problems={problems.elsewhere} />
-        <SaveBar form={form} />
+        <SaveBar form={form} refusal={<Problems problems={problems.elsewhere} />} />
       </Stack>
     </form>
   );

@@ -1,4 +1,5 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { forPage } from './page-words.js';
 
 /** The word for programs, such as `WIP_LIMIT`. */
 export function reasonOf(error: unknown) {
@@ -13,8 +14,15 @@ export function isUnreachable(error: unknown) {
   return [Code.Unknown, Code.Unavailable, Code.DeadlineExceeded].includes(code);
 }
 
+/** With no reason, these come from a library that could not write or read the call. */
+const MALFORMED = [Code.Internal, Code.InvalidArgument, Code.Unimplemented];
+
 export function sentenceOf(error: unknown) {
-  return isUnreachable(error) && !reasonOf(error)
-    ? 'Yardmaster cannot be reached; check that it is running, then try again.'
-    : ConnectError.from(error).rawMessage;
+  const { code, rawMessage } = ConnectError.from(error);
+  if (reasonOf(error)) return forPage(rawMessage);
+  if (isUnreachable(error))
+    return 'Yardmaster cannot be reached; check that it is running, then try again.';
+  return MALFORMED.includes(code)
+    ? 'Yardmaster could not read this request; check what you typed, or reload the page.'
+    : rawMessage;
 }

@@ -1,5 +1,7 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { coverClick } from '../api/gestures.js';
+import { Sentence } from './sentence.view.js';
 import { createStore, useStore } from './store.js';
 
 interface Choice<Answer extends string> {
@@ -20,6 +22,7 @@ export function choose<Answer extends string>(choice: Choice<Answer>) {
   open.get()?.settle();
   return new Promise<Answer | undefined>((resolve) => {
     const settle = (answer?: string) => {
+      coverClick();
       open.set(undefined);
       resolve(answer as Answer | undefined);
     };
@@ -36,7 +39,9 @@ export function ChoiceDialog() {
   const answers = Object.entries(choice.answers);
   return (
     <Modal opened title={choice.title} size={480} zIndex={Z_INDEX} onClose={() => choice.settle()}>
-      <Text>{choice.message}</Text>
+      <Text>
+        <Sentence text={choice.message} />
+      </Text>
       {choice.details}
       <Group justify="end" gap="xs" mt="lg">
         <Button variant="subtle" color="gray" onClick={() => choice.settle()}>

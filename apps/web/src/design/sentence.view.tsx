@@ -1,18 +1,21 @@
 import { ActionIcon, CopyButton } from '@mantine/core';
 import { IconCheck, IconCopy } from '@tabler/icons-react';
+import { forPage } from '../api/page-words.js';
 import classes from './design.module.css';
 
-/** One of the server's sentences, with the commands that it names in backticks set as code. */
+/** One of the server's sentences, with what it names in backticks set as code. */
 export function Sentence({ text }: { text: string }) {
-  return text.split(/`([^`\n]+)`/).map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <code key={index} className={classes.code}>
-        {part}
-      </code>
-    ),
-  );
+  return forPage(text)
+    .split(/`([^`\n]+)`/)
+    .map((part, index) =>
+      index % 2 === 0 ? (
+        part
+      ) : (
+        <code key={index} className={classes.code}>
+          {part}
+        </code>
+      ),
+    );
 }
 
 export function ShellCommand({ command }: { command: string }) {

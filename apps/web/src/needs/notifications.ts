@@ -1,5 +1,6 @@
 import { useLocalStorage } from '@mantine/hooks';
 import type { Need } from '#browser-contracts/board/v1/card';
+import { forPage } from '../api/page-words.js';
 
 const KEY = 'yardmaster.notifications';
 /** More than this at once become one notification. */
@@ -33,7 +34,7 @@ export function notifyOf(needs: Need[], open: () => void) {
       ? [{ title: 'Several cards need you', body: needs.map(({ card }) => card).join(', ') }]
       : needs.map(({ card, title, question, message }) => ({
           title: `${card} ${title}`,
-          body: question?.text ?? message,
+          body: question?.text ?? forPage(message),
         }));
   for (const { title, body } of notices) {
     const notification = new Notification(title, { body, icon: '/favicon.svg' });

@@ -6,8 +6,7 @@ import { LARGEST_PAGE } from '../api/paging.hook.js';
 const POLL_MS = 5000;
 
 const NO_RUNNER =
-  'No runner is connected, so nothing can start. Make a token with `yardmaster runner token`, ' +
-  'then run `yardmaster runner start --url HOST:PORT --token TOKEN` on a machine of yours.';
+  'No runner is connected, so nothing can start. An admin adds one on the Fleet page.';
 
 /** What the runners that serve a project can run. Unset until that is known. */
 export function useReadiness(project?: string) {

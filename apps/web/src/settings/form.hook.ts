@@ -13,7 +13,7 @@ import {
 } from './edits.js';
 import classes from './form.module.css';
 
-interface Options<Stored, Values> {
+export interface FormOptions<Stored, Values> {
   /** Under which this tab keeps what is not saved yet. */
   name: string;
   labels: Record<keyof Values, string>;
@@ -44,7 +44,9 @@ const MOST_TRIES = 3;
  * A form of stored settings. It marks what is not saved, and sends only that. If somebody else has
  * changed one of the same fields, it saves nothing until the person has chosen between the two.
  */
-export function useSettingsForm<Stored, Values extends object>(options: Options<Stored, Values>) {
+export function useSettingsForm<Stored, Values extends object>(
+  options: FormOptions<Stored, Values>,
+) {
   type Field = keyof Values;
   type FieldOf<Type> = { [Each in Field]: Values[Each] extends Type ? Each : never }[Field];
   const { labels, valuesOf, read, write, checks, secrets = [] } = options;

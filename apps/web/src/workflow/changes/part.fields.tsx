@@ -1,11 +1,14 @@
-import { Checkbox, NumberInput, Select, Stack, Switch, TagsInput, TextInput } from '@mantine/core';
-import type { KeyboardEvent } from 'react';
+import { Checkbox, Select, Stack, Switch, TagsInput, TextInput } from '@mantine/core';
+import { IconPencil } from '@tabler/icons-react';
+import { type KeyboardEvent, useState } from 'react';
+import { Notice } from '../../design/notice.view.js';
+import { numberCheck, numberIn, textOf } from '../../design/numbers.js';
 import type { Role } from '../../login/caller.context.js';
 import { useProject } from '../../projects/project.context.js';
 import { usePart, useTypedPart } from './part.hook.js';
 import type { Part } from './part.js';
 import { KeptChoice, Problems } from './problems.view.js';
-import { problemsOf } from './refused.js';
+import { problemsOf, Refused } from './refused.js';
 
 // Controls that change one part of the workflow at once, and show a refusal beneath themselves.
 
@@ -95,9 +98,10 @@ export function TagsField({ part, ...dress }: Props<string[] | undefined>) {
 type Typed<Value> = Props<Value | undefined> & { draft: string };
 
 /** Applies on Enter and on leaving the field. Escape puts back what was there. */
-function useLine<Value>({ part, draft, takes = 'owner', ...dress }: Typed<Value>) {
+export function TextField({ part, draft, takes = 'owner', ...dress }: Typed<string>) {
   const { is } = useProject();
   const line = useTypedPart(draft, part);
+  const [focused, setFocused] = useState(false);
   async function save() {
     const outcome = await line.save();
     if (outcome === 'refused' || outcome === 'cancelled') line.revert();
@@ -105,59 +109,53 @@ function useLine<Value>({ part, draft, takes = 'owner', ...dress }: Typed<Value>
   // Only the button replaces another's change, never a stray click elsewhere.
   const leave = () => line.edited && !line.pending && !line.collided && void save();
   const choice = line.edited && (
-    <KeptChoice collided={line.collided} onDiscard={line.discard} onSave={() => void save()} />
+    <KeptChoice
+      label={line.collided ? 'Replace theirs' : line.error ? 'Try again' : 'Save'}
+      onDiscard={line.discard}
+      onSave={() => void save()}
+    />
   );
-  return {
-    line,
-    refusal: <Problems problems={problemsOf(line.error)} remedy={choice} />,
-    input: {
-      ...dress,
-      readOnly: !is(takes),
-      onBlur: leave,
-      onKeyDown({ key }: KeyboardEvent) {
-        if (key === 'Enter') leave();
-        if (key === 'Escape') line.discard();
-      },
-    },
-  };
-}
-
-export function TextField(props: Typed<string>) {
-  const { line, input, refusal } = useLine(props);
+  // As after a reload in the middle of typing.
+  const abandoned = line.edited && !focused && !line.pending && !line.error;
   return (
     <Stack gap={6}>
       <TextInput
-        {...input}
+        {...dress}
         dir="auto"
+        readOnly={!is(takes)}
         value={line.value ?? ''}
         onChange={(event) => line.type(event.target.value)}
+        onFocus={() => setFocused(true)}
+        onBlur={() => {
+          setFocused(false);
+          leave();
+        }}
+        onKeyDown={({ key }: KeyboardEvent) => {
+          if (key === 'Enter') leave();
+          if (key === 'Escape') line.discard();
+        }}
       />
-      {refusal}
+      {abandoned && (
+        <Notice icon={IconPencil} tone="attention" remedy={choice}>
+          Not saved.
+        </Notice>
+      )}
+      <Problems problems={problemsOf(line.error)} remedy={choice} />
     </Stack>
   );
 }
 
-/** A whole number from 1, or nothing. */
-export const COUNT = {
-  allowDecimal: false,
-  allowNegative: false,
-  hideControls: true,
-  maxLength: 7,
-};
-export const countOf = (typed: number | string) => (typed === '' ? undefined : Number(typed));
+const checkCount = numberCheck({ whole: true, least: 1 });
 
-export function CountField(props: Typed<number>) {
-  const { line, input, refusal } = useLine(props);
-  const type = (count?: number) => count !== line.value && line.type(count);
-  return (
-    <Stack gap={6}>
-      <NumberInput
-        {...input}
-        {...COUNT}
-        value={line.value ?? ''}
-        onChange={(typed) => type(countOf(typed))}
-      />
-      {refusal}
-    </Stack>
-  );
+/** A whole number from 1, or nothing. */
+export function CountField({ part, ...props }: Typed<number>) {
+  const asText: Part<string | undefined> = {
+    read: (workflow) => textOf(part.read(workflow)),
+    write(workflow, text = '') {
+      const problem = checkCount(text);
+      if (problem) throw Refused.because(problem);
+      return part.write(workflow, numberIn(text));
+    },
+  };
+  return <TextField {...props} part={asText} />;
 }

@@ -2,8 +2,9 @@ import { useMutationState } from '@tanstack/react-query';
 import { useCommand } from '../../api/command.hook.js';
 import { useTabDraft } from '../../design/draft.hook.js';
 import { useProject } from '../../projects/project.context.js';
+import { same } from '../../settings/edits.js';
 import { useWorkflow } from '../workflow.hook.js';
-import { type Part, same } from './part.js';
+import type { Part } from './part.js';
 import { changeWorkflow } from './proposal.commands.js';
 import { Collision, problemsOf, Refused } from './refused.js';
 
@@ -42,7 +43,7 @@ export function usePart<Value>(part: Part<Value>) {
   };
 }
 
-/** For what is typed and then saved. It is kept until it has been applied or discarded. */
+/** For one line that is typed and then applied. It is kept until it has been applied or discarded. */
 export function useTypedPart<Value>(name: string, part: Part<Value>) {
   const { project } = useProject();
   const saved = part.read(useWorkflow());
@@ -57,19 +58,18 @@ export function useTypedPart<Value>(name: string, part: Part<Value>) {
     edited: edit !== null,
     error: command.error,
     pending: command.isPending,
-    applied: command.data === true && !edit,
     type: (next: Value) => setEdit({ value: next, base }),
     /** Once the person has been told of a collision, saving replaces the other's change. */
-    async save(mine = value): Promise<Outcome> {
+    async save(): Promise<Outcome> {
       try {
-        if (!(await command.mutateAsync({ value: mine, base: collided ? saved : base }))) {
+        if (!(await command.mutateAsync({ value, base: collided ? saved : base }))) {
           return 'cancelled';
         }
       } catch (error) {
         return error instanceof Refused ? 'refused' : 'kept';
       }
       // More may have been typed while this was on its way.
-      setEdit((now) => (!now || same(now.value, value) ? null : { ...now, base: mine }));
+      setEdit((now) => (!now || same(now.value, value) ? null : { ...now, base: value }));
       return 'applied';
     },
     revert: () => setEdit(null),

@@ -7,8 +7,6 @@ export interface Part<Value> {
   write: (workflow: Workflow, value: Value) => Workflow;
 }
 
-export const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
-
 export function setting<Key extends keyof Workflow>(key: Key): Part<Workflow[Key]> {
   return {
     read: (workflow) => workflow[key],

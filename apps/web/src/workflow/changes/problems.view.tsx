@@ -1,18 +1,13 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { IconAlertCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { Flag } from '#workflow';
 import { Notice } from '../../design/notice.view.js';
 import { counted } from '../../design/words.js';
-import { FLAG_WORDS } from '../columns/column.words.js';
+import { withLabels } from './problem.words.js';
 import type { Problem } from './refused.js';
 
 /** One change often breaks many playbooks in the same way. */
 const MOST_SHOWN = 3;
-
-/** The board spells flags as a file does. */
-const withFlagLabels = (message: string) =>
-  message.replace(/\b[a-z]+_[a-z_]+\b/g, (word) => FLAG_WORDS[word as Flag]?.label ?? word);
 
 export function Problems({ problems, remedy }: { problems: Problem[]; remedy?: ReactNode }) {
   const messages = [...new Set(problems.map(({ message }) => message))];
@@ -22,7 +17,7 @@ export function Problems({ problems, remedy }: { problems: Problem[]; remedy?: R
     <Notice icon={IconAlertCircle} tone="bad" remedy={remedy}>
       <Stack gap={6}>
         {messages.slice(0, MOST_SHOWN).map((message) => (
-          <div key={message}>{withFlagLabels(message)}</div>
+          <div key={message}>{withLabels(message)}</div>
         ))}
         {more > 0 && `And ${counted(more, 'more problem')}.`}
       </Stack>
@@ -31,20 +26,21 @@ export function Problems({ problems, remedy }: { problems: Problem[]; remedy?: R
 }
 
 interface Props {
-  collided: boolean;
+  /** Of the button that saves. */
+  label: string;
   onDiscard: () => void;
   onSave: () => void;
 }
 
-/** What to do with typed text that could not be saved. */
-export function KeptChoice({ collided, onDiscard, onSave }: Props) {
+/** What to do with typed text that is not saved. */
+export function KeptChoice({ label, onDiscard, onSave }: Props) {
   return (
     <Group gap="xs">
       <Button variant="default" onClick={onDiscard}>
         Discard mine
       </Button>
       <Button variant="default" onClick={onSave}>
-        {collided ? 'Replace theirs' : 'Try again'}
+        {label}
       </Button>
     </Group>
   );

@@ -4,9 +4,9 @@ import type { Workflow } from '#workflow';
 import { workflows } from '../../api/rpc.client.js';
 import { choose } from '../../design/choice.dialog.js';
 import { counted } from '../../design/words.js';
+import { same } from '../../settings/edits.js';
 import { workflowOf } from '../workflow.hook.js';
 import { type DryRun, DryRunList } from './dry-run.view.js';
-import { same } from './part.js';
 import { Refused } from './refused.js';
 
 type Proposal = MessageInitShape<typeof ProposalSchema>;

@@ -1,5 +1,6 @@
 import type { Problem as Message } from '#browser-contracts/board/v1/workflow';
 import { isStale, sentenceOf } from '../../api/refusal.js';
+import { plainProblem } from './problem.words.js';
 
 export type Problem = Pick<Message, 'path' | 'line' | 'message'>;
 
@@ -19,7 +20,11 @@ export class Collision extends Error {}
 
 export function problemsOf(error: unknown): Problem[] {
   if (!error) return [];
-  if (error instanceof Refused) return error.problems;
+  if (error instanceof Refused)
+    return error.problems.map((problem) => ({
+      ...problem,
+      message: plainProblem(problem.message),
+    }));
   const overtaken = (what: string) =>
     `Someone else changed ${what} meanwhile, so your change was not applied.`;
   if (error instanceof Collision) return [{ path: '', message: overtaken('this') }];

@@ -60,7 +60,7 @@ export function useWorkflowFile(saved: GetWorkflowResponse) {
     staying: proposed?.columns ?? [],
     successors,
     type: (typed: string) => {
-      setDraft({ text: typed, version });
+      setDraft(typed === saved.yaml ? null : { text: typed, version });
       // Problems stay while they are being mended; a clean result would no longer be true.
       if (command.isSuccess) command.reset();
     },

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Anchor, Box, Button, FileButton, Group, Select, Stack } from '@mantine/core';
+import { Anchor, Box, Button, FileButton, Group, Select, Stack, Text } from '@mantine/core';
 import { IconAlertCircle, IconCircleCheck, IconDownload, IconUpload } from '@tabler/icons-react';
 import { useRef } from 'react';
 import { type GetWorkflowResponse, WorkflowService } from '#browser-contracts/board/v1/workflow';
@@ -56,6 +56,9 @@ function WorkflowFile({ saved }: { saved: GetWorkflowResponse }) {
               )}
             </FileButton>
             <Group gap="xs" ml="auto">
+              <Text size="sm" c="var(--attention)" role="status">
+                {file.edited && 'Not applied yet.'}
+              </Text>
               {file.edited && (
                 <Button variant="subtle" color="gray" onClick={file.discard}>
                   Discard changes

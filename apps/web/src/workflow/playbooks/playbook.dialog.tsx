@@ -1,12 +1,11 @@
 import { Modal, Stack } from '@mantine/core';
 import type { Playbook } from '#workflow';
 import { submitting } from '../../design/form.events.js';
-import { useTypedPart } from '../changes/part.hook.js';
+import { SaveBar } from '../../settings/form.view.js';
 import { Problems } from '../changes/problems.view.js';
 import { problemsByField } from '../changes/refused.js';
-import { SaveBar } from '../changes/save.bar.js';
 import { FALLIBLE_FIELDS, PlaybookFields } from './playbook.fields.js';
-import { newPlaybookPart, playbookPart } from './playbook.parts.js';
+import { usePlaybookForm } from './playbook.hook.js';
 
 export interface Opened {
   /** Unset, a new playbook begins as the one given. */
@@ -15,13 +14,9 @@ export interface Opened {
 }
 
 export function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: () => void }) {
-  const form = useTypedPart(
-    `playbook.${name ?? `${playbook.agent}.${playbook.from}.new`}`,
-    name ? playbookPart(name) : newPlaybookPart,
-  );
-  const values = form.value ?? playbook;
+  const form = usePlaybookForm(name, playbook);
   const problems = problemsByField(form.error, 'playbooks', FALLIBLE_FIELDS);
-  const save = async () => (await form.save(values)) === 'applied' && onClose();
+  const save = async () => (await form.save()) && onClose();
   return (
     <Modal
       opened
@@ -31,15 +26,10 @@ export function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: 
       closeOnEscape={!form.pending}
       onClose={onClose}
     >
-      <form {...submitting(() => void save())}>
+      <form {...submitting(save)}>
         <Stack>
-          <PlaybookFields
-            values={values}
-            problemAt={problems.at}
-            onChange={(change) => form.type({ ...values, ...change })}
-          />
-          <Problems problems={problems.elsewhere} />
-          <SaveBar form={form} fresh={!name} />
+          <PlaybookFields form={form} problemAt={problems.at} />
+          <SaveBar form={form} fresh={!name} refusal={<Problems problems={problems.elsewhere} />} />
         </Stack>
       </form>
     </Modal>
