@@ -8,11 +8,12 @@
 export const WHO_MAY_CALL = {
   'nobody outsider': `
     SignIn PreviewInvitation AcceptInvitation GetSignOn BeginSignOn FinishSignOn
-    BeginDeviceLogin GetDeviceLogin`,
+    BeginDeviceLogin GetDeviceLogin BeginPasskeySignIn FinishPasskeySignIn`,
   'nobody outsider outsiderKey runner': `Enrol`,
 
   outsider: `
-    CreateLoginLink SignOut ListLogins RevokeLogin ConfirmDeviceLogin RevokeKey
+    CreateLoginLink SignOut ListLogins RevokeLogin ConfirmDeviceLogin RevokeKey TakeOverKey
+    GetAccount BeginAccountLink BeginAddPasskey FinishAddPasskey ListPasskeys RemovePasskey
     GetTelegramLink CreateTelegramCode DeleteTelegramLink`,
   'outsider outsiderKey': `
     GetCaller GetGrpcAddress ListProjects ListEventTypes ListWork ListQueue ListRunners
@@ -51,7 +52,7 @@ export const WHO_MAY_CALL = {
 
   admin: `
     CreateProject CreateSampleProject InspectRepository CreateWebhook
-    ListPeople CreateRecoveryLink SetAdmin SignOutPerson DeactivatePerson ReactivatePerson
+    ListPeople CreateRecoveryLink SetAdmin SignOutPerson DeactivatePerson ReactivatePerson MergePeople
     CreateEnrolmentToken ListEnrolmentTokens RevokeEnrolmentToken DrainRunner RevokeRunner
     ListSetAsideEvents RetrySetAsideEvent`,
 

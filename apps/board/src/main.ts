@@ -21,6 +21,7 @@ import { SearchController } from './finding/search.controller.js';
 import { InsightController } from './insights/insight.controller.js';
 import { migrations } from './migrations.js';
 import { NeedController } from './needs/need.controller.js';
+import { PersonConsumer } from './people/person.consumer.js';
 import { ProjectController } from './projects/project.controller.js';
 import { ProjectEntity } from './projects/project.entity.js';
 import { ProjectService } from './projects/project.service.js';
@@ -57,6 +58,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         ChangeController,
         PullRequestController,
         ShipmentController,
+        PersonConsumer,
       ],
       providers: [
         { provide: ProjectData, useClass: BoardData },

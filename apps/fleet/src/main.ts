@@ -4,6 +4,7 @@ import { FleetData } from './project-data.js';
 import { EnrolmentTokenRow } from './runners/enrolment-token.entity.js';
 import { Enrolment } from './runners/enrolment.service.js';
 import { FleetController } from './runners/fleet.controller.js';
+import { PersonConsumer } from './runners/person.consumer.js';
 import { Pools } from './runners/pools.js';
 import { PresenceConsumer } from './runners/presence.consumer.js';
 import { RunnerRow } from './runners/runner.entity.js';
@@ -22,7 +23,13 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'fleet',
-      controllers: [FleetController, SecretController, TranscriptController, PresenceConsumer],
+      controllers: [
+        FleetController,
+        SecretController,
+        TranscriptController,
+        PresenceConsumer,
+        PersonConsumer,
+      ],
       providers: [
         { provide: ProjectData, useClass: FleetData },
         ActivityReader,

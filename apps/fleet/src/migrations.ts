@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { makersMigration } from './runners/makers.migration.js';
 import { poolsMigration } from './runners/pools.migration.js';
 
 export const migrations: Migration[] = [
@@ -59,4 +60,5 @@ export const migrations: Migration[] = [
       );`,
   },
   poolsMigration,
+  makersMigration,
 ];

@@ -115,18 +115,20 @@ describe('a reusable token', () => {
   });
 });
 
-it('lets only an admin drain or revoke, and never guesses between namesakes', async () => {
-  const [{ id }] = [await join('pod'), await join('pod')];
+it('lets only an admin drain or revoke', async () => {
+  const { id } = await join('pod');
   for (const method of ['drainRunner', 'revokeRunner']) {
     await expect(as(person('owner'))[method]({ runner: id })).rejects.toMatchObject({
       reason: 'ADMIN',
     });
-    await expect(as(admin)[method]({ runner: 'pod' })).rejects.toMatchObject({
-      reason: 'AMBIGUOUS',
-    });
   }
-  await as(admin).revokeRunner({ runner: id });
-  expect(await as(admin).drainRunner({ runner: 'pod' })).toMatchObject({ draining: true });
+});
+
+it('gives machines with one host name a name each, also when they enrol at once', async () => {
+  const joined = await Promise.all([join('pod'), join('pod'), join('pod')]);
+  expect(joined.map(({ name }) => name).sort()).toEqual(['pod', 'pod-2', 'pod-3']);
+  expect((await join('POD')).name).toBe('POD-4');
+  expect(await as(admin).drainRunner({ runner: 'Pod-2' })).toMatchObject({ name: 'pod-2' });
 });
 
 describe('the list of runners', () => {

@@ -50,6 +50,27 @@ test('a job gets the secrets of its project and kind, as they were last set', as
   await expect(owner.removeSecret({ project: 'B', name: 'TOKEN' })).rejects.toThrow(/no secret/);
 });
 
+test('a secret is replaced only by somebody who has seen it as it is', async () => {
+  const { setTime } = await set({ project: 'F', onlyNew: true });
+  const other = { project: 'F', value: 'the-other-value', jobs: ['check'] };
+  await expect(set({ ...other, onlyNew: true })).rejects.toMatchObject({ reason: 'SECRET_EXISTS' });
+  expect(await variablesFor({ project: 'F' })).toEqual({ TOKEN: VALUE });
+  await set({ ...other, replaces: setTime });
+  await expect(set({ project: 'F', replaces: setTime })).rejects.toMatchObject({
+    reason: 'STALE_VERSION',
+  });
+});
+
+test.each([
+  [`${VALUE}\n`, VALUE],
+  [`\uFEFF\r\n${VALUE}\r\n\r\n`, VALUE],
+  [` ${VALUE} `, ` ${VALUE} `],
+  [`${VALUE}\n${VALUE}\n`, `${VALUE}\n${VALUE}\n`],
+])('%j is given to a job as %j', async (value, given) => {
+  await set({ project: 'E', value });
+  expect(await variablesFor({ project: 'E' })).toEqual({ TOKEN: given });
+});
+
 test('only the runner of a live attempt reads a value, and only an owner writes one', async () => {
   const said = [await set({}), await owner.listSecrets({ project: 'A' })];
   expect(JSON.stringify(said)).not.toContain(VALUE);

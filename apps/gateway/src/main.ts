@@ -1,6 +1,7 @@
 import { ProjectData, type RunningService, startService } from '#service';
 import { AuditController } from './audit/audit.controller.js';
 import { AuditTrail } from './audit/audit.trail.js';
+import { Targets } from './audit/entry.target.js';
 import { EntryWriter } from './audit/entry.writer.js';
 import { Authenticator } from './authentication/authenticator.js';
 import { Revocations } from './authentication/revocations.js';
@@ -30,12 +31,19 @@ import { GatewayData } from './project-data.js';
 import { Expiries } from './operations/expiries.js';
 import { KeyCheck } from './operations/key.check.js';
 import { SetAsideController } from './operations/set-aside.controller.js';
+import { PasskeyController } from './passkeys/passkey.controller.js';
+import { PasskeyRow } from './passkeys/passkey.entity.js';
+import { RelyingParty } from './passkeys/relying-party.js';
+import { Delegation } from './people/delegation.js';
 import { PersonController } from './people/person.controller.js';
 import { PersonRow } from './people/person.entity.js';
+import { Standing } from './people/standing.js';
 import { Admission } from './rate-limits/admission.js';
+import { Accounts } from './sso/accounts.js';
 import { IdentityProvider } from './sso/identity-provider.js';
-import { SignOnController } from './sso/sign-on.controller.js';
+import { AccountController, SignOnController } from './sso/sign-on.controller.js';
 import { SignOnSettings } from './sso/sign-on.settings.js';
+import { Tickets } from './sso/tickets.js';
 import { ChatLinks } from './telegram/chat.links.js';
 import { TelegramController } from './telegram/telegram.controller.js';
 import { TelegramSettings } from './telegram/telegram.settings.js';
@@ -46,6 +54,7 @@ import { Signing } from './webhooks/signing.js';
 import { WebhookController } from './webhooks/webhook.controller.js';
 import { WebhookRow } from './webhooks/webhook.entity.js';
 import { WebhookSupervisor } from './webhooks/webhook.supervisor.js';
+import { Webhooks } from './webhooks/webhooks.js';
 
 export { migrations };
 
@@ -59,6 +68,8 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         LoginController,
         DeviceLoginController,
         SignOnController,
+        AccountController,
+        PasskeyController,
         PersonController,
         MemberController,
         InvitationController,
@@ -85,13 +96,20 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         StreamGuard,
         Logins,
         Links,
+        RelyingParty,
+        Standing,
+        Delegation,
+        Accounts,
+        Tickets,
         IdentityProvider,
         SignOnSettings,
         Projects,
         AuditTrail,
         EntryWriter,
+        Targets,
         Expiries,
         KeyCheck,
+        Webhooks,
         WebhookSupervisor,
         Follower,
         Deliveries,
@@ -109,6 +127,7 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         MembershipRow,
         InvitationRow,
         KeyRow,
+        PasskeyRow,
       ],
       migrations,
     },

@@ -3,7 +3,7 @@ import { Bus } from '#bus';
 import type { Transaction } from '#database';
 import { OF_PROJECTS_CARD, ProjectData } from '#service';
 import { Revocations } from './authentication/revocations.js';
-import { WEBHOOKS_CHANGED } from './webhooks/webhook.supervisor.js';
+import { WEBHOOKS_CHANGED } from './webhooks/webhooks.js';
 
 /** The audit log stays. */
 @Injectable()

@@ -12,7 +12,11 @@ import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
-import { KeyServiceDefinition, MemberServiceDefinition } from '#contracts/gateway/v1/people';
+import {
+  KeyServiceDefinition,
+  MemberServiceDefinition,
+  PersonServiceDefinition,
+} from '#contracts/gateway/v1/people';
 import { SetAsideServiceDefinition } from '#contracts/gateway/v1/set_aside';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { newToken } from '#identity';
@@ -166,6 +170,42 @@ describe('the audit log', () => {
     expect(await find({ text: '***@FORGE.example' })).toMatchObject([{ project: 'C' }]);
   });
 
+  it("keeps a secret's name only once it is accepted, since a value may stand in its place", async () => {
+    const secrets = as(SecretServiceDefinition);
+    const set = (name, value) => secrets.setSecret({ project: 'B', name, value, jobs: ['work'] });
+    await refusalOf(set('pasted-by-mistake', 'NPM_TOKEN'));
+    await refusalOf(set('PASTED0BY0MISTAKE', 'short'));
+    await refusalOf(secrets.removeSecret({ project: 'B', name: 'PASTED0BY0MISTAKE' }));
+    await set('KEPT', 'a-long-value');
+    await secrets.removeSecret({ project: 'B', name: 'KEPT' });
+
+    expect((await exported({})).join()).not.toMatch(/pasted/i);
+    const entry = { target: 'KEPT', request: expect.stringContaining('"name":"KEPT"') };
+    expect(await find({ text: 'KEPT' })).toMatchObject([entry, entry]);
+  });
+
+  it('names what a change was about, also once that is gone, but only if the change was made', async () => {
+    const [leaver, outsider] = [
+      await gateway.join('A', 'viewer', 'Leaver'),
+      await gateway.join('B', 'viewer', 'Outsider'),
+    ];
+    const [keys, members] = [
+      as(KeyServiceDefinition, owner.token),
+      as(MemberServiceDefinition, owner.token),
+    ];
+    await keys.revokeKey({ key: (await keys.createKey({ name: 'nightly', project: 'A' })).key.id });
+    await members.removeMember({ project: 'A', person: leaver.id });
+    await refusalOf(members.removeMember({ project: 'A', person: outsider.id }));
+
+    const audit = as(AuditServiceDefinition, owner.token);
+    expect((await audit.listAuditEntries({ project: 'A', pageSize: 4 })).entries).toMatchObject([
+      { outcome: 'refused', target: '' },
+      { action: 'MemberService/RemoveMember', target: 'Leaver' },
+      { action: 'KeyService/RevokeKey', target: 'nightly' },
+      { action: 'KeyService/CreateKey', target: 'nightly' },
+    ]);
+  });
+
   it('shows an owner their project and nothing else', async () => {
     const audit = as(AuditServiceDefinition, owner.token);
     const { entries } = await audit.listAuditEntries({ project: 'a' });
@@ -199,6 +239,29 @@ describe('the audit log', () => {
     expect(line).toContain(`"'=1+1"`);
     expect(line).toContain('"{""project"":""A""}"');
   });
+});
+
+test('an enrolment token and a recovery link end when their maker stops being an admin', async () => {
+  const { token, id: person } = await gateway.join('A', 'viewer');
+  const people = as(PersonServiceDefinition);
+  await people.setAdmin({ person, admin: true });
+  const enrolment = await as(FleetServiceDefinition, token).createEnrolmentToken({
+    reusable: true,
+  });
+  const link = await as(PersonServiceDefinition, token).createRecoveryLink({ person: 'operator' });
+  const enrol = () =>
+    refusalOf(
+      gateway.client(FleetServiceDefinition).enrol({ token: enrolment.token, name: 'own' }),
+    );
+  expect([link.person, await enrol()]).toEqual(['operator', 'none']);
+
+  await people.setAdmin({ person, admin: false });
+  const signIn = gateway.client(LoginServiceDefinition).signIn({ code: codeOf(link.url) });
+  expect(await refusalOf(signIn)).toBe('BAD_LINK');
+  await eventually(async () => {
+    expect((await as(FleetServiceDefinition).listEnrolmentTokens({})).tokens).toEqual([]);
+  });
+  expect(await enrol()).toBe('REVOKED_TOKEN');
 });
 
 test('every field that is named like a secret is marked as one', () => {

@@ -6,6 +6,7 @@ const NO_REQUEST_ID = {
   'spends or makes a one-time code, for which signing in begins again': [
     ...['SignIn', 'AcceptInvitation', 'FinishSignOn', 'Enrol'],
     ...['BeginDeviceLogin', 'ConfirmDeviceLogin'],
+    ...['BeginAddPasskey', 'FinishAddPasskey', 'BeginPasskeySignIn', 'FinishPasskeySignIn'],
   ],
   'is for a round': ['AttachReport', 'EditReport', 'ReplyToReportComment', 'SubmitVerdict'],
   'only passes on to other RPCs': ['CallTool'],
@@ -25,6 +26,7 @@ const BOUNDED = {
   ListDemos: 'the latest 50',
   ListEventTypes: 'a fixed table',
   ListMessages: 'what one round has not heard',
+  ListPasskeys: 'a limit of 20',
   ListPullRequests: 'one for each branch of a card',
   ListReportComments: 'a limit of 300',
   ListSavedWork: 'one for each worktree that a card has lost',

@@ -25,6 +25,8 @@ describe('every RPC, called with no token', () => {
     GetSignOn: 'OK',
     BeginSignOn: 'NO_SIGN_ON',
     FinishSignOn: 'BAD_TICKET',
+    BeginPasskeySignIn: 'OK',
+    FinishPasskeySignIn: 'BAD_PASSKEY',
     BeginDeviceLogin: 'NAME',
     GetDeviceLogin: 'BAD_CODE',
     PreviewInvitation: 'NO_INVITATION',

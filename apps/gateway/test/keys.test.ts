@@ -1,5 +1,6 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import {
   InvitationServiceDefinition,
@@ -51,6 +52,7 @@ describe('a key', () => {
       name: 'ci',
       roles: { A: 'member' },
       startsWork: false,
+      maker: owner.id,
     });
   });
 
@@ -96,6 +98,61 @@ describe('a key', () => {
     await refused(keys(token).revokeKey({ key: key.id }), 'CALLER');
     await refused(members(token).setMemberRole({ ...member, role: 'viewer' }), 'CALLER');
     await refused(members(token).removeMember(member), 'CALLER');
+  });
+});
+
+describe("a key's maker", () => {
+  const people = () => gateway.client(PersonServiceDefinition, gateway.admin);
+  const rolesOf = async ({ token }) => (await gateway.whoIs(token)).roles;
+  const listed = async (creator) => (await keys().listKeys({ creator })).keys;
+
+  it('limits it to their own role, and stops it by leaving', async () => {
+    const { token, id: person, name } = await gateway.join('A', 'owner');
+    const made = await keys(token).createKey({ name: 'deploy', project: 'A', role: 'owner' });
+    await members().setMemberRole({ project: 'A', person, role: 'member' });
+    expect(await rolesOf(made)).toEqual({ A: 'member' });
+    const audit = gateway.client(AuditServiceDefinition, made.token);
+    await refused(audit.listAuditEntries({ project: 'A' }), 'ROLE');
+    expect(await listed(name)).toMatchObject([
+      { stopped: false, limitation: expect.stringContaining('only the role member in A') },
+    ]);
+
+    await members().removeMember({ project: 'A', person });
+    await refused(rolesOf(made), 'KEY_STOPPED');
+    expect(await listed(person)).toMatchObject([{ name: 'deploy', stopped: true }]);
+  });
+
+  it('is replaced by an owner who takes it over, with a new token', async () => {
+    const leaver = await gateway.join('A', 'owner');
+    const made = await keys(leaver.token).createKey({ name: 'ci', project: 'A', role: 'owner' });
+    await members().removeMember({ project: 'A', person: leaver.id });
+    const seen = { key: made.key.id, creatorId: leaver.id };
+    await refused(keys(leaver.token).takeOverKey(seen), 'NO_KEY');
+    await refused(keys(owner.token).takeOverKey({ ...seen, installation: true }), 'ADMIN');
+
+    const taken = await keys(owner.token).takeOverKey(seen);
+    expect(taken.key).toMatchObject({ id: made.key.id, creator: owner.name, limitation: '' });
+    await refused(rolesOf(made), 'BAD_KEY');
+    await refused(keys().takeOverKey(seen), 'STALE_VERSION');
+    expect(await rolesOf(taken)).toEqual({ A: 'owner' });
+  });
+
+  it("takes nothing from a key of the installation, but does from an admin's own", async () => {
+    const { token, id: person } = await gateway.join('A', 'approver');
+    const shared = { name: 'shared', project: 'A', role: 'owner', installation: true };
+    await refused(keys(owner.token).createKey(shared), 'ADMIN');
+    await people().setAdmin({ person, admin: true });
+    const own = await keys(token).createKey({ name: 'own', role: 'owner' });
+    const lasting = await keys(token).createKey(shared);
+
+    await people().setAdmin({ person, admin: false });
+    expect(await rolesOf(own)).toEqual({ A: 'approver' });
+    await people().deactivatePerson({ person });
+    await refused(rolesOf(own), 'BAD_KEY');
+    expect(await rolesOf(lasting)).toEqual({ A: 'owner' });
+    await refused(keys(owner.token).takeOverKey({ key: lasting.key.id }), 'ADMIN');
+    expect((await keys().takeOverKey({ key: lasting.key.id })).key.installation).toBe(true);
+    await refused(rolesOf(lasting), 'BAD_KEY');
   });
 });
 
@@ -151,15 +208,31 @@ describe('an open stream', () => {
     await refused(keyed.next(), 'BAD_KEY');
   });
 
-  it('goes on when its person is promoted, and ends when they are removed', async () => {
-    const { token, id: person } = await gateway.join('A', 'viewer');
+  it('ends when its person is promoted or removed, and goes on when somebody else is', async () => {
+    const [{ token, id: person }, other] = [
+      await gateway.join('A', 'viewer'),
+      await gateway.join('A', 'viewer'),
+    ];
     const stream = await watch(token);
-    await members().setMemberRole({ project: 'A', person, role: 'member' });
-    await gateway.whoIs(token);
+    await members().setMemberRole({ project: 'A', person: other.id, role: 'member' });
     board.callsOf('WatchProject').at(-1).call.emit('nudge');
     expect((await stream.next()).done).toBe(false);
-    await members().removeMember({ project: 'A', person });
+    await members().setMemberRole({ project: 'A', person, role: 'member' });
     await refused(stream.next(), 'ROLES_CHANGED');
+    const again = await watch(token);
+    await members().removeMember({ project: 'A', person });
+    await refused(again.next(), 'ROLES_CHANGED');
+  });
+
+  it('ends when the maker of its key loses a role that the key has', async () => {
+    const { token, id: person } = await gateway.join('A', 'owner');
+    const key = await keys(token).createKey({ name: 'reader', project: 'A' });
+    const stream = await watch(key.token);
+    await members().setMemberRole({ project: 'A', person, role: 'viewer' });
+    await refused(stream.next(), 'ROLES_CHANGED');
+    const again = await watch(key.token);
+    await members().removeMember({ project: 'A', person });
+    await refused(again.next(), 'KEY_STOPPED');
   });
 
   it('ends when its person stops being an admin', async () => {

@@ -55,13 +55,13 @@ it('lets one of many who race for a link in', async () => {
 it('refuses a link and a login that have expired, and says what to do', async () => {
   const code = await newCode();
   await expire('login_link', 'code_hash', code);
-  await expect(logins().signIn({ code })).rejects.toThrow(/expired; get another from/);
+  await expect(logins().signIn({ code })).rejects.toThrow(/expired; get another/);
 
   const { token } = await logins().signIn({ code: await newCode() });
   await expire('login', 'token_hash', token);
   await expect(gateway.whoIs(token)).rejects.toMatchObject({
     code: 'UNAUTHENTICATED',
-    message: expect.stringContaining('yardmaster login-link'),
+    message: expect.stringContaining('sign in again'),
   });
 });
 

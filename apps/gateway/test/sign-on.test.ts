@@ -2,19 +2,26 @@ import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import {
   InvitationServiceDefinition,
+  KeyServiceDefinition,
   MemberServiceDefinition,
   PersonServiceDefinition,
 } from '#contracts/gateway/v1/people';
-import { SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
+import { AccountServiceDefinition, SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
 import { Settings } from '#service';
 import { prepareIdentityProvider } from '#testing/identity-provider';
+import { hashToken, newToken } from '#identity';
 import { start } from '../src/main.js';
-import { groupsIn } from '../src/sso/claims.js';
+import { domainIn, groupsIn } from '../src/sso/claims.js';
 import { SignOnSettings } from '../src/sso/sign-on.settings.js';
 import { ChatLinks } from '../src/telegram/chat.links.js';
 import { codeOf, openGateway, replicaAddresses } from './gateway.js';
 
-const ROLES = { ops: 'admin', 'cn=web,ou=x': ['a:member', 'B:viewer'], leads: 'A:owner' };
+const ROLES = {
+  ops: 'admin',
+  'cn=web,ou=x': ['a:member', 'B:viewer'],
+  leads: 'A:owner',
+  staff: [],
+};
 const WEB = 'cn=web,ou=x';
 
 let gateway, provider, whileDown;
@@ -38,15 +45,35 @@ const logins = (token?) => gateway.client(LoginServiceDefinition, token);
 const invitations = (token?) => gateway.client(InvitationServiceDefinition, token);
 const refused = (call, reason) => expect(call).rejects.toMatchObject({ reason });
 
-async function atProvider(subject, claims?) {
-  if (claims) provider.accounts.set(subject, claims);
-  const { url, ticket } = await visitor().beginSignOn({});
+async function atProvider(subject, claims?, begin = visitor().beginSignOn({})) {
+  if (claims) provider.accounts.set(subject, { groups: ['staff'], ...claims });
+  const { url, ticket } = await begin;
   return { ticket, callback: await provider.visit(url, subject) };
 }
 
-async function signOn(subject, claims = {}) {
-  const login = await visitor().finishSignOn(await atProvider(subject, claims));
+async function signOn(subject, claims = {}, begin?) {
+  const login = await visitor().finishSignOn(await atProvider(subject, claims, begin));
   return { ...login, ...(await gateway.whoIs(login.token)) };
+}
+
+const keyOf = ({ token }) =>
+  gateway
+    .client(KeyServiceDefinition, token)
+    .createKey({ name: 'ci', project: 'A', role: 'owner' });
+const everyone = async () => (await people().listPeople({})).people.map(({ name }) => name);
+const invite = async () =>
+  codeOf((await invitations(gateway.admin).createInvitation({ project: 'A' })).url);
+
+/** An owner of A who joined by an invitation before single sign-on was turned on. */
+async function oldHand(name) {
+  const token = newToken('login');
+  await gateway.yard.query(
+    `WITH person AS (INSERT INTO gateway.person (id, name, admin_by_hand) VALUES ($1, $2, false)),
+          member AS (INSERT INTO gateway.membership VALUES ('A', $1, 'owner'))
+     INSERT INTO gateway.login VALUES ($1, $3, $1, now() + interval '1 day')`,
+    [`id of ${name}`, name, hashToken(token)],
+  );
+  return { id: `id of ${name}`, token };
 }
 
 it('starts while the provider is down, and says so to whoever signs in', () => {
@@ -54,10 +81,10 @@ it('starts while the provider is down, and says so to whoever signs in', () => {
 });
 
 it('knows people by subject, whatever they are called', async () => {
-  const first = await signOn('one', { name: 'OPERATOR', email: 'same@example.com' });
-  const second = await signOn('two', { name: 'Operator', email: 'same@example.com' });
-  expect(first).toMatchObject({ name: 'OPERATOR (2)', admin: false, roles: {} });
-  expect(second.name).toBe('Operator (3)');
+  const first = await signOn('one', { name: 'TWIN', email: 'same@example.com' });
+  const second = await signOn('two', { name: 'Twin', email: 'same@example.com' });
+  expect(first).toMatchObject({ name: 'TWIN', admin: false, roles: {} });
+  expect(second.name).toBe('Twin (2)');
   expect(await signOn('one', { name: 'Renamed' })).toMatchObject({ id: first.id });
   expect((await signOn('odd', { name: `a\u202e\n${'b'.repeat(200)}` })).name).toMatch(/^a b{88}$/);
 });
@@ -96,6 +123,135 @@ it('lets nobody in whom the provider refuses, or whom an admin has deactivated',
   await expect(visitor().finishSignOn(await atProvider('gone'))).rejects.toThrow('access_denied');
   await people().deactivatePerson({ person: (await signOn('leaver')).id });
   await refused(signOn('leaver'), 'DEACTIVATED');
+});
+
+it('lets in only those with a listed group, a membership or an invitation', async () => {
+  const stranger = { name: 'Stranger', groups: ['other'] };
+  await expect(signOn('stranger', stranger)).rejects.toThrow(/Stranger is in no group.*invitation/);
+  expect(await everyone()).not.toContain('Stranger');
+
+  const invitationCode = await invite();
+  const invited = await signOn('stranger', stranger, visitor().beginSignOn({ invitationCode }));
+  expect(invited.roles).toEqual({ A: 'member' });
+  expect(await signOn('stranger', stranger)).toMatchObject({ id: invited.id });
+  const second = signOn('second', { groups: [] }, visitor().beginSignOn({ invitationCode }));
+  await refused(second, 'NO_INVITATION');
+});
+
+it('takes the roles of somebody who has left their groups, and of their keys, as it refuses them', async () => {
+  const lead = await signOn('lead', { groups: ['leads'] });
+  const key = await keyOf(lead);
+  await refused(signOn('lead', { groups: [] }), 'NOT_ADMITTED');
+  expect((await gateway.whoIs(lead.token)).roles).toEqual({});
+  await refused(gateway.whoIs(key.token), 'KEY_STOPPED');
+});
+
+it("stops the keys of somebody whom the provider has not confirmed for 30 days, but not the operator's", async () => {
+  const [own, operators] = [
+    await keyOf(await signOn('away', { groups: ['leads'] })),
+    await keyOf({ token: gateway.admin }),
+  ];
+  const age = (days) =>
+    gateway.yard.query(`UPDATE gateway.person SET sign_in_time = now() - $1 * interval '1 day'`, [
+      days,
+    ]);
+  await age(29);
+  expect((await gateway.whoIs(own.token)).roles).toEqual({ A: 'owner' });
+  await age(31);
+  await expect(gateway.whoIs(own.token)).rejects.toThrow('has not confirmed its maker, away');
+  expect((await gateway.whoIs(operators.token)).roles).toEqual({ A: 'owner' });
+  await signOn('away', { groups: ['leads'] });
+  expect((await gateway.whoIs(own.token)).roles).toEqual({ A: 'owner' });
+});
+
+describe('somebody from before single sign-on', () => {
+  const account = ({ token }) => gateway.client(AccountServiceDefinition, token);
+
+  it('is not made a second time, and links their account while signed in', async () => {
+    const early = await oldHand('Early');
+    await refused(signOn('early', { name: 'EARLY' }), 'NAME_TAKEN');
+    expect(await account(early).getAccount({})).toMatchObject({ linked: false, needed: true });
+
+    await refused(signOn('one', {}, account(early).beginAccountLink({})), 'ACCOUNT_TAKEN');
+    await signOn('early', { groups: [] }, account(early).beginAccountLink({}));
+    expect(await signOn('early')).toMatchObject({ id: early.id, roles: { A: 'owner' } });
+    await refused(signOn('third', {}, account(early).beginAccountLink({})), 'LINKED');
+  });
+
+  it('links it by a recovery link, which alone signs nobody in', async () => {
+    const { id } = await oldHand('Locked out');
+    const code = codeOf((await people().createRecoveryLink({ person: id })).url);
+    await refused(logins().signIn({ code }), 'SIGN_ON_ONLY');
+    const begin = () => visitor().beginSignOn({ linkCode: code });
+    expect(await signOn('locked', {}, begin())).toMatchObject({ id });
+    await refused(signOn('fourth', {}, begin()), 'BAD_LINK');
+  });
+
+  it('does not come back after a deactivation, under their name or once merged', async () => {
+    const { id } = await oldHand('Dismissed');
+    await people().deactivatePerson({ person: id });
+    await refused(signOn('dismissed', { name: 'Dismissed' }), 'NAME_TAKEN');
+    const alias = await signOn('dismissed', { name: 'Alias' });
+    await people().mergePeople({ person: 'Alias', into: 'Dismissed' });
+    await refused(gateway.whoIs(alias.token), 'LOGIN_ENDED');
+    await refused(signOn('dismissed'), 'DEACTIVATED');
+  });
+
+  it('is merged with their second self, and has what both had', async () => {
+    const first = await oldHand('First');
+    const second = await signOn('merged', { name: 'Second', groups: ['leads', WEB] });
+    const key = await keyOf(second);
+    await people().mergePeople({ person: second.id, into: first.id });
+
+    const whole = { id: first.id, name: 'First', roles: { A: 'owner', B: 'viewer' } };
+    expect(await gateway.whoIs(second.token)).toMatchObject(whole);
+    expect(await signOn('merged', { groups: [WEB] })).toMatchObject(whole);
+    expect((await gateway.whoIs(key.token)).roles).toEqual({ A: 'owner' });
+    expect(await everyone()).not.toContain('Second');
+  });
+});
+
+it('keeps the account that was used last when both of two people have one, and spares the operator', async () => {
+  const [old, fresh] = [
+    await signOn('old account'),
+    await signOn('new account', { groups: ['ops'] }),
+  ];
+  await refused(
+    people(fresh.token).mergePeople({ person: fresh.id, into: 'operator' }),
+    'OPERATOR',
+  );
+  await refused(people().mergePeople({ person: 'operator', into: fresh.id }), 'OPERATOR');
+  await refused(people().mergePeople({ person: old.id, into: 'OLD ACCOUNT' }), 'SAME_PERSON');
+  await people().mergePeople({ person: fresh.id, into: old.id });
+  await refused(gateway.whoIs(old.token), 'LOGIN_ENDED');
+  expect(await signOn('new account')).toMatchObject({ id: old.id });
+});
+
+it('works with Google by default, and lets people in by their verified e-mail domain', async () => {
+  const google = await prepareIdentityProvider({ likeGoogle: true });
+  const replica = await replicaAddresses();
+  await gateway.yard.start(start, {
+    ...{ ...replica, ...google.env, YARDMASTER_PUBLIC_URL: gateway.url },
+    YARDMASTER_GATEWAY_ADDRESS: replica.YARDMASTER_GATEWAY_LISTEN,
+    YARDMASTER_OIDC_DOMAINS: 'Example.com',
+    YARDMASTER_OIDC_ROLES: '{"@Example.org": "A:viewer"}',
+  });
+  await google.start(gateway.url);
+  async function rolesOf(email, verified = true) {
+    google.accounts.set(email, { email, email_verified: verified });
+    const api = visitor(replica.YARDMASTER_GRPC_LISTEN);
+    const { url, ticket } = await api.beginSignOn({});
+    const { token } = await api.finishSignOn({ ticket, callback: await google.visit(url, email) });
+    return (await gateway.whoIs(token)).roles;
+  }
+  try {
+    expect(await rolesOf('a@example.COM')).toEqual({});
+    expect(await rolesOf('b@example.org')).toEqual({ A: 'viewer' });
+    await refused(rolesOf('c@example.com', false), 'NOT_ADMITTED');
+    await refused(rolesOf('d@sub.example.com'), 'NOT_ADMITTED');
+  } finally {
+    google.stop();
+  }
 });
 
 it('gives no way to outlast a login, and leaves the operator a way in', async () => {
@@ -143,7 +299,19 @@ it.each([
   expect(groupsIn(claims, claim)).toEqual(groups);
 });
 
+const GOOGLE = { iss: 'https://accounts.google.com', email_verified: true };
 it.each([
+  [{ email: 'a@example.com', email_verified: 'true' }, 'example.com'],
+  [{ email: 'a@example.com', email_verified: 'false' }, undefined],
+  [{ email: '"a@example.com"@example.net', email_verified: true }, 'example.net'],
+  [{ ...GOOGLE, email: 'a@example.com', hd: 'example.com' }, 'example.com'],
+  [{ ...GOOGLE, email: 'a@example.com' }, undefined],
+])('reads the domain of %j', (claims, domain) => {
+  expect(domainIn(claims)).toBe(domain);
+});
+
+it.each([
+  ['DOMAINS', '*.example.com', 'expected domains'],
   ['ISSUER', 'http://id.example.com', 'expected https'],
   ['ISSUER', '', 'is not set'],
   ['CLIENT_ID', '', 'is not set'],

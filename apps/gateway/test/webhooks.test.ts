@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { Event, EventServiceDefinition } from '#contracts/board/v1/event';
+import { PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { WebhookServiceDefinition } from '#contracts/gateway/v1/webhook';
 import { Mailbox } from '#loop';
 import { Allow, Serves, startService } from '#service';
@@ -68,6 +69,9 @@ beforeAll(async () => {
   const board = { name: 'board', controllers: [Events], providers: [] };
   await yard.start((env) => startService({ ...board, entities: [], migrations: [] }, env));
   replica = await yard.start(start);
+  await yard.query(
+    `INSERT INTO gateway.person VALUES ('admin', 'admin', true), ('other', 'Other', true)`,
+  );
   api = yard.client(WebhookServiceDefinition, admin);
 });
 afterAll(async () => {
@@ -121,6 +125,41 @@ it('posts new events of the chosen types in order, signed with a secret that can
   await yard.query(`UPDATE gateway.webhook SET renew_time = now() - interval '25 hours'`);
   await api.testWebhook(hook.named);
   expect(() => hook.verified()).toThrow('signature');
+});
+
+it('skips only the event that the caller saw, and saves no edit over another', async () => {
+  const hook = await add('S', { answer: status(500) });
+  happen('S', 'one', 'two');
+  const { failingEvent: event, version } = await hook.failure();
+  const skip = () => api.retryWebhook({ ...hook.named, skip: true, event });
+  await skip();
+  await hook.gets(['one', 'two']);
+  await hook.failure();
+  await expect(skip()).rejects.toMatchObject({ reason: 'STALE_VERSION' });
+  expect((await hook.failure()).failingEvent).toBe(`${Number(event) + 1}`);
+
+  const edit = () => api.updateWebhook({ ...hook.named, updateMask: ['types'], version });
+  await edit();
+  await expect(edit()).rejects.toMatchObject({ reason: 'STALE_VERSION' });
+});
+
+it('posts nothing while its maker cannot read the project, and loses nothing', async () => {
+  const hook = await add('P');
+  const rename = (by) => by.updateWebhook({ ...hook.named, url: hook.url, updateMask: ['url'] });
+  await rename(yard.client(WebhookServiceDefinition, { ...admin, id: 'other', name: 'Other' }));
+  const witness = await add('P');
+  happen('P', 'before');
+  await hook.gets(['before']);
+
+  await yard.client(PersonServiceDefinition, admin).setAdmin({ person: 'other', admin: false });
+  happen('P', 'during', 'later');
+  await witness.gets(['before', 'during', 'later']);
+  const [{ paused }] = (await api.listWebhooks({ project: 'P' })).webhooks;
+  expect(paused).toContain('Other, is no longer a member of P');
+  expect(hook.posts).toHaveLength(1);
+
+  expect(await rename(api)).toMatchObject({ creator: 'admin', paused: '' });
+  await hook.gets(['before', 'during', 'later']);
 });
 
 it('holds back only the webhook that fails, until a retry or a skip', async () => {

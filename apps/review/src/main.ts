@@ -3,6 +3,7 @@ import { LineCommentController } from './line-comments/line-comment.controller.j
 import { LineCommentRow } from './line-comments/line-comment.entity.js';
 import { InboxRetention } from './inbox.retention.js';
 import { migrations } from './migrations.js';
+import { PersonConsumer } from './people/person.consumer.js';
 import { ReviewData } from './project-data.js';
 import { HeadRow } from './record/head.entity.js';
 import { JudgementRow } from './record/judgement.entity.js';
@@ -31,6 +32,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         VerdictController,
         LineCommentController,
         RecordConsumer,
+        PersonConsumer,
         ScorecardController,
       ],
       providers: [

@@ -65,6 +65,8 @@ oidc:
   groupsClaim: ''
   # By group, as in { ops: admin, web: ['SHOP:member'] }.
   roles: {}
+  # Lets in everyone with a verified e-mail address at one of these, as in [example.com].
+  domains: []
 
 # Each ingress exists if it has a host.
 ingress:

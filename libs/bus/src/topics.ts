@@ -6,6 +6,7 @@ import { DemoAnnouncement } from '#contracts/demo/v1/demo';
 import { JobStatus, WantedJobs } from '#contracts/dispatcher/v1/job';
 import { RunnerPresence } from '#contracts/dispatcher/v1/runner';
 import { RunnerStanding } from '#contracts/fleet/v1/fleet';
+import { PersonStanding } from '#contracts/gateway/v1/people';
 import { PullRequest } from '#contracts/release/v1/pull_request';
 import { Shipment } from '#contracts/release/v1/shipment';
 import type { MessageType } from '#rpc';
@@ -40,6 +41,7 @@ export const topics = {
   jobStatus: topic<JobStatus>('job-status', JobStatus, ({ id }) => id),
   runnerPresence: topic<RunnerPresence>('runner-presence', RunnerPresence, ({ runner }) => runner),
   runnerStanding: topic<RunnerStanding>('runner-standing', RunnerStanding, ({ runner }) => runner),
+  personStanding: topic<PersonStanding>('person-standing', PersonStanding, ({ person }) => person),
   demo: topic<DemoAnnouncement>('demo', DemoAnnouncement, ({ card }) => card),
   shipment: topic<Shipment>('shipment', Shipment, ({ card }) => card),
   pullRequest: topic<PullRequest>('pull-request', PullRequest, ({ card }) => card),

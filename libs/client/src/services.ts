@@ -18,6 +18,7 @@ import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login';
 import { DoorServiceDefinition } from '#contracts/gateway/v1/door';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { PasskeyServiceDefinition } from '#contracts/gateway/v1/passkey';
 import {
   InvitationServiceDefinition,
   KeyServiceDefinition,
@@ -25,7 +26,7 @@ import {
   PersonServiceDefinition,
 } from '#contracts/gateway/v1/people';
 import { SetAsideServiceDefinition } from '#contracts/gateway/v1/set_aside';
-import { SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
+import { AccountServiceDefinition, SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { WebhookServiceDefinition } from '#contracts/gateway/v1/webhook';
@@ -46,6 +47,7 @@ import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
 
 /** Every service that a person or a key can call, by its name in the client. */
 export const SERVICES = {
+  account: AccountServiceDefinition,
   audit: AuditServiceDefinition,
   cards: CardServiceDefinition,
   conversation: ConversationServiceDefinition,
@@ -64,6 +66,7 @@ export const SERVICES = {
   members: MemberServiceDefinition,
   needs: NeedServiceDefinition,
   overview: OverviewServiceDefinition,
+  passkeys: PasskeyServiceDefinition,
   people: PersonServiceDefinition,
   projects: ProjectServiceDefinition,
   pullRequests: PullRequestServiceDefinition,

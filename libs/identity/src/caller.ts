@@ -11,7 +11,8 @@ interface Member {
 
 export type Caller =
   | ({ kind: 'person'; admin: boolean; login: string } & Member)
-  | ({ kind: 'key'; startsWork: boolean } & Member)
+  /** `maker` is the id of the person whose rights limit the key's. The installation's keys have none. */
+  | ({ kind: 'key'; startsWork: boolean; maker?: string } & Member)
   /** `id` is the round's, which is also its job's. */
   | { kind: 'round'; id: string; attempt: string; project: string; card: string }
   /** Empty `projects` or `tags` allow any. */

@@ -55,7 +55,7 @@ export function authorise(caller: Caller, access: Access, scope: Scope): void {
 
 function wrongKind(caller: Caller): Refusal {
   if (caller.kind === 'nobody') {
-    const sentence = 'You are not signed in; open a link from `yardmaster login-link`.';
+    const sentence = 'You are not signed in; sign in to the board, or send the token of a key.';
     return new Refusal('UNAUTHENTICATED', 'NOT_SIGNED_IN', sentence);
   }
   const who = caller.kind === 'service' ? 'A service' : CALLERS[caller.kind];

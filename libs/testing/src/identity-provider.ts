@@ -4,12 +4,21 @@ import { text } from 'node:stream/consumers';
 import Provider from 'oidc-provider';
 import { freeAddress } from './free-address.js';
 
-const CLIENT = { client_id: 'yardmaster', client_secret: 'a made-up secret' };
-const SCOPES = 'openid profile email groups';
+const STANDARD = { client_id: 'yardmaster', client_secret: 'a made-up secret: +/%=' };
+const GOOGLE = {
+  client_id: '1-made_up.apps.googleusercontent.com',
+  client_secret: 'made-up_secret',
+};
 const HOUR = 3600;
 
-/** A real OpenID Connect provider on loopback. Whoever names one of its accounts is signed in. */
-export async function prepareIdentityProvider() {
+/**
+ * A real OpenID Connect provider on loopback. Whoever names one of its accounts is signed in.
+ * Like Google, it knows no groups, puts the profile in the ID token, and does not unescape the
+ * client's id and secret in a Basic header.
+ */
+export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
+  const client = likeGoogle ? GOOGLE : STANDARD;
+  const scopes = likeGoogle ? 'openid profile email' : 'openid profile email groups';
   const issuer = `http://${await freeAddress()}`;
   /** Each account's claims, by subject. */
   const accounts = new Map<string, object>();
@@ -24,13 +33,18 @@ export async function prepareIdentityProvider() {
     if (!accounts.has(accountId)) {
       return provider.interactionFinished(request, response, { error: 'access_denied' });
     }
-    const grant = new provider.Grant({ accountId, clientId: CLIENT.client_id });
-    grant.addOIDCScope(SCOPES);
+    const grant = new provider.Grant({ accountId, clientId: client.client_id });
+    grant.addOIDCScope(scopes);
     const result = { login: { accountId }, consent: { grantId: await grant.save() } };
     return provider.interactionFinished(request, response, result);
   }
 
   const server = createServer((request, response) => {
+    const basic = /^Basic (.*)/.exec(request.headers.authorization ?? '')?.[1];
+    if (likeGoogle && basic && atob(basic) !== `${client.client_id}:${client.client_secret}`) {
+      response.writeHead(401, { 'content-type': 'application/json' });
+      return response.end('{"error": "invalid_client"}');
+    }
     const handle = request.url.startsWith('/interaction/') ? interact : provider.callback();
     void handle(request, response);
   });
@@ -40,15 +54,16 @@ export async function prepareIdentityProvider() {
     accounts,
     env: {
       YARDMASTER_OIDC_ISSUER: issuer,
-      YARDMASTER_OIDC_CLIENT_ID: CLIENT.client_id,
-      YARDMASTER_OIDC_CLIENT_SECRET: CLIENT.client_secret,
-      YARDMASTER_OIDC_SCOPES: SCOPES,
+      YARDMASTER_OIDC_CLIENT_ID: client.client_id,
+      YARDMASTER_OIDC_CLIENT_SECRET: client.client_secret,
+      YARDMASTER_OIDC_SCOPES: scopes,
     },
 
     async start(boardUrl: string) {
       provider = new Provider(issuer, {
-        clients: [{ ...CLIENT, redirect_uris: [`${boardUrl}/sign-on`] }],
-        claims: { profile: ['name'], email: ['email'], groups: ['groups'] },
+        clients: [{ ...client, redirect_uris: [`${boardUrl}/sign-on`] }],
+        claims: { profile: ['name'], email: ['email', 'email_verified'], groups: ['groups'] },
+        conformIdTokenClaims: !likeGoogle,
         pkce: { required: () => true },
         features: { devInteractions: { enabled: false } },
         ttl: { AccessToken: HOUR, Grant: HOUR, IdToken: HOUR, Interaction: HOUR, Session: HOUR },

@@ -1,4 +1,4 @@
-import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { findProgram, installCommand, type Program, type ProgramName } from '#embedded';
 import { allPages } from '#rpc';
@@ -9,6 +9,7 @@ import { loadRunner } from '../runner/agents-at-work.js';
 import { useGit } from '../server/git.js';
 import { requireReachable, type Store, STORES } from '../server/stores.js';
 import { sentenceOf } from '../terminal/output.js';
+import { forThisShell, signInsOf } from './sign-ins.js';
 
 export interface Finding {
   name: string;
@@ -26,10 +27,17 @@ export async function examine(): Promise<Finding[]> {
     finding('git', () => useGit(installed('git'))),
     ...STORES.map((store) => finding(store.title, () => examineStore(store))),
     finding('tmux', () => installed('tmux').path),
+  ]);
+  const [machine, { findings: server, runners }] = await Promise.all([
     examineMachine(),
     examineServer(),
   ]);
-  return findings.flat();
+  return [
+    ...findings,
+    ...machine.map((each) => forThisShell(each, runners)),
+    ...server,
+    ...signInsOf(runners),
+  ];
 }
 
 /** `look` returns what is well, or throws what is not. */
@@ -66,20 +74,27 @@ async function examineMachine(): Promise<Finding[]> {
   }));
 }
 
-async function examineServer(): Promise<Finding[]> {
+async function examineServer(): Promise<{ findings: Finding[]; runners: Runner[] }> {
+  let runners: Runner[] = [];
   if (!remoteServer() && !process.env.YARDMASTER_ENCRYPTION_KEY && !liveState()) {
-    return [{ name: 'Server', state: 'note', message: notRunning().message }];
+    return {
+      findings: [{ name: 'Server', state: 'note', message: notRunning().message }],
+      runners,
+    };
   }
   const server = await finding('Server', async () => {
     const { name } = await client(LoginServiceDefinition).getCaller({});
     return `It answers, and knows you as ${name}.`;
   });
-  return server.state === 'ok' ? [server, await finding('Runners', examineRunners)] : [server];
+  if (server.state !== 'ok') return { findings: [server], runners };
+  const fleet = await finding('Runners', async () => {
+    runners = await allPages('runners', (page) => client(FleetServiceDefinition).listRunners(page));
+    return examineRunners(runners);
+  });
+  return { findings: [server, fleet], runners: runners.filter(({ connected }) => connected) };
 }
 
-async function examineRunners(): Promise<string> {
-  const fleet = client(FleetServiceDefinition);
-  const runners = await allPages('runners', (page) => fleet.listRunners(page));
+function examineRunners(runners: Runner[]): string {
   const connected = runners.filter((runner) => runner.connected);
   const able = connected.filter(({ advertisement }) => !advertisement?.unavailable);
   const recording = able.filter(({ advertisement }) => !advertisement?.cannotRecord);

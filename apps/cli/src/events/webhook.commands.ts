@@ -39,7 +39,7 @@ export function addWebhookCommands(program: Command): void {
   group
     .command('edit <key> <id>')
     .description("change a webhook's URL or types")
-    .option('--url <url>', 'post to this URL from now on (admins)')
+    .option('--url <url>', 'post to this URL from now on, and take the webhook over (admins)')
     .addOption(typeOption())
     .addOption(new Option('--all-types', 'every type').conflicts('type'))
     .action(async (project: string, webhook: string, options: EditOptions) => {
@@ -69,10 +69,16 @@ export function addWebhookCommands(program: Command): void {
     .command('retry <key> <id>')
     .description('try a failing webhook again now')
     .option('--skip', 'give up the event that fails, and go on with the next')
-    .action(async (project: string, webhook: string, { skip }: { skip?: boolean }) => {
-      const retried = await webhooks().retryWebhook({ project, webhook, skip });
-      print(retried, () => (skip ? 'The event is skipped.' : 'It is being tried again.'));
-    });
+    .option(
+      '--event <cursor>',
+      'only if this is still the event that fails, as `webhook list` names it',
+    )
+    .action(
+      async (project: string, webhook: string, options: { skip?: boolean; event?: string }) => {
+        const retried = await webhooks().retryWebhook({ project, webhook, ...options });
+        print(retried, () => (options.skip ? 'The event is skipped.' : 'It is being tried again.'));
+      },
+    );
 
   group
     .command('renew <key> <id>')
@@ -107,9 +113,10 @@ function webhookTable(all: Webhook[]): string {
   ]);
 }
 
-function stateOf({ problem, failures, retryTime }: Webhook): string {
+function stateOf({ problem, failures, failingEvent, retryTime, paused }: Webhook): string {
+  if (paused) return paused;
   if (!retryTime) return problem || 'Not failing';
-  return `${problem} After ${plural(failures, 'failure')}, the next try is at ${localTime(retryTime)}.`;
+  return `${problem} After ${plural(failures, 'failure')}, the next try of the event ${failingEvent} is at ${localTime(retryTime)}.`;
 }
 
 function deliveryTable(all: WebhookDelivery[]): string {

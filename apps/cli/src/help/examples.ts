@@ -140,8 +140,13 @@ export const EXAMPLES: Record<string, string[]> = {
   'person sign-out': ['person sign-out ada'],
   'person deactivate': ['person deactivate ada'],
   'person reactivate': ['person reactivate ada'],
-  'key create': ['key create ci --project C --starts-work --expires 90d'],
-  'key list': ['key list --project C'],
+  'person merge': ['person merge "ada (2)" ada'],
+  'key create': [
+    'key create ci --project C --starts-work --expires 90d',
+    'key create backup --role viewer --installation',
+  ],
+  'key list': ['key list --project C', 'key list --person ada'],
+  'key take-over': ['key take-over ID'],
   'key revoke': ['key revoke ID'],
 
   'runner start': ['runner start --url yard.example.com:7401 --token TOKEN --slots 4'],

@@ -76,7 +76,7 @@ function entryTable(entries: AuditEntry[]): string {
         `${entry.actorKind} ${entry.actorName}`,
         entry.via,
         entry.action.split('/').at(-1),
-        entry.card || entry.project,
+        [entry.card || entry.project, entry.target].filter(Boolean).join(': '),
         entry.outcome,
         detail.length > WIDEST_DETAIL ? `${detail.slice(0, WIDEST_DETAIL)}…` : detail,
       ];

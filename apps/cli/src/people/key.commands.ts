@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
 import {
   type CreateKeyRequest,
+  type CreateKeyResponse,
   type Key,
   KeyServiceDefinition,
+  type ListKeysRequest,
 } from '#contracts/gateway/v1/people';
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { duration } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
+import { localTime } from '../terminal/time.js';
 
 type KeyOptions = Partial<CreateKeyRequest> & { expires?: number };
 
@@ -23,19 +26,30 @@ export function addCommands(program: Command): void {
     .option('--project <key>', 'the one project that it works in (default: all)')
     .option('--role <role>', 'viewer, member (the default), approver or owner')
     .option('--starts-work', "let it name a new card's column and run cards")
+    .option(
+      '--installation',
+      'let it belong to the installation, and so outlast your access (admins)',
+    )
     .option('--expires <time>', 'how long it lasts, such as 90d (default: until revoked)', duration)
     .action(async (name: string, { expires, ...options }: KeyOptions) => {
-      const created = await keys().createKey({ name, ...options, lifetimeSeconds: expires });
-      print(created, ({ token }) => token);
-      if (!wantsJson()) remark('The token is shown only once. Use it as YARDMASTER_TOKEN.');
+      printToken(await keys().createKey({ name, ...options, lifetimeSeconds: expires }));
     });
 
   group
     .command('list')
     .description('list keys')
     .option('--project <key>', "only this project's")
-    .action(async ({ project }: { project?: string }) => {
-      print(await allPages('keys', (page) => keys().listKeys({ project, ...page })), keyTable);
+    .option('--person <name>', 'only those that this person made')
+    .action(async ({ project, person }: { project?: string; person?: string }) => {
+      print(await readKeys({ project, creator: person }), keyTable);
+    });
+
+  group
+    .command('take-over <id>')
+    .description('become the maker of a key, and print its new token; the old one ends')
+    .option('--installation', 'hand it to the installation instead (admins)')
+    .action(async (key: string, { installation }: { installation?: boolean }) => {
+      printToken(await keys().takeOverKey({ key, installation }));
     });
 
   group
@@ -46,19 +60,49 @@ export function addCommands(program: Command): void {
     });
 }
 
+export function readKeys(which: Partial<ListKeysRequest>): Promise<Key[]> {
+  return allPages('keys', (page) => keys().listKeys({ ...which, ...page }));
+}
+
+/** For after a change that may have cost a person's keys their rights. */
+export async function sayWhichKeysAreLimited(which: Partial<ListKeysRequest>): Promise<void> {
+  if (wantsJson()) return;
+  // An owner who has just stepped down may no longer list them.
+  for (const { id, name, limitation } of await readKeys(which).catch(() => [])) {
+    if (!limitation) continue;
+    remark(
+      `The key ${name}: ${limitation} \`yardmaster key take-over ${id}\` gives it a new token.`,
+    );
+  }
+}
+
+function printToken(created: CreateKeyResponse): void {
+  print(created, ({ token }) => token);
+  if (wantsJson()) return;
+  remark('The token is shown only once. Use it as YARDMASTER_TOKEN.');
+  if (created.key?.lapseTime) remark(stateOf(created.key));
+}
+
+function stateOf({ limitation, lapseTime, installation }: Key): string {
+  if (limitation) return limitation;
+  if (lapseTime) return `It stops at ${localTime(lapseTime)} unless its maker signs in again.`;
+  return installation ? 'It belongs to the installation.' : '';
+}
+
 function keyTable(all: Key[]): string {
   if (all.length === 0) return 'There are no keys; `yardmaster key create` makes one.';
   return table([
-    ['ID', 'NAME', 'PROJECT', 'ROLE', 'STARTS WORK', 'MADE BY', 'LAST USED', 'EXPIRES'],
-    ...all.map(({ id, name, project = 'all', role, startsWork, creator, ...times }) => [
-      id,
-      name,
-      project,
-      role,
-      startsWork ? 'yes' : 'no',
-      creator,
-      times.lastUseTime ?? 'never',
-      times.expireTime ?? 'never',
+    ['ID', 'NAME', 'PROJECT', 'ROLE', 'STARTS WORK', 'MADE BY', 'LAST USED', 'EXPIRES', 'NOTE'],
+    ...all.map((key) => [
+      key.id,
+      key.name,
+      key.project ?? 'all',
+      key.role,
+      key.startsWork ? 'yes' : 'no',
+      key.creator,
+      key.lastUseTime ?? 'never',
+      key.expireTime ?? 'never',
+      stateOf(key),
     ]),
   ]);
 }

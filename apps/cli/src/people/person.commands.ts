@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { type Person, PersonServiceDefinition } from '#contracts/gateway/v1/people';
+import { type Key, type Person, PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { allPages } from '#rpc';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
+import { readKeys, sayWhichKeysAreLimited } from './key.commands.js';
 
 const people = () => client(PersonServiceDefinition);
 
@@ -29,6 +30,7 @@ export function addCommands(program: Command): void {
     .description('take that back')
     .action(async (person: string) => {
       print(await people().setAdmin({ person, admin: false }), standingSentence);
+      await sayWhichKeysAreLimited({ creator: person });
     });
 
   group
@@ -43,8 +45,10 @@ export function addCommands(program: Command): void {
     .command('deactivate <person>')
     .description('shut someone out, and revoke the keys that they made')
     .action(async (person: string) => {
-      const changed = await people().deactivatePerson({ person });
-      print(changed, ({ name }) => `${name} is deactivated, and the keys they made are revoked.`);
+      const made = await readKeys({ creator: person });
+      print(await people().deactivatePerson({ person }), ({ name }) =>
+        [`${name} is deactivated.`, ...made.map(fateOf)].join('\n'),
+      );
     });
 
   group
@@ -54,6 +58,23 @@ export function addCommands(program: Command): void {
       const changed = await people().reactivatePerson({ person });
       print(changed, ({ name }) => `${name} can sign in again.`);
     });
+
+  group
+    .command('merge <person> <into>')
+    .description('make one person of two; the second stays, and gets all that the first has')
+    .action(async (person: string, into: string) => {
+      print(
+        await people().mergePeople({ person, into }),
+        ({ name, deactivated }) =>
+          `${person} is merged into ${name}${deactivated ? ', who is deactivated' : ''}.`,
+      );
+    });
+}
+
+function fateOf({ id, name, installation }: Key): string {
+  return installation
+    ? `They saw the token of ${name}, which belongs to the installation and still works; \`yardmaster key take-over ${id}\` gives it a new one.`
+    : `Their key ${name} is revoked.`;
 }
 
 function standingOf({ deactivated, operator, adminByGroup, admin }: Person): string {

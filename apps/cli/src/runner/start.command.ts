@@ -35,7 +35,10 @@ export function addStartCommand(group: Command): void {
       '--token <token>',
       'from `runner token`, for the first start; or set YARDMASTER_ENROLMENT_TOKEN',
     )
-    .option('--name <name>', 'what it enrols as (default: the host name)')
+    .option(
+      '--name <name>',
+      'what it enrols as (default: the host name); a name that is taken gets a number',
+    )
     .option('--tag <tag>', 'a tag that it offers (repeatable)', repeated)
     .option('--slots <n>', 'how many agent rounds it runs at once', wholeNumber(0, 1000))
     .option('--check-slots <n>', 'how many checks it runs at once', wholeNumber(0, 1000))

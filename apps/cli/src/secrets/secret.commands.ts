@@ -26,8 +26,10 @@ export function addCommands(program: Command): void {
     .option('--file <path>', 'read the value from this file')
     .action(async (project: string, name: string, options: { for?: string[]; file?: string }) => {
       const value = await readValue(options.file ?? '-');
+      const before = (await secrets().listSecrets({ project })).secrets;
+      const verb = before.some((each) => each.name === name) ? 'replaced' : 'set';
       const secret = await secrets().setSecret({ project, name, value, jobs: options.for });
-      print(secret, ({ jobs }) => `${name} is set, for these jobs: ${jobs.join(', ')}.`);
+      print(secret, ({ jobs }) => `${name} is ${verb}, for these jobs: ${jobs.join(', ')}.`);
     });
 
   group
@@ -49,8 +51,7 @@ async function readValue(path: string): Promise<string> {
   if (path === '-' && process.stdin.isTTY) {
     throw new Error('A value typed here would show on the screen; pipe it in, or use --file.');
   }
-  // `echo` ends a token with a newline that is no part of it, while a PEM key needs its last one.
-  return (await readTextFile(path, LARGEST_BYTES)).replace(/^([^\n]*)\n$/, '$1');
+  return await readTextFile(path, LARGEST_BYTES);
 }
 
 function secretTable(all: Secret[]): string {

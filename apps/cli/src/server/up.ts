@@ -66,14 +66,14 @@ async function start(
         progress('The runner is ready'),
       ),
   ]);
-  const { url: loginLink } = await client(LoginServiceDefinition).createLoginLink({});
+  const { url: loginLink, person } = await client(LoginServiceDefinition).createLoginLink({});
   clearTimeout(slow);
   supervisor.markRunning();
 
   const { url, grpc } = supervisor;
   print({ url, grpc, loginLink }, () => {
     const places = indent(facts({ Board: url, gRPC: grpc, Logs: logs }));
-    return `\n${places}\n\nSign in with this link, which works once (\`yardmaster login-link\` makes another):\n\n  ${loginLink}\n\nCtrl-C stops Yardmaster.`;
+    return `\n${places}\n\nSign in as ${person} with this link, which works once (\`yardmaster login-link\` makes another):\n\n  ${loginLink}\n\nCtrl-C stops Yardmaster.`;
   });
 }
 

@@ -12,6 +12,8 @@ export class EnrolmentTokenRow {
   @Column('boolean') reusable!: boolean;
   @Column('integer') uses!: number;
   @Column('boolean') revoked!: boolean;
+  /** The id of the admin who made it. */
+  @Column('text', { nullable: true }) creatorId!: string | null;
 }
 
 export function tokenOf(row: EnrolmentTokenRow, token = ''): EnrolmentToken {

@@ -30,7 +30,10 @@ export class Enrolment {
     private readonly pools: Pools,
   ) {}
 
-  async createToken(request: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
+  async createToken(
+    request: CreateEnrolmentTokenRequest,
+    creatorId: string | null,
+  ): Promise<EnrolmentToken> {
     const { projects, tags, reusable } = request;
     checkAllowed('project', projects, PROJECT_KEY, 'its key of one to ten letters');
     checkAllowed('tag', tags, TAG, '1 to 64 characters and no space');
@@ -44,6 +47,7 @@ export class Enrolment {
       reusable,
       uses: 0,
       revoked: false,
+      creatorId,
     };
     await this.database.transaction((tx) => tx.insert(EnrolmentTokenRow, row));
     return tokenOf(row, token);
@@ -84,7 +88,7 @@ export class Enrolment {
       const credential = newToken('runner');
       const runner: RunnerRow = {
         id: randomUUID(),
-        name,
+        name: await freeName(tx, name),
         credentialHash: hashToken(credential),
         allowedProjects: projects,
         allowedTags: tags,
@@ -99,6 +103,19 @@ export class Enrolment {
       return { runner: runnerOf(runner), credential };
     });
   }
+}
+
+/** Machines often share a host name, and pages and sentences know a runner by its name alone. */
+async function freeName(tx: Transaction, wanted: string): Promise<string> {
+  await tx.lock('runner names');
+  const rows = await tx.query<{ name: string }[]>(
+    'SELECT name FROM runner WHERE starts_with(lower(name), lower($1))',
+    [wanted],
+  );
+  const taken = new Set(rows.map(({ name }) => name.toLowerCase()));
+  let name = wanted;
+  for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${wanted}-${number}`;
+  return name;
 }
 
 async function spend(tx: Transaction, hash: string): Promise<EnrolmentTokenRow> {

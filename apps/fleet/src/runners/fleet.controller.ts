@@ -33,8 +33,11 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
   ) {}
 
   @Allow({ person: 'admin', service: true })
-  createEnrolmentToken(request: CreateEnrolmentTokenRequest): Promise<EnrolmentToken> {
-    return this.enrolment.createToken(request);
+  createEnrolmentToken(
+    request: CreateEnrolmentTokenRequest,
+    caller: Caller,
+  ): Promise<EnrolmentToken> {
+    return this.enrolment.createToken(request, caller.kind === 'person' ? caller.id : null);
   }
 
   @Allow({ person: 'admin' })

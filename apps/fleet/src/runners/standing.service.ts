@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { LessThan } from 'typeorm';
+import { LessThan, Raw } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import type { Runner } from '#contracts/fleet/v1/fleet';
 import { Database, type Transaction } from '#database';
@@ -60,14 +60,13 @@ export class Standing {
   }
 }
 
+/** The id wins, so that no runner gains by taking another's as its name. */
 async function find(tx: Transaction, idOrName: string): Promise<RunnerRow> {
-  const where = [{ id: idOrName }, { name: idOrName }];
-  const [row, namesake] = await tx.find(RunnerRow, { where, take: 2, lock });
-  if (!row) {
-    const sentence = `There is no runner "${idOrName}"; \`yardmaster runner list\` shows them.`;
-    throw new Refusal('NOT_FOUND', 'NO_RUNNER', sentence);
-  }
-  if (!namesake) return row;
-  const sentence = `Several runners are called "${idOrName}"; use an id from \`yardmaster runner list\`.`;
-  throw new Refusal('INVALID_ARGUMENT', 'AMBIGUOUS', sentence);
+  const name = Raw((column) => `lower(${column}) = lower(:idOrName)`, { idOrName });
+  const row =
+    (await tx.findOne(RunnerRow, { where: { id: idOrName }, lock })) ??
+    (await tx.findOne(RunnerRow, { where: { name }, lock }));
+  if (row) return row;
+  const sentence = `There is no runner "${idOrName}"; \`yardmaster runner list\` shows them.`;
+  throw new Refusal('NOT_FOUND', 'NO_RUNNER', sentence);
 }

@@ -15,7 +15,15 @@ import { Refusal } from '#rpc';
 import { fingerprintsOf } from '#secret-scan';
 import { Allow, type Handlers, Peers, Serves } from '#service';
 import { SecretRow } from './secret.entity.js';
-import { checkName, checkSecret, chooseJobs, JOB_KINDS, MOST_SECRETS } from './secret.rules.js';
+import {
+  checkName,
+  checkReplacement,
+  checkSecret,
+  chooseJobs,
+  JOB_KINDS,
+  MOST_SECRETS,
+  readValue,
+} from './secret.rules.js';
 
 const placeOf = (project: string, name: string) => `secret ${project}/${name}`;
 
@@ -33,14 +41,16 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
 
   @Allow({ person: 'owner', key: 'owner' })
   async setSecret(request: SetSecretRequest, caller: CallerOf<'person' | 'key'>) {
-    const { project, name, value } = request;
-    checkSecret(request);
+    const { project, name } = request;
+    const value = readValue(request.value);
+    checkSecret({ ...request, value });
     // Or whoever later made a project with a mistyped key would get the secret.
     await this.peers.client(ProjectServiceDefinition).getProject({ project });
 
     return this.database.transaction(async (tx) => {
       await tx.lock(`fleet secrets ${project}`);
       const earlier = await tx.findOneBy(SecretRow, { project, name });
+      checkReplacement(request, earlier);
       if (!earlier && (await tx.countBy(SecretRow, { project })) >= MOST_SECRETS) {
         const sentence = `${project} has reached the limit of ${MOST_SECRETS} secrets; remove one first.`;
         throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
@@ -68,7 +78,8 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
     checkName(name);
     const { affected } = await this.database.manager.delete(SecretRow, { project, name });
     if (affected) return;
-    const sentence = `${project} has no secret ${name}; \`yardmaster secret list ${project}\` shows those it has.`;
+    // The name is not repeated, because the audit log keeps this sentence.
+    const sentence = `${project} has no secret of that name; it may have been removed already.`;
     throw new Refusal('NOT_FOUND', 'NO_SECRET', sentence);
   }
 

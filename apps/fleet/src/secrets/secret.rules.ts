@@ -1,5 +1,6 @@
 import type { JobKind, SetSecretRequest } from '#contracts/fleet/v1/secret';
 import { Refusal } from '#rpc';
+import type { SecretRow } from './secret.entity.js';
 
 /** By the dispatcher's name for each. A kind that is not here gets no secret. */
 export const JOB_KINDS: JobKind[] = [
@@ -42,6 +43,30 @@ export function checkName(name: string): void {
   const sentence =
     "A secret's name is up to 128 capital letters, digits and underscores, and begins with a letter; choose one such as NPM_TOKEN.";
   throw invalid('NAME', sentence);
+}
+
+/** A token that is pasted or piped comes with a line break that is no part of it. A PEM key needs its last one. */
+export function readValue(given: string): string {
+  const lines = given
+    .replace(/^\uFEFF/, '')
+    .split(/\r?\n/)
+    .filter(Boolean);
+  return lines.length === 1 ? lines.join('') : given;
+}
+
+/** Nobody can read a value back, so one that is overwritten by mistake is lost. */
+export function checkReplacement(
+  { name, onlyNew, replaces }: SetSecretRequest,
+  earlier: SecretRow | null,
+): void {
+  if (onlyNew && earlier) {
+    const sentence = `${name} exists already, and was set by ${earlier.setter}; replace it, or choose another name.`;
+    throw new Refusal('ALREADY_EXISTS', 'SECRET_EXISTS', sentence);
+  }
+  if (!replaces || +replaces === earlier?.setTime.getTime()) return;
+  const change = earlier ? `${earlier.setter} has set ${name}` : 'Somebody has removed this secret';
+  const sentence = `${change} meanwhile; look at it again, then repeat your change.`;
+  throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
 }
 
 export function checkSecret({ name, value, jobs }: SetSecretRequest): void {

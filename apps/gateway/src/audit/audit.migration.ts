@@ -21,3 +21,16 @@ export const auditMigration: Migration = {
     CREATE INDEX ON audit_entry (project, id);
     CREATE INDEX ON audit_entry (card, id) WHERE card <> '';`,
 };
+
+export const targetMigration: Migration = {
+  name: 'AuditTargets1798790002000',
+  sql: String.raw`
+    -- It may be null, since a replica of the last release goes on writing during an upgrade.
+    ALTER TABLE audit_entry ADD target text;
+
+    -- A name that was not accepted may be a secret's value.
+    UPDATE audit_entry
+       SET request = regexp_replace(request, '"name":"([^"\\]|\\.)*"', '"name":"***"'),
+           result = regexp_replace(result, 'has no secret \w+', 'has no secret ***')
+     WHERE action IN ('SecretService/SetSecret', 'SecretService/RemoveSecret') AND outcome <> 'done';`,
+};

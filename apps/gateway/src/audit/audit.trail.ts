@@ -8,13 +8,16 @@ import { Authenticator } from '../authentication/authenticator.js';
 import {
   actionOf,
   actorOf,
+  answerOf,
   type AuditedCall,
   type Entry,
   entryOf,
   learnFrom,
   newEntry,
+  requestOf,
   type Via,
 } from './entry.js';
+import { Targets } from './entry.target.js';
 import { EntryWriter } from './entry.writer.js';
 import { clip } from './request.summary.js';
 
@@ -40,6 +43,7 @@ export class AuditTrail {
   constructor(
     private readonly writer: EntryWriter,
     private readonly authenticator: Authenticator,
+    private readonly targets: Targets,
     private readonly logger: Logger,
   ) {}
 
@@ -52,12 +56,22 @@ export class AuditTrail {
         throw error;
       });
     }
-    const entry = entryOf(call);
+    const request = requestOf(call);
+    const entry = entryOf(call, request);
+    // Before the call, which may delete it. It is kept only if the caller turns out to have the right.
+    const named = request && (await this.targets.namedIn(request));
     const response = await this.attempt(entry, make);
     if (response) {
       const newcomer = call.caller.kind === 'nobody' && (await this.newcomerIn(response));
-      const learnt = learnFrom(call.method, response, entry);
-      this.writer.soon({ ...entry, ...learnt, ...newcomer, outcome: 'done' });
+      const answer = answerOf(call.method, response);
+      const done = { ...entry, ...learnFrom(call.method, entry, request, answer), ...newcomer };
+      const target = named ?? (answer && (await this.targets.namedIn(answer)));
+      this.writer.soon({
+        ...done,
+        project: done.project || (target?.project ?? ''),
+        target: target ? clip(target.name) : done.target,
+        outcome: 'done',
+      });
     }
     return response;
   }

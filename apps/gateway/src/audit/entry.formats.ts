@@ -15,6 +15,7 @@ const COLUMNS = [
   'result',
   'request',
   'id',
+  'target',
 ] as const;
 
 /** A spreadsheet runs a cell that begins so as a formula, quoted or not. */

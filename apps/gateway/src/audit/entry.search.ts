@@ -32,7 +32,7 @@ export async function findEntries(
     'card = upper(?)': card,
     '(lower(actor_name) = lower(?) OR actor_id = ?)': actor,
     'strpos(lower(action), lower(?)) > 0': action,
-    [`strpos(lower(concat_ws(' ', actor_name, address, action, card, request, result)), lower(?)) > 0`]:
+    [`strpos(lower(concat_ws(' ', actor_name, address, action, card, target, request, result)), lower(?)) > 0`]:
       text,
     'outcome = ?': outcome,
     'id >= ?': startTime && firstIdAt(startTime),
@@ -44,7 +44,8 @@ export async function findEntries(
 
   const rows = await manager.query<AuditEntry[]>(
     `SELECT id, actor_kind AS "actorKind", actor_id AS "actorId", actor_name AS "actorName",
-            via, address, action, project, card, request, outcome, result
+            via, address, action, project, card, request, outcome, result,
+            coalesce(target, '') AS target
        FROM audit_entry WHERE ${where.join(' AND ') || 'true'} ORDER BY id DESC LIMIT $1`,
     [limit, ...conditions.map(([, value]) => value)],
   );

@@ -1,4 +1,4 @@
-import { type DescMessage, type DescMethod, fromBinary } from '@bufbuild/protobuf';
+import { type DescMessage, type DescMethod, fromBinary, type Message } from '@bufbuild/protobuf';
 import { reflect } from '@bufbuild/protobuf/reflect';
 import type { Caller } from '#identity';
 import { projectOfCard, Refusal } from '#rpc';
@@ -29,9 +29,10 @@ export interface Entry {
   request: string;
   outcome: 'done' | 'refused' | 'unknown';
   result: string;
+  target: string;
 }
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 export const actionOf = ({ parent, name }: DescMethod) => `${parent.name}/${name}`;
 
@@ -49,36 +50,57 @@ export function newEntry(caller: Caller, via: Via, action: string): Entry {
     request: '{}',
     outcome: 'unknown',
     result: '',
+    target: '',
   } as const;
   return { id: newEntryId(), ...actorOf(caller), via, action, ...blank };
 }
 
-export function entryOf({ caller, via, address = '', method, request }: AuditedCall): Entry {
+/** Unset for a stream of requests. */
+export function requestOf({ method, request }: AuditedCall): Message | undefined {
+  return request instanceof Uint8Array ? decode(method.input, request) : undefined;
+}
+
+export function entryOf(call: AuditedCall, message = requestOf(call)): Entry {
+  const { caller, via, address = '', method } = call;
   const entry = { ...newEntry(caller, via, actionOf(method)), address: clip(address) };
-  if (!(request instanceof Uint8Array)) return entry;
-  const message = decode(method.input, request);
+  if (!message) return entry;
   const fields = message as Fields;
   const round = caller.kind === 'round' ? caller : undefined;
   const card = keyIn(fields.card) || (round?.card ?? '');
   // A round's card is the actor's name, which the owners of another project must not learn.
   const project = round?.project ?? (projectOfCard(card) || keyIn(fields.project));
-  return { ...entry, project, card, request: summarise(reflect(method.input, message)) };
+  const shown = namesSecret(method) ? { ...message, name: '***' } : message;
+  return { ...entry, project, card, request: summarise(reflect(method.input, shown)) };
 }
 
-/** What only the answer tells: the card or project that was made, or the id of anything else. */
-export function learnFrom({ input, output }: DescMethod, response: Uint8Array, entry: Entry) {
+/** A value may have been pasted in place of a secret's name, so the name waits until it is accepted. */
+const namesSecret = ({ parent, input }: DescMethod) =>
+  parent.name === 'SecretService' && 'name' in input.field;
+
+/** Unset where it would tell nothing new. */
+export function answerOf({ input, output }: DescMethod, response: Uint8Array) {
   // Most calls are about a card that they name, and decoding it would be a good part of their cost.
-  if (output.name === 'Card' && input.field.card) return {};
-  const fields = fromBinary(output, response) as Fields;
-  const keyOf = (type: string) => (output.name === type ? keyIn(fields.key) : '');
-  const made = [fields, ...Object.values(fields)].map((part) => (part as Fields | undefined)?.id);
+  return output.name === 'Card' && input.field.card ? undefined : fromBinary(output, response);
+}
+
+/** What only the answer tells: the card or project that was made, or the id and name of anything else. */
+export function learnFrom(method: DescMethod, entry: Entry, request?: Message, answer?: Fields) {
+  if (!answer) return {};
+  const keyOf = (type: string) => (method.output.name === type ? keyIn(answer.key) : '');
+  const parts = [answer, ...Object.values(answer)] as (Fields | undefined)[];
+  const made = parts.find((part) => typeof part?.id === 'string');
+  const accepted = namesSecret(method) ? request : undefined;
+  const name = (accepted as Fields | undefined)?.name ?? made?.name;
   return {
     card: keyOf('Card') || entry.card,
-    project: entry.project || keyOf('Project') || keyIn(fields.project),
-    result: clip(made.find((id) => typeof id === 'string') ?? ''),
+    project: entry.project || keyOf('Project') || keyIn(answer.project),
+    request: accepted ? summarise(reflect(method.input, accepted)) : entry.request,
+    result: textIn(made?.id),
+    target: textIn(name),
   };
 }
 
+const textIn = (value: unknown) => (typeof value === 'string' ? clip(value) : '');
 const keyIn = (value: unknown) => (typeof value === 'string' ? clip(value, 50).toUpperCase() : '');
 
 /** A service's decoder is more lenient, and would act on what the log could not show. */

@@ -15,9 +15,9 @@ const WRITE = `
   SELECT entry.* FROM json_populate_recordset(NULL::audit_entry, $1) AS entry,
                       set_config('synchronous_commit', 'off', true)
   ON CONFLICT (id) DO UPDATE
-    SET (actor_kind, actor_id, actor_name, project, card, outcome, result) =
+    SET (actor_kind, actor_id, actor_name, project, card, request, outcome, result, target) =
         (excluded.actor_kind, excluded.actor_id, excluded.actor_name, excluded.project,
-         excluded.card, excluded.outcome, excluded.result)`;
+         excluded.card, excluded.request, excluded.outcome, excluded.result, excluded.target)`;
 
 /** Gets entries into the table at the least cost to the calls that they are about. */
 @Injectable()

@@ -8,6 +8,7 @@ import { Peers } from '#service';
 import { Logger } from '#telemetry';
 import type { KeyRow } from '../keys/key.entity.js';
 import { Logins } from '../logins/logins.js';
+import { Delegation, hasNone, MAKER, type Maker } from '../people/delegation.js';
 import { noteUse } from './note-use.js';
 
 /** No token proves a service: only the holders of the encryption key can be one. */
@@ -20,6 +21,7 @@ export class Authenticator {
 
   constructor(
     private readonly logins: Logins,
+    private readonly delegation: Delegation,
     private readonly database: Database,
     private readonly peers: Peers,
     private readonly logger: Logger,
@@ -66,22 +68,29 @@ export class Authenticator {
 
   private async key(token: string): Promise<OutsideCaller> {
     const now = new Date();
-    const [key] = await this.database.manager.query<KeyRow[]>(
+    const [key] = await this.database.manager.query<(KeyRow & { maker: Maker | null })[]>(
       prepared(`${noteUse('api_key')}
-       SELECT id, name, project, role, starts_work AS "startsWork", expire_time AS "expireTime"
+       SELECT id, name, project, role, starts_work AS "startsWork", expire_time AS "expireTime",
+              CASE WHEN NOT installation THEN ${MAKER} END AS maker
          FROM api_key WHERE token_hash = $1`),
       [hashToken(token), now],
     );
     if (!key) {
-      const sentence = 'This key is unknown or revoked; make another with `yardmaster key create`.';
+      const sentence =
+        'This key is unknown or revoked, or has a new token; make another with `yardmaster key create`.';
       throw new Refusal('UNAUTHENTICATED', 'BAD_KEY', sentence);
     }
     if (key.expireTime && key.expireTime <= now) {
       const sentence = `This key expired at ${key.expireTime.toISOString()}; make another with \`yardmaster key create\`.`;
       throw new Refusal('UNAUTHENTICATED', 'KEY_EXPIRED', sentence);
     }
-    const { id, name, project, role, startsWork } = key;
-    return { kind: 'key', id, name, startsWork, roles: { [project ?? '*']: role } };
+    const { id, name, startsWork, maker } = key;
+    const rights = this.delegation.rightsOf(key, maker);
+    if (hasNone(rights)) {
+      const sentence = `This key has stopped, because ${rights.cause}; an owner can take it over with \`yardmaster key take-over ${id}\`.`;
+      throw new Refusal('UNAUTHENTICATED', 'KEY_STOPPED', sentence);
+    }
+    return { kind: 'key', id, name, startsWork, roles: rights.roles, maker: maker?.id };
   }
 
   private async runner(credential: string): Promise<OutsideCaller> {

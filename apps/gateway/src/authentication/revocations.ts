@@ -4,7 +4,7 @@ import { Bus } from '#bus';
 
 const CHANNEL = 'revocation';
 
-/** Tells every replica that a person, a key or a project's runners may have lost some access. */
+/** Tells every replica that the access of a person, a key or a project's runners may have changed. */
 @Injectable()
 export class Revocations implements OnModuleInit {
   private readonly holders = new EventEmitter().setMaxListeners(0);

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { hasRole, projectsOf } from '#identity';
+import { isDeepStrictEqual } from 'node:util';
+import { projectsOf } from '#identity';
 import { Loop } from '#loop';
 import { Refusal } from '#rpc';
 import { Settings, Shutdown } from '#service';
@@ -33,7 +34,7 @@ export class StreamGuard {
     if (caller.kind === 'nobody' || signal.aborted) return signal;
     const ended = new AbortController();
     const recheck = async () => {
-      if (!hasLostRole(caller, await this.authenticator.identify(authorization))) return;
+      if (!rolesDiffer(caller, await this.authenticator.identify(authorization))) return;
       const sentence = 'Your roles have changed since this stream was opened; open it again.';
       ended.abort(new Refusal('ABORTED', 'ROLES_CHANGED', sentence));
     };
@@ -43,8 +44,7 @@ export class StreamGuard {
         if (error instanceof Refusal && !error.retryable) ended.abort(error);
       },
     });
-    const ids = [caller.id, ...(caller.kind === 'runner' ? caller.projects : [])];
-    const endings = ids.map((id) => this.revocations.listen(id, loop.wake));
+    const endings = idsBehind(caller).map((id) => this.revocations.listen(id, loop.wake));
     signal.addEventListener('abort', () => ended.abort(signal.reason));
     ended.signal.addEventListener('abort', () => {
       for (const end of endings) end();
@@ -57,13 +57,23 @@ export class StreamGuard {
   }
 }
 
-function hasLostRole(before: OutsideCaller, now: OutsideCaller): boolean {
+/** The ids under which a change to this caller's access is announced. */
+function idsBehind(caller: Exclude<OutsideCaller, { kind: 'nobody' }>): string[] {
+  if (caller.kind === 'runner') return [caller.id, ...caller.projects];
+  return caller.kind === 'key' && caller.maker ? [caller.id, caller.maker] : [caller.id];
+}
+
+/** A raised role counts too, since the service goes on showing what the old one may see. */
+function rolesDiffer(before: OutsideCaller, now: OutsideCaller): boolean {
   if (before.kind === 'runner') {
     const allowed = projectsOf(now);
     return allowed !== 'all' && before.projects.some((project) => !allowed.includes(project));
   }
-  if (before.kind !== 'person') return false;
-  // An admin owns every project, without a role in any.
-  if (before.admin) return !hasRole(now, '*', 'owner');
-  return Object.entries(before.roles).some(([project, role]) => !hasRole(now, project, role));
+  return !isDeepStrictEqual(standingOf(before), standingOf(now));
+}
+
+function standingOf(caller: OutsideCaller) {
+  if (caller.kind === 'key') return [caller.maker, caller.roles];
+  // An admin owns every project, whatever their roles. A merge changes a person's id.
+  return caller.kind === 'person' && [caller.id, caller.admin || caller.roles];
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type EntityManager, MoreThan } from 'typeorm';
+import { MoreThan } from 'typeorm';
 import {
   type AcceptInvitationRequest,
   type CreateInvitationRequest,
@@ -20,6 +20,7 @@ import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
 import { createPerson } from '../people/create-person.js';
 import { InvitationRow } from './invitation.entity.js';
+import { findInvitation, spendInvitation } from './invitation.queries.js';
 
 @Serves(InvitationServiceDefinition)
 export class InvitationController implements Handlers<InvitationServiceDefinition> {
@@ -72,16 +73,14 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
 
   @Allow({ nobody: true, person: true })
   async previewInvitation({ code }: PreviewInvitationRequest) {
-    return invitationOf(await findByCode(this.database.manager, code));
+    return invitationOf(await findInvitation(this.database.manager, code));
   }
 
   /** One transaction, so a name that is refused leaves the link as good as it was. */
   @Allow({ nobody: true, person: true })
   acceptInvitation({ code, name }: AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
     return this.database.transaction(async (tx) => {
-      const { id, project, role } = await findByCode(tx, code);
-      const { affected } = await tx.delete(InvitationRow, { id });
-      if (!affected) throw spent();
+      const { project, role } = await spendInvitation(tx, code);
       const signedIn = caller.kind === 'person';
       if (!signedIn && this.logins.bySignOn) {
         const sentence = 'People join this installation through single sign-on; sign in first.';
@@ -94,19 +93,6 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
       return { project, role: member.role, login };
     });
   }
-}
-
-async function findByCode(manager: EntityManager, code: string): Promise<InvitationRow> {
-  const where = { codeHash: hashToken(code), expireTime: MoreThan(new Date()) };
-  const invitation = await manager.findOneBy(InvitationRow, where);
-  if (!invitation) throw spent();
-  return invitation;
-}
-
-function spent(): Refusal {
-  const sentence =
-    'This invitation has been used, has expired or was revoked; ask an owner of the project for another.';
-  return new Refusal('NOT_FOUND', 'NO_INVITATION', sentence);
 }
 
 function invitationOf(row: InvitationRow): Invitation {

@@ -6,6 +6,7 @@ import {
   KeyServiceDefinition,
   type ListKeysRequest,
   type RevokeKeyRequest,
+  type TakeOverKeyRequest,
 } from '#contracts/gateway/v1/people';
 import { Database } from '#database';
 import { type CallerOf, hashToken, hasRole, newToken } from '#identity';
@@ -15,6 +16,7 @@ import { Revocations } from '../authentication/revocations.js';
 import { lockAsOwner } from '../members/member.queries.js';
 import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
+import { Delegation, hasNone } from '../people/delegation.js';
 import { readName } from '../people/name.js';
 import { lockActive } from '../people/person.queries.js';
 import { KeyRow } from './key.entity.js';
@@ -28,11 +30,13 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
     private readonly database: Database,
     private readonly projects: Projects,
     private readonly revocations: Revocations,
+    private readonly delegation: Delegation,
   ) {}
 
   @Allow({ person: true })
   async createKey(request: CreateKeyRequest, caller: Person) {
-    const { name, project, role, startsWork, lifetimeSeconds } = request;
+    const { name, project, role, startsWork, lifetimeSeconds, installation } = request;
+    if (installation) mustBeAdmin(caller);
     if (project !== undefined) await this.mustOwn(project, caller);
     else if (!caller.admin) {
       const sentence =
@@ -47,6 +51,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
       project: project ?? null,
       role: readRole(role || 'member'),
       startsWork,
+      installation,
       creator: caller.name,
       creatorId: caller.id,
       createTime: new Date(),
@@ -58,33 +63,72 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
       await lockActive(tx, caller.id);
       await tx.insert(KeyRow, row);
     });
-    return { key: keyOf(row), token };
+    const [key] = await this.keysOf([row]);
+    return { key, token };
   }
 
   @Allow({ person: true })
   async listKeys(request: ListKeysRequest, caller: Person) {
-    const { project } = request;
+    const { project, creator } = request;
     const page = readPage(request);
     if (project !== undefined) await this.mustOwn(project, caller);
     const rows = await this.database.manager
       .createQueryBuilder(KeyRow, 'key')
       .where(project === undefined ? managedBy(caller) : { project })
+      .andWhere(`(:creator IN ('', creator_id) OR lower(creator) = lower(:creator))`, { creator })
       .andWhere(`lower(name || ' ' || id) > lower(:after)`, { after: page.after ?? '' })
       .orderBy(`lower(name || ' ' || id)`)
       .limit(page.size + 1)
       .getMany();
     const { items, nextPageToken } = pageOf(rows, page, ({ name, id }) => `${name} ${id}`);
-    return { keys: items.map(keyOf), nextPageToken };
+    return { keys: await this.keysOf(items), nextPageToken };
+  }
+
+  @Allow({ person: true })
+  async takeOverKey(request: TakeOverKeyRequest, caller: Person) {
+    const token = newToken('key');
+    const row = await this.database.transaction(async (tx) => {
+      await lockActive(tx, caller.id);
+      const where = { ...managedBy(caller), id: request.key };
+      const found = await tx.findOne(KeyRow, { where, lock: { mode: 'pessimistic_write' } });
+      if (!found) throw noSuchKey(request.key);
+      mustBeAsSeen(found, request);
+      const installation = request.installation || found.installation;
+      if (installation) mustBeAdmin(caller);
+      const maker = { creator: caller.name, creatorId: caller.id };
+      const changes = { ...maker, installation, tokenHash: hashToken(token), lastUseTime: null };
+      await tx.update(KeyRow, found.id, changes);
+      return { ...found, ...changes };
+    });
+    this.revocations.announce(row.id);
+    const [key] = await this.keysOf([row]);
+    return { key, token };
   }
 
   @Allow({ person: true })
   async revokeKey({ key: id }: RevokeKeyRequest, caller: Person) {
     const { affected } = await this.database.manager.delete(KeyRow, { ...managedBy(caller), id });
-    if (!affected) {
-      const sentence = `You manage no key with the id "${id}"; \`yardmaster key list\` shows those you do.`;
-      throw new Refusal('NOT_FOUND', 'NO_KEY', sentence);
-    }
+    if (!affected) throw noSuchKey(id);
     this.revocations.announce(id);
+  }
+
+  private async keysOf(rows: KeyRow[]): Promise<Key[]> {
+    const makers = await this.delegation.makersOf(this.database.manager, rows);
+    return rows.map((row) => {
+      const maker = row.installation ? undefined : makers.get(row.creatorId);
+      const rights = this.delegation.rightsOf(row, maker);
+      const stopped = hasNone(rights);
+      const state = stopped ? 'has stopped' : 'has less than its role';
+      return {
+        ...row,
+        project: row.project ?? undefined,
+        expireTime: row.expireTime ?? undefined,
+        lastUseTime: row.lastUseTime ?? undefined,
+        stopped,
+        limitation: rights.cause ? `It ${state}, because ${rights.cause}.` : '',
+        lapseTime: stopped ? undefined : rights.lapseTime,
+      };
+    });
   }
 
   private async mustOwn(project: string, caller: Person): Promise<void> {
@@ -108,11 +152,24 @@ function expiryAfter(seconds: number | undefined): Date | null {
   throw new Refusal('INVALID_ARGUMENT', 'LIFETIME', sentence);
 }
 
-function keyOf(row: KeyRow): Key {
-  return {
-    ...row,
-    project: row.project ?? undefined,
-    expireTime: row.expireTime ?? undefined,
-    lastUseTime: row.lastUseTime ?? undefined,
-  };
+function mustBeAdmin({ admin }: Person): void {
+  if (admin) return;
+  const sentence = 'Only an admin gets the token of a key of the installation; ask one.';
+  throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
+}
+
+function mustBeAsSeen(key: KeyRow, { creatorId }: TakeOverKeyRequest): void {
+  if (creatorId && creatorId !== key.creatorId) {
+    const sentence = `${key.creator} has just taken ${key.name} over, and holds its new token; ask them.`;
+    throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
+  }
+  if (key.expireTime && key.expireTime <= new Date()) {
+    const sentence = `${key.name} has expired; make a new key instead.`;
+    throw new Refusal('FAILED_PRECONDITION', 'KEY_EXPIRED', sentence);
+  }
+}
+
+function noSuchKey(id: string): Refusal {
+  const sentence = `You manage no key with the id "${id}"; it may have been revoked.`;
+  return new Refusal('NOT_FOUND', 'NO_KEY', sentence);
 }

@@ -11,6 +11,9 @@ export class KeyRow {
   @Column('text', { nullable: true }) project!: string | null;
   @Column('text') role!: Role;
   @Column('boolean') startsWork!: boolean;
+  /** Its rights do not depend on its maker's. */
+  @Column('boolean') installation!: boolean;
+  /** Whoever was shown its present token. */
   @Column('text') creator!: string;
   @Column('text') creatorId!: string;
   @Column('timestamptz') createTime!: Date;

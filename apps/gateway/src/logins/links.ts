@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
 import type { Login, LoginLink } from '#contracts/gateway/v1/login';
-import { Database } from '#database';
+import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#rpc';
 import { Settings } from '#service';
@@ -13,8 +13,9 @@ import { LoginLinkRow } from './login.entity.js';
 import { Logins } from './logins.js';
 
 /**
- * The one-time links that lead to logins. With single sign-on they are the operator's alone, since
- * anyone else could go from link to link long after the provider had removed them.
+ * The one-time links that lead to logins. With single sign-on only the operator's do so by themselves,
+ * since anyone else could go from link to link long after the provider had removed them. A link for
+ * somebody who has no account at the provider yet leads through the provider, and links one.
  */
 @Injectable()
 export class Links {
@@ -32,33 +33,44 @@ export class Links {
 
   create(personId: string, maker: CallerOf<'person'>): Promise<LoginLink> {
     return this.database.transaction(async (tx) => {
-      this.mustBeAllowed(await tx.findOneByOrFail(PersonRow, { id: maker.id }));
-      this.mustBeAllowed(await lockActive(tx, personId));
+      const person = await lockActive(tx, personId);
+      const own = personId === maker.id;
+      const allowed = person.operator ? own : !own && !this.signOn.isLinked(person);
+      if (this.signOn.issuer && !allowed) throw this.signOnOnly(person);
       const code = newToken('link');
       const expireTime = new Date(Date.now() + this.lifetimeMs);
-      await tx.insert(LoginLinkRow, { codeHash: hashToken(code), personId, expireTime });
-      return { url: this.door.link('sign-in', code), expireTime };
+      const creatorId = own ? null : maker.id;
+      await tx.insert(LoginLinkRow, { codeHash: hashToken(code), personId, creatorId, expireTime });
+      return { url: this.door.link('sign-in', code), expireTime, person: person.name };
     });
   }
 
-  /** Of two who use a link at once, the second waits for the first and then deletes nothing. */
   use(code: string): Promise<Login> {
     return this.database.transaction(async (tx) => {
-      const where = { codeHash: hashToken(code), expireTime: MoreThan(new Date()) };
-      const link = await tx.findOneBy(LoginLinkRow, where);
-      if (link) this.mustBeAllowed(await lockActive(tx, link.personId));
-      if (!link || !(await tx.delete(LoginLinkRow, where)).affected) {
-        const sentence =
-          'This sign-in link has been used or has expired; get another from `yardmaster login-link` or from an admin.';
-        throw new Refusal('UNAUTHENTICATED', 'BAD_LINK', sentence);
-      }
-      return this.logins.create(tx, link.personId);
+      const person = await spendLink(tx, code);
+      if (this.signOn.issuer && !person.operator) throw this.signOnOnly(person);
+      return this.logins.create(tx, person.id);
     });
   }
 
-  private mustBeAllowed({ operator }: PersonRow): void {
-    if (operator || !this.signOn.issuer) return;
-    const sentence = `With single sign-on only the operator has sign-in links; sign in at ${this.door.publicUrl.origin}.`;
-    throw new Refusal('FAILED_PRECONDITION', 'SIGN_ON_ONLY', sentence);
+  private signOnOnly({ name, operator }: PersonRow): Refusal {
+    const sentence = operator
+      ? `With single sign-on, only ${name} makes links for ${name}; ask them.`
+      : `With single sign-on, ${name} signs in through the provider, at ${this.door.publicUrl.origin}.`;
+    return new Refusal('FAILED_PRECONDITION', 'SIGN_ON_ONLY', sentence);
   }
+}
+
+/** Returns whose link it was. Of two who use it at once, the second waits and then deletes nothing. */
+export async function spendLink(tx: Transaction, code: string): Promise<PersonRow> {
+  const where = { codeHash: hashToken(code), expireTime: MoreThan(new Date()) };
+  const link = await tx.findOneBy(LoginLinkRow, where);
+  const person = link && (await lockActive(tx, link.personId));
+  // Or a former admin could come back as somebody else.
+  const vouched =
+    !link?.creatorId || (await tx.existsBy(PersonRow, { id: link.creatorId, admin: true }));
+  if (person && vouched && (await tx.delete(LoginLinkRow, where)).affected) return person;
+  const sentence =
+    'This sign-in link has been used or has expired; get another in the way that you got this one.';
+  throw new Refusal('UNAUTHENTICATED', 'BAD_LINK', sentence);
 }

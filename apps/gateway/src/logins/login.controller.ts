@@ -14,7 +14,7 @@ import { AuditTrail } from '../audit/audit.trail.js';
 import { Revocations } from '../authentication/revocations.js';
 import { createPersonCalledLike } from '../people/create-person.js';
 import { PersonRow } from '../people/person.entity.js';
-import { findPerson } from '../people/person.queries.js';
+import { ownOrNamed } from '../people/person.queries.js';
 import { Links } from './links.js';
 import { LoginRow } from './login.entity.js';
 import { Logins } from './logins.js';
@@ -51,11 +51,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   async listLogins(request: ListLoginsRequest, caller: CallerOf<'person'>) {
     const { manager } = this.database;
     const page = readPage(request);
-    if (request.person && !caller.admin) {
-      const sentence = 'Only an admin can name a person; leave that out to list your own logins.';
-      throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
-    }
-    const { id: personId } = request.person ? await findPerson(manager, request.person) : caller;
+    const personId = await ownOrNamed(manager, caller, request.person);
     const rows = await manager
       .createQueryBuilder(LoginRow, 'login')
       .where({ personId, expireTime: MoreThan(new Date()) })
@@ -77,7 +73,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
     const { manager } = this.database;
     const found = await manager.findOneBy(LoginRow, { id });
     if (!found || (found.personId !== caller.id && !caller.admin)) {
-      const sentence = `You have no login with the id "${id}"; \`yardmaster login list\` shows those you have.`;
+      const sentence = `You have no login with the id "${id}"; it may have ended already.`;
       throw new Refusal('NOT_FOUND', 'NO_LOGIN', sentence);
     }
     await manager.delete(LoginRow, { id });

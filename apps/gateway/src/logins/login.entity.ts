@@ -24,5 +24,7 @@ export class DeviceLoginRow {
 export class LoginLinkRow {
   @PrimaryColumn('text') codeHash!: string;
   @Column('text') personId!: string;
+  /** The admin who made it for somebody else. */
+  @Column('text', { nullable: true }) creatorId!: string | null;
   @Column('timestamptz') expireTime!: Date;
 }

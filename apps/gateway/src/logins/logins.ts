@@ -6,7 +6,7 @@ import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#rpc';
 import { Settings } from '#service';
 import { noteUse } from '../authentication/note-use.js';
-import { Revocations } from '../authentication/revocations.js';
+import { PersonRow } from '../people/person.entity.js';
 import { lockActive } from '../people/person.queries.js';
 import { SignOnSettings } from '../sso/sign-on.settings.js';
 import { LoginLinkRow, LoginRow } from './login.entity.js';
@@ -24,7 +24,6 @@ export class Logins {
 
   constructor(
     private readonly database: Database,
-    private readonly revocations: Revocations,
     signOn: SignOnSettings,
     settings: Settings,
   ) {
@@ -36,6 +35,7 @@ export class Logins {
   async create(tx: Transaction, personId: string, device = 'Browser'): Promise<Login> {
     const token = newToken('login');
     await lockActive(tx, personId);
+    await tx.update(PersonRow, personId, { signInTime: new Date() });
     const expireTime = await this.insert(tx, personId, { tokenHash: hashToken(token), device });
     return { token, expireTime };
   }
@@ -46,17 +46,6 @@ export class Logins {
     const parent = await tx.findOneBy(LoginRow, { id: caller.login });
     if (!parent) throw this.ended();
     return this.insert(tx, caller.id, terms, this.bySignOn ? parent.expireTime : undefined);
-  }
-
-  async endAll(tx: Transaction, personId: string): Promise<void> {
-    await tx.delete(LoginLinkRow, { personId });
-    await tx.delete(LoginRow, { personId });
-    this.recheck(tx, personId);
-  }
-
-  /** Has a person's open streams checked, once a change to their access has been committed. */
-  recheck(tx: Transaction, personId: string): void {
-    tx.afterCommit(() => this.revocations.announce(personId));
   }
 
   /** One statement, since every call of every person waits for it. */
@@ -81,10 +70,14 @@ export class Logins {
   }
 
   private ended(): Refusal {
-    const inBrowser = this.bySignOn
-      ? 'sign in again'
-      : 'open a new link from `yardmaster login-link` or from an admin';
-    const sentence = `Your login has ended; in a terminal run \`yardmaster login\`, and in a browser ${inBrowser}.`;
+    const sentence =
+      'Your login has ended; in a browser sign in again, and in a terminal run `yardmaster login`.';
     return new Refusal('UNAUTHENTICATED', 'LOGIN_ENDED', sentence);
   }
+}
+
+/** Their unused links too. */
+export async function endLogins(tx: Transaction, personId: string): Promise<void> {
+  await tx.delete(LoginLinkRow, { personId });
+  await tx.delete(LoginRow, { personId });
 }

@@ -10,8 +10,8 @@ import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, type Role, ROLES } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
-import { Revocations } from '../authentication/revocations.js';
-import { InvitationRow } from '../invitations/invitation.entity.js';
+import { lockPerson } from '../people/person.queries.js';
+import { Standing } from '../people/standing.js';
 import { findMember, lockAsOwner, membersAfter } from './member.queries.js';
 import { MembershipRow } from './membership.entity.js';
 import { Projects } from './projects.js';
@@ -29,7 +29,7 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly projects: Projects,
-    private readonly revocations: Revocations,
+    private readonly standing: Standing,
   ) {}
 
   @Allow({ person: 'viewer', key: 'viewer' })
@@ -62,13 +62,15 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
     return this.database.transaction(async (tx) => {
       await lockAsOwner(tx, project, caller);
       const member = await findMember(tx, project, person);
-      if (member.role === 'owner' && role !== 'owner') await stepDown(tx, project, member);
+      // Before the membership, in the order in which a sign-in takes them.
+      await lockPerson(tx, member.person);
+      if (member.role === 'owner' && role !== 'owner') await mustBeSpared(tx, project, member);
       mustKeepGroupRole(project, member, role);
       const where = { project, personId: member.person };
       await (role
         ? tx.update(MembershipRow, where, { roleByHand: role })
         : tx.delete(MembershipRow, where));
-      tx.afterCommit(() => this.revocations.announce(member.person));
+      await this.standing.changed(tx, member.person);
       return member;
     });
   }
@@ -82,7 +84,7 @@ function mustKeepGroupRole(project: string, { name, roleByGroup }: Member, role?
   throw new Refusal('FAILED_PRECONDITION', 'BY_GROUP', sentence);
 }
 
-async function stepDown(tx: Transaction, project: string, { person, name, admin }: Member) {
+async function mustBeSpared(tx: Transaction, project: string, { person, name, admin }: Member) {
   if (admin) {
     const sentence = `${name} is an admin, and so an owner of every project; no project can change that.`;
     throw new Refusal('FAILED_PRECONDITION', 'ADMIN_MEMBER', sentence);
@@ -96,6 +98,4 @@ async function stepDown(tx: Transaction, project: string, { person, name, admin 
     const sentence = `${name} is the last owner of ${project}; make another member an owner first.`;
     throw new Refusal('FAILED_PRECONDITION', 'LAST_OWNER', sentence);
   }
-  // Or they could come back by a link of their own making.
-  await tx.delete(InvitationRow, { project, inviterId: person });
 }

@@ -2,6 +2,7 @@ import {
   type CreateRecoveryLinkRequest,
   type DeactivatePersonRequest,
   type ListPeopleRequest,
+  type MergePeopleRequest,
   type Person,
   PersonServiceDefinition,
   type ReactivatePersonRequest,
@@ -12,23 +13,24 @@ import { Database, type Transaction } from '#database';
 import type { CallerOf } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
-import { Revocations } from '../authentication/revocations.js';
-import { dropStrayInvitations } from '../invitations/drop-stray-invitations.js';
 import { KeyRow } from '../keys/key.entity.js';
 import { Links } from '../logins/links.js';
-import { Logins } from '../logins/logins.js';
+import { endLogins } from '../logins/logins.js';
+import { SignOnSettings } from '../sso/sign-on.settings.js';
 import { ChatLinks } from '../telegram/chat.links.js';
+import { mergePeople } from './merge-people.js';
 import { PersonRow } from './person.entity.js';
-import { findPerson } from './person.queries.js';
+import { findPerson, lockPerson } from './person.queries.js';
+import { Standing } from './standing.js';
 
 @Serves(PersonServiceDefinition)
 export class PersonController implements Handlers<PersonServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly logins: Logins,
     private readonly links: Links,
     private readonly chats: ChatLinks,
-    private readonly revocations: Revocations,
+    private readonly standing: Standing,
+    private readonly signOn: SignOnSettings,
   ) {}
 
   @Allow({ person: 'admin' })
@@ -41,7 +43,7 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
       .limit(page.size + 1)
       .getMany();
     const { items, nextPageToken } = pageOf(rows, page, ({ name }) => name);
-    return { people: items.map(personOf), nextPageToken };
+    return { people: items.map((row) => this.personOf(row)), nextPageToken };
   }
 
   @Allow({ person: 'admin' })
@@ -63,20 +65,15 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
 
   @Allow({ person: 'admin' })
   signOutPerson({ person }: SignOutPersonRequest) {
-    return this.change(person, (tx, { id }) => this.logins.endAll(tx, id));
+    return this.change(person, (tx, { id }) => endLogins(tx, id));
   }
 
   @Allow({ person: 'admin' })
   deactivatePerson({ person }: DeactivatePersonRequest) {
     return this.change(person, async (tx, found) => {
-      const { id } = found;
       mustNotBeOperator(found);
-      await tx.update(PersonRow, { id }, { deactivated: true });
-      await this.logins.endAll(tx, id);
-      await this.chats.unlink(id, tx);
-      const keys = await tx.findBy(KeyRow, { creatorId: id });
-      await tx.delete(KeyRow, { creatorId: id });
-      tx.afterCommit(() => keys.forEach((key) => this.revocations.announce(key.id)));
+      await tx.update(PersonRow, { id: found.id }, { deactivated: true });
+      await this.shutOut(tx, found.id);
     });
   }
 
@@ -87,16 +84,46 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
     );
   }
 
+  @Allow({ person: 'admin' })
+  mergePeople({ person, into }: MergePeopleRequest, caller: CallerOf<'person'>) {
+    return this.database.transaction(async (tx) => {
+      // Two merges in opposite directions would otherwise wait for each other.
+      await tx.lock('merging people');
+      const gone = await lockPerson(tx, (await findPerson(tx, person)).id);
+      const kept = await lockPerson(tx, (await findPerson(tx, into)).id);
+      mustLeaveOperator(gone, kept, caller);
+      await mergePeople(tx, gone, kept);
+      if (kept.deactivated) await this.shutOut(tx, kept.id);
+      return this.personOf(await this.standing.changed(tx, kept.id));
+    });
+  }
+
+  private personOf(row: PersonRow): Person {
+    return { ...row, singleSignOn: this.signOn.isLinked(row) };
+  }
+
+  private async shutOut(tx: Transaction, id: string): Promise<void> {
+    await endLogins(tx, id);
+    await this.chats.unlink(id, tx);
+    await tx.delete(KeyRow, { creatorId: id, installation: false });
+  }
+
   private change(person: string, work: (tx: Transaction, found: PersonRow) => Promise<unknown>) {
     return this.database.transaction(async (tx) => {
       const { id } = await findPerson(tx, person);
-      const lock = { mode: 'for_no_key_update' } as const;
-      await work(tx, await tx.findOneOrFail(PersonRow, { where: { id }, lock }));
-      await dropStrayInvitations(tx, id);
-      this.logins.recheck(tx, id);
-      return personOf(await tx.findOneByOrFail(PersonRow, { id }));
+      await work(tx, await lockPerson(tx, id));
+      return this.personOf(await this.standing.changed(tx, id));
     });
   }
+}
+
+/** An admin must not become the operator, whom no other admin can shut out. */
+function mustLeaveOperator(gone: PersonRow, kept: PersonRow, caller: CallerOf<'person'>): void {
+  if (!gone.operator && (!kept.operator || kept.id === caller.id)) return;
+  const sentence = gone.operator
+    ? `${gone.name} is the operator, and must be the one who stays; merge the other way round.`
+    : `Only ${kept.name}, the operator, can merge somebody into the operator; ask them.`;
+  throw new Refusal('FAILED_PRECONDITION', 'OPERATOR', sentence);
 }
 
 /** So there is always an admin, and always a way back in. */
@@ -104,8 +131,4 @@ function mustNotBeOperator({ operator, name }: PersonRow): void {
   if (!operator) return;
   const sentence = `${name} is the operator, whom the server's own CLI acts as, and stays an admin; sign them out everywhere instead.`;
   throw new Refusal('FAILED_PRECONDITION', 'OPERATOR', sentence);
-}
-
-function personOf(row: PersonRow): Person {
-  return { ...row, singleSignOn: row.subject !== null };
 }

@@ -14,5 +14,8 @@ export class PersonRow {
   /** With the subject, all that the identity provider's people are known by. */
   @Column('text', { nullable: true }) issuer!: string | null;
   @Column('text', { nullable: true }) subject!: string | null;
+  /** Of their last login that was not on another's word. With single sign-on, the provider gave it. */
+  @Column('timestamptz') signInTime!: Date;
+  @Column('jsonb') merged!: { id: string; name: string; mergeTime: string }[];
   @CreateDateColumn({ type: 'timestamptz' }) createTime!: Date;
 }

@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { Transaction } from '#database';
+import type { CallerOf } from '#identity';
 import { Refusal } from '#rpc';
 import { PersonRow } from './person.entity.js';
 
@@ -15,11 +16,27 @@ export async function findPerson(manager: EntityManager, person: string): Promis
   throw new Refusal('NOT_FOUND', 'NO_PERSON', sentence);
 }
 
+/** Refuses someone who has just been merged into another. */
+export async function lockPerson(tx: Transaction, id: string): Promise<PersonRow> {
+  const lock = { mode: 'for_no_key_update' } as const;
+  const person = await tx.findOne(PersonRow, { where: { id }, lock });
+  if (person) return person;
+  const sentence = 'This person has just been merged into another; try again.';
+  throw new Refusal('NOT_FOUND', 'NO_PERSON', sentence);
+}
+
 /** Take it before giving a person a login, link or key, so that a deactivation misses none. */
 export async function lockActive(tx: Transaction, id: string): Promise<PersonRow> {
-  const lock = { mode: 'for_no_key_update' } as const;
-  const person = await tx.findOneOrFail(PersonRow, { where: { id }, lock });
+  const person = await lockPerson(tx, id);
   if (!person.deactivated) return person;
   const sentence = `${person.name} has been deactivated; an admin can undo that under People.`;
   throw new Refusal('PERMISSION_DENIED', 'DEACTIVATED', sentence);
+}
+
+/** The id of the person whose logins or passkeys a request asks for. */
+export async function ownOrNamed(manager: EntityManager, caller: CallerOf<'person'>, name: string) {
+  if (!name) return caller.id;
+  if (caller.admin) return (await findPerson(manager, name)).id;
+  const sentence = 'Only an admin can name a person; leave that out to list your own.';
+  throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
 }

@@ -16,3 +16,12 @@ export function nameIn({ name, preferred_username, email }: Claims): string | un
     .filter((each) => typeof each === 'string')
     .find((each) => each.trim());
 }
+
+/** The domain of a verified e-mail address, in lower case. */
+export function domainIn({ iss, email, email_verified: verified, hd }: Claims): string | undefined {
+  // Some providers send the word in place of the value.
+  if (typeof email !== 'string' || (verified !== true && verified !== 'true')) return undefined;
+  // A private Google account can have a verified work address, and outlives the job. It has no `hd`.
+  if (iss === 'https://accounts.google.com' && !hd) return undefined;
+  return /@([^@]+)$/.exec(email)?.[1]?.toLowerCase();
+}

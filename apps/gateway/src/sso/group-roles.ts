@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import type { Transaction } from '#database';
 import { type Role, ROLES } from '#identity';
 
 /** What a person's groups give them. */
 export interface Grants {
+  /** One of them is in the table, even if with no role. */
+  listed: boolean;
   admin: boolean;
   /** By project key. */
   roles: Map<string, Role>;
@@ -12,6 +15,8 @@ export type GroupRoles = Map<string, string[]>;
 
 const EXPECTED = `expected JSON such as {"ops": "admin", "web": ["SHOP:member", "DOCS:viewer"]}, with the roles ${ROLES.join(', ')}`;
 const GRANT = new RegExp(`^(admin|[a-z]{1,10}:(${ROLES.join('|')}))$`, 'i');
+/** Everyone whose verified e-mail address is at a domain counts as a group, named as in @example.com. */
+const DOMAIN = /^@[a-z\d-]+(\.[a-z\d-]+)+$/i;
 const grant = z.string().regex(GRANT, EXPECTED);
 
 /** JSON, because a group's name may hold any character, as LDAP's do commas. */
@@ -27,8 +32,24 @@ export const groupRoles = z
   })
   .pipe(z.record(z.string(), z.union([grant, z.array(grant)], EXPECTED), EXPECTED))
   .transform((byGroup): GroupRoles => {
-    return new Map(Object.entries(byGroup).map(([group, grants]) => [group, [grants].flat()]));
+    const keyOf = (group: string) => (DOMAIN.test(group) ? group.toLowerCase() : group);
+    return new Map(Object.entries(byGroup).map(([group, all]) => [keyOf(group), [all].flat()]));
   });
+
+/** Read as the names of those groups. */
+export const domainGroups = z
+  .string()
+  .default('')
+  .transform((text) =>
+    text
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean),
+  )
+  .transform((domains) => domains.map((domain) => domain.replace(/^@?/, '@')))
+  .pipe(
+    z.array(z.string().regex(DOMAIN, 'expected domains with commas between, as in example.com')),
+  );
 
 export function grantsOf(groups: string[], table: GroupRoles): Grants {
   const given = groups.flatMap((group) => table.get(group) ?? []).map((one) => one.toLowerCase());
@@ -39,5 +60,21 @@ export function grantsOf(groups: string[], table: GroupRoles): Grants {
       if (named === role) roles.set(project.toUpperCase(), role);
     }
   }
-  return { admin: given.includes('admin'), roles };
+  return {
+    listed: groups.some((group) => table.has(group)),
+    admin: given.includes('admin'),
+    roles,
+  };
+}
+
+/** Replaces what groups gave a person. What was given by hand stays. */
+export async function setGroupRoles(tx: Transaction, person: string, roles: Grants['roles']) {
+  await tx.query('DELETE FROM membership WHERE person_id = $1 AND role_by_hand IS NULL', [person]);
+  await tx.query('UPDATE membership SET role_by_group = NULL WHERE person_id = $1', [person]);
+  await tx.query(
+    `INSERT INTO membership (project, person_id, role_by_group)
+     SELECT project, $1, role FROM unnest($2::text[], $3::text[]) AS given (project, role)
+     ON CONFLICT (project, person_id) DO UPDATE SET role_by_group = excluded.role_by_group`,
+    [person, [...roles.keys()], [...roles.values()]],
+  );
 }

@@ -4,7 +4,7 @@ import * as oidc from 'openid-client';
 import { Refusal } from '#rpc';
 import { Logger } from '#telemetry';
 import { DoorSettings } from '../door/door.settings.js';
-import { groupsIn, nameIn } from './claims.js';
+import { domainIn, groupsIn, nameIn } from './claims.js';
 import { SignOnSettings } from './sign-on.settings.js';
 
 const TIMEOUT_SECONDS = 8;
@@ -21,6 +21,7 @@ export interface Account {
   issuer: string;
   subject: string;
   name?: string;
+  /** With that of their e-mail domain. */
   groups: string[];
 }
 
@@ -58,17 +59,19 @@ export class IdentityProvider {
   async accountOf(callback: string, checks: Checks): Promise<Account> {
     const configuration = await this.configuration();
     const answer = Object.assign(new URL(this.redirectUri), { search: callback });
-    const { groupsClaim } = this.settings;
+    const { groupsClaim, listsDomains } = this.settings;
     try {
       const tokens = await oidc.authorizationCodeGrant(configuration, answer, checks);
       // With a nonce to check, the grant fails unless there is an ID token.
       let claims = tokens.claims() as oidc.IDToken;
-      const thin = !groupsIn(claims, groupsClaim) || !nameIn(claims);
+      const thin =
+        !groupsIn(claims, groupsClaim) || !nameIn(claims) || (listsDomains && !domainIn(claims));
       if (thin && configuration.serverMetadata().userinfo_endpoint) {
         const more = await oidc.fetchUserInfo(configuration, tokens.access_token, claims.sub);
         claims = { ...more, ...claims };
       }
-      const groups = groupsIn(claims, groupsClaim) ?? [];
+      const domain = domainIn(claims);
+      const groups = [...(groupsIn(claims, groupsClaim) ?? []), ...(domain ? [`@${domain}`] : [])];
       return { issuer: claims.iss, subject: claims.sub, name: nameIn(claims), groups };
     } catch (error) {
       this.log(error);
@@ -80,12 +83,11 @@ export class IdentityProvider {
   private async configuration(): Promise<oidc.Configuration> {
     const { issuer, clientId, clientSecret, clientAuth } = this.settings;
     if (!issuer) {
-      const sentence =
-        'Single sign-on is not set up here; open a link from `yardmaster login-link`.';
+      const sentence = 'Single sign-on is not set up here; sign in with a passkey or a link.';
       throw new Refusal('FAILED_PRECONDITION', 'NO_SIGN_ON', sentence);
     }
     if (this.discovered && this.discovered.until > Date.now()) return this.discovered.configuration;
-    const withSecret = clientAuth === 'post' ? oidc.ClientSecretPost : oidc.ClientSecretBasic;
+    const withSecret = clientAuth === 'post' ? oidc.ClientSecretPost : clientSecretBasic;
     const configuration = await oidc
       .discovery(issuer, clientId, {}, clientSecret ? withSecret(clientSecret) : oidc.None(), {
         timeout: TIMEOUT_SECONDS,
@@ -103,6 +105,18 @@ export class IdentityProvider {
   private log(error: unknown): void {
     this.logger.warn({ causes: causesOf(error), said: saidBy(error) }, 'A sign-on failed');
   }
+}
+
+/**
+ * The library's own also escapes "-", "." and "_", which Google's ids hold and Google does not unescape.
+ * A provider that follows the standard reads both alike. Sending the secret in the body would suit
+ * Google too, but not the providers that hold a client to the method it was registered with.
+ */
+function clientSecretBasic(secret: string): oidc.ClientAuth {
+  return (_server, { client_id }, _body, headers) => {
+    const pair = [client_id, secret].map(encodeURIComponent).join(':');
+    headers.set('authorization', `Basic ${btoa(pair)}`);
+  };
 }
 
 function causesOf(error: unknown): string[] {

@@ -1,68 +1,63 @@
-import { type FinishSignOnRequest, SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
+import {
+  AccountServiceDefinition,
+  type BeginSignOnRequest,
+  type FinishSignOnRequest,
+  SignOnServiceDefinition,
+} from '#contracts/gateway/v1/sign_on';
 import { Database } from '#database';
-import { Cipher } from '#identity';
-import { Refusal } from '#rpc';
+import type { CallerOf } from '#identity';
 import { Allow, type Handlers, Serves } from '#service';
-import { Logins } from '../logins/logins.js';
-import { admitAccount } from './admit-account.js';
-import { grantsOf } from './group-roles.js';
-import { type Checks, IdentityProvider } from './identity-provider.js';
+import { RelyingParty } from '../passkeys/relying-party.js';
+import { findPerson } from '../people/person.queries.js';
+import { Accounts } from './accounts.js';
 import { SignOnSettings } from './sign-on.settings.js';
+import { Tickets } from './tickets.js';
 
-const PLACE = 'sign-on ticket';
-
-interface Ticket {
-  checks: Checks;
-  until: number;
-}
-
-/**
- * A sign-on's secrets travel with the browser that began it, in a sealed ticket. So any replica can
- * finish it, no other browser can, and a visitor who only begins one leaves nothing here.
- */
 @Serves(SignOnServiceDefinition)
 export class SignOnController implements Handlers<SignOnServiceDefinition> {
   constructor(
     private readonly settings: SignOnSettings,
-    private readonly provider: IdentityProvider,
-    private readonly cipher: Cipher,
-    private readonly database: Database,
-    private readonly logins: Logins,
+    private readonly tickets: Tickets,
+    private readonly accounts: Accounts,
+    private readonly party: RelyingParty,
   ) {}
 
   @Allow({ nobody: true, person: true })
   getSignOn() {
-    return Promise.resolve({ provider: this.settings.issuer?.host ?? '' });
+    const provider = this.settings.issuer?.host ?? '';
+    return { provider, passkeyOrigin: this.party.site?.origin ?? '' };
   }
 
   @Allow({ nobody: true, person: true })
-  async beginSignOn() {
-    const { url, checks } = await this.provider.request();
-    const ticket: Ticket = { checks, until: Date.now() + this.settings.lifetimeMs };
-    return {
-      url,
-      ticket: this.cipher.encrypt(JSON.stringify(ticket), PLACE).toString('base64url'),
-    };
+  beginSignOn({ invitationCode, linkCode }: BeginSignOnRequest) {
+    return this.tickets.issue({ invitationCode, linkCode });
   }
 
   @Allow({ nobody: true, person: true })
-  async finishSignOn(request: FinishSignOnRequest) {
-    const ticket = this.open(request.ticket);
-    if (!ticket || ticket.until < Date.now()) {
-      const sentence = 'This sign-in was begun in another tab, or too long ago; sign in again.';
-      throw new Refusal('FAILED_PRECONDITION', 'BAD_TICKET', sentence);
-    }
-    const account = await this.provider.accountOf(request.callback, ticket.checks);
-    const grants = grantsOf(account.groups, this.settings.roles);
-    return this.database.transaction(async (tx) => {
-      const person = await admitAccount(tx, account, grants);
-      this.logins.recheck(tx, person);
-      return this.logins.create(tx, person);
-    });
+  async finishSignOn({ ticket, callback }: FinishSignOnRequest) {
+    const { account, purpose } = await this.tickets.redeem(ticket, callback);
+    return this.accounts.signIn(account, purpose);
+  }
+}
+
+@Serves(AccountServiceDefinition)
+export class AccountController implements Handlers<AccountServiceDefinition> {
+  constructor(
+    private readonly settings: SignOnSettings,
+    private readonly tickets: Tickets,
+    private readonly database: Database,
+  ) {}
+
+  @Allow({ person: true })
+  async getAccount(_request: unknown, caller: CallerOf<'person'>) {
+    const person = await findPerson(this.database.manager, caller.id);
+    const provider = this.settings.issuer?.host ?? '';
+    const linked = this.settings.isLinked(person);
+    return { provider, linked, needed: !!provider && !linked && !person.operator };
   }
 
-  private open(sealed: string): Ticket | undefined {
-    const json = this.cipher.tryDecrypt(Buffer.from(sealed, 'base64url'), PLACE);
-    return json ? (JSON.parse(json) as Ticket) : undefined;
+  @Allow({ person: true })
+  beginAccountLink(_request: unknown, { login }: CallerOf<'person'>) {
+    return this.tickets.issue({ login });
   }
 }

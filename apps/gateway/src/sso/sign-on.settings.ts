@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isLoopback } from '#rpc';
 import { Settings } from '#service';
-import { type GroupRoles, groupRoles } from './group-roles.js';
+import type { PersonRow } from '../people/person.entity.js';
+import { domainGroups, type GroupRoles, groupRoles } from './group-roles.js';
 
 const issuer = z
   .url({ protocol: /^https?$/, error: 'expected an https URL' })
@@ -27,6 +28,7 @@ export class SignOnSettings {
   readonly clientAuth: 'basic' | 'post';
   readonly scopes: string;
   readonly groupsClaim: string;
+  /** Empty, everyone whom the provider confirms is let in. */
   readonly roles: GroupRoles;
   /** How long a person may take at the provider. */
   readonly lifetimeMs: number;
@@ -40,7 +42,19 @@ export class SignOnSettings {
     this.clientAuth = settings.read('OIDC_CLIENT_AUTH', z.enum(['basic', 'post']).default('basic'));
     this.scopes = settings.read('OIDC_SCOPES', scopes);
     this.groupsClaim = settings.read('OIDC_GROUPS_CLAIM', text.default('groups'));
-    this.roles = settings.read('OIDC_ROLES', groupRoles);
+    this.roles = new Map([
+      ...settings.read('OIDC_DOMAINS', domainGroups).map((group): [string, []] => [group, []]),
+      ...settings.read('OIDC_ROLES', groupRoles),
+    ]);
     this.lifetimeMs = settings.period('SIGN_ON_LIFETIME', 900_000);
+  }
+
+  get listsDomains(): boolean {
+    return [...this.roles.keys()].some((group) => group.startsWith('@'));
+  }
+
+  /** An account at an earlier provider does not count. */
+  isLinked({ issuer }: PersonRow): boolean {
+    return issuer !== null && new URL(issuer).href === this.issuer?.href;
   }
 }

@@ -1,16 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { setTimeout } from 'node:timers/promises';
 import { type Event, EventServiceDefinition } from '#contracts/board/v1/event';
-import { Database } from '#database';
 import { Refusal, resumable } from '#rpc';
 import { Peers, Settings } from '#service';
 import { Logger } from '#telemetry';
 import { Deliveries } from './deliveries.js';
-import { NOT_FAILING, WebhookRow } from './webhook.entity.js';
+import { NOT_FAILING, type WebhookRow } from './webhook.entity.js';
+import { Webhooks } from './webhooks.js';
 
 const LONGEST_PAUSE_MS = 3_600_000;
 
-class Superseded extends Error {}
+/** Ends a follower whose webhook has been paused or changed. */
+class Interrupted extends Error {}
 
 /** Reads the project's stream from a webhook's cursor, and moves that on as each event is taken. */
 @Injectable()
@@ -18,9 +19,9 @@ export class Follower {
   private readonly firstPauseMs: number;
 
   constructor(
-    private readonly database: Database,
     private readonly deliveries: Deliveries,
     private readonly peers: Peers,
+    private readonly webhooks: Webhooks,
     private readonly logger: Logger,
     settings: Settings,
   ) {
@@ -30,10 +31,10 @@ export class Follower {
   /** Never rejects. Whoever finds it ended starts it again. */
   async follow(id: string, signal: AbortSignal): Promise<void> {
     try {
-      const webhook = await this.database.manager.findOneBy(WebhookRow, { id });
-      if (webhook) await this.read(webhook, signal);
+      const webhook = await this.webhooks.withId(id);
+      if (webhook && !(await this.webhooks.whyPaused(webhook))) await this.read(webhook, signal);
     } catch (err) {
-      if (signal.aborted || err instanceof Superseded) return;
+      if (signal.aborted || err instanceof Interrupted) return;
       this.logger.warn({ err, webhook: id }, 'A webhook cannot follow its events');
     }
   }
@@ -66,6 +67,7 @@ export class Follower {
       if (webhook.retryTime) {
         await setTimeout(Math.max(0, +webhook.retryTime - Date.now()), undefined, { signal });
       }
+      if (await this.webhooks.whyPaused(webhook)) throw new Interrupted();
       const { problem } = await this.deliveries.attempt(webhook, event, signal);
       if (!problem) return;
       const pauseMs = Math.min(this.firstPauseMs * 2 ** webhook.failures, LONGEST_PAUSE_MS);
@@ -78,12 +80,8 @@ export class Follower {
     }
   }
 
-  /** Throws once a person, or a replica that has taken over, has got to the row first. */
   private async save(webhook: WebhookRow, changes: Partial<WebhookRow>): Promise<void> {
-    const { id, revision, cursor } = webhook;
-    const where = { id, revision, cursor };
-    const { affected } = await this.database.manager.update(WebhookRow, where, changes);
-    if (!affected) throw new Superseded();
+    if (!(await this.webhooks.advance(webhook, changes))) throw new Interrupted();
     Object.assign(webhook, changes);
   }
 }

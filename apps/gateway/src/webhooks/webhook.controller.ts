@@ -1,31 +1,23 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { Bus } from '#bus';
 import { Event, EventServiceDefinition } from '#contracts/board/v1/event';
 import * as api from '#contracts/gateway/v1/webhook';
-import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#rpc';
 import { type Access, Allow, type Handlers, Peers, Serves } from '#service';
 import { Deliveries } from './deliveries.js';
 import { Signing } from './signing.js';
-import { NOT_FAILING, webhookOf, WebhookRow } from './webhook.entity.js';
-import { invalid, MOST_WEBHOOKS, noSuchWebhook, readUrl } from './webhook.rules.js';
-import { WEBHOOKS_CHANGED } from './webhook.supervisor.js';
+import { NOT_FAILING, type WebhookRow } from './webhook.entity.js';
+import { invalid, readUrl } from './webhook.rules.js';
+import { Webhooks } from './webhooks.js';
 
 type Owner = CallerOf<'person' | 'key'>;
-
-interface Named {
-  project: string;
-  webhook: string;
-}
 
 const owners: Access = { person: 'owner', key: 'owner' };
 
 @Serves(api.WebhookServiceDefinition)
 export class WebhookController implements Handlers<api.WebhookServiceDefinition> {
   constructor(
-    private readonly database: Database,
-    private readonly bus: Bus,
+    private readonly webhooks: Webhooks,
     private readonly peers: Peers,
     private readonly signing: Signing,
     private readonly deliveries: Deliveries,
@@ -39,27 +31,16 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
     const id = randomBytes(6).toString('hex');
     const { shown, sealed } = this.signing.newSecret(id);
     const row: WebhookRow = {
-      ...{ id, project, url, types, cursor, revision: 1, ...NOT_FAILING },
+      ...{ id, project, url, types, cursor, version: 1, revision: 1, ...NOT_FAILING },
       ...{ secret: sealed, formerSecret: null, renewTime: null },
-      ...{ creator: admin.name, createTime: new Date() },
+      ...{ creator: admin.name, creatorId: admin.id, createTime: new Date() },
     };
-    await this.database.transaction(async (tx) => {
-      await tx.lock(`webhooks of ${project}`);
-      if ((await tx.countBy(WebhookRow, { project })) >= MOST_WEBHOOKS) {
-        const sentence = `${project} has reached the limit of ${MOST_WEBHOOKS} webhooks; remove one first.`;
-        throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
-      }
-      await tx.insert(WebhookRow, row);
-    });
-    this.bus.announce(WEBHOOKS_CHANGED);
-    return { webhook: webhookOf(row), secret: shown };
+    return { webhook: await this.webhooks.add(row), secret: shown };
   }
 
   @Allow(owners)
   async listWebhooks({ project }: api.ListWebhooksRequest) {
-    const order = { createTime: 'ASC', id: 'ASC' } as const;
-    const rows = await this.database.manager.find(WebhookRow, { where: { project }, order });
-    return { webhooks: rows.map(webhookOf) };
+    return { webhooks: await this.webhooks.list(project) };
   }
 
   @Allow(owners)
@@ -73,23 +54,31 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
       throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
     }
     const changes = {
-      ...(mask.includes('url') && { url: readUrl(request.url) }),
+      ...(mask.includes('url') && {
+        url: readUrl(request.url),
+        creator: caller.name,
+        creatorId: caller.id,
+      }),
       ...(mask.includes('types') && { types: (await this.askBoard(request)).types }),
     };
-    return this.change(request, () => ({ ...changes, retryTime: null }));
+    return this.webhooks.change(request, ({ version }) => {
+      if ((request.version ?? version) !== version) {
+        const sentence = 'Somebody has changed this webhook meanwhile; look at it again.';
+        throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
+      }
+      return { ...changes, version: version + 1, retryTime: null };
+    });
   }
 
   @Allow(owners)
-  async deleteWebhook({ project, webhook: id }: api.DeleteWebhookRequest) {
-    const { affected } = await this.database.manager.delete(WebhookRow, { project, id });
-    if (!affected) throw noSuchWebhook(project, id);
-    this.bus.announce(WEBHOOKS_CHANGED);
+  deleteWebhook(request: api.DeleteWebhookRequest) {
+    return this.webhooks.remove(request);
   }
 
   @Allow(owners)
   async renewSigningSecret(request: api.RenewSigningSecretRequest) {
     const { shown, sealed } = this.signing.newSecret(request.webhook);
-    const webhook = await this.change(request, ({ secret }) => ({
+    const webhook = await this.webhooks.change(request, ({ secret }) => ({
       secret: sealed,
       formerSecret: secret,
       renewTime: new Date(),
@@ -107,15 +96,20 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
       author: { kind, name },
       text: 'Sent a test event.',
     });
-    return this.deliveries.attempt(await this.find(request), event);
+    return this.deliveries.attempt(await this.webhooks.find(request), event);
   }
 
   @Allow(owners)
   retryWebhook(request: api.RetryWebhookRequest) {
-    return this.change(request, ({ failingEvent }) => {
+    return this.webhooks.change(request, ({ failingEvent }) => {
       if (!failingEvent) {
         const sentence = 'No delivery of this webhook is failing; send a test event to try it.';
         throw new Refusal('FAILED_PRECONDITION', 'NOT_FAILING', sentence);
+      }
+      if (request.event && request.event !== failingEvent) {
+        const sentence =
+          'That event has been delivered or skipped, and another is failing now; look at it first.';
+        throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
       }
       return request.skip ? { ...NOT_FAILING, cursor: failingEvent } : { retryTime: null };
     });
@@ -123,7 +117,7 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
 
   @Allow(owners)
   async listWebhookDeliveries(request: api.ListWebhookDeliveriesRequest) {
-    return { deliveries: await this.deliveries.recent((await this.find(request)).id) };
+    return { deliveries: await this.deliveries.recent((await this.webhooks.find(request)).id) };
   }
 
   /** The board refuses a project or a type that it does not know, and says where its events end. */
@@ -131,23 +125,5 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
     const events = this.peers.client(EventServiceDefinition);
     const { cursor } = await events.listEvents({ project, types, after: 'now' });
     return { cursor, types: [...new Set(types)] };
-  }
-
-  private async find({ project, webhook: id }: Named): Promise<WebhookRow> {
-    const row = await this.database.manager.findOneBy(WebhookRow, { project, id });
-    if (!row) throw noSuchWebhook(project, id);
-    return row;
-  }
-
-  private change({ project, webhook: id }: Named, edit: (row: WebhookRow) => Partial<WebhookRow>) {
-    return this.database.transaction(async (tx) => {
-      const lock = { mode: 'for_no_key_update' } as const;
-      const row = await tx.findOne(WebhookRow, { where: { project, id }, lock });
-      if (!row) throw noSuchWebhook(project, id);
-      const changes = { ...edit(row), revision: row.revision + 1 };
-      await tx.update(WebhookRow, id, changes);
-      tx.afterCommit(() => this.bus.announce(WEBHOOKS_CHANGED));
-      return webhookOf({ ...row, ...changes });
-    });
   }
 }

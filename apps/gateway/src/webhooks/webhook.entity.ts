@@ -1,5 +1,4 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { Webhook } from '#contracts/gateway/v1/webhook';
 
 @Entity('webhook')
 export class WebhookRow {
@@ -11,8 +10,12 @@ export class WebhookRow {
   @Column('bytea') secret!: Buffer;
   @Column('bytea', { nullable: true }) formerSecret!: Buffer | null;
   @Column('timestamptz', { nullable: true }) renewTime!: Date | null;
+  /** The admin who last named its URL. */
   @Column('text') creator!: string;
+  @Column('text', { nullable: true }) creatorId!: string | null;
   @Column('timestamptz') createTime!: Date;
+  /** Rises when its URL or its types change. */
+  @Column('integer') version!: number;
   /** Rises with each change by a person, after which its follower starts afresh. */
   @Column('integer') revision!: number;
   /** Every event up to here has been delivered, or was not wanted. */
@@ -25,7 +28,3 @@ export class WebhookRow {
 }
 
 export const NOT_FAILING = { failingEvent: null, failures: 0, problem: '', retryTime: null };
-
-export function webhookOf(row: WebhookRow): Webhook {
-  return Webhook.create({ ...row, retryTime: row.retryTime ?? undefined });
-}

@@ -19,6 +19,6 @@ export function readUrl(given: string): string {
 }
 
 export function noSuchWebhook(project: string, id: string): Refusal {
-  const sentence = `${project} has no webhook "${id.slice(0, 100)}"; \`yardmaster webhook list ${project}\` shows those it has.`;
+  const sentence = `${project} has no webhook "${id.slice(0, 100)}"; it may have been removed.`;
   return new Refusal('NOT_FOUND', 'NO_WEBHOOK', sentence);
 }

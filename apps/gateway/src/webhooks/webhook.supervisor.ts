@@ -5,8 +5,7 @@ import { type Loop, Mailbox } from '#loop';
 import { Loops, Settings } from '#service';
 import { Follower } from './follower.js';
 import { WebhookRow } from './webhook.entity.js';
-
-export const WEBHOOKS_CHANGED = 'webhooks';
+import { WEBHOOKS_CHANGED } from './webhooks.js';
 
 interface Running {
   revision: number;

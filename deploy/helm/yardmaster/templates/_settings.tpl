@@ -47,6 +47,7 @@ YARDMASTER_OIDC_ISSUER: {{ quote .issuer }}
 YARDMASTER_OIDC_CLIENT_ID: {{ quote .clientId }}
 YARDMASTER_OIDC_SCOPES: {{ join " " .scopes | quote }}
 YARDMASTER_OIDC_GROUPS_CLAIM: {{ quote .groupsClaim }}
+YARDMASTER_OIDC_DOMAINS: {{ join "," .domains | quote }}
 {{- with .roles }}
 YARDMASTER_OIDC_ROLES: {{ toJson . | quote }}
 {{- end }}

@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import {
+  type FinishAddPasskeyRequest,
+  type FinishPasskeySignInRequest,
+  type ListPasskeysRequest,
+  type Passkey,
+  PasskeyServiceDefinition,
+  type RemovePasskeyRequest,
+} from '#contracts/gateway/v1/passkey';
+import { Database } from '#database';
+import type { CallerOf } from '#identity';
+import { Refusal } from '#rpc';
+import { Allow, type Handlers, Serves } from '#service';
+import { Logins } from '../logins/logins.js';
+import { readName } from '../people/name.js';
+import { lockActive, ownOrNamed } from '../people/person.queries.js';
+import { PasskeyRow } from './passkey.entity.js';
+import { RelyingParty } from './relying-party.js';
+
+const MOST_PASSKEYS = 20;
+
+type Person = CallerOf<'person'>;
+
+@Serves(PasskeyServiceDefinition)
+export class PasskeyController implements Handlers<PasskeyServiceDefinition> {
+  constructor(
+    private readonly database: Database,
+    private readonly party: RelyingParty,
+    private readonly logins: Logins,
+  ) {}
+
+  @Allow({ person: true })
+  async beginAddPasskey(_request: unknown, caller: Person) {
+    const existing = await this.database.manager.findBy(PasskeyRow, { personId: caller.id });
+    mustHaveRoom(existing.length);
+    return this.party.optionsToAdd(caller, existing);
+  }
+
+  @Allow({ person: true })
+  async finishAddPasskey(request: FinishAddPasskeyRequest, { id: personId }: Person) {
+    const name = readName(request.name || 'Passkey');
+    const { id, publicKey, counter } = await this.party.verifyAdded(request.responseJson, personId);
+    const row: PasskeyRow = {
+      ...{ id: randomUUID(), personId, name, createTime: new Date(), lastUseTime: null },
+      ...{ credentialId: id, publicKey: Buffer.from(publicKey), counter },
+    };
+    await this.database.transaction(async (tx) => {
+      await lockActive(tx, personId);
+      mustHaveRoom(await tx.countBy(PasskeyRow, { personId }));
+      if (await tx.existsBy(PasskeyRow, { credentialId: id })) {
+        const sentence = 'This passkey has been added already; make another.';
+        throw new Refusal('ALREADY_EXISTS', 'PASSKEY_TAKEN', sentence);
+      }
+      await tx.insert(PasskeyRow, row);
+    });
+    return passkeyOf(row);
+  }
+
+  @Allow({ person: true })
+  async listPasskeys({ person }: ListPasskeysRequest, caller: Person) {
+    const { manager } = this.database;
+    const where = { personId: await ownOrNamed(manager, caller, person) };
+    const rows = await manager.find(PasskeyRow, { where, order: { createTime: 'ASC' } });
+    return { passkeys: rows.map(passkeyOf) };
+  }
+
+  @Allow({ person: true })
+  async removePasskey({ passkey: id }: RemovePasskeyRequest, caller: Person) {
+    const where = caller.admin ? { id } : { id, personId: caller.id };
+    if ((await this.database.manager.delete(PasskeyRow, where)).affected) return;
+    const sentence = `You have no passkey with the id "${id}"; it may have been removed already.`;
+    throw new Refusal('NOT_FOUND', 'NO_PASSKEY', sentence);
+  }
+
+  @Allow({ nobody: true, person: true })
+  beginPasskeySignIn() {
+    return this.party.optionsToSignIn();
+  }
+
+  @Allow({ nobody: true, person: true })
+  async finishPasskeySignIn({ responseJson }: FinishPasskeySignInRequest) {
+    const { id, personId, counter } = await this.party.verifySignIn(responseJson);
+    return this.database.transaction(async (tx) => {
+      const login = await this.logins.create(tx, personId);
+      await tx.update(PasskeyRow, id, { counter, lastUseTime: new Date() });
+      return login;
+    });
+  }
+}
+
+function mustHaveRoom(count: number): void {
+  if (count < MOST_PASSKEYS) return;
+  const sentence = `You have reached the limit of ${MOST_PASSKEYS} passkeys; remove one first.`;
+  throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
+}
+
+function passkeyOf({ id, name, createTime, lastUseTime }: PasskeyRow): Passkey {
+  return { id, name, createTime, lastUseTime: lastUseTime ?? undefined };
+}

@@ -1,0 +1,102 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { type Role, ROLES } from '#identity';
+import { Settings } from '#service';
+import { SignOnSettings } from '../sso/sign-on.settings.js';
+
+const DAY_MS = 24 * 3_600_000;
+
+/** A person as they are now, in the JSON that Postgres makes. */
+export interface Maker {
+  id: string;
+  name: string;
+  admin: boolean;
+  operator: boolean;
+  deactivated: boolean;
+  signInTime: string;
+  roles: Record<string, Role>;
+}
+
+const AS_MAKER = `json_build_object(
+  'id', person.id, 'name', person.name, 'admin', admin, 'operator', operator,
+  'deactivated', deactivated, 'signInTime', sign_in_time,
+  'roles', (SELECT coalesce(json_object_agg(membership.project, membership.role), '{}')
+              FROM membership WHERE person_id = person.id))`;
+
+/** Selects the Maker of a row that has a `creator_id`. */
+export const MAKER = `(SELECT ${AS_MAKER} FROM person WHERE person.id = creator_id)`;
+
+/** What a key or a webhook was given. */
+interface Grant {
+  /** Null, every project. */
+  project: string | null;
+  role: Role;
+}
+
+export interface Rights {
+  roles: Record<string, Role>;
+  /** Why that is less than the grant, as a clause. */
+  cause?: string;
+  /** When they end, unless the maker has signed in again. */
+  lapseTime?: Date;
+}
+
+/** Keys and webhooks act for their makers, and never have more rights than those have now. */
+@Injectable()
+export class Delegation {
+  /** Unset without single sign-on, where nobody can leave unnoticed. */
+  private readonly lapseMs?: number;
+
+  constructor(signOn: SignOnSettings, settings: Settings) {
+    const lapseMs = settings.period('KEY_LAPSE', 30 * DAY_MS);
+    if (signOn.issuer) this.lapseMs = lapseMs;
+  }
+
+  /** A grant with no maker is the installation's, and holds in full. */
+  rightsOf(grant: Grant, maker?: Maker | null): Rights {
+    if (!maker) return { roles: { [grant.project ?? '*']: grant.role } };
+    const who = `its maker, ${maker.name},`;
+    if (maker.deactivated) return { roles: {}, cause: `${who} has been deactivated` };
+    const lapseTime = this.lapseTimeOf(maker);
+    if (lapseTime && lapseTime <= new Date()) {
+      const day = new Date(maker.signInTime).toISOString().slice(0, 10);
+      const cause = `the identity provider has not confirmed ${who} since ${day}`;
+      return { roles: {}, cause };
+    }
+    if (maker.admin) return { ...this.rightsOf(grant), lapseTime };
+
+    const shared = Object.entries(maker.roles)
+      .filter(([project]) => (grant.project ?? project) === project)
+      .map(([project, role]) => [project, lowerOf(role, grant.role)] as const);
+    const shortfall = shortfallOf(grant, maker);
+    const cause = shortfall && `${who} ${shortfall}`;
+    return { roles: Object.fromEntries(shared), cause, lapseTime };
+  }
+
+  /** By id. */
+  async makersOf(manager: EntityManager, rows: { creatorId: string | null }[]) {
+    const found = await manager.query<{ maker: Maker }[]>(
+      `SELECT ${AS_MAKER} AS maker FROM person WHERE id = ANY ($1)`,
+      [rows.map(({ creatorId }) => creatorId)],
+    );
+    return new Map<string | null, Maker>(found.map(({ maker }) => [maker.id, maker]));
+  }
+
+  /** The operator is proved by the encryption key, and not by the provider. */
+  private lapseTimeOf({ operator, signInTime }: Maker): Date | undefined {
+    if (operator || this.lapseMs === undefined) return undefined;
+    return new Date(Date.parse(signInTime) + this.lapseMs);
+  }
+}
+
+export const hasNone = ({ roles }: Rights) => Object.keys(roles).length === 0;
+
+const lowerOf = (one: Role, other: Role) =>
+  ROLES.indexOf(one) < ROLES.indexOf(other) ? one : other;
+
+function shortfallOf({ project, role }: Grant, { roles }: Maker): string | undefined {
+  if (project === null) return 'is no longer an admin';
+  const own = roles[project];
+  if (!own) return `is no longer a member of ${project}`;
+  return lowerOf(own, role) === role ? undefined : `now has only the role ${own} in ${project}`;
+}
