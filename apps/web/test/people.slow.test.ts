@@ -1,4 +1,4 @@
-import { eventually, until } from '#testing';
+import { eventually, query, until } from '#testing';
 import { callAs } from '#testing/browser';
 import { button, pick, see, useWebApp } from './web.support.js';
 
@@ -56,8 +56,11 @@ test("an invited member joins once, cannot do an owner's things, and can be demo
   await owner.getByRole('menuitem', { name: 'Remove from the project' }).click();
   await button(owner, 'Remove').click();
   await row(owner, 'Guest').waitFor({ state: 'detached' });
-  await guest.reload();
-  await see(guest, 'This project cannot be shown');
+  await see(guest, 'no longer one of its members');
+  await guest
+    .getByRole('navigation', { name: 'Project', exact: true })
+    .waitFor({ state: 'detached' });
+  expect(await guest.getByText('No runner is connected').count()).toBe(0);
 });
 
 test('someone signed in joins as themselves, a revoked link is useless, and a lost login is recovered', async () => {
@@ -104,4 +107,65 @@ test("a key's token is shown once, starts work if it may, and ends when it is re
   await button(page.getByRole('dialog'), 'Revoke').click();
   await see(page, 'No keys yet');
   await eventually(async () => expect((await file()).exitCode).not.toBe(0));
+});
+
+test('a raised role reaches an open tab, and a removal lets the remover take a key over', async () => {
+  const owner = await app.openProject('E');
+  const leaver = await join(await invite(owner, 'E', /^Viewer/), 'Leaver');
+  await leaver.goto('/projects/E/settings/keys');
+  await see(leaver, 'Only an owner manages API keys');
+  await app.installation.cli('member', 'set-role', 'E', 'Leaver', 'owner');
+  await button(leaver, 'New key').waitFor();
+  const make = (name) => callAs(leaver, 'gateway.v1.KeyService/CreateKey', { name, project: 'E' });
+  const [kept, dropped] = [await make('pipeline'), await make('private')];
+  const whoami = (token) => app.installation.raw(['whoami'], { env: { YARDMASTER_TOKEN: token } });
+
+  await owner.reload();
+  await button(owner, 'More for Leaver').click();
+  await owner.getByRole('menuitem', { name: 'Remove from the project' }).click();
+  await button(row(owner, 'pipeline'), 'Take over').dblclick();
+  const token = await owner.getByLabel('Token', { exact: true }).inputValue();
+  await button(owner, 'Remove').click();
+  await see(leaver, 'no longer one of its members');
+  expect((await whoami(token)).stdout).toContain('member in E');
+  expect((await whoami(kept.token)).stderr).toContain('has a new token');
+  expect((await whoami(dropped.token)).stderr).toContain('Leaver, is no longer a member of E');
+
+  await owner.getByRole('link', { name: 'API keys' }).click();
+  await see(row(owner, 'private'), 'It has stopped');
+  await owner.getByRole('link', { name: 'Audit log' }).click();
+  await see(owner, 'Remove member Leaver');
+});
+
+test('an admin merges two people, and the one who stays has the cards and drafts of both', async () => {
+  const { cli, env } = app.installation;
+  const admin = await app.openProject('F');
+  const first = await join(await invite(admin, 'F', /^Viewer/), 'Twice');
+  const second = await join(await invite(admin, 'F', /^Member/), 'Twice again');
+  const { key: card } = await cli('card', 'add', 'F', 'Theirs', '--assign-person', 'Twice again');
+  const { id } = await callAs(second, 'gateway.v1.LoginService/GetCaller', {});
+  // Put straight into the table, since a draft takes a diff.
+  await query(
+    env.YARDMASTER_DATABASE_URL,
+    `INSERT INTO review.line_comments (id, card, author_id, author, file, line, side, commit, text,
+                                       create_request, create_time)
+     VALUES ('1', $1, $2, 'Twice again', 'a', 1, 'new', 'abc', 'Unsent', '1', now())`,
+    [card, id],
+  );
+
+  await admin.goto('/admin');
+  await button(admin, 'More for Twice again').click();
+  await admin.getByRole('menuitem', { name: /^Merge/ }).click();
+  await pick(admin, 'Who stays', /^Twice$/);
+  await button(admin, 'Merge').dblclick();
+  await button(second, 'Account: Twice').waitFor();
+  await button(first, 'New card').waitFor();
+  const mine = { project: 'F', filter: { assignees: ['me'] } };
+  await eventually(async () => {
+    const { cards } = await callAs(first, 'board.v1.CardService/ListCards', mine);
+    expect(cards).toMatchObject([{ key: card, assignee: { name: 'Twice' } }]);
+    const drafts = await callAs(first, 'review.v1.LineCommentService/ListLineComments', { card });
+    expect(JSON.stringify(drafts)).toContain('Unsent');
+  });
+  expect(await admin.getByRole('alert').count()).toBe(0);
 });

@@ -33,12 +33,25 @@ test('secrets are set, reach the jobs that they name, and are removed', async ()
   await page.getByRole('listitem', { name: 'FOR_CHECKS' }).waitFor();
   await raw(['secret', 'set', 'S', 'FOR_WORK', '--for', 'work'], { input: '0123456789\n' });
 
-  expect(await runCard('S', 'Use a secret')).toBe('[masked] 10 unset');
+  await button(page, 'New secret').click();
+  await page.getByLabel('Name').fill('FOR_WORK');
+  await page.getByLabel('Value').fill('pasted-with-a-newline\n');
+  await page.getByLabel('Demo videos').check();
+  // The page may or may not have heard of the other secret by now.
+  await page.getByLabel('Value').press('Control+Enter');
+  await see(page, 'Once replaced, it cannot be brought back');
+  await button(page, 'Replace that one').click();
+  await button(page.getByRole('dialog'), 'Replace').click();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+
+  expect(await runCard('S', 'Use a secret')).toBe('[masked] 21 unset');
 
   await button(page.getByRole('listitem', { name: 'FOR_CHECKS' }), 'Remove').click();
   await button(page.getByRole('dialog'), 'Remove').click();
   await page.getByRole('listitem', { name: 'FOR_CHECKS' }).waitFor({ state: 'detached' });
-  expect(await cli('secret', 'list', 'S')).toMatchObject([{ name: 'FOR_WORK', jobs: ['work'] }]);
+  expect(await cli('secret', 'list', 'S')).toMatchObject([
+    { name: 'FOR_WORK', jobs: ['work', 'demo'] },
+  ]);
 });
 
 test("an agent reaches none of a real installation's files, nor another card's", async () => {

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { until } from '#testing';
+import { query, until } from '#testing';
 import { prepareIdentityProvider } from '#testing/identity-provider';
 import { button, see, useWebApp } from './web.support.js';
 
@@ -67,7 +67,32 @@ test('an invitation leads through the provider', async () => {
   await app.openProject('B');
   provider.accounts.set('guest', { name: 'Guest' });
   const page = await visit((await app.installation.cli('member', 'invite', 'B')).url);
+  await signOn(page, 'unknown');
+  await see(page, 'access_denied');
   await signOn(page, 'guest');
-  await button(page, 'Join as Guest').click();
   await button(page, 'New card').waitFor();
+});
+
+test('somebody from before links their account, signed in or by a recovery link', async () => {
+  const { cli, env } = app.installation;
+  const page = await app.browser.signedIn();
+  await page.route(`${provider.issuer}/**`, (route) => route.continue());
+  provider.accounts.set('chief', { name: 'Chief' });
+  await page.goto('/logins');
+  await button(page, 'Link my account').click();
+  await page.getByLabel('Account', { exact: true }).fill('chief');
+  await page.keyboard.press('Enter');
+  await see(page, 'You sign in with');
+  await button(page, 'Account: admin').waitFor();
+
+  const sql = `INSERT INTO gateway.person (id, name, admin_by_hand) VALUES ('early', 'Early', true)`;
+  await query(env.YARDMASTER_DATABASE_URL, sql);
+  provider.accounts.set('early', { name: 'Early' });
+  const early = await visit('/');
+  await signOn(early, 'early');
+  await see(early, 'already called Early');
+  await early.goto((await cli('login-link', '--person', 'Early')).url);
+  await see(early, 'whose recovery link you opened');
+  await early.getByRole('button', { name: /^Sign in with/ }).click();
+  await button(early, 'Account: Early').waitFor();
 });

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { until } from '#testing';
-import { button, see, useWebApp } from './web.support.js';
+import { button, openDialog, see, useWebApp } from './web.support.js';
 
 const app = useWebApp();
 const posts = [];
@@ -62,4 +62,27 @@ test('a webhook is added, tested, fails and is retried, and gets what the CLI pr
   expect(await cli('webhook', 'edit', 'W', id, '--all-types')).toMatchObject({ types: [] });
   await cli('webhook', 'remove', 'W', id);
   await see(page, 'No webhooks yet');
+});
+
+test('a double click skips one event, and an edit does not overwrite another', async () => {
+  const { cli } = app.installation;
+  const page = await app.openProject('X');
+  const url = `http://127.0.0.1:${receiver.address().port}/hook`;
+  const { webhook } = await cli('webhook', 'add', 'X', url, '--type', 'card.created');
+  status = 503;
+  for (const title of ['One', 'Two', 'Three']) await cli('card', 'add', 'X', title);
+  await page.goto('/projects/X/settings/webhooks');
+  await see(page, 'card.created X-1:');
+  await button(page, 'Skip this event').dblclick();
+  await button(page.getByRole('dialog', { name: 'Skip card.created X-1?' }), 'Skip').dblclick();
+  await see(page, 'card.created X-2:');
+
+  await openDialog(button(page, 'Edit'));
+  await page.getByLabel('card.moved').check();
+  await cli('webhook', 'edit', 'X', webhook.id, '--type', 'card.parked');
+  await see(page, 'Someone else changed this meanwhile');
+  await button(page, 'Keep theirs').click();
+  expect(await page.getByLabel('card.parked').isChecked()).toBe(true);
+  const deliveries = await cli('webhook', 'deliveries', 'X', webhook.id);
+  expect(deliveries.map(({ card }) => card)).not.toContain('X-3');
 });

@@ -2,24 +2,28 @@ import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Stack, TextInput } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
-import { PersonService } from '#browser-contracts/gateway/v1/people';
+import { type Person, PersonService } from '#browser-contracts/gateway/v1/people';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { Unread } from '../design/empty.view.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import { Rows } from '../shell/rows.view.js';
+import { MergeDialog } from './merge.dialog.js';
 import { PersonRow } from './person.row.js';
 
 export function PeopleTab() {
   const query = useInfiniteQuery(
     PersonService.method.listPeople,
     { pageSize: LARGEST_PAGE, pageToken: '' },
-    paging,
+    { ...paging, refetchInterval: BACKSTOP_MS },
   );
   useEveryPage(query);
   const [sought, setSought] = useState('');
-  const people = query.data?.pages
-    .flatMap((page) => page.people)
-    .filter(({ name }) => name.toLowerCase().includes(sought.trim().toLowerCase()));
+  const [merging, setMerging] = useState<Person>();
+  const everyone = query.data?.pages.flatMap((page) => page.people);
+  const people = everyone?.filter(({ name }) =>
+    name.toLowerCase().includes(sought.trim().toLowerCase()),
+  );
   const search = (
     <TextInput
       aria-label="Find a person"
@@ -36,11 +40,12 @@ export function PeopleTab() {
         Everyone in this installation. Their roles are under Members in each project.
       </Heading>
       {!people && <Unread what="The people" error={query.error} />}
-      <ul className={rows.rows} aria-label="People">
-        {people?.map((person) => (
-          <PersonRow key={person.id} person={person} />
-        ))}
-      </ul>
+      <Rows label="People" items={people ?? []} nameOf={({ name }) => name}>
+        {(person) => <PersonRow person={person} onMerge={() => setMerging(person)} />}
+      </Rows>
+      {merging && everyone && (
+        <MergeDialog person={merging} everyone={everyone} onClose={() => setMerging(undefined)} />
+      )}
     </Stack>
   );
 }

@@ -5,6 +5,8 @@ export interface PersonAction {
   label: string;
   /** What the admin is told before they confirm it. */
   effect: string;
+  /** What becomes of the keys that they made, if anything. */
+  keys?: string;
   suits: (person: Person) => boolean;
   send: (person: string) => Promise<unknown>;
 }
@@ -18,20 +20,24 @@ export const PERSON_ACTIONS: PersonAction[] = [
   },
   {
     label: 'Unmake admin',
-    effect: 'They keep their roles in projects, and whatever their groups give them.',
+    effect:
+      'They keep their roles in projects, and whatever their groups give them. Their enrolment tokens end, and their webhooks pause in projects that they are no member of.',
+    keys: 'keep only the rights that their roles give them',
     suits: ({ adminByHand, operator }) => adminByHand && !operator,
     send: (person) => people.setAdmin({ person, admin: false }),
   },
   {
     label: 'Sign out everywhere',
-    effect: 'Their browsers and terminals are shut out at once. They may sign in again.',
+    effect:
+      'Their browsers and terminals are shut out at once. They may sign in again, and their keys and passkeys go on working.',
     suits: ({ deactivated }) => !deactivated,
     send: (person) => people.signOutPerson({ person }),
   },
   {
     label: 'Deactivate',
     effect:
-      'They can no longer sign in. Their logins, invitations and Telegram link end at once, and so do the keys that they made, whatever uses them.',
+      'They can no longer sign in. Their logins, invitations, enrolment tokens and Telegram link end at once, and their webhooks pause.',
+    keys: 'are revoked for good',
     suits: ({ deactivated, operator }) => !deactivated && !operator,
     send: (person) => people.deactivatePerson({ person }),
   },

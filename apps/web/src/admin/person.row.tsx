@@ -1,35 +1,48 @@
-import { Menu, Modal } from '@mantine/core';
+import { Menu, Modal, Stack } from '@mantine/core';
 import { IconBuilding, IconShieldCog, IconUserOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Person } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { Mark } from '../design/mark.view.js';
+import { useAccount } from '../login/account.view.js';
+import { useCaller } from '../login/caller.context.js';
 import { Logins } from '../login/logins.view.js';
+import { Passkeys } from '../login/passkeys.view.js';
+import { KeysOf } from '../people/keys-of.view.js';
 import { PersonItem } from '../people/person.item.js';
 import { PERSON_ACTIONS, type PersonAction } from './person.actions.js';
 
-export function PersonRow({ person }: { person: Person }) {
-  const { id, name, admin, deactivated, singleSignOn } = person;
+export function PersonRow({ person, onMerge }: { person: Person; onMerge: () => void }) {
+  const { id, name, admin, operator, deactivated, singleSignOn } = person;
+  const self = useCaller().id === id;
+  const bySignOn = !!useAccount()?.provider;
   const [showingLogins, showLogins] = useState(false);
-  const act = useCommand(async ({ label, effect, send }: PersonAction) => {
-    const question = { title: `${label}: ${name}`, message: effect, answers: { yes: label } };
+  const act = useCommand(async ({ label, effect, keys, send }: PersonAction) => {
+    const question = {
+      title: `${label}: ${self ? 'yourself' : name}`,
+      message: effect,
+      details: keys && <KeysOf person={id} fate={keys} />,
+      answers: { yes: label },
+    };
     if (await choose(question)) await send(id);
   });
   const actions = (
     <>
-      {!deactivated && <Menu.Item onClick={() => showLogins(true)}>Show logins</Menu.Item>}
+      <Menu.Item onClick={() => showLogins(true)}>Show logins and passkeys</Menu.Item>
       {PERSON_ACTIONS.filter(({ suits }) => suits(person)).map((action) => (
         <Menu.Item key={action.label} onClick={() => act.mutate(action)}>
           {action.label}
         </Menu.Item>
       ))}
+      {!operator && <Menu.Item onClick={onMerge}>Merge into somebody else</Menu.Item>}
     </>
   );
   return (
     <PersonItem
       person={person}
-      recoverable={!deactivated && !singleSignOn}
+      note={self ? ' (you)' : ''}
+      recoverable={!deactivated && !self && !(bySignOn && (singleSignOn || operator))}
       actions={actions}
       error={act.error}
     >
@@ -42,7 +55,10 @@ export function PersonRow({ person }: { person: Person }) {
       {singleSignOn && <Mark icon={IconBuilding}>Single sign-on</Mark>}
       {showingLogins && (
         <Modal opened title={`Logins of ${name}`} size={560} onClose={() => showLogins(false)}>
-          <Logins person={id} />
+          <Stack>
+            <Logins person={id} />
+            <Passkeys person={id} />
+          </Stack>
         </Modal>
       )}
     </PersonItem>

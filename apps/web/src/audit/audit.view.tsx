@@ -12,6 +12,7 @@ import { transport } from '../api/rpc.client.js';
 import { download } from '../design/download.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { MoreButton } from '../design/more.button.js';
+import { RefusalNotice } from '../design/notice.view.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
 import { EntryRow } from './entry.row.js';
@@ -62,6 +63,7 @@ export function AuditLog({ project }: { project?: string }) {
         Every change that was asked for, and who asked. An export holds all that matches.
       </Heading>
       <SearchFields terms={terms} withProject={!project} onChange={setTerms} />
+      {entries && <RefusalNotice error={query.error} />}
       {!entries && <Unread what="The audit log" error={query.error} />}
       {entries?.length === 0 && (
         <Empty icon={IconHistory} title="No entry matches">

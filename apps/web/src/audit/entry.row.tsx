@@ -50,10 +50,13 @@ export function EntryRow({ entry }: { entry: AuditEntry }) {
           {WAYS[via]}
         </Text>
       </Box>
-      <Box flex="1 1 160px">
+      <Box flex="2 1 220px">
         <UnstyledButton className={rows.opener} aria-expanded={open} onClick={() => setOpen(!open)}>
           {wordsOf(action)}
-        </UnstyledButton>
+        </UnstyledButton>{' '}
+        <Text span inherit c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          <bdi>{entry.target}</bdi>
+        </Text>
       </Box>
       <Text inherit w={90} truncate>
         {entry.card || entry.project}

@@ -10,7 +10,7 @@ import { Empty, Unread } from '../design/empty.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Page } from '../design/page.view.js';
 import { useCaller } from '../login/caller.context.js';
-import rows from '../settings/rows.module.css';
+import { Rows } from '../shell/rows.view.js';
 import { polling } from './fleet.client.js';
 import { NewRunnerDialog } from './new-runner.dialog.js';
 import { Queue } from './queue.view.js';
@@ -43,6 +43,7 @@ export function FleetPage() {
 }
 
 function Runners() {
+  const { admin, roles } = useCaller();
   const query = useInfiniteQuery(
     FleetService.method.listRunners,
     { pageSize: LARGEST_PAGE, pageToken: '' },
@@ -52,9 +53,19 @@ function Runners() {
   const work = useQuery(OverviewService.method.listWork, {}, polling);
   const runners = query.data?.pages.flatMap((page) => page.runners);
   if (!runners) return <Unread what="The runners" error={query.error} />;
+  if (!admin && Object.keys(roles).length === 0) {
+    return (
+      <Empty icon={IconServerOff} title="You are in no project">
+        This page shows the runners that serve your projects. Ask an owner to invite you to one.
+      </Empty>
+    );
+  }
   if (runners.length === 0) {
     return (
-      <Empty icon={IconServerOff} title="No runners yet">
+      <Empty
+        icon={IconServerOff}
+        title={admin ? 'No runners yet' : 'No runner serves your projects'}
+      >
         A runner is a machine on which agents work. An admin can add one here.
       </Empty>
     );
@@ -63,11 +74,9 @@ function Runners() {
   return (
     <>
       <RefusalNotice error={query.error ?? work.error} />
-      <ul className={rows.rows} aria-label="Runners">
-        {runners.map((runner) => (
-          <RunnerRow key={runner.id} runner={runner} work={busy.get(runner.id)} />
-        ))}
-      </ul>
+      <Rows label="Runners" items={runners} nameOf={({ name }) => name}>
+        {(runner) => <RunnerRow runner={runner} work={busy.get(runner.id)} />}
+      </Rows>
     </>
   );
 }

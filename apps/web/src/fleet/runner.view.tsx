@@ -28,7 +28,7 @@ export function RunnerRow({ runner, work }: Props) {
   const { admin } = useCaller();
   const unusable = offer?.programs.filter(({ problem }) => problem) ?? [];
   return (
-    <li aria-label={name}>
+    <>
       <Box flex="1 1 180px" miw={0} py={4}>
         <Text inherit fw={500} truncate>
           <bdi>{name}</bdi>
@@ -107,7 +107,7 @@ export function RunnerRow({ runner, work }: Props) {
           ))}
         </Box>
       )}
-    </li>
+    </>
   );
 }
 

@@ -8,7 +8,7 @@ import { choose } from '../design/choice.dialog.js';
 import { Mark } from '../design/mark.view.js';
 import { dateAndTime } from '../design/words.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import { Rows } from '../shell/rows.view.js';
 import { fleet, polling } from './fleet.client.js';
 
 export function Tokens() {
@@ -20,7 +20,7 @@ export function Tokens() {
   useEveryPage(query);
   const revoke = useCommand(async (id: string) => {
     const answer = await choose({
-      title: 'Revoke this token?',
+      title: `Revoke the token ${id}?`,
       message: 'No further runner can enrol with it. Those that have enrolled stay.',
       answers: { revoke: 'Revoke' },
     });
@@ -30,10 +30,12 @@ export function Tokens() {
   if (!tokens?.length) return null;
   return (
     <Stack gap="sm">
-      <Heading title="Enrolment tokens">Whoever has one of these can add a runner.</Heading>
-      <ul className={rows.rows} aria-label="Enrolment tokens">
-        {tokens.map((token) => (
-          <li key={token.id}>
+      <Heading title="Enrolment tokens">
+        Whoever has one of these can add a runner. A token ends when its maker stops being an admin.
+      </Heading>
+      <Rows label="Enrolment tokens" items={tokens} nameOf={({ id }) => id}>
+        {(token) => (
+          <>
             <Box flex="1 1 260px" py={4}>
               <Text inherit fw={500}>
                 {token.reusable ? `Reusable, ${token.uses} enrolled so far` : 'Single-use'}
@@ -51,9 +53,9 @@ export function Tokens() {
             <Button variant="default" onClick={() => revoke.mutate(token.id)}>
               Revoke
             </Button>
-          </li>
-        ))}
-      </ul>
+          </>
+        )}
+      </Rows>
     </Stack>
   );
 }

@@ -18,3 +18,5 @@ export function hasRole({ admin, roles }: Caller, project: string, least: Role) 
   const suffices = (role = '') => ROLES.indexOf(role) >= ROLES.indexOf(least);
   return admin || suffices(roles[project]) || suffices(roles['*']);
 }
+
+export const isBelow = (role: string, other: string) => ROLES.indexOf(role) < ROLES.indexOf(other);

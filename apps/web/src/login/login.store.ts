@@ -8,14 +8,20 @@ addEventListener('storage', ({ key }) => {
   if (key === KEY || key === null) announce();
 });
 
+let lost = false;
+
 /** This browser's login, shared by its tabs. */
 export const login = {
   token: () => localStorage.getItem(KEY),
   begin: (token: string) => {
+    lost = false;
     localStorage.setItem(KEY, token);
     announce();
   },
-  end: () => {
+  /** This tab has found that its login had expired or been revoked. */
+  wasLost: () => lost,
+  end: ({ atWill = false } = {}) => {
+    lost = !atWill;
     localStorage.removeItem(KEY);
     announce();
   },

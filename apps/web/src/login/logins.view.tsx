@@ -5,7 +5,8 @@ import { useCommand } from '../api/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { logins } from '../api/rpc.client.js';
 import { Unread } from '../design/empty.view.js';
-import rows from '../settings/rows.module.css';
+import { Ago } from '../design/time.view.js';
+import { Rows } from '../shell/rows.view.js';
 import { Use } from './use.view.js';
 
 /** With no person, the caller's own. */
@@ -13,7 +14,7 @@ export function Logins({ person }: { person?: string }) {
   const query = useInfiniteQuery(
     LoginService.method.listLogins,
     { person, pageSize: LARGEST_PAGE, pageToken: '' },
-    paging,
+    { ...paging, refetchOnWindowFocus: true },
   );
   useEveryPage(query);
   const revoke = useCommand(
@@ -24,15 +25,15 @@ export function Logins({ person }: { person?: string }) {
   if (!listed) return <Unread what="The logins" error={query.error} />;
   if (listed.length === 0) return <Text c="dimmed">Not signed in anywhere.</Text>;
   return (
-    <ul className={rows.rows} aria-label="Logins">
-      {listed.map((login) => (
-        <li key={login.id} aria-label={login.device}>
+    <Rows label="Logins" items={listed} nameOf={({ device }) => device}>
+      {(login) => (
+        <>
           <Box flex="1 1 160px" py={2}>
             <Text inherit fw={500}>
               <bdi>{login.device}</bdi>
             </Text>
             <Text size="xs" c="dimmed">
-              <Use of={login} />
+              Signed in <Ago time={login.createTime} /> · <Use of={login} />
             </Text>
           </Box>
           {login.current ? (
@@ -44,8 +45,8 @@ export function Logins({ person }: { person?: string }) {
               Revoke
             </Button>
           )}
-        </li>
-      ))}
-    </ul>
+        </>
+      )}
+    </Rows>
   );
 }

@@ -1,52 +1,66 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Anchor, Center, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Button, Center, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { IconLinkOff } from '@tabler/icons-react';
-import { Link, redirect, useLocation } from '@tanstack/react-router';
+import { IconFingerprint, IconLinkOff, IconLogout } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
+import {
+  Link,
+  type ParsedLocation,
+  redirect,
+  useLocation,
+  useNavigate,
+} from '@tanstack/react-router';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
-import { sentenceOf } from '../api/refusal.js';
+import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { logins } from '../api/rpc.client.js';
+import design from '../design/design.module.css';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
-import { Sentence, ShellCommand } from '../design/sentence.view.js';
+import { Sentence } from '../design/sentence.view.js';
 import { login } from './login.store.js';
+import { signInWithPasskey, usePasskeySite } from './passkeys.js';
 import { SignOnButton } from './sign-on.button.js';
+import { keepIntent, keptIntent } from './sign-on.js';
 
 /** Either way the address is replaced, so that the code stays out of the browser's history. */
-export async function tradeLinkCode(code: string) {
+export async function tradeLinkCode({ hash: code, searchStr }: ParsedLocation) {
   if (!code) return;
   try {
     login.begin((await logins.signIn({ code })).token);
   } catch (error) {
-    redirect({ to: '/sign-in', state: { refusal: sentenceOf(error) }, replace: true, throw: true });
+    const throughProvider = reasonOf(error) === 'SIGN_ON_ONLY';
+    if (throughProvider) keepIntent({ linkCode: code });
+    const state = throughProvider ? {} : { refusal: sentenceOf(error) };
+    redirect({ to: '/sign-in', state, replace: true, throw: true });
   }
-  redirect({ to: '/', replace: true, throw: true });
+  redirect({ to: searchStr === '?then=logins' ? '/logins' : '/', replace: true, throw: true });
 }
 
 export function SignInPage() {
-  const { refusal } = useLocation().state;
+  const { state, pathname } = useLocation();
   const { data: signOn, error } = useQuery(SignOnService.method.getSignOn);
   useDocumentTitle('Sign in · Yardmaster');
   return (
     <Center component="main" mih="100dvh" pb="12vh" bg="var(--well)">
-      <Stack align="center" maw={420} p="md">
+      <Stack align="center" maw={460} p="md">
         <img src="/favicon.svg" alt="" width={44} height={44} />
         <Title order={1}>Sign in to Yardmaster</Title>
-        {refusal && (
+        {state.refusal && (
           <Notice icon={IconLinkOff} tone="bad">
-            <Sentence text={refusal} />
+            <Sentence text={state.refusal} />
           </Notice>
         )}
-        <RefusalNotice error={error} />
-        {signOn?.provider && <SignOnButton provider={signOn.provider} />}
-        {signOn?.provider === '' && (
-          <>
-            <Text c="dimmed" ta="center">
-              You sign in with a link that works once. To get one, run this on the machine where
-              Yardmaster runs:
-            </Text>
-            <ShellCommand command="yardmaster login-link" />
-          </>
+        {login.wasLost() && (
+          <Notice icon={IconLogout}>Your login has expired, or somebody has ended it.</Notice>
         )}
+        <RefusalNotice error={error} />
+        {pathname === '/sign-in' && keptIntent().linkCode && (
+          <Text c="dimmed" ta="center">
+            The account that you sign in with is linked to the person whose recovery link you
+            opened.
+          </Text>
+        )}
+        {signOn?.provider && <SignOnButton provider={signOn.provider} />}
+        {signOn?.provider === '' && <WaysIn />}
         {login.token() && (
           <Anchor component={Link} to="/" size="sm">
             This browser is still signed in. Go to the board
@@ -54,5 +68,47 @@ export function SignInPage() {
         )}
       </Stack>
     </Center>
+  );
+}
+
+/** Without single sign-on. */
+function WaysIn() {
+  const { origin, here } = usePasskeySite();
+  const navigate = useNavigate();
+  const signIn = useMutation({
+    async mutationFn() {
+      await signInWithPasskey();
+      if (location.pathname === '/sign-in') await navigate({ to: '/', replace: true });
+    },
+  });
+  const look = { size: 'sm', leftSection: <IconFingerprint size={16} /> };
+  return (
+    <>
+      <RefusalNotice error={signIn.error} />
+      {here && (
+        <Button {...look} autoFocus loading={signIn.isPending} onClick={() => signIn.mutate()}>
+          Sign in with a passkey
+        </Button>
+      )}
+      <Stack className={design.panel} p="lg" gap="sm" bg="var(--page)">
+        <Text size="sm">
+          <b>Signed in on another browser?</b> Open <i>Logins and passkeys</i> in the account menu
+          there, and press <i>Sign in another browser</i>.
+        </Text>
+        <Text size="sm">
+          <b>Signed in nowhere?</b> Ask an admin for a recovery link. They make one under{' '}
+          <i>Administration</i>.
+        </Text>
+        <Text size="sm">
+          <b>Do you run this server?</b>{' '}
+          <Sentence text="`yardmaster login-link` there prints a link that signs in as its first admin." />
+        </Text>
+      </Stack>
+      {origin && !here && (
+        <Anchor href={origin + location.pathname + location.search} size="sm">
+          Use a passkey at {new URL(origin).host}
+        </Anchor>
+      )}
+    </>
   );
 }

@@ -1,41 +1,68 @@
 import { createClient } from '@connectrpc/connect';
 import { redirect } from '@tanstack/react-router';
-import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
-import { sentenceOf } from '../api/refusal.js';
+import {
+  AccountService,
+  type BeginSignOnResponse,
+  SignOnService,
+} from '#browser-contracts/gateway/v1/sign_on';
+import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { transport } from '../api/rpc.client.js';
 import { login } from './login.store.js';
 
 // In the tab's own storage, so that only the tab that began a sign-on can finish it.
 const TICKET = 'yardmaster.ticket';
-const DESTINATION = 'yardmaster.destination';
+const INTENT = 'yardmaster.intent';
+
+/** Where a sign-on leads, and the invitation or recovery link with which it was begun. */
+export interface Intent {
+  destination?: string;
+  invitationCode?: string;
+  linkCode?: string;
+}
 
 const signOn = createClient(SignOnService, transport);
+const account = createClient(AccountService, transport);
 
 /** As the provider wrote it. The router would read a code that looks like a number as one. */
 const callback = location.search;
 
-export async function leaveForProvider() {
-  const { url, ticket } = await signOn.beginSignOn({});
-  const { pathname, search, hash } = location;
+export const keepIntent = (intent: Intent) =>
+  sessionStorage.setItem(INTENT, JSON.stringify(intent));
+export const keptIntent = () => JSON.parse(sessionStorage.getItem(INTENT) ?? '{}') as Intent;
+
+// Two slashes would name another site.
+const thisPage = () => location.pathname.replace(/^\/+/, '/') + location.search + location.hash;
+
+export async function leaveForProvider(intent: Intent = { destination: thisPage() }) {
+  // A second try, from the page that reports a failure, still does what the first was meant to.
+  if (location.pathname !== '/sign-in') keepIntent(intent);
+  const { invitationCode, linkCode } = keptIntent();
+  leave(await signOn.beginSignOn({ invitationCode, linkCode }));
+}
+
+export async function leaveToLinkAccount() {
+  keepIntent({ destination: thisPage() });
+  leave(await account.beginAccountLink({}));
+}
+
+function leave({ url, ticket }: BeginSignOnResponse) {
   sessionStorage.setItem(TICKET, ticket);
-  // A second try, from the page that reports a failure, still leads where the first was going.
-  if (pathname !== '/sign-in') {
-    // Two slashes would name another site.
-    sessionStorage.setItem(DESTINATION, pathname.replace(/^\/+/, '/') + search + hash);
-  }
   location.assign(url);
 }
 
 async function finish(): Promise<string> {
-  const ticket = take(TICKET);
-  login.begin((await signOn.finishSignOn({ ticket, callback })).token);
-  return take(DESTINATION) ?? '/';
-}
-
-function take(key: string) {
-  const value = sessionStorage.getItem(key);
-  sessionStorage.removeItem(key);
-  return value ?? undefined;
+  const ticket = sessionStorage.getItem(TICKET) ?? '';
+  sessionStorage.removeItem(TICKET);
+  const { destination = '/' } = keptIntent();
+  try {
+    login.begin((await signOn.finishSignOn({ ticket, callback })).token);
+  } catch (error) {
+    // A code that is spent would spoil every further try.
+    if (['NO_INVITATION', 'BAD_LINK', 'LINKED'].includes(reasonOf(error) ?? '')) keepIntent({});
+    throw error;
+  }
+  keepIntent({});
+  return destination;
 }
 
 /** The provider's code works once, however often the route is loaded. */

@@ -10,7 +10,7 @@ import { capitalised, dateAndTime } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import { Rows } from '../shell/rows.view.js';
 import { invitations } from './people.clients.js';
 import { RoleField } from './role.field.js';
 import { Secret } from './secret.view.js';
@@ -53,9 +53,9 @@ export function Invitations() {
           The first to accept this link joins as {invite.data.invitation?.role}.
         </Secret>
       )}
-      <ul className={rows.rows}>
-        {open.map(({ id, role, inviter, expireTime }) => (
-          <li key={id}>
+      <Rows label="Open invitations" items={open} nameOf={({ role }) => `Invitation as ${role}`}>
+        {({ id, role, inviter, expireTime }) => (
+          <>
             <Text inherit fw={500} w={70}>
               {capitalised(role)}
             </Text>
@@ -69,9 +69,9 @@ export function Invitations() {
             >
               Revoke
             </Button>
-          </li>
-        ))}
-      </ul>
+          </>
+        )}
+      </Rows>
     </Stack>
   );
 }

@@ -11,20 +11,32 @@ import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { login } from '../login/login.store.js';
+import { addPasskey, usePasskeySite } from '../login/passkeys.js';
 import { SignOnButton } from '../login/sign-on.button.js';
 import { invitations } from './people.clients.js';
-import { ROLE_WORDS } from './role.field.js';
+import { ROLE_WORDS, withArticle } from './role.field.js';
 
 export function InvitePage() {
   const token = useSyncExternalStore(login.subscribe, login.token);
   const code = useLocation().hash;
+  /** The project that a visitor has just joined. */
+  const [joined, setJoined] = useState<string>();
   useDocumentTitle('Invitation · Yardmaster');
   return (
     <Center component="main" mih="100dvh" pb="12vh" bg="var(--well)">
       <Stack align="center" w={400} p="md">
         <img src="/favicon.svg" alt="" width={44} height={44} />
-        {/* A login that turns out to have expired ends, and the visitor begins again with none. */}
-        <Preview key={`${token} ${code}`} code={code} signedIn={token !== null} />
+        {joined ? (
+          <WayBack project={joined} />
+        ) : (
+          // A login that turns out to have expired ends, and the visitor begins again with none.
+          <Preview
+            key={`${token} ${code}`}
+            code={code}
+            signedIn={token !== null}
+            onJoined={setJoined}
+          />
+        )}
       </Stack>
     </Center>
   );
@@ -33,11 +45,14 @@ export function InvitePage() {
 interface Visit {
   code: string;
   signedIn: boolean;
+  /** In place of going to the project, for a newcomer who could add a passkey. */
+  onJoined: (project: string) => void;
 }
 
-function Preview({ code, signedIn }: Visit) {
+function Preview(visit: Visit) {
+  const { code, signedIn } = visit;
   const { data, error } = useQuery(InvitationService.method.previewInvitation, { code });
-  if (data) return <Acceptance invitation={data} code={code} signedIn={signedIn} />;
+  if (data) return <Acceptance invitation={data} {...visit} />;
   return (
     <>
       <Unread what="This invitation" error={error} />
@@ -50,25 +65,33 @@ function Preview({ code, signedIn }: Visit) {
   );
 }
 
-function Acceptance({ invitation, code, signedIn }: Visit & { invitation: Invitation }) {
+function Acceptance({ invitation, code, signedIn, onJoined }: Visit & { invitation: Invitation }) {
   const navigate = useNavigate();
   const { data: caller } = useQuery(LoginService.method.getCaller, {}, { enabled: signedIn });
   const { data: signOn } = useQuery(SignOnService.method.getSignOn);
+  const site = usePasskeySite();
   const [name, setName] = useState('');
   const accept = useCommand(async () => {
     const { project, login: fresh } = await invitations.acceptInvitation({ code, name });
+    const offersPasskey = fresh && site.here;
+    if (offersPasskey) onJoined(project);
     if (fresh) login.begin(fresh.token);
-    await navigate({ to: '/projects/$project', params: { project }, replace: true });
+    if (!offersPasskey) await navigate(toBoardOf(project));
   });
   const { project, inviter, role } = invitation;
   return (
     <>
       <Title order={1}>Join {project} on Yardmaster</Title>
       <Text c="dimmed" ta="center">
-        <bdi>{inviter}</bdi> invites you as {/^[ao]/.test(role) ? 'an' : 'a'} {role}, who{' '}
+        <bdi>{inviter}</bdi> invites you as {withArticle(role)}, who{' '}
         {ROLE_WORDS[role]?.toLowerCase()}
       </Text>
-      {!signedIn && signOn?.provider && <SignOnButton provider={signOn.provider} />}
+      {!signedIn && signOn?.provider && (
+        <SignOnButton
+          provider={signOn.provider}
+          intent={{ invitationCode: code, destination: `/projects/${project}` }}
+        />
+      )}
       {(signedIn || !signOn?.provider) && (
         <form {...submitting(accept.mutate)} style={{ width: '100%' }}>
           <Stack>
@@ -97,6 +120,29 @@ function Acceptance({ invitation, code, signedIn }: Visit & { invitation: Invita
           </Stack>
         </form>
       )}
+    </>
+  );
+}
+
+const toBoardOf = (project: string) =>
+  ({ to: '/projects/$project', params: { project }, replace: true }) as const;
+
+function WayBack({ project }: { project: string }) {
+  const navigate = useNavigate();
+  const add = useCommand(() => addPasskey().then(() => navigate(toBoardOf(project))));
+  return (
+    <>
+      <Title order={1}>You have joined {project}</Title>
+      <Text c="dimmed" ta="center">
+        There is no password. With a passkey you can sign in again by yourself, in any browser.
+      </Text>
+      <RefusalNotice error={add.error} />
+      <Button size="sm" autoFocus loading={add.isPending} onClick={() => add.mutate()}>
+        Add a passkey
+      </Button>
+      <Button variant="subtle" onClick={() => void navigate(toBoardOf(project))}>
+        Not now
+      </Button>
     </>
   );
 }

@@ -1,23 +1,19 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Box, Button, Stack, Text } from '@mantine/core';
-import { IconKey, IconPlayerPlay, IconPlus, IconUser, IconWorld } from '@tabler/icons-react';
+import { Button, Group, Stack } from '@mantine/core';
+import { IconKey, IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
-import { type CreateKeyResponse, type Key, KeyService } from '#browser-contracts/gateway/v1/people';
+import type { CreateKeyResponse, Key } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
-import { Mark } from '../design/mark.view.js';
-import { Ago } from '../design/time.view.js';
-import { capitalised } from '../design/words.js';
-import { Use } from '../login/use.view.js';
+import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import { Rows } from '../shell/rows.view.js';
+import { KeyFacts, NewToken } from './key.view.js';
+import { useKeys } from './keys.hook.js';
 import { NewKeyDialog } from './new-key.dialog.js';
 import { keys } from './people.clients.js';
-import { Secret } from './secret.view.js';
 
 export function KeysTab() {
   if (useProject().is('owner')) return <Keys />;
@@ -30,28 +26,37 @@ export function KeysTab() {
 
 function Keys() {
   const { project } = useProject();
+  const caller = useCaller();
   // All that the caller manages, since an admin's keys for every project open this one too.
-  const query = useInfiniteQuery(
-    KeyService.method.listKeys,
-    { pageSize: LARGEST_PAGE, pageToken: '' },
-    paging,
-  );
-  useEveryPage(query);
-  const listed = query.data?.pages
-    .flatMap((page) => page.keys)
-    .filter((key) => (key.project ?? project.key) === project.key);
+  const { keys: managed, error } = useKeys();
+  const listed = managed?.filter((key) => (key.project ?? project.key) === project.key);
   const [adding, setAdding] = useState(false);
   const [made, setMade] = useState<CreateKeyResponse>();
-  const revoke = useCommand(async ({ id, name }: Key) => {
+  const revoke = useCommand(async ({ id, name, project: only }: Key) => {
     const answer = await choose({
       title: `Revoke ${name}?`,
-      message: 'Every program that uses this key is shut out at once.',
+      message: `Every program that uses this key is shut out at once${only ? '' : ', in all projects'}.`,
       answers: { revoke: 'Revoke' },
     });
     if (!answer) return;
     await keys.revokeKey({ key: id });
     if (id === made?.key?.id) setMade(undefined);
   }, 'The key was not revoked');
+  const labelFor = (key: Key) =>
+    key.installation || key.creatorId === caller.id ? 'New token' : 'Take over';
+  const takeOver = useCommand(async (key: Key) => {
+    const offered = caller.admin && !key.installation;
+    const answer = await choose({
+      title: `Give ${key.name} a new token?`,
+      message:
+        'The old token ends at once, so every program that uses this key needs the new one.' +
+        (key.installation ? '' : ' The key is then yours, and never has more rights than you.'),
+      answers: { ...(offered && { installation: 'Hand to the installation' }), own: labelFor(key) },
+    });
+    if (!answer) return;
+    const installation = answer === 'installation';
+    setMade(await keys.takeOverKey({ key: key.id, creatorId: key.creatorId, installation }));
+  }, 'The key has no new token');
   const add = (
     <Button leftSection={<IconPlus size={14} />} onClick={() => setAdding(true)}>
       New key
@@ -60,43 +65,33 @@ function Keys() {
   return (
     <Stack maw={760}>
       <Heading title="API keys" action={add}>
-        A key lets a program call Yardmaster. The command line takes one in{' '}
-        <code className={design.code}>YARDMASTER_TOKEN</code>.
+        A key lets a program call Yardmaster, and never has more rights than its maker. The command
+        line takes one in <code className={design.code}>YARDMASTER_TOKEN</code>.
       </Heading>
-      {made && (
-        <Secret label="Token" secret={made.token} onDone={() => setMade(undefined)}>
-          This is the token of <bdi>{made.key?.name}</bdi>.
-        </Secret>
-      )}
-      {!listed && <Unread what="The keys" error={query.error} />}
+      {made && <NewToken made={made} onDone={() => setMade(undefined)} />}
+      {!listed && <Unread what="The keys" error={error} />}
       {listed?.length === 0 && (
         <Empty icon={IconKey} title="No keys yet">
           Make one for each script or service that files or reads cards.
         </Empty>
       )}
-      <ul className={rows.rows} aria-label="Keys">
-        {listed?.map((key) => (
-          <li key={key.id} aria-label={key.name}>
-            <Box flex="1 1 160px" py={2}>
-              <Text inherit fw={500}>
-                <bdi>{key.name}</bdi>
-              </Text>
-              <Text size="xs" c="dimmed">
-                Made by <bdi>{key.creator}</bdi>, <Ago time={key.createTime} />
-              </Text>
-              <Text size="xs" c="dimmed">
-                <Use of={key} />
-              </Text>
-            </Box>
-            {!key.project && <Mark icon={IconWorld}>Every project</Mark>}
-            {key.startsWork && <Mark icon={IconPlayerPlay}>Starts work</Mark>}
-            <Mark icon={IconUser}>{capitalised(key.role)}</Mark>
-            <Button variant="default" onClick={() => revoke.mutate(key)}>
-              Revoke
-            </Button>
-          </li>
-        ))}
-      </ul>
+      <Rows label="Keys" items={listed ?? []} nameOf={({ name }) => name}>
+        {(key) => (
+          <>
+            <KeyFacts of={key} />
+            <Group gap="xs">
+              {(caller.admin || !key.installation) && (
+                <Button variant="default" onClick={() => takeOver.mutate(key)}>
+                  {labelFor(key)}
+                </Button>
+              )}
+              <Button variant="default" onClick={() => revoke.mutate(key)}>
+                Revoke
+              </Button>
+            </Group>
+          </>
+        )}
+      </Rows>
       {adding && <NewKeyDialog onMade={setMade} onClose={() => setAdding(false)} />}
     </Stack>
   );

@@ -3,32 +3,45 @@ import type { Member } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { capitalised } from '../design/words.js';
-import { useCaller } from '../login/caller.context.js';
+import { useAccount } from '../login/account.view.js';
+import { isBelow, useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
-import { members } from './people.clients.js';
+import { KeysOf } from './keys-of.view.js';
+import { keys, members } from './people.clients.js';
 import { PersonItem } from './person.item.js';
-import { RoleField } from './role.field.js';
+import { RoleField, withArticle } from './role.field.js';
 
 export function MemberRow({ member }: { member: Member }) {
   const { person, name, role, admin, roleByGroup } = member;
   const { project, is } = useProject();
   const caller = useCaller();
+  const account = useAccount();
   const self = caller.id === person;
   const changeable = is('owner') && !admin;
 
+  const keysOf = (fate: string) => <KeysOf person={person} project={project.key} fate={fate} />;
+
   const setRole = useCommand(async (next: string) => {
-    const question = {
-      title: 'Step down as an owner?',
-      message: 'Only another owner can give you the role back.',
-      answers: { yes: 'Step down' },
-    };
-    if (self && !(await choose(question))) return;
+    if (isBelow(next, role)) {
+      const { keys: made } = await keys.listKeys({ project: project.key, creator: person });
+      const question = {
+        title: self ? 'Step down as an owner?' : `Make ${name} ${withArticle(next)}?`,
+        message: self
+          ? 'Only another owner can give you the role back.'
+          : 'A key never has more rights than its maker.',
+        details: keysOf(`may then do only what ${withArticle(next)} may`),
+        answers: { yes: self ? 'Step down' : 'Change the role' },
+      };
+      const costly = self || made.some((key) => !key.installation && isBelow(next, key.role));
+      if (costly && !(await choose(question))) return;
+    }
     await members.setMemberRole({ project: project.key, person, role: next });
   });
   const remove = useCommand(async () => {
     const answer = await choose({
       title: self ? `Leave ${project.name}?` : `Remove ${name}?`,
       message: 'Access to the project ends at once. Coming back takes a new invitation.',
+      details: keysOf('stop too'),
       answers: { yes: self ? 'Leave' : 'Remove' },
     });
     if (!answer) return;
@@ -36,7 +49,8 @@ export function MemberRow({ member }: { member: Member }) {
     // Everything that this page has read is now out of bounds.
     if (self) location.assign('/');
   });
-  const removal = changeable && (
+  // Groups give the role back at the next sign-in, so the server refuses.
+  const removal = changeable && !roleByGroup && (
     <Menu.Item onClick={() => remove.mutate()}>
       {self ? 'Leave the project' : 'Remove from the project'}
     </Menu.Item>
@@ -45,7 +59,7 @@ export function MemberRow({ member }: { member: Member }) {
     <PersonItem
       person={{ id: person, name }}
       note={(self ? ' (you)' : '') + (roleByGroup ? ` · ${roleByGroup} through a group` : '')}
-      recoverable={caller.admin}
+      recoverable={caller.admin && !self && account?.provider === ''}
       actions={removal}
       error={setRole.error ?? remove.error}
     >

@@ -6,7 +6,7 @@ import { Unread } from '../design/empty.view.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import { Rows } from '../shell/rows.view.js';
 import { Invitations } from './invitations.view.js';
 import { MemberRow } from './member.row.js';
 
@@ -18,7 +18,9 @@ export function MembersTab() {
     { ...paging, refetchInterval: BACKSTOP_MS },
   );
   useEveryPage(query);
-  const members = query.data?.pages.flatMap((page) => page.members);
+  const members = query.data?.pages
+    .flatMap((page) => page.members)
+    .map((member) => ({ ...member, id: member.person }));
   return (
     <Stack maw={760}>
       <Heading title="Members">
@@ -27,11 +29,9 @@ export function MembersTab() {
           : 'Only an owner invites people and changes their roles.'}
       </Heading>
       {!members && <Unread what="The members" error={query.error} />}
-      <ul className={rows.rows} aria-label="Members">
-        {members?.map((member) => (
-          <MemberRow key={member.person} member={member} />
-        ))}
-      </ul>
+      <Rows label="Members" items={members ?? []} nameOf={({ name }) => name}>
+        {(member) => <MemberRow member={member} />}
+      </Rows>
       {is('owner') && <Invitations />}
     </Stack>
   );

@@ -26,6 +26,7 @@ export function NewKeyDialog({ onMade, onClose }: Props) {
     name: '',
     role: 'member',
     startsWork: false,
+    installation: false,
     everywhere: false,
     days: 'never',
   });
@@ -41,7 +42,7 @@ export function NewKeyDialog({ onMade, onClose }: Props) {
     onClose();
   });
   return (
-    <Modal opened title="New key" size={480} onClose={onClose}>
+    <Modal opened title="New key" size={480} onClose={onClose} closeOnClickOutside={false}>
       <form {...submitting(create.mutate)}>
         <Stack>
           <TextInput
@@ -65,6 +66,14 @@ export function NewKeyDialog({ onMade, onClose }: Props) {
             checked={key.startsWork}
             onChange={(event) => change({ startsWork: event.target.checked })}
           />
+          {admin && (
+            <Switch
+              label="Belongs to the installation"
+              description="It keeps its rights whatever becomes of yours."
+              checked={key.installation}
+              onChange={(event) => change({ installation: event.target.checked })}
+            />
+          )}
           {admin && (
             <Switch
               label="Every project"

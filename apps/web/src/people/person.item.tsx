@@ -4,6 +4,7 @@ import { useCommand } from '../api/command.hook.js';
 import { MoreMenu } from '../design/more.menu.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { dateAndTime } from '../design/words.js';
+import { useAccount } from '../login/account.view.js';
 import { people } from './people.clients.js';
 import { Secret } from './secret.view.js';
 
@@ -20,12 +21,13 @@ interface Props {
   children: ReactNode;
 }
 
-/** Somebody in a list: of a project's members, or of everyone in the installation. */
+/** The row of somebody in a list: of a project's members, or of everyone in the installation. */
 export function PersonItem({ person, note, recoverable, actions, error, children }: Props) {
   const { id, name, deactivated } = person;
+  const bySignOn = !!useAccount()?.provider;
   const recover = useCommand(() => people.createRecoveryLink({ person: id }));
   return (
-    <li aria-label={name}>
+    <>
       <Avatar name={name} size={26} color={deactivated ? 'gray' : 'brand'} aria-hidden />
       <Text inherit fw={500} flex="1 1 120px">
         <bdi>{name}</bdi>
@@ -46,11 +48,12 @@ export function PersonItem({ person, note, recoverable, actions, error, children
       {recover.data && (
         <Box w="100%">
           <Secret label="Recovery link" secret={recover.data.url} onDone={recover.reset}>
-            Whoever opens this link by {dateAndTime(recover.data.expireTime)} is signed in as{' '}
+            Whoever opens this link by {dateAndTime(recover.data.expireTime)}{' '}
+            {bySignOn ? 'links their own account at the provider to' : 'is signed in as'}{' '}
             <bdi>{name}</bdi>, once.
           </Secret>
         </Box>
       )}
-    </li>
+    </>
   );
 }

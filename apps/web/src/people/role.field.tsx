@@ -8,6 +8,8 @@ export const ROLE_WORDS: Record<string, string> = {
   owner: 'Does everything, and manages the settings, members and keys.',
 };
 
+export const withArticle = (role: string) => `${/^[ao]/.test(role) ? 'an' : 'a'} ${role}`;
+
 type Props = Pick<Select.Props, 'label' | 'aria-label' | 'size' | 'w'> & {
   value: string;
   onChange: (role: string) => void;

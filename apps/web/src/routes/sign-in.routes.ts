@@ -6,7 +6,7 @@ import { root } from './parent.routes.js';
 const signIn = createRoute({
   getParentRoute: () => root,
   path: 'sign-in',
-  beforeLoad: ({ location }) => tradeLinkCode(location.hash),
+  beforeLoad: ({ location }) => tradeLinkCode(location),
   component: SignInPage,
 });
 

@@ -1,37 +1,59 @@
 import { Button, Checkbox, Group, Modal, Stack, Textarea, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
+import { IconAlertTriangle } from '@tabler/icons-react';
+import { useState } from 'react';
 import type { JobKind, Secret } from '#browser-contracts/fleet/v1/secret';
 import { useCommand } from '../api/command.hook.js';
+import { isStale, reasonOf } from '../api/refusal.js';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
+import { Notice, RefusalNotice } from '../design/notice.view.js';
+import { Ago } from '../design/time.view.js';
 import { useProject } from '../projects/project.context.js';
 import { secrets } from './secret.client.js';
 
 interface Props {
   /** Unset for a new one. */
   replacing?: Secret;
-  /** The kinds of job to choose from. If there is only one, a new secret is for it. */
+  /** All of the project's, as last read. */
+  stored: Secret[];
   kinds: JobKind[];
+  /** The one kind of job that a new secret is for, in that job's own settings. */
+  job?: string;
   onClose: () => void;
 }
 
-export function SecretDialog({ replacing, kinds, onClose }: Props) {
+export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
   const { project } = useProject();
+  const [replacing, setReplacing] = useState(props.replacing);
   const [secret, change] = useSetState({
     name: replacing?.name ?? '',
     value: '',
-    jobs: replacing?.jobs ?? (kinds.length === 1 ? kinds.map(({ name }) => name) : []),
+    jobs: replacing?.jobs ?? (job ? [job] : []),
   });
   const save = useCommand(async () => {
-    await secrets.setSecret({ ...secret, project: project.key });
+    const seen = { onlyNew: !replacing, replaces: replacing?.setTime };
+    await secrets.setSecret({ ...secret, ...seen, project: project.key });
     onClose();
   });
+
+  const present = stored.find(({ name }) => name === secret.name);
+  /** What is stored under this name is not what the person set out to replace. */
+  const unseen = !save.isPending && timeOf(present) !== timeOf(replacing);
+  function takeUpPresent() {
+    setReplacing(present);
+    // Of a secret that is merely in the way, every kind of job goes on getting it.
+    if (present)
+      change({ jobs: [...new Set([...present.jobs, ...(replacing ? [] : secret.jobs)])] });
+    save.reset();
+  }
+  const collided = isStale(save.error) || reasonOf(save.error) === 'SECRET_EXISTS';
   const complete = secret.name && secret.value && secret.jobs.length > 0;
   return (
     <Modal
       opened
       title={replacing ? `Replace ${replacing.name}` : 'New secret'}
       size={520}
+      closeOnClickOutside={false}
       onClose={onClose}
     >
       <form {...submitting(save.mutate)}>
@@ -41,11 +63,14 @@ export function SecretDialog({ replacing, kinds, onClose }: Props) {
               data-autofocus
               label="Name"
               description="The name of the environment variable, such as NPM_TOKEN."
+              autoComplete="off"
+              spellCheck={false}
               value={secret.name}
               onChange={(event) => change({ name: event.target.value.trim() })}
             />
           )}
           <Textarea
+            data-autofocus={replacing ? true : undefined}
             label="Value"
             description="Once it is saved, it is never shown again."
             rows={4}
@@ -55,7 +80,7 @@ export function SecretDialog({ replacing, kinds, onClose }: Props) {
             value={secret.value}
             onChange={(event) => change({ value: event.target.value })}
           />
-          {kinds.length > 1 && (
+          {(!job || replacing) && (
             <Checkbox.Group
               label="Given to"
               description="Agents write the code that these jobs run, so choose as few as will do."
@@ -69,14 +94,37 @@ export function SecretDialog({ replacing, kinds, onClose }: Props) {
               </Group>
             </Checkbox.Group>
           )}
-          <RefusalNotice error={save.error} />
+          {unseen && <Collision present={present} onGoOn={takeUpPresent} />}
+          <RefusalNotice error={collided ? undefined : save.error} />
           <Group justify="end">
-            <Button type="submit" disabled={!complete} loading={save.isPending}>
-              Save
+            <Button type="submit" disabled={!complete || unseen} loading={save.isPending}>
+              {replacing ? 'Replace' : 'Save'}
             </Button>
           </Group>
         </Stack>
       </form>
     </Modal>
+  );
+}
+
+const timeOf = (secret?: Secret) => `${secret?.setTime?.seconds} ${secret?.setTime?.nanos}`;
+
+function Collision({ present, onGoOn }: { present?: Secret; onGoOn: () => void }) {
+  const goOn = (
+    <Button variant="default" onClick={onGoOn}>
+      {present ? 'Replace that one' : 'Add it again'}
+    </Button>
+  );
+  return (
+    <Notice icon={IconAlertTriangle} tone="attention" remedy={goOn}>
+      {present ? (
+        <>
+          {present.name} has a value that <bdi>{present.setter}</bdi> set{' '}
+          <Ago time={present.setTime} />. Once replaced, it cannot be brought back.
+        </>
+      ) : (
+        'Somebody has removed this secret meanwhile.'
+      )}
+    </Notice>
   );
 }

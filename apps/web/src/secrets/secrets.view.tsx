@@ -8,6 +8,7 @@ import { choose } from '../design/choice.dialog.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { Ago } from '../design/time.view.js';
 import { useProject } from '../projects/project.context.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
 import rows from '../settings/rows.module.css';
 import { secrets } from './secret.client.js';
@@ -24,20 +25,24 @@ interface Props {
 
 export function Secrets({ title, job, advice, children }: Props) {
   const project = useProject().project.key;
-  const { data, error } = useQuery(SecretService.method.listSecrets, { project });
+  const { data, error } = useQuery(
+    SecretService.method.listSecrets,
+    { project },
+    { refetchInterval: BACKSTOP_MS },
+  );
   const [dialog, setDialog] = useState<{ replacing?: Secret }>();
-  const remove = useCommand(async ({ name }: Secret) => {
+  const titlesOf = ({ jobs }: Secret) =>
+    data?.jobKinds.flatMap(({ name, title }) => (jobs.includes(name) ? title : [])).join(' · ');
+  const remove = useCommand(async (secret: Secret) => {
+    const { name } = secret;
     const answer = await choose({
       title: `Remove ${name}?`,
-      message: 'Its value cannot be brought back. Jobs that have started keep it.',
+      message: `It is given to: ${titlesOf(secret)}. Its value cannot be brought back. Jobs that have started keep it.`,
       answers: { remove: 'Remove' },
     });
     if (answer) await secrets.removeSecret({ project, name });
   }, 'The secret was not removed');
-  const titlesOf = ({ jobs }: Secret) =>
-    data?.jobKinds.flatMap(({ name, title }) => (jobs.includes(name) ? title : [])).join(' · ');
   const listed = data?.secrets.filter(({ jobs }) => !job || jobs.includes(job));
-  const kinds = data?.jobKinds.filter(({ name }) => !job || name === job);
   const add = (
     <Button leftSection={<IconPlus size={14} />} onClick={() => setDialog({})}>
       New secret
@@ -77,8 +82,14 @@ export function Secrets({ title, job, advice, children }: Props) {
           </li>
         ))}
       </ul>
-      {dialog && kinds && (
-        <SecretDialog {...dialog} kinds={kinds} onClose={() => setDialog(undefined)} />
+      {dialog && data && (
+        <SecretDialog
+          {...dialog}
+          stored={data.secrets}
+          kinds={data.jobKinds}
+          job={job}
+          onClose={() => setDialog(undefined)}
+        />
       )}
     </Stack>
   );

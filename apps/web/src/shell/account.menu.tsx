@@ -33,7 +33,7 @@ async function signOut(person: string) {
   }
   sessionStorage.clear();
   discardDraftsOf(person);
-  login.end();
+  login.end({ atWill: true });
 }
 
 export function AccountMenu() {
@@ -72,7 +72,7 @@ export function AccountMenu() {
           </Menu.Item>
         )}
         <Menu.Item component={Link} to="/logins" leftSection={<IconDevices size={14} />}>
-          Logins
+          Logins and passkeys
         </Menu.Item>
         <Menu.Item leftSection={<IconBrandTelegram size={14} />} onClick={() => setLinking(true)}>
           Telegram

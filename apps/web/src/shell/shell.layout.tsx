@@ -1,13 +1,13 @@
-import { useQuery } from '@connectrpc/connect-query';
 import { Box } from '@mantine/core';
 import { Link, Outlet, useParams } from '@tanstack/react-router';
 import { useSyncExternalStore } from 'react';
-import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { ChoiceDialog } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Unread } from '../design/empty.view.js';
 import { Finder } from '../finding/finder.view.js';
-import { CallerContext } from '../login/caller.context.js';
+import { AccountNotice, useAccount } from '../login/account.view.js';
+import { CallerContext, useCaller } from '../login/caller.context.js';
+import { useLiveCaller } from '../login/caller.hook.js';
 import { login } from '../login/login.store.js';
 import { SignInPage } from '../login/sign-in.page.js';
 import { NeedsLink } from '../needs/needs.link.js';
@@ -25,7 +25,8 @@ export function ShellLayout() {
 
 function SignedIn() {
   const { project } = useParams({ strict: false });
-  const { data: caller, error } = useQuery(LoginService.method.getCaller);
+  const { data: caller, error } = useLiveCaller();
+  const account = useAccount();
   if (!caller) return <Unread what="The board" error={error} />;
   return (
     <CallerContext value={caller}>
@@ -48,6 +49,11 @@ function SignedIn() {
           <AccountMenu />
         </header>
         <main className={classes.main}>
+          {account?.needed && (
+            <Box p="xs" pb={0}>
+              <AccountNotice />
+            </Box>
+          )}
           <Outlet />
         </main>
       </div>
@@ -62,7 +68,9 @@ function ProjectNavigation() {
   const params = useParams({ strict: false });
   const last = localStorage.getItem(LAST_PROJECT);
   const { projects } = useProjects();
-  const project = params.project ?? projects?.find(({ key }) => key === last)?.key;
+  const { admin, roles } = useCaller();
+  const wanted = params.project ?? projects?.find(({ key }) => key === last)?.key;
+  const project = wanted && (admin || roles[wanted.toUpperCase()]) ? wanted : undefined;
   return (
     <>
       <ProjectMenu current={project} />

@@ -1,22 +1,13 @@
 import { useQuery } from '@connectrpc/connect-query';
-import {
-  Button,
-  Checkbox,
-  Group,
-  Modal,
-  SimpleGrid,
-  Stack,
-  Switch,
-  TextInput,
-} from '@mantine/core';
-import { useSetState } from '@mantine/hooks';
+import { Checkbox, Modal, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { EventService } from '#browser-contracts/board/v1/event';
 import type { Webhook, WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
-import { useCommand } from '../api/command.hook.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
+import { useSettingsForm } from '../settings/form.hook.js';
+import { SaveBar } from '../settings/form.view.js';
 import { webhooks } from './webhook.client.js';
 
 interface Props {
@@ -25,61 +16,86 @@ interface Props {
   onClose: () => void;
 }
 
+type Stored = Pick<Webhook, 'url' | 'types' | 'version'>;
+
+const BLANK: Stored = { url: '', types: [], version: 0 };
+const EVERY_TYPE = 'every type';
+
 export function WebhookDialog({ editing, onMade, onClose }: Props) {
   const project = useProject().project.key;
   const { admin } = useCaller();
   const known = useQuery(EventService.method.listEventTypes, {});
-  const [{ url, all, chosen }, change] = useSetState({
-    url: editing?.url ?? '',
-    all: !editing?.types.length,
-    chosen: editing?.types ?? [],
+  const form = useSettingsForm({
+    name: `${project}.webhook.${editing?.id ?? 'new'}`,
+    labels: { url: 'URL', types: 'Types' },
+    // The URLs of chat services hold their token.
+    secrets: ['url'],
+    stored: editing ?? BLANK,
+    valuesOf: ({ url, types }): { url: string; types: string[] | typeof EVERY_TYPE } => ({
+      url,
+      types: types.length > 0 ? types.toSorted() : EVERY_TYPE,
+    }),
+    checks: { types: (types) => (types.length > 0 ? undefined : 'Choose at least one type.') },
+    async read(): Promise<Stored> {
+      const all = editing ? (await webhooks.listWebhooks({ project })).webhooks : [];
+      return all.find(({ id }) => id === editing?.id) ?? editing ?? BLANK;
+    },
+    async write(change, { version }) {
+      const fields = {
+        project,
+        url: change.url,
+        types: change.types === EVERY_TYPE ? [] : change.types,
+      };
+      if (!editing) {
+        onMade(await webhooks.createWebhook(fields));
+        return BLANK;
+      }
+      const updateMask = { paths: Object.keys(change) };
+      return webhooks.updateWebhook({ ...fields, webhook: editing.id, updateMask, version });
+    },
   });
-  const save = useCommand(async () => {
-    const fields = { project, url, types: all ? [] : chosen };
-    if (editing) {
-      const updateMask = { paths: url === editing.url ? ['types'] : ['url', 'types'] };
-      await webhooks.updateWebhook({ ...fields, webhook: editing.id, updateMask });
-    } else onMade(await webhooks.createWebhook(fields));
+  const { types } = form.values;
+  function close() {
+    form.discard();
     onClose();
-  });
-  const complete = url.trim() !== '' && (all || chosen.length > 0);
+  }
   return (
-    <Modal opened title={editing ? 'Edit webhook' : 'New webhook'} size={620} onClose={onClose}>
-      <form {...submitting(save.mutate)}>
+    <Modal
+      opened
+      title={editing ? 'Edit webhook' : 'New webhook'}
+      size={620}
+      closeOnClickOutside={form.unsaved.length === 0}
+      onClose={close}
+    >
+      <form {...submitting(async () => (await form.save()) && close())}>
         <Stack>
           <TextInput
+            {...form.text('url')}
             data-autofocus
-            label="URL"
             description={admin ? 'Redirects are not followed.' : 'Only an admin can change it.'}
             placeholder="https://example.com/yardmaster"
             readOnly={!admin}
-            value={url}
-            onChange={(event) => change({ url: event.target.value })}
           />
           <Switch
             label="Every type of event"
-            checked={all}
-            onChange={(event) => change({ all: event.target.checked })}
+            checked={types === EVERY_TYPE}
+            onChange={({ target }) => form.change({ types: target.checked ? EVERY_TYPE : [] })}
           />
-          {!all && (
+          {types !== EVERY_TYPE && (
             <Checkbox.Group
-              label="Types"
-              value={chosen}
-              onChange={(types) => change({ chosen: types })}
+              {...form.dress('types')}
+              value={types}
+              onChange={(chosen) => form.change({ types: chosen.toSorted() })}
             >
-              <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs" mt="xs">
+              <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs" my="xs">
                 {known.data?.types.map(({ name, description }) => (
                   <Checkbox key={name} value={name} label={name} description={description} />
                 ))}
               </SimpleGrid>
             </Checkbox.Group>
           )}
-          <RefusalNotice error={save.error ?? known.error} />
-          <Group justify="end">
-            <Button type="submit" disabled={!complete} loading={save.isPending}>
-              {editing ? 'Save' : 'Create'}
-            </Button>
-          </Group>
+          <RefusalNotice error={known.error} />
+          <SaveBar form={form} label={editing ? 'Save' : 'Create'} />
         </Stack>
       </form>
     </Modal>

@@ -1,11 +1,17 @@
+import { useQuery } from '@connectrpc/connect-query';
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
-import { IconAlertTriangle } from '@tabler/icons-react';
-import type { Webhook, WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
+import { IconAlertTriangle, IconPlayerPause } from '@tabler/icons-react';
+import {
+  type Webhook,
+  WebhookService,
+  type WebhookWithSecret,
+} from '#browser-contracts/gateway/v1/webhook';
 import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Notice } from '../design/notice.view.js';
 import { dateAndTime } from '../design/words.js';
+import { useCaller } from '../login/caller.context.js';
 import { Deliveries } from './deliveries.view.js';
 import { webhooks } from './webhook.client.js';
 
@@ -18,10 +24,11 @@ interface Props {
 export function WebhookView({ webhook, onEdit, onRenewed }: Props) {
   const { project, id, url, types } = webhook;
   const named = { project, webhook: id };
+  const { host } = new URL(url);
   const test = useCommand(() => webhooks.testWebhook(named), 'The test event was not sent');
   const renew = useCommand(async () => {
     const answer = await choose({
-      title: 'Renew the secret?',
+      title: `Renew the secret for ${host}?`,
       message: 'The receiver has a day to take up the new one. Until then both sign.',
       answers: { renew: 'Renew' },
     });
@@ -29,7 +36,7 @@ export function WebhookView({ webhook, onEdit, onRenewed }: Props) {
   }, 'The secret was not renewed');
   const remove = useCommand(async () => {
     const answer = await choose({
-      title: 'Remove this webhook?',
+      title: `Remove the webhook to ${host}?`,
       message: 'Events that it has not been sent yet will not be sent.',
       answers: { remove: 'Remove' },
     });
@@ -43,7 +50,7 @@ export function WebhookView({ webhook, onEdit, onRenewed }: Props) {
             {url}
           </Text>
           <Text size="xs" c="dimmed">
-            {types.join(' · ') || 'Every type of event'}
+            {types.join(' · ') || 'Every type of event'} · Set up by <bdi>{webhook.creator}</bdi>
           </Text>
         </Box>
         <Button variant="default" loading={test.isPending} onClick={() => test.mutate()}>
@@ -59,25 +66,66 @@ export function WebhookView({ webhook, onEdit, onRenewed }: Props) {
           Remove
         </Button>
       </Group>
-      {webhook.problem && <Failure webhook={webhook} />}
+      {webhook.paused ? (
+        <Pause webhook={webhook} />
+      ) : (
+        webhook.problem && <Failure webhook={webhook} />
+      )}
       <Deliveries {...named} />
     </Stack>
   );
 }
 
-function Failure({ webhook }: Pick<Props, 'webhook'>) {
-  const { project, id, problem, failures, retryTime } = webhook;
-  const retry = useCommand(
-    (skip: boolean) => webhooks.retryWebhook({ project, webhook: id, skip }),
-    'The webhook was not tried again',
+function Pause({ webhook: { project, id, url, version, paused } }: Pick<Props, 'webhook'>) {
+  const { admin } = useCaller();
+  const takeOver = useCommand(async () => {
+    const answer = await choose({
+      title: `Go on posting to ${new URL(url).host}?`,
+      message:
+        'It gets the events that have waited. Make sure first that this address is still your team’s.',
+      answers: { yes: 'Take over' },
+    });
+    if (!answer) return;
+    await webhooks.updateWebhook({
+      project,
+      webhook: id,
+      url,
+      version,
+      updateMask: { paths: ['url'] },
+    });
+  }, 'The webhook was not taken over');
+  const remedy = admin && <Button onClick={() => takeOver.mutate()}>Take over</Button>;
+  return (
+    <Notice icon={IconPlayerPause} tone="attention" remedy={remedy}>
+      {paused}
+    </Notice>
   );
+}
+
+function Failure({ webhook }: Pick<Props, 'webhook'>) {
+  const { project, id, problem, failingEvent: event, retryTime } = webhook;
+  const named = { project, webhook: id };
+  const { data } = useQuery(WebhookService.method.listWebhookDeliveries, named);
+  const tried = data?.deliveries.find(({ messageId }) => messageId === `${id}_${event}`);
+  const what = tried ? `${tried.type} ${tried.card}` : 'this event';
+  const retry = useCommand(() => webhooks.retryWebhook(named), 'The webhook was not tried again');
+  // What was shown at the click is passed in, since another event may be failing by the answer.
+  const skip = useCommand(async (seen: { event: string; what: string }) => {
+    const answer = await choose({
+      title: `Skip ${seen.what}?`,
+      message: 'The receiver will never get it. The later events go on.',
+      answers: { skip: 'Skip' },
+    });
+    if (answer) await webhooks.retryWebhook({ ...named, skip: true, event: seen.event });
+  }, 'Nothing was skipped');
   return (
     <Notice icon={IconAlertTriangle} tone="bad">
+      {tried && <b>{what}: </b>}
       {problem} {retryTime && `Later events wait; the next try is on ${dateAndTime(retryTime)}.`}
-      {failures > 0 && (
+      {event && (
         <Group gap="xs" mt={8} mb={4}>
-          <Button onClick={() => retry.mutate(false)}>Retry now</Button>
-          <Button variant="default" onClick={() => retry.mutate(true)}>
+          <Button onClick={() => retry.mutate()}>Retry now</Button>
+          <Button variant="default" onClick={() => skip.mutate({ event, what })}>
             Skip this event
           </Button>
         </Group>

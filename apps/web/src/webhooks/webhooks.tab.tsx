@@ -2,11 +2,7 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Button, Stack } from '@mantine/core';
 import { IconPlus, IconWebhook } from '@tabler/icons-react';
 import { useState } from 'react';
-import {
-  type Webhook,
-  WebhookService,
-  type WebhookWithSecret,
-} from '#browser-contracts/gateway/v1/webhook';
+import { WebhookService, type WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
 import { Empty, Unread } from '../design/empty.view.js';
 import { useCaller } from '../login/caller.context.js';
 import { Secret } from '../people/secret.view.js';
@@ -29,7 +25,8 @@ function Webhooks() {
   const project = useProject().project.key;
   const { admin } = useCaller();
   const { data, error } = useQuery(WebhookService.method.listWebhooks, { project }, polling);
-  const [dialog, setDialog] = useState<{ editing?: Webhook }>();
+  const [dialog, setDialog] = useState<{ id?: string }>();
+  const editing = data?.webhooks.find(({ id }) => id === dialog?.id);
   const [made, setMade] = useState<WebhookWithSecret>();
   const add = admin && (
     <Button leftSection={<IconPlus size={14} />} onClick={() => setDialog({})}>
@@ -58,12 +55,12 @@ function Webhooks() {
         <WebhookView
           key={webhook.id}
           webhook={webhook}
-          onEdit={() => setDialog({ editing: webhook })}
+          onEdit={() => setDialog({ id: webhook.id })}
           onRenewed={setMade}
         />
       ))}
-      {dialog && (
-        <WebhookDialog {...dialog} onMade={setMade} onClose={() => setDialog(undefined)} />
+      {dialog && (editing || !dialog.id) && (
+        <WebhookDialog editing={editing} onMade={setMade} onClose={() => setDialog(undefined)} />
       )}
     </Stack>
   );

@@ -1,0 +1,56 @@
+import { Code, ConnectError, createClient } from '@connectrpc/connect';
+import { useQuery } from '@connectrpc/connect-query';
+import {
+  type PublicKeyCredentialCreationOptionsJSON as CreationOptions,
+  type PublicKeyCredentialRequestOptionsJSON as RequestOptions,
+  startAuthentication,
+  startRegistration,
+} from '@simplewebauthn/browser';
+import { PasskeyService } from '#browser-contracts/gateway/v1/passkey';
+import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
+import { transport } from '../api/rpc.client.js';
+import { login } from './login.store.js';
+
+export const passkeys = createClient(PasskeyService, transport);
+
+/** `origin` is where passkeys work, if anywhere. On 127.0.0.1 that is localhost, and so not `here`. */
+export function usePasskeySite() {
+  const origin = useQuery(SignOnService.method.getSignOn).data?.passkeyOrigin;
+  return { origin, here: origin === location.origin };
+}
+
+export async function addPasskey() {
+  const { optionsJson } = await passkeys.beginAddPasskey({});
+  const optionsJSON = JSON.parse(optionsJson) as CreationOptions;
+  const response = await startRegistration({ optionsJSON }).catch(({ name }: Error) =>
+    refuse(
+      name === 'InvalidStateError'
+        ? 'This device has a passkey of yours already; use another device to add one more.'
+        : 'The browser made no passkey; try again, and confirm when it asks.',
+    ),
+  );
+  return passkeys.finishAddPasskey({ responseJson: JSON.stringify(response), name: nameHere() });
+}
+
+export async function signInWithPasskey() {
+  const { optionsJson } = await passkeys.beginPasskeySignIn({});
+  const optionsJSON = JSON.parse(optionsJson) as RequestOptions;
+  const response = await startAuthentication({ optionsJSON }).catch(() =>
+    refuse('The browser gave no passkey; try again, or use one of the other ways.'),
+  );
+  const responseJson = JSON.stringify(response);
+  login.begin((await passkeys.finishPasskeySignIn({ responseJson })).token);
+}
+
+/** A browser does not say whether the person cancelled or has none, and its words are for programmers. */
+function refuse(sentence: string): never {
+  throw new ConnectError(sentence, Code.Aborted);
+}
+
+/** In this order, since Android also claims to be Linux, and an iPhone to be a Mac. */
+const SYSTEMS = ['Android', 'iPhone', 'iPad', 'Mac', 'Windows', 'Linux'];
+
+function nameHere() {
+  const system = SYSTEMS.find((each) => navigator.userAgent.includes(each));
+  return system ? `Passkey made on ${system}` : 'Passkey';
+}

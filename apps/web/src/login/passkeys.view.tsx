@@ -1,0 +1,84 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Box, Button, Stack, Text } from '@mantine/core';
+import { IconFingerprint } from '@tabler/icons-react';
+import { type Passkey, PasskeyService } from '#browser-contracts/gateway/v1/passkey';
+import { useCommand } from '../api/command.hook.js';
+import { logins } from '../api/rpc.client.js';
+import { choose } from '../design/choice.dialog.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { Ago } from '../design/time.view.js';
+import { Heading } from '../settings/heading.view.js';
+import { Rows } from '../shell/rows.view.js';
+import { addPasskey, passkeys, usePasskeySite } from './passkeys.js';
+import { Use } from './use.view.js';
+
+export function OwnPasskeys() {
+  const { origin, here } = usePasskeySite();
+  const add = useCommand(addPasskey);
+  // The other origin has a storage of its own, so a link takes the login along.
+  const move = useCommand(async () => {
+    const { hash } = new URL((await logins.createLoginLink({})).url);
+    location.assign(`${origin}/sign-in?then=logins${hash}`);
+  });
+  const host = origin && new URL(origin).host;
+  const command = here ? add : move;
+  const action = origin && (
+    <Button
+      leftSection={<IconFingerprint size={14} />}
+      loading={command.isPending}
+      onClick={() => command.mutate()}
+    >
+      {here ? 'Add a passkey' : `Continue at ${host}`}
+    </Button>
+  );
+  return (
+    <Stack component="section" gap="sm" mt="lg">
+      <Heading title="Passkeys" action={action}>
+        A passkey signs you in again, in any browser, with your fingerprint, face or PIN.{' '}
+        {origin && !here && `Browsers allow none at this address, but they do at ${host}.`}
+        {origin === '' && 'They need a host name with https, which this installation lacks.'}
+      </Heading>
+      <RefusalNotice error={command.error} />
+      <Passkeys />
+    </Stack>
+  );
+}
+
+/** With no person, the caller's own. */
+export function Passkeys({ person }: { person?: string }) {
+  const { data, error } = useQuery(
+    PasskeyService.method.listPasskeys,
+    { person },
+    { refetchOnWindowFocus: true },
+  );
+  const remove = useCommand(async ({ id, name }: Passkey) => {
+    const answer = await choose({
+      title: `Remove ${name}?`,
+      message: 'It signs nobody in from now on. Browsers that it has signed in stay so.',
+      answers: { remove: 'Remove' },
+    });
+    if (answer) await passkeys.removePasskey({ passkey: id });
+  }, 'The passkey was not removed');
+  return (
+    <>
+      <RefusalNotice error={error} />
+      <Rows label="Passkeys" items={data?.passkeys ?? []} nameOf={({ name }) => name}>
+        {(passkey) => (
+          <>
+            <Box flex="1 1 160px" py={2}>
+              <Text inherit fw={500}>
+                <bdi>{passkey.name}</bdi>
+              </Text>
+              <Text size="xs" c="dimmed">
+                Added <Ago time={passkey.createTime} /> · <Use of={passkey} />
+              </Text>
+            </Box>
+            <Button variant="default" onClick={() => remove.mutate(passkey)}>
+              Remove
+            </Button>
+          </>
+        )}
+      </Rows>
+    </>
+  );
+}
