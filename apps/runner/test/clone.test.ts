@@ -39,6 +39,14 @@ test('a round and a check have tags, the base, the branches, the hooks and the r
   expect(summary).toBe(`${base}\nv1.3.0`);
 });
 
+test('a filter that set-up installs in HOME also runs on what the runner commits', async () => {
+  const setupCommand = `echo 'tr a-z A-Z' >~/upper; echo 'loud filter=upper' >.git/info/attributes
+    git config filter.upper.clean 'sh ~/upper'; git config filter.upper.required true`;
+  const card = rig.card();
+  await succeeds(card.round('echo text >loud', { setupCommand }));
+  expect(await card.file('loud')).toBe('TEXT');
+});
+
 describe('no state of a worktree stops the next round, and the work lands', () => {
   test.each([
     ['a repository without a commit', 'git init -q empty'],
@@ -154,13 +162,13 @@ describe('submodules', () => {
 
   test('keep the pin that a merge of the base has brought', async () => {
     const card = rig.card('S');
-    await succeeds(card.round(commit('a')));
-    const newer = await commitFiles(library, { merged: '' });
+    await succeeds(card.round(commit('a'), { setupCommand: 'echo patched >>lib/code' }));
+    const newer = await commitFiles(library, { code: 'merged\n' });
     await project.run(['update-index', '--cacheinfo', `160000,${newer},lib`]);
     await project.run(['commit', '--message=Move the pin']);
     await succeeds(card.round(`git merge -q origin/trunk; touch b; ${ADD_ALL}`));
     expect(await pinOf(card)).toBe(newer);
-    await succeeds(card.round('test -e lib/merged'));
+    await succeeds(card.round('grep merged lib/code'));
   });
 
   test.each([

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { Checkout } from '../checkouts/checkout.js';
 import { planRecording } from '../demos/recording.plan.js';
 import { noteHolding } from '../disk/card.holding.js';
-import { segment } from '../disk/runner.folder.js';
 import type { Plan } from '../holder/holder.protocol.js';
 import type { Machine } from '../machine.js';
 import type { Access } from '../sandbox/sandbox.js';
@@ -46,9 +45,7 @@ function planOf(
   machine: Machine,
 ): Plan {
   const { job, assignment } = folder;
-  const home = job.round
-    ? join(machine.folder.agentHomes(job.project, job.card), segment(job.round.kind))
-    : join(folder.scratch, 'home');
+  const { home } = checkout;
   for (const path of [home, folder.scratch]) mkdirSync(path, { recursive: true });
   const confine = ({ readable = [], writable = [], env }: Partial<Access> = {}) =>
     machine.sandbox.confine({

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { chmodSync, lstatSync, type Stats } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GitError } from '#git';
 import { Refusal } from '#rpc';
@@ -50,6 +50,8 @@ export class Checkout {
     readonly path: string,
     /** Git settings that the runner writes and a job can only read. */
     readonly configPath: string,
+    /** The job's `HOME`. */
+    readonly home: string,
     readonly origin: Origin,
     private readonly sandbox: Sandbox,
   ) {}
@@ -125,13 +127,17 @@ export class Checkout {
 
   private confine({ env, objects }: ScriptOptions) {
     const { access } = this;
+    // Set-up may have installed a filter there, such as nbstripout, without which git adds no file.
+    const hasHome = existsSync(this.home);
     return this.sandbox.confine({
       ...access,
+      writable: [...access.writable, ...(hasHome ? [this.home] : [])],
       readable: [...access.readable, ...(objects ? [dirname(objects)] : [])],
       env: {
         ...access.env,
         ...env,
         ...(objects && { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) }),
+        ...(hasHome && { HOME: this.home, GIT_CONFIG_GLOBAL: '/dev/null' }),
         LC_ALL: 'C',
         GIT_CEILING_DIRECTORIES: dirname(this.path),
         GIT_LITERAL_PATHSPECS: '1',

@@ -62,9 +62,13 @@ cd "$above"
 git submodule --quiet init -- "$path"
 git submodule --quiet sync -- "$path"
 [ -n "$mirror" ] || exec git submodule --quiet update --recursive -- "$path"
-git -c protocol.file.allow=always --config-env="url.$mirror_url.insteadOf=url" \\
-  --config-env="submodule.$name.url=mirror_url" \\
-  submodule --quiet update --checkout --no-recommend-shallow --reference "$mirror" -- "$path"
+update() {
+  git -c protocol.file.allow=always --config-env="url.$mirror_url.insteadOf=url" \\
+    --config-env="submodule.$name.url=mirror_url" \\
+    submodule --quiet update --checkout --no-recommend-shallow --reference "$mirror" "$@" -- "$path"
+}
+# No agent's work is in there, so whatever is in the way of a new pin is set-up's.
+update 2>/dev/null || update --force
 cd "$path"
 git config remote.origin.url "$url"
 git config remote.origin.pushurl ${NO_PUSH}

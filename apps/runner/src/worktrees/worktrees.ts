@@ -3,6 +3,7 @@ import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Repository } from '#contracts/release/v1/repository';
 import { Checkout } from '../checkouts/checkout.js';
 import { claimProjectFolder } from '../disk/project.folder.js';
+import { segment } from '../disk/runner.folder.js';
 import { Origin, type OriginServices } from '../repositories/origin.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { Worktree } from './worktree.js';
@@ -30,7 +31,11 @@ export class Worktrees {
     const name = worktreeOf(job);
     const state = name ? folder.worktreeState(job.project, name) : scratch;
     const path = name ? folder.worktree(job.project, name) : join(scratch, 'checkout');
-    const checkout = new Checkout(path, join(state, 'git-config'), origin, this.sandbox);
+    const home =
+      job.round || name
+        ? join(folder.agentHomes(job.project, job.card), segment(job.round?.kind ?? 'work'))
+        : join(scratch, 'home');
+    const checkout = new Checkout(path, join(state, 'git-config'), home, origin, this.sandbox);
     if (!name) return { checkout };
     return { checkout, worktree: new Worktree(checkout, job.card, { state, kept: folder.kept }) };
   }
