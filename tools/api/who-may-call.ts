@@ -35,7 +35,7 @@ export const WHO_MAY_CALL = {
     CheckWorkflow ApplyWorkflow ListSecrets GetForgeSettings GetDestinations`,
   member: `
     ParkCard AcceptCard AcceptSuggestion RequestChanges ResumeSavedWork
-    CreateLineComment UpdateLineComment DeleteLineComment SendLineComments
+    CountDrafts CreateLineComment UpdateLineComment DeleteLineComment SendLineComments
     CreateReportComment UpdateReportComment DeleteReportComment ReopenReportComment SendReportComments`,
 
   approver: `MergeCard CutRelease SettleRelease JudgeRelease`,
@@ -67,5 +67,5 @@ export const WHO_MAY_CALL = {
   service: `
     SignInOperator FindMember ConfirmMerge ExplainJobs VerifyAttemptToken GetAttempt TickLeases
     VerifyRunner ConnectRepository CreateSampleRepository ReceiveWebhook ListCommitFiles
-    CheckBranch RemoveRepository PurgeProject`,
+    CheckBranch SurveyRepository RemoveRepository PurgeProject`,
 };

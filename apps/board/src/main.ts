@@ -27,12 +27,14 @@ import { ProjectEntity } from './projects/project.entity.js';
 import { ProjectService } from './projects/project.service.js';
 import { RepositoriesService } from './projects/repositories.service.js';
 import { SampleService } from './projects/sample.service.js';
+import { SurveyService } from './projects/survey.service.js';
 import { BoardData } from './removal/project-data.js';
 import { RemovalService } from './removal/removal.service.js';
 import { WindingDownService } from './removal/winding-down.service.js';
 import { JobStatusController } from './rounds/job-status.controller.js';
 import { RoundController } from './rounds/round.controller.js';
 import { RoundEntity } from './rounds/round.entity.js';
+import { DraftsService } from './work/drafts.service.js';
 import { WorkController } from './work/work.controller.js';
 import { WorkflowController } from './workflows/workflow.controller.js';
 
@@ -65,16 +67,14 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         BoardService,
         LookAgainService,
         ProjectService,
-        RepositoriesService,
-        SampleService,
+        RepositoriesService, SurveyService, SampleService,
         RemovalService,
         WindingDownService,
         CommandsService,
         CardReaderService,
         CardListService,
         FacesService,
-        AssigneesService,
-        ParkedMetrics,
+        AssigneesService, DraftsService, ParkedMetrics,
         EventLog,
       ],
       entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],

@@ -10,6 +10,7 @@ import { needsMigration } from './needs/needs.migration.js';
 import { conventionsMigration } from './projects/conventions.migration.js';
 import { removalMigration } from './removal/removal.migration.js';
 import { forkPointsMigration } from './rounds/fork-points.js';
+import { limitsMigration } from './rounds/limits.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -181,5 +182,4 @@ export const migrations: Migration[] = [
   forkPointsMigration,
   conventionsMigration,
   removalMigration,
-  marksMigration,
-];
+  marksMigration, limitsMigration ];

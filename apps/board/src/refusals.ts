@@ -13,4 +13,4 @@ export const invalid = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'IN
 export const overLimit = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
 export const forbidden = (sentence: string) => new Refusal('PERMISSION_DENIED', 'CALLER', sentence);
 
-export { checkVersion } from '#rpc';
+export { checkConfirmed, checkVersion } from '#rpc';

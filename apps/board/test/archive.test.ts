@@ -1,5 +1,5 @@
 import { NeedServiceDefinition } from '#contracts/board/v1/need';
-import { admin } from '#testing';
+import { admin, until } from '#testing';
 import { openBoard } from './board.js';
 
 let board, api;
@@ -40,6 +40,19 @@ describe('restoring an epic', () => {
       rounds: [],
     });
   });
+});
+
+it('tells the release service of a card that somebody archives, and of its return', async () => {
+  const card = await board.finished(await board.project());
+  await api.archiveCard({ card });
+  await until(() => board.changes.get(card).archived);
+  await board.pullRequest(card, 'a1', { state: 'closed' });
+  await board.shows(card, { pullRequest: { state: 'closed' } });
+  await api.restoreCard({ card });
+  await until(() => !board.changes.get(card).archived);
+  await board.pullRequest(card, 'a1');
+  await board.shows(card, { column: 'finished', waiting: { reason: 'approval' } });
+  expect((await board.history(card)).at(-1).text).toBe('Pull request #1 was reopened.');
 });
 
 it('finds a card by its number, on the board and in the archive', async () => {

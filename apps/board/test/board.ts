@@ -12,6 +12,8 @@ import { Activity, JobState, Result } from '#contracts/dispatcher/v1/job';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
+import { SurveyServiceDefinition } from '#contracts/release/v1/survey';
+import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { Refusal } from '#rpc';
 import { admin, eventually, openYard, until } from '#testing';
 import { start } from '../src/main.js';
@@ -46,16 +48,26 @@ export async function openBoard() {
       place: index + 1,
     })),
   });
+  /** What the release service finds in each project's repository, and each card's number of drafts. */
+  const [surveys, drafts] = [new Map(), new Map()];
+  await yard.fake(
+    [
+      RepositoryServiceDefinition,
+      { connectRepository, checkBranch, getRepository, removeRepository },
+    ],
+    [SurveyServiceDefinition, { surveyRepository: ({ project }) => surveys.get(project) ?? {} }],
+  );
+
   await yard.fake([
-    RepositoryServiceDefinition,
-    { connectRepository, checkBranch, getRepository, removeRepository },
+    LineCommentServiceDefinition,
+    { countDrafts: ({ card }) => ({ count: drafts.get(card) ?? 0 }) },
   ]);
   await yard.fake([
     MemberServiceDefinition,
     { findMember: ({ person }) => ({ person, name: person }) },
   ]);
   const stopDispatcher = await yard.fake([QueueServiceDefinition, { explainJobs }]);
-  await yard.start(start);
+  let running = await yard.start(start);
   const wanted = await yard.follow(topics.wantedJobs);
   const changes = await yard.follow(topics.change);
 
@@ -122,6 +134,22 @@ export async function openBoard() {
     changes,
     nextRound,
     stopDispatcher,
+    surveys,
+    drafts,
+
+    async restart() {
+      await running.stop();
+      running = await yard.start(start);
+    },
+
+    /** A card that stands in Finished, green at the commit a1. */
+    async finished(project, fields = {}) {
+      const card = await this.add(project, { column: 'in_progress', ...fields });
+      await (await nextRound(card)).end({ commit: 'a1' });
+      await this.pullRequest(card, 'a1');
+      await this.shows(card, { column: 'finished' });
+      return card;
+    },
 
     async project(settings = {}) {
       const key = `P${[...`${++projects}`].map((digit) => 'ABCDEFGHIJ'[digit]).join('')}`;

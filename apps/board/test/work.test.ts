@@ -213,7 +213,7 @@ describe('finished work', () => {
 
     await board.pullRequest(card, 'a1', { head: 'theirs', judgedCommit: 'theirs' });
     await until(() => !board.changes.get(card).mergeCommit);
-    await board.shows(card, { column: 'finished', waiting: { reason: 'approval' } });
+    await board.shows(card, { column: 'finished', waiting: { reason: 'outside_commit' } });
   });
 
   it('refuses a move by somebody who has not seen the latest commit', async () => {

@@ -146,3 +146,53 @@ it('moves a removed column of more than one batch in its order, with true counts
   await api.archiveCard({ card: `${project}-1` });
   expect((await backlog()).cardCount).toBe(1100);
 });
+
+it('lists every merge and completion first in a dry run, with those that follow from them', async () => {
+  const project = await board.project({ autoMerge: true });
+  const inTrain = await board.finished(project);
+  const lower = await board.add(project);
+  const upper = await board.finished(project);
+  await api.updateCard({
+    card: upper,
+    fields: { dependencies: [lower] },
+    updateMask: ['dependencies'],
+  });
+  const { workflow } = await api.getWorkflow({ project });
+  column(workflow, 'to_do').flags.push('done');
+  workflow.newCards = undefined;
+
+  const { effects } = await api.checkWorkflow({ project, proposal: { workflow } });
+  expect(effects.map(({ card, kind }) => `${card} ${kind}`)).toEqual([
+    `${upper} merge`,
+    `${lower} completion`,
+  ]);
+  expect((await board.get(inTrain)).waiting.reason).toBe('merge');
+});
+
+it('keeps the code column where it was when a column is put before review, from any source', async () => {
+  const project = await board.project({ preset: 'flow' });
+  const { yaml } = await api.getWorkflow({ project });
+  const flagged = ({ workflow }) =>
+    workflow.columns
+      .filter(({ flags }) => flags.includes('code_written_here'))
+      .map(({ slug }) => slug);
+  const file = yaml.replace('  - name: In Review', '  - name: Docs\n$&');
+  const asKey = key({ role: 'member' });
+  expect(flagged(await applyFile(project, file, asKey))).toEqual(['in_progress']);
+  expect(flagged(await applyFile(project, file, asKey))).toEqual(['in_progress']);
+  const moved = await board.editWorkflow(project, (workflow) =>
+    column(workflow, 'docs').flags.push('code_written_here'),
+  );
+  expect(flagged(moved)).toEqual(['docs']);
+});
+
+it('refuses a new tag on a column in which no round runs, and keeps one that was there', async () => {
+  const project = await board.project({ preset: 'flow' });
+  const tag = (slug) =>
+    board.editWorkflow(project, (workflow) => column(workflow, slug).tags.push('mac'));
+  await expect(tag('backlog')).rejects.toThrow('No round runs in Backlog');
+  await tag('in_review');
+  await tag('breakdown');
+  const { yaml } = await board.editWorkflow(project, ({ playbooks }) => playbooks.shift());
+  expect(column((await applyFile(project, yaml)).workflow, 'breakdown').tags).toEqual(['mac']);
+});

@@ -128,6 +128,13 @@ it('records each green head once, and not again for a clean update', async () =>
   await until(() => jobsOf(card).length === 2);
 });
 
+it('calls a demo outdated once its card has another commit', async () => {
+  const card = await finish();
+  await shows(card, [{ commit: OLD, outdated: false }]);
+  await pull(card, { state: 'draft', head: NEW, judgedCommit: NEW });
+  await shows(card, [{ commit: OLD, outdated: true }]);
+});
+
 it('takes up green heads when switched on, and calls off waiting ones when switched off', async () => {
   const card = await finish({ project: 'D' });
   await until(

@@ -6,9 +6,12 @@ import {
 import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
+import { checkConfirmed } from '#rpc';
 import { buttonsOf, eventually, startBotApi, until } from '#testing';
 import { start } from '../src/main.js';
 import { openGateway, replicaAddresses } from './gateway.js';
+
+const DISPUTED = 'd'.repeat(40);
 
 let bot, gateway;
 const calls = [];
@@ -17,7 +20,11 @@ let projects = 0;
 beforeAll(async () => {
   bot = await startBotApi();
   gateway = await openGateway({ ...bot.env, YARDMASTER_TELEGRAM_RETRY_MS: '50' });
-  const record = (rpc) => (request) => (calls.push({ rpc, ...request }), {});
+  const record = (rpc) => (request) => {
+    if (request.commit === DISPUTED) checkConfirmed(request.confirmed, ['It was rejected.']);
+    calls.push({ rpc, ...request });
+    return {};
+  };
   const recorded = (...rpcs) => Object.fromEntries(rpcs.map((rpc) => [rpc, record(rpc)]));
   await gateway.yard.fake(
     [ConversationServiceDefinition, recorded('answerQuestion', 'createComment')],
@@ -93,7 +100,9 @@ test('those with the role are told once, and the buttons follow the need', async
   expect(others).toEqual({});
   expect(await member.press(merge)).toMatch(/no longer works/);
   await approver.press(merge);
-  expect(calls.splice(0)).toEqual([{ rpc: 'mergeCard', card, commit: 'a'.repeat(40) }]);
+  expect(calls.splice(0)).toEqual([
+    { rpc: 'mergeCard', card, commit: 'a'.repeat(40), confirmed: false },
+  ]);
 
   await need(1, { ...ready, commit: 'a'.repeat(40), title: 'Renamed' });
   await until(() => message.text.includes('Renamed'));
@@ -104,6 +113,24 @@ test('those with the role are told once, and the buttons follow the need', async
   expect(buttonsOf(message)).toEqual({});
   expect(await approver.press(merge)).toMatch(/dealt with already/);
   expect([...calls, ...member.about(card), ...stranger.about(card)]).toEqual([]);
+});
+
+test('a merge that the board wants confirmed takes a second button, under what is open', async () => {
+  const { linked, need } = await openProject();
+  const approver = await linked('approver');
+  const card = await need(1, {
+    reason: 'approval',
+    role: 'approver',
+    actions: ['merge'],
+    commit: DISPUTED,
+  });
+  expect(await approver.press(buttonsOf(await approver.told(card))['Merge ddddddd'])).toMatch(
+    /Nothing has merged/,
+  );
+  const question = await approver.told(card, 2);
+  expect([question.text, calls]).toEqual([expect.stringContaining('It was rejected.'), []]);
+  await approver.press(buttonsOf(question)['Merge anyway']);
+  expect(calls.splice(0)).toMatchObject([{ rpc: 'mergeCard', card, confirmed: true }]);
 });
 
 test('only a button decides an approval, and none allows what cannot be read whole', async () => {

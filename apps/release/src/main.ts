@@ -34,6 +34,7 @@ import { RepositoryController } from './repositories/repository.controller.js';
 import { RepositoryRow } from './repositories/repository.entity.js';
 import { RepositoryRemover } from './repositories/repository.remover.js';
 import { Samples } from './repositories/samples.js';
+import { SurveyController } from './repositories/survey.controller.js';
 import { Webhooks } from './repositories/webhooks.js';
 import { SavedRefs } from './saved-work/saved-refs.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
@@ -50,8 +51,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
     {
       name: 'release',
       controllers: [
-        RepositoryController,
-        ForgeController,
+        RepositoryController, SurveyController, ForgeController,
         PullRequestController,
         SavedWorkController,
         TrainController,

@@ -1,5 +1,6 @@
 import type { Migration } from '#database';
 import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
+import { standingMigration } from './pull-requests/standing.migration.js';
 import { releaseMigration } from './releases/release.entity.js';
 import { conventionsMigration } from './repositories/conventions.migration.js';
 import { settingsVersionMigration } from './repositories/settings-version.migration.js';
@@ -109,4 +110,5 @@ export const migrations: Migration[] = [
   conventionsMigration,
   trialMigration,
   settingsVersionMigration,
+  standingMigration,
 ];

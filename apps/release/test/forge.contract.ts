@@ -49,7 +49,7 @@ export function forgeContract(start: () => Promise<ForgeDriver | HostedDriver>, 
     forge = driver.forge();
     scenes = await prepareScenes(forge, {
       landing: [...METHODS, 'moved', 'conflict', 'protected', ...(hosted ? ['outsider'] : [])],
-      standing: hosted ? ['edited', 'closed', 'abandoned', 'reviewed'] : [],
+      standing: hosted ? ['edited', 'closed', 'reopened', 'abandoned', 'reviewed'] : [],
     });
   }, 5 * PATIENCE_MS);
 
@@ -176,6 +176,13 @@ function pullRequests(context) {
     expect(await forge.getPull(number)).toMatchObject({ state: 'closed' });
     expect((await driver.page(number)).comments).toEqual(['Goes on elsewhere.']);
     expect((await scenes.open('closed')).number).not.toBe(number);
+  });
+
+  test('one that was closed can be reopened', async () => {
+    const { forge, scenes } = context();
+    const { number } = await scenes.open('reopened');
+    await forge.closePull(number, 'Archived.');
+    expect(await forge.reopenPull(number)).toMatchObject({ number, state: 'open' });
   });
 
   test('one that somebody else has closed is seen so, and does not merge', async () => {

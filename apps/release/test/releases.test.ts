@@ -120,9 +120,31 @@ it('says that a revert conflicts, and lets a person keep the release instead', a
 
   await api.judgeRelease({ ...v1, good: false });
   await ships(card, { needs: 'person', message: expect.stringMatching(/conflicts.*push a fix/) });
-  await api.judgeRelease({ ...v1, good: true });
+  await expect(api.judgeRelease({ ...v1, good: true })).rejects.toThrow('judged v1 bad');
+  await api.judgeRelease({ ...v1, good: true, confirmed: true });
   await ships(card, { state: 'released' });
   await merge({ next: 'The train goes on.' });
+});
+
+it('asks before a release whose smoke check failed is called good', async () => {
+  const { merge, v1 } = await delivered({ ...byCommand, smokeCommand: 'probe' });
+  const card = await merge({ a: 'a' });
+  await end(await jobOf(card), Result.SUCCEEDED);
+  await end(
+    await until(() =>
+      r.wanted.get(`delivery/${card.key}`).jobs.find(({ deploy }) => deploy.step === 'smoke'),
+    ),
+    Result.REJECTED,
+  );
+  await ships(card, { needs: 'person' });
+  expect((await api.getRelease(v1)).warning).toBe('The smoke check of v1 failed.');
+  await expect(api.judgeRelease({ ...v1, good: true })).rejects.toMatchObject({
+    reason: 'UNCONFIRMED',
+  });
+  expect(await api.judgeRelease({ ...v1, good: true, confirmed: true })).toMatchObject({
+    state: 'released',
+    warning: undefined,
+  });
 });
 
 it('reverts on a base that was rewritten, and pushes nothing that was removed', async () => {

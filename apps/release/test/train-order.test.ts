@@ -29,7 +29,12 @@ it('puts a revert first, and holds the others while it is red', async () => {
   await card.wantMerge();
   await revert.runCheck();
   await trainShows(project, [
-    { card: undefined, place: 1, message: expect.stringMatching(/checks failed; push a fix/) },
+    {
+      card: undefined,
+      place: 1,
+      message: expect.stringMatching(/checks failed; push a fix/),
+      revertCheck: { card: revert.key },
+    },
     { card: card.key, place: 2, reason: 'turn' },
   ]);
 
@@ -87,4 +92,17 @@ it('does not count a merge into the card below as landing', async () => {
   await lower.shows({ head });
   await lower.wantMerge();
   await upper.shows({ state: 'merged', mergedCommit: head });
+});
+
+it('goes on showing a card that stepped out, once the board no longer asks for its merge', async () => {
+  const project = await release.project({ check: '! test -e broken' });
+  const card = project.card();
+  await card.work({ broken: '1' });
+  await card.wantMerge();
+  await card.runCheck();
+  await trainShows(project, [{ card: card.key, place: undefined, reason: 'failed' }]);
+  await card.tell({ mergeCommit: undefined, ready: false });
+  await trainShows(project, [{ card: card.key, place: undefined, reason: 'fix' }]);
+  await card.tell({ archived: true });
+  await trainShows(project, []);
 });

@@ -9,7 +9,7 @@ export { projectOfCard } from './keys.js';
 export { allPages, eachItem } from './lists.js';
 export { pageOf, pageToken, readPage } from './page.js';
 export { type Period, readPeriod } from './period.js';
-export { Refusal, type RefusalCode } from './refusal.js';
+export { checkConfirmed, Refusal, type RefusalCode } from './refusal.js';
 export { clientOver, type Send } from './relay.js';
 export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';

@@ -22,3 +22,10 @@ export class Refusal extends Error {
     return ['UNAVAILABLE', 'DEADLINE_EXCEEDED', 'INTERNAL', 'CANCELLED'].includes(this.code);
   }
 }
+
+/** Asks first, with a sentence for each thing that is open. The caller then repeats the request as confirmed. */
+export function checkConfirmed(confirmed: boolean, warnings: string[]): void {
+  if (confirmed || warnings.length === 0) return;
+  const sentence = `${warnings.join(' ')} Confirm to go on anyway.`;
+  throw new Refusal('FAILED_PRECONDITION', 'UNCONFIRMED', sentence);
+}

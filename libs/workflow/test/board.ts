@@ -136,7 +136,7 @@ export class Board {
     if (due.takes) card.assignee ??= { agent: due.agent };
     const round = engine.newRound(card.situation, due, `${card.key}/${card.rounds.length + 1}`);
     card.rounds.push({ ...round, playbook: engine.playbookOfRound(card.situation, round) });
-    card.root.familyRounds += 1;
+    
   }
 
   private conclude(card, decision) {
@@ -145,7 +145,7 @@ export class Board {
     card.decision = decision;
     card.parkedFor = done ? null : (decision.waiting?.park ?? null);
     card.unmerged = engine.isUnmerged(situation);
-    card.finishedHead = engine.finishedPullRequest(situation)?.head ?? null;
+    card.finishedHead = engine.finishedHeadOf(situation) ?? null;
     card.rollup = engine.rollupOf(situation);
     card.place = engine.wipPlaceHeld(situation, engine.pendingCarry(situation));
   }

@@ -118,7 +118,12 @@ export class TestCard {
 
   begin(round = this.live[0]) {
     if (round.phase !== 'queued') return this;
-    return this.report(round, { phase: 'running', heard: this.course.messages });
+    this.root.familyRounds += 1;
+    return this.report(round, {
+      phase: 'running',
+      startedAt: this.board.now,
+      heard: this.course.messages,
+    });
   }
   hear(round = this.live[0]) {
     return this.report(round, { heard: this.course.messages });
@@ -199,6 +204,13 @@ export class TestCard {
     const move = { from, to, by, cause: 'hand', overrideWip };
     this.unpark(by);
     this.board.admit(this, move);
+    const verdict = engine.judgementIn(this.situation, move);
+    if (verdict)
+      this.course = engine.afterJudgement(
+        this.situation,
+        by.approver ? 'approver' : 'member',
+        verdict,
+      );
     this.board.move(this, move);
   }
 }

@@ -1,4 +1,4 @@
-import { birthColumn, codeColumn, playbookOfRound, queueOrder, requiredTags } from '#workflow';
+import { birthColumn, codeColumn, queueOrder, tagsOfRound } from '#workflow';
 import { agent, key, member, startingKey } from './card.js';
 import * as the from './workflows.js';
 
@@ -175,7 +175,7 @@ test('a job needs the tags of the project, the ancestors, the card and both colu
   const tagged = [column('to_do', { tags: ['linux'] }), column('in_progress', { tags: ['gpu'] })];
   const board = simple({ tags: ['eu'] }, ...tagged);
   const card = board.add({ parent: board.add({ tags: ['ios'] }), tags: ['ios', 'big'] }).run();
-  const tags = requiredTags(card.situation, playbookOfRound(card.situation, card.live[0]));
+  const tags = tagsOfRound(card.situation, card.live[0]);
   expect(tags.map(({ name, source }) => `${name}: ${source}`)).toEqual([
     'eu: the project',
     'ios: C-1',
@@ -183,6 +183,16 @@ test('a job needs the tags of the project, the ancestors, the card and both colu
     'linux: the column To Do',
     'gpu: the column In progress',
   ]);
+});
+
+test('a fix needs the tags of the column in which it runs, too', () => {
+  const board = flow(
+    {},
+    column('in_progress', { tags: ['gpu'] }),
+    column('in_review', { tags: ['mac'] }),
+  );
+  const card = board.add({ column: 'in_progress' }).build('failed');
+  expect(tagsOfRound(card.situation, card.live[0]).map(({ name }) => name)).toEqual(['gpu', 'mac']);
 });
 
 test('the queue goes by priority, then the column furthest right, then rank', () => {

@@ -117,12 +117,12 @@ describe('a new commit', () => {
   });
 
   test.each([
-    ['from outside', (card) => card.foreignPush()],
-    ['from a fix round', (card) => card.checks('passed', { conflict: true }).build()],
-  ])('%s goes back to review steps that come before the review column', (_, when) => {
+    ['from outside', (card) => card.foreignPush(), 'outside_commit'],
+    ['from a fix round', (card) => card.checks('passed', { conflict: true }).build(), 'merge'],
+  ])('%s goes back to review steps that come before the review column', (_, when, reason) => {
     const card = when(finished(simple(auto, reviewStep)).finish());
     expect([card.merging, card.running]).toEqual([undefined, ['review reviewer']]);
-    expect([card.finish().column, card.merging]).toEqual(['finished', card.tip]);
+    expect([card.finish().column, card.reason]).toEqual(['finished', reason]);
   });
 
   test('is not approved by a move backward', () => {
@@ -133,7 +133,7 @@ describe('a new commit', () => {
 
   test('is no business of a reviewer who judged the plan', () => {
     const board = flow(auto, subscribe('review', 'critic', 'to_do', 'in_progress'));
-    const card = board.add({ column: 'to_do' }).finish().finish().build().foreignPush();
+    const card = board.add({ column: 'to_do' }).finish().finish().build().checks('failed').build();
     expect(card.merging).toBe(card.tip);
   });
 });
@@ -232,12 +232,24 @@ describe('branches', () => {
 
   test.each([
     ['feedback', (card) => card.feedback(), 'c1'],
-    ['a closed pull request', (card) => card.facts({ state: 'closed' }).move('in_progress'), 'c1'],
+
     ['a merge', (card) => card.land().move('in_progress'), undefined],
   ])('after %s the work goes on under a new one', (_, when, startCommit) => {
     const { course, running } = when(finished(simple()));
     expect([course.branch, course.startCommit]).toEqual(['card/c1-add-a-thing-v2', startCommit]);
     expect(running).toEqual(['work developer']);
+  });
+
+  test('the closed pull request of an archived card meets no dependency, and is taken up again', () => {
+    const board = simple();
+    const card = finished(board)
+      .move('completed')
+      .edit({ archived: true })
+      .facts({ state: 'closed' });
+    expect(board.add({ dependencies: [card], column: 'in_progress' }).reason).toBe('dependency');
+    expect(card.edit({ archived: false }).move('in_progress').course.branch).toBe(
+      'card/c1-add-a-thing',
+    );
   });
 
   test('a merged card takes no feedback while it is done', () => {

@@ -122,9 +122,9 @@ test('fix rounds that turned the card green do not count', () => {
 
 test('200 rounds park a family, and Run works on each card after a person has acted on one', () => {
   const board = flow();
-  const parent = board.add({ familyRounds: 199 });
-  const [first, second, third] = [1, 2, 3].map(() => board.add({ parent, column: 'to_do' }));
-  expect([first.parkedFor, second.sentence]).toEqual([null, expect.stringContaining('200 rounds')]);
+  const parent = board.add({ familyRounds: 200 });
+  const [second, third] = [1, 2].map(() => board.add({ parent, column: 'to_do' }));
+  expect(second.sentence).toContain('200 rounds');
   expect([second.run().running, third.run().running]).toEqual([['read analyst'], ['read analyst']]);
 });
 
@@ -146,4 +146,19 @@ test.each([
   expect(card.archived).toBe(false);
   card.board.pass(1);
   expect(card.archived).toBe(archived);
+});
+
+test.each([
+  ['Git failed; nothing was removed, so run the card again.', 'Git failed; nothing was removed'],
+  [
+    'It exited with 1; read its transcript, then run the card again.',
+    'It exited with 1; read its transcript',
+  ],
+  ['It broke; look at the runner and run the card again.', 'It broke; look at the runner'],
+  ['It exited with 9; run the card again.', 'It exited with 9'],
+])('nobody is told to run a card that is tried again anyway: %s', (summary, cause) => {
+  const card = working();
+  expect(card.end('failed', card.live[0], { summary }).sentence).toBe(
+    `The last round had no outcome (${cause}); it is tried again shortly.`,
+  );
 });

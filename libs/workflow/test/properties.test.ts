@@ -138,8 +138,15 @@ test('a merge is wanted only at a commit that was judged as the workflow asks', 
         const { judgedCommit, state, checks, conflict } = card.pullRequest;
         const sound = state === 'open' && checks !== 'failed' && !conflict && !card.live.length;
         ensure(sound && card.merging === judgedCommit, () => `${card.key} is not fit to merge`);
+        const last = card.rounds.findLast(({ kind }) => kind === 'work');
+        const pressed = card.presses.includes(card.merging);
+        ensure(pressed || last.phase === 'finished', () => `${card.key} is unfinished`);
         if (approverVouched(board, card)) continue;
 
+        const byRound = card.rounds.some(
+          ({ kind, commit }) => kind === 'work' && commit === card.merging,
+        );
+        ensure(byRound, () => `no round pushed the head of ${card.key}`);
         const here = columnOf(board.workflow, card.column);
         const auto = board.settings.autoMerge && board.workflow.autoMergeColumn === here.slug;
         ensure(auto || has(here, 'merges_pr'), () => `nobody asked to merge ${card.key}`);

@@ -178,7 +178,7 @@ const ACTS = {
   ),
   move: onTheBoard((card, { a, b, c }) => {
     const { slug } = pick(card.board.workflow.columns, a);
-    if (slug !== card.column) card.move(slug, pick(ACTORS, b), { overrideWip: c % 3 === 0 });
+    if (slug !== card.column) card.move(slug, pick(ACTORS, b), { overrideWip: c % 2 === 0 });
   }),
   comment: (card, { a }) => card.comment(pick(ACTORS, a)),
   assign: (card, { a, b }) => {

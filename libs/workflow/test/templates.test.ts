@@ -3,6 +3,7 @@ import { Git } from '#git';
 import {
   branchName,
   branchTemplateProblem,
+  cardNumberIn,
   commitSubject,
   commitTrailers,
   mayClash,
@@ -103,4 +104,14 @@ test('any template that is accepted gives names that git takes, and that mayClas
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  ['', 'card/c42-a-thing-v2', 42],
+  ['{tracker}/{key}', 'JIRA-7/C-42', 42],
+  ['feature/{key}', 'card/c42-from-before', 42],
+  ['', 'c42', undefined],
+  ['', 'card/cx42-of-another-project', undefined],
+])('under the template %j, the branch %s is that of card %s', (template, branch, number) => {
+  expect(cardNumberIn(template, 'C', branch)).toBe(number);
 });

@@ -5,6 +5,7 @@ import type { Card } from '#contracts/board/v1/card';
 import { Database, prepared, selectRows } from '#database';
 import { projectOfCard, Refusal } from '#rpc';
 import { noSuchCard } from '#service';
+import { effectOfComment } from '#workflow';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { BoardService } from '../deciding/board.service.js';
@@ -79,9 +80,8 @@ async function attachedTo(db: EntityManager, key: string) {
 
 function whole(
   face: Card,
-  { workflow, card, family }: CardSituation,
-  read: Awaited<ReturnType<typeof attachedTo>>,
-): Card {
+  situation: CardSituation, read: Awaited<ReturnType<typeof attachedTo>>, ): Card {
+ const { workflow, card, family } = situation;
   const relatives = (rows: RelativeRow[]) =>
     rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
   return {
@@ -97,5 +97,6 @@ function whole(
     filed: relatives(read.filed),
     receipts: card.receipts.map((each) => ({ ...each, mergeTime: new Date(each.mergeTime) })),
     filedFrom: card.filedFrom ?? undefined,
+ commentEffect: effectOfComment(situation, { kind: 'person', approver: false }),
   };
 }

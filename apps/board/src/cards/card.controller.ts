@@ -4,6 +4,7 @@ import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from 
 import type { Writer } from '../deciding/hand.js';
 import { readFilter } from '../finding/filter.js';
 import { RepositoriesService } from '../projects/repositories.service.js';
+import { DraftsService } from '../work/drafts.service.js';
 import { archiveCard, restoreCard } from './archive-card.js';
 import { AssigneesService } from './assignees.service.js';
 import { CardListService } from './card-list.service.js';
@@ -21,7 +22,7 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
     private readonly reader: CardReaderService,
     private readonly lists: CardListService,
     private readonly assignees: AssigneesService,
-    private readonly repositories: RepositoriesService,
+    private readonly repositories: RepositoriesService,private readonly drafts: DraftsService,
   ) {}
 
   @Allow(writers)
@@ -72,8 +73,8 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
   }
 
   @Allow({ person: 'member', key: 'member' })
-  moveCard(request: api.MoveCardRequest, caller: Writer) {
-    return this.commands.onCard(request, caller, moveCard);
+  async moveCard(request: api.MoveCardRequest, caller: Writer) { const drafts = await this.drafts.warningsForMove(request, caller).catch(asNoCard(request.card));
+ return this.commands.onCard(request, caller, (board, hand) => moveCard(board, hand, request, drafts));
   }
 
   @Allow({ person: 'member', key: 'member' })

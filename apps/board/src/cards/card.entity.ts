@@ -90,4 +90,9 @@ export class CardEntity implements Card {
 
   /** Loaded with the card's situation. */
   rounds!: RoundEntity[];
+
+  /** A restored board, or a second installation, can give another card the same key. */
+  get uid(): string {
+    return this.createdAt.getTime().toString(36);
+  }
 }

@@ -4,6 +4,7 @@ import { projectOfCard } from '#rpc';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { BoardService } from '../deciding/board.service.js';
 import { type Hand, handOf, type Writer } from '../deciding/hand.js';
+import { SurveyService } from '../projects/survey.service.js';
 import { asNoCard, CardReaderService } from './card-reader.service.js';
 
 type Command<Request, Result> = (
@@ -17,7 +18,7 @@ type Command<Request, Result> = (
 export class CommandsService {
   constructor(
     private readonly board: BoardService,
-    private readonly reader: CardReaderService,
+    private readonly reader: CardReaderService,private readonly surveys: SurveyService,
   ) {}
 
   run<R extends { card: string }, Result>(
@@ -53,7 +54,8 @@ export class CommandsService {
     caller: Writer,
     command: Command<R, string>,
   ): Promise<Card> {
-    const answer = await this.board.change(request.project, async (board) => {
+    await this.surveys.awaitSurvey(request.project);
+ const answer = await this.board.change(request.project, async (board) => {
       const key = await command(board, await handOf(board, caller), request);
       return this.reader.answerFor(board, key);
     });

@@ -11,7 +11,7 @@ import {
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
 import type { OpenCard } from '../deciding/open-card.js';
-import { checkVersion, forbidden, refusalOf } from '../refusals.js';
+import { checkConfirmed, checkVersion, forbidden, refusalOf } from '../refusals.js';
 import { isOpen, takeAlong } from './descendants.js';
 import { readColumn } from './fields.js';
 import { rankIn } from './ranks.js';
@@ -19,9 +19,7 @@ import { rankIn } from './ranks.js';
 export async function moveCard(
   board: BoardTransaction,
   hand: Hand,
-  request: MoveCardRequest,
-): Promise<void> {
-  let open = await takeUp(board, request.card, hand);
+  request: MoveCardRequest, drafts: string[]): Promise<void> { let open = await takeUp(board, request.card, hand);
   const { card } = open;
   const to = readColumn(board.project.workflow, request.column);
   checkVersion(request.version, card.version, card.key);
@@ -43,6 +41,8 @@ export async function moveCard(
       open = await takeUp(board, card.key, hand);
     }
     await moveByHand(open, hand, to, request);
+ // The gates have spoken first, so nobody confirms a move that is then refused.
+ checkConfirmed(request.confirmed, drafts);
   }
   await board.settle(open);
 }

@@ -20,14 +20,16 @@ export function changeOf(
   { messageTemplate }: ProjectEntity,
 ): Change | undefined {
   const { card } = situation;
-  if (!card.course.branch || !card.rounds.some(({ commit }) => commit)) return undefined;
+  if (!card.rounds.some(({ commit }) => commit)) return undefined;
   return {
     project: card.project,
     card: card.key,
     cardType: card.type,
     title: card.title,
     summary: card.description.slice(0, LONGEST_SUMMARY),
-    branch: card.course.branch,
+    cardUid: card.uid,
+ archived: card.course.archivedWith !== undefined,
+ branch: card.course.branch ?? '',
     commit: pushedCommit(card),
     ready: isReady(situation),
     mergeCommit: decision.kind === 'merge' ? decision.commit : undefined,

@@ -28,7 +28,8 @@ export class ConversationController implements Handlers<typeof api.ConversationS
   @Allow(writers)
   @StoresRequestId()
   async createComment(request: api.CreateCommentRequest, caller: Writer) {
-    return (await this.commands.run(request, caller, createComment)).toMessage();
+    const { entry, effect } = await this.commands.run(request, caller, createComment);
+ return { ...entry.toMessage(), effect };
   }
 
   @Allow(writers)

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Question } from '#contracts/board/v1/card';
 import type { AskQuestionRequest, CreateCommentRequest } from '#contracts/board/v1/card_service';
-import { afterComment } from '#workflow';
+import { afterComment, type CommentEffect, effectOfComment } from '#workflow';
 import { readList, readRequestId, readText } from '../cards/fields.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
@@ -10,26 +10,29 @@ import { HistoryEntity } from './history.entity.js';
 import { QuestionEntity } from './question.entity.js';
 
 const MOST_OPEN_QUESTIONS = 20;
+const MOST_COMMENTS_OF_A_ROUND = 20;
 
 export async function createComment(
   board: BoardTransaction,
   hand: Hand,
   request: CreateCommentRequest,
-): Promise<HistoryEntity> {
+): Promise<{ entry: HistoryEntity; effect?: CommentEffect }> {
   const text = readText(request.text, 'A comment', { required: true });
   const requestId = readRequestId(hand.id, request.requestId);
   const made =
     requestId && (await board.tx.findOneBy(HistoryEntity, { card: request.card, requestId }));
-  if (made) return made;
+  if (made) return { entry: made };
 
   const open = await takeUp(board, request.card, hand);
-  const message = request.note ? null : open.steer(afterComment(open.situation, hand.actor));
+  await checkRoundsComments(board, hand, request.card);
+ const effect = request.note || hand.round ? undefined : effectOfComment(open.situation, hand.actor);
+ const message = request.note ? null : open.steer(afterComment(open.situation, hand.actor));
   const entry = open.record(hand.author, request.note ? 'note' : 'comment', text, {
-    message,
-    requestId,
-  });
-  await board.settle(open);
-  return entry;
+    message, requestId, round: hand.round?.id }); await board.settle(open); return { entry, effect }; }
+
+async function checkRoundsComments({ tx }: BoardTransaction, { round }: Hand, card: string) {
+  if (!round || (await tx.countBy(HistoryEntity, { card, round: round.id })) < MOST_COMMENTS_OF_A_ROUND) return;
+  throw overLimit(`One round leaves at most ${MOST_COMMENTS_OF_A_ROUND} comments on a card; put the rest in your summary.`);
 }
 
 export async function askQuestion(

@@ -1,8 +1,9 @@
 import type { EntityManager } from 'typeorm';
 import { Need } from '#contracts/board/v1/card';
 import type { Role } from '#identity';
-import { codeColumn, columnOf, isPast, type Workflow } from '#workflow';
+import { codeColumn, columnOf, isPast, mergesHere, type Workflow } from '#workflow';
 import type { CardEntity } from '../cards/card.entity.js';
+import type { CardSituation } from '../deciding/situations.js';
 import { OPEN, QuestionEntity } from './question.entity.js';
 
 const LONGEST_QUESTION = 4096;
@@ -13,6 +14,7 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   loop: 'member',
   intervention: 'member',
   red: 'member',
+ unfinished: 'member',
   brief_limit: 'member',
   human_review: 'member',
   dependency_shelved: 'member',
@@ -23,6 +25,8 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   approval: 'approver',
   approver: 'approver',
   no_checks: 'approver',
+ rejected: 'approver',
+ outside_commit: 'approver',
   budget: 'owner',
 };
 
@@ -32,13 +36,15 @@ export const isLeftToPerson = ({ needs, waitingReason }: CardEntity) =>
   !needs && NOT_TAKEN_UP.includes(waitingReason ?? '');
 
 /** Who is needed. What a person has put aside, or not yet begun, calls for nobody. */
-export function roleNeeded(workflow: Workflow, card: CardEntity): Role | null {
+export function roleNeeded(situation: CardSituation): Role | null {
+ const { workflow, card } = situation;
   const { waitingReason, parkedFor, pullRequest, closedAt } = card;
   if (card.archived) return null;
   if (card.openQuestions > 0 && !closedAt) return 'member';
   if (waitingReason === 'forge' && pullRequest?.problem) return 'owner';
   if (waitingReason === 'release_person') return 'approver';
-  if (closedAt) return null;
+ if (waitingReason === 'silent') return 'member';
+  if (closedAt && !(card.unmerged && mergesHere(situation))) return null;
   if (waitingReason === 'person')
     return !parkedFor && isHandedOver(workflow, card) ? 'member' : null;
   if (waitingReason === 'approval' && !card.unmerged) return 'member';

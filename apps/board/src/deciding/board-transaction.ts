@@ -8,7 +8,7 @@ import type { ProjectEntity } from '../projects/project.entity.js';
 import { wantedJobsOf } from '../rounds/wanted-jobs.js';
 import type { CardRows } from './card-rows.js';
 import { outlineOf } from './conclusion.js';
-import { keysOfKin } from './kin.js';
+import { descendantsOf, keysOfKin } from './kin.js';
 import { OpenCard } from './open-card.js';
 import { hasWipLimit, type Situations } from './situations.js';
 
@@ -45,6 +45,11 @@ export class BoardTransaction {
     const decision = await open.advance();
     const above = situation.family.ancestors.map(({ key }) => key);
     for (const key of [card.key, before?.parent ?? '', ...above]) this.readAhead.delete(key);
+    if (open.crossedFamilyLimit) {
+      const root = above.at(-1) ?? card.key;
+      this.reconsider([root, ...(await descendantsOf(this.tx, root)).map(({ key }) => key)]);
+      this.readAhead.clear();
+    }
     if (open.save()) {
       this.changedCards.set(card.key, { card: card.key, column: card.drawnIn, rank: card.rank });
       if ((needed ?? card.needs) && !this.changedNeeds.get(card.key)) {

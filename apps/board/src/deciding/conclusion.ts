@@ -1,21 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import {
-  columnHere,
-  type Decision,
-  finishedPullRequest,
-  has,
-  isLive,
-  isUnmerged,
-  needsWorktree,
-  type Outline,
-  pendingCarry,
-  possibleActions,
-  queueOrder,
-  rollupOf,
-  standingOf,
-  wipPlaceHeld,
-  withRole,
-} from '#workflow';
+import { columnHere, type Decision, finishedHeadOf, has, isLive, isUnmerged, needsWorktree, type Outline, pendingCarry, possibleActions, queueOrder, rollupOf, standingOf, wipPlaceHeld, withRole } from '#workflow';
 import { roleNeeded } from '../conversation/need.js';
 import type { CardSituation } from './situations.js';
 
@@ -37,11 +21,11 @@ export function conclude(situation: CardSituation, decision: Decision): void {
   card.closedAt = done ? (card.closedAt ?? now) : null;
   card.queueOrder = queueOrder(workflow, card);
   card.unmerged = isUnmerged(situation);
-  card.finishedHead = finishedPullRequest(situation)?.head ?? null;
+  card.finishedHead = finishedHeadOf(situation) ?? null;
   card.rollup = rollupOf(situation);
   card.wipClass = place?.class ?? null;
   card.wipPlace = place?.key ?? null;
-  card.needs = roleNeeded(workflow, card);
+  card.needs = roleNeeded(situation);
   card.neededAt = card.needs && ((sameNeed && card.neededAt) || now);
   card.worktrees = card.worktrees.map(({ runner, cleanup }) =>
     needsWorktree(situation) ? { runner } : { runner, cleanup: cleanup ?? randomUUID() },

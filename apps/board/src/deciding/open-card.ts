@@ -2,22 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Author } from '#contracts/board/v1/card';
 import type { Judgement } from '#contracts/board/v1/record';
 import { insertRow, type Transaction, updateRow } from '#database';
-import {
-  afterMove,
-  beforeWorkRound,
-  checkGates,
-  type Course,
-  type Decision,
-  decide,
-  type DueRound,
-  has,
-  judgementIn,
-  type Move,
-  MOST_COLUMNS,
-  newRound,
-  type Outline,
-  overWip,
-} from '#workflow';
+import { afterJudgement, afterMove, beforeWorkRound, checkGates, type Course, decide, type Decision, type DueRound, has, isFamilySpent, judgementIn, MOST_COLUMNS, type Move, newRound, type Outline, overWip } from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { rankIn } from '../cards/ranks.js';
 import { HistoryEntity, type HistoryKind } from '../conversation/history.entity.js';
@@ -67,6 +52,11 @@ export class OpenCard {
     this.situation.family.rounds = 0;
   }
 
+  /** Until it is saved: the family's limit has been reached or lifted, which concerns all its cards. */
+  get crossedFamilyLimit(): boolean {
+    return isFamilySpent(this.situation.family.rounds) !== isFamilySpent(this.storedFamilyRounds);
+  }
+
   /** After a change of the card's parent or dependencies. */
   async reloadFamily(situations: Situations): Promise<void> {
     const { family } = await situations.of(this.tx.create(CardEntity, { ...this.card }));
@@ -107,6 +97,7 @@ export class OpenCard {
     const standing = this.card.approvals.filter(({ commit }) => commit === judgement.commit);
     this.card.approvals = verdict === 'approve' ? [...standing, judgement] : [];
     this.judgements.push(judgement);
+ this.card.course = afterJudgement(this.situation, name, verdict);
   }
 
   /** Refuses unless the gates pass the move. An override of the WIP limit goes on the record. */
@@ -176,7 +167,7 @@ export class OpenCard {
   }
 
   private start(due: DueRound): void {
-    const { workflow, card, family } = this.situation;
+    const { workflow, card } = this.situation;
     if (due.kind === 'work') card.course = beforeWorkRound(this.situation);
     if (due.kind === 'work' && due.cause === 'playbook') this.credit(card.movedBy);
     if (due.takes && !card.assignee) card.assignee = { agent: due.agent };
@@ -190,7 +181,7 @@ export class OpenCard {
         forkPoints: [],
       }),
     );
-    family.rounds += 1;
+    
     this.startedRound = true;
   }
 

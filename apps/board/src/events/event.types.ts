@@ -17,7 +17,7 @@ export const EVENT_TYPES = {
   'question.answered': 'It was answered',
   'round.started': 'An agent began a round',
   'round.ended': 'A round that had begun ended',
-  'pull_request.opened': 'A pull request was opened',
+  'pull_request.opened': 'A pull request was opened or reopened',
   'pull_request.checked': 'Its checks passed or failed',
   'pull_request.conflicted': 'It came to conflict with its base',
   'pull_request.closed': 'It was closed without a merge',

@@ -25,6 +25,7 @@ import {
   readSettings,
   SETTINGS,
 } from './settings.js';
+import { SurveyService } from './survey.service.js';
 
 const DEFAULT_MAX_ROUNDS = 3;
 /** Nothing that has been decided or published for a card depends on these settings. */
@@ -36,7 +37,7 @@ export class ProjectService {
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly lookAgain: LookAgainService,
-    private readonly repositories: RepositoriesService,
+    private readonly repositories: RepositoriesService,private readonly surveys: SurveyService,
   ) {}
 
   async create(
@@ -81,6 +82,7 @@ export class ProjectService {
       // The row holds the key meanwhile, and goes again if the repository is refused.
       const { branchTemplate } = settings;
       await this.repositories.connect(key, { ...request, branchTemplate }, creator);
+ this.surveys.forget(key);
       return this.board.changeIn(tx, key, async (board) => {
         await board.saveProject();
         return board.project.toMessage();

@@ -139,7 +139,7 @@ function conversation({ situation, round, comments, moreComments }: BriefSources
     !!since && time > since && author.kind !== 'agent';
   const write = (entries: HistoryEntity[]) =>
     entries.map((entry) => quoted(authorOf(entry), entry.text)).join('\n\n');
-  const cut = moreComments ? 'The oldest are left out.\n\n' : '';
+  const cut = moreComments ? "Some older ones are left out, agents' before people's.\n\n" : '';
   return [
     section('## Comments', cut + write(comments.filter((entry) => !isNew(entry)))),
     section('## New comments since your last round', write(comments.filter(isNew))),

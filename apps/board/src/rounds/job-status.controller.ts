@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, type Snapshot, topics } from '#bus';
 import { EventRound } from '#contracts/board/v1/event';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
-import { afterLastingFailure, afterStop, columnHere, isLive, type Phase } from '#workflow';
+import { afterBranchTaken, afterLastingFailure, afterStop, causeIn, columnHere, isLive, type Phase, pushedCommit } from '#workflow';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import { syncRequests } from '../conversation/requests.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
@@ -85,6 +85,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   const { progress, outcome, runner, startTime } = status;
   const author = { kind: 'agent', name: round.agent };
   if (startTime && !round.startedAt) {
+ situation.family.rounds += 1;
     open.record(
       author,
       'round',
@@ -99,6 +100,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   round.usage = progress?.usage ?? round.usage;
   round.waitsForResource = status.waitsForResource;
   round.limitedUntil = status.limitedUntil ?? null;
+ round.silentSince = (status.state === JobState.RUNNING && progress?.silentSince) || null;
   round.settled = status.state === JobState.ENDED;
   round.summary = outcome?.summary ?? '';
   if (round.kind === 'work') {
@@ -118,7 +120,8 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
     }
     // An operator ended it on the runner. Another round at once would undo that.
     if (round.phase === 'stopped') card.course = afterStop(situation);
-    if (round.phase === 'failed' && outcome?.needsPerson) {
+    if (outcome?.branchTaken && !pushedCommit(card)) yieldBranch(open, round);
+ if (round.phase === 'failed' && outcome?.needsPerson) {
       card.course = afterLastingFailure(situation, outcome.summary);
     }
   }
@@ -134,6 +137,14 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   }
 }
 
+/** This is no failure of the agent's, so the next round starts at once. */
+function yieldBranch(open: OpenCard, round: RoundEntity): void {
+  Object.assign(round, { phase: 'stopped', summary: '' });
+  open.card.course = afterBranchTaken(open.situation);
+  const news = `The repository has a branch ${round.branch} that this card did not make, so the work goes to ${open.card.course.branch}.`;
+  open.record(SYSTEM, 'action', news);
+}
+
 function phaseOf({ state, progress, outcome }: JobStatus): Phase {
   if (state === JobState.ENDED) return PHASE_OF_RESULT[outcome?.result ?? Result.UNSPECIFIED];
   if (state === JobState.RUNNING) return PHASE_OF_ACTIVITY[progress?.activity ?? Activity.STARTING];
@@ -147,7 +158,7 @@ function endingOf({ number, phase, verdict, summary }: RoundEntity, asked: boole
   if (phase === 'stopped') return `Was stopped in round ${number}.`;
   if (phase === 'ended' && asked) return `Left round ${number} to wait for the answer.`;
   if (phase === 'ended') return `Left round ${number} without an outcome.`;
-  return `Failed in round ${number}: ${summary.trim().split('\n').at(-1)}`;
+  return `Failed in round ${number}: ${causeIn(summary)}.`;
 }
 
 function updateWorktree(open: OpenCard, { id, outcome }: JobStatus): void {

@@ -1,4 +1,4 @@
-import { In, MoreThan } from 'typeorm';
+import { MoreThan } from 'typeorm';
 import {
   type Brief,
   type Charge,
@@ -8,34 +8,35 @@ import {
   type ListMessagesResponse,
   RoundServiceDefinition,
 } from '#contracts/board/v1/round';
-import { Database, prepared, selectRows } from '#database';
+import { Database, selectRows } from '#database';
 import type { CallerOf } from '#identity';
 import { projectOfCard, Refusal } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
-import { commitSubject, commitTrailers } from '#workflow';
+import { commitSubject, commitTrailers, isLive } from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import { QuestionEntity } from '../conversation/question.entity.js';
 import { BoardService } from '../deciding/board.service.js';
 import { readCardRows } from '../deciding/card-rows.js';
 import { liveRound } from '../deciding/hand.js';
+import { SurveyService } from '../projects/survey.service.js';
 import { allowedActions } from './allowed-actions.js';
+import { commentsForBrief } from './brief-comments.js';
 import { authorOf, quoted, writeBrief } from './brief.js';
 import { needsReport } from './prompts.js';
-
-/** More would not fit a model's context. An agent can still read older comments with its tools. */
-const COMMENT_BYTES = 512 * 1024;
 
 @Serves(RoundServiceDefinition)
 export class RoundController implements Handlers<typeof RoundServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly board: BoardService,
+    private readonly surveys: SurveyService,
   ) {}
 
   @Allow({ round: true })
   async getBrief(_: GetBriefRequest, caller: CallerOf<'round'>): Promise<Brief> {
     const key = caller.card;
+    await this.surveys.awaitSurvey(projectOfCard(key));
     // The card is read before its comments, so the brief holds at least the messages that it claims.
     const [project, rows, questions] = await this.database.together((db) =>
       Promise.all([
@@ -48,12 +49,19 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
     );
     const [situation, { comments, moreComments }] = await Promise.all([
       this.board.situations(project).read(key, rows),
-      this.latestComments(key),
+      commentsForBrief(this.database.manager, key),
     ]);
     const { card } = situation;
     const round = card.rounds.find(({ id }) => id === caller.id);
     if (!round)
       throw new Refusal('NOT_FOUND', 'NO_ROUND', 'This job is not a round, so it has no brief.');
+    // It has been stopped on its way to the runner, perhaps because its card has merged already.
+    if (!isLive(round))
+      throw new Refusal(
+        'FAILED_PRECONDITION',
+        'ROUND_OVER',
+        'This round was stopped before it began.',
+      );
     return {
       text: writeBrief({ project, situation, round, comments, moreComments, questions }),
       lastMessage: card.course.messages,
@@ -98,20 +106,5 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
         text: quoted(`${authorOf(entry)} ${verb(entry)}`, entry.text),
       })),
     };
-  }
-
-  private async latestComments(card: string) {
-    const db = this.database.manager;
-    const sizes = await db.query<{ id: string; fits: boolean }[]>(
-      prepared(`SELECT id, sum(octet_length(text)) OVER (ORDER BY id DESC) <= $2 AS fits
-         FROM history WHERE card = $1 AND kind IN ('comment', 'note')`),
-      [card, COMMENT_BYTES],
-    );
-    const ids = sizes.filter(({ fits }) => fits).map(({ id }) => id);
-    const comments =
-      ids.length > 0
-        ? await db.find(HistoryEntity, { where: { id: In(ids) }, order: { id: 'ASC' } })
-        : [];
-    return { comments, moreComments: ids.length < sizes.length };
   }
 }

@@ -1,5 +1,5 @@
 import { Job, type WantedJobs } from '#contracts/dispatcher/v1/job';
-import { isLive, isUnmerged, playbookOfRound, requiredTags } from '#workflow';
+import { isLive, isUnmerged, playbookOfRound, tagsOfRound } from '#workflow';
 import type { CardSituation } from '../deciding/situations.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { forkPointsOf } from './fork-points.js';
@@ -15,8 +15,7 @@ export function wantedJobsOf(situation: CardSituation, project: ProjectEntity): 
   const { key, rounds, worktrees, queueOrder, baseBranch } = situation.card;
   const common = {
     project: project.key,
-    card: key,
-    order: queueOrder,
+    card: key, cardUid: situation.card.uid, order: queueOrder,
     baseBranch: baseBranch ?? undefined,
   };
   const roundJobs = rounds
@@ -51,9 +50,8 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
   );
   const goesOn = earlier?.branch === round.branch && (works || earlier?.stint === round.stint);
   const judged = round.kind === 'review' && isUnmerged(situation) ? round.commit : null;
-  return {
-    id: round.id,
-    tags: requiredTags(situation, playbook),
+  const newBranch = !card.rounds.some(({ kind, branch, commit }) => kind === 'work' && branch === round.branch && commit);
+ return { id: round.id, tags: tagsOfRound(situation, round),
     timeLimitSeconds: (playbook?.timeLimitMinutes ?? ROUND_MINUTES) * 60,
     exclusive: playbook?.exclusive,
     worktree: works ? card.key : undefined,
@@ -67,7 +65,8 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
       model: playbook?.model ?? agent?.model,
       setupCommand: project.setupCommand,
       askFirst: project.askFirst,
-      branch: round.branch ?? '',
+      branch: ((works || !newBranch) && round.branch) || '',
+ newBranch: works && newBranch,
       startCommit: (works ? card.course.startCommit : judged) ?? undefined,
       session: (goesOn && earlier.session) || undefined,
       forkPoints: forkPointsOf(card.rounds.filter(({ number }) => number < round.number)),

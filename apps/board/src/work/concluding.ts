@@ -6,29 +6,16 @@ import type {
   SendFeedbackRequest,
 } from '#contracts/board/v1/card_service';
 import { Refusal } from '#rpc';
-import {
-  afterFeedback,
-  afterMergePressed,
-  afterResuming,
-  type Column,
-  columnHere,
-  firstDoneColumn,
-  has,
-  isLive,
-  isUnmerged,
-  playbooksIn,
-  pullRequestOf,
-  revisionColumn,
-} from '#workflow';
+import { afterFeedback, afterMergePressed, afterResuming, type Column, columnHere, firstDoneColumn, has, isLive, isUnmerged, playbooksIn, pullRequestOf, revisionColumn, warningsFor } from '#workflow';
 import { readRequestId, readText } from '../cards/fields.js';
-import { moveByHand } from '../cards/move-card.js';
+import { admitByHand, moveByHand } from '../cards/move-card.js';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';
-import { forbidden, invalid, refusalOf } from '../refusals.js';
+import { checkConfirmed, forbidden, invalid, refusalOf } from '../refusals.js';
 import { checkMayStartWork, checkPossible } from './steering.js';
 
-export async function mergeCard(board: BoardTransaction, hand: Hand, request: MergeCardRequest) {
+export async function mergeCard(board: BoardTransaction, hand: Hand, request: MergeCardRequest, drafts: string[]) {
   if (hand.actor.kind !== 'person' || !hand.actor.approver) {
     throw forbidden('Only an approver merges a card; ask one.');
   }
@@ -42,25 +29,28 @@ export async function mergeCard(board: BoardTransaction, hand: Hand, request: Me
   // A second click, or a retry, finds what it asked for.
   if (judged && card.course.mergeCommit === judged) return;
   checkPossible('merge', open);
+ checkConfirmed(request.confirmed, [...warningsFor(situation, hand.author.name), ...drafts]);
   card.course = afterMergePressed(situation);
   open.judge(hand.author, 'approve');
   open.record(hand.author, 'action', `Approved ${judged?.slice(0, 7)} for merging.`);
   await board.settle(open);
 }
 
-export async function acceptCard(board: BoardTransaction, hand: Hand, request: AcceptCardRequest) {
+export async function acceptCard(board: BoardTransaction, hand: Hand, request: AcceptCardRequest, drafts: string[]) {
   const open = await takeUp(board, request.card, hand);
   const { card, situation } = open;
   if (has(columnHere(situation), 'done')) return;
   if (card.archived) checkPossible('accept', open);
   if (isUnmerged(situation)) {
-    if (request.merge) return mergeCard(board, hand, request);
+    if (request.merge) return mergeCard(board, hand, request, drafts);
     if (request.merge === undefined) {
       const message = `${card.key} has an open pull request; say whether to merge it.`;
       throw refusalOf({ reason: 'open_pull_request', message });
     }
   }
-  await moveByHand(open, hand, firstDoneColumn(situation.workflow) as Column);
+  const move = admitByHand(open, hand, firstDoneColumn(situation.workflow) as Column);
+  checkConfirmed(request.confirmed, [...warningsFor(situation, hand.author.name), ...drafts]);
+  await open.move(move, hand.author);
   await board.settle(open);
 }
 

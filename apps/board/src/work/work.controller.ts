@@ -9,11 +9,12 @@ import {
   resumeSavedWork,
   sendFeedback,
 } from './concluding.js';
+import { DraftsService } from './drafts.service.js';
 import { acceptSuggestion, parkCard, planGoal, runCard, stopCard } from './steering.js';
 
 @Serves(api.WorkServiceDefinition)
 export class WorkController implements Handlers<typeof api.WorkServiceDefinition> {
-  constructor(private readonly commands: CommandsService) {}
+  constructor(private readonly commands: CommandsService, private readonly drafts: DraftsService) {}
 
   @Allow({ person: 'member', key: 'member' })
   runCard(request: api.RunCardRequest, caller: Writer) {
@@ -31,13 +32,13 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   }
 
   @Allow({ person: 'approver' })
-  mergeCard(request: api.MergeCardRequest, caller: Writer) {
-    return this.commands.onCard(request, caller, mergeCard);
+  async mergeCard(request: api.MergeCardRequest, caller: Writer) { const drafts = await this.drafts.warningsFor(request, caller);
+ return this.commands.onCard(request, caller, (board, hand) => mergeCard(board, hand, request, drafts));
   }
 
   @Allow({ person: 'member' })
-  acceptCard(request: api.AcceptCardRequest, caller: Writer) {
-    return this.commands.onCard(request, caller, acceptCard);
+  async acceptCard(request: api.AcceptCardRequest, caller: Writer) { const drafts = await this.drafts.warningsFor(request, caller);
+ return this.commands.onCard(request, caller, (board, hand) => acceptCard(board, hand, request, drafts));
   }
 
   @Allow({ person: 'member' })

@@ -1,19 +1,5 @@
 import type { Proposal } from '#contracts/board/v1/workflow';
-import {
-  checkWorkflow,
-  type Editor,
-  findColumn,
-  has,
-  losses,
-  openWorkflowFile,
-  overreach,
-  parseWorkflow,
-  type Problem,
-  removeColumn,
-  withFlagsMoved,
-  type Workflow,
-  type WorkflowFile,
-} from '#workflow';
+import { checkWorkflow, codeColumn, type Editor, findColumn, has, idleTags, losses, openWorkflowFile, overreach, parseWorkflow, type Problem, removeColumn, withCodeColumnKept, withCodeFlag, withFlag, withFlagsMoved, type Workflow, type WorkflowFile } from '#workflow';
 import type { ProjectEntity } from '../projects/project.entity.js';
 
 export interface Accepted {
@@ -66,14 +52,16 @@ export function readProposal(
     workflow = removeColumn(workflow, removed, successor);
   }
 
+  // Whoever switches the flag off in the browser means it. A file may just predate it.
+  const cleared = !fromFile && withFlag(present, 'code_written_here');
+  const edited = workflow;
+  if (!cleared) workflow = withCodeColumnKept(present, workflow);
   const checked = checkWorkflow(workflow);
-  const problems = [
-    ...losses(present, workflow),
-    ...('problems' in checked ? checked.problems : []),
-  ];
+  const problems = [ ...losses(present, workflow), ...('problems' in checked ? checked.problems : idleTags(present, workflow)) ];
   if (problems.length > 0) return refuse(problems);
-  const beyondRights = [
-    ...overreach(present, workflow, editor),
+  // A flag that only says what was so already is nobody's change.
+ const was = workflow === edited ? present : withCodeFlag(present, codeColumn(present)?.slug);
+ const beyondRights = [ ...overreach(was, workflow, editor),
     ...unguarding(present, workflow, editor),
   ];
   if (beyondRights.length > 0) return refuse(beyondRights, true);

@@ -9,7 +9,7 @@ import { handOf } from '../deciding/hand.js';
 import { LookAgainService } from '../deciding/look-again.service.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { checkVersion } from '../refusals.js';
-import { dryRun } from './dry-run.js';
+import { DryRun } from './dry-run.js';
 import { readProposal, type Refused } from './proposal.js';
 import { homeless, inTransition, rehouse, removedColumns } from './rehouse.js';
 
@@ -44,7 +44,8 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
         return api.CheckWorkflowResponse.create({ problems: problems.map(messageOf) });
       }
 
-      project.workflow = inTransition(project.workflow, read.workflow);
+      const present = project.workflow;
+ project.workflow = inTransition(present, read.workflow);
       const by: Actor = { kind: 'person', approver: hasRole(caller, key, 'approver') };
       const trial = {
         project: key,
@@ -52,10 +53,7 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
         successors,
         by,
       };
-      const effects: api.Effect[] = [];
-      for await (const effect of dryRun(db, { ...trial, workflow: read.workflow })) {
-        if (effects.push(effect) > MOST_EFFECTS) break;
-      }
+      const effects = await new DryRun(db, { ...trial, present, workflow: read.workflow }).run();
       return {
         problems: [],
         effects: effects.slice(0, MOST_EFFECTS),

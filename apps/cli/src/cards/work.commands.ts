@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
+import type { HistoryEntry } from '#contracts/board/v1/card';
 import {
   CardServiceDefinition,
   ConversationServiceDefinition,
   WorkServiceDefinition,
 } from '#contracts/board/v1/card_service';
 import { client } from '../api/client.js';
+import { confirming, YES } from '../input/confirmation.js';
 import { print } from '../terminal/output.js';
 import { cardSummary } from './card.view.js';
 
@@ -34,11 +36,11 @@ export function addWorkCommands(group: Command): void {
 
   group
     .command('comment <card> <text>')
-    .description('comment; the agent that holds the card gets it')
+    .description('comment; if an agent holds the card, it gets the comment')
     .option('--note', 'only note it, and start nothing')
     .action(async (card: string, text: string, { note }: { note?: boolean }) => {
       const entry = await conversation().createComment({ card, text, note });
-      print(entry, () => `Added the ${entry.kind} to ${card}.`);
+      print(entry, () => receiptOf(card, entry));
     });
 
   group
@@ -86,8 +88,10 @@ export function addWorkCommands(group: Command): void {
     .command('merge <card>')
     .description("approve the card's work and put it in the merge train")
     .option(...COMMIT)
-    .action(async (card: string, { commit }: { commit?: string }) => {
-      print(await work().mergeCard({ card, commit }), cardSummary);
+    .option(...YES)
+    .action(async (card: string, options: { commit?: string; yes?: boolean }) => {
+      const merge = (confirmed: boolean) => work().mergeCard({ card, ...options, confirmed });
+      print(await confirming(options, merge), cardSummary);
     });
 
   group
@@ -96,11 +100,19 @@ export function addWorkCommands(group: Command): void {
     .option('--merge', 'merge its open pull request first')
     .option('--no-merge', 'leave its open pull request unmerged')
     .option(...COMMIT)
-    .action(async (card: string, options: { merge?: boolean; commit?: string }) => {
+    .option(...YES)
+    .action(async (card: string, options: { merge?: boolean; commit?: string; yes?: boolean }) => {
       const { actions } = await client(CardServiceDefinition).getCard({ card });
       const accepted = actions.includes('accept_suggestion')
         ? work().acceptSuggestion({ card })
-        : work().acceptCard({ card, ...options });
+        : confirming(options, (confirmed) => work().acceptCard({ card, ...options, confirmed }));
       print(await accepted, cardSummary);
     });
+}
+
+function receiptOf(card: string, { kind, effect }: HistoryEntry): string {
+  const { message, action } = effect ?? {};
+  const command = action === 'run' ? `run ${card}` : `${action?.replace('_', '-')} ${card} TEXT`;
+  const remedy = action && `To reach an agent: yardmaster card ${command}`;
+  return [`Added the ${kind} to ${card}.`, message, remedy].filter(Boolean).join('\n');
 }

@@ -5,6 +5,7 @@ import {
   type MoveCardRequest,
 } from '#contracts/board/v1/card_service';
 import { client } from '../api/client.js';
+import { confirming, YES } from '../input/confirmation.js';
 import { readTextFile } from '../input/text-file.js';
 import { maskOf, repeated } from '../input/values.js';
 import { print } from '../terminal/output.js';
@@ -67,8 +68,9 @@ export function addWritingCommands(group: Command): void {
     .option('--before <card>', 'the card above which it lands (default: at the bottom)')
     .option(...OVERRIDE_WIP)
     .option(...WITH_DESCENDANTS)
-    .action(async (card: string, column: string, options: Partial<MoveCardRequest>) => {
-      print(await cards().moveCard({ card, column, ...options }), cardSummary);
+    .option(...YES).action(async (card: string, column: string, options: Partial<MoveCardRequest> & { yes?: boolean }) => {
+const move = (confirmed: boolean) => cards().moveCard({ card, column, ...options, confirmed });
+print(await confirming(options, move), cardSummary);
     });
 
   group
@@ -81,7 +83,7 @@ export function addWritingCommands(group: Command): void {
 
   group
     .command('restore <card>')
-    .description('bring an archived card back')
+    .description('bring an archived card back, with those that were archived along with it')
     .option(...OVERRIDE_WIP)
     .action(async (card: string, options: { overrideWip?: boolean }) => {
       print(await cards().restoreCard({ card, ...options }), cardSummary);

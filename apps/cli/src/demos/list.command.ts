@@ -26,7 +26,11 @@ export function addDemoListCommand(group: Command): void {
         );
       }
       await saveVideo(demo, save);
-      print(demo, () => `The video of ${shortCommit(demo.commit)} is in ${save}.`);
+      print(
+        demo,
+        () =>
+          `The video of ${shortCommit(demo.commit)}${demo.outdated ? ', an older commit,' : ''} is in ${save}.`,
+      );
     });
 }
 
@@ -50,7 +54,7 @@ function demoTable(demos: Demo[]): string {
   const rows = demos.map((demo) => [
     shortCommit(demo.commit),
     demo.createTime,
-    demo.state,
+    demo.outdated ? `${demo.state}, outdated` : demo.state,
     hasVideo(demo) && `${Math.round(demo.durationMs / 1000)} s`,
     demo.message,
   ]);

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { createInterface } from 'node:readline/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Project, ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { isOutage, Refusal } from '#rpc';
 import { client } from '../api/client.js';
+import { prompt } from '../input/confirmation.js';
 import { print, remark } from '../terminal/output.js';
 import { oneLine } from '../terminal/text.js';
 
@@ -43,15 +43,7 @@ async function ask({ key, name, sample }: Project): Promise<string> {
 
 Agents at work are stopped, and work that is not pushed is saved to the repository first.
 `);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D close the prompt without an answer.
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  try {
-    const answer = terminal.question(`Type ${key} to confirm: `).catch(() => '');
-    return await Promise.race([answer, closed]);
-  } finally {
-    terminal.close();
-  }
+  return prompt(`Type ${key} to confirm: `);
 }
 
 /** Unset if no removal is under way. */

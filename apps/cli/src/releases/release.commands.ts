@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
 import { client } from '../api/client.js';
+import { confirming, YES } from '../input/confirmation.js';
 import { duration, maskOf, repeated, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { deliveryFacts, releasePage, releaseTable } from './release.view.js';
@@ -41,9 +42,10 @@ export function addCommands(program: Command): void {
     .addArgument(new Argument('<verdict>').choices(['good', 'bad']))
     .argument('[reason]', 'for the agents that rework its cards')
     .description('release its cards, or roll it back and revert them')
-    .action(async (project: string, version: string, verdict: string, reason?: string) => {
-      const good = verdict === 'good';
-      print(await releases().judgeRelease({ project, version, good, reason }), releasePage);
+    .option(...YES).action(async (project: string, version: string, verdict: string, reason: string | undefined, options: { yes?: boolean }) => {
+const request = { project, version, good: verdict === 'good', reason };
+const judge = (confirmed: boolean) => releases().judgeRelease({ ...request, confirmed });
+print(await confirming(options, judge), releasePage);
     });
 
   group

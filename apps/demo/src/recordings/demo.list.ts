@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { Any } from 'typeorm';
 import type { Demo, FindVideosRequest } from '#contracts/demo/v1/demo';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Database } from '#database';
 import { Refusal } from '#rpc';
 import { Peers } from '#service';
 import { FileStore } from '../files/file.store.js';
+import { CardRow } from './card.entity.js';
 import { DemoRow, UNDER_WAY } from './demo.entity.js';
 
 const MOST_DEMOS = 50;
@@ -26,7 +28,8 @@ export class DemoList {
       take: MOST_DEMOS,
     });
     const ended = rows.filter(({ state }) => !UNDER_WAY.includes(state));
-    const [waits, stored] = await Promise.all([
+    const [isPresent, waits, stored] = await Promise.all([
+      this.presentCommits([card]),
       this.waits(rows.filter(({ state, job }) => state === 'waiting' && job)),
       this.files.list(ended.map(({ id }) => id)),
     ]);
@@ -37,6 +40,7 @@ export class DemoList {
         ...row,
         message: row.message || wait,
         job: row.job?.id,
+        outdated: !isPresent(row),
         files,
         durationMs: files.find(({ name }) => name === 'video')?.durationMs ?? 0,
       };
@@ -48,11 +52,19 @@ export class DemoList {
       const sentence = `One call asks about at most ${MOST_CARDS} cards; name fewer.`;
       throw new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
     }
-    const rows = await this.database.manager.query<{ card: string }[]>(
-      `SELECT DISTINCT card FROM demos WHERE card = ANY($2) AND project = $1 AND state = 'recorded'`,
+    const rows = await this.database.manager.query<Pick<DemoRow, 'card' | 'commit'>[]>(
+      `SELECT card, commit FROM demos WHERE card = ANY($2) AND project = $1 AND state = 'recorded'`,
       [project, cards.map((card) => card.toUpperCase())],
     );
-    return rows.map(({ card }) => card);
+    const isPresent = await this.presentCommits(rows.map(({ card }) => card));
+    return rows.filter(isPresent).map(({ card }) => card);
+  }
+
+  /** Returns a test of whether a demo shows the commit that its card has now. */
+  private async presentCommits(cards: string[]) {
+    const rows = await this.database.manager.findBy(CardRow, { card: Any(cards) });
+    const commits = new Map(rows.map(({ card, pull }) => [card, pull?.judgedCommit]));
+    return ({ card, commit }: Pick<DemoRow, 'card' | 'commit'>) => commits.get(card) === commit;
   }
 
   /** Earlier videos can be watched while the dispatcher is away. */

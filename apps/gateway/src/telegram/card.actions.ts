@@ -15,7 +15,7 @@ type Person = CallerOf<'person'>;
 export class CardActions {
   constructor(private readonly forwarder: Forwarder) {}
 
-  async press(person: Person, notice: Notice, choice: string): Promise<string> {
+  async press(person: Person, notice: Notice, choice: string, confirmed: boolean): Promise<string> {
     const { card, question, commit } = notice.need;
     const late = `That has been dealt with already; see ${card} on the board.`;
     if (!choicesOf(notice.need).some(({ name }) => name === choice)) return late;
@@ -35,7 +35,7 @@ export class CardActions {
     if (choice === 'accept_suggestion') {
       return work.acceptSuggestion({ card }).then(() => `${card} is accepted.`);
     }
-    await work.mergeCard({ card, commit });
+    await work.mergeCard({ card, commit, confirmed });
     return `${card} is in the merge train.`;
   }
 
@@ -51,8 +51,7 @@ export class CardActions {
 
   async comment(person: Person, card: string, text: string, requestId: string): Promise<string> {
     const { conversation } = this.boardOf(person);
-    await conversation.createComment({ card, text, requestId });
-    return `Your comment is on ${card}.`;
+    const { effect } = await conversation.createComment({ card, text, requestId }); return `Your comment is on ${card}. ${effect?.message ?? ''}`.trim();
   }
 
   private async answer(

@@ -30,7 +30,7 @@ export class UpdateHandler {
   async handle(api: RawApi, { message, callback_query: press }: Update): Promise<void> {
     try {
       if (press) {
-        const { text, refused } = await this.outcomeOf(this.onPress(press));
+        const { text, refused } = await this.outcomeOf(this.onPress(api, press));
         const alert = { text: clip(text, LONGEST_ALERT), show_alert: refused };
         await api.answerCallbackQuery({ callback_query_id: press.id, ...alert });
       } else if (message) {
@@ -43,12 +43,23 @@ export class UpdateHandler {
   }
 
   /** A private chat has the id of its user, so a notice is only ever pressed by its own person. */
-  private async onPress({ from, data = '' }: CallbackQuery): Promise<string> {
+  private async onPress(api: RawApi, { from, data = '' }: CallbackQuery): Promise<string> {
     const person = await this.personIn(from.id);
-    const [, id, choice = ''] = /^(\d{1,18}):(\w+)$/.exec(data) ?? [];
+    const [, id, choice = '', confirmed] = /^(\d{1,18}):(\w+)(:yes)?$/.exec(data) ?? [];
     const notice = id && (await this.notices.withId(from.id, id));
     if (!notice) return 'This button no longer works; open the card on the board.';
-    return this.actions.press(person, notice, choice);
+    try {
+      return await this.actions.press(person, notice, choice, !!confirmed);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.reason !== 'UNCONFIRMED') throw error;
+      await api.sendMessage({
+        chat_id: from.id,
+        text: `${notice.need.card}: ${error.message}`,
+        reply_markup: { inline_keyboard: [[{ text: 'Merge anyway', callback_data: `${data}:yes` }]] },
+        ...NO_PREVIEW,
+      });
+      return 'Nothing has merged yet; see the message below.';
+    }
   }
 
   private async onMessage(message: Message): Promise<string> {

@@ -7,11 +7,10 @@ const comment = tool({
     'Leave a comment for the people and agents who read the card later: a decision and its ' +
     'reason, a risk, something you found. It starts nobody and expects no reply; if you need an ' +
     'answer, use ask. Do not narrate your progress, which is in your transcript already.',
-  forKey: 'Comment on a card. The agent that holds the card gets the comment, and may work on it.',
+  forKey: 'Comment on a card. If an agent holds the card, it gets the comment; the result says.',
   input: { text: z.string().min(1).describe('Markdown.'), card: ownCardByDefault },
   async call({ text, card }, { conversation }) {
-    await conversation.createComment({ card, text });
-    return `Commented on ${card}.`;
+    const { effect } = await conversation.createComment({ card, text }); return `Commented on ${card}. ${effect?.message ?? ''}`.trim();
   },
 });
 

@@ -43,6 +43,8 @@ export interface HostedForge extends Forge {
   updatePull(number: number, fields: Partial<PullFields>): Promise<void>;
   /** Does nothing, and so adds no second comment, if it is no longer open. */
   closePull(number: number, comment: string): Promise<void>;
+  /** For one that is closed. Returns it as it then is. */
+  reopenPull(number: number): Promise<ForgePull>;
   /** All that are open, at one request for a page of them. */
   listOpenPulls(): Promise<ForgePull[]>;
   /** In any state. */

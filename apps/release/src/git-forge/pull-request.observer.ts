@@ -55,7 +55,7 @@ export async function observe(
   if (head !== before.head) {
     Object.assign(pull, NOTHING_KNOWN_OF_HEAD);
     const updated = tip && (await isCleanUpdate(git, head, { ...before, base }));
-    if (!updated) pull.judgedCommit = head;
+    if (!updated) Object.assign(pull, { judgedCommit: head, remadeFrom: null });
     const foreign = tip && !updated && head !== change.commit;
     if (foreign) pull.notice = await noticeOfRewrite(git, work, head, bases);
   }

@@ -24,6 +24,9 @@ const PEER_DEADLINE = { deadlineMs: 5000 };
 /** The dispatcher's reasons that no other job's end will clear. */
 const CANNOT_START = ['tag', 'no_runner'];
 
+/** The hindrances for which the board stops asking for the merge. */
+const NEEDS_REWORK = ['failed', 'conflict', 'judgement'];
+
 /** What became of one card's turn. */
 interface Turn {
   /** It stays at the head of the train, and those behind it wait. */
@@ -50,10 +53,8 @@ export class MergeTrain {
     const isAboard = (work: Work) => work.pull.state === 'open' && !hindrance(work);
     const aboard = new Set(lines.flat());
     const pauses = [Infinity];
-    for (const line of lines) {
-      let held = false;
-      for (const work of line) {
-        if (!held && isAboard(work)) await catchUp(work);
+    for (const line of lines) { let held = false; for (const work of line) { if (!held && isAboard(work)) await catchUp(work);
+ work.pull.steppedOut = NEEDS_REWORK.includes(hindrance(work)?.reason ?? '');
         if (!isAboard(work)) aboard.delete(work);
         else if (!held) {
           const turn = await this.takeTurn(work, site).catch((error: unknown) =>
@@ -61,8 +62,7 @@ export class MergeTrain {
           );
           await this.record(work, turn);
           pauses.push(turn.againMs ?? Infinity);
-          held = turn.leads;
-        }
+          held = turn.leads; } else await this.store.save(work);
         held ||= holdsTrain(work);
       }
     }

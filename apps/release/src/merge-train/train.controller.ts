@@ -5,10 +5,11 @@ import {
 } from '#contracts/release/v1/train';
 import { Database } from '#database';
 import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
+import { isLive } from '../pull-requests/pull-request.entity.js';
 import type { Work } from '../pull-requests/work.js';
 import { WorkStore } from '../pull-requests/work.store.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
-import { hindrance, holdsTrain, linesOf, type Wait } from './train.order.js';
+import { hindrance, holdsTrain, linesOf, redness, type Wait } from './train.order.js';
 
 @Serves(TrainServiceDefinition)
 export class TrainController implements Handlers<TrainServiceDefinition> {
@@ -24,7 +25,9 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
     const { cards } = await this.store.load(repository);
     const aboard: TrainEntry[] = [];
     const out: TrainEntry[] = [];
-    for (const line of linesOf(cards.flatMap((card) => card.work ?? []))) {
+    const works = cards.flatMap((card) => card.work ?? []);
+ const lines = linesOf(works);
+ for (const line of lines) {
       let ahead: TrainEntry | undefined;
       for (const work of line) {
         const { refusal } = work.pull;
@@ -37,14 +40,28 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
         }
       }
     }
+    const lined = new Set(lines.flat());
+    for (const work of works.filter((each) => each.pull.steppedOut && isLive(each.pull))) {
+      if (!lined.has(work)) out.push(entryOf(work, absenceOf(work)));
+    }
     return { entries: [...aboard, ...out] };
   }
 }
 
-function entryOf({ change, pull }: Work, wait: Wait, place?: number): TrainEntry {
+function entryOf({ change, pull, checks }: Work, wait: Wait, place?: number): TrainEntry {
   const card = change.isRevert ? undefined : change.card;
   const { number: pullRequest, head, forgePull } = pull;
-  return { card, title: change.title, pullRequest, url: forgePull?.url, head, place, ...wait };
+  const check = change.isRevert ? checks.find(({ commit }) => commit === head) : undefined;
+  const revertCheck = check && { card: change.card, job: check.id };
+  return { card, title: change.title, pullRequest, url: forgePull?.url, head, place, revertCheck, ...wait }; }
+
+/** For one that has stepped out, and that the board does not ask to merge for now. */
+function absenceOf(work: Work): Wait {
+  if (work.pull.state === 'draft') {
+    return { reason: 'fix', message: 'It went back to an agent, and returns once that work is finished and approved.' };
+  }
+  const message = 'It has changed since it stepped out, and returns once it has been checked and approved.';
+  return redness(work) ?? { reason: 'judgement', message };
 }
 
 function waitOf({ pull }: Work, ahead?: TrainEntry): Wait {

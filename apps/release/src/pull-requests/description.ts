@@ -57,10 +57,11 @@ export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): Pul
 }
 
 export function closingComment(
-  { project, card, isRevert }: Work['pull'],
+  { project, card, isRevert, archived }: Work['pull'],
   publicUrl?: string,
 ): string {
   if (isRevert) return 'This revert is no longer wanted.';
+ if (archived) return `${linkTo(project, card, publicUrl)} was archived. Restoring the card reopens this pull request.`;
   return `The work goes on under a new branch; ${linkTo(project, card, publicUrl)} leads to its pull request.`;
 }
 

@@ -90,7 +90,7 @@ export class HostedPulls {
     const remote = this.counterpartOf(work);
     // One whose base was deleted before it could be retargeted was closed by the forge itself.
     const orphaned = remote?.base !== pull.baseBranch && !hadObstacle;
-    if (remote?.state === 'closed' && !orphaned) {
+    if (remote?.state === 'closed' && !orphaned && !pull.archived) {
       pull.forgePull = remote;
       pull.obstacle ??= `Its pull request was closed on the forge; reopen ${remote.url}, or give feedback to go on under a new one.`;
     }
@@ -100,7 +100,9 @@ export class HostedPulls {
     }
     if (this.fault) throw this.fault;
     try {
-      const standing = remote?.state === 'open' ? remote : await this.open(work);
+      const present = pull.archived && remote?.state === 'closed' ? await this.reopen(remote) : remote;
+ const standing = present?.state === 'open' ? present : await this.open(work);
+ pull.archived = false;
       await this.update(work, standing);
     } catch (error) {
       if (error instanceof ForgeError && error.kind !== 'refused') this.fault = error;
@@ -136,6 +138,16 @@ export class HostedPulls {
       return await this.ask((forge) => forge.getPull(number));
     } catch (error) {
       if (error instanceof ForgeError && error.kind === 'permission') return undefined;
+      throw error;
+    }
+  }
+
+  /** Unset if the forge refuses, as it does once the branch has been rewritten. */
+  private async reopen({ number }: ForgePull): Promise<ForgePull | undefined> {
+    try {
+      return await this.ask((forge) => forge.reopenPull(number));
+    } catch (error) {
+      if (error instanceof ForgeError && error.kind === 'refused') return undefined;
       throw error;
     }
   }

@@ -25,6 +25,8 @@ export class PullRequestRow {
   @Column('text') head!: string;
   @Column('text') judgedCommit!: string;
   @Column('text') seenCommit!: string;
+ /** The commit that was judged before a transplant made the present one from it. */
+ @Column('text', { nullable: true }) remadeFrom!: string | null;
   /** The base branch's commit when the head was last compared with it. */
   @Column('text', { nullable: true }) baseCommit!: string | null;
   /** Where the diff starts. */
@@ -40,6 +42,10 @@ export class PullRequestRow {
   /** Why it last had to step out of the merge train. */
   @Column('text', { nullable: true }) refusal!: string | null;
   @Column('boolean') leadsTrain!: boolean;
+  /** A failed check, a conflict or a new commit took it out of the train, and it has not come back. */
+  @Column('boolean', { default: false }) steppedOut!: boolean;
+  /** It was closed because its card was archived, and has not been reopened on the forge since. */
+  @Column('boolean', { default: false }) archived!: boolean;
   @Column('text', { nullable: true }) mergedCommit!: string | null;
   @Column('timestamptz', { nullable: true }) mergeTime!: Date | null;
   @Column('boolean', { default: false }) isRevert!: boolean;
@@ -79,5 +85,7 @@ export const mergedAt = (mergedCommit: string): Partial<PullRequestRow> => ({
   notice: null,
   leadsTrain: false,
 });
+
+export const CLOSED: Partial<PullRequestRow> = { state: 'closed', obstacle: null, refusal: null, notice: null, leadsTrain: false, steppedOut: false };
 
 export const isLive = ({ state }: PullRequestRow) => state === 'draft' || state === 'open';

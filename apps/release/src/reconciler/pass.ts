@@ -5,13 +5,14 @@ import { graceLeft, withForgeChecks } from '../checks/forge-check.rules.js';
 import type { Forge } from '../forges/forge.js';
 import { deleteBranch } from '../git-forge/branch.pusher.js';
 import { unreachable } from '../git-forge/git.failures.js';
+import { logMerge } from '../git-forge/merge-log.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { landingIn, observe } from '../git-forge/pull-request.observer.js';
 import type { MergeTrain } from '../merge-train/merge-train.js';
 import type { ChangeRow } from '../pull-requests/change.entity.js';
 import type { HostedPulls } from '../pull-requests/hosted-pulls.js';
 import { withLanding } from '../pull-requests/landing.js';
-import { isLive, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { CLOSED, isLive, type PullRequestRow } from '../pull-requests/pull-request.entity.js';
 import { countMerge } from '../pull-requests/pull-request.metrics.js';
 import { retarget, targets } from '../pull-requests/stack.js';
 import { needsTransplant, transplantBranch } from '../pull-requests/transplanter.js';
@@ -81,13 +82,16 @@ export class Pass {
     const { branch, commit } = change;
     if (latest && isLive(latest.pull)) {
       if (latest.pull.branch === branch) return latest;
-      Object.assign(latest.pull, { state: 'closed', obstacle: null, refusal: null, notice: null });
+      Object.assign(latest.pull, CLOSED);
       this.planChecks(latest);
       await this.store.save(latest, { settle: false });
     }
-    if (!commit) {
-      await this.store.settle(change);
+    if (!commit || change.archived) { await this.store.settle(change);
       return undefined;
+    }
+    if (latest?.pull.state === 'closed' && latest.pull.branch === branch) {
+      latest.pull.state = 'draft';
+      return latest;
     }
     // A round may push again after a person has merged its draft, and that is new work.
     const merged = latest?.pull.state === 'merged' && latest.pull.branch === branch;
@@ -139,8 +143,12 @@ export class Pass {
       pull.obstacle = fault instanceof GitError ? unreachable(url, fault) : fault.message;
       this.againIn(pauseAfter(fault, this.site.timing));
     }
-    this.planChecks(work);
-    if (leanedOn?.state === 'merged') await this.removeBranch(leanedOn);
+    // Only now, since it may have merged just as its card was archived.
+    if (change.archived && isLive(pull) && !(fault && pull.askedTime)) {
+      Object.assign(pull, CLOSED, { archived: true });
+      this.againIn(0);
+    }
+    this.planChecks(work); if (leanedOn?.state === 'merged') await this.removeBranch(leanedOn);
     if (pull.state !== 'merged') return this.store.save(work);
 
     pull.isBackport = !pull.isRevert && pull.baseBranch !== this.site.repository.baseBranch;
@@ -148,6 +156,8 @@ export class Pass {
     const pushedSince = pull.seenCommit !== (change.commit ?? '');
     await this.store.save(work, { settle: !pushedSince });
     countMerge(pull);
+ // A repository that refuses this still merges; only a restored board would miss the entry.
+ if (!pull.isRevert) await logMerge(this.site.mirror, change, pull.mergedCommit, this.site.signal).catch(keepFault);
     if (pushedSince || this.isTarget(pull.branch)) this.againIn(0);
   }
 
@@ -160,8 +170,8 @@ export class Pass {
     const remote = hosted?.counterpartOf(work);
     const tip = tips.get(seen.branch);
     Object.assign(work.pull, await withLanding(mirror.git, work, { seen, remote, tip }));
-    if (needsTransplant(work.pull) && !work.pull.obstacle) await this.transplant(work, tips);
-    if (!hosted) Object.assign(work.pull, { forgePull: null, forgeChecks: [] });
+    if (work.change.archived) return;
+ if (needsTransplant(work.pull) && !work.pull.obstacle) await this.transplant(work, tips); if (!hosted) Object.assign(work.pull, { forgePull: null, forgeChecks: [], archived: false });
     else if (isLive(work.pull)) await hosted.sync(work, { hadObstacle });
   }
 
@@ -178,8 +188,10 @@ export class Pass {
   /** The new head goes into `tips`, so that a card which is stacked on it follows in this pass. */
   private async transplant(work: Work, tips: Map<string, string>): Promise<void> {
     const moved = await transplantBranch(work, this.site);
-    if ('commit' in moved) tips.set(work.pull.branch, moved.commit);
-    Object.assign(work.pull, 'commit' in moved ? await this.observe(work, tips) : moved);
+    if (!('commit' in moved)) return void Object.assign(work.pull, moved);
+    const remadeFrom = work.pull.remadeFrom ?? work.pull.judgedCommit;
+    tips.set(work.pull.branch, moved.commit);
+    Object.assign(work.pull, await this.observe(work, tips), { remadeFrom });
   }
 
   private planChecks(work: Work): void {

@@ -12,7 +12,7 @@ import {
 } from '#contracts/release/v1/release';
 import { Database, type Transaction } from '#database';
 import type { CallerOf } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { checkConfirmed, pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
 import { isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
@@ -25,6 +25,7 @@ import { ReleaseRow } from './release.entity.js';
 import { nextCards, readDelivery, requireRelease } from './release.queries.js';
 import { readReason, readVersion, updatedDelivery } from './release.rules.js';
 import { ReleaseStore } from './release.store.js';
+import { warningOf } from './release.words.js';
 import { revertKeyOf } from './reverter.js';
 
 const LARGEST_NUMBER = 2 ** 31 - 1;
@@ -114,6 +115,8 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
       if (!release.actions.includes('judge')) {
         throw notNow(`No verdict can be given now. ${release.message}`);
       }
+      const warning = verdict.good && warningOf(release);
+      if (warning) checkConfirmed(request.confirmed, [warning, 'A good verdict is final.']);
       if (verdict.good) await withdrawRevert(tx, revertKeyOf(release));
       return this.store.save(tx, judged(release, verdict, Date.now()));
     });

@@ -15,7 +15,7 @@ import {
   UNRELEASED,
 } from './release.queries.js';
 import { versionAfter } from './release.rules.js';
-import { messageOf, notesOf } from './release.words.js';
+import { messageOf, notesOf, warningOf } from './release.words.js';
 import { shipmentOf, waitingShipment } from './shipments.js';
 import { leadOf, OWNER, stepJobs } from './step.job.js';
 
@@ -71,6 +71,7 @@ export class ReleaseStore {
     if (release.state !== changed.state) release.problem = undefined;
     release.message = messageOf(release);
     release.actions = actionsOf(release);
+ release.warning = release.actions.includes('judge') ? warningOf(release) : undefined;
     if (before && encode(Release, before).equals(encode(Release, release))) return release;
 
     const { project, number, version, state } = release;

@@ -1,5 +1,5 @@
 import type { Release, ReleaseCard, Step } from '#contracts/release/v1/release';
-import { deliveryOf, lastStep } from './course.js';
+import { deliveryOf, isUnderWay, lastStep } from './course.js';
 
 /** In characters, of which each takes at most three of a shipment's 16 KiB. */
 const LONGEST_EVIDENCE = 5400;
@@ -44,6 +44,15 @@ export function messageOf(release: Release): string {
         ? `The release ${version} was judged good by ${verdict.judge}.`
         : `The release ${version} needed no delivery.`;
   }
+}
+
+/** What speaks against a good verdict. */
+export function warningOf({ version, verdict, steps }: Release): string | undefined {
+  if (verdict) return verdict.good ? undefined : `${verdict.judge} judged ${version} bad.`;
+  const step = steps.at(-1);
+  if (!step || step.state === 'succeeded' || (step.kind === 'smoke' && isUnderWay(step))) return undefined;
+  const name = step.kind === 'smoke' ? 'smoke check' : step.kind;
+  return step.state === 'failed' ? `The ${name} of ${version} failed.` : `Nobody knows how the ${name} of ${version} went.`;
 }
 
 export const notesOf = (cards: ReleaseCard[]) =>

@@ -3,10 +3,12 @@ import type { Release } from '#contracts/release/v1/release';
 import { Database } from '#database';
 import { pushRef } from '../git-forge/branch.pusher.js';
 import { missingBase } from '../git-forge/git.failures.js';
+import { logMerge } from '../git-forge/merge-log.js';
 import type { Mirror } from '../git-forge/mirror.js';
 import { boardRevert, revertStatus } from '../merge-train/revert.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
 import { PullRequestRow } from '../pull-requests/pull-request.entity.js';
+import { keepFault } from '../reconciler/fault.js';
 import {
   type Brought,
   broughtBy,
@@ -41,6 +43,7 @@ export class Reverter {
     const cards = [];
     for (const change of await this.changesOf(release, mirror, signal)) {
       cards.push(await saveRework(mirror, change, mergedCommit));
+ await logMerge(mirror, change.change, null, signal).catch(keepFault);
     }
     return { cards, revertCommit: mergedCommit };
   }

@@ -5,6 +5,9 @@ import type { Mirror } from '../git-forge/mirror.js';
 
 export const savedRefsOf = (card: string) => `refs/yardmaster/saved/${card}/`;
 
+/** A runner ends the ref's name with the card's uid, after an underscore. Earlier ones did not. */
+export const isSavedBy = (uid: string, ref: string) => (/_(\w+)$/.exec(ref)?.[1] ?? uid) === uid;
+
 /** A repository lists all its refs whichever are asked for, so a project's cards share one listing. */
 @Injectable()
 export class SavedRefs {

@@ -12,7 +12,7 @@ import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';
 import { refuseForgeError } from '../repositories/forge.trial.js';
 import { RepositoryRow } from '../repositories/repository.entity.js';
-import { SavedRefs, savedRefsOf } from './saved-refs.js';
+import { isSavedBy, SavedRefs, savedRefsOf } from './saved-refs.js';
 import { readSavedWork } from './saved-work.reader.js';
 
 /** The key becomes part of a pattern for git. */
@@ -51,11 +51,13 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
   ) {
     const { project } = repository;
     const mirror = this.mirrors.of(repository);
-    const refs = await this.refs.list(mirror, card, allowStale);
-    if (refs.size === 0) return [];
+    const listed = await this.refs.list(mirror, card, allowStale);
+    if (listed.size === 0) return [];
     const change = await this.database.manager.findOneBy(ChangeRow, { card });
-    const own = change ? change.baseBranch : await this.baseOnBoard(card, caller);
-    const branch = own ?? repository.baseBranch;
+    const own = change?.cardUid ? { uid: change.cardUid, baseBranch: change.baseBranch } : await this.onBoard(card, caller);
+    const refs = new Map([...listed].filter(([ref]) => !own || isSavedBy(own.uid, ref)));
+    if (refs.size === 0) return [];
+    const branch = own?.baseBranch ?? change?.baseBranch ?? repository.baseBranch;
     const base = { branch, forkPoints: change?.forkPoints ?? [] };
     const read = () => readSavedWork(mirror.git, refs, base);
     return read().catch(async () => {
@@ -67,10 +69,10 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     });
   }
 
-  /** No event tells of a card that has pushed nothing. Without an answer, only the sizes are off. */
-  private async baseOnBoard(card: string, caller: Caller): Promise<string | undefined> {
+  /** No event tells of a card that has pushed nothing. Without an answer, no work is hidden. */
+ private async onBoard(card: string, caller: Caller) {
     const options = { token: await this.signer.sign(caller), deadlineMs: 2000 };
     const found = this.peers.client(CardServiceDefinition).getCard({ card }, options);
-    return (await found.catch(() => undefined))?.baseBranch;
+    return found.catch(() => undefined);
   }
 }

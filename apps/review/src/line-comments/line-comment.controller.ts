@@ -6,6 +6,7 @@ import { Database } from '#database';
 import { type Caller, type CallerOf, Signer } from '#identity';
 import { pageOf, readPage, Refusal } from '#rpc';
 import { Allow, type Handlers, Peers, readers, Serves, StoresRequestId } from '#service';
+import { ReportCommentRow } from '../reports/comment.entity.js';
 import { ReviewSender } from '../sending/review.sender.js';
 import { batchText } from './batch.text.js';
 import { lastReviewedCommit } from './last-reviewed.js';
@@ -49,6 +50,14 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
       nextPageToken,
       lastReviewedCommit: person && (await lastReviewedCommit(db, card, person)),
     };
+  }
+
+  @Allow({ person: 'member' })
+  async countDrafts({ card }: api.CountDraftsRequest, person: Person) {
+    const db = this.database.manager;
+    const onLines = await db.countBy(LineCommentRow, draftsOf(person, card));
+    const onReport = await db.countBy(ReportCommentRow, { card, authorId: person.id, state: 'draft' });
+    return { count: onLines + onReport };
   }
 
   @Allow({ person: 'member' })

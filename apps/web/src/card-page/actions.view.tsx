@@ -11,10 +11,11 @@ import { useState } from 'react';
 import { useCommand } from '../api/command.hook.js';
 import { work } from '../api/rpc.client.js';
 import { ActionButton, ActionItem, actionsOf, nextActionOf } from '../cards/action.button.js';
-import { archiveCard, restoreCard } from '../cards/card.commands.js';
+import { restoreCard } from '../cards/card.commands.js';
 import { isLive } from '../cards/round.mark.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { RequestChangesDialog, useOwnDrafts } from '../diff/request-changes.dialog.js';
+import { actOn } from '../finding/bulk.js';
 import { useProject } from '../projects/project.context.js';
 import { useVersions } from '../reports/versions.hook.js';
 import { useCard } from './card.context.js';
@@ -24,7 +25,7 @@ export function Actions() {
   const card = useCard();
   const { is } = useProject();
   const [dialog, setDialog] = useState<'review' | 'feedback' | 'park'>();
-  const archive = useCommand(archiveCard, `${card.key} was not archived`);
+
   const restore = useCommand(restoreCard, `${card.key} was not restored`);
   const { versions } = useVersions(card);
   const drafts = useOwnDrafts()?.length ?? 0;
@@ -96,7 +97,10 @@ export function Actions() {
               Park
             </Menu.Item>
           )}
-          <Menu.Item leftSection={<IconArchive size={14} />} onClick={() => archive.mutate(card)}>
+          <Menu.Item
+            leftSection={<IconArchive size={14} />}
+            onClick={() => void actOn([card.key], 'archive')}
+          >
             Archive
           </Menu.Item>
         </Menu.Dropdown>

@@ -2,7 +2,6 @@ import { Stack } from '@mantine/core';
 import { useMediaQuery } from '@mantine/hooks';
 import { lazyRouteComponent as lazy, useChildMatches } from '@tanstack/react-router';
 import { Suspense, useRef, useState } from 'react';
-import { isLive } from '../cards/round.mark.js';
 import { Composer } from '../conversation/composer.form.js';
 import { TranscriptTab } from '../transcript/transcript.tab.js';
 import { useAddress } from './address.hook.js';
@@ -37,7 +36,7 @@ function useOpening() {
 }
 
 export function Panes() {
-  const { key, round } = useCard();
+  const card = useCard();
   const [{ beside }] = useAddress();
   const path = useChildMatches({ select: ([match]) => match?.routeId.split('/').at(-1) });
   const views = viewsAt(path, beside, useOpening());
@@ -47,7 +46,6 @@ export function Panes() {
   const overview = useRef<HTMLDivElement>(null);
   const showLatest = () =>
     requestAnimationFrame(() => overview.current?.scrollTo({ top: overview.current.scrollHeight }));
-  const heard = round && isLive(round);
 
   return (
     <div className={classes.panes} data-both={shown.length > 1 || undefined}>
@@ -55,11 +53,7 @@ export function Panes() {
       {shown.includes(views.talk) && (
         <section className={classes.talk} aria-label="Conversation">
           {views.talk === 'overview' ? <OverviewTab ref={overview} /> : <TranscriptTab />}
-          <Composer
-            card={key}
-            onSent={showLatest}
-            placeholder={heard ? `Write to ${round.agent}` : 'Write a comment. Markdown works.'}
-          />
+          <Composer key={card.key} card={card} onSent={showLatest} />
         </section>
       )}
       {shown.includes(views.work) && (

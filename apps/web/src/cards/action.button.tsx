@@ -11,8 +11,9 @@ import type { Card } from '#browser-contracts/board/v1/card';
 import { useCommand } from '../api/command.hook.js';
 import { work } from '../api/rpc.client.js';
 import { capitalised } from '../design/words.js';
+import { actOn } from '../finding/bulk.js';
 import { type ProjectScope, useProject } from '../projects/project.context.js';
-import { acceptCard, approveCard, archiveCard, withinWipLimit } from './card.commands.js';
+import { acceptCard, approveCard, mergeCard, withinWipLimit } from './card.commands.js';
 
 /** The actions that take one press, the likeliest next step first. */
 const ACTIONS = {
@@ -27,8 +28,7 @@ const ACTIONS = {
     Glyph: IconGitMerge,
     role: 'approver',
     failure: 'was not merged',
-    send: ({ key, pullRequest }: Card) =>
-      work.mergeCard({ card: key, commit: pullRequest?.judgedCommit }),
+    send: mergeCard,
   },
   accept: {
     Glyph: IconCheck,
@@ -43,7 +43,12 @@ const ACTIONS = {
     send: ({ key }: Card) =>
       withinWipLimit((overrideWip) => work.acceptSuggestion({ card: key, overrideWip })),
   },
-  dismiss: { Glyph: IconArchive, role: 'member', failure: 'was not dismissed', send: archiveCard },
+  dismiss: {
+    Glyph: IconArchive,
+    role: 'member',
+    failure: 'was not dismissed',
+    send: ({ key }: Card) => actOn([key], 'archive'),
+  },
   stop: {
     Glyph: IconPlayerStop,
     role: 'member',
@@ -69,14 +74,15 @@ export function actionsOf(card: Card, is: ProjectScope['is']) {
 
 /** The one step that a face, Needs me and the card's page put first. A report is read before it is accepted. */
 export function nextActionOf(card: Card, is: ProjectScope['is']) {
-  const next = actionsOf(card, is).find((action) => action !== 'stop');
+  const silent = card.waiting?.reason === 'silent';
+  const next = actionsOf(card, is).find((action) => action !== 'stop' || silent);
   return next === 'accept' && card.type === 'analysis' ? 'read' : next;
 }
 
 function useAction(card: Card, action: Action) {
   const scope = useProject();
   const { failure, send } = ACTIONS[action];
-  return useCommand(() => send(card, scope), `${card.key} ${failure}`);
+  return useCommand<void, unknown>(() => send(card, scope), `${card.key} ${failure}`);
 }
 
 export function ActionItem({ card, action }: { card: Card; action: Action }) {

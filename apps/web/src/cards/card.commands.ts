@@ -6,6 +6,7 @@ import { cards, work } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
 import { counted, shortCommit } from '../design/words.js';
 import type { ProjectScope } from '../projects/project.context.js';
+import { countTypedComments } from '../reviewing/typed-comments.hook.js';
 
 // Commands that may have to ask the person something. Each returns nothing if they cancel.
 
@@ -21,6 +22,39 @@ export async function withinWipLimit<Result>(send: (overrideWip: boolean) => Pro
     });
     return answer && send(true);
   }
+}
+
+interface Question {
+  title: string;
+  button: string;
+}
+
+const ask = ({ title, button }: Question, message: string) =>
+  choose({ title, message, answers: { confirm: button } });
+
+/** The server says what is still open, and is asked again once the person has confirmed. */
+export async function confirming<Result>(
+  question: Question,
+  send: (confirmed: boolean) => Promise<Result>,
+) {
+  try {
+    return await send(false);
+  } catch (error) {
+    if (reasonOf(error) !== 'UNCONFIRMED') throw error;
+    return (await ask(question, sentenceOf(error))) && send(true);
+  }
+}
+
+/** For what approves a card's work. The server knows of drafts, but not of what is only typed. */
+async function approving<Result>(
+  card: string,
+  question: Question,
+  send: (confirmed: boolean) => Promise<Result>,
+) {
+  const typed = countTypedComments(card);
+  const message = `You have typed ${counted(typed, 'comment')} that the agent has not seen.`;
+  if (typed > 0 && !(await ask(question, message))) return undefined;
+  return confirming(question, send);
 }
 
 async function takesDescendants({ key, rollup }: Card, title: string) {
@@ -40,7 +74,13 @@ export async function moveCard(card: Card, to: Column, before?: string) {
   const withDescendants = closes && (await takesDescendants(card, `Move to ${to.name}`));
   if (withDescendants === undefined) return undefined;
   const move = { card: card.key, column: to.slug, before, version: card.version, withDescendants };
-  return withinWipLimit((overrideWip) => cards.moveCard({ ...move, overrideWip }));
+  const question = { title: `Move ${card.key} to ${to.name}?`, button: 'Move anyway' };
+  const approves =
+    to.slug !== card.column && to.flags.some((flag) => flag === 'done' || flag === 'merges_pr');
+  return withinWipLimit((overrideWip) => {
+    const send = (confirmed: boolean) => cards.moveCard({ ...move, overrideWip, confirmed });
+    return approves ? approving(card.key, question, send) : send(false);
+  });
 }
 
 /** Makes the move that the reviewers' playbook would have made, were human review off. */
@@ -66,10 +106,18 @@ export function restoreCard({ key }: Card) {
   return withinWipLimit((overrideWip) => cards.restoreCard({ card: key, overrideWip }));
 }
 
+export function mergeCard({ key, pullRequest }: Card) {
+  return approving(key, { title: `Merge ${key}?`, button: 'Merge anyway' }, (confirmed) =>
+    work.mergeCard({ card: key, commit: pullRequest?.judgedCommit, confirmed }),
+  );
+}
+
 export async function acceptCard({ key, pullRequest }: Card, mayMerge: boolean) {
-  if (pullRequest?.state !== 'open' && pullRequest?.state !== 'draft') {
-    return work.acceptCard({ card: key });
-  }
+  const accept = (manner?: { merge: boolean; commit: string }) =>
+    approving(key, { title: `Accept ${key}?`, button: 'Accept anyway' }, (confirmed) =>
+      work.acceptCard({ card: key, ...manner, confirmed }),
+    );
+  if (pullRequest?.state !== 'open' && pullRequest?.state !== 'draft') return accept();
   const commit = pullRequest.judgedCommit;
   const answer = await choose({
     title: `Accept ${key}`,
@@ -78,5 +126,5 @@ export async function acceptCard({ key, pullRequest }: Card, mayMerge: boolean) 
       (mayMerge ? 'Should it be merged too?' : 'Only an approver can merge it.'),
     answers: { leave: 'Accept without merging', ...(mayMerge && { merge: 'Merge and accept' }) },
   });
-  return answer && work.acceptCard({ card: key, merge: answer === 'merge', commit });
+  return answer && accept({ merge: answer === 'merge', commit });
 }

@@ -1,53 +1,130 @@
 import { Button, Group, Text, Textarea } from '@mantine/core';
+import { useState } from 'react';
+import type { Card } from '#browser-contracts/board/v1/card';
 import { useCommand } from '../api/command.hook.js';
 import { sentenceOf } from '../api/refusal.js';
-import { conversations } from '../api/rpc.client.js';
+import { conversations, work } from '../api/rpc.client.js';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
+import { lineComments } from '../diff/line-comment.client.js';
+import { useOwnDrafts } from '../diff/request-changes.dialog.js';
 import { useProject } from '../projects/project.context.js';
+import { ON_PASSAGES, reportComments } from '../reports/report.client.js';
+import { useTypedComments } from '../reviewing/typed-comments.hook.js';
 import classes from './conversation.module.css';
 
-interface Props {
+interface Words {
   card: string;
-  placeholder: string;
-  onSent: () => void;
+  text: string;
+  /** Sends the text as a review, with the person's other comments on the work. */
+  review: (text: string) => Promise<unknown>;
 }
 
-export function Composer({ card, placeholder, onSent }: Props) {
+/** The ways to send what was typed. Each returns what to tell the person. */
+const WAYS = {
+  note: {
+    label: 'Add note',
+    async send({ card, text }: Words) {
+      await conversations.createComment({ card, text, note: true });
+      return 'Note added.';
+    },
+  },
+  comment: {
+    label: 'Comment',
+    async send({ card, text }: Words) {
+      const { effect } = await conversations.createComment({ card, text });
+      if (!effect?.agent) return 'Comment added. No agent was started.';
+      return effect.action
+        ? `Comment added; it waits for ${effect.agent}.`
+        : `Sent to ${effect.agent}.`;
+    },
+  },
+  run: {
+    label: 'Comment and run',
+    async send({ card, text }: Words) {
+      await conversations.createComment({ card, text });
+      await work.runCard({ card });
+      return 'Sent. The agent reads it as its round starts.';
+    },
+  },
+  request_changes: {
+    label: 'Request changes',
+    async send({ text, review }: Words) {
+      await review(text);
+      return 'Sent back to the agent with your comment.';
+    },
+  },
+  feedback: {
+    label: 'Send as feedback',
+    async send({ card, text }: Words) {
+      await work.sendFeedback({ card, text });
+      return 'Sent back to the agent, which goes on under a new branch.';
+    },
+  },
+};
+
+type Way = keyof typeof WAYS;
+
+function useReview({ key: card, type }: Card) {
+  const onLines = useOwnDrafts() ?? [];
+  const onReport = useTypedComments(card, ON_PASSAGES).unsent([]);
+  return async (text: string) => {
+    for (const { save } of [...onLines, ...onReport]) await save?.();
+    if (onLines.length > 0) return lineComments.sendLineComments({ card, text });
+    return (type === 'analysis' ? reportComments.sendReportComments : work.requestChanges)({
+      card,
+      text,
+    });
+  };
+}
+
+export function Composer({ card, onSent }: { card: Card; onSent: () => void }) {
+  const { key, commentEffect } = card;
   const { is } = useProject();
-  const [text, setText] = useDraft(`comment.${card}`, '');
-  const send = useCommand(async (note: boolean) => {
-    await conversations.createComment({ card, text, note });
+  const review = useReview(card);
+  const [text, setText] = useDraft(`comment.${key}`, '');
+  const [receipt, setReceipt] = useState('');
+  const send = useCommand(async (way: Way) => {
+    setReceipt(await WAYS[way].send({ card: key, text, review }));
     // What was typed while the comment was on its way stays.
     setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
   });
   if (!is('member')) return null;
 
-  const submit = (note: boolean) => send.mutate(note, { onSuccess: onSent });
+  const { agent, message, action } = commentEffect ?? {};
+  const toAgent = action && action in WAYS ? (action as Way) : undefined;
+  const submit = (way: Way) => send.mutate(way, { onSuccess: onSent });
   const disabled = !text.trim() || send.isPending;
+  const button = (way: Way) => (
+    <Button variant="default" disabled={disabled} onClick={() => submit(way)}>
+      {WAYS[way].label}
+    </Button>
+  );
   return (
-    <form className={classes.composer} {...submitting(() => submit(false))}>
+    <form className={classes.composer} {...submitting(() => submit('comment'))}>
       <Textarea
         aria-label="Comment"
-        placeholder={placeholder}
+        placeholder={agent ? `Write to ${agent}` : 'Write a comment. Markdown works.'}
         variant="unstyled"
         dir="auto"
         autosize
         maxRows={12}
         py={6}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => {
+          setText(event.target.value);
+          setReceipt('');
+        }}
         error={send.error && sentenceOf(send.error)}
       />
       <Group gap={8}>
-        <Text size="xs" c="dimmed" flex="1 1 140px">
-          A comment goes to the agent. A note starts nothing.
+        <Text size="xs" c="dimmed" flex="1 1 140px" aria-live="polite">
+          {receipt || message}
         </Text>
-        <Button variant="default" disabled={disabled} onClick={() => submit(true)}>
-          Add note
-        </Button>
+        {agent && button('note')}
+        {toAgent && button(toAgent)}
         <Button type="submit" disabled={disabled}>
-          Comment
+          {WAYS.comment.label}
         </Button>
       </Group>
     </form>

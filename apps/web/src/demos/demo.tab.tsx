@@ -1,6 +1,7 @@
 import { Stack, Title } from '@mantine/core';
-import { IconVideo, IconVideoOff } from '@tabler/icons-react';
+import { IconHistory, IconVideo, IconVideoOff } from '@tabler/icons-react';
 import { Empty, Unread } from '../design/empty.view.js';
+import { Notice } from '../design/notice.view.js';
 import { DemoView } from './demo.view.js';
 import { useDemos } from './demos.hook.js';
 
@@ -21,6 +22,12 @@ export function DemoTab() {
   }
   return (
     <Stack gap={8}>
+      {latest.outdated && (
+        <Notice icon={IconHistory}>
+          This shows an older commit. The card has changed since, and its present commit has no
+          video.
+        </Notice>
+      )}
       <DemoView key={latest.id} demo={latest} latest />
       {earlier.length > 0 && (
         <Stack component="section" aria-label="Earlier heads" gap={8} mt="lg">

@@ -60,6 +60,13 @@ export function useTabDraft<Value>(name: string) {
   return [value, set] as const;
 }
 
+/** For a command, which has no hooks: the drafts in this browser whose names end so. */
+export function readDrafts<Value>(ending: string): Value[] {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(PREFIX) && key.endsWith(ending))
+    .map((key) => readLocalStorageValue({ key }) as Value);
+}
+
 export function discardDraftsOf(person: string) {
   for (const storage of [localStorage, sessionStorage]) {
     for (const key of Object.keys(storage)) {

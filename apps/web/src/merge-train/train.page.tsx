@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Stack, Text, Title } from '@mantine/core';
+import { Box, Button, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import {
   IconAlertTriangle,
@@ -7,8 +7,10 @@ import {
   IconClock,
   IconEye,
   IconGitMerge,
+  IconRobot,
   IconStack2,
 } from '@tabler/icons-react';
+import { useState } from 'react';
 import { type TrainEntry, TrainService } from '#browser-contracts/release/v1/train';
 import { CardLink } from '../cards/card.link.js';
 import { Empty, Unread } from '../design/empty.view.js';
@@ -16,9 +18,11 @@ import { type Look, Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Page } from '../design/page.view.js';
 import { Sentence } from '../design/sentence.view.js';
+import evidence from '../evidence/evidence.module.css';
 import { ForgeLink } from '../forge/forge.link.js';
 import { useProject } from '../projects/project.context.js';
 import rows from '../settings/rows.module.css';
+import { Transcript } from '../transcript/transcript.view.js';
 
 /** The train moves on with no word from the board. Reading it asks nothing of the forge. */
 const POLL_MS = 2000;
@@ -32,6 +36,7 @@ const REASONS: Record<string, Look & { children: string }> = {
   conflict: { children: 'Conflict', icon: IconAlertTriangle, tone: 'bad' },
   judgement: { children: 'To be judged', icon: IconEye, tone: 'attention' },
   stack: { children: 'Stacked', icon: IconStack2 },
+  fix: { children: 'Being fixed', icon: IconRobot },
   problem: { children: 'Held up', icon: IconAlertTriangle, tone: 'attention' },
 };
 
@@ -77,7 +82,8 @@ function Entries({ title, entries }: { title: string; entries: TrainEntry[] }) {
 }
 
 function Entry({ entry }: { entry: TrainEntry }) {
-  const { place, card, title, reason, message, url, pullRequest } = entry;
+  const { place, card, title, reason, message, url, pullRequest, revertCheck } = entry;
+  const [reading, setReading] = useState(false);
   const look = REASONS[reason];
   return (
     <li>
@@ -98,8 +104,23 @@ function Entry({ entry }: { entry: TrainEntry }) {
           <Sentence text={message} />
         </Text>
       </Box>
+      {revertCheck && (
+        <Button variant="default" aria-expanded={reading} onClick={() => setReading(!reading)}>
+          Check log
+        </Button>
+      )}
       {look && <Mark {...look} />}
       <ForgeLink url={url}>#{pullRequest}</ForgeLink>
+      {revertCheck && reading && (
+        <Box flex="1 1 100%" className={evidence.log}>
+          <Transcript
+            key={revertCheck.job}
+            card={revertCheck.card}
+            job={revertCheck.job}
+            live={reason === 'checks'}
+          />
+        </Box>
+      )}
     </li>
   );
 }

@@ -18,11 +18,21 @@ import { useProjectScope } from '../projects/scope.hook.js';
 import classes from './needs.module.css';
 import { Remedies } from './remedies.view.js';
 
-const REVIEWS = ['human_review', 'approval', 'approver', 'no_checks', 'person', 'release_person'];
+const REVIEWS = [
+  'human_review',
+  'approval',
+  'approver',
+  'no_checks',
+  'rejected',
+  'outside_commit',
+  'person',
+  'release_person',
+];
 
 function kindOf({ question, reason }: Need) {
   if (question?.kind === 'approval') return { icon: IconHandStop, word: 'Approval' };
   if (question) return { icon: IconMessageQuestion, word: 'Question' };
+  if (reason === 'suggestion') return { icon: IconBulb, word: 'Suggestion' };
   if (reason === 'suggestion') return { icon: IconBulb, word: 'Suggestion' };
   if (REVIEWS.includes(reason)) return { icon: IconEye, word: 'Review' };
   return { icon: IconPlayerPause, word: 'Stuck' };

@@ -31,12 +31,13 @@ export function Remedies({ need: { question, reason }, card }: { need: Need; car
   const [label, path] = question ? ['Read it whole on the card', page] : (ELSEWHERE[reason] ?? []);
   if (label && path) return <Group>{link(label, path, 'filled')}</Group>;
 
-  const actions = actionsOf(card, is).filter((action) => action !== 'stop');
   const next = nextActionOf(card, is);
+  const actions = actionsOf(card, is).filter((action) => action !== 'stop' || action === next);
   const look = (step: string) => (step === next ? 'filled' : 'default');
   return (
     <Group gap={8}>
       {card.type === 'analysis' && link('Read the report', `${page}/report`, look('read'))}
+      {reason === 'silent' && link('Read the transcript', `${page}/transcript`)}
       {reason === 'dependency_shelved' && link('Change its dependencies', `${page}/details`)}
       {actions.map((action) => (
         <ActionButton key={action} card={card} action={action} variant={look(action)} />

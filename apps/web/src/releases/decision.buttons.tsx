@@ -2,12 +2,13 @@ import { Button, Group } from '@mantine/core';
 import { useState } from 'react';
 import type { Release } from '#browser-contracts/release/v1/release';
 import { useCommand } from '../api/command.hook.js';
+import { confirming } from '../cards/card.commands.js';
 import { choose } from '../design/choice.dialog.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { releases } from './release.client.js';
 
 export function Decisions({ release }: { release: Release }) {
-  const { project, version, actions, steps } = release;
+  const { project, version, actions, steps, warning } = release;
   const [rejecting, setRejecting] = useState(false);
   const settle = useCommand(async () => {
     const answer = await choose({
@@ -19,7 +20,7 @@ export function Decisions({ release }: { release: Release }) {
     await releases.settleRelease({ project, version, succeeded: answer === 'succeeded' });
   }, 'The release was not settled');
   const approve = useCommand(
-    () => releases.judgeRelease({ project, version, good: true }),
+    () => confirming({ title: `Call ${version} good?`, button: 'Release anyway' }, (confirmed) => releases.judgeRelease({ project, version, good: true, confirmed })),
     'The verdict was not taken',
   );
   return (
@@ -31,10 +32,10 @@ export function Decisions({ release }: { release: Release }) {
       )}
       {actions.includes('judge') && (
         <>
-          <Button variant="default" onClick={() => setRejecting(true)}>
+          <Button variant={warning ? 'filled' : 'default'} onClick={() => setRejecting(true)}>
             Bad release
           </Button>
-          <Button loading={approve.isPending} onClick={() => approve.mutate()}>
+          <Button variant={warning ? 'default' : 'filled'} loading={approve.isPending} onClick={() => approve.mutate()}>
             Good release
           </Button>
         </>

@@ -5,8 +5,6 @@ import type { ReportComment } from '#browser-contracts/review/v1/report';
 import { useCommand } from '../api/command.hook.js';
 import { useCard } from '../card-page/card.context.js';
 import { acceptCard } from '../cards/card.commands.js';
-import { choose } from '../design/choice.dialog.js';
-import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { ReviewDialog } from '../reviewing/review.dialog.js';
 import { useTypedComments } from '../reviewing/typed-comments.hook.js';
@@ -25,14 +23,10 @@ export function Decision({ comments }: { comments?: ReportComment[] }) {
       ),
     );
   const drafts = unsent?.length ?? 0;
-  const approve = useCommand(async () => {
-    const question = {
-      title: `Approve ${card.key}`,
-      message: `You have ${counted(drafts, 'draft')} that the agent will not see.`,
-      answers: { approve: 'Approve anyway' },
-    };
-    if (drafts === 0 || (await choose(question))) await acceptCard(card, is('approver'));
-  }, `${card.key} was not approved`);
+  const approve = useCommand(
+    () => acceptCard(card, is('approver')),
+    `${card.key} was not approved`,
+  );
 
   if (!is('member')) return null;
   return (

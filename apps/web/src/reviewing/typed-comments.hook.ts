@@ -1,5 +1,5 @@
 import { useCallback } from 'react';
-import { useDraft } from '../design/draft.hook.js';
+import { readDrafts, useDraft } from '../design/draft.hook.js';
 
 // Comments on a diff or a report that are typed, and not saved as drafts yet. They are kept in
 // storage, since a form that scrolls out of view loses its state. Places and texts are kept apart,
@@ -97,6 +97,12 @@ export function useTypedComments<Place, Saved extends Draft>(
     ],
   };
 }
+
+/** On a card's diff and its report together. */
+export const countTypedComments = (card: string) =>
+  readDrafts<[key: string, text: string][]>(`.${card}.texts`)
+    .flat()
+    .filter(([, text]) => text.trim()).length;
 
 export interface Unsent<Place>
   extends Pick<TypedComment, 'text'>, Partial<Pick<TypedComment, 'save'>> {

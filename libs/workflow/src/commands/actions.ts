@@ -11,7 +11,7 @@ import {
 import type { Decision, Waiting } from '../model/decision.js';
 import { listOf } from '../model/sentences.js';
 import { columnHere, type Situation, standingOf } from '../model/situation.js';
-import { finishedPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
+import { readyPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
 import { isUpForJudgement } from './judge.js';
 
 export type Action =
@@ -76,7 +76,7 @@ const merge: Objection = (situation, decision) => {
   if (card.rounds.some(isLive)) {
     return no('running', `An agent is at work on ${card.key}; wait for it, or press Stop.`);
   }
-  const pullRequest = finishedPullRequest(situation);
+  const pullRequest = readyPullRequest(situation);
   if (!pullRequest || isRed(pullRequest)) return notGreen(situation);
   if (decision.kind === 'merge') return no('merging', `${card.key} is in the merge train already.`);
   return mergeGates(situation);

@@ -10,14 +10,25 @@ function onNewBranch({ card, facts }: Situation, startCommit?: string): Course {
   return { ...card.course, branch, branchCount, startCommit, formerBase: undefined };
 }
 
-/** A work round goes on with the card's branch, unless that has merged or been closed. */
+/** A work round goes on with the card's branch, unless that has merged. */
 export function beforeWorkRound(situation: Situation): Course {
   const { card } = situation;
   const pullRequest = pullRequestOf(situation);
-  if (pullRequest?.state === 'closed') return onNewBranch(situation, pullRequest.head);
+  
   if (card.course.branch && pullRequest?.state !== 'merged') return card.course;
   const base = card.course.branch ? undefined : stackBase(situation);
   return { ...onNewBranch(situation, base?.finishedHead ?? undefined), stackedOn: base?.key };
+}
+
+/** The repository has a branch of that name which the card did not make. */
+export function afterBranchTaken(situation: Situation): Course {
+  return onNewBranch(situation, situation.card.course.startCommit);
+}
+
+/** The card's work merged in a past that a restored board does not remember, so it has no branch. */
+export function afterForgottenMerge({ card }: Situation): Course {
+  const unset = { branch: undefined, startCommit: undefined, stackedOn: undefined };
+  return { ...card.course, ...unset, mergeCommit: undefined, filer: undefined };
 }
 
 /** For a card that has just been moved to where rework is done. */

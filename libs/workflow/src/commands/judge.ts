@@ -1,7 +1,9 @@
-import { isLive } from '../model/card.js';
+import { rejectedBy } from '../gates/self-merge.js';
+import { type Course, isLive } from '../model/card.js';
 import { codeColumn, has, isPast, revisionColumn } from '../model/columns.js';
 import type { Move } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
+import { pullRequestOf } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { isFulfilled } from '../rounds/progress.js';
 
@@ -34,6 +36,16 @@ export function judgementIn(situation: Situation, move: Move): 'approve' | 'reje
   }
   if (to === revisionColumn(workflow)) return 'reject';
   return isPast(workflow, to, from) ? 'approve' : undefined;
+}
+
+/** A person's rejection stands until they approve that commit, or an approver merges it knowingly. */
+export function afterJudgement(situation: Situation, person: string, verdict: 'approve' | 'reject'): Course {
+  const { course } = situation.card;
+  const commit = pullRequestOf(situation)?.judgedCommit;
+  if (!commit) return course;
+  const others = rejectedBy(situation).filter((name) => name !== person);
+  const people = verdict === 'reject' ? [...others, person] : others;
+  return { ...course, rejection: people.length > 0 ? { commit, people } : undefined };
 }
 
 /** Approving an analysis has its author file the cards of its plan, once. */

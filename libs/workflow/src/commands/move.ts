@@ -50,9 +50,7 @@ export function afterMove(situation: Situation, move: Move): Course {
       sendbacks: loop.sendbacks + Number(cause === 'sendback'),
     },
     greenAfterRound,
-    visits,
-    approval,
-    mergeCommit: by.kind === 'board' && !rejected ? mergeCommit : undefined,
+    visits, approval, rejection: rest.rejection, mergeCommit: by.kind === 'board' && !rejected ? mergeCommit : undefined,
     branchCount,
     ...(!reopened && {
       branch: rest.branch,
@@ -72,12 +70,13 @@ export function afterMove(situation: Situation, move: Move): Course {
  * The approval names the commit with which the card passed its judging column. A later move does not
  * renew it, unless an approver makes it forward, so a commit that came in between cannot slip through.
  */
-function approvalAfter(situation: Situation, { from, to, by }: Move): Course['approval'] {
+function approvalAfter(situation: Situation, { from, to, by, cause }: Move): Course['approval'] {
   const { workflow, card } = situation;
   if (!from || isSiding(to)) return undefined;
   const commit = pullRequestOf(situation)?.judgedCommit;
   const forward = isSiding(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
-  if (by.kind === 'person' && by.approver && forward) return { commit, byHand: true };
+  // Whoever removes a column has not looked at each of its cards.
+ if (by.kind === 'person' && by.approver && forward) return { commit, byHand: cause === 'hand' };
 
   const judging = judgingColumn(situation);
   if (!judging || isVisiting(situation, judging)) return { commit, byHand: false };

@@ -1,7 +1,7 @@
 import type { Course, Round } from '../model/card.js';
 import type { DueRound } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
-import { finishedPullRequest, notGreen, pullRequestOf } from '../model/work.js';
+import { readyPullRequest, notGreen, pullRequestOf } from '../model/work.js';
 
 /** For a situation in which the card is on the branch that the round will use. */
 export function newRound(
@@ -27,7 +27,7 @@ export function newRound(
     limitedUntil: null,
     askedAt: null,
     usage: null,
-    settled: false,
+    settled: false, silentSince: null, startedAt: null,
     endedAt: null,
   };
 }
@@ -40,6 +40,6 @@ export function afterNewFacts(situation: Situation): Course {
   const { rounds } = situation.card;
   const { formerBase, ...rest } = situation.card.course;
   const course = pullRequestOf(situation)?.baseBranch === formerBase ? situation.card.course : rest;
-  const green = finishedPullRequest(situation) && !notGreen(situation);
+  const green = readyPullRequest(situation) && !notGreen(situation);
   return green ? { ...course, greenAfterRound: rounds.at(-1)?.number } : course;
 }

@@ -29,7 +29,8 @@ export function afterLastingFailure({ card }: Situation, summary: string): Cours
 /** Merge is an approval of the present commit, and lets a stopped or parked card go on. */
 export function afterMergePressed(situation: Situation): Course {
   const mergeCommit = pullRequestOf(situation)?.judgedCommit;
-  return { ...afterPersonActed(situation.card), stopped: false, held: undefined, mergeCommit };
+  const lifted = { stopped: false, held: undefined, rejection: undefined };
+ return { ...afterPersonActed(situation.card), ...lifted, mergeCommit };
 }
 
 export function afterParking({ card }: Situation, reason: string): Course {

@@ -1,7 +1,7 @@
 import { ON_ONE_COLUMN } from '../checker/flags.js';
 import type { Problem } from '../checker/problem.js';
-import { findColumn, has, withFlag, withRole } from '../model/columns.js';
-import type { Workflow } from '../model/workflow.js';
+import { codeColumn, findColumn, has, isPast, playbooksIn, runsRounds, withFlag, withRole } from '../model/columns.js';
+import { type Column, type Workflow } from '../model/workflow.js';
 
 /** Setting a flag that only one column may have clears it on the column that had it. */
 export function withFlagsMoved(before: Workflow, after: Workflow): Workflow {
@@ -13,6 +13,35 @@ export function withFlagsMoved(before: Workflow, after: Workflow): Workflow {
     }),
   }));
   return { ...after, columns };
+}
+
+/**
+ * Without its flag, the code column is the one left of the review column. An edit that would thereby
+ * make another column the code column, and send rejected work there, sets the flag where it was.
+ */
+export function withCodeColumnKept(before: Workflow, after: Workflow): Workflow {
+  const kept = findColumn(after, codeColumn(before)?.slug);
+  if (!kept || withFlag(after, 'code_written_here') || codeColumn(after) === kept) return after;
+  const builds = playbooksIn(after, kept).some(({ kind }) => kind === 'work');
+  const review = withRole(after, 'review');
+  return builds && review && isPast(after, review, kept) ? withCodeFlag(after, kept.slug) : after;
+}
+
+export function withCodeFlag(workflow: Workflow, slug: string | undefined): Workflow {
+  const columns = workflow.columns.map((column): Column =>
+    column.slug === slug && !has(column, 'code_written_here') ? { ...column, flags: [...column.flags, 'code_written_here'] } : column,
+  );
+  return { ...workflow, columns };
+}
+
+/** Tags that are new on a column in which they would do nothing. Those that it had may stay. */
+export function* idleTags(before: Workflow, after: Workflow): Iterable<Problem> {
+  for (const [index, column] of after.columns.entries()) {
+    const tag = column.tags.find((each) => !findColumn(before, column.slug)?.tags.includes(each));
+    if (!tag || runsRounds(after, column)) continue;
+    const message = `No round runs in ${column.name}, so the tag ${tag} would do nothing there; put it on a column with a playbook, on the card or on the project.`;
+    yield { path: ['columns', index, 'tags'], message };
+  }
 }
 
 /** What a new workflow may not take away from the old one. */

@@ -1,9 +1,10 @@
+import { heldForApprover } from '../gates/self-merge.js';
 import { has, rightOf } from '../model/columns.js';
-import { finishedPullRequest, pushedCommit } from '../model/work.js';
+import { readyPullRequest } from '../model/work.js';
 import { approvedHere } from '../rounds/progress.js';
 import type { Hop } from './hop.js';
 
-/** A pre-approval covers what the agent pushed, and nothing that somebody added since. */
+/** A pre-approval covers what the agent finished, and nothing that somebody added since. */
 export const approve: Hop = {
   name: 'approve',
   route: (workflow, from) =>
@@ -12,8 +13,8 @@ export const approve: Hop = {
       : undefined,
   applies(situation) {
     const { card } = situation;
-    const pullRequest = finishedPullRequest(situation);
+    const pullRequest = readyPullRequest(situation);
     if (!card.preApproved || !pullRequest || pullRequest.conflict) return false;
-    return pullRequest.judgedCommit === pushedCommit(card) && approvedHere(situation);
+    return !heldForApprover(situation) && approvedHere(situation);
   },
 };

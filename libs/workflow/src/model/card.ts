@@ -36,10 +36,14 @@ export interface Round {
   limitedUntil: Date | null;
   /** Since when the agent has been waiting for a person. */
   askedAt: Date | null;
+ /** Since when the agent has put nothing out, once that is long enough to worry about. */
+ silentSince: Date | null;
   usage: { inputTokens?: number; outputTokens?: number; costUsd?: number } | null;
   /** Its job has ended. A stopped round may still push until then. */
   settled: boolean;
-  endedAt: Date | null;
+  /** Unset until a runner has taken it. */
+ startedAt: Date | null;
+ endedAt: Date | null;
 }
 
 /** What the rules remember of a card's way across the board. */
@@ -81,6 +85,8 @@ export interface Course {
   visits: Record<string, 'left' | 'rejected'>;
   /** The commit with which the card passed its judging column. */
   approval?: { commit?: string; byHand: boolean };
+  /** The people who have rejected the latest commit that anybody rejected. */
+  rejection?: { commit: string; people: string[] };
   /** The commit at which an approver pressed Merge. */
   mergeCommit?: string;
 

@@ -96,3 +96,9 @@ export function playbooksIn(workflow: Workflow, column: Column, type?: CardType)
       (!type || isFor(playbook, type)),
   );
 }
+
+/** A playbook runs here, or built work stands here and may need a fix. Only then do its tags count. */
+export function runsRounds(workflow: Workflow, column: Column): boolean {
+  const built = dispatches(column) && isPast(workflow, column, codeColumn(workflow));
+  return built || playbooksIn(workflow, column).length > 0;
+}

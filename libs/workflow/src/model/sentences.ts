@@ -12,8 +12,11 @@ export const keysOf = (cards: { key: string }[]) => listOf(cards.map(({ key }) =
 /** Enough for a refused push, with the remote's own words. */
 const LONGEST_CAUSE = 1500;
 
-/** The last line of what a round said, to be quoted inside a sentence. */
+/** How a runner ends its remedies. Whether that is needed, only the board knows. */
+const RUN_AGAIN = /(?:[;,] (?:then |so )?| and )(?:run (?:the card|it) again|try again)$/;
+
+/** The last line of what a round said, to be quoted inside a sentence that says what happens next. */
 export function causeIn(summary: string): string {
   const line = summary.trim().split('\n').at(-1) ?? '';
-  return [...line.replace(/\.$/, '')].slice(0, LONGEST_CAUSE).join('');
+  return [...line.replace(/\.$/, '').replace(RUN_AGAIN, '')].slice(0, LONGEST_CAUSE).join('');
 }

@@ -27,7 +27,7 @@ export interface Family {
   children: Relative[];
   /** The card's own and its ancestors'. */
   dependencies: Relative[];
-  /** Rounds on any card of the family since a person last acted on one. */
+  /** Rounds that have begun on any card of the family since a person last acted on one. */
   rounds: number;
 }
 
@@ -39,6 +39,8 @@ export interface PullRequestFacts {
   head: string;
   judgedCommit: string;
   seenCommit: string;
+  /** The commit from which Yardmaster made the judged one, when the base was rewritten. */
+  remadeFrom?: string;
   checks: 'pending' | 'passed' | 'failed' | 'none';
   conflict: boolean;
   problem?: string;

@@ -1,4 +1,4 @@
-import { type Card, lastWorkRound } from './card.js';
+import { type Card, isLive, lastWorkRound } from './card.js';
 import { codeColumn, has, isPast } from './columns.js';
 import type { Waiting } from './decision.js';
 import {
@@ -21,13 +21,14 @@ export function pullRequestOf({ card, facts }: Situation): PullRequestFacts | un
   return facts.pullRequest?.branch === card.course.branch ? facts.pullRequest : undefined;
 }
 
+/** The pull request of an archived card is closed, but its work is as unmerged as it was. */
 export function isUnmerged(situation: Situation): boolean {
   const state = pullRequestOf(situation)?.state;
   if (!state) return pushedCommit(situation.card) !== undefined;
-  return state === 'draft' || state === 'open';
+  return state !== 'merged';
 }
 
-/** The work is finished: its last round said so, or somebody has moved the card on without it. */
+/** The work is to be checked: its last round finished, or somebody has moved the card on without that. */
 export function isReady(situation: Situation): boolean {
   const { workflow, card } = situation;
   const last = lastWorkRound(card);
@@ -38,8 +39,19 @@ export function isReady(situation: Situation): boolean {
   return movedOn && isPast(workflow, columnHere(situation), codeColumn(workflow));
 }
 
-/** The open pull request, once the work is finished and the forge's facts have caught up with it. */
-export function finishedPullRequest(situation: Situation): PullRequestFacts | undefined {
+/** The last work round was stopped, failed or left without an outcome. */
+export function isUnfinished({ card }: Situation): boolean {
+  const last = lastWorkRound(card);
+  return !!last && !isLive(last) && last.phase !== 'finished';
+}
+
+/** The head on which another card may be stacked. */
+export function finishedHeadOf(situation: Situation): string | undefined {
+  return isUnfinished(situation) ? undefined : readyPullRequest(situation)?.head;
+}
+
+/** The open pull request, once the work is ready and the forge's facts have caught up with it. */
+export function readyPullRequest(situation: Situation): PullRequestFacts | undefined {
   const pullRequest = pullRequestOf(situation);
   const current =
     pullRequest?.state === 'open' && pullRequest.seenCommit === pushedCommit(situation.card);
@@ -64,7 +76,7 @@ export function notGreen(situation: Situation): Waiting | undefined {
     const message = 'The work is not finished; move the card back for an agent to finish it.';
     return { reason: 'unfinished', message };
   }
-  const pullRequest = finishedPullRequest(situation);
+  const pullRequest = readyPullRequest(situation);
   if (pullRequest && isRed(pullRequest)) {
     const message = `${redness(pullRequest)}; push a fix, or send the card back to an agent.`;
     return { reason: 'red', message };

@@ -7,6 +7,8 @@ import { roundsOfDuty } from './progress.js';
 
 export const LOOP_LIMITS = { fixes: 3, rejections: 3, noOutcome: 3, card: 30, family: 200 };
 
+export const isFamilySpent = (rounds: number) => rounds >= LOOP_LIMITS.family;
+
 export function loop(cause: string): Waiting {
   return { reason: 'loop', park: 'loop', message: `${cause}; a person can move it or press Run.` };
 }
@@ -48,10 +50,10 @@ export function loopBefore(situation: Situation, duty: Duty): Waiting | undefine
   if (card.course.loop.rejections >= LOOP_LIMITS.rejections) {
     return loop(`The work has been rejected ${card.course.loop.rejections} times`);
   }
-  if (counted(situation, card.rounds).length >= LOOP_LIMITS.card) {
+  if (counted(situation, card.rounds).filter(({ startedAt }) => startedAt).length >= LOOP_LIMITS.card) {
     return loop(`The card has had ${LOOP_LIMITS.card} rounds since a person last acted`);
   }
-  if (family.rounds >= LOOP_LIMITS.family) {
+  if (isFamilySpent(family.rounds)) {
     return loop(`The card's family has had ${LOOP_LIMITS.family} rounds since a person last acted`);
   }
   return undefined;

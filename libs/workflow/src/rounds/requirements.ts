@@ -1,7 +1,7 @@
 import { isLive, type Round } from '../model/card.js';
-import { findColumn } from '../model/columns.js';
+import { findColumn, runsRounds } from '../model/columns.js';
 import type { Situation } from '../model/situation.js';
-import type { Playbook } from '../model/workflow.js';
+import { type Column, type Playbook } from '../model/workflow.js';
 import { carryFor, dutyOfRound } from './duties.js';
 
 export interface RequiredTag {
@@ -18,11 +18,7 @@ export function playbookOfRound(situation: Situation, round: Round): Playbook | 
 }
 
 /** The tags that a runner needs for a card's job, each with the first place that asks for it. */
-export function requiredTags(situation: Situation, playbook?: Playbook): RequiredTag[] {
-  const { workflow, card, family, facts } = situation;
-  const columns = [playbook?.from, playbook?.working].flatMap(
-    (slug) => findColumn(workflow, slug) ?? [],
-  );
+export function requiredTags(situation: Situation, columns: Column[] = []): RequiredTag[] { const { card, family, facts } = situation;
   const sources = [
     { tags: facts.settings.tags, source: 'the project' },
     ...family.ancestors.toReversed().map(({ tags, key }) => ({ tags, source: key })),
@@ -32,6 +28,14 @@ export function requiredTags(situation: Situation, playbook?: Playbook): Require
   return sources
     .flatMap(({ tags, source }) => tags.map((name) => ({ name, source })))
     .filter((tag, index, all) => all.findIndex(({ name }) => name === tag.name) === index);
+}
+
+/** A round needs the tags of its playbook's columns, and a fix those of the column where it runs too. */
+export function tagsOfRound(situation: Situation, round: Round): RequiredTag[] {
+  const { workflow, card } = situation;
+  const { from, working } = playbookOfRound(situation, round) ?? {};
+  const columns = [from, working, card.column].flatMap((slug) => findColumn(workflow, slug) ?? []);
+  return requiredTags(situation, columns.filter((column) => runsRounds(workflow, column)));
 }
 
 /** The column into which a live round is about to carry the card. */

@@ -2,7 +2,7 @@ import { lastWorkRound } from '../model/card.js';
 import { dispatches } from '../model/columns.js';
 import type { Rule } from '../model/decision.js';
 import { columnHere } from '../model/situation.js';
-import { finishedPullRequest, isRed, redness } from '../model/work.js';
+import { readyPullRequest, isRed, isUnfinished, redness } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { fixesThatLeftItRed, loop, LOOP_LIMITS } from '../rounds/loop-limits.js';
 import { isFulfilled } from '../rounds/progress.js';
@@ -11,10 +11,12 @@ import { assignedToPerson, start } from '../rounds/start.js';
 /** A failed check or a conflict goes back to the last work agent, where the card stands. */
 export const fix: Rule = (situation) => {
   const { workflow, card } = situation;
-  const pullRequest = finishedPullRequest(situation);
+  const pullRequest = readyPullRequest(situation);
   const agent = lastWorkRound(card)?.agent;
   if (!pullRequest || !isRed(pullRequest) || assignedToPerson(situation)) return undefined;
-  if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
+  // A fix that finished would pass off the rest of the work as finished too.
+ if (isUnfinished(situation)) return undefined;
+ if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
   if (!dispatches(columnHere(situation))) return undefined;
 
   // A work playbook that has yet to run here gets the failure in its own brief.

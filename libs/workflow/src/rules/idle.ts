@@ -1,9 +1,10 @@
 import { mergeGates } from '../gates/merging.js';
+import { heldForApprover } from '../gates/self-merge.js';
 import { birthColumn, codeColumn, has, isInbox, isPast, withRole } from '../model/columns.js';
 import { type Decision, wait, type Waiting } from '../model/decision.js';
 import { mergesHere } from '../model/judging.js';
 import { columnHere, type Situation } from '../model/situation.js';
-import { isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
+import { isUnmerged, notGreen, pullRequestOf, readyPullRequest } from '../model/work.js';
 
 const DAYS_ON_THE_BOARD = 7;
 
@@ -22,6 +23,10 @@ function ofOpenWork(situation: Situation): Waiting | undefined {
   if (waiting?.reason === 'unfinished' && !mergeable) {
     return isPast(workflow, here, codeColumn(workflow)) ? waiting : undefined;
   }
+  const held = readyPullRequest(situation) && heldForApprover(situation);
+  if (held && (held.reason === 'unfinished' || (mergeable && !waiting))) {
+    return ofHeldWork(situation, held, mergeable && waiting?.reason !== 'red');
+  }
   if (waiting?.reason === 'checks') {
     const next = mergeable ? 'an approver to merge it' : `a person to move it on from ${here.name}`;
     return { reason: 'checks', message: `Waiting for the checks, and then for ${next}.` };
@@ -31,6 +36,12 @@ function ofOpenWork(situation: Situation): Waiting | undefined {
   const state = checks === 'none' ? 'has no checks' : 'is green';
   const message = `${notice} The pull request ${state}; an approver can merge it.`.trim();
   return mergeGates(situation) ?? { reason: 'approval', message };
+}
+
+function ofHeldWork(situation: Situation, { reason, message }: Waiting, mergeable: boolean): Waiting {
+  const { notice = '' } = pullRequestOf(situation) ?? {};
+  const merge = mergeable && !mergeGates(situation) ? ', or an approver can merge it as it is' : '';
+  return { reason, message: `${notice} ${message}; a person can send it back to an agent${merge}.`.trim() };
 }
 
 function ofPerson(situation: Situation): Waiting {

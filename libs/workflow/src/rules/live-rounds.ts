@@ -27,17 +27,24 @@ export function answerDeadline({ facts }: Situation, { askedAt }: Round): Date |
   return askedAt ? new Date(askedAt.getTime() + facts.settings.answerWaitMs) : undefined;
 }
 
+const minuteOf = (time: Date) => `${time.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
 function holdUp(situation: Situation, live: Round[]): Waiting | undefined {
   const asker = live.find(({ askedAt }) => askedAt);
   if (asker) return { reason: 'answer', message: `${asker.agent} waits for a person to answer.` };
+  const silent = live.find(({ silentSince }) => silentSince);
+  if (silent?.silentSince) {
+    const message = `${silent.agent} has shown no output since ${minuteOf(silent.silentSince)}, and may be hanging; a person can press Stop, or let it go on.`;
+    return { reason: 'silent', message };
+  }
 
   if (!live.every(({ waitsForResource, limitedUntil }) => waitsForResource || limitedUntil)) {
     return undefined;
   }
   const [first] = live as [Round];
   if (first.limitedUntil) {
-    const reset = `${first.limitedUntil.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-    const message = `The model's usage limit is reached; it goes on at ${reset}, or on a runner with another account.`;
+    
+    const message = `The model's usage limit is reached; it goes on at ${minuteOf(first.limitedUntil)}, or on a runner with another account.`;
     return { reason: 'usage_limit', park: 'usage_limit', message };
   }
   const resource = playbookOfRound(situation, first)?.exclusive ?? 'a resource';

@@ -1,15 +1,16 @@
 import { mergeGates } from '../gates/merging.js';
+import { heldForApprover } from '../gates/self-merge.js';
 import { has, isPast } from '../model/columns.js';
 import { type Decision, type Rule, wait } from '../model/decision.js';
 import { isVisiting, judgingColumn, mergesHere } from '../model/judging.js';
 import { columnHere, type PullRequestFacts, type Situation } from '../model/situation.js';
-import { finishedPullRequest, isRed, notGreen } from '../model/work.js';
+import { readyPullRequest, isRed, notGreen } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { approvedHere, isFulfilled } from '../rounds/progress.js';
 
 /** An approver's Merge goes before whatever agents still owe the card, but not before a fix. */
 export const pressedMerge: Rule = (situation) => {
-  const pullRequest = finishedPullRequest(situation);
+  const pullRequest = readyPullRequest(situation);
   if (!pullRequest || situation.card.course.mergeCommit !== pullRequest.judgedCommit) {
     return undefined;
   }
@@ -18,7 +19,7 @@ export const pressedMerge: Rule = (situation) => {
 
 /** A column that merges puts a card in the train, at the one commit that has been judged. */
 export const merge: Rule = (situation) => {
-  const pullRequest = finishedPullRequest(situation);
+  const pullRequest = readyPullRequest(situation);
   if (!pullRequest || isRed(pullRequest) || !mergesHere(situation)) return undefined;
   const finished = dutiesOf(situation).every((duty) => isFulfilled(situation, duty));
   if (!finished || !approvedHere(situation)) return undefined;
@@ -32,7 +33,9 @@ export const merge: Rule = (situation) => {
   if ((enteredOnApproval || judgedEarlier) && approval?.commit !== pullRequest.judgedCommit) {
     return undefined;
   }
-  return joinTrain(situation, pullRequest, enteredOnApproval && !!approval?.byHand);
+  const byHand = enteredOnApproval && !!approval?.byHand;
+  // The card then rests, and says why.
+  return heldForApprover(situation, byHand) ? undefined : joinTrain(situation, pullRequest, byHand);
 };
 
 function joinTrain(situation: Situation, pullRequest: PullRequestFacts, byHand: boolean): Decision {

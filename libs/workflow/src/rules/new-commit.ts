@@ -2,13 +2,13 @@ import { has, isPast } from '../model/columns.js';
 import type { Rule } from '../model/decision.js';
 import { isVisiting, judgingColumn } from '../model/judging.js';
 import { columnHere, isAutoMergeColumn } from '../model/situation.js';
-import { finishedPullRequest } from '../model/work.js';
+import { readyPullRequest } from '../model/work.js';
 import { boardMove } from './board-move.js';
 
 /** A card returns to where it was judged when its work is no longer what passed there. */
 export const newCommit: Rule = (situation) => {
   const { workflow, card } = situation;
-  const pullRequest = finishedPullRequest(situation);
+  const pullRequest = readyPullRequest(situation);
   if (!pullRequest || card.course.approval?.commit === pullRequest.judgedCommit) return undefined;
   const here = columnHere(situation);
   const judging = judgingColumn(situation);

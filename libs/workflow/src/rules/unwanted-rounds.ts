@@ -4,6 +4,7 @@ import type { Rule } from '../model/decision.js';
 import { type Situation, standingOf } from '../model/situation.js';
 import { overBudget } from '../rounds/budgets.js';
 import { dutyOfRound } from '../rounds/duties.js';
+import { isFamilySpent } from '../rounds/loop-limits.js';
 import { assignedToPerson, obstacleTo } from '../rounds/start.js';
 import { answerDeadline } from './live-rounds.js';
 
@@ -25,6 +26,7 @@ function isWanted(situation: Situation, round: Round): boolean {
   if (+(answerDeadline(situation, round) ?? Infinity) <= +situation.now) return false;
   if (round.phase !== 'queued') return true;
   if (overBudget(situation)) return false;
+ if (!round.startedAt && isFamilySpent(situation.family.rounds)) return false;
   // A queued round has its WIP place already; whatever else has come in its way withdraws it.
   const obstacle = obstacleTo(situation, duty);
   return !obstacle || isWipRefusal(obstacle);

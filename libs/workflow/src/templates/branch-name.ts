@@ -11,13 +11,12 @@ export const DEFAULT_BRANCH_TEMPLATE = 'card/{id}-{slug}';
 
 /** Each placeholder of a branch template, with a pattern for whatever it can become. */
 const patternsFor = (project: string): Record<string, string> => ({
-  key: `${project}-\\d+`,
-  id: `${project}\\d+`,
+  key: `${project}-(\\d+)`, id: `${project}(\\d+)`,
   number: '\\d+',
   slug: '[a-z\\d-]*',
   type: '[a-z]+',
   commit_type: '[a-z]+',
-  tracker: '([a-z][a-z\\d]+-\\d+)?',
+  tracker: '(?:[a-z][a-z\\d]+-\\d+)?',
 });
 
 export const BRANCH_PLACEHOLDERS = Object.keys(patternsFor(''));
@@ -59,9 +58,21 @@ export function branchTemplateProblem(template: string): string | undefined {
 /** Whether a card's branch could have this name, or be in a folder of this name, which git forbids. */
 export function mayClash(template: string, project: string, branch: string): boolean {
   const used = template || DEFAULT_BRANCH_TEMPLATE;
+  return used.startsWith(`${branch}/`) || branchPattern(used, project).test(branch);
+}
+
+/** The number of the card whose branch this could be, under the template or the default one. */
+export function cardNumberIn(template: string, project: string, branch: string): number | undefined {
+  const matchOf = (each: string) => branchPattern(each, project).exec(branch)?.[1];
+  const number = matchOf(template || DEFAULT_BRANCH_TEMPLATE) ?? matchOf(DEFAULT_BRANCH_TEMPLATE);
+  return number ? Number(number) : undefined;
+}
+
+/** Its first group is the card's number. */
+function branchPattern(template: string, project: string): RegExp {
   const patterns = patternsFor(project);
-  const pattern = used
+  const pattern = template
     .replace(/(?<!\{\w*)[-_/]+/g, '[-_/]?')
     .replace(PLACEHOLDER, (_, name: string) => patterns[name] ?? '');
-  return used.startsWith(`${branch}/`) || new RegExp(`^${pattern}(-v\\d+)?$`, 'i').test(branch);
+  return new RegExp(`^${pattern}(?:-v\\d+)?$`, 'i');
 }

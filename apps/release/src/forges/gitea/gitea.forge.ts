@@ -128,6 +128,11 @@ export class GiteaForge implements HostedForge {
     await this.api.call('POST', `/pulls/${number}/reviews`, { event: 'COMMENT', body: comment });
   }
 
+  async reopenPull(number: number) {
+    await this.api.call('PATCH', `/pulls/${number}`, { state: 'open' });
+    return this.getPull(number);
+  }
+
   async listOpenPulls() {
     const pulls = await this.api.list<GiteaPull>('/pulls?state=open&sort=oldest');
     return pulls.filter(isOwn).map(toForgePull);

@@ -7,7 +7,7 @@ import type { Client } from './client.js';
 import { productionDeployment } from './deployments.js';
 import { readLog } from './logs.js';
 import { isQueued, Merger } from './merger.js';
-import { closePull, listOpenPulls, openPull, readPull, toForgePull, updatePull } from './pulls.js';
+import { closePull, listOpenPulls, openPull, readPull, reopenPull, toForgePull, updatePull } from './pulls.js';
 import { changesRequested } from './reviews.js';
 import { verifyWebhook } from './webhooks.js';
 
@@ -56,6 +56,8 @@ export class GitHubForge implements HostedForge {
   async closePull(number: number, comment: string) {
     return closePull(await this.client(), number, comment);
   }
+
+ async reopenPull(number: number) { return reopenPull(await this.client(), number); }
 
   async listOpenPulls() {
     return listOpenPulls(await this.client());

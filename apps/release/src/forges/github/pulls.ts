@@ -112,6 +112,10 @@ export async function closePull(client: Client, number: number, comment: string)
   await patch(client, number, { state: 'closed' });
 }
 
+export async function reopenPull(client: Client, number: number) {
+  return toForgePull((await patch(client, number, { state: 'open' })).data);
+}
+
 const textOf = ({ title, description }: Partial<PullFields>) => ({
   title: title && cut(title, TITLE_LIMIT),
   body: description && cut(description, BODY_LIMIT),
@@ -123,7 +127,7 @@ const cut = (text: string, limit: number) =>
 const patch = (
   { api, repository }: Client,
   number: number,
-  changes: { title?: string; body?: string; base?: string; state?: 'closed' },
+  changes: { title?: string; body?: string; base?: string; state?: 'open' | 'closed' },
 ) =>
   api.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', {
     ...repository,

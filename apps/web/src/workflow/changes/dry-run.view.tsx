@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { IconArrowRight, IconGitMerge, IconRobot } from '@tabler/icons-react';
+import { IconArrowRight, IconCircleCheck, IconGitMerge, IconRobot } from '@tabler/icons-react';
 import type { Effect } from '#browser-contracts/board/v1/workflow';
 import { type Look, Mark } from '../../design/mark.view.js';
 import classes from '../workflow.module.css';
@@ -12,6 +12,7 @@ export interface DryRun {
 const LOOKS: Record<string, Look> = {
   round: { icon: IconRobot, tone: 'live' },
   merge: { icon: IconGitMerge, tone: 'special' },
+ completion: { icon: IconCircleCheck, tone: 'good' },
 };
 
 export function DryRunList({ effects, moreEffects }: DryRun) {

@@ -8,6 +8,7 @@ import {
   dispatches,
   type Flag,
   playbooksIn,
+  runsRounds,
   withRole,
 } from '#workflow';
 import design from '../../design/design.module.css';
@@ -36,6 +37,7 @@ export function ColumnPanel({ column }: { column: Column }) {
   const [removing, setRemoving] = useState(false);
   const { slug, name, role } = column;
   const part = columnPart(slug);
+  const runs = runsRounds(workflow, column);
   const roles = COLUMN_ROLES.map((value) => {
     const holder = value === role ? undefined : withRole(workflow, value);
     return { value, label: capitalised(value) + (holder ? ` (taken from ${holder.name})` : '') };
@@ -71,12 +73,18 @@ export function ColumnPanel({ column }: { column: Column }) {
           part={rolePart(slug)}
         />
       </div>
-      <TagsField
-        label="Runner tags"
-        description="Rounds here need a runner with all of them."
-        placeholder={is('owner') ? 'Type a tag, then Enter' : undefined}
-        part={fieldOf(part, 'tags')}
-      />
+      {(runs || column.tags.length > 0) && (
+        <TagsField
+          label="Runner tags"
+          description={
+            runs
+              ? 'Rounds here, fix rounds too, need a runner with all of them.'
+              : 'No round runs here, so these do nothing.'
+          }
+          placeholder={is('owner') && runs ? 'Type a tag, then Enter' : undefined}
+          part={fieldOf(part, 'tags')}
+        />
+      )}
       <Divider />
       <Heading minor title="Flags" />
       <div className={classes.pairs}>

@@ -1,4 +1,5 @@
 import {
+  codeColumn,
   type Column,
   type ColumnRole,
   type Flag,
@@ -38,7 +39,8 @@ export const FLAG_WORDS: Record<Flag, { label: string; description: string; take
   },
   code_written_here: {
     label: 'Code written here',
-    description: 'The code column: dependencies hold the way in. One column only.',
+    description:
+      'Rejected work returns here, and dependencies hold the way in. Unset, it is the column before review.',
     takes: 'member',
   },
   protected: {
@@ -72,6 +74,8 @@ export function summaryOf(workflow: Workflow, column: Column) {
   const nobodys = has(column, 'done') || has(column, 'deferred') || column.role === 'blocked';
   const whose = agents.length > 1 ? counted(agents.length, 'agent') : (agents[0] ?? 'A person');
   const flags = column.flags.map((flag) => FLAG_WORDS[flag].label);
+  const unflagged = column === codeColumn(workflow) && !has(column, 'code_written_here');
+  if (unflagged) flags.push(FLAG_WORDS.code_written_here.label);
   const role = column.role && `Role: ${column.role}`;
   return [!nobodys && whose, ...flags, role].filter(Boolean).join(' · ');
 }

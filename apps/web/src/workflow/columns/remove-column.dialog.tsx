@@ -8,7 +8,7 @@ import { useProject } from '../../projects/project.context.js';
 import { changeWorkflow } from '../changes/proposal.commands.js';
 import { DialogForm } from '../dialog.form.js';
 import { useWorkflow } from '../workflow.hook.js';
-import { successorOf } from './successor.js';
+import { removalDefaults } from './successor.js';
 
 function* lossesOf({ playbooks, reviewChain, autoMergeColumn }: Workflow, slug: string) {
   const starting = playbooks.filter(({ from }) => from === slug).length;
@@ -21,8 +21,8 @@ export function RemoveColumnDialog({ column, onClose }: { column: Column; onClos
   const { project, workflow: message } = useProject();
   const workflow = useWorkflow();
   const { slug, name } = column;
-  const [successor, setSuccessor] = useState(successorOf(workflow, column)?.slug ?? '');
-  const [home, setHome] = useState(successor);
+  const defaults = removalDefaults(workflow, column);
+ const [successor, setSuccessor] = useState(defaults.successor); const [home, setHome] = useState(defaults.home);
   const others = message.columns.filter((other) => other.slug !== slug);
   // Once it is removed, the dialog goes with the column's panel.
   const remove = useCommand(() =>
@@ -34,7 +34,7 @@ export function RemoveColumnDialog({ column, onClose }: { column: Column; onClos
     <DialogForm
       title={`Remove ${name}`}
       button="Remove"
-      ready={successor !== ''}
+      ready={successor !== '' && home !== ''}
       command={remove}
       onClose={onClose}
     >

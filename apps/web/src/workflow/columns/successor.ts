@@ -1,4 +1,4 @@
-import { allowsMove, type Column, leftNeighbour, rightOf, type Workflow } from '#workflow';
+import { allowsMove, type Column, has, leftNeighbour, rightOf, type Workflow } from '#workflow';
 
 /** The column to which one leads: the next on the way to done that it allows a move to. */
 export function successorOf(workflow: Workflow, column: Column) {
@@ -6,4 +6,17 @@ export function successorOf(workflow: Workflow, column: Column) {
   return (
     right.find((next) => allowsMove(column, next)) ?? right[0] ?? leftNeighbour(workflow, column)
   );
+}
+
+/**
+ * What Remove column suggests for the column's cards, and for the moves that led into it. A suggestion
+ * completes and merges nothing: the cards go back a column instead, or the person has to choose.
+ */
+export function removalDefaults(workflow: Workflow, column: Column) {
+  if (has(column, 'done')) return { home: '', successor: '' };
+  const next = successorOf(workflow, column);
+  const concludes = (each?: Column) =>
+    has(each, 'done') || has(each, 'merges_pr') || each?.slug === workflow.autoMergeColumn;
+  const home = [next, leftNeighbour(workflow, column)].find((each) => !concludes(each));
+  return { home: home?.slug ?? '', successor: has(next, 'done') ? '' : (next?.slug ?? '') };
 }

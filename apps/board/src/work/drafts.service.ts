@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
+import { Database } from '#database';
+import { Signer } from '#identity';
+import { type Client, projectOfCard } from '#rpc';
+import { Peers } from '#service';
+import { has } from '#workflow';
+import { readColumn } from '../cards/fields.js';
+import { BoardService } from '../deciding/board.service.js';
+import type { Writer } from '../deciding/hand.js';
+import { RoundEntity } from '../rounds/round.entity.js';
+
+interface Approval {
+  card: string;
+  confirmed: boolean;
+}
+
+/** Asks the review service about a person's unsent comments, so it is called before a board is locked. */
+@Injectable()
+export class DraftsService {
+  private readonly comments: Client<typeof LineCommentServiceDefinition>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly board: BoardService,
+    private readonly signer: Signer,
+    peers: Peers,
+  ) {
+    this.comments = peers.client(LineCommentServiceDefinition);
+  }
+
+  async warningsFor({ card, confirmed }: Approval, caller: Writer): Promise<string[]> {
+    if (confirmed || caller.kind !== 'person') return [];
+    // Only a round leaves a diff or a report to comment on.
+    if (!(await this.database.manager.existsBy(RoundEntity, { card }))) return [];
+    const token = await this.signer.sign(caller);
+    const { count } = await this.comments.countDrafts({ card }, { token });
+    if (count === 0) return [];
+    const drafts = count > 1 ? `${count} draft comments` : 'a draft comment';
+    return [`You have ${drafts} that the agent has not seen.`];
+  }
+
+  /** A move approves the work if the card is done there, or merges. */
+  async warningsForMove(move: Approval & { column: string }, caller: Writer): Promise<string[]> {
+    if (caller.kind !== 'person') return [];
+    const { workflow } = await this.board.project(projectOfCard(move.card));
+    const to = readColumn(workflow, move.column);
+    return has(to, 'done') || has(to, 'merges_pr') ? this.warningsFor(move, caller) : [];
+  }
+}

@@ -1,0 +1,24 @@
+import { rejectedBy, rejectionOf, unfinishedWork } from '../gates/self-merge.js';
+import { keysOf } from '../model/sentences.js';
+import { childrenThatAre, type Situation } from '../model/situation.js';
+import { isUnmerged, pullRequestOf } from '../model/work.js';
+
+/** What a person is to confirm before they merge or accept a card, a sentence each. */
+export function warningsFor(situation: Situation, person: string): string[] {
+  const others = rejectedBy(situation).filter((name) => name !== person);
+  const rejecting = [...others, ...rejectingReviewers(situation)];
+  const open = childrenThatAre(situation, 'open');
+  return [
+    isUnmerged(situation) && unfinishedWork(situation),
+    rejecting.length > 0 && rejectionOf(rejecting),
+    open.length > 0 &&
+      `${keysOf(open)} under it ${open.length > 1 ? 'are' : 'is'} still open, and whatever depends on ${situation.card.key} would go on without that work`,
+  ].flatMap((warning) => (warning ? `${warning}.` : []));
+}
+
+function rejectingReviewers(situation: Situation): string[] {
+  const judged = pullRequestOf(situation)?.judgedCommit;
+  const verdicts = situation.card.rounds.filter((round) => round.verdict && round.commit === judged);
+  const latest = new Map(verdicts.map(({ agent, verdict }) => [agent, verdict]));
+  return [...latest.keys()].filter((agent) => latest.get(agent) === 'reject');
+}
