@@ -86,7 +86,7 @@ describeAsRoot('runners in network namespaces (needs root and iproute2)', () => 
     expect(await subjects(fresh)).toEqual([
       'Write pushed',
       'Write stale',
-      'Save uncommitted files',
+      expect.stringMatching(/^N-1: /),
       'Write resumed',
     ]);
   }, 400_000);

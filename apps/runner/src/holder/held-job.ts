@@ -26,8 +26,9 @@ import { Inbox } from './inbox.js';
 import { Masker } from './masker.js';
 import { Requests } from './requests.js';
 import { RoundTools } from './round.tools.js';
-import { type Ran, runCommand, shell } from './run-command.js';
+import { type Ran, runCommand } from './run-command.js';
 import type { RunnerLink } from './runner.link.js';
+import { shell } from './shell.js';
 import { Spool } from './spool.js';
 import type { ToolServer } from './tool.server.js';
 

@@ -7,9 +7,6 @@ import type { Spool } from './spool.js';
 /** More than an outcome keeps, so that a secret cut in two at the start is not among what it does. */
 const KEPT_CHARACTERS = 4 * SUMMARY_BYTES;
 
-/** Joins the two outputs in the order in which they were written. */
-export const shell = (command: string) => ['sh', '-c', `exec 2>&1; ${command}`];
-
 export interface Ran {
   /** Unset if the command was ended from outside. */
   exitCode?: number;

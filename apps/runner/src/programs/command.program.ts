@@ -1,5 +1,6 @@
 import { Activity, Result } from '#contracts/dispatcher/v1/job';
-import { runCommand, shell } from '../holder/run-command.js';
+import { runCommand } from '../holder/run-command.js';
+import { shell } from '../holder/shell.js';
 import { endOf, lastWords, outcome, SUMMARY_BYTES } from '../outcome.js';
 import type { Program, Round } from './program.js';
 
