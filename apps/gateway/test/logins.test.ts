@@ -3,6 +3,7 @@ import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { KeyServiceDefinition, PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { hashToken } from '#identity';
 import { service } from '#testing';
+import { passkeySiteOf } from '../src/passkeys/relying-party.js';
 import { codeOf, openGateway } from './gateway.js';
 
 let gateway;
@@ -183,4 +184,14 @@ it('notes the use of a key, and refuses one that has expired', async () => {
   await expire('api_key', 'token_hash', token);
   await refused(gateway.whoIs(token), 'KEY_EXPIRED');
   await refused(keys.createKey({ name: 'none', lifetimeSeconds: 0 }), 'LIFETIME');
+});
+
+it.each([
+  ['http://127.0.0.1:7400', 'http://localhost:7400'],
+  ['http://[::1]:7400', 'http://localhost:7400'],
+  ['https://board.example.com', 'https://board.example.com'],
+  ['http://board.example.com', undefined],
+  ['https://192.0.2.1', undefined],
+])('has the passkeys of %s at %s', (publicUrl, origin) => {
+  expect(passkeySiteOf(new URL(publicUrl))?.origin).toBe(origin);
 });

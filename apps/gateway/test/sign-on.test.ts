@@ -1,5 +1,6 @@
 import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
+import { PasskeyServiceDefinition } from '#contracts/gateway/v1/passkey';
 import {
   InvitationServiceDefinition,
   KeyServiceDefinition,
@@ -8,6 +9,7 @@ import {
 } from '#contracts/gateway/v1/people';
 import { AccountServiceDefinition, SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
 import { Settings } from '#service';
+import { eventually } from '#testing';
 import { prepareIdentityProvider } from '#testing/identity-provider';
 import { hashToken, newToken } from '#identity';
 import { start } from '../src/main.js';
@@ -27,7 +29,11 @@ const WEB = 'cn=web,ou=x';
 let gateway, provider, whileDown;
 beforeAll(async () => {
   provider = await prepareIdentityProvider();
-  gateway = await openGateway({ ...provider.env, YARDMASTER_OIDC_ROLES: JSON.stringify(ROLES) });
+  gateway = await openGateway({
+    ...provider.env,
+    YARDMASTER_RETENTION_SWEEP_MS: '300',
+    YARDMASTER_OIDC_ROLES: JSON.stringify(ROLES),
+  });
   await gateway.createProject('A');
   whileDown = await visitor()
     .beginSignOn({})
@@ -187,6 +193,19 @@ describe('somebody from before single sign-on', () => {
     await refused(signOn('fourth', {}, begin()), 'BAD_LINK');
   });
 
+  it('loses their Telegram link with their last login', async () => {
+    const [gone, present] = [await oldHand('Gone'), await oldHand('Present')];
+    const { query } = gateway.yard;
+    await query(`INSERT INTO gateway.telegram_link VALUES (8, $1, ''), (9, $2, '')`, [
+      gone.id,
+      present.id,
+    ]);
+    await people().signOutPerson({ person: gone.id });
+    await eventually(async () => {
+      expect(await query('SELECT chat::int FROM gateway.telegram_link')).toEqual([{ chat: 9 }]);
+    });
+  });
+
   it('does not come back after a deactivation, under their name or once merged', async () => {
     const { id } = await oldHand('Dismissed');
     await people().deactivatePerson({ person: id });
@@ -261,6 +280,8 @@ it('gives no way to outlast a login, and leaves the operator a way in', async ()
   await refused(people().createRecoveryLink({ person: 'chief' }), 'SIGN_ON_ONLY');
   const code = codeOf((await invitations(token).createInvitation({ project: 'A' })).url);
   await refused(invitations().acceptInvitation({ code, name: 'Local' }), 'SIGN_ON_ONLY');
+
+  await refused(gateway.client(PasskeyServiceDefinition, token).beginAddPasskey({}), 'NO_PASSKEYS');
 
   const devices = gateway.client(DeviceLoginServiceDefinition, token);
   const begun = await devices.beginDeviceLogin({ device: 'CLI' });

@@ -80,7 +80,10 @@ test('someone signed in joins as themselves, a revoked link is useless, and a lo
   await button(owner, 'More for Returner').click();
   await owner.getByRole('menuitem', { name: 'Make a recovery link' }).click();
   const recovered = await app.browser.visitor();
-  await recovered.goto(await owner.getByLabel('Recovery link', { exact: true }).inputValue());
+  const link = await owner.getByLabel('Recovery link', { exact: true }).inputValue();
+  await owner.goto(link);
+  await see(owner, 'This link is for Returner');
+  await recovered.goto(link);
   await button(recovered, 'Account: Returner').waitFor();
 });
 

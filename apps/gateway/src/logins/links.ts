@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { MoreThan } from 'typeorm';
-import type { Login, LoginLink } from '#contracts/gateway/v1/login';
+import type { Login, LoginLink, SignInRequest } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#rpc';
@@ -45,9 +45,13 @@ export class Links {
     });
   }
 
-  use(code: string): Promise<Login> {
+  use({ code, signedInAs }: SignInRequest): Promise<Login> {
     return this.database.transaction(async (tx) => {
       const person = await spendLink(tx, code);
+      if (signedInAs && signedInAs !== person.id) {
+        const sentence = `This link is for ${person.name}, and this browser is signed in as somebody else; pass it on unused, or sign out and open it again.`;
+        throw new Refusal('FAILED_PRECONDITION', 'OTHER_PERSON', sentence);
+      }
       if (this.signOn.issuer && !person.operator) throw this.signOnOnly(person);
       return this.logins.create(tx, person.id);
     });

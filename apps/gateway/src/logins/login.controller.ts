@@ -37,8 +37,8 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   }
 
   @Allow({ nobody: true, person: true })
-  signIn({ code }: SignInRequest) {
-    return this.links.use(code);
+  signIn(request: SignInRequest) {
+    return this.links.use(request);
   }
 
   @Allow({ person: true })

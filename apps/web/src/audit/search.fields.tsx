@@ -47,8 +47,10 @@ export function SearchFields({ terms, withProject, onChange }: Props) {
       {withProject && <TextInput {...field('project', 'Project', 60)} />}
       <TextInput {...field('card', 'Card', 60)} />
       <NativeSelect {...field('outcome', 'Outcome', 90)} data={OUTCOMES} />
-      <TextInput {...field('from', 'From', 130)} type="date" max="9999-12-31" />
-      <TextInput {...field('to', 'To', 130)} type="date" max="9999-12-31" />
+      <Group gap="xs" flex="0 1 290px" wrap="nowrap">
+        <TextInput {...field('from', 'From', 130)} type="date" max="9999-12-31" />
+        <TextInput {...field('to', 'To', 130)} type="date" max="9999-12-31" />
+      </Group>
     </Group>
   );
 }

@@ -1,11 +1,13 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Button, Text } from '@mantine/core';
-import { LoginService } from '#browser-contracts/gateway/v1/login';
+import { type ListedLogin, LoginService } from '#browser-contracts/gateway/v1/login';
 import { useCommand } from '../api/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { logins } from '../api/rpc.client.js';
+import { choose } from '../design/choice.dialog.js';
 import { Unread } from '../design/empty.view.js';
 import { Ago } from '../design/time.view.js';
+import { dateAndTime } from '../design/words.js';
 import { Rows } from '../shell/rows.view.js';
 import { Use } from './use.view.js';
 
@@ -17,10 +19,14 @@ export function Logins({ person }: { person?: string }) {
     { ...paging, refetchOnWindowFocus: true },
   );
   useEveryPage(query);
-  const revoke = useCommand(
-    (login: string) => logins.revokeLogin({ login }),
-    'The login was not revoked',
-  );
+  const revoke = useCommand(async ({ id, device, createTime }: ListedLogin) => {
+    const answer = await choose({
+      title: `Revoke ${device}?`,
+      message: `It signed in on ${dateAndTime(createTime)}, and is shut out at once.`,
+      answers: { revoke: 'Revoke' },
+    });
+    if (answer) await logins.revokeLogin({ login: id });
+  }, 'The login was not revoked');
   const listed = query.data?.pages.flatMap((page) => page.logins);
   if (!listed) return <Unread what="The logins" error={query.error} />;
   if (listed.length === 0) return <Text c="dimmed">Not signed in anywhere.</Text>;
@@ -41,7 +47,7 @@ export function Logins({ person }: { person?: string }) {
               This browser
             </Text>
           ) : (
-            <Button variant="default" onClick={() => revoke.mutate(login.id)}>
+            <Button variant="default" onClick={() => revoke.mutate(login)}>
               Revoke
             </Button>
           )}

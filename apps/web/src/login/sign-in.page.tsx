@@ -1,8 +1,7 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Anchor, Button, Center, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Center, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { IconFingerprint, IconLinkOff, IconLogout } from '@tabler/icons-react';
-import { useMutation } from '@tanstack/react-query';
+import { IconLinkOff, IconLogout } from '@tabler/icons-react';
 import {
   Link,
   type ParsedLocation,
@@ -17,7 +16,8 @@ import design from '../design/design.module.css';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { login } from './login.store.js';
-import { signInWithPasskey, usePasskeySite } from './passkeys.js';
+import { PasskeyButton } from './passkey.button.js';
+import { usePasskeySite } from './passkeys.js';
 import { SignOnButton } from './sign-on.button.js';
 import { keepIntent, keptIntent } from './sign-on.js';
 
@@ -25,7 +25,8 @@ import { keepIntent, keptIntent } from './sign-on.js';
 export async function tradeLinkCode({ hash: code, searchStr }: ParsedLocation) {
   if (!code) return;
   try {
-    login.begin((await logins.signIn({ code })).token);
+    const caller = login.token() ? await logins.getCaller({}).catch(() => undefined) : undefined;
+    login.begin((await logins.signIn({ code, signedInAs: caller?.id })).token);
   } catch (error) {
     const throughProvider = reasonOf(error) === 'SIGN_ON_ONLY';
     if (throughProvider) keepIntent({ linkCode: code });
@@ -75,21 +76,10 @@ export function SignInPage() {
 function WaysIn() {
   const { origin, here } = usePasskeySite();
   const navigate = useNavigate();
-  const signIn = useMutation({
-    async mutationFn() {
-      await signInWithPasskey();
-      if (location.pathname === '/sign-in') await navigate({ to: '/', replace: true });
-    },
-  });
-  const look = { size: 'sm', leftSection: <IconFingerprint size={16} /> };
+  const goOn = () => location.pathname === '/sign-in' && navigate({ to: '/', replace: true });
   return (
     <>
-      <RefusalNotice error={signIn.error} />
-      {here && (
-        <Button {...look} autoFocus loading={signIn.isPending} onClick={() => signIn.mutate()}>
-          Sign in with a passkey
-        </Button>
-      )}
+      {here && <PasskeyButton onSignedIn={() => void goOn()}>Sign in with a passkey</PasskeyButton>}
       <Stack className={design.panel} p="lg" gap="sm" bg="var(--page)">
         <Text size="sm">
           <b>Signed in on another browser?</b> Open <i>Logins and passkeys</i> in the account menu

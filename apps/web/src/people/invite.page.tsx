@@ -11,6 +11,7 @@ import { Unread } from '../design/empty.view.js';
 import { submitting } from '../design/form.events.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { login } from '../login/login.store.js';
+import { PasskeyButton } from '../login/passkey.button.js';
 import { addPasskey, usePasskeySite } from '../login/passkeys.js';
 import { SignOnButton } from '../login/sign-on.button.js';
 import { invitations } from './people.clients.js';
@@ -116,7 +117,12 @@ function Acceptance({ invitation, code, signedIn, onJoined }: Visit & { invitati
             </Button>
             <Text size="xs" c="dimmed" ta="center">
               The link works once, for whoever joins first.
+              {!signedIn &&
+                ' If you have joined a project here before, sign in first, so that you stay one person.'}
             </Text>
+            {!signedIn && site.here && (
+              <PasskeyButton variant="default">Sign in with a passkey</PasskeyButton>
+            )}
           </Stack>
         </form>
       )}

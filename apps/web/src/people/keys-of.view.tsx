@@ -1,6 +1,6 @@
-import { Button, Stack, Text } from '@mantine/core';
+import { Box, Button, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { CreateKeyResponse, Key } from '#browser-contracts/gateway/v1/people';
+import type { Key } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../login/caller.context.js';
@@ -18,46 +18,52 @@ interface Props {
 
 /** In the dialog of a change that costs a person rights: their keys, and a way to keep each going. */
 export function KeysOf({ person, project, fate }: Props) {
-  const caller = useCaller();
-  const { keys, error } = useKeys({ project, creator: person });
-  const [made, setMade] = useState<CreateKeyResponse[]>([]);
-  const takeOver = useCommand(async ({ id, creatorId }: Key) => {
-    const answer = await keyService.takeOverKey({ key: id, creatorId });
-    setMade((all) => [...all, answer]);
-  });
-  const self = caller.id === person;
+  const { keys: present = [], error } = useKeys({ project, creator: person });
+  // A key that is taken over keeps its row, which holds its token, and no other slides into its place.
+  const [keys, setKeys] = useState<Key[]>([]);
+  const added = present.filter(({ id }) => !keys.some((key) => key.id === id));
+  if (added.length > 0) setKeys([...keys, ...added]);
+  const self = useCaller().id === person;
   return (
     <Stack gap="sm" mt="md">
-      {!!keys?.length && (
+      {keys.length > 0 && (
         <Text size="sm">
           {keys.some(({ installation }) => !installation) &&
             `The keys that ${self ? 'you' : 'they'} made ${fate}. `}
           {keys.some(({ installation }) => installation) &&
             'A key of the installation goes on working for whoever has seen its token. '}
-          {!self && 'Taking a key over makes it yours at once, with a new token for its programs.'}
+          {!self &&
+            'Taking a key over makes it yours at once, with a new token; copy that before you go on.'}
         </Text>
       )}
-      <Rows label="Their keys" items={keys ?? []} nameOf={({ name }) => name}>
-        {(key) => (
-          <>
-            <KeyFacts of={key} />
-            {!project && key.project}
-            {!self && (caller.admin || !key.installation) && (
-              <Button variant="default" onClick={() => takeOver.mutate(key)}>
-                Take over
-              </Button>
-            )}
-          </>
-        )}
+      <Rows label="Their keys" items={keys} nameOf={({ name }) => name}>
+        {(key) => <KeyRow of={key} offered={!self} />}
       </Rows>
-      {made.map((one) => (
-        <NewToken
-          key={one.token}
-          made={one}
-          onDone={() => setMade(made.filter((other) => other !== one))}
-        />
-      ))}
-      <RefusalNotice error={error ?? takeOver.error} />
+      <RefusalNotice error={error} />
     </Stack>
+  );
+}
+
+function KeyRow({ of: key, offered }: { of: Key; offered: boolean }) {
+  const { admin } = useCaller();
+  const takeOver = useCommand(() =>
+    keyService.takeOverKey({ key: key.id, creatorId: key.creatorId }),
+  );
+  const made = takeOver.data;
+  return (
+    <>
+      <KeyFacts of={made?.key ?? key} />
+      {offered && !made && (admin || !key.installation) && (
+        <Button variant="default" loading={takeOver.isPending} onClick={() => takeOver.mutate()}>
+          Take over
+        </Button>
+      )}
+      {made && (
+        <Box w="100%">
+          <NewToken made={made} />
+        </Box>
+      )}
+      <RefusalNotice error={takeOver.error} />
+    </>
   );
 }

@@ -8,7 +8,8 @@ export function useKeys(which: { project?: string; creator?: string } = {}) {
   const query = useInfiniteQuery(
     KeyService.method.listKeys,
     { ...which, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, refetchInterval: BACKSTOP_MS },
+    // Not cached, since a dialog keeps every key that it has once listed.
+    { ...paging, refetchInterval: BACKSTOP_MS, gcTime: 0 },
   );
   useEveryPage(query);
   return { keys: query.data?.pages.flatMap((page) => page.keys), error: query.error };

@@ -6,7 +6,7 @@ import { Notice } from '../design/notice.view.js';
 interface Props {
   label: string;
   secret: string;
-  onDone: () => void;
+  onDone?: () => void;
   children: ReactNode;
 }
 
@@ -38,9 +38,11 @@ export function Secret({ label, secret, onDone, children }: Props) {
             </Button>
           )}
         </CopyButton>
-        <Button variant="default" onClick={onDone}>
-          Done
-        </Button>
+        {onDone && (
+          <Button variant="default" onClick={onDone}>
+            Done
+          </Button>
+        )}
       </Group>
     </Notice>
   );
