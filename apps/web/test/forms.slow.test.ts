@@ -1,5 +1,5 @@
 import { eventually } from '#testing';
-import { button, expectAccessible, pick, see, useWebApp } from './web.support.js';
+import { button, expectAccessible, openDialog, pick, see, useWebApp } from './web.support.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 const cli = (...args) => app.installation.cli(...args);
@@ -51,6 +51,16 @@ test('an abandoned change is marked, stays in its tab, and can be discarded', as
   await button(page, 'Discard').click();
   expect(await autoMerge(page).isChecked()).toBe(false);
 
+  await page.goto('/projects/LEFT');
+  await openDialog(button(page, 'New card'));
+  await page.getByLabel('Title').fill('Mine');
+  const other = await secondTab(page);
+  await button(other, 'New card').click();
+  await see(other, 'You began this card earlier');
+  await button(other, 'Discard').click();
+  expect(await other.getByLabel('Title').inputValue()).toBe('');
+  expect(await page.getByLabel('Title').inputValue()).toBe('Mine');
+
   await page.goto('/projects/LEFT/settings/workflow/yaml');
   const file = await page.getByRole('textbox').inputValue();
   await page.getByRole('textbox').fill(`${file}# mine`);
@@ -69,6 +79,16 @@ test('a number that can be read in two ways is not saved', async () => {
   await page.getByLabel('Dollars a card').fill('2,50');
   await save(page);
   expect((await cli('project', 'show', 'SUM')).budgets.cardUsd).toBe(2.5);
+}, 90_000);
+
+test('a typed token is marked as unsaved, and is not kept in the browser', async () => {
+  const page = await app.openProject('TOKEN');
+  await page.goto('/projects/TOKEN/settings/repository');
+  await page.getByLabel('Forge', { exact: true }).selectOption('gitea');
+  await page.getByLabel('Token', { exact: true }).fill('made-up-token');
+  await see(page, 'Not saved: Forge, Credential');
+  const kept = await page.evaluate('JSON.stringify([localStorage, sessionStorage])');
+  expect([kept.includes('gitea'), kept.includes('made-up-token')]).toEqual([true, false]);
 }, 90_000);
 
 test.each([

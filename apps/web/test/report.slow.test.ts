@@ -65,7 +65,7 @@ it('takes an analysis from its report, through comments and a revision, to its c
   const passage = 'in memory and build it at start.A restart takes a minute';
   await expectHighlighted(page, 'open', ['Two days']);
   await button(page, 'Request changes (2)').dblclick();
-  await see(page.getByRole('dialog'), 'Not saved yet');
+  await see(page.getByRole('dialog'), 'not saved yet are sent too');
   await button(page, 'Send 2 comments').dblclick();
 
   await see(report, 'Measured on the whole timetable.');
@@ -86,7 +86,7 @@ it('takes an analysis from its report, through comments and a revision, to its c
   await button(page, 'Send 1 comment').click();
   await see(thread('On which machine?'), 'Checked twice.');
 
-  await openDialog(button(page, 'Request changes'));
+  await openDialog(button(page.getByRole('region', { name: 'Work' }), 'Request changes'));
   await page.getByLabel('What should be different?').fill('Too long as a whole.');
   await button(page, 'Send review').dblclick();
   await eventually(async () => expect((await cli('card', 'show', 'R-1')).rounds).toHaveLength(4));

@@ -8,7 +8,7 @@ const PAGES: [command: RegExp, page: string][] = [
   [/^runner (start|token|drain)/, 'the Fleet page'],
   [/^forge |^project set .*--base/, settings('Repository')],
   [/^project (set|try)/, settings('General')],
-  [/^key create/, settings('API keys')],
+  [/^key (create|take-over)/, settings('API keys')],
   [/^card (edit|recheck)/, "the card's page"],
 ];
 

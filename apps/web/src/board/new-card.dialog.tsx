@@ -8,7 +8,7 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
-import { IconPlayerPlay } from '@tabler/icons-react';
+import { IconPencil, IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
 import { notifyOfRefusal, useCommand } from '../api/command.hook.js';
 import { cards, work } from '../api/rpc.client.js';
@@ -23,15 +23,25 @@ import {
 import { criteriaOf } from '../cards/criteria.js';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
-import { RefusalNotice } from '../design/notice.view.js';
+import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
+import { same } from '../settings/edits.js';
 import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.draft.js';
 
 export default function NewCardDialog(props: { column?: string; onClose: () => void }) {
   const { project, workflow } = useProject();
-  const [stored, setDraft, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
-  // A draft may be older than some of the fields.
-  const draft = { ...BLANK_CARD, ...stored };
+  const [stored, store, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
+  // Its own state, so that a card in another tab does not replace it. A stored one may lack fields.
+  const [draft, show] = useState({ ...BLANK_CARD, ...stored });
+  const [resumed, setResumed] = useState(!same(draft, BLANK_CARD));
+  function setDraft(next: typeof draft) {
+    show(next);
+    store(next);
+  }
+  function startAfresh() {
+    setDraft(BLANK_CARD);
+    setResumed(false);
+  }
   const [column, setColumn] = useState(
     props.column ?? workflow.newCards ?? workflow.columns[0]?.slug ?? '',
   );
@@ -70,6 +80,18 @@ export default function NewCardDialog(props: { column?: string; onClose: () => v
     <Modal opened title="New card" size={680} onClose={props.onClose}>
       <form {...submitting(() => create.mutate(false))}>
         <Stack gap="sm">
+          {resumed && (
+            <Notice
+              icon={IconPencil}
+              remedy={
+                <Button variant="default" onClick={startAfresh}>
+                  Discard
+                </Button>
+              }
+            >
+              You began this card earlier, and did not create it.
+            </Notice>
+          )}
           <TextInput data-autofocus label="Title" dir="auto" {...text('title')} />
           <Textarea
             label="Description"

@@ -10,7 +10,7 @@ import { lineComments } from '../diff/line-comment.client.js';
 import { useOwnDrafts } from '../diff/request-changes.dialog.js';
 import { useProject } from '../projects/project.context.js';
 import { ON_PASSAGES, reportComments } from '../reports/report.client.js';
-import { useTypedComments } from '../reviewing/typed-comments.hook.js';
+import { saveTyped, useTypedComments } from '../reviewing/typed-comments.hook.js';
 import classes from './conversation.module.css';
 
 interface Words {
@@ -69,7 +69,7 @@ function useReview({ key: card, type }: Card) {
   const onLines = useOwnDrafts() ?? [];
   const onReport = useTypedComments(card, ON_PASSAGES).unsent([]);
   return async (text: string) => {
-    for (const { save } of [...onLines, ...onReport]) await save?.();
+    await saveTyped([...onLines, ...onReport]);
     if (onLines.length > 0) return lineComments.sendLineComments({ card, text });
     return (type === 'analysis' ? reportComments.sendReportComments : work.requestChanges)({
       card,

@@ -13,9 +13,11 @@ let resting: number | undefined;
 export const settleRows = () => pointed.set(null);
 
 addEventListener('mousemove', ({ target }) => {
+  if (!(target instanceof Element)) return;
+  const list = target.closest('[data-steady]');
   // A row's menu or dialog, and the cover over a click, lie outside the list that they are about.
-  if (!(target instanceof Element) || target.closest('[data-portal], [data-cover]')) return;
-  pointed.set(target.closest('[data-steady]'));
+  if (!list && target.closest('[data-portal], [data-cover]')) return;
+  pointed.set(list);
   restUnlessAiming();
 });
 addEventListener('keydown', ({ target }) => {

@@ -11,5 +11,6 @@ export const ON_LINES: CommentKind<Spot, LineComment> = {
   name: 'line-comments',
   nameOf: ({ commit, side, line, file }) => `${commit} ${side} ${line} ${file}`,
   create: (card, spot, text) => lineComments.createLineComment({ card, ...spot, text }),
+  remove: (card, { id }) => lineComments.deleteLineComment({ card, id }),
   update: (card, { id }, text) => lineComments.updateLineComment({ card, id, text }),
 };

@@ -57,7 +57,7 @@ export function RepositoryTab() {
   return (
     <Stack gap="lg" maw={760}>
       <Heading title="Repository">Where the code is, and how pull requests reach it.</Heading>
-      <SettingsForm stored={data} />
+      <SettingsForm key={project.key} stored={data} />
       {data.kind !== 'git' && is('owner') && <Webhook />}
     </Stack>
   );

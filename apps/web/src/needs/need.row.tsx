@@ -33,7 +33,6 @@ function kindOf({ question, reason }: Need) {
   if (question?.kind === 'approval') return { icon: IconHandStop, word: 'Approval' };
   if (question) return { icon: IconMessageQuestion, word: 'Question' };
   if (reason === 'suggestion') return { icon: IconBulb, word: 'Suggestion' };
-  if (reason === 'suggestion') return { icon: IconBulb, word: 'Suggestion' };
   if (REVIEWS.includes(reason)) return { icon: IconEye, word: 'Review' };
   return { icon: IconPlayerPause, word: 'Stuck' };
 }

@@ -10,5 +10,6 @@ export const ON_PASSAGES: CommentKind<Anchor, ReportComment> = {
   name: 'report-comments',
   nameOf: ({ prefix, quote, suffix }) => JSON.stringify([prefix, quote, suffix]),
   create: (card, anchor, text) => reportComments.createReportComment({ card, anchor, text }),
+  remove: (card, { id }) => reportComments.deleteReportComment({ card, id }),
   update: (card, { id }, text) => reportComments.updateReportComment({ card, id, text }),
 };

@@ -25,8 +25,8 @@ interface Props {
 export function Thread({ comments, gone, active, onPoint }: Props) {
   const { key: card, closeTime } = useCard();
   const { is } = useProject();
-  const { editOf, isEdited } = useTypedComments(card, ON_PASSAGES);
-  const edit = (draft: ReportComment) => editOf(draft).type(draft.text);
+  const { ofDraft } = useTypedComments(card, ON_PASSAGES);
+  const edit = (draft: ReportComment) => ofDraft(draft).form.type(draft.text);
   const reopen = useCommand(async (id: number) => {
     edit(await reportComments.reopenReportComment({ card, id }));
   }, 'The comment was not reopened');
@@ -50,7 +50,7 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
       )}
       {comments.map((comment) => {
         const { id, author, state, text, reply, replier } = comment;
-        const editing = state === 'draft' && isEdited(comment);
+        const editing = state === 'draft' && ofDraft(comment).typing;
         return (
           <div key={id} className={classes.remark}>
             <Group gap={6} justify="space-between">
@@ -60,7 +60,7 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
               <StateMark state={state} />
             </Group>
             {editing ? (
-              <CommentForm label="Your comment" comment={editOf(comment)} fieldRef={reveal} />
+              <CommentForm label="Your comment" comment={ofDraft(comment).form} fieldRef={reveal} />
             ) : (
               <Markdown text={text} />
             )}
@@ -97,11 +97,11 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
 }
 
 export function NewThread({ anchor }: { anchor: Anchor }) {
-  const comment = useTypedComments(useCard().key, ON_PASSAGES).newAt(anchor);
+  const { form } = useTypedComments(useCard().key, ON_PASSAGES).newAt(anchor);
   return (
     <div className={classes.note} data-active>
       <blockquote dir="auto">{anchor.quote}</blockquote>
-      <CommentForm label="Your comment" comment={comment} fieldRef={reveal} />
+      <CommentForm label="Your comment" comment={form} fieldRef={reveal} />
     </div>
   );
 }

@@ -43,10 +43,10 @@ export function CommentForm({ label, comment: { text, type, save, close }, field
   );
 }
 
-export function DraftMark({ children = 'Draft' }: { children?: string }) {
+export function DraftMark() {
   return (
     <Mark icon={IconPencil} tone="attention">
-      {children}
+      Draft
     </Mark>
   );
 }

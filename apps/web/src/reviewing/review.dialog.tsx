@@ -3,12 +3,10 @@ import type { ReactNode } from 'react';
 import { useCommand } from '../api/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
-import { Markdown } from '../design/markdown.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { counted } from '../design/words.js';
-import { RemarkBox } from '../evidence/remark.view.js';
-import { DraftMark } from './comment.form.js';
-import type { Unsent } from './typed-comments.hook.js';
+import { DraftView } from './draft.view.js';
+import { hasText, saveTyped, type Unsent } from './typed-comments.hook.js';
 
 interface Props<Place> {
   card: string;
@@ -16,7 +14,7 @@ interface Props<Place> {
   subject: 'change' | 'report';
   explanation: string;
   /** Unset while the drafts are unread, when nothing is sent as if there were none. */
-  comments?: Unsent<Place>[];
+  comments?: (Unsent & { place: Place })[];
   whereOf: (place: Place) => ReactNode;
   /** Sends the drafts with this remark about the whole. */
   send: (text: string) => Promise<unknown>;
@@ -29,7 +27,7 @@ export function ReviewDialog<Place>(props: Props<Place>) {
   const [text, setText, discard] = useDraft(`review.${card}`, '');
   const bare = comments?.length === 0;
   const command = useCommand(async () => {
-    for (const { save } of comments ?? []) await save?.();
+    await saveTyped(comments ?? []);
     await send(text);
     discard();
     onClose();
@@ -40,21 +38,14 @@ export function ReviewDialog<Place>(props: Props<Place>) {
         <Text size="sm" c="dimmed">
           {explanation}
         </Text>
-        {comments?.map(({ key, place, text, save }) => (
-          <RemarkBox
-            key={key}
-            label="Draft"
-            tone="attention"
-            head={
-              <>
-                <DraftMark>{save ? 'Not saved yet; it is sent too' : 'Draft'}</DraftMark>
-                {whereOf(place)}
-              </>
-            }
-          >
-            <Markdown text={text} />
-          </RemarkBox>
+        {comments?.map((comment) => (
+          <DraftView key={comment.key} comment={comment} where={whereOf(comment.place)} />
         ))}
+        {comments?.some(hasText) && (
+          <Text size="sm" c="dimmed">
+            Comments that are not saved yet are sent too, as they stand.
+          </Text>
+        )}
         <form {...submitting(command.mutate)}>
           <Stack gap="sm">
             <Textarea

@@ -14,6 +14,15 @@ export interface TypedComment {
   close: () => void;
 }
 
+/** A comment that has not been sent: a draft, a form for a new one, or a draft that is being edited. */
+export interface Unsent {
+  key: string;
+  draft?: { text: string; remove: () => Promise<unknown> };
+  form: TypedComment;
+  /** The form is open. */
+  typing: boolean;
+}
+
 interface Draft {
   id: string | number;
   text: string;
@@ -25,6 +34,7 @@ export interface CommentKind<Place, Saved extends Draft> {
   name: string;
   nameOf: (place: Place) => string;
   create: (card: string, place: Place, text: string) => Promise<unknown>;
+  remove: (card: string, draft: Saved) => Promise<unknown>;
   update: (card: string, draft: Saved, text: string) => Promise<unknown>;
 }
 
@@ -69,33 +79,38 @@ export function useTypedComments<Place, Saved extends Draft>(
     const type = (typed: string) => setTexts((all) => [...without(all, key), [key, typed]]);
     return { text, type, close, save: () => send(text).then(close) } satisfies TypedComment;
   }
-  const newAt = (place: Place) =>
-    formAt(
-      kind.nameOf(place),
-      (text) => kind.create(card, place, text),
-      () => forms.close(place),
-    );
-  const editOf = (draft: Saved) => formAt(`${draft.id}`, (text) => kind.update(card, draft, text));
+
+  function newAt(place: Place): Unsent {
+    const key = kind.nameOf(place);
+    const create = (text: string) => kind.create(card, place, text);
+    return { key, typing: true, form: formAt(key, create, () => forms.close(place)) };
+  }
+  function ofDraft(draft: Saved): Unsent {
+    const key = String(draft.id);
+    return {
+      key,
+      draft: { text: draft.text, remove: () => kind.remove(card, draft) },
+      typing: textAt(key) !== undefined,
+      form: formAt(key, (text) => kind.update(card, draft, text)),
+    };
+  }
 
   return {
     newAt,
-    editOf,
-    isEdited: (draft: Saved) => textAt(`${draft.id}`) !== undefined,
-    /** All that a review would send. Each has `save` if a form holds something newer than its draft. */
-    unsent: (drafts: (Saved & { place: Place })[]): Unsent<Place>[] => [
-      ...drafts.map((draft) => {
-        const edit = editOf(draft);
-        return {
-          key: `${draft.id}`,
-          place: draft.place,
-          ...(edit.text.trim() ? edit : { text: draft.text }),
-        };
-      }),
-      ...forms.places
-        .map((place) => ({ key: kind.nameOf(place), place, ...newAt(place) }))
-        .filter(({ text }) => text.trim()),
+    ofDraft,
+    /** All that a review would send: these drafts, and each new comment that has any text. */
+    unsent: (drafts: (Saved & { place: Place })[]) => [
+      ...drafts.map((draft) => ({ ...ofDraft(draft), place: draft.place })),
+      ...forms.places.map((place) => ({ ...newAt(place), place })).filter(hasText),
     ],
   };
+}
+
+export const hasText = ({ form }: Unsent) => form.text.trim() !== '';
+
+/** Makes drafts of what is only typed, so that a review leaves none of it behind. */
+export async function saveTyped(comments: Unsent[]) {
+  for (const { form } of comments.filter(hasText)) await form.save();
 }
 
 /** On a card's diff and its report together. */
@@ -103,9 +118,3 @@ export const countTypedComments = (card: string) =>
   readDrafts<[key: string, text: string][]>(`.${card}.texts`)
     .flat()
     .filter(([, text]) => text.trim()).length;
-
-export interface Unsent<Place>
-  extends Pick<TypedComment, 'text'>, Partial<Pick<TypedComment, 'save'>> {
-  key: string;
-  place: Place;
-}

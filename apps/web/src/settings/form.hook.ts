@@ -71,7 +71,7 @@ export function useSettingsForm<Stored, Values extends object>(
   const values: Values = { ...saved, ...mineIn(edits) };
   const problemOf = (field: Field) =>
     unsaved.includes(field) ? checks?.[field]?.(values[field]) : undefined;
-  const invalid = unsaved.some(problemOf);
+  const wrong = unsaved.filter(problemOf);
 
   const command = useCommand(async (sent: Edits<Values>) => {
     for (let tries = 1; ; tries++) {
@@ -89,7 +89,7 @@ export function useSettingsForm<Stored, Values extends object>(
 
   /** False if nothing was saved. The form then says why. */
   async function send(sent: Edits<Values>) {
-    const stored = !invalid && (await command.mutateAsync(sent).catch(() => undefined));
+    const stored = wrong.length === 0 && (await command.mutateAsync(sent).catch(() => undefined));
     if (stored) setEdits((now) => editsAfterSaving(now, sent, valuesOf(stored)));
     return Boolean(stored);
   }
@@ -107,7 +107,9 @@ export function useSettingsForm<Stored, Values extends object>(
   return {
     values,
     change,
-    invalid,
+    wrong: wrong.map((field) => labels[field]),
+    /** Nothing can be saved until the person has mended a field, or settled a collision. */
+    blocked: wrong.length + collisions.length > 0,
     unsaved: unsaved.map((field) => labels[field]),
     collisions: collisions.map((field) => ({ label: labels[field], theirs: saved[field] })),
     pending: command.isPending,

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconUsers } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.context.js';
 import type { SettingsForm } from './form.hook.js';
@@ -25,14 +25,23 @@ interface Props {
 export function SaveBar({ form, label = 'Save', saved = 'Saved.', fresh, refusal }: Props) {
   const owner = useProject().is('owner');
   const changed = form.unsaved.length > 0;
-  const blocked = form.invalid || form.collisions.length > 0;
+  const bar = useRef<HTMLDivElement>(null);
+  // The bar comes up with the first key press, and must not hide the field that is being typed in.
+  useEffect(() => {
+    const field = document.activeElement?.closest('.mantine-InputWrapper-root');
+    if (!changed || !bar.current || !(field instanceof HTMLElement)) return;
+    if (field.getBoundingClientRect().bottom <= bar.current.getBoundingClientRect().top) return;
+    field.style.scrollMarginBottom = `${bar.current.offsetHeight}px`;
+    field.scrollIntoView({ block: 'nearest' });
+  }, [changed, form.wrong.length]);
   return (
-    <Stack gap="xs" className={classes.foot} data-unsaved={changed || undefined}>
+    <Stack ref={bar} gap="xs" className={classes.foot} data-unsaved={changed || undefined}>
       {refusal ?? <RefusalNotice error={form.error} />}
       {owner && <Collisions form={form} />}
       <Group justify="end" gap="xs">
         <Text size="sm" c={changed ? 'var(--attention)' : 'dimmed'} role="status" flex="1 1 140px">
           {changed && `Not saved: ${form.unsaved.join(', ')}. `}
+          {form.wrong.length > 0 && `Correct first: ${form.wrong.join(', ')}.`}
           {!owner && 'Only an owner changes these settings.'}
           {form.justSaved && saved}
         </Text>
@@ -50,7 +59,7 @@ export function SaveBar({ form, label = 'Save', saved = 'Saved.', fresh, refusal
           <Button
             type="submit"
             size="sm"
-            disabled={!(changed || fresh) || blocked}
+            disabled={!(changed || fresh) || form.blocked}
             loading={form.pending}
           >
             {label}
@@ -68,7 +77,11 @@ export function Collisions({ form }: { form: Form }) {
       <Button variant="default" onClick={() => form.keepTheirs()}>
         Keep theirs
       </Button>
-      <Button variant="default" disabled={form.invalid} onClick={() => void form.replaceTheirs()}>
+      <Button
+        variant="default"
+        disabled={form.wrong.length > 0}
+        onClick={() => void form.replaceTheirs()}
+      >
         Replace theirs
       </Button>
     </Group>

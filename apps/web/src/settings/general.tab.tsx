@@ -94,6 +94,7 @@ function SettingsForm() {
             <Group gap="xs">
               <Button
                 variant="default"
+                disabled={form.blocked}
                 loading={tryCommands.isPending}
                 onClick={() => tryCommands.mutate()}
               >

@@ -65,7 +65,7 @@ export function TrialPage() {
                     type="submit"
                     size="sm"
                     variant={passed ? 'default' : 'filled'}
-                    disabled={isUnderWay(trial) && !edit}
+                    disabled={form.blocked || (isUnderWay(trial) && !edit)}
                     loading={start.isPending}
                   >
                     {edit ? 'Save and try' : trial ? 'Try again' : 'Try'}

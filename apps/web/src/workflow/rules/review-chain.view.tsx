@@ -2,6 +2,7 @@ import { ActionIcon, Button, Group, Menu, Text } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import { type CardType, has, isSiding } from '#workflow';
 import { ColumnMark } from '../../cards/column.mark.js';
+import { SteadyList } from '../../design/steady.list.js';
 import { useProject } from '../../projects/project.context.js';
 import { Heading } from '../../settings/heading.view.js';
 import rows from '../../settings/rows.module.css';
@@ -63,9 +64,9 @@ export function ReviewChain() {
         To be done, a card must have passed each stage that its type needs. Nobody can override it.
       </Heading>
       <Problems problems={problems} />
-      <ul className={rows.rows}>
-        {stages.map(({ slug, name }) => (
-          <li key={slug}>
+      <SteadyList className={rows.rows} items={stages} keyOf={({ slug }) => slug}>
+        {({ slug, name }) => (
+          <>
             <Group gap={8} w={220} wrap="nowrap">
               <ColumnMark slug={slug} />
               <Text inherit fw={500}>
@@ -82,9 +83,9 @@ export function ReviewChain() {
                 <IconX size={14} />
               </ActionIcon>
             )}
-          </li>
-        ))}
-      </ul>
+          </>
+        )}
+      </SteadyList>
     </>
   );
 }

@@ -1,0 +1,44 @@
+import { Button, Group } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useCommand } from '../api/command.hook.js';
+import { Markdown } from '../design/markdown.view.js';
+import { RemarkBox } from '../evidence/remark.view.js';
+import { CommentForm, DraftMark } from './comment.form.js';
+import type { Unsent } from './typed-comments.hook.js';
+
+const QUIET = { size: 'compact-xs', variant: 'subtle', color: 'gray', fz: 'xs' };
+
+/** A form also appears by being scrolled to, and must then neither move the view nor take the keys. */
+function focusIfOpened(field: HTMLTextAreaElement | null) {
+  if (!document.activeElement?.matches('textarea, input')) field?.focus({ preventScroll: true });
+}
+
+export function DraftView({ comment, where }: { comment: Unsent; where: ReactNode }) {
+  const { draft, form, typing } = comment;
+  const remove = useCommand(async () => draft?.remove(), 'The draft was not deleted');
+  const head = (
+    <>
+      <DraftMark />
+      {where}
+      {draft && !typing && (
+        <Group gap={2} ml="auto">
+          <Button {...QUIET} onClick={() => form.type(draft.text)}>
+            Edit
+          </Button>
+          <Button {...QUIET} loading={remove.isPending} onClick={() => remove.mutate()}>
+            Delete
+          </Button>
+        </Group>
+      )}
+    </>
+  );
+  return (
+    <RemarkBox label={draft ? 'Draft' : 'New comment'} tone="attention" head={head}>
+      {draft && !typing ? (
+        <Markdown text={draft.text} />
+      ) : (
+        <CommentForm label="Comment" comment={form} fieldRef={focusIfOpened} />
+      )}
+    </RemarkBox>
+  );
+}
