@@ -62,10 +62,10 @@ it('team: has Claude Code reject, rework and approve a card, and scores an overt
     conversation.includes(words) ? step : bash('false');
   playByRole({
     'backend-developer': [
-      bash('echo 41 > answer'),
+      bash('echo 41 > answer && git add answer && git commit -qm Answer'),
       ...finishing('Wrote it.'),
       ifTold('answer:1: It is one short.', boardTool('read_findings')),
-      ifTold('security-agent approved', bash('echo 42 > answer')),
+      ifTold('security-agent approved', bash('echo 42 > answer && git commit -qam Correct')),
       ...finishing('Corrected it.'),
     ],
     'system-architect': [
@@ -103,7 +103,7 @@ it('team: has Claude Code reject, rework and approve a card, and scores an overt
   await yard.cli('project', 'set', 'T', '--human-review');
   playByRole({
     'backend-developer': [
-      bash('echo hi > greeting'),
+      bash('echo hi > greeting && git add greeting && git commit -qm Greet'),
       ...finishing('Wrote it.'),
       ifTold('Too curt.', boardTool('ask', { question: 'How polite?' })),
       DONE,

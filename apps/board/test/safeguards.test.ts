@@ -53,6 +53,17 @@ describe('a person is asked first', () => {
     );
   });
 
+  it('before a move forward drops their drafts, but not before a move back', async () => {
+    const card = await board.add(await board.project({ preset: 'team' }), { column: 'todo' });
+    await (await board.nextRound(card)).end();
+    await board.shows(card, { column: 'code_review' });
+    board.drafts.set(card, 1);
+    await expect(api.moveCard({ card, column: 'ready_for_qa' })).rejects.toMatchObject(
+      unconfirmed('a draft comment'),
+    );
+    expect((await api.moveCard({ card, column: 'backlog' })).column).toBe('backlog');
+  });
+
   it("before Merge overrules a colleague's rejection of the same commit", async () => {
     const card = await board.finished(await board.project());
     await board.as({ ...person('member'), name: 'Tester' }).requestChanges({ card, text: 'No.' });

@@ -9,7 +9,8 @@ beforeAll(async () => {
 afterEach(() => dispatcher.disconnectRunners());
 afterAll(() => dispatcher.yard.close());
 
-const claude = (fields = {}) => round({ round: { kind: 'work', program: 'claude' }, ...fields });
+const claude = (fields = {}) =>
+  round({ round: { kind: 'work', program: 'claude', newBranch: true }, ...fields });
 const on = (account) => ({ programs: [{ name: 'claude', account }, { name: 'command' }] });
 const limited = (ms) => ({ result: Result.LIMITED, resetTime: new Date(Date.now() + ms) });
 
@@ -52,9 +53,15 @@ test('the conversation resumes on its runner at each reset, however many there a
   // With a reset to come, one that is past, and none.
   const limits = [() => limited(100), () => limited(-1000), () => ({ result: Result.LIMITED })];
   for (let nth = 1; nth <= 6; nth++) {
-    await runner.finish(await runner.assigned(job.id, nth), limits[nth % 3](), { session: 'talk' });
+    await runner.finish(await runner.assigned(job.id, nth), limits[nth % 3](), {
+      session: 'talk',
+      commit: 'a1',
+    });
   }
-  expect((await runner.assigned(job.id, 7)).job.round.session).toBe('talk');
+  expect((await runner.assigned(job.id, 7)).job.round).toMatchObject({
+    session: 'talk',
+    newBranch: false,
+  });
   expect(jobsOf(twin)).toEqual([]);
 
   // Its first loss, and so not its last attempt.

@@ -20,10 +20,10 @@ export const STOPPED = outcome(Result.STOPPED, 'Stopped.');
 
 /** A Refusal already says what to do. It is known by its name, so that a holder loads no gRPC. */
 export function failure(error: unknown): Outcome {
-  const { name, message, needsPerson } = error as Error & { needsPerson?: boolean };
+  const { name, message, needsPerson, branchTaken } = error as Error & Partial<Outcome>;
   const remedy = 'look at the runner and run the card again';
   const sentence = name === 'Refusal' ? message : `The runner failed (${message}); ${remedy}.`;
-  return { ...outcome(Result.FAILED, sentence), needsPerson: needsPerson === true };
+  return { ...outcome(Result.FAILED, sentence), needsPerson: needsPerson === true, branchTaken };
 }
 
 /** The end of a command's output, as plain text. */

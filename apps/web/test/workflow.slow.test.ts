@@ -96,6 +96,9 @@ describe('columns', () => {
     await addCard(page, 'J', { column: 'human_uat' });
     await button(page, 'Remove column').click();
     await pick(page, 'Its cards go to', 'Backlog');
+    // Nothing leads to a done column unless somebody chooses that.
+    expect(await button(page, 'Remove').isDisabled()).toBe(true);
+    await pick(page, 'Playbooks and moves that led into it now lead to', 'Done');
     await button(page, 'Remove').click();
     await button(dialog(page, 'Apply this change?'), 'Apply').click();
     await expectSoon(() => getCard(page, 'J-1'), { column: 'backlog' });

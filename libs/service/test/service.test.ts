@@ -110,6 +110,14 @@ describe('calls', () => {
     expect((await readMetrics())('rpc_calls_total', labels)).toBe(1);
   });
 
+  it("reads a key in any case, and leaves the rest of a revert's as it is", async () => {
+    for await (const { cursor } of read(person('viewer', 'C'), 'c-revert-3')) {
+      expect(cursor).toMatch(/^C-revert-3 /);
+      break;
+    }
+    expect.hasAssertions();
+  });
+
   it('tells an outsider that the card does not exist', async () => {
     await expect(read(person('owner', 'B'), 'A-1').next()).rejects.toMatchObject({
       code: 'NOT_FOUND',

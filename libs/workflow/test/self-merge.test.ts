@@ -101,6 +101,13 @@ describe('unfinished work', () => {
   });
 });
 
+test('a card whose fix round hangs offers Stop, and is not accepted without a word', () => {
+  const card = finished(simple()).checks('failed').begin();
+  card.report(card.live[0], { silentSince: new Date(0) });
+  expect([card.reason, card.actions]).toEqual(['silent', ['stop']]);
+  expect(warningsFor(card.situation, 'member')).toEqual([expect.stringContaining('has not ended')]);
+});
+
 describe('a commit that no round pushed', () => {
   const reviewed = () =>
     flow({}, approvedColumn).add({ column: 'in_progress' }).build().foreignPush();
@@ -137,7 +144,7 @@ describe('a rejected commit', () => {
   });
 
   test('warns of a reviewer too', () => {
-    const card = finished(simple({}, reviewStep)).reject();
+    const card = finished(simple({}, reviewStep)).reject().stop();
     expect(warningsFor(card.situation, 'approver')).toEqual([
       'This very commit was rejected by reviewer.',
     ]);

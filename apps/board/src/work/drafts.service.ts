@@ -4,7 +4,8 @@ import { Database } from '#database';
 import { Signer } from '#identity';
 import { type Client, projectOfCard } from '#rpc';
 import { Peers } from '#service';
-import { has } from '#workflow';
+import { codeColumn, findColumn, has, isPast } from '#workflow';
+import { CardEntity } from '../cards/card.entity.js';
 import { readColumn } from '../cards/fields.js';
 import { BoardService } from '../deciding/board.service.js';
 import type { Writer } from '../deciding/hand.js';
@@ -40,11 +41,18 @@ export class DraftsService {
     return [`You have ${drafts} that the agent has not seen.`];
   }
 
-  /** A move approves the work if the card is done there, or merges. */
+  /** A move approves the work if it goes forward, beyond the column in which the work is done. */
   async warningsForMove(move: Approval & { column: string }, caller: Writer): Promise<string[]> {
     if (caller.kind !== 'person') return [];
     const { workflow } = await this.board.project(projectOfCard(move.card));
     const to = readColumn(workflow, move.column);
-    return has(to, 'done') || has(to, 'merges_pr') ? this.warningsFor(move, caller) : [];
+    const concludes = has(to, 'done') || has(to, 'merges_pr');
+    if (!concludes && !isPast(workflow, to, codeColumn(workflow))) return [];
+    const card = await this.database.manager.findOne(CardEntity, {
+      select: { column: true },
+      where: { key: move.card },
+    });
+    const forward = isPast(workflow, to, findColumn(workflow, card?.column));
+    return concludes || forward ? this.warningsFor(move, caller) : [];
   }
 }

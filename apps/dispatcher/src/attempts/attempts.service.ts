@@ -142,7 +142,12 @@ function queuedAgain({ spec, progress }: JobRow): JobChange {
     state: 'queued',
     queueTime: new Date(),
     lostUsage: progress?.usage ?? null,
-    progress: progress && { ...progress, activity: Activity.UNSPECIFIED, requests: [] },
+    progress: progress && {
+      ...progress,
+      activity: Activity.UNSPECIFIED,
+      requests: [],
+      silentSince: undefined,
+    },
   };
 }
 

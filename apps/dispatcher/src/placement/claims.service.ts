@@ -110,7 +110,7 @@ function spanOf({ id, card, traceparent }: JobRow, { runner }: Link) {
 }
 
 /**
- * A later attempt learns where the work of the earlier ones forked. A round that a usage limit cut
+ * A later attempt learns where the work of the earlier ones forked, and whether they pushed. A round that a usage limit cut
  * short also goes on with its own conversation.
  */
 function resuming({ spec, limitedAttempts, progress }: JobRow): Job {
@@ -118,5 +118,6 @@ function resuming({ spec, limitedAttempts, progress }: JobRow): Job {
   if (!round || !progress) return spec;
   const session = (limitedAttempts > 0 && progress.session) || round.session;
   const forkPoints = [...new Set(round.forkPoints.concat(progress.forkPoint ?? []))];
-  return { ...spec, round: { ...round, session, forkPoints } };
+  const newBranch = round.newBranch && !progress.commit;
+  return { ...spec, round: { ...round, session, forkPoints, newBranch } };
 }

@@ -16,7 +16,7 @@ import type { Orders } from './orders.js';
 import type { Reporter } from './reporter.js';
 import type { TranscriptUploader } from './transcript.uploader.js';
 
-/** Everything here is woken by what it waits for; the period is for tries that failed. */
+/** Everything here is woken by what it waits for; the period is for tries that failed, and for silence. */
 const BACKSTOP_MS = 15_000;
 
 export interface AttemptContext {

@@ -1,11 +1,15 @@
+import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
-import type { Progress } from '#contracts/dispatcher/v1/job';
+import { Activity, type Progress } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#rpc';
 import { type Gateway, throughOutages } from '../gateway.client.js';
 import { STARTING } from '../holder/holder.protocol.js';
 import type { Worktree } from '../worktrees/worktree.js';
 import type { AttemptFolder, Conclusion } from './attempt.folder.js';
 import type { Orders } from './orders.js';
+
+/** Longer than a model thinks or most builds stay quiet. */
+const SILENT_AFTER_MS = 15 * 60_000;
 
 /** Tells the dispatcher of one attempt. Reports take turns, because each replaces the one before. */
 export class Reporter {
@@ -22,7 +26,20 @@ export class Reporter {
 
   get progress(): Progress | undefined {
     const progress = this.folder.state.read()?.progress ?? (this.worktree && STARTING);
-    return progress && { ...progress, ...this.worktree?.progress };
+    return progress && { ...progress, ...this.worktree?.progress, silentSince: this.silentSince };
+  }
+
+  /** Read from the holder's files, so that it outlasts a restart of the runner. */
+  private get silentSince(): Date | undefined {
+    const { job, state, spool } = this.folder;
+    const { progress, outcome } = state.read() ?? {};
+    if (!job.round || !progress || outcome || progress.activity === Activity.WAITING)
+      return undefined;
+    const times = [spool, state.path].map(
+      (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
+    );
+    const last = Math.max(...times);
+    return Date.now() - last >= SILENT_AFTER_MS ? new Date(last) : undefined;
   }
 
   async reportChanges(): Promise<void> {
@@ -35,7 +52,10 @@ export class Reporter {
   conclude({ progress, outcome }: Conclusion): Promise<void> {
     // The outcome has been through a JSON file, which makes text of a time.
     const resetTime = outcome?.resetTime && new Date(outcome.resetTime);
-    return this.send(() => ({ progress, outcome: outcome && { ...outcome, resetTime } }));
+    return this.send(() => ({
+      progress: progress && { ...progress, silentSince: undefined },
+      outcome: outcome && { ...outcome, resetTime },
+    }));
   }
 
   private send(compose: () => Conclusion): Promise<void> {

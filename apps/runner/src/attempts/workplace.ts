@@ -35,7 +35,7 @@ export async function fillWorkplace(
   // The fetch is shared with other jobs, so a stop leaves it running.
   const heads = await Promise.race([checkout.origin.fetch(job.baseBranch), whenAborted(signal)]);
   if (!heads) return { notes: [] };
-  if (worktree && job.round) return worktree.prepare(job.round, heads, job.baseBranch);
+  if (worktree && job.round) return worktree.prepare(job.round, heads, job);
   return fillThrowaway(checkout, job, heads);
 }
 

@@ -3,6 +3,7 @@ import { listPaths } from '../checkouts/change.js';
 import { HeldBack, type Objection } from '../repositories/held-back.js';
 import type { WorktreeContext } from './context.js';
 import { moveCheckout } from './move.js';
+import { refuseTakenBranch } from './own-branch.js';
 import { noteForkPoint, pushToBranch, squashUnpushed } from './publisher.js';
 import { lastSynced, reconcile, type Reconciled, remoteHeadOf } from './reconcile.js';
 import { rewrite } from './rewriter.js';
@@ -53,6 +54,7 @@ export async function settle(
   context: WorktreeContext,
   { finished = false, lease }: { finished?: boolean; lease?: ConfirmLease } = {},
 ): Promise<Settled> {
+  await refuseTakenBranch(context);
   const snapshot = await takeSnapshot(context);
   const [objection] = finished ? objectionsToFinishing(snapshot) : [];
   const result = await reconcile(context, snapshot, finished && !objection);

@@ -5,6 +5,12 @@ import { Baseline, type StoredBaseline } from './baseline.js';
 export interface LedgerEntries {
   /** Unset while what the checkout holds may go to no branch. */
   branch?: string;
+  /** Tells the card from another that had its key. Earlier runners did not note it. */
+  cardUid?: string;
+  /** The card is not known to have pushed to the branch, so one of that name may be somebody else's. */
+  newBranch?: boolean;
+  /** Noted before the push that would make a new branch, by which that is recognised after a crash. */
+  founding?: string;
   /** Set if the card has a base branch of its own. */
   baseBranch?: string;
   /** The last head that this worktree pushed or was brought up to, if that is beyond the base. */

@@ -19,6 +19,7 @@ import { discardTree } from '../disk/remove-tree.js';
 import { fetchLfs } from '../repositories/lfs.js';
 import type { WorktreeContext } from './context.js';
 import { noteRemote, settle } from './delivery.js';
+import { claimBranch } from './own-branch.js';
 import { noteForkPoint } from './publisher.js';
 import { remoteHeadOf } from './reconcile.js';
 import { restoreNestedWork, resumePointOf, saveWork } from './saved-work.js';
@@ -36,6 +37,7 @@ export interface Prepared {
 }
 
 interface Places {
+  cardUid: string;
   baseBranch?: string;
   state: string;
   kept: string;
@@ -73,9 +75,11 @@ export async function makeReady(
   const { checkout, staging, ledger, heads } = context;
   refuseForeign(context, task.branch);
   const prepared: Prepared = { notes: [] };
+  await evictNamesake(context, places, prepared);
+  await claimBranch(context, task);
   if (ledger.exists) {
     const forkPoints = [...new Set([...task.forkPoints, ...(ledger.read().forkPoints ?? [])])];
-    ledger.update({ baseBranch: places.baseBranch, forkPoints });
+    ledger.update({ cardUid: places.cardUid, baseBranch: places.baseBranch, forkPoints });
   }
 
   let start: Start | undefined;
@@ -113,6 +117,17 @@ function refuseForeign({ checkout, ledger, heads }: WorktreeContext, branch: str
     const sentence = `The runner did not make ${checkout.path}, where this card's worktree belongs; move it away, then run the card again.`;
     throw new Refusal('FAILED_PRECONDITION', 'FOLDER_IN_THE_WAY', sentence);
   }
+}
+
+/** After a restore, a new card can have the key of one whose worktree is still here. */
+async function evictNamesake(context: WorktreeContext, places: Places, into: Prepared) {
+  const { cardUid } = context.ledger.read();
+  if (!cardUid || !places.cardUid || cardUid === places.cardUid) return;
+  const kept = await moveAside(context.checkout.path, context, places);
+  context.ledger.reset({});
+  into.notes.push(
+    `The runner had a worktree of another card with this key. It is kept in ${kept} there.`,
+  );
 }
 
 /** Returns nothing if the worktree was of another branch, and has made way for a new one. */
@@ -163,7 +178,15 @@ async function create(context: WorktreeContext, task: RoundTask, places: Places)
   await discardTree(places.state);
   // Until the clone is whole, it is of no branch, and all that it holds counts as set-up's.
   const settingUp = { since: Date.now(), files: commit, own: [] };
-  ledger.reset({ baseBranch: places.baseBranch, forkPoints, start: commit, settingUp });
+  const newBranch = task.newBranch && !remote;
+  ledger.reset({
+    cardUid: places.cardUid,
+    newBranch,
+    baseBranch: places.baseBranch,
+    forkPoints,
+    start: commit,
+    settingUp,
+  });
   await Promise.all([clone(checkout, heads, { branch, commit }), staging.init()]);
   if (saved && saved !== commit) await restoreNestedWork(context, saved);
   await noteRemote(context, remote);

@@ -31,6 +31,7 @@ export async function pushToBranch(
   confirmLease: () => Promise<void>,
 ): Promise<void> {
   await noteForkPoint(context, commit);
+  if (!remoteHeadOf(context)) context.ledger.update({ founding: commit });
   const ref = `refs/heads/${context.ledger.read().branch}`;
   const push = () => pushChecked(context, commit, FOR_THE_BRANCH, ref, confirmLease);
   await inSpan('runner.push', {}, push);

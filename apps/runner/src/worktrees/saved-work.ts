@@ -81,7 +81,8 @@ export async function restoreNestedWork({ checkout, staging }: WorktreeContext, 
 
 /** Saves one commit alone. */
 export async function saveCommit(context: WorktreeContext, commit: string): Promise<string> {
-  const ref = savedRefOf(context.card, commit.slice(0, 12));
+  const { cardUid } = context.ledger.read();
+  const ref = savedRefOf(context.card, `${commit.slice(0, 12)}${cardUid ? `_${cardUid}` : ''}`);
   await pushSaved(context, commit, ref);
   return ref;
 }

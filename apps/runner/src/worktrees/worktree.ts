@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Brief } from '#contracts/board/v1/round';
-import type { RoundTask } from '#contracts/dispatcher/v1/job';
+import { type Job, type RoundTask } from '#contracts/dispatcher/v1/job';
 import { toLatin1 } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { writeExcludes, writeGitConfig } from '../checkouts/git-config.js';
@@ -57,10 +57,10 @@ export class Worktree {
     return this.ledger.leftOut;
   }
 
-  /** Readies the worktree for a round. `baseBranch` is set if the card has one of its own. */
-  prepare(task: RoundTask, heads: Heads, baseBranch?: string): Promise<Prepared> {
+  /** Readies the worktree for a round. */
+  prepare(task: RoundTask, heads: Heads, { cardUid, baseBranch }: Job): Promise<Prepared> {
     this.heads = heads;
-    return makeReady(this.contextAt(heads), task, { baseBranch, ...this.paths });
+    return makeReady(this.contextAt(heads), task, { cardUid, baseBranch, ...this.paths });
   }
 
   /** Takes the words for the round's commits. */

@@ -68,18 +68,20 @@ async function takesDescendants({ key, rollup }: Card, title: string) {
   return answer && answer === 'along';
 }
 
-export async function moveCard(card: Card, to: Column, before?: string) {
+export async function moveCard(card: Card, to: Column, before?: string, isApproval = false) {
   const closes =
     to.slug !== card.column && to.flags.some((flag) => flag === 'done' || flag === 'deferred');
   const withDescendants = closes && (await takesDescendants(card, `Move to ${to.name}`));
   if (withDescendants === undefined) return undefined;
   const move = { card: card.key, column: to.slug, before, version: card.version, withDescendants };
   const question = { title: `Move ${card.key} to ${to.name}?`, button: 'Move anyway' };
-  const approves =
+  const concludes =
     to.slug !== card.column && to.flags.some((flag) => flag === 'done' || flag === 'merges_pr');
   return withinWipLimit((overrideWip) => {
     const send = (confirmed: boolean) => cards.moveCard({ ...move, overrideWip, confirmed });
-    return approves ? approving(card.key, question, send) : send(false);
+    return isApproval || concludes
+      ? approving(card.key, question, send)
+      : confirming(question, send);
   });
 }
 
@@ -93,7 +95,7 @@ export async function approveCard(card: Card, { workflow, columnOf }: ProjectSco
   );
   const to = playbook && columnOf(playbook.to);
   if (!to) throw new ConnectError('The workflow has changed; move the card by hand.', Code.Aborted);
-  return moveCard(card, to);
+  return moveCard(card, to, undefined, true);
 }
 
 export async function archiveCard(card: Card) {

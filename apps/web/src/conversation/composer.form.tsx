@@ -33,10 +33,7 @@ const WAYS = {
     label: 'Comment',
     async send({ card, text }: Words) {
       const { effect } = await conversations.createComment({ card, text });
-      if (!effect?.agent) return 'Comment added. No agent was started.';
-      return effect.action
-        ? `Comment added; it waits for ${effect.agent}.`
-        : `Sent to ${effect.agent}.`;
+      return effect?.agent && !effect.action ? `Sent to ${effect.agent}.` : 'Comment added.';
     },
   },
   run: {
@@ -44,21 +41,21 @@ const WAYS = {
     async send({ card, text }: Words) {
       await conversations.createComment({ card, text });
       await work.runCard({ card });
-      return 'Sent. The agent reads it as its round starts.';
+      return 'Sent to the agent.';
     },
   },
   request_changes: {
     label: 'Request changes',
     async send({ text, review }: Words) {
       await review(text);
-      return 'Sent back to the agent with your comment.';
+      return 'Sent back to the agent.';
     },
   },
   feedback: {
     label: 'Send as feedback',
     async send({ card, text }: Words) {
       await work.sendFeedback({ card, text });
-      return 'Sent back to the agent, which goes on under a new branch.';
+      return 'Sent back to the agent.';
     },
   },
 };
@@ -118,11 +115,14 @@ export function Composer({ card, onSent }: { card: Card; onSent: () => void }) {
         error={send.error && sentenceOf(send.error)}
       />
       <Group gap={8}>
-        <Text size="xs" c="dimmed" flex="1 1 140px" aria-live="polite">
-          {receipt || message}
+        <Text size="xs" c="dimmed" flex="1 1 140px">
+          <Text span inherit fw={500} c="var(--good)" aria-live="polite">
+            {receipt && `${receipt} `}
+          </Text>
+          {message}
         </Text>
-        {agent && button('note')}
-        {toAgent && button(toAgent)}
+        {button('note')}
+        {toAgent && text.trim() && button(toAgent)}
         <Button type="submit" disabled={disabled}>
           {WAYS.comment.label}
         </Button>

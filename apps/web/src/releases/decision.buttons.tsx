@@ -8,7 +8,7 @@ import { TextDialog } from '../design/text.dialog.js';
 import { releases } from './release.client.js';
 
 export function Decisions({ release }: { release: Release }) {
-  const { project, version, actions, steps, warning } = release;
+  const { project, version, actions, steps, warning, verdict } = release;
   const [rejecting, setRejecting] = useState(false);
   const settle = useCommand(async () => {
     const answer = await choose({
@@ -20,7 +20,10 @@ export function Decisions({ release }: { release: Release }) {
     await releases.settleRelease({ project, version, succeeded: answer === 'succeeded' });
   }, 'The release was not settled');
   const approve = useCommand(
-    () => confirming({ title: `Call ${version} good?`, button: 'Release anyway' }, (confirmed) => releases.judgeRelease({ project, version, good: true, confirmed })),
+    () =>
+      confirming({ title: `Call ${version} good?`, button: 'Release anyway' }, (confirmed) =>
+        releases.judgeRelease({ project, version, good: true, confirmed }),
+      ),
     'The verdict was not taken',
   );
   return (
@@ -32,10 +35,16 @@ export function Decisions({ release }: { release: Release }) {
       )}
       {actions.includes('judge') && (
         <>
-          <Button variant={warning ? 'filled' : 'default'} onClick={() => setRejecting(true)}>
-            Bad release
-          </Button>
-          <Button variant={warning ? 'default' : 'filled'} loading={approve.isPending} onClick={() => approve.mutate()}>
+          {!verdict && (
+            <Button variant={warning ? 'filled' : 'default'} onClick={() => setRejecting(true)}>
+              Bad release
+            </Button>
+          )}
+          <Button
+            variant={warning ? 'default' : 'filled'}
+            loading={approve.isPending}
+            onClick={() => approve.mutate()}
+          >
             Good release
           </Button>
         </>

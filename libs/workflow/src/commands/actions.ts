@@ -82,13 +82,13 @@ const merge: Objection = (situation, decision) => {
   return mergeGates(situation);
 };
 
-const accept: Objection = (situation, decision) => {
+const accept: Objection = (situation) => {
   const here = columnHere(situation);
   if (has(here, 'done')) return no('done', `${situation.card.key} is done already.`);
   const done = firstDoneColumn(situation.workflow);
   const leadsToDone =
     here.moves.length === 0 ? here.role === 'review' : here.moves.includes(done?.slug ?? '');
-  if (leadsToDone && decision.kind !== 'busy') return undefined;
+  if (leadsToDone && !situation.card.rounds.some(isLive)) return undefined;
   return no('not_finished', `The work on ${situation.card.key} is not yet up for acceptance.`);
 };
 

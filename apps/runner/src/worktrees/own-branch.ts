@@ -1,0 +1,37 @@
+import type { RoundTask } from '#contracts/dispatcher/v1/job';
+import { contains } from '#git';
+import { Refusal } from '#rpc';
+import type { WorktreeContext } from './context.js';
+import { remoteHeadOf } from './reconcile.js';
+
+/** The board answers this by giving the card another name for its branch. */
+export class BranchTaken extends Refusal {
+  readonly branchTaken = true;
+
+  constructor(branch: string) {
+    const sentence = `The repository has a branch ${branch} that this card did not make, so it is left alone.`;
+    super('FAILED_PRECONDITION', 'BRANCH_TAKEN', sentence);
+  }
+}
+
+/** Before a round, when the worktree may be missing or on another branch. */
+export async function claimBranch(context: WorktreeContext, { branch, newBranch }: RoundTask) {
+  const { ledger, heads } = context;
+  if (ledger.read().branch === branch) {
+    ledger.update({ newBranch });
+    await refuseTakenBranch(context);
+  } else if (newBranch && heads.branches.has(branch)) throw new BranchTaken(branch);
+}
+
+/** Somebody can also take the name while the agent works. */
+export async function refuseTakenBranch(context: WorktreeContext): Promise<void> {
+  const { ledger, checkout } = context;
+  const { branch = '', newBranch, pushed, founding } = ledger.read();
+  const remote = remoteHeadOf(context);
+  if (!newBranch || !remote) return;
+  const { mirror } = checkout.origin;
+  const founded =
+    founding && (await mirror.has(founding)) && (await contains(mirror.git, remote, founding));
+  if (!pushed && !founded) throw new BranchTaken(branch);
+  ledger.update({ newBranch: false });
+}
