@@ -19,7 +19,10 @@ afterAll(async () => {
 }, 120_000);
 
 const shows = (yard, card, expected) =>
-  eventually(async () => expect(await yard.cli('card', 'show', card)).toMatchObject(expected), 90_000);
+  eventually(
+    async () => expect(await yard.cli('card', 'show', card)).toMatchObject(expected),
+    90_000,
+  );
 const files = async () => (await git.run(['ls-tree', '--name-only', 'main'])).split('\n');
 
 it('neither runs a merged card again after a restore, nor gives out the number of a stopped one', async () => {
@@ -48,3 +51,13 @@ it('neither runs a merged card again after a restore, nor gives out the number o
   await shows(after, 'R-3', { column: 'completed' });
   expect(await files()).toEqual(['R-1', 'R-3', 'README.md']);
 }, 400_000);
+
+it("goes on under another name where the card's branch is there already", async () => {
+  const { key } = await after.cli('card', 'add', 'R', 'Same title');
+  const taken = `card/${key.replace('-', '').toLowerCase()}-same-title`;
+  await git.run(['branch', taken, 'card/r2-same-title']);
+  await after.cli('card', 'run', key);
+  await shows(after, key, { column: 'completed', branch: `${taken}-v2` });
+  expect(await files()).not.toContain('half');
+  expect(await git.resolve(taken)).toBe(await git.resolve('card/r2-same-title'));
+}, 200_000);

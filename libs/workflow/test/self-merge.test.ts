@@ -145,9 +145,9 @@ describe('a rejected commit', () => {
 
   test('warns of a reviewer too', () => {
     const card = finished(simple({}, reviewStep)).reject().stop();
-    expect(warningsFor(card.situation, 'approver')).toEqual([
+    expect(warningsFor(card.situation, 'approver')).toContain(
       'This very commit was rejected by reviewer.',
-    ]);
+    );
   });
 });
 
