@@ -182,4 +182,6 @@ export const migrations: Migration[] = [
   forkPointsMigration,
   conventionsMigration,
   removalMigration,
-  marksMigration, limitsMigration ];
+  marksMigration,
+  limitsMigration,
+];

@@ -10,7 +10,10 @@ it("learns from an older board's history what is a suggestion, and what was arch
   const project = await board.project();
   const suggestion = (await board.as(key()).createCard({ project, title: 'An idea' })).key;
   const epic = await board.add(project, { type: 'epic' });
-  const [along, earlier] = [await board.add(project, { parent: epic }), await board.add(project, { parent: epic })];
+  const [along, earlier] = [
+    await board.add(project, { parent: epic }),
+    await board.add(project, { parent: epic }),
+  ];
   await api.archiveCard({ card: earlier });
   await board.yard.query(`UPDATE board.history SET time = time - interval '1 hour'`);
   await api.archiveCard({ card: epic, withDescendants: true });
@@ -20,5 +23,8 @@ it("learns from an older board's history what is a suggestion, and what was arch
 
   await board.shows(suggestion, { waiting: { reason: 'suggestion' }, needs: 'member' });
   await api.restoreCard({ card: epic });
-  expect([(await board.get(along)).archived, (await board.get(earlier)).archived]).toEqual([false, true]);
+  expect([(await board.get(along)).archived, (await board.get(earlier)).archived]).toEqual([
+    false,
+    true,
+  ]);
 });

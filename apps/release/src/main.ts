@@ -51,7 +51,9 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
     {
       name: 'release',
       controllers: [
-        RepositoryController, SurveyController, ForgeController,
+        RepositoryController,
+        SurveyController,
+        ForgeController,
         PullRequestController,
         SavedWorkController,
         TrainController,

@@ -42,7 +42,8 @@ export class AccessGuard implements CanActivate {
     // People type keys in any case.
     if (typeof request.project === 'string') request.project = request.project.toUpperCase();
     // Only the project's part, since a revert goes by a key such as C-revert-3.
- if (typeof request.card === 'string') request.card = request.card.replace(/^[^-]*/, (project) => project.toUpperCase());
+    if (typeof request.card === 'string')
+      request.card = request.card.replace(/^[^-]*/, (project) => project.toUpperCase());
     authorise(caller, this.reflector.get(Allow, context.getHandler()), request);
     callers.set(metadata, caller);
     return true;

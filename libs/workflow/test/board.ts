@@ -136,7 +136,6 @@ export class Board {
     if (due.takes) card.assignee ??= { agent: due.agent };
     const round = engine.newRound(card.situation, due, `${card.key}/${card.rounds.length + 1}`);
     card.rounds.push({ ...round, playbook: engine.playbookOfRound(card.situation, round) });
-    
   }
 
   private conclude(card, decision) {

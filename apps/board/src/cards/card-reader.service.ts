@@ -80,8 +80,10 @@ async function attachedTo(db: EntityManager, key: string) {
 
 function whole(
   face: Card,
-  situation: CardSituation, read: Awaited<ReturnType<typeof attachedTo>>, ): Card {
- const { workflow, card, family } = situation;
+  situation: CardSituation,
+  read: Awaited<ReturnType<typeof attachedTo>>,
+): Card {
+  const { workflow, card, family } = situation;
   const relatives = (rows: RelativeRow[]) =>
     rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
   return {
@@ -97,6 +99,6 @@ function whole(
     filed: relatives(read.filed),
     receipts: card.receipts.map((each) => ({ ...each, mergeTime: new Date(each.mergeTime) })),
     filedFrom: card.filedFrom ?? undefined,
- commentEffect: effectOfComment(situation, { kind: 'person', approver: false }),
+    commentEffect: effectOfComment(situation, { kind: 'person', approver: false }),
   };
 }

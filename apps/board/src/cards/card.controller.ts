@@ -22,7 +22,8 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
     private readonly reader: CardReaderService,
     private readonly lists: CardListService,
     private readonly assignees: AssigneesService,
-    private readonly repositories: RepositoriesService,private readonly drafts: DraftsService,
+    private readonly repositories: RepositoriesService,
+    private readonly drafts: DraftsService,
   ) {}
 
   @Allow(writers)
@@ -73,8 +74,11 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
   }
 
   @Allow({ person: 'member', key: 'member' })
-  async moveCard(request: api.MoveCardRequest, caller: Writer) { const drafts = await this.drafts.warningsForMove(request, caller).catch(asNoCard(request.card));
- return this.commands.onCard(request, caller, (board, hand) => moveCard(board, hand, request, drafts));
+  async moveCard(request: api.MoveCardRequest, caller: Writer) {
+    const drafts = await this.drafts.warningsForMove(request, caller).catch(asNoCard(request.card));
+    return this.commands.onCard(request, caller, (board, hand) =>
+      moveCard(board, hand, request, drafts),
+    );
   }
 
   @Allow({ person: 'member', key: 'member' })

@@ -13,7 +13,8 @@ export function faceOf(card: CardEntity): Card {
   return Card.create({
     ...{ key, project, title, type, rank, priority, dependencies, tags },
     ...{ express, preApproved, archived, actions, version },
-    uid: card.uid, column: card.drawnIn,
+    uid: card.uid,
+    column: card.drawnIn,
     assignee: assignee
       ? { name: 'agent' in assignee ? assignee.agent : '', ...assignee }
       : undefined,
@@ -29,7 +30,11 @@ export function faceOf(card: CardEntity): Card {
     baseBranch: card.baseBranch ?? undefined,
     pullRequest:
       pullRequest && pullRequest.branch === course.branch
-        ? { ...pullRequest, conflict: pullRequest.conflicts.length > 0, unfinished: card.waitingReason === 'unfinished' }
+        ? {
+            ...pullRequest,
+            conflict: pullRequest.conflicts.length > 0,
+            unfinished: card.waitingReason === 'unfinished',
+          }
         : undefined,
     spending: card.spending,
     stackedOn: course.stackedOn,

@@ -18,7 +18,8 @@ type Command<Request, Result> = (
 export class CommandsService {
   constructor(
     private readonly board: BoardService,
-    private readonly reader: CardReaderService,private readonly surveys: SurveyService,
+    private readonly reader: CardReaderService,
+    private readonly surveys: SurveyService,
   ) {}
 
   run<R extends { card: string }, Result>(
@@ -55,7 +56,7 @@ export class CommandsService {
     command: Command<R, string>,
   ): Promise<Card> {
     await this.surveys.awaitSurvey(request.project);
- const answer = await this.board.change(request.project, async (board) => {
+    const answer = await this.board.change(request.project, async (board) => {
       const key = await command(board, await handOf(board, caller), request);
       return this.reader.answerFor(board, key);
     });

@@ -19,7 +19,10 @@ import { rankIn } from './ranks.js';
 export async function moveCard(
   board: BoardTransaction,
   hand: Hand,
-  request: MoveCardRequest, drafts: string[]): Promise<void> { let open = await takeUp(board, request.card, hand);
+  request: MoveCardRequest,
+  drafts: string[],
+): Promise<void> {
+  let open = await takeUp(board, request.card, hand);
   const { card } = open;
   const to = readColumn(board.project.workflow, request.column);
   checkVersion(request.version, card.version, card.key);
@@ -41,8 +44,8 @@ export async function moveCard(
       open = await takeUp(board, card.key, hand);
     }
     await moveByHand(open, hand, to, request);
- // The gates have spoken first, so nobody confirms a move that is then refused.
- checkConfirmed(request.confirmed, drafts);
+    // The gates have spoken first, so nobody confirms a move that is then refused.
+    checkConfirmed(request.confirmed, drafts);
   }
   await board.settle(open);
 }

@@ -66,7 +66,7 @@ function* news(stored: PullRequest | null, now: PullRequest): Iterable<[EventTyp
     yield ['pull_request.conflicted', `${name} conflicts with ${now.baseBranch}.`];
   }
   if (now.state === before?.state) return;
- if (before?.state === 'closed') yield ['pull_request.opened', `${name} was reopened.`];
+  if (before?.state === 'closed') yield ['pull_request.opened', `${name} was reopened.`];
   if (now.state === 'closed') yield ['pull_request.closed', `${name} was closed.`];
   if (now.state === 'merged') {
     const commit = (now.mergedCommit ?? now.head).slice(0, 7);

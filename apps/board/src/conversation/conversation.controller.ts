@@ -29,7 +29,7 @@ export class ConversationController implements Handlers<typeof api.ConversationS
   @StoresRequestId()
   async createComment(request: api.CreateCommentRequest, caller: Writer) {
     const { entry, effect } = await this.commands.run(request, caller, createComment);
- return { ...entry.toMessage(), effect };
+    return { ...entry.toMessage(), effect };
   }
 
   @Allow(writers)

@@ -25,14 +25,27 @@ export async function createComment(
 
   const open = await takeUp(board, request.card, hand);
   await checkRoundsComments(board, hand, request.card);
- const effect = request.note || hand.round ? undefined : effectOfComment(open.situation, hand.actor);
- const message = request.note ? null : open.steer(afterComment(open.situation, hand.actor));
+  const effect =
+    request.note || hand.round ? undefined : effectOfComment(open.situation, hand.actor);
+  const message = request.note ? null : open.steer(afterComment(open.situation, hand.actor));
   const entry = open.record(hand.author, request.note ? 'note' : 'comment', text, {
-    message, requestId, round: hand.round?.id }); await board.settle(open); return { entry, effect }; }
+    message,
+    requestId,
+    round: hand.round?.id,
+  });
+  await board.settle(open);
+  return { entry, effect };
+}
 
 async function checkRoundsComments({ tx }: BoardTransaction, { round }: Hand, card: string) {
-  if (!round || (await tx.countBy(HistoryEntity, { card, round: round.id })) < MOST_COMMENTS_OF_A_ROUND) return;
-  throw overLimit(`One round leaves at most ${MOST_COMMENTS_OF_A_ROUND} comments on a card; put the rest in your summary.`);
+  if (
+    !round ||
+    (await tx.countBy(HistoryEntity, { card, round: round.id })) < MOST_COMMENTS_OF_A_ROUND
+  )
+    return;
+  throw overLimit(
+    `One round leaves at most ${MOST_COMMENTS_OF_A_ROUND} comments on a card; put the rest in your summary.`,
+  );
 }
 
 export async function askQuestion(

@@ -29,8 +29,8 @@ export class HistoryEntity {
   @Column('jsonb', { nullable: true }) reply!: Reply | null;
   @Column('jsonb', { nullable: true }) event!: EventFacts | null;
   @Column('text', { nullable: true }) requestId!: string | null;
- /** The round that wrote this comment. */
- @Column('uuid', { nullable: true }) round!: string | null;
+  /** The round that wrote this comment. */
+  @Column('uuid', { nullable: true }) round!: string | null;
   @Column('timestamptz') time!: Date;
 
   toMessage(): HistoryEntry {

@@ -14,7 +14,7 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   loop: 'member',
   intervention: 'member',
   red: 'member',
- unfinished: 'member',
+  unfinished: 'member',
   brief_limit: 'member',
   human_review: 'member',
   dependency_shelved: 'member',
@@ -25,8 +25,8 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   approval: 'approver',
   approver: 'approver',
   no_checks: 'approver',
- rejected: 'approver',
- outside_commit: 'approver',
+  rejected: 'approver',
+  outside_commit: 'approver',
   budget: 'owner',
 };
 
@@ -37,13 +37,13 @@ export const isLeftToPerson = ({ needs, waitingReason }: CardEntity) =>
 
 /** Who is needed. What a person has put aside, or not yet begun, calls for nobody. */
 export function roleNeeded(situation: CardSituation): Role | null {
- const { workflow, card } = situation;
+  const { workflow, card } = situation;
   const { waitingReason, parkedFor, pullRequest, closedAt } = card;
   if (card.archived) return null;
   if (card.openQuestions > 0 && !closedAt) return 'member';
   if (waitingReason === 'forge' && pullRequest?.problem) return 'owner';
   if (waitingReason === 'release_person') return 'approver';
- if (waitingReason === 'silent') return 'member';
+  if (waitingReason === 'silent') return 'member';
   if (closedAt && !(card.unmerged && mergesHere(situation))) return null;
   if (waitingReason === 'person')
     return !parkedFor && isHandedOver(workflow, card) ? 'member' : null;

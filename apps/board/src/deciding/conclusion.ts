@@ -1,5 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { columnHere, type Decision, finishedHeadOf, has, isLive, isUnmerged, needsWorktree, type Outline, pendingCarry, possibleActions, queueOrder, rollupOf, standingOf, wipPlaceHeld, withRole } from '#workflow';
+import {
+  columnHere,
+  type Decision,
+  finishedHeadOf,
+  has,
+  isLive,
+  isUnmerged,
+  needsWorktree,
+  type Outline,
+  pendingCarry,
+  possibleActions,
+  queueOrder,
+  rollupOf,
+  standingOf,
+  wipPlaceHeld,
+  withRole,
+} from '#workflow';
 import { roleNeeded } from '../conversation/need.js';
 import type { CardSituation } from './situations.js';
 

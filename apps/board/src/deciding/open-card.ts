@@ -2,7 +2,24 @@ import { randomUUID } from 'node:crypto';
 import type { Author } from '#contracts/board/v1/card';
 import type { Judgement } from '#contracts/board/v1/record';
 import { insertRow, type Transaction, updateRow } from '#database';
-import { afterJudgement, afterMove, beforeWorkRound, checkGates, type Course, decide, type Decision, type DueRound, has, isFamilySpent, judgementIn, MOST_COLUMNS, type Move, newRound, type Outline, overWip } from '#workflow';
+import {
+  afterJudgement,
+  afterMove,
+  beforeWorkRound,
+  checkGates,
+  type Course,
+  decide,
+  type Decision,
+  type DueRound,
+  has,
+  isFamilySpent,
+  judgementIn,
+  MOST_COLUMNS,
+  type Move,
+  newRound,
+  type Outline,
+  overWip,
+} from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { rankIn } from '../cards/ranks.js';
 import { HistoryEntity, type HistoryKind } from '../conversation/history.entity.js';
@@ -97,7 +114,7 @@ export class OpenCard {
     const standing = this.card.approvals.filter(({ commit }) => commit === judgement.commit);
     this.card.approvals = verdict === 'approve' ? [...standing, judgement] : [];
     this.judgements.push(judgement);
- this.card.course = afterJudgement(this.situation, name, verdict);
+    this.card.course = afterJudgement(this.situation, name, verdict);
   }
 
   /** Refuses unless the gates pass the move. An override of the WIP limit goes on the record. */
@@ -181,7 +198,7 @@ export class OpenCard {
         forkPoints: [],
       }),
     );
-    
+
     this.startedRound = true;
   }
 

@@ -37,7 +37,8 @@ export class ProjectService {
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly lookAgain: LookAgainService,
-    private readonly repositories: RepositoriesService,private readonly surveys: SurveyService,
+    private readonly repositories: RepositoriesService,
+    private readonly surveys: SurveyService,
   ) {}
 
   async create(
@@ -82,7 +83,7 @@ export class ProjectService {
       // The row holds the key meanwhile, and goes again if the repository is refused.
       const { branchTemplate } = settings;
       await this.repositories.connect(key, { ...request, branchTemplate }, creator);
- this.surveys.forget(key);
+      this.surveys.forget(key);
       return this.board.changeIn(tx, key, async (board) => {
         await board.saveProject();
         return board.project.toMessage();

@@ -74,7 +74,7 @@ export class SurveyService {
         this.logger.warn({ err, project }, 'The repository could not be surveyed yet');
       });
     this.surveys.set(project, survey);
- return Promise.race([survey, pause(LONGEST_WAIT_MS, undefined, { ref: false })]);
+    return Promise.race([survey, pause(LONGEST_WAIT_MS, undefined, { ref: false })]);
   }
 
   private async ask(project: string): Promise<void> {
@@ -90,7 +90,9 @@ export class SurveyService {
       const keys = merges.map(({ card }) => card);
       const cards = await board.tx.findBy(CardEntity, { project, key: Any(keys) });
       const open = new Set(
-        cards.filter((card) => !card.closedAt || card.unmerged).map(({ key, uid }) => `${key} ${uid}`),
+        cards
+          .filter((card) => !card.closedAt || card.unmerged)
+          .map(({ key, uid }) => `${key} ${uid}`),
       );
       for (const merge of merges) {
         if (open.has(`${merge.card} ${merge.cardUid}`)) await complete(board, merge);

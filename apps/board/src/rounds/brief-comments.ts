@@ -24,6 +24,8 @@ export async function commentsForBrief(db: EntityManager, card: string) {
   const sizes = await db.query<{ id: string; fits: boolean }[]>(FITTING, [card]);
   const ids = sizes.filter(({ fits }) => fits).map(({ id }) => id);
   const comments =
-    ids.length > 0 ? await db.find(HistoryEntity, { where: { id: In(ids) }, order: { id: 'ASC' } }) : [];
+    ids.length > 0
+      ? await db.find(HistoryEntity, { where: { id: In(ids) }, order: { id: 'ASC' } })
+      : [];
   return { comments, moreComments: ids.length < sizes.length };
 }

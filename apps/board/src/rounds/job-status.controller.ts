@@ -2,7 +2,16 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, type Snapshot, topics } from '#bus';
 import { EventRound } from '#contracts/board/v1/event';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
-import { afterBranchTaken, afterLastingFailure, afterStop, causeIn, columnHere, isLive, type Phase, pushedCommit } from '#workflow';
+import {
+  afterBranchTaken,
+  afterLastingFailure,
+  afterStop,
+  causeIn,
+  columnHere,
+  isLive,
+  type Phase,
+  pushedCommit,
+} from '#workflow';
 import { HistoryEntity } from '../conversation/history.entity.js';
 import { syncRequests } from '../conversation/requests.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
@@ -85,7 +94,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   const { progress, outcome, runner, startTime } = status;
   const author = { kind: 'agent', name: round.agent };
   if (startTime && !round.startedAt) {
- situation.family.rounds += 1;
+    situation.family.rounds += 1;
     open.record(
       author,
       'round',
@@ -100,7 +109,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
   round.usage = progress?.usage ?? round.usage;
   round.waitsForResource = status.waitsForResource;
   round.limitedUntil = status.limitedUntil ?? null;
- round.silentSince = (status.state === JobState.RUNNING && progress?.silentSince) || null;
+  round.silentSince = (status.state === JobState.RUNNING && progress?.silentSince) || null;
   round.settled = status.state === JobState.ENDED;
   round.summary = outcome?.summary ?? '';
   if (round.kind === 'work') {
@@ -121,7 +130,7 @@ function updateRound(open: OpenCard, round: RoundEntity, status: JobStatus): voi
     // An operator ended it on the runner. Another round at once would undo that.
     if (round.phase === 'stopped') card.course = afterStop(situation);
     if (outcome?.branchTaken && !pushedCommit(card)) yieldBranch(open, round);
- if (round.phase === 'failed' && outcome?.needsPerson) {
+    if (round.phase === 'failed' && outcome?.needsPerson) {
       card.course = afterLastingFailure(situation, outcome.summary);
     }
   }

@@ -25,7 +25,7 @@ export class RoundEntity implements Round {
   @Column('boolean') waitsForResource!: boolean;
   @Column('timestamptz', { nullable: true }) limitedUntil!: Date | null;
   @Column('timestamptz', { nullable: true }) askedAt!: Date | null;
- @Column('timestamptz', { nullable: true }) silentSince!: Date | null;
+  @Column('timestamptz', { nullable: true }) silentSince!: Date | null;
   @Column('boolean') settled!: boolean;
   @Column('text', { nullable: true }) runner!: string | null;
   @Column('text', { nullable: true }) session!: string | null;

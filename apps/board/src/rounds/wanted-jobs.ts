@@ -15,7 +15,9 @@ export function wantedJobsOf(situation: CardSituation, project: ProjectEntity): 
   const { key, rounds, worktrees, queueOrder, baseBranch } = situation.card;
   const common = {
     project: project.key,
-    card: key, cardUid: situation.card.uid, order: queueOrder,
+    card: key,
+    cardUid: situation.card.uid,
+    order: queueOrder,
     baseBranch: baseBranch ?? undefined,
   };
   const roundJobs = rounds
@@ -50,8 +52,12 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
   );
   const goesOn = earlier?.branch === round.branch && (works || earlier?.stint === round.stint);
   const judged = round.kind === 'review' && isUnmerged(situation) ? round.commit : null;
-  const newBranch = !card.rounds.some(({ kind, branch, commit }) => kind === 'work' && branch === round.branch && commit);
- return { id: round.id, tags: tagsOfRound(situation, round),
+  const newBranch = !card.rounds.some(
+    ({ kind, branch, commit }) => kind === 'work' && branch === round.branch && commit,
+  );
+  return {
+    id: round.id,
+    tags: tagsOfRound(situation, round),
     timeLimitSeconds: (playbook?.timeLimitMinutes ?? ROUND_MINUTES) * 60,
     exclusive: playbook?.exclusive,
     worktree: works ? card.key : undefined,
@@ -66,7 +72,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
       setupCommand: project.setupCommand,
       askFirst: project.askFirst,
       branch: ((works || !newBranch) && round.branch) || '',
- newBranch: works && newBranch,
+      newBranch: works && newBranch,
       startCommit: (works ? card.course.startCommit : judged) ?? undefined,
       session: (goesOn && earlier.session) || undefined,
       forkPoints: forkPointsOf(card.rounds.filter(({ number }) => number < round.number)),

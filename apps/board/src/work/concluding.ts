@@ -6,7 +6,21 @@ import type {
   SendFeedbackRequest,
 } from '#contracts/board/v1/card_service';
 import { Refusal } from '#rpc';
-import { afterFeedback, afterMergePressed, afterResuming, type Column, columnHere, firstDoneColumn, has, isLive, isUnmerged, playbooksIn, pullRequestOf, revisionColumn, warningsFor } from '#workflow';
+import {
+  afterFeedback,
+  afterMergePressed,
+  afterResuming,
+  type Column,
+  columnHere,
+  firstDoneColumn,
+  has,
+  isLive,
+  isUnmerged,
+  playbooksIn,
+  pullRequestOf,
+  revisionColumn,
+  warningsFor,
+} from '#workflow';
 import { readRequestId, readText } from '../cards/fields.js';
 import { admitByHand, moveByHand } from '../cards/move-card.js';
 import { HistoryEntity } from '../conversation/history.entity.js';
@@ -15,7 +29,12 @@ import { type Hand, takeUp } from '../deciding/hand.js';
 import { checkConfirmed, forbidden, invalid, refusalOf } from '../refusals.js';
 import { checkMayStartWork, checkPossible } from './steering.js';
 
-export async function mergeCard(board: BoardTransaction, hand: Hand, request: MergeCardRequest, drafts: string[]) {
+export async function mergeCard(
+  board: BoardTransaction,
+  hand: Hand,
+  request: MergeCardRequest,
+  drafts: string[],
+) {
   if (hand.actor.kind !== 'person' || !hand.actor.approver) {
     throw forbidden('Only an approver merges a card; ask one.');
   }
@@ -29,14 +48,19 @@ export async function mergeCard(board: BoardTransaction, hand: Hand, request: Me
   // A second click, or a retry, finds what it asked for.
   if (judged && card.course.mergeCommit === judged) return;
   checkPossible('merge', open);
- checkConfirmed(request.confirmed, [...warningsFor(situation, hand.author.name), ...drafts]);
+  checkConfirmed(request.confirmed, [...warningsFor(situation, hand.author.name), ...drafts]);
   card.course = afterMergePressed(situation);
   open.judge(hand.author, 'approve');
   open.record(hand.author, 'action', `Approved ${judged?.slice(0, 7)} for merging.`);
   await board.settle(open);
 }
 
-export async function acceptCard(board: BoardTransaction, hand: Hand, request: AcceptCardRequest, drafts: string[]) {
+export async function acceptCard(
+  board: BoardTransaction,
+  hand: Hand,
+  request: AcceptCardRequest,
+  drafts: string[],
+) {
   const open = await takeUp(board, request.card, hand);
   const { card, situation } = open;
   if (has(columnHere(situation), 'done')) return;

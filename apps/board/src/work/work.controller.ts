@@ -14,7 +14,10 @@ import { acceptSuggestion, parkCard, planGoal, runCard, stopCard } from './steer
 
 @Serves(api.WorkServiceDefinition)
 export class WorkController implements Handlers<typeof api.WorkServiceDefinition> {
-  constructor(private readonly commands: CommandsService, private readonly drafts: DraftsService) {}
+  constructor(
+    private readonly commands: CommandsService,
+    private readonly drafts: DraftsService,
+  ) {}
 
   @Allow({ person: 'member', key: 'member' })
   runCard(request: api.RunCardRequest, caller: Writer) {
@@ -32,13 +35,19 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   }
 
   @Allow({ person: 'approver' })
-  async mergeCard(request: api.MergeCardRequest, caller: Writer) { const drafts = await this.drafts.warningsFor(request, caller);
- return this.commands.onCard(request, caller, (board, hand) => mergeCard(board, hand, request, drafts));
+  async mergeCard(request: api.MergeCardRequest, caller: Writer) {
+    const drafts = await this.drafts.warningsFor(request, caller);
+    return this.commands.onCard(request, caller, (board, hand) =>
+      mergeCard(board, hand, request, drafts),
+    );
   }
 
   @Allow({ person: 'member' })
-  async acceptCard(request: api.AcceptCardRequest, caller: Writer) { const drafts = await this.drafts.warningsFor(request, caller);
- return this.commands.onCard(request, caller, (board, hand) => acceptCard(board, hand, request, drafts));
+  async acceptCard(request: api.AcceptCardRequest, caller: Writer) {
+    const drafts = await this.drafts.warningsFor(request, caller);
+    return this.commands.onCard(request, caller, (board, hand) =>
+      acceptCard(board, hand, request, drafts),
+    );
   }
 
   @Allow({ person: 'member' })

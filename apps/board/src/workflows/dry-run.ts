@@ -1,6 +1,19 @@
 import { Any, type EntityManager, MoreThan } from 'typeorm';
 import type { Effect } from '#contracts/board/v1/workflow';
-import { type Actor, afterMove, columnHere, type Decision, decide, findColumn, firstDoneColumn, has, type Move, MOST_COLUMNS, type Relative, type Workflow } from '#workflow';
+import {
+  type Actor,
+  afterMove,
+  columnHere,
+  type Decision,
+  decide,
+  findColumn,
+  firstDoneColumn,
+  has,
+  type Move,
+  MOST_COLUMNS,
+  type Relative,
+  type Workflow,
+} from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { routeOf } from '../conversation/move-sentence.js';
 import type { RelativeRow } from '../deciding/card-rows.js';
@@ -39,7 +52,7 @@ export class DryRun {
   /** Those of one card stay together and in order. */
   async run(): Promise<Effect[]> {
     const onBoard = { project: this.trial.project, archived: false };
-    for (let after: string | undefined = ''; after !== undefined; ) {
+    for (let after: string | undefined = ''; after !== undefined;) {
       const cards: CardEntity[] = await this.db.find(CardEntity, {
         where: { ...onBoard, key: MoreThan(after) },
         order: { key: 'ASC' },
@@ -49,7 +62,9 @@ export class DryRun {
       after = cards[BATCH - 1]?.key;
     }
     while (this.newlyDone.length > 0) {
-      const keys = this.newlyDone.splice(0, BATCH).flatMap((key) => [...(this.waiters.get(key) ?? [])]);
+      const keys = this.newlyDone
+        .splice(0, BATCH)
+        .flatMap((key) => [...(this.waiters.get(key) ?? [])]);
       await this.play(await this.db.findBy(CardEntity, { key: Any(keys) }));
     }
     return [...this.effects.values()].sort((one, other) => weightOf(one) - weightOf(other)).flat();
@@ -114,7 +129,10 @@ function* effectsOn(situation: CardSituation, { workflow, successors, by }: Tria
       yield { kind: 'round', message: `Starts a ${kind} round by ${agent}.` };
   }
   if (decision.kind === 'merge') {
-    yield { kind: 'merge', message: `Merges ${decision.commit.slice(0, 7)}, once its checks have passed.` };
+    yield {
+      kind: 'merge',
+      message: `Merges ${decision.commit.slice(0, 7)}, once its checks have passed.`,
+    };
   } else if (!card.closedAt && has(columnHere(situation), 'done')) {
     const unmerged = card.unmerged ? ', and its pull request stays unmerged' : '';
     yield { kind: 'completion', message: `Counts as done${unmerged}.` };

@@ -1,5 +1,24 @@
 import type { Proposal } from '#contracts/board/v1/workflow';
-import { checkWorkflow, codeColumn, type Editor, findColumn, has, idleTags, losses, openWorkflowFile, overreach, parseWorkflow, type Problem, removeColumn, withCodeColumnKept, withCodeFlag, withFlag, withFlagsMoved, type Workflow, type WorkflowFile } from '#workflow';
+import {
+  checkWorkflow,
+  codeColumn,
+  type Editor,
+  findColumn,
+  has,
+  idleTags,
+  losses,
+  openWorkflowFile,
+  overreach,
+  parseWorkflow,
+  type Problem,
+  removeColumn,
+  withCodeColumnKept,
+  withCodeFlag,
+  withFlag,
+  withFlagsMoved,
+  type Workflow,
+  type WorkflowFile,
+} from '#workflow';
 import type { ProjectEntity } from '../projects/project.entity.js';
 
 export interface Accepted {
@@ -57,11 +76,15 @@ export function readProposal(
   const edited = workflow;
   if (!cleared) workflow = withCodeColumnKept(present, workflow);
   const checked = checkWorkflow(workflow);
-  const problems = [ ...losses(present, workflow), ...('problems' in checked ? checked.problems : idleTags(present, workflow)) ];
+  const problems = [
+    ...losses(present, workflow),
+    ...('problems' in checked ? checked.problems : idleTags(present, workflow)),
+  ];
   if (problems.length > 0) return refuse(problems);
   // A flag that only says what was so already is nobody's change.
- const was = workflow === edited ? present : withCodeFlag(present, codeColumn(present)?.slug);
- const beyondRights = [ ...overreach(was, workflow, editor),
+  const was = workflow === edited ? present : withCodeFlag(present, codeColumn(present)?.slug);
+  const beyondRights = [
+    ...overreach(was, workflow, editor),
     ...unguarding(present, workflow, editor),
   ];
   if (beyondRights.length > 0) return refuse(beyondRights, true);

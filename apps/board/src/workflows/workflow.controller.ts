@@ -45,7 +45,7 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       }
 
       const present = project.workflow;
- project.workflow = inTransition(present, read.workflow);
+      project.workflow = inTransition(present, read.workflow);
       const by: Actor = { kind: 'person', approver: hasRole(caller, key, 'approver') };
       const trial = {
         project: key,

@@ -13,7 +13,8 @@ export function outcomeOf(card: Card): Outcome | undefined {
   const { archived, closeTime, waiting, round, needs, leftToPerson } = card;
   if (archived) return closeTime ? 'done' : 'archived';
   // A person is told of a forge's problem or a silent agent, but either may well pass by itself.
- if (leftToPerson || (needs && !['forge', 'silent'].includes(waiting?.reason ?? ''))) return 'needs_person';
+  if (leftToPerson || (needs && !['forge', 'silent'].includes(waiting?.reason ?? '')))
+    return 'needs_person';
   return !waiting && closeTime && (!round || isOver(round)) ? 'done' : undefined;
 }
 

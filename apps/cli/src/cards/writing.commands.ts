@@ -68,10 +68,18 @@ export function addWritingCommands(group: Command): void {
     .option('--before <card>', 'the card above which it lands (default: at the bottom)')
     .option(...OVERRIDE_WIP)
     .option(...WITH_DESCENDANTS)
-    .option(...YES).action(async (card: string, column: string, options: Partial<MoveCardRequest> & { yes?: boolean }) => {
-const move = (confirmed: boolean) => cards().moveCard({ card, column, ...options, confirmed });
-print(await confirming(options, move), cardSummary);
-    });
+    .option(...YES)
+    .action(
+      async (
+        card: string,
+        column: string,
+        options: Partial<MoveCardRequest> & { yes?: boolean },
+      ) => {
+        const move = (confirmed: boolean) =>
+          cards().moveCard({ card, column, ...options, confirmed });
+        print(await confirming(options, move), cardSummary);
+      },
+    );
 
   group
     .command('archive <card>')

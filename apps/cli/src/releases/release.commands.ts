@@ -42,11 +42,20 @@ export function addCommands(program: Command): void {
     .addArgument(new Argument('<verdict>').choices(['good', 'bad']))
     .argument('[reason]', 'for the agents that rework its cards')
     .description('release its cards, or roll it back and revert them')
-    .option(...YES).action(async (project: string, version: string, verdict: string, reason: string | undefined, options: { yes?: boolean }) => {
-const request = { project, version, good: verdict === 'good', reason };
-const judge = (confirmed: boolean) => releases().judgeRelease({ ...request, confirmed });
-print(await confirming(options, judge), releasePage);
-    });
+    .option(...YES)
+    .action(
+      async (
+        project: string,
+        version: string,
+        verdict: string,
+        reason: string | undefined,
+        options: { yes?: boolean },
+      ) => {
+        const request = { project, version, good: verdict === 'good', reason };
+        const judge = (confirmed: boolean) => releases().judgeRelease({ ...request, confirmed });
+        print(await confirming(options, judge), releasePage);
+      },
+    );
 
   group
     .command('settle <key> <version>')

@@ -51,7 +51,8 @@ export class CardActions {
 
   async comment(person: Person, card: string, text: string, requestId: string): Promise<string> {
     const { conversation } = this.boardOf(person);
-    const { effect } = await conversation.createComment({ card, text, requestId }); return `Your comment is on ${card}. ${effect?.message ?? ''}`.trim();
+    const { effect } = await conversation.createComment({ card, text, requestId });
+    return `Your comment is on ${card}. ${effect?.message ?? ''}`.trim();
   }
 
   private async answer(

@@ -55,7 +55,9 @@ export class UpdateHandler {
       await api.sendMessage({
         chat_id: from.id,
         text: `${notice.need.card}: ${error.message}`,
-        reply_markup: { inline_keyboard: [[{ text: 'Merge anyway', callback_data: `${data}:yes` }]] },
+        reply_markup: {
+          inline_keyboard: [[{ text: 'Merge anyway', callback_data: `${data}:yes` }]],
+        },
         ...NO_PREVIEW,
       });
       return 'Nothing has merged yet; see the message below.';

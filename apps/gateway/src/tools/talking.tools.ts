@@ -10,7 +10,8 @@ const comment = tool({
   forKey: 'Comment on a card. If an agent holds the card, it gets the comment; the result says.',
   input: { text: z.string().min(1).describe('Markdown.'), card: ownCardByDefault },
   async call({ text, card }, { conversation }) {
-    const { effect } = await conversation.createComment({ card, text }); return `Commented on ${card}. ${effect?.message ?? ''}`.trim();
+    const { effect } = await conversation.createComment({ card, text });
+    return `Commented on ${card}. ${effect?.message ?? ''}`.trim();
   },
 });
 

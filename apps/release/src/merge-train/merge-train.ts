@@ -53,8 +53,11 @@ export class MergeTrain {
     const isAboard = (work: Work) => work.pull.state === 'open' && !hindrance(work);
     const aboard = new Set(lines.flat());
     const pauses = [Infinity];
-    for (const line of lines) { let held = false; for (const work of line) { if (!held && isAboard(work)) await catchUp(work);
- work.pull.steppedOut = NEEDS_REWORK.includes(hindrance(work)?.reason ?? '');
+    for (const line of lines) {
+      let held = false;
+      for (const work of line) {
+        if (!held && isAboard(work)) await catchUp(work);
+        work.pull.steppedOut = NEEDS_REWORK.includes(hindrance(work)?.reason ?? '');
         if (!isAboard(work)) aboard.delete(work);
         else if (!held) {
           const turn = await this.takeTurn(work, site).catch((error: unknown) =>
@@ -62,7 +65,8 @@ export class MergeTrain {
           );
           await this.record(work, turn);
           pauses.push(turn.againMs ?? Infinity);
-          held = turn.leads; } else await this.store.save(work);
+          held = turn.leads;
+        } else await this.store.save(work);
         held ||= holdsTrain(work);
       }
     }

@@ -26,8 +26,8 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
     const aboard: TrainEntry[] = [];
     const out: TrainEntry[] = [];
     const works = cards.flatMap((card) => card.work ?? []);
- const lines = linesOf(works);
- for (const line of lines) {
+    const lines = linesOf(works);
+    for (const line of lines) {
       let ahead: TrainEntry | undefined;
       for (const work of line) {
         const { refusal } = work.pull;
@@ -53,14 +53,28 @@ function entryOf({ change, pull, checks }: Work, wait: Wait, place?: number): Tr
   const { number: pullRequest, head, forgePull } = pull;
   const check = change.isRevert ? checks.find(({ commit }) => commit === head) : undefined;
   const revertCheck = check && { card: change.card, job: check.id };
-  return { card, title: change.title, pullRequest, url: forgePull?.url, head, place, revertCheck, ...wait }; }
+  return {
+    card,
+    title: change.title,
+    pullRequest,
+    url: forgePull?.url,
+    head,
+    place,
+    revertCheck,
+    ...wait,
+  };
+}
 
 /** For one that has stepped out, and that the board does not ask to merge for now. */
 function absenceOf(work: Work): Wait {
   if (work.pull.state === 'draft') {
-    return { reason: 'fix', message: 'It went back to an agent, and returns once that work is finished and approved.' };
+    return {
+      reason: 'fix',
+      message: 'It went back to an agent, and returns once that work is finished and approved.',
+    };
   }
-  const message = 'It has changed since it stepped out, and returns once it has been checked and approved.';
+  const message =
+    'It has changed since it stepped out, and returns once it has been checked and approved.';
   return redness(work) ?? { reason: 'judgement', message };
 }
 

@@ -40,9 +40,11 @@ export function hindrance(work: Work): Wait | undefined {
     const message = `It is stacked on ${change.stackedOn ?? pull.baseBranch}, which must merge first.`;
     return { reason: 'stack', message };
   }
-  return redness(work); }
+  return redness(work);
+}
 
-export function redness({ pull, trunk }: Work): Wait | undefined { if (pull.conflicts.length > 0) {
+export function redness({ pull, trunk }: Work): Wait | undefined {
+  if (pull.conflicts.length > 0) {
     return { reason: 'conflict', message: `It conflicts with ${trunk}, and needs a fix.` };
   }
   if (pull.checksState === 'failed') {

@@ -6,14 +6,14 @@ import type { RequiredTag } from '#contracts/dispatcher/v1/job';
 export class ChangeRow {
   @PrimaryColumn('text') card!: string;
   @Column('text') project!: string;
- /** Empty for a revert. */
- @Column('text', { default: '' }) cardUid!: string;
+  /** Empty for a revert. */
+  @Column('text', { default: '' }) cardUid!: string;
   @Column('text') title!: string;
   @Column('text', { default: '' }) summary!: string;
   @Column('text') branch!: string;
   @Column('text', { nullable: true }) commit!: string | null;
   @Column('boolean') ready!: boolean;
- @Column('boolean', { default: false }) archived!: boolean;
+  @Column('boolean', { default: false }) archived!: boolean;
   @Column('text', { nullable: true }) mergeCommit!: string | null;
   @Column('text') order!: string;
   @Column('jsonb') tags!: RequiredTag[];

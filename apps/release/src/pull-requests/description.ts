@@ -61,7 +61,8 @@ export function closingComment(
   publicUrl?: string,
 ): string {
   if (isRevert) return 'This revert is no longer wanted.';
- if (archived) return `${linkTo(project, card, publicUrl)} was archived. Restoring the card reopens this pull request.`;
+  if (archived)
+    return `${linkTo(project, card, publicUrl)} was archived. Restoring the card reopens this pull request.`;
   return `The work goes on under a new branch; ${linkTo(project, card, publicUrl)} leads to its pull request.`;
 }
 

@@ -100,9 +100,10 @@ export class HostedPulls {
     }
     if (this.fault) throw this.fault;
     try {
-      const present = pull.archived && remote?.state === 'closed' ? await this.reopen(remote) : remote;
- const standing = present?.state === 'open' ? present : await this.open(work);
- pull.archived = false;
+      const present =
+        pull.archived && remote?.state === 'closed' ? await this.reopen(remote) : remote;
+      const standing = present?.state === 'open' ? present : await this.open(work);
+      pull.archived = false;
       await this.update(work, standing);
     } catch (error) {
       if (error instanceof ForgeError && error.kind !== 'refused') this.fault = error;

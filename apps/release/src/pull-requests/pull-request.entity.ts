@@ -25,8 +25,8 @@ export class PullRequestRow {
   @Column('text') head!: string;
   @Column('text') judgedCommit!: string;
   @Column('text') seenCommit!: string;
- /** The commit that was judged before a transplant made the present one from it. */
- @Column('text', { nullable: true }) remadeFrom!: string | null;
+  /** The commit that was judged before a transplant made the present one from it. */
+  @Column('text', { nullable: true }) remadeFrom!: string | null;
   /** The base branch's commit when the head was last compared with it. */
   @Column('text', { nullable: true }) baseCommit!: string | null;
   /** Where the diff starts. */
@@ -86,6 +86,13 @@ export const mergedAt = (mergedCommit: string): Partial<PullRequestRow> => ({
   leadsTrain: false,
 });
 
-export const CLOSED: Partial<PullRequestRow> = { state: 'closed', obstacle: null, refusal: null, notice: null, leadsTrain: false, steppedOut: false };
+export const CLOSED: Partial<PullRequestRow> = {
+  state: 'closed',
+  obstacle: null,
+  refusal: null,
+  notice: null,
+  leadsTrain: false,
+  steppedOut: false,
+};
 
 export const isLive = ({ state }: PullRequestRow) => state === 'draft' || state === 'open';

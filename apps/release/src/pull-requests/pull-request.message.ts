@@ -28,7 +28,7 @@ export function pullRequestMessage(pull: PullRequestRow, checks: CheckRow[]): Pu
     problem: problemOf({ pull, checks }),
     notice: pull.notice ?? undefined,
     url: pull.forgePull?.url,
- remadeFrom: pull.remadeFrom ?? undefined,
+    remadeFrom: pull.remadeFrom ?? undefined,
     changesRequested: pull.changesRequested ?? undefined,
     mergedCommit: pull.mergedCommit ?? undefined,
     replacedBy: pull.replacedBy ?? undefined,

@@ -86,7 +86,8 @@ export class Pass {
       this.planChecks(latest);
       await this.store.save(latest, { settle: false });
     }
-    if (!commit || change.archived) { await this.store.settle(change);
+    if (!commit || change.archived) {
+      await this.store.settle(change);
       return undefined;
     }
     if (latest?.pull.state === 'closed' && latest.pull.branch === branch) {
@@ -148,7 +149,8 @@ export class Pass {
       Object.assign(pull, CLOSED, { archived: true });
       this.againIn(0);
     }
-    this.planChecks(work); if (leanedOn?.state === 'merged') await this.removeBranch(leanedOn);
+    this.planChecks(work);
+    if (leanedOn?.state === 'merged') await this.removeBranch(leanedOn);
     if (pull.state !== 'merged') return this.store.save(work);
 
     pull.isBackport = !pull.isRevert && pull.baseBranch !== this.site.repository.baseBranch;
@@ -156,8 +158,11 @@ export class Pass {
     const pushedSince = pull.seenCommit !== (change.commit ?? '');
     await this.store.save(work, { settle: !pushedSince });
     countMerge(pull);
- // A repository that refuses this still merges; only a restored board would miss the entry.
- if (!pull.isRevert) await logMerge(this.site.mirror, change, pull.mergedCommit, this.site.signal).catch(keepFault);
+    // A repository that refuses this still merges; only a restored board would miss the entry.
+    if (!pull.isRevert)
+      await logMerge(this.site.mirror, change, pull.mergedCommit, this.site.signal).catch(
+        keepFault,
+      );
     if (pushedSince || this.isTarget(pull.branch)) this.againIn(0);
   }
 
@@ -171,7 +176,8 @@ export class Pass {
     const tip = tips.get(seen.branch);
     Object.assign(work.pull, await withLanding(mirror.git, work, { seen, remote, tip }));
     if (work.change.archived) return;
- if (needsTransplant(work.pull) && !work.pull.obstacle) await this.transplant(work, tips); if (!hosted) Object.assign(work.pull, { forgePull: null, forgeChecks: [], archived: false });
+    if (needsTransplant(work.pull) && !work.pull.obstacle) await this.transplant(work, tips);
+    if (!hosted) Object.assign(work.pull, { forgePull: null, forgeChecks: [], archived: false });
     else if (isLive(work.pull)) await hosted.sync(work, { hadObstacle });
   }
 

@@ -71,7 +71,7 @@ export class ReleaseStore {
     if (release.state !== changed.state) release.problem = undefined;
     release.message = messageOf(release);
     release.actions = actionsOf(release);
- release.warning = release.actions.includes('judge') ? warningOf(release) : undefined;
+    release.warning = release.actions.includes('judge') ? warningOf(release) : undefined;
     if (before && encode(Release, before).equals(encode(Release, release))) return release;
 
     const { project, number, version, state } = release;

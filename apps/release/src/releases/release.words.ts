@@ -50,9 +50,12 @@ export function messageOf(release: Release): string {
 export function warningOf({ version, verdict, steps }: Release): string | undefined {
   if (verdict) return verdict.good ? undefined : `${verdict.judge} judged ${version} bad.`;
   const step = steps.at(-1);
-  if (!step || step.state === 'succeeded' || (step.kind === 'smoke' && isUnderWay(step))) return undefined;
+  if (!step || step.state === 'succeeded' || (step.kind === 'smoke' && isUnderWay(step)))
+    return undefined;
   const name = step.kind === 'smoke' ? 'smoke check' : step.kind;
-  return step.state === 'failed' ? `The ${name} of ${version} failed.` : `Nobody knows how the ${name} of ${version} went.`;
+  return step.state === 'failed'
+    ? `The ${name} of ${version} failed.`
+    : `Nobody knows how the ${name} of ${version} went.`;
 }
 
 export const notesOf = (cards: ReleaseCard[]) =>

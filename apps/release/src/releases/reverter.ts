@@ -43,7 +43,7 @@ export class Reverter {
     const cards = [];
     for (const change of await this.changesOf(release, mirror, signal)) {
       cards.push(await saveRework(mirror, change, mergedCommit));
- await logMerge(mirror, change.change, null, signal).catch(keepFault);
+      await logMerge(mirror, change.change, null, signal).catch(keepFault);
     }
     return { cards, revertCommit: mergedCommit };
   }

@@ -53,7 +53,8 @@ export class SurveyController implements Handlers<SurveyServiceDefinition> {
     const refs = [...(await mirror.listRefs('refs/*')).keys()];
     const under = (folder: string) =>
       refs.filter((ref) => ref.startsWith(folder)).map((ref) => ref.slice(folder.length));
-    const subjects = base && (await mirror.git.run(['log', `-${MOST_COMMITS}`, '--format=%s', base]));
+    const subjects =
+      base && (await mirror.git.run(['log', `-${MOST_COMMITS}`, '--format=%s', base]));
 
     const keys = [subjects, ...under('refs/yardmaster/saved/'), ...logged.map(({ card }) => card)];
     const named = keys.join('\n').matchAll(new RegExp(`(?<![\\w-])${project}-(\\d+)\\b`, 'g'));
@@ -69,7 +70,10 @@ export class SurveyController implements Handlers<SurveyServiceDefinition> {
     });
     const known = new Set(recorded.map(({ mergedCommit }) => mergedCommit));
     return {
-      lastCard: numbers.reduce((last, each) => (each > last && each <= HIGHEST_CARD ? each : last), 0),
+      lastCard: numbers.reduce(
+        (last, each) => (each > last && each <= HIGHEST_CARD ? each : last),
+        0,
+      ),
       merges: merges.filter(({ commit }) => !known.has(commit)),
     };
   }

@@ -54,7 +54,9 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     const listed = await this.refs.list(mirror, card, allowStale);
     if (listed.size === 0) return [];
     const change = await this.database.manager.findOneBy(ChangeRow, { card });
-    const own = change?.cardUid ? { uid: change.cardUid, baseBranch: change.baseBranch } : await this.onBoard(card, caller);
+    const own = change?.cardUid
+      ? { uid: change.cardUid, baseBranch: change.baseBranch }
+      : await this.onBoard(card, caller);
     const refs = new Map([...listed].filter(([ref]) => !own || isSavedBy(own.uid, ref)));
     if (refs.size === 0) return [];
     const branch = own?.baseBranch ?? change?.baseBranch ?? repository.baseBranch;
@@ -70,7 +72,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
   }
 
   /** No event tells of a card that has pushed nothing. Without an answer, no work is hidden. */
- private async onBoard(card: string, caller: Caller) {
+  private async onBoard(card: string, caller: Caller) {
     const options = { token: await this.signer.sign(caller), deadlineMs: 2000 };
     const found = this.peers.client(CardServiceDefinition).getCard({ card }, options);
     return found.catch(() => undefined);

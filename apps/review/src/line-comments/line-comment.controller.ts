@@ -56,7 +56,11 @@ export class LineCommentController implements Handlers<typeof api.LineCommentSer
   async countDrafts({ card }: api.CountDraftsRequest, person: Person) {
     const db = this.database.manager;
     const onLines = await db.countBy(LineCommentRow, draftsOf(person, card));
-    const onReport = await db.countBy(ReportCommentRow, { card, authorId: person.id, state: 'draft' });
+    const onReport = await db.countBy(ReportCommentRow, {
+      card,
+      authorId: person.id,
+      state: 'draft',
+    });
     return { count: onLines + onReport };
   }
 

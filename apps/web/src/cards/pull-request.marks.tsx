@@ -1,4 +1,16 @@
-import { IconAlertTriangle, IconCircleCheck, IconCircleOff, IconCircleX, IconGitBranch, IconGitMerge, IconGitPullRequest, IconGitPullRequestClosed, IconGitPullRequestDraft, IconProgress, IconStack2 } from '@tabler/icons-react';
+import {
+  IconAlertTriangle,
+  IconCircleCheck,
+  IconCircleOff,
+  IconCircleX,
+  IconGitBranch,
+  IconGitMerge,
+  IconGitPullRequest,
+  IconGitPullRequestClosed,
+  IconGitPullRequestDraft,
+  IconProgress,
+  IconStack2,
+} from '@tabler/icons-react';
 import type { Card, PullRequestSummary } from '#browser-contracts/board/v1/card';
 import { type Look, Mark } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
@@ -31,7 +43,8 @@ export function PullRequestMark({ number, state }: { number: number; state: stri
 }
 
 export function ChecksMark({ pull, bare }: { pull: PullRequestSummary; bare?: boolean }) {
-  const look = pull.unfinished && pull.checksState !== 'failed' ? UNFINISHED : CHECKS[pull.checksState];
+  const look =
+    pull.unfinished && pull.checksState !== 'failed' ? UNFINISHED : CHECKS[pull.checksState];
   // A draft is not checked until its round has finished.
   if (!look || (pull.state === 'draft' && pull.checksState === 'pending')) return null;
   return bare ? <Mark {...look} label={look.name} /> : <Mark {...look}>{look.name}</Mark>;

@@ -14,7 +14,7 @@ function onNewBranch({ card, facts }: Situation, startCommit?: string): Course {
 export function beforeWorkRound(situation: Situation): Course {
   const { card } = situation;
   const pullRequest = pullRequestOf(situation);
-  
+
   if (card.course.branch && pullRequest?.state !== 'merged') return card.course;
   const base = card.course.branch ? undefined : stackBase(situation);
   return { ...onNewBranch(situation, base?.finishedHead ?? undefined), stackedOn: base?.key };

@@ -21,11 +21,14 @@ export function effectOfComment(situation: Situation, by: Actor): CommentEffect 
   const course = afterComment(situation, by);
   const agent = course.messages > card.course.messages ? course.summoned : undefined;
   if (!agent) {
-    const why = card.course.stopped ? 'The card is stopped' : `No agent has the card in ${columnHere(situation).name}`;
+    const why = card.course.stopped
+      ? 'The card is stopped'
+      : `No agent has the card in ${columnHere(situation).name}`;
     return { message: `${why}, so a comment starts nothing.`, action: wayToAgent(situation, by) };
   }
   const live = card.rounds.find(isLive);
-  if (live?.phase === 'queued') return { agent, message: `A comment goes to ${agent} when its round starts.` };
+  if (live?.phase === 'queued')
+    return { agent, message: `A comment goes to ${agent} when its round starts.` };
   if (live) return { agent, message: `A comment goes to ${agent}, who is at work.` };
   if (decide({ ...situation, card: { ...card, course } }).kind === 'start') {
     return { agent, message: `A comment starts a round by ${agent}.` };
@@ -38,6 +41,10 @@ function wayToAgent(situation: Situation, by: Actor): Action | undefined {
   const possible = possibleActions(situation, decide(situation));
   // Where no agent owes the card anything, Run only lets it move on or merge.
   const owed = dutiesOf(situation).some((duty) => !isFulfilled(situation, duty));
-  const ways: (Action | false)[] = [owed && 'run', by.kind === 'person' && 'request_changes', 'feedback'];
+  const ways: (Action | false)[] = [
+    owed && 'run',
+    by.kind === 'person' && 'request_changes',
+    'feedback',
+  ];
   return ways.filter((way) => way !== false).find((way) => possible.includes(way));
 }

@@ -39,7 +39,11 @@ export function judgementIn(situation: Situation, move: Move): 'approve' | 'reje
 }
 
 /** A person's rejection stands until they approve that commit, or an approver merges it knowingly. */
-export function afterJudgement(situation: Situation, person: string, verdict: 'approve' | 'reject'): Course {
+export function afterJudgement(
+  situation: Situation,
+  person: string,
+  verdict: 'approve' | 'reject',
+): Course {
   const { course } = situation.card;
   const commit = pullRequestOf(situation)?.judgedCommit;
   if (!commit) return course;

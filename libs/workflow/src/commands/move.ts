@@ -50,7 +50,10 @@ export function afterMove(situation: Situation, move: Move): Course {
       sendbacks: loop.sendbacks + Number(cause === 'sendback'),
     },
     greenAfterRound,
-    visits, approval, rejection: rest.rejection, mergeCommit: by.kind === 'board' && !rejected ? mergeCommit : undefined,
+    visits,
+    approval,
+    rejection: rest.rejection,
+    mergeCommit: by.kind === 'board' && !rejected ? mergeCommit : undefined,
     branchCount,
     ...(!reopened && {
       branch: rest.branch,
@@ -76,7 +79,7 @@ function approvalAfter(situation: Situation, { from, to, by, cause }: Move): Cou
   const commit = pullRequestOf(situation)?.judgedCommit;
   const forward = isSiding(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
   // Whoever removes a column has not looked at each of its cards.
- if (by.kind === 'person' && by.approver && forward) return { commit, byHand: cause === 'hand' };
+  if (by.kind === 'person' && by.approver && forward) return { commit, byHand: cause === 'hand' };
 
   const judging = judgingColumn(situation);
   if (!judging || isVisiting(situation, judging)) return { commit, byHand: false };

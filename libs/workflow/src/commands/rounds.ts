@@ -27,7 +27,9 @@ export function newRound(
     limitedUntil: null,
     askedAt: null,
     usage: null,
-    settled: false, silentSince: null, startedAt: null,
+    settled: false,
+    silentSince: null,
+    startedAt: null,
     endedAt: null,
   };
 }

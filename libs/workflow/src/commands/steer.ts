@@ -30,7 +30,7 @@ export function afterLastingFailure({ card }: Situation, summary: string): Cours
 export function afterMergePressed(situation: Situation): Course {
   const mergeCommit = pullRequestOf(situation)?.judgedCommit;
   const lifted = { stopped: false, held: undefined, rejection: undefined };
- return { ...afterPersonActed(situation.card), ...lifted, mergeCommit };
+  return { ...afterPersonActed(situation.card), ...lifted, mergeCommit };
 }
 
 export function afterParking({ card }: Situation, reason: string): Course {

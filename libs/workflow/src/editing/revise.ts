@@ -1,6 +1,15 @@
 import { ON_ONE_COLUMN } from '../checker/flags.js';
 import type { Problem } from '../checker/problem.js';
-import { codeColumn, findColumn, has, isPast, playbooksIn, runsRounds, withFlag, withRole } from '../model/columns.js';
+import {
+  codeColumn,
+  findColumn,
+  has,
+  isPast,
+  playbooksIn,
+  runsRounds,
+  withFlag,
+  withRole,
+} from '../model/columns.js';
 import { type Column, type Workflow } from '../model/workflow.js';
 
 /** Setting a flag that only one column may have clears it on the column that had it. */
@@ -29,7 +38,9 @@ export function withCodeColumnKept(before: Workflow, after: Workflow): Workflow 
 
 export function withCodeFlag(workflow: Workflow, slug: string | undefined): Workflow {
   const columns = workflow.columns.map((column): Column =>
-    column.slug === slug && !has(column, 'code_written_here') ? { ...column, flags: [...column.flags, 'code_written_here'] } : column,
+    column.slug === slug && !has(column, 'code_written_here')
+      ? { ...column, flags: [...column.flags, 'code_written_here'] }
+      : column,
   );
   return { ...workflow, columns };
 }

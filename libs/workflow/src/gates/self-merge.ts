@@ -9,7 +9,10 @@ import { isUnfinished, pullRequestOf, pushedCommit } from '../model/work.js';
  * by itself. An approver's move into a column that merges vouches for a commit from outside, but not
  * for unfinished or rejected work, since a move does not say that it is.
  */
-export function heldForApprover(situation: Situation, movedByApprover = false): Waiting | undefined {
+export function heldForApprover(
+  situation: Situation,
+  movedByApprover = false,
+): Waiting | undefined {
   const unfinished = unfinishedWork(situation);
   if (unfinished) return { reason: 'unfinished', message: unfinished };
   const people = rejectedBy(situation);

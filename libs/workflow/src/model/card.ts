@@ -36,14 +36,14 @@ export interface Round {
   limitedUntil: Date | null;
   /** Since when the agent has been waiting for a person. */
   askedAt: Date | null;
- /** Since when the agent has put nothing out, once that is long enough to worry about. */
- silentSince: Date | null;
+  /** Since when the agent has put nothing out, once that is long enough to worry about. */
+  silentSince: Date | null;
   usage: { inputTokens?: number; outputTokens?: number; costUsd?: number } | null;
   /** Its job has ended. A stopped round may still push until then. */
   settled: boolean;
   /** Unset until a runner has taken it. */
- startedAt: Date | null;
- endedAt: Date | null;
+  startedAt: Date | null;
+  endedAt: Date | null;
 }
 
 /** What the rules remember of a card's way across the board. */

@@ -50,7 +50,9 @@ export function loopBefore(situation: Situation, duty: Duty): Waiting | undefine
   if (card.course.loop.rejections >= LOOP_LIMITS.rejections) {
     return loop(`The work has been rejected ${card.course.loop.rejections} times`);
   }
-  if (counted(situation, card.rounds).filter(({ startedAt }) => startedAt).length >= LOOP_LIMITS.card) {
+  if (
+    counted(situation, card.rounds).filter(({ startedAt }) => startedAt).length >= LOOP_LIMITS.card
+  ) {
     return loop(`The card has had ${LOOP_LIMITS.card} rounds since a person last acted`);
   }
   if (isFamilySpent(family.rounds)) {

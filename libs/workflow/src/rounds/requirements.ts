@@ -18,7 +18,8 @@ export function playbookOfRound(situation: Situation, round: Round): Playbook | 
 }
 
 /** The tags that a runner needs for a card's job, each with the first place that asks for it. */
-export function requiredTags(situation: Situation, columns: Column[] = []): RequiredTag[] { const { card, family, facts } = situation;
+export function requiredTags(situation: Situation, columns: Column[] = []): RequiredTag[] {
+  const { card, family, facts } = situation;
   const sources = [
     { tags: facts.settings.tags, source: 'the project' },
     ...family.ancestors.toReversed().map(({ tags, key }) => ({ tags, source: key })),
@@ -35,7 +36,10 @@ export function tagsOfRound(situation: Situation, round: Round): RequiredTag[] {
   const { workflow, card } = situation;
   const { from, working } = playbookOfRound(situation, round) ?? {};
   const columns = [from, working, card.column].flatMap((slug) => findColumn(workflow, slug) ?? []);
-  return requiredTags(situation, columns.filter((column) => runsRounds(workflow, column)));
+  return requiredTags(
+    situation,
+    columns.filter((column) => runsRounds(workflow, column)),
+  );
 }
 
 /** The column into which a live round is about to carry the card. */

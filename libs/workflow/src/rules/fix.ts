@@ -15,8 +15,8 @@ export const fix: Rule = (situation) => {
   const agent = lastWorkRound(card)?.agent;
   if (!pullRequest || !isRed(pullRequest) || assignedToPerson(situation)) return undefined;
   // A fix that finished would pass off the rest of the work as finished too.
- if (isUnfinished(situation)) return undefined;
- if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
+  if (isUnfinished(situation)) return undefined;
+  if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
   if (!dispatches(columnHere(situation))) return undefined;
 
   // A work playbook that has yet to run here gets the failure in its own brief.

@@ -38,10 +38,17 @@ function ofOpenWork(situation: Situation): Waiting | undefined {
   return mergeGates(situation) ?? { reason: 'approval', message };
 }
 
-function ofHeldWork(situation: Situation, { reason, message }: Waiting, mergeable: boolean): Waiting {
+function ofHeldWork(
+  situation: Situation,
+  { reason, message }: Waiting,
+  mergeable: boolean,
+): Waiting {
   const { notice = '' } = pullRequestOf(situation) ?? {};
   const merge = mergeable && !mergeGates(situation) ? ', or an approver can merge it as it is' : '';
-  return { reason, message: `${notice} ${message}; a person can send it back to an agent${merge}.`.trim() };
+  return {
+    reason,
+    message: `${notice} ${message}; a person can send it back to an agent${merge}.`.trim(),
+  };
 }
 
 function ofPerson(situation: Situation): Waiting {

@@ -43,7 +43,6 @@ function holdUp(situation: Situation, live: Round[]): Waiting | undefined {
   }
   const [first] = live as [Round];
   if (first.limitedUntil) {
-    
     const message = `The model's usage limit is reached; it goes on at ${minuteOf(first.limitedUntil)}, or on a runner with another account.`;
     return { reason: 'usage_limit', park: 'usage_limit', message };
   }

@@ -26,7 +26,7 @@ function isWanted(situation: Situation, round: Round): boolean {
   if (+(answerDeadline(situation, round) ?? Infinity) <= +situation.now) return false;
   if (round.phase !== 'queued') return true;
   if (overBudget(situation)) return false;
- if (!round.startedAt && isFamilySpent(situation.family.rounds)) return false;
+  if (!round.startedAt && isFamilySpent(situation.family.rounds)) return false;
   // A queued round has its WIP place already; whatever else has come in its way withdraws it.
   const obstacle = obstacleTo(situation, duty);
   return !obstacle || isWipRefusal(obstacle);

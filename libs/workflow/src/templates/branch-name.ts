@@ -11,7 +11,8 @@ export const DEFAULT_BRANCH_TEMPLATE = 'card/{id}-{slug}';
 
 /** Each placeholder of a branch template, with a pattern for whatever it can become. */
 const patternsFor = (project: string): Record<string, string> => ({
-  key: `${project}-(\\d+)`, id: `${project}(\\d+)`,
+  key: `${project}-(\\d+)`,
+  id: `${project}(\\d+)`,
   number: '\\d+',
   slug: '[a-z\\d-]*',
   type: '[a-z]+',
@@ -62,7 +63,11 @@ export function mayClash(template: string, project: string, branch: string): boo
 }
 
 /** The number of the card whose branch this could be, under the template or the default one. */
-export function cardNumberIn(template: string, project: string, branch: string): number | undefined {
+export function cardNumberIn(
+  template: string,
+  project: string,
+  branch: string,
+): number | undefined {
   const matchOf = (each: string) => branchPattern(each, project).exec(branch)?.[1];
   const number = matchOf(template || DEFAULT_BRANCH_TEMPLATE) ?? matchOf(DEFAULT_BRANCH_TEMPLATE);
   return number ? Number(number) : undefined;

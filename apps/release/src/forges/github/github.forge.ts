@@ -7,7 +7,15 @@ import type { Client } from './client.js';
 import { productionDeployment } from './deployments.js';
 import { readLog } from './logs.js';
 import { isQueued, Merger } from './merger.js';
-import { closePull, listOpenPulls, openPull, readPull, reopenPull, toForgePull, updatePull } from './pulls.js';
+import {
+  closePull,
+  listOpenPulls,
+  openPull,
+  readPull,
+  reopenPull,
+  toForgePull,
+  updatePull,
+} from './pulls.js';
 import { changesRequested } from './reviews.js';
 import { verifyWebhook } from './webhooks.js';
 
@@ -57,7 +65,9 @@ export class GitHubForge implements HostedForge {
     return closePull(await this.client(), number, comment);
   }
 
- async reopenPull(number: number) { return reopenPull(await this.client(), number); }
+  async reopenPull(number: number) {
+    return reopenPull(await this.client(), number);
+  }
 
   async listOpenPulls() {
     return listOpenPulls(await this.client());

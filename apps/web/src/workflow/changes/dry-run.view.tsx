@@ -12,7 +12,7 @@ export interface DryRun {
 const LOOKS: Record<string, Look> = {
   round: { icon: IconRobot, tone: 'live' },
   merge: { icon: IconGitMerge, tone: 'special' },
- completion: { icon: IconCircleCheck, tone: 'good' },
+  completion: { icon: IconCircleCheck, tone: 'good' },
 };
 
 export function DryRunList({ effects, moreEffects }: DryRun) {

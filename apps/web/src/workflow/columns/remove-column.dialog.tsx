@@ -22,7 +22,8 @@ export function RemoveColumnDialog({ column, onClose }: { column: Column; onClos
   const workflow = useWorkflow();
   const { slug, name } = column;
   const defaults = removalDefaults(workflow, column);
- const [successor, setSuccessor] = useState(defaults.successor); const [home, setHome] = useState(defaults.home);
+  const [successor, setSuccessor] = useState(defaults.successor);
+  const [home, setHome] = useState(defaults.home);
   const others = message.columns.filter((other) => other.slug !== slug);
   // Once it is removed, the dialog goes with the column's panel.
   const remove = useCommand(() =>
