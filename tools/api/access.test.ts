@@ -1,7 +1,7 @@
 import { ScalarType } from '@bufbuild/protobuf';
 import { MethodOptions_IdempotencyLevel } from '@bufbuild/protobuf/wkt';
 import { randomUUID } from 'node:crypto';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { WHO_MAY_CALL } from './who-may-call.js';
 import { openWorld, RPCS } from './world.js';
 

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { until } from '#testing';
 import { readDisks, readProcesses } from './machine.evidence.js';
 import { readRepository } from './repository.evidence.js';

@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Waiting } from '#workflow';
 
 /** Gates that ask who is moving. The others ask about the card, and may pass later. */
@@ -13,4 +13,4 @@ export const invalid = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'IN
 export const overLimit = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
 export const forbidden = (sentence: string) => new Refusal('PERMISSION_DENIED', 'CALLER', sentence);
 
-export { checkConfirmed, checkVersion } from '#rpc';
+export { checkConfirmed, checkVersion } from '#refusal';

@@ -14,7 +14,7 @@ import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { SurveyServiceDefinition } from '#contracts/release/v1/survey';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { admin, eventually, openYard, until } from '#testing';
 import { start } from '../src/main.js';
 

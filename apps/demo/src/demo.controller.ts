@@ -9,7 +9,7 @@ import {
 } from '#contracts/demo/v1/demo';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Peers, readers, Serves } from '#service';
 import { FileStore } from './files/file.store.js';
 import { DemoList } from './recordings/demo.list.js';

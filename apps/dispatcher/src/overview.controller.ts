@@ -11,7 +11,8 @@ import {
 } from '#contracts/dispatcher/v1/overview';
 import { Database } from '#database';
 import { type Caller, projectsOf } from '#identity';
-import { pageOf, readPage, readPeriod } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { readPeriod } from '#period';
 import { Allow, type Handlers, Retention, Serves } from '#service';
 import { fleetUseOf } from './fleet-use/fleet-use.query.js';
 import { Waits } from './placement/waits.service.js';

@@ -7,7 +7,7 @@ import {
   type VerifyAttemptTokenRequest,
 } from '#contracts/dispatcher/v1/queue';
 import { hashToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Attempts } from './attempts/attempts.service.js';
 import { Leases } from './attempts/leases.service.js';

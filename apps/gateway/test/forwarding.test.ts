@@ -6,7 +6,8 @@ import { CardServiceDefinition, GetCardRequest } from '#contracts/board/v1/card_
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
-import { encode, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { encode } from '#rpc';
 import { eventually, until } from '#testing';
 import { envelope, openGateway } from './gateway.js';
 import { playPeers, runnerToken } from './peers.js';

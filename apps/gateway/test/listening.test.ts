@@ -3,7 +3,7 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { createServer } from 'node:net';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { until } from '#testing';
 import { start } from '../src/main.js';
 import { openGateway, replicaAddresses } from './gateway.js';

@@ -2,7 +2,7 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { newToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { until } from '#testing';
 import { everyRpc, standIn } from './stand-in.js';
 

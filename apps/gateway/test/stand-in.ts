@@ -1,7 +1,8 @@
 import { Server, ServerCredentials } from '@grpc/grpc-js';
 import { promisify } from 'node:util';
 import { Signer } from '#identity';
-import { encode, Refusal, statusOfRefusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { encode, statusOfRefusal } from '#rpc';
 import { nameOf, readApi } from '../src/door/api.js';
 
 export const everyRpc = readApi().map((method) => ({

@@ -6,7 +6,7 @@ import {
 import { AuditServiceDefinition } from '#contracts/gateway/v1/audit';
 import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
-import { checkConfirmed } from '#rpc';
+import { checkConfirmed } from '#refusal';
 import { buttonsOf, eventually, startBotApi, until } from '#testing';
 import { start } from '../src/main.js';
 import { openGateway, replicaAddresses } from './gateway.js';

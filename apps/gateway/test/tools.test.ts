@@ -7,7 +7,7 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
 import { newToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { noSuchCard } from '#service';
 import { until } from '#testing';
 import { openGateway } from './gateway.js';

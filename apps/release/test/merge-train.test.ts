@@ -3,7 +3,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { Git } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { commitFiles, createRepository, freeAddress, until } from '#testing';
 import { start } from '../src/main.js';
 import { openReleaseYard } from './release-yard.js';

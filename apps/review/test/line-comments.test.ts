@@ -1,5 +1,5 @@
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { eventually, person } from '#testing';
 import { MISSING, NEW, OLD, openReviewYard } from './review-yard.js';
 

@@ -4,7 +4,7 @@ import {
   ReportCommentServiceDefinition,
   ReportServiceDefinition,
 } from '#contracts/review/v1/report';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { openYard, person } from '#testing';
 import { start } from '../src/main.js';
 

@@ -1,7 +1,7 @@
 import { topics } from '#bus';
 import { ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
 import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { eventually, person } from '#testing';
 import { NEW, OLD, openReviewYard } from './review-yard.js';
 

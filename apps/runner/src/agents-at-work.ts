@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { AttemptFolder } from './attempts/attempt.folder.js';
 import { HolderClient } from './attempts/holder.client.js';
 import { attachTerminal, sessionName, tmux } from './attempts/tmux.js';

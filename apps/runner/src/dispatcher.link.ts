@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectRequest, ConnectResponse } from '#contracts/dispatcher/v1/runner';
 import { Mailbox } from '#loop';
-import { Refusal, type RefusalCode } from '#rpc';
+import { Refusal, type RefusalCode } from '#refusal';
 import type { Machine } from './machine.js';
 
 const SHORTEST_PAUSE_MS = 100;

@@ -8,7 +8,8 @@ import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { Connection, heedRateLimit, Refusal, type Trust } from '#rpc';
+import { Refusal } from '#refusal';
+import { Connection, heedRateLimit, type Trust } from '#rpc';
 
 export type Gateway = ReturnType<typeof openGateway>;
 

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { RunnerFolder } from './disk/runner.folder.js';
 import { StateFile } from './disk/state.file.js';
 import { openGateway, type Server } from './gateway.client.js';

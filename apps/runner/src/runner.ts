@@ -1,7 +1,7 @@
 import { watch } from 'node:fs';
 import type { Advertisement } from '#contracts/dispatcher/v1/runner';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { createLogger, requireForReadiness } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
 import { HolderPool } from './attempts/holder.pool.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type RunnerSettings, runnerSettings } from './runner.settings.js';
 
 /** What the home folder's `runner.json` says, with each flag that was given laid over it. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Activity } from '#contracts/dispatcher/v1/job';
 import { newToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { until } from '#testing';
 
 /** An attempt as the server sees it. */

@@ -8,7 +8,8 @@ import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { newToken } from '#identity';
-import { encode, Refusal, statusOfRefusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { encode, statusOfRefusal } from '#rpc';
 import { fingerprintsOf } from '#secret-scan';
 import { FakeAttempt } from './fake-attempt.js';
 

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Database, prepared, type Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type Delivery, Groups } from './inbox.groups.js';
 import { subjectOf } from './removed-projects.js';
 import type { Snapshot } from './topics.js';

@@ -1,6 +1,6 @@
 import { busMigrations, fenceOff, Inbox } from '#bus';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { createLogger } from '#telemetry';
 import { openYard } from '#testing';
 

@@ -1,5 +1,6 @@
 import type { Event, WatchEventsRequest } from '#contracts/board/v1/event';
-import { type Client, Connection, Refusal, resumable, withRetries } from '#rpc';
+import { Refusal } from '#refusal';
+import { type Client, Connection, resumable, withRetries } from '#rpc';
 import { SERVICES } from './services.js';
 
 /** Together about ten seconds, which outlasts the restart of a service. */

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { stat } from 'node:fs/promises';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Account } from './spawn.js';
 
 /**

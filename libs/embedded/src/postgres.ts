@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { accountFor } from './postgres.account.js';
 import { createCluster, SUPERUSER } from './postgres.cluster.js';
 import { commandLines, endProcesses } from './processes.js';

@@ -2,7 +2,7 @@ import envPaths from 'env-paths';
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { CATALOGUE, type ProgramName } from './catalogue.js';
 import { expand } from './expand.js';
 import { fetchProgram } from './fetch.js';

@@ -1,6 +1,6 @@
 import { mkdir, open, readFile, rename, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { limitLog } from './log.limit.js';
 import { GRACE_MS } from './processes.js';
 import type { Progress } from './programs.js';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type FileHandle, open } from 'node:fs/promises';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 export interface Account {
   uid: number;

@@ -8,7 +8,7 @@ import {
 import { pipeline } from 'node:stream/promises';
 import { currentTraceparent } from '#telemetry';
 import { encode, type MethodDefinition, type ServiceDefinition } from './definition.js';
-import { Refusal } from './refusal.js';
+import { Refusal } from '#refusal';
 import { failOver, foundNoReplica, inTurn } from './replicas.js';
 import { refusalOfStatus } from './status.js';
 import { type MutualTls, secured, securityOf, type Trust } from './tls.js';

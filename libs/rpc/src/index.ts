@@ -6,10 +6,6 @@ export {
   type ServiceDefinition,
 } from './definition.js';
 export { projectOfCard } from './keys.js';
-export { allPages, eachItem } from './lists.js';
-export { pageOf, pageToken, readPage } from './page.js';
-export { type Period, readPeriod } from './period.js';
-export { checkConfirmed, Refusal, type RefusalCode } from './refusal.js';
 export { clientOver, type Send } from './relay.js';
 export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';
@@ -17,4 +13,3 @@ export { heedRateLimit, isOutage, withRetries } from './retry.js';
 export { snakeCase } from './snake-case.js';
 export { headersOfRefusal, statusOfRefusal } from './status.js';
 export { certifiesOneOf, isLoopback, type MutualTls, type Trust } from './tls.js';
-export { checkVersion } from './version.js';

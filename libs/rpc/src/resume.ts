@@ -1,4 +1,4 @@
-import { Refusal } from './refusal.js';
+import { Refusal } from '#refusal';
 import { heedRateLimit, isOutage, pause } from './retry.js';
 
 const PASSING = ['ROLES_CHANGED', 'RATE_LIMIT'];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOptions, Client } from './client.js';
 import type { MethodDefinition, ServiceDefinition } from './definition.js';
-import { Refusal } from './refusal.js';
+import { Refusal } from '#refusal';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 5000;

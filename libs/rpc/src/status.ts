@@ -1,5 +1,5 @@
 import { Metadata, status, type StatusObject } from '@grpc/grpc-js';
-import { Refusal, type RefusalCode } from './refusal.js';
+import { Refusal, type RefusalCode } from '#refusal';
 import { handshakeFailure } from './tls.js';
 
 const REASON_HEADER = 'yardmaster-reason';

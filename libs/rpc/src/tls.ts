@@ -3,7 +3,7 @@ import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { checkServerIdentity, type PeerCertificate } from 'node:tls';
-import { Refusal } from './refusal.js';
+import { Refusal } from '#refusal';
 import { splitAddresses } from './replicas.js';
 
 export interface Trust {

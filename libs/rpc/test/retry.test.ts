@@ -1,5 +1,6 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
-import { Refusal, resumable, withRetries } from '#rpc';
+import { Refusal } from '#refusal';
+import { resumable, withRetries } from '#rpc';
 
 const outage = new Refusal('UNAVAILABLE', 'UNREACHABLE', 'It is down.');
 

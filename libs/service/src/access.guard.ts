@@ -3,7 +3,7 @@ import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/com
 import { Reflector } from '@nestjs/core';
 import type { Duplex } from 'node:stream';
 import { type Caller, Signer } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, authorise, type Scope } from './access.js';
 
 const callers = new WeakMap<Metadata, Caller>();

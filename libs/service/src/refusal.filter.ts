@@ -1,6 +1,7 @@
 import { Catch, type RpcExceptionFilter } from '@nestjs/common';
 import { throwError } from 'rxjs';
-import { Refusal, statusOfRefusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { statusOfRefusal } from '#rpc';
 import { Logger } from '#telemetry';
 import { Settings } from './settings.js';
 

@@ -2,7 +2,8 @@ import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Database, Migration, Transaction } from '#database';
 import { type Caller, Cipher } from '#identity';
-import { encode, type MethodDefinition, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { encode, type MethodDefinition } from '#rpc';
 import type { Settings } from './settings.js';
 
 export const requestIdsMigration: Migration = {

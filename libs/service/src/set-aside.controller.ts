@@ -5,7 +5,8 @@ import {
   type RetrySetAsideEventRequest,
   SetAsideServiceDefinition,
 } from '#contracts/gateway/v1/set_aside';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, servicesOnly } from './access.js';
 import { type Handlers, Serves } from './serves.decorator.js';
 import type { ServiceName } from './settings.js';

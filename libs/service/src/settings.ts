@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { SERVICE_NAMES, type ServiceName } from '#installation';
-import { Refusal, SILENCE_MS } from '#rpc';
+import { Refusal } from '#refusal';
+import { SILENCE_MS } from '#rpc';
 import { isSlipFor } from './spelling.js';
 
 export { SERVICE_NAMES, type ServiceName };

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Settings } from './settings.js';
 
 /** A service's stop: what never ends by itself is told to, and the rest is given time to finish. */

@@ -3,7 +3,8 @@ import { Consumes, Inbox, Outbox, topics } from '#bus';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { Database } from '#database';
-import { Connection, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { Connection } from '#rpc';
 import { Allow, readers, Serves, startService } from '#service';
 import {
   deleteStream,

@@ -1,6 +1,7 @@
 import { Server, ServerCredentials } from '@grpc/grpc-js';
 import { promisify } from 'node:util';
-import { encode, Refusal, type ServiceDefinition, statusOfRefusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { encode, type ServiceDefinition, statusOfRefusal } from '#rpc';
 
 type Methods = Record<string, (request: never) => unknown>;
 

@@ -11,7 +11,8 @@ import {
 import type { CallerOf } from '#identity';
 import { RUNNER_PROTOCOL } from '#installation';
 import { Mailbox } from '#loop';
-import type { Client, Refusal } from '#rpc';
+import type { Refusal } from '#refusal';
+import type { Client } from '#rpc';
 import { until } from './until.js';
 import type { Yard } from './yard.js';
 

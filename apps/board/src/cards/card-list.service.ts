@@ -7,7 +7,7 @@ import type {
   ListCardsResponse,
 } from '#contracts/board/v1/card_service';
 import { Database } from '#database';
-import { pageOf, readPage } from '#rpc';
+import { pageOf, readPage } from '#paging';
 import { has, playbooksIn } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';
 import { type Choice, choosesAll } from '../finding/filter.js';

@@ -1,5 +1,5 @@
 import type { EntityManager } from 'typeorm';
-import type { readPage } from '#rpc';
+import type { readPage } from '#paging';
 import type { Column } from '#workflow';
 import { type Choice, choose } from '../finding/filter.js';
 import { RoundEntity } from '../rounds/round.entity.js';

@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { standingOf } from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';

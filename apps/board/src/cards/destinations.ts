@@ -1,5 +1,5 @@
 import type { Destinations, GetDestinationsRequest } from '#contracts/board/v1/card_service';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Column } from '#workflow';
 import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, takeUp } from '../deciding/hand.js';

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Card, Waiting } from '#contracts/board/v1/card';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
-import { type Client, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import type { Client } from '#rpc';
 import { Peers } from '#service';
 import type { CardEntity } from './card.entity.js';
 import { faceOf } from './card.view.js';

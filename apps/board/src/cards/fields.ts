@@ -1,5 +1,5 @@
 import { CARD_TYPES, findColumn, PRIORITIES, slugOf, tagSchema, type Workflow } from '#workflow';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { invalid, overLimit } from '../refusals.js';
 
 const TITLE_CHARACTERS = 500;

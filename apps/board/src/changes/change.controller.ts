@@ -3,7 +3,8 @@ import {
   ChangeServiceDefinition,
   type ConfirmMergeRequest,
 } from '#contracts/board/v1/change';
-import { projectOfCard, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { decide } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';

@@ -1,6 +1,6 @@
 import type { Question } from '#contracts/board/v1/card';
 import type { AnswerQuestionRequest } from '#contracts/board/v1/card_service';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { afterAnswer } from '#workflow';
 import { readText } from '../cards/fields.js';
 import type { BoardTransaction } from '../deciding/board-transaction.js';

@@ -1,7 +1,7 @@
 import { In, LessThan, MoreThan } from 'typeorm';
 import * as api from '#contracts/board/v1/card_service';
 import { Database } from '#database';
-import { pageOf, readPage } from '#rpc';
+import { pageOf, readPage } from '#paging';
 import {
   Allow,
   type Handlers,

@@ -2,7 +2,7 @@ import type { EntityManager } from 'typeorm';
 import type { Author } from '#contracts/board/v1/card';
 import { selectRows } from '#database';
 import { type CallerOf, hasRole } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type Actor, isLive } from '#workflow';
 import { forbidden } from '../refusals.js';
 import { RoundEntity } from '../rounds/round.entity.js';

@@ -2,7 +2,7 @@ import { Bus } from '#bus';
 import * as api from '#contracts/board/v1/event';
 import type { Caller } from '#identity';
 import { Mailbox } from '#loop';
-import { pageToken, readPage } from '#rpc';
+import { pageToken, readPage } from '#paging';
 import { Allow, type Handlers, Serves, Settings } from '#service';
 import { BoardService, changesChannel } from '../deciding/board.service.js';
 import { EventLog } from './event.log.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Event } from '#contracts/board/v1/event';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { HistoryEntity } from '../conversation/history.entity.js';
 import { type EventType, TYPE_OF_KIND } from './event.types.js';
 

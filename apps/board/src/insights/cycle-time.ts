@@ -1,5 +1,5 @@
 import type { CycleTime, CycleTimes } from '#contracts/board/v1/insight';
-import type { Period } from '#rpc';
+import type { Period } from '#period';
 import { codeColumn, findColumn, isPast, type Workflow } from '#workflow';
 import { byColumn, byDay, type Journey, type Span } from './stays.js';
 

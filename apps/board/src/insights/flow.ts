@@ -1,5 +1,5 @@
 import type { Flow } from '#contracts/board/v1/insight';
-import type { Period } from '#rpc';
+import type { Period } from '#period';
 import type { Workflow } from '#workflow';
 import { byColumn, dayOf, type Journey } from './stays.js';
 

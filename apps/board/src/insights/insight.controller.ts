@@ -4,7 +4,7 @@ import {
   InsightServiceDefinition,
 } from '#contracts/board/v1/insight';
 import { Database } from '#database';
-import { readPeriod } from '#rpc';
+import { readPeriod } from '#period';
 import { Allow, type Handlers, Serves } from '#service';
 import { BoardService } from '../deciding/board.service.js';
 import { cycleTimeOf } from './cycle-time.js';

@@ -1,5 +1,5 @@
 import type { MergeCost, MergeCosts } from '#contracts/board/v1/insight';
-import type { Period } from '#rpc';
+import type { Period } from '#period';
 import type { Past } from './past.queries.js';
 import { byDay } from './stays.js';
 

@@ -1,5 +1,5 @@
 import type { InsightColumn } from '#contracts/board/v1/insight';
-import type { Period } from '#rpc';
+import type { Period } from '#period';
 import { findColumn, has, type Workflow } from '#workflow';
 import type { Past } from './past.queries.js';
 

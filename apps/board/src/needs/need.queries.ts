@@ -1,6 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { type Caller, hasRole, ROLES } from '#identity';
-import { type readPage, Refusal } from '#rpc';
+import type { readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { CardEntity } from '../cards/card.entity.js';
 
 /** The cards that wait for a role which this caller has in their project. */

@@ -8,7 +8,8 @@ import {
 } from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, projectsOf } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { findColumn, has, periodOf } from '#workflow';
 import { maskedFields } from '../cards/update-card.js';
 import { BoardService } from '../deciding/board.service.js';

@@ -4,7 +4,7 @@ import type { PurgeProjectRequest } from '#contracts/board/v1/purge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Database } from '#database';
 import type { Loop } from '#loop';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Loops, Peers, purgeOf, type ServiceName } from '#service';
 import { BoardService } from '../deciding/board.service.js';
 import { invalid } from '../refusals.js';

@@ -5,7 +5,7 @@ import type {
   ResumeSavedWorkRequest,
   SendFeedbackRequest,
 } from '#contracts/board/v1/card_service';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import {
   afterFeedback,
   afterMergePressed,

@@ -1,7 +1,7 @@
 import * as api from '#contracts/board/v1/workflow';
 import { Database } from '#database';
 import { type CallerOf, hasRole } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { type Actor, type Problem, writeWorkflowFile } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';

@@ -1,5 +1,6 @@
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
-import { Connection, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { Connection } from '#rpc';
 import { HomeFile } from '../home/files.js';
 import { configuredKey, readSecrets } from '../home/secrets.js';
 

@@ -4,7 +4,7 @@ import {
   ConversationServiceDefinition,
 } from '#contracts/board/v1/card_service';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';

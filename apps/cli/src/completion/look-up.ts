@@ -1,7 +1,7 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import type { Candidate } from './candidates.js';
 

@@ -1,7 +1,7 @@
 import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { findProgram, installCommand, type Program, type ProgramName } from '#embedded';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client, remoteServer } from '../api/client.js';
 import { HOME } from '../home/files.js';
 import { liveState, notRunning } from '../home/state.js';

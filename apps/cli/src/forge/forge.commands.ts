@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { DoorServiceDefinition } from '#contracts/gateway/v1/door';
 import { ForgeServiceDefinition, type ForgeSettings } from '#contracts/release/v1/forge';
 import { type Train, TrainServiceDefinition } from '#contracts/release/v1/train';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { client } from '../api/client.js';
 import { maskOf, repeated, repository } from '../input/values.js';
 import { print } from '../terminal/output.js';

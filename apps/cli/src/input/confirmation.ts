@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { remark } from '../terminal/output.js';
 import { oneLine } from '../terminal/text.js';
 

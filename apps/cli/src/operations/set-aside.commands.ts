@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type SetAsideEvent, SetAsideServiceDefinition } from '#contracts/gateway/v1/set_aside';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';

@@ -6,7 +6,7 @@ import {
   KeyServiceDefinition,
   type ListKeysRequest,
 } from '#contracts/gateway/v1/people';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { duration } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';

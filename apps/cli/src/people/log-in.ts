@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
-import { type Client, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import type { Client } from '#rpc';
 import {
   connectTo,
   personalLogin,

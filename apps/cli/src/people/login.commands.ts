@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { rmSync } from 'node:fs';
 import { type Caller, type ListedLogin, LoginServiceDefinition } from '#contracts/gateway/v1/login';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client, remoteServer } from '../api/client.js';
 import { personalLogin } from '../api/personal-login.js';
 import { print } from '../terminal/output.js';

@@ -7,7 +7,7 @@ import {
 } from '#contracts/board/v1/project';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { cardSummary } from '../cards/card.view.js';
 import {

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Project, ProjectServiceDefinition } from '#contracts/board/v1/project';
-import { isOutage, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { isOutage } from '#rpc';
 import { client } from '../api/client.js';
 import { prompt } from '../input/confirmation.js';
 import { print, remark } from '../terminal/output.js';

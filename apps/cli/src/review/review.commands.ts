@@ -3,7 +3,7 @@ import { CardServiceDefinition, WorkServiceDefinition } from '#contracts/board/v
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { cardSummary } from '../cards/card.view.js';
 import { print } from '../terminal/output.js';

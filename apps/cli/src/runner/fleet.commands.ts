@@ -5,7 +5,7 @@ import {
   RunnerWork,
 } from '#contracts/dispatcher/v1/overview';
 import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type EnrolmentToken, FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { DoorServiceDefinition } from '#contracts/gateway/v1/door';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { duration, repeated } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';

@@ -1,5 +1,5 @@
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { HOME } from '../home/files.js';
 import { isAlive } from '../home/process-identity.js';

@@ -6,7 +6,7 @@ import type {
   UploadDemoFileRequest,
 } from '#contracts/demo/v1/demo';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 const MIB = 1024 * 1024;
 const LARGEST_FILE = 100 * MIB;

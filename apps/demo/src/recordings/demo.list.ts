@@ -3,7 +3,7 @@ import { Any } from 'typeorm';
 import type { Demo, FindVideosRequest } from '#contracts/demo/v1/demo';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Peers } from '#service';
 import { FileStore } from '../files/file.store.js';
 import { CardRow } from './card.entity.js';

@@ -3,7 +3,7 @@ import { IsNull } from 'typeorm';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { Database } from '#database';
 import type { Loop } from '#loop';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Loops, Peers, Settings } from '#service';
 import { settingsOf } from '../settings/project.entity.js';
 import { CardRow } from './card.entity.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import type { DemoSettings, UpdateDemoSettingsRequest } from '#contracts/demo/v1/demo';
 import { Database } from '#database';
-import { checkVersion, Refusal } from '#rpc';
+import { checkVersion, Refusal } from '#refusal';
 import { Peers } from '#service';
 import { Demos } from '../recordings/demos.js';
 import { Triage } from '../recordings/triage.loop.js';

@@ -4,7 +4,7 @@ import { Activity, Job, type Progress, Result, type Usage } from '#contracts/dis
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
 import { Database, prepared } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type JobRow, specColumns } from '../jobs/job.entity.js';
 import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
 import { Limits } from '../limits/limits.loop.js';

@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { FleetUse, RunnerUse, SlotTime } from '#contracts/dispatcher/v1/overview';
-import type { Period } from '#rpc';
+import type { Period } from '#period';
 
 /** The slot that each kind of job takes. A clean-up takes none. */
 const SLOTS = {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Advertisement, type ConnectResponse } from '#contracts/dispatcher/v1/runner';
 import type { CallerOf } from '#identity';
 import { Mailbox } from '#loop';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Runner } from './runner.query.js';
 
 /** One open stream to a runner. Of a runner's streams, only the one that its row names counts. */

@@ -1,7 +1,7 @@
 import { type BeforeApplicationShutdown, Injectable } from '@nestjs/common';
 import { isDeepStrictEqual } from 'node:util';
 import type { Advertisement } from '#contracts/dispatcher/v1/runner';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Logger } from '#telemetry';
 import { Attempts } from '../attempts/attempts.service.js';
 import { LeaseTerms } from '../attempts/lease.settings.js';

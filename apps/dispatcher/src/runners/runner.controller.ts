@@ -7,7 +7,7 @@ import {
 } from '#contracts/dispatcher/v1/runner';
 import type { CallerOf } from '#identity';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
 import { Attempts } from '../attempts/attempts.service.js';
 import { Link } from './link.js';

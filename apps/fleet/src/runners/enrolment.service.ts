@@ -10,7 +10,8 @@ import type {
 } from '#contracts/fleet/v1/fleet';
 import { Database, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { MOST_ALLOWED, PROJECT_KEY, TAG } from './allowance.js';
 import { EnrolmentTokenRow, tokenOf } from './enrolment-token.entity.js';
 import { Pools } from './pools.js';

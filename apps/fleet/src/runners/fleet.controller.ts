@@ -16,7 +16,8 @@ import {
 } from '#contracts/fleet/v1/fleet';
 import { Database, selectRows } from '#database';
 import { type Caller, type CallerOf, hashToken, projectsOf } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, anyone, type Handlers, Serves, servicesOnly } from '#service';
 import { Enrolment } from './enrolment.service.js';
 import { Pools } from './pools.js';

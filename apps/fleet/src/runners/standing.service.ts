@@ -3,7 +3,7 @@ import { LessThan, Raw } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import type { Runner } from '#contracts/fleet/v1/fleet';
 import { Database, type Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Loops, Settings } from '#service';
 import { runnerOf, RunnerRow } from './runner.entity.js';
 

@@ -11,7 +11,7 @@ import {
 } from '#contracts/fleet/v1/secret';
 import { Database, selectRows } from '#database';
 import { type CallerOf, Cipher } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { fingerprintsOf } from '#secret-scan';
 import { Allow, type Handlers, Peers, Serves } from '#service';
 import { SecretRow } from './secret.entity.js';

@@ -1,5 +1,5 @@
 import type { JobKind, SetSecretRequest } from '#contracts/fleet/v1/secret';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { SecretRow } from './secret.entity.js';
 
 /** By the dispatcher's name for each. A kind that is not here gets no secret. */

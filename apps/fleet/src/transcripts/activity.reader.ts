@@ -4,7 +4,7 @@ import { Bus } from '#bus';
 import type { Activity, WatchActivityRequest } from '#contracts/fleet/v1/transcript';
 import { Database } from '#database';
 import { Mailbox } from '#loop';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Settings } from '#service';
 import { activityOf } from './activity.js';
 import { channelOf, eventsOfChunk } from './chunk.store.js';

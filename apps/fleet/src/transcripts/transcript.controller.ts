@@ -7,7 +7,8 @@ import {
   type WatchActivityRequest,
 } from '#contracts/fleet/v1/transcript';
 import type { Caller, CallerOf } from '#identity';
-import { type Client, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import type { Client } from '#rpc';
 import { Allow, type Handlers, Peers, readers, Serves } from '#service';
 import { ActivityReader } from './activity.reader.js';
 import { TranscriptReader } from './transcript.reader.js';

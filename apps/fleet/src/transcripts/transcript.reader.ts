@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '#bus';
 import type { ReadTranscriptRequest, ReadTranscriptResponse } from '#contracts/fleet/v1/transcript';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { AFTER_ALL, channelOf, CHUNK_BYTES, eventsOfChunk, type Position } from './chunk.store.js';
 
 @Injectable()

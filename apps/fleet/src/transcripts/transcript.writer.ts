@@ -3,7 +3,8 @@ import { Bus } from '#bus';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import { Database, type Transaction } from '#database';
-import { encode, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { encode } from '#rpc';
 import { addChunk, AFTER_ALL, channelOf, CHUNK_BYTES, notice } from './chunk.store.js';
 
 const JOB_BYTES = 100 * 1024 * 1024;

@@ -5,7 +5,8 @@ import {
 } from '#contracts/gateway/v1/audit';
 import { Database } from '#database';
 import { type Caller, hasRole } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Retention, Serves } from '#service';
 import { readFormat } from './entry.formats.js';
 import { firstIdAt } from './entry.id.js';

@@ -2,7 +2,7 @@ import type { DescMethod } from '@bufbuild/protobuf';
 import { MethodOptions_IdempotencyLevel } from '@bufbuild/protobuf/wkt';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Logger } from '#telemetry';
 import { Authenticator } from '../authentication/authenticator.js';
 import {

@@ -1,5 +1,5 @@
 import type { AuditEntry } from '#contracts/gateway/v1/audit';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 const COLUMNS = [
   'time',

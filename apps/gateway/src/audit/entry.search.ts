@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { AuditEntry, AuditFilter } from '#contracts/gateway/v1/audit';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { firstIdAt, timeOfId } from './entry.id.js';
 
 const OUTCOMES = ['done', 'refused', 'unknown'];

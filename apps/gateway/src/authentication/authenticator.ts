@@ -3,7 +3,7 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { Database, prepared } from '#database';
 import { type Caller, hashToken, tokenKind } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Peers } from '#service';
 import { Logger } from '#telemetry';
 import type { KeyRow } from '../keys/key.entity.js';

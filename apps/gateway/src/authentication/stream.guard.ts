@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { isDeepStrictEqual } from 'node:util';
 import { projectsOf } from '#identity';
 import { Loop } from '#loop';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Settings, Shutdown } from '#service';
 import { Authenticator, type OutsideCaller } from './authenticator.js';
 import { Revocations } from './revocations.js';

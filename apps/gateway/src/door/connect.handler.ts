@@ -15,7 +15,8 @@ import {
 } from '@connectrpc/connect-node';
 import { status } from '@grpc/grpc-js';
 import type { RequestHandler } from 'express';
-import { headersOfRefusal, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { headersOfRefusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES } from './api.js';
 import { type Arrival, arrivalOfRequest } from './arrival.js';
 import type { Forwarder } from './forwarder.js';

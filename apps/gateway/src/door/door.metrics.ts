@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { counter } from '#telemetry/metrics';
 
 const calls = counter('door_calls_total', "Calls from outside, by their first answer's status.", [

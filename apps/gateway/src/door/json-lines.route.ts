@@ -7,7 +7,7 @@ import {
 } from '@bufbuild/protobuf';
 import { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
 import { once } from 'node:events';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { LARGEST_REQUEST_BYTES, nameOf } from './api.js';
 import { arrivalOfRequest } from './arrival.js';
 import type { Forwarder } from './forwarder.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Loops, Peers, Settings } from '#service';
 
 /** Leases run out only while this ticks, so a door that is shut costs no runner its job. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Server, Socket } from 'node:net';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Shutdown } from '#service';
 import type { Address } from './door.settings.js';
 

@@ -1,6 +1,7 @@
 import express, { type Request, type Response, type Router } from 'express';
 import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
-import { clientOver, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { clientOver } from '#rpc';
 import { arrivalOfRequest } from './arrival.js';
 import type { Forwarder } from './forwarder.js';
 import { sendRefusal } from './refusal.response.js';

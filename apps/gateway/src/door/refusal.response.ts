@@ -1,7 +1,8 @@
 import { codeToHttpStatus } from '@connectrpc/connect/protocol-connect';
 import { status } from '@grpc/grpc-js';
 import type { Response } from 'express';
-import { headersOfRefusal, type Refusal } from '#rpc';
+import type { Refusal } from '#refusal';
+import { headersOfRefusal } from '#rpc';
 
 /** Refuses a request that reaches no RPC, in the form that an RPC's refusal has. */
 export function sendRefusal(response: Response, refusal: Refusal): void {

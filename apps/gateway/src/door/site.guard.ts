@@ -1,5 +1,5 @@
 import type { RequestHandler } from 'express';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { sendRefusal } from './refusal.response.js';
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/;

@@ -4,7 +4,8 @@ import type { Server, ServerDuplexStream, ServiceDefinition } from '@grpc/grpc-j
 import type { PackageDefinition } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
 import { Injectable } from '@nestjs/common';
-import { Refusal, statusOfRefusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { statusOfRefusal } from '#rpc';
 import { authorise, Shutdown } from '#service';
 import { Admission } from '../rate-limits/admission.js';
 import { readContracts, readDescriptors } from './api.js';

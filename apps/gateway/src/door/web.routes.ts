@@ -1,7 +1,7 @@
 import compression from 'compression';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { join } from 'node:path';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { sendRefusal } from './refusal.response.js';
 
 /** The built web app. It holds no data, so it needs no login. */

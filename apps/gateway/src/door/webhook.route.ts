@@ -1,6 +1,6 @@
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Peers } from '#service';
 import { sendRefusal } from './refusal.response.js';
 import { readBody } from './request.body.js';

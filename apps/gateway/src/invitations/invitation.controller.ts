@@ -11,7 +11,8 @@ import {
 } from '#contracts/gateway/v1/people';
 import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, Settings } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { Logins } from '../logins/logins.js';

@@ -1,7 +1,7 @@
 import { type EntityManager, MoreThan } from 'typeorm';
 import type { Transaction } from '#database';
 import { hashToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { InvitationRow } from './invitation.entity.js';
 
 export async function findInvitation(manager: EntityManager, code: string) {

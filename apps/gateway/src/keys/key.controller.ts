@@ -10,7 +10,8 @@ import {
 } from '#contracts/gateway/v1/people';
 import { Database } from '#database';
 import { type CallerOf, hashToken, hasRole, newToken } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
 import { Revocations } from '../authentication/revocations.js';
 import { lockAsOwner } from '../members/member.queries.js';

@@ -8,7 +8,7 @@ import {
 } from '#contracts/gateway/v1/device_login';
 import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, Settings } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { readName } from '../people/name.js';

@@ -3,7 +3,7 @@ import { MoreThan } from 'typeorm';
 import type { Login, LoginLink, SignInRequest } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Settings } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { PersonRow } from '../people/person.entity.js';

@@ -8,7 +8,8 @@ import {
 } from '#contracts/gateway/v1/login';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { AuditTrail } from '../audit/audit.trail.js';
 import { Revocations } from '../authentication/revocations.js';

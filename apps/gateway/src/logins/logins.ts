@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Login } from '#contracts/gateway/v1/login';
 import { Database, prepared, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Settings } from '#service';
 import { noteUse } from '../authentication/note-use.js';
 import { PersonRow } from '../people/person.entity.js';

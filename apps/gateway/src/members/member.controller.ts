@@ -8,7 +8,8 @@ import {
 } from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, type Role, ROLES } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { lockPerson } from '../people/person.queries.js';
 import { Standing } from '../people/standing.js';

@@ -2,7 +2,7 @@ import type { EntityManager } from 'typeorm';
 import type { Member } from '#contracts/gateway/v1/people';
 import type { Transaction } from '#database';
 import { type CallerOf, type Role, ROLES } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { MembershipRow } from './membership.entity.js';
 
 /** The members of project $1. An admin is an owner of every project. */

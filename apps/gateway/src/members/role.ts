@@ -1,5 +1,5 @@
 import { type Role, ROLES } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 export function readRole(text: string): Role {
   const role = ROLES.find((each) => each === text.toLowerCase());

@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { z } from 'zod';
 import { Database, type Migration } from '#database';
 import { Cipher } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Settings } from '#service';
 
 export const keyCheckMigration: Migration = {

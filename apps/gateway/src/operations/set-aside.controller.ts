@@ -4,7 +4,8 @@ import {
   type RetrySetAsideEventRequest,
   SetAsideServiceDefinition,
 } from '#contracts/gateway/v1/set_aside';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Peers, placeOf, Serves, SERVICE_NAMES, setAsideOf } from '#service';
 
 /** A service that is down must not keep the others' events from being seen. */

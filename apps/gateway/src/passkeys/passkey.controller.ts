@@ -9,7 +9,7 @@ import {
 } from '#contracts/gateway/v1/passkey';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
 import { Logins } from '../logins/logins.js';
 import { readName } from '../people/name.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { fittedName, readName } from './name.js';
 
 /** Returns the new person's id. Names are unique, since a history shows nothing else of an author. */

@@ -1,5 +1,5 @@
 import type { Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { endLogins } from '../logins/logins.js';
 import { grantRole } from '../members/member.queries.js';
 import { MembershipRow } from '../members/membership.entity.js';

@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 const LONGEST_NAME = 100;
 

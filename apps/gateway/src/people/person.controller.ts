@@ -11,7 +11,8 @@ import {
 } from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
 import type { CallerOf } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
 import { KeyRow } from '../keys/key.entity.js';
 import { Links } from '../logins/links.js';

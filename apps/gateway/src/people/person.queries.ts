@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import type { Transaction } from '#database';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { PersonRow } from './person.entity.js';
 
 /** `person` is an id or a name. The id wins, so that nobody gains by taking another's as a name. */

@@ -3,7 +3,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import type { BlockList } from 'node:net';
 import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { z } from 'zod';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Settings } from '#service';
 import { Authenticator, type OutsideCaller } from '../authentication/authenticator.js';
 import { clientOf, proxyList, type Source } from './client-address.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { IsNull, MoreThan, Raw } from 'typeorm';
 import type { Login } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { spendInvitation } from '../invitations/invitation.queries.js';
 import { spendLink } from '../logins/links.js';
 import { LoginRow } from '../logins/login.entity.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { types } from 'node:util';
 import * as oidc from 'openid-client';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Logger } from '#telemetry';
 import { DoorSettings } from '../door/door.settings.js';
 import { domainIn, groupsIn, nameIn } from './claims.js';

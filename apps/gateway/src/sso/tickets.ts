@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { BeginSignOnResponse } from '#contracts/gateway/v1/sign_on';
 import { Cipher } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type Account, type Checks, IdentityProvider } from './identity-provider.js';
 import { SignOnSettings } from './sign-on.settings.js';
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
 import { Database } from '#database';
 import { type CallerOf, hashToken } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 /** Of a `person`. A chat must not keep someone in whom the identity provider has since removed. */
 export const VOUCHED_FOR = `NOT deactivated AND (subject IS NULL OR EXISTS (

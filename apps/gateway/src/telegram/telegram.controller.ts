@@ -1,6 +1,6 @@
 import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
 import { ChatLinks } from './chat.links.js';
 import { TelegramSettings } from './telegram.settings.js';

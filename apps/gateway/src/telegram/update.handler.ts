@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { RawApi } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { AuditTrail } from '../audit/audit.trail.js';
 import { BotApi, NO_PREVIEW } from './bot.api.js';
 import { CardActions } from './card.actions.js';

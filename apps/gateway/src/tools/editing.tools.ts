@@ -1,6 +1,6 @@
 import pRetry from 'p-retry';
 import { z } from 'zod';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { cardLine } from './card.text.js';
 import { cardKey, ownCardByDefault, ownProject, tool } from './tool.js';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { allPages, projectOfCard } from '#rpc';
+import { allPages } from '#paging';
+import { projectOfCard } from '#rpc';
 import { cardLine, cardText, familyText } from './card.text.js';
 import type { ToolBoard } from './tool.board.js';
 import { ownCardByDefault, ownProject, tool } from './tool.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { allPages } from '#rpc';
+import { allPages } from '#paging';
 import { cardLine, standingText } from './card.text.js';
 import { ownCard as card, ownProject, tool } from './tool.js';
 

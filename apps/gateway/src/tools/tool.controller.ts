@@ -6,7 +6,7 @@ import {
   ToolServiceDefinition,
 } from '#contracts/gateway/v1/tool';
 import { Signer } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Peers, Serves } from '#service';
 import { Forwarder } from '../door/forwarder.js';
 import { editingTools } from './editing.tools.js';

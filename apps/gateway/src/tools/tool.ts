@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Conclusion } from '#contracts/gateway/v1/tool';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { ToolBoard } from './tool.board.js';
 
 /** An agent in its round, or a person's own assistant with a key. */

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { setTimeout } from 'node:timers/promises';
 import { type Event, EventServiceDefinition } from '#contracts/board/v1/event';
-import { Refusal, resumable } from '#rpc';
+import { Refusal } from '#refusal';
+import { resumable } from '#rpc';
 import { Peers, Settings } from '#service';
 import { Logger } from '#telemetry';
 import { Deliveries } from './deliveries.js';

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { Event, EventServiceDefinition } from '#contracts/board/v1/event';
 import * as api from '#contracts/gateway/v1/webhook';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type Access, Allow, type Handlers, Peers, Serves } from '#service';
 import { Deliveries } from './deliveries.js';
 import { Signing } from './signing.js';

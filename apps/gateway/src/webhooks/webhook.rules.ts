@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 export const MOST_WEBHOOKS = 20;
 const LONGEST_URL = 2000;

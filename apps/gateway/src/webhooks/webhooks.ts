@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '#bus';
 import { Webhook } from '#contracts/gateway/v1/webhook';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Delegation, hasNone } from '../people/delegation.js';
 import { WebhookRow } from './webhook.entity.js';
 import { MOST_WEBHOOKS, noSuchWebhook } from './webhook.rules.js';

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Git, GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { listWorktrees } from './worktree.list.js';
 
 const REMEDY = 'give an absolute path, or a URL that begins with https://, ssh:// or git@';

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { Git, GitError, type Remote } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { unreachable } from './git.failures.js';
 import { badRepository, locate } from './location.js';
 import { listRemote, type RemoteRefs } from './remote.refs.js';

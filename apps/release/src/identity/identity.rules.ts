@@ -1,5 +1,5 @@
 import type { Identity } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 const LONGEST_IDENTITY = 300;
 const IDENTITY =

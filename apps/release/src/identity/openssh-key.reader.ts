@@ -1,5 +1,5 @@
 import { createPrivateKey, type JsonWebKey, type KeyObject } from 'node:crypto';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { unsigned, WireReader } from './ssh.wire.js';
 
 const ARMOUR = /-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)-----END OPENSSH PRIVATE KEY-----/;

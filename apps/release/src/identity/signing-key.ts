@@ -5,7 +5,7 @@ import {
   type KeyObject,
   sign,
 } from 'node:crypto';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { badKey, readPrivateKey } from './openssh-key.reader.js';
 import { mpint, strings, uint32 } from './ssh.wire.js';
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { creditsOf, GitError, presentCommits, readCommits, withTrailers } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Peers } from '#service';
 import { inSpan } from '#telemetry';
 import { withForgeChecks } from '../checks/forge-check.rules.js';

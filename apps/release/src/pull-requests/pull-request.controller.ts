@@ -6,7 +6,7 @@ import {
 } from '#contracts/release/v1/pull_request';
 import { Database } from '#database';
 import { GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves, servicesOnly } from '#service';
 import { CheckRow } from '../checks/check.entity.js';
 import { listCommitFiles } from '../git-forge/commit.files.js';

@@ -12,7 +12,8 @@ import {
 } from '#contracts/release/v1/release';
 import { Database, type Transaction } from '#database';
 import type { CallerOf } from '#identity';
-import { checkConfirmed, pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { checkConfirmed, Refusal } from '#refusal';
 import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
 import { isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';

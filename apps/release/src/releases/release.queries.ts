@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { Delivery, type Release, ReleaseCard } from '#contracts/release/v1/release';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { isOver } from './course.js';
 import { DeliveryRow, ReleaseRow } from './release.entity.js';
 

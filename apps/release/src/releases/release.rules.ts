@@ -1,5 +1,5 @@
 import { Delivery, type UpdateDeliveryRequest } from '#contracts/release/v1/release';
-import { checkVersion, Refusal } from '#rpc';
+import { checkVersion, Refusal } from '#refusal';
 import { tagSchema } from '#workflow';
 
 const LONGEST_SOAK_SECONDS = 7 * 24 * 3600;

@@ -1,6 +1,6 @@
 import { createPrivateKey } from 'node:crypto';
 import type { ForgeCredential, ForgeSettings as Given } from '#contracts/release/v1/forge';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { ForgeSettings } from '../forges/forge.js';
 
 const KINDS = ['git', 'github', 'gitea'] as const;

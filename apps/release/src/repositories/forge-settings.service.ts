@@ -10,7 +10,7 @@ import type { ConnectRepositoryRequest } from '#contracts/release/v1/repository'
 import { selectRows, Database, type Transaction } from '#database';
 import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
-import { checkVersion, Refusal } from '#rpc';
+import { checkVersion, Refusal } from '#refusal';
 import { noSuchProject } from '#service';
 import { Forges } from '../forges/forges.js';
 import { locate } from '../git-forge/location.js';

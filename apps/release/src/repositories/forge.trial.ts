@@ -1,6 +1,6 @@
 import type { ForgeAccess } from '#contracts/release/v1/forge';
 import type { Identity, Remote } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { ForgeError, type ForgeSettings } from '../forges/forge.js';
 import { makeForge, remoteOf } from '../forges/forges.js';
 import { badRepository, locate } from '../git-forge/location.js';

@@ -9,7 +9,7 @@ import {
   type SignCommitRequest,
 } from '#contracts/release/v1/repository';
 import { formatIdentity } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { Forges, remoteOf } from '../forges/forges.js';
 import { readFiles } from '../git-forge/file.reader.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Outbox, topics } from '#bus';
 import { Database, type Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Mirrors } from '../git-forge/mirrors.js';
 import { Scheduler } from '../reconciler/scheduler.js';
 import { RepositoryRow } from './repository.entity.js';

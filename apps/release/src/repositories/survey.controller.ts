@@ -6,7 +6,7 @@ import {
 } from '#contracts/release/v1/survey';
 import { Database } from '#database';
 import { GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, noSuchProject, Serves, servicesOnly } from '#service';
 import { cardNumberIn } from '#workflow';
 import { unreachable } from '../git-forge/git.failures.js';

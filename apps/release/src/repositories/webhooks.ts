@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ReceiveWebhookRequest } from '#contracts/release/v1/forge';
 import { Database } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { isHosted } from '../forges/forge.js';
 import { Forges } from '../forges/forges.js';
 import { Scheduler } from '../reconciler/scheduler.js';

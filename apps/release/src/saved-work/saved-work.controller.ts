@@ -6,7 +6,8 @@ import {
 import { Database } from '#database';
 import { GitError } from '#git';
 import { type Caller, Signer } from '#identity';
-import { projectOfCard, Refusal } from '#rpc';
+import { Refusal } from '#refusal';
+import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, noSuchCard, Peers, readers, Serves } from '#service';
 import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
 import { ChangeRow } from '../pull-requests/change.entity.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type EntityManager, LessThanOrEqual } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import type { Transaction } from '#database';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { TrialRow } from './trial.entity.js';
 import { isUnderWay, OWNER } from './trial.rules.js';
 

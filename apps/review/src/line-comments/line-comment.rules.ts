@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CreateLineCommentRequest } from '#contracts/review/v1/line_comment';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 const TEXT_BYTES = 16 * 1024;
 const LONGEST_PATH = 4096;

@@ -1,5 +1,5 @@
 import sanitize from 'sanitize-html';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { cleanCss, isEmbedded } from './clean-css.js';
 
 const LARGEST_REPORT_BYTES = 1_000_000;

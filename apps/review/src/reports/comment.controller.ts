@@ -13,7 +13,7 @@ import {
   type UpdateReportCommentRequest,
 } from '#contracts/review/v1/report';
 import type { CallerOf } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type Access, Allow, type Handlers, readers, Serves, StoresRequestId } from '#service';
 import { ReviewSender } from '../sending/review.sender.js';
 import { ReportCommentRow } from './comment.entity.js';

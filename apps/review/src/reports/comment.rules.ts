@@ -1,5 +1,5 @@
 import { type Anchor, LONGEST_CONTEXT } from '#anchors';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { ReportCommentRow } from './comment.entity.js';
 
 export const MOST_COMMENTS = 300;

@@ -1,5 +1,5 @@
 import type { ReportEdit } from '#contracts/review/v1/report';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { checkSize } from './clean-report.js';
 
 const MOST_EDITS = 100;

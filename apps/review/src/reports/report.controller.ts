@@ -9,7 +9,8 @@ import {
 } from '#contracts/review/v1/report';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
-import { pageOf, readPage, Refusal } from '#rpc';
+import { pageOf, readPage } from '#paging';
+import { Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { cleanReport } from './clean-report.js';
 import { editReport } from './edit-report.js';

@@ -4,7 +4,7 @@ import type { Round } from '#contracts/board/v1/card';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { Database } from '#database';
 import { type CallerOf, Signer } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Peers } from '#service';
 
 export function noReport(card: string): Refusal {

@@ -6,7 +6,7 @@ import {
   ScorecardServiceDefinition,
 } from '#contracts/review/v1/scorecard';
 import { Database } from '#database';
-import { readPeriod } from '#rpc';
+import { readPeriod } from '#period';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { passRatesSince } from './pass-rates.js';
 import { ScorecardRow } from './scorecard.entity.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { createHash } from 'node:crypto';
 import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { type CallerOf, Signer } from '#identity';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { Peers } from '#service';
 
 interface Review {

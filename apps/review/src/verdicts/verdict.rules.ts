@@ -4,7 +4,7 @@ import type {
   Finding,
   SubmitVerdictRequest,
 } from '#contracts/review/v1/verdict';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 const VERDICT_BYTES = 64 * 1024;
 

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { Activity, type Progress } from '#contracts/dispatcher/v1/job';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { type Gateway, throughOutages } from '../gateway.client.js';
 import { STARTING } from '../holder/holder.protocol.js';
 import type { Worktree } from '../worktrees/worktree.js';

@@ -1,5 +1,5 @@
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { demoKitFor } from '../demos/agent.kit.js';
 import { throughOutages } from '../gateway.client.js';
 import type { Machine } from '../machine.js';

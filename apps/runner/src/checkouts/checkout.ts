@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { chmodSync, existsSync, lstatSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Origin } from '../repositories/origin.js';
 import type { Environment } from '../sandbox/environment.js';
 import { quote } from '../sandbox/quote.js';

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { findRecordingTools } from '#recorder';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { AttemptFolder } from '../attempts/attempt.folder.js';
 import type { RecordingPlan } from '../holder/holder.protocol.js';
 import type { Machine } from '../machine.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { byShortPath, dial } from './socket.js';
 
 /** The lock is a listening socket, which ends with its process however that dies. */

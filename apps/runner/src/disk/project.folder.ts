@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '#contracts/release/v1/repository';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { Machine } from '../machine.js';
 import { discardTree } from './remove-tree.js';
 import { type RunnerFolder, segment } from './runner.folder.js';

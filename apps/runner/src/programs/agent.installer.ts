@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { RunnerFolder } from '../disk/runner.folder.js';
 import { BUILT_IN } from './programs.js';
 

@@ -1,4 +1,4 @@
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 
 /** A failure that another try would only repeat. */
 export class NeedsPerson extends Refusal {

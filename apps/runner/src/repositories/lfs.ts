@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import which from 'which';
 import { type Git, GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { HeldBack, NeedsPerson } from './held-back.js';
 import type { Mirror } from './mirror.js';
 

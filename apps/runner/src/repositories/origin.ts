@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Repository } from '#contracts/release/v1/repository';
 import { type Committer, DEFAULT_COMMITTER, Git, GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { fingerprintsOf, SecretScanner } from '#secret-scan';
 import type { Logger } from '#telemetry';
 import { type RunnerFolder, segment } from '../disk/runner.folder.js';

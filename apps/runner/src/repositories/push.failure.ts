@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Repository } from '#contracts/release/v1/repository';
 import type { GitError } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { HeldBack, NeedsPerson } from './held-back.js';
 
 const LONGEST_QUOTE = 700;

@@ -1,6 +1,6 @@
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import { contains } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import type { WorktreeContext } from './context.js';
 import { remoteHeadOf } from './reconcile.js';
 

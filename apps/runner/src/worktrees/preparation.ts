@@ -3,7 +3,7 @@ import { chmod, mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import { contains } from '#git';
-import { Refusal } from '#rpc';
+import { Refusal } from '#refusal';
 import { isWithin, toLatin1 } from '../checkouts/change.js';
 import { CheckoutError } from '../checkouts/checkout.js';
 import {

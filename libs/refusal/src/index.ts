@@ -29,3 +29,10 @@ export function checkConfirmed(confirmed: boolean, warnings: string[]): void {
   const sentence = `${warnings.join(' ')} Confirm to go on anyway.`;
   throw new Refusal('FAILED_PRECONDITION', 'UNCONFIRMED', sentence);
 }
+
+/** Optimistic locking, which guards against a lost update. A caller that names no version takes that risk. */
+export function checkVersion(seen: number | undefined, present: number, what: string): void {
+  if (seen === undefined || seen === present) return;
+  const sentence = `${what} has changed since you read it; look at it again, then repeat your change.`;
+  throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
+}

@@ -1,7 +1,7 @@
-import { Refusal } from './refusal.js';
+import { Refusal } from '#refusal';
 
 const DEFAULT_PAGE_SIZE = 100;
-export const LARGEST_PAGE_SIZE = 500;
+const LARGEST_PAGE_SIZE = 500;
 
 interface Page {
   size: number;
@@ -31,3 +31,31 @@ export function pageOf<T>(rows: T[], { size }: Page, sortKey: (row: T) => string
 }
 
 export const pageToken = (sortKey: string) => Buffer.from(sortKey).toString('base64url');
+
+type List<Page> = (page: {
+  pageSize: number;
+  pageToken: string;
+}) => Promise<Page & { nextPageToken: string }>;
+
+/** Goes through a list, and asks for a page only when the one before is used up. */
+export async function* eachItem<Field extends string, Page extends Record<Field, unknown[]>>(
+  field: Field,
+  list: List<Page>,
+): AsyncGenerator<Page[Field][number]> {
+  let pageToken = '';
+  do {
+    const page = await list({ pageSize: LARGEST_PAGE_SIZE, pageToken });
+    yield* page[field] as Page[Field][number][];
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+}
+
+/** Reads a list to its end. */
+export async function allPages<Field extends string, Page extends Record<Field, unknown[]>>(
+  field: Field,
+  list: List<Page>,
+): Promise<Page[Field][number][]> {
+  const items: Page[Field][number][] = [];
+  for await (const item of eachItem(field, list)) items.push(item);
+  return items;
+}

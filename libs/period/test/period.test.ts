@@ -1,4 +1,4 @@
-import { readPeriod } from '../src/period.js';
+import { readPeriod } from '../src/index.js';
 
 const startsOf = (timeZone, now, days = 2) =>
   readPeriod({ days, timeZone }, new Date(now)).days.map(

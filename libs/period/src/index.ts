@@ -1,4 +1,4 @@
-import { Refusal } from './refusal.js';
+import { Refusal } from '#refusal';
 
 const DEFAULT_DAYS = 30;
 const MOST_DAYS = 366;
