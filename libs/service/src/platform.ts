@@ -9,6 +9,7 @@ import { readEventBacklogs } from './bus.metrics.js';
 import { Loops } from './loops.js';
 import { Peers } from './peers.js';
 import { RequestIds, requestIdsMigration } from './request-ids.js';
+import { Retention } from './retention.js';
 import { Settings } from './settings.js';
 import { Shutdown } from './shutdown.js';
 import { readNats, readPostgres } from './store.settings.js';
@@ -83,6 +84,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     { provide: Loops, useValue: loops },
     { provide: Shutdown, useValue: shutdown },
     { provide: Readings, useValue: readings },
+    Retention,
   ];
   const module: DynamicModule = {
     module: PlatformModule,

@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { ServerCredentials } from '@grpc/grpc-js';
 import type { INestApplication, LoggerService, Provider, Type } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
+import { DiscoveryModule, DiscoveryService, NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
 import { z } from 'zod';
 import { JetStreamTransport, SetAside } from '#bus';
@@ -11,7 +11,6 @@ import { createLogger, type Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
 import { purgeController } from './purge.controller.js';
-import { Retention } from './retention.js';
 import { measureCalls } from './rpc.metrics.js';
 import { definitionServedBy } from './serves.decorator.js';
 import { setAsideController } from './set-aside.controller.js';
@@ -19,8 +18,10 @@ import { type ServiceName, Settings, wrongSetting } from './settings.js';
 
 interface ServiceDescription extends Storage {
   name: ServiceName;
-  controllers: Type[];
-  providers: Provider[];
+  /** One for each feature. One of them exports the service's `ProjectData`. */
+  modules?: Type[];
+  controllers?: Type[];
+  providers?: Provider[];
 }
 
 export interface RunningService {
@@ -57,11 +58,11 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
   const setAside = new SetAside(database);
   const transport = new JetStreamTransport(bus, setAside, { retrySetAsideMs, logger });
   const controllers = [
-    ...service.controllers,
+    ...(service.controllers ?? []),
     setAsideController(name, transport),
     purgeController(name),
   ];
-  const providers = [...service.providers, Retention];
+  const { providers, modules = [] } = service;
 
   let app: INestApplication | undefined;
   async function close(): Promise<void> {
@@ -72,10 +73,18 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
 
   try {
     app = await NestFactory.create(
-      { module: ServiceModule, imports: [module], controllers, providers },
+      {
+        module: ServiceModule,
+        imports: [module, DiscoveryModule, ...modules],
+        controllers,
+        providers,
+      },
       { logger: nestLogger(logger), abortOnError: false },
     );
-    const definitions = controllers.flatMap((controller) => definitionServedBy(controller) ?? []);
+    const definitions = app
+      .get(DiscoveryService)
+      .getControllers()
+      .flatMap(({ metatype }) => definitionServedBy(metatype as Type) ?? []);
     app.connectMicroservice<MicroserviceOptions>({
       transport: Transport.GRPC,
       options: {
