@@ -6,7 +6,11 @@ it.each([1, 2, 3, 4, 5])(
   async (seed) => {
     const args = ['--seed', `${seed}`, '--cards', '200', '--faults', '40', '--json'];
     const main = packagePath('tools/faults/main.js');
-    const { stdout, stderr } = await execa(process.execPath, [main, ...args], { reject: false });
+    const { stdout, stderr } = await execa(
+      process.execPath,
+      ['--import', packagePath('tools/typescript.js'), main, ...args],
+      { reject: false },
+    );
     if (!stdout) throw new Error(stderr);
     expect(JSON.parse(stdout)).toMatchObject({ cards: 200, faults: 40, violations: [] });
   },

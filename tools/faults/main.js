@@ -1,6 +1,6 @@
 // npm run faults -- [--seed N] [--cards N] [--faults N] [--json]
 import { Command, InvalidArgumentError } from 'commander';
-import { register } from 'node:module';
+import { runFaults } from './run.js';
 
 function wholeNumber(text) {
   if (/^\d{1,9}$/.test(text)) return Number(text);
@@ -19,9 +19,6 @@ const { json, ...options } = new Command('npm run faults --')
   .option('--json', 'print the report as one object')
   .parse()
   .opts();
-
-register('./typescript.hooks.js', import.meta.url);
-const { runFaults } = await import('./run.js');
 
 const interrupted = new AbortController();
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
