@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SERVICE_NAMES } from '#installation';
-import { createRepository, eventually, openYard, scratchFolder } from '#testing';
+import { createRepository, eventually, openTestbed, scratchFolder } from '#testing';
 import { render } from './helm.js';
 import { buildImages, serveDockerApi } from './podman.js';
 import { Pods } from './pods.js';
@@ -19,7 +19,7 @@ beforeAll(async () => {
   scratch = await scratchFolder();
   const images = await buildImages(scratch.path);
   stopDockerApi = await serveDockerApi(scratch.path);
-  yard = await openYard();
+  yard = await openTestbed();
 
   const shared = join(scratch.path, 'shared');
   await createRepository(join(shared, 'shop'));

@@ -39,7 +39,7 @@ it('parks the cards of an account at its weekly limit, and resumes at the reset'
     }, 90_000);
 
   model.play(() => {
-    model.front.limitedUntil = new Date(Date.now() + LIMIT_MS);
+    model.middleware.limitedUntil = new Date(Date.now() + LIMIT_MS);
     return bash('echo fish > meal && git add meal && git commit -m "Serve the first course"');
   });
   await yard.cli('card', 'run', 'C-1');
@@ -47,9 +47,9 @@ it('parks the cards of an account at its weekly limit, and resumes at the reset'
   expect(await git.run(['log', '--all', '--format=%s'])).toContain('Serve the first course');
   await yard.cli('card', 'run', 'C-2');
   await parked('C-2');
-  expect(model.front.refused.join()).not.toContain('otters');
+  expect(model.middleware.refused.join()).not.toContain('otters');
 
-  const reset = model.front.limitedUntil;
+  const reset = model.middleware.limitedUntil;
   const resumed = [];
   // The two rounds run side by side, so each step looks at whose it is.
   const step = (conversation) => {
@@ -58,7 +58,7 @@ it('parks the cards of an account at its weekly limit, and resumes at the reset'
     return conversation.includes('Done it.') ? leave : finish;
   };
   model.play(...Array(4).fill(step));
-  model.front.limitedUntil = undefined;
+  model.middleware.limitedUntil = undefined;
   for (const card of ['C-1', 'C-2']) {
     await eventually(
       async () => expect((await show(card)).rounds).toMatchObject([{ phase: 'finished' }]),

@@ -15,7 +15,7 @@ import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { SurveyServiceDefinition } from '#contracts/release/v1/survey';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { Refusal } from '#refusal';
-import { admin, eventually, openYard, until } from '#testing';
+import { admin, eventually, openTestbed, until } from '#testing';
 import { start } from '../src/main.js';
 
 const SERVICES = [
@@ -30,7 +30,10 @@ const SERVICES = [
 
 /** The real board, with the test playing the dispatcher, the release service and the gateway. */
 export async function openBoard() {
-  const yard = await openYard({ YARDMASTER_RETRY_PAUSE_MS: '20', YARDMASTER_LOOK_AGAIN_MS: '20' });
+  const yard = await openTestbed({
+    YARDMASTER_RETRY_PAUSE_MS: '20',
+    YARDMASTER_LOOK_AGAIN_MS: '20',
+  });
   const connectRepository = ({ url }) => {
     if (url === '/nowhere') throw new Refusal('INVALID_ARGUMENT', 'PATH', 'No repository there.');
     return { baseBranch: 'main' };

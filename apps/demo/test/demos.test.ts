@@ -5,7 +5,7 @@ import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
-import { admin, eventually, openYard, person, until } from '#testing';
+import { admin, eventually, openTestbed, person, until } from '#testing';
 import { start } from '../src/main.js';
 
 const MIB = 1024 * 1024;
@@ -16,7 +16,7 @@ let yard, demos, uploads, wanted;
 let cards = 0;
 
 beforeAll(async () => {
-  yard = await openYard({ YARDMASTER_DEMO_TOTAL_MIB: '3', YARDMASTER_DEMO_SWEEP_MS: '100' });
+  yard = await openTestbed({ YARDMASTER_DEMO_TOTAL_MIB: '3', YARDMASTER_DEMO_SWEEP_MS: '100' });
   await yard.fake([ProjectServiceDefinition, { getProject: () => ({}) }]);
   await yard.fake([
     PullRequestServiceDefinition,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { topics } from '#bus';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
-import { connectRunner, freeAddress, openYard, runnerCaller, service, until } from '#testing';
+import { connectRunner, freeAddress, openTestbed, runnerCaller, service, until } from '#testing';
 import { start } from '../src/main.js';
 
 export const round = (fields = {}) => ({
@@ -17,7 +17,7 @@ export const jobsOf = (runner) => runner.assignments.map(({ job }) => job.id);
 
 /** A dispatcher whose backstop never comes, so that every start in a test is owed to an event. */
 export async function openDispatcher(settings = {}) {
-  const yard = await openYard({ YARDMASTER_PLACEMENT_SWEEP_MS: '3600000', ...settings });
+  const yard = await openTestbed({ YARDMASTER_PLACEMENT_SWEEP_MS: '3600000', ...settings });
   const first = await yard.start(start);
   const statuses = await yard.follow(topics.jobStatus);
   const presences = await yard.follow(topics.runnerPresence);

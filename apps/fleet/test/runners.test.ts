@@ -1,12 +1,12 @@
 import { topics } from '#bus';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { hashToken } from '#identity';
-import { admin, eventually, freeAddress, key, openYard, person, service } from '#testing';
+import { admin, eventually, freeAddress, key, openTestbed, person, service } from '#testing';
 import { start } from '../src/main.js';
 
 let yard;
 beforeAll(async () => {
-  yard = await openYard({ YARDMASTER_FORGET_SWEEP_MS: '50' });
+  yard = await openTestbed({ YARDMASTER_FORGET_SWEEP_MS: '50' });
   await yard.start(start);
 });
 beforeEach(() => yard.query('TRUNCATE fleet.runner'));

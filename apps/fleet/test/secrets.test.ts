@@ -4,7 +4,7 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { SecretServiceDefinition } from '#contracts/fleet/v1/secret';
 import { Cipher } from '#identity';
 import { noSuchProject } from '#service';
-import { openYard, person, runnerCaller } from '#testing';
+import { openTestbed, person, runnerCaller } from '#testing';
 import { start } from '../src/main.js';
 
 const VALUE = 'a-value-of-some-length';
@@ -14,7 +14,7 @@ const attempts = new Map();
 let yard;
 let owner;
 beforeAll(async () => {
-  yard = await openYard();
+  yard = await openTestbed();
   await yard.fake([QueueServiceDefinition, { getAttempt: ({ attempt }) => attempts.get(attempt) }]);
   const getProject = ({ project }) => {
     if (project === 'NONE') throw noSuchProject(project);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
-import { eventually, freeAddress, openYard, person, runnerCaller, until } from '#testing';
+import { eventually, freeAddress, openTestbed, person, runnerCaller, until } from '#testing';
 import { start } from '../src/main.js';
 
 const MIB = 1024 * 1024;
@@ -13,7 +13,7 @@ let yard;
 let writer;
 let reader;
 beforeAll(async () => {
-  yard = await openYard({ YARDMASTER_ACTIVITY_REST_MS: '1' });
+  yard = await openTestbed({ YARDMASTER_ACTIVITY_REST_MS: '1' });
   await yard.fake([QueueServiceDefinition, { getAttempt: ({ attempt }) => attempts.get(attempt) }]);
   // Readers are on another replica than the writer.
   const address = await freeAddress();

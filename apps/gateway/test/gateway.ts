@@ -2,7 +2,7 @@ import { topics } from '#bus';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { InvitationServiceDefinition } from '#contracts/gateway/v1/people';
 import { Connection } from '#rpc';
-import { freeAddress, openYard, service, until } from '#testing';
+import { freeAddress, openTestbed, service, until } from '#testing';
 import { start } from '../src/main.js';
 
 export const codeOf = (url) => new URL(url).hash.slice(1);
@@ -18,7 +18,7 @@ export async function replicaAddresses() {
 
 /** A yard with a running gateway and its admin, and ways to call it as an outsider would. */
 export async function openGateway(settings = {}) {
-  const yard = await openYard({
+  const yard = await openTestbed({
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
     YARDMASTER_GRPC_LISTEN: await freeAddress(),
     ...settings,

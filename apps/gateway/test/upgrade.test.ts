@@ -7,7 +7,7 @@ import { hashToken, newToken } from '#identity';
 import { Connection } from '#rpc';
 import { platformMigrations } from '#service';
 import { createLogger } from '#telemetry';
-import { admin, freeAddress, openYard } from '#testing';
+import { admin, freeAddress, openTestbed } from '#testing';
 import * as fleet from '../../fleet/src/main.js';
 import { newEntryId } from '../src/audit/entry.id.js';
 import * as gateway from '../src/main.js';
@@ -16,7 +16,7 @@ const tokens = { stayer: newToken('key'), leaver: newToken('key') };
 
 let yard;
 beforeAll(async () => {
-  yard = await openYard({
+  yard = await openTestbed({
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
     YARDMASTER_GRPC_LISTEN: await freeAddress(),
     YARDMASTER_OIDC_ISSUER: `http://${await freeAddress()}`,

@@ -7,7 +7,7 @@ import { PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { WebhookServiceDefinition } from '#contracts/gateway/v1/webhook';
 import { Mailbox } from '#loop';
 import { Allow, Serves, startService } from '#service';
-import { admin, eventually, freeAddress, openYard, person, until } from '#testing';
+import { admin, eventually, freeAddress, openTestbed, person, until } from '#testing';
 import { start } from '../src/main.js';
 import { replicaAddresses } from './gateway.js';
 
@@ -59,7 +59,7 @@ const status = (code, headers?) => (response) => response.writeHead(code, header
 let yard, replica, api;
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  yard = await openYard({
+  yard = await openTestbed({
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
     YARDMASTER_GRPC_LISTEN: await freeAddress(),
     YARDMASTER_WEBHOOK_RETRY_MS: '600000',

@@ -1,7 +1,7 @@
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
-import { admin, openYard, person, service, startGitHub } from '#testing';
+import { admin, openTestbed, person, service, startGitHub } from '#testing';
 import { start } from '../src/main.js';
 import { readSettings } from '../src/repositories/forge-settings.rules.js';
 
@@ -22,7 +22,7 @@ const update = (caller, project, settings, credential = undefined) =>
   });
 
 beforeAll(async () => {
-  [yard, github] = [await openYard(), await startGitHub()];
+  [yard, github] = [await openTestbed(), await startGitHub()];
   shop = github.createRepository('acme/shop', { branch: 'trunk', files: { 'go.mod': 'module x' } });
   await yard.start(start);
 });

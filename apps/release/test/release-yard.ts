@@ -16,7 +16,7 @@ import {
   commitFiles,
   createRepository,
   eventually,
-  openYard,
+  openTestbed,
   service,
   until,
 } from '#testing';
@@ -24,7 +24,7 @@ import { start } from '../src/main.js';
 
 /** The release service, with the board, the dispatcher and the runners played by the test. */
 export async function openReleaseYard(settings = {}) {
-  const yard = await openYard({
+  const yard = await openTestbed({
     YARDMASTER_RELEASE_POLL_MS: '300',
     YARDMASTER_RELEASE_RETRY_MS: '150',
     ...settings,

@@ -4,14 +4,14 @@ import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Database } from '#database';
 import { platformMigrations } from '#service';
 import { createLogger } from '#telemetry';
-import { admin, commitFiles, createRepository, eventually, openYard } from '#testing';
+import { admin, commitFiles, createRepository, eventually, openTestbed } from '#testing';
 import { migrations, start } from '../src/main.js';
 
 /** Those of release 0.1.0. */
 const RELEASED = 3;
 
 let yard;
-beforeAll(async () => (yard = await openYard()));
+beforeAll(async () => (yard = await openTestbed()));
 afterAll(() => yard.close());
 
 it('gives a project of 0.1.0 its identity, and notices a rewrite under its open card', async () => {

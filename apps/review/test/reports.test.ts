@@ -5,14 +5,14 @@ import {
   ReportServiceDefinition,
 } from '#contracts/review/v1/report';
 import { Refusal } from '#refusal';
-import { openYard, person } from '#testing';
+import { openTestbed, person } from '#testing';
 import { start } from '../src/main.js';
 
 let yard, card, charge, rejections, inReview, reports, replies, mine, theirs;
 let cards = 0;
 
 beforeAll(async () => {
-  yard = await openYard();
+  yard = await openTestbed();
   const requestChanges = ({ text }) => {
     if (!inReview) throw new Refusal('FAILED_PRECONDITION', 'COLUMN', 'Not in review.');
     rejections.push(text);

@@ -2,7 +2,7 @@ import { topics } from '#bus';
 import { CardServiceDefinition, WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { noSuchCard } from '#service';
-import { openYard } from '#testing';
+import { openTestbed } from '#testing';
 import { start } from '../src/main.js';
 
 export const [OLD, NEW] = ['a'.repeat(40), 'b'.repeat(40)];
@@ -10,7 +10,7 @@ export const MISSING = 'C-404';
 
 /** The review service, with the board played by the test. */
 export async function openReviewYard() {
-  const yard = await openYard();
+  const yard = await openTestbed();
   const board = { getCharge: undefined, requestChanges: undefined };
   const getCard = ({ card }) => {
     if (card === MISSING) throw noSuchCard(card);

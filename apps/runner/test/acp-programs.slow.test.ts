@@ -59,7 +59,7 @@ beforeAll(async () => {
   await Promise.all(Object.keys(PROGRAMS).map((name) => provideProgram(rig.home, name)));
   await rig.startRunner();
 }, 900_000);
-afterEach(() => void (model.front.limitedUntil = undefined));
+afterEach(() => void (model.middleware.limitedUntil = undefined));
 afterAll(async () => {
   await rig.close();
   await model.stop();
@@ -120,7 +120,7 @@ describe.each(Object.entries(PROGRAMS))('%s', (program, dialect) => {
       const card = rig.card();
       const round = play(card, [
         () => {
-          model.front.limitedUntil = new Date(Date.now() + 3_600_000);
+          model.middleware.limitedUntil = new Date(Date.now() + 3_600_000);
           return dialect.shell(commit('a'));
         },
       ]);

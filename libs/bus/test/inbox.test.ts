@@ -2,7 +2,7 @@ import { busMigrations, fenceOff, Inbox } from '#bus';
 import { Database } from '#database';
 import { Refusal } from '#refusal';
 import { createLogger } from '#telemetry';
-import { openYard } from '#testing';
+import { openTestbed } from '#testing';
 
 const notes = {
   name: 'Notes1798704000000',
@@ -11,7 +11,7 @@ const notes = {
 
 let yard, database, inbox;
 beforeAll(async () => {
-  yard = await openYard();
+  yard = await openTestbed();
   database = await Database.open({
     url: yard.env.YARDMASTER_DATABASE_URL,
     poolSize: 5,

@@ -3,12 +3,15 @@ import { connect, createServer } from 'node:net';
 import { topics } from '#bus';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { Settings } from '#service';
-import { freeAddress, openYard, service, until } from '#testing';
+import { freeAddress, openTestbed, service, until } from '#testing';
 import { hold, sampleService } from './sample.service.js';
 
 let yard;
 beforeAll(async () => {
-  yard = await openYard({ YARDMASTER_LOG_LEVEL: 'silent', YARDMASTER_SHUTDOWN_GRACE_MS: '30000' });
+  yard = await openTestbed({
+    YARDMASTER_LOG_LEVEL: 'silent',
+    YARDMASTER_SHUTDOWN_GRACE_MS: '30000',
+  });
 });
 afterAll(() => yard.close());
 

@@ -10,7 +10,7 @@ import {
   deleteStream,
   eventually,
   key,
-  openYard,
+  openTestbed,
   person,
   readMetrics,
   service,
@@ -86,7 +86,10 @@ const startDispatcher = serviceOf('dispatcher', [Runners, Projects]);
 
 let yard;
 beforeAll(async () => {
-  yard = await openYard({ YARDMASTER_LOG_LEVEL: 'silent', YARDMASTER_RETRY_SET_ASIDE_MS: '200' });
+  yard = await openTestbed({
+    YARDMASTER_LOG_LEVEL: 'silent',
+    YARDMASTER_RETRY_SET_ASIDE_MS: '200',
+  });
   await Promise.all([yard.start(startFleet), yard.start(startDispatcher)]);
 });
 afterAll(() => yard.close());

@@ -2,7 +2,7 @@ export * from './agent-script.js';
 export * from './callers.js';
 export * from './repository.js';
 export * from './until.js';
-export * from './yard.js';
+export * from './testbed.js';
 export * from './free-address.js';
 export * from './installation.js';
 export * from './metrics.js';

@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '#installation';
 import { scratchFolder } from './repository.js';
-import { deleteStream, query } from './yard.js';
+import { deleteStream, query } from './testbed.js';
 
 type Variables = Record<string, string | undefined>;
 

@@ -1,6 +1,6 @@
 import { type ChatCompletionRequest, LLMock } from '@copilotkit/aimock';
 import { randomUUID } from 'node:crypto';
-import { ModelFront } from './model-front.js';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 
 type Reply =
   /** A tool of Claude Code's, such as `Bash`, or one of the board's: `mcp__yardmaster__finish`. */
@@ -25,6 +25,36 @@ export const finishing = (summary: string): Step[] => [
   { say: 'Done.' },
 ];
 
+/** Adds what the mock cannot do by itself: rate-limit headers, and Codex's tool namespaces. */
+export class ModelMiddleware {
+  /** While set, every request is refused as if the weekly usage limit were reached. */
+  limitedUntil?: Date;
+  /** The bodies of the requests that were refused for that reason. */
+  readonly refused: string[] = [];
+
+  async handleRequest(request: IncomingMessage, response: ServerResponse): Promise<boolean> {
+    if (this.limitedUntil) {
+      const reset = Math.ceil(this.limitedUntil.getTime() / 1000);
+      this.refused.push(Buffer.concat(await request.toArray()).toString());
+      response.writeHead(429, {
+        'content-type': 'application/json',
+        'anthropic-ratelimit-unified-status': 'rejected',
+        'anthropic-ratelimit-unified-reset': reset,
+        'anthropic-ratelimit-unified-representative-claim': 'seven_day',
+      });
+      const error = { type: 'rate_limit_error', code: 429, message: 'Rate limit reached.' };
+      response.end(JSON.stringify({ type: 'error', error }));
+      return true;
+    }
+    if (request.url?.endsWith('/responses')) {
+      const write = response.write.bind(response);
+      response.write = (chunk: unknown) =>
+        write(String(chunk).replace(/"name":"(mcp__\w+?)__/g, '"namespace":"$1","name":"'));
+    }
+    return false;
+  }
+}
+
 /** A model on loopback that answers each request of an agent with the next step of a script. */
 export async function startScriptedModel(script: Step[] = []) {
   const steps = [...script];
@@ -38,12 +68,12 @@ export async function startScriptedModel(script: Step[] = []) {
     const step = steps.shift() ?? { status: 400, message: 'The script has run out.' };
     return responseTo(typeof step === 'function' ? await step(conversation) : step);
   });
-  const front = new ModelFront();
-  for (const path of ['/v1', '/v1beta']) mock.mount(path, front);
+  const middleware = new ModelMiddleware();
+  for (const path of ['/v1', '/v1beta']) mock.mount(path, middleware);
   const url = await mock.start();
   return {
     url,
-    front,
+    middleware,
     /** For a runner whose environment is otherwise cleared. */
     env: {
       ANTHROPIC_API_KEY: 'sk-ant-made-up-for-a-test',

@@ -14,7 +14,7 @@ import { Mailbox } from '#loop';
 import type { Refusal } from '#refusal';
 import type { Client } from '#rpc';
 import { until } from './until.js';
-import type { Yard } from './yard.js';
+import type { Testbed } from './testbed.js';
 
 type RunnerClient = Client<RunnerServiceDefinition>;
 
@@ -128,15 +128,15 @@ export function runnerCaller(caller: Partial<CallerOf<'runner'>> = {}): CallerOf
 
 interface RunnerOptions extends Partial<Advertisement> {
   caller?: CallerOf<'runner'>;
-  /** Of a dispatcher replica other than the yard's first. */
+  /** Of a dispatcher replica other than the testbed's first. */
   address?: string;
   onAssignment?: (assignment: Assignment, runner: SimulatedRunner) => unknown;
 }
 
-/** Connects a simulated runner straight to the yard's dispatcher, and waits for its welcome. */
-export async function connectRunner(yard: Yard, options: RunnerOptions = {}) {
+/** Connects a simulated runner straight to the testbed's dispatcher, and waits for its welcome. */
+export async function connectRunner(testbed: Testbed, options: RunnerOptions = {}) {
   const { caller = runnerCaller(), address, onAssignment, ...advertisement } = options;
-  const client = yard.client(RunnerServiceDefinition, caller, address);
+  const client = testbed.client(RunnerServiceDefinition, caller, address);
   const runner = new SimulatedRunner(caller.id, client, advertisement);
   runner.onAssignment = (assignment) => onAssignment?.(assignment, runner);
   await runner.connect();

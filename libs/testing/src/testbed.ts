@@ -13,13 +13,13 @@ import { scratchFolder } from './repository.js';
 
 type Start = (env: NodeJS.ProcessEnv) => Promise<RunningService>;
 
-export type Yard = Awaited<ReturnType<typeof openYard>>;
+export type Testbed = Awaited<ReturnType<typeof openTestbed>>;
 
 /**
  * An installation of a test's own, on the real Postgres and NATS of the test run: its own database,
  * stream and addresses. The test starts the services that it is about, and plays the others.
  */
-export async function openYard(settings: Record<string, string> = {}) {
+export async function openTestbed(settings: Record<string, string> = {}) {
   const { YARDMASTER_TEST_DATABASE_URL: postgres = '', YARDMASTER_TEST_NATS_URL = '' } =
     process.env;
   const name = `test_${randomBytes(6).toString('hex')}`;
