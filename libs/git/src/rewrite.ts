@@ -69,7 +69,7 @@ export async function replay(
   return tip !== onto && (await git.test(['diff', '--quiet', tip, tree])) ? tip : undefined;
 }
 
-interface Transplant {
+interface Rebase {
   head: string;
   /** Where the head's own change begins. Nothing that leads up to it comes along. */
   fork: string;
@@ -79,10 +79,10 @@ interface Transplant {
 }
 
 /** Moves a head's own change to another base, as `git rebase --onto` does. */
-export async function transplant(
+export async function rebaseOnto(
   git: Git,
   committer: Committer,
-  { head, fork, onto, message }: Transplant,
+  { head, fork, onto, message }: Rebase,
 ): Promise<{ commit: string } | { conflicts: string[] }> {
   const commits = await readCommits(git, [head, `^${fork}`, `^${onto}`]);
   if (commits.length === 0) return { commit: onto };

@@ -1,4 +1,5 @@
 import type { Command, Option } from 'commander';
+import { FORGE_KINDS } from '#forge-kinds';
 import { COMMAND_NAMES, loadProgram } from '../topics.js';
 import { FILES } from './scripts.js';
 
@@ -18,8 +19,8 @@ const KNOWN: Record<string, string[]> = {
   program: ['claude', 'codex', 'gemini', 'opencode'],
   'card --type': ['epic', 'story', 'task', 'bug', 'chore', 'analysis'],
   'project --preset': ['simple', 'flow', 'team'],
-  'project --forge': ['git', 'github', 'gitea'],
-  'forge --forge': ['git', 'github', 'gitea'],
+  'project --forge': FORGE_KINDS,
+  'forge --forge': FORGE_KINDS,
   'forge --merge-method': ['merge', 'squash', 'rebase'],
   'audit --export': ['jsonl', 'csv'],
 };

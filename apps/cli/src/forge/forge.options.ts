@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ForgeCredential } from '#contracts/release/v1/forge';
+import { FORGE_KINDS, listKinds } from '#forge-kinds';
 import { readTextFile } from '../input/text-file.js';
 
 const LARGEST_BYTES = 16 * 1024;
@@ -17,7 +18,7 @@ export interface ForgeOptions {
 export function withForge(command: Command): Command {
   const tokenEnv = new Option('--token-env <name>', "read the forge's token from this variable");
   return command
-    .option('--forge <kind>', 'git, github or gitea (github.com is recognised)')
+    .option('--forge <kind>', `${listKinds(FORGE_KINDS)} (github.com is recognised)`)
     .option('--api-url <url>', "the forge's API, if it does not follow from the repository's URL")
     .option('--token-file <path>', "read the forge's token from this file; - is standard input")
     .addOption(tokenEnv.conflicts('tokenFile'))

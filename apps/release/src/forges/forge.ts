@@ -1,3 +1,4 @@
+import type { ForgeKind } from '#forge-kinds';
 import type { Identity } from '#git';
 import type { Mirror } from '../git-forge/mirror.js';
 
@@ -5,7 +6,7 @@ export type MergeMethod = 'merge' | 'squash' | 'rebase';
 
 /** What a forge is made from. */
 export interface ForgeSettings {
-  kind: 'git' | 'github' | 'gitea';
+  kind: ForgeKind;
   /** Where git finds the repository. It holds no credential. */
   url: string;
   /** Unset, it follows from `url`. */

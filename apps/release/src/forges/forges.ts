@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
+import type { ForgeKind } from '#forge-kinds';
 import type { Remote } from '#git';
 import { Cipher } from '#identity';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
@@ -8,16 +9,13 @@ import { GitForge } from './git.forge.js';
 import { GiteaForge } from './gitea/gitea.forge.js';
 import { GitHubForge } from './github/github.forge.js';
 
-export function makeForge(settings: ForgeSettings): Forge {
-  switch (settings.kind) {
-    case 'github':
-      return new GitHubForge(settings);
-    case 'gitea':
-      return new GiteaForge(settings);
-    case 'git':
-      return new GitForge(settings);
-  }
-}
+const CLASSES: Record<ForgeKind, new (settings: ForgeSettings) => Forge> = {
+  git: GitForge,
+  github: GitHubForge,
+  gitea: GiteaForge,
+};
+
+export const makeForge = (settings: ForgeSettings) => new CLASSES[settings.kind](settings);
 
 /** The way for git to a forge's repository. */
 export function remoteOf(url: string, forge: () => Forge): Remote {

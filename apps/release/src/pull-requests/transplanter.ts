@@ -1,4 +1,4 @@
-import { transplant, withTrailers } from '#git';
+import { rebaseOnto, withTrailers } from '#git';
 import { replaceBranch } from '../git-forge/branch.pusher.js';
 import { joined } from '../git-forge/fork-points.js';
 import type { Site } from '../reconciler/pass.js';
@@ -31,7 +31,7 @@ export async function transplantBranch(
   const fork = (await joined(mirror.git, pull.starts)) ?? onto;
   const message = withTrailers(titleOf(change), trailersOf(change));
   const committer = await mirror.committer();
-  const moved = await transplant(mirror.git, committer, { head, fork, onto, message });
+  const moved = await rebaseOnto(mirror.git, committer, { head, fork, onto, message });
   const waits = (rest: string) => ({ obstacle: `${cause(pull)}${rest}` });
 
   if ('conflicts' in moved) {

@@ -1,9 +1,9 @@
 import { createPrivateKey } from 'node:crypto';
 import type { ForgeCredential, ForgeSettings as Given } from '#contracts/release/v1/forge';
+import { FORGE_KINDS, forgeAt, listKinds, takesApp } from '#forge-kinds';
 import { Refusal } from '#refusal';
 import type { ForgeSettings } from '../forges/forge.js';
 
-const KINDS = ['git', 'github', 'gitea'] as const;
 const MERGE_METHODS = ['merge', 'squash', 'rebase'] as const;
 const MOST_CHECKS = 100;
 const LONGEST_CHECK_NAME = 255;
@@ -20,7 +20,7 @@ export const badCredential = (sentence: string) =>
 /** Checks all that can be checked without a call. The URL is one that `locate` has accepted. */
 export function readSettings(typed: Typed, credential: Credential): ForgeSettings {
   const { url } = typed;
-  const kind = oneOf(KINDS, typed.kind || recognise(url, credential), 'forge');
+  const kind = oneOf(FORGE_KINDS, typed.kind || recognise(url, credential), 'forge');
   const settings = {
     kind,
     url,
@@ -57,8 +57,7 @@ const hostOf = (url: string) =>
 
 /** An SSH address alone is plain git's, which has the machine's key for it. */
 function recognise(url: string, credential: Credential): string {
-  const onGitHub = hostOf(url).toLowerCase() === 'github.com';
-  return onGitHub && (credential || /^https:/i.test(url)) ? 'github' : 'git';
+  return credential || /^https:/i.test(url) ? forgeAt(hostOf(url)) : 'git';
 }
 
 function oneOf<Word extends string>(words: readonly Word[], given: string, what: string): Word {
@@ -103,8 +102,9 @@ function readApp(appId: string, key: string): Credential {
 
 function checkPlain({ credential, apiUrl, expectedChecks }: ForgeSettings): void {
   if (credential || apiUrl) {
+    const hosted = listKinds(FORGE_KINDS.filter((kind) => kind !== 'git'));
     throw badSetting(
-      "Plain git takes no credential or API URL, since it uses those of the machine's own git; choose the forge github or gitea, or leave them out.",
+      `Plain git takes no credential or API URL, since it uses those of the machine's own git; choose the forge ${hosted}, or leave them out.`,
     );
   }
   if (expectedChecks.length > 0) {
@@ -123,7 +123,7 @@ function checkHosted({ kind, url, credential }: ForgeSettings): void {
       `The forge ${kind} needs a token that may write to the repository; give one, or choose the forge git to use the credentials of the machine's own git.`,
     );
   }
-  if (kind !== 'github' && 'appId' in credential) {
+  if (!takesApp(kind) && 'appId' in credential) {
     throw badCredential('Only GitHub takes a GitHub App; give a token.');
   }
 }

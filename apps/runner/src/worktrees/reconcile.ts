@@ -1,4 +1,4 @@
-import { contains, mergeBase, mergeFrom, mergeTrees, transplant } from '#git';
+import { contains, mergeBase, mergeFrom, mergeTrees, rebaseOnto } from '#git';
 import { commitAs, forkPointOf, messageFor, type WorktreeContext } from './context.js';
 import { rewrite } from './rewriter.js';
 import type { Snapshot } from './snapshot.js';
@@ -79,7 +79,7 @@ export async function offRemovedCommits(context: WorktreeContext, head: string):
   const synced = removed && (await lastSynced(context));
   if (!removed || !fork || (synced && (await contains(staging.git, synced, fork)))) return head;
   const move = { head, fork, onto: heads.base, message: messageFor(context) };
-  const moved = await transplant(staging.git, checkout.origin.committer, move);
+  const moved = await rebaseOnto(staging.git, checkout.origin.committer, move);
   return 'commit' in moved ? moved.commit : head;
 }
 
@@ -102,7 +102,7 @@ async function joinWithRemote(context: WorktreeContext, work: string) {
   // What somebody has taken off the branch by force stays out.
   if (synced && !(await contains(git, remote, synced))) {
     const move = { head: own, fork: synced, onto: remote, message: messageFor(context) };
-    const moved = await transplant(git, context.checkout.origin.committer, move);
+    const moved = await rebaseOnto(git, context.checkout.origin.committer, move);
     return 'commit' in moved ? moved.commit : undefined;
   }
   if (await contains(git, own, remote)) return own;

@@ -7,13 +7,10 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
+import { FORGE_KINDS, FORGES, takesApp } from '#forge-kinds';
 import type { Dressing } from '../settings/form.hook.js';
 
-const KINDS = [
-  { value: 'git', label: 'Plain git' },
-  { value: 'github', label: 'GitHub' },
-  { value: 'gitea', label: 'Gitea' },
-];
+const KINDS = FORGE_KINDS.map((value) => ({ value, label: FORGES[value].label }));
 
 interface KindProps {
   values: { kind: string; apiUrl: string };
@@ -58,7 +55,7 @@ export type TypedCredential = typeof NO_CREDENTIAL;
 
 /** What is to be sent, if anything has been typed that this forge takes. */
 export function credentialOf(kind: string, { as, token, appId, privateKey }: TypedCredential) {
-  if (kind === 'github' && as === 'app')
+  if (takesApp(kind) && as === 'app')
     return appId || privateKey ? { appId, privateKey } : undefined;
   return kind !== 'git' && token ? { token } : undefined;
 }
@@ -74,7 +71,7 @@ export function CredentialFields({ kind, values, error, onChange }: CredentialPr
   if (kind === 'git') return null;
   return (
     <Stack gap="xs">
-      {kind === 'github' && (
+      {takesApp(kind) && (
         <SegmentedControl
           aria-label="Kind of credential"
           size="xs"
@@ -87,7 +84,7 @@ export function CredentialFields({ kind, values, error, onChange }: CredentialPr
           onChange={(as) => onChange({ as })}
         />
       )}
-      {kind === 'github' && values.as === 'app' ? (
+      {takesApp(kind) && values.as === 'app' ? (
         <>
           <TextInput
             label="App ID"

@@ -4,6 +4,7 @@ import { useSetState } from '@mantine/hooks';
 import { useState } from 'react';
 import type { Project } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
+import { forgeAt } from '#forge-kinds';
 import { useCommand } from '../api/command.hook.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { projects } from '../api/rpc.client.js';
@@ -27,7 +28,7 @@ function suggestedNames(repository: string) {
   return { name, key: key.slice(0, 4) };
 }
 
-const ON_GITHUB = /^https:\/\/github\.com\//i;
+const httpsHostOf = (url: string) => /^https:\/\/([^/]+)\//i.exec(url)?.[1] ?? '';
 
 /** The field beside which a refusal belongs, by its reason. */
 const FIELDS: Record<string, string> = { REPOSITORY: 'repository', PROJECT_EXISTS: 'key' };
@@ -38,7 +39,7 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   const url = repository.trim();
   const [secret, typeSecret] = useSetState(NO_CREDENTIAL);
   const isRemote = /^[^/]+:/.test(url);
-  const kind = isRemote ? (chosen.kind ?? (ON_GITHUB.test(url) ? 'github' : 'git')) : 'git';
+  const kind = isRemote ? (chosen.kind ?? forgeAt(httpsHostOf(url))) : 'git';
   const apiUrl = kind === 'git' ? '' : (chosen.apiUrl ?? '');
   const forge = { kind, apiUrl, credential: credentialOf(kind, secret) };
   const place = { url, forge };
