@@ -1,4 +1,4 @@
-import { birthColumn, findColumn, has, isSiding, withRole } from '../model/columns.js';
+import { birthColumn, findColumn, has, isSideColumn, withRole } from '../model/columns.js';
 import type { Workflow } from '../model/workflow.js';
 import type { Problem } from './problem.js';
 
@@ -26,7 +26,10 @@ export function* roles(workflow: Workflow): Iterable<Problem> {
     }
   }
   const autoMerge = findColumn(workflow, workflow.autoMergeColumn);
-  if (autoMerge && (isSiding(autoMerge) || ['intake', 'released'].includes(autoMerge.role ?? ''))) {
+  if (
+    autoMerge &&
+    (isSideColumn(autoMerge) || ['intake', 'released'].includes(autoMerge.role ?? ''))
+  ) {
     const message = `${autoMerge.name} is no place for finished work, so nothing can merge there.`;
     yield { path: ['autoMergeColumn'], message };
   }

@@ -1,5 +1,5 @@
 import type { Course } from '../model/card.js';
-import { has, isPast, isSiding } from '../model/columns.js';
+import { has, isPast, isSideColumn } from '../model/columns.js';
 import type { Move } from '../model/decision.js';
 import { hasPlaybook, isVisiting, judgingColumn } from '../model/judging.js';
 import type { Situation } from '../model/situation.js';
@@ -75,9 +75,9 @@ export function afterMove(situation: Situation, move: Move): Course {
  */
 function approvalAfter(situation: Situation, { from, to, by, cause }: Move): Course['approval'] {
   const { workflow, card } = situation;
-  if (!from || isSiding(to)) return undefined;
+  if (!from || isSideColumn(to)) return undefined;
   const commit = pullRequestOf(situation)?.judgedCommit;
-  const forward = isSiding(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
+  const forward = isSideColumn(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
   // Whoever removes a column has not looked at each of its cards.
   if (by.kind === 'person' && by.approver && forward) return { commit, byHand: cause === 'hand' };
 

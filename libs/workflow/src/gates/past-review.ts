@@ -1,4 +1,4 @@
-import { isPast, isSiding, playbooksIn, rightOf } from '../model/columns.js';
+import { isPast, isSideColumn, playbooksIn, rightOf } from '../model/columns.js';
 import type { Move, MoveCause, Waiting } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
 import type { Column, Playbook } from '../model/workflow.js';
@@ -37,7 +37,7 @@ function skippedReview(situation: Situation, { from, to, by }: Move): Column | u
   if (owed && !passed && isPast(workflow, to, from)) return from;
 
   // A siding says nothing of how far the card had come, wherever it is drawn.
-  const ahead = isSiding(from) ? workflow.columns : rightOf(workflow, from);
+  const ahead = isSideColumn(from) ? workflow.columns : rightOf(workflow, from);
   return ahead.find(
     (column) =>
       column !== from &&

@@ -1,4 +1,4 @@
-import { codeColumn, isPast, isSiding } from '../model/columns.js';
+import { codeColumn, isPast, isSideColumn } from '../model/columns.js';
 import type { Move, Waiting } from '../model/decision.js';
 import { keysOf } from '../model/sentences.js';
 import { childrenThatAre, type Situation } from '../model/situation.js';
@@ -6,7 +6,7 @@ import { childrenThatAre, type Situation } from '../model/situation.js';
 /** A story does not advance past the code column before its tasks are done. */
 export function tasksFirst(situation: Situation, { from, to }: Move): Waiting | undefined {
   const { workflow } = situation;
-  const advances = !from || isSiding(from) || isPast(workflow, to, from);
+  const advances = !from || isSideColumn(from) || isPast(workflow, to, from);
   if (!advances || !isPast(workflow, to, codeColumn(workflow))) {
     return undefined;
   }

@@ -23,22 +23,22 @@ export function withFlag({ columns }: Workflow, flag: Flag): Column | undefined 
 }
 
 /** Deferred, blocked and revision columns stand beside the way to done, wherever they are drawn. */
-export function isSiding(column: Column): boolean {
+export function isSideColumn(column: Column): boolean {
   return has(column, 'deferred') || column.role === 'blocked' || column.role === 'revision';
 }
 
 /** The columns on the way to done that lie to the right of one. */
 export function rightOf({ columns }: Workflow, column: Column): Column[] {
-  return columns.slice(columns.indexOf(column) + 1).filter((each) => !isSiding(each));
+  return columns.slice(columns.indexOf(column) + 1).filter((each) => !isSideColumn(each));
 }
 
 export function leftNeighbour({ columns }: Workflow, column: Column): Column | undefined {
-  return columns.slice(0, columns.indexOf(column)).findLast((each) => !isSiding(each));
+  return columns.slice(0, columns.indexOf(column)).findLast((each) => !isSideColumn(each));
 }
 
 /** Whether `column` lies further along the way to done than `other`. */
 export function isPast({ columns }: Workflow, column: Column, other: Column | undefined): boolean {
-  return !!other && !isSiding(column) && columns.indexOf(column) > columns.indexOf(other);
+  return !!other && !isSideColumn(column) && columns.indexOf(column) > columns.indexOf(other);
 }
 
 export function codeColumn(workflow: Workflow): Column | undefined {

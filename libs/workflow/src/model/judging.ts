@@ -1,4 +1,4 @@
-import { has, isSiding, playbooksIn, rightOf } from './columns.js';
+import { has, isSideColumn, playbooksIn, rightOf } from './columns.js';
 import { columnHere, isAutoMergeColumn, type Situation } from './situation.js';
 import type { Column, RoundKind } from './workflow.js';
 
@@ -11,7 +11,7 @@ export function hasPlaybook({ workflow, card }: Situation, column: Column, kind:
  * Reviewers who come before any work judge a plan, and have no say on commits.
  */
 export function judgingColumn(situation: Situation): Column | undefined {
-  const way = situation.workflow.columns.filter((column) => !isSiding(column));
+  const way = situation.workflow.columns.filter((column) => !isSideColumn(column));
   const built = way.findIndex((column) => hasPlaybook(situation, column, 'work'));
   return way.find(
     (column, index) =>

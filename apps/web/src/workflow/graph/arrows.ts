@@ -3,7 +3,7 @@ import {
   type Column,
   columnOf,
   HOPS,
-  isSiding,
+  isSideColumn,
   revisionColumn,
   type Workflow,
 } from '#workflow';
@@ -55,9 +55,9 @@ export function arrowsOf(workflow: Workflow): Arrow[] {
   const common = columns.map(
     ({ slug }) => columns.filter(({ moves }) => moves.includes(slug)).length > columns.length / 2,
   );
-  const sidings = columns.map(isSiding);
+  const sideColumns = columns.map(isSideColumn);
   return [...arrows.values()].map((arrow) => {
-    const onward = arrow.to === arrow.from + 1 && !sidings[arrow.to];
+    const onward = arrow.to === arrow.from + 1 && !sideColumns[arrow.to];
     return { ...arrow, common: arrow.kind === 'move' && common[arrow.to] && !onward };
   });
 }

@@ -1,6 +1,6 @@
 import { ActionIcon, Button, Group, Menu, Text } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
-import { type CardType, has, isSiding } from '#workflow';
+import { type CardType, has, isSideColumn } from '#workflow';
 import { ColumnMark } from '../../cards/column.mark.js';
 import { SteadyList } from '../../design/steady.list.js';
 import { useProject } from '../../projects/project.context.js';
@@ -32,7 +32,7 @@ export function ReviewChain() {
   const { value: chain, set, problems } = usePart(setting('reviewChain'));
   const stages = columns.filter(({ slug }) => reviewChain.some(({ column }) => column === slug));
   const candidates = columns.filter(
-    (column) => !stages.includes(column) && !isSiding(column) && !has(column, 'done'),
+    (column) => !stages.includes(column) && !isSideColumn(column) && !has(column, 'done'),
   );
   const add = is('owner') && (
     <Menu>
