@@ -15,6 +15,8 @@ interface InstallationOptions {
   env?: Variables;
   /** Run a private Postgres and NATS, as a user's `up` does, and not those of the test run. */
   embedded?: boolean;
+  /** The `bin/yardmaster.js` of another version. */
+  program?: string;
 }
 
 export type Installation = Awaited<ReturnType<typeof prepareInstallation>>;
@@ -32,7 +34,12 @@ export async function startInstallation(options: InstallationOptions = {}) {
 }
 
 /** A new home folder and a cleared environment for the built program, with nothing started yet. */
-export async function prepareInstallation({ args = [], env, embedded }: InstallationOptions = {}) {
+export async function prepareInstallation({
+  args = [],
+  env,
+  embedded,
+  program = packagePath('bin/yardmaster.js'),
+}: InstallationOptions = {}) {
   const scratch = await scratchFolder();
   const stores = embedded ? undefined : await borrowStores();
   const home = join(scratch.path, 'yardmaster');
@@ -51,7 +58,7 @@ export async function prepareInstallation({ args = [], env, embedded }: Installa
 
   /** Runs any command. Await it for exitCode, stdout and stderr; it does not throw. */
   function raw(args: string[], options: { env?: Variables; input?: string } = {}) {
-    const running = execa(process.execPath, [packagePath('bin/yardmaster.js'), ...args], {
+    const running = execa(process.execPath, [program, ...args], {
       cwd: scratch.path,
       env: { ...variables, ...options.env },
       extendEnv: false,
