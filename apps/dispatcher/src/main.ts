@@ -14,7 +14,6 @@ import { DispatcherData } from './project-data.js';
 import { OverviewController } from './overview.controller.js';
 import { Claims } from './placement/claims.service.js';
 import { Lanes } from './placement/lanes.service.js';
-import { Newcomers } from './placement/newcomers.service.js';
 import { Planner } from './placement/planner.service.js';
 import { Waits } from './placement/waits.service.js';
 import { Placer } from './placement/placer.loop.js';
@@ -54,7 +53,6 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         LeaseTerms,
         Limits,
         Links,
-        Newcomers,
         Planner,
         Placer,
         Waits,

@@ -41,10 +41,6 @@ export class Replicas implements OnModuleInit {
 
   tell<Kind extends keyof News>(kind: Kind, news: News[Kind]): void {
     this.listeners.emit(kind, news);
-    this.tellOthers(kind, news);
-  }
-
-  tellOthers<Kind extends keyof News>(kind: Kind, news: News[Kind]): void {
     this.bus.announce(CHANNEL, Buffer.from(JSON.stringify([this.self, kind, news])));
   }
 

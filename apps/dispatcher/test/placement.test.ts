@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { JobState } from '#contracts/dispatcher/v1/job';
 import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
-import { admin, eventually, until } from '#testing';
+import { admin, eventually } from '#testing';
 import { check, cleanup, demo, jobsOf, openDispatcher, round, tagged } from './dispatcher-yard.js';
 
 let d;
@@ -109,21 +109,6 @@ describe('whose turn', () => {
     });
     await d.status(c, { state: JobState.ENDED });
     expect(jobsOf(runner)).toEqual([a.id, b.id, c.id]);
-  });
-
-  it('starts a job that is next in the transaction that queues it', async () => {
-    const project = await d.project();
-    await project.runner({ roundSlots: 100 });
-    const sql = `SELECT attempt.xmin = inbox.xmin AS together
-                   FROM dispatcher.attempt, dispatcher.inbox WHERE job = $1 AND key = $2`;
-    let card = 0;
-    // One that comes while the placer is at work is left to that.
-    await until(async () => {
-      const job = round({ worktree: `${++card}` });
-      await project.want(card, [job]);
-      const started = () => d.yard.query(sql, [job.id, `board/${project.key}-${card}`]);
-      return (await until(async () => (await started())[0])).together;
-    });
   });
 
   it("queues a job without waiting for its project's lock, and starts it only under that", async () => {

@@ -10,9 +10,6 @@ const STATES = { queued: JobState.QUEUED, running: JobState.RUNNING, ended: JobS
 
 const RETIRE = prepared(`UPDATE job SET listed = false WHERE id = ANY(${textList('$1')})`);
 
-/** The news that a job has started waits while its runner asks the same services for what it needs. */
-const HEAD_START_MS = 50;
-
 /** How soon to come back for jobs that `changeFree` had to leave. */
 export const HELD_JOBS_MS = 50;
 
@@ -31,9 +28,6 @@ export function ended(outcome: { result: Result } & Partial<Outcome>): JobChange
 /** Every write to a job goes through here, so that its owner and the replicas hear of it. */
 @Injectable()
 export class JobStore {
-  /** Rows that have been changed since, whose own news is therefore not told. */
-  private readonly outdated = new WeakSet<JobRow>();
-
   constructor(
     private readonly outbox: Outbox,
     private readonly replicas: Replicas,
@@ -64,9 +58,8 @@ export class JobStore {
   /** The transaction must hold the job's lock. */
   change(tx: Transaction, before: JobRow, change: JobChange): void {
     const job = { ...before, ...change };
-    this.outdated.add(before);
     updateRow(tx, JobRow, job, change);
-    this.publish(tx, job, change.state === 'running' ? HEAD_START_MS : undefined);
+    this.publish(tx, job);
     if (change.state || (change.spec && job.state === 'queued')) this.wakeReplicas(tx, job);
   }
 
@@ -88,7 +81,7 @@ export class JobStore {
     this.outbox.retire(tx, topics.jobStatus, ids);
   }
 
-  private publish(tx: Transaction, job: JobRow, holdMs?: number): void {
+  private publish(tx: Transaction, job: JobRow): void {
     const { id, owner, project, card, state, waitsForResource } = job;
     const status = {
       id,
@@ -105,16 +98,13 @@ export class JobStore {
       endTime: job.endTime ?? undefined,
     };
     const live = job.listed || state !== 'ended';
-    this.outbox.put(tx, topics.jobStatus, status, { live, holdMs });
+    this.outbox.put(tx, topics.jobStatus, status, { live });
   }
 
-  private wakeReplicas(tx: Transaction, job: JobRow): void {
-    const { state, lane, exclusive } = job;
+  /** A start wakes them too: it may fill the preferred runner for which a replica has left a job. */
+  private wakeReplicas(tx: Transaction, { state, lane, exclusive }: JobRow): void {
     tx.afterCommit(() => {
-      if (state === 'queued' && this.outdated.has(job)) return;
-      // A start may take the slot for which another replica has left a job that preferred it.
-      if (state === 'running') this.replicas.tellOthers('opening', {});
-      else this.replicas.tell('opening', state === 'queued' ? { lane } : {});
+      this.replicas.tell('opening', state === 'queued' ? { lane } : {});
       if (exclusive) this.replicas.tell('resource', {});
     });
   }

@@ -4,7 +4,6 @@ import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
 import { prepared, textList, type Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
-import { Newcomers } from '../placement/newcomers.service.js';
 import { Replicas } from '../replicas.service.js';
 import { JOB_KINDS, type JobRow, specColumns } from './job.entity.js';
 import { ended, type JobChange, JobStore } from './job.store.js';
@@ -18,25 +17,16 @@ export class WantedJobsConsumer {
     private readonly inbox: Inbox,
     private readonly jobs: JobStore,
     private readonly replicas: Replicas,
-    private readonly newcomers: Newcomers,
   ) {}
 
   @Consumes(topics.wantedJobs)
   onWantedJobs(event: Snapshot<WantedJobs>): Promise<void> {
-    const { owner, project, card, jobs } = event.message;
-    const specs = jobs.map((job) => ({ ...job, project, card }));
-    return this.inbox.applyGrouped(event, {
-      read: (tx) =>
-        Promise.all([
-          this.jobs.lockWhere(tx, KNOWN, [owner, card, specs.map(({ id }) => id)]),
-          this.newcomers.expect(tx, project, specs),
-        ]),
-      work: (tx, [known]) => this.match(tx, owner, specs, known),
-    });
+    return this.inbox.applyGrouped(event, { work: (tx) => this.match(tx, event.message) });
   }
 
-  private async match(tx: Transaction, owner: string, specs: Job[], known: JobRow[]) {
-    const wanted = new Map(specs.map((spec) => [spec.id, spec]));
+  private async match(tx: Transaction, { owner, project, card, jobs }: WantedJobs) {
+    const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
+    const known = await this.jobs.lockWhere(tx, KNOWN, [owner, card, [...wanted.keys()]]);
     const seenToEnd: string[] = [];
     for (const job of known) {
       const spec = wanted.get(job.id);
@@ -46,11 +36,7 @@ export class WantedJobsConsumer {
       else if (!job.listed) this.jobs.change(tx, job, { listed: true });
     }
     this.jobs.retire(tx, seenToEnd);
-    for (const spec of wanted.values()) {
-      const job = newJob(owner, spec);
-      this.jobs.add(tx, job);
-      this.newcomers.queued(tx, job);
-    }
+    for (const spec of wanted.values()) this.jobs.add(tx, newJob(owner, spec));
   }
 
   private async revise(tx: Transaction, job: JobRow, wanted: Job | undefined) {

@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { Job } from '#contracts/dispatcher/v1/job';
 import { prepared, textList } from '#database';
-import { type JobKind, specColumns } from '../jobs/job.entity.js';
+import type { JobKind } from '../jobs/job.entity.js';
 
 /** A queued job, with all that the rules need to know of the jobs around it. */
 export interface Candidate extends Job {
@@ -86,21 +86,6 @@ export function candidates(manager: EntityManager, ids: string[]) {
        LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`),
     [ids],
   );
-}
-
-/** Jobs that are not stored, as they would be if they were queued now. */
-export async function asIfQueued(db: EntityManager, specs: Job[]): Promise<Candidate[]> {
-  if (specs.length === 0) return [];
-  const rows = specs.map((spec) => {
-    const { kind, lane, worktree, exclusive, requiredRunner } = specColumns(spec);
-    const { project } = spec;
-    return { project, kind, lane, worktree, exclusive, required_runner: requiredRunner };
-  });
-  const facts = await db.query<Facts[]>(
-    prepared(`SELECT ${FACTS} FROM json_populate_recordset(NULL::job, $1) AS job`),
-    [JSON.stringify(rows)],
-  );
-  return specs.map((spec, index) => ({ ...spec, ...(facts[index] as Facts) }));
 }
 
 /** Those of these jobs that are queued, each with its place. The queue is read only up to the last. */

@@ -50,18 +50,13 @@ export class Claims {
         if (!job || row?.state !== 'queued' || row.lane !== chosen.lane) return;
         if (isWait(plan.judge(job, [link.runner]))) return;
         plan.add({ job, link });
-        await this.assign(tx, row, link);
+        await inSpan('assign job', spanOf(row, link), () => this.assign(tx, row, link));
       }
     });
     await claiming.catch((error: unknown) => {
       // A stream that has closed is no failure, and the next plan goes without it.
       if (picks.every(({ link }) => link.open)) throw error;
     });
-  }
-
-  /** The transaction must hold the locks on the job and its project. */
-  assign(tx: Transaction, job: JobRow, link: Link): Promise<void> {
-    return inSpan('assign job', spanOf(job, link), () => this.write(tx, job, link));
   }
 
   private lock(tx: Transaction, picks: Pick[]) {
@@ -73,7 +68,7 @@ export class Claims {
     return Promise.all([this.jobs.lockFirstAndFree(tx, ids), candidates(tx, ids)]);
   }
 
-  private write(tx: Transaction, job: JobRow, link: Link): void {
+  private assign(tx: Transaction, job: JobRow, link: Link): void {
     const { runner } = link;
     const attempt = randomUUID();
     const token = newToken('round');

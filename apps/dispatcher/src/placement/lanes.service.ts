@@ -21,11 +21,9 @@ export class Lanes {
     private readonly links: Links,
   ) {}
 
-  /** Returns whether the lane is open. */
-  notice(lane: string): boolean {
+  notice(lane: string): void {
     this.noticedSinceCount.add(lane);
     if (!this.shelved.has(lane)) this.open.add(lane);
-    return this.open.has(lane);
   }
 
   get none(): boolean {

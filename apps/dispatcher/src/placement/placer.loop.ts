@@ -4,11 +4,11 @@ import { Loops, Settings } from '#service';
 import { Replicas } from '../replicas.service.js';
 import { Claims } from './claims.service.js';
 import { Lanes } from './lanes.service.js';
-import { MOST_IN_A_PLAN } from './plan.js';
 import { Planner } from './planner.service.js';
 
 /** Plans grow while they fill up, so a queue that cannot move is read only at its head. */
 const FEWEST = 2;
+const MOST_IN_A_PLAN = 16;
 
 /** Starts jobs, the first in order first, whenever news says that one may start. */
 @Injectable()
@@ -29,7 +29,7 @@ export class Placer {
       periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
       failure: 'Jobs could not be placed',
     };
-    this.placing = loops.add(() => planner.turn(() => this.placeNext()), options);
+    this.placing = loops.add(() => this.placeNext(), options);
     this.backstop = loops.add(() => lanes.recount().then(this.placing.wake), options);
     replicas.onGap(this.backstop.wake);
     replicas.on('opening', ({ lane }) => {

@@ -4,8 +4,6 @@ import type { Candidate } from './candidate.query.js';
 import { judge } from './rules.js';
 import type { Verdict } from './rules/rule.js';
 
-export const MOST_IN_A_PLAN = 16;
-
 export interface Pick {
   job: Candidate;
   link: Link;

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { EntityManager } from 'typeorm';
 import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
 import { Loops, Settings } from '#service';
@@ -36,13 +35,14 @@ export class Resources {
     return tx.lock(`dispatcher resource ${resource}`);
   }
 
-  async isDueToAnother(db: EntityManager, { id, exclusive }: Candidate): Promise<boolean> {
-    const next = exclusive ? await this.nextHolder(db, exclusive) : undefined;
+  async isDueToAnother({ id, exclusive }: Candidate): Promise<boolean> {
+    const next = exclusive ? await this.nextHolder(exclusive) : undefined;
     return next !== undefined && next.id !== id;
   }
 
   /** The oldest waiter that could start now, on any replica. One that could not holds up nobody. */
-  private async nextHolder(db: EntityManager, resource: string): Promise<Candidate | undefined> {
+  private async nextHolder(resource: string): Promise<Candidate | undefined> {
+    const db = this.database.manager;
     const waiters = await resourceWaiters(db, resource);
     if (waiters.length === 0) return undefined;
     const [runners, load] = await Promise.all([connectedRunners(db), readLoad(db)]);
@@ -60,7 +60,7 @@ export class Resources {
     let someLeft = false;
     for (const { resource, held } of outdated) {
       // While it passes to the next holder the others go on waiting, and their cards stay parked.
-      if (!held && (await this.nextHolder(this.database.manager, resource))) continue;
+      if (!held && (await this.nextHolder(resource))) continue;
       if (await this.database.transaction((tx) => this.mark(tx, resource, held))) someLeft = true;
     }
     return someLeft ? HELD_JOBS_MS : undefined;
