@@ -30,7 +30,7 @@ export class DispatcherLink {
   private onReconnected?: () => void;
 
   constructor(
-    private readonly machine: Pick<Machine, 'gateway' | 'toolLists' | 'leaseMs' | 'logger'>,
+    private readonly machine: Pick<Machine, 'gateway' | 'leaseMs' | 'logger'>,
     private readonly party: Party,
   ) {}
 
@@ -84,7 +84,6 @@ export class DispatcherLink {
         // However short the lease is, the runner must be back well within it after an outage.
         this.longestPauseMs = Math.min(LONGEST_PAUSE_MS, response.welcome.leaseMs / 10);
         this.connected = true;
-        this.machine.toolLists.clear();
         this.machine.leaseMs = response.welcome.leaseMs;
         this.machine.logger.info('Connected to the dispatcher');
         onWelcome();

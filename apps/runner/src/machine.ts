@@ -1,4 +1,3 @@
-import type { ListToolsResponse } from '#contracts/gateway/v1/tool';
 import type { Logger } from '#telemetry';
 import type { HolderPool } from './attempts/holder.pool.js';
 import type { RunnerFolder } from './disk/runner.folder.js';
@@ -23,8 +22,6 @@ export interface Machine {
   programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
-  /** By kind of round, since the stream was opened. An upgrade of the server ends that. */
-  toolLists: Map<string, ListToolsResponse>;
   /** As the server has last set it. */
   leaseMs: number;
   logger: Logger;

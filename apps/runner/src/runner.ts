@@ -109,7 +109,6 @@ async function launch(
       logger,
       signal: stopping.signal,
     }),
-    toolLists: new Map(),
     leaseMs: 10_000,
     logger,
   };

@@ -11,7 +11,6 @@ import type { Worktree } from '../worktrees/worktree.js';
 import type { Workplace } from '../worktrees/worktrees.js';
 import type { AttemptFolder } from './attempt.folder.js';
 import type { HolderClient } from './holder.client.js';
-import { HEAD_START_MS } from './holder.pool.js';
 import type { Orders } from './orders.js';
 import type { Reporter } from './reporter.js';
 import type { TranscriptUploader } from './transcript.uploader.js';
@@ -46,18 +45,10 @@ export async function attend(
   const pushes = loop(() => pushBranch(context).then(catchUp));
   const watcher = reporter.worktree && watchCommits(reporter.worktree, pushes.wake);
 
-  let begun = false;
   const catchUp = () => {
-    if (!begun) return;
     reports.wake();
     uploads.wake();
   };
-  const headStart = setTimeout(() => {
-    begun = true;
-    catchUp();
-    pushes.wake();
-    machine.holders.warm();
-  }, HEAD_START_MS);
   holder.listen((message) => {
     if (message.type === 'changed') return catchUp();
     const answering =
@@ -70,14 +61,14 @@ export async function attend(
   });
   holder.send({ type: 'attach' });
   orders.on('messages', messages.wake);
-  messages.wake();
+  for (const each of [reports, uploads, messages, pushes]) each.wake();
+  machine.holders.warm();
   const end = () => (orders.left.aborted ? holder.close() : holder.send({ type: 'stop' }));
   if (orders.ended.aborted) end();
   for (const signal of [orders.ended, orders.left]) signal.addEventListener('abort', end);
 
   await holder.closed;
   over.abort();
-  clearTimeout(headStart);
   watcher?.close();
   // An upload under way holds up nothing: the attempt sends the rest in its own time.
   void uploads.stop();

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { on } from 'node:events';
 import { renameSync, watch } from 'node:fs';
 import { join, relative } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import pRetry from 'p-retry';
 import { packagePath } from '#installation';
@@ -13,9 +12,6 @@ import { sessionName, tmux } from './tmux.js';
 
 const HOLDER = packagePath('dist/apps/runner/src/holder/main.js');
 const START_TIMEOUT_MS = 60_000;
-
-/** What can wait does so for this long after a holder has its job, so as not to slow that start. */
-export const HEAD_START_MS = 50;
 
 /** In a burst, more than this would only slow one another past the timeout. */
 const STARTS_AT_ONCE = 4;
@@ -58,9 +54,7 @@ export class HolderPool {
     renameSync(socket, attempt.socket);
     // Only for people who attach, so the job neither waits for it nor fails with it.
     const rename = ['rename-session', '-t', `=${name}`, sessionName(attempt.job.card, attempt.id)];
-    void sleep(HEAD_START_MS)
-      .then(() => tmux(this.program, this.folder, rename))
-      .catch(() => undefined);
+    tmux(this.program, this.folder, rename).catch(() => undefined);
     return client;
   }
 

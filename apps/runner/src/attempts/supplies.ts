@@ -25,14 +25,12 @@ async function fetchBriefing(
   machine: Machine,
   signal: AbortSignal,
 ) {
-  const { gateway, folder, toolLists } = machine;
+  const { gateway, folder } = machine;
   const problem = machine.programs.find(task.program).problem(folder);
   if (problem) throw new Refusal('FAILED_PRECONDITION', 'PROGRAM_UNUSABLE', problem);
-  const listTools = () => gateway.tools.listTools({}, { token, signal });
   const [brief, list] = await Promise.all([
     throughOutages(signal, () => gateway.rounds.getBrief({}, { token, signal })),
-    toolLists.get(task.kind) ?? throughOutages(signal, listTools),
+    throughOutages(signal, () => gateway.tools.listTools({}, { token, signal })),
   ]);
-  toolLists.set(task.kind, list);
   return { brief, tools: list.tools };
 }
