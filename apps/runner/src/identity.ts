@@ -29,8 +29,8 @@ export class Identity {
     this.file.write({ ...this.read(), ...change }, { flush: true });
   }
 
-  /** Trades the token for a credential, which it keeps and returns. */
-  async enrol(server: Server, token?: string, name = hostname()): Promise<string> {
+  /** Trades the token for a credential, and stores that. `renamedTo` is set if the name was taken. */
+  async enrol(server: Server, token?: string, name = hostname()) {
     if (!token) {
       throw new Refusal(
         'UNAUTHENTICATED',
@@ -39,8 +39,10 @@ export class Identity {
       );
     }
     const gateway = openGateway(server);
-    const { credential } = await gateway.fleet.enrol({ token, name }).finally(gateway.close);
+    const { credential, runner } = await gateway.fleet
+      .enrol({ token, name })
+      .finally(gateway.close);
     this.remember({ credential });
-    return credential;
+    return { credential, renamedTo: runner?.name === name.trim() ? undefined : runner?.name };
   }
 }

@@ -35,6 +35,8 @@ export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>>
 export interface Runner {
   /** The address of its server. */
   url: string;
+  /** The name that the fleet gave it, if it has just enrolled and another runner has its own. */
+  renamedTo?: string;
   /** Takes no new job, and resolves when those that it has have ended. If ephemeral, it departs. */
   drain(): Promise<void>;
   /** Leaves agents at work, for the next start to adopt. */
@@ -56,7 +58,7 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
   const folder = RunnerFolder.create(home);
   const identity = new Identity(folder);
   const known = identity.read().credential;
-  const launchAs = async (credential?: string) => {
+  const launchAs = async (stored?: string) => {
     const unlock = await lockFolder(folder.path);
     try {
       for (const agreement of ['unsandboxed', 'disposable'] as const) {
@@ -67,8 +69,11 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
       // Nobody is there to start an ephemeral runner again, and it may well be up before its server.
       const passes = ({ retryable, reason }: Refusal) =>
         settings.ephemeral ? retryable : reason === 'RATE_LIMIT';
-      credential ??= await throughOutages(undefined, enrol, passes);
-      return await launch({ home, programs, hide, server, credential }, settings, folder, unlock);
+      const { credential, renamedTo } = stored
+        ? { credential: stored, renamedTo: undefined }
+        : await throughOutages(undefined, enrol, passes);
+      const launchOptions = { home, programs, hide, server, credential };
+      return { ...(await launch(launchOptions, settings, folder, unlock)), renamedTo };
     } catch (error) {
       unlock();
       throw error;

@@ -55,7 +55,7 @@ export class FakeGateway {
       return answer(attempt, request);
     };
     this.serve(FleetServiceDefinition, {
-      enrol: ({ token }) => this.enrol(token),
+      enrol: ({ token, name }) => this.enrol(token, name),
       leaveFleet: asRunner(() => void (this.credential = undefined)),
     });
     this.serve(RepositoryServiceDefinition, {
@@ -114,14 +114,15 @@ export class FakeGateway {
     this.stream?.call.emit('error', statusOfRefusal(unknown('credential')));
   }
 
-  private enrol(token) {
+  private enrol(token, wanted) {
     if (token !== this.token) throw unknown('token');
     this.knocks.push(performance.now());
     const seconds = this.retryAfter;
     this.retryAfter = 0;
     if (seconds) throw new Refusal('RESOURCE_EXHAUSTED', 'RATE_LIMIT', 'Wait.', seconds);
     this.enrolments++;
-    return { credential: (this.credential = newToken('runner')) };
+    const name = wanted === 'taken' ? 'taken-2' : wanted;
+    return { runner: { name }, credential: (this.credential = newToken('runner')) };
   }
 
   private connect(call) {

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { eventually, freeAddress, until } from '#testing';
-import { listAgentsAtWork } from '../src/main.js';
+import { listAgentsAtWork, startRunner } from '../src/main.js';
 import { callTool, commit, Rig, WAIT } from './rig.js';
 
 const rig = new Rig();
@@ -19,6 +19,19 @@ describe('enrolment', () => {
     expect(await refusal({ token: undefined })).toMatch(/^Refusal: .*yardmaster runner token/);
     expect(await refusal({ token: 'wrong' })).toBe('Refusal: That token is not valid.');
     expect(await refusal({ url: await freeAddress() })).toMatch(/^Refusal: .*cannot be reached/);
+  });
+
+  test.each([
+    ['free', undefined],
+    ['taken', 'taken-2'],
+  ])('with a name that is %s tells of the new name %s', async (name, renamedTo) => {
+    const own = await new Rig().open();
+    const { home, programs, gateway } = own;
+    const options = { home, programs, url: gateway.address, token: gateway.token, name };
+    const runner = await startRunner(options);
+    await runner.stop();
+    await own.close();
+    expect(runner.renamedTo).toBe(renamedTo);
   });
 
   test('waits out a rate limit, happens once, and the credential is private', async () => {

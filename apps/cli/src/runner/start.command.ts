@@ -69,6 +69,9 @@ async function start({ tag: tags, ...options }: StartOptions): Promise<void> {
     const [{ startRunner }, programs] = await Promise.all([loadRunner(), runnerPrograms()]);
     await useGit(await ensureProgram('git', { progress: remark }));
     const runner = await startRunner({ ...options, token, tags, programs, home: HOME });
+    if (runner.renamedTo) {
+      remark(`Another runner has this name, so this one has enrolled as ${runner.renamedTo}.`);
+    }
     print(
       { url: runner.url, home: HOME },
       () => `The runner works for ${runner.url}. Ctrl-C stops it, and SIGTERM drains it.`,
