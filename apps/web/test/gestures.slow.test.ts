@@ -1,4 +1,4 @@
-import { eventually } from '#testing';
+import { eventually, query } from '#testing';
 import { callAs } from '#testing/browser';
 import { button, column, face, openDialog, see, useWebApp } from './web.support.js';
 
@@ -55,6 +55,79 @@ test('the cards of a column stand still under the pointer', async () => {
   expect(await topOf(face(page, 'COL-2'))).toBeCloseTo(top, 0);
   await page.mouse.move(5, 5);
   await eventually(async () => expect(await topOf(face(page, 'COL-2'))).toBeLessThan(top - 50));
+}, 90_000);
+
+/** Removes the row above the one whose button the pointer is on, which must not move. */
+async function expectToStay(aimedAt, rowAbove, removeAbove) {
+  await rowAbove.waitFor();
+  await aimedAt.hover();
+  const top = await topOf(aimedAt);
+  await removeAbove();
+  await rowAbove.waitFor({ state: 'detached' });
+  expect(await topOf(aimedAt)).toBeCloseTo(top, 0);
+  await aimedAt.page().mouse.move(5, 5);
+  await eventually(async () => expect(await topOf(aimedAt)).toBeLessThan(top - 20));
+}
+
+/** Presses a button as a script would, which leaves the pointer where it is. */
+const press = (scope, name) => button(scope, name).dispatchEvent('click');
+const row = (page, name) => page.getByRole('listitem', { name, exact: true });
+
+test('the rows of the archive stand still under the pointer', async () => {
+  const page = await app.openProject('ARC');
+  for (const title of ['One', 'Two']) {
+    const { key } = await cli('card', 'add', 'ARC', title);
+    await callAs(page, 'board.v1.CardService/ArchiveCard', { card: key });
+  }
+  await page.goto('/projects/ARC/archive');
+  const rows = page.getByRole('main').getByRole('listitem');
+  const above = await rows.first().getAttribute('aria-label');
+  const below = await rows.last().getAttribute('aria-label');
+  await expectToStay(button(row(page, below), 'Restore'), row(page, above), () =>
+    callAs(page, 'board.v1.CardService/RestoreCard', { card: above }),
+  );
+}, 90_000);
+
+test('secrets, webhooks and set-aside events stand still under the pointer', async () => {
+  const { raw, env } = app.installation;
+  const page = await app.openProject('SET');
+  for (const name of ['FIRST', 'SECOND'])
+    await raw(['secret', 'set', 'SET', name, '--for', 'work'], { input: '0123456789' });
+  await page.goto('/projects/SET/settings/secrets');
+  await expectToStay(button(row(page, 'SECOND'), 'Remove'), row(page, 'FIRST'), async () => {
+    await press(row(page, 'FIRST'), 'Remove');
+    await press(page.getByRole('dialog'), 'Remove');
+  });
+
+  // No event of this type happens, so nothing is posted.
+  for (const url of [`${app.installation.url}/one`, `${app.installation.url}/two`])
+    await cli('webhook', 'add', 'SET', url, '--type', 'card.parked');
+  const [above, below] = await cli('webhook', 'list', 'SET');
+  await page.goto('/projects/SET/settings/webhooks');
+  await expectToStay(button(column(page, below.url), 'Send a test'), column(page, above.url), () =>
+    cli('webhook', 'remove', 'SET', above.id),
+  );
+
+  await query(
+    env.YARDMASTER_DATABASE_URL,
+    `INSERT INTO review.set_aside VALUES
+       ('pull-request', 'SET-1', 1, '', 'Error'), ('pull-request', 'SET-2', 1, '', 'Error')`,
+  );
+  await page.goto('/admin/set-aside');
+  await expectToStay(button(row(page, 'SET-2'), 'Retry'), row(page, 'SET-1'), () =>
+    press(row(page, 'SET-1'), 'Retry'),
+  );
+}, 120_000);
+
+test("the questions on a card's page stand still under the pointer", async () => {
+  const page = await app.openProject('ASK');
+  const { key: card } = await cli('card', 'add', 'ASK', 'One');
+  const ask = (text, options) =>
+    callAs(page, 'board.v1.ConversationService/AskQuestion', { card, text, options });
+  await ask('Which colour?', ['Red']);
+  await ask('Which size?', ['Large']);
+  await page.goto(`/projects/ASK/cards/${card}`);
+  await expectToStay(button(page, 'Large'), button(page, 'Red'), () => press(page, 'Red'));
 }, 90_000);
 
 test('a double click acts once, closes nothing that it opened, and shows no failure', async () => {

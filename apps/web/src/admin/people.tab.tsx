@@ -5,9 +5,9 @@ import { useState } from 'react';
 import { type Person, PersonService } from '#browser-contracts/gateway/v1/people';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { Unread } from '../design/empty.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import { Rows } from '../shell/rows.view.js';
 import { MergeDialog } from './merge.dialog.js';
 import { PersonRow } from './person.row.js';
 
@@ -40,9 +40,9 @@ export function PeopleTab() {
         Everyone in this installation. Their roles are under Members in each project.
       </Heading>
       {!people && <Unread what="The people" error={query.error} />}
-      <Rows label="People" items={people ?? []} nameOf={({ name }) => name}>
+      <SteadyList aria-label="People" items={people} keyOf={byId} nameOf={({ name }) => name}>
         {(person) => <PersonRow person={person} onMerge={() => setMerging(person)} />}
-      </Rows>
+      </SteadyList>
       {merging && everyone && (
         <MergeDialog person={merging} everyone={everyone} onClose={() => setMerging(undefined)} />
       )}

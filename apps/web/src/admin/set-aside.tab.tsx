@@ -9,9 +9,9 @@ import { transport } from '../api/rpc.client.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { MoreButton } from '../design/more.button.js';
 import { Notice } from '../design/notice.view.js';
+import { SteadyList } from '../design/steady.list.js';
 import { Ago } from '../design/time.view.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
 
 const setAside = createClient(SetAsideService, transport);
 
@@ -35,16 +35,19 @@ export function SetAsideTab() {
         </Notice>
       )}
       {!events && <Unread what="The events" error={query.error} />}
+      <SteadyList
+        aria-label="Events"
+        items={events}
+        keyOf={({ service, topic, key }) => `${service} ${topic} ${key}`}
+        nameOf={({ key }) => key}
+      >
+        {(event) => <EventRow event={event} />}
+      </SteadyList>
       {events?.length === 0 && silent.length === 0 && (
         <Empty icon={IconCircleCheck} title="Nothing is set aside">
           No event keeps failing.
         </Empty>
       )}
-      <ul className={rows.rows} aria-label="Events">
-        {events?.map((event) => (
-          <EventRow key={`${event.service} ${event.topic} ${event.key}`} event={event} />
-        ))}
-      </ul>
       <MoreButton list={query} />
     </Stack>
   );
@@ -56,7 +59,7 @@ function EventRow({ event: { service, topic, key, error, failTime } }: { event: 
     'The event was not handled',
   );
   return (
-    <li aria-label={key}>
+    <>
       <Box flex="1 1 260px" py={2} style={{ overflowWrap: 'anywhere' }}>
         <Text inherit fw={500}>
           {topic} {key}
@@ -69,6 +72,6 @@ function EventRow({ event: { service, topic, key, error, failTime } }: { event: 
       <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>
         Retry
       </Button>
-    </li>
+    </>
   );
 }

@@ -6,7 +6,7 @@ import type { Workflow } from '#workflow';
 import { Empty } from '../design/empty.view.js';
 import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 import { useWorkflow } from '../workflow/workflow.hook.js';
 import { AgentMarks } from './agent.marks.js';
 import { NewAgentDialog } from './new-agent.dialog.js';

@@ -3,7 +3,7 @@ import { IconColumns3 } from '@tabler/icons-react';
 import { useParams } from '@tanstack/react-router';
 import { CARD_TYPES } from '#workflow';
 import { Empty } from '../design/empty.view.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 import { fieldOf, speltOut } from '../workflow/changes/part.js';
 import { TypesField } from '../workflow/changes/types.field.js';
 import { NewPlaybookButton } from '../workflow/playbooks/new-playbook.button.js';

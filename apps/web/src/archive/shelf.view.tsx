@@ -8,8 +8,8 @@ import { paging } from '../api/paging.hook.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { SteadyList } from '../design/steady.list.js';
 import { useProject } from '../projects/project.context.js';
-import rows from '../settings/rows.module.css';
 import { ShelvedRow } from './shelved.row.js';
 
 const PAGE_SIZE = 50;
@@ -28,12 +28,10 @@ export function Shelf({ column, query }: { column?: Column; query: string }) {
   return (
     <Stack component="section" aria-label={column?.name ?? 'Archived'} gap="xs">
       {column && <Title order={2}>{column.name}</Title>}
-      {cards.length === 0 && <Nothing deferred={!!column} query={query} />}
-      <ul className={rows.rows}>
-        {cards.map((card) => (
-          <ShelvedRow key={card.key} card={card} />
-        ))}
-      </ul>
+      <SteadyList items={cards} keyOf={({ key }) => key} nameOf={({ key }) => key}>
+{(card) => <ShelvedRow card={card} />}
+</SteadyList>
+{cards.length === 0 && <Nothing deferred={!!column} query={query}/>}
       <RefusalNotice error={list.error} />
       <MoreButton list={list} />
     </Stack>

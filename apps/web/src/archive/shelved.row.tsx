@@ -8,13 +8,13 @@ import { ColumnMark } from '../cards/column.mark.js';
 import { MoveMenu } from '../cards/move.menu.js';
 import { Ago } from '../design/time.view.js';
 import { useProject } from '../projects/project.context.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 
 export function ShelvedRow({ card }: { card: Card }) {
   const { columnOf, is } = useProject();
   const restore = useCommand(restoreCard, `${card.key} was not restored`);
   return (
-    <li aria-label={card.key}>
+    <>
       <TypeMark type={card.type} />
       <Text span inherit c="dimmed" miw={64}>
         {card.key}
@@ -41,6 +41,6 @@ export function ShelvedRow({ card }: { card: Card }) {
         </Button>
       )}
       {is('member') && !card.archived && <MoveMenu card={card} />}
-    </li>
+    </>
   );
 }

@@ -14,7 +14,7 @@ import { Empty, Unread } from '../design/empty.view.js';
 import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 import { EntryRow } from './entry.row.js';
 import { filterOf, SearchFields, type SearchTerms } from './search.fields.js';
 

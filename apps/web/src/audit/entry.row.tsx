@@ -6,7 +6,7 @@ import type { AuditEntry } from '#browser-contracts/gateway/v1/audit';
 import { type Look, Mark } from '../design/mark.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { capitalised } from '../design/words.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 
 const UNKNOWN: Look = { icon: IconQuestionMark, tone: 'attention' };
 const LOOKS: Record<string, Look> = {

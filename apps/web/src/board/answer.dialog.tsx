@@ -2,10 +2,8 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Button, Modal, Stack, Text } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { CardService } from '#browser-contracts/board/v1/card_service';
-import { isOpen, OpenQuestion } from '../card-page/question.form.js';
+import { isOpen, OpenQuestions } from '../card-page/question.form.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { SteadyList } from '../design/steady.list.js';
-import classes from './face.module.css';
 
 /** React passes a dialog's events up to the face that opened it, where they would start a drag. */
 const keep = (event: SyntheticEvent) => event.stopPropagation();
@@ -45,9 +43,7 @@ function Questions({ card }: { card: string }) {
   return (
     <Stack gap="sm">
       <RefusalNotice error={error} />
-      <SteadyList className={classes.questions} items={open ?? []} keyOf={({ id }) => id}>
-        {(question) => <OpenQuestion card={card} question={question} />}
-      </SteadyList>
+      <OpenQuestions card={card} questions={open} />
       {open?.length === 0 && <Text size="sm">Nothing waits for an answer any more.</Text>}
     </Stack>
   );

@@ -3,13 +3,23 @@ import { IconHandStop, IconMessageQuestion } from '@tabler/icons-react';
 import type { Question } from '#browser-contracts/board/v1/card';
 import { useCommand } from '../api/command.hook.js';
 import { conversations } from '../api/rpc.client.js';
+import design from '../design/design.module.css';
 import { useDraft } from '../design/draft.hook.js';
 import { submitting } from '../design/form.events.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Notice } from '../design/notice.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { useProject } from '../projects/project.context.js';
 
 export const isOpen = ({ answer, withdrawn }: Question) => answer === undefined && !withdrawn;
+
+export function OpenQuestions({ card, questions }: { card: string; questions?: Question[] }) {
+  return (
+    <SteadyList className={design.stack} items={questions} keyOf={byId}>
+      {(question) => <OpenQuestion card={card} question={question} />}
+    </SteadyList>
+  );
+}
 
 export function OpenQuestion({ card, question }: { card: string; question: Question }) {
   const { is } = useProject();

@@ -8,7 +8,7 @@ import { RefusalNotice } from '../design/notice.view.js';
 import { Ago } from '../design/time.view.js';
 import { counted } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 import { useCard } from './card.context.js';
 
 /** How long the server keeps what a remote repository has said. */

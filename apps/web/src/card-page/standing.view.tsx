@@ -12,7 +12,7 @@ import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Ago, Duration } from '../design/time.view.js';
 import { useCard } from './card.context.js';
-import { isOpen, OpenQuestion } from './question.form.js';
+import { isOpen, OpenQuestions } from './question.form.js';
 
 /** What is happening to the card, or why nothing is. */
 export function Standing() {
@@ -21,11 +21,7 @@ export function Standing() {
   if (archived) return <Notice icon={IconArchive}>This card is archived.</Notice>;
 
   const open = questions.filter(isOpen);
-  if (open.length > 0) {
-    return open.map((question) => (
-      <OpenQuestion key={question.id} card={key} question={question} />
-    ));
-  }
+  if (open.length > 0) return <OpenQuestions card={key} questions={open} />;
   if (waiting) {
     const unparked = card.needs ? IconEye : IconHourglass;
     return (

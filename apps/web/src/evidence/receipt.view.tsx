@@ -4,7 +4,7 @@ import type { Receipt, ReceiptLine } from '#browser-contracts/board/v1/card';
 import { Mark } from '../design/mark.view.js';
 import { Ago } from '../design/time.view.js';
 import { shortCommit } from '../design/words.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 
 const listed = (lines: ReceiptLine[]) =>
   lines.map(({ name, result }) => `${name}: ${result}`).join(', ');

@@ -9,8 +9,8 @@ import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { Empty, Unread } from '../design/empty.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Page } from '../design/page.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { useCaller } from '../login/caller.context.js';
-import { Rows } from '../shell/rows.view.js';
 import { polling } from './fleet.client.js';
 import { NewRunnerDialog } from './new-runner.dialog.js';
 import { Queue } from './queue.view.js';
@@ -74,9 +74,9 @@ function Runners() {
   return (
     <>
       <RefusalNotice error={query.error ?? work.error} />
-      <Rows label="Runners" items={runners} nameOf={({ name }) => name}>
+      <SteadyList aria-label="Runners" items={runners} keyOf={byId} nameOf={({ name }) => name}>
         {(runner) => <RunnerRow runner={runner} work={busy.get(runner.id)} />}
-      </Rows>
+      </SteadyList>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { MoreButton } from '../design/more.button.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 import { polling } from './fleet.client.js';
 import { JobLink } from './job.link.js';
 

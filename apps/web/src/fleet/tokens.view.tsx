@@ -6,9 +6,9 @@ import { useCommand } from '../api/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { Mark } from '../design/mark.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { dateAndTime } from '../design/words.js';
 import { Heading } from '../settings/heading.view.js';
-import { Rows } from '../shell/rows.view.js';
 import { fleet, polling } from './fleet.client.js';
 
 export function Tokens() {
@@ -33,7 +33,7 @@ export function Tokens() {
       <Heading title="Enrolment tokens">
         Whoever has one of these can add a runner. A token ends when its maker stops being an admin.
       </Heading>
-      <Rows label="Enrolment tokens" items={tokens} nameOf={({ id }) => id}>
+      <SteadyList aria-label="Enrolment tokens" items={tokens} keyOf={byId} nameOf={({ id }) => id}>
         {(token) => (
           <>
             <Box flex="1 1 260px" py={4}>
@@ -55,7 +55,7 @@ export function Tokens() {
             </Button>
           </>
         )}
-      </Rows>
+      </SteadyList>
     </Stack>
   );
 }

@@ -6,9 +6,9 @@ import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { logins } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
 import { Unread } from '../design/empty.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { Ago } from '../design/time.view.js';
 import { dateAndTime } from '../design/words.js';
-import { Rows } from '../shell/rows.view.js';
 import { Use } from './use.view.js';
 
 /** With no person, the caller's own. */
@@ -31,7 +31,7 @@ export function Logins({ person }: { person?: string }) {
   if (!listed) return <Unread what="The logins" error={query.error} />;
   if (listed.length === 0) return <Text c="dimmed">Not signed in anywhere.</Text>;
   return (
-    <Rows label="Logins" items={listed} nameOf={({ device }) => device}>
+    <SteadyList aria-label="Logins" items={listed} keyOf={byId} nameOf={({ device }) => device}>
       {(login) => (
         <>
           <Box flex="1 1 160px" py={2}>
@@ -53,6 +53,6 @@ export function Logins({ person }: { person?: string }) {
           )}
         </>
       )}
-    </Rows>
+    </SteadyList>
   );
 }

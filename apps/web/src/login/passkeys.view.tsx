@@ -6,9 +6,9 @@ import { useCommand } from '../api/command.hook.js';
 import { logins } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { Ago } from '../design/time.view.js';
 import { Heading } from '../settings/heading.view.js';
-import { Rows } from '../shell/rows.view.js';
 import { addPasskey, passkeys, usePasskeySite } from './passkeys.js';
 import { Use } from './use.view.js';
 
@@ -62,7 +62,12 @@ export function Passkeys({ person }: { person?: string }) {
   return (
     <>
       <RefusalNotice error={error} />
-      <Rows label="Passkeys" items={data?.passkeys ?? []} nameOf={({ name }) => name}>
+      <SteadyList
+        aria-label="Passkeys"
+        items={data?.passkeys}
+        keyOf={byId}
+        nameOf={({ name }) => name}
+      >
         {(passkey) => (
           <>
             <Box flex="1 1 160px" py={2}>
@@ -78,7 +83,7 @@ export function Passkeys({ person }: { person?: string }) {
             </Button>
           </>
         )}
-      </Rows>
+      </SteadyList>
     </>
   );
 }

@@ -17,11 +17,13 @@ import { Empty, Unread } from '../design/empty.view.js';
 import { type Look, Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Page } from '../design/page.view.js';
+import rows from '../design/rows.module.css';
 import { Sentence } from '../design/sentence.view.js';
+import { settleRows } from '../design/steady.hook.js';
+import { SteadyList } from '../design/steady.list.js';
 import evidence from '../evidence/evidence.module.css';
 import { ForgeLink } from '../forge/forge.link.js';
 import { useProject } from '../projects/project.context.js';
-import rows from '../settings/rows.module.css';
 import { Transcript } from '../transcript/transcript.view.js';
 
 /** The train moves on with no word from the board. Reading it asks nothing of the forge. */
@@ -72,11 +74,9 @@ function Entries({ title, entries }: { title: string; entries: TrainEntry[] }) {
       <Title order={2} fz="sm">
         {title}
       </Title>
-      <ol className={rows.rows}>
-        {entries.map((entry) => (
-          <Entry key={entry.pullRequest} entry={entry} />
-        ))}
-      </ol>
+      <SteadyList items={entries} keyOf={({ pullRequest }) => `${pullRequest}`}>
+        {(entry) => <Entry entry={entry} />}
+      </SteadyList>
     </Stack>
   );
 }
@@ -85,8 +85,13 @@ function Entry({ entry }: { entry: TrainEntry }) {
   const { place, card, title, reason, message, url, pullRequest, revertCheck } = entry;
   const [reading, setReading] = useState(false);
   const look = REASONS[reason];
+  function toggleLog() {
+    // Without this, the row would keep the height of a log that has just been closed.
+    settleRows();
+    setReading(!reading);
+  }
   return (
-    <li>
+    <>
       <Text inherit c="dimmed" w={20} ta="right">
         {place}
       </Text>
@@ -105,7 +110,7 @@ function Entry({ entry }: { entry: TrainEntry }) {
         </Text>
       </Box>
       {revertCheck && (
-        <Button variant="default" aria-expanded={reading} onClick={() => setReading(!reading)}>
+        <Button variant="default" aria-expanded={reading} onClick={toggleLog}>
           Check log
         </Button>
       )}
@@ -121,6 +126,6 @@ function Entry({ entry }: { entry: TrainEntry }) {
           />
         </Box>
       )}
-    </li>
+    </>
   );
 }

@@ -6,11 +6,11 @@ import { InvitationService } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { capitalised, dateAndTime } from '../design/words.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import { Rows } from '../shell/rows.view.js';
 import { invitations } from './people.clients.js';
 import { RoleField } from './role.field.js';
 import { Secret } from './secret.view.js';
@@ -53,7 +53,12 @@ export function Invitations() {
           The first to accept this link joins as {invite.data.invitation?.role}.
         </Secret>
       )}
-      <Rows label="Open invitations" items={open} nameOf={({ role }) => `Invitation as ${role}`}>
+      <SteadyList
+        aria-label="Open invitations"
+        items={open}
+        keyOf={byId}
+        nameOf={({ role }) => `Invitation as ${role}`}
+      >
         {({ id, role, inviter, expireTime }) => (
           <>
             <Text inherit fw={500} w={70}>
@@ -71,7 +76,7 @@ export function Invitations() {
             </Button>
           </>
         )}
-      </Rows>
+      </SteadyList>
     </Stack>
   );
 }

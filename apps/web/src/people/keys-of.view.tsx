@@ -3,8 +3,8 @@ import { useState } from 'react';
 import type { Key } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../api/command.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { useCaller } from '../login/caller.context.js';
-import { Rows } from '../shell/rows.view.js';
 import { KeyFacts, NewToken } from './key.view.js';
 import { useKeys } from './keys.hook.js';
 import { keys as keyService } from './people.clients.js';
@@ -36,9 +36,9 @@ export function KeysOf({ person, project, fate }: Props) {
             'Taking a key over makes it yours at once, with a new token; copy that before you go on.'}
         </Text>
       )}
-      <Rows label="Their keys" items={keys} nameOf={({ name }) => name}>
+      <SteadyList aria-label="Their keys" items={keys} keyOf={byId} nameOf={({ name }) => name}>
         {(key) => <KeyRow of={key} offered={!self} />}
-      </Rows>
+      </SteadyList>
       <RefusalNotice error={error} />
     </Stack>
   );

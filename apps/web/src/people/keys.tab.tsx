@@ -6,10 +6,10 @@ import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { useCaller } from '../login/caller.context.js';
 import { useProject } from '../projects/project.context.js';
 import { Heading } from '../settings/heading.view.js';
-import { Rows } from '../shell/rows.view.js';
 import { KeyFacts, NewToken } from './key.view.js';
 import { useKeys } from './keys.hook.js';
 import { NewKeyDialog } from './new-key.dialog.js';
@@ -75,7 +75,7 @@ function Keys() {
           Make one for each script or service that files or reads cards.
         </Empty>
       )}
-      <Rows label="Keys" items={listed ?? []} nameOf={({ name }) => name}>
+      <SteadyList aria-label="Keys" items={listed} keyOf={byId} nameOf={({ name }) => name}>
         {(key) => (
           <>
             <KeyFacts of={key} />
@@ -91,7 +91,7 @@ function Keys() {
             </Group>
           </>
         )}
-      </Rows>
+      </SteadyList>
       {adding && <NewKeyDialog onMade={setMade} onClose={() => setAdding(false)} />}
     </Stack>
   );

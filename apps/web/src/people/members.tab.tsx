@@ -3,10 +3,10 @@ import { Stack } from '@mantine/core';
 import { MemberService } from '#browser-contracts/gateway/v1/people';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { Unread } from '../design/empty.view.js';
+import { SteadyList } from '../design/steady.list.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import { Rows } from '../shell/rows.view.js';
 import { Invitations } from './invitations.view.js';
 import { MemberRow } from './member.row.js';
 
@@ -18,9 +18,7 @@ export function MembersTab() {
     { ...paging, refetchInterval: BACKSTOP_MS },
   );
   useEveryPage(query);
-  const members = query.data?.pages
-    .flatMap((page) => page.members)
-    .map((member) => ({ ...member, id: member.person }));
+  const members = query.data?.pages.flatMap((page) => page.members);
   return (
     <Stack maw={760}>
       <Heading title="Members">
@@ -29,9 +27,14 @@ export function MembersTab() {
           : 'Only an owner invites people and changes their roles.'}
       </Heading>
       {!members && <Unread what="The members" error={query.error} />}
-      <Rows label="Members" items={members ?? []} nameOf={({ name }) => name}>
+      <SteadyList
+        aria-label="Members"
+        items={members}
+        keyOf={({ person }) => person}
+        nameOf={({ name }) => name}
+      >
         {(member) => <MemberRow member={member} />}
-      </Rows>
+      </SteadyList>
       {is('owner') && <Invitations />}
     </Stack>
   );

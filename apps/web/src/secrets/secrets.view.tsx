@@ -6,11 +6,11 @@ import { type Secret, SecretService } from '#browser-contracts/fleet/v1/secret';
 import { useCommand } from '../api/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { Empty, Unread } from '../design/empty.view.js';
+import { SteadyList } from '../design/steady.list.js';
 import { Ago } from '../design/time.view.js';
 import { useProject } from '../projects/project.context.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Heading } from '../settings/heading.view.js';
-import rows from '../settings/rows.module.css';
 import { secrets } from './secret.client.js';
 import { SecretDialog } from './secret.dialog.js';
 
@@ -22,6 +22,8 @@ interface Props {
   advice: string;
   children: ReactNode;
 }
+
+const nameOf = ({ name }: Secret) => name;
 
 export function Secrets({ title, job, advice, children }: Props) {
   const project = useProject().project.key;
@@ -54,14 +56,9 @@ export function Secrets({ title, job, advice, children }: Props) {
         {children}
       </Heading>
       {!data && <Unread what="The secrets" error={error} />}
-      {listed?.length === 0 && (
-        <Empty icon={IconLock} title="No secrets yet">
-          {advice}
-        </Empty>
-      )}
-      <ul className={rows.rows} aria-label={title}>
-        {listed?.map((secret) => (
-          <li key={secret.name} aria-label={secret.name}>
+      <SteadyList aria-label={title} items={listed} keyOf={nameOf} nameOf={nameOf}>
+        {(secret) => (
+          <>
             <Box flex="1 1 160px" py={2} miw={0}>
               <Text inherit fw={500} truncate>
                 {secret.name}
@@ -79,9 +76,14 @@ export function Secrets({ title, job, advice, children }: Props) {
             <Button variant="default" onClick={() => remove.mutate(secret)}>
               Remove
             </Button>
-          </li>
-        ))}
-      </ul>
+          </>
+        )}
+      </SteadyList>
+      {listed?.length === 0 && (
+        <Empty icon={IconLock} title="No secrets yet">
+          {advice}
+        </Empty>
+      )}
       {dialog && data && (
         <SecretDialog
           {...dialog}

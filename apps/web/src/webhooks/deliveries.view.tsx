@@ -6,7 +6,7 @@ import { WebhookService } from '#browser-contracts/gateway/v1/webhook';
 import { Unread } from '../design/empty.view.js';
 import { Mark } from '../design/mark.view.js';
 import { Ago } from '../design/time.view.js';
-import rows from '../settings/rows.module.css';
+import rows from '../design/rows.module.css';
 import { polling } from './webhook.client.js';
 
 const AT_FIRST = 5;

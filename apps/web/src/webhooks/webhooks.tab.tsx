@@ -3,7 +3,9 @@ import { Button, Stack } from '@mantine/core';
 import { IconPlus, IconWebhook } from '@tabler/icons-react';
 import { useState } from 'react';
 import { WebhookService, type WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
+import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
+import { byId, SteadyList } from '../design/steady.list.js';
 import { useCaller } from '../login/caller.context.js';
 import { Secret } from '../people/secret.view.js';
 import { useProject } from '../projects/project.context.js';
@@ -44,6 +46,15 @@ function Webhooks() {
         </Secret>
       )}
       {!data && <Unread what="The webhooks" error={error} />}
+      <SteadyList className={design.stack} items={data?.webhooks} keyOf={byId}>
+        {(webhook) => (
+          <WebhookView
+            webhook={webhook}
+            onEdit={() => setDialog({ id: webhook.id })}
+            onRenewed={setMade}
+          />
+        )}
+      </SteadyList>
       {data?.webhooks.length === 0 && (
         <Empty icon={IconWebhook} title="No webhooks yet">
           {admin
@@ -51,14 +62,6 @@ function Webhooks() {
             : 'Ask an admin to add one, since the server will call its address.'}
         </Empty>
       )}
-      {data?.webhooks.map((webhook) => (
-        <WebhookView
-          key={webhook.id}
-          webhook={webhook}
-          onEdit={() => setDialog({ id: webhook.id })}
-          onRenewed={setMade}
-        />
-      ))}
       {dialog && (editing || !dialog.id) && (
         <WebhookDialog editing={editing} onMade={setMade} onClose={() => setDialog(undefined)} />
       )}

@@ -5,7 +5,7 @@ import type { Playbook } from '#workflow';
 import { choose } from '../../design/choice.dialog.js';
 import { MoreMenu } from '../../design/more.menu.js';
 import { useProject } from '../../projects/project.context.js';
-import rows from '../../settings/rows.module.css';
+import rows from '../../design/rows.module.css';
 import { usePart } from '../changes/part.hook.js';
 import { Problems } from '../changes/problems.view.js';
 import { useWorkflow } from '../workflow.hook.js';

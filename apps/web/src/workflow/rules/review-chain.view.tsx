@@ -5,7 +5,6 @@ import { ColumnMark } from '../../cards/column.mark.js';
 import { SteadyList } from '../../design/steady.list.js';
 import { useProject } from '../../projects/project.context.js';
 import { Heading } from '../../settings/heading.view.js';
-import rows from '../../settings/rows.module.css';
 import { usePart } from '../changes/part.hook.js';
 import { type Part, setting } from '../changes/part.js';
 import { Problems } from '../changes/problems.view.js';
@@ -64,7 +63,7 @@ export function ReviewChain() {
         To be done, a card must have passed each stage that its type needs. Nobody can override it.
       </Heading>
       <Problems problems={problems} />
-      <SteadyList className={rows.rows} items={stages} keyOf={({ slug }) => slug}>
+      <SteadyList items={stages} keyOf={({ slug }) => slug}>
         {({ slug, name }) => (
           <>
             <Group gap={8} w={220} wrap="nowrap">
