@@ -77,6 +77,9 @@ it('accepts and dismisses suggestions in Needs me', async () => {
   await button(page, 'Dismiss S-2').waitFor();
   await button(page, 'Dismiss S-2').click();
   await shows('S-2', { archived: true });
+  await button(page, 'Undo').click();
+  await see(page, 'S-2 was restored.');
+  await button(page, 'Accept S-2').waitFor();
   await button(page, 'Accept S-1').dblclick();
   await shows('S-1', { column: 'to_do' });
 }, 240_000);

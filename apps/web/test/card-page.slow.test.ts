@@ -81,6 +81,16 @@ it('takes an answer and a merge on a phone', async () => {
   await see(page, 'Merged and closed');
 }, 60_000);
 
+it("offers Undo after archiving from the card's menu", async () => {
+  const page = await open('P-2');
+  await button(page, 'More actions').click();
+  await page.getByRole('menuitem', { name: 'Archive' }).click();
+  await see(page, 'This card is archived.');
+  await button(page, 'Undo').click();
+  await see(page, 'P-2 was restored.');
+  await button(page, 'Run P-2').waitFor();
+}, 60_000);
+
 it('sends once what is sent again after a lost answer and a reload', async () => {
   const page = await open('P-2');
   const lose = async (route) => (await route.fetch(), route.abort());

@@ -29,9 +29,9 @@ export function Shelf({ column, query }: { column?: Column; query: string }) {
     <Stack component="section" aria-label={column?.name ?? 'Archived'} gap="xs">
       {column && <Title order={2}>{column.name}</Title>}
       <SteadyList items={cards} keyOf={({ key }) => key} nameOf={({ key }) => key}>
-{(card) => <ShelvedRow card={card} />}
-</SteadyList>
-{cards.length === 0 && <Nothing deferred={!!column} query={query}/>}
+        {(card) => <ShelvedRow card={card} />}
+      </SteadyList>
+      {cards.length === 0 && <Nothing deferred={!!column} query={query} />}
       <RefusalNotice error={list.error} />
       <MoreButton list={list} />
     </Stack>
