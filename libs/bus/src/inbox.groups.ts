@@ -6,8 +6,7 @@ import type { Snapshot } from './topics.js';
 const MOST_IN_A_GROUP = 16;
 
 export interface Delivery extends Snapshot {
-  /** Is sent along with the look at the inbox, and gives the work that is done if it is new. */
-  begin: (tx: Transaction) => Promise<() => Promise<unknown>>;
+  work: (tx: Transaction) => Promise<unknown>;
 }
 
 interface Waiting extends Delivery {
@@ -25,13 +24,8 @@ export class Groups {
 
   join(name: string, delivery: Delivery): Promise<void> {
     return new Promise((settle) => {
-      // So that the work stays in its own event's trace.
-      const scope = new AsyncResource('Delivery');
-      const begin = async (tx: Transaction) => {
-        const work = await delivery.begin(tx);
-        return () => scope.runInAsyncScope(work);
-      };
-      const waiting = { ...delivery, begin, settle };
+      // Binding keeps the work in its own event's trace.
+      const waiting = { ...delivery, work: AsyncResource.bind(delivery.work), settle };
       const line = this.lines.get(name);
       if (line) line.push(waiting);
       else void this.serve(name, [waiting]);

@@ -1,6 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Database, prepared, type Transaction } from '#database';
-import { Refusal } from '#refusal';
 import { type Delivery, Groups } from './inbox.groups.js';
 import { subjectOf } from './removed-projects.js';
 import type { Snapshot } from './topics.js';
@@ -26,12 +25,6 @@ const ADVANCE = prepared(
    RETURNING key, version`,
 );
 
-interface Steps<Read> {
-  /** Saves a round trip: it runs for the whole group before any work, and for old events too. */
-  read?: (tx: Transaction) => Promise<Read>;
-  work: (tx: Transaction, read: Read) => Promise<unknown>;
-}
-
 /** Remembers the highest version seen of each thing, which makes repeats and any order harmless. */
 export class Inbox {
   private readonly turns = new Map<string, LimitFunction>();
@@ -40,23 +33,16 @@ export class Inbox {
   constructor(private readonly database: Database) {}
 
   /** Does the work in a transaction, unless this snapshot or a later one has been applied. */
-  apply(event: Snapshot, work: (tx: Transaction) => Promise<unknown>): Promise<void> {
-    return this.applyAll([{ ...event, begin: (tx) => Promise.resolve(() => work(tx)) }]);
+  apply(event: Snapshot, work: Delivery['work']): Promise<void> {
+    return this.applyAll([{ ...event, work }]);
   }
 
   /**
    * As `apply`, but in a backlog a project's events share a transaction. The work's locks then come
    * in any order, so it must lock the project first, or nobody else may wait for several of them.
    */
-  applyGrouped<Read = void>(
-    event: Snapshot<{ project: string }>,
-    { read, work }: Steps<Read>,
-  ): Promise<void> {
-    const begin = async (tx: Transaction) => {
-      const answer = (await read?.(tx)) as Read;
-      return () => work(tx, answer);
-    };
-    return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, begin });
+  applyGrouped(event: Snapshot<{ project: string }>, work: Delivery['work']): Promise<void> {
+    return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, work });
   }
 
   private applyAll(deliveries: Delivery[]): Promise<void> {
@@ -69,7 +55,7 @@ export class Inbox {
 
 async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]): Promise<void> {
   const subjects = deliveries.map(subjectOf);
-  const advancing = tx.query<{ key: string; version: string }[]>(ADVANCE, [
+  const advanced = await tx.query<{ key: string; version: string }[]>(ADVANCE, [
     topic,
     deliveries.map(({ key }) => key),
     deliveries.map(({ version }) => version),
@@ -77,23 +63,10 @@ async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]
       subjects.map((each) => each[field]),
     ),
   ]);
-  // An answer that came after some work had begun would pass for newer than what that work wrote.
-  const [advanced, ...begun] = await Promise.all([
-    advancing,
-    ...deliveries.map(async (delivery) => ({ ...delivery, work: await begin(tx, delivery) })),
-  ]);
   const due = new Map(advanced.map(({ key, version }) => [key, version]));
-  for (const { key, version, work } of begun) {
+  for (const { key, version, work } of deliveries) {
     if (due.get(key) !== version) continue;
     due.delete(key);
-    await work();
+    await work(tx);
   }
-}
-
-/** A read may be refused, as for a removed project. That matters only if its event is due. */
-function begin(tx: Transaction, delivery: Delivery): Promise<() => Promise<unknown>> {
-  return delivery.begin(tx).catch((error: unknown) => {
-    if (error instanceof Refusal) return () => Promise.reject(error);
-    throw error;
-  });
 }

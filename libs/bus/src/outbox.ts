@@ -34,18 +34,10 @@ interface OutboxOptions {
   logger: Logger;
 }
 
-interface Manner {
-  /** Somebody may still be waiting for it. */
-  live: boolean;
-  /** It waits for this long, and is left out if a later snapshot is published meanwhile. */
-  holdMs?: number;
-}
-
 /** Holds the latest snapshot of each thing that a service owns, and gets it onto the bus. */
 export class Outbox {
   private readonly loop: Loop;
   private readonly published: Envelope[] = [];
-  private readonly held = new Map<string, NodeJS.Timeout>();
   /** A start counts as a gap, since NATS may have failed while this service was down. */
   private gaps = 1;
   private gapsMended = 0;
@@ -65,8 +57,11 @@ export class Outbox {
     });
   }
 
-  /** Publishes a snapshot once the transaction has committed, unless it equals the last one. */
-  put<T>(tx: Transaction, topic: Topic<T>, message: T, { live, holdMs }: Manner): void {
+  /**
+   * Stores a snapshot at the end of the transaction and publishes it after the commit, unless it
+   * equals the last one. It is `live` while somebody may still be waiting for it.
+   */
+  put<T>(tx: Transaction, topic: Topic<T>, message: T, { live }: { live: boolean }): void {
     const envelope = {
       topic: topic.name,
       key: topic.keyOf(message),
@@ -75,13 +70,16 @@ export class Outbox {
     };
     const values = [envelope.topic, envelope.key, envelope.payload, envelope.traceparent, live];
     let written: { version: string } | undefined;
-    tx.defer(tx.query<{ version: string }[]>(PUT, values).then(([row]) => (written = row)));
-    tx.afterCommit(() => written && this.send({ ...envelope, ...written }, holdMs));
+    tx.beforeCommit(async () => ([written] = await tx.query<{ version: string }[]>(PUT, values)));
+    tx.afterCommit(() => {
+      // If publishing fails, the snapshot is still in the table, where the sweep finds it.
+      if (written) this.publish({ ...envelope, ...written }).catch(() => undefined);
+    });
   }
 
   /** Says that nobody waits for a snapshot any more, without publishing it again. */
   retire(tx: Transaction, topic: Topic, keys: string[]): void {
-    tx.defer(tx.query(RETIRE, [topic.name, keys]));
+    tx.beforeCommit(() => tx.query(RETIRE, [topic.name, keys]));
   }
 
   start(): void {
@@ -113,15 +111,6 @@ export class Outbox {
     );
     await Promise.all(due.map((envelope) => this.publish(envelope)));
     return due.length >= BATCH ? 0 : undefined;
-  }
-
-  private send(envelope: Envelope, holdMs?: number): void {
-    const thing = `${envelope.topic} ${envelope.key}`;
-    clearTimeout(this.held.get(thing));
-    this.held.delete(thing);
-    if (holdMs) this.held.set(thing, setTimeout(() => this.send(envelope), holdMs).unref());
-    // What fails here is still in the table, where the sweep finds it.
-    else this.publish(envelope).catch(() => undefined);
   }
 
   private async publish(envelope: Envelope): Promise<void> {

@@ -38,12 +38,11 @@ export class CardReaderService {
   }
 
   /**
-   * Begins the answer to a command, whose reads then share a round trip with its commit. The card
+   * Begins the answer to a command, in its transaction. The card
    * is read again only if the transaction has changed another one too.
    */
-  answerFor(board: BoardTransaction, key: string): () => Promise<Card> {
-    const attached = attachedTo(board.tx, key);
-    board.tx.defer(attached);
+  async answerFor(board: BoardTransaction, key: string): Promise<() => Promise<Card>> {
+    const attached = await attachedTo(board.tx, key);
     return async () => {
       // The command's events leave first.
       await setImmediate();
@@ -52,7 +51,7 @@ export class CardReaderService {
       const { card, situation, startedRound } = open;
       // The dispatcher cannot yet know of a new round.
       const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
-      return whole(face as Card, situation, await attached);
+      return whole(face as Card, situation, attached);
     };
   }
 }

@@ -4,7 +4,6 @@ import type { BoardTransaction } from '../deciding/board-transaction.js';
 import { type Hand, isWithinReach } from '../deciding/hand.js';
 import { OpenCard } from '../deciding/open-card.js';
 import { indexCard } from '../finding/word.index.js';
-import { updateRow } from '#database';
 import { ProjectEntity } from '../projects/project.entity.js';
 import { forbidden, overLimit } from '../refusals.js';
 import { spendingOf } from '../spending/ledger.js';
@@ -97,8 +96,8 @@ export async function createCard(
     hand.author,
   );
   await board.settle(open);
-  updateRow(tx, ProjectEntity, project, { lastCard: number });
-  indexCard(tx, card);
+  await tx.update(ProjectEntity, project.key, { lastCard: number });
+  await indexCard(tx, card);
   return card.key;
 }
 

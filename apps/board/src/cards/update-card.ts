@@ -101,7 +101,7 @@ export async function updateCard(
     message,
     event: { fields: edited },
   });
-  if ('title' in changes || 'description' in changes) indexCard(board.tx, card);
+  if ('title' in changes || 'description' in changes) await indexCard(board.tx, card);
   await board.settle(open);
 }
 

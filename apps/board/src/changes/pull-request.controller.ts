@@ -21,34 +21,31 @@ export class PullRequestController {
   @Consumes(topics.pullRequest)
   onPullRequest(event: Snapshot<PullRequest>): Promise<void> {
     const pullRequest = event.message;
-    return this.inbox.applyGrouped(event, {
-      read: (tx) => this.board.enter(tx, pullRequest.project, pullRequest),
-      work: (tx) =>
-        this.board.changeIn(tx, pullRequest.project, async (board) => {
-          const open = await board.open(pullRequest.card);
-          const { card, situation } = open;
-          for (const [type, line] of news(card.pullRequest, pullRequest)) {
-            const event = { type, pullRequest: EventPullRequest.create(pullRequest) };
-            open.record(SYSTEM, 'pull_request', line, { event });
-          }
-          // An approver's move approves the commit, so it must not pass for the card that they saw.
-          const { state, judgedCommit } = pullRequest;
-          if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit)
-            card.version += 1;
-          const { notice } = pullRequest;
-          if (notice && notice !== card.pullRequest?.notice) open.record(SYSTEM, 'action', notice);
-          const { changesRequested: review, number } = pullRequest;
-          const reviewed = review && review.id !== card.pullRequest?.changesRequested?.id;
-          card.pullRequest = pullRequest;
-          situation.facts.pullRequest = pullRequestFactsOf(pullRequest);
-          card.course = afterNewFacts(situation);
-          if (reviewed && card.unmerged && state !== 'merged') await takeForgeReview(open, review);
-          if (state === 'merged' && !card.receipts.some((each) => each.pullRequest === number)) {
-            card.receipts = [...card.receipts, receiptOf(situation, pullRequest)];
-          }
-          await board.settle(open);
-        }),
-    });
+    return this.inbox.applyGrouped(event, (tx) =>
+      this.board.changeIn(tx, pullRequest.project, async (board) => {
+        const open = await board.open(pullRequest.card);
+        const { card, situation } = open;
+        for (const [type, line] of news(card.pullRequest, pullRequest)) {
+          const event = { type, pullRequest: EventPullRequest.create(pullRequest) };
+          open.record(SYSTEM, 'pull_request', line, { event });
+        }
+        // An approver's move approves the commit, so it must not pass for the card that they saw.
+        const { state, judgedCommit } = pullRequest;
+        if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit) card.version += 1;
+        const { notice } = pullRequest;
+        if (notice && notice !== card.pullRequest?.notice) open.record(SYSTEM, 'action', notice);
+        const { changesRequested: review, number } = pullRequest;
+        const reviewed = review && review.id !== card.pullRequest?.changesRequested?.id;
+        card.pullRequest = pullRequest;
+        situation.facts.pullRequest = pullRequestFactsOf(pullRequest);
+        card.course = afterNewFacts(situation);
+        if (reviewed && card.unmerged && state !== 'merged') await takeForgeReview(open, review);
+        if (state === 'merged' && !card.receipts.some((each) => each.pullRequest === number)) {
+          card.receipts = [...card.receipts, receiptOf(situation, pullRequest)];
+        }
+        await board.settle(open);
+      }),
+    );
   }
 }
 

@@ -50,7 +50,7 @@ export class BoardTransaction {
       this.reconsider([root, ...(await descendantsOf(this.tx, root)).map(({ key }) => key)]);
       this.readAhead.clear();
     }
-    if (open.save()) {
+    if (await open.save()) {
       this.changedCards.set(card.key, { card: card.key, column: card.drawnIn, rank: card.rank });
       if ((needed ?? card.needs) && !this.changedNeeds.get(card.key)) {
         this.changedNeeds.set(card.key, card.needs !== null && card.neededAt !== neededAt);

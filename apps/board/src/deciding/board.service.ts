@@ -7,7 +7,6 @@ import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { encode } from '#rpc';
 import { Settings } from '#service';
-import { readBottomAhead } from '../cards/ranks.js';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { ProjectReader } from '../projects/project.reader.js';
 import { BoardTransaction } from './board-transaction.js';
@@ -76,8 +75,7 @@ export class BoardService {
     const entered = this.entered.get(tx) ?? this.lock(tx, key);
     this.entered.set(tx, entered);
     if (!ahead) return entered;
-    const { card, column } = ahead;
-    if (column) readBottomAhead(tx, { project: key, key: card }, column);
+    const { card } = ahead;
     const [board, rows] = await Promise.all([entered, readCardRows(tx, card)]);
     board.readAhead.set(card, rows);
     return board;

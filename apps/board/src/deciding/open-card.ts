@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Author } from '#contracts/board/v1/card';
 import type { Judgement } from '#contracts/board/v1/record';
-import { insertRow, type Transaction, updateRow } from '#database';
+import type { Transaction } from '#database';
 import {
   afterJudgement,
   afterMove,
@@ -174,13 +174,16 @@ export class OpenCard {
   }
 
   /** Returns whether anything had changed. */
-  save(): boolean {
+  async save(): Promise<boolean> {
     const entries = this.entries.splice(0);
-    this.saveFamilyRounds();
-    const written = [this.card, ...this.card.rounds].filter((row) => this.tracker.save(row));
-    for (const entry of entries) insertRow(this.tx, HistoryEntity, entry);
-    indexSpoken(this.tx, this.card, entries);
-    return written.length + entries.length > 0;
+    await this.saveFamilyRounds();
+    let changed = entries.length > 0;
+    for (const row of [this.card, ...this.card.rounds]) {
+      if (await this.tracker.save(row)) changed = true;
+    }
+    await this.tx.insert(HistoryEntity, entries);
+    await indexSpoken(this.tx, this.card, entries);
+    return changed;
   }
 
   private start(due: DueRound): void {
@@ -211,12 +214,12 @@ export class OpenCard {
     }
   }
 
-  private saveFamilyRounds(): void {
+  private async saveFamilyRounds(): Promise<void> {
     const { rounds, ancestors } = this.situation.family;
     const root = ancestors.at(-1);
     if (rounds === this.storedFamilyRounds) return;
     this.storedFamilyRounds = rounds;
-    if (root) updateRow(this.tx, CardEntity, root, { familyRounds: rounds });
+    if (root) await this.tx.update(CardEntity, root.key, { familyRounds: rounds });
     else this.card.familyRounds = rounds;
   }
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ObjectLiteral } from 'typeorm';
-import { insertRow, type Transaction, updateRow } from '#database';
+import type { Transaction } from '#database';
 
 type Entity = new () => ObjectLiteral;
 
@@ -17,11 +17,11 @@ export class Tracker {
   }
 
   /** Inserts a row that is not tracked. Returns whether anything was written. */
-  save(row: ObjectLiteral): boolean {
+  async save(row: ObjectLiteral): Promise<boolean> {
     const entity = row.constructor as Entity;
     const stored = this.stored.get(row);
     if (!stored) {
-      insertRow(this.tx, entity, row);
+      await this.tx.insert(entity, row);
       this.track(row);
       return true;
     }
@@ -32,7 +32,7 @@ export class Tracker {
       stored.set(name, frozen(row[name]));
     }
     const changed = Object.keys(change).length > 0;
-    if (changed) updateRow(this.tx, entity, row, change);
+    if (changed) await this.tx.update(entity, this.tx.getId(row) as string, change);
     return changed;
   }
 }

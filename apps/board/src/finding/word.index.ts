@@ -13,21 +13,24 @@ export const SPOKEN: HistoryKind[] = ['comment', 'note', 'question', 'answer'];
 export const beginsWith = (word: string) => `word >= ${word} AND word < ${word} || '\u{10FFFF}'`;
 
 function add(tx: Transaction, card: CardEntity, place: (typeof PLACES)[number], text: string) {
-  tx.defer(
-    tx.query(
-      prepared(`INSERT INTO card_words (card, project, number, place, word)
+  return tx.query(
+    prepared(`INSERT INTO card_words (card, project, number, place, word)
         SELECT $1, $2, $3, $4, unnest($5::text[]) ON CONFLICT DO NOTHING`),
-      [card.key, card.project, card.number, PLACES.indexOf(place) + 1, wordsOf(text)],
-    ),
+    [card.key, card.project, card.number, PLACES.indexOf(place) + 1, wordsOf(text)],
   );
 }
 
-export function indexCard(tx: Transaction, card: CardEntity): void {
-  tx.defer(tx.query('DELETE FROM card_words WHERE card = $1 AND place < 3', [card.key]));
-  add(tx, card, 'title', card.title);
-  add(tx, card, 'description', card.description);
+export async function indexCard(tx: Transaction, card: CardEntity): Promise<void> {
+  await tx.query('DELETE FROM card_words WHERE card = $1 AND place < 3', [card.key]);
+  await add(tx, card, 'title', card.title);
+  await add(tx, card, 'description', card.description);
 }
 
-export function indexSpoken(tx: Transaction, card: CardEntity, entries: HistoryEntity[]): void {
-  for (const { kind, text } of entries) if (SPOKEN.includes(kind)) add(tx, card, 'comment', text);
+export async function indexSpoken(
+  tx: Transaction,
+  card: CardEntity,
+  entries: HistoryEntity[],
+): Promise<void> {
+  for (const { kind, text } of entries)
+    if (SPOKEN.includes(kind)) await add(tx, card, 'comment', text);
 }

@@ -25,7 +25,7 @@ export class ProjectReader {
   async lock(tx: Transaction, key: string): Promise<ProjectEntity> {
     const { stored, copy } = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
     // The row may be this transaction's own, and its version would then come again after a rollback.
-    tx.afterCommit(() => this.known.set(key, stored));
+    tx.afterCommit(() => void this.known.set(key, stored));
     return copy;
   }
 

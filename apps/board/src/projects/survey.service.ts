@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Any } from 'typeorm';
 import { type ForgottenMerge, SurveyServiceDefinition } from '#contracts/release/v1/survey';
-import { Database, updateRow } from '#database';
+import { Database } from '#database';
 import type { Client } from '#rpc';
 import { Loops, Peers } from '#service';
 import { Logger } from '#telemetry';
@@ -85,7 +85,7 @@ export class SurveyService {
     );
     await this.board.change(project, async (board) => {
       if (lastCard > board.project.lastCard) {
-        updateRow(board.tx, ProjectEntity, board.project, { lastCard });
+        await board.tx.update(ProjectEntity, project, { lastCard });
       }
       const keys = merges.map(({ card }) => card);
       const cards = await board.tx.findBy(CardEntity, { project, key: Any(keys) });

@@ -54,10 +54,9 @@ export class JobStatusController {
   async onJobStatus(event: Snapshot<JobStatus>): Promise<void> {
     const status = event.message;
     if (status.owner !== OWNER) return;
-    await this.inbox.applyGrouped(event, {
-      read: (tx) => this.board.enter(tx, status.project, status),
-      work: (tx) => this.board.changeIn(tx, status.project, (board) => this.apply(board, status)),
-    });
+    await this.inbox.applyGrouped(event, (tx) =>
+      this.board.changeIn(tx, status.project, (board) => this.apply(board, status)),
+    );
   }
 
   private async apply(board: BoardTransaction, status: JobStatus): Promise<void> {

@@ -12,7 +12,7 @@ export async function charge(
   const { tx, project } = board;
   const before = card.spending;
   card.spending = spendingOf(card.rounds);
-  book(tx, project.key, before, card.spending);
+  await book(tx, project.key, before, card.spending);
 
   const spent = situation.facts.projectSpent;
   if (!spent) return;

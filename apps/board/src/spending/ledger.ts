@@ -22,11 +22,11 @@ export function spendingOf(rounds: RoundEntity[]): Spending {
 }
 
 /** Books to the project's day what a card has used since it was last looked at. */
-export function book(tx: Transaction, project: string, before: Spending, after: Spending) {
+export async function book(tx: Transaction, project: string, before: Spending, after: Spending) {
   const fields = ['tokens', 'costUsd', 'rounds', 'roundsOfUnknownCost'] as const;
   const more = fields.map((field) => after[field] - before[field]);
   if (!more.some(Boolean)) return;
-  tx.defer(tx.query(BOOK, [project, dayOf(new Date()), ...more]));
+  await tx.query(BOOK, [project, dayOf(new Date()), ...more]);
 }
 
 export async function spendingSince(

@@ -71,7 +71,7 @@ export class Attempts {
         const last = progress ? acrossAttempts(job, progress) : job.progress;
         return this.jobs.change(tx, job, afterLimit({ ...job, progress: last }));
       }
-      this.jobs.change(tx, job, {
+      await this.jobs.change(tx, job, {
         ...(progress && { progress: acrossAttempts(job, progress) }),
         ...(outcome && ended(withinLimits(outcome))),
       });
@@ -88,7 +88,7 @@ export class Attempts {
         { state: 'lost' },
       );
       if (!job || !affected) return;
-      this.jobs.change(tx, job, afterLoss(job));
+      await this.jobs.change(tx, job, afterLoss(job));
       tx.afterCommit(() => countLoss(job));
       const instruction = Instruction.create({ attempt: id, stale: true });
       tx.afterCommit(() => this.replicas.tell('instruction', { runner, instruction }));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { FindOptionsWhere } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
-import { insertRow, prepared, selectRows, textList, type Transaction, updateRow } from '#database';
+import { prepared, selectRows, textList, type Transaction } from '#database';
 import { Replicas } from '../replicas.service.js';
 import { JobRow } from './job.entity.js';
 
@@ -48,17 +48,17 @@ export class JobStore {
     return locked.flat();
   }
 
-  add(tx: Transaction, job: JobRow): void {
-    insertRow(tx, JobRow, job);
+  async add(tx: Transaction, job: JobRow): Promise<void> {
+    await tx.insert(JobRow, job);
     // An owner takes its job to be queued until it hears otherwise.
     if (job.state !== 'queued') this.publish(tx, job);
     this.wakeReplicas(tx, job);
   }
 
   /** The transaction must hold the job's lock. */
-  change(tx: Transaction, before: JobRow, change: JobChange): void {
+  async change(tx: Transaction, before: JobRow, change: JobChange): Promise<void> {
     const job = { ...before, ...change };
-    updateRow(tx, JobRow, job, change);
+    await tx.update(JobRow, job.id, change);
     this.publish(tx, job);
     if (change.state || (change.spec && job.state === 'queued')) this.wakeReplicas(tx, job);
   }
@@ -70,14 +70,14 @@ export class JobStore {
   async changeFree(tx: Transaction, where: FindOptionsWhere<JobRow>, change: JobChange) {
     const lock = { mode: 'pessimistic_write', onLocked: 'skip_locked' } as const;
     const jobs = await tx.find(JobRow, { where, lock });
-    for (const job of jobs) this.change(tx, job, change);
+    for (const job of jobs) await this.change(tx, job, change);
     return { changed: jobs.map(({ id }) => id), someLeft: await tx.existsBy(JobRow, where) };
   }
 
   /** For ended jobs that their owner no longer lists, and so has seen end. */
-  retire(tx: Transaction, ids: string[]): void {
+  async retire(tx: Transaction, ids: string[]): Promise<void> {
     if (ids.length === 0) return;
-    tx.defer(tx.query(RETIRE, [ids]));
+    await tx.query(RETIRE, [ids]);
     this.outbox.retire(tx, topics.jobStatus, ids);
   }
 

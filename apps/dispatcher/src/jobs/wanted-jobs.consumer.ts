@@ -21,7 +21,7 @@ export class WantedJobsConsumer {
 
   @Consumes(topics.wantedJobs)
   onWantedJobs(event: Snapshot<WantedJobs>): Promise<void> {
-    return this.inbox.applyGrouped(event, { work: (tx) => this.match(tx, event.message) });
+    return this.inbox.applyGrouped(event, (tx) => this.match(tx, event.message));
   }
 
   private async match(tx: Transaction, { owner, project, card, jobs }: WantedJobs) {
@@ -33,10 +33,10 @@ export class WantedJobsConsumer {
       wanted.delete(job.id);
       if (job.state !== 'ended') await this.revise(tx, job, spec);
       else if (!spec) seenToEnd.push(job.id);
-      else if (!job.listed) this.jobs.change(tx, job, { listed: true });
+      else if (!job.listed) await this.jobs.change(tx, job, { listed: true });
     }
-    this.jobs.retire(tx, seenToEnd);
-    for (const spec of wanted.values()) this.jobs.add(tx, newJob(owner, spec));
+    await this.jobs.retire(tx, seenToEnd);
+    for (const spec of wanted.values()) await this.jobs.add(tx, newJob(owner, spec));
   }
 
   private async revise(tx: Transaction, job: JobRow, wanted: Job | undefined) {
@@ -56,7 +56,7 @@ export class WantedJobsConsumer {
     }
     // A running job keeps the slot, worktree and resource with which it was placed.
     const { lastMessage, sortKey } = specColumns(spec);
-    this.jobs.change(tx, job, { listed, spec, stop, lastMessage, sortKey });
+    await this.jobs.change(tx, job, { listed, spec, stop, lastMessage, sortKey });
     if (stop === job.stop && lastMessage === job.lastMessage) return;
     const [attempt] = await tx.query<{ id: string; runner: string }[]>(
       prepared(`SELECT id, runner FROM attempt WHERE job = $1 AND state = 'live'`),

@@ -59,30 +59,31 @@ export class Claims {
     });
   }
 
-  private lock(tx: Transaction, picks: Pick[]) {
+  private async lock(tx: Transaction, picks: Pick[]) {
     const ids = picks.map(({ job }) => job.id);
-    tx.defer(tx.query(LOCK_PROJECTS, [picks.map(({ job }) => job.project)]));
+    await tx.query(LOCK_PROJECTS, [picks.map(({ job }) => job.project)]);
     for (const { job } of picks) {
-      if (job.exclusive) tx.defer(this.resources.lock(tx, job.exclusive));
+      if (job.exclusive) await this.resources.lock(tx, job.exclusive);
     }
     return Promise.all([this.jobs.lockFirstAndFree(tx, ids), candidates(tx, ids)]);
   }
 
-  private assign(tx: Transaction, job: JobRow, link: Link): void {
+  private async assign(tx: Transaction, job: JobRow, link: Link): Promise<void> {
     const { runner } = link;
     const attempt = randomUUID();
     const token = newToken('round');
     const number = job.attempts + 1;
     const account = accountOf(job.spec, runner);
     const values = [attempt, job.id, number, hashToken(token), account, runner.id, link.id];
-    const added = tx.query(ADD_ATTEMPT, values);
-    added.catch((error: unknown) => stateOf(error) === NOT_NULL_VIOLATION && link.supersede());
-    tx.defer(added);
+    await tx.query(ADD_ATTEMPT, values).catch((error: unknown) => {
+      if (stateOf(error) === NOT_NULL_VIOLATION) link.supersede();
+      throw error;
+    });
 
     const assignment = { attempt, token, job: resuming(job), traceparent: currentTraceparent() };
     tx.afterCommit(() => link.send({ assignment }));
     tx.afterCommit(() => countStart(job));
-    this.jobs.change(tx, job, {
+    await this.jobs.change(tx, job, {
       state: 'running',
       waitsForResource: false,
       limitedUntil: null,

@@ -57,7 +57,7 @@ export class Evictions {
     return this.database.transaction(async (tx) => {
       const [job] = await this.jobs.lockWhere(tx, 'id = $1', [id]);
       if (job?.state !== 'queued') return;
-      this.jobs.change(tx, job, ended({ result: Result.STOPPED, summary }));
+      await this.jobs.change(tx, job, ended({ result: Result.STOPPED, summary }));
     });
   }
 }

@@ -27,7 +27,7 @@ export class Notices extends EventEmitter<{ due: [] }> {
   /** Makes a card's notices match what it needs now. */
   async note(tx: Transaction, need: Need): Promise<void> {
     const gist = gistOf(need);
-    tx.afterCommit(() => this.emit('due'));
+    tx.afterCommit(() => void this.emit('due'));
     await tx.query(
       `UPDATE telegram_notice SET gone_time = now(), revision = revision + 1
         WHERE card = $1 AND gone_time IS NULL AND gist <> $2`,

@@ -2,7 +2,6 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Judgement, RoundRecord } from '#contracts/board/v1/record';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
-import { upsertRow } from '#database';
 import { rescoring } from '../scorecards/rescoring.js';
 import { HeadRow } from './head.entity.js';
 import { JudgementRow } from './judgement.entity.js';
@@ -19,19 +18,22 @@ export class RecordConsumer {
     if (!round) return;
     const { commit = null, verdict = null, costUsd = null, endTime = null } = round;
     const row = { ...round, card, column, commit, costUsd, endTime };
-    await this.inbox.applyGrouped(event, {
-      work: (tx) =>
-        rescoring(tx, { project, card }, () =>
-          upsertRow(tx, RoundRow, { ...row, verdict: round.phase === 'finished' ? verdict : null }),
-        ),
-    });
+    await this.inbox.applyGrouped(event, (tx) =>
+      rescoring(tx, { project, card }, () =>
+        tx.upsert(RoundRow, { ...row, verdict: round.phase === 'finished' ? verdict : null }, [
+          'id',
+        ]),
+      ),
+    );
   }
 
   @Consumes(topics.judgement)
   onJudgement(event: Snapshot<Judgement>) {
     const { commit = null, time = new Date(), ...judgement } = event.message;
     return this.inbox.apply(event, (tx) =>
-      rescoring(tx, judgement, () => upsertRow(tx, JudgementRow, { ...judgement, commit, time })),
+      rescoring(tx, judgement, () =>
+        tx.upsert(JudgementRow, { ...judgement, commit, time }, ['id']),
+      ),
     );
   }
 

@@ -30,17 +30,16 @@ const ADD = prepared(
 export async function rescoring(
   tx: Transaction,
   { project, card }: { project: string; card: string },
-  change: () => void,
+  change: () => Promise<unknown>,
 ): Promise<void> {
-  tx.defer(tx.lock(`review ${project}`));
-  // Statements run in the order of their sending, so this reads the record as it was.
-  const reading = readRecord(tx, card);
-  change();
-  const [before, after] = await Promise.all([reading, readRecord(tx, card)]);
+  await tx.lock(`review ${project}`);
+  const before = await readRecord(tx, card);
+  await change();
+  const after = await readRecord(tx, card);
 
   for (const agent of new Set(after.rounds.map((round) => round.agent))) {
     const [was, is] = [scoreOf(before, agent), scoreOf(after, agent)];
     const differences = TOTALS.map((name) => is[name] - was[name]);
-    if (differences.some(Boolean)) tx.defer(tx.query(ADD, [project, agent, ...differences]));
+    if (differences.some(Boolean)) await tx.query(ADD, [project, agent, ...differences]);
   }
 }
