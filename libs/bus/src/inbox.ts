@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { type Database, prepared, type Transaction } from '#database';
+import type { Database, Transaction } from '#database';
 import { type Delivery, Groups } from './inbox.groups.js';
 import { subjectOf } from './removed-projects.js';
 import type { Snapshot } from './topics.js';
@@ -11,8 +11,7 @@ const TRANSACTIONS_AT_ONCE = 3;
  * In the order of the keys, so that two replicas cannot wait for each other. A removed project's
  * events are left out, so they pass for old ones.
  */
-const ADVANCE = prepared(
-  `INSERT INTO inbox (topic, key, version)
+const ADVANCE = `INSERT INTO inbox (topic, key, version)
    SELECT $1, key, max(version)
      FROM unnest($2::text[], $3::bigint[], $4::text[], $5::bigint[], $6::bigint[])
        AS seen (key, version, project, project_version, card)
@@ -22,8 +21,7 @@ const ADVANCE = prepared(
     GROUP BY key ORDER BY key
    ON CONFLICT (topic, key) DO UPDATE SET version = excluded.version
      WHERE inbox.version < excluded.version
-   RETURNING key, version`,
-);
+   RETURNING key, version`;
 
 /** Remembers the highest version seen of each thing, which makes repeats and any order harmless. */
 export class Inbox {

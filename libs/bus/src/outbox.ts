@@ -1,4 +1,4 @@
-import { type Database, prepared, textList, type Transaction } from '#database';
+import type { Database, Transaction } from '#database';
 import { Loop } from '#loop';
 import { encode } from '#rpc';
 import { currentTraceparent, type Logger } from '#telemetry';
@@ -15,17 +15,13 @@ const MAY_BE_UNFLUSHED = '5 minutes';
 const COLUMNS = `topic, key, version, payload,
   CASE WHEN published_at IS NULL THEN traceparent ELSE '' END AS traceparent`;
 
-const PUT = prepared(
-  `INSERT INTO outbox (topic, key, payload, traceparent, live) VALUES ($1, $2, $3, $4, $5)
+const PUT = `INSERT INTO outbox (topic, key, payload, traceparent, live) VALUES ($1, $2, $3, $4, $5)
    ON CONFLICT (topic, key) DO UPDATE
      SET version = nextval('outbox_version'), payload = $3, traceparent = $4, live = $5,
          written_at = clock_timestamp(), published_at = NULL
      WHERE outbox.payload <> $3 OR outbox.live <> $5
-   RETURNING version`,
-);
-const RETIRE = prepared(
-  `UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY(${textList('$2')})`,
-);
+   RETURNING version`;
+const RETIRE = `UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY($2::text[])`;
 
 interface OutboxOptions {
   sweepMs: number;

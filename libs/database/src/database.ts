@@ -4,7 +4,6 @@ import { DataSource, type EntityManager, type ObjectType } from 'typeorm';
 import type { Logger } from '#telemetry';
 import { migrate, type Migration, migrationClass } from './migrate.js';
 import { SnakeCaseNaming } from './naming.js';
-import { PipelinedClient } from './pipelined.client.js';
 import { transact, type Transaction } from './transaction.js';
 
 /** Long enough for work that comes in quick turns, which would otherwise connect for each. */
@@ -77,7 +76,8 @@ export class Database {
       poolErrorHandler: (err: unknown) => logger.debug({ err }, 'An idle connection was lost'),
       extra: {
         ...connectionOf(options),
-        Client: PipelinedClient,
+        // Without this, pg deprecates a `Promise.all` of queries on one connection.
+        pipeline: true,
         // A replica that hangs would otherwise hold up the others for as long as it holds a row.
         onConnect: (client: pg.Client) =>
           client.query(`SET idle_in_transaction_session_timeout = ${silenceMs}`),

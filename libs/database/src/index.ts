@@ -1,6 +1,5 @@
 export { connectionOf, Database } from './database.js';
 export { type Migration } from './migrate.js';
 export { messageColumn } from './message-column.js';
-export { prepared, textList } from './pipelined.client.js';
 export { selectRows } from './rows.js';
 export { stateOf, type Transaction } from './transaction.js';

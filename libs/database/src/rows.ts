@@ -1,5 +1,4 @@
 import type { EntityManager, ObjectLiteral } from 'typeorm';
-import { prepared } from './pipelined.client.js';
 
 /** Reads entities by plain SQL. `rest` is what follows the table's name, such as `WHERE id = $1`. */
 export async function selectRows<T extends ObjectLiteral>(
@@ -13,7 +12,7 @@ export async function selectRows<T extends ObjectLiteral>(
     (each) => `${tableName}."${each.databaseName}" AS "${each.propertyName}"`,
   );
   const sql = `SELECT ${list.join(', ')} FROM ${tableName} ${rest}`;
-  const rows = await db.query<ObjectLiteral[]>(prepared(sql), values);
+  const rows = await db.query<ObjectLiteral[]>(sql, values);
   const transformed = columns.filter(({ transformer }) => transformer);
   return rows.map((row) => {
     for (const column of transformed) {

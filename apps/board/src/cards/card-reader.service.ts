@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { setImmediate } from 'node:timers/promises';
 import type { EntityManager } from 'typeorm';
 import type { Card } from '#contracts/board/v1/card';
-import { Database, prepared, selectRows } from '#database';
+import { Database, selectRows } from '#database';
 import { Refusal } from '#refusal';
 import { projectOfCard } from '#rpc';
 import { noSuchCard } from '#service';
@@ -66,8 +66,8 @@ export function asNoCard(key: string) {
 async function attachedTo(db: EntityManager, key: string) {
   const cardsWhere = (condition: string) =>
     db.query<RelativeRow[]>(
-      prepared(`SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${condition}
-        ORDER BY number LIMIT ${MOST_RELATIVES}`),
+      `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${condition}
+        ORDER BY number LIMIT ${MOST_RELATIVES}`,
       [key],
     );
   const [questions, filed, dependents] = await Promise.all([

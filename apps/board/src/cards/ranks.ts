@@ -1,6 +1,5 @@
 import { generateKeyBetween } from 'fractional-indexing';
 import type { EntityManager } from 'typeorm';
-import { prepared } from '#database';
 import { CardEntity } from './card.entity.js';
 
 export type Place = 'top' | 'bottom' | { before: string };
@@ -33,8 +32,8 @@ async function edge(
   below?: string,
 ): Promise<Edge> {
   const [row] = await db.query<{ rank: Edge }[]>(
-    prepared(`SELECT ${aggregate}(rank) AS rank FROM cards
-      WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`),
+    `SELECT ${aggregate}(rank) AS rank FROM cards
+      WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`,
     [project, column, key, ...(below ? [below] : [])],
   );
   return row?.rank;

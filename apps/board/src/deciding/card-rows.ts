@@ -1,5 +1,5 @@
 import type { EntityManager } from 'typeorm';
-import { prepared, selectRows, textList } from '#database';
+import { selectRows } from '#database';
 import type { Relative } from '#workflow';
 import { CardEntity } from '../cards/card.entity.js';
 import { RoundEntity } from '../rounds/round.entity.js';
@@ -15,7 +15,7 @@ export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", arch
   base_branch AS "baseBranch", finished_head AS "finishedHead", rollup, parent, dependencies,
   family_rounds AS "familyRounds"`;
 
-const ANY_KEY = `ANY(${textList('$1')})`;
+const ANY_KEY = `ANY($1::text[])`;
 
 export type CardRows = [CardEntity[], RoundEntity[], children: RelativeRow[]];
 
@@ -35,5 +35,5 @@ export function roundsOn(db: EntityManager, cards: string[]): Promise<RoundEntit
 export async function relatives(db: EntityManager, field: 'key' | 'parent', keys: string[]) {
   if (keys.length === 0) return [];
   const sql = `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ${ANY_KEY} ORDER BY number`;
-  return db.query<RelativeRow[]>(prepared(sql), [keys]);
+  return db.query<RelativeRow[]>(sql, [keys]);
 }

@@ -1,5 +1,4 @@
 import type { EntityManager } from 'typeorm';
-import { prepared } from '#database';
 import type { Kin, Outline } from '#workflow';
 import type { CardEntity } from '../cards/card.entity.js';
 
@@ -47,7 +46,7 @@ export async function keysOfKin(
     filed: `SELECT key FROM cards WHERE filed_from = $1 AND waiting_reason = 'filer' ORDER BY number`,
     wipWaiters: WIP_WAITERS,
   }[kin];
-  const rows = await db.query<{ key: string }[]>(prepared(sql), [
+  const rows = await db.query<{ key: string }[]>(sql, [
     kin === 'wipWaiters' ? card.project : card.key,
   ]);
   // The story in whose name a child has taken a place may itself be waiting for it.

@@ -1,4 +1,4 @@
-import { prepared, type Transaction } from '#database';
+import type { Transaction } from '#database';
 import type { CardEntity } from '../cards/card.entity.js';
 import type { HistoryEntity, HistoryKind } from '../conversation/history.entity.js';
 import { wordsOf } from './words.js';
@@ -14,8 +14,8 @@ export const beginsWith = (word: string) => `word >= ${word} AND word < ${word} 
 
 function add(tx: Transaction, card: CardEntity, place: (typeof PLACES)[number], text: string) {
   return tx.query(
-    prepared(`INSERT INTO card_words (card, project, number, place, word)
-        SELECT $1, $2, $3, $4, unnest($5::text[]) ON CONFLICT DO NOTHING`),
+    `INSERT INTO card_words (card, project, number, place, word)
+        SELECT $1, $2, $3, $4, unnest($5::text[]) ON CONFLICT DO NOTHING`,
     [card.key, card.project, card.number, PLACES.indexOf(place) + 1, wordsOf(text)],
   );
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { EntityManager } from 'typeorm';
-import { prepared, selectRows, type Transaction } from '#database';
+import { selectRows, type Transaction } from '#database';
 import { noSuchProject } from '#service';
 import { ProjectEntity } from './project.entity.js';
 
@@ -30,7 +30,7 @@ export class ProjectReader {
   }
 
   private async atRevision(db: EntityManager, key: string, sql: string) {
-    const [revision] = await db.query<Revision[]>(prepared(sql), [key]);
+    const [revision] = await db.query<Revision[]>(sql, [key]);
     if (!revision) throw noSuchProject(key);
     let stored = this.known.get(key);
     if (stored?.version !== revision.version) {

@@ -1,15 +1,13 @@
 import type { EntityManager } from 'typeorm';
 import type { Spending } from '#contracts/board/v1/card';
-import { prepared, type Transaction } from '#database';
+import type { Transaction } from '#database';
 import { spentBy } from '#workflow';
 import type { RoundEntity } from '../rounds/round.entity.js';
 
-const BOOK = prepared(
-  `INSERT INTO spending VALUES ($1, $2, $3, $4, $5, $6)
+const BOOK = `INSERT INTO spending VALUES ($1, $2, $3, $4, $5, $6)
    ON CONFLICT (project, day) DO UPDATE SET
      tokens = spending.tokens + $3, cost_usd = spending.cost_usd + $4,
-     rounds = spending.rounds + $5, rounds_of_unknown_cost = spending.rounds_of_unknown_cost + $6`,
-);
+     rounds = spending.rounds + $5, rounds_of_unknown_cost = spending.rounds_of_unknown_cost + $6`;
 
 /** A round counts once it has run and ended. Until then its cost is not unknown, only not yet known. */
 export function spendingOf(rounds: RoundEntity[]): Spending {

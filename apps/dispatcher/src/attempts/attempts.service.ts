@@ -3,7 +3,7 @@ import { LessThan } from 'typeorm';
 import { Activity, Job, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
-import { Database, prepared } from '#database';
+import { Database } from '#database';
 import { Refusal } from '#refusal';
 import { type JobRow, specColumns } from '../jobs/job.entity.js';
 import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
@@ -16,12 +16,10 @@ import { withinLimits } from './outcome.limits.js';
 /** Enough for bad luck; a job that brings its runner down must not go through the whole fleet. */
 const MOST_ATTEMPTS = 5;
 
-const RENEW = prepared(
-  `WITH renewed AS (
+const RENEW = `WITH renewed AS (
      UPDATE attempt SET state = $3, renewed_at = now()
       WHERE id = $1 AND runner = $2 AND state = 'live' RETURNING account)
-   SELECT account FROM renewed`,
-);
+   SELECT account FROM renewed`;
 
 export type HeldAttempt = Pick<AttemptRow, 'id' | 'job' | 'runner'>;
 
@@ -37,9 +35,9 @@ export class Attempts {
 
   async find(by: 'id' | 'token_hash', value: string): Promise<Attempt | undefined> {
     const [row] = await this.database.manager.query<(Attempt & { spec: Buffer })[]>(
-      prepared(`SELECT attempt.id, number, attempt.job, project, card, attempt.runner, kind, spec,
+      `SELECT attempt.id, number, attempt.job, project, card, attempt.runner, kind, spec,
               attempt.state = 'live' AS live
-         FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`),
+         FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`,
       [value],
     );
     if (!row) return undefined;

@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { FindOptionsWhere } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
-import { prepared, selectRows, textList, type Transaction } from '#database';
+import { selectRows, type Transaction } from '#database';
 import { Replicas } from '../replicas.service.js';
 import { JobRow } from './job.entity.js';
 
 const STATES = { queued: JobState.QUEUED, running: JobState.RUNNING, ended: JobState.ENDED };
 
-const RETIRE = prepared(`UPDATE job SET listed = false WHERE id = ANY(${textList('$1')})`);
+const RETIRE = `UPDATE job SET listed = false WHERE id = ANY($1::text[])`;
 
 /** How soon to come back for jobs that `changeFree` had to leave. */
 export const HELD_JOBS_MS = 50;

@@ -1,14 +1,14 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
-import { prepared, textList, type Transaction } from '#database';
+import type { Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
 import { Replicas } from '../replicas.service.js';
 import { JOB_KINDS, type JobRow, specColumns } from './job.entity.js';
 import { ended, type JobChange, JobStore } from './job.store.js';
 
-const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY(${textList('$3')}))`;
+const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY($3::text[]))`;
 
 /** Makes the queue match what one owner wants for one card. */
 @Controller()
@@ -59,7 +59,7 @@ export class WantedJobsConsumer {
     await this.jobs.change(tx, job, { listed, spec, stop, lastMessage, sortKey });
     if (stop === job.stop && lastMessage === job.lastMessage) return;
     const [attempt] = await tx.query<{ id: string; runner: string }[]>(
-      prepared(`SELECT id, runner FROM attempt WHERE job = $1 AND state = 'live'`),
+      `SELECT id, runner FROM attempt WHERE job = $1 AND state = 'live'`,
       [job.id],
     );
     if (!attempt) return;

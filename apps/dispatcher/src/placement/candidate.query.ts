@@ -1,6 +1,5 @@
 import type { EntityManager } from 'typeorm';
 import { Job } from '#contracts/dispatcher/v1/job';
-import { prepared, textList } from '#database';
 import type { JobKind } from '../jobs/job.entity.js';
 
 /** A queued job, with all that the rules need to know of the jobs around it. */
@@ -46,11 +45,11 @@ const FACTS = `
 export function laneHeads(db: EntityManager, lanes: string[], most: number, passedOver: string[]) {
   return select(
     db,
-    prepared(`SELECT ${FACTS} FROM unnest(${textList('$1')}) AS lanes (lane), LATERAL (
+    `SELECT ${FACTS} FROM unnest($1::text[]) AS lanes (lane), LATERAL (
        SELECT *, row_number() OVER (ORDER BY resource_turn, sort_key, arrival) AS turn FROM job
-        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL(${textList('$2')}) AND NOT ${WORKTREE_BUSY}
+        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL($2::text[]) AND NOT ${WORKTREE_BUSY}
         ORDER BY resource_turn, sort_key, arrival LIMIT ${most}) AS job
-      WHERE turn = 1 OR exclusive IS NULL ORDER BY sort_key, arrival`),
+      WHERE turn = 1 OR exclusive IS NULL ORDER BY sort_key, arrival`,
     [lanes, passedOver],
   );
 }
@@ -82,8 +81,8 @@ export function roundOfEachLane(manager: EntityManager) {
 export function candidates(manager: EntityManager, ids: string[]) {
   return select(
     manager,
-    prepared(`SELECT ${FACTS} FROM unnest(${textList('$1')}) AS ids (id),
-       LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`),
+    `SELECT ${FACTS} FROM unnest($1::text[]) AS ids (id),
+       LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`,
     [ids],
   );
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Activity, type Job, Progress } from '#contracts/dispatcher/v1/job';
-import { Database, prepared, stateOf, type Transaction } from '#database';
+import { Database, stateOf, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { currentTraceparent, inSpan } from '#telemetry';
 import type { JobRow } from '../jobs/job.entity.js';
@@ -15,16 +15,12 @@ import { Resources } from './resources.loop.js';
 import { isWait } from './rules/rule.js';
 
 /** An upsert, since a check may come before the project's settings do. */
-const LOCK_PROJECTS = prepared(
-  `INSERT INTO project (key) SELECT DISTINCT unnest($1::text[]) ORDER BY 1
-   ON CONFLICT (key) DO UPDATE SET max_rounds = project.max_rounds WHERE false`,
-);
+const LOCK_PROJECTS = `INSERT INTO project (key) SELECT DISTINCT unnest($1::text[]) ORDER BY 1
+   ON CONFLICT (key) DO UPDATE SET max_rounds = project.max_rounds WHERE false`;
 
 /** It fails for want of a runner if the stream is no longer the one that counts. */
-const ADD_ATTEMPT = prepared(
-  `INSERT INTO attempt (id, job, number, token_hash, account, runner)
-   VALUES ($1, $2, $3, $4, $5, (SELECT id FROM runner WHERE id = $6 AND link = $7 FOR SHARE))`,
-);
+const ADD_ATTEMPT = `INSERT INTO attempt (id, job, number, token_hash, account, runner)
+   VALUES ($1, $2, $3, $4, $5, (SELECT id FROM runner WHERE id = $6 AND link = $7 FOR SHARE))`;
 const NOT_NULL_VIOLATION = '23502';
 
 /** Gives jobs to the runners that are connected here. */

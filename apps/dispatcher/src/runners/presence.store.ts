@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { Advertisement, type Instruction } from '#contracts/dispatcher/v1/runner';
-import { Database, prepared, type Transaction } from '#database';
+import { Database, type Transaction } from '#database';
 import { encode } from '#rpc';
 import type { HeldAttempt } from '../attempts/attempts.service.js';
 import { Replicas } from '../replicas.service.js';
@@ -123,10 +123,10 @@ export class Presence {
 
 async function renew(manager: EntityManager, link: Link, held: string[]): Promise<boolean> {
   const heard = await manager.query<unknown[]>(
-    prepared(`WITH heard AS (UPDATE runner SET heard_at = now() WHERE id = $1 AND link = $2 RETURNING id),
+    `WITH heard AS (UPDATE runner SET heard_at = now() WHERE id = $1 AND link = $2 RETURNING id),
           renewed AS (UPDATE attempt SET renewed_at = now()
                        WHERE runner = (SELECT id FROM heard) AND state = 'live' AND id = ANY($3))
-     SELECT FROM heard`),
+     SELECT FROM heard`,
     [link.runner.id, link.id, held],
   );
   return heard.length > 0;

@@ -1,6 +1,5 @@
 import type { EntityManager } from 'typeorm';
 import { Advertisement } from '#contracts/dispatcher/v1/runner';
-import { prepared } from '#database';
 import type { JobKind } from '../jobs/job.entity.js';
 
 export interface Runner {
@@ -29,12 +28,12 @@ export async function connectedRunners(manager: EntityManager, id?: string): Pro
 
 export async function readLoad(manager: EntityManager): Promise<Load> {
   const rows = await manager.query<({ runner: string } & Record<JobKind, number>)[]>(
-    prepared(`SELECT runner,
+    `SELECT runner,
             count(*) FILTER (WHERE kind = 'round')::int AS round,
             count(*) FILTER (WHERE kind IN ('check', 'deploy'))::int AS check,
             count(*) FILTER (WHERE kind = 'demo')::int AS demo,
             count(*) FILTER (WHERE kind = 'cleanup')::int AS cleanup
-       FROM job WHERE state = 'running' GROUP BY runner`),
+       FROM job WHERE state = 'running' GROUP BY runner`,
     [],
   );
   const held = new Map(rows.map((row) => [row.runner, row]));

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { Database, prepared } from '#database';
+import { Database } from '#database';
 import { Loop } from '#loop';
 import { Logger } from '#telemetry';
 import type { Entry } from './entry.js';
@@ -75,6 +75,6 @@ export class EntryWriter implements OnApplicationShutdown {
   }
 
   private async write(entries: Entry[]): Promise<void> {
-    await this.database.manager.query(prepared(WRITE), [JSON.stringify(entries)]);
+    await this.database.manager.query(WRITE, [JSON.stringify(entries)]);
   }
 }

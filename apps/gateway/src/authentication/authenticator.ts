@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
-import { Database, prepared } from '#database';
+import { Database } from '#database';
 import { type Caller, hashToken, tokenKind } from '#identity';
 import { Refusal } from '#refusal';
 import { Peers } from '#service';
@@ -69,10 +69,10 @@ export class Authenticator {
   private async key(token: string): Promise<OutsideCaller> {
     const now = new Date();
     const [key] = await this.database.manager.query<(KeyRow & { maker: Maker | null })[]>(
-      prepared(`${noteUse('api_key')}
+      `${noteUse('api_key')}
        SELECT id, name, project, role, starts_work AS "startsWork", expire_time AS "expireTime",
               CASE WHEN NOT installation THEN ${MAKER} END AS maker
-         FROM api_key WHERE token_hash = $1`),
+         FROM api_key WHERE token_hash = $1`,
       [hashToken(token), now],
     );
     if (!key) {

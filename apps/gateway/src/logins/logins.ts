@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import type { Login } from '#contracts/gateway/v1/login';
-import { Database, prepared, type Transaction } from '#database';
+import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
 import { Settings } from '#service';
@@ -51,12 +51,12 @@ export class Logins {
   /** One statement, since every call of every person waits for it. */
   async holderOf(token: string): Promise<CallerOf<'person'>> {
     const [person] = await this.database.manager.query<CallerOf<'person'>[]>(
-      prepared(`${noteUse('login')}
+      `${noteUse('login')}
        SELECT 'person' AS kind, person.id, name, admin, login.id AS login,
               (SELECT coalesce(json_object_agg(project, role), '{}')
                  FROM membership WHERE person_id = person.id) AS roles
          FROM login JOIN person ON person.id = login.person_id
-        WHERE token_hash = $1 AND expire_time > $2`),
+        WHERE token_hash = $1 AND expire_time > $2`,
       [hashToken(token), new Date()],
     );
     if (!person) throw this.ended();

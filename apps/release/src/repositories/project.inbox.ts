@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Inbox, type Snapshot } from '#bus';
-import { prepared, type Transaction } from '#database';
+import type { Transaction } from '#database';
 
-const HOLD = prepared('SELECT FROM repositories WHERE project = $1 FOR KEY SHARE');
+const HOLD = 'SELECT FROM repositories WHERE project = $1 FOR KEY SHARE';
 
 /** Whether the project is there. If so, it cannot be removed before the transaction has ended. */
 export async function holdProject(tx: Transaction, project: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { prepared, type Transaction } from '#database';
+import type { Transaction } from '#database';
 import { readRecord } from '../record/card-record.js';
 import { type Score, scoreOf } from './score.js';
 
@@ -16,12 +16,10 @@ const COLUMNS: Record<keyof Score, string> = {
 const TOTALS = Object.keys(COLUMNS) as (keyof Score)[];
 const columns = Object.values(COLUMNS);
 
-const ADD = prepared(
-  `INSERT INTO scorecards AS card (project, agent, ${columns.join(', ')})
+const ADD = `INSERT INTO scorecards AS card (project, agent, ${columns.join(', ')})
    VALUES ($1, $2, ${columns.map((_, index) => `$${index + 3}`).join(', ')})
    ON CONFLICT (project, agent) DO UPDATE
-     SET ${columns.map((name) => `${name} = card.${name} + excluded.${name}`).join(', ')}`,
-);
+     SET ${columns.map((name) => `${name} = card.${name} + excluded.${name}`).join(', ')}`;
 
 /**
  * Changes a card's record, and moves the scorecards by the difference that this makes. They are
