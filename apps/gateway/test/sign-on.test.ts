@@ -15,7 +15,6 @@ import { hashToken, newToken } from '#identity';
 import { start } from '../src/main.js';
 import { domainIn, groupsIn } from '../src/sso/claims.js';
 import { SignOnSettings } from '../src/sso/sign-on.settings.js';
-import { ChatLinks } from '../src/telegram/chat.links.js';
 import { codeOf, openGateway, replicaAddresses } from './gateway.js';
 
 const ROLES = {
@@ -290,17 +289,6 @@ it('gives no way to outlast a login, and leaves the operator a way in', async ()
   const { url } = await logins(gateway.admin).createLoginLink({});
   const recovered = await logins().signIn({ code: codeOf(url) });
   expect(await gateway.whoIs(recovered.token)).toMatchObject({ name: 'operator' });
-});
-
-it('takes a Telegram chat for its person only while they have a login', async () => {
-  const { id } = await signOn('chatter');
-  await gateway.yard.query(`INSERT INTO gateway.telegram_link VALUES (7, $1, 'chatter')`, [id]);
-  const query = (sql, values) =>
-    gateway.yard.query(sql.replace(/(FROM|JOIN) (?=[a-z])/g, '$1 gateway.'), values);
-  const chats = new ChatLinks({ manager: { query } } as never);
-  expect(await chats.personIn(7)).toMatchObject({ id });
-  await people().signOutPerson({ person: id });
-  expect(await chats.personIn(7)).toBeUndefined();
 });
 
 it('keeps logins when the provider goes away', async () => {

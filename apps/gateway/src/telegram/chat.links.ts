@@ -3,15 +3,27 @@ import { randomBytes } from 'node:crypto';
 import { Database } from '#database';
 import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#refusal';
+import { SignOnSettings } from '../sso/sign-on.settings.js';
 
-/** Of a `person`. A chat must not keep someone in whom the identity provider has since removed. */
-export const VOUCHED_FOR = `NOT deactivated AND (subject IS NULL OR EXISTS (
-  SELECT FROM login WHERE login.person_id = person.id AND login.expire_time > now()))`;
+const SIGNED_IN = `EXISTS (
+  SELECT FROM login WHERE login.person_id = person.id AND login.expire_time > now())`;
+
+/**
+ * The SQL condition under which a `person` may use their chat. With single sign-on they need a
+ * login, because the provider may have removed them. An operator with no account there is exempt.
+ */
+export function mayUseChat({ issuer }: SignOnSettings): string {
+  const exempt = issuer ? 'subject IS NULL AND operator' : 'subject IS NULL';
+  return `NOT deactivated AND (${exempt} OR ${SIGNED_IN})`;
+}
 
 /** Which private chat with the bot is whose, and the one-time codes that prove it. */
 @Injectable()
 export class ChatLinks {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly signOn: SignOnSettings,
+  ) {}
 
   /** Kept in the database, because only the replica that polls hears it from Telegram. */
   async botName(): Promise<string | undefined> {
@@ -89,7 +101,8 @@ export class ChatLinks {
       `SELECT 'person' AS kind, id, name, admin, 'telegram' AS login,
               (SELECT coalesce(json_object_agg(project, role), '{}')
                  FROM membership WHERE person_id = person.id) AS roles
-         FROM telegram_link JOIN person ON id = person_id WHERE chat = $1 AND ${VOUCHED_FOR}`,
+         FROM telegram_link JOIN person ON id = person_id
+        WHERE chat = $1 AND ${mayUseChat(this.signOn)}`,
       chat,
     );
   }

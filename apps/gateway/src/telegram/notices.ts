@@ -4,7 +4,8 @@ import { Need } from '#contracts/board/v1/card';
 import { Database, type Transaction } from '#database';
 import { type Role, ROLES } from '#identity';
 import { encode } from '#rpc';
-import { VOUCHED_FOR } from './chat.links.js';
+import { SignOnSettings } from '../sso/sign-on.settings.js';
+import { mayUseChat } from './chat.links.js';
 
 /** What one chat is to be shown of one need. It is one message, edited as the need changes. */
 export interface Notice {
@@ -20,7 +21,10 @@ export interface Notice {
 /** Notices wait in Postgres, so that Telegram's absence neither loses one nor holds up the bus. */
 @Injectable()
 export class Notices extends EventEmitter<{ due: [] }> {
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly signOn: SignOnSettings,
+  ) {
     super();
   }
 
@@ -38,7 +42,7 @@ export class Notices extends EventEmitter<{ due: [] }> {
       `INSERT INTO telegram_notice AS notice (chat, card, gist, need)
        SELECT chat, $1, $2, $3 FROM telegram_link link JOIN person ON id = link.person_id
          LEFT JOIN membership ON membership.person_id = id AND project = $4
-        WHERE (admin OR role = ANY ($5::text[])) AND ${VOUCHED_FOR} FOR KEY SHARE OF link
+        WHERE (admin OR role = ANY ($5::text[])) AND ${mayUseChat(this.signOn)} FOR KEY SHARE OF link
        ON CONFLICT (card, chat) WHERE gone_time IS NULL
        DO UPDATE SET need = $3, revision = notice.revision + 1 WHERE notice.need <> $3`,
       [need.card, gist, Buffer.from(encode(Need, need)), need.project, rolesFrom(need.role)],
