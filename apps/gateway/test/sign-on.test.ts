@@ -229,6 +229,20 @@ describe('somebody from before single sign-on', () => {
   });
 });
 
+it('makes nobody a second time after a change of the issuer, even if deactivated', async () => {
+  const [stayer, leaver] = [await signOn('Moved'), await signOn('Moved out')];
+  await people().deactivatePerson({ person: leaver.id });
+  await gateway.yard.query(
+    `UPDATE gateway.person SET issuer = 'https://former.example.com' WHERE id = ANY ($1)`,
+    [[stayer.id, leaver.id]],
+  );
+  await refused(signOn('Moved'), 'NAME_TAKEN');
+  await refused(signOn('Moved out'), 'NAME_TAKEN');
+
+  const link = gateway.client(AccountServiceDefinition, stayer.token).beginAccountLink({});
+  expect(await signOn('Moved', {}, link)).toMatchObject({ id: stayer.id });
+});
+
 it('keeps the account that was used last when both of two people have one, and spares the operator', async () => {
   const [old, fresh] = [
     await signOn('old account'),

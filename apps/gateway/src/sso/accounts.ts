@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { IsNull, MoreThan, Raw } from 'typeorm';
+import { MoreThan, Raw } from 'typeorm';
 import type { Login } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
@@ -41,7 +41,7 @@ export class Accounts {
       const { invitationCode } = purpose;
       const invitation = invitationCode ? await spendInvitation(tx, invitationCode) : undefined;
       if (!known && !invitation) {
-        await mustBeNewcomer(tx, name);
+        await mustBeNewcomer(tx, name, this.settings);
         if (!welcome) return undefined;
       }
       const id = known?.id ?? (await createPersonCalledLike(tx, name));
@@ -90,10 +90,10 @@ async function linkerOf(tx: Transaction, { login: id, linkCode }: Purpose) {
  * A name proves nothing, so it links no account. But someone with the name of a person who has no
  * account is probably that person, and as a second one would lack their cards or escape a deactivation.
  */
-async function mustBeNewcomer(tx: Transaction, name: string): Promise<void> {
+async function mustBeNewcomer(tx: Transaction, name: string, settings: SignOnSettings) {
   const called = Raw((column) => `lower(${column}) = lower(:name)`, { name: fittedName(name) });
-  const namesake = await tx.findOneBy(PersonRow, { name: called, subject: IsNull() });
-  if (!namesake) return;
+  const namesake = await tx.findOneBy(PersonRow, { name: called });
+  if (!namesake || settings.isLinked(namesake)) return;
   const way = namesake.operator
     ? 'sign in with a link and link your account under Logins'
     : 'link your account in a browser where you are still signed in, or ask an admin for a recovery link';
