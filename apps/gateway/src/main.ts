@@ -15,6 +15,7 @@ import { LeaseTicker } from './door/lease.ticker.js';
 import { StandardServices } from './door/standard.services.js';
 import { InvitationController } from './invitations/invitation.controller.js';
 import { InvitationRow } from './invitations/invitation.entity.js';
+import { InvitationService } from './invitations/invitation.service.js';
 import { KeyController } from './keys/key.controller.js';
 import { KeyRow } from './keys/key.entity.js';
 import { DeviceLoginController } from './logins/device-login.controller.js';
@@ -96,6 +97,7 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         StreamGuard,
         Logins,
         Links,
+        InvitationService,
         RelyingParty,
         Standing,
         Delegation,

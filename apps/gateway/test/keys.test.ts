@@ -224,6 +224,15 @@ describe('an open stream', () => {
     await refused(again.next(), 'ROLES_CHANGED');
   });
 
+  it('ends when its person gains a role by an invitation', async () => {
+    const { token } = await gateway.join('A', 'viewer');
+    const stream = await watch(token);
+    const invitations = (as) => gateway.client(InvitationServiceDefinition, as);
+    const { url } = await invitations(owner.token).createInvitation({ project: 'A' });
+    await invitations(token).acceptInvitation({ code: codeOf(url) });
+    await refused(stream.next(), 'ROLES_CHANGED');
+  });
+
   it('ends when the maker of its key loses a role that the key has', async () => {
     const { token, id: person } = await gateway.join('A', 'owner');
     const key = await keys(token).createKey({ name: 'reader', project: 'A' });

@@ -15,13 +15,11 @@ import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, Settings } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
-import { Logins } from '../logins/logins.js';
-import { findMember, grantRole, lockAsOwner } from '../members/member.queries.js';
+import { lockAsOwner } from '../members/member.queries.js';
 import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
-import { createPerson } from '../people/create-person.js';
 import { InvitationRow } from './invitation.entity.js';
-import { findInvitation, spendInvitation } from './invitation.queries.js';
+import { findInvitation, InvitationService } from './invitation.service.js';
 
 @Serves(InvitationServiceDefinition)
 export class InvitationController implements Handlers<InvitationServiceDefinition> {
@@ -29,7 +27,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
 
   constructor(
     private readonly database: Database,
-    private readonly logins: Logins,
+    private readonly invitations: InvitationService,
     private readonly projects: Projects,
     private readonly door: DoorSettings,
     settings: Settings,
@@ -77,22 +75,9 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
     return invitationOf(await findInvitation(this.database.manager, code));
   }
 
-  /** One transaction, so a name that is refused leaves the link as good as it was. */
   @Allow({ nobody: true, person: true })
-  acceptInvitation({ code, name }: AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
-    return this.database.transaction(async (tx) => {
-      const { project, role } = await spendInvitation(tx, code);
-      const signedIn = caller.kind === 'person';
-      if (!signedIn && this.logins.bySignOn) {
-        const sentence = 'People join this installation through single sign-on; sign in first.';
-        throw new Refusal('FAILED_PRECONDITION', 'SIGN_ON_ONLY', sentence);
-      }
-      const person = signedIn ? caller.id : await createPerson(tx, name);
-      await grantRole(tx, project, person, role);
-      const member = await findMember(tx, project, person);
-      const login = signedIn ? undefined : await this.logins.create(tx, person);
-      return { project, role: member.role, login };
-    });
+  acceptInvitation(request: AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
+    return this.invitations.accept(request, caller);
   }
 }
 

@@ -3,7 +3,7 @@ import { MoreThan, Raw } from 'typeorm';
 import type { Login } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
-import { spendInvitation } from '../invitations/invitation.queries.js';
+import { spendInvitation } from '../invitations/invitation.service.js';
 import { spendLink } from '../logins/links.js';
 import { LoginRow } from '../logins/login.entity.js';
 import { Logins } from '../logins/logins.js';
