@@ -7,6 +7,9 @@ import { budgetFacts, spendingText } from './spending.view.js';
 
 const LIMITS = ['cardUsd', 'cardTokens', 'projectUsd', 'projectTokens'] as const;
 
+/** In one country "1,000" is a thousand and "1.000" is one, and in the next it is the reverse. */
+const GROUPED = /^[1-9]\d{0,2}([\s.,'’_]\d{3})+$/;
+
 export type BudgetOptions = Partial<Record<(typeof LIMITS)[number], number | 'none'>> & {
   budgetPeriod?: string;
 };
@@ -58,6 +61,10 @@ export async function changedBudgets(
 function limit(form: RegExp, expected: string) {
   return (text: string) => {
     if (text === 'none') return text;
+    if (GROUPED.test(text)) {
+      const plain = text.replace(/\D/g, '');
+      throw new InvalidArgumentError(`it can be misread, so write thousands as ${plain}`);
+    }
     if (form.test(text)) return Number(text);
     throw new InvalidArgumentError(`it must be ${expected}, or none`);
   };
