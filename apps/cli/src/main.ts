@@ -1,5 +1,5 @@
+import { loadProgram } from './command-groups.js';
 import { fail } from './terminal/output.js';
-import { loadProgram } from './topics.js';
 
 try {
   await (await loadProgram(process.argv.slice(2))).parseAsync();

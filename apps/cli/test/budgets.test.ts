@@ -1,4 +1,4 @@
-import { loadProgram } from '../src/topics.js';
+import { loadProgram } from '../src/command-groups.js';
 
 /** The value that `project set` reads from one option. */
 async function read(flag, text) {
@@ -27,6 +27,8 @@ describe.each(['--card-usd', '--project-usd'])('%s', (flag) => {
     ['1,000', '1000'],
     ['1 000', '1000'],
   ])('refuses %s, which means different amounts in different countries', async (text, plain) => {
-    await expect(read(flag, text)).rejects.toThrow(`can be misread, so write thousands as ${plain};`);
+    await expect(read(flag, text)).rejects.toThrow(
+      `can be misread, so write thousands as ${plain};`,
+    );
   });
 });

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '#installation';
+import { loadProgram } from '../src/command-groups.js';
 import { EXAMPLES, FIRST_STEPS } from '../src/help/examples.js';
-import { descendantsOf, pathOf } from '../src/input/command-tree.js';
-import { loadProgram } from '../src/topics.js';
+import { descendantsOf, pathOf } from '../src/help/program.js';
 
 /** The commands that do something, unlike a group that only holds others. */
 const runnable = (program) => descendantsOf(program).filter((one) => one._actionHandler);

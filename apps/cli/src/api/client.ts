@@ -1,29 +1,48 @@
-import { type Client, Connection, type ServiceDefinition, withRetries } from '#rpc';
+import { type Client, Connection, type ServiceDefinition, type Trust, withRetries } from '#rpc';
+import { HomeFile } from '../home/files.js';
 import { liveState, notRunning } from '../home/state.js';
 import { formatAddress, parseAddress, reachable } from '../input/address.js';
 import { operatorToken } from './operator-login.js';
-import { connectTo, personalLogin, type Server, trustInEnvironment } from './personal-login.js';
 
-/** Enough for another replica to take over, and too few to keep a person waiting for a no. */
+/** Two retries let another replica take over, and still report an outage quickly. */
 const RETRIES = 2;
+
+export interface Server {
+  /** The server's gRPC address. */
+  url: string;
+  trust: Trust;
+}
+
+/** The login that `yardmaster login` saves for later commands. */
+export const personalLogin = new HomeFile<Server & { token: string }>('personal-login.json');
+
+export function connectTo({ url, trust }: Server, token?: string): Connection {
+  return new Connection(url, { peer: `Yardmaster at ${url}`, token, trust });
+}
+
+export function trustInEnvironment(): Trust {
+  return { ca: process.env.YARDMASTER_CA, insecure: process.env.YARDMASTER_INSECURE === 'true' };
+}
 
 let connection: Connection | undefined;
 let operatorOnly = false;
 
-/** A client of the server that this command is meant for, as whoever it acts for. */
+/** Returns a client of the server that this command targets, with the caller's credentials. */
 export function client<D extends ServiceDefinition>(definition: D): Client<D> {
   connection ??= connectRemotely() ?? connectLocally();
   return withRetries(definition, connection.client(definition), RETRIES);
 }
 
-/** For commands about this machine's own server, wherever the shell's other commands go. */
+/** Makes this command use this machine's own server, whatever the shell's settings name. */
 export function actAsOperator(): void {
   operatorOnly = true;
   delete process.env.YARDMASTER_URL;
   delete process.env.YARDMASTER_TOKEN;
 }
 
-/** The server that the environment or `yardmaster login` names. A login goes only to its own. */
+/**
+ * The server that the environment or `yardmaster login` names. A token is sent only to its issuer.
+ */
 export function remoteServer(): (Server & { token?: string }) | undefined {
   const { YARDMASTER_URL: url } = process.env;
   const login = operatorOnly ? undefined : personalLogin.read();
@@ -53,7 +72,7 @@ function connectLocally(): Connection {
   });
 }
 
-/** Beside `yardmaster serve gateway` there is no `up` to ask, but there are the same settings. */
+/** Under `yardmaster serve gateway` there is no state file, so this reads the gateway's settings. */
 function servedGateway() {
   const { env } = process;
   if (!env.YARDMASTER_ENCRYPTION_KEY) throw notRunning();

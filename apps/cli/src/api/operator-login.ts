@@ -6,37 +6,37 @@ import { configuredKey, readSecrets } from '../home/secrets.js';
 
 export interface GatewayAddresses {
   grpc: string;
-  /** The internal one. */
+  /** The gateway's internal address. */
   gateway: string;
 }
 
 const loginFile = new HomeFile<{ token?: string }>('login.json');
 
-/** The CLI's own login, as the installation's first admin. It is kept for as long as it is good. */
+/** The CLI's own login, as the installation's first admin. It is cached while it is valid. */
 export async function operatorToken({ grpc, gateway }: GatewayAddresses): Promise<string> {
-  const kept = loginFile.read()?.token;
-  if (kept && (await isGood(kept, grpc))) return kept;
+  const cached = loginFile.read()?.token;
+  if (cached && (await isValid(cached, grpc))) return cached;
   const token = await signIn(gateway);
   loginFile.write({ token });
   return token;
 }
 
-async function isGood(token: string, grpc: string): Promise<boolean> {
+async function isValid(token: string, grpc: string): Promise<boolean> {
   const connection = new Connection(grpc, { peer: `Yardmaster at ${grpc}`, token });
   try {
     await connection.client(LoginServiceDefinition).getCaller({});
     return true;
   } catch (error) {
-    // Only a token that is not good can meet a rate limit here.
-    const verdicts = ['UNAUTHENTICATED', 'RESOURCE_EXHAUSTED'];
-    if (error instanceof Refusal && verdicts.includes(error.code)) return false;
+    // The gateway rate-limits only invalid tokens here, so a rate limit also means "invalid".
+    const rejections = ['UNAUTHENTICATED', 'RESOURCE_EXHAUSTED'];
+    if (error instanceof Refusal && rejections.includes(error.code)) return false;
     throw error;
   } finally {
     connection.close();
   }
 }
 
-/** The services' code is slow to load, so it is loaded only where there is something to read. */
+/** The services' code is slow to load, so it is imported only if internal TLS is configured. */
 async function internalTls() {
   if (!process.env.YARDMASTER_INTERNAL_TLS_CERT) return undefined;
   const { readInternalTls, Settings } = await import('#service');

@@ -10,7 +10,8 @@ export function addCommands(program: Command): void {
       "offer the board's tools to your own assistant, by MCP on standard input and output",
     )
     .action(async () => {
-      // Other commands would go on as the person at the keyboard, whose say an assistant must not have.
+      // Without a key the CLI acts as the signed-in person, and an assistant must not have their
+      // rights.
       if (process.env.YARDMASTER_TOKEN === undefined) {
         throw new Error(
           'An assistant needs a key of its own; set YARDMASTER_TOKEN to one from `yardmaster key create`.',

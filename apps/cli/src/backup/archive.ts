@@ -1,6 +1,7 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
+import { Cipher } from '#identity';
 
 /*
  * A backup is a gzip stream: this line, then frames, each of four bytes of length and that many
@@ -10,7 +11,7 @@ import { z } from 'zod';
 export const SIGNATURE = Buffer.from('yardmaster backup 1\n');
 export const END_OF_TABLE = Buffer.alloc(4);
 
-/** Keeps a damaged length from being believed, and so the reader's memory flat. */
+/** A larger length means a damaged file. Refusing it bounds the reader's memory. */
 const LARGEST_FRAME = 16 * 2 ** 20;
 
 const schema = z.object({
@@ -23,13 +24,17 @@ const schema = z.object({
 const manifest = z.object({
   version: z.string(),
   time: z.string(),
-  /** Opens with the installation's encryption key alone, and does not give that away. */
+  /** Only the installation's encryption key decrypts this. It does not reveal the key. */
   keyCheck: z.string(),
   schemas: z.array(schema),
 });
 
 export type Manifest = z.infer<typeof manifest>;
 export type Schema = z.infer<typeof schema>;
+
+export function matchesKey({ keyCheck }: Manifest, key: string): boolean {
+  return new Cipher(key).tryDecrypt(Buffer.from(keyCheck, 'base64'), 'key check') !== undefined;
+}
 
 export function* framesOf(bytes: Buffer): Generator<Buffer> {
   for (let start = 0; start < bytes.length; start += LARGEST_FRAME) {
@@ -49,7 +54,7 @@ export class ArchiveReader {
     file: Readable,
     private readonly name: string,
   ) {
-    // A failure of either stream reaches whoever reads the last.
+    // An error in either stream surfaces when the last stream is read.
     const unzipped = pipeline(file, createGunzip({ chunkSize: 2 ** 18 }), () => undefined);
     this.chunks = unzipped[Symbol.asyncIterator]();
   }
@@ -73,7 +78,7 @@ export class ArchiveReader {
     for (let rows = await this.frame(); rows.length > 0; rows = await this.frame()) yield rows;
   }
 
-  /** Only at its end does gzip compare its checksum. */
+  /** Reads to the end of the file, because gzip verifies its checksum only there. */
   async end(): Promise<void> {
     if (this.unread.length > 0 || (await this.next())) throw this.damaged();
   }

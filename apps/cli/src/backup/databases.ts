@@ -4,7 +4,7 @@ import { SERVICE_NAMES, type ServiceName } from '#installation';
 import { readPostgres, Settings } from '#service';
 
 /** One database, and the services whose schemas it holds. */
-export interface Site {
+export interface ServiceDatabase {
   url: string;
   services: ServiceName[];
   client: pg.Client;
@@ -15,42 +15,46 @@ export const quoted = (...names: string[]) => names.map(pg.escapeIdentifier).joi
 export async function connect(url: string): Promise<pg.Client> {
   const connection = connectionOf({ url, schema: 'backup' });
   const client = new pg.Client({ ...connection, connectionTimeoutMillis: 10_000 });
-  // The query under way, or the next, reports a connection that was lost.
+  // A lost connection is reported by the current query, or by the next one.
   client.on('error', () => undefined);
   await client.connect().catch((error: Error) => {
     throw new Error(
       `Postgres at ${new URL(url).host} cannot be used (${error.message}); start it, or correct the database URL.`,
     );
   });
-  // COPY writes times by the first two, and a large table outlasts a server's usual limits.
+  // The two styles fix how COPY writes times. The timeouts are off because a large table takes
+  // long.
   await client.query(`SET datestyle = ISO; SET intervalstyle = postgres; SET statement_timeout = 0;
                       SET idle_in_transaction_session_timeout = 0`);
   return client;
 }
 
 /** Ending a connection rolls back whatever the work did not commit. */
-export async function withSites<T>(env: NodeJS.ProcessEnv, work: (sites: Site[]) => Promise<T>) {
-  const sites: Site[] = [];
+export async function withDatabases<T>(
+  env: NodeJS.ProcessEnv,
+  work: (databases: ServiceDatabase[]) => Promise<T>,
+) {
+  const databases: ServiceDatabase[] = [];
   try {
     for (const service of SERVICE_NAMES) {
       const { url } = readPostgres(new Settings(service, env));
-      const shared = sites.find((site) => site.url === url);
+      const shared = databases.find((database) => database.url === url);
       if (shared) shared.services.push(service);
-      else sites.push({ url, services: [service], client: await connect(url) });
+      else databases.push({ url, services: [service], client: await connect(url) });
     }
-    return await work(sites);
+    return await work(databases);
   } finally {
-    await Promise.all(sites.map(({ client }) => client.end()));
+    await Promise.all(databases.map(({ client }) => client.end()));
   }
 }
 
-export function clientOf(sites: Site[], service: string): pg.Client {
-  const site = sites.find(({ services }) => services.some((name) => name === service));
-  if (!site) throw new Error(`There is no service "${service}"; upgrade Yardmaster.`);
-  return site.client;
+export function clientOf(databases: ServiceDatabase[], service: string): pg.Client {
+  const database = databases.find(({ services }) => services.some((name) => name === service));
+  if (!database) throw new Error(`There is no service "${service}"; upgrade Yardmaster.`);
+  return database.client;
 }
 
-/** With the columns that hold data of their own. */
+/** Lists a schema's tables with their columns, except for generated columns. */
 export async function tablesOf(client: pg.Client, schema: string) {
   const { rows } = await client.query<{ name: string; columns: string[] }>(
     `SELECT relname AS name, array_agg(attname::text ORDER BY attnum) AS columns
@@ -63,7 +67,7 @@ export async function tablesOf(client: pg.Client, schema: string) {
   return rows;
 }
 
-/** What follows COPY. */
+/** The table and column list of a COPY statement. */
 export function targetOf(schema: string, table: { name: string; columns: string[] }): string {
   return `${quoted(schema, table.name)} (${table.columns.map((name) => quoted(name)).join(', ')})`;
 }

@@ -6,7 +6,7 @@ import { HOME, inHome } from '../home/files.js';
 import { lockHome } from '../home/lock.js';
 import { ensureSecrets, readSecrets } from '../home/secrets.js';
 import { liveState } from '../home/state.js';
-import { endLeftovers } from '../processes/leftovers.js';
+import { endOrphans } from '../processes/orphans.js';
 import { aborted, stopSignal } from '../processes/stop-signal.js';
 import { addressesFile } from '../server/addresses.js';
 import { remark } from '../terminal/output.js';
@@ -20,7 +20,7 @@ export function isConfigured({ env } = process): boolean {
   return Boolean(env.YARDMASTER_DATABASE_URL) || SERVICE_NAMES.every(hasOwn);
 }
 
-/** Does the work with the settings of the installation as it is, whether `up` runs or not. */
+/** Calls `work` with settings that reach the installation's database, whether or not `up` runs. */
 export function withExistingPostgres<T>(work: Work<T>): Promise<T> {
   if (isConfigured()) return work(process.env);
   const state = liveState();
@@ -42,12 +42,12 @@ export async function withPrivatePostgres<T>(work: Work<T>): Promise<T> {
   const unlock = lockHome();
   try {
     const { postgresPassword: password } = ensureSecrets();
-    await endLeftovers(remark);
+    await endOrphans(remark);
     const port = await getPort({ host: '127.0.0.1' });
     const folder = inHome('postgres');
     const server = await preparePostgres({ folder, port, password, progress: remark });
     const running = await server.start();
-    // It is in a process group of its own, and would outlive Ctrl-C. Without it the work fails.
+    // Postgres has its own process group and would outlive Ctrl-C. Stopping it also fails the work.
     void aborted(stopSignal()).then(() => running.stop());
     return await work(withDatabase(server.url)).finally(() => running.stop());
   } finally {

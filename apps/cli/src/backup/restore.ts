@@ -1,18 +1,21 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { discardStream } from '#bus';
 import type { Migration } from '#database';
 import { SERVICE_NAMES, VERSION } from '#installation';
 import { platformMigrations, readNats, Settings } from '#service';
 import { HOME, inHome } from '../home/files.js';
-import { ensureSecrets, secretsFile } from '../home/secrets.js';
+import { currentKey, ensureSecrets, secretsFile } from '../home/secrets.js';
 import { liveState, stateFile } from '../home/state.js';
+import { readTextFile } from '../input/text-file.js';
 import { loadMigrations } from '../processes/services.js';
-import { ArchiveReader, type Manifest, type Schema } from './archive.js';
-import { clientOf, type Site, withSites } from './databases.js';
-import { keyAtHand, opens, readKeyFile } from './encryption-key.js';
+import { ArchiveReader, type Manifest, matchesKey, type Schema } from './archive.js';
+import { clientOf, type ServiceDatabase, withDatabases } from './databases.js';
 import { isConfigured, withPrivatePostgres } from './private-postgres.js';
-import { clearSchema, firstUsedTable, loadSchema } from './schema.loader.js';
+import { clearSchema, firstUsedTable, loadSchema } from './schema-loader.js';
+
+const LARGEST_KEY_FILE = 64 * 1024;
 
 /** `-` is standard input. Nothing is committed until the whole file has been read and found sound. */
 export async function restore(file: string, keyFile?: string) {
@@ -26,25 +29,27 @@ export async function restore(file: string, keyFile?: string) {
       ? new ArchiveReader(process.stdin, 'The input')
       : new ArchiveReader(createReadStream(file), file);
   const manifest = await archive.manifest();
-  const plans = await Promise.all(manifest.schemas.map((schema) => planOf(schema, manifest)));
+  const schemas = await Promise.all(
+    manifest.schemas.map((schema) => withMigrations(schema, manifest)),
+  );
   const key = await keyOf(manifest, keyFile);
 
   const load = (env: NodeJS.ProcessEnv) =>
-    withSites(env, async (sites) => {
-      for (const site of sites) await beginIfEmpty(site);
-      for (const { schema, migrations } of plans) {
-        await loadSchema(clientOf(sites, schema.service), schema, migrations, archive);
+    withDatabases(env, async (databases) => {
+      for (const database of databases) await beginIfEmpty(database);
+      for (const { schema, migrations } of schemas) {
+        await loadSchema(clientOf(databases, schema.service), schema, migrations, archive);
       }
       await archive.end();
       await discardEvents(env);
-      if (key !== keyAtHand()) secretsFile.write({ ...ensureSecrets(), encryptionKey: key });
-      await commitAll(sites);
+      if (key !== currentKey()) secretsFile.write({ ...ensureSecrets(), encryptionKey: key });
+      await commitAll(databases);
     });
   await (isConfigured() ? load(process.env) : withPrivatePostgres(load));
   return { time: manifest.time, version: manifest.version };
 }
 
-async function planOf(schema: Schema, { version }: Manifest) {
+async function withMigrations(schema: Schema, { version }: Manifest) {
   const newer = new Error(
     `This backup is from a newer Yardmaster (${version}) than this one (${VERSION}); upgrade, and restore it then.`,
   );
@@ -63,9 +68,9 @@ async function planOf(schema: Schema, { version }: Manifest) {
 }
 
 async function keyOf(manifest: Manifest, keyFile?: string): Promise<string> {
-  const own = keyAtHand();
+  const own = currentKey();
   const key = keyFile ? await readKeyFile(keyFile) : own;
-  if (!key || !opens(manifest, key)) {
+  if (!key || !matchesKey(manifest, key)) {
     throw new Error(
       `${key ? 'This is not' : 'A restore needs'} the encryption key of the installation that was backed up; give that with --key-file or YARDMASTER_ENCRYPTION_KEY.`,
     );
@@ -84,12 +89,18 @@ async function keyOf(manifest: Manifest, keyFile?: string): Promise<string> {
   return key;
 }
 
-async function beginIfEmpty({ client, services, url }: Site): Promise<void> {
+/** The file holds the key alone, or is a copy of secrets.json. */
+async function readKeyFile(path: string): Promise<string> {
+  const text = await readTextFile(resolve(path), LARGEST_KEY_FILE);
+  return /"encryptionKey":\s*"([^"]+)"/.exec(text)?.[1] ?? text.trim();
+}
+
+async function beginIfEmpty({ client, services, url }: ServiceDatabase): Promise<void> {
   const { host, pathname } = new URL(url);
   const place = isConfigured() ? `The database ${host}${pathname}` : `The installation in ${HOME}`;
   await client.query('BEGIN');
   for (const service of services) {
-    // A service that starts meanwhile waits here, as it does for another's migration.
+    // This is the migration lock, so a service that starts meanwhile waits for the restore.
     await client.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [
       `migrate ${service}`,
     ]);
@@ -101,7 +112,7 @@ async function beginIfEmpty({ client, services, url }: Site): Promise<void> {
   }
 }
 
-/** Events from after the backup would outrank the restored state, and undo it. */
+/** Events from after the backup have higher versions, and would overwrite the restored state. */
 async function discardEvents(env: NodeJS.ProcessEnv): Promise<void> {
   if (!env.YARDMASTER_NATS_URL) {
     return rm(inHome('nats', 'jetstream'), { recursive: true, force: true });
@@ -119,10 +130,10 @@ async function discardEvents(env: NodeJS.ProcessEnv): Promise<void> {
 }
 
 /** If one database fails to commit, those before it are emptied again. */
-async function commitAll(sites: Site[]): Promise<void> {
-  for (const [index, site] of sites.entries()) {
-    await site.client.query('COMMIT').catch(async (error: unknown) => {
-      for (const { client, services } of sites.slice(0, index)) {
+async function commitAll(databases: ServiceDatabase[]): Promise<void> {
+  for (const [index, database] of databases.entries()) {
+    await database.client.query('COMMIT').catch(async (error: unknown) => {
+      for (const { client, services } of databases.slice(0, index)) {
         for (const service of services) await clearSchema(client, service);
       }
       throw error;

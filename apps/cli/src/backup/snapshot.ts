@@ -2,25 +2,32 @@ import type pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { VERSION } from '#installation';
 import { END_OF_TABLE, framesOf, type Manifest, type Schema, SIGNATURE } from './archive.js';
-import { clientOf, connect, quoted, type Site, tablesOf, targetOf } from './databases.js';
+import {
+  clientOf,
+  connect,
+  quoted,
+  type ServiceDatabase,
+  tablesOf,
+  targetOf,
+} from './databases.js';
 
 const UNDEFINED = ['42P01', '3F000'];
 const LOCK_NOT_AVAILABLE = '55P03';
 
-/** Leaves each connection in a transaction that sees one moment, and says what it sees. */
-export async function takeSnapshot(sites: Site[]): Promise<Manifest> {
+/** Opens a snapshot transaction on each connection, and returns the manifest of what they see. */
+export async function takeSnapshot(databases: ServiceDatabase[]): Promise<Manifest> {
   try {
-    await whileNoEventIsWritten(sites.length > 1 ? sites : [], async () => {
-      for (const { client } of sites) {
+    await withOutboxesLocked(databases.length > 1 ? databases : [], async () => {
+      for (const { client } of databases) {
         await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT 1');
       }
     });
     const time = new Date().toISOString();
     const schemas: Schema[] = [];
-    for (const { client, services } of sites) {
+    for (const { client, services } of databases) {
       for (const service of services) schemas.push(await describe(client, service));
     }
-    const { rows } = await clientOf(sites, 'gateway').query<{ sealed: Buffer }>(
+    const { rows } = await clientOf(databases, 'gateway').query<{ sealed: Buffer }>(
       'SELECT sealed FROM gateway.key_check',
     );
     if (!rows[0]) throw neverStarted();
@@ -37,13 +44,16 @@ export async function takeSnapshot(sites: Site[]): Promise<Manifest> {
 }
 
 /** The backup, before it is compressed. */
-export async function* contentsOf(sites: Site[], manifest: Manifest): AsyncGenerator<Buffer> {
+export async function* contentsOf(
+  databases: ServiceDatabase[],
+  manifest: Manifest,
+): AsyncGenerator<Buffer> {
   yield SIGNATURE;
   yield* framesOf(Buffer.from(JSON.stringify(manifest)));
   for (const { service, tables } of manifest.schemas) {
     for (const table of tables) {
       const copy = copyTo(`COPY ${targetOf(service, table)} TO STDOUT`);
-      for await (const rows of clientOf(sites, service).query(copy))
+      for await (const rows of clientOf(databases, service).query(copy))
         yield* framesOf(rows as Buffer);
       yield END_OF_TABLE;
     }
@@ -51,14 +61,17 @@ export async function* contentsOf(sites: Site[], manifest: Manifest): AsyncGener
 }
 
 /**
- * Several databases have no common moment. With the outboxes held still for the instant in which
- * their snapshots are taken, none holds the effect of an event whose cause another lacks.
+ * Several databases cannot share a snapshot. Locking the outboxes while their snapshots are taken
+ * ensures that no database holds the effect of an event whose cause another database lacks.
  */
-async function whileNoEventIsWritten(sites: Site[], work: () => Promise<void>): Promise<void> {
+async function withOutboxesLocked(
+  databases: ServiceDatabase[],
+  work: () => Promise<void>,
+): Promise<void> {
   const holders: pg.Client[] = [];
   try {
-    for (const { url } of sites) holders.push(await connect(url));
-    for (const [index, { services }] of sites.entries()) {
+    for (const { url } of databases) holders.push(await connect(url));
+    for (const [index, { services }] of databases.entries()) {
       const outboxes = services.map((service) => quoted(service, 'outbox')).join(', ');
       await holders[index]?.query(
         `BEGIN; SET LOCAL lock_timeout = '2s'; LOCK ${outboxes} IN SHARE MODE`,

@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { addDemoListCommand } from '../demos/list.command.js';
-import { addReviewCommands } from '../review/review.commands.js';
-import { addWatchCommand } from '../watching/watch.command.js';
+import { addDemoListCommand } from './demos.commands.js';
 import { addReadingCommands } from './reading.commands.js';
-import { addReportCommands } from './report.commands.js';
+import { addReviewCommands } from './review.commands.js';
 import { addSavedWorkCommands } from './saved-work.commands.js';
 import { addWorkCommands } from './work.commands.js';
 import { addWritingCommands } from './writing.commands.js';
@@ -15,7 +13,5 @@ export function addCommands(program: Command): void {
   addSavedWorkCommands(group);
   addReviewCommands(group.commandsGroup('Reviewing:'));
   addReadingCommands(group.commandsGroup('Reading:'));
-  addWatchCommand(group);
-  addReportCommands(group);
   addDemoListCommand(group);
 }

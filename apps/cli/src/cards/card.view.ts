@@ -1,13 +1,19 @@
-import type { Card, HistoryEntry, Question, Relative, Round } from '#contracts/board/v1/card';
-import { dollars, spendingText, tokenCount } from '../projects/spending.view.js';
-import { paint } from '../terminal/colour.js';
-import { facts, table } from '../terminal/table.js';
-import { indent, oneLine, paragraphs, shortCommit } from '../terminal/text.js';
-import { when } from '../terminal/time.js';
-import { receiptText } from './receipt.view.js';
-import { statusOf, toneOf } from './standing.js';
+import type {
+  Card,
+  HistoryEntry,
+  Question,
+  Receipt,
+  ReceiptLine,
+  Relative,
+  Round,
+} from '#contracts/board/v1/card';
+import { dollars, spendingText, tokenCount } from '../spending/spending.view.js';
+import { properties, table } from '../terminal/table.js';
+import { indent, oneLine, paint, paragraphs, shortCommit } from '../terminal/text.js';
+import { localTime, relativeTime } from '../terminal/time.js';
+import { statusOf, toneOf } from './card-status.js';
 
-/** Where a card stands after a command, and why it is not moving. */
+/** A card's column and status, as printed after a command. */
 export function cardSummary(card: Card): string {
   const place = card.archived ? 'archived' : card.column;
   const status = paint(oneLine(statusOf(card)), toneOf(card));
@@ -32,7 +38,7 @@ export function cardPage(card: Card): string {
     body && `${paint(heading, 'bold')}\n${indent(body)}`;
   return paragraphs(
     cardSummary(card).trimEnd(),
-    facts({
+    properties({
       Type: card.type,
       Priority: card.priority,
       Assignee: card.assignee?.name || card.assignee?.agent,
@@ -63,7 +69,7 @@ export function cardPage(card: Card): string {
 }
 
 export function historyPage(entries: HistoryEntry[]): string {
-  return entries.map((entry) => entryText(entry, when(entry.time).padEnd(10))).join('\n');
+  return entries.map((entry) => entryText(entry, relativeTime(entry.time).padEnd(10))).join('\n');
 }
 
 export function entryText({ author, kind, text }: HistoryEntry, time: string): string {
@@ -96,4 +102,17 @@ function questionText({ id, kind, text, options, answer, withdrawn }: Question):
 function relativeTable(relatives: Relative[]): string {
   const place = ({ standing, column }: Relative) => (standing === 'archived' ? standing : column);
   return table(relatives.map((relative) => [relative.key, place(relative), relative.title]));
+}
+
+const listed = (lines: ReceiptLine[]) =>
+  lines.map(({ name, result }) => `${name}: ${result}`).join(', ') || 'none';
+
+function receiptText(receipt: Receipt): string {
+  const { pullRequest, baseBranch, mergedCommit, mergeTime, head, judgedCommit } = receipt;
+  const evidence = properties({
+    [`Checks at ${shortCommit(head)}`]: listed(receipt.checks),
+    [`Verdicts at ${shortCommit(judgedCommit)}`]: listed(receipt.verdicts),
+    'Approved by': receipt.approvers.join(', '),
+  });
+  return `#${pullRequest} merged into ${baseBranch} as ${shortCommit(mergedCommit)}, ${localTime(mergeTime)}\n${indent(evidence)}`;
 }

@@ -4,13 +4,19 @@ import {
   ConversationServiceDefinition,
 } from '#contracts/board/v1/card_service';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
+import {
+  ReportCommentServiceDefinition,
+  ReportServiceDefinition,
+} from '#contracts/review/v1/report';
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { wholeNumber } from '../input/values.js';
-import { print } from '../terminal/output.js';
+import { print, wantsJson } from '../terminal/output.js';
+import { type LogOptions, printLog } from './card-log.js';
+import type { Outcome } from './card-status.js';
+import type { WatchOptions } from './card-watch.js';
 import { cardPage, cardTable, historyPage } from './card.view.js';
 import { checksPage, diffPage } from './pull-request.view.js';
-import { type LogOptions, printLog } from './transcript.reader.js';
 
 interface ListOptions {
   column?: string;
@@ -24,6 +30,9 @@ interface ListOptions {
   epic?: string[];
   state?: string[];
 }
+
+/** Exit code 1 is left for a refusal, as in every command. */
+const WATCH_EXIT_CODES: Record<Outcome, number> = { done: 0, needs_person: 2, archived: 3 };
 
 const list = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
 
@@ -102,5 +111,33 @@ export function addReadingCommands(group: Command): void {
       // The release service cannot tell a card that does not exist from one with no pull request.
       await cards().getCard({ card });
       print((await pullRequests().listPullRequests({ card })).pullRequests, checksPage);
+    });
+
+  group
+    .command('watch <card>')
+    .description("follow a card's moves, what it waits for and its transcript, until it is done")
+    .option('--wait', 'also end when it needs a person; exits 0 done, 2 needs a person, 3 archived')
+    .option('--no-transcript', 'leave out what the agents say and do')
+    .action(async (card: string, options: WatchOptions) => {
+      const { CardWatch } = await import('./card-watch.js');
+      const { JsonWatch, TextWatch } = await import('./watch.view.js');
+      const view = wantsJson() ? new JsonWatch() : new TextWatch();
+      const outcome = await new CardWatch(view, options).run(card);
+      if (outcome) process.exitCode = WATCH_EXIT_CODES[outcome];
+    });
+
+  group
+    .command('report <card>')
+    .description("print an analysis's report as HTML; with --json, its comments too")
+    .option('--version <n>', 'an earlier version, from 1', wholeNumber(1))
+    .action(async (card: string, { version }: { version?: number }) => {
+      const report = await client(ReportServiceDefinition).getReport({ card, version });
+      const { comments } = await client(ReportCommentServiceDefinition).listReportComments({
+        card,
+      });
+      print(
+        { ...report, comments },
+        ({ html }) => `<!doctype html>\n<meta charset="utf-8">\n${html}`,
+      );
     });
 }

@@ -1,8 +1,7 @@
 import type { Round } from '#contracts/board/v1/card';
 import type { FileEdit, ToolCall, TranscriptEvent } from '#contracts/fleet/v1/transcript';
-import { paint } from '../terminal/colour.js';
 import { write } from '../terminal/output.js';
-import { indent, oneLine, plainOutput } from '../terminal/text.js';
+import { indent, oneLine, paint, plainOutput } from '../terminal/text.js';
 
 /** Prints events as they come, and keeps none. */
 export interface TranscriptView {
@@ -11,7 +10,7 @@ export interface TranscriptView {
   end(): void;
 }
 
-/** One array, each event with its round's number. */
+/** Prints one JSON array, in which each event carries its round's number. */
 export class JsonTranscript implements TranscriptView {
   private round?: number;
   private empty = true;
@@ -30,12 +29,12 @@ export class JsonTranscript implements TranscriptView {
   }
 }
 
-const FLOWING = { agentText: '', thought: '[thinking] ', output: '' } as const;
+const STREAMED = { agentText: '', thought: '[thinking] ', output: '' } as const;
 const STEP_MARKS: Record<string, string> = { completed: 'x', in_progress: '>' };
 
 export class TextTranscript implements TranscriptView {
   /** The kind of text whose pieces are being joined. */
-  private flowing?: string;
+  private streaming?: string;
   private atLineStart = true;
   private empty = true;
   private readonly openCalls = new Map<string, ToolCall>();
@@ -47,8 +46,8 @@ export class TextTranscript implements TranscriptView {
 
   show(event: TranscriptEvent): void {
     const { prompt, notice, plan, toolCall } = event;
-    for (const kind of Object.keys(FLOWING) as (keyof typeof FLOWING)[]) {
-      if (event[kind]) this.flow(kind, event[kind]);
+    for (const kind of Object.keys(STREAMED) as (keyof typeof STREAMED)[]) {
+      if (event[kind]) this.stream(kind, event[kind]);
     }
     if (prompt) this.block(`[prompt]\n${indent(prompt)}`);
     if (notice) this.block(`[yardmaster] ${notice}`);
@@ -64,7 +63,7 @@ export class TextTranscript implements TranscriptView {
     this.endLine();
   }
 
-  /** A call comes as several updates: it is named when its title changes, and its result once. */
+  /** A tool call arrives as several updates. This prints each new title, and the result once. */
   private showCall(update: ToolCall): void {
     const earlier = this.openCalls.get(update.id);
     const { id, status, kind = earlier?.kind, title = earlier?.title } = update;
@@ -81,19 +80,19 @@ export class TextTranscript implements TranscriptView {
     if (result) this.block(indent(plainOutput(result)));
   }
 
-  private flow(kind: keyof typeof FLOWING, piece: string): void {
-    if (this.flowing !== kind) {
+  private stream(kind: keyof typeof STREAMED, piece: string): void {
+    if (this.streaming !== kind) {
       this.endLine();
-      this.put(FLOWING[kind]);
+      this.put(STREAMED[kind]);
     }
-    this.flowing = kind;
+    this.streaming = kind;
     this.put(piece);
   }
 
-  /** Text on lines of its own, whatever was flowing. */
+  /** Prints text on lines of its own, ending any streamed text first. */
   block(text: string): void {
     this.endLine();
-    this.flowing = undefined;
+    this.streaming = undefined;
     this.put(`${text}\n`);
   }
 
@@ -112,7 +111,7 @@ export class TextTranscript implements TranscriptView {
 
 const LONGEST_SIDE = 40;
 
-/** The lines between those with which the old and the new text both begin and end. */
+/** A simple diff: the lines that remain once the common prefix and suffix are removed. */
 function diffOf({ path, oldText, newText }: FileEdit): string[] {
   const linesOf = (text: string) => (text ? text.replace(/\n$/, '').split('\n') : []);
   const [before, after] = [linesOf(oldText), linesOf(newText)];

@@ -40,7 +40,7 @@ export function addWorkCommands(group: Command): void {
     .option('--note', 'only note it, and start nothing')
     .action(async (card: string, text: string, { note }: { note?: boolean }) => {
       const entry = await conversation().createComment({ card, text, note });
-      print(entry, () => receiptOf(card, entry));
+      print(entry, () => commentResult(card, entry));
     });
 
   group
@@ -110,7 +110,7 @@ export function addWorkCommands(group: Command): void {
     });
 }
 
-function receiptOf(card: string, { kind, effect }: HistoryEntry): string {
+function commentResult(card: string, { kind, effect }: HistoryEntry): string {
   const { message, action } = effect ?? {};
   const command = action === 'run' ? `run ${card}` : `${action?.replace('_', '-')} ${card} TEXT`;
   const remedy = action && `To reach an agent: yardmaster card ${command}`;

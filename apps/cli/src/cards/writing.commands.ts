@@ -15,7 +15,7 @@ const DESCRIPTION_LIMIT = 256 * 1024;
 const OVERRIDE_WIP = ['--override-wip', 'exceed a WIP limit, on the record'] as const;
 const WITH_DESCENDANTS = ['--with-descendants', 'take its open descendants along'] as const;
 
-/** False comes from a --no- option, and empties the field. */
+/** A `--no-` option gives the value false, which clears the field. */
 interface FieldOptions {
   title?: string;
   type?: string;

@@ -3,31 +3,32 @@ import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { WorkflowServiceDefinition } from '#contracts/board/v1/workflow';
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
-import type { Candidate } from './candidates.js';
 
-/** A shell takes no keys while it waits. */
-const PATIENCE_MS = 2000;
-/** One request for each project, however large its board. */
-const CARDS_OF_A_COLUMN = 100;
+export type Candidate = [value: string, description?: string];
+
+/** The shell is blocked while it waits for completions. */
+const TIMEOUT_MS = 2000;
+/** Only the top of each column is read, so that a board of any size costs one request. */
+const CARDS_PER_COLUMN = 100;
 const MOST_PROJECTS = 5;
 
 interface Context {
   typed: string;
-  /** The one that an earlier word has named. */
+  /** The project that an earlier word has named. */
   project?: string;
   archived: boolean;
 }
 
-/** The values that only the server knows. If it is slow, the process ends with none. */
-export async function lookUp(slot: string, context: Context): Promise<Candidate[]> {
-  setTimeout(() => process.exit(), PATIENCE_MS).unref();
+/** Asks the server for completions. If the server is slow, the process exits with none. */
+export async function lookUp(parameter: string, context: Context): Promise<Candidate[]> {
+  setTimeout(() => process.exit(), TIMEOUT_MS).unref();
   const { project } = context;
-  if (slot === 'key') return (await projects()).map(({ key, name }) => [key, name]);
-  if (slot === 'card') return cards(context);
-  if (!project || (slot !== 'slug' && slot !== 'agent')) return [];
+  if (parameter === 'key') return (await projects()).map(({ key, name }) => [key, name]);
+  if (parameter === 'card') return cards(context);
+  if (!project || (parameter !== 'slug' && parameter !== 'agent')) return [];
   const { workflow } = await client(WorkflowServiceDefinition).getWorkflow({ project });
   const { columns = [], agents = [] } = workflow ?? {};
-  return slot === 'slug'
+  return parameter === 'slug'
     ? columns.map(({ slug, name }) => [slug, name])
     : agents.map(({ name, program }) => [name, program]);
 }
@@ -46,7 +47,7 @@ async function cards({ typed, project, archived }: Context): Promise<Candidate[]
 
   const service = client(CardServiceDefinition);
   const lists = keys.map(async (project) => {
-    const request = { project, pageSize: CARDS_OF_A_COLUMN };
+    const request = { project, pageSize: CARDS_PER_COLUMN };
     if (archived) return (await service.listCards({ ...request, archived })).cards;
     return (await service.getBoard(request)).columns.flatMap((column) => column.cards);
   });

@@ -1,4 +1,4 @@
-/** Printed alone, it has the shell complete a file's name. */
+/** When this is the only output, the script has the shell complete a file name. */
 export const FILES = ':files';
 
 /**

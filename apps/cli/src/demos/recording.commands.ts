@@ -15,7 +15,7 @@ interface Options {
   out?: string;
 }
 
-/** These work in a repository's root, with no server. */
+/** These commands run in a repository's root, and need no server. */
 export function addRecordingCommands(group: Command): void {
   const run = group
     .command('run <scenario>')

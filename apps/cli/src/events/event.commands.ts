@@ -3,7 +3,7 @@ import { type Event, EventServiceDefinition } from '#contracts/board/v1/event';
 import { resumable } from '#rpc';
 import { client } from '../api/client.js';
 import { repeated } from '../input/values.js';
-import { drained, unread, wantsJson, write } from '../terminal/output.js';
+import { drained, stdoutClosed, wantsJson, write } from '../terminal/output.js';
 import { oneLine } from '../terminal/text.js';
 import { localTime } from '../terminal/time.js';
 import { addWebhookCommands } from './webhook.commands.js';
@@ -27,7 +27,7 @@ export function addCommands(program: Command): void {
       for await (const event of read(project, options)) {
         write(`${wantsJson() ? JSON.stringify(event) : lineOf(event)}\n`);
         await drained();
-        if (unread.aborted) return;
+        if (stdoutClosed.aborted) return;
       }
     });
 
@@ -45,8 +45,8 @@ async function* read(project: string, { follow, after = '', type: types }: Optio
   }
   if (!follow) return;
   const open = (last = after) =>
-    events.watchEvents({ project, types, after: last }, { signal: unread });
-  for await (const { event } of resumable(open, ({ cursor }) => cursor, unread)) {
+    events.watchEvents({ project, types, after: last }, { signal: stdoutClosed });
+  for await (const { event } of resumable(open, ({ cursor }) => cursor, stdoutClosed)) {
     if (event) yield event;
   }
 }

@@ -6,15 +6,15 @@ import { Refusal } from '#refusal';
 import { client } from '../api/client.js';
 import { maskOf, repeated, repository } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { facts } from '../terminal/table.js';
+import { properties } from '../terminal/table.js';
 import { indent, oneLine } from '../terminal/text.js';
 import {
-  conventionFacts,
   type ConventionOptions,
+  conventionProperties,
   conventionsOf,
   withConventions,
-} from './convention.options.js';
-import { credentialOf, type ForgeOptions, withForge } from './forge.options.js';
+} from './convention-options.js';
+import { credentialOf, type ForgeOptions, withForge } from './forge-options.js';
 
 interface SetOptions extends ForgeOptions, ConventionOptions {
   repo?: string;
@@ -92,10 +92,10 @@ async function withWebhook(project: string, settings: ForgeSettings): Promise<Sh
 function forgePage(shown: Shown): string {
   const { kind, url, credentialKind, appId, expectedChecks, webhook } = shown;
   const hosted = kind !== 'git';
-  return facts({
+  return properties({
     Forge: kind,
     Repository: url,
-    ...conventionFacts(shown),
+    ...conventionProperties(shown),
     'API URL': shown.apiUrl,
     Credential: hosted && (credentialKind === 'app' ? `GitHub App ${appId}` : credentialKind),
     'Merge method': shown.mergeMethod,

@@ -1,4 +1,4 @@
-/** What each command's help ends with, less the program's name. */
+/** The examples at the end of each command's help, without the program's name. */
 export const EXAMPLES: Record<string, string[]> = {
   up: ['up', 'up --port 8080 --no-runner'],
   status: ['status', 'status --json | jq -r .url'],

@@ -16,7 +16,7 @@ export class HomeFile<T> {
     this.path = inHome(...segments);
   }
 
-  /** Nothing, if the file is missing or is not JSON. */
+  /** Returns undefined if the file is missing or is not JSON. */
   read(): T | undefined {
     try {
       return JSON.parse(readFileSync(this.path, 'utf8')) as T;
@@ -28,11 +28,11 @@ export class HomeFile<T> {
   }
 
   write(value: T): void {
-    const draft = `${this.path}.${process.pid}`;
+    const temporary = `${this.path}.${process.pid}`;
     try {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
-      renameSync(draft, this.path);
+      writeFileSync(temporary, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
+      renameSync(temporary, this.path);
     } catch (error) {
       throw unusableHome((error as Error).message);
     }

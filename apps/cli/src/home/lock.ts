@@ -14,7 +14,7 @@ const LOCK = inHome('run', 'lock');
 export function lockHome(): () => void {
   const mine = `${process.pid}_${identify(process.pid)?.birth}`;
   const claim = prepareClaim(mine);
-  while (!takesPlace(claim)) {
+  while (!tryAcquire(claim)) {
     for (const holder of readdirSync(LOCK)) {
       const [pid, birth = ''] = holder.split('_');
       if (isAlive({ pid: Number(pid), birth })) {
@@ -40,7 +40,7 @@ function prepareClaim(holder: string): string {
   }
 }
 
-function takesPlace(claim: string): boolean {
+function tryAcquire(claim: string): boolean {
   try {
     renameSync(claim, LOCK);
     return true;

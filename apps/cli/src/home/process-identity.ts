@@ -1,13 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-/** The system reuses process ids, but never together with the same moment of birth. */
+/**
+ * The system reuses process ids, so a process is identified by its id and its start time (`birth`).
+ */
 export interface ProcessIdentity {
   pid: number;
   birth: string;
 }
 
-/** Nothing, for a process that has ended. */
+/** Returns undefined for a process that has ended. */
 export function identify(pid: number): ProcessIdentity | undefined {
   try {
     const { state, birth } = process.platform === 'linux' ? fromProc(pid) : fromPs(pid);

@@ -11,8 +11,11 @@ export interface Secrets {
 
 export const secretsFile = new HomeFile<Partial<Secrets>>('secrets.json');
 
-/** As a service reads it. */
+/** The encryption key from the environment, trimmed as a service trims it. */
 export const configuredKey = () => process.env.YARDMASTER_ENCRYPTION_KEY?.trim();
+
+/** The key that a server started from this shell would use. */
+export const currentKey = () => configuredKey() || secretsFile.read()?.encryptionKey;
 
 export function readSecrets(): Secrets {
   const { encryptionKey, postgresPassword, natsPassword } = secretsFile.read() ?? {};
@@ -24,7 +27,7 @@ export function readSecrets(): Secrets {
   return { encryptionKey: configuredKey() || encryptionKey, postgresPassword, natsPassword };
 }
 
-/** Secrets are made only for a folder that has never been started: new ones would lock its data. */
+/** Generates secrets only in a folder that was never used, since new ones could not open old data. */
 export function ensureSecrets(): Secrets {
   if (![secretsFile.path, stateFile.path, inHome('postgres')].some((path) => existsSync(path))) {
     const secret = () => randomBytes(32).toString('hex');

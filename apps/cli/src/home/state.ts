@@ -2,11 +2,11 @@ import { HOME, HomeFile } from './files.js';
 import { isAlive, type ProcessIdentity } from './process-identity.js';
 
 export interface ProcessState {
-  /** Several, for services that share the process. */
+  /** Has several names if several services share the process. */
   names: string[];
   identity?: ProcessIdentity;
   ready: boolean;
-  /** Why it last ended or did not start. */
+  /** Why the process last exited or failed to start. */
   problem?: string;
 }
 
@@ -23,7 +23,7 @@ export interface State {
 
 export const stateFile = new HomeFile<State>('run', 'state.json');
 
-/** Nothing, unless the `up` that wrote the file is still running. */
+/** Returns undefined unless the `up` that wrote the file is still running. */
 export function liveState(): State | undefined {
   const state = stateFile.read();
   return state && isAlive(state.supervisor) ? state : undefined;

@@ -17,7 +17,7 @@ export function parseAddress(text: string, source: string): Address {
 export const formatAddress = ({ host, port }: Address) => `${host}:${port}`;
 export const bareHost = ({ host }: Address) => host.replace(/^\[|\]$/g, '');
 
-/** Where this machine reaches what listens on an address. */
+/** Turns a listen address into one that this machine can connect to. */
 export function reachable({ host, port }: Address): Address {
   return { host: host === '0.0.0.0' || host === '[::]' ? '127.0.0.1' : host, port };
 }

@@ -16,7 +16,7 @@ export async function prompt(question: string): Promise<string> {
   }
 }
 
-/** Sends a request that the server may want confirmed. A terminal is asked, and a script is refused. */
+/** Sends a request that may need confirming. On a terminal it asks; in a script it refuses. */
 export async function confirming<Result>(
   { yes = false }: { yes?: boolean },
   send: (confirmed: boolean) => Promise<Result>,

@@ -21,12 +21,12 @@ export function duration(text: string): number {
   throw new InvalidArgumentError('it must be a number and a unit, such as 30m, 12h or 7d');
 }
 
-/** For an option that may be given several times. */
+/** Collects the values of an option that may be given several times. */
 export function repeated(value: string, earlier: string[] | undefined): string[] {
   return [...(earlier || []), value];
 }
 
-/** As git reads it: a colon before the first slash makes a URL, and anything else is a path. */
+/** Follows git's rule: a colon before the first slash makes a URL, and anything else is a path. */
 export function repository(text: string): string {
   if (!text) throw new InvalidArgumentError('it must be a URL or a path');
   return /^[^/]+:/.test(text) ? text : resolve(text);

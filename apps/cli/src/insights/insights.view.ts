@@ -1,7 +1,7 @@
 import type { InsightColumn, Insights } from '#contracts/board/v1/insight';
 import type { FleetUse } from '#contracts/dispatcher/v1/overview';
 import type { PassRate } from '#contracts/review/v1/scorecard';
-import { dollars } from '../projects/spending.view.js';
+import { dollars } from '../spending/spending.view.js';
 import { table } from '../terminal/table.js';
 import { paragraphs, plural } from '../terminal/text.js';
 
@@ -29,15 +29,17 @@ function flowText({ flow, dates }: Figures): string {
 function cycleText({ cycleTime }: Figures): string {
   if (!cycleTime?.total?.cards) return 'Cycle time: no card was finished.';
   const { cards, medianSeconds, p85Seconds } = cycleTime.total;
-  const slowest = cycleTime.slowest.map(({ card, seconds }) => `${card} (${lasting(seconds)})`);
+  const slowest = cycleTime.slowest.map(
+    ({ card, seconds }) => `${card} (${durationText(seconds)})`,
+  );
   return paragraphs(
-    `Cycle time of ${plural(cards, 'card')}: median ${lasting(medianSeconds)}, 85% within ${lasting(p85Seconds)}.\nSlowest: ${slowest.join(', ')}.`,
+    `Cycle time of ${plural(cards, 'card')}: median ${durationText(medianSeconds)}, 85% within ${durationText(p85Seconds)}.\nSlowest: ${slowest.join(', ')}.`,
     table([
       ['MEAN TIME IN', 'AGENT AT WORK', 'WAITING'],
       ...cycleTime.columns.map(({ column, workingSeconds, waitingSeconds }) => [
         nameOf(column),
-        lasting(workingSeconds),
-        lasting(waitingSeconds),
+        durationText(workingSeconds),
+        durationText(waitingSeconds),
       ]),
     ]),
   );
@@ -67,7 +69,7 @@ function fleetText({ fleet: { runners, days } }: Figures): string {
   const forgotten = days.findLast(({ time }) => !time);
   const rows = runners.map(({ name, time }) => [
     name,
-    ...[time?.roundSeconds, time?.checkSeconds, time?.demoSeconds].map(lasting),
+    ...[time?.roundSeconds, time?.checkSeconds, time?.demoSeconds].map(durationText),
   ]);
   return paragraphs(
     rows.length > 0
@@ -79,7 +81,7 @@ function fleetText({ fleet: { runners, days } }: Figures): string {
 
 const nameOf = (column?: InsightColumn) => `${column?.name}${column?.removed ? ' (removed)' : ''}`;
 
-function lasting(seconds = 0): string {
+function durationText(seconds = 0): string {
   if (seconds < 60) return `${Number(seconds.toFixed(1))} s`;
   if (seconds < 3600) return `${Math.round(seconds / 60)} min`;
   return `${Number((seconds / 3600).toFixed(1))} h`;

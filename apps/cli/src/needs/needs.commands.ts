@@ -21,14 +21,14 @@ export function addCommands(program: Command): void {
 function needsText({ needs, totalSize }: ListNeedsResponse): string {
   if (totalSize === 0) return 'Nothing needs you.';
   const rows = needs.flatMap(({ need, since }) =>
-    need ? [[need.card, since ?? '', `${need.title} · ${wantOf(need)}`]] : [],
+    need ? [[need.card, since ?? '', `${need.title} · ${needText(need)}`]] : [],
   );
   const more = totalSize - needs.length;
   const list = table([['CARD', 'SINCE', 'NEED'], ...rows]).trimEnd();
   return more > 0 ? `${list}\n${more} more; raise --limit, or name a --project.` : list;
 }
 
-function wantOf({ question, message }: Need): string {
+function needText({ question, message }: Need): string {
   if (!question) return message;
   return `${question.kind === 'approval' ? 'Asks for permission' : 'Asks'}: ${question.text}`;
 }

@@ -3,7 +3,7 @@ import { type AuditEntry, AuditServiceDefinition } from '#contracts/gateway/v1/a
 import { projectOfCard } from '#rpc';
 import { client } from '../api/client.js';
 import { duration, wholeNumber } from '../input/values.js';
-import { drained, print, remark, unread, wantsJson, write } from '../terminal/output.js';
+import { drained, print, remark, stdoutClosed, wantsJson, write } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 
@@ -33,8 +33,8 @@ export function addCommands(program: Command): void {
     .option('--actor <name>', 'a person, key or runner, by name or id')
     .option('--action <text>', 'part of the name of an RPC, such as MoveCard')
     .option('--outcome <outcome>', 'done, refused or unknown')
-    .option('--since <time>', 'such as 12h, 7d, 2027-01-31 or 2027-01-31T09:00Z', moment)
-    .option('--until <time>', 'only before this', moment)
+    .option('--since <time>', 'such as 12h, 7d, 2027-01-31 or 2027-01-31T09:00Z', parseTime)
+    .option('--until <time>', 'only before this', parseTime)
     .option('--limit <n>', 'how many of the newest to show', wholeNumber(1, 500), 50)
     .option('--export <format>', 'print every match, as jsonl or csv')
     .action(async (words: string[], options: Options) => {
@@ -43,7 +43,9 @@ export function addCommands(program: Command): void {
       const search = { project, filter: { ...options, startTime, endTime, text: words.join(' ') } };
       if (options.export !== undefined) {
         const request = { ...search, format: options.export };
-        for await (const { text } of audit().exportAuditEntries(request, { signal: unread })) {
+        for await (const { text } of audit().exportAuditEntries(request, {
+          signal: stdoutClosed,
+        })) {
           write(text);
           await drained();
         }
@@ -56,8 +58,8 @@ export function addCommands(program: Command): void {
     });
 }
 
-/** A day with no time begins at local midnight. */
-function moment(text: string): Date {
+/** Parses an age or a date. A date with no time means local midnight. */
+function parseTime(text: string): Date {
   if (/^\d+ ?[a-z]$/i.test(text)) return new Date(Date.now() - duration(text) * 1000);
   const day = /^\d{4}-\d\d-\d\d/.exec(text)?.[0];
   const time = new Date(text === day ? `${day}T00:00` : text);

@@ -64,10 +64,10 @@ export function readKeys(which: Partial<ListKeysRequest>): Promise<Key[]> {
   return allPages('keys', (page) => keys().listKeys({ ...which, ...page }));
 }
 
-/** For after a change that may have cost a person's keys their rights. */
-export async function sayWhichKeysAreLimited(which: Partial<ListKeysRequest>): Promise<void> {
+/** Call this after a change that may have reduced the rights of a person's keys. */
+export async function reportLimitedKeys(which: Partial<ListKeysRequest>): Promise<void> {
   if (wantsJson()) return;
-  // An owner who has just stepped down may no longer list them.
+  // An owner who has just given up that role may no longer be allowed to list the keys.
   for (const { id, name, limitation } of await readKeys(which).catch(() => [])) {
     if (!limitation) continue;
     remark(

@@ -5,12 +5,7 @@ import { DeviceLoginServiceDefinition } from '#contracts/gateway/v1/device_login
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { Refusal } from '#refusal';
 import type { Client } from '#rpc';
-import {
-  connectTo,
-  personalLogin,
-  type Server,
-  trustInEnvironment,
-} from '../api/personal-login.js';
+import { connectTo, personalLogin, type Server, trustInEnvironment } from '../api/client.js';
 import { liveState } from '../home/state.js';
 import { parseAddress } from '../input/address.js';
 import { print, remark, sentenceOf } from '../terminal/output.js';
@@ -18,8 +13,8 @@ import { localTime } from '../terminal/time.js';
 
 const POLL_MS = 2000;
 
-/** How long a server that is restarting is waited for. */
-const PATIENCE_MS = 60_000;
+/** How long polling goes on while the server is unreachable, as during a restart. */
+const OUTAGE_LIMIT_MS = 60_000;
 
 interface Options {
   url?: string;
@@ -46,7 +41,7 @@ export async function logIn(options: Options): Promise<void> {
   if (process.env.YARDMASTER_TOKEN) remark('Commands use YARDMASTER_TOKEN until you unset it.');
 }
 
-/** A server that cannot be told does not keep anyone from leaving. */
+/** Signing out succeeds locally even if the server cannot be reached. */
 export async function signOut(login: Server & { token: string }): Promise<void> {
   try {
     await connectTo(login, login.token).client(LoginServiceDefinition).signOut({});
@@ -74,14 +69,14 @@ function serverOf({ url: given, ca, insecure }: Options): Server {
 }
 
 async function confirmation(devices: Client<DeviceLoginServiceDefinition>, token: string) {
-  for (let heard = Date.now(); ; await sleep(POLL_MS)) {
+  for (let answeredAt = Date.now(); ; await sleep(POLL_MS)) {
     try {
       const login = await devices.getDeviceLogin({ token });
       if (login.confirmed) return login;
-      heard = Date.now();
+      answeredAt = Date.now();
     } catch (error) {
-      const passing = error instanceof Refusal && error.retryable;
-      if (!passing || Date.now() - heard > PATIENCE_MS) throw error;
+      const transient = error instanceof Refusal && error.retryable;
+      if (!transient || Date.now() - answeredAt > OUTAGE_LIMIT_MS) throw error;
     }
   }
 }

@@ -2,10 +2,9 @@ import type { Command } from 'commander';
 import { rmSync } from 'node:fs';
 import { type Caller, type ListedLogin, LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { allPages } from '#paging';
-import { client, remoteServer } from '../api/client.js';
-import { personalLogin } from '../api/personal-login.js';
+import { client, personalLogin, remoteServer } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { facts, table } from '../terminal/table.js';
+import { properties, table } from '../terminal/table.js';
 import { logIn, signOut } from './log-in.js';
 
 const logins = () => client(LoginServiceDefinition);
@@ -49,12 +48,12 @@ export function addCommands(program: Command): void {
     .command('whoami')
     .description('say as whom, and on which server, commands act')
     .action(async () => {
-      print({ ...(await logins().getCaller({})), url: remoteServer()?.url }, callerFacts);
+      print({ ...(await logins().getCaller({})), url: remoteServer()?.url }, callerProperties);
     });
 }
 
-function callerFacts({ name, kind, admin, roles, url }: Caller & { url?: string }): string {
-  return facts({
+function callerProperties({ name, kind, admin, roles, url }: Caller & { url?: string }): string {
+  return properties({
     Name: name,
     Kind: admin ? 'admin' : kind,
     Server: url ?? 'this machine',

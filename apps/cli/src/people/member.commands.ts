@@ -5,7 +5,7 @@ import { client } from '../api/client.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
-import { sayWhichKeysAreLimited } from './key.commands.js';
+import { reportLimitedKeys } from './key.commands.js';
 
 const members = () => client(MemberServiceDefinition);
 const invitations = () => client(InvitationServiceDefinition);
@@ -60,7 +60,7 @@ export function addCommands(program: Command): void {
     .action(async (project: string, person: string, role: string) => {
       const member = await members().setMemberRole({ project, person, role });
       print(member, () => `${member.name} now has the role ${member.role} in ${project}.`);
-      await sayWhichKeysAreLimited({ project, creator: person });
+      await reportLimitedKeys({ project, creator: person });
     });
 
   group
@@ -69,6 +69,6 @@ export function addCommands(program: Command): void {
     .action(async (project: string, person: string) => {
       const removed = await members().removeMember({ project, person });
       print(removed, () => `${person} is no longer a member of ${project}.`);
-      await sayWhichKeysAreLimited({ project, creator: person });
+      await reportLimitedKeys({ project, creator: person });
     });
 }

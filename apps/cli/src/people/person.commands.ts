@@ -4,7 +4,7 @@ import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
-import { readKeys, sayWhichKeysAreLimited } from './key.commands.js';
+import { readKeys, reportLimitedKeys } from './key.commands.js';
 
 const people = () => client(PersonServiceDefinition);
 
@@ -22,15 +22,15 @@ export function addCommands(program: Command): void {
     .command('make-admin <person>')
     .description('make someone an admin')
     .action(async (person: string) => {
-      print(await people().setAdmin({ person, admin: true }), standingSentence);
+      print(await people().setAdmin({ person, admin: true }), statusSentence);
     });
 
   group
     .command('unmake-admin <person>')
     .description('take that back')
     .action(async (person: string) => {
-      print(await people().setAdmin({ person, admin: false }), standingSentence);
-      await sayWhichKeysAreLimited({ creator: person });
+      print(await people().setAdmin({ person, admin: false }), statusSentence);
+      await reportLimitedKeys({ creator: person });
     });
 
   group
@@ -47,7 +47,7 @@ export function addCommands(program: Command): void {
     .action(async (person: string) => {
       const made = await readKeys({ creator: person });
       print(await people().deactivatePerson({ person }), ({ name }) =>
-        [`${name} is deactivated.`, ...made.map(fateOf)].join('\n'),
+        [`${name} is deactivated.`, ...made.map(keyAfterDeactivation)].join('\n'),
       );
     });
 
@@ -71,29 +71,25 @@ export function addCommands(program: Command): void {
     });
 }
 
-function fateOf({ id, name, installation }: Key): string {
+function keyAfterDeactivation({ id, name, installation }: Key): string {
   return installation
     ? `They saw the token of ${name}, which belongs to the installation and still works; \`yardmaster key take-over ${id}\` gives it a new one.`
     : `Their key ${name} is revoked.`;
 }
 
-function standingOf({ deactivated, operator, adminByGroup, admin }: Person): string {
+function statusOf({ deactivated, operator, adminByGroup, admin }: Person): string {
   if (deactivated) return 'deactivated';
   if (operator) return 'the operator';
   if (adminByGroup) return 'an admin through a group';
   return admin ? 'an admin' : '';
 }
 
-const standingSentence = (person: Person) =>
-  `${person.name} is ${standingOf(person) || 'not an admin'}.`;
+const statusSentence = (person: Person) =>
+  `${person.name} is ${statusOf(person) || 'not an admin'}.`;
 
 function personTable(all: Person[]): string {
   return table([
     ['NAME', 'COMES FROM', 'IS'],
-    ...all.map((one) => [
-      one.name,
-      one.singleSignOn ? 'single sign-on' : 'a link',
-      standingOf(one),
-    ]),
+    ...all.map((one) => [one.name, one.singleSignOn ? 'single sign-on' : 'a link', statusOf(one)]),
   ]);
 }

@@ -8,10 +8,10 @@ export interface ChildReport {
   problem?: string;
 }
 
-const PROGRAM = fileURLToPath(new URL('child.main.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('child-main.js', import.meta.url));
 
-/** Well past what a service is given to finish its calls. Force loses nothing that was acknowledged. */
-function patienceMs(env: NodeJS.ProcessEnv): number {
+/** How long a child may take to stop before it is killed, which loses nothing acknowledged. */
+function killAfterMs(env: NodeJS.ProcessEnv): number {
   const graceMs = Number(env.YARDMASTER_SHUTDOWN_GRACE_MS) || 10_000;
   return (Number(env.YARDMASTER_SHUTDOWN_DELAY_MS) || 0) + graceMs + 5000;
 }
@@ -20,13 +20,14 @@ interface ChildOptions {
   names: string[];
   env: NodeJS.ProcessEnv;
   log: LogFile;
-  /** The child loads its code at once, and starts when these have resolved. */
+  /** The child loads its code at once, and starts when the settings have resolved. */
   settings: Promise<object>;
 }
 
 /** Starts services or a runner in a process of their own. */
 export function launchChild({ names, env, log, settings }: ChildOptions): Launched {
-  // In a process group of its own, Ctrl-C passes it by, and the supervisor stops things in order.
+  // The child gets its own process group, so Ctrl-C reaches only the supervisor, which stops the
+  // children in order.
   const child = fork(PROGRAM, names, {
     env,
     detached: true,
@@ -54,7 +55,7 @@ export function launchChild({ names, env, log, settings }: ChildOptions): Launch
 
   async function stop(): Promise<void> {
     child.kill('SIGTERM');
-    const force = setTimeout(() => child.kill('SIGKILL'), patienceMs(env));
+    const force = setTimeout(() => child.kill('SIGKILL'), killAfterMs(env));
     await exited;
     clearTimeout(force);
   }

@@ -5,7 +5,7 @@ import { aborted, stopSignal } from './stop-signal.js';
 
 export interface Hosted {
   stop(): Promise<void>;
-  /** Settles with the cause if it cannot go on. */
+  /** Resolves with the cause if the service or runner cannot go on. */
   failed?: Promise<unknown>;
 }
 
@@ -16,8 +16,8 @@ interface HostOptions {
 }
 
 /**
- * Gives this process over to a service or a runner until it is told to stop or fails. It then
- * exits, since a start that failed or was cut short may have left sockets and timers behind.
+ * Runs a service or a runner until it fails or the process is told to stop. The process then exits,
+ * since a start that failed or was cut short may have left sockets and timers behind.
  */
 export async function host(
   name: string,
@@ -43,7 +43,7 @@ export async function host(
     process.exitCode = 1;
     await report(error);
   }
-  // Traces that cannot be delivered are no reason for another exit code.
+  // A failure to deliver traces does not change the exit code.
   await flush().catch(() => undefined);
   process.exit();
 }

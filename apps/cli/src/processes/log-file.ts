@@ -3,7 +3,10 @@ import { dirname } from 'node:path';
 
 const LIMIT_BYTES = 10 * 1024 * 1024;
 
-/** A log that never takes more than twice its limit: when full, it replaces the one before it. */
+/**
+ * A rotating log: when it is full it replaces the previous file, so it uses at most twice its
+ * limit.
+ */
 export class LogFile {
   constructor(
     readonly path: string,
@@ -21,7 +24,7 @@ export class LogFile {
       }
       appendFileSync(this.path, chunk, { mode: 0o600 });
     } catch {
-      // A full disk costs log lines, and must not also cost the supervisor.
+      // A full disk loses log lines, but must not crash the supervisor.
     }
   };
 }

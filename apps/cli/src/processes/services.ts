@@ -15,7 +15,7 @@ const ENTRY_POINTS: Record<ServiceName, () => Promise<{ start: Start; migrations
     demo: () => import('../../../demo/src/main.js'),
   };
 
-/** Loading is apart from starting, so that it can go on while Postgres and NATS come up. */
+/** Loading is separate from starting, so that it can overlap with the start of Postgres and NATS. */
 export async function loadServices(names: ServiceName[]): Promise<Start> {
   const entryPoints = await Promise.all(names.map((name) => ENTRY_POINTS[name]()));
   return async (env) => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 /** Aborted when this process is asked to stop, or its terminal closes. */
 export function stopSignal(): AbortSignal {
   const stop = new AbortController();
-  // Repeats are swallowed too: under `npm start`, one Ctrl-C arrives from the terminal and from npm.
+  // Repeated signals are ignored: under `npm start`, both the terminal and npm send one Ctrl-C.
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
   return stop.signal;
 }

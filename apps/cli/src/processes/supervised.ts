@@ -5,8 +5,8 @@ import type { ProcessState } from '../home/state.js';
 import { sentenceOf } from '../terminal/output.js';
 import { aborted } from './stop-signal.js';
 
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 15_000;
+const FIRST_BACKOFF_MS = 100;
+const LONGEST_BACKOFF_MS = 15_000;
 /** A process that has lasted this long is not in a crash loop. */
 const STEADY_AFTER_MS = 10_000;
 
@@ -14,7 +14,7 @@ export interface Launched {
   pid: number | undefined;
   /** Rejects with the cause if the process ends first. */
   ready: Promise<void>;
-  /** Resolves to the cause. */
+  /** Resolves to the cause of the exit. */
   exited: Promise<Error>;
   stop(): Promise<void>;
 }
@@ -22,7 +22,7 @@ export interface Launched {
 interface Description {
   title: string;
   names: string[];
-  /** Where its log is. */
+  /** The path of the process's log. */
   log: string;
   launch: () => Launched | Promise<Launched>;
 }
@@ -36,10 +36,10 @@ export function describeExit({ code, signal }: Exit): string {
   return signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`;
 }
 
-/** Keeps one process running. If its very first start fails, that is final. */
+/** Keeps one process running, restarting it with backoff. A failed first start is not retried. */
 export class Supervised {
   state: ProcessState;
-  /** Settles with the first start, and rejects if that is called off. */
+  /** Settles with the first start, and rejects if that start is cancelled. */
   readonly started: Promise<void>;
   private readonly stopping = new AbortController();
   private readonly stopped = aborted(this.stopping.signal);
@@ -64,7 +64,7 @@ export class Supervised {
     await this.supervision;
   }
 
-  /** Resolves once the process is ready or is no longer wanted. If it rejects, none is left. */
+  /** Resolves once the process is ready or `stop` is called. If it rejects, the process has ended. */
   private async start(): Promise<Launched> {
     const launched = await this.description.launch();
     try {
@@ -90,8 +90,8 @@ export class Supervised {
 
       let next: Launched | undefined;
       while (!next) {
-        const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** failures++, LONGEST_PAUSE_MS);
-        await this.unlessStopped(sleep(pauseMs));
+        const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** failures++, LONGEST_BACKOFF_MS);
+        await this.unlessStopped(sleep(backoffMs));
         if (this.stopping.signal.aborted) return;
         next = await this.start().catch((error) => this.noteFailedStart(sentenceOf(error)));
       }
@@ -100,7 +100,7 @@ export class Supervised {
     }
   }
 
-  /** The same cause is said once, however often it is tried. */
+  /** Reports a cause once, however many starts fail with it. */
   private noteFailedStart(problem: string): undefined {
     if (problem !== this.state.problem) {
       this.observer.say(`Cannot start ${this.description.title}, and will keep trying. ${problem}`);

@@ -14,20 +14,20 @@ import {
   type ConventionOptions,
   conventionsOf,
   withConventions,
-} from '../forge/convention.options.js';
-import { credentialOf, type ForgeOptions, withForge } from '../forge/forge.options.js';
+} from '../forge/convention-options.js';
+import { credentialOf, type ForgeOptions, withForge } from '../forge/forge-options.js';
 import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
-import { print } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
-import { createdPage, projectPage } from './project.view.js';
-import { addRemoveCommand } from './remove.command.js';
 import {
   addSpendingCommand,
   type BudgetOptions,
   changedBudgets,
   withBudgets,
-} from './spending.commands.js';
-import { addTryCommand } from './try.command.js';
+} from '../spending/spending.commands.js';
+import { print } from '../terminal/output.js';
+import { table } from '../terminal/table.js';
+import { createdPage, projectPage } from './project.view.js';
+import { addRemoveCommand } from './remove.commands.js';
+import { addTryCommand } from './try.commands.js';
 
 type SettingOptions = Partial<
   Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst' | 'humanReview'>
@@ -126,7 +126,7 @@ export function addCommands(program: Command): void {
     });
 }
 
-/** Two services keep the settings. Each has accepted its part before either part is saved. */
+/** The board and the release service each keep some settings. Both validate before either saves. */
 async function setProject(project: string, options: SetOptions): Promise<void> {
   const { budgets, version } = await changedBudgets(project, options);
   const tags = options.tag === false ? [] : options.tag;

@@ -1,9 +1,9 @@
 import type { Project } from '#contracts/board/v1/project';
 import type { ForgeSettings } from '#contracts/release/v1/forge';
-import { conventionFacts } from '../forge/convention.options.js';
-import { facts } from '../terminal/table.js';
+import { conventionProperties } from '../forge/convention-options.js';
+import { budgetProperties } from '../spending/spending.view.js';
+import { properties } from '../terminal/table.js';
 import { paragraphs } from '../terminal/text.js';
-import { budgetFacts } from './spending.view.js';
 
 export function createdPage(project: Project, forge?: ForgeSettings): string {
   const { key, sample } = project;
@@ -16,10 +16,10 @@ export function createdPage(project: Project, forge?: ForgeSettings): string {
 
 export function projectPage(project: Project, forge?: ForgeSettings): string {
   const unchecked = project.mergeUnchecked ? ', even with no check' : '';
-  return facts({
+  return properties({
     Project: project.name === project.key ? project.key : `${project.key} (${project.name})`,
     Repository: forge?.url,
-    ...(forge && conventionFacts(forge)),
+    ...(forge && conventionProperties(forge)),
     'Branch template': project.branchTemplate,
     'Message template': project.messageTemplate,
     'Set-up': project.setupCommand || 'none',
@@ -30,6 +30,6 @@ export function projectPage(project: Project, forge?: ForgeSettings): string {
     Stacking: project.stacking ? 'on' : 'off',
     'Rounds at once': project.maxRounds,
     'Runner tags': project.tags.join(', '),
-    ...budgetFacts(project.budgets),
+    ...budgetProperties(project.budgets),
   });
 }

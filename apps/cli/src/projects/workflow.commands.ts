@@ -88,7 +88,7 @@ function problemsOf(yaml: string): Problem[] {
   return result.problems.map((problem) => ({ ...problem, path: problem.path.join('.') }));
 }
 
-/** The problems are the command's result, and the refusal names the first. */
+/** Prints all the problems as the command's result, then throws an error that names the first. */
 function refuseProblems(file: string, problems: Problem[]): void {
   const lines = problems.map(
     ({ line, message }) => `${file}${line === undefined ? '' : `:${line}`}: ${oneLine(message)}`,

@@ -4,7 +4,7 @@ import { client } from '../api/client.js';
 import { confirming, YES } from '../input/confirmation.js';
 import { duration, maskOf, repeated, wholeNumber } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { deliveryFacts, releasePage, releaseTable } from './release.view.js';
+import { deliveryProperties, releasePage, releaseTable } from './release.view.js';
 
 type SettingsOptions = Partial<
   Record<'cadence' | 'method' | 'judge' | 'deploy' | 'smoke' | 'rollback', string>
@@ -81,7 +81,7 @@ export function addCommands(program: Command): void {
     .option('--no-tag', 'let any runner run them')
     .addOption(choice('--judge <judge>', 'who gives the verdict', 'agent', 'person'))
     .action(async (project: string, options: SettingsOptions) => {
-      print(await settings(project, options), deliveryFacts);
+      print(await settings(project, options), deliveryProperties);
     });
 }
 

@@ -1,5 +1,5 @@
 import type { Delivery, ListReleasesResponse, Release } from '#contracts/release/v1/release';
-import { facts, table } from '../terminal/table.js';
+import { properties, table } from '../terminal/table.js';
 import { indent, paragraphs, shortCommit } from '../terminal/text.js';
 
 type Listing = Pick<ListReleasesResponse, 'releases' | 'nextCards'>;
@@ -27,7 +27,7 @@ export function releasePage(release: Release): string {
   ]);
   return paragraphs(
     release.message,
-    facts({
+    properties({
       Version: version,
       State: state,
       Commit: shortCommit(commit),
@@ -41,8 +41,8 @@ export function releasePage(release: Release): string {
   );
 }
 
-export function deliveryFacts(delivery: Delivery): string {
-  return facts({
+export function deliveryProperties(delivery: Delivery): string {
+  return properties({
     Cadence: delivery.cadence,
     Method: delivery.method,
     Deploy: delivery.deployCommand,

@@ -11,7 +11,7 @@ import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 
-type RunnerAtWork = Runner & { work: RunnerWork };
+type RunnerWithWork = Runner & { work: RunnerWork };
 
 const fleet = () => client(FleetServiceDefinition);
 const overview = () => client(OverviewServiceDefinition);
@@ -48,7 +48,7 @@ export function addFleetCommands(group: Command): void {
     });
 }
 
-async function readRunners(): Promise<RunnerAtWork[]> {
+async function readRunners(): Promise<RunnerWithWork[]> {
   const runners = await allPages('runners', (page) => fleet().listRunners(page));
   const busy = new Map((await overview().listWork({})).runners.map((each) => [each.runner, each]));
   return runners.map((runner) => ({
@@ -57,7 +57,7 @@ async function readRunners(): Promise<RunnerAtWork[]> {
   }));
 }
 
-function runnerTable(runners: RunnerAtWork[]): string {
+function runnerTable(runners: RunnerWithWork[]): string {
   if (runners.length === 0) return 'No runner has enrolled; `yardmaster runner token` begins that.';
   const rows = runners.map((runner) => {
     const { id, name, work, advertisement: offer } = runner;
@@ -89,7 +89,7 @@ function runnerTable(runners: RunnerAtWork[]): string {
   return table([head, ...rows]);
 }
 
-function stateOf({ connected, draining, changeTime, advertisement, work }: RunnerAtWork): string {
+function stateOf({ connected, draining, changeTime, advertisement, work }: RunnerWithWork): string {
   if (!connected)
     return `${draining ? 'drained, ' : ''}not connected since ${localTime(changeTime)}`;
   if (draining) return work.rounds + work.checks + work.demos > 0 ? 'draining' : 'drained';

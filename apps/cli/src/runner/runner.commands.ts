@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { HOME } from '../home/files.js';
-import { addScorecardCommand } from '../review/scorecard.command.js';
-import { print, remark } from '../terminal/output.js';
-import { loadRunner } from './agents-at-work.js';
+import { print } from '../terminal/output.js';
+import { addAgentCommands } from './agent.commands.js';
 import { addFleetCommands } from './fleet.commands.js';
-import { runnerPrograms } from './programs.js';
-import { addStartCommand } from './start.command.js';
+import { addStartCommand } from './start.commands.js';
+import { loadRunner, runnerPrograms } from './this-machine.js';
 import { addTokenCommands } from './token.commands.js';
 
 export function addCommands(program: Command): void {
@@ -35,19 +34,5 @@ export function addCommands(program: Command): void {
       print(stopped, () => lines.join('\n') || 'No agent is at work here.');
     });
 
-  const agent = program
-    .command('agent')
-    .description("install agent programs, and see agents' scorecards");
-  addScorecardCommand(agent);
-  agent
-    .command('install <program>')
-    .description("install claude, codex, gemini or opencode into the runner's folder")
-    .action(async (name: string) => {
-      const { installAgent } = await loadRunner();
-      await installAgent(HOME, name, { progress: remark });
-      print(
-        { program: name },
-        () => `Installed ${name}. \`yardmaster doctor\` checks its sign-in.`,
-      );
-    });
+  addAgentCommands(program);
 }

@@ -15,17 +15,18 @@ export type Addresses = Record<Listener, Address>;
 export const addressesFile = new HomeFile<Partial<Addresses>>('run', 'addresses.json');
 
 /**
- * A port that was asked for must be free. Any other is the same as last time if it can be, since
- * bookmarks, runners and agents that are still at work know it.
+ * A port that was asked for must be free. Every other port is the same as last time if possible,
+ * since bookmarks, runners and running agents still use it.
  */
 export async function chooseAddresses(webPort: number | undefined): Promise<Addresses> {
   const earlier = addressesFile.read() ?? {};
   const chosen: Partial<Addresses> = {};
 
-  async function choose(name: Listener, host: string, ...wishes: (number | undefined)[]) {
+  async function choose(name: Listener, host: string, ...preferred: (number | undefined)[]) {
     for (;;) {
-      // Below the range from which the system picks ports for outgoing connections.
-      const port = wishes.length > 0 ? wishes.shift() : randomInt(10_000, 32_000);
+      // Random ports stay below the ephemeral range, which the system uses for outgoing
+      // connections.
+      const port = preferred.length > 0 ? preferred.shift() : randomInt(10_000, 32_000);
       if (!port || port > 65_535 || Object.values(chosen).some((one) => one.port === port))
         continue;
       const failure = await tryListening({ host, port });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { client } from '../api/client.js';
 import { HOME } from '../home/files.js';
-import { runnerPrograms } from '../runner/programs.js';
+import { runnerPrograms } from '../runner/this-machine.js';
 import { isRunnerConnected } from './status.js';
 import type { Supervisor } from './supervisor.js';
 
@@ -10,24 +10,25 @@ import type { Supervisor } from './supervisor.js';
 export async function startLocalRunner(
   supervisor: Supervisor,
   servicesReady: Promise<void>,
-  agreements: { unsandboxed?: boolean; disposable?: boolean },
+  consent: { unsandboxed?: boolean; disposable?: boolean },
 ): Promise<void> {
   const fleet = () => client(FleetServiceDefinition);
   const programs = runnerPrograms();
-  // Only the runner finds out whether it must enrol, so each start has a token, for that start alone.
+  // Only the runner knows whether it must enrol, so each start gets a token that is revoked
+  // afterwards.
   await supervisor.startRunner(() => {
     const enrolment = servicesReady.then(() => fleet().createEnrolmentToken({}));
     const settings = Promise.all([programs, enrolment]).then(([programs, { token }]) => ({
       home: HOME,
       url: supervisor.grpc,
       token,
-      ...agreements,
+      ...consent,
       programs,
     }));
-    // A token that cannot be revoked expires.
-    const tidy = () =>
+    // If revoking fails, the token still expires.
+    const cleanUp = () =>
       enrolment.then(({ id }) => fleet().revokeEnrolmentToken({ id })).catch(() => undefined);
-    return { settings, tidy };
+    return { settings, cleanUp };
   });
   while (!(await isRunnerConnected())) await sleep(25);
 }

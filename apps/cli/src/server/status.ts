@@ -5,12 +5,12 @@ import { HOME } from '../home/files.js';
 import { isAlive } from '../home/process-identity.js';
 import { liveState, notRunning, type State } from '../home/state.js';
 import { sentenceOf } from '../terminal/output.js';
-import { facts, table } from '../terminal/table.js';
+import { properties, table } from '../terminal/table.js';
 import { paragraphs } from '../terminal/text.js';
 
 interface ProcessStatus {
   name: string;
-  /** Unset while it is not running. */
+  /** Unset while the process is not running. */
   pid?: number;
   ready: boolean;
   problem?: string;
@@ -20,10 +20,10 @@ interface Status {
   url: string;
   grpc: string;
   home: string;
-  /** Of `up` itself. */
+  /** The process id of `up` itself. */
   pid: number;
   processes: ProcessStatus[];
-  /** One sentence, unless everything is ready. */
+  /** One sentence that says what is not ready. Unset if everything is. */
   problem?: string;
 }
 
@@ -48,7 +48,10 @@ export async function isRunnerConnected(): Promise<boolean> {
   return runners.some(({ connected }) => connected);
 }
 
-/** That the processes live does not show that they hear one another. This one call needs most. */
+/**
+ * Live processes may still be unable to reach one another. This one call passes through most of
+ * them.
+ */
 async function probe(processes: ProcessStatus[]): Promise<string | undefined> {
   const runner = processes.find(({ name }) => name === 'runner');
   try {
@@ -73,7 +76,7 @@ function problemOf(phase: State['phase'], processes: ProcessStatus[]): string | 
 export function statusPage({ url, grpc, home, processes }: Status): string {
   const rows = processes.map(({ name, pid, ready }) => [name, pid, ready ? 'ready' : 'not ready']);
   return paragraphs(
-    facts({ Board: url, gRPC: grpc, Home: home }),
+    properties({ Board: url, gRPC: grpc, Home: home }),
     table([['PROCESS', 'PID', 'STATE'], ...rows]),
   );
 }

@@ -1,7 +1,10 @@
 import { prepareNats, preparePostgres } from '#embedded';
 import { acceptsConnections, formatAddress } from '../input/address.js';
 
-/** The two servers that the services stand on. Each is private unless its variable names another. */
+/**
+ * The two servers that the services need. `up` runs a private one unless the variable names
+ * another.
+ */
 export const STORES = [
   {
     name: 'postgres',
@@ -27,7 +30,7 @@ export const STORES = [
 
 export type Store = (typeof STORES)[number];
 
-/** The services would wait for it without end. Returns where it is, without its password. */
+/** Fails early, since the services would wait for ever. Returns the address without the password. */
 export async function requireReachable(store: Store, url: string): Promise<string> {
   const { name, title, variable, scheme, defaultPort } = store;
   // A NATS cluster is named by a list, of which one server is enough.

@@ -19,7 +19,7 @@ const SECRET_VARIABLE = /^YARDMASTER_(ENCRYPTION_KEY|NATS_URL|(\w+_)?(TOKEN|SECR
 interface Launch {
   settings: Promise<object>;
   /** Called when the child is ready or has failed. */
-  tidy?: () => Promise<unknown>;
+  cleanUp?: () => Promise<unknown>;
 }
 
 /** The processes of one `up`. All are launched at once, and each waits only for what it needs. */
@@ -29,7 +29,7 @@ export class Supervisor {
   readonly gateway: string;
   private readonly identity = identify(process.pid) as ProcessIdentity;
   private phase: State['phase'] = 'starting';
-  /** In the order in which they stop. */
+  /** The tiers are listed in the order in which they stop. */
   private readonly tiers: Record<'runner' | 'services' | 'stores', Supervised[]> = {
     runner: [],
     services: [],
@@ -94,7 +94,7 @@ export class Supervisor {
     return settings;
   }
 
-  /** Returns its URL. */
+  /** Returns the store's URL. */
   private async startStore(store: Store): Promise<string> {
     const { name, title, variable } = store;
     const configured = process.env[variable];
@@ -124,9 +124,9 @@ export class Supervisor {
     const log = new LogFile(inHome('logs', `${names.length > 1 ? 'services' : names[0]}.log`));
     const variables = Object.entries(process.env).filter(([name]) => !SECRET_VARIABLE.test(name));
     const launch = () => {
-      const { settings, tidy } = prepare();
+      const { settings, cleanUp } = prepare();
       const child = launchChild({ names, env: Object.fromEntries(variables), log, settings });
-      return { ...child, ready: child.ready.finally(tidy) };
+      return { ...child, ready: child.ready.finally(cleanUp) };
     };
     return new Supervised({ title, names, log: log.path, launch }, this.observer);
   }

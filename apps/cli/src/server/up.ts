@@ -5,18 +5,17 @@ import { actAsOperator, client } from '../api/client.js';
 import { HOME, inHome } from '../home/files.js';
 import { lockHome } from '../home/lock.js';
 import { ensureSecrets } from '../home/secrets.js';
-import { endLeftovers } from '../processes/leftovers.js';
+import { endOrphans } from '../processes/orphans.js';
 import { aborted, stopSignal } from '../processes/stop-signal.js';
-import { sayWhoIsStillAtWork } from '../runner/agents-at-work.js';
+import { reportRunningAgents, useGit } from '../runner/this-machine.js';
 import { fail, print, remark, wantsJson } from '../terminal/output.js';
-import { facts } from '../terminal/table.js';
+import { properties } from '../terminal/table.js';
 import { indent } from '../terminal/text.js';
 import { chooseAddresses } from './addresses.js';
-import { useGit } from './git.js';
 import { startLocalRunner } from './local-runner.js';
 import { Supervisor } from './supervisor.js';
 
-/** A start that takes this long is worth a word, though a large migration may rightly do so. */
+/** A start that takes this long is reported, although a large migration may need the time. */
 const SLOW_START_MS = 30_000;
 
 export interface UpOptions {
@@ -34,14 +33,14 @@ export async function up(options: UpOptions): Promise<never> {
   let supervisor: Supervisor | undefined;
   try {
     const secrets = ensureSecrets();
-    await endLeftovers(progress);
+    await endOrphans(progress);
     const addresses = await chooseAddresses(options.port);
     await useGit(await ensureProgram('git', { progress: remark }));
     supervisor = new Supervisor(addresses, secrets);
     await Promise.race([start(supervisor, options).then(() => stopped), stopped]);
     progress('Stopping');
     await supervisor.stop();
-    await sayWhoIsStillAtWork('yardmaster up');
+    await reportRunningAgents('yardmaster up');
   } catch (error) {
     await supervisor?.stop();
     fail(error);
@@ -72,12 +71,12 @@ async function start(
 
   const { url, grpc } = supervisor;
   print({ url, grpc, loginLink }, () => {
-    const places = indent(facts({ Board: url, gRPC: grpc, Logs: logs }));
+    const places = indent(properties({ Board: url, gRPC: grpc, Logs: logs }));
     return `\n${places}\n\nSign in as ${person} with this link, which works once (\`yardmaster login-link\` makes another):\n\n  ${loginLink}\n\nCtrl-C stops Yardmaster.`;
   });
 }
 
-/** With --json, standard error is left to what goes wrong. */
+/** With --json, standard error carries only errors. */
 function progress(sentence: string): void {
   if (!wantsJson()) remark(sentence);
 }

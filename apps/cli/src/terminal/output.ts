@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { revealColours } from './colour.js';
-import { escapeControls, oneLine } from './text.js';
+import { escapeControls, oneLine, revealColours } from './text.js';
 
 let json = false;
 
@@ -12,26 +11,26 @@ export function wantsJson(): boolean {
   return json;
 }
 
-// A reader that has had enough, as `head` does, is no failure. Nor is a terminal that has closed.
-const readerLeft = new AbortController();
-process.stdout.on('error', () => readerLeft.abort());
+// A closed pipe (as with `head`) or a closed terminal is not an error.
+const stdoutClosing = new AbortController();
+process.stdout.on('error', () => stdoutClosing.abort());
 process.stderr.on('error', () => undefined);
 
 /** Aborted once nobody reads standard output any more. */
-export const unread = readerLeft.signal;
+export const stdoutClosed = stdoutClosing.signal;
 
-/** Everything goes out through here, so no card and no agent can give the terminal orders. */
+/** All output goes through here, so that no card or agent can inject terminal escape sequences. */
 export function write(text: string, stream: NodeJS.WriteStream = process.stdout): void {
   stream.write(revealColours(escapeControls(text)));
 }
 
-/** Holds a long stream back until standard output has room, or has lost its reader. */
+/** Backpressure: waits until standard output has drained or has been closed. */
 export async function drained(): Promise<void> {
   if (!process.stdout.writableNeedDrain) return;
-  await once(process.stdout, 'drain', { signal: unread }).catch(() => undefined);
+  await once(process.stdout, 'drain', { signal: stdoutClosed }).catch(() => undefined);
 }
 
-/** Prints a command's result: as it is with --json, else as described for people. */
+/** Prints a command's result: as JSON with --json, otherwise as `describe` renders it. */
 export function print<T>(result: T, describe: (result: T) => string): void {
   write(`${json ? JSON.stringify(result, null, 2) : describe(result).trimEnd()}\n`);
 }

@@ -1,8 +1,7 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { paint, type Tone } from './colour.js';
-import { escapeControls, oneLine } from './text.js';
-import { when } from './time.js';
+import { escapeControls, oneLine, paint, type Tone } from './text.js';
+import { relativeTime } from './time.js';
 
 export interface Toned {
   text: string;
@@ -11,7 +10,7 @@ export interface Toned {
 export type Cell = string | number | Date | Toned | false | undefined;
 
 const GAP = '  ';
-/** Left free, so that a table still fits once it is indented. */
+/** These columns are left free, so that a table still fits once it is indented. */
 const MARGIN = 2;
 /** Prose is not squeezed below this, and a word up to the length of an id is not broken. */
 const NARROWEST_PROSE = 20;
@@ -37,15 +36,15 @@ export function table(cells: Cell[][]): string {
   return rows.flatMap((row) => linesOf(row, widths)).join('\n');
 }
 
-/** Labelled values, less those that are empty. */
-export function facts(values: Record<string, Cell>): string {
+/** Renders labelled values, leaving out those that are empty. */
+export function properties(values: Record<string, Cell>): string {
   const given = Object.entries(values).filter(([, value]) => value);
   return table(given.map(([text, value]) => [{ text, tone: 'dim' }, value]));
 }
 
-/** Escaped here already, because a control character that is spelt out takes up room. */
+/** Control characters are escaped before measuring, because the escape takes up room. */
 function tonedOf(cell: Cell): Toned {
-  if (cell instanceof Date) return { text: when(cell) };
+  if (cell instanceof Date) return { text: relativeTime(cell) };
   const { text, tone }: Toned =
     typeof cell === 'object' ? cell : { text: cell === false ? '' : `${cell ?? ''}` };
   return { text: escapeControls(oneLine(text)), tone };
@@ -63,7 +62,7 @@ function widest(rows: Toned[][], measure: (text: string) => number): number[] {
   return widths;
 }
 
-/** Narrows the widest column that can give, until all fit or none can. */
+/** Narrows the widest columns until the table fits or every column is at its minimum. */
 function fit(rows: Toned[][], room: number): number[] {
   const natural = widest(rows, stringWidth);
   if (lineWidth(natural) <= room) return natural;

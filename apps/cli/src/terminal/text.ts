@@ -1,14 +1,15 @@
 import { stripVTControlCharacters } from 'node:util';
+import { randomUUID } from 'node:crypto';
 
-/** What a terminal would obey, tabs and newlines aside, and what reorders the text around it. */
+/** Control characters other than tab and newline, and the bidirectional overrides. */
 const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Spells control characters out as JSON does, so that it also leaves a JSON text's meaning alone. */
+/** Escapes control characters as JSON does, so that JSON text keeps its meaning. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** What a program printed for a terminal, less its colours and with each redraw on its own line. */
+/** Strips colours from a program's terminal output, and puts each redraw on its own line. */
 export function plainOutput(text: string): string {
   return stripVTControlCharacters(text).replace(/\r\n?/g, '\n');
 }
@@ -31,4 +32,23 @@ export function shortCommit(commit = ''): string {
 
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
+}
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+export type Tone = keyof typeof CODES;
+
+/**
+ * A placeholder for the escape character until the text is written. It is random, so no card has
+ * it.
+ */
+const MARK = randomUUID();
+
+export function paint(text: string, tone: Tone | undefined): string {
+  const { NO_COLOR, TERM } = process.env;
+  if (!tone || !text || !process.stdout.isTTY || NO_COLOR || TERM === 'dumb') return text;
+  return `${MARK}${CODES[tone]}m${text}${MARK}0m`;
+}
+
+export function revealColours(text: string): string {
+  return text.replaceAll(MARK, '\u001b[');
 }

@@ -1,14 +1,13 @@
 import type { Card, HistoryEntry, Round } from '#contracts/board/v1/card';
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
-import { entryText } from '../cards/card.view.js';
-import { type Outcome, statusOf, toneOf } from '../cards/standing.js';
-import { TextTranscript } from '../cards/transcript.view.js';
-import { paint } from '../terminal/colour.js';
 import { write } from '../terminal/output.js';
-import { oneLine } from '../terminal/text.js';
+import { oneLine, paint } from '../terminal/text.js';
+import { type Outcome, statusOf, toneOf } from './card-status.js';
+import { entryText } from './card.view.js';
+import { TextTranscript } from './transcript.view.js';
 
 export interface WatchView {
-  /** Called at every look; a state that has not changed is not shown again. */
+  /** Is called after each change. A state that is the same as the last one is not shown again. */
   showState(card: Card): void;
   showEntry(card: Card, entry: HistoryEntry): void;
   showTranscript(card: Card, round: Round, event: TranscriptEvent): void;
@@ -19,7 +18,7 @@ function stateOf({ column, archived, waiting, round }: Card) {
   return { column, archived, waiting, round: round?.number, phase: round?.phase };
 }
 
-/** One object a line. */
+/** Prints one JSON object per line. */
 export class JsonWatch implements WatchView {
   private state = '';
 
@@ -46,7 +45,7 @@ export class JsonWatch implements WatchView {
   }
 }
 
-/** In lines. A person's message is shown; a brief would push all else off the screen. */
+/** The longest prompt that is shown, in lines. A person's message fits, and a brief does not. */
 const LONGEST_PROMPT = 10;
 
 const ENDINGS: Record<Outcome, string> = {

@@ -6,10 +6,8 @@ import { parseAddress } from '../input/address.js';
 import { repeated, wholeNumber } from '../input/values.js';
 import { host } from '../processes/host.js';
 import { aborted, stopSignal } from '../processes/stop-signal.js';
-import { useGit } from '../server/git.js';
 import { print, remark } from '../terminal/output.js';
-import { loadRunner, sayWhoIsStillAtWork } from './agents-at-work.js';
-import { runnerPrograms } from './programs.js';
+import { loadRunner, reportRunningAgents, runnerPrograms, useGit } from './this-machine.js';
 
 interface StartOptions {
   url?: string;
@@ -83,7 +81,7 @@ async function start({ tag: tags, ...options }: StartOptions): Promise<void> {
         await drained;
       }
       await runner.stop();
-      await sayWhoIsStillAtWork('yardmaster runner start');
+      await reportRunningAgents('yardmaster runner start');
     };
     return { stop, failed: runner.failed };
   });

@@ -1,10 +1,10 @@
 import { type TranscriptEvent, TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { resumable } from '#rpc';
 import { client } from '../api/client.js';
-import { drained, unread } from '../terminal/output.js';
+import { drained, stdoutClosed } from '../terminal/output.js';
 
 /** Shows one job's transcript. Each read goes on from where the one before it stopped. */
-export class JobReader {
+export class TranscriptReader {
   private cursor = '';
 
   constructor(
@@ -13,12 +13,12 @@ export class JobReader {
     private readonly show: (event: TranscriptEvent) => void,
   ) {}
 
-  /** What there is so far. */
+  /** Shows the events that are stored now. */
   read(): Promise<void> {
-    return this.showAll(this.open(false, unread));
+    return this.showAll(this.open(false, stdoutClosed));
   }
 
-  /** Until the signal, across restarts of the server: a transcript does not say that it is over. */
+  /** Shows new events until the signal aborts, and resumes after a restart of the server. */
   follow(signal: AbortSignal): Promise<void> {
     const open = () => this.open(true, signal);
     return this.showAll(resumable(open, ({ cursor }) => cursor, signal));
@@ -29,7 +29,7 @@ export class JobReader {
     return client(TranscriptServiceDefinition).readTranscript(request, { signal });
   }
 
-  private async showAll(responses: ReturnType<JobReader['open']>): Promise<void> {
+  private async showAll(responses: ReturnType<TranscriptReader['open']>): Promise<void> {
     for await (const { events, cursor } of responses) {
       for (const event of events) this.show(event);
       this.cursor = cursor;

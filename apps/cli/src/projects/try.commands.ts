@@ -4,14 +4,13 @@ import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import { type Trial, TrialServiceDefinition } from '#contracts/release/v1/trial';
 import { isOutage } from '#rpc';
 import { client } from '../api/client.js';
-import { JobReader } from '../cards/job.reader.js';
+import { TranscriptReader } from '../cards/transcript-reader.js';
 import { TextTranscript } from '../cards/transcript.view.js';
-import { paint } from '../terminal/colour.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { oneLine, paragraphs, plainOutput, shortCommit } from '../terminal/text.js';
+import { oneLine, paint, paragraphs, plainOutput, shortCommit } from '../terminal/text.js';
 
 const POLL_MS = 400;
-/** What --json keeps of a long log: its end. */
+/** With --json, only this much of the end of the log is kept. */
 const LOG_CHARACTERS = 1_000_000;
 
 const trials = () => client(TrialServiceDefinition);
@@ -31,7 +30,7 @@ async function tryProject(project: string): Promise<void> {
   const keep = ({ output = '', notice }: TranscriptEvent) => {
     log = `${log}${notice ? `[yardmaster] ${notice}\n` : output}`.slice(-LOG_CHARACTERS);
   };
-  const reader = new JobReader(
+  const reader = new TranscriptReader(
     started.card,
     started.id,
     wantsJson() ? keep : (event) => view.show(event),

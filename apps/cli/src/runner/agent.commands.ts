@@ -2,12 +2,18 @@ import type { Command } from 'commander';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { type Scorecard, ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
 import { client } from '../api/client.js';
-import { dollars } from '../projects/spending.view.js';
-import { print } from '../terminal/output.js';
+import { HOME } from '../home/files.js';
+import { dollars } from '../spending/spending.view.js';
+import { print, remark } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { plural } from '../terminal/text.js';
+import { loadRunner } from './this-machine.js';
 
-export function addScorecardCommand(group: Command): void {
+export function addAgentCommands(program: Command): void {
+  const group = program
+    .command('agent')
+    .description("install agent programs, and see agents' scorecards");
+
   group
     .command('scorecard <key>')
     .description("show how each of a project's agents has done")
@@ -16,6 +22,18 @@ export function addScorecardCommand(group: Command): void {
       await client(ProjectServiceDefinition).getProject({ project });
       const { scorecards } = await client(ScorecardServiceDefinition).listScorecards({ project });
       print(scorecards, scorecardTable);
+    });
+
+  group
+    .command('install <program>')
+    .description("install claude, codex, gemini or opencode into the runner's folder")
+    .action(async (name: string) => {
+      const { installAgent } = await loadRunner();
+      await installAgent(HOME, name, { progress: remark });
+      print(
+        { program: name },
+        () => `Installed ${name}. \`yardmaster doctor\` checks its sign-in.`,
+      );
     });
 }
 

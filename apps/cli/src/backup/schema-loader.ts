@@ -5,22 +5,25 @@ import type { Migration } from '#database';
 import type { ArchiveReader, Schema } from './archive.js';
 import { quoted, tablesOf, targetOf } from './databases.js';
 
-/** What a service writes by merely starting. */
-const FILLED_BY_A_START = ['migrations', 'hearing', 'key_check', 'telegram_bot'];
+/** A service writes to these tables when it starts, so rows in them do not count as use. */
+const WRITTEN_AT_START = ['migrations', 'hearing', 'key_check', 'telegram_bot'];
 
-/** The first table that has something to lose. */
+/** Returns the first table that holds data which a restore would overwrite. */
 export async function firstUsedTable(client: pg.Client, schema: string) {
   const names = (await tablesOf(client, schema)).map(({ name }) => name);
-  // Without an outbox, it is another program's schema of the same name.
+  // A schema with no outbox table belongs to another program.
   if (!names.includes('outbox')) return names[0];
-  for (const name of names.filter((each) => !FILLED_BY_A_START.includes(each))) {
+  for (const name of names.filter((each) => !WRITTEN_AT_START.includes(each))) {
     const { rowCount } = await client.query(`SELECT FROM ${quoted(schema, name)} LIMIT 1`);
     if (rowCount) return name;
   }
   return undefined;
 }
 
-/** Drops what a service has made. The schema stays, since its user may be unable to make another. */
+/**
+ * Drops a service's tables and types. The schema stays, as the user may lack the right to create
+ * one.
+ */
 export async function clearSchema(client: pg.Client, schema: string): Promise<void> {
   const { rows } = await client.query<{ drop: string }>(
     `SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) AS drop
@@ -52,7 +55,8 @@ export async function loadSchema(
   for (const { sql } of migrations) await client.query(sql);
   await client.query(`TRUNCATE ${tables.map(({ name }) => quoted(service, name)).join(', ')}`);
 
-  // Rows refer to later ones, and only a superuser may switch the checks off.
+  // Foreign keys are dropped for the load: rows refer to later rows, and only a superuser may
+  // disable the checks.
   const { rows: references } = await client.query<{ drop: string; add: string }>(
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS drop,
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,
@@ -63,7 +67,7 @@ export async function loadSchema(
   for (const { drop } of references) await client.query(drop);
   for (const table of tables) {
     const name = quoted(service, table.name);
-    // What triggers derive from these rows is in the backup too.
+    // Triggers are disabled because the rows that they derive are in the backup too.
     await client.query(`ALTER TABLE ${name} DISABLE TRIGGER USER`);
     const copy = copyFrom(`COPY ${targetOf(service, table)} FROM STDIN`);
     await pipeline(archive.table(), client.query(copy));
@@ -73,7 +77,7 @@ export async function loadSchema(
   for (const { name, value } of sequences) {
     await client.query('SELECT setval($1, $2)', [quoted(service, name), value]);
   }
-  // Whatever was still in NATS on its way to a consumer is not in the backup.
+  // Events that were still in NATS are not in the backup, so the outbox must publish them again.
   await client.query(
     `UPDATE outbox SET published_at = NULL
       WHERE published_at > (SELECT max(published_at) FROM outbox) - interval '7 days'`,

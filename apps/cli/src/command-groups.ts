@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { VERSION } from '#installation';
-import { Program } from './input/program.js';
+import { type CommandIndex, Program } from './help/program.js';
 import { useJson } from './terminal/output.js';
 
-type Group = [names: string[], load: () => Promise<{ addCommands: (program: Command) => void }>];
+type AddCommands = (program: Command, index: CommandIndex) => void;
+type Group = [names: string[], load: () => Promise<{ addCommands: AddCommands }>];
 
 /** The groups of commands, under the headings and in the order of the help. */
-const TOPICS: Record<string, Group[]> = {
+const SECTIONS: Record<string, Group[]> = {
   'Daily work': [
     [['needs'], () => import('./needs/needs.commands.js')],
     [['board'], () => import('./board/board.commands.js')],
@@ -44,9 +45,10 @@ const TOPICS: Record<string, Group[]> = {
   ],
 };
 
-export const COMMAND_NAMES = Object.values(TOPICS).flatMap((groups) =>
-  groups.flatMap(([names]) => names),
-);
+const index: CommandIndex = {
+  names: Object.values(SECTIONS).flatMap((groups) => groups.flatMap(([names]) => names)),
+  load: loadProgram,
+};
 
 /** The program, with only the group that these arguments name, or with all if they name none. */
 export async function loadProgram(args: string[]): Promise<Command> {
@@ -57,14 +59,14 @@ export async function loadProgram(args: string[]): Promise<Command> {
     .on('option:json', useJson);
 
   const named = args.find((argument) => !argument.startsWith('-')) ?? '';
-  const all = !COMMAND_NAMES.includes(named);
+  const all = !index.names.includes(named);
   // The program would take the option from a command that has its own, as `card report` does.
   if (all) program.version(VERSION);
 
-  for (const [topic, groups] of Object.entries(TOPICS)) {
-    program.commandsGroup(`${topic}:`);
+  for (const [heading, groups] of Object.entries(SECTIONS)) {
+    program.commandsGroup(`${heading}:`);
     for (const [names, load] of groups) {
-      if (all || names.includes(named)) (await load()).addCommands(program);
+      if (all || names.includes(named)) (await load()).addCommands(program, index);
     }
   }
   return program.commandsGroup('Help:').helpCommand(true);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ForgeSettings } from '#contracts/release/v1/forge';
-import { readSecret } from './forge.options.js';
+import { readSecret } from './forge-options.js';
 
 export interface ConventionOptions {
   base?: string;
@@ -32,7 +32,7 @@ export async function conventionsOf(options: ConventionOptions) {
   return { settings: { baseBranch, commitAuthor, signCommits }, signingKey };
 }
 
-export function conventionFacts(settings: ForgeSettings) {
+export function conventionProperties(settings: ForgeSettings) {
   return {
     'Base branch': settings.baseBranch,
     'Commit author': settings.effectiveCommitAuthor,

@@ -1,6 +1,6 @@
 import type { Card, Round } from '#contracts/board/v1/card';
-import type { Tone } from '../terminal/colour.js';
-import { span, when } from '../terminal/time.js';
+import type { Tone } from '../terminal/text.js';
+import { relativeTime, shortDuration } from '../terminal/time.js';
 
 export type Outcome = 'done' | 'needs_person' | 'archived';
 
@@ -8,7 +8,7 @@ export function isOver({ phase }: Round): boolean {
   return ['finished', 'ended', 'failed', 'stopped'].includes(phase);
 }
 
-/** How the card has come to rest. There is none while it can go on by itself. */
+/** Why the card has stopped moving. Undefined while it can still go on without a person. */
 export function outcomeOf(card: Card): Outcome | undefined {
   const { archived, closeTime, waiting, round, needs, leftToPerson } = card;
   if (archived) return closeTime ? 'done' : 'archived';
@@ -21,10 +21,11 @@ export function outcomeOf(card: Card): Outcome | undefined {
 /** What the card is doing, or why it is not moving. */
 export function statusOf({ waiting, round, closeTime }: Card): string {
   if (waiting) return waiting.message;
-  if (closeTime && (!round || isOver(round))) return `Done (${when(closeTime)}).`;
+  if (closeTime && (!round || isOver(round))) return `Done (${relativeTime(closeTime)}).`;
   if (!round) return '';
   const { number, agent, phase, startTime, endTime } = round;
-  const lasting = startTime && !endTime ? ` for ${span(Date.now() - startTime.getTime())}` : '';
+  const lasting =
+    startTime && !endTime ? ` for ${shortDuration(Date.now() - startTime.getTime())}` : '';
   return `Round ${number} by ${agent}: ${phase}${lasting}.`;
 }
 

@@ -8,7 +8,7 @@ export function dollars(amount: number): string {
 
 export const tokenCount = (count: number) => `${count.toLocaleString('en')} tokens`;
 
-/** What no program has reported is unknown, and never zero. */
+/** A figure that no agent program has reported is shown as unknown, never as zero. */
 export function spendingText(spending: Spending | undefined): string {
   if (!spending?.rounds) return 'no rounds';
   const { rounds, tokens } = spending;
@@ -23,7 +23,7 @@ function costText({ rounds, costUsd, roundsOfUnknownCost: unknown }: Spending): 
   );
 }
 
-export function budgetFacts(budgets: Budgets | undefined) {
+export function budgetProperties(budgets: Budgets | undefined) {
   const limits = (usd?: number, tokens?: number) =>
     [usd !== undefined && dollars(usd), tokens !== undefined && tokenCount(tokens)]
       .filter(Boolean)

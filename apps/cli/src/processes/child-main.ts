@@ -21,7 +21,7 @@ function report(err: unknown): Promise<unknown> {
   return tell({ problem: sentenceOf(err) });
 }
 
-// Settings come as a message: no other process can read them there, and none inherits them.
+// Settings arrive by IPC, so that no other process can read or inherit them.
 const settings = once(process, 'message').then(([message]) => message as never);
 
 async function start(): Promise<Hosted> {
@@ -33,7 +33,10 @@ async function start(): Promise<Hosted> {
   return startServices({ ...process.env, ...((await settings) as NodeJS.ProcessEnv) });
 }
 
-/** Split services count up from the port that is set. The runner has none, as they report on it. */
+/**
+ * With `--split`, each service adds its index to the monitor port. The runner opens none, because
+ * the services report its metrics.
+ */
 function monitor() {
   if (name === 'runner') return undefined;
   const address = monitorAddress();

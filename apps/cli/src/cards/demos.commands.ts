@@ -34,7 +34,7 @@ export function addDemoListCommand(group: Command): void {
     });
 }
 
-/** It is read whole first, so that a broken connection leaves an existing file as it was. */
+/** Downloads the whole video first, so that a broken connection cannot damage an existing file. */
 async function saveVideo({ card, id }: Demo, path: string): Promise<void> {
   const pieces = [];
   const request = { card, demo: id, file: 'video' };

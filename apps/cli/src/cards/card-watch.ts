@@ -6,9 +6,9 @@ import {
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { isOutage, resumable } from '#rpc';
 import { client } from '../api/client.js';
-import { JobReader } from '../cards/job.reader.js';
-import { isOver, type Outcome, outcomeOf } from '../cards/standing.js';
-import { remark, unread } from '../terminal/output.js';
+import { remark, stdoutClosed } from '../terminal/output.js';
+import { isOver, type Outcome, outcomeOf } from './card-status.js';
+import { TranscriptReader } from './transcript-reader.js';
 import type { WatchView } from './watch.view.js';
 
 export interface WatchOptions {
@@ -17,7 +17,7 @@ export interface WatchOptions {
 }
 
 interface Following {
-  reader: JobReader;
+  reader: TranscriptReader;
   stop(): Promise<void>;
 }
 
@@ -25,12 +25,12 @@ const HISTORY_PAGE = 20;
 const getCard = (card: string) => client(CardServiceDefinition).getCard({ card });
 
 /**
- * The project's stream only says when to look. What is shown comes from the card's history and
- * transcripts, each read on from where it stopped, so an outage loses and repeats nothing.
+ * Follows one card. The project's stream only signals a change. The output comes from the card's
+ * history and transcripts, each read from a cursor, so an outage loses and repeats nothing.
  */
 export class CardWatch {
   private readonly ended = new AbortController();
-  private readonly signal = AbortSignal.any([this.ended.signal, unread]);
+  private readonly signal = AbortSignal.any([this.ended.signal, stdoutClosed]);
   private readonly following = new Map<string, Following>();
   private readonly shownRounds = new Set<string>();
   private lastEntry?: string;
@@ -42,16 +42,16 @@ export class CardWatch {
     private readonly options: WatchOptions,
   ) {}
 
-  /** There is no outcome if whoever reads the output leaves first. */
+  /** Returns undefined if standard output is closed first. */
   async run(key: string): Promise<Outcome | undefined> {
     const start = await getCard(key);
     this.lastEntry = (await historyPage(start.key, '')).entries[0]?.id;
     for (const { id } of start.rounds.filter(isOver)) this.shownRounds.add(id);
     this.view.showState(start);
 
-    const looks = () => this.looks(start);
+    const snapshots = () => this.snapshots(start);
     try {
-      for await (const card of resumable(looks, () => '', this.signal)) {
+      for await (const card of resumable(snapshots, () => '', this.signal)) {
         const outcome = outcomeOf(card);
         if (!outcome || (outcome === 'needs_person' && !this.options.wait)) continue;
         this.view.end(card, outcome);
@@ -64,8 +64,8 @@ export class CardWatch {
     return undefined;
   }
 
-  /** The card at first and after each change, once all that led up to it has been shown. */
-  private async *looks({ project, key }: Card): AsyncGenerator<Card> {
+  /** Yields the card at the start and after each change, once the history up to then is shown. */
+  private async *snapshots({ project, key }: Card): AsyncGenerator<Card> {
     const { signal } = this;
     try {
       const changes = client(ProjectServiceDefinition).watchProject({ project }, { signal });
@@ -116,7 +116,7 @@ export class CardWatch {
   private follow(card: Card, round: Round): Following {
     const known = this.following.get(round.id);
     if (known) return known;
-    const reader = new JobReader(card.key, round.id, (event) => {
+    const reader = new TranscriptReader(card.key, round.id, (event) => {
       this.view.showTranscript(card, round, event);
     });
     const stopped = new AbortController();
@@ -134,7 +134,7 @@ export class CardWatch {
     return { reader, stop };
   }
 
-  /** The oldest first. */
+  /** Returns the history entries that have not been shown, the oldest first. */
   private async newEntries(card: string): Promise<HistoryEntry[]> {
     const found: HistoryEntry[] = [];
     let pageToken = '';

@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Budgets, ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { facts } from '../terminal/table.js';
-import { budgetFacts, spendingText } from './spending.view.js';
+import { properties } from '../terminal/table.js';
+import { budgetProperties, spendingText } from './spending.view.js';
 
 const LIMITS = ['cardUsd', 'cardTokens', 'projectUsd', 'projectTokens'] as const;
 
@@ -23,11 +23,11 @@ export function addSpendingCommand(group: Command): void {
     .action(async (project: string) => {
       const { budgets } = await projects().getProject({ project });
       print({ ...(await projects().getSpending({ project })), budgets }, (used) =>
-        facts({
+        properties({
           'Today (UTC)': spendingText(used.today),
           'This month': spendingText(used.thisMonth),
           'In all': spendingText(used.total),
-          ...budgetFacts(budgets),
+          ...budgetProperties(budgets),
         }),
       );
     });
@@ -45,7 +45,10 @@ export function withBudgets(command: Command): Command {
     .addOption(period.choices(['day', 'month']));
 }
 
-/** Budgets are saved as one, so those that are not named are read first, with their version. */
+/**
+ * Budgets are saved together, so this reads the current ones first. Their version is returned for
+ * optimistic locking.
+ */
 export async function changedBudgets(
   project: string,
   options: BudgetOptions,

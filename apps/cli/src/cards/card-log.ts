@@ -3,10 +3,10 @@ import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import { projectOfCard, resumable } from '#rpc';
 import { client } from '../api/client.js';
-import { unread, wantsJson } from '../terminal/output.js';
+import { stdoutClosed, wantsJson } from '../terminal/output.js';
 import { plural } from '../terminal/text.js';
-import { JobReader } from './job.reader.js';
-import { isOver } from './standing.js';
+import { isOver } from './card-status.js';
+import { TranscriptReader } from './transcript-reader.js';
 import { JsonTranscript, TextTranscript } from './transcript.view.js';
 
 export interface LogOptions {
@@ -27,14 +27,14 @@ export async function printLog(key: string, { follow, round: only, check }: LogO
     throw new Error(`${card} has had ${had} and no round ${only}; leave out --round to see all.`);
   }
 
-  if (check !== undefined) await new JobReader(card, check, show).read();
+  if (check !== undefined) await new TranscriptReader(card, check, show).read();
   else {
     for (let round; (round = due.shift());) {
       view.startRound(round);
-      const reader = new JobReader(card, round.id, show);
+      const reader = new TranscriptReader(card, round.id, show);
       if (follow && !isOver(round)) await followRound(card, round.id, reader);
       await reader.read();
-      if (follow && only === undefined && !unread.aborted) {
+      if (follow && only === undefined && !stdoutClosed.aborted) {
         const shown = round.number;
         due = (await getCard(card)).rounds.filter(({ number }) => number > shown);
       }
@@ -43,23 +43,23 @@ export async function printLog(key: string, { follow, round: only, check }: LogO
   view.end();
 }
 
-/** A followed transcript never ends by itself: it is the board that knows when a round is over. */
-async function followRound(card: string, job: string, reader: JobReader): Promise<void> {
+/** A followed transcript has no end marker, so this asks the board when the round is over. */
+async function followRound(card: string, job: string, reader: TranscriptReader): Promise<void> {
   const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, unread]);
+  const signal = AbortSignal.any([over.signal, stdoutClosed]);
   const watches = [reader.follow(signal), untilOver(card, job, signal)];
   await Promise.all(watches.map((watch) => watch.finally(() => over.abort())));
 }
 
 async function untilOver(card: string, job: string, signal: AbortSignal): Promise<void> {
   const request = { project: projectOfCard(card) };
-  async function* looks() {
+  async function* snapshots() {
     const changes = client(ProjectServiceDefinition).watchProject(request, { signal });
     for await (const { cards } of changes) {
       if (cards.length === 0 || cards.includes(card)) yield await getCard(card);
     }
   }
-  for await (const { rounds } of resumable(looks, () => '', signal)) {
+  for await (const { rounds } of resumable(snapshots, () => '', signal)) {
     if (rounds.some((round) => round.id === job && isOver(round))) return;
   }
 }

@@ -47,7 +47,7 @@ Agents at work are stopped, and work that is not pushed is saved to the reposito
   return prompt(`Type ${key} to confirm: `);
 }
 
-/** Unset if no removal is under way. */
+/** What the removal is waiting for, or undefined if no removal is under way. */
 async function waitingOf(project: string): Promise<string | undefined> {
   try {
     return (await projects().getProjectRemoval({ project })).waiting;

@@ -14,7 +14,7 @@ export interface ForgeOptions {
   appKeyFile?: string;
 }
 
-/** No option takes the credential itself, which every user of the machine could read there. */
+/** No option takes the credential itself, because every user of the machine can read arguments. */
 export function withForge(command: Command): Command {
   const tokenEnv = new Option('--token-env <name>', "read the forge's token from this variable");
   return command

@@ -5,8 +5,8 @@ import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment'
 import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
-import { cardSummary } from '../cards/card.view.js';
 import { print } from '../terminal/output.js';
+import { cardSummary } from './card.view.js';
 import { evidencePage } from './evidence.view.js';
 
 const cards = () => client(CardServiceDefinition);
