@@ -11,10 +11,10 @@ import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { guardGestures } from './api/gestures.js';
-import { queryClient } from './api/query.client.js';
-import { transport } from './api/rpc.client.js';
+import { queryClient } from './api/query-client.js';
+import { transport } from './api/clients.js';
 import { cssVariables, theme } from './design/theme.js';
-import { router } from './router.js';
+import { router } from './routes/router.js';
 
 guardGestures();
 

@@ -1,6 +1,6 @@
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, expectAccessible, face, pick, see, useWebApp } from './web.support.js';
+import { button, expectAccessible, face, pick, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

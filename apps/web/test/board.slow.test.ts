@@ -15,7 +15,7 @@ import {
   see,
   setHidden,
   useWebApp,
-} from './web.support.js';
+} from './web-app.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 

@@ -1,6 +1,6 @@
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, expectAccessible, openTab, see, useWebApp } from './web.support.js';
+import { button, column, expectAccessible, openTab, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

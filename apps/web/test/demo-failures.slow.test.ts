@@ -1,5 +1,5 @@
 import { callAs } from '#testing/browser';
-import { button, see, useWebApp } from './web.support.js';
+import { button, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

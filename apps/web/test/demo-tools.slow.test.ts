@@ -1,4 +1,4 @@
-import { button, see, useWebApp } from './web.support.js';
+import { button, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ env: { YARDMASTER_FFMPEG: '/no/such/ffmpeg' } });
 

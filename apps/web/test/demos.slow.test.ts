@@ -4,7 +4,7 @@ import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { Connection } from '#rpc';
 import { query } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, openTab, see, useWebApp } from './web.support.js';
+import { button, openTab, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

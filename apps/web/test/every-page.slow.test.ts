@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { agentScript, createRepository, eventually, startInstallation } from '#testing';
 import { callAs, launchBrowser } from '#testing/browser';
 import { damageTo, MARKUP, ODD_LINE, ODD_TEXT } from './odd-text.js';
-import { button, expectAccessible, see } from './web.support.js';
+import { button, expectAccessible, see } from './web-app.js';
 
 const PROJECT = '/projects/$project';
 const CARD = `${PROJECT}/cards/$card`;

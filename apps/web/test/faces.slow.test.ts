@@ -11,7 +11,7 @@ import {
   lift,
   see,
   useWebApp,
-} from './web.support.js';
+} from './web-app.js';
 
 const app = useWebApp();
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { createRepository } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, openTab, see, useWebApp } from './web.support.js';
+import { button, column, face, openTab, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { button, openDialog, see, useWebApp } from './web.support.js';
+import { button, openDialog, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 

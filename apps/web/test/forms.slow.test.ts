@@ -1,5 +1,5 @@
 import { eventually } from '#testing';
-import { button, expectAccessible, openDialog, pick, see, useWebApp } from './web.support.js';
+import { button, expectAccessible, openDialog, pick, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 const cli = (...args) => app.installation.cli(...args);

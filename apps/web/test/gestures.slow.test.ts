@@ -1,6 +1,6 @@
 import { eventually, query } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, openDialog, see, useWebApp } from './web.support.js';
+import { button, column, face, openDialog, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--disposable'] });
 const cli = (...args) => app.installation.cli(...args);

@@ -1,5 +1,5 @@
 import { eventually, until } from '#testing';
-import { button, expectAccessible, openDialog, see, useWebApp } from './web.support.js';
+import { button, expectAccessible, openDialog, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--disposable'] });
 const cli = (...args) => app.installation.cli(...args);

@@ -9,7 +9,7 @@ import {
   see,
   setHidden,
   useWebApp,
-} from './web.support.js';
+} from './web-app.js';
 
 const app = useWebApp();
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { query, until } from '#testing';
-import { button, see, useWebApp } from './web.support.js';
+import { button, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 const cli = (...args) => app.installation.cli(...args);

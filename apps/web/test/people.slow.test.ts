@@ -1,6 +1,6 @@
 import { eventually, query, until } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, pick, see, useWebApp } from './web.support.js';
+import { button, pick, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createRepository, eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, openDialog, see, setHidden, useWebApp } from './web.support.js';
+import { button, column, face, openDialog, see, setHidden, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 const cli = (...args) => app.installation.cli(...args);

@@ -1,5 +1,5 @@
 import { agentScript, eventually } from '#testing';
-import { button, openDialog, openTab, see, useWebApp } from './web.support.js';
+import { button, openDialog, openTab, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

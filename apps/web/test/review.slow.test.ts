@@ -1,6 +1,6 @@
 import { toolCommand } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, column, face, hasFocus, openTab, see, useWebApp } from './web.support.js';
+import { button, column, face, hasFocus, openTab, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

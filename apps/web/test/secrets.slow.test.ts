@@ -3,7 +3,7 @@ import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git } from '#git';
 import { commitFiles, until } from '#testing';
-import { button, see, useWebApp } from './web.support.js';
+import { button, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { query, until } from '#testing';
 import { prepareIdentityProvider } from '#testing/identity-provider';
-import { button, see, useWebApp } from './web.support.js';
+import { button, see, useWebApp } from './web-app.js';
 
 const provider = await prepareIdentityProvider();
 const roles = JSON.stringify({ web: 'A:member' });

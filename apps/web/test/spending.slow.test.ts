@@ -1,5 +1,5 @@
 import { until } from '#testing';
-import { button, column, face, see, useWebApp } from './web.support.js';
+import { button, column, face, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--disposable'] });
 const cli = (...args) => app.installation.cli(...args);

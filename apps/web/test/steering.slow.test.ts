@@ -1,5 +1,5 @@
 import { eventually } from '#testing';
-import { button, face, openTab, see, useWebApp } from './web.support.js';
+import { button, face, openTab, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 

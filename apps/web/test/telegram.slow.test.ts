@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buttonsOf, eventually, startBotApi, until } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, see, useWebApp } from './web.support.js';
+import { button, see, useWebApp } from './web-app.js';
 
 const bot = await startBotApi();
 const app = useWebApp({

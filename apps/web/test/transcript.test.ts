@@ -5,7 +5,7 @@ import {
   MOST_CHARACTERS,
   MOST_ENTRIES,
   sizeOf,
-} from '../src/transcript/transcript.window.js';
+} from '../src/transcript/transcript-window.js';
 
 const event = (kind, value) => ({ content: { case: kind, value } });
 const call = (fields) => event('toolCall', { edits: [], ...fields });

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { until } from '#testing';
-import { button, openDialog, see, useWebApp } from './web.support.js';
+import { button, openDialog, see, useWebApp } from './web-app.js';
 
 const app = useWebApp();
 const posts = [];

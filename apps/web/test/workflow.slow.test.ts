@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { eventually } from '#testing';
 import { callAs } from '#testing/browser';
-import { button, lift, openDialog, pick, see, useWebApp } from './web.support.js';
+import { button, lift, openDialog, pick, see, useWebApp } from './web-app.js';
 
 const app = useWebApp({ args: ['--no-runner'] });
 

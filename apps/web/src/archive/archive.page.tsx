@@ -4,8 +4,8 @@ import { IconSearch, IconZzz } from '@tabler/icons-react';
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import design from '../design/design.module.css';
 import { Empty } from '../design/empty.view.js';
-import { useProject } from '../projects/project.context.js';
-import { Shelf } from './shelf.view.js';
+import { useProject } from '../projects/project.hook.js';
+import { Shelf } from './archive-list.view.js';
 
 const TYPING_PAUSE_MS = 150;
 

@@ -2,7 +2,7 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Button, Modal, Stack, Text } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { CardService } from '#browser-contracts/board/v1/card_service';
-import { isOpen, OpenQuestions } from '../card-page/question.form.js';
+import { isOpen, OpenQuestions } from '../conversation/question.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 
 /** React passes a dialog's events up to the face that opened it, where they would start a drag. */

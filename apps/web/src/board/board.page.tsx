@@ -1,23 +1,32 @@
-import { Anchor } from '@mantine/core';
+import { Anchor, Button, Group, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { IconFlask, IconInfoCircle } from '@tabler/icons-react';
+import {
+  IconClock,
+  IconFlask,
+  IconGauge,
+  IconInfoCircle,
+  IconPlus,
+  IconSparkles,
+  IconZzz,
+} from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { lazy, Suspense, useState } from 'react';
+import type { Board } from '#browser-contracts/board/v1/card_service';
+import { useCaller } from '../api/caller.hook.js';
 import { Unread } from '../design/empty.view.js';
+import { Mark } from '../design/mark.view.js';
 import { Notice } from '../design/notice.view.js';
-import { useBoardFilter, useLanes } from '../finding/board.hooks.js';
-import { BoardTools } from '../finding/board.tools.js';
-import { useKeys } from '../finding/keys.hook.js';
-import { useCaller } from '../login/caller.context.js';
-import { useProject } from '../projects/project.context.js';
-import { RunnerNotice } from '../projects/runner.notice.js';
-import { BoardHeader } from './board.header.js';
+import { useProject } from '../projects/project.hook.js';
+import { RunnerNotice } from '../projects/readiness.view.js';
+import { BoardTools } from '../search/board-tools.view.js';
+import { useBoardFilter, useLanes } from '../search/lanes.hook.js';
+import { useKeys } from '../search/shortcuts.hook.js';
+import { choosesAll, useBoard } from './board.hook.js';
 import classes from './board.module.css';
 import { Columns } from './columns.view.js';
-import { Glances } from './glance.context.js';
+import { Glances } from './face-data.hook.js';
 import { Lanes } from './lanes.view.js';
 import { useMoves } from './moves.hook.js';
-import { choosesAll, useBoard } from './readings.hook.js';
 
 const NewCardDialog = lazy(() => import('./new-card.dialog.js'));
 const PlanDialog = lazy(() => import('./plan.dialog.js'));
@@ -82,5 +91,50 @@ function SampleNotice() {
       In this sample the agent is a script, not a model. The branches, checks and merges are real:
       press Run on a card, and find a video of the result in its Demo tab.
     </Notice>
+  );
+}
+
+interface HeaderProps {
+  board: Board;
+  onAdd: () => void;
+  onPlan: () => void;
+}
+
+function BoardHeader({ board, onAdd, onPlan }: HeaderProps) {
+  const { project, workflow, is } = useProject();
+  const running = board.runningRounds > 0;
+  return (
+    <Group gap="6px 16px" mih={30}>
+      <Title order={1} fz="lg" dir="auto">
+        {project.name}
+      </Title>
+      <Mark icon={running ? 'pulse' : IconZzz} tone={running ? 'live' : 'plain'}>
+        {board.runningRounds} of {project.maxRounds} running
+      </Mark>
+      {board.queuedRounds > 0 && <Mark icon={IconClock}>{board.queuedRounds} queued</Mark>}
+      <Wip what="stories and bugs" taken={board.wipStories} limit={workflow.wip?.stories} />
+      <Wip what="epics" taken={board.wipEpics} limit={workflow.wip?.epics} />
+      {is('member') && (
+        <Group gap={8} ml="auto">
+          {workflow.planner && (
+            <Button variant="default" leftSection={<IconSparkles size={14} />} onClick={onPlan}>
+              Plan
+            </Button>
+          )}
+          <Button leftSection={<IconPlus size={14} />} title="Or press C" onClick={onAdd}>
+            New card
+          </Button>
+        </Group>
+      )}
+    </Group>
+  );
+}
+
+function Wip({ what, taken, limit }: { what: string; taken: number; limit?: number }) {
+  if (limit === undefined) return null;
+  return (
+    <Mark icon={IconGauge} tone={taken >= limit ? 'attention' : 'plain'}>
+      WIP: {taken} of {limit} {what}
+    </Mark>
   );
 }

@@ -1,10 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
-import { useSteadyRows } from '../design/steady.hook.js';
+import { useSteadyRows } from '../design/steady-list.view.js';
 import classes from './column.module.css';
-import { useListing } from './listed.store.js';
-import { Slot } from './slot.view.js';
+import { useListing } from './listings.js';
+import { Slot } from './draggable-card.view.js';
 
 const USUAL_HEIGHT = 104;
 

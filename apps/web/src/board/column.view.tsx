@@ -1,15 +1,15 @@
 import { useDroppable } from '@dnd-kit/core';
 import { UnstyledButton } from '@mantine/core';
 import { use } from 'react';
-import { ColumnMark } from '../cards/column.mark.js';
+import { ColumnMark } from '../cards/card-marks.view.js';
 import { CardList } from './card-list.view.js';
-import { ColumnHead, hintOf } from './column.head.js';
+import { ColumnHead, hintOf } from './column-head.view.js';
 import classes from './column.module.css';
-import { DragContext } from './drag.context.js';
+import { DragContext } from './drag-area.view.js';
 import type { Berth } from './folding.hook.js';
-import type { Landing } from './landing.js';
+import type { Landing } from './drop-target.js';
 import { afterMoves, type Move } from './moves.hook.js';
-import { choosesAll, type Filter, useColumnCards } from './readings.hook.js';
+import { choosesAll, type Filter, useColumnCards } from './board.hook.js';
 
 interface Props {
   berth: Berth;

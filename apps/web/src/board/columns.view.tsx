@@ -4,10 +4,10 @@ import type { Board } from '#browser-contracts/board/v1/card_service';
 import classes from './board.module.css';
 import columnClasses from './column.module.css';
 import { ColumnView } from './column.view.js';
-import { DragArea } from './drag.context.js';
+import { DragArea } from './drag-area.view.js';
 import { type Berth, useFolding } from './folding.hook.js';
 import { type Moving, useHeardMoves } from './moves.hook.js';
-import type { Filter } from './readings.hook.js';
+import type { Filter } from './board.hook.js';
 
 export interface ColumnsProps {
   board: Board;

@@ -4,23 +4,30 @@ import {
   IconCoins,
   IconEye,
   IconPlayerTrackNext,
+  IconRobot,
   IconRosetteDiscountCheck,
   IconVideo,
 } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { memo, type ReactNode } from 'react';
-import { type Card, CardSchema, type Spending } from '#browser-contracts/board/v1/card';
-import { isHeldForReview } from '../cards/action.button.js';
-import { CardLink } from '../cards/card.link.js';
-import { AssigneeMark, PriorityMark, RollupMark, TypeMark } from '../cards/card.marks.js';
-import { ParkingMark } from '../cards/parking.mark.js';
-import { BaseMark, PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
-import { isAtWork } from '../cards/round.mark.js';
+import { type Card, CardSchema, type Round, type Spending } from '#browser-contracts/board/v1/card';
+import { isHeldForReview } from '../cards/actions.view.js';
+import {
+  AssigneeMark,
+  CardLink,
+  ParkingMark,
+  PriorityMark,
+  RollupMark,
+  TypeMark,
+} from '../cards/card-marks.view.js';
+import { BaseMark, PullRequestMarks, StackedMark } from '../cards/pull-request-marks.view.js';
+import { isAtWork, PhaseMark } from '../cards/round.view.js';
 import { Mark } from '../design/mark.view.js';
-import { costOf, dollars } from '../spending/spending.words.js';
-import { Activity } from './activity.view.js';
+import { Duration } from '../design/time.view.js';
+import { costOf, dollars } from '../design/words.js';
+import { plainText } from '../transcript/terminal-text.js';
+import { useActivity, useHasVideo } from './face-data.hook.js';
 import classes from './face.module.css';
-import { useHasVideo } from './glance.context.js';
 import { Wait } from './wait.view.js';
 
 export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
@@ -105,5 +112,28 @@ function VideoMark({ card: { project, key } }: { card: Card }) {
         </Mark>
       </Link>
     )
+  );
+}
+
+/** Who is at work on a card, for how long, and on what at this moment. */
+function Activity({ round }: { round: Round }) {
+  const now = useActivity(round.id);
+  return (
+    <div className={classes.activity}>
+      <div className={classes.line}>
+        <PhaseMark round={round} />
+        <Duration start={round.startTime} />
+      </div>
+      <Mark icon={IconRobot}>
+        {round.agent}
+        {round.cause === 'fix' && ', fixing'}
+      </Mark>
+      {now && (
+        <div className={classes.doing} data-kind={now.kind}>
+          <p dir="auto">{plainText(now.text)}</p>
+          {now.kind === 'tool_call' && <Duration start={now.time} />}
+        </div>
+      )}
+    </div>
   );
 }

@@ -1,7 +1,7 @@
 import { useLocalStorage, useViewportSize } from '@mantine/hooks';
 import type { Board, BoardColumn } from '#browser-contracts/board/v1/card_service';
 import type { Column } from '#browser-contracts/board/v1/workflow';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 import type { Move } from './moves.hook.js';
 
 /** With less than this for each column, the board is crowded. */

@@ -6,10 +6,10 @@ import classes from './board.module.css';
 import columnClasses from './column.module.css';
 import { ColumnTop, ColumnView } from './column.view.js';
 import type { ColumnsProps } from './columns.view.js';
-import { DragArea } from './drag.context.js';
+import { DragArea } from './drag-area.view.js';
 import { type Berth, useFolding } from './folding.hook.js';
 import { type Moving, useHeardMoves } from './moves.hook.js';
-import { type Filter, useBoard } from './readings.hook.js';
+import { type Filter, useBoard } from './board.hook.js';
 
 interface Lane {
   id: string;

@@ -3,13 +3,13 @@ import { useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Card } from '#browser-contracts/board/v1/card';
 import type { Board } from '#browser-contracts/board/v1/card_service';
-import { NOTICE, notifyOfRefusal } from '../api/command.hook.js';
-import { refresh } from '../api/query.client.js';
-import { moveCard } from '../cards/card.commands.js';
-import { settleRows } from '../design/steady.hook.js';
-import { useProject } from '../projects/project.context.js';
-import type { Landing } from './landing.js';
-import { usePlaces } from './places.store.js';
+import { NOTICE, notifyOfRefusal } from '../design/command.hook.js';
+import { refresh } from '../api/query-client.js';
+import { moveCard } from '../cards/card-commands.js';
+import { settleRows } from '../design/steady-list.view.js';
+import { useProject } from '../projects/project.hook.js';
+import type { Landing } from './drop-target.js';
+import { usePlaces } from '../projects/watch.hook.js';
 
 export type Move = Landing & { card: Card };
 

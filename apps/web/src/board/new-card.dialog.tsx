@@ -10,23 +10,23 @@ import {
 } from '@mantine/core';
 import { IconPencil, IconPlayerPlay } from '@tabler/icons-react';
 import { useState } from 'react';
-import { notifyOfRefusal, useCommand } from '../api/command.hook.js';
-import { cards, work } from '../api/rpc.client.js';
-import { withinWipLimit } from '../cards/card.commands.js';
+import { cards, work } from '../api/clients.js';
+import { withinWipLimit } from '../cards/card-commands.js';
 import {
   AssigneeField,
   CardsField,
   ColumnField,
+  criteriaOf,
   PriorityField,
   TypeField,
-} from '../cards/card.fields.js';
-import { criteriaOf } from '../cards/criteria.js';
+} from '../cards/card-fields.view.js';
+import { notifyOfRefusal, useCommand } from '../design/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
-import { useProject } from '../projects/project.context.js';
-import { same } from '../settings/edits.js';
-import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.draft.js';
+import { same } from '../forms/edits.js';
+import { useProject } from '../projects/project.hook.js';
+import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.js';
 
 export default function NewCardDialog(props: { column?: string; onClose: () => void }) {
   const { project, workflow } = useProject();

@@ -1,7 +1,7 @@
 import { useNavigate } from '@tanstack/react-router';
-import { work } from '../api/rpc.client.js';
+import { work } from '../api/clients.js';
 import { TextDialog } from '../design/text.dialog.js';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 
 export default function PlanDialog({ onClose }: { onClose: () => void }) {
   const { project, workflow } = useProject();

@@ -1,9 +1,9 @@
 import { Button } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Card } from '#browser-contracts/board/v1/card';
-import { ActionButton, nextActionOf } from '../cards/action.button.js';
+import { ActionButton, nextActionOf } from '../cards/actions.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 import { AnswerButton } from './answer.dialog.js';
 import classes from './face.module.css';
 

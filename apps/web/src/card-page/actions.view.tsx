@@ -8,18 +8,18 @@ import {
   IconThumbDown,
 } from '@tabler/icons-react';
 import { useState } from 'react';
-import { useCommand } from '../api/command.hook.js';
-import { work } from '../api/rpc.client.js';
-import { ActionButton, ActionItem, actionsOf, nextActionOf } from '../cards/action.button.js';
-import { restoreCard } from '../cards/card.commands.js';
-import { isLive } from '../cards/round.mark.js';
+import { useCommand } from '../design/command.hook.js';
+import { work } from '../api/clients.js';
+import { ActionButton, ActionItem, actionsOf, nextActionOf } from '../cards/actions.view.js';
+import { restoreCard } from '../cards/card-commands.js';
+import { isLive } from '../cards/round.view.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { RequestChangesDialog, useOwnDrafts } from '../diff/request-changes.dialog.js';
-import { actOn } from '../finding/bulk.js';
-import { useProject } from '../projects/project.context.js';
-import { useVersions } from '../reports/versions.hook.js';
-import { useCard } from './card.context.js';
-import { isOpen } from './question.form.js';
+import { actOn } from '../cards/bulk-actions.js';
+import { useProject } from '../projects/project.hook.js';
+import { useVersions } from '../reports/reports.js';
+import { useCard } from './card.hook.js';
+import { isOpen } from '../conversation/question.view.js';
 
 export function Actions() {
   const card = useCard();

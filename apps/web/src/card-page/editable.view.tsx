@@ -1,14 +1,14 @@
 import { ActionIcon, Box, Button, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { IconPencil, IconUsers } from '@tabler/icons-react';
 import type { ChangeEvent, ReactNode } from 'react';
-import { sendDraft, useCommand } from '../api/command.hook.js';
+import { sendDraft, useCommand } from '../design/command.hook.js';
 import { reasonOf } from '../api/refusal.js';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { capitalised } from '../design/words.js';
-import { useProject } from '../projects/project.context.js';
-import { type CardChange, updateCard, useCard } from './card.context.js';
+import { useProject } from '../projects/project.hook.js';
+import { type CardChange, updateCard, useCard } from './card.hook.js';
 
 interface Props {
   name: string;

@@ -1,13 +1,11 @@
 import { Group, Progress, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Relative } from '#browser-contracts/board/v1/card';
-import { CardLink } from '../cards/card.link.js';
-import { TypeMark } from '../cards/card.marks.js';
-import { ColumnMark } from '../cards/column.mark.js';
+import { CardLink, ColumnMark, TypeMark } from '../cards/card-marks.view.js';
 import design from '../design/design.module.css';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 import classes from './card-page.module.css';
-import { useCard } from './card.context.js';
+import { useCard } from './card.hook.js';
 
 export function Family() {
   const { ancestors, children, dependsOn, dependents, filed, rollup } = useCard();

@@ -2,22 +2,21 @@ import { Stack } from '@mantine/core';
 import { useMediaQuery } from '@mantine/hooks';
 import { lazyRouteComponent as lazy, useChildMatches } from '@tanstack/react-router';
 import { Suspense, useRef, useState } from 'react';
-import { Composer } from '../conversation/composer.form.js';
-import { TranscriptTab } from '../transcript/transcript.tab.js';
-import { useAddress } from './address.hook.js';
+import { Composer } from '../conversation/composer.view.js';
+import { TranscriptTab } from '../transcript/transcript.page.js';
 import classes from './card-page.module.css';
-import { useCard } from './card.context.js';
-import { OverviewTab } from './overview.tab.js';
+import { useAddress, useCard } from './card.hook.js';
+import { OverviewTab } from './overview.page.js';
 import { Properties } from './properties.view.js';
 import { Rounds } from './rounds.view.js';
 import { Tabs } from './tabs.view.js';
 import { viewsAt, whatMatters } from './views.js';
 
 const WORK_TABS = {
-  report: lazy(() => import('../reports/report.tab.js'), 'ReportTab'),
-  diff: lazy(() => import('../diff/diff.tab.js'), 'DiffTab'),
-  evidence: lazy(() => import('../evidence/evidence.tab.js'), 'EvidenceTab'),
-  demo: lazy(() => import('../demos/demo.tab.js'), 'DemoTab'),
+  report: lazy(() => import('../reports/report.page.js'), 'ReportTab'),
+  diff: lazy(() => import('../diff/diff.page.js'), 'DiffTab'),
+  evidence: lazy(() => import('../evidence/evidence.page.js'), 'EvidenceTab'),
+  demo: lazy(() => import('../demos/demo.page.js'), 'DemoTab'),
   details: () => (
     <Stack gap={24} maw={520}>
       <Properties />

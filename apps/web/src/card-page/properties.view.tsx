@@ -2,8 +2,8 @@ import { Group, Input, Stack, Switch, TagsInput, Text, TextInput, Title } from '
 import { Link } from '@tanstack/react-router';
 import { useId, useState } from 'react';
 import type { Column } from '#browser-contracts/board/v1/workflow';
-import { useCommand } from '../api/command.hook.js';
-import { moveCard } from '../cards/card.commands.js';
+import { useCommand } from '../design/command.hook.js';
+import { moveCard } from '../cards/card-commands.js';
 import {
   AssigneeField,
   CardsField,
@@ -11,12 +11,12 @@ import {
   type Dress,
   PriorityField,
   TypeField,
-} from '../cards/card.fields.js';
-import { PullRequestMarks, StackedMark } from '../cards/pull-request.marks.js';
-import { ForgeLink } from '../forge/forge.link.js';
-import { useProject } from '../projects/project.context.js';
+} from '../cards/card-fields.view.js';
+import { PullRequestMarks, StackedMark } from '../cards/pull-request-marks.view.js';
+import { ForgeLink } from '../forge/forge-link.view.js';
+import { useProject } from '../projects/project.hook.js';
 import classes from './card-page.module.css';
-import { type CardChange, updateCard, useCard } from './card.context.js';
+import { type CardChange, updateCard, useCard } from './card.hook.js';
 
 export function Properties() {
   const card = useCard();

@@ -1,11 +1,11 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Round } from '#browser-contracts/board/v1/card';
-import { isLive, PhaseMark, purposeOf } from '../cards/round.mark.js';
+import { isLive, PhaseMark, purposeOf } from '../cards/round.view.js';
 import { Duration } from '../design/time.view.js';
-import { compact, costOf, dollars, tokensOf } from '../spending/spending.words.js';
+import { compact, costOf, dollars, tokensOf } from '../design/words.js';
 import classes from './card-page.module.css';
-import { useCard } from './card.context.js';
+import { useCard } from './card.hook.js';
 
 function usageOf({ inputTokens, outputTokens }: Round) {
   if (inputTokens === undefined && outputTokens === undefined) return 'Tokens unknown';

@@ -1,15 +1,15 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text, Title } from '@mantine/core';
 import { type SavedWork, SavedWorkService } from '#browser-contracts/release/v1/saved_work';
-import { useCommand } from '../api/command.hook.js';
-import { work } from '../api/rpc.client.js';
+import { useCommand } from '../design/command.hook.js';
+import { work } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Ago } from '../design/time.view.js';
 import { counted } from '../design/words.js';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 import rows from '../design/rows.module.css';
-import { useCard } from './card.context.js';
+import { useCard } from './card.hook.js';
 
 /** How long the server keeps what a remote repository has said. */
 const STALE_MS = 30_000;

@@ -2,16 +2,15 @@ import { ActionIcon } from '@mantine/core';
 import { IconArrowsDiagonal, IconLayoutColumns } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
-import { ChecksMark } from '../cards/pull-request.marks.js';
-import { isAtWork } from '../cards/round.mark.js';
+import { ChecksMark } from '../cards/pull-request-marks.view.js';
+import { isAtWork } from '../cards/round.view.js';
 import { useDemos } from '../demos/demos.hook.js';
-import { StateMark } from '../demos/state.mark.js';
+import { StateMark } from '../demos/state-mark.view.js';
 import design from '../design/design.module.css';
 import { Mark } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
-import { useAddress } from './address.hook.js';
 import classes from './card-page.module.css';
-import { useCard } from './card.context.js';
+import { useAddress, useCard } from './card.hook.js';
 import { isTalk, type View, type Views } from './views.js';
 
 export function Tabs({ views, shown }: { views: Views; shown: View[] }) {

@@ -1,12 +1,12 @@
 import type { Card } from '#browser-contracts/board/v1/card';
-import { isLive } from '../cards/round.mark.js';
+import { isLive } from '../cards/round.view.js';
 
 /** The left pane shows one of these, and the right pane one of the work's views. */
 const TALK = ['overview', 'transcript'] as const;
 const WORK = ['report', 'diff', 'evidence', 'demo', 'details'] as const;
 
-export type TalkView = (typeof TALK)[number];
-export type WorkView = (typeof WORK)[number];
+type TalkView = (typeof TALK)[number];
+type WorkView = (typeof WORK)[number];
 export type View = TalkView | WorkView;
 
 export interface Views {

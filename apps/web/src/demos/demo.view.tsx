@@ -10,9 +10,9 @@ import { shortCommit } from '../design/words.js';
 import evidence from '../evidence/evidence.module.css';
 import { plainText } from '../transcript/terminal-text.js';
 import classes from './demo.module.css';
-import { sizeOf, useDemoFile } from './file.hook.js';
+import { sizeOf, useDemoFile } from './demos.hook.js';
 import { Player } from './player.view.js';
-import { StateMark } from './state.mark.js';
+import { StateMark } from './state-mark.view.js';
 
 /** One head's demo. An earlier one is folded, and reads no file until it is opened. */
 export function DemoView({ demo, latest = false }: { demo: Demo; latest?: boolean }) {

@@ -5,7 +5,7 @@ import type { Demo } from '#browser-contracts/demo/v1/demo';
 import { RefusalNotice } from '../design/notice.view.js';
 import { shortCommit } from '../design/words.js';
 import classes from './demo.module.css';
-import { useDemoFile } from './file.hook.js';
+import { useDemoFile } from './demos.hook.js';
 
 const MIB = 2 ** 20;
 /** A larger video is read only when somebody asks for it. */

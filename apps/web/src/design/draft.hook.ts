@@ -5,7 +5,7 @@ import {
   useSessionStorage,
 } from '@mantine/hooks';
 import { type SetStateAction, useCallback, useEffect, useState } from 'react';
-import { useCaller } from '../login/caller.context.js';
+import { useCaller } from '../api/caller.hook.js';
 
 const PREFIX = 'yardmaster.draft.';
 

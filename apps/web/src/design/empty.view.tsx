@@ -2,7 +2,7 @@ import { Button, Center, Loader, Title } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
 import { type Icon, IconAlertCircle } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
-import { refresh } from '../api/query.client.js';
+import { refresh } from '../api/query-client.js';
 import { isUnreachable, sentenceOf } from '../api/refusal.js';
 import classes from './design.module.css';
 import { Sentence } from './sentence.view.js';

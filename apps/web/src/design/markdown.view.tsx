@@ -1,7 +1,7 @@
 import { lazy, memo, Suspense } from 'react';
 import classes from './markdown.module.css';
 
-const Renderer = lazy(() => import('./markdown.renderer.js'));
+const Renderer = lazy(() => import('./markdown-renderer.view.js'));
 
 /** Shows the text as it is until the renderer has loaded. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {

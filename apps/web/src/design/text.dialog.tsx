@@ -1,8 +1,8 @@
 import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from './command.hook.js';
 import { sentenceOf } from '../api/refusal.js';
 import { useDraft } from './draft.hook.js';
-import { submitting } from './form.events.js';
+import { submitting } from './form.view.js';
 
 interface Props {
   title: string;

@@ -14,10 +14,9 @@ import {
   useRef,
 } from 'react';
 import type { FileDiff } from '#browser-contracts/release/v1/pull_request';
-import { useAddress } from '../card-page/address.hook.js';
+import { useAddress } from '../card-page/card.hook.js';
 import classes from './diff.module.css';
-import { FileTree } from './file-tree.view.js';
-import { useFolding } from './folding.hook.js';
+import { FileTree, useFolding } from './file-tree.view.js';
 import { useLanguage } from './languages.js';
 import type { Commenting } from './line.view.js';
 import { hunksOf } from './patch.js';

@@ -7,12 +7,10 @@ import {
   IconMessage,
 } from '@tabler/icons-react';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useMemo, useRef } from 'react';
+import { memo, useMemo, useRef, useState } from 'react';
 import { Mark } from '../design/mark.view.js';
 import { counted } from '../design/words.js';
 import classes from './diff.module.css';
-import { useFolding } from './folding.hook.js';
-import { LineCounts } from './line-counts.view.js';
 import type { ChangedFile, Remark } from './rows.js';
 
 const ENTRY_PX = 26;
@@ -107,3 +105,23 @@ export const FileTree = memo(function FileTree({ files, remarks, current, onPick
     </nav>
   );
 });
+
+/** The paths that are folded away, and the function that folds or unfolds one. */
+export function useFolding() {
+  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  function toggle(path: string) {
+    const next = new Set(folded);
+    if (!next.delete(path)) next.add(path);
+    setFolded(next);
+  }
+  return [folded, toggle] as const;
+}
+
+export function LineCounts({ additions, deletions }: { additions: number; deletions: number }) {
+  return (
+    <Text span size="xs" ff="monospace" flex="none">
+      {additions > 0 && <span style={{ color: 'var(--good)' }}>+{additions}</span>}{' '}
+      {deletions > 0 && <span style={{ color: 'var(--bad)' }}>−{deletions}</span>}
+    </Text>
+  );
+}

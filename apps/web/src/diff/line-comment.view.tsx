@@ -1,14 +1,27 @@
+import { createClient } from '@connectrpc/connect';
 import { IconUser } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { LineComment } from '#browser-contracts/review/v1/line_comment';
-import { useCard } from '../card-page/card.context.js';
+import { type LineComment, LineCommentService } from '#browser-contracts/review/v1/line_comment';
+import { transport } from '../api/clients.js';
+import { useCard } from '../card-page/card.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Ago } from '../design/time.view.js';
-import { RemarkBox } from '../evidence/remark.view.js';
+import { RemarkBox } from '../evidence/annotation.view.js';
 import { DraftView } from '../reviewing/draft.view.js';
-import { useTypedComments } from '../reviewing/typed-comments.hook.js';
-import { ON_LINES, type Spot } from './line-comment.client.js';
+import { type CommentKind, useTypedComments } from '../reviewing/typed-comments.hook.js';
+
+export const lineComments = createClient(LineCommentService, transport);
+
+export type Spot = Pick<LineComment, 'file' | 'line' | 'side' | 'commit'>;
+
+export const ON_LINES: CommentKind<Spot, LineComment> = {
+  name: 'line-comments',
+  nameOf: ({ commit, side, line, file }) => `${commit} ${side} ${line} ${file}`,
+  create: (card, spot, text) => lineComments.createLineComment({ card, ...spot, text }),
+  remove: (card, { id }) => lineComments.deleteLineComment({ card, id }),
+  update: (card, { id }, text) => lineComments.updateLineComment({ card, id, text }),
+};
 
 export function NewComment({ spot, where }: { spot: Spot; where: ReactNode }) {
   const { newAt } = useTypedComments(useCard().key, ON_LINES);

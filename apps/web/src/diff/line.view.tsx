@@ -1,10 +1,10 @@
 import { memo, type ReactNode } from 'react';
 import type { TokenNode } from 'react-diff-view';
-import { Revealed } from '../design/revealed.view.js';
 import classes from './lines.module.css';
 import type { Line, Side } from './patch.js';
 import type { Place } from './rows.js';
 import { tokensOf } from './tokens.js';
+import design from '../design/design.module.css';
 
 export interface Commenting {
   /** The sides whose lines take comments. */
@@ -60,5 +60,24 @@ function drawToken(token: TokenNode, index: number): ReactNode {
     <span key={index} data-syntax={className?.[1]}>
       {content}
     </span>
+  );
+}
+
+/** Controls but tab and line ends, and what changes the order in which text is drawn. */
+const HIDDEN = /((?![\t\r\n])[\p{Cc}\p{Bidi_Control}])/u;
+
+const nameOf = (character: string) =>
+  `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+
+/** Code with its hidden characters named, since they can make it read otherwise than it runs. */
+function Revealed({ text }: { text: string }) {
+  return text.split(HIDDEN).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <bdi key={index} className={design.revealed}>
+        {nameOf(part)}
+      </bdi>
+    ),
   );
 }

@@ -1,10 +1,10 @@
-import { work } from '../api/rpc.client.js';
-import { useCard } from '../card-page/card.context.js';
+import { work } from '../api/clients.js';
+import { useCard } from '../card-page/card.hook.js';
 import { useLineComments } from '../evidence/evidence.hook.js';
-import { Where } from '../evidence/remark.view.js';
+import { Where } from '../evidence/annotation.view.js';
 import { ReviewDialog } from '../reviewing/review.dialog.js';
 import { useTypedComments } from '../reviewing/typed-comments.hook.js';
-import { lineComments, ON_LINES } from './line-comment.client.js';
+import { lineComments, ON_LINES } from './line-comment.view.js';
 
 /** The caller's line comments that are not sent yet, saved or only typed. */
 export function useOwnDrafts() {

@@ -1,7 +1,7 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import { IconChevronRight } from '@tabler/icons-react';
 import classes from './diff.module.css';
-import { LineCounts } from './line-counts.view.js';
+import { LineCounts } from './file-tree.view.js';
 import { type Commenting, LineView } from './line.view.js';
 import type { Row } from './rows.js';
 

@@ -7,17 +7,16 @@ import {
   IconClock,
 } from '@tabler/icons-react';
 import type { Check } from '#browser-contracts/release/v1/pull_request';
-import { useAddress } from '../card-page/address.hook.js';
-import { useCard } from '../card-page/card.context.js';
+import { useAddress, useCard } from '../card-page/card.hook.js';
 import design from '../design/design.module.css';
 import { type Look, Mark } from '../design/mark.view.js';
 import { Duration } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
-import { ForgeLink } from '../forge/forge.link.js';
+import { ForgeLink } from '../forge/forge-link.view.js';
 import { plainText } from '../transcript/terminal-text.js';
 import { Transcript } from '../transcript/transcript.view.js';
-import { isUnderWay } from '../pull-requests/pull-requests.hook.js';
 import classes from './evidence.module.css';
+import { isUnderWay } from './pull-requests.js';
 
 const STATES: Record<string, Look> = {
   queued: { icon: IconClock },

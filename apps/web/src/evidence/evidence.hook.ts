@@ -3,7 +3,7 @@ import { useEffect, useMemo } from 'react';
 import { LineCommentService } from '#browser-contracts/review/v1/line_comment';
 import { VerdictService } from '#browser-contracts/review/v1/verdict';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
-import { useCard } from '../card-page/card.context.js';
+import { useCard } from '../card-page/card.hook.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
 
 /** Another service hears of a change to a card when the browser does, so the first reading can be early. */

@@ -11,14 +11,14 @@ import {
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import type { PersonJudgement, Verdict } from '#browser-contracts/review/v1/verdict';
-import { useCard } from '../card-page/card.context.js';
+import { useCard } from '../card-page/card.hook.js';
 import design from '../design/design.module.css';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Ago } from '../design/time.view.js';
 import classes from './evidence.module.css';
-import { FindingView, Where } from './remark.view.js';
+import { FindingView, Where } from './annotation.view.js';
 
 function Decided({ by, children }: { by: Verdict | PersonJudgement; children?: ReactNode }) {
   const [Glyph, name] = 'agent' in by ? [IconRobot, by.agent] : [IconUser, by.person];

@@ -16,14 +16,14 @@ import { useSetState } from '@mantine/hooks';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import type { EnrolmentToken } from '#browser-contracts/fleet/v1/fleet';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { Unread } from '../design/empty.view.js';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { dateAndTime } from '../design/words.js';
-import { useProjects } from '../projects/projects.hook.js';
-import { fleet } from './fleet.client.js';
+import { useProjects } from '../projects/project.hook.js';
+import { fleet } from './fleet-client.js';
 
 const LIFETIMES = [
   { label: 'An hour', value: '1' },

@@ -1,14 +1,14 @@
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import { Box, Stack } from '@mantine/core';
+import { Anchor, Box, Stack } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
 import { OverviewService } from '#browser-contracts/dispatcher/v1/overview';
 import { paging } from '../api/paging.hook.js';
-import { MoreButton } from '../design/more.button.js';
+import { Heading } from '../design/layout.view.js';
+import { MoreButton } from '../design/more.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { Sentence } from '../design/sentence.view.js';
-import { Heading } from '../settings/heading.view.js';
 import rows from '../design/rows.module.css';
-import { polling } from './fleet.client.js';
-import { JobLink } from './job.link.js';
+import { Sentence } from '../design/sentence.view.js';
+import { polling } from './fleet-client.js';
 
 export function Queue() {
   const query = useInfiniteQuery(
@@ -39,5 +39,20 @@ export function Queue() {
       </ul>
       <MoreButton list={query} />
     </Stack>
+  );
+}
+
+export function JobLink({ project, card, kind }: { project: string; card: string; kind: string }) {
+  // A trial's job has no card, only a stand-in for the key of one.
+  const trial = card === `${project}-TRIAL`;
+  const to = trial ? '/projects/$project/try' : '/projects/$project/cards/$card';
+  return (
+    <Anchor
+      inherit
+      fw={500}
+      renderRoot={(props) => <Link to={to} params={{ project, card }} {...props} />}
+    >
+      {trial ? `${project} trial` : `${card}${kind === 'round' ? '' : ` ${kind}`}`}
+    </Anchor>
   );
 }

@@ -9,14 +9,14 @@ import {
 } from '@tabler/icons-react';
 import type { RunnerWork } from '#browser-contracts/dispatcher/v1/overview';
 import type { Runner } from '#browser-contracts/fleet/v1/fleet';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { Mark } from '../design/mark.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Ago, Duration } from '../design/time.view.js';
-import { useCaller } from '../login/caller.context.js';
-import { fleet } from './fleet.client.js';
-import { JobLink } from './job.link.js';
+import { useCaller } from '../api/caller.hook.js';
+import { fleet } from './fleet-client.js';
+import { JobLink } from './queue.view.js';
 
 interface Props {
   runner: Runner;

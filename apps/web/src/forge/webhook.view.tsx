@@ -1,13 +1,16 @@
+import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, CopyButton, Group, PasswordInput, Text, TextInput } from '@mantine/core';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
 import { ForgeService } from '#browser-contracts/release/v1/forge';
-import { useCommand } from '../api/command.hook.js';
+import { transport } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
+import { Section } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { useProject } from '../projects/project.context.js';
-import { Section } from '../settings/section.view.js';
-import { forges } from './forge.client.js';
+import { useProject } from '../projects/project.hook.js';
+
+export const forges = createClient(ForgeService, transport);
 
 export function Webhook() {
   const project = useProject().project.key;

@@ -10,8 +10,7 @@ import {
   YAxis,
 } from 'recharts';
 import classes from './insights.module.css';
-import { lasting, unitOf } from './insights.words.js';
-import { type Plot, valueText } from './plot.js';
+import { lasting, type Plot, unitOf, valueText } from './plot.js';
 
 const TICK = { fill: 'var(--dim)', fontSize: 11 };
 const HEIGHT = 220;

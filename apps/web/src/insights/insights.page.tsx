@@ -9,11 +9,16 @@ import { ScorecardService } from '#browser-contracts/review/v1/scorecard';
 import design from '../design/design.module.css';
 import { Unread } from '../design/empty.view.js';
 import { counted } from '../design/words.js';
-import { useProject } from '../projects/project.context.js';
-import { CostFigure, CycleFigure, FlowFigure, WaitsFigure } from './board.figures.js';
-import { FleetFigures } from './fleet.figures.js';
+import { useProject } from '../projects/project.hook.js';
+import {
+  CostFigure,
+  CycleFigure,
+  FlowFigure,
+  PassRateFigure,
+  WaitsFigure,
+} from './board-figures.view.js';
+import { FleetFigures } from './fleet-figures.view.js';
 import classes from './insights.module.css';
-import { PassRateFigure } from './pass-rate.figure.js';
 
 const PERIODS = [7, 30, 90, 365];
 const DEFAULT_DAYS = 30;

@@ -1,3 +1,5 @@
+import type { InsightColumn } from '#browser-contracts/board/v1/insight';
+
 /** What a chart and its table are both made from. */
 export interface Plot {
   /** Areas and bars stand on days; rows lie across. All are stacked. */
@@ -19,4 +21,26 @@ export function valueText({ format, unknown }: Plot, values: (number | undefined
   const value = values[at];
   if (value !== undefined) return format(value);
   return unknown?.[at] ? 'unknown' : 'none';
+}
+
+/** Days arrive as dates of the viewer's calendar, which no time zone may shift again. */
+const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
+
+export const dayName = (date: string) => DAY.format(new Date(date));
+
+export const columnName = (column?: InsightColumn) =>
+  `${column?.name}${column?.removed ? ' (removed)' : ''}`;
+
+const SECOND = { name: 's', seconds: 1 };
+const UNITS = [
+  { name: 'h', seconds: 3600 },
+  { name: 'min', seconds: 60 },
+];
+
+/** The largest unit of which there is at least one. Days would be mistaken for working days. */
+export const unitOf = (seconds: number) => UNITS.find((unit) => seconds >= unit.seconds) ?? SECOND;
+
+export function lasting(seconds: number): string {
+  const unit = unitOf(seconds);
+  return `${(seconds / unit.seconds).toLocaleString('en', { maximumFractionDigits: 1 })} ${unit.name}`;
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Button } from '@mantine/core';
 import { IconBuilding } from '@tabler/icons-react';
 import { AccountService } from '#browser-contracts/gateway/v1/sign_on';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { Notice } from '../design/notice.view.js';
 import { leaveToLinkAccount } from './sign-on.js';
 

@@ -6,14 +6,14 @@ import { IconTerminal2 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { DeviceLoginService } from '#browser-contracts/gateway/v1/device_login';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
-import { useCommand } from '../api/command.hook.js';
-import { transport } from '../api/rpc.client.js';
+import { useCommand } from '../design/command.hook.js';
+import { transport } from '../api/clients.js';
 import { Empty } from '../design/empty.view.js';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { ShellCommand } from '../design/sentence.view.js';
 import { dateAndTime } from '../design/words.js';
-import { useCaller } from './caller.context.js';
+import { useCaller } from '../api/caller.hook.js';
 
 const devices = createClient(DeviceLoginService, transport);
 

@@ -1,15 +1,16 @@
+import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
 import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Button, Text } from '@mantine/core';
+import { useState } from 'react';
 import { type ListedLogin, LoginService } from '#browser-contracts/gateway/v1/login';
-import { useCommand } from '../api/command.hook.js';
+import { logins } from '../api/clients.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
-import { logins } from '../api/rpc.client.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
 import { Unread } from '../design/empty.view.js';
-import { byId, SteadyList } from '../design/steady.list.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
 import { Ago } from '../design/time.view.js';
 import { dateAndTime } from '../design/words.js';
-import { Use } from './use.view.js';
 
 /** With no person, the caller's own. */
 export function Logins({ person }: { person?: string }) {
@@ -54,5 +55,19 @@ export function Logins({ person }: { person?: string }) {
         </>
       )}
     </SteadyList>
+  );
+}
+
+/** When a login, a passkey or a key was last used, and when it ends. */
+export function Use({ of }: { of: { lastUseTime?: Timestamp; expireTime?: Timestamp } }) {
+  const { lastUseTime, expireTime } = of;
+  const [now] = useState(Date.now);
+  const ends = expireTime && timestampMs(expireTime) < now ? 'Expired' : 'Expires';
+  return (
+    <>
+      {lastUseTime ? 'Last used ' : 'Never used'}
+      <Ago time={lastUseTime} />
+      {expireTime && ` · ${ends} ${dateAndTime(expireTime)}`}
+    </>
   );
 }

@@ -8,8 +8,8 @@ import {
 } from '@simplewebauthn/browser';
 import { PasskeyService } from '#browser-contracts/gateway/v1/passkey';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
-import { transport } from '../api/rpc.client.js';
-import { login } from './login.store.js';
+import { transport } from '../api/clients.js';
+import { login } from '../api/login.js';
 
 export const passkeys = createClient(PasskeyService, transport);
 

@@ -2,15 +2,15 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconFingerprint } from '@tabler/icons-react';
 import { type Passkey, PasskeyService } from '#browser-contracts/gateway/v1/passkey';
-import { useCommand } from '../api/command.hook.js';
-import { logins } from '../api/rpc.client.js';
+import { useCommand } from '../design/command.hook.js';
+import { logins } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { byId, SteadyList } from '../design/steady.list.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
 import { Ago } from '../design/time.view.js';
-import { Heading } from '../settings/heading.view.js';
+import { Heading } from '../design/layout.view.js';
 import { addPasskey, passkeys, usePasskeySite } from './passkeys.js';
-import { Use } from './use.view.js';
+import { Use } from './logins.view.js';
 
 export function OwnPasskeys() {
   const { origin, here } = usePasskeySite();

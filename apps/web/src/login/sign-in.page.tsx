@@ -10,15 +10,14 @@ import {
   useNavigate,
 } from '@tanstack/react-router';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
+import { logins } from '../api/clients.js';
+import { login } from '../api/login.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
-import { logins } from '../api/rpc.client.js';
 import design from '../design/design.module.css';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { login } from './login.store.js';
-import { PasskeyButton } from './passkey.button.js';
 import { usePasskeySite } from './passkeys.js';
-import { SignOnButton } from './sign-on.button.js';
+import { PasskeyButton, SignOnButton } from './sign-in-buttons.view.js';
 import { keepIntent, keptIntent } from './sign-on.js';
 
 /** Either way the address is replaced, so that the code stays out of the browser's history. */

@@ -6,8 +6,8 @@ import {
   SignOnService,
 } from '#browser-contracts/gateway/v1/sign_on';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
-import { transport } from '../api/rpc.client.js';
-import { login } from './login.store.js';
+import { transport } from '../api/clients.js';
+import { login } from '../api/login.js';
 
 // In the tab's own storage, so that only the tab that began a sign-on can finish it.
 const TICKET = 'yardmaster.ticket';

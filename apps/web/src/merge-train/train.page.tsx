@@ -12,18 +12,17 @@ import {
 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type TrainEntry, TrainService } from '#browser-contracts/release/v1/train';
-import { CardLink } from '../cards/card.link.js';
+import { CardLink } from '../cards/card-marks.view.js';
 import { Empty, Unread } from '../design/empty.view.js';
+import { Page } from '../design/layout.view.js';
 import { type Look, Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { Page } from '../design/page.view.js';
 import rows from '../design/rows.module.css';
 import { Sentence } from '../design/sentence.view.js';
-import { settleRows } from '../design/steady.hook.js';
-import { SteadyList } from '../design/steady.list.js';
+import { settleRows, SteadyList } from '../design/steady-list.view.js';
 import evidence from '../evidence/evidence.module.css';
-import { ForgeLink } from '../forge/forge.link.js';
-import { useProject } from '../projects/project.context.js';
+import { ForgeLink } from '../forge/forge-link.view.js';
+import { useProject } from '../projects/project.hook.js';
 import { Transcript } from '../transcript/transcript.view.js';
 
 /** The train moves on with no word from the board. Reading it asks nothing of the forge. */

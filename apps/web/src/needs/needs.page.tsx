@@ -7,10 +7,10 @@ import { type ListNeedsResponse, NeedService } from '#browser-contracts/board/v1
 import { paging } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
-import { MoreButton } from '../design/more.button.js';
+import { MoreButton } from '../design/more.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { SteadyList } from '../design/steady.list.js';
-import { NeedRow } from './need.row.js';
+import { SteadyList } from '../design/steady-list.view.js';
+import { NeedRow } from './need-row.view.js';
 import classes from './needs.module.css';
 import { CAN_NOTIFY, useNotifications } from './notifications.js';
 import { NEEDS_POLL } from './watch.hook.js';

@@ -1,10 +1,10 @@
 import { Button, Group } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Card, Need } from '#browser-contracts/board/v1/card';
-import { OpenQuestion } from '../card-page/question.form.js';
-import { ActionButton, actionsOf, nextActionOf } from '../cards/action.button.js';
-import { MoveMenu } from '../cards/move.menu.js';
-import { useProject } from '../projects/project.context.js';
+import { OpenQuestion } from '../conversation/question.view.js';
+import { ActionButton, actionsOf, nextActionOf } from '../cards/actions.view.js';
+import { MoveMenu } from '../cards/move-menu.view.js';
+import { useProject } from '../projects/project.hook.js';
 
 /** The board cuts a question here, and nobody is to allow what they have not seen whole. */
 const LONGEST_QUESTION = 4096;

@@ -4,8 +4,8 @@ import { useNavigate } from '@tanstack/react-router';
 import { useEffect, useEffectEvent } from 'react';
 import type { Need } from '#browser-contracts/board/v1/card';
 import { NeedService } from '#browser-contracts/board/v1/need';
-import { refresh } from '../api/query.client.js';
-import { transport } from '../api/rpc.client.js';
+import { refresh } from '../api/query-client.js';
+import { transport } from '../api/clients.js';
 import { pause } from '../api/stream.hook.js';
 import { notifyOf } from './notifications.js';
 

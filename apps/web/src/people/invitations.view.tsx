@@ -3,17 +3,17 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconLink } from '@tabler/icons-react';
 import { useState } from 'react';
 import { InvitationService } from '#browser-contracts/gateway/v1/people';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { byId, SteadyList } from '../design/steady.list.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
 import { capitalised, dateAndTime } from '../design/words.js';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 import { BACKSTOP_MS } from '../projects/watch.hook.js';
-import { Heading } from '../settings/heading.view.js';
-import { invitations } from './people.clients.js';
-import { RoleField } from './role.field.js';
-import { Secret } from './secret.view.js';
+import { Heading } from '../design/layout.view.js';
+import { invitations } from './people-clients.js';
+import { RoleField } from './role-field.view.js';
+import { Secret } from '../design/one-time-secret.view.js';
 
 export function Invitations() {
   const project = useProject().project.key;

@@ -6,16 +6,15 @@ import { useState, useSyncExternalStore } from 'react';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { type Invitation, InvitationService } from '#browser-contracts/gateway/v1/people';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
-import { useCommand } from '../api/command.hook.js';
+import { login } from '../api/login.js';
+import { useCommand } from '../design/command.hook.js';
 import { Unread } from '../design/empty.view.js';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { login } from '../login/login.store.js';
-import { PasskeyButton } from '../login/passkey.button.js';
 import { addPasskey, usePasskeySite } from '../login/passkeys.js';
-import { SignOnButton } from '../login/sign-on.button.js';
-import { invitations } from './people.clients.js';
-import { ROLE_WORDS, withArticle } from './role.field.js';
+import { PasskeyButton, SignOnButton } from '../login/sign-in-buttons.view.js';
+import { invitations } from './people-clients.js';
+import { ROLE_WORDS, withArticle } from './role-field.view.js';
 
 export function InvitePage() {
   const token = useSyncExternalStore(login.subscribe, login.token);

@@ -1,10 +1,25 @@
+import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Group, Text } from '@mantine/core';
 import { IconBuilding, IconPlayerPlay, IconUser } from '@tabler/icons-react';
-import type { CreateKeyResponse, Key } from '#browser-contracts/gateway/v1/people';
+import { type CreateKeyResponse, type Key, KeyService } from '#browser-contracts/gateway/v1/people';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
 import { Mark } from '../design/mark.view.js';
+import { Secret } from '../design/one-time-secret.view.js';
 import { capitalised, dateAndTime } from '../design/words.js';
-import { Use } from '../login/use.view.js';
-import { Secret } from './secret.view.js';
+import { Use } from '../login/logins.view.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
+
+/** The keys that the caller manages, or those of one project or maker. */
+export function useKeys(which: { project?: string; creator?: string } = {}) {
+  const query = useInfiniteQuery(
+    KeyService.method.listKeys,
+    { ...which, pageSize: LARGEST_PAGE, pageToken: '' },
+    // Not cached, since a dialog keeps every key that it has once listed.
+    { ...paging, refetchInterval: BACKSTOP_MS, gcTime: 0 },
+  );
+  useEveryPage(query);
+  return { keys: query.data?.pages.flatMap((page) => page.keys), error: query.error };
+}
 
 /** What a row says of a key. */
 export function KeyFacts({ of: key }: { of: Key }) {

@@ -1,13 +1,12 @@
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Key } from '#browser-contracts/gateway/v1/people';
-import { useCommand } from '../api/command.hook.js';
+import { useCaller } from '../api/caller.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { byId, SteadyList } from '../design/steady.list.js';
-import { useCaller } from '../login/caller.context.js';
-import { KeyFacts, NewToken } from './key.view.js';
-import { useKeys } from './keys.hook.js';
-import { keys as keyService } from './people.clients.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
+import { KeyFacts, NewToken, useKeys } from './key.view.js';
+import { keys as keyService } from './people-clients.js';
 
 interface Props {
   person: string;

@@ -1,13 +1,13 @@
 import { Button, Group, Modal, Select, Stack, Switch, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { CreateKeyResponse } from '#browser-contracts/gateway/v1/people';
-import { useCommand } from '../api/command.hook.js';
-import { submitting } from '../design/form.events.js';
+import { useCommand } from '../design/command.hook.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { useCaller } from '../login/caller.context.js';
-import { useProject } from '../projects/project.context.js';
-import { keys } from './people.clients.js';
-import { RoleField } from './role.field.js';
+import { useCaller } from '../api/caller.hook.js';
+import { useProject } from '../projects/project.hook.js';
+import { keys } from './people-clients.js';
+import { RoleField } from './role-field.view.js';
 
 const LIFETIMES = [
   ...[7, 30, 90, 365].map((days) => ({ value: `${days}`, label: `After ${days} days` })),

@@ -7,9 +7,9 @@ import type { Card } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
 import { MemberService } from '#browser-contracts/gateway/v1/people';
 import design from '../design/design.module.css';
-import { AgentStep } from './agent.step.js';
-import { useProject } from './project.context.js';
-import { useReadiness } from './readiness.hook.js';
+import { AgentStep } from './agent-step.view.js';
+import { useProject } from './project.hook.js';
+import { useReadiness } from './readiness.view.js';
 import classes from './welcome.module.css';
 
 /** A project with more cards than this is past its first steps, whatever it has skipped. */

@@ -1,7 +1,7 @@
 import { Navigate } from '@tanstack/react-router';
 import { Unread } from '../design/empty.view.js';
-import { LAST_PROJECT } from './project.layout.js';
-import { useProjects } from './projects.hook.js';
+import { LAST_PROJECT } from './project.page.js';
+import { useProjects } from './project.hook.js';
 
 export function HomePage() {
   const { projects, error } = useProjects();

@@ -1,9 +1,26 @@
+import type { Place } from '#browser-contracts/board/v1/project';
+import { createStore, useStore } from '../design/store.js';
 import { useState } from 'react';
 import { CardService } from '#browser-contracts/board/v1/card_service';
-import { type Call, refresh } from '../api/query.client.js';
-import { projects } from '../api/rpc.client.js';
+import { type Call, refresh } from '../api/query-client.js';
+import { projects } from '../api/clients.js';
 import { pause, useStream } from '../api/stream.hook.js';
-import { hearOf } from '../board/places.store.js';
+
+/** Time enough for the board to be read again, which then knows better. */
+const KEPT_MS = 3000;
+
+const places = createStore<ReadonlyMap<string, Place>>(new Map());
+
+/** Notes where a project's stream says that cards now stand. */
+function hearOf(news: Place[]) {
+  if (news.length === 0) return;
+  places.set(new Map([...places.get(), ...news.map((place) => [place.card, place] as const)]));
+  const forget = () =>
+    places.set(new Map([...places.get()].filter(([, place]) => !news.includes(place))));
+  setTimeout(forget, KEPT_MS);
+}
+
+export const usePlaces = () => useStore(places);
 
 /** For what changes with no word from the board, such as the reason that a runner gives. */
 export const BACKSTOP_MS = 15_000;

@@ -3,15 +3,15 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { IconArrowRight, IconUsers } from '@tabler/icons-react';
 import { useNavigate } from '@tanstack/react-router';
 import type { Project } from '#browser-contracts/board/v1/project';
-import { useCommand } from '../api/command.hook.js';
-import { projects as projectService } from '../api/rpc.client.js';
+import { useCommand } from '../design/command.hook.js';
+import { projects as projectService } from '../api/clients.js';
 import { Empty, Unread } from '../design/empty.view.js';
-import { useCaller } from '../login/caller.context.js';
-import { useOpenTrial } from '../trial/trial.client.js';
-import { firstStepsKey } from './first-steps.gate.js';
-import { useProjects } from './projects.hook.js';
-import { RepositoryForm } from './repository.form.js';
-import { RunnerNotice } from './runner.notice.js';
+import { useCaller } from '../api/caller.hook.js';
+import { useOpenTrial } from '../trial/trial.hook.js';
+import { firstStepsKey } from './project.page.js';
+import { useProjects } from './project.hook.js';
+import { RepositoryForm } from './new-project.view.js';
+import { RunnerNotice } from './readiness.view.js';
 import classes from './welcome.module.css';
 
 export function WelcomePage() {

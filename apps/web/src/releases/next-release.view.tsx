@@ -1,13 +1,13 @@
 import { Button, Group, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { ReleaseCard } from '#browser-contracts/release/v1/release';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { useProject } from '../projects/project.context.js';
-import { ReleaseCards } from './cards.view.js';
-import { releases } from './release.client.js';
+import { useProject } from '../projects/project.hook.js';
+import { ReleaseCards } from './release.view.js';
+import { releases } from './release-client.js';
 
 export function NextRelease({ cards, behind }: { cards: ReleaseCard[]; behind?: string }) {
   const { project, is } = useProject();

@@ -1,4 +1,4 @@
-import { Button, CopyButton, Group, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Button, CopyButton, Group, Stack, Text, Title } from '@mantine/core';
 import {
   IconArrowBackUp,
   IconCircleCheck,
@@ -6,7 +6,8 @@ import {
   IconHelpCircle,
   IconHourglass,
 } from '@tabler/icons-react';
-import type { Release } from '#browser-contracts/release/v1/release';
+import type { Release, ReleaseCard } from '#browser-contracts/release/v1/release';
+import { CardLink } from '../cards/card-marks.view.js';
 import design from '../design/design.module.css';
 import { type Look, Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
@@ -14,9 +15,8 @@ import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Ago } from '../design/time.view.js';
 import { capitalised, shortCommit } from '../design/words.js';
-import { useProject } from '../projects/project.context.js';
-import { ReleaseCards } from './cards.view.js';
-import { Decisions } from './decision.buttons.js';
+import { useProject } from '../projects/project.hook.js';
+import { Decisions } from './decisions.view.js';
 import { StepView } from './step.view.js';
 
 const STATES: Record<string, Look> = {
@@ -71,6 +71,21 @@ export function ReleaseView({ release }: { release: Release }) {
           {verdict.reason && <Markdown text={verdict.reason} />}
         </div>
       )}
+    </Stack>
+  );
+}
+
+export function ReleaseCards({ cards }: { cards: ReleaseCard[] }) {
+  return (
+    <Stack component="ul" aria-label="Cards" gap={2} m={0} p={0}>
+      {cards.map(({ card, title, pullRequest }) => (
+        <Text key={pullRequest} component="li" size="sm">
+          <Anchor component={CardLink} card={card} inherit>
+            {card}
+          </Anchor>{' '}
+          <bdi>{title}</bdi>
+        </Text>
+      ))}
     </Stack>
   );
 }

@@ -6,9 +6,9 @@ import { ReleaseService } from '#browser-contracts/release/v1/release';
 import { paging } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
 import { Empty, Unread } from '../design/empty.view.js';
-import { MoreButton } from '../design/more.button.js';
-import { Page } from '../design/page.view.js';
-import { useProject } from '../projects/project.context.js';
+import { MoreButton } from '../design/more.view.js';
+import { Page } from '../design/layout.view.js';
+import { useProject } from '../projects/project.hook.js';
 import { NextRelease } from './next-release.view.js';
 import { isInFlight, ReleaseView } from './release.view.js';
 

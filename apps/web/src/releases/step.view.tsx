@@ -14,7 +14,7 @@ import { type Look, Mark } from '../design/mark.view.js';
 import { Duration } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
 import classes from '../evidence/evidence.module.css';
-import { ForgeLink } from '../forge/forge.link.js';
+import { ForgeLink } from '../forge/forge-link.view.js';
 import { Transcript } from '../transcript/transcript.view.js';
 
 const STATES: Record<string, Look> = {

@@ -1,14 +1,14 @@
 import { Button, Text } from '@mantine/core';
 import { IconMessagePlus } from '@tabler/icons-react';
 import { useEffect, useState } from 'react';
+import type { Anchor } from '#anchors';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
-import { useCard } from '../card-page/card.context.js';
-import { useProject } from '../projects/project.context.js';
+import { useCard } from '../card-page/card.hook.js';
+import { useProject } from '../projects/project.hook.js';
 import { useCommentForms } from '../reviewing/typed-comments.hook.js';
 import { Margin, type Note } from './margin.view.js';
-import type { Paper } from './paper.js';
-import { ON_PASSAGES } from './report.client.js';
-import { useSelectedAnchor } from './selection.hook.js';
+import type { Paper } from './report-document.js';
+import { ON_PASSAGES } from './reports.js';
 import { NewThread, Thread } from './thread.view.js';
 
 /** The comments beside a report, their highlights in it, and the way to add one. */
@@ -80,4 +80,24 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
       <Margin notes={notes} beside={paper.document} />
     </>
   );
+}
+
+/** Making an anchor reads the whole report, so it waits until a drag pauses. */
+const SETTLE_MS = 120;
+
+function useSelectedAnchor(paper: Paper) {
+  const [anchor, setAnchor] = useState<Anchor>();
+  useEffect(() => {
+    let timer: number | undefined;
+    function onChange() {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => setAnchor(paper.selectedAnchor()), SETTLE_MS);
+    }
+    paper.document.addEventListener('selectionchange', onChange);
+    return () => {
+      clearTimeout(timer);
+      paper.document.removeEventListener('selectionchange', onChange);
+    };
+  }, [paper]);
+  return anchor;
 }

@@ -2,13 +2,13 @@ import { Button, Group, Text } from '@mantine/core';
 import { IconCheck, IconMessageReply } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
-import { useCommand } from '../api/command.hook.js';
-import { useCard } from '../card-page/card.context.js';
-import { acceptCard } from '../cards/card.commands.js';
-import { useProject } from '../projects/project.context.js';
+import { useCommand } from '../design/command.hook.js';
+import { useCard } from '../card-page/card.hook.js';
+import { acceptCard } from '../cards/card-commands.js';
+import { useProject } from '../projects/project.hook.js';
 import { ReviewDialog } from '../reviewing/review.dialog.js';
 import { useTypedComments } from '../reviewing/typed-comments.hook.js';
-import { ON_PASSAGES, reportComments } from './report.client.js';
+import { ON_PASSAGES, reportComments } from './reports.js';
 
 export function Decision({ comments }: { comments?: ReportComment[] }) {
   const card = useCard();

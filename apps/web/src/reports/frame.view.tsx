@@ -1,5 +1,5 @@
-import defaults from './paper.css?inline';
-import { Paper } from './paper.js';
+import defaults from './report-document.css?inline';
+import { Paper } from './report-document.js';
 import classes from './report.module.css';
 
 const POLICY =

@@ -1,9 +1,9 @@
 import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { Markdown } from '../design/markdown.view.js';
-import { RemarkBox } from '../evidence/remark.view.js';
-import { CommentForm, DraftMark } from './comment.form.js';
+import { RemarkBox } from '../evidence/annotation.view.js';
+import { CommentForm, DraftMark } from './comment-form.view.js';
 import type { Unsent } from './typed-comments.hook.js';
 
 const QUIET = { size: 'compact-xs', variant: 'subtle', color: 'gray', fz: 'xs' };

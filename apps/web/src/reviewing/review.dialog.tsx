@@ -1,8 +1,8 @@
 import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { counted } from '../design/words.js';
 import { DraftView } from './draft.view.js';

@@ -1,15 +1,18 @@
+import { createClient } from '@connectrpc/connect';
 import { Button, Checkbox, Group, Modal, Stack, Textarea, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useState } from 'react';
-import type { JobKind, Secret } from '#browser-contracts/fleet/v1/secret';
-import { useCommand } from '../api/command.hook.js';
+import { type JobKind, type Secret, SecretService } from '#browser-contracts/fleet/v1/secret';
+import { transport } from '../api/clients.js';
 import { isStale, reasonOf } from '../api/refusal.js';
-import { submitting } from '../design/form.events.js';
+import { useCommand } from '../design/command.hook.js';
+import { submitting } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Ago } from '../design/time.view.js';
-import { useProject } from '../projects/project.context.js';
-import { secrets } from './secret.client.js';
+import { useProject } from '../projects/project.hook.js';
+
+export const secrets = createClient(SecretService, transport);
 
 interface Props {
   /** Unset for a new one. */

@@ -1,11 +1,11 @@
 import { Button, Group, List, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { useCommand } from '../api/command.hook.js';
-import { projects } from '../api/rpc.client.js';
-import { submitting } from '../design/form.events.js';
+import { useCommand } from '../design/command.hook.js';
+import { projects } from '../api/clients.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { useProject } from '../projects/project.context.js';
-import { Section } from './section.view.js';
+import { useProject } from '../projects/project.hook.js';
+import { Section } from '../design/layout.view.js';
 
 export function RemovalSection() {
   const [asking, setAsking] = useState(false);

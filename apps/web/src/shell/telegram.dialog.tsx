@@ -2,8 +2,8 @@ import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { type TelegramCode, TelegramService } from '#browser-contracts/gateway/v1/telegram';
-import { useCommand } from '../api/command.hook.js';
-import { transport } from '../api/rpc.client.js';
+import { useCommand } from '../design/command.hook.js';
+import { transport } from '../api/clients.js';
 import design from '../design/design.module.css';
 import { RefusalNotice } from '../design/notice.view.js';
 

@@ -19,7 +19,7 @@ import { Markdown } from '../design/markdown.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { plainText } from './terminal-text.js';
 import classes from './transcript.module.css';
-import type { Entry, Tool } from './transcript.window.js';
+import type { Entry, Tool } from './transcript-window.js';
 
 export const EntryView = memo(function EntryView({ entry, live }: { entry: Entry; live: boolean }) {
   switch (entry.kind) {

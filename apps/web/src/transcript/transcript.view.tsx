@@ -1,18 +1,17 @@
 import { createClient } from '@connectrpc/connect';
 import { Text } from '@mantine/core';
-import { IconCircle, IconCircleCheck, IconPercentage50, IconCut } from '@tabler/icons-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { IconCircle, IconCircleCheck, IconCut, IconPercentage50 } from '@tabler/icons-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type PlanStep, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
+import { transport } from '../api/clients.js';
 import { reasonOf } from '../api/refusal.js';
-import { transport } from '../api/rpc.client.js';
 import { useStream } from '../api/stream.hook.js';
 import { type Look, Mark } from '../design/mark.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { EntryView } from './entry.view.js';
-import { useStickToEnd } from './stick-to-end.hook.js';
+import { EMPTY_WINDOW, extended } from './transcript-window.js';
 import classes from './transcript.module.css';
-import { EMPTY_WINDOW, extended } from './transcript.window.js';
 
 const transcripts = createClient(TranscriptService, transport);
 
@@ -95,4 +94,26 @@ function Plan({ steps }: { steps: PlanStep[] }) {
       ))}
     </ol>
   );
+}
+
+const NEAR_THE_END = 40;
+
+/** Keeps the end in view as the content grows, unless the reader has scrolled up. */
+function useStickToEnd() {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const scroller = ref.current;
+    if (!scroller?.firstElementChild) return undefined;
+    let height = 0;
+    const observer = new ResizeObserver(() => {
+      const wasAtEnd = scroller.scrollTop + scroller.clientHeight >= height - NEAR_THE_END;
+      height = scroller.scrollHeight;
+      // Whoever has just opened a tool call wants to read it from its top.
+      const reading = scroller.querySelector('details[open] > summary:hover');
+      if (wasAtEnd && !reading) scroller.scrollTop = height;
+    });
+    observer.observe(scroller.firstElementChild);
+    return () => observer.disconnect();
+  }, []);
+  return ref;
 }

@@ -5,17 +5,16 @@ import { IconArrowRight } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import type { Project } from '#browser-contracts/board/v1/project';
 import { TrialService } from '#browser-contracts/release/v1/trial';
-import { useCommand } from '../api/command.hook.js';
 import { reasonOf } from '../api/refusal.js';
-import { submitting } from '../design/form.events.js';
+import { useCommand } from '../design/command.hook.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { COMMAND_LABELS, CommandFields, type Commands } from '../projects/command.fields.js';
-import { useProject } from '../projects/project.context.js';
+import { Collisions } from '../forms/save-bar.view.js';
+import { inProject, useSettingsForm } from '../forms/settings-form.hook.js';
+import { COMMAND_LABELS, CommandFields, type Commands } from '../projects/command-fields.view.js';
+import { useProject } from '../projects/project.hook.js';
 import classes from '../projects/welcome.module.css';
-import { useSettingsForm } from '../settings/form.hook.js';
-import { Collisions } from '../settings/form.view.js';
-import { inProject } from '../settings/project-form.js';
-import { trials } from './trial.client.js';
+import { trials } from './trial.hook.js';
 import { isUnderWay, TrialView } from './trial.view.js';
 
 /** No stream tells of trials. The slow pace is for one that somebody else starts. */

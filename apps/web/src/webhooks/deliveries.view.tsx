@@ -7,7 +7,7 @@ import { Unread } from '../design/empty.view.js';
 import { Mark } from '../design/mark.view.js';
 import { Ago } from '../design/time.view.js';
 import rows from '../design/rows.module.css';
-import { polling } from './webhook.client.js';
+import { polling } from './webhook-client.js';
 
 const AT_FIRST = 5;
 

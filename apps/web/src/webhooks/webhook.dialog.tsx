@@ -2,13 +2,13 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Checkbox, Modal, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { EventService } from '#browser-contracts/board/v1/event';
 import type { Webhook, WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
-import { submitting } from '../design/form.events.js';
+import { submitting } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { useCaller } from '../login/caller.context.js';
-import { useProject } from '../projects/project.context.js';
-import { useSettingsForm } from '../settings/form.hook.js';
-import { SaveBar } from '../settings/form.view.js';
-import { webhooks } from './webhook.client.js';
+import { useCaller } from '../api/caller.hook.js';
+import { useProject } from '../projects/project.hook.js';
+import { useSettingsForm } from '../forms/settings-form.hook.js';
+import { SaveBar } from '../forms/save-bar.view.js';
+import { webhooks } from './webhook-client.js';
 
 interface Props {
   editing?: Webhook;

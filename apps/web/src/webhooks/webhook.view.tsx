@@ -6,14 +6,14 @@ import {
   WebhookService,
   type WebhookWithSecret,
 } from '#browser-contracts/gateway/v1/webhook';
-import { useCommand } from '../api/command.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
 import { Notice } from '../design/notice.view.js';
 import { dateAndTime } from '../design/words.js';
-import { useCaller } from '../login/caller.context.js';
+import { useCaller } from '../api/caller.hook.js';
 import { Deliveries } from './deliveries.view.js';
-import { webhooks } from './webhook.client.js';
+import { webhooks } from './webhook-client.js';
 
 interface Props {
   webhook: Webhook;

@@ -1,7 +1,7 @@
 import { toJson } from '@bufbuild/protobuf';
 import { type Workflow as Message, WorkflowSchema } from '#browser-contracts/board/v1/workflow';
 import { parseWorkflow, type Workflow } from '#workflow';
-import { useProject } from '../projects/project.context.js';
+import { useProject } from '../projects/project.hook.js';
 
 /** The message as the board's own rules take it. */
 export function workflowOf(message: Message | undefined): Workflow {

@@ -1,9 +1,9 @@
 import type { Workflow } from '#workflow';
-import { workflows } from '../../api/rpc.client.js';
-import { useProject } from '../../projects/project.context.js';
-import { type FormOptions, useSettingsForm } from '../../settings/form.hook.js';
+import { workflows } from '../../api/clients.js';
+import { useProject } from '../../projects/project.hook.js';
+import { type FormOptions, useSettingsForm } from '../../forms/settings-form.hook.js';
 import { useWorkflow, workflowOf } from '../workflow.hook.js';
-import { applyProposal } from './proposal.commands.js';
+import { applyProposal } from './proposal.js';
 
 interface Stored {
   workflow: Workflow;

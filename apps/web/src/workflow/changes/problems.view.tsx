@@ -3,7 +3,7 @@ import { IconAlertCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Notice } from '../../design/notice.view.js';
 import { counted } from '../../design/words.js';
-import { withLabels } from './problem.words.js';
+import { withLabels } from './problem-words.js';
 import type { Problem } from './refused.js';
 
 /** One change often breaks many playbooks in the same way. */

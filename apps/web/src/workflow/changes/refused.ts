@@ -1,6 +1,6 @@
 import type { Problem as Message } from '#browser-contracts/board/v1/workflow';
 import { isStale, sentenceOf } from '../../api/refusal.js';
-import { plainProblem } from './problem.words.js';
+import { plainProblem } from './problem-words.js';
 
 export type Problem = Pick<Message, 'path' | 'line' | 'message'>;
 

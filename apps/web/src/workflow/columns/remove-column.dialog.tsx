@@ -1,12 +1,12 @@
 import { Text } from '@mantine/core';
 import { useState } from 'react';
 import { type Column, removeColumn, type Workflow } from '#workflow';
-import { useCommand } from '../../api/command.hook.js';
-import { ColumnField } from '../../cards/card.fields.js';
+import { useCommand } from '../../design/command.hook.js';
+import { ColumnField } from '../../cards/card-fields.view.js';
 import { counted } from '../../design/words.js';
-import { useProject } from '../../projects/project.context.js';
-import { changeWorkflow } from '../changes/proposal.commands.js';
-import { DialogForm } from '../dialog.form.js';
+import { useProject } from '../../projects/project.hook.js';
+import { changeWorkflow } from '../changes/proposal.js';
+import { DialogForm } from '../changes/change.dialog.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { removalDefaults } from './successor.js';
 

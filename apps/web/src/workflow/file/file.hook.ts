@@ -1,12 +1,12 @@
 import { useDeferredValue, useMemo, useState } from 'react';
 import type { GetWorkflowResponse } from '#browser-contracts/board/v1/workflow';
 import { findColumn, openWorkflowFile, WORKFLOW_FILE_LIMIT } from '#workflow';
-import { useCommand } from '../../api/command.hook.js';
-import { refresh } from '../../api/query.client.js';
+import { useCommand } from '../../design/command.hook.js';
+import { refresh } from '../../api/query-client.js';
 import { isStale } from '../../api/refusal.js';
 import { useTabDraft } from '../../design/draft.hook.js';
-import { useProject } from '../../projects/project.context.js';
-import { applyProposal, dryRun } from '../changes/proposal.commands.js';
+import { useProject } from '../../projects/project.hook.js';
+import { applyProposal, dryRun } from '../changes/proposal.js';
 import { Refused } from '../changes/refused.js';
 
 /** By this line the board knows that a file is older than the workflow. */

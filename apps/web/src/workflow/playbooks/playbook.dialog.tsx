@@ -1,19 +1,20 @@
 import { Modal, Stack } from '@mantine/core';
 import type { Playbook } from '#workflow';
-import { submitting } from '../../design/form.events.js';
-import { SaveBar } from '../../settings/form.view.js';
+import { submitting } from '../../design/form.view.js';
+import { SaveBar } from '../../forms/save-bar.view.js';
 import { Problems } from '../changes/problems.view.js';
 import { problemsByField } from '../changes/refused.js';
-import { FALLIBLE_FIELDS, PlaybookFields } from './playbook.fields.js';
+import { FALLIBLE_FIELDS, PlaybookFields } from './playbook-fields.view.js';
 import { usePlaybookForm } from './playbook.hook.js';
+import { createContext, type ReactNode, use, useState } from 'react';
 
-export interface Opened {
+interface Opened {
   /** Unset, a new playbook begins as the one given. */
   name?: string;
   playbook: Playbook;
 }
 
-export function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: () => void }) {
+function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: () => void }) {
   const form = usePlaybookForm(name, playbook);
   const problems = problemsByField(form.error, 'playbooks', FALLIBLE_FIELDS);
   const save = async () => (await form.save()) && onClose();
@@ -33,5 +34,20 @@ export function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: 
         </Stack>
       </form>
     </Modal>
+  );
+}
+
+const OpenPlaybook = createContext<(opened: Opened) => void>(() => undefined);
+
+export const useOpenPlaybook = () => use(OpenPlaybook);
+
+/** Holds the dialog above the rows, so that it stays if someone else removes the row that opened it. */
+export function PlaybookEditor({ children }: { children: ReactNode }) {
+  const [opened, setOpened] = useState<Opened>();
+  return (
+    <OpenPlaybook value={setOpened}>
+      {children}
+      {opened && <PlaybookDialog {...opened} onClose={() => setOpened(undefined)} />}
+    </OpenPlaybook>
   );
 }

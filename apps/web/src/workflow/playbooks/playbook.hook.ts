@@ -2,7 +2,7 @@ import type { Playbook } from '#workflow';
 import { numberCheck, numberIn, textOf } from '../../design/numbers.js';
 import { useWorkflowForm } from '../changes/form.hook.js';
 import { Refused } from '../changes/refused.js';
-import { newPlaybookPart, playbookPart } from './playbook.parts.js';
+import { newPlaybookPart, playbookPart } from './playbook-lenses.js';
 
 const LABELS = {
   agent: 'Agent',

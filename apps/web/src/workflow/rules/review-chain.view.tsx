@@ -1,14 +1,14 @@
 import { ActionIcon, Button, Group, Menu, Text } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import { type CardType, has, isSideColumn } from '#workflow';
-import { ColumnMark } from '../../cards/column.mark.js';
-import { SteadyList } from '../../design/steady.list.js';
-import { useProject } from '../../projects/project.context.js';
-import { Heading } from '../../settings/heading.view.js';
-import { usePart } from '../changes/part.hook.js';
-import { type Part, setting } from '../changes/part.js';
+import { ColumnMark } from '../../cards/card-marks.view.js';
+import { SteadyList } from '../../design/steady-list.view.js';
+import { useProject } from '../../projects/project.hook.js';
+import { Heading } from '../../design/layout.view.js';
+import { usePart } from '../changes/lens.hook.js';
+import { type Part, setting } from '../changes/lens.js';
 import { Problems } from '../changes/problems.view.js';
-import { TypesField } from '../changes/types.field.js';
+import { TypesField } from '../changes/fields.view.js';
 import { useWorkflow } from '../workflow.hook.js';
 
 const FIRST_TYPES: CardType[] = ['story', 'task', 'bug'];

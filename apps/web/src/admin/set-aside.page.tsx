@@ -1,0 +1,77 @@
+import { createClient } from '@connectrpc/connect';
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Box, Button, Stack, Text } from '@mantine/core';
+import { IconCircleCheck, IconPlugConnectedX } from '@tabler/icons-react';
+import { type SetAsideEvent, SetAsideService } from '#browser-contracts/gateway/v1/set_aside';
+import { useCommand } from '../design/command.hook.js';
+import { paging } from '../api/paging.hook.js';
+import { transport } from '../api/clients.js';
+import { Empty, Unread } from '../design/empty.view.js';
+import { MoreButton } from '../design/more.view.js';
+import { Notice } from '../design/notice.view.js';
+import { SteadyList } from '../design/steady-list.view.js';
+import { Ago } from '../design/time.view.js';
+import { Heading } from '../design/layout.view.js';
+
+const setAside = createClient(SetAsideService, transport);
+
+export function SetAsideTab() {
+  const query = useInfiniteQuery(
+    SetAsideService.method.listSetAsideEvents,
+    { pageToken: '' },
+    { ...paging, refetchInterval: 15_000 },
+  );
+  const events = query.data?.pages.flatMap((page) => page.events);
+  const silent = query.data?.pages[0]?.unreachable ?? [];
+  return (
+    <Stack maw={760}>
+      <Heading title="Set-aside events">
+        An event that a service fails to handle five times waits here, and holds up no other. The
+        service keeps trying it.
+      </Heading>
+      {silent.length > 0 && (
+        <Notice icon={IconPlugConnectedX} tone="attention">
+          There was no answer from {silent.join(', ')}, so this list may not be whole.
+        </Notice>
+      )}
+      {!events && <Unread what="The events" error={query.error} />}
+      <SteadyList
+        aria-label="Events"
+        items={events}
+        keyOf={({ service, topic, key }) => `${service} ${topic} ${key}`}
+        nameOf={({ key }) => key}
+      >
+        {(event) => <EventRow event={event} />}
+      </SteadyList>
+      {events?.length === 0 && silent.length === 0 && (
+        <Empty icon={IconCircleCheck} title="Nothing is set aside">
+          No event keeps failing.
+        </Empty>
+      )}
+      <MoreButton list={query} />
+    </Stack>
+  );
+}
+
+function EventRow({ event: { service, topic, key, error, failTime } }: { event: SetAsideEvent }) {
+  const retry = useCommand(
+    () => setAside.retrySetAsideEvent({ service, topic, key }),
+    'The event was not handled',
+  );
+  return (
+    <>
+      <Box flex="1 1 260px" py={2} style={{ overflowWrap: 'anywhere' }}>
+        <Text inherit fw={500}>
+          {topic} {key}
+        </Text>
+        <Text inherit>{error}</Text>
+        <Text size="xs" c="dimmed">
+          Last failed in the {service} service, <Ago time={failTime} />
+        </Text>
+      </Box>
+      <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>
+        Retry
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { Group, Stack, Text } from '@mantine/core';
+import { IconColumns3 } from '@tabler/icons-react';
+import { useParams } from '@tanstack/react-router';
+import { CARD_TYPES } from '#workflow';
+import { Empty } from '../design/empty.view.js';
+import rows from '../design/rows.module.css';
+import { TypesField } from '../workflow/changes/fields.view.js';
+import { fieldOf, speltOut } from '../workflow/changes/lens.js';
+import { nameOf, playbookPart } from '../workflow/playbooks/playbook-lenses.js';
+import { NewPlaybookButton, PlaybookRow } from '../workflow/playbooks/playbook-list.view.js';
+import { Route } from '../workflow/playbooks/playbook-marks.view.js';
+import { useWorkflow } from '../workflow/workflow.hook.js';
+
+const typesPart = (name: string) =>
+  speltOut(
+    fieldOf(playbookPart(name), 'types'),
+    () => CARD_TYPES,
+    'A playbook needs a card type; tick another first, or remove the playbook.',
+  );
+
+export function AgentColumnsTab() {
+  const { agent } = useParams({ from: '/shell/projects/$project/settings/agents/$agent' });
+  const workflow = useWorkflow();
+  const playbooks = workflow.columns.flatMap(({ slug }) =>
+    workflow.playbooks.filter((playbook) => playbook.agent === agent && playbook.from === slug),
+  );
+  const add = <NewPlaybookButton agent={agent} />;
+  if (playbooks.length === 0) {
+    return (
+      <Empty icon={IconColumns3} title="No column starts this agent" action={add}>
+        A playbook subscribes it to a column, for the card types that you choose.
+      </Empty>
+    );
+  }
+  return (
+    <Stack>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" c="dimmed" flex="1 1 260px">
+          The columns from which it starts, and for which cards. Open one for its prompt and
+          options.
+        </Text>
+        {add}
+      </Group>
+      <ul className={rows.rows}>
+        {playbooks.map((playbook) => {
+          const name = nameOf(workflow, playbook);
+          const route = (
+            <Text span inherit display="block" w={310}>
+              <Route playbook={playbook} />
+            </Text>
+          );
+          return (
+            <PlaybookRow key={name} playbook={playbook} title={route}>
+              <TypesField label="Card types" part={typesPart(name)} />
+            </PlaybookRow>
+          );
+        })}
+      </ul>
+    </Stack>
+  );
+}

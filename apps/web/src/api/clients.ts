@@ -1,0 +1,48 @@
+import { Code, ConnectError, createClient, type Interceptor } from '@connectrpc/connect';
+import { createConnectTransport } from '@connectrpc/connect-web';
+import {
+  CardService,
+  ConversationService,
+  WorkService,
+} from '#browser-contracts/board/v1/card_service';
+import { ProjectService } from '#browser-contracts/board/v1/project';
+import { WorkflowService } from '#browser-contracts/board/v1/workflow';
+import { LoginService } from '#browser-contracts/gateway/v1/login';
+import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
+import { login } from './login.js';
+import { identify } from './idempotency.js';
+import type { DescMessage } from '@bufbuild/protobuf';
+
+const authenticate: Interceptor = (next) => async (request) => {
+  const token = login.token();
+  // A login that has ended must not get in the way of the next.
+  const signsIn =
+    request.method === LoginService.method.signIn || request.service === SignOnService;
+  if (!token || signsIn) return next(request);
+  request.header.set('authorization', `Bearer ${token}`);
+  try {
+    return await next(request);
+  } catch (error) {
+    const expired = ConnectError.from(error).code === Code.Unauthenticated;
+    if (expired && login.token() === token) login.end();
+    throw error;
+  }
+};
+
+export const transport = createConnectTransport({
+  baseUrl: '/',
+  interceptors: [identify, authenticate],
+});
+
+export const cards = createClient(CardService, transport);
+export const conversations = createClient(ConversationService, transport);
+export const logins = createClient(LoginService, transport);
+export const projects = createClient(ProjectService, transport);
+export const work = createClient(WorkService, transport);
+export const workflows = createClient(WorkflowService, transport);
+
+/** Names the fields that a change has, those that it sets to undefined included. */
+export function maskOf(schema: DescMessage, change: object) {
+  const changed = schema.fields.filter(({ localName }) => localName in change);
+  return { paths: changed.map(({ name }) => name) };
+}

@@ -1,0 +1,92 @@
+import { createClient } from '@connectrpc/connect';
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import { Button, Group, Stack } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { IconDownload, IconHistory } from '@tabler/icons-react';
+import { keepPreviousData } from '@tanstack/react-query';
+import { useState } from 'react';
+import { AuditService } from '#browser-contracts/gateway/v1/audit';
+import { transport } from '../api/clients.js';
+import { paging } from '../api/paging.hook.js';
+import { useCommand } from '../design/command.hook.js';
+import { download } from '../design/download.js';
+import { Empty, Unread } from '../design/empty.view.js';
+import { Heading } from '../design/layout.view.js';
+import { MoreButton } from '../design/more.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import rows from '../design/rows.module.css';
+import { useProject } from '../projects/project.hook.js';
+import { EntryRow } from './entry-row.view.js';
+import { filterOf, SearchFields, type SearchTerms } from './search-fields.view.js';
+
+export function ProjectAuditTab() {
+  const { project, is } = useProject();
+  if (is('owner')) return <AuditLog key={project.key} project={project.key} />;
+  return (
+    <Empty icon={IconHistory} title="Only an owner reads the audit log">
+      Each card shows its own history to everybody in the project.
+    </Empty>
+  );
+}
+
+const audit = createClient(AuditService, transport);
+
+const FORMATS = { csv: 'CSV', jsonl: 'JSON lines' };
+
+/** Without a project, the whole installation's. */
+export function AuditLog({ project }: { project?: string }) {
+  const [terms, setTerms] = useState<SearchTerms>({});
+  const [settled] = useDebouncedValue(terms, 250);
+  const search = {
+    project: project ?? (settled.project?.trim() || undefined),
+    filter: filterOf(settled),
+  };
+  const query = useInfiniteQuery(
+    AuditService.method.listAuditEntries,
+    { ...search, pageToken: '' },
+    { ...paging, placeholderData: keepPreviousData },
+  );
+  const entries = query.data?.pages.flatMap((page) => page.entries);
+
+  const exporting = useCommand(async (format: string) => {
+    const parts: Blob[] = [];
+    for await (const { text } of audit.exportAuditEntries({ ...search, format })) {
+      parts.push(new Blob([text]));
+    }
+    download(`audit.${format}`, new Blob(parts));
+  }, 'The log was not exported');
+  const exports = Object.entries(FORMATS).map(([format, label]) => (
+    <Button
+      key={format}
+      variant="default"
+      aria-label={`Export as ${label}`}
+      leftSection={<IconDownload size={14} />}
+      loading={exporting.isPending && exporting.variables === format}
+      onClick={() => exporting.mutate(format)}
+    >
+      {label}
+    </Button>
+  ));
+
+  return (
+    <Stack>
+      <Heading title="Audit log" action={<Group gap="xs">{exports}</Group>}>
+        Every change that was asked for, and who asked. An export holds all that matches.
+      </Heading>
+      <SearchFields terms={terms} withProject={!project} onChange={setTerms} />
+      {entries && <RefusalNotice error={query.error} />}
+      {!entries && <Unread what="The audit log" error={query.error} />}
+      {entries?.length === 0 && (
+        <Empty icon={IconHistory} title="No entry matches">
+          Clear a field, or widen the dates.
+        </Empty>
+      )}
+      <ul className={rows.rows} aria-label="Entries">
+        {entries?.map((entry) => (
+          <EntryRow key={entry.id} entry={entry} />
+        ))}
+      </ul>
+      <MoreButton list={query}>Show older entries</MoreButton>
+    </Stack>
+  );
+}

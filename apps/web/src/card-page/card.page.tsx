@@ -1,0 +1,76 @@
+import { useQuery } from '@connectrpc/connect-query';
+import { Group, Title } from '@mantine/core';
+import { useDocumentTitle } from '@mantine/hooks';
+import { IconChevronRight } from '@tabler/icons-react';
+import { Link, useParams } from '@tanstack/react-router';
+import { Fragment } from 'react';
+import type { Card } from '#browser-contracts/board/v1/card';
+import { CardService } from '#browser-contracts/board/v1/card_service';
+import { CardLink, ColumnMark, TypeMark } from '../cards/card-marks.view.js';
+import { Unread } from '../design/empty.view.js';
+import { useProject } from '../projects/project.hook.js';
+import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { Actions } from './actions.view.js';
+import classes from './card-page.module.css';
+import { CardContext } from './card.hook.js';
+import { Editable } from './editable.view.js';
+import { Panes } from './panes.view.js';
+import { Standing } from './status.view.js';
+
+export function CardLayout() {
+  const { card: key } = useParams({ from: '/shell/projects/$project/cards/$card' });
+  const { data: card, error } = useQuery(
+    CardService.method.getCard,
+    { card: key },
+    { refetchInterval: BACKSTOP_MS },
+  );
+  useDocumentTitle(card ? `${card.key} ${card.title}` : key);
+  if (!card) return <Unread what="This card" error={error} />;
+  return (
+    <CardContext value={card}>
+      <div className={classes.page}>
+        <div className={classes.head}>
+          <Group gap="xs" mih={30}>
+            <Crumbs card={card} />
+            <Actions />
+          </Group>
+          <Editable name="title" text={card.title} changeOf={(title) => ({ title })} oneLine>
+            <Title order={1} dir="auto">
+              {card.title}
+            </Title>
+          </Editable>
+          <Standing />
+        </div>
+        <Panes />
+      </div>
+    </CardContext>
+  );
+}
+
+function Crumbs({ card }: { card: Card }) {
+  const { columnOf } = useProject();
+  const step = <IconChevronRight size={12} aria-hidden />;
+  return (
+    <nav className={classes.crumbs} aria-label="Ancestors">
+      <Link to="/projects/$project" params={{ project: card.project }}>
+        Board
+      </Link>
+      {card.ancestors.map(({ key, title, type }) => (
+        <Fragment key={key}>
+          {step}
+          <TypeMark type={type} />
+          <CardLink card={key} title={title}>
+            {key}
+          </CardLink>
+        </Fragment>
+      ))}
+      {step}
+      <TypeMark type={card.type} />
+      {card.key}
+      <span className={classes.column}>
+        <ColumnMark slug={card.column} />
+        {columnOf(card.column)?.name}
+      </span>
+    </nav>
+  );
+}

@@ -1,0 +1,63 @@
+import { shallowEqual } from '@mantine/hooks';
+import { notifications } from '@mantine/notifications';
+import { type MutateOptions, useMutation } from '@tanstack/react-query';
+import { useRef } from 'react';
+import { Sentence } from './sentence.view.js';
+import { coverClick } from '../api/gestures.js';
+import { refresh } from '../api/query-client.js';
+import { isUnreachable, sentenceOf } from '../api/refusal.js';
+
+export const NOTICE = { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } };
+
+export function notifyOfRefusal(title: string, error: unknown) {
+  notifications.show({
+    ...NOTICE,
+    title,
+    message: <Sentence text={sentenceOf(error)} />,
+    color: 'red',
+  });
+}
+
+/**
+ * Changes something, and stays pending until the screen shows the result. With a `failure` title a
+ * refusal becomes a notification; without one the caller shows `error` beside its control.
+ * Asked again for what is still under way, it sends nothing, and shares the first one's outcome.
+ */
+export function useCommand<Input = void, Output = unknown>(
+  send: (input: Input) => Promise<Output>,
+  failure?: string,
+) {
+  const underWay = useRef<{ input: Input; outcome: Promise<Output> }>(undefined);
+  const mutation = useMutation({
+    mutationFn: send,
+    onError: (error) => failure && notifyOfRefusal(failure, error),
+    onSettled: (_output, error) => (error && isUnreachable(error) ? undefined : refresh()),
+  });
+
+  type Options = MutateOptions<Output, Error, Input>;
+  function mutateAsync(input: Input, options?: Options) {
+    const { current } = underWay;
+    if (current && shallowEqual(current.input, input)) return current.outcome;
+    coverClick();
+    const outcome = mutation.mutateAsync(input, options).finally(() => {
+      if (underWay.current?.outcome === outcome) underWay.current = undefined;
+    });
+    underWay.current = { input, outcome };
+    return outcome;
+  }
+  function mutate(input: Input, options?: Options) {
+    // The command's `error` tells of a refusal.
+    mutateAsync(input, options).catch(() => undefined);
+  }
+  return { ...mutation, mutate, mutateAsync };
+}
+
+/** Unlike the callbacks of `mutate`, `discard` runs even if the form has been left meanwhile. */
+export function sendDraft<Input>(
+  command: { mutateAsync: (input: Input) => Promise<unknown> },
+  input: Input,
+  discard: () => void,
+) {
+  // The command's `error` tells of a refusal.
+  command.mutateAsync(input).then(discard, () => undefined);
+}

@@ -1,0 +1,72 @@
+import { Box, Group, Stack, Text, Title } from '@mantine/core';
+import { Outlet } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import design from './design.module.css';
+import classes from './page.module.css';
+
+interface Props {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+/** A page of one column. */
+export function Page({ title, action, children }: Props) {
+  return (
+    <Stack className={classes.page}>
+      <Group justify="space-between" mih={30}>
+        <Title order={1}>{title}</Title>
+        {action}
+      </Group>
+      {children}
+    </Stack>
+  );
+}
+
+/** A page of tabs, whose links are its children: beside the open tab, or above it on a phone. */
+export function TabbedPage({ title, children }: Omit<Props, 'action'>) {
+  return (
+    <div className={classes.tabbed}>
+      <div>
+        <Title order={1}>{title}</Title>
+        <nav aria-label={title}>{children}</nav>
+      </div>
+      <div>
+        <Outlet />
+      </div>
+    </div>
+  );
+}
+
+interface HeadingProps {
+  title: string;
+  /** Of a section within a tab. */
+  minor?: boolean;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Heading({ title, minor, action, children }: HeadingProps) {
+  return (
+    <Group justify="space-between" gap="xs">
+      <Box flex="1 1 260px">
+        <Title order={minor ? 3 : 2} fz={minor ? 'md' : 'lg'} dir="auto" ta="left">
+          {title}
+        </Title>
+        <Text size="sm" c="dimmed" mt={2}>
+          {children}
+        </Text>
+      </Box>
+      {action}
+    </Group>
+  );
+}
+
+export function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Stack component="section" className={design.panel} p="lg">
+      <Title order={2}>{title}</Title>
+      {children}
+    </Stack>
+  );
+}

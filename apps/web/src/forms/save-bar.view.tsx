@@ -1,0 +1,104 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import { IconUsers } from '@tabler/icons-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Notice, RefusalNotice } from '../design/notice.view.js';
+import { useProject } from '../projects/project.hook.js';
+import type { SettingsForm } from './settings-form.hook.js';
+import classes from './form.module.css';
+
+type Form = Omit<
+  SettingsForm<Record<string, unknown>>,
+  'values' | 'change' | 'dress' | 'field' | 'text' | 'toggle'
+>;
+
+interface Props {
+  form: Form;
+  label?: string;
+  saved?: string;
+  /** The form is for something new, which can be saved as it was opened. */
+  fresh?: boolean;
+  /** In place of the form's own refusal, where that is shared out among the fields. */
+  refusal?: ReactNode;
+}
+
+/** Ends a form of an owner's settings, and stays in sight while there is something to save. */
+export function SaveBar({ form, label = 'Save', saved = 'Saved.', fresh, refusal }: Props) {
+  const owner = useProject().is('owner');
+  const changed = form.unsaved.length > 0;
+  const bar = useRef<HTMLDivElement>(null);
+  // The bar comes up with the first key press, and must not hide the field that is being typed in.
+  useEffect(() => {
+    const field = document.activeElement?.closest('.mantine-InputWrapper-root');
+    if (!changed || !bar.current || !(field instanceof HTMLElement)) return;
+    if (field.getBoundingClientRect().bottom <= bar.current.getBoundingClientRect().top) return;
+    field.style.scrollMarginBottom = `${bar.current.offsetHeight}px`;
+    field.scrollIntoView({ block: 'nearest' });
+  }, [changed, form.wrong.length]);
+  return (
+    <Stack ref={bar} gap="xs" className={classes.foot} data-unsaved={changed || undefined}>
+      {refusal ?? <RefusalNotice error={form.error} />}
+      {owner && <Collisions form={form} />}
+      <Group justify="end" gap="xs">
+        <Text size="sm" c={changed ? 'var(--attention)' : 'dimmed'} role="status" flex="1 1 140px">
+          {changed && `Not saved: ${form.unsaved.join(', ')}. `}
+          {form.wrong.length > 0 && `Correct first: ${form.wrong.join(', ')}.`}
+          {!owner && 'Only an owner changes these settings.'}
+          {form.justSaved && saved}
+        </Text>
+        {changed && (
+          <Button
+            size="sm"
+            variant="default"
+            disabled={form.pending}
+            onClick={() => form.discard()}
+          >
+            Discard
+          </Button>
+        )}
+        {owner && (
+          <Button
+            type="submit"
+            size="sm"
+            disabled={!(changed || fresh) || form.blocked}
+            loading={form.pending}
+          >
+            {label}
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}
+
+export function Collisions({ form }: { form: Form }) {
+  if (form.collisions.length === 0) return null;
+  const choice = (
+    <Group gap="xs">
+      <Button variant="default" onClick={() => form.keepTheirs()}>
+        Keep theirs
+      </Button>
+      <Button
+        variant="default"
+        disabled={form.wrong.length > 0}
+        onClick={() => void form.replaceTheirs()}
+      >
+        Replace theirs
+      </Button>
+    </Group>
+  );
+  return (
+    <Notice icon={IconUsers} tone="attention" remedy={choice}>
+      Someone else changed this meanwhile, so yours is not saved yet. Theirs is:
+      {form.collisions.map(({ label, theirs }) => (
+        <div key={label} className={classes.theirs}>
+          <b>{label}:</b> <bdi>{wordsOf(theirs)}</bdi>
+        </div>
+      ))}
+    </Notice>
+  );
+}
+
+function wordsOf(value: unknown) {
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  return [value].flat().join(', ') || 'none';
+}

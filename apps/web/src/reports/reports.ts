@@ -1,0 +1,32 @@
+import { createClient } from '@connectrpc/connect';
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import type { Anchor } from '#anchors';
+import type { Card } from '#browser-contracts/board/v1/card';
+import {
+  type ReportComment,
+  ReportCommentService,
+  ReportService,
+} from '#browser-contracts/review/v1/report';
+import { transport } from '../api/clients.js';
+import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import type { CommentKind } from '../reviewing/typed-comments.hook.js';
+
+export const reportComments = createClient(ReportCommentService, transport);
+
+export const ON_PASSAGES: CommentKind<Anchor, ReportComment> = {
+  name: 'report-comments',
+  nameOf: ({ prefix, quote, suffix }) => JSON.stringify([prefix, quote, suffix]),
+  create: (card, anchor, text) => reportComments.createReportComment({ card, anchor, text }),
+  remove: (card, { id }) => reportComments.deleteReportComment({ card, id }),
+  update: (card, { id }, text) => reportComments.updateReportComment({ card, id, text }),
+};
+
+export function useVersions({ key, type }: Card) {
+  const query = useInfiniteQuery(
+    ReportService.method.listReportVersions,
+    { card: key, pageSize: LARGEST_PAGE, pageToken: '' },
+    { ...paging, enabled: type === 'analysis' },
+  );
+  useEveryPage(query);
+  return { versions: query.data?.pages.flatMap((page) => page.versions), error: query.error };
+}

@@ -1,0 +1,109 @@
+import { Box } from '@mantine/core';
+import { Link, Outlet, useParams } from '@tanstack/react-router';
+import { useSyncExternalStore } from 'react';
+import { CallerContext, useCaller, useLiveCaller } from '../api/caller.hook.js';
+import { login } from '../api/login.js';
+import { ChoiceDialog } from '../design/choice.dialog.js';
+import design from '../design/design.module.css';
+import { Unread } from '../design/empty.view.js';
+import { AccountNotice, useAccount } from '../login/account.view.js';
+import { SignInPage } from '../login/sign-in.page.js';
+import { NeedsLink } from '../needs/needs-link.view.js';
+import { useProjects } from '../projects/project.hook.js';
+import { LAST_PROJECT } from '../projects/project.page.js';
+import { Finder } from '../search/palette-button.view.js';
+import { AccountMenu } from './account-menu.view.js';
+import { LostConnection } from './connection.view.js';
+import { ProjectMenu } from './project-menu.view.js';
+import classes from './shell.module.css';
+
+export function ShellLayout() {
+  const token = useSyncExternalStore(login.subscribe, login.token);
+  return token ? <SignedIn key={token} /> : <SignInPage />;
+}
+
+function SignedIn() {
+  const { project } = useParams({ strict: false });
+  const { data: caller, error } = useLiveCaller();
+  const account = useAccount();
+  if (!caller) return <Unread what="The board" error={error} />;
+  return (
+    <CallerContext value={caller}>
+      <div className={classes.shell}>
+        <header className={classes.bar}>
+          <Link to="/" className={classes.brand} aria-label="Yardmaster">
+            <img src="/favicon.svg" alt="" width={22} height={22} />
+            <Box component="span" visibleFrom="sm">
+              Yardmaster
+            </Box>
+          </Link>
+          <ProjectNavigation />
+          <nav className={classes.everywhere} aria-label="All projects">
+            <NeedsLink />
+            <Link to="/fleet" className={design.tab}>
+              Fleet
+            </Link>
+          </nav>
+          <Finder />
+          <AccountMenu />
+        </header>
+        <main className={classes.main}>
+          {account?.needed && (
+            <Box p="xs" pb={0}>
+              <AccountNotice />
+            </Box>
+          )}
+          <Outlet />
+        </main>
+      </div>
+      <ChoiceDialog />
+      {!project && <LostConnection />}
+    </CallerContext>
+  );
+}
+
+/** On a page of no project, the last one stays, so that the way back is one press. */
+function ProjectNavigation() {
+  const params = useParams({ strict: false });
+  const last = localStorage.getItem(LAST_PROJECT);
+  const { projects } = useProjects();
+  const { admin, roles } = useCaller();
+  const wanted = params.project ?? projects?.find(({ key }) => key === last)?.key;
+  const project = wanted && (admin || roles[wanted.toUpperCase()]) ? wanted : undefined;
+  return (
+    <>
+      <ProjectMenu current={project} />
+      {project && <ProjectPages project={project} onCard={params.card !== undefined} />}
+    </>
+  );
+}
+
+function ProjectPages({ project, onCard }: { project: string; onCard: boolean }) {
+  const link = { params: { project }, className: design.tab };
+  return (
+    <nav className={classes.pages} aria-label="Project">
+      <Link
+        to="/projects/$project"
+        activeOptions={{ exact: !onCard, includeSearch: false }}
+        {...link}
+      >
+        Board
+      </Link>
+      <Link to="/projects/$project/train" {...link}>
+        Train
+      </Link>
+      <Link to="/projects/$project/releases" {...link}>
+        Releases
+      </Link>
+      <Link to="/projects/$project/insights" {...link}>
+        Insights
+      </Link>
+      <Link to="/projects/$project/archive" {...link}>
+        Archive
+      </Link>
+      <Link to="/projects/$project/settings" {...link}>
+        Settings
+      </Link>
+    </nav>
+  );
+}

@@ -1,0 +1,36 @@
+import type { Flag } from '#workflow';
+import { forPage } from '../../api/page-words.js';
+import { FLAG_WORDS } from '../columns/column-words.js';
+
+/** What the schema's validator says of a value, and the rule that it means. */
+const RULES: [said: RegExp, rule: string][] = [
+  [/^Too small: expected string to have >=1 .*/, 'it cannot be empty'],
+  [/^Too big: expected string to have <=(\d+) .*/, 'it can have at most $1 characters'],
+  [/^Too small: expected array to have >=(\d+) .*/, 'list at least $1'],
+  [/^Too big: expected array to have <=(\d+) .*/, 'list at most $1'],
+  [/^Too small: expected \w+ to be >=(-?\d+)$/, 'it must be $1 or more'],
+  [/^Too big: expected \w+ to be <=(\d+)$/, 'it must be $1 or less'],
+  [/^expected (int|number), received .*/, 'it must be a whole number'],
+  [/^expected boolean, received .*/, 'it must be true or false'],
+  [/^expected string, received .*/, 'it must be text'],
+  [/^expected array, received .*/, 'it must be a list'],
+  [/^expected object, received .*/, 'it must be keys with values'],
+  [/^expected one of (.*)/, 'it must be one of $1'],
+  [/^expected (.*)/, 'use only $1'],
+];
+
+function ruleOf(said: string) {
+  const [pattern, rule] = RULES.find(([each]) => each.test(said)) ?? [];
+  return pattern && rule ? said.replace(pattern, rule).replaceAll('"|"', '", "') : said;
+}
+
+/** One of the workflow checker's problems in plain words. Its keys stay as the file spells them. */
+export const plainProblem = (message: string) =>
+  forPage(message).replace(
+    /^(Wrong value(?: ".*")? for [\w ]+): (.*)\.$/s,
+    (_, what: string, said: string) => `${what}: ${ruleOf(said)}.`,
+  );
+
+/** A form has labels where the file has keys and flags. */
+export const withLabels = (message: string) =>
+  message.replace(/\b[a-z]+_[a-z_]+\b/g, (word) => FLAG_WORDS[word as Flag]?.label ?? word);

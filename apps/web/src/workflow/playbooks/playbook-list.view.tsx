@@ -1,0 +1,112 @@
+import { Button, Group, Menu, Text, UnstyledButton } from '@mantine/core';
+import { IconArrowBarToUp, IconCopy, IconPlus, IconTrash } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { dispatches, findColumn, type Playbook } from '#workflow';
+import { choose } from '../../design/choice.dialog.js';
+import { MoreMenu } from '../../design/more.view.js';
+import rows from '../../design/rows.module.css';
+import { useProject } from '../../projects/project.hook.js';
+import { usePart } from '../changes/lens.hook.js';
+import { Problems } from '../changes/problems.view.js';
+import { successorOf } from '../columns/successor.js';
+import { useWorkflow } from '../workflow.hook.js';
+import { firstPart, nameOf, playbookPart } from './playbook-lenses.js';
+import { KindMark, OptionMarks, Route, TypesText } from './playbook-marks.view.js';
+import { useOpenPlaybook } from './playbook.dialog.js';
+
+/** `brief` is for a narrow place. */
+export function PlaybookList({ playbooks, brief }: { playbooks: Playbook[]; brief?: boolean }) {
+  const workflow = useWorkflow();
+  return (
+    <ul className={rows.rows}>
+      {playbooks.map((playbook) => (
+        <PlaybookRow key={nameOf(workflow, playbook)} playbook={playbook} title={playbook.agent}>
+          <Text span inherit c="dimmed" flex="1 1 200px">
+            <Route playbook={playbook} />
+          </Text>
+          {!brief && <OptionMarks playbook={playbook} />}
+          {!brief && <TypesText playbook={playbook} />}
+        </PlaybookRow>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  playbook: Playbook;
+  title: ReactNode;
+  children: ReactNode;
+}
+
+export function PlaybookRow({ playbook, title, children }: Props) {
+  const { is, columnOf } = useProject();
+  const open = useOpenPlaybook();
+  const name = nameOf(useWorkflow(), playbook);
+  const whole = usePart(playbookPart(name));
+  const first = usePart(firstPart(name));
+  const what = `${playbook.agent} from ${columnOf(playbook.from)?.name}`;
+  async function remove() {
+    const answer = await choose({
+      title: 'Remove this playbook?',
+      message: `The playbook of ${what} goes, with its prompt.`,
+      answers: { remove: 'Remove' },
+    });
+    if (answer) whole.set(undefined);
+  }
+  return (
+    <li aria-label={what}>
+      <Group w={62}>
+        <KindMark kind={playbook.kind} />
+      </Group>
+      <UnstyledButton className={rows.opener} miw={140} onClick={() => open({ name, playbook })}>
+        {title}
+      </UnstyledButton>
+      {children}
+      {is('owner') && (
+        <MoreMenu of={what}>
+          <Menu.Item
+            leftSection={<IconArrowBarToUp size={14} />}
+            disabled={first.value}
+            onClick={() => first.set(true)}
+          >
+            List first
+          </Menu.Item>
+          <Menu.Item leftSection={<IconCopy size={14} />} onClick={() => open({ playbook })}>
+            Duplicate
+          </Menu.Item>
+          <Menu.Item leftSection={<IconTrash size={14} />} onClick={() => void remove()}>
+            Remove
+          </Menu.Item>
+        </MoreMenu>
+      )}
+      <Problems problems={[...whole.problems, ...first.problems]} />
+    </li>
+  );
+}
+
+export function NewPlaybookButton(given: Partial<Pick<Playbook, 'agent' | 'from'>>) {
+  const { is } = useProject();
+  const workflow = useWorkflow();
+  const open = useOpenPlaybook();
+  if (!is('owner')) return null;
+  const from = findColumn(workflow, given.from) ?? workflow.columns.find(dispatches);
+  const playbook: Playbook = {
+    kind: from?.role === 'review' ? 'review' : 'work',
+    agent: given.agent ?? workflow.agents[0]?.name ?? '',
+    from: from?.slug ?? '',
+    to: (from && successorOf(workflow, from)?.slug) ?? '',
+    types: [],
+    manual: false,
+    whenGreen: false,
+    prompt: '',
+  };
+  return (
+    <Button
+      variant="default"
+      leftSection={<IconPlus size={14} />}
+      onClick={() => open({ playbook })}
+    >
+      New playbook
+    </Button>
+  );
+}
