@@ -34,6 +34,7 @@ import { WindingDownService } from './removal/winding-down.service.js';
 import { JobStatusController } from './rounds/job-status.controller.js';
 import { RoundController } from './rounds/round.controller.js';
 import { RoundEntity } from './rounds/round.entity.js';
+import { BoardSettings } from './settings.js';
 import { DraftsService } from './work/drafts.service.js';
 import { WorkController } from './work/work.controller.js';
 import { WorkflowController } from './workflows/workflow.controller.js';
@@ -45,6 +46,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'board',
+      settings: BoardSettings,
       controllers: [
         ProjectController,
         WorkflowController,

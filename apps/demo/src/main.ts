@@ -10,6 +10,7 @@ import { DemoList } from './recordings/demo.list.js';
 import { Demos } from './recordings/demos.js';
 import { FactConsumer } from './recordings/fact.consumer.js';
 import { Triage } from './recordings/triage.loop.js';
+import { DemoServerSettings } from './settings.js';
 import { ProjectRow } from './settings/project.entity.js';
 import { DemoSettingsService } from './settings/settings.service.js';
 
@@ -19,6 +20,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'demo',
+      settings: DemoServerSettings,
       controllers: [DemoController, FactConsumer],
       providers: [
         { provide: ProjectData, useClass: DemoData },

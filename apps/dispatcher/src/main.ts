@@ -26,6 +26,7 @@ import { Links } from './runners/links.service.js';
 import { Presence } from './runners/presence.store.js';
 import { RunnerController } from './runners/runner.controller.js';
 import { StandingConsumer } from './runners/standing.consumer.js';
+import { DispatcherSettings } from './settings.js';
 
 export { migrations };
 
@@ -33,6 +34,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'dispatcher',
+      settings: DispatcherSettings,
       controllers: [
         OverviewController,
         StandingConsumer,

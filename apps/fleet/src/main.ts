@@ -11,6 +11,7 @@ import { RunnerRow } from './runners/runner.entity.js';
 import { Standing } from './runners/standing.service.js';
 import { SecretController } from './secrets/secret.controller.js';
 import { SecretRow } from './secrets/secret.entity.js';
+import { FleetSettings } from './settings.js';
 import { ActivityReader } from './transcripts/activity.reader.js';
 import { TranscriptRetention } from './transcripts/transcript.retention.js';
 import { TranscriptController } from './transcripts/transcript.controller.js';
@@ -23,6 +24,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'fleet',
+      settings: FleetSettings,
       controllers: [
         FleetController,
         SecretController,

@@ -40,6 +40,7 @@ import { PersonController } from './people/person.controller.js';
 import { PersonRow } from './people/person.entity.js';
 import { Standing } from './people/standing.js';
 import { Admission } from './rate-limits/admission.js';
+import { GatewaySettings } from './settings.js';
 import { Accounts } from './sso/accounts.js';
 import { IdentityProvider } from './sso/identity-provider.js';
 import { AccountController, SignOnController } from './sso/sign-on.controller.js';
@@ -64,6 +65,7 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'gateway',
+      settings: GatewaySettings,
       controllers: [
         DoorController,
         LoginController,

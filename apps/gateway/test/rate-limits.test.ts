@@ -1,7 +1,8 @@
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { KeyServiceDefinition } from '#contracts/gateway/v1/people';
 import { newToken } from '#identity';
-import { clientOf, proxyList } from '../src/rate-limits/client-address.js';
+import { clientOf } from '../src/rate-limits/client-address.js';
+import { proxyList } from '../src/setting-formats.js';
 import { openGateway } from './gateway.js';
 
 let gateway;

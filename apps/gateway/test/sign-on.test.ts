@@ -8,13 +8,13 @@ import {
   PersonServiceDefinition,
 } from '#contracts/gateway/v1/people';
 import { AccountServiceDefinition, SignOnServiceDefinition } from '#contracts/gateway/v1/sign_on';
-import { Settings } from '#service';
+import { Environment } from '#settings';
 import { eventually } from '#testing';
 import { prepareIdentityProvider } from '#testing/identity-provider';
 import { hashToken, newToken } from '#identity';
 import { start } from '../src/main.js';
+import { GatewaySettings } from '../src/settings.js';
 import { domainIn, groupsIn } from '../src/sso/claims.js';
-import { SignOnSettings } from '../src/sso/sign-on.settings.js';
 import { codeOf, openGateway, replicaAddresses } from './gateway.js';
 
 const ROLES = {
@@ -333,6 +333,12 @@ it.each([
   expect(domainIn(claims)).toBe(domain);
 });
 
+const STORES = {
+  YARDMASTER_DATABASE_URL: 'postgres://127.0.0.1:1/none',
+  YARDMASTER_NATS_URL: 'nats://127.0.0.1:1',
+  YARDMASTER_ENCRYPTION_KEY: 'k'.repeat(32),
+};
+
 it.each([
   ['DOMAINS', '*.example.com', 'expected domains'],
   ['ISSUER', 'http://id.example.com', 'expected https'],
@@ -342,6 +348,8 @@ it.each([
   ['ROLES', '{"ops": ["A:boss"]}', 'expected JSON'],
   ['ROLES', '{"ops": 1}', 'expected JSON'],
 ])('refuses OIDC_%s=%s by name', (name, value, cause) => {
-  const settings = new Settings('gateway', { ...provider.env, [`YARDMASTER_OIDC_${name}`]: value });
-  expect(() => new SignOnSettings(settings)).toThrow(new RegExp(`OIDC_${name}.*${cause}`));
+  const env = { ...STORES, ...provider.env, [`YARDMASTER_OIDC_${name}`]: value };
+  expect(() => new GatewaySettings('gateway', new Environment(env))).toThrow(
+    new RegExp(`OIDC_${name}.*${cause}`),
+  );
 });

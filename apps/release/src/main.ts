@@ -38,6 +38,7 @@ import { SurveyController } from './repositories/survey.controller.js';
 import { Webhooks } from './repositories/webhooks.js';
 import { SavedRefs } from './saved-work/saved-refs.js';
 import { SavedWorkController } from './saved-work/saved-work.controller.js';
+import { ReleaseSettings } from './settings.js';
 import { TrialConsumer } from './trials/trial.consumer.js';
 import { TrialController } from './trials/trial.controller.js';
 import { TrialRow } from './trials/trial.entity.js';
@@ -50,6 +51,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'release',
+      settings: ReleaseSettings,
       controllers: [
         RepositoryController,
         SurveyController,

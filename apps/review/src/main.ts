@@ -17,6 +17,7 @@ import { Reports } from './reports/reports.js';
 import { ScorecardController } from './scorecards/scorecard.controller.js';
 import { ScorecardRow } from './scorecards/scorecard.entity.js';
 import { ReviewSender } from './sending/review.sender.js';
+import { ReviewSettings } from './settings.js';
 import { SubmissionRow } from './verdicts/submission.entity.js';
 import { VerdictController } from './verdicts/verdict.controller.js';
 
@@ -26,6 +27,7 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
   return startService(
     {
       name: 'review',
+      settings: ReviewSettings,
       controllers: [
         ReportController,
         ReportCommentController,

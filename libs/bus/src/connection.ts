@@ -1,6 +1,7 @@
 import { connect, credsAuthenticator, TimeoutError } from '@nats-io/transport-node';
 import type { PeerCertificate } from 'node:tls';
 import { certifiesOneOf } from '#rpc';
+import { natsServers } from '#settings';
 
 const GREETING_MS = 5000;
 
@@ -11,14 +12,6 @@ export interface NatsAccess {
   tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
   /** The contents of a `.creds` file. */
   creds?: Buffer;
-}
-
-/** The servers of a list, or nothing if it is not one. A password may hold a comma. */
-export function natsServers(list: string): URL[] | undefined {
-  const urls = list.split(/,\s*(?=\w+:\/\/)/).map((text) => URL.parse(text));
-  const isServer = (url: URL | null): url is URL =>
-    /^(nats|tls):\/\/[^,]+$/.test(`${url?.protocol}//${url?.host}`);
-  return urls.every(isServer) ? urls : undefined;
 }
 
 /** Once it has been made, the connection comes back for ever, to any server of the cluster. */

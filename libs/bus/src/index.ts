@@ -1,5 +1,4 @@
 export { Bus } from './bus.js';
-export { natsServers } from './connection.js';
 export { Consumes } from './consumes.decorator.js';
 export { Inbox } from './inbox.js';
 export { JetStreamTransport } from './jetstream.transport.js';

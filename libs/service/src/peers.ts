@@ -1,15 +1,16 @@
 import type { Signer } from '#identity';
-import { type Client, Connection, type MutualTls, type ServiceDefinition } from '#rpc';
-import { SERVICE_NAMES, type Settings } from './settings.js';
+import { SERVICE_NAMES } from '#installation';
+import { type Client, Connection, type ServiceDefinition } from '#rpc';
+import type { Settings } from '#settings';
 
 /** Clients of the other services, which call in this service's own name. */
 export class Peers {
   private readonly connections = new Map<string | undefined, Connection>();
 
   /** Nothing is dialled before its first call. */
-  constructor(settings: Settings, signer: Signer, tls?: MutualTls) {
+  constructor(settings: Settings, signer: Signer) {
     const token = () => signer.sign({ kind: 'service', name: settings.service });
-    const { silenceMs } = settings;
+    const { SILENCE_MS: silenceMs, internalTls: tls } = settings;
     for (const name of SERVICE_NAMES) {
       const options = { peer: `The ${name} service`, token, silenceMs, internal: { tls } };
       this.connections.set(name, new Connection(settings.addressOf(name), options));

@@ -3,6 +3,7 @@ import type { ObjectType } from 'typeorm';
 import { Bus, busMigrations, Inbox, Outbox } from '#bus';
 import { Database, type Migration } from '#database';
 import { Cipher, Signer } from '#identity';
+import { Settings } from '#settings';
 import { Logger } from '#telemetry';
 import { Readings } from '#telemetry/metrics';
 import { readEventBacklogs } from './bus.metrics.js';
@@ -10,11 +11,8 @@ import { Loops } from './loops.js';
 import { Peers } from './peers.js';
 import { RequestIds, requestIdsMigration } from './request-ids.js';
 import { Retention } from './retention.js';
-import { Settings } from './settings.js';
 import { Shutdown } from './shutdown.js';
-import { readNats, readPostgres } from './store.settings.js';
 import { requireAnswers, whenUp } from './stores.js';
-import { readInternalTls } from './tls.settings.js';
 
 export interface Storage {
   entities: ObjectType<unknown>[];
@@ -33,24 +31,17 @@ class PlatformModule {}
 
 /** Opens what every service stands on, and makes each part injectable by its class. */
 export async function openPlatform(settings: Settings, storage: Storage, logger: Logger) {
-  const { service } = settings;
+  const { service, postgres, nats, ENCRYPTION_KEY: encryptionKey } = settings;
   const { entities, migrations } = storage;
-  const postgres = readPostgres(settings);
-  const nats = readNats(settings);
-  const { encryptionKey } = settings;
-  const tls = readInternalTls(settings);
   const shutdown = new Shutdown(settings);
   const signer = new Signer(encryptionKey);
-  const peers = new Peers(settings, signer, tls);
-  const periods = {
-    sweepMs: settings.period('OUTBOX_SWEEP', 1000),
-    resendMs: settings.period('OUTBOX_RESEND', 300_000),
-  };
+  const peers = new Peers(settings, signer);
+  const periods = { sweepMs: settings.OUTBOX_SWEEP_MS, resendMs: settings.OUTBOX_RESEND_MS };
 
   const database = await whenUp({ name: 'Postgres', settings: postgres.setting }, logger, () =>
     Database.open({
       ...postgres,
-      silenceMs: settings.silenceMs,
+      silenceMs: settings.SILENCE_MS,
       schema: service,
       entities,
       migrations: [...platformMigrations, ...migrations],
@@ -72,6 +63,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
 
   const providers = [
     { provide: Settings, useValue: settings },
+    { provide: settings.constructor, useValue: settings },
     { provide: Logger, useValue: logger },
     { provide: Database, useValue: database },
     { provide: Bus, useValue: bus },
@@ -103,5 +95,5 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     await bus.close();
     await database.close();
   }
-  return { module, database, bus, loops, shutdown, tls, close };
+  return { module, database, bus, loops, shutdown, close };
 }

@@ -2,9 +2,9 @@ import { Inject, Optional, type Type } from '@nestjs/common';
 import { discardEvents, fenceOff, type StoredEvent } from '#bus';
 import { type PurgeProjectRequest, PurgeServiceDefinition } from '#contracts/board/v1/purge';
 import { Database, type Transaction } from '#database';
+import type { ServiceName } from '#installation';
 import { Allow, servicesOnly } from './access.js';
 import { type Handlers, Serves } from './serves.decorator.js';
-import type { ServiceName } from './settings.js';
 
 const BATCH = 2000;
 

@@ -2,8 +2,8 @@ import { Catch, type RpcExceptionFilter } from '@nestjs/common';
 import { throwError } from 'rxjs';
 import { Refusal } from '#refusal';
 import { statusOfRefusal } from '#rpc';
+import { Settings } from '#settings';
 import { Logger } from '#telemetry';
-import { Settings } from './settings.js';
 
 /** Turns whatever a handler throws into a gRPC status. Only a Refusal's words reach the caller. */
 @Catch()

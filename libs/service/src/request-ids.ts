@@ -4,7 +4,7 @@ import type { Database, Migration, Transaction } from '#database';
 import { type Caller, Cipher } from '#identity';
 import { Refusal } from '#refusal';
 import { encode, type MethodDefinition } from '#rpc';
-import type { Settings } from './settings.js';
+import type { Settings } from '#settings';
 
 export const requestIdsMigration: Migration = {
   name: 'RequestIds1798702800000',
@@ -48,7 +48,7 @@ export class RequestIds {
     private readonly database: Database,
     private readonly settings: Settings,
   ) {
-    this.holdMs = settings.period('REQUEST_HOLD', 15_000);
+    this.holdMs = settings.REQUEST_HOLD_MS;
   }
 
   async once({ rpc, method, request, caller }: Call, handle: () => Promise<unknown>) {
@@ -69,7 +69,7 @@ export class RequestIds {
   private async carryOut(name: string, content: Buffer, work: () => Promise<Buffer>) {
     const [id, attempt] = [digest(name), randomUUID()];
     // An answer may hold a token. It opens only with the request's id, which is not stored.
-    const cipher = new Cipher(this.settings.encryptionKey + name);
+    const cipher = new Cipher(this.settings.ENCRYPTION_KEY + name);
 
     while (!(await this.claim(id, attempt, content))) {
       const answer = await this.answerTo(id, content);

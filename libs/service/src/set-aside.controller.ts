@@ -5,11 +5,11 @@ import {
   type RetrySetAsideEventRequest,
   SetAsideServiceDefinition,
 } from '#contracts/gateway/v1/set_aside';
+import type { ServiceName } from '#installation';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, servicesOnly } from './access.js';
 import { type Handlers, Serves } from './serves.decorator.js';
-import type { ServiceName } from './settings.js';
 
 /** The public RPCs, as one service answers them for the gateway. No door leads to these. */
 export function setAsideOf(service: ServiceName) {

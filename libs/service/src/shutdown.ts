@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '#refusal';
-import type { Settings } from './settings.js';
+import type { Settings } from '#settings';
 
 /** A service's stop: what never ends by itself is told to, and the rest is given time to finish. */
 export class Shutdown {
@@ -11,8 +11,8 @@ export class Shutdown {
   private readonly unfinished = new Set<Promise<unknown>>();
 
   constructor(private readonly settings: Settings) {
-    this.graceMs = settings.period('SHUTDOWN_GRACE', 10_000);
-    this.delayMs = settings.period('SHUTDOWN_DELAY', 0);
+    this.graceMs = settings.SHUTDOWN_GRACE_MS;
+    this.delayMs = settings.SHUTDOWN_DELAY_MS;
     // Every open stream listens.
     setMaxListeners(0, this.stopping.signal);
   }

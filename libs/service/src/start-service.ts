@@ -3,10 +3,11 @@ import { ServerCredentials } from '@grpc/grpc-js';
 import type { INestApplication, LoggerService, Provider, Type } from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService, NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
-import { z } from 'zod';
 import { JetStreamTransport, SetAside } from '#bus';
+import type { ServiceName } from '#installation';
 import { Refusal } from '#refusal';
 import type { MutualTls } from '#rpc';
+import { Environment, platformSchema, Settings, wrongSetting } from '#settings';
 import { createLogger, type Logger } from '#telemetry';
 import { packageDefinition } from './package-definition.js';
 import { openPlatform, type Storage } from './platform.js';
@@ -14,10 +15,11 @@ import { purgeController } from './purge.controller.js';
 import { measureCalls } from './rpc.metrics.js';
 import { definitionServedBy } from './serves.decorator.js';
 import { setAsideController } from './set-aside.controller.js';
-import { type ServiceName, Settings, wrongSetting } from './settings.js';
 
 interface ServiceDescription extends Storage {
   name: ServiceName;
+  /** The class that the service's `settings.ts` exports. Unset, it has the platform's settings only. */
+  settings?: new (service: ServiceName, environment: Environment) => Settings;
   /** One for each feature. One of them exports the service's `ProjectData`. */
   modules?: Type[];
   controllers?: Type[];
@@ -27,8 +29,6 @@ interface ServiceDescription extends Storage {
 export interface RunningService {
   stop(): Promise<void>;
 }
-
-const LOG_LEVELS = z.enum(['debug', 'info', 'warn', 'error', 'silent']);
 
 /** For taking leave of Postgres and NATS, which may be past answering. */
 const CLOSING_MS = 2000;
@@ -40,21 +40,21 @@ export async function startService(
   service: ServiceDescription,
   env: NodeJS.ProcessEnv,
 ): Promise<RunningService> {
-  const settings = new Settings(service.name, env);
-  const logger = createLogger(service.name, settings.read('LOG_LEVEL', LOG_LEVELS.optional()));
+  const { name, settings: ServiceSettings = Settings } = service;
+  const environment = new Environment(env);
+  const logger = createLogger(name, environment.read('LOG_LEVEL', platformSchema.shape.LOG_LEVEL));
   try {
-    return await serve(service, settings, logger);
+    return await serve(service, new ServiceSettings(name, environment), logger);
   } finally {
-    for (const slip of settings.slips()) logger.warn(slip);
+    for (const warning of environment.misspellings()) logger.warn(warning);
   }
 }
 
 async function serve(service: ServiceDescription, settings: Settings, logger: Logger) {
   const { name } = service;
-  const url = settings.listenAddress;
-  const retrySetAsideMs = settings.period('RETRY_SET_ASIDE', 60_000);
+  const { listenAddress: url, internalTls: tls, RETRY_SET_ASIDE_MS: retrySetAsideMs } = settings;
   const platform = await openPlatform(settings, service, logger);
-  const { module, database, bus, loops, shutdown, tls } = platform;
+  const { module, database, bus, loops, shutdown } = platform;
   const setAside = new SetAside(database);
   const transport = new JetStreamTransport(bus, setAside, { retrySetAsideMs, logger });
   const controllers = [

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
+import { wrongSetting } from '#settings';
 import { type Logger, requireForReadiness } from '#telemetry';
-import { wrongSetting } from './settings.js';
 
 type StoreName = 'Postgres' | 'NATS';
 

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { topics } from '#bus';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
-import { Settings } from '#service';
 import { freeAddress, openTestbed, service, until } from '#testing';
 import { hold, sampleService } from './sample.service.js';
 
@@ -177,16 +176,5 @@ describe('settings', () => {
     const settings = { YARDMASTER_FLEET_LISTEN: await freeAddress() };
     await replica(settings);
     await expect(replica(settings)).rejects.toThrow(/EADDRINUSE.*YARDMASTER_FLEET_LISTEN/);
-  });
-
-  it('points out a misspelt variable, and not one that is meant for something else', () => {
-    const names = ['LAESE_MS', 'HEARTBEAT', 'DEMO_SWEEP_MS', 'BOARD_PORT'];
-    const env = Object.fromEntries(names.map((name) => [`YARDMASTER_${name}`, '1']));
-    const settings = new Settings('fleet', env);
-    for (const name of ['LEASE', 'HEARTBEAT', 'FORGET_SWEEP']) settings.period(name, 1);
-    expect(settings.slips()).toEqual([
-      expect.stringMatching(/^YARDMASTER_LAESE_MS .* YARDMASTER_LEASE_MS\?$/),
-      expect.stringMatching(/^YARDMASTER_HEARTBEAT .* YARDMASTER_HEARTBEAT_MS\?$/),
-    ]);
   });
 });

@@ -6,9 +6,9 @@ import { WatchProjectResponse } from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { encode } from '#rpc';
-import { Settings } from '#service';
 import type { ProjectEntity } from '../projects/project.entity.js';
 import { ProjectReader } from '../projects/project.reader.js';
+import { BoardSettings } from '../settings.js';
 import { BoardTransaction } from './board-transaction.js';
 import { readCardRows } from './card-rows.js';
 import { type Periods, Situations } from './situations.js';
@@ -39,11 +39,11 @@ export class BoardService {
     private readonly database: Database,
     private readonly outbox: Outbox,
     private readonly bus: Bus,
-    settings: Settings,
+    settings: BoardSettings,
   ) {
     this.periods = {
-      retryPauseMs: settings.period('RETRY_PAUSE', 5000),
-      answerWaitMs: settings.period('ANSWER_WAIT', 600_000),
+      retryPauseMs: settings.RETRY_PAUSE_MS,
+      answerWaitMs: settings.ANSWER_WAIT_MS,
     };
   }
 

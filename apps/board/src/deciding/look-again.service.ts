@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import type { Loop } from '#loop';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
 import { Logger } from '#telemetry';
 import { countsWip } from '#workflow';
+import { BoardSettings } from '../settings.js';
 import type { BoardTransaction } from './board-transaction.js';
 import { BoardService } from './board.service.js';
 
@@ -19,11 +20,11 @@ export class LookAgainService {
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly logger: Logger,
-    settings: Settings,
+    settings: BoardSettings,
     loops: Loops,
   ) {
     this.loop = loops.add(() => this.runOnce(), {
-      periodMs: settings.period('LOOK_AGAIN', 1000),
+      periodMs: settings.LOOK_AGAIN_MS,
       failure: 'Cards could not be looked at again',
     });
   }

@@ -3,8 +3,9 @@ import * as api from '#contracts/board/v1/event';
 import type { Caller } from '#identity';
 import { Mailbox } from '#loop';
 import { pageToken, readPage } from '#paging';
-import { Allow, type Handlers, Serves, Settings } from '#service';
+import { Allow, type Handlers, Serves } from '#service';
 import { BoardService, changesChannel } from '../deciding/board.service.js';
+import { BoardSettings } from '../settings.js';
 import { EventLog } from './event.log.js';
 import { checkTypes, EVENT_TYPES } from './event.types.js';
 
@@ -20,9 +21,9 @@ export class EventController implements Handlers<typeof api.EventServiceDefiniti
     private readonly log: EventLog,
     private readonly board: BoardService,
     private readonly bus: Bus,
-    settings: Settings,
+    settings: BoardSettings,
   ) {
-    this.backstopMs = settings.period('EVENT_SWEEP', 5000);
+    this.backstopMs = settings.EVENT_SWEEP_MS;
   }
 
   @Allow({ person: 'viewer', key: 'viewer', service: true })

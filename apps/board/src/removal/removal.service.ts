@@ -3,9 +3,10 @@ import type { ProjectRemoval, RemoveProjectRequest } from '#contracts/board/v1/p
 import type { PurgeProjectRequest } from '#contracts/board/v1/purge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Database } from '#database';
+import type { ServiceName } from '#installation';
 import type { Loop } from '#loop';
 import { Refusal } from '#refusal';
-import { Loops, Peers, purgeOf, type ServiceName } from '#service';
+import { Loops, Peers, purgeOf } from '#service';
 import { BoardService } from '../deciding/board.service.js';
 import { invalid } from '../refusals.js';
 import { WindingDownService } from './winding-down.service.js';

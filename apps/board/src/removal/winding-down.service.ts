@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Database } from '#database';
 import type { Client } from '#rpc';
-import { Peers, Settings } from '#service';
+import { Peers } from '#service';
 import { listOf } from '#workflow';
 import { BoardService } from '../deciding/board.service.js';
+import { BoardSettings } from '../settings.js';
 
 /** How many cards are decided under one hold of the project's lock. */
 const BATCH = 50;
@@ -35,11 +36,11 @@ export class WindingDownService {
   constructor(
     private readonly database: Database,
     private readonly board: BoardService,
-    settings: Settings,
+    settings: BoardSettings,
     peers: Peers,
   ) {
     this.queue = peers.client(QueueServiceDefinition);
-    this.runnerWaitMs = settings.period('REMOVAL_WAIT', 60_000);
+    this.runnerWaitMs = settings.REMOVAL_WAIT_MS;
   }
 
   /** Returns what it still waits for, if anything. */

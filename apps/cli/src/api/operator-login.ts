@@ -39,8 +39,8 @@ async function isValid(token: string, grpc: string): Promise<boolean> {
 /** The services' code is slow to load, so it is imported only if internal TLS is configured. */
 async function internalTls() {
   if (!process.env.YARDMASTER_INTERNAL_TLS_CERT) return undefined;
-  const { readInternalTls, Settings } = await import('#service');
-  return readInternalTls(new Settings('gateway', process.env));
+  const { readInternalTls, Environment } = await import('#settings');
+  return readInternalTls(new Environment(process.env));
 }
 
 async function signIn(gateway: string): Promise<string> {

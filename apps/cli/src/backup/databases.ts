@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { connectionOf } from '#database';
 import { SERVICE_NAMES, type ServiceName } from '#installation';
-import { readPostgres, Settings } from '#service';
+import { Environment, readPostgres } from '#settings';
 
 /** One database, and the services whose schemas it holds. */
 export interface ServiceDatabase {
@@ -37,7 +37,7 @@ export async function withDatabases<T>(
   const databases: ServiceDatabase[] = [];
   try {
     for (const service of SERVICE_NAMES) {
-      const { url } = readPostgres(new Settings(service, env));
+      const { url } = readPostgres(new Environment(env), service);
       const shared = databases.find((database) => database.url === url);
       if (shared) shared.services.push(service);
       else databases.push({ url, services: [service], client: await connect(url) });

@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 import { discardStream } from '#bus';
 import type { Migration } from '#database';
 import { SERVICE_NAMES, VERSION } from '#installation';
-import { platformMigrations, readNats, Settings } from '#service';
+import { platformMigrations } from '#service';
+import { Environment, readNats } from '#settings';
 import { HOME, inHome } from '../home/files.js';
 import { currentKey, ensureSecrets, secretsFile } from '../home/secrets.js';
 import { liveState, stateFile } from '../home/state.js';
@@ -117,7 +118,7 @@ async function discardEvents(env: NodeJS.ProcessEnv): Promise<void> {
   if (!env.YARDMASTER_NATS_URL) {
     return rm(inHome('nats', 'jetstream'), { recursive: true, force: true });
   }
-  const nats = readNats(new Settings('gateway', env));
+  const nats = readNats(new Environment(env));
   const discarded = await discardStream(nats).catch((error: Error) => {
     throw new Error(
       `NATS cannot be used (${error.message}), and its old events must go; start it, or correct YARDMASTER_NATS_URL.`,

@@ -1,3 +1,4 @@
+import type { ZodObject } from 'zod';
 import type { Migration } from '#database';
 import type { ServiceName } from '#installation';
 import type { Hosted } from './host.js';
@@ -15,6 +16,17 @@ const ENTRY_POINTS: Record<ServiceName, () => Promise<{ start: Start; migrations
     demo: () => import('../../../demo/src/main.js'),
   };
 
+/** These modules load no Nest. */
+const SETTINGS: Record<ServiceName, () => Promise<{ schema: ZodObject }>> = {
+  gateway: () => import('../../../gateway/src/settings.js'),
+  board: () => import('../../../board/src/settings.js'),
+  dispatcher: () => import('../../../dispatcher/src/settings.js'),
+  fleet: () => import('../../../fleet/src/settings.js'),
+  release: () => import('../../../release/src/settings.js'),
+  review: () => import('../../../review/src/settings.js'),
+  demo: () => import('../../../demo/src/settings.js'),
+};
+
 /** Loading is separate from starting, so that it can overlap with the start of Postgres and NATS. */
 export async function loadServices(names: ServiceName[]): Promise<Start> {
   const entryPoints = await Promise.all(names.map((name) => ENTRY_POINTS[name]()));
@@ -26,4 +38,8 @@ export async function loadServices(names: ServiceName[]): Promise<Start> {
 
 export async function loadMigrations(name: ServiceName): Promise<Migration[]> {
   return (await ENTRY_POINTS[name]()).migrations;
+}
+
+export async function loadSettingsSchema(name: ServiceName): Promise<ZodObject> {
+  return (await SETTINGS[name]()).schema;
 }

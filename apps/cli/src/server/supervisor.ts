@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { SERVICE_NAMES } from '#installation';
+import { isSecret } from '#settings';
 import { inHome } from '../home/files.js';
 import { identify, type ProcessIdentity } from '../home/process-identity.js';
 import type { Secrets } from '../home/secrets.js';
@@ -7,13 +8,20 @@ import { type State, stateFile } from '../home/state.js';
 import { formatAddress, reachable } from '../input/address.js';
 import { launchChild } from '../processes/child.js';
 import { LogFile } from '../processes/log-file.js';
+import { loadSettingsSchema } from '../processes/services.js';
 import { describeExit, Supervised } from '../processes/supervised.js';
 import { remark, sentenceOf } from '../terminal/output.js';
 import type { Addresses } from './addresses.js';
 import { requireReachable, type Store, STORES } from './stores.js';
 
-/** Services get these in a message. The runner, and what either starts, must not see them. */
-const SECRET_VARIABLE = /^YARDMASTER_(ENCRYPTION_KEY|NATS_URL|(\w+_)?(TOKEN|SECRET|DATABASE_URL))$/;
+/** The secrets of commands and of agents, which no service's schema declares. */
+const CLIENT_SECRETS = ['YARDMASTER_TOKEN', 'YARDMASTER_ENROLMENT_TOKEN', 'YARDMASTER_MCP_TOKEN'];
+
+const schemas = await Promise.all(SERVICE_NAMES.map(loadSettingsSchema));
+
+/** Services get their secrets in a message. The runner, and what either starts, must not see them. */
+const isWithheld = (variable: string) =>
+  CLIENT_SECRETS.includes(variable) || schemas.some((schema) => isSecret(schema, variable));
 
 /** What one start of a child needs. */
 interface Launch {
@@ -122,7 +130,7 @@ export class Supervisor {
 
   private child(title: string, names: string[], prepare: () => Launch): Supervised {
     const log = new LogFile(inHome('logs', `${names.length > 1 ? 'services' : names[0]}.log`));
-    const variables = Object.entries(process.env).filter(([name]) => !SECRET_VARIABLE.test(name));
+    const variables = Object.entries(process.env).filter(([name]) => !isWithheld(name));
     const launch = () => {
       const { settings, cleanUp } = prepare();
       const child = launchChild({ names, env: Object.fromEntries(variables), log, settings });

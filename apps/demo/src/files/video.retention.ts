@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { type Quota, Retention } from '#service';
+import { DemoServerSettings } from '../settings.js';
 
 const BATCH = 20;
 
@@ -10,8 +11,12 @@ export class VideoRetention {
   constructor(
     private readonly database: Database,
     retention: Retention,
+    settings: DemoServerSettings,
   ) {
-    retention.caps('DEMO', 'video', (quota) => this.sweep(quota));
+    const { DEMO_DAYS: days, DEMO_TOTAL_MIB: mib, DEMO_SWEEP_MS: sweepMs } = settings;
+    retention.caps({ name: 'DEMO', noun: 'video', days, mib, sweepMs }, (quota) =>
+      this.sweep(quota),
+    );
   }
 
   /** A failed demo loses its files, and keeps the sentence that says why it failed. */

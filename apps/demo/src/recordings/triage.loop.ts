@@ -4,7 +4,8 @@ import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request
 import { Database } from '#database';
 import type { Loop } from '#loop';
 import { Refusal } from '#refusal';
-import { Loops, Peers, Settings } from '#service';
+import { Loops, Peers } from '#service';
+import { DemoServerSettings } from '../settings.js';
 import { settingsOf } from '../settings/project.entity.js';
 import { CardRow } from './card.entity.js';
 import { DemoRow } from './demo.entity.js';
@@ -23,11 +24,11 @@ export class Triage {
     private readonly database: Database,
     private readonly peers: Peers,
     private readonly demos: Demos,
-    settings: Settings,
+    settings: DemoServerSettings,
     loops: Loops,
   ) {
     this.loop = loops.add(() => this.pass(), {
-      periodMs: settings.period('DEMO_RETRY', 10_000),
+      periodMs: settings.DEMO_RETRY_MS,
       failure: 'Heads could not be looked at for demos',
     });
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#refusal';
-import { Settings } from '#service';
+import { DispatcherSettings } from '../settings.js';
 
 @Injectable()
 export class LeaseTerms {
@@ -9,9 +9,9 @@ export class LeaseTerms {
   /** Ticks further apart are an outage. A shorter break leaves a runner time to come back. */
   readonly outageMs: number;
 
-  constructor(settings: Settings) {
-    this.heartbeatMs = settings.period('HEARTBEAT', 10_000);
-    this.leaseMs = settings.period('LEASE', 60_000);
+  constructor(settings: DispatcherSettings) {
+    this.heartbeatMs = settings.HEARTBEAT_MS;
+    this.leaseMs = settings.LEASE_MS;
     this.outageMs = this.leaseMs / 2;
     if (this.leaseMs < 3 * this.heartbeatMs) {
       const sentence = `The setting YARDMASTER_LEASE_MS is too short; make it at least ${3 * this.heartbeatMs}, which is three heartbeats.`;

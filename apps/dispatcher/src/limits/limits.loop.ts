@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Raw } from 'typeorm';
 import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
 import { HELD_JOBS_MS, JobStore } from '../jobs/job.store.js';
 import { roundOfEachLane } from '../placement/candidate.query.js';
 import { limitedUntil } from '../placement/rules.js';
 import { Replicas } from '../replicas.service.js';
 import { connectedRunners } from '../runners/runner.query.js';
+import { DispatcherSettings } from '../settings.js';
 
 /** Keeps the accounts that are at their usage limit, and tells owners which rounds that holds. */
 @Injectable()
@@ -22,12 +23,12 @@ export class Limits {
     private readonly database: Database,
     private readonly jobs: JobStore,
     private readonly replicas: Replicas,
-    settings: Settings,
+    settings: DispatcherSettings,
     loops: Loops,
   ) {
-    this.pauseMs = settings.period('LIMIT_PAUSE', 5 * 60_000);
+    this.pauseMs = settings.LIMIT_PAUSE_MS;
     this.loop = loops.add(() => this.pass(), {
-      periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
+      periodMs: settings.PLACEMENT_SWEEP_MS,
       failure: 'The rounds at a usage limit could not be marked',
     });
     replicas.on('limit', this.loop.wake);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Loop } from '#loop';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
 import { Replicas } from '../replicas.service.js';
+import { DispatcherSettings } from '../settings.js';
 import { Claims } from './claims.service.js';
 import { Lanes } from './lanes.service.js';
 import { Planner } from './planner.service.js';
@@ -22,11 +23,11 @@ export class Placer {
     private readonly planner: Planner,
     private readonly claims: Claims,
     replicas: Replicas,
-    settings: Settings,
+    settings: DispatcherSettings,
     loops: Loops,
   ) {
     const options = {
-      periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
+      periodMs: settings.PLACEMENT_SWEEP_MS,
       failure: 'Jobs could not be placed',
     };
     this.placing = loops.add(() => this.placeNext(), options);

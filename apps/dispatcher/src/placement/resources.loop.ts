@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '#database';
 import type { Loop } from '#loop';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
 import { JobRow } from '../jobs/job.entity.js';
 import { HELD_JOBS_MS, JobStore } from '../jobs/job.store.js';
 import { Replicas } from '../replicas.service.js';
 import { connectedRunners, readLoad } from '../runners/runner.query.js';
+import { DispatcherSettings } from '../settings.js';
 import { type Candidate, resourceWaiters } from './candidate.query.js';
 import { judge } from './rules.js';
 import { isWait } from './rules/rule.js';
@@ -19,11 +20,11 @@ export class Resources {
     private readonly database: Database,
     private readonly jobs: JobStore,
     replicas: Replicas,
-    settings: Settings,
+    settings: DispatcherSettings,
     loops: Loops,
   ) {
     this.loop = loops.add(() => this.markWaiters(), {
-      periodMs: settings.period('PLACEMENT_SWEEP', 10_000),
+      periodMs: settings.PLACEMENT_SWEEP_MS,
       failure: 'The waiters for resources could not be marked',
     });
     replicas.on('resource', this.loop.wake);

@@ -12,7 +12,7 @@ import { Database, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
-import { MOST_ALLOWED, PROJECT_KEY, TAG } from './allowance.js';
+import { MOST_ALLOWED, PROJECT_KEY, TAG } from '../settings.js';
 import { EnrolmentTokenRow, tokenOf } from './enrolment-token.entity.js';
 import { Pools } from './pools.js';
 import { runnerOf, RunnerRow } from './runner.entity.js';

@@ -4,7 +4,8 @@ import { Outbox, topics } from '#bus';
 import type { Runner } from '#contracts/fleet/v1/fleet';
 import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
+import { FleetSettings } from '../settings.js';
 import { runnerOf, RunnerRow } from './runner.entity.js';
 
 const BATCH = 200;
@@ -16,12 +17,12 @@ export class Standing {
   constructor(
     private readonly database: Database,
     private readonly outbox: Outbox,
-    settings: Settings,
+    settings: FleetSettings,
     loops: Loops,
   ) {
-    const afterMs = settings.period('FORGET_RUNNER', 24 * 3_600_000);
+    const afterMs = settings.FORGET_RUNNER_MS;
     loops.add(() => this.forget(new Date(Date.now() - afterMs)), {
-      periodMs: settings.period('FORGET_SWEEP', 60_000),
+      periodMs: settings.FORGET_SWEEP_MS,
       failure: 'Runners that are gone could not be forgotten',
     });
   }

@@ -5,7 +5,7 @@ import type { Activity, WatchActivityRequest } from '#contracts/fleet/v1/transcr
 import { Database } from '#database';
 import { Mailbox } from '#loop';
 import { Refusal } from '#refusal';
-import { Settings } from '#service';
+import { FleetSettings } from '../settings.js';
 import { activityOf } from './activity.js';
 import { channelOf, eventsOfChunk } from './chunk.store.js';
 
@@ -23,9 +23,9 @@ export class ActivityReader {
   constructor(
     private readonly database: Database,
     private readonly bus: Bus,
-    settings: Settings,
+    settings: FleetSettings,
   ) {
-    this.restMs = settings.period('ACTIVITY_REST', 500);
+    this.restMs = settings.ACTIVITY_REST_MS;
   }
 
   async *watch({ project, jobs }: WatchActivityRequest, signal: AbortSignal) {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Transaction } from '#database';
 import { type Quota, Retention } from '#service';
+import { FleetSettings } from '../settings.js';
 import { addChunk, BEFORE_ALL, notice } from './chunk.store.js';
 
 const BATCH = 500;
@@ -17,8 +18,16 @@ export class TranscriptRetention {
   constructor(
     private readonly database: Database,
     retention: Retention,
+    settings: FleetSettings,
   ) {
-    retention.caps('TRANSCRIPT', 'transcript', (quota) => this.sweep(quota));
+    const {
+      TRANSCRIPT_DAYS: days,
+      TRANSCRIPT_TOTAL_MIB: mib,
+      TRANSCRIPT_SWEEP_MS: sweepMs,
+    } = settings;
+    retention.caps({ name: 'TRANSCRIPT', noun: 'transcript', days, mib, sweepMs }, (quota) =>
+      this.sweep(quota),
+    );
   }
 
   private async sweep(quota: Quota): Promise<boolean> {

@@ -7,7 +7,8 @@ import { Database } from '#database';
 import { type Caller, hasRole } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Retention, Serves } from '#service';
+import { Allow, daysAgo, type Handlers, Retention, Serves } from '#service';
+import { GatewaySettings } from '../settings.js';
 import { readFormat } from './entry.formats.js';
 import { firstIdAt } from './entry.id.js';
 import { findEntries, type Search } from './entry.search.js';
@@ -23,9 +24,9 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
     private readonly database: Database,
     private readonly writer: EntryWriter,
     retention: Retention,
+    settings: GatewaySettings,
   ) {
-    const days = retention.days('AUDIT', 365);
-    retention.deletes('audit_entry', 'id < $1', () => [firstIdAt(days.cutOff())]);
+    retention.deletes('audit_entry', 'id < $1', () => [firstIdAt(daysAgo(settings.AUDIT_DAYS))]);
   }
 
   @Allow({ person: true, key: true })

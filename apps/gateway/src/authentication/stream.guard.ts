@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { projectsOf } from '#identity';
 import { Loop } from '#loop';
 import { Refusal } from '#refusal';
-import { Settings, Shutdown } from '#service';
+import { Shutdown } from '#service';
+import { GatewaySettings } from '../settings.js';
 import { Authenticator, type OutsideCaller } from './authenticator.js';
 import { Revocations } from './revocations.js';
 
@@ -24,9 +25,9 @@ export class StreamGuard {
     private readonly authenticator: Authenticator,
     private readonly revocations: Revocations,
     private readonly shutdown: Shutdown,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.periodMs = settings.period('STREAM_RECHECK', 30_000);
+    this.periodMs = settings.STREAM_RECHECK_MS;
   }
 
   /** Returns a signal that follows the stream's, and is aborted with a Refusal at a stop or a loss of access. */

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import type { GrpcAddress } from '#contracts/gateway/v1/door';
 import { isLoopback } from '#rpc';
-import { type Certificate, readCertificate, Settings } from '#service';
+import { type Certificate, certificateOf } from '#settings';
+import { GatewaySettings } from '../settings.js';
 
 export interface Address {
   host: string;
@@ -10,23 +10,6 @@ export interface Address {
   /** The variable that sets it, for a sentence that says what to change. */
   setting: string;
 }
-
-const hostAndPort = z
-  .string()
-  .regex(/^([\w.-]+|\[[\da-f:.]+\]):\d+$/i, 'expected HOST:PORT')
-  .transform((text) => {
-    const colon = text.lastIndexOf(':');
-    return {
-      host: text.slice(0, colon).replace(/[[\]]/g, ''),
-      port: Number(text.slice(colon + 1)),
-    };
-  })
-  .refine(({ port }) => port >= 1 && port <= 65_535, 'expected a port from 1 to 65535');
-
-const origin = z
-  .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
-  .transform((text) => new URL(text))
-  .refine((url) => url.href === `${url.origin}/`, 'expected no path, as in https://HOST');
 
 /** Where the door listens, and the address by which people know it. */
 @Injectable()
@@ -37,18 +20,14 @@ export class DoorSettings {
   readonly publicUrl: URL;
   readonly publicGrpc: GrpcAddress;
 
-  constructor(settings: Settings) {
-    const address = (name: string, byDefault: string) => ({
-      ...settings.read(name, hostAndPort.prefault(byDefault)),
-      setting: `YARDMASTER_${name}`,
-    });
-    this.http = address('HTTP_LISTEN', '127.0.0.1:7400');
-    this.grpc = address('GRPC_LISTEN', '127.0.0.1:7401');
-    this.certificate = readCertificate(settings, 'TLS');
+  constructor(settings: GatewaySettings) {
+    this.http = { ...settings.HTTP_LISTEN, setting: 'YARDMASTER_HTTP_LISTEN' };
+    this.grpc = { ...settings.GRPC_LISTEN, setting: 'YARDMASTER_GRPC_LISTEN' };
+    this.certificate = certificateOf('TLS', settings.TLS_CERT, settings.TLS_KEY);
     const ownUrl = `${this.certificate ? 'https' : 'http'}://${reachedAt(this.http)}`;
-    this.publicUrl = settings.read('PUBLIC_URL', origin.prefault(ownUrl));
+    this.publicUrl = settings.PUBLIC_URL ?? new URL(ownUrl);
 
-    const named = settings.read('PUBLIC_GRPC_ADDRESS', hostAndPort.optional());
+    const named = settings.PUBLIC_GRPC_ADDRESS;
     const host =
       isWildcard(this.grpc.host) || (this.certificate && !isLoopback(this.grpc.host))
         ? this.publicUrl.hostname.replace(/[[\]]/g, '')

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { Refusal } from '#refusal';
 import { isLoopback, statusOfRefusal } from '#rpc';
-import type { Certificate } from '#service';
+import type { Certificate } from '#settings';
 import { LARGEST_REQUEST_BYTES, nameOf, streamsRequests } from './api.js';
 import { arrivalOfCall } from './arrival.js';
 import type { Forwarder } from './forwarder.js';

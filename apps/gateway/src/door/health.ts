@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { RequestHandler } from 'express';
 import { HealthImplementation } from 'grpc-health-check';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
 import { whyUnready } from '#telemetry';
+import { GatewaySettings } from '../settings.js';
 
 /** The name by which gRPC's health protocol means the whole server. */
 const SERVER = '';
@@ -16,9 +17,9 @@ export class Health {
   readonly grpc = new HealthImplementation({ [SERVER]: 'NOT_SERVING' });
   private status: 'SERVING' | 'NOT_SERVING' = 'NOT_SERVING';
 
-  constructor(loops: Loops, settings: Settings) {
+  constructor(loops: Loops, settings: GatewaySettings) {
     loops.add(() => this.examine(), {
-      periodMs: settings.period('HEALTH_CHECK', 1000),
+      periodMs: settings.HEALTH_CHECK_MS,
       failure: 'The health of the gateway could not be found out',
     });
   }

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { Refusal } from '#refusal';
-import { Loops, Peers, Settings } from '#service';
+import { Loops, Peers } from '#service';
+import { GatewaySettings } from '../settings.js';
 
 /** Leases run out only while this ticks, so a door that is shut costs no runner its job. */
 @Injectable()
 export class LeaseTicker {
-  constructor(peers: Peers, settings: Settings, loops: Loops) {
+  constructor(peers: Peers, settings: GatewaySettings, loops: Loops) {
     const queue = peers.client(QueueServiceDefinition);
     const fleet = peers.client(FleetServiceDefinition);
     let justStarted = true;
@@ -26,7 +27,7 @@ export class LeaseTicker {
       }
     };
     loops.add(tick, {
-      periodMs: settings.period('HEARTBEAT', 10_000),
+      periodMs: settings.HEARTBEAT_MS,
       failure: 'A tick of the leases was refused',
     });
   }

@@ -13,11 +13,12 @@ import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Serves, Settings } from '#service';
+import { Allow, type Handlers, Serves } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { lockAsOwner } from '../members/member.queries.js';
 import { Projects } from '../members/projects.js';
 import { readRole } from '../members/role.js';
+import { GatewaySettings } from '../settings.js';
 import { InvitationRow } from './invitation.entity.js';
 import { findInvitation, InvitationService } from './invitation.service.js';
 
@@ -30,9 +31,9 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
     private readonly invitations: InvitationService,
     private readonly projects: Projects,
     private readonly door: DoorSettings,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.lifetimeMs = settings.period('INVITATION_LIFETIME', 7 * 24 * 3_600_000);
+    this.lifetimeMs = settings.INVITATION_LIFETIME_MS;
   }
 
   @Allow({ person: 'owner' })

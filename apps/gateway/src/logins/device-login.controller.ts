@@ -9,9 +9,10 @@ import {
 import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Serves, Settings } from '#service';
+import { Allow, type Handlers, Serves } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { readName } from '../people/name.js';
+import { GatewaySettings } from '../settings.js';
 import { DeviceLoginRow, LoginRow } from './login.entity.js';
 import { Logins } from './logins.js';
 
@@ -30,9 +31,9 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
     private readonly database: Database,
     private readonly logins: Logins,
     private readonly door: DoorSettings,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.lifetimeMs = settings.period('DEVICE_CODE_LIFETIME', 600_000);
+    this.lifetimeMs = settings.DEVICE_CODE_LIFETIME_MS;
   }
 
   /** The link holds no code, so that nobody can be signed in by sending someone a link to click. */

@@ -4,10 +4,10 @@ import type { Login, LoginLink, SignInRequest } from '#contracts/gateway/v1/logi
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
-import { Settings } from '#service';
 import { DoorSettings } from '../door/door.settings.js';
 import { PersonRow } from '../people/person.entity.js';
 import { lockActive } from '../people/person.queries.js';
+import { GatewaySettings } from '../settings.js';
 import { SignOnSettings } from '../sso/sign-on.settings.js';
 import { LoginLinkRow } from './login.entity.js';
 import { Logins } from './logins.js';
@@ -26,9 +26,9 @@ export class Links {
     private readonly logins: Logins,
     private readonly door: DoorSettings,
     private readonly signOn: SignOnSettings,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.lifetimeMs = settings.period('LOGIN_LINK_LIFETIME', 3_600_000);
+    this.lifetimeMs = settings.LOGIN_LINK_LIFETIME_MS;
   }
 
   create(personId: string, maker: CallerOf<'person'>): Promise<LoginLink> {

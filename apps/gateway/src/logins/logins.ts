@@ -4,10 +4,10 @@ import type { Login } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
-import { Settings } from '#service';
 import { noteUse } from '../authentication/note-use.js';
 import { PersonRow } from '../people/person.entity.js';
 import { lockActive } from '../people/person.queries.js';
+import { GatewaySettings } from '../settings.js';
 import { SignOnSettings } from '../sso/sign-on.settings.js';
 import { LoginLinkRow, LoginRow } from './login.entity.js';
 
@@ -25,11 +25,11 @@ export class Logins {
   constructor(
     private readonly database: Database,
     signOn: SignOnSettings,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
     this.bySignOn = signOn.issuer !== undefined;
     // The provider is asked only at a sign-in, so this is how long its word is taken.
-    this.lifetimeMs = settings.period('LOGIN_LIFETIME', (this.bySignOn ? 7 : 30) * DAY_MS);
+    this.lifetimeMs = settings.LOGIN_LIFETIME_MS ?? (this.bySignOn ? 7 : 30) * DAY_MS;
   }
 
   async create(tx: Transaction, personId: string, device = 'Browser'): Promise<Login> {

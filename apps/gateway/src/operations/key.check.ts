@@ -1,9 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { z } from 'zod';
 import { Database, type Migration } from '#database';
 import { Cipher } from '#identity';
 import { Refusal } from '#refusal';
-import { Settings } from '#service';
+import { GatewaySettings } from '../settings.js';
 
 export const keyCheckMigration: Migration = {
   name: 'KeyCheck1798702900000',
@@ -25,12 +24,12 @@ export class KeyCheck implements OnModuleInit {
   constructor(
     private readonly database: Database,
     private readonly cipher: Cipher,
-    private readonly settings: Settings,
+    private readonly settings: GatewaySettings,
   ) {}
 
   async onModuleInit(): Promise<void> {
     const { manager } = this.database;
-    const abandoned = this.settings.read('ABANDON_KEY', z.string().optional());
+    const abandoned = this.settings.ABANDON_KEY;
     const own = this.cipher.encrypt('', PLACE);
     await manager.query('INSERT INTO key_check (sealed) VALUES ($1) ON CONFLICT DO NOTHING', [own]);
     const [{ sealed }] = await manager.query<[{ sealed: Buffer }]>('SELECT sealed FROM key_check');

@@ -4,9 +4,10 @@ import {
   type RetrySetAsideEventRequest,
   SetAsideServiceDefinition,
 } from '#contracts/gateway/v1/set_aside';
+import { SERVICE_NAMES } from '#installation';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Peers, placeOf, Serves, SERVICE_NAMES, setAsideOf } from '#service';
+import { Allow, type Handlers, Peers, placeOf, Serves, setAsideOf } from '#service';
 
 /** A service that is down must not keep the others' events from being seen. */
 const DEADLINE_MS = 3000;

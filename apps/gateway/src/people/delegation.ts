@@ -1,10 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { type Role, ROLES } from '#identity';
-import { Settings } from '#service';
+import { GatewaySettings } from '../settings.js';
 import { SignOnSettings } from '../sso/sign-on.settings.js';
-
-const DAY_MS = 24 * 3_600_000;
 
 /** A person as they are now, in the JSON that Postgres makes. */
 export interface Maker {
@@ -47,9 +45,8 @@ export class Delegation {
   /** Unset without single sign-on, where nobody can leave unnoticed. */
   private readonly lapseMs?: number;
 
-  constructor(signOn: SignOnSettings, settings: Settings) {
-    const lapseMs = settings.period('KEY_LAPSE', 30 * DAY_MS);
-    if (signOn.issuer) this.lapseMs = lapseMs;
+  constructor(signOn: SignOnSettings, settings: GatewaySettings) {
+    if (signOn.issuer) this.lapseMs = settings.KEY_LAPSE_MS;
   }
 
   /** A grant with no maker is the installation's, and holds in full. */

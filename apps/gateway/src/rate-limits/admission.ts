@@ -2,11 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { createHmac, randomBytes } from 'node:crypto';
 import type { BlockList } from 'node:net';
 import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
-import { z } from 'zod';
 import { Refusal } from '#refusal';
-import { Settings } from '#service';
 import { Authenticator, type OutsideCaller } from '../authentication/authenticator.js';
-import { clientOf, proxyList, type Source } from './client-address.js';
+import { GatewaySettings } from '../settings.js';
+import { clientOf, type Source } from './client-address.js';
 
 /** In calls that succeed, of which a pool of runners that enrols from one address makes many. */
 const COST_OF_FAILURE = 10;
@@ -30,14 +29,12 @@ export class Admission {
 
   constructor(
     private readonly authenticator: Authenticator,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    const perMinute = (name: string, byDefault: number) =>
-      settings.read(name, z.coerce.number().int().positive().default(byDefault));
     const limiter = (points: number) => new RateLimiterMemory({ points, duration: 60 });
-    this.proxies = settings.read('TRUSTED_PROXIES', proxyList);
-    this.strangers = limiter(perMinute('SIGN_IN_RATE_LIMIT', 60) * COST_OF_FAILURE);
-    this.keys = limiter(perMinute('KEY_RATE_LIMIT', 6000));
+    this.proxies = settings.TRUSTED_PROXIES;
+    this.strangers = limiter(settings.SIGN_IN_RATE_LIMIT * COST_OF_FAILURE);
+    this.keys = limiter(settings.KEY_RATE_LIMIT);
   }
 
   async admit(call: Arrival): Promise<OutsideCaller> {

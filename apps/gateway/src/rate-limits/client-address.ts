@@ -1,31 +1,11 @@
-import { BlockList, isIP, isIPv6 } from 'node:net';
-import { z } from 'zod';
+import { type BlockList, isIP, isIPv6 } from 'node:net';
+import { familyOf } from '../setting-formats.js';
 
 /** Where a call came from: the other end of its connection, and what that says of those before it. */
 export interface Source {
   address?: string;
   forwardedFor?: string;
 }
-
-const familyOf = (address: string) => (isIPv6(address) ? 'ipv6' : 'ipv4');
-
-const range = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
-  error: 'expected addresses or ranges with commas between, as in 10.0.0.0/8,::1',
-});
-
-export const proxyList = z
-  .string()
-  .default('')
-  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
-  .pipe(z.array(range))
-  .transform((ranges) => {
-    const proxies = new BlockList();
-    for (const [address = '', bits] of ranges.map((each) => each.split('/'))) {
-      if (bits) proxies.addSubnet(address, Number(bits), familyOf(address));
-      else proxies.addAddress(address, familyOf(address));
-    }
-    return proxies;
-  });
 
 /** The nearest hop that is not a trusted proxy. Whatever stands before that, the client wrote. */
 export function clientOf({ address = '', forwardedFor = '' }: Source, proxies: BlockList): string {

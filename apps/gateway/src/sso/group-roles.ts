@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Transaction } from '#database';
 import { type Role, ROLES } from '#identity';
 
@@ -12,44 +11,6 @@ export interface Grants {
 }
 
 export type GroupRoles = Map<string, string[]>;
-
-const EXPECTED = `expected JSON such as {"ops": "admin", "web": ["SHOP:member", "DOCS:viewer"]}, with the roles ${ROLES.join(', ')}`;
-const GRANT = new RegExp(`^(admin|[a-z]{1,10}:(${ROLES.join('|')}))$`, 'i');
-/** Everyone whose verified e-mail address is at a domain counts as a group, named as in @example.com. */
-const DOMAIN = /^@[a-z\d-]+(\.[a-z\d-]+)+$/i;
-const grant = z.string().regex(GRANT, EXPECTED);
-
-/** JSON, because a group's name may hold any character, as LDAP's do commas. */
-export const groupRoles = z
-  .string()
-  .default('{}')
-  .transform((text): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      return text;
-    }
-  })
-  .pipe(z.record(z.string(), z.union([grant, z.array(grant)], EXPECTED), EXPECTED))
-  .transform((byGroup): GroupRoles => {
-    const keyOf = (group: string) => (DOMAIN.test(group) ? group.toLowerCase() : group);
-    return new Map(Object.entries(byGroup).map(([group, all]) => [keyOf(group), [all].flat()]));
-  });
-
-/** Read as the names of those groups. */
-export const domainGroups = z
-  .string()
-  .default('')
-  .transform((text) =>
-    text
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .filter(Boolean),
-  )
-  .transform((domains) => domains.map((domain) => domain.replace(/^@?/, '@')))
-  .pipe(
-    z.array(z.string().regex(DOMAIN, 'expected domains with commas between, as in example.com')),
-  );
 
 export function grantsOf(groups: string[], table: GroupRoles): Grants {
   const given = groups.flatMap((group) => table.get(group) ?? []).map((one) => one.toLowerCase());

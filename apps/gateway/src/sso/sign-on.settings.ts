@@ -1,22 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
-import { isLoopback } from '#rpc';
-import { Settings } from '#service';
 import type { PersonRow } from '../people/person.entity.js';
-import { domainGroups, type GroupRoles, groupRoles } from './group-roles.js';
-
-const issuer = z
-  .url({ protocol: /^https?$/, error: 'expected an https URL' })
-  .transform((text) => new URL(text))
-  .refine(
-    ({ protocol, hostname }) => protocol === 'https:' || isLoopback(hostname.replace(/[[\]]/g, '')),
-    'expected https, since only a provider on loopback may use http',
-  );
-
-const scopes = z
-  .string()
-  .default('openid profile email')
-  .transform((text) => [...new Set(['openid', ...text.split(/[\s,]+/)])].join(' ').trim());
+import { GatewaySettings } from '../settings.js';
+import type { GroupRoles } from './group-roles.js';
 
 @Injectable()
 export class SignOnSettings {
@@ -33,20 +18,18 @@ export class SignOnSettings {
   /** How long a person may take at the provider. */
   readonly lifetimeMs: number;
 
-  constructor(settings: Settings) {
-    const text = z.string();
-    const meant = settings.read('OIDC_CLIENT_ID', text.optional());
-    this.issuer = settings.read('OIDC_ISSUER', meant ? issuer : issuer.optional());
-    this.clientId = this.issuer ? settings.read('OIDC_CLIENT_ID', text) : '';
-    this.clientSecret = settings.read('OIDC_CLIENT_SECRET', text.optional());
-    this.clientAuth = settings.read('OIDC_CLIENT_AUTH', z.enum(['basic', 'post']).default('basic'));
-    this.scopes = settings.read('OIDC_SCOPES', scopes);
-    this.groupsClaim = settings.read('OIDC_GROUPS_CLAIM', text.default('groups'));
+  constructor(settings: GatewaySettings) {
+    this.issuer = settings.OIDC_ISSUER;
+    this.clientId = settings.OIDC_CLIENT_ID ?? '';
+    this.clientSecret = settings.OIDC_CLIENT_SECRET;
+    this.clientAuth = settings.OIDC_CLIENT_AUTH;
+    this.scopes = settings.OIDC_SCOPES;
+    this.groupsClaim = settings.OIDC_GROUPS_CLAIM;
     this.roles = new Map([
-      ...settings.read('OIDC_DOMAINS', domainGroups).map((group): [string, []] => [group, []]),
-      ...settings.read('OIDC_ROLES', groupRoles),
+      ...settings.OIDC_DOMAINS.map((group): [string, []] => [group, []]),
+      ...settings.OIDC_ROLES,
     ]);
-    this.lifetimeMs = settings.period('SIGN_ON_LIFETIME', 900_000);
+    this.lifetimeMs = settings.SIGN_ON_LIFETIME_MS;
   }
 
   get listsDomains(): boolean {

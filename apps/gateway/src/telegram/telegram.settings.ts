@@ -1,11 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
-import { Settings } from '#service';
-
-const token = z.string().regex(/^\d+:[\w-]+$/, 'expected a token from @BotFather, as in 123:ABC');
-const address = z
-  .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
-  .transform((url) => url.replace(/\/+$/, ''));
+import { GatewaySettings } from '../settings.js';
 
 @Injectable()
 export class TelegramSettings {
@@ -16,10 +10,10 @@ export class TelegramSettings {
   /** Between two tries at Telegram or the lock, and two looks at what other replicas noted. */
   readonly retryMs: number;
 
-  constructor(settings: Settings) {
-    this.token = settings.read('TELEGRAM_TOKEN', token.optional());
-    this.apiRoot = settings.read('TELEGRAM_API', address.default('https://api.telegram.org'));
-    this.codeLifetimeMs = settings.period('TELEGRAM_CODE_LIFETIME', 600_000);
-    this.retryMs = settings.period('TELEGRAM_RETRY', 5000);
+  constructor(settings: GatewaySettings) {
+    this.token = settings.TELEGRAM_TOKEN;
+    this.apiRoot = settings.TELEGRAM_API;
+    this.codeLifetimeMs = settings.TELEGRAM_CODE_LIFETIME_MS;
+    this.retryMs = settings.TELEGRAM_RETRY_MS;
   }
 }

@@ -4,7 +4,7 @@ import { WebhookDelivery } from '#contracts/gateway/v1/webhook';
 import { Database } from '#database';
 import { VERSION } from '#installation';
 import { encode } from '#rpc';
-import { Settings } from '#service';
+import { GatewaySettings } from '../settings.js';
 import { Signing } from './signing.js';
 import type { WebhookRow } from './webhook.entity.js';
 
@@ -24,9 +24,9 @@ export class Deliveries {
   constructor(
     private readonly database: Database,
     private readonly signing: Signing,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.timeoutMs = settings.period('WEBHOOK_TIMEOUT', 10_000);
+    this.timeoutMs = settings.WEBHOOK_TIMEOUT_MS;
   }
 
   async attempt(webhook: WebhookRow, event: Event, signal?: AbortSignal): Promise<WebhookDelivery> {

@@ -3,8 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import { type Event, EventServiceDefinition } from '#contracts/board/v1/event';
 import { Refusal } from '#refusal';
 import { resumable } from '#rpc';
-import { Peers, Settings } from '#service';
+import { Peers } from '#service';
 import { Logger } from '#telemetry';
+import { GatewaySettings } from '../settings.js';
 import { Deliveries } from './deliveries.js';
 import { NOT_FAILING, type WebhookRow } from './webhook.entity.js';
 import { Webhooks } from './webhooks.js';
@@ -24,9 +25,9 @@ export class Follower {
     private readonly peers: Peers,
     private readonly webhooks: Webhooks,
     private readonly logger: Logger,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.firstPauseMs = settings.period('WEBHOOK_RETRY', 5000);
+    this.firstPauseMs = settings.WEBHOOK_RETRY_MS;
   }
 
   /** Never rejects. Whoever finds it ended starts it again. */

@@ -2,7 +2,8 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '#bus';
 import { Database } from '#database';
 import { type Loop, Mailbox } from '#loop';
-import { Loops, Settings } from '#service';
+import { Loops } from '#service';
+import { GatewaySettings } from '../settings.js';
 import { Follower } from './follower.js';
 import { WebhookRow } from './webhook.entity.js';
 import { WEBHOOKS_CHANGED } from './webhooks.js';
@@ -25,9 +26,9 @@ export class WebhookSupervisor implements OnApplicationBootstrap {
     private readonly bus: Bus,
     private readonly follower: Follower,
     loops: Loops,
-    settings: Settings,
+    settings: GatewaySettings,
   ) {
-    this.periodMs = settings.period('WEBHOOK_SWEEP', 5000);
+    this.periodMs = settings.WEBHOOK_SWEEP_MS;
     this.loop = loops.add((stopping) => this.standBy(stopping), {
       periodMs: this.periodMs,
       failure: 'Webhooks cannot be delivered',

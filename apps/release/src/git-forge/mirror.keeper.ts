@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { existsSync } from 'node:fs';
 import { Database } from '#database';
 import { needsPacking } from '#git';
-import { Loops, Retention } from '#service';
+import { Loops } from '#service';
 import { Logger } from '#telemetry';
 import { RepositoryRow } from '../repositories/repository.entity.js';
+import { ReleaseSettings } from '../settings.js';
 import { Mirrors, whenUnlocked } from './mirrors.js';
 
 /**
@@ -23,13 +24,13 @@ export class MirrorKeeper {
     private readonly database: Database,
     private readonly mirrors: Mirrors,
     private readonly logger: Logger,
-    retention: Retention,
+    settings: ReleaseSettings,
     loops: Loops,
   ) {
     // Such commits still give closed pull requests their diffs.
-    const expiry = `gc.pruneExpire=${retention.days('MIRROR', 90).days}.days.ago`;
+    const expiry = `gc.pruneExpire=${settings.MIRROR_DAYS}.days.ago`;
     this.settings = [expiry, 'gc.cruftPacks=true'].flatMap((setting) => ['-c', setting]);
-    const { periodMs } = retention;
+    const periodMs = settings.RETENTION_SWEEP_MS;
     const failure = 'The mirrors could not be packed';
     const packing = loops.add((stopping) => this.packGrown(stopping), { periodMs, failure });
     loops.add(() => this.sweep().then(packing.wake), { periodMs, failure });

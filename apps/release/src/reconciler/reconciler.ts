@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
-import { Settings } from '#service';
 import { Forges } from '../forges/forges.js';
 import { Mirrors } from '../git-forge/mirrors.js';
 import { MergeTrain } from '../merge-train/merge-train.js';
 import { HostedPulls } from '../pull-requests/hosted-pulls.js';
 import { WorkStore } from '../pull-requests/work.store.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
+import { ReleaseSettings } from '../settings.js';
 import { Pass, type Site } from './pass.js';
 import { Postponer } from './postponer.js';
 import { readTiming, type Timing } from './timing.js';
@@ -23,10 +22,10 @@ export class Reconciler {
     private readonly mirrors: Mirrors,
     private readonly forges: Forges,
     private readonly train: MergeTrain,
-    settings: Settings,
+    settings: ReleaseSettings,
   ) {
     this.timing = readTiming(settings);
-    this.publicUrl = settings.read('PUBLIC_URL', z.url().optional());
+    this.publicUrl = settings.PUBLIC_URL;
   }
 
   /** One pass, under the project's lock. Returns the pause before the next, if one is needed. */

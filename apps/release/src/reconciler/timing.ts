@@ -1,15 +1,15 @@
-import type { Settings } from '#service';
+import type { ReleaseSettings } from '../settings.js';
 
-export function readTiming(settings: Settings) {
+export function readTiming(settings: ReleaseSettings) {
   return {
     /** How often the repository is asked what people have pushed or merged by hand. */
-    pollMs: settings.period('RELEASE_POLL', 30_000),
+    pollMs: settings.RELEASE_POLL_MS,
     /** How soon what was refused or could not be done is tried again. */
-    retryMs: settings.period('RELEASE_RETRY', 5000),
+    retryMs: settings.RELEASE_RETRY_MS,
     /** How long a forge is given to start a head's checks. */
-    graceMs: settings.period('RELEASE_CHECKS_GRACE', 30_000),
+    graceMs: settings.RELEASE_CHECKS_GRACE_MS,
     /** How long an expected check may take to appear, and a forge may hold up the train. */
-    deadlineMs: settings.period('RELEASE_CHECKS_DEADLINE', 45 * 60_000),
+    deadlineMs: settings.RELEASE_CHECKS_DEADLINE_MS,
   };
 }
 

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { isDeepStrictEqual } from 'node:util';
 import type { Release } from '#contracts/release/v1/release';
 import { Database } from '#database';
-import { Settings } from '#service';
 import { withdrawRevert } from '../merge-train/revert.js';
 import { readTiming } from '../reconciler/timing.js';
 import type { RepositoryRow } from '../repositories/repository.entity.js';
+import { ReleaseSettings } from '../settings.js';
 import { isOver, isUnderWay, standingOf } from './course.js';
 import {
   hasReleaseWork,
@@ -26,7 +26,7 @@ export class ReleaseDriver {
     private readonly database: Database,
     private readonly store: ReleaseStore,
     private readonly scout: ReleaseScout,
-    settings: Settings,
+    settings: ReleaseSettings,
   ) {
     this.pollMs = readTiming(settings).pollMs;
   }

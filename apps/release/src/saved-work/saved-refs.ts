@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isAbsolute } from 'node:path';
-import { Settings } from '#service';
 import type { Mirror } from '../git-forge/mirror.js';
+import { ReleaseSettings } from '../settings.js';
 
 export const savedRefsOf = (card: string) => `refs/yardmaster/saved/${card}/`;
 
@@ -14,8 +14,8 @@ export class SavedRefs {
   private readonly listings = new Map<string, Promise<Map<string, string>>>();
   private readonly keepMs: number;
 
-  constructor(settings: Settings) {
-    this.keepMs = settings.period('RELEASE_POLL', 30_000);
+  constructor(settings: ReleaseSettings) {
+    this.keepMs = settings.RELEASE_POLL_MS;
   }
 
   async list(mirror: Mirror, card: string, allowStale: boolean): Promise<Map<string, string>> {

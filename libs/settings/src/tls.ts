@@ -1,7 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
+import { z } from 'zod';
 import { certifiesOneOf, type MutualTls, splitAddresses } from '#rpc';
-import { file, type Settings, wrongSetting } from './settings.js';
+import { file, setting } from './declaration.js';
+import { wrongSetting } from './environment.js';
 
 export interface Certificate {
   cert: Buffer;
@@ -17,16 +19,18 @@ function certificatesIn(pem: Buffer): X509Certificate[] {
   }
 }
 
-/** TLS itself passes over a file that holds no certificate, and then blames the server. */
+/** Node's TLS skips a file that holds no certificate, and then blames the server. */
 export const authorityFile = file.refine(
   (pem) => certificatesIn(pem).length > 0,
   'the file holds no certificate; name a PEM file',
 );
 
-/** Reads YARDMASTER_`prefix`_CERT and _KEY. */
-export function readCertificate(settings: Settings, prefix: string): Certificate | undefined {
-  const cert = settings.read(`${prefix}_CERT`, file.optional());
-  const key = settings.read(`${prefix}_KEY`, file.optional());
+/** Checks that the files of YARDMASTER_`prefix`_CERT and _KEY belong together. */
+export function certificateOf(
+  prefix: string,
+  cert?: Buffer,
+  key?: Buffer,
+): Certificate | undefined {
   if (!cert && !key) return undefined;
   const both = `The settings YARDMASTER_${prefix}_CERT and YARDMASTER_${prefix}_KEY`;
   if (!cert || !key) throw wrongSetting(`${both} go together; set both, or neither.`);
@@ -41,22 +45,38 @@ export function readCertificate(settings: Settings, prefix: string): Certificate
   return { cert, key };
 }
 
-/** What a service shows to the others and expects of them. Unset, their calls are plain. */
-export function readInternalTls(settings: Settings): MutualTls | undefined {
-  const certificate = readCertificate(settings, 'INTERNAL_TLS');
-  const ca = settings.read('INTERNAL_TLS_CA', authorityFile.optional());
+export const internalTlsSchema = z.object({
+  INTERNAL_TLS_CERT: setting(
+    file.optional(),
+    'A PEM file with a certificate that puts calls between the services under [mutual TLS](../configuration.md#one-service-a-process)',
+    { unset: 'no TLS' },
+  ),
+  INTERNAL_TLS_KEY: setting(file.optional(), 'A PEM file with the key of that certificate'),
+  INTERNAL_TLS_CA: setting(
+    authorityFile.optional(),
+    "A PEM file with the authority that signed every service's certificate",
+  ),
+});
+
+/** What the service at `address` shows to the others and expects of them. Unset, calls are plain. */
+export function internalTlsOf(
+  values: z.output<typeof internalTlsSchema>,
+  address: string,
+): MutualTls | undefined {
+  const { INTERNAL_TLS_CERT: cert, INTERNAL_TLS_KEY: key, INTERNAL_TLS_CA: ca } = values;
+  const certificate = certificateOf('INTERNAL_TLS', cert, key);
   if (!certificate && !ca) return undefined;
   if (!certificate || !ca) {
     throw wrongSetting(
       'The settings YARDMASTER_INTERNAL_TLS_CERT, _KEY and _CA go together; set all three, or none.',
     );
   }
-  const flaw = flawOf(certificate.cert, ca, settings.addressOf(settings.service));
+  const flaw = flawOf(certificate.cert, ca, address);
   if (flaw) throw wrongSetting(`The setting YARDMASTER_INTERNAL_TLS_CERT is wrong: ${flaw}.`);
   return { ...certificate, ca };
 }
 
-/** Why the other services would turn this one away, while it reported itself ready. */
+/** Says why the other services would refuse this certificate, which no readiness probe would show. */
 function flawOf(pem: Buffer, ca: Buffer, address: string): string | undefined {
   const chain = certificatesIn(pem);
   const signedBy = ({ publicKey }: X509Certificate) => chain.some((one) => one.verify(publicKey));

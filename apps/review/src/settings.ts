@@ -1,0 +1,5 @@
+import { platformSchema, settingsOf } from '#settings';
+
+export const schema = platformSchema.extend({});
+
+export class ReviewSettings extends settingsOf(schema) {}
