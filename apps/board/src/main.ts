@@ -3,39 +3,39 @@ import { AssigneesService } from './cards/assignees.service.js';
 import { CardListService } from './cards/card-list.service.js';
 import { CardReaderService } from './cards/card-reader.service.js';
 import { CardController } from './cards/card.controller.js';
-import { CardEntity } from './cards/card.entity.js';
 import { CommandsService } from './cards/commands.service.js';
+import { DraftsService } from './cards/drafts.service.js';
 import { FacesService } from './cards/faces.service.js';
-import { ParkedMetrics } from './cards/parked.metrics.js';
+import { ParkedMetricsService } from './cards/parked-metrics.service.js';
 import { ChangeController } from './changes/change.controller.js';
-import { PullRequestController } from './changes/pull-request.controller.js';
-import { ShipmentController } from './changes/shipment.controller.js';
+import { PullRequestConsumer } from './changes/pull-request.consumer.js';
+import { ShipmentConsumer } from './changes/shipment.consumer.js';
 import { ConversationController } from './conversation/conversation.controller.js';
-import { HistoryEntity } from './conversation/history.entity.js';
-import { QuestionEntity } from './conversation/question.entity.js';
-import { BoardService } from './deciding/board.service.js';
-import { LookAgainService } from './deciding/look-again.service.js';
+import { EventLogService } from './events/event-log.service.js';
 import { EventController } from './events/event.controller.js';
-import { EventLog } from './events/event.log.js';
-import { SearchController } from './finding/search.controller.js';
 import { InsightController } from './insights/insight.controller.js';
 import { migrations } from './migrations.js';
 import { NeedController } from './needs/need.controller.js';
 import { PersonConsumer } from './people/person.consumer.js';
 import { ProjectController } from './projects/project.controller.js';
-import { ProjectEntity } from './projects/project.entity.js';
 import { ProjectService } from './projects/project.service.js';
-import { RepositoriesService } from './projects/repositories.service.js';
 import { SampleService } from './projects/sample.service.js';
-import { SurveyService } from './projects/survey.service.js';
+import { BoardService } from './reconcile/board.service.js';
+import { LookAgainService } from './reconcile/look-again.service.js';
 import { BoardData } from './removal/project-data.js';
 import { RemovalService } from './removal/removal.service.js';
 import { WindingDownService } from './removal/winding-down.service.js';
-import { JobStatusController } from './rounds/job-status.controller.js';
+import { RepositoriesService } from './repositories/repositories.service.js';
+import { SurveyService } from './repositories/survey.service.js';
+import { JobStatusConsumer } from './rounds/job-status.consumer.js';
 import { RoundController } from './rounds/round.controller.js';
-import { RoundEntity } from './rounds/round.entity.js';
+import { SearchController } from './search/search.controller.js';
 import { BoardSettings } from './settings.js';
-import { DraftsService } from './work/drafts.service.js';
+import { CardEntity } from './storage/card.entity.js';
+import { HistoryEntity } from './storage/history.entity.js';
+import { ProjectEntity } from './storage/project.entity.js';
+import { QuestionEntity } from './storage/question.entity.js';
+import { RoundEntity } from './storage/round.entity.js';
 import { WorkController } from './work/work.controller.js';
 import { WorkflowController } from './workflows/workflow.controller.js';
 
@@ -58,10 +58,10 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         NeedController,
         SearchController,
         RoundController,
-        JobStatusController,
+        JobStatusConsumer,
         ChangeController,
-        PullRequestController,
-        ShipmentController,
+        PullRequestConsumer,
+        ShipmentConsumer,
         PersonConsumer,
       ],
       providers: [
@@ -80,8 +80,8 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         FacesService,
         AssigneesService,
         DraftsService,
-        ParkedMetrics,
-        EventLog,
+        ParkedMetricsService,
+        EventLogService,
       ],
       entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],
       migrations,

@@ -1,16 +1,16 @@
 import type { Migration } from '#database';
 import { countsMigration } from './cards/counts.migration.js';
 import { marksMigration } from './cards/marks.migration.js';
-import { eventsMigration } from './events/events.migration.js';
 import { parkedMigration } from './cards/parked.migration.js';
 import { recountMigration } from './cards/recount.migration.js';
-import { wordsMigration } from './finding/words.migration.js';
+import { eventsMigration } from './events/events.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
 import { needsMigration } from './needs/needs.migration.js';
 import { conventionsMigration } from './projects/conventions.migration.js';
 import { removalMigration } from './removal/removal.migration.js';
 import { forkPointsMigration } from './rounds/fork-points.js';
 import { limitsMigration } from './rounds/limits.migration.js';
+import { wordsMigration } from './search/words.migration.js';
 
 export const migrations: Migration[] = [
   {

@@ -1,8 +1,8 @@
-import type { Relative, Standing } from './model/situation.js';
+import type { CardStatus, Relative } from './model/situation.js';
 
 /** As much of a card as the rules for other cards can see. */
 export interface Outline extends Omit<Relative, 'key'> {
-  standing: Standing;
+  status: CardStatus;
   parent: string | null;
   dependencies: string[];
   wipPlace: string | null;
@@ -11,7 +11,7 @@ export interface Outline extends Omit<Relative, 'key'> {
   liveRounds: string[];
 }
 
-export type Kin =
+export type Relation =
   /** The parent that it has, and the one that it had. */
   | 'parents'
   | 'children'
@@ -24,7 +24,7 @@ export type Kin =
   | 'wipWaiters';
 
 /** Which other cards must be decided again after one has changed. `before` is unset for a new one. */
-export function affectedBy(before: Outline | undefined, after: Outline): Kin[] {
+export function affectedBy(before: Outline | undefined, after: Outline): Relation[] {
   if (!before) return after.wipPlace ? ['parents', 'wipWaiters'] : ['parents'];
   const changed = (...fields: (keyof Outline)[]) =>
     fields.some((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
@@ -32,17 +32,17 @@ export function affectedBy(before: Outline | undefined, after: Outline): Kin[] {
   // A story that becomes an epic keeps the name of its place, but under the other limit.
   const placeChanged = changed('wipPlace') || (!!after.wipPlace && changed('type'));
 
-  const reasons: [Kin, boolean][] = [
-    ['parents', changed('standing', 'type', 'parent', 'rollup')],
+  const reasons: [Relation, boolean][] = [
+    ['parents', changed('status', 'type', 'parent', 'rollup')],
     ['children', changed('column', 'archived')],
     ['descendants', changed('type', 'parent', 'tags', 'dependencies')],
     [
       'dependents',
-      changed('standing', 'finishedHead', 'baseBranch') ||
-        (after.standing === 'done' && changed('unmerged')),
+      changed('status', 'finishedHead', 'baseBranch') ||
+        (after.status === 'done' && changed('unmerged')),
     ],
     ['filed', before.liveRounds.some((id) => !after.liveRounds.includes(id))],
     ['wipWaiters', placeChanged || (before.waitsForWip && !after.waitsForWip)],
   ];
-  return reasons.filter(([, affected]) => affected).map(([kin]) => kin);
+  return reasons.filter(([, affected]) => affected).map(([relation]) => relation);
 }

@@ -1,24 +1,24 @@
 import type { Decision, Rule } from './model/decision.js';
 import type { Situation } from './model/situation.js';
-import { carry } from './rules/carry.js';
-import { fix } from './rules/fix.js';
-import { halted } from './rules/halted.js';
-import { hop } from './rules/hop.js';
-import { idle } from './rules/idle.js';
-import { landed } from './rules/landed.js';
-import { liveRounds } from './rules/live-rounds.js';
-import { merge, pressedMerge } from './rules/merge.js';
-import { moveOn } from './rules/move-on.js';
-import { newCommit } from './rules/new-commit.js';
-import { questions } from './rules/questions.js';
-import { reviews } from './rules/reviews.js';
-import { shipping } from './rules/shipping.js';
-import { turns } from './rules/turns.js';
-import { unwantedRounds } from './rules/unwanted-rounds.js';
+import { carry } from './rules/carry.rule.js';
+import { fix } from './rules/fix.rule.js';
+import { halted } from './rules/halted.rule.js';
+import { hop } from './rules/hop.rule.js';
+import { idle } from './rules/idle.rule.js';
+import { liveRounds } from './rules/live-rounds.rule.js';
+import { merge, pressedMerge } from './rules/merge.rule.js';
+import { merged } from './rules/merged.rule.js';
+import { moveOn } from './rules/move-on.rule.js';
+import { newCommit } from './rules/new-commit.rule.js';
+import { questions } from './rules/questions.rule.js';
+import { reviews } from './rules/reviews.rule.js';
+import { shipping } from './rules/shipping.rule.js';
+import { turns } from './rules/turns.rule.js';
+import { unwantedRounds } from './rules/unwanted-rounds.rule.js';
 
 const RULES: Rule[] = [
   unwantedRounds,
-  landed,
+  merged,
   halted,
   carry,
   liveRounds,

@@ -22,10 +22,10 @@ export class Board {
   add({ by = approver, column, plan, overrideWip, ...fields } = {}) {
     const to = column
       ? engine.columnOf(this.workflow, column)
-      : engine.birthColumn(this.workflow, by.kind === 'person' && !plan);
-    const course = { ...engine.newCourse(to.slug), plan };
+      : engine.initialColumn(this.workflow, by.kind === 'person' && !plan);
+    const state = { ...engine.initialState(to.slug), plan };
     const key = `C-${this.cards.length + 1}`;
-    const card = new TestCard(this, { key, column: to.slug, course, ...fields });
+    const card = new TestCard(this, { key, column: to.slug, state, ...fields });
     this.admit(card, { to, by, cause: 'hand', overrideWip });
     this.cards.push(card);
     this.settle(card);
@@ -95,7 +95,7 @@ export class Board {
   }
 
   move(card, move) {
-    card.course = engine.afterMove(card.situation, move);
+    card.state = engine.afterMove(card.situation, move);
     Object.assign(card, { column: move.to.slug, enteredAt: this.now });
   }
 
@@ -106,8 +106,8 @@ export class Board {
       if (++decided > MOST_STEPS * this.cards.length) throw new Error('Cards keep waking others.');
       const before = decided === 1 ? firstBefore : this.outlineOf(card);
       this.conclude(card, this.advance(card));
-      for (const kin of engine.affectedBy(before, this.outlineOf(card))) {
-        for (const other of this.kinOf(card, kin, before)) affected.add(other);
+      for (const relation of engine.affectedBy(before, this.outlineOf(card))) {
+        for (const other of this.relatedTo(card, relation, before)) affected.add(other);
       }
       affected.delete(card);
     }
@@ -132,7 +132,7 @@ export class Board {
   }
 
   private start(card, due) {
-    if (due.kind === 'work') card.course = engine.beforeWorkRound(card.situation);
+    if (due.kind === 'work') card.state = engine.beforeWorkRound(card.situation);
     if (due.takes) card.assignee ??= { agent: due.agent };
     const round = engine.newRound(card.situation, due, `${card.key}/${card.rounds.length + 1}`);
     card.rounds.push({ ...round, playbook: engine.playbookOfRound(card.situation, round) });
@@ -153,7 +153,7 @@ export class Board {
     const { type, column, archived, tags, unmerged, finishedHead, rollup } = card;
     return {
       ...{ type, column, archived, tags, unmerged, finishedHead, rollup },
-      standing: engine.standingOf(this.workflow, card),
+      status: engine.statusOf(this.workflow, card),
       parent: card.parent?.key ?? null,
       dependencies: card.dependencies.map(({ key }) => key),
       wipPlace: card.place?.key ?? null,
@@ -162,7 +162,7 @@ export class Board {
     };
   }
 
-  private kinOf(card, kin, before) {
+  private relatedTo(card, relation, before) {
     const those = (test) => this.cards.filter(test);
     const waiting = (reason) => those((each) => each.reason === reason);
     return {
@@ -179,6 +179,6 @@ export class Board {
             index === 0 || engine.wipPlaceFor(each.situation).key === card.place?.key,
         ),
       ],
-    }[kin]();
+    }[relation]();
   }
 }

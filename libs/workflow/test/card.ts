@@ -96,7 +96,7 @@ export class TestCard {
   feedback() {
     return this.board.change(this.require('feedback'), () => {
       this.moveByHand(engine.revisionColumn(this.board.workflow).slug, member);
-      this.course = engine.afterFeedback(this.situation);
+      this.state = engine.afterFeedback(this.situation);
     });
   }
   comment(by = member) {
@@ -122,11 +122,11 @@ export class TestCard {
     return this.report(round, {
       phase: 'running',
       startedAt: this.board.now,
-      heard: this.course.messages,
+      heard: this.state.messages,
     });
   }
   hear(round = this.live[0]) {
-    return this.report(round, { heard: this.course.messages });
+    return this.report(round, { heard: this.state.messages });
   }
   push(round = this.live[0]) {
     this.tip = `c${++this.board.commits}`;
@@ -144,7 +144,7 @@ export class TestCard {
   failForGood(summary, round = this.live[0]) {
     return this.board.change(this.begin(round), () => {
       Object.assign(round, { settled: true, phase: 'failed', endedAt: this.board.now, summary });
-      this.course = engine.afterLastingFailure(this.situation, summary);
+      this.state = engine.afterLastingFailure(this.situation, summary);
     });
   }
   /** Finishes a round without a commit. A review approves. */
@@ -167,7 +167,7 @@ export class TestCard {
   checks(checks, more = {}) {
     const seenCommit = engine.pushedCommit(this);
     const state = engine.isReady(this.situation) ? 'open' : 'draft';
-    const { branch } = this.course;
+    const { branch } = this.state;
     const commits = { head: this.tip, judgedCommit: this.tip, seenCommit };
     return this.facts({ number: 1, branch, state, ...commits, checks, conflict: false, ...more });
   }
@@ -184,12 +184,12 @@ export class TestCard {
     return this.steer(() => engine.afterNewFacts(this.situation));
   }
 
-  private steer(course) {
-    return this.board.change(this, () => (this.course = course()));
+  private steer(state) {
+    return this.board.change(this, () => (this.state = state()));
   }
   private require(action) {
-    const objection = engine.objectionTo(action, this.situation, engine.decide(this.situation));
-    if (objection) throw new Refused(objection);
+    const refusal = engine.whyNotPossible(action, this.situation, engine.decide(this.situation));
+    if (refusal) throw new Refused(refusal);
     return this;
   }
   private unpark(by) {
@@ -206,7 +206,7 @@ export class TestCard {
     this.board.admit(this, move);
     const verdict = engine.judgementIn(this.situation, move);
     if (verdict)
-      this.course = engine.afterJudgement(
+      this.state = engine.afterJudgement(
         this.situation,
         by.approver ? 'approver' : 'member',
         verdict,

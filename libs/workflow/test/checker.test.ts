@@ -1,7 +1,7 @@
 import {
   checkWorkflow,
-  losses,
-  overreach,
+  forbiddenRemovals,
+  forbiddenChanges,
   removeColumn,
   withFlag,
   withFlagsMoved,
@@ -120,7 +120,7 @@ describe('editing', () => {
     ['a limit', set({ wip: { stories: 9 } }), 'owner'],
   ])('%s is for the right people', (_, edit, allowed) => {
     const may = ([, editor]) =>
-      !messagesOf(overreach(preset('flow'), edited('flow', edit), editor));
+      !messagesOf(forbiddenChanges(preset('flow'), edited('flow', edit), editor));
     expect(
       Object.entries(EDITORS)
         .filter(may)
@@ -145,7 +145,7 @@ describe('editing', () => {
     ],
     ['', ({ agents }) => agents.pop()],
   ])('losing part of team says "%s"', (message, edit) => {
-    expect(messagesOf(losses(preset('team'), edited('team', edit)))).toBe(message);
+    expect(messagesOf(forbiddenRemovals(preset('team'), edited('team', edit)))).toBe(message);
   });
 
   test.each([

@@ -1,4 +1,4 @@
-import { birthColumn, codeColumn, queueOrder, tagsOfRound } from '#workflow';
+import { initialColumn, codeColumn, queueOrder, tagsOfRound } from '#workflow';
 import { agent, key, member, startingKey } from './card.js';
 import * as the from './workflows.js';
 
@@ -13,7 +13,11 @@ test.each([
   "in %s a person's card is born in %s and a key's in %s; code is written in %s",
   (name, ...slugs) => {
     const workflow = preset(name);
-    const found = [birthColumn(workflow, true), birthColumn(workflow, false), codeColumn(workflow)];
+    const found = [
+      initialColumn(workflow, true),
+      initialColumn(workflow, false),
+      codeColumn(workflow),
+    ];
     expect(found.map(({ slug }) => slug)).toEqual(slugs);
   },
 );

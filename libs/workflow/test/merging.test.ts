@@ -221,13 +221,13 @@ describe('branches', () => {
     ['word '.repeat(100), `card/c1${'-word'.repeat(8)}`],
   ])('the title %j gives one that git takes', (title, branch) => {
     const card = simple().add({ title }).run();
-    expect(card.course.branch).toBe(branch);
-    execFileSync('git', ['check-ref-format', '--branch', card.course.branch]);
+    expect(card.state.branch).toBe(branch);
+    execFileSync('git', ['check-ref-format', '--branch', card.state.branch]);
   });
 
   test('two cards with one title have one each', () => {
     const board = simple();
-    expect(board.add().run().course.branch).not.toBe(board.add().run().course.branch);
+    expect(board.add().run().state.branch).not.toBe(board.add().run().state.branch);
   });
 
   test.each([
@@ -235,8 +235,8 @@ describe('branches', () => {
 
     ['a merge', (card) => card.land().move('in_progress'), undefined],
   ])('after %s the work goes on under a new one', (_, when, startCommit) => {
-    const { course, running } = when(finished(simple()));
-    expect([course.branch, course.startCommit]).toEqual(['card/c1-add-a-thing-v2', startCommit]);
+    const { state, running } = when(finished(simple()));
+    expect([state.branch, state.startCommit]).toEqual(['card/c1-add-a-thing-v2', startCommit]);
     expect(running).toEqual(['work developer']);
   });
 
@@ -247,7 +247,7 @@ describe('branches', () => {
       .edit({ archived: true })
       .facts({ state: 'closed' });
     expect(board.add({ dependencies: [card], column: 'in_progress' }).reason).toBe('dependency');
-    expect(card.edit({ archived: false }).move('in_progress').course.branch).toBe(
+    expect(card.edit({ archived: false }).move('in_progress').state.branch).toBe(
       'card/c1-add-a-thing',
     );
   });

@@ -131,7 +131,7 @@ test('200 rounds park a family, and Run works on each card after a person has ac
 function awaitingRelease() {
   const card = working().build().land();
   return card.edit({
-    shipment: { branch: card.course.branch, state: 'waiting', message: 'Soon.' },
+    shipment: { branch: card.state.branch, state: 'waiting', message: 'Soon.' },
   });
 }
 

@@ -84,7 +84,7 @@ describe('team', () => {
     expect([card.column, card.merging]).toEqual(['human_uat', undefined]);
     expect(card.move('done').merging).toBe(card.tip);
     expect([card.land().column, card.reason]).toEqual(['done', 'release']);
-    card.edit({ shipment: { branch: card.course.branch, state: 'released' } });
+    card.edit({ shipment: { branch: card.state.branch, state: 'released' } });
     expect([card.column, card.decision.kind]).toEqual(['released', 'rest']);
   });
 

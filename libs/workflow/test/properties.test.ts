@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { columnOf, countsWip, decide, has, standingOf } from '#workflow';
+import { columnOf, countsWip, decide, has, statusOf } from '#workflow';
 import { play, scenarios } from './scenarios.js';
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -70,7 +70,7 @@ test('WIP is exceeded by no more than people have overridden', () => {
 test('every open card is running or has a waiting sentence', () => {
   always((scenario) => {
     play(scenario, ({ workflow, cards }) => {
-      for (const card of cards.filter((each) => standingOf(workflow, each) === 'open')) {
+      for (const card of cards.filter((each) => statusOf(workflow, each) === 'open')) {
         const sentence =
           /^[A-Z\d].*\.$/.test(card.sentence) && !/undefined|null/.test(card.sentence);
         ensure(card.live.length > 0 || sentence, () => `${card.key}: ${card.sentence}`);
@@ -153,7 +153,7 @@ test('a merge is wanted only at a commit that was judged as the workflow asks', 
         ensure(!has(here, 'merges_pr') || card.preApproved, () => `${card.key} lacks an approval`);
         ensure(checks !== 'none' || board.settings.mergeUnchecked, () => 'it has no checks');
         const reviewedHere = card.rounds.some(
-          ({ stint, verdict }) => verdict && stint === card.course.stint,
+          ({ visit, verdict }) => verdict && visit === card.state.visit,
         );
         ensure(!reviewedHere || !board.settings.humanReview, () => 'no person has looked at it');
         for (const judge of judgesOf(board.workflow, card)) {

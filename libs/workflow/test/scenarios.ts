@@ -116,7 +116,7 @@ function add(board, { a, b, c }, fields = {}) {
 const hasOpenWork = (card) =>
   pushedCommit(card) &&
   !(
-    card.pullRequest?.branch === card.course.branch &&
+    card.pullRequest?.branch === card.state.branch &&
     ['merged', 'closed'].includes(card.pullRequest.state)
   );
 

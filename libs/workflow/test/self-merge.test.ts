@@ -13,13 +13,13 @@ const removeColumn = (card, slug) =>
   card.board.change(card, () => {
     const { situation } = card;
     const to = columnOf(situation.workflow, slug);
-    const course = afterMove(situation, {
+    const state = afterMove(situation, {
       from: columnHere(situation),
       to,
       by: approver,
       cause: 'column_removed',
     });
-    Object.assign(card, { course, column: slug });
+    Object.assign(card, { state, column: slug });
   });
 
 describe('unfinished work', () => {

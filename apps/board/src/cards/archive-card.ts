@@ -1,62 +1,71 @@
 import type { ArchiveCardRequest, RestoreCardRequest } from '#contracts/board/v1/card_service';
 import { columnHere, has, isAutoMergeColumn, isUnmerged, overWip } from '#workflow';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { type Hand, takeUp } from '../deciding/hand.js';
-import type { OpenCard } from '../deciding/open-card.js';
-import { forbidden, refusalOf } from '../refusals.js';
-import { isOpen, takeAlong } from './descendants.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import type { LockedCard } from '../reconcile/locked-card.js';
+import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import { forbidden, refusalOf } from '../requests/refusals.js';
+import { changeDescendants, isOpen } from './descendants.js';
 
 export async function archiveCard(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   request: ArchiveCardRequest,
 ) {
-  const archive = (open: OpenCard) => {
-    const { card } = open;
+  const archive = (locked: LockedCard) => {
+    const { card } = locked;
     if (card.archived) return;
     Object.assign(card, { archived: true, version: card.version + 1 });
-    card.course = { ...card.course, mergeCommit: undefined, archivedWith: request.card };
-    open.record(hand.author, 'action', 'Archived the card.', { event: { type: 'card.archived' } });
+    card.state = { ...card.state, mergeCommit: undefined, archivedWith: request.card };
+    locked.record(principal.author, 'action', 'Archived the card.', {
+      event: { type: 'card.archived' },
+    });
   };
-  if (request.withDescendants) await takeAlong(board, hand, request.card, isOpen, archive);
-  const open = await takeUp(board, request.card, hand);
-  archive(open);
-  await board.settle(open);
+  if (request.withDescendants)
+    await changeDescendants(board, principal, request.card, isOpen, archive);
+  const locked = await loadCardAs(board, request.card, principal);
+  archive(locked);
+  await board.reconcile(locked);
 }
 
 /** Brings back the card, and those of its descendants that went to the archive together with it. */
 export async function restoreCard(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   request: RestoreCardRequest,
 ) {
-  const { archived, course } = (await takeUp(board, request.card, hand)).card;
+  const { archived, state } = (await loadCardAs(board, request.card, principal)).card;
   if (!archived) return;
-  const wentAlong = ({ card }: OpenCard) =>
-    !!course.archivedWith && card.course.archivedWith === course.archivedWith;
-  await takeAlong(board, hand, request.card, wentAlong, (each) => restore(each, hand, request));
-  const open = await takeUp(board, request.card, hand);
-  restore(open, hand, request);
-  await board.settle(open);
+  const archivedTogether = ({ card }: LockedCard) =>
+    !!state.archivedWith && card.state.archivedWith === state.archivedWith;
+  await changeDescendants(board, principal, request.card, archivedTogether, (each) =>
+    restore(each, principal, request),
+  );
+  const locked = await loadCardAs(board, request.card, principal);
+  restore(locked, principal, request);
+  await board.reconcile(locked);
 }
 
-function restore(open: OpenCard, hand: Hand, { overrideWip }: RestoreCardRequest): void {
-  const { card, situation } = open;
+function restore(
+  locked: LockedCard,
+  principal: Principal,
+  { overrideWip }: RestoreCardRequest,
+): void {
+  const { card, situation } = locked;
   const to = columnHere(situation);
-  const approver = hand.actor.kind === 'person' && hand.actor.approver;
+  const approver = principal.actor.kind === 'person' && principal.actor.approver;
   if (has(to, 'protected') && !approver) {
     throw forbidden(`${to.name} is protected: only an approver restores a card to it.`);
   }
   if (has(to, 'done') && isAutoMergeColumn(situation, to) && isUnmerged(situation) && !approver) {
     throw forbidden(`Cards in ${to.name} merge, so only an approver restores this one.`);
   }
-  const refusal = overWip(situation, { to, by: hand.actor, cause: 'hand' });
-  if (refusal && !(overrideWip && hand.actor.kind === 'person')) throw refusalOf(refusal);
+  const refusal = overWip(situation, { to, by: principal.actor, cause: 'hand' });
+  if (refusal && !(overrideWip && principal.actor.kind === 'person')) throw refusalOf(refusal);
   Object.assign(card, { archived: false, enteredAt: situation.now, version: card.version + 1 });
   // A plan that has been made would go straight back to the archive.
-  card.course = { ...card.course, plan: false, archivedWith: undefined };
-  open.record(
-    hand.author,
+  card.state = { ...card.state, plan: false, archivedWith: undefined };
+  locked.record(
+    principal.author,
     'action',
     `Restored the card${refusal ? ', overriding the WIP limit' : ''}.`,
     { event: { type: 'card.restored' } },

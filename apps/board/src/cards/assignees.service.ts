@@ -4,7 +4,7 @@ import { MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import type { Client } from '#rpc';
 import { Peers } from '#service';
 import type { Assignee, Workflow } from '#workflow';
-import { readChoice } from './fields.js';
+import { readChoice } from '../requests/input.js';
 
 @Injectable()
 export class AssigneesService {

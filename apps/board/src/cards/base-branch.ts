@@ -1,7 +1,7 @@
 import { afterBaseChange, isUnmerged, pullRequestOf } from '#workflow';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import type { OpenCard } from '../deciding/open-card.js';
-import { invalid, overLimit, refusalOf } from '../refusals.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import type { LockedCard } from '../reconcile/locked-card.js';
+import { invalid, overLimit, refusalOf } from '../requests/refusals.js';
 
 /** The base that a request asks for. */
 export interface Base {
@@ -25,8 +25,8 @@ export function readBranchName(given: string): string {
 }
 
 /** Refuses unless the card can take another base now, and voids what was judged against the old one. */
-export async function changeBase(board: BoardTransaction, open: OpenCard, { branch }: Base) {
-  const { card, situation } = open;
+export async function changeBase(board: BoardTransaction, locked: LockedCard, { branch }: Base) {
+  const { card, situation } = locked;
   const refuse = (reason: string, message: string) => refusalOf({ reason, message });
   if (card.rounds.some(({ settled }) => !settled)) {
     throw refuse(
@@ -41,12 +41,12 @@ export async function changeBase(board: BoardTransaction, open: OpenCard, { bran
       `${card.key} has merged into ${pullRequest.baseBranch}; add a card for the other branch.`,
     );
   }
-  if (branch === card.course.branch) {
+  if (branch === card.state.branch) {
     throw invalid(
       `${branch} is the branch of ${card.key} itself; name the one that it merges into.`,
     );
   }
-  const other = await stackedWith(board, open);
+  const other = await stackedWith(board, locked);
   if (other) {
     throw refuse(
       'stacked',
@@ -54,12 +54,12 @@ export async function changeBase(board: BoardTransaction, open: OpenCard, { bran
     );
   }
   if (isUnmerged(situation) && pullRequest?.baseBranch !== branch) card.approvals = [];
-  card.course = afterBaseChange(situation, branch);
+  card.state = afterBaseChange(situation, branch);
 }
 
 /** A card on whose unmerged work this one is built, or one that is built on this one's. */
-async function stackedWith({ tx }: BoardTransaction, { card, situation }: OpenCard) {
-  const below = situation.family.dependencies.find(({ key }) => key === card.course.stackedOn);
+async function stackedWith({ tx }: BoardTransaction, { card, situation }: LockedCard) {
+  const below = situation.family.dependencies.find(({ key }) => key === card.state.stackedOn);
   if (below?.unmerged) return below.key;
   if (!card.unmerged) return undefined;
   const [above] = await tx.query<{ key: string }[]>(

@@ -9,18 +9,18 @@ import type {
 import { Database } from '#database';
 import { pageOf, readPage } from '#paging';
 import { has, playbooksIn } from '#workflow';
-import { BoardService } from '../deciding/board.service.js';
-import { type Choice, choosesAll } from '../finding/filter.js';
-import { CardEntity } from './card.entity.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { readColumn } from '../requests/input.js';
+import { type CardSelection, selectsAll } from '../search/filter.js';
+import type { CardEntity } from '../storage/card.entity.js';
 import {
   attachRounds,
-  cardsOnTheBoard,
   cardsInTheArchive,
-  countChosen,
+  cardsOnTheBoard,
+  countSelected,
   sortKeyOf,
-} from './card.queries.js';
+} from './card-queries.js';
 import { FacesService } from './faces.service.js';
-import { readColumn } from './fields.js';
 
 interface Totals {
   runningRounds: number;
@@ -80,13 +80,13 @@ export class CardListService {
     };
   }
 
-  private async counts(db: EntityManager, choice: Choice): Promise<Map<string, number>> {
-    const rows = choosesAll(choice)
+  private async counts(db: EntityManager, selection: CardSelection): Promise<Map<string, number>> {
+    const rows = selectsAll(selection)
       ? await db.query<{ slug: string; count: number }[]>(
           'SELECT slug, cards AS count FROM column_counts WHERE project = $1',
-          [choice.project],
+          [selection.project],
         )
-      : await countChosen(db, choice);
+      : await countSelected(db, selection);
     return new Map(rows.map(({ slug, count }) => [slug, count]));
   }
 

@@ -7,13 +7,13 @@ import { Refusal } from '#refusal';
 import { projectOfCard } from '#rpc';
 import { noSuchCard } from '#service';
 import { effectOfComment } from '#workflow';
-import { QuestionEntity } from '../conversation/question.entity.js';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { BoardService } from '../deciding/board.service.js';
-import { RELATIVE_COLUMNS, type RelativeRow } from '../deciding/card-rows.js';
-import { DEPENDS_ON } from '../deciding/kin.js';
-import type { CardSituation } from '../deciding/situations.js';
-import { relativeOf } from './card.view.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { RELATIVE_COLUMNS, type RelativeCard } from '../storage/card-rows.js';
+import { QuestionEntity } from '../storage/question.entity.js';
+import { DEPENDS_ON } from '../storage/relatives.js';
+import type { CardSituation } from '../storage/situation-reader.js';
+import { relativeOf } from './face.js';
 import { FacesService } from './faces.service.js';
 
 const MOST_RELATIVES = 500;
@@ -46,9 +46,9 @@ export class CardReaderService {
     return async () => {
       // The command's events leave first.
       await setImmediate();
-      const open = board.outcomeFor(key);
-      if (!open) return this.get(key);
-      const { card, situation, startedRound } = open;
+      const locked = board.outcomeFor(key);
+      if (!locked) return this.get(key);
+      const { card, situation, startedRound } = locked;
       // The dispatcher cannot yet know of a new round.
       const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
       return whole(face as Card, situation, attached);
@@ -65,7 +65,7 @@ export function asNoCard(key: string) {
 
 async function attachedTo(db: EntityManager, key: string) {
   const cardsWhere = (condition: string) =>
-    db.query<RelativeRow[]>(
+    db.query<RelativeCard[]>(
       `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${condition}
         ORDER BY number LIMIT ${MOST_RELATIVES}`,
       [key],
@@ -84,7 +84,7 @@ function whole(
   read: Awaited<ReturnType<typeof attachedTo>>,
 ): Card {
   const { workflow, card, family } = situation;
-  const relatives = (rows: RelativeRow[]) =>
+  const relatives = (rows: RelativeCard[]) =>
     rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
   return {
     ...face,

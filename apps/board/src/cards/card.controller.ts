@@ -1,10 +1,9 @@
 import * as api from '#contracts/board/v1/card_service';
 import { projectOfCard, snakeCase } from '#rpc';
 import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from '#service';
-import type { Writer } from '../deciding/hand.js';
-import { readFilter } from '../finding/filter.js';
-import { RepositoriesService } from '../projects/repositories.service.js';
-import { DraftsService } from '../work/drafts.service.js';
+import type { Writer } from '../reconcile/principal.js';
+import { RepositoriesService } from '../repositories/repositories.service.js';
+import { readFilter } from '../search/filter.js';
 import { archiveCard, restoreCard } from './archive-card.js';
 import { AssigneesService } from './assignees.service.js';
 import { CardListService } from './card-list.service.js';
@@ -12,6 +11,7 @@ import { asNoCard, CardReaderService } from './card-reader.service.js';
 import { CommandsService } from './commands.service.js';
 import { createCard } from './create-card.js';
 import { destinationsOf } from './destinations.js';
+import { DraftsService } from './drafts.service.js';
 import { moveCard } from './move-card.js';
 import { updateCard } from './update-card.js';
 
@@ -35,8 +35,8 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
       baseBranch === undefined
         ? undefined
         : await this.repositories.readBase(project, baseBranch, caller);
-    return this.commands.creating(request, caller, (board, hand) =>
-      createCard(board, hand, request, { assignee, base }),
+    return this.commands.creating(request, caller, (board, principal) =>
+      createCard(board, principal, request, { assignee, base }),
     );
   }
 
@@ -68,16 +68,16 @@ export class CardController implements Handlers<typeof api.CardServiceDefinition
           .readBase(project, fields?.baseBranch ?? '', caller)
           .catch(asNoCard(card))
       : undefined;
-    return this.commands.onCard(request, caller, (board, hand) =>
-      updateCard(board, hand, request, { assignee, base }),
+    return this.commands.onCard(request, caller, (board, principal) =>
+      updateCard(board, principal, request, { assignee, base }),
     );
   }
 
   @Allow({ person: 'member', key: 'member' })
   async moveCard(request: api.MoveCardRequest, caller: Writer) {
     const drafts = await this.drafts.warningsForMove(request, caller).catch(asNoCard(request.card));
-    return this.commands.onCard(request, caller, (board, hand) =>
-      moveCard(board, hand, request, drafts),
+    return this.commands.onCard(request, caller, (board, principal) =>
+      moveCard(board, principal, request, drafts),
     );
   }
 

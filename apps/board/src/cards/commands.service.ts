@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { Card } from '#contracts/board/v1/card';
 import { projectOfCard } from '#rpc';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { BoardService } from '../deciding/board.service.js';
-import { type Hand, handOf, type Writer } from '../deciding/hand.js';
-import { SurveyService } from '../projects/survey.service.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { type Principal, principalOf, type Writer } from '../reconcile/principal.js';
+import { SurveyService } from '../repositories/survey.service.js';
 import { asNoCard, CardReaderService } from './card-reader.service.js';
 
 type Command<Request, Result> = (
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   request: Request,
 ) => Promise<Result>;
 
@@ -30,7 +30,7 @@ export class CommandsService {
     return this.board
       .change(
         projectOfCard(request.card),
-        async (board) => command(board, await handOf(board, caller), request),
+        async (board) => command(board, await principalOf(board, caller), request),
         request,
       )
       .catch(asNoCard(request.card));
@@ -42,8 +42,8 @@ export class CommandsService {
     caller: Writer,
     command: Command<R, void>,
   ): Promise<Card> {
-    const answer = await this.run(request, caller, async (board, hand) => {
-      await command(board, hand, request);
+    const answer = await this.run(request, caller, async (board, principal) => {
+      await command(board, principal, request);
       return this.reader.answerFor(board, request.card);
     });
     return answer();
@@ -57,7 +57,7 @@ export class CommandsService {
   ): Promise<Card> {
     await this.surveys.awaitSurvey(request.project);
     const answer = await this.board.change(request.project, async (board) => {
-      const key = await command(board, await handOf(board, caller), request);
+      const key = await command(board, await principalOf(board, caller), request);
       return this.reader.answerFor(board, key);
     });
     return answer();

@@ -1,18 +1,18 @@
 import type { CreateCardRequest } from '#contracts/board/v1/card_service';
-import { type Assignee, birthColumn, type Column, isInbox, newCourse } from '#workflow';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { type Hand, isWithinReach } from '../deciding/hand.js';
-import { OpenCard } from '../deciding/open-card.js';
-import { indexCard } from '../finding/word.index.js';
-import { ProjectEntity } from '../projects/project.entity.js';
-import { forbidden, overLimit } from '../refusals.js';
-import { spendingOf } from '../spending/ledger.js';
+import { type Assignee, type Column, initialColumn, initialState, isInbox } from '#workflow';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { LockedCard } from '../reconcile/locked-card.js';
+import { isWithinReach, type Principal } from '../reconcile/principal.js';
+import * as fields from '../requests/input.js';
+import { forbidden, overLimit } from '../requests/refusals.js';
+import { CardEntity } from '../storage/card.entity.js';
+import { spendingOf } from '../storage/ledger.js';
+import { ProjectEntity } from '../storage/project.entity.js';
+import { rankIn } from '../storage/ranks.js';
+import { indexCard } from '../storage/word-index.js';
 import { checkAssignee } from './assignees.service.js';
 import type { Base } from './base-branch.js';
-import { CardEntity } from './card.entity.js';
-import * as fields from './fields.js';
 import { checkLinks } from './links.js';
-import { rankIn } from './ranks.js';
 import { checkRights } from './rights.js';
 
 const MOST_FILED_BY_A_ROUND = 50;
@@ -28,19 +28,19 @@ interface Extras {
 /** Returns the new card's key, or that of the card which this request made before. */
 export async function createCard(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   request: CreateCardRequest,
   { assignee = null, base, plan }: Extras = {},
 ): Promise<string> {
   const { tx, project } = board;
-  const requestId = fields.readRequestId(hand.id, request.requestId);
+  const requestId = fields.readRequestId(principal.id, request.requestId);
   const made = requestId && (await tx.findOneBy(CardEntity, { project: project.key, requestId }));
   if (made) return made.key;
 
-  const column = columnFor(board, hand, request, plan);
+  const column = columnFor(board, principal, request, plan);
   const number = ++project.lastCard;
   const now = new Date();
-  const suggested = hand.actor.kind !== 'person' && !plan && isInbox(project.workflow, column);
+  const suggested = principal.actor.kind !== 'person' && !plan && isInbox(project.workflow, column);
   const card = tx.create(CardEntity, {
     key: `${project.key}-${number}`,
     project: project.key,
@@ -65,11 +65,11 @@ export async function createCard(
     version: 1,
     createdAt: now,
     enteredAt: now,
-    filedFrom: hand.round?.card,
-    filedBy: hand.round?.id,
+    filedFrom: principal.round?.card,
+    filedBy: principal.round?.id,
     requestId,
-    movedBy: await creditFor(board, hand),
-    course: { ...newCourse(column.slug), plan, suggested },
+    movedBy: await creditFor(board, principal),
+    state: { ...initialState(column.slug), plan, suggested },
     openQuestions: 0,
     familyRounds: 0,
     spending: spendingOf([]),
@@ -78,31 +78,31 @@ export async function createCard(
     worktrees: [],
   });
   await checkLinks(tx, card);
-  await checkFiling(board, hand, card);
+  await checkFiling(board, principal, card);
   card.rank = await rankIn(tx, card, column.slug, 'bottom');
 
-  const open = new OpenCard(tx, await board.situations.of(card), { stored: false });
-  if (!base) card.baseBranch = open.situation.family.ancestors[0]?.baseBranch ?? null;
+  const locked = new LockedCard(tx, await board.situations.of(card), { stored: false });
+  if (!base) card.baseBranch = locked.situation.family.ancestors[0]?.baseBranch ?? null;
   const { express, preApproved, tags } = card;
-  checkRights(hand, card, {
+  checkRights(principal, card, {
     ...(express && { express }),
     ...(preApproved && { preApproved }),
     ...(tags.length > 0 && { tags }),
   });
-  const origin = hand.round ? `, from ${hand.round.card}` : '';
-  open.record(hand.author, 'created', `Created the card in ${column.name}${origin}.`);
-  open.admit(
-    { to: column, by: hand.actor, cause: 'hand', overrideWip: request.overrideWip },
-    hand.author,
+  const origin = principal.round ? `, from ${principal.round.card}` : '';
+  locked.record(principal.author, 'created', `Created the card in ${column.name}${origin}.`);
+  locked.checkMove(
+    { to: column, by: principal.actor, cause: 'hand', overrideWip: request.overrideWip },
+    principal.author,
   );
-  await board.settle(open);
+  await board.reconcile(locked);
   await tx.update(ProjectEntity, project.key, { lastCard: number });
   await indexCard(tx, card);
   return card.key;
 }
 
 /** What an agent files is the work of whoever asked for that agent's card. */
-async function creditFor({ tx }: BoardTransaction, { author, round }: Hand) {
+async function creditFor({ tx }: BoardTransaction, { author, round }: Principal) {
   if (!round) return author.name;
   const { movedBy, requestedBy } = await tx.findOneByOrFail(CardEntity, { key: round.card });
   return movedBy ?? requestedBy;
@@ -110,24 +110,24 @@ async function creditFor({ tx }: BoardTransaction, { author, round }: Hand) {
 
 function columnFor(
   { project }: BoardTransaction,
-  { actor }: Hand,
+  { actor }: Principal,
   request: CreateCardRequest,
   plan = false,
 ): Column {
-  const birth = birthColumn(project.workflow, actor.kind === 'person' && !plan);
-  const column = request.column ? fields.readColumn(project.workflow, request.column) : birth;
-  if (column === birth || actor.kind === 'person') return column;
+  const initial = initialColumn(project.workflow, actor.kind === 'person' && !plan);
+  const column = request.column ? fields.readColumn(project.workflow, request.column) : initial;
+  if (column === initial || actor.kind === 'person') return column;
   if (actor.kind === 'key' && actor.startsWork) return column;
   const who = actor.kind === 'key' ? 'A key without the right to start work' : 'An agent';
-  throw forbidden(`${who} files cards in ${birth.name}, and cannot name another column.`);
+  throw forbidden(`${who} files cards in ${initial.name}, and cannot name another column.`);
 }
 
 async function checkFiling(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   { parent }: CardEntity,
 ): Promise<void> {
-  const { round } = hand;
+  const { round } = principal;
   if (!round) return;
   const filed = await board.tx.countBy(CardEntity, { filedFrom: round.card, filedBy: round.id });
   if (filed >= MOST_FILED_BY_A_ROUND) {
@@ -135,17 +135,17 @@ async function checkFiling(
       `One round files at most ${MOST_FILED_BY_A_ROUND} cards; say in your summary what is left.`,
     );
   }
-  await checkParentForRound(board, hand, parent);
+  await checkParentForRound(board, principal, parent);
 }
 
 /** A child holds up its parent, so a round may give one only to its own part of the board. */
 export async function checkParentForRound(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   parent: string | null,
 ) {
-  if (!hand.round || !parent || isWithinReach(hand, await board.open(parent))) return;
-  if ((await board.open(hand.round.card)).card.parent === parent) return;
+  if (!principal.round || !parent || isWithinReach(principal, await board.load(parent))) return;
+  if ((await board.load(principal.round.card)).card.parent === parent) return;
   throw forbidden(
     `An agent files cards under its own card, that card's parent or its descendants, not under ${parent}.`,
   );

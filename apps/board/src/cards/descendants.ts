@@ -1,33 +1,33 @@
 import { Refusal } from '#refusal';
-import { standingOf } from '#workflow';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { type Hand, takeUp } from '../deciding/hand.js';
-import { descendantsOf } from '../deciding/kin.js';
-import type { OpenCard } from '../deciding/open-card.js';
+import { statusOf } from '#workflow';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import type { LockedCard } from '../reconcile/locked-card.js';
+import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import { descendantsOf } from '../storage/relatives.js';
 
-export const isOpen = ({ card, situation }: OpenCard) =>
-  standingOf(situation.workflow, card) === 'open';
+export const isOpen = ({ card, situation }: LockedCard) =>
+  statusOf(situation.workflow, card) === 'open';
 
 /**
  * Changes the chosen descendants of a card. The deepest go first, so that each parent finds its
  * children changed already. One refusal undoes it all.
  */
-export async function takeAlong(
+export async function changeDescendants(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   parent: string,
-  isChosen: (open: OpenCard) => boolean,
-  change: (open: OpenCard) => unknown,
+  isChosen: (locked: LockedCard) => boolean,
+  change: (locked: LockedCard) => unknown,
 ): Promise<void> {
   for (const { key } of (await descendantsOf(board.tx, parent)).reverse()) {
-    const open = await takeUp(board, key, hand);
-    if (!isChosen(open)) continue;
+    const locked = await loadCardAs(board, key, principal);
+    if (!isChosen(locked)) continue;
     try {
-      await change(open);
+      await change(locked);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       throw new Refusal(error.code, error.reason, `${key} cannot go along: ${error.message}`);
     }
-    await board.settle(open);
+    await board.reconcile(locked);
   }
 }

@@ -4,8 +4,8 @@ import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Refusal } from '#refusal';
 import type { Client } from '#rpc';
 import { Peers } from '#service';
-import type { CardEntity } from './card.entity.js';
-import { faceOf } from './card.view.js';
+import type { CardEntity } from '../storage/card.entity.js';
+import { faceOf } from './face.js';
 
 /** A board is still worth showing without the dispatcher, so it is not waited for long. */
 const EXPLAIN_DEADLINE_MS = 2000;

@@ -1,8 +1,8 @@
 import type { EntityManager } from 'typeorm';
 import { noSuchCard } from '#service';
-import { descendantsOf } from '../deciding/kin.js';
-import { invalid, overLimit } from '../refusals.js';
-import type { CardEntity } from './card.entity.js';
+import { invalid, overLimit } from '../requests/refusals.js';
+import type { CardEntity } from '../storage/card.entity.js';
+import { descendantsOf } from '../storage/relatives.js';
 
 const DEEPEST_NESTING = 8;
 
@@ -31,8 +31,8 @@ export async function checkLinks(db: EntityManager, card: Links): Promise<void> 
   if (ancestors.length + 1 + (deepest ? deepest.depth + 1 : 0) > DEEPEST_NESTING) {
     throw overLimit(`Cards nest at most ${DEEPEST_NESTING} deep; choose a parent higher up.`);
   }
-  const [circle] = await keys(db, CIRCLE, [key, parent, dependencies]);
-  if (circle) {
+  const [cycle] = await keys(db, CYCLE, [key, parent, dependencies]);
+  if (cycle) {
     throw invalid(
       `That would make ${key} wait for itself, by way of its dependencies and family; drop a link.`,
     );
@@ -54,7 +54,7 @@ const ANCESTORS = `
  * inherits theirs, for its parent's start. Its end waits for its own start and its children's ends.
  * Card $1 is taken to have the parent $2 and the dependencies $3; a new circle must pass through it.
  */
-const CIRCLE = `
+const CYCLE = `
   WITH RECURSIVE walk (from_end, key, is_end, moved) AS (
     SELECT is_end, $1::text COLLATE "C", is_end, false FROM (VALUES (true), (false)) AS side (is_end)
     UNION

@@ -1,6 +1,6 @@
-import type { Hand } from '../deciding/hand.js';
-import { forbidden } from '../refusals.js';
-import type { CardEntity } from './card.entity.js';
+import type { Principal } from '../reconcile/principal.js';
+import { forbidden } from '../requests/refusals.js';
+import type { CardEntity } from '../storage/card.entity.js';
 
 export type Editable = Pick<
   CardEntity,
@@ -20,7 +20,7 @@ export type Editable = Pick<
 
 /** Refuses the changes that are not for this hand to make. `card` is as it was before them. */
 export function checkRights(
-  { actor, round }: Hand,
+  { actor, round }: Principal,
   card: CardEntity,
   changes: Partial<Editable>,
 ): void {
@@ -31,7 +31,7 @@ export function checkRights(
   if ('preApproved' in changes && !approver) {
     throw forbidden('Only an approver marks a card pre-approved.');
   }
-  if ('type' in changes && card.course.branchCount > 0 && !approver) {
+  if ('type' in changes && card.state.branchCount > 0 && !approver) {
     throw forbidden(
       `The type decides who reviews the work on ${card.key}, so only an approver changes it now.`,
     );
@@ -73,7 +73,7 @@ export function checkRights(
 }
 
 /** An approver vouched for what the card asked then. Its own agents only work that out further. */
-export function voidsPreApproval({ actor }: Hand, changes: Partial<Editable>): boolean {
+export function voidsPreApproval({ actor }: Principal, changes: Partial<Editable>): boolean {
   const trusted = actor.kind === 'round' || (actor.kind === 'person' && actor.approver);
   return !trusted && changesWhatIsAsked(changes);
 }

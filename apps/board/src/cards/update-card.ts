@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Card } from '#contracts/board/v1/card';
 import type { UpdateCardRequest } from '#contracts/board/v1/card_service';
+import { checkVersion } from '#refusal';
+import { snakeCase } from '#rpc';
 import {
   afterAssignment,
   type Assignee,
@@ -9,16 +11,15 @@ import {
   wipPlaceFor,
   type Workflow,
 } from '#workflow';
-import { snakeCase } from '#rpc';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { type Hand, takeUp } from '../deciding/hand.js';
-import type { CardSituation } from '../deciding/situations.js';
-import { indexCard } from '../finding/word.index.js';
-import { checkVersion, invalid, refusalOf } from '../refusals.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import * as fields from '../requests/input.js';
+import { invalid, refusalOf } from '../requests/refusals.js';
+import type { CardSituation } from '../storage/situation-reader.js';
+import { indexCard } from '../storage/word-index.js';
 import { checkAssignee } from './assignees.service.js';
 import { type Base, changeBase } from './base-branch.js';
 import { checkParentForRound } from './create-card.js';
-import * as fields from './fields.js';
 import { checkLinks } from './links.js';
 import { checkRights, type Editable, voidsPreApproval } from './rights.js';
 
@@ -68,12 +69,12 @@ export function maskedFields<Field extends string>(
 
 export async function updateCard(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   request: UpdateCardRequest,
   resolved: Resolved,
 ): Promise<void> {
-  const open = await takeUp(board, request.card, hand);
-  const { card, situation } = open;
+  const locked = await loadCardAs(board, request.card, principal);
+  const { card, situation } = locked;
   checkVersion(request.version, card.version, card.key);
   const readers = readersOf(request.fields ?? Card.create(), situation.workflow, resolved);
   const changed = maskedFields(request.updateMask, Object.keys(readers) as (keyof Editable)[])
@@ -83,30 +84,36 @@ export async function updateCard(
   const edited = changed.map(([field]) => field);
 
   const changes: Partial<Editable> = Object.fromEntries(changed);
-  checkRights(hand, card, changes);
-  if (resolved.base && 'baseBranch' in changes) await changeBase(board, open, resolved.base);
+  checkRights(principal, card, changes);
+  if (resolved.base && 'baseBranch' in changes) await changeBase(board, locked, resolved.base);
   Object.assign(card, changes, { version: card.version + 1 });
-  if (card.preApproved && voidsPreApproval(hand, changes)) {
+  if (card.preApproved && voidsPreApproval(principal, changes)) {
     card.preApproved = false;
     edited.push('preApproved');
   }
   if ('parent' in changes || 'dependencies' in changes) {
     await checkLinks(board.tx, card);
-    await checkParentForRound(board, hand, changes.parent ?? null);
-    await open.reloadFamily(board.situations);
+    await checkParentForRound(board, principal, changes.parent ?? null);
+    await locked.reloadFamily(board.situations);
   }
-  checkWipPlace(situation, hand);
-  const message = 'assignee' in changes ? open.steer(afterAssignment(situation, hand.actor)) : null;
-  open.record(hand.author, 'edited', edited.map((field) => sentenceFor(field, card)).join(' '), {
-    message,
-    event: { fields: edited },
-  });
+  checkWipPlace(situation, principal);
+  const message =
+    'assignee' in changes ? locked.setState(afterAssignment(situation, principal.actor)) : null;
+  locked.record(
+    principal.author,
+    'edited',
+    edited.map((field) => sentenceFor(field, card)).join(' '),
+    {
+      message,
+      event: { fields: edited },
+    },
+  );
   if ('title' in changes || 'description' in changes) await indexCard(board.tx, card);
-  await board.settle(open);
+  await board.reconcile(locked);
 }
 
 /** A new type or parent can give a card in a WIP column a place of its own, as a move into it would. */
-function checkWipPlace(situation: CardSituation, { actor }: Hand): void {
+function checkWipPlace(situation: CardSituation, { actor }: Principal): void {
   const { wipClass, wipPlace, archived } = situation.card;
   const place = wipPlaceFor(situation);
   if (archived || (place?.class === wipClass && place.key === wipPlace)) return;

@@ -7,8 +7,8 @@ import { Refusal } from '#refusal';
 import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { decide } from '#workflow';
-import { BoardService } from '../deciding/board.service.js';
-import { changeOf } from './change.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { changeOf } from '../snapshots/change.js';
 
 @Serves(ChangeServiceDefinition)
 export class ChangeController implements Handlers<typeof ChangeServiceDefinition> {
@@ -17,7 +17,7 @@ export class ChangeController implements Handlers<typeof ChangeServiceDefinition
   @Allow(servicesOnly)
   confirmMerge({ card, commit }: ConfirmMergeRequest): Promise<Change> {
     return this.board.change(projectOfCard(card), async (board) => {
-      const { situation } = await board.open(card);
+      const { situation } = await board.load(card);
       const change = changeOf(situation, decide(situation), board.project);
       if (change?.mergeCommit === commit) return change;
       const sentence = `The board no longer wants ${card} merged at ${commit}.`;

@@ -8,20 +8,25 @@ import {
   type Move,
   revisionColumn,
 } from '#workflow';
-import type { OpenCard } from '../deciding/open-card.js';
+import type { LockedCard } from '../reconcile/locked-card.js';
 
 /** A review on the forge that requests changes is a rejection. While an agent works, it is a comment. */
-export async function takeForgeReview(open: OpenCard, review: ChangesRequested): Promise<void> {
-  const { card, situation } = open;
+export async function applyForgeReview(
+  locked: LockedCard,
+  review: ChangesRequested,
+): Promise<void> {
+  const { card, situation } = locked;
   const author = { kind: 'person', name: review.author };
   const by = { kind: 'person', approver: false } as const;
   const text = `Requested changes on the pull request:\n\n${review.text}`;
   if (card.rounds.some((round) => isLive(round) && round.kind === 'work')) {
-    open.record(author, 'comment', text, { message: open.steer(afterComment(situation, by)) });
+    locked.record(author, 'comment', text, {
+      message: locked.setState(afterComment(situation, by)),
+    });
     return;
   }
 
-  open.record(author, 'comment', text);
+  locked.record(author, 'comment', text);
   const to = revisionColumn(situation.workflow);
   const move: Move | undefined = to && {
     from: columnHere(situation),
@@ -30,8 +35,8 @@ export async function takeForgeReview(open: OpenCard, review: ChangesRequested):
     cause: 'hand',
     rejects: true,
   };
-  if (move && !card.archived && !checkGates(situation, move)) await open.move(move, author);
+  if (move && !card.archived && !checkGates(situation, move)) await locked.move(move, author);
   // Rejected work must not merge because a gate keeps it from going back.
   else
-    card.course = afterParking(situation, `${review.author} requested changes on the pull request`);
+    card.state = afterParking(situation, `${review.author} requested changes on the pull request`);
 }

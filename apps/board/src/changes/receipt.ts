@@ -1,7 +1,7 @@
 import type { Receipt } from '#contracts/board/v1/card';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
-import type { CardSituation } from '../deciding/situations.js';
-import { standingVerdicts } from '../work/judgements.js';
+import { currentVerdicts } from '../snapshots/judgement.js';
+import type { CardSituation } from '../storage/situation-reader.js';
 
 /** What a pull request merged on, as it is stored: with its time as text. */
 export type StoredReceipt = Omit<Receipt, 'mergeTime'> & { mergeTime: string };
@@ -15,7 +15,7 @@ export function receiptOf(situation: CardSituation, merged: PullRequest): Stored
     mergeTime: situation.now.toISOString(),
     checksState: merged.checksState,
     checks: merged.checks.map(({ name, state }) => ({ name, result: state })),
-    verdicts: standingVerdicts(situation).map(({ agent, verdict }) => ({
+    verdicts: currentVerdicts(situation).map(({ agent, verdict }) => ({
       name: agent,
       result: verdict ?? '',
     })),

@@ -2,36 +2,42 @@ import type { Question } from '#contracts/board/v1/card';
 import type { AnswerQuestionRequest } from '#contracts/board/v1/card_service';
 import { Refusal } from '#refusal';
 import { afterAnswer } from '#workflow';
-import { readText } from '../cards/fields.js';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import { type Hand, takeUp } from '../deciding/hand.js';
-import { forbidden, invalid } from '../refusals.js';
-import { QuestionEntity } from './question.entity.js';
-import { oldestOpen } from './requests.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import { readText } from '../requests/input.js';
+import { forbidden, invalid } from '../requests/refusals.js';
+import { oldestOpen } from '../rounds/agent-requests.js';
+import { QuestionEntity } from '../storage/question.entity.js';
 
 export async function answerQuestion(
   board: BoardTransaction,
-  hand: Hand,
+  principal: Principal,
   request: AnswerQuestionRequest,
 ): Promise<Question> {
-  const open = await takeUp(board, request.card, hand);
-  const { card, situation } = open;
+  const locked = await loadCardAs(board, request.card, principal);
+  const { card, situation } = locked;
   const all = await board.tx.find(QuestionEntity, {
     where: { card: card.key },
     order: { createdAt: 'ASC' },
   });
   const question = pickOpen(all, request);
-  const { said, answer, allowed } = readAnswer(question, request, hand);
-  await board.tx.save(Object.assign(question, { answer: said, allowed, answeredBy: hand.author }));
+  const { said, answer, allowed } = readAnswer(question, request, principal);
+  await board.tx.save(
+    Object.assign(question, { answer: said, allowed, answeredBy: principal.author }),
+  );
 
   situation.facts.openQuestions = --card.openQuestions;
   const round = card.rounds.find(({ id }) => id === question.round);
   if (round?.askedAt) round.askedAt = oldestOpen(all, round.id) && round.askedAt;
   const asker = question.author.kind === 'agent' ? question.author.name : undefined;
-  const message = open.steer(afterAnswer(situation, hand.actor, asker));
+  const message = locked.setState(afterAnswer(situation, principal.actor, asker));
   const reply = round ? { request: question.id, allowed, answer } : null;
-  open.record(hand.author, 'answer', said, { message, reply, event: { question: question.id } });
-  await board.settle(open);
+  locked.record(principal.author, 'answer', said, {
+    message,
+    reply,
+    event: { question: question.id },
+  });
+  await board.reconcile(locked);
   return question.toMessage();
 }
 
@@ -49,7 +55,11 @@ function pickOpen(all: QuestionEntity[], { card, question: id, allow }: AnswerQu
   throw new Refusal('FAILED_PRECONDITION', 'ANSWERED', sentence);
 }
 
-function readAnswer({ kind }: QuestionEntity, request: AnswerQuestionRequest, { actor }: Hand) {
+function readAnswer(
+  { kind }: QuestionEntity,
+  request: AnswerQuestionRequest,
+  { actor }: Principal,
+) {
   const { allow: allowed } = request;
   const answer = readText(request.answer, 'An answer', {
     required: kind === 'question' && allowed === undefined,

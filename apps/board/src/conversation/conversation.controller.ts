@@ -11,12 +11,12 @@ import {
   StoresRequestId,
   writers,
 } from '#service';
-import { CardEntity } from '../cards/card.entity.js';
 import { CommandsService } from '../cards/commands.service.js';
-import type { Writer } from '../deciding/hand.js';
+import type { Writer } from '../reconcile/principal.js';
+import { CardEntity } from '../storage/card.entity.js';
+import { HistoryEntity } from '../storage/history.entity.js';
 import { answerQuestion } from './answer.js';
-import { askQuestion, createComment } from './conversation.js';
-import { HistoryEntity } from './history.entity.js';
+import { askQuestion, createComment } from './comments.js';
 
 @Serves(api.ConversationServiceDefinition)
 export class ConversationController implements Handlers<typeof api.ConversationServiceDefinition> {

@@ -4,10 +4,10 @@ import type { Caller } from '#identity';
 import { Mailbox } from '#loop';
 import { pageToken, readPage } from '#paging';
 import { Allow, type Handlers, Serves } from '#service';
-import { BoardService, changesChannel } from '../deciding/board.service.js';
+import { BoardService, changesChannel } from '../reconcile/board.service.js';
 import { BoardSettings } from '../settings.js';
-import { EventLog } from './event.log.js';
-import { checkTypes, EVENT_TYPES } from './event.types.js';
+import { checkTypes, EVENT_TYPES } from '../storage/event-types.js';
+import { EventLogService } from './event-log.service.js';
 
 /** All that a stream holds for its reader, however far behind that is. */
 const BATCH = 100;
@@ -18,7 +18,7 @@ export class EventController implements Handlers<typeof api.EventServiceDefiniti
   private readonly backstopMs: number;
 
   constructor(
-    private readonly log: EventLog,
+    private readonly log: EventLogService,
     private readonly board: BoardService,
     private readonly bus: Bus,
     settings: BoardSettings,
@@ -39,25 +39,25 @@ export class EventController implements Handlers<typeof api.EventServiceDefiniti
   async *watchEvents(request: api.WatchEventsRequest, _: Caller, signal: AbortSignal) {
     const { project, types } = request;
     let after = await this.begin(request);
-    const news = new Mailbox<void>(signal);
-    let rung = false;
+    const wakeUps = new Mailbox<void>(signal);
+    let woken = false;
     // Once is enough, so nothing piles up while the reader is slow.
-    const ring = () => {
-      if (!rung) news.put();
-      rung = true;
+    const wake = () => {
+      if (!woken) wakeUps.put();
+      woken = true;
     };
-    const stopListening = await this.bus.listen(changesChannel(project), ring);
-    const backstop = setInterval(ring, this.backstopMs);
+    const stopListening = await this.bus.listen(changesChannel(project), wake);
+    const backstop = setInterval(wake, this.backstopMs);
     try {
       yield { event: undefined, cursor: after };
-      ring();
-      const rings = news[Symbol.asyncIterator]();
-      while (!(await rings.next()).done) {
-        rung = false;
+      wake();
+      const signals = wakeUps[Symbol.asyncIterator]();
+      while (!(await signals.next()).done) {
+        woken = false;
         const { events, cursor, more } = await this.log.read(project, after, types, BATCH);
         for (const event of events) yield { event, cursor: event.cursor };
         after = cursor;
-        if (more) ring();
+        if (more) wake();
       }
     } finally {
       clearInterval(backstop);

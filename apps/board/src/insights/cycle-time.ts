@@ -1,11 +1,11 @@
 import type { CycleTime, CycleTimes } from '#contracts/board/v1/insight';
 import type { Period } from '#period';
 import { codeColumn, findColumn, isPast, type Workflow } from '#workflow';
-import { byColumn, byDay, type Journey, type Span } from './stays.js';
+import { byColumn, byDay, type CardTimeline, type Span } from './stays.js';
 
 const SLOWEST = 5;
 
-export function cycleTimeOf(workflow: Workflow, period: Period, cards: Journey[]): CycleTime {
+export function cycleTimeOf(workflow: Workflow, period: Period, cards: CardTimeline[]): CycleTime {
   const cycles = cards
     .flatMap((card) => cycleOf(workflow, card) ?? [])
     .filter(({ time }) => time >= +period.start)
@@ -31,7 +31,7 @@ export function cycleTimeOf(workflow: Workflow, period: Period, cards: Journey[]
 }
 
 /** From a card's start until it last became done. Unset unless it has been started and is done. */
-function cycleOf(workflow: Workflow, card: Journey) {
+function cycleOf(workflow: Workflow, card: CardTimeline) {
   const last = card.stays.at(-1);
   if (card.type === 'epic' || !last || last.column || last.end < Infinity) return undefined;
   const started = startOf(workflow, card);
@@ -47,7 +47,7 @@ function cycleOf(workflow: Workflow, card: Journey) {
   return { card: card.key, time: last.start, seconds, parts };
 }
 
-function startOf(workflow: Workflow, { stays, rounds }: Journey): number {
+function startOf(workflow: Workflow, { stays, rounds }: CardTimeline): number {
   const code = codeColumn(workflow);
   const underWay = stays.find((stay) => {
     const column = findColumn(workflow, stay.column);
@@ -60,7 +60,7 @@ function startOf(workflow: Workflow, { stays, rounds }: Journey): number {
 }
 
 /** When some round ran and waited for no answer, in spans that do not overlap. */
-function workOf({ rounds, lines }: Journey): Span[] {
+function workOf({ rounds, lines }: CardTimeline): Span[] {
   const spans = rounds.flatMap((round) => {
     const end = round.end ?? Infinity;
     const turns: Span[] = [];

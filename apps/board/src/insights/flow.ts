@@ -1,14 +1,14 @@
 import type { Flow } from '#contracts/board/v1/insight';
 import type { Period } from '#period';
 import type { Workflow } from '#workflow';
-import { byColumn, dayOf, type Journey } from './stays.js';
+import { byColumn, type CardTimeline, dayOf } from './stays.js';
 
 /** `counts` are today's. Those of their cards that are not among `cards` stood still all period. */
 export function flowOf(
   workflow: Workflow,
   period: Period,
   counts: Map<string, number>,
-  cards: Journey[],
+  cards: CardTimeline[],
 ): Flow {
   const done = period.days.map(() => 0);
   const changes = new Map<string, number[]>();

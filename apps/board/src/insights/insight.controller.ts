@@ -6,11 +6,11 @@ import {
 import { Database } from '#database';
 import { readPeriod } from '#period';
 import { Allow, type Handlers, Serves } from '#service';
-import { BoardService } from '../deciding/board.service.js';
+import { BoardService } from '../reconcile/board.service.js';
 import { cycleTimeOf } from './cycle-time.js';
 import { flowOf } from './flow.js';
+import { countByColumn, readHistories } from './histories.js';
 import { mergeCostOf } from './merge-cost.js';
-import { countByColumn, readPasts } from './past.queries.js';
 import { staysOf } from './stays.js';
 
 @Serves(InsightServiceDefinition)
@@ -24,11 +24,11 @@ export class InsightController implements Handlers<InsightServiceDefinition> {
   async getInsights(request: GetInsightsRequest): Promise<Insights> {
     const period = readPeriod(request);
     const { key, workflow } = await this.board.project(request.project);
-    const { counts, pasts } = await this.database.snapshot(async (db) => ({
+    const { counts, histories } = await this.database.snapshot(async (db) => ({
       counts: await countByColumn(db, key),
-      pasts: await readPasts(db, key, period.start),
+      histories: await readHistories(db, key, period.start),
     }));
-    const cards = pasts.map((past) => ({ ...past, stays: staysOf(workflow, past) }));
+    const cards = histories.map((history) => ({ ...history, stays: staysOf(workflow, history) }));
     return {
       dates: period.days.map(({ date }) => date),
       flow: flowOf(workflow, period, counts, cards),

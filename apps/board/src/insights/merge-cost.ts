@@ -1,9 +1,9 @@
 import type { MergeCost, MergeCosts } from '#contracts/board/v1/insight';
 import type { Period } from '#period';
-import type { Past } from './past.queries.js';
+import type { CardHistory } from './histories.js';
 import { byDay } from './stays.js';
 
-export function mergeCostOf(period: Period, cards: Past[]): MergeCost {
+export function mergeCostOf(period: Period, cards: CardHistory[]): MergeCost {
   const merged = cards.flatMap(({ lines, rounds }) => {
     const merges = lines.filter(({ what }) => what === 'pull_request.merged');
     const time = merges.at(-1)?.time ?? -Infinity;

@@ -1,7 +1,7 @@
 import type { InsightColumn } from '#contracts/board/v1/insight';
 import type { Period } from '#period';
 import { findColumn, has, type Workflow } from '#workflow';
-import type { Past } from './past.queries.js';
+import type { CardHistory } from './histories.js';
 
 export interface Span {
   start: number;
@@ -15,15 +15,15 @@ export interface Stay extends Span {
   column?: string;
 }
 
-export type Journey = Past & { stays: Stay[] };
+export type CardTimeline = CardHistory & { stays: Stay[] };
 
-export function staysOf(workflow: Workflow, past: Past): Stay[] {
-  const { lines, closedAt } = past;
+export function staysOf(workflow: Workflow, history: CardHistory): Stay[] {
+  const { lines, closedAt } = history;
   // History names no column for a creation or a restoring, but the next move says what it left.
   const columnAfter = (index: number) =>
-    lines.find(({ what }, at) => at > index && what === 'moved')?.from ?? past.column;
+    lines.find(({ what }, at) => at > index && what === 'moved')?.from ?? history.column;
   const stays: Stay[] = [];
-  let slug = past.column;
+  let slug = history.column;
   let archived = false;
   for (const [index, { what, time, to }] of lines.entries()) {
     if (what === 'created' || what === 'card.restored')

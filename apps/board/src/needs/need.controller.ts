@@ -7,11 +7,11 @@ import { Mailbox } from '#loop';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { attachRounds } from '../cards/card.queries.js';
-import { faceOf } from '../cards/card.view.js';
-import { needOf } from '../conversation/need.js';
-import { BoardService, NEEDS_CHANNEL } from '../deciding/board.service.js';
-import { cardsNeeding, pageOfCards, sortKeyOf } from './need.queries.js';
+import { attachRounds } from '../cards/card-queries.js';
+import { faceOf } from '../cards/face.js';
+import { BoardService, NEEDS_CHANNEL } from '../reconcile/board.service.js';
+import { needOf } from '../snapshots/need.js';
+import { cardsNeeding, pageOfCards, sortKeyOf } from './need-queries.js';
 
 const MOST_ARISEN = 20;
 /** Between two responses, since each makes every tab of a browser read the list. */

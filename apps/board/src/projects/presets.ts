@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { packagePath } from '#installation';
 import { readWorkflowFile, type Workflow } from '#workflow';
-import { readChoice } from '../cards/fields.js';
+import { readChoice } from '../requests/input.js';
 
 const PRESETS = ['simple', 'flow', 'team'];
 

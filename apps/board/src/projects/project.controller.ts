@@ -3,7 +3,7 @@ import * as api from '#contracts/board/v1/project';
 import type { Caller, CallerOf } from '#identity';
 import { Mailbox } from '#loop';
 import { Allow, type Handlers, readers, Serves } from '#service';
-import { BoardService, changesChannel } from '../deciding/board.service.js';
+import { BoardService, changesChannel } from '../reconcile/board.service.js';
 import { RemovalService } from '../removal/removal.service.js';
 import { ProjectService } from './project.service.js';
 import { SampleService } from './sample.service.js';

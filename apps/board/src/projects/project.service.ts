@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { And, In, MoreThan } from 'typeorm';
 import {
-  CreateProjectRequest,
+  type CreateProjectRequest,
   type ListProjectsRequest,
   Project,
   type UpdateProjectRequest,
@@ -9,16 +9,16 @@ import {
 import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, projectsOf } from '#identity';
 import { pageOf, readPage } from '#paging';
-import { Refusal } from '#refusal';
+import { checkVersion, Refusal } from '#refusal';
 import { findColumn, has, periodOf } from '#workflow';
 import { maskedFields } from '../cards/update-card.js';
-import { BoardService } from '../deciding/board.service.js';
-import { LookAgainService } from '../deciding/look-again.service.js';
-import { checkVersion } from '../refusals.js';
-import { spendingSince } from '../spending/ledger.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { LookAgainService } from '../reconcile/look-again.service.js';
+import { RepositoriesService } from '../repositories/repositories.service.js';
+import { SurveyService } from '../repositories/survey.service.js';
+import { spendingSince } from '../storage/ledger.js';
+import { ProjectEntity } from '../storage/project.entity.js';
 import { presetWorkflow } from './presets.js';
-import { ProjectEntity } from './project.entity.js';
-import { RepositoriesService } from './repositories.service.js';
 import {
   readBranchTemplate,
   readCommand,
@@ -26,7 +26,6 @@ import {
   readSettings,
   SETTINGS,
 } from './settings.js';
-import { SurveyService } from './survey.service.js';
 
 const DEFAULT_MAX_ROUNDS = 3;
 /** Nothing that has been decided or published for a card depends on these settings. */
@@ -136,7 +135,7 @@ export class ProjectService {
       if (request.validateOnly) return project.toMessage();
       await board.saveProject();
       if (changes.some(([field]) => !UNSEEN_BY_CARDS.includes(field)))
-        await this.lookAgain.atEveryCard(board);
+        await this.lookAgain.scheduleAll(board);
       return project.toMessage();
     });
   }

@@ -8,9 +8,9 @@ import type { CallerOf } from '#identity';
 import { Peers } from '#service';
 import { Logger } from '#telemetry';
 import { createCard } from '../cards/create-card.js';
-import { BoardService } from '../deciding/board.service.js';
-import { handOf } from '../deciding/hand.js';
-import { ProjectEntity } from './project.entity.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { principalOf } from '../reconcile/principal.js';
+import { ProjectEntity } from '../storage/project.entity.js';
 import { ProjectService } from './project.service.js';
 
 const SAMPLE_KEYS = ['DEMO', 'SAMPLE', 'TRY', 'TOUR', 'PLAY'];
@@ -50,8 +50,8 @@ export class SampleService {
       )
       .catch((err: unknown) => this.logger.warn({ err }, "The sample's demo videos stay off"));
     await this.board.change(key, async (board) => {
-      const hand = await handOf(board, creator);
-      for (const card of cards) await createCard(board, hand, CreateCardRequest.create(card));
+      const principal = await principalOf(board, creator);
+      for (const card of cards) await createCard(board, principal, CreateCardRequest.create(card));
     });
     return project;
   }

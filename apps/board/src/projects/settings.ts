@@ -1,8 +1,8 @@
 import type { Project } from '#contracts/board/v1/project';
 import { branchTemplateProblem, messageTemplateProblem, normalTemplate } from '#workflow';
-import { readTags } from '../cards/fields.js';
-import { invalid, overLimit } from '../refusals.js';
-import { readBudgets } from '../spending/budgets.js';
+import { readTags } from '../requests/input.js';
+import { invalid, overLimit } from '../requests/refusals.js';
+import { readBudgets } from './budgets.js';
 
 const LONGEST_NAME = 100;
 const LONGEST_COMMAND = 8192;

@@ -7,8 +7,8 @@ import type { ServiceName } from '#installation';
 import type { Loop } from '#loop';
 import { Refusal } from '#refusal';
 import { Loops, Peers, purgeOf } from '#service';
-import { BoardService } from '../deciding/board.service.js';
-import { invalid } from '../refusals.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { invalid } from '../requests/refusals.js';
 import { WindingDownService } from './winding-down.service.js';
 
 /** For a removal whose replica was killed. */

@@ -4,7 +4,7 @@ import { Database } from '#database';
 import type { Client } from '#rpc';
 import { Peers } from '#service';
 import { listOf } from '#workflow';
-import { BoardService } from '../deciding/board.service.js';
+import { BoardService } from '../reconcile/board.service.js';
 import { BoardSettings } from '../settings.js';
 
 /** How many cards are decided under one hold of the project's lock. */

@@ -1,8 +1,8 @@
 import { type EntityManager, MoreThan } from 'typeorm';
-import type { CardEntity } from '../cards/card.entity.js';
-import { HistoryEntity } from '../conversation/history.entity.js';
-import type { QuestionEntity } from '../conversation/question.entity.js';
-import type { RoundEntity } from './round.entity.js';
+import type { CardEntity } from '../storage/card.entity.js';
+import { HistoryEntity } from '../storage/history.entity.js';
+import type { QuestionEntity } from '../storage/question.entity.js';
+import type { RoundEntity } from '../storage/round.entity.js';
 
 /**
  * What a person allowed this round's agent too late for the round that asked. Only the first round

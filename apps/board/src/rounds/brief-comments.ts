@@ -1,5 +1,5 @@
 import { type EntityManager, In } from 'typeorm';
-import { HistoryEntity } from '../conversation/history.entity.js';
+import { HistoryEntity } from '../storage/history.entity.js';
 
 /** More would not fit a model's context. An agent can still read older comments with its tools. */
 const COMMENT_BYTES = 512 * 1024;

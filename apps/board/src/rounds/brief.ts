@@ -1,11 +1,11 @@
-import { briefLength, columnOf, pendingCarry, pullRequestOf, standingOf } from '#workflow';
-import type { HistoryEntity } from '../conversation/history.entity.js';
-import type { QuestionEntity } from '../conversation/question.entity.js';
-import type { RelativeRow } from '../deciding/card-rows.js';
-import type { CardSituation } from '../deciding/situations.js';
-import type { ProjectEntity } from '../projects/project.entity.js';
+import { briefLength, columnOf, pendingCarry, pullRequestOf, statusOf } from '#workflow';
+import type { RelativeCard } from '../storage/card-rows.js';
+import type { HistoryEntity } from '../storage/history.entity.js';
+import type { ProjectEntity } from '../storage/project.entity.js';
+import type { QuestionEntity } from '../storage/question.entity.js';
+import type { RoundEntity } from '../storage/round.entity.js';
+import type { CardSituation } from '../storage/situation-reader.js';
 import { promptOf, reportRulesFor, rulesFor } from './prompts.js';
-import type { RoundEntity } from './round.entity.js';
 
 export interface BriefSources {
   project: ProjectEntity;
@@ -66,12 +66,12 @@ export const authorOf = ({ author }: Pick<HistoryEntity, 'author'>) =>
   `${author.name} (${author.kind})`;
 
 function family({ workflow, family }: CardSituation): string {
-  const lines = (relation: string, cards: RelativeRow[]) =>
+  const lines = (relation: string, cards: RelativeCard[]) =>
     cards
       .slice(0, MOST_RELATIVES)
       .map(
         (card) =>
-          `${relation} ${card.key} (${card.type}, ${standingOf(workflow, card)}): ${card.title}`,
+          `${relation} ${card.key} (${card.type}, ${statusOf(workflow, card)}): ${card.title}`,
       );
   return list([
     ...lines('Part of', family.ancestors),
@@ -96,7 +96,7 @@ function earlierRounds({ situation, round }: BriefSources): string {
 }
 
 /** The failed rounds of this kind since one last finished. Work is shared; each reviewer has its own. */
-function unmendedFailures({ situation, round }: BriefSources): RoundEntity[] {
+function unresolvedFailures({ situation, round }: BriefSources): RoundEntity[] {
   const earlier = situation.card.rounds.filter(
     ({ number, kind, agent }) =>
       number < round.number && kind === round.kind && (kind !== 'review' || agent === round.agent),
@@ -107,7 +107,7 @@ function unmendedFailures({ situation, round }: BriefSources): RoundEntity[] {
 }
 
 function failedRounds(sources: BriefSources): string {
-  const failed = unmendedFailures(sources);
+  const failed = unresolvedFailures(sources);
   const distinct = failed.filter(
     (each) => failed.findLast(({ summary }) => summary === each.summary) === each,
   );
@@ -154,7 +154,7 @@ function findings({ situation: { card } }: BriefSources): string {
       verdict === 'approve' && agent === latest?.agent && number > latest.number,
   );
   return card.rounds
-    .filter(({ verdict, stint }) => !outdated && verdict === 'reject' && stint === latest?.stint)
+    .filter(({ verdict, visit }) => !outdated && verdict === 'reject' && visit === latest?.visit)
     .map(({ agent, summary, commit }) =>
       quoted(`${agent} rejected ${commit?.slice(0, 12) ?? 'the work'}`, summary),
     )
@@ -180,7 +180,7 @@ function failures({ situation, round }: BriefSources): string[] {
 }
 
 function tooLong({ workflow, card }: CardSituation): string {
-  if (!card.course.sentBack) return '';
+  if (!card.state.sentBack) return '';
   const limit = Math.min(...workflow.playbooks.flatMap(({ briefLimit }) => briefLimit ?? []));
   return `This card was sent back: its description and criteria have ${briefLength(card)} characters, and one round of work takes ${limit}. Shorten them below that, or split the card by filing children.`;
 }

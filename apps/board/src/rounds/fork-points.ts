@@ -1,5 +1,5 @@
 import type { Migration } from '#database';
-import type { RoundEntity } from './round.entity.js';
+import type { RoundEntity } from '../storage/round.entity.js';
 
 const MOST_FORK_POINTS = 20;
 

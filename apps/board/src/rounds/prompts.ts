@@ -1,6 +1,6 @@
 import { commitSubject, playbookOfRound, type RoundKind, type Situation } from '#workflow';
-import type { ProjectEntity } from '../projects/project.entity.js';
-import type { RoundEntity } from './round.entity.js';
+import type { ProjectEntity } from '../storage/project.entity.js';
+import type { RoundEntity } from '../storage/round.entity.js';
 
 const PLAN_PROMPT = `The card below holds a goal. Suggest the cards that would reach it.
 
@@ -26,7 +26,7 @@ release brought, and say what you saw: the release is then rolled back and rever
 back to their agents with your words.`;
 
 export function promptOf(situation: Situation, round: RoundEntity): string {
-  if (situation.card.course.plan) return PLAN_PROMPT;
+  if (situation.card.state.plan) return PLAN_PROMPT;
   if (round.cause === 'filing') return FILING_PROMPT;
   if (round.cause === 'release') return RELEASE_PROMPT;
   return playbookOfRound(situation, round)?.prompt ?? REPLY_PROMPT;
@@ -40,7 +40,7 @@ comment that awaits a reply with \`reply_to_comment\`. Keep your summary to a fe
 
 /** Said to every round on an analysis, so that no workflow's own prompts have to. */
 export function reportRulesFor({ card }: Situation, { kind, cause }: RoundEntity): string {
-  if (card.type !== 'analysis' || card.course.plan || cause === 'filing') return '';
+  if (card.type !== 'analysis' || card.state.plan || cause === 'filing') return '';
   return kind === 'review' ? 'Judge the report, which `read_report` gives you.' : REPORT_RULES;
 }
 

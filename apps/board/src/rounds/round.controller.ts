@@ -14,13 +14,13 @@ import { Refusal } from '#refusal';
 import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
 import { commitSubject, commitTrailers, isLive } from '#workflow';
-import { CardEntity } from '../cards/card.entity.js';
-import { HistoryEntity } from '../conversation/history.entity.js';
-import { QuestionEntity } from '../conversation/question.entity.js';
-import { BoardService } from '../deciding/board.service.js';
-import { readCardRows } from '../deciding/card-rows.js';
-import { liveRound } from '../deciding/hand.js';
-import { SurveyService } from '../projects/survey.service.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { liveRound } from '../reconcile/principal.js';
+import { SurveyService } from '../repositories/survey.service.js';
+import { readCardRows } from '../storage/card-rows.js';
+import { CardEntity } from '../storage/card.entity.js';
+import { HistoryEntity } from '../storage/history.entity.js';
+import { QuestionEntity } from '../storage/question.entity.js';
 import { allowedActions } from './allowed-actions.js';
 import { commentsForBrief } from './brief-comments.js';
 import { authorOf, quoted, writeBrief } from './brief.js';
@@ -65,7 +65,7 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
       );
     return {
       text: writeBrief({ project, situation, round, comments, moreComments, questions }),
-      lastMessage: card.course.messages,
+      lastMessage: card.state.messages,
       commitSubject: commitSubject(project.messageTemplate, card),
       commitTrailers: commitTrailers(card.requestedBy),
       allowedActions: await allowedActions(this.database.manager, card, round, questions),
@@ -81,9 +81,9 @@ export class RoundController implements Handlers<typeof RoundServiceDefinition> 
         selectRows(db, CardEntity, 'WHERE key = $1', [caller.card]),
       ]),
     );
-    const { type, criteria, course, pullRequest } = card as CardEntity;
+    const { type, criteria, state, pullRequest } = card as CardEntity;
     const judgedCommit =
-      pullRequest?.branch === course.branch ? pullRequest?.judgedCommit : undefined;
+      pullRequest?.branch === state.branch ? pullRequest?.judgedCommit : undefined;
     // A release is judged on its evidence, and not by the criteria of the card that holds the round.
     const asked = round.cause === 'release' ? [] : criteria;
     return { round: round.toMessage(), cardType: type, criteria: asked, judgedCommit };

@@ -1,16 +1,16 @@
 import * as api from '#contracts/board/v1/card_service';
 import { Allow, type Handlers, Serves, StoresRequestId } from '#service';
 import { CommandsService } from '../cards/commands.service.js';
-import type { Writer } from '../deciding/hand.js';
+import { DraftsService } from '../cards/drafts.service.js';
+import type { Writer } from '../reconcile/principal.js';
+import { acceptSuggestion, parkCard, planGoal, runCard, stopCard } from './controls.js';
 import {
   acceptCard,
   mergeCard,
   requestChanges,
   resumeSavedWork,
   sendFeedback,
-} from './concluding.js';
-import { DraftsService } from './drafts.service.js';
-import { acceptSuggestion, parkCard, planGoal, runCard, stopCard } from './steering.js';
+} from './verdicts.js';
 
 @Serves(api.WorkServiceDefinition)
 export class WorkController implements Handlers<typeof api.WorkServiceDefinition> {
@@ -37,16 +37,16 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   @Allow({ person: 'approver' })
   async mergeCard(request: api.MergeCardRequest, caller: Writer) {
     const drafts = await this.drafts.warningsFor(request, caller);
-    return this.commands.onCard(request, caller, (board, hand) =>
-      mergeCard(board, hand, request, drafts),
+    return this.commands.onCard(request, caller, (board, principal) =>
+      mergeCard(board, principal, request, drafts),
     );
   }
 
   @Allow({ person: 'member' })
   async acceptCard(request: api.AcceptCardRequest, caller: Writer) {
     const drafts = await this.drafts.warningsFor(request, caller);
-    return this.commands.onCard(request, caller, (board, hand) =>
-      acceptCard(board, hand, request, drafts),
+    return this.commands.onCard(request, caller, (board, principal) =>
+      acceptCard(board, principal, request, drafts),
     );
   }
 

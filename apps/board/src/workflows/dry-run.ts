@@ -4,28 +4,28 @@ import {
   type Actor,
   afterMove,
   columnHere,
-  type Decision,
   decide,
+  type Decision,
   findColumn,
   firstDoneColumn,
   has,
-  type Move,
   MOST_COLUMNS,
+  type Move,
   type Relative,
   type Workflow,
 } from '#workflow';
-import { CardEntity } from '../cards/card.entity.js';
-import { routeOf } from '../conversation/move-sentence.js';
-import type { RelativeRow } from '../deciding/card-rows.js';
-import type { CardSituation, Situations } from '../deciding/situations.js';
-import { moveOut, type Successors } from './rehouse.js';
+import { routeOf } from '../reconcile/move-sentence.js';
+import type { RelativeCard } from '../storage/card-rows.js';
+import { CardEntity } from '../storage/card.entity.js';
+import type { CardSituation, SituationReader } from '../storage/situation-reader.js';
+import { moveOut, type Successors } from './removed-columns.js';
 
 const BATCH = 1000;
 
-interface Trial {
+interface ProposedEdit {
   project: string;
   /** They read cards under the proposed workflow, with the removed columns still in it. */
-  situations: Situations;
+  situations: SituationReader;
   present: Workflow;
   workflow: Workflow;
   successors: Successors;
@@ -33,7 +33,7 @@ interface Trial {
 }
 
 /** Merges and completions cannot be taken back, so a list that is cut loses the others first. */
-const GRAVEST_FIRST = ['merge', 'completion'];
+const IRREVERSIBLE = ['merge', 'completion'];
 
 /** What an edit would do to today's cards. Nothing is stored. */
 export class DryRun {
@@ -46,43 +46,46 @@ export class DryRun {
 
   constructor(
     private readonly db: EntityManager,
-    private readonly trial: Trial,
+    private readonly edit: ProposedEdit,
   ) {}
 
   /** Those of one card stay together and in order. */
   async run(): Promise<Effect[]> {
-    const onBoard = { project: this.trial.project, archived: false };
+    const onBoard = { project: this.edit.project, archived: false };
     for (let after: string | undefined = ''; after !== undefined;) {
       const cards: CardEntity[] = await this.db.find(CardEntity, {
         where: { ...onBoard, key: MoreThan(after) },
         order: { key: 'ASC' },
         take: BATCH,
       });
-      await this.play(cards);
+      await this.simulate(cards);
       after = cards[BATCH - 1]?.key;
     }
     while (this.newlyDone.length > 0) {
       const keys = this.newlyDone
         .splice(0, BATCH)
         .flatMap((key) => [...(this.waiters.get(key) ?? [])]);
-      await this.play(await this.db.findBy(CardEntity, { key: Any(keys) }));
+      await this.simulate(await this.db.findBy(CardEntity, { key: Any(keys) }));
     }
     return [...this.effects.values()].sort((one, other) => weightOf(one) - weightOf(other)).flat();
   }
 
-  private async play(cards: CardEntity[]): Promise<void> {
-    for (const situation of await this.trial.situations.ofAll(cards)) {
+  private async simulate(cards: CardEntity[]): Promise<void> {
+    for (const situation of await this.edit.situations.ofAll(cards)) {
       const { card, family } = situation;
       const { key, title } = card;
-      const merging = decide({ ...situation, workflow: this.trial.present }).kind === 'merge';
+      const merging = decide({ ...situation, workflow: this.edit.present }).kind === 'merge';
       for (const relative of [...family.children, ...family.dependencies]) {
         this.waiters.set(relative.key, (this.waiters.get(relative.key) ?? new Set()).add(key));
       }
-      const asThen = (relative: RelativeRow) => ({ ...relative, ...this.done.get(relative.key) });
-      family.children = family.children.map(asThen);
-      family.dependencies = family.dependencies.map(asThen);
+      const asSimulated = (relative: RelativeCard) => ({
+        ...relative,
+        ...this.done.get(relative.key),
+      });
+      family.children = family.children.map(asSimulated);
+      family.dependencies = family.dependencies.map(asSimulated);
 
-      const effects = [...effectsOn(situation, this.trial)]
+      const effects = [...effectsOn(situation, this.edit)]
         .filter(({ kind }) => kind !== 'merge' || !merging)
         .map((effect) => ({ card: key, title, ...effect }));
       this.effects.set(key, effects);
@@ -91,9 +94,9 @@ export class DryRun {
   }
 
   private noteDone({ card }: CardSituation, effects: Effect[]): void {
-    if (weightOf(effects) === GRAVEST_FIRST.length) return;
+    if (weightOf(effects) === IRREVERSIBLE.length) return;
     const merges = effects.some(({ kind }) => kind === 'merge');
-    const column = (merges && firstDoneColumn(this.trial.workflow)?.slug) || card.column;
+    const column = (merges && firstDoneColumn(this.edit.workflow)?.slug) || card.column;
     const unmerged = card.unmerged && !merges;
     if (this.done.get(card.key)?.unmerged !== unmerged) this.newlyDone.push(card.key);
     this.done.set(card.key, { column, unmerged });
@@ -101,14 +104,14 @@ export class DryRun {
 }
 
 function weightOf(effects: Effect[]): number {
-  const weight = GRAVEST_FIRST.findIndex((kind) => effects.some((effect) => effect.kind === kind));
-  return weight < 0 ? GRAVEST_FIRST.length : weight;
+  const weight = IRREVERSIBLE.findIndex((kind) => effects.some((effect) => effect.kind === kind));
+  return weight < 0 ? IRREVERSIBLE.length : weight;
 }
 
-function* effectsOn(situation: CardSituation, { workflow, successors, by }: Trial) {
+function* effectsOn(situation: CardSituation, { workflow, successors, by }: ProposedEdit) {
   const { card } = situation;
   const move = (made: Move) => {
-    Object.assign(card, { course: afterMove(situation, made), column: made.to.slug });
+    Object.assign(card, { state: afterMove(situation, made), column: made.to.slug });
     return { kind: 'move', message: `Moves ${routeOf(made)}.` };
   };
   if (!findColumn(workflow, card.column))

@@ -2,12 +2,13 @@ import { generateNKeysBetween } from 'fractional-indexing';
 import type { Author } from '#contracts/board/v1/card';
 import { selectRows } from '#database';
 import { afterMove, checkGates, has, type Move, overWip } from '#workflow';
-import { CardEntity } from '../cards/card.entity.js';
-import { rankIn } from '../cards/ranks.js';
-import { moveSentence } from '../conversation/move-sentence.js';
-import type { BoardTransaction } from '../deciding/board-transaction.js';
-import type { CardSituation } from '../deciding/situations.js';
-import { refusalOf } from '../refusals.js';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { moveSentence } from '../reconcile/move-sentence.js';
+import { refusalOf } from '../requests/refusals.js';
+import { CardEntity } from '../storage/card.entity.js';
+import { storedState } from '../storage/json-columns.js';
+import { rankIn } from '../storage/ranks.js';
+import type { CardSituation } from '../storage/situation-reader.js';
 
 const BATCH = 1000;
 
@@ -38,12 +39,12 @@ export async function emptyColumn(board: BoardTransaction, move: Move, author: A
     from = last.rank;
     const ranks = await ranksFor(board, last, move, cards.length);
     const moves = (await situations.ofAll(cards)).map((situation, index) => {
-      admit(situation, move);
+      checkMove(situation, move);
       return {
         key: situation.card.key,
         rank: ranks[index],
         overWip: !!overWip(situation, move),
-        course: afterMove(situation, move),
+        course: storedState(afterMove(situation, move)),
       };
     });
     await tx.query(MOVE_CARDS, [
@@ -58,7 +59,7 @@ export async function emptyColumn(board: BoardTransaction, move: Move, author: A
 }
 
 /** Relatives in the same column count as moved, so that the order of the cards decides nothing. */
-function admit(situation: CardSituation, move: Move): void {
+function checkMove(situation: CardSituation, move: Move): void {
   const { children, dependencies } = situation.family;
   for (const relative of [...children, ...dependencies]) {
     if (relative.column === move.from?.slug) relative.column = move.to.slug;

@@ -4,11 +4,11 @@ import {
   codeColumn,
   type Editor,
   findColumn,
+  forbiddenChanges,
+  forbiddenRemovals,
   has,
-  idleTags,
-  losses,
+  ineffectiveTags,
   openWorkflowFile,
-  overreach,
   parseWorkflow,
   type Problem,
   removeColumn,
@@ -19,7 +19,7 @@ import {
   type Workflow,
   type WorkflowFile,
 } from '#workflow';
-import type { ProjectEntity } from '../projects/project.entity.js';
+import type { ProjectEntity } from '../storage/project.entity.js';
 
 export interface Accepted {
   workflow: Workflow;
@@ -77,15 +77,15 @@ export function readProposal(
   if (!cleared) workflow = withCodeColumnKept(present, workflow);
   const checked = checkWorkflow(workflow);
   const problems = [
-    ...losses(present, workflow),
-    ...('problems' in checked ? checked.problems : idleTags(present, workflow)),
+    ...forbiddenRemovals(present, workflow),
+    ...('problems' in checked ? checked.problems : ineffectiveTags(present, workflow)),
   ];
   if (problems.length > 0) return refuse(problems);
   // A flag that only says what was so already is nobody's change.
   const was = workflow === edited ? present : withCodeFlag(present, codeColumn(present)?.slug);
   const beyondRights = [
-    ...overreach(was, workflow, editor),
-    ...unguarding(present, workflow, editor),
+    ...forbiddenChanges(was, workflow, editor),
+    ...autoMergeColumnChanges(present, workflow, editor),
   ];
   if (beyondRights.length > 0) return refuse(beyondRights, true);
 
@@ -100,7 +100,7 @@ function isStorable(value: unknown): boolean {
 }
 
 /** The done flag is what makes entering the auto-merge column an approver's move. */
-function unguarding(before: Workflow, after: Workflow, { owner }: Editor): Problem[] {
+function autoMergeColumnChanges(before: Workflow, after: Workflow, { owner }: Editor): Problem[] {
   const column = findColumn(after, before.autoMergeColumn);
   if (owner || !column) return [];
   if (has(findColumn(before, column.slug), 'done') === has(column, 'done')) return [];

@@ -1,17 +1,21 @@
 import * as api from '#contracts/board/v1/workflow';
 import { Database } from '#database';
 import { type CallerOf, hasRole } from '#identity';
-import { Refusal } from '#refusal';
+import { checkVersion, Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { type Actor, type Problem, writeWorkflowFile } from '#workflow';
-import { BoardService } from '../deciding/board.service.js';
-import { handOf } from '../deciding/hand.js';
-import { LookAgainService } from '../deciding/look-again.service.js';
-import type { ProjectEntity } from '../projects/project.entity.js';
-import { checkVersion } from '../refusals.js';
+import { BoardService } from '../reconcile/board.service.js';
+import { LookAgainService } from '../reconcile/look-again.service.js';
+import { principalOf } from '../reconcile/principal.js';
+import type { ProjectEntity } from '../storage/project.entity.js';
 import { DryRun } from './dry-run.js';
 import { readProposal, type Refused } from './proposal.js';
-import { homeless, inTransition, rehouse, removedColumns } from './rehouse.js';
+import {
+  inTransition,
+  missingSuccessors,
+  removedColumns,
+  switchWorkflow,
+} from './removed-columns.js';
 
 type Editor = CallerOf<'person' | 'key'>;
 
@@ -39,7 +43,12 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       const problems =
         'problems' in read
           ? read.problems
-          : await homeless(db, key, removedColumns(project.workflow, read.workflow), successors);
+          : await missingSuccessors(
+              db,
+              key,
+              removedColumns(project.workflow, read.workflow),
+              successors,
+            );
       if ('problems' in read || problems.length > 0) {
         return api.CheckWorkflowResponse.create({ problems: problems.map(messageOf) });
       }
@@ -71,7 +80,7 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       const read = readProposal(project, proposal, editorOf(caller, key));
       if ('problems' in read) throw refusalOf(read);
       checkBase(project, read.basedOn, caller);
-      const problems = await homeless(
+      const problems = await missingSuccessors(
         tx,
         key,
         removedColumns(project.workflow, read.workflow),
@@ -79,12 +88,12 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       );
       if (problems.length > 0) throw refusalOf({ problems });
 
-      await rehouse(board, await handOf(board, caller), read.workflow, successors);
+      await switchWorkflow(board, await principalOf(board, caller), read.workflow, successors);
       const file =
         read.basedOn === undefined ? undefined : { author: caller.id, basedOn: read.basedOn };
       project.workflowEdit = { version: project.version + 1, file };
       await board.saveProject();
-      await this.lookAgain.atEveryCard(board);
+      await this.lookAgain.scheduleAll(board);
       return responseOf(project);
     });
   }

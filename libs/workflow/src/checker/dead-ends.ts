@@ -1,4 +1,4 @@
-import { allowsMove, birthColumn, columnOf, has, takesFinishedWork } from '../model/columns.js';
+import { allowsMove, columnOf, has, initialColumn, takesFinishedWork } from '../model/columns.js';
 import type { Column, Workflow } from '../model/workflow.js';
 import type { Problem } from './problem.js';
 
@@ -17,12 +17,12 @@ export function* deadEnds(workflow: Workflow): Iterable<Problem> {
     }
   }
 
-  const born = [true, false].map((byPerson) =>
-    reachableFrom(workflow, birthColumn(workflow, byPerson)),
+  const initial = [true, false].map((byPerson) =>
+    reachableFrom(workflow, initialColumn(workflow, byPerson)),
   );
   for (const [index, { column, types }] of reviewChain.entries()) {
     const stage = columnOf(workflow, column);
-    if (has(stage, 'done') || !born.every((reachable) => reachable.has(stage))) {
+    if (has(stage, 'done') || !initial.every((reachable) => reachable.has(stage))) {
       const message = `No ${types.join(' or ')} can reach done: it must first pass ${stage.name}, and no allowed moves lead through there.`;
       yield { path: ['reviewChain', index], message };
     }

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { type Workflow, workflowSchema } from '../model/workflow.js';
-import { circles } from './circles.js';
+import { cycles } from './cycles.js';
 import { deadEnds } from './dead-ends.js';
 import { flags } from './flags.js';
 import { names } from './names.js';
@@ -11,7 +11,7 @@ import { roles } from './roles.js';
 export type Checked = { workflow: Workflow } | { problems: Problem[] };
 
 /** Each stage relies on those before it having found nothing. */
-const STAGES: Check[][] = [[names], [flags, roles], [neededMoves, circles, deadEnds]];
+const STAGES: Check[][] = [[names], [flags, roles], [neededMoves, cycles, deadEnds]];
 
 const MOST_PROBLEMS = 100;
 

@@ -6,7 +6,7 @@ import type { Problem } from './problem.js';
 /** Every move that a playbook or a hop needs can be made. */
 export function* neededMoves(workflow: Workflow): Iterable<Problem> {
   for (const [index, playbook] of workflow.playbooks.entries()) {
-    for (const [field, why] of playbookFaults(workflow, playbook)) {
+    for (const [field, why] of playbookProblems(workflow, playbook)) {
       const message = `The playbook of ${playbook.agent} cannot work: ${why}.`;
       if (why) yield { path: ['playbooks', index, field], message };
     }
@@ -17,14 +17,14 @@ export function* neededMoves(workflow: Workflow): Iterable<Problem> {
       const open = !has(from, 'done') && !has(from, 'deferred');
       const to = open ? hop.route(workflow, from) : undefined;
       const why =
-        to && obstacle(from, to, { mayEnterProtected: ['approve', 'epic'].includes(hop.name) });
+        to && whyRefused(from, to, { mayEnterProtected: ['approve', 'epic'].includes(hop.name) });
       if (why)
         yield { path: ['columns', index], message: `The hop ${hop.name} cannot work: ${why}.` };
     }
   }
 }
 
-function* playbookFaults(workflow: Workflow, playbook: Playbook): Iterable<[string, string?]> {
+function* playbookProblems(workflow: Workflow, playbook: Playbook): Iterable<[string, string?]> {
   const from = columnOf(workflow, playbook.from);
   const to = columnOf(workflow, playbook.to);
   const at = columnOf(workflow, playbook.working ?? playbook.from);
@@ -36,22 +36,22 @@ function* playbookFaults(workflow: Workflow, playbook: Playbook): Iterable<[stri
 
   if (playbook.working && (at === from || !dispatches(at))) {
     yield ['working', `${at.name} cannot be its working column`];
-  } else if (playbook.working) yield ['working', obstacle(from, at)];
+  } else if (playbook.working) yield ['working', whyRefused(from, at)];
 
   if (to === from || to === at) yield ['to', `it would leave the card in ${to.name}`];
   else if (has(to, 'done') && playbook.kind !== 'review') {
     yield ['to', `only a review playbook may lead to the done column ${to.name}`];
-  } else yield ['to', obstacle(at, to)];
+  } else yield ['to', whyRefused(at, to)];
 
   if (playbook.kind !== 'review') return;
   const revision = revisionColumn(workflow);
   yield [
     'kind',
-    revision ? obstacle(at, revision) : 'no revision or code column takes rejected work',
+    revision ? whyRefused(at, revision) : 'no revision or code column takes rejected work',
   ];
 }
 
-function obstacle(from: Column, to: Column, { mayEnterProtected = false } = {}) {
+function whyRefused(from: Column, to: Column, { mayEnterProtected = false } = {}) {
   if (from === to) return undefined;
   if (from.role === 'intake') return `only a person moves a card out of ${from.name}`;
   if (has(to, 'protected') && !mayEnterProtected) return `${to.name} is protected`;

@@ -1,4 +1,4 @@
-import { birthColumn, findColumn, has, isSideColumn, withRole } from '../model/columns.js';
+import { findColumn, has, initialColumn, isSideColumn, withRole } from '../model/columns.js';
 import type { Workflow } from '../model/workflow.js';
 import type { Problem } from './problem.js';
 
@@ -19,10 +19,13 @@ export function* roles(workflow: Workflow): Iterable<Problem> {
     }
   }
 
-  for (const born of new Set([birthColumn(workflow, true), birthColumn(workflow, false)])) {
-    if (has(born, 'done') || has(born, 'deferred') || born.role === 'blocked') {
-      const path = ['columns', workflow.columns.indexOf(born)];
-      yield { path, message: `New cards are born in ${born.name}, so it must be an open column.` };
+  for (const initial of new Set([initialColumn(workflow, true), initialColumn(workflow, false)])) {
+    if (has(initial, 'done') || has(initial, 'deferred') || initial.role === 'blocked') {
+      const path = ['columns', workflow.columns.indexOf(initial)];
+      yield {
+        path,
+        message: `New cards are born in ${initial.name}, so it must be an open column.`,
+      };
     }
   }
   const autoMerge = findColumn(workflow, workflow.autoMergeColumn);

@@ -10,19 +10,19 @@ import {
 } from '../model/columns.js';
 import type { Decision, Waiting } from '../model/decision.js';
 import { listOf } from '../model/sentences.js';
-import { columnHere, type Situation, standingOf } from '../model/situation.js';
-import { readyPullRequest, isRed, isUnmerged, notGreen, pullRequestOf } from '../model/work.js';
+import { columnHere, type Situation, statusOf } from '../model/situation.js';
+import { isRed, isUnmerged, notGreen, pullRequestOf, readyPullRequest } from '../model/work.js';
 import { isUpForJudgement } from './judge.js';
 
 export type Action =
   'run' | 'stop' | 'merge' | 'accept' | 'accept_suggestion' | 'feedback' | 'request_changes';
 
 /** Says why an action makes no sense now. It is given what `decide` says of the same situation. */
-type Objection = (situation: Situation, decision: Decision) => Waiting | undefined;
+type ActionCheck = (situation: Situation, decision: Decision) => Waiting | undefined;
 
-const no = (reason: string, message: string): Waiting => ({ reason, message });
+const refuse = (reason: string, message: string): Waiting => ({ reason, message });
 
-const run: Objection = (situation, decision) => {
+const run: ActionCheck = (situation, decision) => {
   const { workflow, card } = situation;
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
   const cleared = ['run', 'stopped', 'retry', 'loop', 'intervention'].includes(
@@ -30,7 +30,8 @@ const run: Objection = (situation, decision) => {
   );
   // What held the card can have lapsed unnoticed, as when a person acts on another of its family.
   if (cleared || waiting?.park === 'person' || decision.kind === 'start') return undefined;
-  if (card.rounds.some(isLive)) return no('running', `${card.key} is queued or running already.`);
+  if (card.rounds.some(isLive))
+    return refuse('running', `${card.key} is queued or running already.`);
   const here = columnHere(situation);
   if (waiting && playbooksIn(workflow, here, card.type).length > 0) return waiting;
   const starts = workflow.columns
@@ -41,7 +42,7 @@ const run: Objection = (situation, decision) => {
     )
     .map(({ name }) => name);
   const remedy = starts.length > 0 ? `; move it to ${listOf(starts, 'or')}` : '';
-  return no('nothing_to_run', `No agent works on ${card.key} in ${here.name}${remedy}.`);
+  return refuse('nothing_to_run', `No agent works on ${card.key} in ${here.name}${remedy}.`);
 };
 
 /** Waits that can end in a round or a merge without anybody touching this card. */
@@ -59,71 +60,77 @@ const PENDING = [
   'forge',
 ];
 
-const stop: Objection = (situation, decision) => {
+const stop: ActionCheck = (situation, decision) => {
   const { card } = situation;
   const waiting = decision.kind === 'wait' ? decision.waiting : undefined;
   const underWay =
     decision.kind === 'merge' ||
     (dispatches(columnHere(situation)) && PENDING.includes(waiting?.reason ?? ''));
   if (underWay || card.rounds.some(isLive)) return undefined;
-  return no('nothing_to_stop', `${card.key} is neither queued nor running.`);
+  return refuse('nothing_to_stop', `${card.key} is neither queued nor running.`);
 };
 
-const merge: Objection = (situation, decision) => {
+const merge: ActionCheck = (situation, decision) => {
   const { card } = situation;
-  if (pullRequestOf(situation)?.state === 'merged') return no('merged', `${card.key} has merged.`);
-  if (!isUnmerged(situation)) return no('nothing_to_merge', `${card.key} has no commits to merge.`);
+  if (pullRequestOf(situation)?.state === 'merged')
+    return refuse('merged', `${card.key} has merged.`);
+  if (!isUnmerged(situation))
+    return refuse('nothing_to_merge', `${card.key} has no commits to merge.`);
   if (card.rounds.some(isLive)) {
-    return no('running', `An agent is at work on ${card.key}; wait for it, or press Stop.`);
+    return refuse('running', `An agent is at work on ${card.key}; wait for it, or press Stop.`);
   }
   const pullRequest = readyPullRequest(situation);
   if (!pullRequest || isRed(pullRequest)) return notGreen(situation);
-  if (decision.kind === 'merge') return no('merging', `${card.key} is in the merge train already.`);
+  if (decision.kind === 'merge')
+    return refuse('merging', `${card.key} is in the merge train already.`);
   return mergeGates(situation);
 };
 
-const accept: Objection = (situation) => {
+const accept: ActionCheck = (situation) => {
   const here = columnHere(situation);
-  if (has(here, 'done')) return no('done', `${situation.card.key} is done already.`);
+  if (has(here, 'done')) return refuse('done', `${situation.card.key} is done already.`);
   const done = firstDoneColumn(situation.workflow);
   const leadsToDone =
     here.moves.length === 0 ? here.role === 'review' : here.moves.includes(done?.slug ?? '');
   if (leadsToDone && !situation.card.rounds.some(isLive)) return undefined;
-  return no('not_finished', `The work on ${situation.card.key} is not yet up for acceptance.`);
+  return refuse('not_finished', `The work on ${situation.card.key} is not yet up for acceptance.`);
 };
 
-const acceptSuggestion: Objection = (situation) => {
+const acceptSuggestion: ActionCheck = (situation) => {
   const { workflow, card } = situation;
   const here = columnHere(situation);
-  if (isInbox(workflow, here) && !card.course.plan) return undefined;
-  return no('no_suggestion', `${card.key} is no suggestion that waits in the inbox.`);
+  if (isInbox(workflow, here) && !card.state.plan) return undefined;
+  return refuse('no_suggestion', `${card.key} is no suggestion that waits in the inbox.`);
 };
 
-const feedback: Objection = (situation) => {
+const feedback: ActionCheck = (situation) => {
   const { workflow, card } = situation;
   const done = has(columnHere(situation), 'done');
   if (done && pullRequestOf(situation)?.state === 'merged') {
-    return no(
+    return refuse(
       'merged',
       `${card.key} has merged; move it back out of ${columnHere(situation).name} first.`,
     );
   }
   if (card.rounds.some(isLive)) {
-    return no('running', `An agent is at work on ${card.key}; a comment reaches it.`);
+    return refuse('running', `An agent is at work on ${card.key}; a comment reaches it.`);
   }
   if (lastWorkRound(card) && revisionColumn(workflow)) return undefined;
-  return no('not_finished', `No agent has worked on ${card.key} yet; edit it or comment instead.`);
+  return refuse(
+    'not_finished',
+    `No agent has worked on ${card.key} yet; edit it or comment instead.`,
+  );
 };
 
-const requestChanges: Objection = (situation) => {
+const requestChanges: ActionCheck = (situation) => {
   const here = columnHere(situation);
   const open = !has(here, 'done') && revisionColumn(situation.workflow);
   if (open && isUpForJudgement(situation)) return undefined;
   const message = `${situation.card.key} is not up for review in ${here.name}; send this when its work stands finished.`;
-  return no('not_in_review', message);
+  return refuse('not_in_review', message);
 };
 
-const OBJECTIONS: Record<Action, Objection> = {
+const CHECKS: Record<Action, ActionCheck> = {
   run,
   stop,
   merge,
@@ -133,16 +140,16 @@ const OBJECTIONS: Record<Action, Objection> = {
   request_changes: requestChanges,
 };
 
-export function objectionTo(action: Action, situation: Situation, decision: Decision) {
+export function whyNotPossible(action: Action, situation: Situation, decision: Decision) {
   const { workflow, card } = situation;
-  if (card.archived) return no('archived', `${card.key} is archived; restore it first.`);
-  if (standingOf(workflow, card) === 'deferred') {
-    return no('deferred', `${card.key} is deferred; bring it back to the board first.`);
+  if (card.archived) return refuse('archived', `${card.key} is archived; restore it first.`);
+  if (statusOf(workflow, card) === 'deferred') {
+    return refuse('deferred', `${card.key} is deferred; bring it back to the board first.`);
   }
-  return OBJECTIONS[action](situation, decision);
+  return CHECKS[action](situation, decision);
 }
 
 export function possibleActions(situation: Situation, decision: Decision): Action[] {
-  const actions = Object.keys(OBJECTIONS) as Action[];
-  return actions.filter((action) => !objectionTo(action, situation, decision));
+  const actions = Object.keys(CHECKS) as Action[];
+  return actions.filter((action) => !whyNotPossible(action, situation, decision));
 }

@@ -5,7 +5,7 @@ import { columnHere, type Situation } from '../model/situation.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { isFulfilled } from '../rounds/progress.js';
 import { type Action, possibleActions } from './actions.js';
-import { afterComment } from './steer.js';
+import { afterComment } from './controls.js';
 
 export interface CommentEffect {
   agent?: string;
@@ -18,10 +18,10 @@ export interface CommentEffect {
 export function effectOfComment(situation: Situation, by: Actor): CommentEffect {
   const { card } = situation;
   if (card.archived) return { message: 'The card is archived, so a comment starts nothing.' };
-  const course = afterComment(situation, by);
-  const agent = course.messages > card.course.messages ? course.summoned : undefined;
+  const state = afterComment(situation, by);
+  const agent = state.messages > card.state.messages ? state.recipient : undefined;
   if (!agent) {
-    const why = card.course.stopped
+    const why = card.state.stopped
       ? 'The card is stopped'
       : `No agent has the card in ${columnHere(situation).name}`;
     return { message: `${why}, so a comment starts nothing.`, action: wayToAgent(situation, by) };
@@ -30,7 +30,7 @@ export function effectOfComment(situation: Situation, by: Actor): CommentEffect 
   if (live?.phase === 'queued')
     return { agent, message: `A comment goes to ${agent} when its round starts.` };
   if (live) return { agent, message: `A comment goes to ${agent}, who is at work.` };
-  if (decide({ ...situation, card: { ...card, course } }).kind === 'start') {
+  if (decide({ ...situation, card: { ...card, state } }).kind === 'start') {
     return { agent, message: `A comment starts a round by ${agent}.` };
   }
   const message = `A comment waits for ${agent} until the card goes on.`;

@@ -1,5 +1,5 @@
-import { rejectedBy } from '../gates/self-merge.js';
-import { type Course, isLive } from '../model/card.js';
+import { rejectedBy } from '../gates/self-merge.rule.js';
+import { isLive, type WorkflowState } from '../model/card.js';
 import { codeColumn, has, isPast, revisionColumn } from '../model/columns.js';
 import type { Move } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
@@ -43,13 +43,13 @@ export function afterJudgement(
   situation: Situation,
   person: string,
   verdict: 'approve' | 'reject',
-): Course {
-  const { course } = situation.card;
+): WorkflowState {
+  const { state } = situation.card;
   const commit = pullRequestOf(situation)?.judgedCommit;
-  if (!commit) return course;
+  if (!commit) return state;
   const others = rejectedBy(situation).filter((name) => name !== person);
   const people = verdict === 'reject' ? [...others, person] : others;
-  return { ...course, rejection: people.length > 0 ? { commit, people } : undefined };
+  return { ...state, rejection: people.length > 0 ? { commit, people } : undefined };
 }
 
 /** Approving an analysis has its author file the cards of its plan, once. */

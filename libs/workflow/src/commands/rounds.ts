@@ -1,7 +1,7 @@
-import type { Course, Round } from '../model/card.js';
+import type { Round, WorkflowState } from '../model/card.js';
 import type { DueRound } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
-import { readyPullRequest, notGreen, pullRequestOf } from '../model/work.js';
+import { notGreen, pullRequestOf, readyPullRequest } from '../model/work.js';
 
 /** For a situation in which the card is on the branch that the round will use. */
 export function newRound(
@@ -9,16 +9,16 @@ export function newRound(
   { agent, kind, cause }: DueRound,
   id: string,
 ): Round {
-  const { rounds, course } = situation.card;
+  const { rounds, state } = situation.card;
   return {
     id,
     number: (rounds.at(-1)?.number ?? 0) + 1,
-    stint: course.stint,
+    visit: state.visit,
     agent,
     kind,
     cause,
     phase: 'queued',
-    branch: course.branch ?? null,
+    branch: state.branch ?? null,
     commit: kind === 'review' ? (pullRequestOf(situation)?.judgedCommit ?? null) : null,
     verdict: null,
     summary: '',
@@ -38,10 +38,10 @@ export function newRound(
  * Notes that the pull request has left its former base, and that the card is green, so that the fix
  * rounds so far no longer count toward their limit.
  */
-export function afterNewFacts(situation: Situation): Course {
+export function afterNewFacts(situation: Situation): WorkflowState {
   const { rounds } = situation.card;
-  const { formerBase, ...rest } = situation.card.course;
-  const course = pullRequestOf(situation)?.baseBranch === formerBase ? situation.card.course : rest;
+  const { formerBase, ...rest } = situation.card.state;
+  const state = pullRequestOf(situation)?.baseBranch === formerBase ? situation.card.state : rest;
   const green = readyPullRequest(situation) && !notGreen(situation);
-  return green ? { ...course, greenAfterRound: rounds.at(-1)?.number } : course;
+  return green ? { ...state, greenAfterRound: rounds.at(-1)?.number } : state;
 }

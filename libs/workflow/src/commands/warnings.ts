@@ -1,4 +1,4 @@
-import { rejectedBy, rejectionOf, unfinishedWork } from '../gates/self-merge.js';
+import { rejectedBy, rejectionOf, unfinishedWork } from '../gates/self-merge.rule.js';
 import { isLive } from '../model/card.js';
 import { keysOf } from '../model/sentences.js';
 import { childrenThatAre, type Situation } from '../model/situation.js';

@@ -10,7 +10,7 @@ import {
   withFlag,
   withRole,
 } from '../model/columns.js';
-import { type Column, type Workflow } from '../model/workflow.js';
+import type { Column, Workflow } from '../model/workflow.js';
 
 /** Setting a flag that only one column may have clears it on the column that had it. */
 export function withFlagsMoved(before: Workflow, after: Workflow): Workflow {
@@ -46,7 +46,7 @@ export function withCodeFlag(workflow: Workflow, slug: string | undefined): Work
 }
 
 /** Tags that are new on a column in which they would do nothing. Those that it had may stay. */
-export function* idleTags(before: Workflow, after: Workflow): Iterable<Problem> {
+export function* ineffectiveTags(before: Workflow, after: Workflow): Iterable<Problem> {
   for (const [index, column] of after.columns.entries()) {
     const tag = column.tags.find((each) => !findColumn(before, column.slug)?.tags.includes(each));
     if (!tag || runsRounds(after, column)) continue;
@@ -56,7 +56,7 @@ export function* idleTags(before: Workflow, after: Workflow): Iterable<Problem> 
 }
 
 /** What a new workflow may not take away from the old one. */
-export function* losses(before: Workflow, after: Workflow): Iterable<Problem> {
+export function* forbiddenRemovals(before: Workflow, after: Workflow): Iterable<Problem> {
   const intake = withRole(before, 'intake');
   if (intake && !findColumn(after, intake.slug) && !withRole(after, 'intake')) {
     yield { path: ['columns'], message: `${intake.name} is the intake, and cannot be removed.` };

@@ -14,7 +14,11 @@ const SET_BY_OWNERS: Flag[] = ['protected', 'merges_pr'];
  * The changes that this editor may not make. Members add, rename and flag columns; whatever decides
  * what runs, or what is judged before it merges, is an owner's to change.
  */
-export function* overreach(before: Workflow, after: Workflow, editor: Editor): Iterable<Problem> {
+export function* forbiddenChanges(
+  before: Workflow,
+  after: Workflow,
+  editor: Editor,
+): Iterable<Problem> {
   for (const [index, column] of after.columns.entries()) {
     const old = findColumn(before, column.slug);
     for (const flag of FLAGS.filter((each) => has(old, each) !== has(column, each))) {

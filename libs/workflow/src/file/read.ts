@@ -1,8 +1,8 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { type Checked, checkWorkflow, parseWorkflow } from '../checker/index.js';
 import type { Problem } from '../checker/problem.js';
-import { respell } from './spelling.js';
-import { structuralFault } from './structure.js';
+import { normalizeSpelling } from './spelling.js';
+import { structureProblem } from './structure.js';
 
 export const WORKFLOW_FILE_LIMIT = 1_000_000;
 export const FILE_FORMAT = 1;
@@ -34,10 +34,10 @@ export function openWorkflowFile(text: string): WorkflowFile {
   const [error] = document.errors;
   if (error) return refused(`This is not YAML: ${error.message}.`, lineAt(error.pos[0]));
   if (!isMap(document.contents)) return refused('A workflow file needs the key "columns".', 1);
-  const fault = structuralFault(document);
-  if (fault) return refused(fault.message, lineAt(fault.offset));
+  const problem = structureProblem(document);
+  if (problem) return refused(problem.message, lineAt(problem.offset));
 
-  respell(document);
+  normalizeSpelling(document);
   const locate = (problems: Problem[]) =>
     problems.map((problem) => ({ line: lineAt(offsetOf(document, problem.path)), ...problem }));
   let value: Record<string, unknown>;

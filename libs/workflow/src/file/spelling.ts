@@ -2,7 +2,7 @@ import { type Document, isMap, isScalar, isSeq, visit } from 'yaml';
 import { SLUG, workflowSchema } from '../model/workflow.js';
 
 /** What is left of a key whatever its letter case and separators. */
-export const bare = (key: string) => key.replace(/[\s_-]/g, '').toLowerCase();
+export const canonicalKey = (key: string) => key.replace(/[\s_-]/g, '').toLowerCase();
 
 const { columns, agents, playbooks, reviewChain, wip } = workflowSchema.shape;
 const MAPS = [
@@ -13,7 +13,7 @@ const MAPS = [
 ];
 const KEYS = new Map(
   ['format', 'basedOn', ...MAPS.flatMap(({ shape }) => Object.keys(shape))].map((key) => [
-    bare(key),
+    canonicalKey(key),
     key,
   ]),
 );
@@ -49,11 +49,11 @@ export function slugOf(name: string): string {
 }
 
 /** Reads `When_Green` as `whenGreen` and `In Progress` as `in_progress`, in place, keeping the lines. */
-export function respell(document: Document): void {
+export function normalizeSpelling(document: Document): void {
   visit(document, {
     Pair(_, { key, value }) {
       if (!isScalar(key) || typeof key.value !== 'string') return undefined;
-      const name = KEYS.get(bare(key.value)) ?? key.value;
+      const name = KEYS.get(canonicalKey(key.value)) ?? key.value;
       key.value = name;
       if (isScalar(value) && value.value === null) return visit.REMOVE;
 

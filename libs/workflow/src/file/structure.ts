@@ -1,21 +1,21 @@
 import { type Document, isAlias, isCollection, isMap, isNode, isScalar, visit } from 'yaml';
-import { bare } from './spelling.js';
+import { canonicalKey } from './spelling.js';
 
 /** As many as there can be playbooks. It keeps what aliases expand to, and the work on it, small. */
 const MOST = 500;
 
-export interface Fault {
+export interface StructureProblem {
   offset: number;
   message: string;
 }
 
 /** The first thing that is good YAML, but too large or too unclear to be read as a workflow. */
-export function structuralFault(document: Document): Fault | undefined {
+export function structureProblem(document: Document): StructureProblem | undefined {
   const anchors = new Set<string>();
   let aliases = 0;
-  let fault: Fault | undefined;
+  let problem: StructureProblem | undefined;
   const found = (node: unknown, message: string) => {
-    fault = { offset: (isNode(node) && node.range?.[0]) || 0, message };
+    problem = { offset: (isNode(node) && node.range?.[0]) || 0, message };
     return visit.BREAK;
   };
 
@@ -34,11 +34,12 @@ export function structuralFault(document: Document): Fault | undefined {
       for (const { key } of isMap(node) ? node.items : []) {
         if (!isScalar(key)) return found(key ?? node, 'A key must be a word.');
         const word = key.source ?? '';
-        if (keys.has(bare(word))) return found(key, `The key "${word}" is given twice; keep one.`);
-        keys.add(bare(word));
+        if (keys.has(canonicalKey(word)))
+          return found(key, `The key "${word}" is given twice; keep one.`);
+        keys.add(canonicalKey(word));
       }
       return undefined;
     },
   });
-  return fault;
+  return problem;
 }

@@ -1,12 +1,12 @@
 import type { Move, Waiting } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
-import { allowedMoves } from './allowed-moves.js';
-import { dependencies } from './dependencies.js';
-import { guardedColumns } from './guarded-columns.js';
-import { pastReview } from './past-review.js';
-import { reviewChain } from './review-chain.js';
-import { tasksFirst } from './tasks-first.js';
-import { wipLimit } from './wip-limit.js';
+import { allowedMoves } from './allowed-moves.rule.js';
+import { dependencies } from './dependencies.rule.js';
+import { guardedColumns } from './guarded-columns.rule.js';
+import { pastReview } from './past-review.rule.js';
+import { reviewChain } from './review-chain.rule.js';
+import { tasksFirst } from './tasks-first.rule.js';
+import { wipLimit } from './wip-limit.rule.js';
 
 const GATES = [
   allowedMoves,

@@ -1,9 +1,9 @@
 import { has } from '../model/columns.js';
 import type { Waiting } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
-import { unmetDependency } from './dependencies.js';
-import { missingStages } from './review-chain.js';
-import { openTasks } from './tasks-first.js';
+import { unmetDependency } from './dependencies.rule.js';
+import { missingStages } from './review-chain.rule.js';
+import { openTasks } from './tasks-first.rule.js';
 
 /** The gates that hold a merge, whoever wants it. */
 export function mergeGates(situation: Situation): Waiting | undefined {

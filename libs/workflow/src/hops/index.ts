@@ -1,10 +1,10 @@
-import { approve } from './approve.js';
-import { close } from './close.js';
-import { epic } from './epic.js';
-import { express } from './express.js';
+import { approve } from './approve.rule.js';
+import { close } from './close.rule.js';
+import { epic } from './epic.rule.js';
+import { express } from './express.rule.js';
 import type { Hop } from './hop.js';
-import { parentPulls } from './parent-pulls.js';
-import { sendback } from './sendback.js';
-import { under } from './under.js';
+import { parentPulls } from './parent-pulls.rule.js';
+import { sendback } from './sendback.rule.js';
+import { under } from './under.rule.js';
 
 export const HOPS: Hop[] = [sendback, approve, close, express, epic, under, parentPulls];

@@ -19,7 +19,7 @@ export type ParkReason =
 export interface Round {
   id: string;
   number: number;
-  stint: number;
+  visit: number;
   agent: string;
   kind: RoundKind;
   cause: RoundCause;
@@ -47,16 +47,16 @@ export interface Round {
 }
 
 /** What the rules remember of a card's way across the board. */
-export interface Course {
+export interface WorkflowState {
   /** Counts visits, except that a carry continues the visit during which the round became due. */
-  stint: number;
+  visit: number;
   /** The column in which this stint began. */
   origin: string;
   /** Manual playbooks may start in this stint. */
   started?: boolean;
   stopped?: boolean;
   /** What a person who parked the card said that it waits for. */
-  held?: string;
+  parkingNote?: string;
   /** Why a round failed, when another try would end the same way until a person acts. */
   intervention?: string;
   sentBack?: boolean;
@@ -74,7 +74,7 @@ export interface Course {
   /** Counts the comments, answers and assignments that were meant for an agent. */
   messages: number;
   /** The agent that must hear the latest of them before the card moves on. */
-  summoned?: string;
+  recipient?: string;
 
   /** What counts toward the loop limits since a person last acted. */
   loop: { afterRound: number; rejections: number; sendbacks: number };
@@ -82,7 +82,7 @@ export interface Course {
   greenAfterRound?: number;
 
   /** How the latest visit to each column ended. */
-  visits: Record<string, 'left' | 'rejected'>;
+  visitOutcomes: Record<string, 'left' | 'rejected'>;
   /** The commit with which the card passed its judging column. */
   approval?: { commit?: string; byHand: boolean };
   /** The people who have rejected the latest commit that anybody rejected. */
@@ -118,14 +118,14 @@ export interface Card {
   /** The branch into which it merges, if it names one. Otherwise that is the project's. */
   baseBranch: string | null;
   parkedFor: ParkReason | null;
-  course: Course;
+  state: WorkflowState;
   /** The oldest first. */
   rounds: Round[];
 }
 
-export function newCourse(column: string): Course {
+export function initialState(column: string): WorkflowState {
   const loop = { afterRound: 0, rejections: 0, sendbacks: 0 };
-  return { stint: 1, origin: column, messages: 0, loop, visits: {}, branchCount: 0 };
+  return { visit: 1, origin: column, messages: 0, loop, visitOutcomes: {}, branchCount: 0 };
 }
 
 export function isLive({ phase }: Pick<Round, 'phase'>): boolean {
@@ -136,8 +136,8 @@ export function assignedAgent({ assignee }: Card): string | undefined {
   return assignee && 'agent' in assignee ? assignee.agent : undefined;
 }
 
-export function roundsOfStint({ rounds, course }: Card): Round[] {
-  return rounds.filter(({ stint }) => stint === course.stint);
+export function roundsOfVisit({ rounds, state }: Card): Round[] {
+  return rounds.filter(({ visit }) => visit === state.visit);
 }
 
 export function lastWorkRound({ rounds }: Card): Round | undefined {

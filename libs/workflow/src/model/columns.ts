@@ -58,7 +58,7 @@ export function firstDoneColumn({ columns }: Workflow): Column | undefined {
 }
 
 /** Where a card is born when no column is named. */
-export function birthColumn(workflow: Workflow, byPerson: boolean): Column {
+export function initialColumn(workflow: Workflow, byPerson: boolean): Column {
   const named = byPerson
     ? findColumn(workflow, workflow.newCards)
     : withFlag(workflow, 'agent_files_here');
@@ -67,7 +67,7 @@ export function birthColumn(workflow: Workflow, byPerson: boolean): Column {
 
 /** An intake in which people's own cards are not born, so that it holds what others suggest. */
 export function isInbox(workflow: Workflow, column: Column): boolean {
-  return column.role === 'intake' && birthColumn(workflow, true) !== column;
+  return column.role === 'intake' && initialColumn(workflow, true) !== column;
 }
 
 export function countsWip(column: Column | undefined): boolean {

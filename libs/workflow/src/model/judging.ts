@@ -21,7 +21,7 @@ export function judgingColumn(situation: Situation): Column | undefined {
 
 /** The card stands in this column, or a round has carried it from there. */
 export function isVisiting({ card }: Situation, column: Column | undefined): boolean {
-  return card.column === column?.slug || card.course.origin === column?.slug;
+  return card.column === column?.slug || card.state.origin === column?.slug;
 }
 
 /** Whether standing where it does puts the card in the train. Auto-merge outruns no reviewer. */

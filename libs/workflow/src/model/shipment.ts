@@ -4,7 +4,7 @@ import { columnHere, type ShipmentFacts, type Situation } from './situation.js';
 /** Where a done card's merged work stands on its way to production. */
 export function shipmentOf(situation: Situation): ShipmentFacts | undefined {
   const { card, facts } = situation;
-  const current = facts.shipment?.branch === card.course.branch;
+  const current = facts.shipment?.branch === card.state.branch;
   return current && has(columnHere(situation), 'done') ? facts.shipment : undefined;
 }
 

@@ -107,13 +107,13 @@ export interface Situation {
   now: Date;
 }
 
-export type Standing = 'open' | 'done' | 'deferred' | 'archived';
+export type CardStatus = 'open' | 'done' | 'deferred' | 'archived';
 
 /** A done card stays done in the archive. */
-export function standingOf(
+export function statusOf(
   workflow: Workflow,
   { column, archived }: Pick<Relative, 'column' | 'archived'>,
-): Standing {
+): CardStatus {
   const where = columnOf(workflow, column);
   if (has(where, 'done')) return 'done';
   if (archived) return 'archived';
@@ -124,8 +124,8 @@ export function columnHere({ workflow, card }: Situation): Column {
   return columnOf(workflow, card.column);
 }
 
-export function childrenThatAre({ workflow, family }: Situation, standing: Standing): Relative[] {
-  return family.children.filter((child) => standingOf(workflow, child) === standing);
+export function childrenThatAre({ workflow, family }: Situation, status: CardStatus): Relative[] {
+  return family.children.filter((child) => statusOf(workflow, child) === status);
 }
 
 /** All but the archived and the deferred. */

@@ -9,16 +9,16 @@ import {
 } from './situation.js';
 
 /** The last commit that a round pushed to the card's present branch. */
-export function pushedCommit({ rounds, course }: Card): string | undefined {
+export function pushedCommit({ rounds, state }: Card): string | undefined {
   const pushed = rounds.findLast(
-    ({ kind, branch, commit }) => kind === 'work' && branch === course.branch && commit,
+    ({ kind, branch, commit }) => kind === 'work' && branch === state.branch && commit,
   );
   return pushed?.commit ?? undefined;
 }
 
 /** The pull request of the card's present branch. */
 export function pullRequestOf({ card, facts }: Situation): PullRequestFacts | undefined {
-  return facts.pullRequest?.branch === card.course.branch ? facts.pullRequest : undefined;
+  return facts.pullRequest?.branch === card.state.branch ? facts.pullRequest : undefined;
 }
 
 /** The pull request of an archived card is closed, but its work is as unmerged as it was. */
@@ -33,9 +33,9 @@ export function isReady(situation: Situation): boolean {
   const { workflow, card } = situation;
   const last = lastWorkRound(card);
   if (!last || card.rounds.some(({ kind, settled }) => kind === 'work' && !settled)) return false;
-  if (last.branch !== card.course.branch) return false;
+  if (last.branch !== card.state.branch) return false;
   if (last.phase === 'finished') return true;
-  const movedOn = last.stint !== card.course.stint;
+  const movedOn = last.visit !== card.state.visit;
   return movedOn && isPast(workflow, columnHere(situation), codeColumn(workflow));
 }
 
@@ -55,14 +55,14 @@ export function readyPullRequest(situation: Situation): PullRequestFacts | undef
   const pullRequest = pullRequestOf(situation);
   const current =
     pullRequest?.state === 'open' && pullRequest.seenCommit === pushedCommit(situation.card);
-  const { formerBase } = situation.card.course;
+  const { formerBase } = situation.card.state;
   if (formerBase && pullRequest?.baseBranch === formerBase) return undefined;
   return current && isReady(situation) ? pullRequest : undefined;
 }
 
 export const isRed = ({ checks, conflict }: PullRequestFacts) => checks === 'failed' || conflict;
 
-export function redness({ conflict }: PullRequestFacts): string {
+export function whyRed({ conflict }: PullRequestFacts): string {
   return conflict ? 'The work conflicts with the base branch' : 'The checks have failed';
 }
 
@@ -78,7 +78,7 @@ export function notGreen(situation: Situation): Waiting | undefined {
   }
   const pullRequest = readyPullRequest(situation);
   if (pullRequest && isRed(pullRequest)) {
-    const message = `${redness(pullRequest)}; push a fix, or send the card back to an agent.`;
+    const message = `${whyRed(pullRequest)}; push a fix, or send the card back to an agent.`;
     return { reason: 'red', message };
   }
   if (pullRequest && pullRequest.checks !== 'pending') return undefined;
@@ -90,7 +90,7 @@ export function notGreen(situation: Situation): Waiting | undefined {
       message: 'Waiting for the checks; the card goes on when they pass.',
     };
   }
-  const news = situation.card.course.formerBase ? 'the new base branch' : 'the last commit';
+  const news = situation.card.state.formerBase ? 'the new base branch' : 'the last commit';
   return { reason: 'forge', message: `Waiting for the release service to see ${news}.` };
 }
 

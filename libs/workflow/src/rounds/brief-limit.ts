@@ -9,7 +9,7 @@ export function briefLength({ description, criteria }: Card): number {
 /** The lowest brief limit that the card exceeds. None holds once it has been split or built. */
 export function exceededBriefLimit(situation: Situation, duties: Duty[]): number | undefined {
   const { card } = situation;
-  if (card.course.judgedAgain || childrenThatCount(situation).length > 0) return undefined;
+  if (card.state.judgedAgain || childrenThatCount(situation).length > 0) return undefined;
   const lowest = Math.min(...duties.flatMap(({ playbook }) => playbook?.briefLimit ?? []));
   return briefLength(card) > lowest ? lowest : undefined;
 }

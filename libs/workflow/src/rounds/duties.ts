@@ -1,4 +1,4 @@
-import { assignedAgent, type Round, roundsOfStint } from '../model/card.js';
+import { assignedAgent, type Round, roundsOfVisit } from '../model/card.js';
 import { columnOf, dispatches, findColumn, playbooksIn } from '../model/columns.js';
 import type { Move } from '../model/decision.js';
 import { releaseJudgeOf } from '../model/shipment.js';
@@ -17,8 +17,8 @@ export const takesCard = (playbook?: Playbook) => !!playbook?.working && playboo
 /** Everything that agents owe the card in this visit, done or not: turns in order, then reviews. */
 export function dutiesOf(situation: Situation): Duty[] {
   const { workflow, card } = situation;
-  if (card.course.plan) return workflow.planner ? [{ kind: 'read', agent: workflow.planner }] : [];
-  const filer = workflow.agents.find(({ name }) => name === card.course.filer);
+  if (card.state.plan) return workflow.planner ? [{ kind: 'read', agent: workflow.planner }] : [];
+  const filer = workflow.agents.find(({ name }) => name === card.state.filer);
   if (filer) return [{ kind: 'read', agent: filer.name }];
   const judge = releaseJudgeOf(situation);
   if (judge) return [{ kind: 'review', agent: judge }];
@@ -27,12 +27,12 @@ export function dutiesOf(situation: Situation): Duty[] {
   const taker = chooseTaker(situation, playbooks.filter(takesCard));
   const others = playbooks.filter((each) => each.kind !== 'review' && !takesCard(each));
   const reviews = playbooks.filter(({ kind }) => kind === 'review').map(dutyOf);
-  const turns = taker ? [...others.map(dutyOf), taker] : handToAssignee(situation, others);
+  const turns = taker ? [...others.map(dutyOf), taker] : delegateToAssignee(situation, others);
 
   const duties = [...turns, ...fixUnderWay(situation, turns)];
-  const { summoned } = card.course;
-  if (summoned && ![...duties, ...reviews].some(({ agent }) => agent === summoned)) {
-    duties.push({ kind: 'read', agent: summoned });
+  const { recipient } = card.state;
+  if (recipient && ![...duties, ...reviews].some(({ agent }) => agent === recipient)) {
+    duties.push({ kind: 'read', agent: recipient });
   }
   return [...duties, ...reviews].filter(
     (duty, index, all) =>
@@ -46,7 +46,7 @@ export function isSame(duty: Duty, other: Duty | Round): boolean {
 }
 
 export function dutyOfRound(situation: Situation, round: Round): Duty | undefined {
-  if (round.stint !== situation.card.course.stint) return undefined;
+  if (round.visit !== situation.card.state.visit) return undefined;
   return dutiesOf(situation).find((duty) => isSame(duty, round));
 }
 
@@ -54,7 +54,7 @@ export function dutyOfRound(situation: Situation, round: Round): Duty | undefine
 export function carryFor(situation: Situation, { playbook }: Duty): Move | undefined {
   const { workflow, card } = situation;
   if (!playbook?.working || playbook.from !== card.column) return undefined;
-  if (card.column !== card.course.origin) return undefined;
+  if (card.column !== card.state.origin) return undefined;
   const to = columnOf(workflow, playbook.working);
   return { from: columnHere(situation), to, by: { kind: 'board' }, cause: 'carry' };
 }
@@ -68,7 +68,7 @@ function subscribers(situation: Situation): Playbook[] {
   const { workflow, card } = situation;
   const here = columnHere(situation);
   if (!dispatches(here)) return [];
-  const origin = findColumn(workflow, card.course.origin) ?? here;
+  const origin = findColumn(workflow, card.state.origin) ?? here;
   const ofOrigin = playbooksIn(workflow, origin, card.type).filter(
     ({ from }) => from === origin.slug,
   );
@@ -78,7 +78,7 @@ function subscribers(situation: Situation): Playbook[] {
 function chooseTaker({ card }: Situation, takers: Playbook[]): Duty | undefined {
   const [first] = takers;
   if (!first) return undefined;
-  const tookIt = roundsOfStint(card).findLast((round) =>
+  const tookIt = roundsOfVisit(card).findLast((round) =>
     takers.some((playbook) => isSame(dutyOf(playbook), round)),
   );
   const agent = assignedAgent(card) ?? tookIt?.agent ?? first.agent;
@@ -86,17 +86,17 @@ function chooseTaker({ card }: Situation, takers: Playbook[]): Duty | undefined 
 }
 
 /** An assignee with no work playbook of its own here works by the first one. */
-function handToAssignee({ card }: Situation, playbooks: Playbook[]): Duty[] {
+function delegateToAssignee({ card }: Situation, playbooks: Playbook[]): Duty[] {
   const agent = assignedAgent(card);
   const work = playbooks.filter(({ kind }) => kind === 'work');
-  const handed = work.some((playbook) => playbook.agent === agent) ? undefined : work[0];
+  const delegated = work.some((playbook) => playbook.agent === agent) ? undefined : work[0];
   return playbooks.map((each) =>
-    agent && each === handed ? { ...dutyOf(each), agent } : dutyOf(each),
+    agent && each === delegated ? { ...dutyOf(each), agent } : dutyOf(each),
   );
 }
 
 function fixUnderWay({ card }: Situation, turns: Duty[]): Duty[] {
-  const fix = roundsOfStint(card).findLast(({ cause }) => cause === 'fix');
+  const fix = roundsOfVisit(card).findLast(({ cause }) => cause === 'fix');
   return fix && !turns.some(({ kind }) => kind === 'work')
     ? [{ kind: 'work', agent: fix.agent }]
     : [];

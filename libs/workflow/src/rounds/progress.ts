@@ -1,15 +1,15 @@
-import { lastWorkRound, type Round, roundsOfStint } from '../model/card.js';
+import { lastWorkRound, type Round, roundsOfVisit } from '../model/card.js';
 import { childrenThatAre, childrenThatCount, type Situation } from '../model/situation.js';
 import { pullRequestOf, pushedCommit } from '../model/work.js';
 import { carryFor, dutiesOf, type Duty, isSame } from './duties.js';
 
 export function roundsOfDuty({ card }: Situation, duty: Duty): Round[] {
-  return roundsOfStint(card).filter((round) => isSame(duty, round));
+  return roundsOfVisit(card).filter((round) => isSame(duty, round));
 }
 
 /** A manual playbook waits for Run, unless the card was dropped straight into its working column. */
-export function mayStart({ card: { course } }: Situation, { playbook }: Duty): boolean {
-  return !playbook?.manual || !!course.started || playbook.working === course.origin;
+export function mayStart({ card: { state } }: Situation, { playbook }: Duty): boolean {
+  return !playbook?.manual || !!state.started || playbook.working === state.origin;
 }
 
 export function isFulfilled(situation: Situation, duty: Duty): boolean {
@@ -17,24 +17,24 @@ export function isFulfilled(situation: Situation, duty: Duty): boolean {
   const last = roundsOfDuty(situation, duty).at(-1);
   if (!last) return needsNoRound(situation, duty);
   if (last.phase !== 'finished') return false;
-  if (card.course.summoned === duty.agent && !hasHeard(situation, duty.agent)) return false;
+  if (card.state.recipient === duty.agent && !hasHeard(situation, duty.agent)) return false;
   if (duty.kind !== 'review') return true;
   // A verdict is on one commit, or on one summary where there is no commit.
   const judged = pullRequestOf(situation)?.judgedCommit ?? null;
-  const outdated = Math.max(lastWorkRound(card)?.number ?? 0, card.course.verdictsAfterRound ?? 0);
+  const outdated = Math.max(lastWorkRound(card)?.number ?? 0, card.state.verdictsAfterRound ?? 0);
   return last.commit === judged && last.number > outdated;
 }
 
 function hasHeard({ card }: Situation, agent: string): boolean {
-  const heard = (round: Round) => round.agent === agent && round.heard >= card.course.messages;
-  return roundsOfStint(card).some(heard);
+  const heard = (round: Round) => round.agent === agent && round.heard >= card.state.messages;
+  return roundsOfVisit(card).some(heard);
 }
 
 /** An epic's work is that of its children, and a card that is judged again has been built. */
-export function isSpared({ card, family }: Situation, { kind, agent }: Duty): boolean {
+export function needsNoWork({ card, family }: Situation, { kind, agent }: Duty): boolean {
   if (kind !== 'work') return false;
   if (card.type === 'epic' && family.children.length > 0) return true;
-  return !!card.course.judgedAgain && card.course.summoned !== agent;
+  return !!card.state.judgedAgain && card.state.recipient !== agent;
 }
 
 /** Every child has been archived or deferred, so nothing was built that could move on. */
@@ -45,7 +45,7 @@ export function isEmptiedEpic(situation: Situation): boolean {
 }
 
 function needsNoRound(situation: Situation, duty: Duty): boolean {
-  if (!isSpared(situation, duty) || carryFor(situation, duty)) return false;
+  if (!needsNoWork(situation, duty) || carryFor(situation, duty)) return false;
   return childrenThatAre(situation, 'open').length === 0 && !isEmptiedEpic(situation);
 }
 

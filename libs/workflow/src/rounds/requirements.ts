@@ -1,7 +1,7 @@
 import { isLive, type Round } from '../model/card.js';
 import { findColumn, runsRounds } from '../model/columns.js';
 import type { Situation } from '../model/situation.js';
-import { type Column, type Playbook } from '../model/workflow.js';
+import type { Column, Playbook } from '../model/workflow.js';
 import { carryFor, dutyOfRound } from './duties.js';
 
 export interface RequiredTag {

@@ -1,5 +1,5 @@
 import { checkGates } from '../gates/index.js';
-import { isWipRefusal } from '../gates/wip-limit.js';
+import { isWipRefusal } from '../gates/wip-limit.rule.js';
 import type { Decision, MoveCause } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
 import type { Column } from '../model/workflow.js';

@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
+import { Database } from '#database';
+import { Signer } from '#identity';
+import { type Client, projectOfCard } from '#rpc';
+import { Peers } from '#service';
+import { codeColumn, findColumn, has, isPast } from '#workflow';
+import { BoardService } from '../reconcile/board.service.js';
+import type { Writer } from '../reconcile/principal.js';
+import { readColumn } from '../requests/input.js';
+import { CardEntity } from '../storage/card.entity.js';
+import { RoundEntity } from '../storage/round.entity.js';
+
+interface Approval {
+  card: string;
+  confirmed: boolean;
+}
+
+/** Asks the review service about a person's unsent comments, so it is called before a board is locked. */
+@Injectable()
+export class DraftsService {
+  private readonly comments: Client<typeof LineCommentServiceDefinition>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly board: BoardService,
+    private readonly signer: Signer,
+    peers: Peers,
+  ) {
+    this.comments = peers.client(LineCommentServiceDefinition);
+  }
+
+  async warningsFor({ card, confirmed }: Approval, caller: Writer): Promise<string[]> {
+    if (confirmed || caller.kind !== 'person') return [];
+    // Only a round leaves a diff or a report to comment on.
+    if (!(await this.database.manager.existsBy(RoundEntity, { card }))) return [];
+    const token = await this.signer.sign(caller);
+    const { count } = await this.comments.countDrafts({ card }, { token });
+    if (count === 0) return [];
+    const drafts = count > 1 ? `${count} draft comments` : 'a draft comment';
+    return [`You have ${drafts} that the agent has not seen.`];
+  }
+
+  /** A move approves the work if it goes forward, beyond the column in which the work is done. */
+  async warningsForMove(move: Approval & { column: string }, caller: Writer): Promise<string[]> {
+    if (caller.kind !== 'person') return [];
+    const { workflow } = await this.board.project(projectOfCard(move.card));
+    const to = readColumn(workflow, move.column);
+    const concludes = has(to, 'done') || has(to, 'merges_pr');
+    if (!concludes && !isPast(workflow, to, codeColumn(workflow))) return [];
+    const card = await this.database.manager.findOne(CardEntity, {
+      select: { column: true },
+      where: { key: move.card },
+    });
+    const forward = isPast(workflow, to, findColumn(workflow, card?.column));
+    return concludes || forward ? this.warningsFor(move, caller) : [];
+  }
+}

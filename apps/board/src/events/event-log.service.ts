@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { Event } from '#contracts/board/v1/event';
+import { Database } from '#database';
+import { Refusal } from '#refusal';
+import { type EventType, TYPE_OF_KIND } from '../storage/event-types.js';
+import type { HistoryEntity } from '../storage/history.entity.js';
+
+type Line = Pick<HistoryEntity, 'id' | 'time'>;
+type StoredEvent = Line &
+  Pick<HistoryEntity, 'card' | 'author' | 'text' | 'move' | 'event'> & {
+    type: EventType;
+    title: string;
+  };
+
+/** The cursor before a project's first event. */
+const START = '0';
+const OF_PROJECT = `split_part(card, '-', 1) = $1`;
+
+/** The time is part of it because a database restored from a backup gives out its ids again. */
+const cursorOf = ({ id, time }: Line) => `${id}-${(+time).toString(36)}`;
+const idOf = (cursor: string) => /^\d{1,18}/.exec(cursor)?.[0] ?? START;
+
+/**
+ * A project's history, read as a log. Its lines are written under the lock on the project, so they
+ * commit in the order of their ids: whoever has seen one can never find a new one before it.
+ */
+@Injectable()
+export class EventLogService {
+  constructor(private readonly database: Database) {}
+
+  /** Turns what a caller gave as `after` into a cursor of this project. */
+  async locate(project: string, after: string): Promise<string> {
+    if (after === 'now') return this.end(project);
+    if (after === '' || after === START) return START;
+    const [line] = await this.database.manager.query<Line[]>(
+      `SELECT id, time FROM history WHERE ${OF_PROJECT} AND id = $2`,
+      [project, idOf(after)],
+    );
+    if (line && cursorOf(line) === after) return after;
+    const sentence = `This cursor is not one of ${project}'s, or is newer than the backup that the board was restored from; start again without it, or after "now".`;
+    throw new Refusal('INVALID_ARGUMENT', 'CURSOR', sentence);
+  }
+
+  /** The cursor that is returned lies past the events that `types` left out, too. */
+  async read(project: string, after: string, types: string[], most: number) {
+    const end = await this.end(project);
+    if (end === after) return { events: [], cursor: end, more: false };
+    const rows = await this.database.manager.query<StoredEvent[]>(
+      `SELECT id, time, card, author, text, move, event, type,
+         (SELECT title FROM cards WHERE key = card)
+       FROM history, coalesce(event ->> 'type', $4::jsonb ->> kind) AS type
+       WHERE ${OF_PROJECT} AND id > $2 AND id <= $3 AND ($5::text[] = '{}' OR type = ANY($5))
+       ORDER BY id LIMIT $6`,
+      [project, idOf(after), idOf(end), TYPE_OF_KIND, types, most + 1],
+    );
+    const events = rows.slice(0, most).map((row) => {
+      const move = row.move ?? undefined;
+      return Event.create({ ...row, ...row.event, move, project, cursor: cursorOf(row) });
+    });
+    const last = rows.length > most ? events.at(-1) : undefined;
+    return { events, cursor: last?.cursor ?? end, more: last !== undefined };
+  }
+
+  private async end(project: string): Promise<string> {
+    const [line] = await this.database.manager.query<Line[]>(
+      `SELECT id, time FROM history WHERE ${OF_PROJECT} ORDER BY id DESC LIMIT 1`,
+      [project],
+    );
+    return line ? cursorOf(line) : START;
+  }
+}

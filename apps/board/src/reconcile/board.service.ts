@@ -1,0 +1,128 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { Bus, Outbox } from '#bus';
+import { NeedsChanged } from '#contracts/board/v1/need';
+import { WatchProjectResponse } from '#contracts/board/v1/project';
+import { Database, type Transaction } from '#database';
+import { Refusal } from '#refusal';
+import { encode } from '#rpc';
+import { BoardSettings } from '../settings.js';
+import { readCardRows } from '../storage/card-rows.js';
+import { ProjectCache } from '../storage/project-cache.js';
+import type { ProjectEntity } from '../storage/project.entity.js';
+import { type Periods, SituationReader } from '../storage/situation-reader.js';
+import { BoardTransaction } from './board-transaction.js';
+
+type Work<T> = (board: BoardTransaction) => Promise<T>;
+
+/** The card that the work opens before it does anything else, and the column that it may go to. */
+interface Ahead {
+  card: string;
+  column?: string;
+}
+
+export const changesChannel = (project: string) => `board.${project}`;
+export const NEEDS_CHANNEL = 'needs';
+
+/** Past this many changed cards, watchers are told to read everything again. */
+const MOST_CARDS_NAMED = 1000;
+
+/** The one way to change anything on a board. */
+@Injectable()
+export class BoardService {
+  private readonly periods: Periods;
+  private readonly projects = new ProjectCache();
+  /** A transaction changes one project. */
+  private readonly entered = new WeakMap<Transaction, Promise<BoardTransaction>>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+    private readonly bus: Bus,
+    settings: BoardSettings,
+  ) {
+    this.periods = {
+      retryPauseMs: settings.RETRY_PAUSE_MS,
+      answerWaitMs: settings.ANSWER_WAIT_MS,
+    };
+  }
+
+  /** For a caller's command. */
+  change<T>(project: string, work: Work<T>, ahead?: Ahead): Promise<T> {
+    const command: Work<T> = (board) => {
+      checkNotRemoved(board.project);
+      return work(board);
+    };
+    return this.database.transaction((tx) => this.changeIn(tx, project, command, ahead));
+  }
+
+  /** Decides these cards again. */
+  reconsider(project: string, keys: string[]): Promise<void> {
+    return this.database.transaction((tx) =>
+      this.changeIn(tx, project, (board) => Promise.resolve(board.reconsider(keys))),
+    );
+  }
+
+  async changeIn<T>(tx: Transaction, key: string, work: Work<T>, ahead?: Ahead): Promise<T> {
+    const board = await this.enter(tx, key, ahead);
+    const result = await work(board);
+    await board.reconcileAffected();
+    return result;
+  }
+
+  /** Locks the project, once in a transaction, and reads a card ahead in the same round trip. */
+  async enter(tx: Transaction, key: string, ahead?: Ahead): Promise<BoardTransaction> {
+    const entered = this.entered.get(tx) ?? this.lock(tx, key);
+    this.entered.set(tx, entered);
+    if (!ahead) return entered;
+    const { card } = ahead;
+    const [board, rows] = await Promise.all([entered, readCardRows(tx, card)]);
+    board.readAhead.set(card, rows);
+    return board;
+  }
+
+  /** For reading, with no lock. */
+  async project(key: string, db = this.database.manager): Promise<ProjectEntity> {
+    const project = await this.projects.read(db, key);
+    checkNotRemoved(project);
+    return project;
+  }
+
+  situations(project: ProjectEntity, db: EntityManager = this.database.manager): SituationReader {
+    return new SituationReader(db, project, this.periods);
+  }
+
+  private async lock(tx: Transaction, key: string): Promise<BoardTransaction> {
+    const project = await this.projects.lock(tx, key);
+    const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
+    tx.afterCommit(() => this.announce(board));
+    tx.afterCommit(() => this.announceNeeds(board));
+    return board;
+  }
+
+  private announceNeeds({ project, changedNeeds }: BoardTransaction): void {
+    if (changedNeeds.size === 0) return;
+    const arisen = [...changedNeeds].flatMap(([card, isNew]) => (isNew ? [card] : []));
+    const change = { project: project.key, arisen: arisen.slice(0, MOST_CARDS_NAMED) };
+    this.bus.announce(NEEDS_CHANNEL, encode(NeedsChanged, change));
+  }
+
+  private announce({ project, changedCards, projectChanged }: BoardTransaction): void {
+    if (changedCards.size === 0 && !projectChanged) return;
+    const everything = projectChanged || changedCards.size > MOST_CARDS_NAMED;
+    const places = everything ? [] : [...changedCards.values()];
+    const response = {
+      cards: places.map(({ card }) => card),
+      places,
+      projectChanged: everything,
+      removed: project.removing,
+    };
+    this.bus.announce(changesChannel(project.key), encode(WatchProjectResponse, response));
+  }
+}
+
+function checkNotRemoved({ key, removing }: ProjectEntity): void {
+  if (!removing) return;
+  const sentence = `The project ${key} has been removed; \`yardmaster project list\` shows yours.`;
+  throw new Refusal('NOT_FOUND', 'NO_PROJECT', sentence);
+}

@@ -1,0 +1,42 @@
+import { LRUCache } from 'lru-cache';
+import type { EntityManager } from 'typeorm';
+import { selectRows, type Transaction } from '#database';
+import { noSuchProject } from '#service';
+import { ProjectEntity } from './project.entity.js';
+
+type Revision = Pick<ProjectEntity, 'version' | 'lastCard'>;
+
+const REVISION = 'SELECT version, last_card AS "lastCard" FROM projects WHERE key = $1';
+
+/**
+ * Every command needs its project, whose workflow is larger than all else that it reads. So the
+ * row is read whole only when its version has changed. Nobody changes a workflow in place.
+ */
+export class ProjectCache {
+  private readonly known = new LRUCache<string, ProjectEntity>({ max: 200 });
+
+  /** Not for a transaction that has changed the project, since that may yet roll back. */
+  async read(db: EntityManager, key: string): Promise<ProjectEntity> {
+    const { stored, copy } = await this.atRevision(db, key, REVISION);
+    this.known.set(key, stored);
+    return copy;
+  }
+
+  async lock(tx: Transaction, key: string): Promise<ProjectEntity> {
+    const { stored, copy } = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
+    // The row may be this transaction's own, and its version would then come again after a rollback.
+    tx.afterCommit(() => void this.known.set(key, stored));
+    return copy;
+  }
+
+  private async atRevision(db: EntityManager, key: string, sql: string) {
+    const [revision] = await db.query<Revision[]>(sql, [key]);
+    if (!revision) throw noSuchProject(key);
+    let stored = this.known.get(key);
+    if (stored?.version !== revision.version) {
+      [stored] = await selectRows(db, ProjectEntity, 'WHERE key = $1', [key]);
+    }
+    const copy = Object.assign(new ProjectEntity(), stored, { lastCard: revision.lastCard });
+    return { stored, copy };
+  }
+}

@@ -1,0 +1,179 @@
+import { type EntityManager, In } from 'typeorm';
+import { noSuchCard } from '#service';
+import {
+  type Facts,
+  LIVE_PHASES,
+  periodOf,
+  type Situation,
+  type Spent,
+  type WipClass,
+} from '#workflow';
+import {
+  type CardRows,
+  readCardRows,
+  type RelativeCard,
+  relatives,
+  roundsOn,
+} from './card-rows.js';
+import type { CardEntity } from './card.entity.js';
+import { pullRequestFactsOf, shipmentFactsOf } from './facts.js';
+import { spendingSince } from './ledger.js';
+import type { ProjectEntity } from './project.entity.js';
+import { RoundEntity } from './round.entity.js';
+
+export interface CardSituation extends Situation {
+  card: CardEntity;
+  family: Situation['family'] & Record<'ancestors' | 'children' | 'dependencies', RelativeCard[]>;
+}
+
+export type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
+
+type Around = [rounds: RoundEntity[], children: RelativeCard[], HeldPlace[], Spent | undefined];
+
+/** Reads what the rules need to know of cards, in the same few queries however many there are. */
+export class SituationReader {
+  constructor(
+    private readonly db: EntityManager,
+    private readonly project: ProjectEntity,
+    private readonly periods: Periods,
+  ) {}
+
+  async read(key: string, rows?: CardRows): Promise<CardSituation> {
+    const [[cards, rounds, children], wip, spent] = await Promise.all([
+      rows ?? readCardRows(this.db, key),
+      this.wipPlaces(),
+      this.spent(),
+    ]);
+    const [situation] = await this.assemble(cards, [rounds, children, wip, spent]);
+    if (situation?.card.project !== this.project.key) throw noSuchCard(key);
+    return situation;
+  }
+
+  async of(card: CardEntity): Promise<CardSituation> {
+    return (await this.ofAll([card]))[0] as CardSituation;
+  }
+
+  async ofAll(cards: CardEntity[]): Promise<CardSituation[]> {
+    const keys = cards.map(({ key }) => key);
+    const around = await Promise.all([
+      roundsOn(this.db, keys),
+      relatives(this.db, 'parent', keys),
+      this.wipPlaces(),
+      this.spent(),
+    ]);
+    return this.assemble(cards, around);
+  }
+
+  private async assemble(cards: CardEntity[], around: Around): Promise<CardSituation[]> {
+    const [rounds, children, wip, projectSpent] = around;
+    const roundsOf = groupBy(rounds, ({ card }) => card);
+    const childrenOf = groupBy(children, ({ parent }) => parent);
+    const [known, liveFilers] = await Promise.all([
+      this.ancestorsAndDependencies(cards),
+      this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? [])),
+    ]);
+    const { workflow, autoMerge, mergeUnchecked, humanReview, stacking, tags, budgets } =
+      this.project;
+    const settings = {
+      autoMerge,
+      mergeUnchecked,
+      humanReview,
+      stacking,
+      tags,
+      budgets,
+      branchTemplate: this.project.branchTemplate,
+      ...this.periods,
+    };
+
+    return cards.map((card) => {
+      card.rounds = roundsOf.get(card.key) ?? [];
+      const ancestors = ancestorsOf(card.parent, known);
+      const dependencies = new Set([card, ...ancestors].flatMap((each) => each.dependencies));
+      const family = {
+        ancestors,
+        children: childrenOf.get(card.key) ?? [],
+        dependencies: [...dependencies].flatMap((key) => known.get(key) ?? []),
+        rounds: (ancestors.at(-1) ?? card).familyRounds,
+      };
+      const facts: Facts = {
+        pullRequest: pullRequestFactsOf(card.pullRequest),
+        shipment: shipmentFactsOf(card.shipment),
+        openQuestions: card.openQuestions,
+        filerAtWork: liveFilers.includes(card.filedBy ?? ''),
+        wipPlaces: {
+          stories: placesOfOthers(wip, card, 'stories'),
+          epics: placesOfOthers(wip, card, 'epics'),
+        },
+        projectSpent,
+        settings,
+      };
+      return { workflow, card, family, facts, now: new Date() };
+    });
+  }
+
+  /** One query for each level of nesting, and one for the dependencies of all. */
+  private async ancestorsAndDependencies(cards: CardEntity[]): Promise<Map<string, RelativeCard>> {
+    const known = new Map<string, RelativeCard>();
+    const learn = async (keys: (string | null)[]) => {
+      const unknown = new Set(keys.filter((key): key is string => !!key && !known.has(key)));
+      const rows = await relatives(this.db, 'key', [...unknown]);
+      for (const row of rows) known.set(row.key, row);
+      return rows;
+    };
+    let level: { parent: string | null }[] = cards;
+    while (level.length > 0) level = await learn(level.map(({ parent }) => parent));
+    await learn([...cards, ...known.values()].flatMap(({ dependencies }) => dependencies));
+    return known;
+  }
+
+  private async liveRounds(ids: string[]): Promise<string[]> {
+    if (ids.length === 0) return [];
+    const live = await this.db.findBy(RoundEntity, { id: In(ids), phase: In([...LIVE_PHASES]) });
+    return live.map(({ id }) => id);
+  }
+
+  private async spent(): Promise<Spent | undefined> {
+    const { projectUsd, projectTokens, period } = this.project.budgets;
+    if (projectUsd === undefined && projectTokens === undefined) return undefined;
+    return spendingSince(this.db, this.project.key, periodOf(period, new Date()).start);
+  }
+
+  private async wipPlaces(): Promise<HeldPlace[]> {
+    if (!hasWipLimit(this.project.workflow)) return [];
+    return this.db.query(
+      `SELECT key, wip_class AS class, wip_place AS place FROM cards
+        WHERE project = $1 AND wip_place IS NOT NULL ORDER BY number`,
+      [this.project.key],
+    );
+  }
+}
+
+export function hasWipLimit({ wip }: Situation['workflow']): boolean {
+  return wip.stories !== undefined || wip.epics !== undefined;
+}
+
+interface HeldPlace {
+  key: string;
+  class: WipClass;
+  place: string;
+}
+
+function placesOfOthers(rows: HeldPlace[], { key }: CardEntity, wipClass: WipClass): string[] {
+  const others = rows.filter((row) => row.class === wipClass && row.key !== key);
+  return [...new Set(others.map(({ place }) => place))];
+}
+
+function ancestorsOf(parent: string | null, known: Map<string, RelativeCard>): RelativeCard[] {
+  const row = known.get(parent ?? '');
+  return row ? [row, ...ancestorsOf(row.parent, known)] : [];
+}
+
+function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    group.push(item);
+    groups.set(keyOf(item), group);
+  }
+  return groups;
+}

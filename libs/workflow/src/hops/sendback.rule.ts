@@ -1,0 +1,19 @@
+import { roundsOfVisit } from '../model/card.js';
+import { codeColumn, leftNeighbour, playbooksIn } from '../model/columns.js';
+import { exceededBriefLimit } from '../rounds/brief-limit.js';
+import { dutiesOf } from '../rounds/duties.js';
+import { assignedToPerson } from '../rules/decisions.js';
+import type { Hop } from './hop.js';
+
+/** A card that is too much for one round goes back to be shortened or split. */
+export const sendback: Hop = {
+  name: 'sendback',
+  route(workflow, from) {
+    const limited = playbooksIn(workflow, from).some(({ briefLimit }) => briefLimit);
+    return from === codeColumn(workflow) && limited ? leftNeighbour(workflow, from) : undefined;
+  },
+  applies: (situation) =>
+    roundsOfVisit(situation.card).length === 0 &&
+    !assignedToPerson(situation) &&
+    exceededBriefLimit(situation, dutiesOf(situation)) !== undefined,
+};

@@ -1,0 +1,32 @@
+import { lastWorkRound } from '../model/card.js';
+import { dispatches } from '../model/columns.js';
+import type { Rule } from '../model/decision.js';
+import { columnHere } from '../model/situation.js';
+import { isRed, isUnfinished, readyPullRequest, whyRed } from '../model/work.js';
+import { dutiesOf } from '../rounds/duties.js';
+import { fixesThatLeftItRed, loop, LOOP_LIMITS } from '../rounds/limits.js';
+import { isFulfilled } from '../rounds/progress.js';
+import { assignedToPerson, start } from './decisions.js';
+
+/** A failed check or a conflict goes back to the last work agent, where the card stands. */
+export const fix: Rule = (situation) => {
+  const { workflow, card } = situation;
+  const pullRequest = readyPullRequest(situation);
+  const agent = lastWorkRound(card)?.agent;
+  if (!pullRequest || !isRed(pullRequest) || assignedToPerson(situation)) return undefined;
+  // A fix that finished would pass off the rest of the work as finished too.
+  if (isUnfinished(situation)) return undefined;
+  if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
+  if (!dispatches(columnHere(situation))) return undefined;
+
+  // A work playbook that has yet to run here gets the failure in its own brief.
+  const work = dutiesOf(situation).filter(({ kind }) => kind === 'work');
+  if (work.some((duty) => !isFulfilled(situation, duty))) return undefined;
+  const own = work.find((duty) => duty.agent === agent) ?? work.at(-1);
+
+  if (fixesThatLeftItRed(situation) >= LOOP_LIMITS.fixes) {
+    const waiting = loop(`${whyRed(pullRequest)} after ${LOOP_LIMITS.fixes} fix rounds`);
+    return { kind: 'wait', waiting };
+  }
+  return start(situation, own ?? { kind: 'work', agent }, 'fix');
+};

@@ -1,0 +1,56 @@
+import { mergeGates } from '../gates/merging.js';
+import { heldForApprover } from '../gates/self-merge.rule.js';
+import { has, isPast } from '../model/columns.js';
+import { type Decision, type Rule, wait } from '../model/decision.js';
+import { isVisiting, judgingColumn, mergesHere } from '../model/judging.js';
+import { columnHere, type PullRequestFacts, type Situation } from '../model/situation.js';
+import { isRed, notGreen, readyPullRequest } from '../model/work.js';
+import { dutiesOf } from '../rounds/duties.js';
+import { approvedHere, isFulfilled } from '../rounds/progress.js';
+
+/** An approver's Merge goes before whatever agents still owe the card, but not before a fix. */
+export const pressedMerge: Rule = (situation) => {
+  const pullRequest = readyPullRequest(situation);
+  if (!pullRequest || situation.card.state.mergeCommit !== pullRequest.judgedCommit) {
+    return undefined;
+  }
+  return isRed(pullRequest) ? undefined : joinTrain(situation, pullRequest, true);
+};
+
+/** A column that merges puts a card in the train, at the one commit that has been judged. */
+export const merge: Rule = (situation) => {
+  const pullRequest = readyPullRequest(situation);
+  if (!pullRequest || isRed(pullRequest) || !mergesHere(situation)) return undefined;
+  const finished = dutiesOf(situation).every((duty) => isFulfilled(situation, duty));
+  if (!finished || !approvedHere(situation)) return undefined;
+
+  const here = columnHere(situation);
+  const { approval } = situation.card.state;
+  const enteredOnApproval = has(here, 'merges_pr') || has(here, 'done');
+  const judging = judgingColumn(situation);
+  const judgedEarlier =
+    isPast(situation.workflow, here, judging) && !isVisiting(situation, judging);
+  if ((enteredOnApproval || judgedEarlier) && approval?.commit !== pullRequest.judgedCommit) {
+    return undefined;
+  }
+  const byHand = enteredOnApproval && !!approval?.byHand;
+  // The card then rests, and says why.
+  return heldForApprover(situation, byHand) ? undefined : joinTrain(situation, pullRequest, byHand);
+};
+
+function joinTrain(situation: Situation, pullRequest: PullRequestFacts, byHand: boolean): Decision {
+  const refusal = mergeGates(situation);
+  if (refusal) return { kind: 'wait', waiting: refusal };
+  if (!byHand && pullRequest.checks === 'none' && !situation.facts.settings.mergeUnchecked) {
+    const message =
+      'The project has no checks, so nothing merges by itself; an approver can press Merge, or an owner allow it.';
+    return wait('no_checks', message);
+  }
+  const inTrain = {
+    reason: 'merge',
+    message: 'In the merge train; it merges when its turn comes.',
+  };
+  const problem = pullRequest.problem && { reason: 'forge', message: pullRequest.problem };
+  const waiting = problem || (notGreen(situation) ?? inTrain);
+  return { kind: 'merge', commit: pullRequest.judgedCommit, waiting };
+}

@@ -1,9 +1,0 @@
-import { type Rule, wait } from '../model/decision.js';
-import { standingOf } from '../model/situation.js';
-
-export const questions: Rule = ({ workflow, card, facts }) => {
-  const settled = standingOf(workflow, card) === 'done' && !card.course.filer;
-  if (facts.openQuestions === 0 || settled) return undefined;
-  const what = facts.openQuestions === 1 ? 'a question' : `${facts.openQuestions} questions`;
-  return wait('answer', `Waiting for a person to answer ${what}.`, 'answer');
-};
