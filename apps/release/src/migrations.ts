@@ -1,10 +1,10 @@
 import type { Migration } from '#database';
 import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
 import { standingMigration } from './pull-requests/standing.migration.js';
-import { releaseMigration } from './releases/release.entity.js';
+import { releaseMigration } from './releases/releases.migration.js';
 import { conventionsMigration } from './repositories/conventions.migration.js';
 import { settingsVersionMigration } from './repositories/settings-version.migration.js';
-import { trialMigration } from './trials/trial.entity.js';
+import { trialMigration } from './trials/trials.migration.js';
 
 export const migrations: Migration[] = [
   {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ageLimit, period, platformSchema, setting, settingsOf } from '#settings';
+import { homeFolder, type ServiceName } from '#installation';
+import { ageLimit, type Environment, period, platformSchema, setting, settingsOf } from '#settings';
 
 export const schema = platformSchema.extend({
   PUBLIC_URL: setting(z.url().optional(), 'The address in links to the board'),
@@ -19,4 +20,11 @@ export const schema = platformSchema.extend({
   MIRROR_DAYS: ageLimit(90, 'How long the mirror keeps commits that no branch holds'),
 });
 
-export class ReleaseSettings extends settingsOf(schema) {}
+export class ReleaseSettings extends settingsOf(schema) {
+  readonly home: string;
+
+  constructor(service: ServiceName, environment: Environment) {
+    super(service, environment);
+    this.home = homeFolder(environment.env);
+  }
+}

@@ -3,7 +3,7 @@ import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { admin, openTestbed, person, service, startGitHub } from '#testing';
 import { start } from '../src/main.js';
-import { readSettings } from '../src/repositories/forge-settings.rules.js';
+import { readSettings } from '../src/forge-settings/settings-validation.js';
 
 let yard, github, shop;
 const owner = person('owner');

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createRepository, scratchFolder } from '#testing';
-import { GitForge } from '../src/forges/git.forge.js';
-import { forgeContract } from './forge.contract.js';
+import { GitForge } from '../src/forges/git/git-forge.js';
+import { forgeContract } from './forge-contract.js';
 
 forgeContract(
   async () => {

@@ -3,7 +3,7 @@ import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Git, writeCommit } from '#git';
 import { admin, commitFiles, eventually, startGitea, until } from '#testing';
-import { createGiteaRepository } from './gitea.driver.js';
+import { createGiteaRepository } from './gitea-driver.js';
 import { openReleaseYard } from './release-yard.js';
 import { makeKey } from './signatures.js';
 

@@ -1,8 +1,8 @@
 import { jest } from '@jest/globals';
 import { startGitea, until } from '#testing';
-import { GiteaForge } from '../src/forges/gitea/gitea.forge.js';
-import { forgeContract } from './forge.contract.js';
-import { createGiteaRepository, failNextJob, giteaDriver } from './gitea.driver.js';
+import { GiteaForge } from '../src/forges/gitea/gitea-forge.js';
+import { forgeContract } from './forge-contract.js';
+import { createGiteaRepository, failNextJob, giteaDriver } from './gitea-driver.js';
 
 // On Arm, Gitea runs in an emulator.
 jest.setTimeout(300_000);

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { freeAddress } from '#testing';
-import { GiteaApi } from '../src/forges/gitea/gitea.api.js';
-import { GiteaForge } from '../src/forges/gitea/gitea.forge.js';
-import { markedTitle } from '../src/forges/gitea/gitea.pulls.js';
+import { GiteaApi } from '../src/forges/gitea/api.js';
+import { GiteaForge } from '../src/forges/gitea/gitea-forge.js';
+import { markedTitle } from '../src/forges/gitea/pulls.js';
 
 // Faults and races that a real Gitea cannot be made to show on cue. The rest is in the slow test.
 let server, answer;
@@ -40,8 +40,8 @@ test.each([
   ['http://git.example:3000/gitea/acme/shop.js/', 'http://git.example:3000/gitea/'],
   ['git@git.example:acme/shop.js.git', 'https://git.example/'],
   ['ssh://git@git.example:2222/acme/shop.js', 'https://git.example/'],
-])('%s is on %s', (url, site) => {
-  expect(new GiteaApi({ url })).toMatchObject({ site, repository: 'acme/shop.js' });
+])('%s is on %s', (url, webUrl) => {
+  expect(new GiteaApi({ url })).toMatchObject({ webUrl, repository: 'acme/shop.js' });
 });
 
 test.each(['https://git.example/acme', '/srv/acme/shop'])('%s is no repository on Gitea', (url) => {

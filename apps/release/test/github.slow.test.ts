@@ -1,8 +1,8 @@
 import { startGitHub } from '#testing';
-import { forgeContract } from './forge.contract.js';
-import { githubCases } from './github.cases.js';
-import { loadDescriptions } from './github.description.js';
-import { appCredential, githubDriver } from './github.driver.js';
+import { forgeContract } from './forge-contract.js';
+import { githubCases } from './github-cases.js';
+import { loadDescriptions } from './github-description.js';
+import { appCredential, githubDriver } from './github-driver.js';
 
 let github, problems;
 

@@ -1,10 +1,10 @@
 import { startGitHub } from '#testing';
-import { addressOf } from '../src/forges/github/address.js';
+import { addressOf } from '../src/forges/github/api.js';
 import { Client } from '../src/forges/github/client.js';
 import { openPull } from '../src/forges/github/pulls.js';
-import { forgeContract } from './forge.contract.js';
-import { githubCases } from './github.cases.js';
-import { githubDriver } from './github.driver.js';
+import { forgeContract } from './forge-contract.js';
+import { githubCases } from './github-cases.js';
+import { githubDriver } from './github-driver.js';
 
 let github;
 

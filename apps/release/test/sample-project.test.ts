@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { Samples } from '../src/repositories/samples.js';
+import { SamplesService } from '../src/projects/samples.service.js';
 import { Git } from '#git';
 import { scenarioAmong, validateDemo } from '#recorder';
 import { commitFiles, freeAddress, scratchFolder } from '#testing';
@@ -9,7 +9,7 @@ import { commitFiles, freeAddress, scratchFolder } from '#testing';
 let home, sample, git;
 beforeAll(async () => {
   home = await scratchFolder();
-  sample = await new Samples(home.path).create();
+  sample = await new SamplesService(home.path).create();
   await new Git(home.path).run(['clone', sample.url, 'checkout']);
   git = new Git(join(home.path, 'checkout'));
 });

@@ -2,8 +2,8 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEFAULT_COMMITTER, writeCommit } from '#git';
 import { createRepository, scratchFolder } from '#testing';
-import { parseIdentity } from '../src/identity/identity.rules.js';
-import { SigningKey } from '../src/identity/signing-key.js';
+import { parseIdentity } from '../src/signing/commit-identity.js';
+import { SigningKey } from '../src/signing/signing-key.js';
 import { makeKey, verifyCommits } from './signatures.js';
 
 let scratch, git;

@@ -11,7 +11,7 @@ export function wrongSetting(sentence: string): Refusal {
 export class Environment {
   private readonly known = new Set<string>();
 
-  constructor(private readonly env: NodeJS.ProcessEnv) {}
+  constructor(readonly env: NodeJS.ProcessEnv) {}
 
   /** A key with a `<PLACEHOLDER>` is left out: whoever knows the full name passes it to `read`. */
   parse<Schema extends z.ZodObject>(schema: Schema): Values<Schema> {

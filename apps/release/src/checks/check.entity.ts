@@ -6,7 +6,7 @@ export const UNDER_WAY: CheckState[] = ['queued', 'running'];
 
 /** One run of the project's check command on one commit. Its id is its job's. */
 @Entity('checks')
-export class CheckRow {
+export class CheckEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('text') project!: string;
   @Column('integer') pullRequest!: number;
@@ -24,4 +24,4 @@ export class CheckRow {
   @Column('timestamptz', { nullable: true }) endTime!: Date | null;
 }
 
-export const isUnderWay = ({ state }: CheckRow) => UNDER_WAY.includes(state);
+export const isUnderWay = ({ state }: CheckEntity) => UNDER_WAY.includes(state);

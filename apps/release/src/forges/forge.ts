@@ -1,6 +1,6 @@
 import type { ForgeKind } from '#forge-kinds';
 import type { Identity } from '#git';
-import type { Mirror } from '../git-forge/mirror.js';
+import type { Mirror } from '../git/mirror.js';
 
 export type MergeMethod = 'merge' | 'squash' | 'rebase';
 
@@ -136,20 +136,4 @@ export interface Webhook {
 export interface ForgeDeployment {
   state: 'pending' | 'succeeded' | 'failed';
   url?: string;
-}
-
-export type ForgeFault = 'credential' | 'permission' | 'rate_limit' | 'down' | 'refused';
-
-/** The message is one sentence for the card, with the cause and the remedy, and no credential. */
-export class ForgeError extends Error {
-  override readonly name = 'ForgeError';
-
-  constructor(
-    readonly kind: ForgeFault,
-    sentence: string,
-    /** For a rate limit: nothing is asked of the forge before then. */
-    readonly retryTime?: Date,
-  ) {
-    super(sentence);
-  }
 }

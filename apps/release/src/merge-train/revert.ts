@@ -1,10 +1,10 @@
 import type { EntityManager } from 'typeorm';
 import type { RequiredTag } from '#contracts/dispatcher/v1/job';
 import type { Transaction } from '#database';
-import { ChangeRow } from '../pull-requests/change.entity.js';
-import { PullRequestRow } from '../pull-requests/pull-request.entity.js';
-import { problemOf } from '../pull-requests/pull-request.message.js';
-import { CheckRow } from '../checks/check.entity.js';
+import { CheckEntity } from '../checks/check.entity.js';
+import { ChangeEntity } from '../pull-requests/change.entity.js';
+import { problemOf } from '../pull-requests/pull-request-message.js';
+import { PullRequestEntity } from '../pull-requests/pull-request.entity.js';
 
 /**
  * A pull request with no card behind it. It is checked like any other and needs no approval. It
@@ -25,24 +25,24 @@ export interface Revert {
 }
 
 /** A repeat changes nothing. The caller then wakes the project. */
-export async function boardRevert(tx: Transaction, { key, ...revert }: Revert): Promise<void> {
+export async function enqueueRevert(tx: Transaction, { key, ...revert }: Revert): Promise<void> {
   const change = { ...revert, card: key, isRevert: true, ready: true, order: '', revision: 1 };
-  await tx.createQueryBuilder().insert().into(ChangeRow).values(change).orIgnore().execute();
+  await tx.createQueryBuilder().insert().into(ChangeEntity).values(change).orIgnore().execute();
 }
 
 /** Closes its pull request, which lets the train go on. The caller then wakes the project. */
 export async function withdrawRevert(tx: Transaction, key: string): Promise<void> {
-  await tx.update(ChangeRow, { card: key, isRevert: true }, { branch: '', commit: null });
+  await tx.update(ChangeEntity, { card: key, isRevert: true }, { branch: '', commit: null });
 }
 
 /** `mergedCommit` is set once it has landed, and `problem` while it needs a person. */
 export async function revertStatus(manager: EntityManager, key: string) {
-  const pull = await manager.findOne(PullRequestRow, {
+  const pull = await manager.findOne(PullRequestEntity, {
     where: { card: key },
     order: { number: 'DESC' },
   });
   if (!pull) return {};
-  const checks = await manager.find(CheckRow, {
+  const checks = await manager.find(CheckEntity, {
     where: { project: pull.project, pullRequest: pull.number },
     order: { ordinal: 'DESC' },
   });
@@ -54,7 +54,7 @@ export async function revertStatus(manager: EntityManager, key: string) {
 }
 
 /** No fix round comes to a revert, so a person must. */
-export function revertProblem(pull: PullRequestRow): string | undefined {
+export function revertProblem(pull: PullRequestEntity): string | undefined {
   const remedy = `push a fix to ${pull.branch}, or merge it by hand`;
   if (pull.state !== 'open') return undefined;
   if (pull.conflicts.length > 0) return `The revert conflicts with ${pull.baseBranch}; ${remedy}.`;

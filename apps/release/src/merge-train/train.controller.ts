@@ -4,51 +4,51 @@ import {
   TrainServiceDefinition,
 } from '#contracts/release/v1/train';
 import { Database } from '#database';
-import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
+import { Allow, type Handlers, readers, Serves } from '#service';
+import { CardWorkStore } from '../pull-requests/card-work-store.service.js';
+import type { CardWork } from '../pull-requests/card-work.js';
 import { isLive } from '../pull-requests/pull-request.entity.js';
-import type { Work } from '../pull-requests/work.js';
-import { WorkStore } from '../pull-requests/work.store.js';
-import { RepositoryRow } from '../repositories/repository.entity.js';
-import { hindrance, holdsTrain, linesOf, redness, type Wait } from './train.order.js';
+import { requireRepository } from '../repositories/repository.entity.js';
+import { blocksTrain, failureOf, queuesOf, type Wait, whyNotReady } from './train-order.js';
 
 @Serves(TrainServiceDefinition)
 export class TrainController implements Handlers<TrainServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly store: WorkStore,
+    private readonly store: CardWorkStore,
   ) {}
 
   @Allow(readers)
   async getTrain({ project }: GetTrainRequest) {
-    const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
-    if (!repository) throw noSuchProject(project);
+    const repository = await requireRepository(this.database.manager, project);
     const { cards } = await this.store.load(repository);
-    const aboard: TrainEntry[] = [];
+    const ready: TrainEntry[] = [];
     const out: TrainEntry[] = [];
     const works = cards.flatMap((card) => card.work ?? []);
-    const lines = linesOf(works);
-    for (const line of lines) {
+    const queues = queuesOf(works);
+    for (const queue of queues) {
       let ahead: TrainEntry | undefined;
-      for (const work of line) {
-        const { refusal } = work.pull;
-        const stop =
-          hindrance(work) ?? (refusal ? { reason: 'problem', message: refusal } : undefined);
-        if (stop && !holdsTrain(work) && !work.pull.leadsTrain) out.push(entryOf(work, stop));
+      for (const work of queue) {
+        const { mergeProblem } = work.pull;
+        const wait =
+          whyNotReady(work) ??
+          (mergeProblem ? { reason: 'problem', message: mergeProblem } : undefined);
+        if (wait && !blocksTrain(work) && !work.pull.leadsTrain) out.push(entryOf(work, wait));
         else {
-          ahead = entryOf(work, stop ?? waitOf(work, ahead), aboard.length + 1);
-          aboard.push(ahead);
+          ahead = entryOf(work, wait ?? waitOf(work, ahead), ready.length + 1);
+          ready.push(ahead);
         }
       }
     }
-    const lined = new Set(lines.flat());
+    const queued = new Set(queues.flat());
     for (const work of works.filter((each) => each.pull.steppedOut && isLive(each.pull))) {
-      if (!lined.has(work)) out.push(entryOf(work, absenceOf(work)));
+      if (!queued.has(work)) out.push(entryOf(work, whySteppedOut(work)));
     }
-    return { entries: [...aboard, ...out] };
+    return { entries: [...ready, ...out] };
   }
 }
 
-function entryOf({ change, pull, checks }: Work, wait: Wait, place?: number): TrainEntry {
+function entryOf({ change, pull, checks }: CardWork, wait: Wait, place?: number): TrainEntry {
   const card = change.isRevert ? undefined : change.card;
   const { number: pullRequest, head, forgePull } = pull;
   const check = change.isRevert ? checks.find(({ commit }) => commit === head) : undefined;
@@ -66,7 +66,7 @@ function entryOf({ change, pull, checks }: Work, wait: Wait, place?: number): Tr
 }
 
 /** For one that has stepped out, and that the board does not ask to merge for now. */
-function absenceOf(work: Work): Wait {
+function whySteppedOut(work: CardWork): Wait {
   if (work.pull.state === 'draft') {
     return {
       reason: 'fix',
@@ -75,10 +75,10 @@ function absenceOf(work: Work): Wait {
   }
   const message =
     'It has changed since it stepped out, and returns once it has been checked and approved.';
-  return redness(work) ?? { reason: 'judgement', message };
+  return failureOf(work) ?? { reason: 'judgement', message };
 }
 
-function waitOf({ pull }: Work, ahead?: TrainEntry): Wait {
+function waitOf({ pull }: CardWork, ahead?: TrainEntry): Wait {
   if (ahead) {
     return { reason: 'turn', message: `It waits for its turn, after ${ahead.card ?? 'a revert'}.` };
   }

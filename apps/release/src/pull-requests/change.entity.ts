@@ -3,7 +3,7 @@ import type { RequiredTag } from '#contracts/dispatcher/v1/job';
 
 /** The board's latest word on a card's work. */
 @Entity('changes')
-export class ChangeRow {
+export class ChangeEntity {
   @PrimaryColumn('text') card!: string;
   @Column('text') project!: string;
   /** Empty for a revert. */
@@ -36,7 +36,7 @@ export class ChangeRow {
 }
 
 /** Puts what is done for a card in the trace of its change, whatever woke the reconciler. */
-export function spanOf({ card, traceparent = '' }: ChangeRow) {
+export function spanOf({ card, traceparent = '' }: ChangeEntity) {
   const attributes = { 'yardmaster.service': 'release', 'yardmaster.card': card };
   return { parent: traceparent, attributes };
 }

@@ -1,6 +1,6 @@
 import type { PullFields } from '../forges/forge.js';
-import type { ChangeRow } from './change.entity.js';
-import type { Work } from './work.js';
+import type { CardWork } from './card-work.js';
+import type { ChangeEntity } from './change.entity.js';
 
 const LONGEST_TITLE = 200;
 const WORD_JOINER = '\u2060';
@@ -13,7 +13,7 @@ const BEFORE_ADDRESS = /^.*?(?=(?:<[\w.+[\]-]+@[\w.-]+>)?$)/;
 const DRAFT_MARK = /^(?=[[(]?(?:wip|draft)\b)/i;
 
 /** Reads the same, but a forge acts on none of it, not even in a commit's message. */
-function inert(text: string): string {
+function neutralise(text: string): string {
   return text
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, '')
     .replace(TRIGGERS, `$&${WORD_JOINER}`);
@@ -22,20 +22,20 @@ function inert(text: string): string {
 const oneLine = (text: string) => text.replace(/\s+/g, ' ').trim();
 
 /** The subject of the commits that are written for a card. */
-export function titleOf({ card, title, subject }: ChangeRow): string {
-  const line = inert(oneLine(subject) || oneLine(`${card}: ${title}`));
+export function titleOf({ card, title, subject }: ChangeEntity): string {
+  const line = neutralise(oneLine(subject) || oneLine(`${card}: ${title}`));
   return Array.from(line).slice(0, LONGEST_TITLE).join('');
 }
 
 /** The lines that end those commits' messages. An address stays as it is, for a forge to link it. */
-export function trailersOf({ trailers }: ChangeRow, credits: string[] = []): string[] {
+export function trailersOf({ trailers }: ChangeEntity, credits: string[] = []): string[] {
   const lines = [...credits, ...trailers].map((trailer) =>
-    oneLine(trailer).replace(BEFORE_ADDRESS, inert),
+    oneLine(trailer).replace(BEFORE_ADDRESS, neutralise),
   );
   return [...new Set(lines)];
 }
 
-export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): PullFields {
+export function fieldsOf({ change, pull, below }: CardWork, publicUrl?: string): PullFields {
   const link = (card: string) => linkTo(change.project, card, publicUrl);
   const paragraphs = change.isRevert
     ? [
@@ -57,7 +57,7 @@ export function fieldsOf({ change, pull, below }: Work, publicUrl?: string): Pul
 }
 
 export function closingComment(
-  { project, card, isRevert, archived }: Work['pull'],
+  { project, card, isRevert, archived }: CardWork['pull'],
   publicUrl?: string,
 ): string {
   if (isRevert) return 'This revert is no longer wanted.';
@@ -72,14 +72,14 @@ function linkTo(project: string, card: string, publicUrl?: string): string {
     : card;
 }
 
-function demoLine({ project, card }: ChangeRow, publicUrl?: string): string {
+function demoLine({ project, card }: ChangeEntity, publicUrl?: string): string {
   if (!publicUrl) return `The demo video is on the card ${card}.`;
   return `[Watch the demo video](${new URL(`/projects/${project}/cards/${card}/demo`, publicUrl).href}).`;
 }
 
 /** The fence is longer than any run of backticks inside, so nothing there can end it. */
 function fenced(raw: string): string {
-  const text = inert(raw);
+  const text = neutralise(raw);
   const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longest + 1);
   return `${fence}text\n${text}\n${fence}`;

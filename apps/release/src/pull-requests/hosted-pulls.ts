@@ -1,44 +1,57 @@
-import { readForgeChecks, storable } from '../checks/forge-check.reader.js';
-import { commonChecks, graceLeft, missingChecks } from '../checks/forge-check.rules.js';
+import {
+  commonChecks,
+  graceLeft,
+  missingChecks,
+  readForgeChecks,
+  storable,
+} from '../checks/forge-checks.js';
+import { ForgeError } from '../forges/forge-error.js';
 import {
   type Forge,
-  ForgeError,
   type ForgePull,
   type HostedForge,
   isHosted,
   type PullFields,
 } from '../forges/forge.js';
-import type { Site } from '../reconciler/pass.js';
-import { msSince } from '../reconciler/timing.js';
+import { RepositoryEntity } from '../repositories/repository.entity.js';
+import { msSince, type Timing } from '../repositories/timing.js';
+import type { CardWorkStore } from './card-work-store.service.js';
+import type { CardWork } from './card-work.js';
 import { closingComment, fieldsOf } from './description.js';
-import { dueForReading } from './poll.budget.js';
-import type { Work } from './work.js';
-import type { WorkStore } from './work.store.js';
+import { dueForReading } from './poll-budget.js';
+
+export interface ForgeContext {
+  repository: RepositoryEntity;
+  /** Throws a ForgeError if the credential cannot be read. */
+  forge: () => Forge;
+  timing: Timing;
+  signal: AbortSignal;
+}
 
 /** Outlives the pass, since every event starts another. */
 const rateLimits = new WeakMap<Forge, ForgeError>();
 
 /** One pass's dealings with a hosted forge, which keep each pull request's counterpart in step. */
 export class HostedPulls {
-  private readonly counterparts = new Map<Work, ForgePull | undefined>();
-  private due = new Set<Work>();
+  private readonly forgePulls = new Map<CardWork, ForgePull | undefined>();
+  private due = new Set<CardWork>();
   private expected?: string[];
   /** What the next pull request in this pass would only run into again. */
-  private fault?: ForgeError;
+  private lastError?: ForgeError;
 
   constructor(
-    private readonly site: Site,
-    private readonly store: WorkStore,
+    private readonly context: ForgeContext,
+    private readonly store: CardWorkStore,
     private readonly publicUrl?: string,
   ) {}
 
   /** Asks nothing of a forge that has said to wait. */
   async ask<T>(call: (forge: HostedForge) => Promise<T>): Promise<T> {
-    const forge = this.site.forge();
+    const forge = this.context.forge();
     if (!isHosted(forge)) throw new Error('Plain git has no pull requests of its own.');
     const limit = rateLimits.get(forge);
     if (limit?.retryTime && limit.retryTime > new Date()) throw limit;
-    this.site.signal.throwIfAborted();
+    this.context.signal.throwIfAborted();
     try {
       return await call(forge);
     } catch (error) {
@@ -49,7 +62,7 @@ export class HostedPulls {
 
   /** Closes on the forge what has been closed here. */
   async closeReplaced(): Promise<undefined> {
-    for (const pull of await this.store.stillOpenOnForge(this.site.repository.project)) {
+    for (const pull of await this.store.stillOpenOnForge(this.context.repository.project)) {
       const remote = pull.forgePull && (await this.find(pull.forgePull));
       const comment = closingComment(pull, this.publicUrl);
       if (remote) await this.ask((forge) => forge.closePull(remote.number, comment));
@@ -58,10 +71,10 @@ export class HostedPulls {
   }
 
   /** Reads how every counterpart stands. Returns whether any has merged since the last pass. */
-  async look(works: Work[]): Promise<boolean> {
+  async refresh(works: CardWork[]): Promise<boolean> {
     const listed = await this.ask((forge) => forge.listOpenPulls());
     const open = new Map(listed.map((remote) => [remote.url, remote]));
-    this.due = dueForReading(works, this.site.timing.pollMs);
+    this.due = dueForReading(works, this.context.timing.pollMs);
     let anyMerged = false;
     for (const work of works) {
       const { forgePull: known, askedTime } = work.pull;
@@ -71,48 +84,48 @@ export class HostedPulls {
       const ended = known.state === 'merged' || (known.state === 'closed' && !this.isDue(work));
       remote ??= ended ? known : await this.find(known);
       anyMerged ||= remote?.state === 'merged' && known.state !== 'merged';
-      this.counterparts.set(work, remote);
+      this.forgePulls.set(work, remote);
     }
     return anyMerged;
   }
 
-  counterpartOf(work: Work): ForgePull | undefined {
-    return this.counterparts.get(work);
+  forgePullOf(work: CardWork): ForgePull | undefined {
+    return this.forgePulls.get(work);
   }
 
-  isDue(work: Work): boolean {
+  isDue(work: CardWork): boolean {
     return this.due.has(work);
   }
 
   /** Opens or updates a live pull request's counterpart, and reads what is due of it. */
-  async sync(work: Work, { hadObstacle }: { hadObstacle: boolean }): Promise<void> {
+  async sync(work: CardWork, { wasBlocked }: { wasBlocked: boolean }): Promise<void> {
     const { pull } = work;
-    const remote = this.counterpartOf(work);
+    const remote = this.forgePullOf(work);
     // One whose base was deleted before it could be retargeted was closed by the forge itself.
-    const orphaned = remote?.base !== pull.baseBranch && !hadObstacle;
+    const orphaned = remote?.base !== pull.baseBranch && !wasBlocked;
     if (remote?.state === 'closed' && !orphaned && !pull.archived) {
       pull.forgePull = remote;
-      pull.obstacle ??= `Its pull request was closed on the forge; reopen ${remote.url}, or give feedback to go on under a new one.`;
+      pull.blockingProblem ??= `Its pull request was closed on the forge; reopen ${remote.url}, or give feedback to go on under a new one.`;
     }
-    if (pull.obstacle) {
+    if (pull.blockingProblem) {
       if (this.isDue(work)) pull.readTime &&= new Date();
       return;
     }
-    if (this.fault) throw this.fault;
+    if (this.lastError) throw this.lastError;
     try {
       const present =
         pull.archived && remote?.state === 'closed' ? await this.reopen(remote) : remote;
-      const standing = present?.state === 'open' ? present : await this.open(work);
+      const open = present?.state === 'open' ? present : await this.open(work);
       pull.archived = false;
-      await this.update(work, standing);
+      await this.update(work, open);
     } catch (error) {
-      if (error instanceof ForgeError && error.kind !== 'refused') this.fault = error;
+      if (error instanceof ForgeError && error.kind !== 'refused') this.lastError = error;
       throw error;
     }
   }
 
-  async readChecks({ pull }: Work): Promise<void> {
-    const { repository, timing } = this.site;
+  async readChecks({ pull }: CardWork): Promise<void> {
+    const { repository, timing } = this.context;
     const named = repository.expectedChecks.length > 0;
     this.expected ??= named
       ? repository.expectedChecks
@@ -125,7 +138,7 @@ export class HostedPulls {
     pull.readTime = new Date();
   }
 
-  async readReview({ pull }: Work, number: number): Promise<void> {
+  async readReview({ pull }: CardWork, number: number): Promise<void> {
     const review = await this.ask((forge) => forge.changesRequested(number));
     if (review?.id === pull.changesRequested?.id) return;
     pull.changesRequested = review
@@ -153,7 +166,7 @@ export class HostedPulls {
     }
   }
 
-  private async open(work: Work): Promise<ForgePull> {
+  private async open(work: CardWork): Promise<ForgePull> {
     const { pull } = work;
     const fields = fieldsOf(work, this.publicUrl);
     const remote = await this.ask((forge) => forge.openPull(pull.branch, fields));
@@ -161,7 +174,7 @@ export class HostedPulls {
     return remote;
   }
 
-  private async update(work: Work, remote: ForgePull): Promise<void> {
+  private async update(work: CardWork, remote: ForgePull): Promise<void> {
     const { pull } = work;
     const fields = fieldsOf(work, this.publicUrl);
     const changed = changedFields(fields, pull.sentFields, remote);
@@ -182,7 +195,7 @@ export class HostedPulls {
 
     if (fields.draft) pull.readyTime = null;
     else if (!pull.readyTime) Object.assign(pull, { readyTime: new Date(), readTime: null });
-    const due = this.isDue(work) || graceLeft(pull, this.site.timing) === 0;
+    const due = this.isDue(work) || graceLeft(pull, this.context.timing) === 0;
     if (!fields.draft && due) await this.readChecks(work);
   }
 }

@@ -8,29 +8,29 @@ import { Database } from '#database';
 import { GitError } from '#git';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves, servicesOnly } from '#service';
-import { CheckRow } from '../checks/check.entity.js';
-import { listCommitFiles } from '../git-forge/commit.files.js';
-import { readDiff } from '../git-forge/diff.reader.js';
-import { broughtUpToDate, diffStartOf } from '../git-forge/fork-points.js';
-import type { Mirror } from '../git-forge/mirror.js';
-import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
-import { refuseForgeError } from '../repositories/forge.trial.js';
-import { RepositoryRow } from '../repositories/repository.entity.js';
-import { PullRequestRow } from './pull-request.entity.js';
-import { pullRequestMessage } from './pull-request.message.js';
+import { CheckEntity } from '../checks/check.entity.js';
+import { refuseForgeError } from '../forges/forge-error.js';
+import { listCommitFiles, readDiff } from '../git/diff.js';
+import type { Mirror } from '../git/mirror.js';
+import { MirrorsService } from '../repositories/mirrors.service.js';
+import { withProjectLock } from '../repositories/project-locks.js';
+import { RepositoryEntity } from '../repositories/repository.entity.js';
+import { broughtUpToDate, diffStartOf } from './fork-points.js';
+import { pullRequestMessage } from './pull-request-message.js';
+import { PullRequestEntity } from './pull-request.entity.js';
 
 @Serves(PullRequestServiceDefinition)
 export class PullRequestController implements Handlers<PullRequestServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly mirrors: Mirrors,
+    private readonly mirrors: MirrorsService,
   ) {}
 
   @Allow(readers)
   async listPullRequests({ card }: ListPullRequestsRequest) {
     const pullRequests = [];
     for (const pull of await this.pullsOf(card)) {
-      const checks = await this.database.manager.find(CheckRow, {
+      const checks = await this.database.manager.find(CheckEntity, {
         where: { project: pull.project, pullRequest: pull.number },
         order: { ordinal: 'DESC' },
       });
@@ -58,7 +58,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     if (!mergeBase) throw noDiff(pull, 'its branch has not been read');
 
     const mirror = this.mirrors.of(
-      await this.database.manager.findOneByOrFail(RepositoryRow, { project }),
+      await this.database.manager.findOneByOrFail(RepositoryEntity, { project }),
     );
     const read = async () => {
       const base = await diffStartOf(mirror.git, pull, mergeBase);
@@ -88,7 +88,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     if (!pull?.mergeBase) throw gone;
     const { project, mergeBase } = pull;
     const mirror = this.mirrors.of(
-      await this.database.manager.findOneByOrFail(RepositoryRow, { project }),
+      await this.database.manager.findOneByOrFail(RepositoryEntity, { project }),
     );
     const list = async () => {
       const found = (await mirror.git.resolve(commit)) ?? pull.mergedCommit;
@@ -103,23 +103,23 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
       });
   }
 
-  private pullsOf(card: string): Promise<PullRequestRow[]> {
-    return this.database.manager.find(PullRequestRow, {
+  private pullsOf(card: string): Promise<PullRequestEntity[]> {
+    return this.database.manager.find(PullRequestEntity, {
       where: { card },
       order: { number: 'DESC' },
     });
   }
 
   /** The mirror lacks the commits if it was deleted, or if another replica did the fetching. */
-  private restore(mirror: Mirror, { project, branch, baseBranch }: PullRequestRow) {
-    return whenUnlocked(this.database, project, async (lost) => {
+  private restore(mirror: Mirror, { project, branch, baseBranch }: PullRequestEntity) {
+    return withProjectLock(this.database, project, async (lost) => {
       await mirror.refresh([baseBranch, branch], lost);
     });
   }
 }
 
 /** The old side of a diff that shows only what the card has changed since `commit`. */
-async function startSince({ git }: Mirror, commit: string, base: string, pull: PullRequestRow) {
+async function startSince({ git }: Mirror, commit: string, base: string, pull: PullRequestEntity) {
   if (!(await git.resolve(commit))) {
     const sentence = `The repository no longer has ${commit.slice(0, 7)}; read the whole diff instead.`;
     throw new Refusal('NOT_FOUND', 'NO_COMMIT', sentence);
@@ -127,7 +127,7 @@ async function startSince({ git }: Mirror, commit: string, base: string, pull: P
   return broughtUpToDate(git, commit, base, pull.forkPoints);
 }
 
-function noDiff({ card, branch, obstacle }: PullRequestRow, cause: string): Refusal {
+function noDiff({ card, branch, blockingProblem }: PullRequestEntity, cause: string): Refusal {
   const sentence = `The diff of ${card} cannot be shown (${cause}); check that the repository still has ${branch}, and try again.`;
-  return new Refusal('FAILED_PRECONDITION', 'NO_DIFF', obstacle ?? sentence);
+  return new Refusal('FAILED_PRECONDITION', 'NO_DIFF', blockingProblem ?? sentence);
 }

@@ -1,20 +1,13 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { ForgeCheck, ForgePull, ForgeReview, PullFields } from '../forges/forge.js';
-
-export type ChecksState = 'pending' | 'passed' | 'failed' | 'none';
-
-export interface ReadCheck extends ForgeCheck {
-  outputTail: string;
-  /** It is expected, and the forge has not reported it. */
-  missing?: boolean;
-}
+import type { ChecksState, StoredForgeCheck } from '../checks/checked-work.js';
+import type { ForgePull, ForgeReview, PullFields } from '../forges/forge.js';
 
 /**
  * Written only by the project's reconciler. A merged one that is no revert is the record that its
  * card landed, at `mergedCommit` and `mergeTime`; its change runs from `mergeBase` to `head`.
  */
 @Entity('pull_requests')
-export class PullRequestRow {
+export class PullRequestEntity {
   @PrimaryColumn('text') project!: string;
   @PrimaryColumn('integer') number!: number;
   @Column('text') card!: string;
@@ -38,9 +31,9 @@ export class PullRequestRow {
   @Column('text') checksState!: ChecksState;
   @Column('text', { array: true }) conflicts!: string[];
   /** Why it can be neither checked nor merged, such as a repository that cannot be read. */
-  @Column('text', { nullable: true }) obstacle!: string | null;
+  @Column('text', { name: 'obstacle', nullable: true }) blockingProblem!: string | null;
   /** Why it last had to step out of the merge train. */
-  @Column('text', { nullable: true }) refusal!: string | null;
+  @Column('text', { name: 'refusal', nullable: true }) mergeProblem!: string | null;
   @Column('boolean') leadsTrain!: boolean;
   /** A failed check, a conflict or a new commit took it out of the train, and it has not come back. */
   @Column('boolean', { default: false }) steppedOut!: boolean;
@@ -63,7 +56,7 @@ export class PullRequestRow {
   /** What was last sent there. */
   @Column('jsonb', { nullable: true }) sentFields!: PullFields | null;
   /** The forge's checks of the head. */
-  @Column('jsonb', { default: [] }) forgeChecks!: ReadCheck[];
+  @Column('jsonb', { default: [] }) forgeChecks!: StoredForgeCheck[];
   /** With the judged commit at the time when it was first seen. */
   @Column('jsonb', { nullable: true }) changesRequested!: (ForgeReview & { commit: string }) | null;
   /** Since when the forge has had this head out of draft, and so could have checked it. */
@@ -74,25 +67,25 @@ export class PullRequestRow {
   @Column('timestamptz', { nullable: true }) askedTime!: Date | null;
 }
 
-export const mergedAt = (mergedCommit: string): Partial<PullRequestRow> => ({
+export const mergedAt = (mergedCommit: string): Partial<PullRequestEntity> => ({
   state: 'merged',
   mergedCommit,
   mergeTime: new Date(),
   conflicts: [],
   starts: [],
-  obstacle: null,
-  refusal: null,
+  blockingProblem: null,
+  mergeProblem: null,
   notice: null,
   leadsTrain: false,
 });
 
-export const CLOSED: Partial<PullRequestRow> = {
+export const CLOSED: Partial<PullRequestEntity> = {
   state: 'closed',
-  obstacle: null,
-  refusal: null,
+  blockingProblem: null,
+  mergeProblem: null,
   notice: null,
   leadsTrain: false,
   steppedOut: false,
 };
 
-export const isLive = ({ state }: PullRequestRow) => state === 'draft' || state === 'open';
+export const isLive = ({ state }: PullRequestEntity) => state === 'draft' || state === 'open';

@@ -3,19 +3,19 @@ import { Consumes, type Snapshot, topics } from '#bus';
 import type { RoundRecord } from '#contracts/board/v1/record';
 import type { JobStatus } from '#contracts/dispatcher/v1/job';
 import type { Release } from '#contracts/release/v1/release';
-import { Scheduler } from '../reconciler/scheduler.js';
-import { ProjectInbox } from '../repositories/project.inbox.js';
-import { judgedByAgent, reported } from './course.js';
-import { LONGEST_REASON } from './release.rules.js';
-import { ReleaseStore } from './release.store.js';
-import { OWNER, stepOfStatus } from './step.job.js';
+import { ProjectInbox } from '../repositories/project-inbox.service.js';
+import { WakeupsService } from '../repositories/wakeups.service.js';
+import { judgedByAgent, reported } from './release-state.js';
+import { ReleaseStore } from './release-store.service.js';
+import { LONGEST_REASON } from './release-validation.js';
+import { OWNER, stepOfStatus } from './step-jobs.js';
 
 @Controller()
 export class ReleaseConsumer {
   constructor(
     private readonly inbox: ProjectInbox,
     private readonly store: ReleaseStore,
-    private readonly scheduler: Scheduler,
+    private readonly wakeups: WakeupsService,
   ) {}
 
   @Consumes(topics.jobStatus)
@@ -41,7 +41,7 @@ export class ReleaseConsumer {
       const release = await this.store.lock(tx, project);
       if (!release) return;
       await this.store.save(tx, change(release), release);
-      await this.scheduler.wake(tx, { project });
+      await this.wakeups.wake(tx, { project });
     });
   }
 }

@@ -16,18 +16,18 @@ import { pageOf, readPage } from '#paging';
 import { checkConfirmed, Refusal } from '#refusal';
 import { Allow, type Handlers, noSuchProject, readers, Serves } from '#service';
 import { isHosted } from '../forges/forge.js';
-import { Forges } from '../forges/forges.js';
 import { withdrawRevert } from '../merge-train/revert.js';
-import { Scheduler } from '../reconciler/scheduler.js';
-import { holdProject } from '../repositories/project.inbox.js';
-import { RepositoryRow } from '../repositories/repository.entity.js';
-import { judged, settled } from './course.js';
-import { ReleaseRow } from './release.entity.js';
-import { nextCards, readDelivery, requireRelease } from './release.queries.js';
-import { readReason, readVersion, updatedDelivery } from './release.rules.js';
-import { ReleaseStore } from './release.store.js';
-import { warningOf } from './release.words.js';
-import { revertKeyOf } from './reverter.js';
+import { ForgesService } from '../repositories/forges.service.js';
+import { lockAgainstRemoval } from '../repositories/project-locks.js';
+import { requireRepository } from '../repositories/repository.entity.js';
+import { WakeupsService } from '../repositories/wakeups.service.js';
+import { nextCards, readDelivery, requireRelease } from './release-queries.js';
+import { judged, settled } from './release-state.js';
+import { ReleaseStore } from './release-store.service.js';
+import { warningOf } from './release-text.js';
+import { readReason, readVersion, updatedDelivery } from './release-validation.js';
+import { ReleaseEntity } from './release.entity.js';
+import { revertKeyOf } from './revert.service.js';
 
 const LARGEST_NUMBER = 2 ** 31 - 1;
 
@@ -38,20 +38,20 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly store: ReleaseStore,
-    private readonly scheduler: Scheduler,
-    private readonly forges: Forges,
+    private readonly wakeups: WakeupsService,
+    private readonly forges: ForgesService,
   ) {}
 
   @Allow(readers)
   async getDelivery({ project }: GetDeliveryRequest) {
-    await this.repositoryOf(project);
+    await requireRepository(this.database.manager, project);
     return readDelivery(this.database.manager, project);
   }
 
   @Allow({ person: 'owner' })
   async updateDelivery(request: UpdateDeliveryRequest) {
     const { project } = request;
-    const repository = await this.repositoryOf(project);
+    const repository = await requireRepository(this.database.manager, project);
     return this.change(project, async (tx) => {
       const delivery = updatedDelivery(await readDelivery(tx, project), request);
       const forge = this.forges.of(repository);
@@ -67,10 +67,10 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   async listReleases(request: ListReleasesRequest) {
     const { project } = request;
     const { manager } = this.database;
-    await this.repositoryOf(project);
+    await requireRepository(this.database.manager, project);
     const page = readPage(request);
     const before = /^\d{1,9}$/.test(page.after ?? '') ? Number(page.after) : LARGEST_NUMBER;
-    const rows = await manager.find(ReleaseRow, {
+    const rows = await manager.find(ReleaseEntity, {
       where: { project, number: LessThan(before) },
       order: { number: 'DESC' },
       take: page.size + 1,
@@ -88,7 +88,7 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   @Allow({ person: 'approver' })
   async cutRelease({ project, version }: CutReleaseRequest) {
     const given = version.trim() ? readVersion(version.trim()) : undefined;
-    await this.repositoryOf(project);
+    await requireRepository(this.database.manager, project);
     return this.change(project, async (tx, inFlight) => {
       if (inFlight) throw notNow(`${inFlight.version} is in flight; cut the next once it is over.`);
       const release = await this.store.cut(tx, project, given);
@@ -125,16 +125,10 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
 
   private change<T>(project: string, work: (tx: Transaction, inFlight?: Release) => Promise<T>) {
     return this.database.transaction(async (tx) => {
-      if (!(await holdProject(tx, project))) throw noSuchProject(project);
+      if (!(await lockAgainstRemoval(tx, project))) throw noSuchProject(project);
       const result = await work(tx, await this.store.lock(tx, project));
-      await this.scheduler.wake(tx, { project });
+      await this.wakeups.wake(tx, { project });
       return result;
     });
-  }
-
-  private async repositoryOf(project: string): Promise<RepositoryRow> {
-    const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
-    if (repository) return repository;
-    throw noSuchProject(project);
   }
 }

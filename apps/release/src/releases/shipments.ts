@@ -1,8 +1,7 @@
 import type { Delivery, Release, ReleaseCard } from '#contracts/release/v1/release';
 import { Shipment } from '#contracts/release/v1/shipment';
-import type { PullRequestRow } from '../pull-requests/pull-request.entity.js';
-import { deliveryOf, isOver } from './course.js';
-import { evidenceOf } from './release.words.js';
+import { deliveryOf, isOver } from './release-state.js';
+import { evidenceOf } from './release-text.js';
 
 export function shipmentOf(release: Release, card: ReleaseCard): Shipment {
   const { project, version, state, message, cards } = release;
@@ -30,13 +29,6 @@ export function waitingShipment(
       ? 'It has merged, and waits for an approver to cut the next release under Releases.'
       : 'It has merged, and joins the next release once the one in flight is over; see Releases.';
   return Shipment.create({ ...merged, state: 'waiting', message });
-}
-
-/** No release ships another branch, so a card that has merged there has nothing left to wait for. */
-export function backportShipment({ project, card, branch, baseBranch }: PullRequestRow): Shipment {
-  const message = `It has merged into ${baseBranch}, which the project's releases do not ship.`;
-  const version = baseBranch;
-  return Shipment.create({ project, card, branch, version, state: 'released', message });
 }
 
 const isDeployPending = ({ state, verdict }: Release) =>

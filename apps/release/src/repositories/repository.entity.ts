@@ -1,10 +1,12 @@
-import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
+import { selectRows } from '#database';
 import type { Identity } from '#git';
+import { noSuchProject } from '#service';
 import type { ForgeSettings, MergeMethod } from '../forges/forge.js';
 
 /** The table also holds when the project is next reconciled, which only the Scheduler touches. */
 @Entity('repositories')
-export class RepositoryRow {
+export class RepositoryEntity {
   @PrimaryColumn('text') project!: string;
   /** A later project with the same key gets another. */
   @Column('text') id!: string;
@@ -27,4 +29,13 @@ export class RepositoryRow {
   @Column('bytea', { nullable: true }) sealedSigningKey!: Buffer | null;
   @Column('text') signingPublicKey!: string;
   @Column('integer') settingsVersion!: number;
+}
+
+export async function requireRepository(
+  manager: EntityManager,
+  project: string,
+): Promise<RepositoryEntity> {
+  const [row] = await selectRows(manager, RepositoryEntity, 'WHERE project = $1', [project]);
+  if (!row) throw noSuchProject(project);
+  return row;
 }

@@ -9,12 +9,14 @@ import { type Caller, Signer } from '#identity';
 import { Refusal } from '#refusal';
 import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, noSuchCard, Peers, readers, Serves } from '#service';
-import { Mirrors, whenUnlocked } from '../git-forge/mirrors.js';
-import { ChangeRow } from '../pull-requests/change.entity.js';
-import { refuseForgeError } from '../repositories/forge.trial.js';
-import { RepositoryRow } from '../repositories/repository.entity.js';
-import { isSavedBy, SavedRefs, savedRefsOf } from './saved-refs.js';
-import { readSavedWork } from './saved-work.reader.js';
+import { refuseForgeError } from '../forges/forge-error.js';
+import { ChangeEntity } from '../pull-requests/change.entity.js';
+import { MirrorsService } from '../repositories/mirrors.service.js';
+import { isSavedBy, savedRefsOf } from '../repositories/own-refs.js';
+import { withProjectLock } from '../repositories/project-locks.js';
+import { RepositoryEntity } from '../repositories/repository.entity.js';
+import { readSavedWork } from './saved-commits.js';
+import { SavedRefsService } from './saved-refs.service.js';
 
 /** The key becomes part of a pattern for git. */
 const CARD_KEY = /^[A-Za-z]+-\d+$/;
@@ -23,8 +25,8 @@ const CARD_KEY = /^[A-Za-z]+-\d+$/;
 export class SavedWorkController implements Handlers<SavedWorkServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly mirrors: Mirrors,
-    private readonly refs: SavedRefs,
+    private readonly mirrors: MirrorsService,
+    private readonly refs: SavedRefsService,
     private readonly peers: Peers,
     private readonly signer: Signer,
   ) {}
@@ -34,7 +36,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     const { card } = request;
     if (!CARD_KEY.test(card)) throw noSuchCard(card);
     const project = projectOfCard(card);
-    const repository = await this.database.manager.findOneBy(RepositoryRow, { project });
+    const repository = await this.database.manager.findOneBy(RepositoryEntity, { project });
     if (!repository) throw noSuchCard(card);
     try {
       return { savedWork: await this.read(repository, request, caller) };
@@ -46,7 +48,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
   }
 
   private async read(
-    repository: RepositoryRow,
+    repository: RepositoryEntity,
     { card, allowStale }: ListSavedWorkRequest,
     caller: Caller,
   ) {
@@ -54,7 +56,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     const mirror = this.mirrors.of(repository);
     const listed = await this.refs.list(mirror, card, allowStale);
     if (listed.size === 0) return [];
-    const change = await this.database.manager.findOneBy(ChangeRow, { card });
+    const change = await this.database.manager.findOneBy(ChangeEntity, { card });
     const own = change?.cardUid
       ? { uid: change.cardUid, baseBranch: change.baseBranch }
       : await this.onBoard(card, caller);
@@ -64,7 +66,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     const base = { branch, forkPoints: change?.forkPoints ?? [] };
     const read = () => readSavedWork(mirror.git, refs, base);
     return read().catch(async () => {
-      await whenUnlocked(this.database, project, async (lost) => {
+      await withProjectLock(this.database, project, async (lost) => {
         await mirror.refresh([branch], lost);
         await mirror.fetchRefs([`${savedRefsOf(card)}*`], lost);
       });

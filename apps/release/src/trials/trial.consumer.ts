@@ -1,9 +1,9 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, type Snapshot, topics } from '#bus';
 import type { JobStatus } from '#contracts/dispatcher/v1/job';
-import { ProjectInbox } from '../repositories/project.inbox.js';
-import { isUnderWay, OWNER, reported } from './trial.rules.js';
-import { TrialStore } from './trial.store.js';
+import { ProjectInbox } from '../repositories/project-inbox.service.js';
+import { isUnderWay, OWNER, reported } from './trial-state.js';
+import { TrialStore } from './trial-store.service.js';
 
 @Controller()
 export class TrialConsumer {

@@ -10,11 +10,11 @@ import {
 } from '#contracts/release/v1/trial';
 import { Database, type Transaction } from '#database';
 import { type Access, Allow, type Handlers, noSuchProject, Peers, readers, Serves } from '#service';
-import { ForgeSettingsService } from '../repositories/forge-settings.service.js';
-import { holdProject } from '../repositories/project.inbox.js';
-import type { TrialRow } from './trial.entity.js';
-import { isUnderWay, newTrial, stopped } from './trial.rules.js';
-import { TrialStore } from './trial.store.js';
+import { lockAgainstRemoval } from '../repositories/project-locks.js';
+import { requireRepository } from '../repositories/repository.entity.js';
+import { isUnderWay, newTrial, stopped } from './trial-state.js';
+import { TrialStore } from './trial-store.service.js';
+import type { TrialEntity } from './trial.entity.js';
 
 const owners: Access = { person: 'owner', key: 'owner' };
 const PEER_DEADLINE = { deadlineMs: 5000 };
@@ -24,14 +24,13 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly store: TrialStore,
-    private readonly repositories: ForgeSettingsService,
     private readonly peers: Peers,
   ) {}
 
   /** The board is asked, since its event about commands that were just set may still be on its way. */
   @Allow(owners)
   async startTrial({ project }: StartTrialRequest) {
-    const { baseBranch } = await this.repositories.find(project);
+    const { baseBranch } = await requireRepository(this.database.manager, project);
     const board = this.peers.client(ProjectServiceDefinition);
     const fresh = newTrial(await board.getProject({ project }, PEER_DEADLINE), baseBranch);
     return this.change(project, async (tx, latest) => {
@@ -47,7 +46,7 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
 
   @Allow(readers)
   async getTrial(request: GetTrialRequest) {
-    await this.repositories.find(request.project);
+    await requireRepository(this.database.manager, request.project);
     return this.explained((await this.store.require(this.database.manager, request)).trial);
   }
 
@@ -64,10 +63,10 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
 
   private async change(
     project: string,
-    work: (tx: Transaction, latest?: TrialRow) => Promise<Trial>,
+    work: (tx: Transaction, latest?: TrialEntity) => Promise<Trial>,
   ): Promise<Trial> {
     const trial = await this.database.transaction(async (tx) => {
-      if (!(await holdProject(tx, project))) throw noSuchProject(project);
+      if (!(await lockAgainstRemoval(tx, project))) throw noSuchProject(project);
       return work(tx, await this.store.lock(tx, project));
     });
     return this.explained(trial);

@@ -1,9 +1,10 @@
-import { ForgeError, type ForgeSettings } from '../forge.js';
-import { repositoryAt } from './address.js';
+import type { Identity } from '#git';
+import { ForgeError } from '../forge-error.js';
+import type { ForgeSettings } from '../forge.js';
+import { fetchInTime, repositoryAt } from './api.js';
 import { listChecks } from './checks.js';
 import type { Client } from './client.js';
-import { faultOf, unreachable } from './faults.js';
-import { fetchInTime } from './limits.js';
+import { answered, errorOf, unreachable } from './errors.js';
 
 const basic = (token: string) => `Basic ${btoa(`x-access-token:${token}`)}`;
 
@@ -48,5 +49,22 @@ async function assertMayPush(client: Client, url: string) {
   await body?.cancel();
   if (ok) return;
   const headers = { 'x-accepted-github-permissions': 'contents=write' };
-  throw faultOf({ status, headers, data: { message: 'No permission to push' } });
+  throw errorOf({ status, headers, data: { message: 'No permission to push' } });
+}
+
+/** The token's user or the app's bot, under the address that GitHub links to it without mail. */
+export async function readAccount(client: Client, url: string): Promise<Identity | undefined> {
+  const { api, credential } = client;
+  try {
+    const slug = await credential.appSlug();
+    const { data } = await (slug
+      ? api.request('GET /users/{username}', { username: `${slug}[bot]` })
+      : api.request('GET /user'));
+    const email = `${data.id}+${data.login}@users.noreply.${new URL(url).hostname}`;
+    return { name: data.name || data.login, email };
+  } catch (error) {
+    // A token that an app or a workflow was given has no user.
+    if (answered(error, 403, 404)) return undefined;
+    throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import type { ForgeCheck } from '../forge.js';
+import { PAGE_SIZE } from './api.js';
 import type { Client } from './client.js';
-import { PAGE_SIZE } from './limits.js';
 
 const PASSING = ['success', 'neutral', 'skipped'];
 const SUMMARY_LIMIT = 300;

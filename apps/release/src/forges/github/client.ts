@@ -2,12 +2,12 @@ import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import type { ForgeError, ForgeSettings } from '../forge.js';
-import type { Address } from './address.js';
-import { conditionalReads } from './conditional.reads.js';
+import type { ForgeError } from '../forge-error.js';
+import type { ForgeSettings } from '../forge.js';
+import { type Address, fetchInTime } from './api.js';
+import { conditionalReads } from './conditional-reads.js';
 import { Credential } from './credential.js';
-import { answered, faultOf, type Reply, unreachable } from './faults.js';
-import { fetchInTime } from './limits.js';
+import { answered, errorOf, type Reply, unreachable } from './errors.js';
 
 const Api = Octokit.plugin(paginateRest, throttling, retry, conditionalReads);
 
@@ -51,18 +51,18 @@ export class Client {
         response = await request(options);
       } catch (error) {
         const { response: reply, message } = error as Error & { response?: Reply };
-        throw reply ? this.noted(faultOf(reply)) : unreachable(message);
+        throw reply ? this.remember(errorOf(reply)) : unreachable(message);
       }
       // Octokit hands on a reply that broke off as text, which would pass for an empty list.
       if (typeof response.data !== 'object') throw unreachable('its reply is not JSON');
-      if ((response.data as { errors?: unknown }).errors) throw this.noted(faultOf(response));
+      if ((response.data as { errors?: unknown }).errors) throw this.remember(errorOf(response));
       return response;
     });
   }
 
-  private noted(fault: ForgeError) {
-    if (fault.kind === 'rate_limit') this.rateLimit = fault;
-    if (answered(fault, 401)) this.credential.forget();
-    return fault;
+  private remember(error: ForgeError) {
+    if (error.kind === 'rate_limit') this.rateLimit = error;
+    if (answered(error, 401)) this.credential.forget();
+    return error;
   }
 }

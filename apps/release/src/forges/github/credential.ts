@@ -1,8 +1,9 @@
 import { createAppAuth } from '@octokit/auth-app';
 import type { Octokit } from '@octokit/core';
-import { ForgeError, type ForgeSettings } from '../forge.js';
-import type { Address } from './address.js';
-import { answered } from './faults.js';
+import { ForgeError } from '../forge-error.js';
+import type { ForgeSettings } from '../forge.js';
+import type { Address } from './api.js';
+import { answered } from './errors.js';
 
 /** A token that is handed to git must outlast a slow clone. */
 const RENEWAL_MARGIN_MS = 10 * 60_000;

@@ -1,6 +1,6 @@
 import type { ForgeDeployment } from '../forge.js';
+import { PAGE_SIZE } from './api.js';
 import type { Client } from './client.js';
-import { PAGE_SIZE } from './limits.js';
 
 const newestFirst = (a: { id: number | bigint }, b: { id: number | bigint }) =>
   Number(b.id) - Number(a.id);

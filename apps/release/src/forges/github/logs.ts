@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { ForgeCheck } from '../forge.js';
+import { TEXT_LIMIT_BYTES } from './api.js';
 import type { Client } from './client.js';
-import { answered, unreachable } from './faults.js';
-import { TEXT_LIMIT_BYTES } from './limits.js';
+import { answered, unreachable } from './errors.js';
 
 /** How much of a log's end is searched for the step that failed. */
 const WINDOW_BYTES = 512 * 1024;

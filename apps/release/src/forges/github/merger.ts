@@ -1,6 +1,7 @@
-import { ForgeError, type MergeAnswer, type MergeMethod, type MergeRequest } from '../forge.js';
+import { ForgeError } from '../forge-error.js';
+import type { MergeAnswer, MergeMethod, MergeRequest } from '../forge.js';
 import type { Client } from './client.js';
-import { answered, refusal } from './faults.js';
+import { answered, refusedSentence } from './errors.js';
 import { readPull } from './pulls.js';
 
 const MERGE_ASYNC = '/repos/{owner}/{repo}/pulls/{pull_number}/merge-async';
@@ -107,7 +108,7 @@ export class Merger {
     this.started.delete(number);
     if ((await readPull(this.client, number)).head.sha !== head) return 'overtaken';
     if (status === 'merged') return 'merged';
-    throw refused(refusal(details.message));
+    throw refused(refusedSentence(details.message));
   }
 
   private async mergeAtOnce(request: MergeRequest): Promise<MergeAnswer> {

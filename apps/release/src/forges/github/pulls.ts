@@ -1,7 +1,8 @@
-import { ForgeError, type ForgePull, type PullFields } from '../forge.js';
+import { ForgeError } from '../forge-error.js';
+import type { ForgePull, PullFields } from '../forge.js';
+import { PAGE_SIZE } from './api.js';
 import type { Client } from './client.js';
-import { PAGE_SIZE } from './limits.js';
-import { answered, GitHubError } from './faults.js';
+import { answered, GitHubError } from './errors.js';
 
 const TITLE_LIMIT = 256;
 const BODY_LIMIT = 65_536;

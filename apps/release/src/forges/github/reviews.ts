@@ -1,7 +1,7 @@
 import type { ForgeReview } from '../forge.js';
+import { PAGE_SIZE, TEXT_LIMIT_BYTES } from './api.js';
 import type { Client } from './client.js';
-import { PAGE_SIZE, TEXT_LIMIT_BYTES } from './limits.js';
-import { answered } from './faults.js';
+import { answered } from './errors.js';
 
 /** A mere comment leaves its author's earlier review standing. */
 const DECISIVE = ['APPROVED', 'CHANGES_REQUESTED', 'DISMISSED'];
@@ -15,10 +15,10 @@ export async function changesRequested(
     'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews',
     pull,
   );
-  const heard = new Set<string>();
+  const seen = new Set<string>();
   for (const { id, user, state, body } of reviews.toReversed()) {
-    if (!user || !DECISIVE.includes(state) || heard.has(user.login)) continue;
-    heard.add(user.login);
+    if (!user || !DECISIVE.includes(state) || seen.has(user.login)) continue;
+    seen.add(user.login);
     if (state !== 'CHANGES_REQUESTED' || !(await canWrite(client, user.login))) continue;
 
     const comments = await client.api.paginate(

@@ -1,0 +1,50 @@
+import { Job, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
+import { type CheckEntity, isUnderWay } from './check.entity.js';
+import type { CheckedWork } from './checked-work.js';
+
+export const OWNER = 'release';
+export const TIME_LIMIT_SECONDS = 45 * 60;
+
+type Placement = Pick<Job, 'project' | 'card' | 'order' | 'tags'> & { baseBranch: string | null };
+
+export function checkJobs({ pull, checks }: CheckedWork, placement: Placement): Job[] {
+  const { project, card, order, tags } = placement;
+  return checks.filter(isUnderWay).map(({ id, commit, setupCommand, command }) => {
+    const check = { branch: pull.branch, commit, setupCommand, command };
+    return Job.create({
+      id,
+      project,
+      card,
+      order,
+      tags,
+      check,
+      baseBranch: placement.baseBranch ?? undefined,
+      timeLimitSeconds: TIME_LIMIT_SECONDS,
+    });
+  });
+}
+
+/** What a job's status says of its check. */
+export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
+  const startTime = status.startTime ?? null;
+  if (status.state !== JobState.ENDED) {
+    return { state: status.state === JobState.RUNNING ? 'running' : 'queued', startTime };
+  }
+  const times = { startTime, endTime: status.endTime ?? new Date() };
+  const { result, summary = '', outputTail = '' } = status.outcome ?? {};
+  if (result === Result.SUCCEEDED) return { ...times, state: 'passed' };
+  if (result === Result.REJECTED) {
+    // Only the summary tells that it was the set-up that failed, or that time ran out.
+    return {
+      ...times,
+      state: 'failed',
+      outputTail: `${outputTail.trimEnd()}\n\n${summary}`.trim(),
+    };
+  }
+  const cause = summary || 'Its job was stopped.';
+  return {
+    ...times,
+    state: 'cancelled',
+    problem: `The check could not be run, and is tried again: ${cause}`,
+  };
+}

@@ -1,0 +1,30 @@
+import type { ForgeCheck } from '../forges/forge.js';
+import { CheckEntity } from './check.entity.js';
+
+export type ChecksState = 'pending' | 'passed' | 'failed' | 'none';
+
+export interface StoredForgeCheck extends ForgeCheck {
+  outputTail: string;
+  /** It is expected, and the forge has not reported it. */
+  missing?: boolean;
+}
+
+/** The part of a pull request that its checks depend on. PullRequestRow explains the fields. */
+export interface CheckedPull {
+  number: number;
+  card: string;
+  branch: string;
+  state: 'draft' | 'open' | 'merged' | 'closed';
+  head: string;
+  blockingProblem: string | null;
+  checksState: ChecksState;
+  forgeChecks: StoredForgeCheck[];
+  readyTime: Date | null;
+  readTime: Date | null;
+}
+
+export interface CheckedWork {
+  pull: CheckedPull;
+  /** The pull request's checks, the latest first. */
+  checks: CheckEntity[];
+}

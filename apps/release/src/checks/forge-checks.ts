@@ -1,0 +1,84 @@
+import { ForgeError } from '../forges/forge-error.js';
+import type { ForgeCheck, HostedForge } from '../forges/forge.js';
+import { msSince, type Timing } from '../repositories/timing.js';
+import type { CheckedPull, ChecksState, StoredForgeCheck } from './checked-work.js';
+
+const YET_TO_START = 'Any that are yet to start';
+/** A fix round needs the first few, and each costs a request or two. */
+const MOST_LOGS = 5;
+const LONGEST_SUMMARY = 1000;
+
+/** Sums up the forge's checks together with `checksState`, which the project's own command set. */
+export function withForgeChecks({ checksState, forgeChecks, readTime }: CheckedPull): ChecksState {
+  const states = [checksState, ...forgeChecks.map(({ state }) => state)];
+  if (states.includes('failed')) return 'failed';
+  if (!readTime || states.some((state) => state !== 'passed' && state !== 'none')) return 'pending';
+  return states.includes('passed') ? 'passed' : 'none';
+}
+
+/** The names that every one of these heads had. */
+export function commonChecks(heads: StoredForgeCheck[][]): string[] {
+  const [first = [], ...others] = heads.map((checks) =>
+    checks.filter(({ missing }) => !missing).map(({ name }) => name),
+  );
+  return [...new Set(first)].filter((name) => others.every((names) => names.includes(name)));
+}
+
+/** How long until a head that waits only for the grace to end is to be read again. */
+export function graceLeft(pull: CheckedPull, { graceMs }: Timing): number {
+  const waits = pull.forgeChecks.some(({ missing, name }) => missing && name === YET_TO_START);
+  if (!waits || pull.state !== 'open' || pull.blockingProblem) return Infinity;
+  return Math.max(0, graceMs - msSince(pull.readyTime));
+}
+
+/** Stand-ins for what the forge has not reported of a head that it has had for `ageMs`. */
+export function missingChecks(
+  reported: StoredForgeCheck[],
+  expected: string[],
+  ageMs: number,
+  { graceMs, deadlineMs }: Timing,
+): StoredForgeCheck[] {
+  const waiting = { id: '', state: 'queued', outputTail: '', missing: true } as const;
+  const names = expected.filter((name) => !reported.some((check) => check.name === name));
+  if (names.length === 0) {
+    // Right after a push, the checks that there are need not be all that there will be.
+    const looksGreen = reported.every(({ state }) => state === 'passed');
+    return looksGreen && ageMs < graceMs ? [{ ...waiting, name: YET_TO_START }] : [];
+  }
+  if (ageMs < deadlineMs) return names.map((name) => ({ ...waiting, name }));
+  const outputTail =
+    'This check is expected, but the forge never reported it; run it there, or name the expected checks in the forge settings.';
+  return names.map((name) => ({ ...waiting, name, state: 'failed', outputTail }));
+}
+
+/** Postgres stores neither a NUL nor half of a surrogate pair in JSON. */
+export const storable = (text: string) => Buffer.from(text).toString().replaceAll('\0', '');
+
+/** The head's checks on the forge. A failed one's log is fetched once. */
+export async function readForgeChecks(forge: HostedForge, pull: CheckedPull) {
+  const logs = new Map(pull.forgeChecks.map(({ id, outputTail }) => [id, outputTail]));
+  const checks: StoredForgeCheck[] = [];
+  let failures = 0;
+  for (const check of await forge.listChecks(pull.head)) {
+    const { id, name, state, url, summary = '' } = check;
+    let outputTail = '';
+    if (state === 'failed') {
+      const brief = summary.slice(0, LONGEST_SUMMARY);
+      outputTail = ++failures > MOST_LOGS ? brief : logs.get(id) || (await logOf(forge, check));
+    }
+    checks.push({ id, name: storable(name), state, url, outputTail: storable(outputTail) });
+  }
+  return checks;
+}
+
+/** A log that may not be read leaves the check just as red. */
+async function logOf(forge: HostedForge, check: ForgeCheck): Promise<string> {
+  try {
+    return (await forge.readLog(check)) || 'The forge has no log of this check.';
+  } catch (error) {
+    if (error instanceof ForgeError && ['permission', 'refused'].includes(error.kind)) {
+      return `Its log could not be read. ${error.message}`;
+    }
+    throw error;
+  }
+}

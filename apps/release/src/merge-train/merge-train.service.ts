@@ -1,0 +1,253 @@
+import { Injectable } from '@nestjs/common';
+import { ChangeServiceDefinition } from '#contracts/board/v1/change';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { creditsOf, GitError, presentCommits, readCommits, withTrailers } from '#git';
+import { Refusal } from '#refusal';
+import { Peers } from '#service';
+import { inSpan } from '#telemetry';
+import { withForgeChecks } from '../checks/forge-checks.js';
+import { asRemoteError, describeError, ForgeError } from '../forges/forge-error.js';
+import type { Forge } from '../forges/forge.js';
+import { cleanUpdate } from '../git/history.js';
+import { fastForward } from '../git/push.js';
+import { CardWorkStore } from '../pull-requests/card-work-store.service.js';
+import type { CardWork } from '../pull-requests/card-work.js';
+import { spanOf } from '../pull-requests/change.entity.js';
+import { titleOf, trailersOf } from '../pull-requests/description.js';
+import type { ReconcileContext } from '../pull-requests/reconcile-context.js';
+import { msSince, retryDelayOf } from '../repositories/timing.js';
+import { blocksTrain, queuesOf, whyNotReady } from './train-order.js';
+
+const PEER_DEADLINE = { deadlineMs: 5000 };
+
+/** The dispatcher's reasons that no other job's end will clear. */
+const CANNOT_START = ['tag', 'no_runner'];
+
+/** The hindrances for which the board stops asking for the merge. */
+const NEEDS_REWORK = ['failed', 'conflict', 'judgement'];
+
+/** What became of one card's turn. */
+interface Turn {
+  /** It stays at the head of the train, and those behind it wait. */
+  leads: boolean;
+  mergeProblem?: string;
+  /** When to look again. Unset, an event or the next poll will say. */
+  requeueMs?: number;
+}
+
+/**
+ * Merges one card at a time into each base branch. It records nothing of its pushes and merges: the next pass finds them
+ * in the repository or on the forge, just as it would after a crash.
+ */
+@Injectable()
+export class MergeTrain {
+  constructor(
+    private readonly store: CardWorkStore,
+    private readonly peers: Peers,
+  ) {}
+
+  /** Returns the pause after which there is more to do. `catchUp` readies a card for its turn. */
+  async advance(
+    works: CardWork[],
+    context: ReconcileContext,
+    catchUp: (work: CardWork) => Promise<void>,
+  ) {
+    const queues = queuesOf(works);
+    const isReady = (work: CardWork) => work.pull.state === 'open' && !whyNotReady(work);
+    const ready = new Set(queues.flat());
+    const pauses = [Infinity];
+    for (const queue of queues) {
+      let blocked = false;
+      for (const work of queue) {
+        if (!blocked && isReady(work)) await catchUp(work);
+        work.pull.steppedOut = NEEDS_REWORK.includes(whyNotReady(work)?.reason ?? '');
+        if (!isReady(work)) ready.delete(work);
+        else if (!blocked) {
+          const turn = await this.takeTurn(work, context).catch((error: unknown) =>
+            turnAfterError(error, context),
+          );
+          await this.record(work, turn);
+          pauses.push(turn.requeueMs ?? Infinity);
+          blocked = turn.leads;
+        } else await this.store.save(work);
+        blocked ||= blocksTrain(work);
+      }
+    }
+    for (const work of works.filter((each) => !ready.has(each))) {
+      await this.record(work, { leads: false });
+      if (!needsRestacking(work)) continue;
+      const turn = await update(work, context).catch((error: unknown) =>
+        turnAfterError(error, context),
+      );
+      pauses.push(turn.requeueMs ?? Infinity);
+    }
+    return Math.min(...pauses);
+  }
+
+  private async takeTurn(work: CardWork, context: ReconcileContext): Promise<Turn> {
+    const { change, pull } = work;
+    if (pull.mergeBase !== pull.baseCommit) {
+      return (await isQueued(work, context)) ? awaitForge(work, context) : update(work, context);
+    }
+    if (pull.checksState === 'pending') {
+      const mergeProblem = overdueChecks(work, context) ?? (await this.whyCheckCannotStart(work));
+      return { leads: !mergeProblem, mergeProblem };
+    }
+    const notReady = await recheckForge(work, context);
+    if (notReady) return notReady;
+    const unconfirmed = change.isRevert ? undefined : await this.confirm(work, context);
+    return unconfirmed ?? inSpan('merge', spanOf(change), () => this.merge(work, context));
+  }
+
+  private async merge(work: CardWork, context: ReconcileContext): Promise<Turn> {
+    const { change, pull } = work;
+    const { mirror, hosted, signal } = context;
+    // This tells the next pass to look for a merge that left no trace in the base's ancestry.
+    pull.askedTime ??= new Date();
+    await this.store.save(work);
+
+    const trailers = trailersOf(change, await squashCredits(work, context));
+    const base = { branch: pull.baseBranch, commit: pull.baseCommit ?? '' };
+    // A forge would merge into whatever the base has become.
+    const tips = hosted && (await mirror.refresh([base.branch], signal));
+    if (tips && tips.get(base.branch) !== base.commit) return { leads: true, requeueMs: 0 };
+
+    const number = pull.forgePull?.number ?? pull.number;
+    const request = { number, head: pull.head, base, title: titleOf(change), trailers };
+    const merge = (forge: Forge) => forge.merge(request, mirror);
+    signal.throwIfAborted();
+    try {
+      const answer = await (hosted ? hosted.ask(merge) : merge(context.forge()));
+      return answer === 'merged' ? { leads: true, requeueMs: 0 } : awaitForge(work, context);
+    } catch (error) {
+      // A no ends this try. Were the next one overdue from its start, others would merge beside it.
+      if (hosted && error instanceof ForgeError && !error.isTransient) pull.askedTime = null;
+      throw error;
+    }
+  }
+
+  private async whyCheckCannotStart({
+    pull,
+    checks: [check],
+  }: CardWork): Promise<string | undefined> {
+    if (check?.state !== 'queued') return undefined;
+    const { waits } = await this.peers
+      .client(QueueServiceDefinition)
+      .explainJobs({ project: pull.project, jobs: [check.id] }, PEER_DEADLINE)
+      // While the dispatcher is away no other card's check would start either.
+      .catch(() => ({ waits: [] }));
+    return waits.find(({ reason }) => CANNOT_START.includes(reason))?.message;
+  }
+
+  /** Returns nothing if the board still wants the merge. */
+  private async confirm(
+    { change, pull }: CardWork,
+    { timing }: ReconcileContext,
+  ): Promise<Turn | undefined> {
+    const board = this.peers.client(ChangeServiceDefinition);
+    try {
+      const request = { card: pull.card, commit: pull.judgedCommit };
+      const { baseBranch = null } = await board.confirmMerge(request, PEER_DEADLINE);
+      // The event that gives the card another base may still be on its way.
+      return baseBranch === change.baseBranch
+        ? undefined
+        : { leads: false, requeueMs: timing.retryMs };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // The board shows its own reason for saying no.
+      if (error.code === 'FAILED_PRECONDITION') return { leads: false, requeueMs: timing.retryMs };
+      return { leads: error.retryable, mergeProblem: error.message, requeueMs: timing.retryMs };
+    }
+  }
+
+  private async record(work: CardWork, { leads, mergeProblem }: Turn): Promise<void> {
+    if (work.pull.state === 'merged') return;
+    work.pull.leadsTrain = leads;
+    work.pull.mergeProblem = mergeProblem ?? null;
+    await this.store.save(work);
+  }
+}
+
+/** Pushes a clean update to the card's branch. */
+async function update(
+  { change, pull }: CardWork,
+  { mirror, signal, timing }: ReconcileContext,
+): Promise<Turn> {
+  const { head, branch, fork } = pull;
+  const subject = change.subject ? titleOf(change) : `Merge ${titleOf(change)}`;
+  const message = withTrailers(subject, trailersOf(change));
+  const to = await cleanUpdate(mirror, { base: pull.baseCommit ?? '', head, fork }, message);
+  signal.throwIfAborted();
+  const push = await fastForward(mirror, { branch, from: head, to });
+  if (typeof push === 'object') {
+    return { leads: false, mergeProblem: push.problem, requeueMs: timing.retryMs };
+  }
+  return { leads: true, requeueMs: push === 'pushed' ? 0 : timing.retryMs };
+}
+
+/** The head may still hold the commits of a card below, whose authors that card's squash credits. */
+async function squashCredits({ pull, below }: CardWork, { repository, mirror }: ReconcileContext) {
+  if (repository.mergeMethod !== 'squash') return [];
+  const landed = await presentCommits(
+    mirror.git,
+    [pull.baseCommit ?? [], below?.head ?? []].flat(),
+  );
+  const commits = await readCommits(mirror.git, [pull.head, ...landed.map((each) => `^${each}`)]);
+  return creditsOf(commits, await mirror.committer());
+}
+
+/** A forge's own queue checks it against the moved base, and a push would drop it from there. */
+async function isQueued(
+  { pull: { askedTime, forgePull } }: CardWork,
+  { hosted }: ReconcileContext,
+) {
+  if (!hosted || !askedTime || !forgePull) return false;
+  return hosted.ask(async (forge) => forge.isQueued?.(forgePull.number));
+}
+
+function awaitForge({ pull }: CardWork, { timing }: ReconcileContext): Turn {
+  if (msSince(pull.askedTime) <= timing.deadlineMs)
+    return { leads: true, requeueMs: timing.retryMs };
+  const mergeProblem = `The forge has been asked to merge it, and still has not; see what holds it up there.`;
+  return { leads: false, mergeProblem };
+}
+
+/** Until it takes in the squash of the card below, a forge shows that card's change as its own. */
+function needsRestacking({ pull }: CardWork): boolean {
+  return (
+    pull.state === 'open' && !!pull.fork && !pull.blockingProblem && pull.conflicts.length === 0
+  );
+}
+
+function overdueChecks({ pull }: CardWork, { timing }: ReconcileContext): string | undefined {
+  const late = pull.forgeChecks.find(({ state, missing }) => state !== 'passed' && !missing);
+  if (!late || msSince(pull.readyTime) < timing.deadlineMs) return undefined;
+  return `The check ${late.name} has not ended in time; see to it on the forge, and the merge goes on when it passes.`;
+}
+
+/** What was read of the forge may be minutes old. Returns nothing if the merge can go ahead. */
+async function recheckForge(
+  work: CardWork,
+  { hosted }: ReconcileContext,
+): Promise<Turn | undefined> {
+  const { pull } = work;
+  if (!hosted || !pull.forgePull) return undefined;
+  if (pull.mergeProblem && !hosted.isDue(work))
+    return { leads: false, mergeProblem: pull.mergeProblem };
+  await hosted.readChecks(work);
+  pull.checksState = withForgeChecks(pull);
+  if (pull.checksState === 'pending') return { leads: true };
+  if (pull.checksState === 'failed') return { leads: false };
+  await hosted.readReview(work, pull.forgePull.number);
+  if (pull.changesRequested?.commit !== pull.judgedCommit) return undefined;
+  const mergeProblem = `${pull.changesRequested.author} requested changes on the forge; push them, or have the review withdrawn.`;
+  return { leads: false, mergeProblem };
+}
+
+function turnAfterError(error: unknown, { repository, hosted, timing }: ReconcileContext): Turn {
+  const remoteError = asRemoteError(error);
+  const requeueMs = hosted ? retryDelayOf(remoteError, timing) : timing.retryMs;
+  // A merge whose answer was lost may have happened, so nobody goes past it.
+  const leads = remoteError instanceof GitError || remoteError.isTransient;
+  return { leads, mergeProblem: describeError(repository.url, remoteError), requeueMs };
+}

@@ -1,0 +1,26 @@
+import { Module } from '@nestjs/common';
+import { join } from 'node:path';
+import { ForgeSettingsModule } from '../forge-settings/forge-settings.module.js';
+import { ReconcilerModule } from '../reconciler/reconciler.module.js';
+import { RepositoriesModule } from '../repositories/repositories.module.js';
+import { ReleaseSettings } from '../settings.js';
+import { RemovalService } from './removal.service.js';
+import { RepositoryController } from './repository.controller.js';
+import { SamplesService } from './samples.service.js';
+import { SurveyController } from './survey.controller.js';
+
+/** Inspects, connects, surveys and removes the repositories of projects. */
+@Module({
+  imports: [RepositoriesModule, ForgeSettingsModule, ReconcilerModule],
+  controllers: [RepositoryController, SurveyController],
+  providers: [
+    RemovalService,
+    {
+      provide: SamplesService,
+      inject: [ReleaseSettings],
+      // Samples are kept apart from the mirrors, which may be deleted at any time.
+      useFactory: (settings: ReleaseSettings) => new SamplesService(join(settings.home, 'samples')),
+    },
+  ],
+})
+export class ProjectsModule {}

@@ -1,0 +1,195 @@
+import { Injectable } from '@nestjs/common';
+import { Any, IsNull, Not, Raw } from 'typeorm';
+import { Outbox, topics } from '#bus';
+import { Database, selectRows, type Transaction } from '#database';
+import { inSpan } from '#telemetry';
+import { checkJobs, OWNER } from '../checks/check-jobs.js';
+import { CheckSettingsEntity } from '../checks/check-settings.entity.js';
+import { CheckEntity, UNDER_WAY } from '../checks/check.entity.js';
+import type { RepositoryEntity } from '../repositories/repository.entity.js';
+import type { CardWork } from './card-work.js';
+import { ChangeEntity, spanOf } from './change.entity.js';
+import { backportShipment, pullRequestMessage } from './pull-request-message.js';
+import { isLive, PullRequestEntity } from './pull-request.entity.js';
+import { targetOf } from './stack.js';
+
+/** How many pull requests the expected checks are learnt from. */
+const RECENT = 5;
+
+const fingerprint = ({ pull, checks }: CardWork) =>
+  JSON.stringify([pull, checks.map(({ state }) => state)]);
+
+/** Reads, writes and publishes cards' work. Its callers hold the project's lock. */
+@Injectable()
+export class CardWorkStore {
+  private readonly stored = new WeakMap<CardWork, string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+  ) {}
+
+  /** The cards that have a live pull request, or of which there is news. */
+  async load({ project, baseBranch }: RepositoryEntity) {
+    const { manager } = this.database;
+    const rows = await manager.query<{ card: string }[]>(
+      `SELECT card FROM changes WHERE project = $1 AND revision > settled_revision
+       UNION SELECT card FROM pull_requests WHERE project = $1 AND state IN ('draft', 'open')`,
+      [project],
+    );
+    const keys = rows.map(({ card }) => card);
+    // Changes come first, so that what is read after them is no older than their revisions.
+    const changes = await selectRows(manager, ChangeEntity, 'WHERE card = ANY($1)', [keys]);
+    const pulls = await selectRows(
+      manager,
+      PullRequestEntity,
+      'WHERE card = ANY($1) ORDER BY number',
+      [keys],
+    );
+    const latest = new Map(pulls.map((pull) => [pull.card, pull]));
+    const checks = new Map([...latest.values()].map(({ number }) => [number, [] as CheckEntity[]]));
+    const ofPulls = 'WHERE project = $1 AND pull_request = ANY($2) ORDER BY ordinal DESC';
+    for (const check of await selectRows(manager, CheckEntity, ofPulls, [
+      project,
+      [...checks.keys()],
+    ])) {
+      checks.get(check.pullRequest)?.push(check);
+    }
+
+    const loaded = new Map(pulls.map((pull) => [pull.number, pull]));
+    const cards: { change: ChangeEntity; work?: CardWork }[] = [];
+    for (const change of changes) {
+      const pull = latest.get(change.card);
+      const below = pull && (await this.below(pull, loaded));
+      const work = pull && {
+        ...{ change, pull, below, trunk: change.baseBranch ?? baseBranch },
+        earlier: pulls.filter((each) => each.card === change.card && each !== pull),
+        checks: checks.get(pull.number) ?? [],
+      };
+      if (work) this.stored.set(work, fingerprint(work));
+      cards.push({ change, work });
+    }
+    return { cards, settings: await manager.findOneBy(CheckSettingsEntity, { project }) };
+  }
+
+  /** Opens a draft, which takes the place of the card's closed ones. `save` publishes it. */
+  async open(change: ChangeEntity, head: string, repository: RepositoryEntity): Promise<CardWork> {
+    const { project, card, branch, isRevert } = change;
+    const trunk = change.baseBranch ?? repository.baseBranch;
+    const below = await this.below({ project, below: await this.stackedOn(change) });
+    const baseBranch = targetOf(below, trunk);
+    return this.database.transaction(async (tx) => {
+      const number = ((await tx.maximum(PullRequestEntity, 'number', { project })) ?? 0) + 1;
+      const draft = { project, number, card, branch, baseBranch, head, judgedCommit: head };
+      await tx.insert(PullRequestEntity, {
+        ...draft,
+        isRevert,
+        below: below?.number,
+        state: 'draft',
+      });
+      const replaced = { card, state: 'closed', replacedBy: IsNull() };
+      await tx.update(PullRequestEntity, replaced, { replacedBy: number });
+      const pull = await tx.findOneByOrFail(PullRequestEntity, { project, number });
+      const earlier = await tx.findBy(PullRequestEntity, { card, number: Not(number) });
+      return { change, pull, below, trunk, earlier, checks: [] };
+    });
+  }
+
+  /** Costs nothing where nothing has changed. Unless it `settle`s, a crash brings the card up again. */
+  async save(work: CardWork, { settle = true } = {}): Promise<void> {
+    const { change, pull } = work;
+    const settled = change.settledRevision === change.revision;
+    if (settled && this.stored.get(work) === fingerprint(work)) return;
+    await this.database.transaction(async (tx) => {
+      await tx.update(PullRequestEntity, { project: pull.project, number: pull.number }, pull);
+      await this.saveChecks(tx, work.checks);
+      await inSpan('record pull request', spanOf(change), () => this.publish(tx, work));
+      if (settle) await this.settle(change, tx);
+    });
+    this.stored.set(work, fingerprint(work));
+  }
+
+  /** Notes that everything known of a card has been acted on. */
+  async settle(change: ChangeEntity, manager = this.database.manager): Promise<void> {
+    await manager.update(ChangeEntity, { card: change.card }, { settledRevision: change.revision });
+    change.settledRevision = change.revision;
+  }
+
+  stillOpenOnForge(project: string): Promise<PullRequestEntity[]> {
+    const forgePull = Raw((column) => `${column} ->> 'state' = 'open'`);
+    return this.database.manager.findBy(PullRequestEntity, { project, state: 'closed', forgePull });
+  }
+
+  async noteClosedOnForge({ project, number, forgePull }: PullRequestEntity): Promise<void> {
+    const closed = forgePull && { ...forgePull, state: 'closed' as const };
+    await this.database.manager.update(
+      PullRequestEntity,
+      { project, number },
+      { forgePull: closed },
+    );
+  }
+
+  /** Of the latest heads whose checks are known in full. */
+  async recentForgeChecks(project: string) {
+    const hosted = { project, forgePull: Not(IsNull()) };
+    const pulls = await this.database.manager.find(PullRequestEntity, {
+      where: [
+        { ...hosted, checksState: 'passed' },
+        { ...hosted, state: 'merged', checksState: Not('pending' as const) },
+      ],
+      order: { number: 'DESC' },
+      take: RECENT,
+    });
+    return pulls.map(({ forgeChecks }) => forgeChecks);
+  }
+
+  /** A card's later pull requests keep to the first one's, whatever the card below does next. */
+  private async stackedOn({ card, stackedOn }: ChangeEntity): Promise<number | null> {
+    if (!stackedOn) return null;
+    const latest = (key: string) =>
+      this.database.manager.findOne(PullRequestEntity, {
+        where: { card: key },
+        order: { number: 'DESC' },
+      });
+    const [own, lower] = [await latest(card), await latest(stackedOn)];
+    return (own?.state === 'closed' ? own.below : null) ?? lower?.number ?? null;
+  }
+
+  /** Follows replacements. One that is `loaded` is shared, so that its merge is seen at once. */
+  private async below(
+    { project, below }: Pick<PullRequestEntity, 'project' | 'below'>,
+    loaded?: Map<number, PullRequestEntity>,
+  ): Promise<PullRequestEntity | undefined> {
+    if (!below) return undefined;
+    const pull =
+      loaded?.get(below) ??
+      (await this.database.manager.findOneByOrFail(PullRequestEntity, { project, number: below }));
+    return pull.replacedBy ? this.below({ project, below: pull.replacedBy }, loaded) : pull;
+  }
+
+  /** Only adds and withdraws. How a check went is the dispatcher's to say, even during a pass. */
+  private async saveChecks(tx: Transaction, checks: CheckEntity[]): Promise<void> {
+    const queued = checks.filter(({ state }) => state === 'queued');
+    await tx.createQueryBuilder().insert().into(CheckEntity).values(queued).orIgnore().execute();
+    const withdrawn = checks.filter(({ state }) => state === 'cancelled').map(({ id }) => id);
+    if (withdrawn.length === 0) return;
+    await tx.update(
+      CheckEntity,
+      { id: Any(withdrawn), state: Any(UNDER_WAY) },
+      { state: 'cancelled', endTime: new Date() },
+    );
+  }
+
+  private publish(tx: Transaction, work: CardWork): void {
+    const { pull } = work;
+    const checks = work.checks.filter(({ commit }) => commit === pull.head);
+    const message = pullRequestMessage(pull, checks);
+    if (!pull.isRevert) this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
+    if (pull.isBackport) {
+      this.outbox.put(tx, topics.shipment, backportShipment(pull), { live: false });
+    }
+    const jobs = checkJobs(work, work.change);
+    const wanted = { owner: OWNER, project: pull.project, card: pull.card, jobs };
+    this.outbox.put(tx, topics.wantedJobs, wanted, { live: jobs.length > 0 });
+  }
+}

@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { MergeTrain } from '../merge-train/merge-train.service.js';
+import { CardWorkStore } from '../pull-requests/card-work-store.service.js';
+import { HostedPulls } from '../pull-requests/hosted-pulls.js';
+import type { ReconcileContext } from '../pull-requests/reconcile-context.js';
+import { ForgesService } from '../repositories/forges.service.js';
+import { MirrorsService } from '../repositories/mirrors.service.js';
+import type { RepositoryEntity } from '../repositories/repository.entity.js';
+import { readTiming, type Timing } from '../repositories/timing.js';
+import { ReleaseSettings } from '../settings.js';
+import { ComparisonThrottle } from './comparison-throttle.js';
+import { ReconcileRun } from './reconcile-run.js';
+
+/** Brings one project's pull requests into line with the board, the repository and the forge. */
+@Injectable()
+export class Reconciler {
+  readonly timing: Timing;
+  private readonly publicUrl?: string;
+  private readonly throttles = new Map<string, ComparisonThrottle>();
+
+  constructor(
+    private readonly store: CardWorkStore,
+    private readonly mirrors: MirrorsService,
+    private readonly forges: ForgesService,
+    private readonly train: MergeTrain,
+    settings: ReleaseSettings,
+  ) {
+    this.timing = readTiming(settings);
+    this.publicUrl = settings.PUBLIC_URL;
+  }
+
+  /** One pass, under the project's lock. Returns the pause before the next, if one is needed. */
+  reconcile(repository: RepositoryEntity, signal: AbortSignal): Promise<number | undefined> {
+    const { store, timing, publicUrl } = this;
+    const mirror = this.mirrors.of(repository);
+    const context: ReconcileContext = {
+      repository,
+      mirror,
+      signal,
+      timing,
+      forge: () => this.forges.of(repository),
+    };
+    if (repository.forge !== 'git') context.hosted = new HostedPulls(context, store, publicUrl);
+    const throttle = this.throttles.get(repository.project) ?? new ComparisonThrottle();
+    this.throttles.set(repository.project, throttle);
+    return new ReconcileRun(context, store, this.train, throttle).run();
+  }
+}

@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import type { Release, Step } from '#contracts/release/v1/release';
+import { Database } from '#database';
+import { Peers } from '#service';
+import { asRemoteError, describeError } from '../forges/forge-error.js';
+import { isHosted } from '../forges/forge.js';
+import { missingBase } from '../git/failures.js';
+import { ForgesService } from '../repositories/forges.service.js';
+import { MirrorsService } from '../repositories/mirrors.service.js';
+import type { RepositoryEntity } from '../repositories/repository.entity.js';
+import { latestRelease } from './release-queries.js';
+import { isUnderWay, reported } from './release-state.js';
+import { lastLanded } from './revert-commits.js';
+import { type PollResult, RevertService } from './revert.service.js';
+
+/** Finds out what no event tells of a release: from git, the forge, or the dispatcher's queue. */
+@Injectable()
+export class ReleasePoller {
+  constructor(
+    private readonly database: Database,
+    private readonly mirrors: MirrorsService,
+    private readonly forges: ForgesService,
+    private readonly reverts: RevertService,
+    private readonly peers: Peers,
+  ) {}
+
+  async poll(
+    release: Release,
+    repository: RepositoryEntity,
+    signal: AbortSignal,
+  ): Promise<PollResult> {
+    const step = release.steps.find(isUnderWay);
+    try {
+      if (!release.commit) return await this.chooseCommit(release, repository, signal);
+      if (release.state === 'reverting') {
+        const mirror = this.mirrors.of(repository);
+        return await this.reverts.revert(release, mirror, repository.baseBranch, signal);
+      }
+      if (step && !step.command) return await this.watchDeployment(release, step, repository);
+      return step?.state === 'queued' ? await this.explain(release, step) : {};
+    } catch (error) {
+      signal.throwIfAborted();
+      return { problem: describeError(repository.url, asRemoteError(error)) };
+    }
+  }
+
+  /** A card that merged before the last revert must not bring what that undid back to production. */
+  private async chooseCommit(
+    { project, cards }: Release,
+    repository: RepositoryEntity,
+    signal: AbortSignal,
+  ) {
+    const { baseBranch } = repository;
+    const mirror = this.mirrors.of(repository);
+    const tip = (await mirror.refresh([baseBranch], signal)).get(baseBranch);
+    if (!tip) return { problem: missingBase(baseBranch, `project set ${project}`) };
+    const reverted = await latestRelease(this.database.manager, project, 'reverted');
+    const landings = [reverted?.revertCommit ?? [], cards.map((card) => card.mergedCommit)].flat();
+    return { commit: await lastLanded(mirror.git, tip, landings) };
+  }
+
+  private async watchDeployment(release: Release, { id }: Step, repository: RepositoryEntity) {
+    const forge = this.forges.of(repository);
+    const deployment = isHosted(forge) && (await forge.deployment?.(release.commit));
+    if (!deployment) return {};
+    const { state, url } = deployment;
+    const end = { state, endTime: new Date(), summary: `The forge's deployment ${state}.` };
+    return { steps: reported(release, id, { url, ...(state !== 'pending' && end) }).steps };
+  }
+
+  private async explain({ project }: Release, { id }: Step): Promise<PollResult> {
+    const { waits } = await this.peers
+      .client(QueueServiceDefinition)
+      .explainJobs({ project, jobs: [id] }, { deadlineMs: 5000 })
+      .catch((error: Error) => ({ waits: [{ reason: '', message: error.message }] }));
+    return { problem: waits.find(({ reason }) => reason !== 'queue')?.message };
+  }
+}

@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { isAbsolute } from 'node:path';
+import { IsNull } from 'typeorm';
+import { Database } from '#database';
+import { type Committer, DEFAULT_COMMITTER, formatIdentity, Git, type Identity } from '#git';
+import { Cipher } from '#identity';
+import { asRemoteError, ForgeError } from '../forges/forge-error.js';
+import { type Forge, isHosted } from '../forges/forge.js';
+import { parseIdentity } from '../signing/commit-identity.js';
+import { SigningKey } from '../signing/signing-key.js';
+import { ForgesService } from './forges.service.js';
+import { RepositoryEntity } from './repository.entity.js';
+
+const encryptionContext = (project: string) => `signing key ${project}`;
+
+/** The identity that a project on this forge has unless its owner names another. */
+export async function defaultIdentity(forge: Forge): Promise<Identity> {
+  const { url } = forge.settings;
+  const local = () => (isAbsolute(url) ? configuredUser(new Git(url)) : undefined);
+  const found = await (isHosted(forge) ? forge.account() : local());
+  return (found && parseIdentity(formatIdentity(found))) ?? DEFAULT_COMMITTER;
+}
+
+/** What a commit by hand would get there. The scope `command` holds only Yardmaster's own values. */
+async function configuredUser(git: Git): Promise<Identity> {
+  const listed = await git.run(['config', '--show-scope', '--null', '--list']);
+  const settings = [...listed.matchAll(/([a-z]+)\0([^\n\0]+)\n?([^\0]*)\0/g)];
+  const last = (key: string) =>
+    settings.findLast(([, scope, name]) => scope !== 'command' && name === key)?.[3] ?? '';
+  return { name: last('user.name'), email: last('user.email') };
+}
+
+/** Says in whose name a project's commits are written, and is the only one to open its signing key. */
+@Injectable()
+export class CommittersService {
+  constructor(
+    private readonly database: Database,
+    private readonly forges: ForgesService,
+    private readonly cipher: Cipher,
+  ) {}
+
+  /** Its `sign` throws a ForgeError if the key cannot be decrypted. */
+  async of(row: RepositoryEntity): Promise<Committer> {
+    const identity = await this.identityOf(row);
+    if (!row.signCommits) return identity;
+    return { ...identity, sign: async (commit) => Promise.resolve(this.keyOf(row).sign(commit)) };
+  }
+
+  /** While the repository or the forge cannot be asked, the answer is Yardmaster's own. */
+  async identityOf(row: RepositoryEntity): Promise<Identity> {
+    try {
+      return row.commitAuthor ?? row.forgeAccount ?? (await this.lookUp(row));
+    } catch (error) {
+      asRemoteError(error);
+      return DEFAULT_COMMITTER;
+    }
+  }
+
+  seal(project: string, key: SigningKey) {
+    const sealedSigningKey = this.cipher.encrypt(key.toPem(), encryptionContext(project));
+    return { sealedSigningKey, signingPublicKey: key.publicKey };
+  }
+
+  /** A folder's settings are read each time. A forge is asked once, unless connecting already has. */
+  private async lookUp(row: RepositoryEntity): Promise<Identity> {
+    const identity = await defaultIdentity(this.forges.of(row));
+    if (row.forge !== 'git') {
+      const unchanged = { id: row.id, forge: row.forge, forgeAccount: IsNull() };
+      await this.database.manager.update(RepositoryEntity, unchanged, { forgeAccount: identity });
+    }
+    return identity;
+  }
+
+  private keyOf({ project, sealedSigningKey }: RepositoryEntity): SigningKey {
+    const pem =
+      sealedSigningKey && this.cipher.tryDecrypt(sealedSigningKey, encryptionContext(project));
+    if (pem) return SigningKey.fromPem(pem);
+    const sentence = `The signing key cannot be decrypted with the server's encryption key; restore the key that it was set under, or give a new signing key with \`yardmaster forge set ${project}\`.`;
+    throw new ForgeError('credential', sentence);
+  }
+}

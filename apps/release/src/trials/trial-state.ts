@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto';
+import { dirname } from 'node:path';
+import type { Project } from '#contracts/board/v1/project';
+import {
+  Job,
+  JobState,
+  type JobStatus,
+  Outcome,
+  Result,
+  TrialFindings,
+} from '#contracts/dispatcher/v1/job';
+import { Trial } from '#contracts/release/v1/trial';
+import { TIME_LIMIT_SECONDS } from '../checks/check-jobs.js';
+import type { TrialEntity } from './trial.entity.js';
+
+/** Not the owner of checks, so that each hears only of its own jobs. */
+export const OWNER = 'trial';
+
+const NAMED_LEFTOVERS = 5;
+
+type Run = Pick<TrialEntity, 'trial' | 'job'>;
+
+export const isUnderWay = ({ state }: Trial) => state === 'queued' || state === 'running';
+
+export function newTrial(settings: Project, baseBranch: string): Run {
+  const { key: project, setupCommand } = settings;
+  const checkCommand = settings.checkCommand.trim();
+  // In capitals, as every service reads the key of a card.
+  const names = { id: randomUUID(), project, card: `${project}-TRIAL` };
+  const commands = { setupCommand, checkCommand };
+  return {
+    trial: Trial.create({ ...names, ...commands, state: 'queued', createTime: new Date() }),
+    job: Job.create({
+      ...names,
+      baseBranch,
+      tags: settings.tags.map((name) => ({ name, source: 'the project' })),
+      timeLimitSeconds: TIME_LIMIT_SECONDS,
+      check: { trial: true, setupCommand, command: checkCommand },
+    }),
+  };
+}
+
+export function stopped(trial: Trial, sentence: string): Trial {
+  return { ...trial, state: 'error', findings: [sentence], endTime: new Date() };
+}
+
+/** What a job's status makes of its trial. */
+export function reported(run: Run, status: JobStatus): Trial {
+  const { state, startTime, endTime = new Date(), outcome = Outcome.create() } = status;
+  if (state !== JobState.ENDED) {
+    return { ...run.trial, startTime, state: state === JobState.RUNNING ? 'running' : 'queued' };
+  }
+  const { result, outputTail, findings: found = TrialFindings.create() } = outcome;
+  const failed = result === Result.REJECTED;
+  return {
+    ...run.trial,
+    ...{ startTime, endTime, outputTail, commit: found.commit },
+    state: result === Result.SUCCEEDED ? 'passed' : failed ? 'failed' : 'error',
+    findings: findingsOf(run, outcome, found),
+  };
+}
+
+/** What went wrong comes first, then what may have caused it, then what is merely untidy. */
+function findingsOf({ trial, job }: Run, outcome: Outcome, found: TrialFindings): string[] {
+  return [
+    failureOf(outcome, found, job.baseBranch ?? 'the base branch'),
+    ...found.hiddenTools.map(
+      ({ name, path }) =>
+        `${name} is on the runner, at ${path}, but the sandbox hides it; put ${dirname(path)} on the runner's PATH, and start the runner again.`,
+    ),
+    ...found.checkoutProblems,
+    leftoversOf(found),
+    !trial.checkCommand &&
+      `The project has no check command, so nothing tells good work from bad; set one with \`yardmaster project set ${trial.project} --check COMMAND\`.`,
+  ].flatMap((sentence) => sentence || []);
+}
+
+/** Only the runner's summary has the exit code, or says that time ran out. */
+function failureOf({ result, summary }: Outcome, { setupFailed }: TrialFindings, base: string) {
+  if (result === Result.SUCCEEDED) return undefined;
+  if (result !== Result.REJECTED) {
+    return summary
+      ? `The trial could not be run. ${summary}`
+      : 'The trial was stopped before it had ended; start it again.';
+  }
+  const ending = /exited with \d+|did not end within its time limit of \d+ \w+/.exec(summary);
+  const how = ending ? ` (it ${ending[0]})` : '';
+  return setupFailed
+    ? `The set-up command fails on ${base}${how}, so no card could start; read the log, and mend the command.`
+    : `The check is already red on ${base}${how}, so every card would fail it; read the log, and mend the check command or ${base}.`;
+}
+
+function leftoversOf({ leftovers, leftoverCount }: TrialFindings) {
+  if (leftovers.length === 0) return undefined;
+  const count = leftoverCount > 1 ? `${leftoverCount.toLocaleString('en')} files` : 'a file';
+  const more = leftovers.length > NAMED_LEFTOVERS ? ' and more' : '';
+  const names = leftovers.slice(0, NAMED_LEFTOVERS).join(', ');
+  return `Set-up makes or changes ${count} that git does not ignore (${names}${more}), which Yardmaster keeps out of commits; add what is new to .gitignore, and have set-up leave tracked files alone.`;
+}
