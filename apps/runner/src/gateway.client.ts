@@ -9,7 +9,7 @@ import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Refusal } from '#refusal';
-import { Connection, heedRateLimit, type Trust } from '#rpc';
+import { Connection, waitOutRateLimit, type Trust } from '#rpc';
 
 export type Gateway = ReturnType<typeof openGateway>;
 
@@ -48,7 +48,7 @@ export function throughOutages<T>(
     minTimeout: 100,
     maxTimeout: 3000,
     randomize: true,
-    onFailedAttempt: ({ error }) => heedRateLimit(error, signal),
+    onFailedAttempt: ({ error }) => waitOutRateLimit(error, signal),
     shouldRetry: ({ error }) => error instanceof Refusal && passes(error),
   });
 }

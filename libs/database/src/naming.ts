@@ -1,5 +1,5 @@
 import { DefaultNamingStrategy } from 'typeorm';
-import { snakeCase } from '#rpc';
+import { snakeCase } from '#names';
 
 /** Columns are in snake case, so that hand-written SQL needs no quotes. */
 export class SnakeCaseNaming extends DefaultNamingStrategy {

@@ -35,7 +35,7 @@ export async function transact<T>(
 }
 
 /** The SQLSTATE with which Postgres has refused a statement. */
-export function stateOf(error: unknown): string | undefined {
+export function sqlStateOf(error: unknown): string | undefined {
   if (!(error instanceof QueryFailedError)) return undefined;
   return (error.driverError as { code?: string }).code;
 }

@@ -5,11 +5,9 @@ export {
   type MethodDefinition,
   type ServiceDefinition,
 } from './definition.js';
-export { projectOfCard } from './keys.js';
 export { clientOver, type Send } from './relay.js';
 export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';
-export { heedRateLimit, isOutage, withRetries } from './retry.js';
-export { snakeCase } from './snake-case.js';
+export { waitOutRateLimit, isOutage, withRetries } from './retry.js';
 export { headersOfRefusal, statusOfRefusal } from './status.js';
 export { certifiesOneOf, isLoopback, type MutualTls, type Trust } from './tls.js';

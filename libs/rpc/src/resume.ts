@@ -1,5 +1,5 @@
 import { Refusal } from '#refusal';
-import { heedRateLimit, isOutage, pause } from './retry.js';
+import { waitOutRateLimit, isOutage, pause } from './retry.js';
 
 const PASSING = ['ROLES_CHANGED', 'RATE_LIMIT'];
 
@@ -23,7 +23,7 @@ export async function* resumable<Response>(
     } catch (error) {
       const passing = error instanceof Refusal && PASSING.includes(error.reason);
       if (!passing && !isOutage(error)) throw error;
-      await heedRateLimit(error, signal);
+      await waitOutRateLimit(error, signal);
     }
     await pause(failures, signal);
   }

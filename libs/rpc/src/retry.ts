@@ -47,7 +47,7 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** Waits for as long as a rate limit has asked, if the failure was one. */
-export async function heedRateLimit(error: unknown, signal?: AbortSignal): Promise<void> {
+export async function waitOutRateLimit(error: unknown, signal?: AbortSignal): Promise<void> {
   if (!(error instanceof Refusal) || !error.retryAfterSeconds) return;
   await sleep(error.retryAfterSeconds * 1000, undefined, { signal }).catch(() => undefined);
 }

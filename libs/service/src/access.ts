@@ -1,7 +1,7 @@
 import { Reflector } from '@nestjs/core';
 import { type Caller, hasRole, projectsOf, type Role } from '#identity';
+import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { projectOfCard } from '#rpc';
 
 /**
  * Who may call an RPC. A role is needed in the project that the request names by its `project` or

@@ -18,4 +18,4 @@ export { definitionServedBy, type Handlers, Serves } from './serves.decorator.js
 export { Shutdown } from './shutdown.js';
 export { type RunningService, startService } from './start-service.js';
 export { daysAgo, type Quota, Retention } from './retention.js';
-export { placeOf, setAsideOf } from './set-aside.controller.js';
+export { deadLetterSortKey, deadLettersOf } from './set-aside.controller.js';

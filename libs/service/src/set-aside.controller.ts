@@ -12,19 +12,19 @@ import { Allow, servicesOnly } from './access.js';
 import { type Handlers, Serves } from './serves.decorator.js';
 
 /** The public RPCs, as one service answers them for the gateway. No door leads to these. */
-export function setAsideOf(service: ServiceName) {
+export function deadLettersOf(service: ServiceName) {
   const name = 'OwnSetAsideService';
   return { ...SetAsideServiceDefinition, name, fullName: `yardmaster.${service}.v1.${name}` };
 }
 
 /** What a page token holds. Only the key can have a space in it. */
-export const placeOf = ({ service, topic, key }: RetrySetAsideEventRequest) =>
+export const deadLetterSortKey = ({ service, topic, key }: RetrySetAsideEventRequest) =>
   `${service} ${topic} ${key}`;
 
 export function setAsideController(service: ServiceName, transport: JetStreamTransport): Type {
   const { setAside } = transport;
 
-  @Serves(setAsideOf(service))
+  @Serves(deadLettersOf(service))
   class OwnSetAsideController implements Handlers<SetAsideServiceDefinition> {
     @Allow(servicesOnly)
     async listSetAsideEvents(request: ListSetAsideEventsRequest) {
@@ -32,7 +32,7 @@ export function setAsideController(service: ServiceName, transport: JetStreamTra
       const [, topic = '', ...key] = page.after?.split(' ') ?? [];
       const rows = await setAside.list({ topic, key: key.join(' ') }, page.size + 1);
       const events = rows.map((row) => ({ ...row, service }));
-      const { items, nextPageToken } = pageOf(events, page, placeOf);
+      const { items, nextPageToken } = pageOf(events, page, deadLetterSortKey);
       return { events: items, nextPageToken, unreachable: [] };
     }
 

@@ -1,5 +1,5 @@
 import * as api from '#contracts/board/v1/card_service';
-import { projectOfCard, snakeCase } from '#rpc';
+import { projectOfCard, snakeCase } from '#names';
 import { Allow, type Handlers, readers, Serves, StoresRequestId, writers } from '#service';
 import type { Writer } from '../reconcile/principal.js';
 import { RepositoriesService } from '../repositories/repositories.service.js';

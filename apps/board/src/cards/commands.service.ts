@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Card } from '#contracts/board/v1/card';
-import { projectOfCard } from '#rpc';
+import { projectOfCard } from '#names';
 import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
 import { type Principal, principalOf, type Writer } from '../reconcile/principal.js';

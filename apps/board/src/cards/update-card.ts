@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Card } from '#contracts/board/v1/card';
 import type { UpdateCardRequest } from '#contracts/board/v1/card_service';
+import { snakeCase } from '#names';
 import { checkVersion } from '#refusal';
-import { snakeCase } from '#rpc';
 import {
   afterAssignment,
   type Assignee,

@@ -3,8 +3,8 @@ import {
   ChangeServiceDefinition,
   type ConfirmMergeRequest,
 } from '#contracts/board/v1/change';
+import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { decide } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';

@@ -10,8 +10,8 @@ import {
 } from '#contracts/board/v1/round';
 import { Database, selectRows } from '#database';
 import type { CallerOf } from '#identity';
+import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
 import { commitSubject, commitTrailers, isLive } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';

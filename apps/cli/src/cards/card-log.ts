@@ -1,7 +1,8 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
-import { projectOfCard, resumable } from '#rpc';
+import { projectOfCard } from '#names';
+import { resumable } from '#rpc';
 import { client } from '../api/client.js';
 import { stdoutClosed, wantsJson } from '../terminal/output.js';
 import { plural } from '../terminal/text.js';

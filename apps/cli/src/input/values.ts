@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { resolve } from 'node:path';
-import { snakeCase } from '#rpc';
+import { snakeCase } from '#names';
 
 const LARGEST_UINT32 = 2 ** 32 - 1;
 

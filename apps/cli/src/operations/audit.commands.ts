@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type AuditEntry, AuditServiceDefinition } from '#contracts/gateway/v1/audit';
-import { projectOfCard } from '#rpc';
+import { projectOfCard } from '#names';
 import { client } from '../api/client.js';
 import { duration, wholeNumber } from '../input/values.js';
 import { drained, print, remark, stdoutClosed, wantsJson, write } from '../terminal/output.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Activity, type Job, Progress } from '#contracts/dispatcher/v1/job';
-import { Database, stateOf, type Transaction } from '#database';
+import { Database, sqlStateOf, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { currentTraceparent, inSpan } from '#telemetry';
 import type { JobRow } from '../jobs/job.entity.js';
@@ -72,7 +72,7 @@ export class Claims {
     const account = accountOf(job.spec, runner);
     const values = [attempt, job.id, number, hashToken(token), account, runner.id, link.id];
     await tx.query(ADD_ATTEMPT, values).catch((error: unknown) => {
-      if (stateOf(error) === NOT_NULL_VIOLATION) link.supersede();
+      if (sqlStateOf(error) === NOT_NULL_VIOLATION) link.supersede();
       throw error;
     });
 

@@ -1,8 +1,8 @@
 import { type DescMessage, type DescMethod, fromBinary, type Message } from '@bufbuild/protobuf';
 import { reflect } from '@bufbuild/protobuf/reflect';
 import type { Caller } from '#identity';
+import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { projectOfCard } from '#rpc';
 import { newEntryId } from './entry.id.js';
 import { clip, summarise } from './request.summary.js';
 

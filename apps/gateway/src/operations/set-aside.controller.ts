@@ -7,7 +7,7 @@ import {
 import { SERVICE_NAMES } from '#installation';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Peers, placeOf, Serves, setAsideOf } from '#service';
+import { Allow, type Handlers, Peers, deadLetterSortKey, Serves, deadLettersOf } from '#service';
 
 /** A service that is down must not keep the others' events from being seen. */
 const DEADLINE_MS = 3000;
@@ -34,13 +34,13 @@ export class SetAsideController implements Handlers<SetAsideServiceDefinition> {
           unreachable: [service],
         };
         return this.peers
-          .client(setAsideOf(service))
+          .client(deadLettersOf(service))
           .listSetAsideEvents(own, { deadlineMs: DEADLINE_MS })
           .catch(() => silent);
       }),
     );
     const all = pages.flatMap(({ events }) => events);
-    const { items, nextPageToken } = pageOf(all, page, placeOf);
+    const { items, nextPageToken } = pageOf(all, page, deadLetterSortKey);
     return {
       events: items,
       // One service may fill the page exactly, and have more.
@@ -56,6 +56,6 @@ export class SetAsideController implements Handlers<SetAsideServiceDefinition> {
       const sentence = `There is no service "${request.service}"; use one of ${SERVICE_NAMES.join(', ')}.`;
       throw new Refusal('NOT_FOUND', 'NO_SERVICE', sentence);
     }
-    await this.peers.client(setAsideOf(service)).retrySetAsideEvent(request);
+    await this.peers.client(deadLettersOf(service)).retrySetAsideEvent(request);
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { projectOfCard } from '#names';
 import { allPages } from '#paging';
-import { projectOfCard } from '#rpc';
 import { cardLine, cardText, familyText } from './card.text.js';
 import type { ToolBoard } from './tool.board.js';
 import { ownCardByDefault, ownProject, tool } from './tool.js';

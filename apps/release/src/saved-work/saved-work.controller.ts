@@ -6,8 +6,8 @@ import {
 import { Database } from '#database';
 import { GitError } from '#git';
 import { type Caller, Signer } from '#identity';
+import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { projectOfCard } from '#rpc';
 import { Allow, type Handlers, noSuchCard, Peers, readers, Serves } from '#service';
 import { refuseForgeError } from '../forges/forge-error.js';
 import { ChangeEntity } from '../pull-requests/change.entity.js';

@@ -1,4 +1,4 @@
-import { projectOfCard } from '#rpc';
+import { projectOfCard } from '#names';
 import type { Rule } from './rule.js';
 
 export const exclusiveResource: Rule = ({ exclusive, resourceHolder, project }, runners) => {
