@@ -1,8 +1,8 @@
 import type { Migration } from '#database';
+import { jobRetentionMigration } from './jobs/job-retention.migration.js';
+import { fleetUseMigration } from './overview/fleet-use.migration.js';
 import { queueOrderMigration } from './placement/queue-order.migration.js';
-import { jobRetentionMigration } from './jobs/job.retention.js';
-import { queueTimeMigration } from './metrics/queue-time.migration.js';
-import { fleetUseMigration } from './fleet-use/fleet-use.migration.js';
+import { queueTimeMigration } from './queue/queue-time.migration.js';
 
 export const migrations: Migration[] = [
   {

@@ -2,7 +2,7 @@ import { Activity, JobState, Result } from '#contracts/dispatcher/v1/job';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { eventually, until } from '#testing';
 import { start } from '../src/main.js';
-import { jobsOf, openDispatcher, round } from './dispatcher-yard.js';
+import { jobsOf, openDispatcher, round } from './dispatcher-testbed.js';
 
 // No heartbeat comes by itself: each test sends its own, and moves the database's times.
 const HEARTBEAT_S = 1000;
@@ -214,7 +214,7 @@ describe('a connection', () => {
     expect(await isLive(assignment)).toBe(true);
   });
 
-  it('gets no job once another has replaced it, though the news of that was lost', async () => {
+  it('gets no job once another has replaced it, though the announcement of that was lost', async () => {
     const project = await d.project();
     const runner = await project.runner();
     const sql = 'UPDATE dispatcher.runner SET link = gen_random_uuid() WHERE id = $1';

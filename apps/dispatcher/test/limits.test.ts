@@ -1,6 +1,6 @@
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { until } from '#testing';
-import { jobsOf, openDispatcher, round } from './dispatcher-yard.js';
+import { jobsOf, openDispatcher, round } from './dispatcher-testbed.js';
 
 let dispatcher;
 beforeAll(async () => {

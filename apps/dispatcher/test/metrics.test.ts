@@ -1,7 +1,7 @@
 import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
 import { eventually, person, readMetrics } from '#testing';
-import { tagsLabeller } from '../src/metrics/tags.label.js';
-import { check, openDispatcher, round, tagged } from './dispatcher-yard.js';
+import { tagsLabeller } from '../src/jobs/job-metrics.js';
+import { check, openDispatcher, round, tagged } from './dispatcher-testbed.js';
 
 let d;
 beforeAll(async () => (d = await openDispatcher()));

@@ -2,7 +2,15 @@ import pg from 'pg';
 import { JobState } from '#contracts/dispatcher/v1/job';
 import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
 import { admin, eventually } from '#testing';
-import { check, cleanup, demo, jobsOf, openDispatcher, round, tagged } from './dispatcher-yard.js';
+import {
+  check,
+  cleanup,
+  demo,
+  jobsOf,
+  openDispatcher,
+  round,
+  tagged,
+} from './dispatcher-testbed.js';
 
 let d;
 beforeAll(async () => (d = await openDispatcher()));
@@ -92,7 +100,7 @@ describe('which runner', () => {
   });
 });
 
-describe('whose turn', () => {
+describe('which job is next', () => {
   it('starts jobs in byte order, past one that cannot start', async () => {
     const project = await d.project();
     const stuck = round({ order: 'A', tags: tagged('gpu') });
@@ -236,7 +244,7 @@ describe('whose turn', () => {
   });
 });
 
-it('finds a job of which no news came, by its backstop', async () => {
+it('finds a job that was never announced, by its backstop', async () => {
   const project = await d.project();
   const job = round();
   await project.add(job);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Activity, JobState, Result } from '#contracts/dispatcher/v1/job';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { admin, eventually, until } from '#testing';
-import { check, jobsOf, openDispatcher, round } from './dispatcher-yard.js';
+import { check, jobsOf, openDispatcher, round } from './dispatcher-testbed.js';
 
 let d;
 beforeAll(async () => (d = await openDispatcher({ YARDMASTER_RETENTION_SWEEP_MS: '300' })));

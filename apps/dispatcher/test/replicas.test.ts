@@ -1,6 +1,6 @@
 import { JobState } from '#contracts/dispatcher/v1/job';
 import { eventually, until } from '#testing';
-import { jobsOf, openDispatcher, round, tagged } from './dispatcher-yard.js';
+import { jobsOf, openDispatcher, round, tagged } from './dispatcher-testbed.js';
 
 let d;
 let addresses;

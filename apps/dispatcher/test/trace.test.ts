@@ -3,7 +3,7 @@ import { Bus, topics } from '#bus';
 import { WantedJobs } from '#contracts/dispatcher/v1/job';
 import { encode } from '#rpc';
 import { createLogger } from '#telemetry';
-import { openDispatcher, round } from './dispatcher-yard.js';
+import { openDispatcher, round } from './dispatcher-testbed.js';
 
 const sdk = new NodeSDK({
   autoDetectResources: false,

@@ -3,34 +3,37 @@ import { LessThan } from 'typeorm';
 import { Activity, Job, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
-import { Database } from '#database';
+import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
-import { type JobRow, specColumns } from '../jobs/job.entity.js';
-import { ended, type JobChange, JobStore } from '../jobs/job.store.js';
-import { Limits } from '../limits/limits.loop.js';
-import { countLoss } from '../metrics/attempt.metrics.js';
-import { Replicas } from '../replicas.service.js';
-import { AttemptRow } from './attempt.entity.js';
-import { withinLimits } from './outcome.limits.js';
+import { countLoss } from '../jobs/job-metrics.js';
+import { type JobEntity, specColumns } from '../jobs/job.entity.js';
+import { ended, type JobChange, JobsService } from '../jobs/jobs.service.js';
+import { ReplicasService } from '../replicas/replicas.service.js';
+import { DispatcherSettings } from '../settings.js';
+import { AttemptEntity } from './attempt.entity.js';
+import { withinLimits } from './outcome-limits.js';
 
-/** Enough for bad luck; a job that brings its runner down must not go through the whole fleet. */
+/**
+ * Allows for bad luck, but keeps a job that crashes its runner from going through the whole fleet.
+ */
 const MOST_ATTEMPTS = 5;
 
+/** Fencing: this renews nothing unless the attempt is still live and belongs to this runner. */
 const RENEW = `WITH renewed AS (
      UPDATE attempt SET state = $3, renewed_at = now()
       WHERE id = $1 AND runner = $2 AND state = 'live' RETURNING account)
    SELECT account FROM renewed`;
 
-export type HeldAttempt = Pick<AttemptRow, 'id' | 'job' | 'runner'>;
+export type LiveAttempt = Pick<AttemptEntity, 'id' | 'job' | 'runner'>;
 
-/** How an attempt goes on and how it ends: by its runner's report, or by being lost. */
+/** Records runners' reports on their attempts, and ends the attempts that are lost. */
 @Injectable()
-export class Attempts {
+export class AttemptsService {
   constructor(
     private readonly database: Database,
-    private readonly jobs: JobStore,
-    private readonly replicas: Replicas,
-    private readonly limits: Limits,
+    private readonly jobs: JobsService,
+    private readonly replicas: ReplicasService,
+    private readonly settings: DispatcherSettings,
   ) {}
 
   async find(by: 'id' | 'token_hash', value: string): Promise<Attempt | undefined> {
@@ -59,13 +62,14 @@ export class Attempts {
       ]);
       if (!job) throw stale();
       if (!attempt) {
-        // Only an outcome is acknowledged again: any other success would let the runner push.
-        if (outcome && (await tx.existsBy(AttemptRow, { id, state: 'reported' }))) return;
+        // Fencing: only a repeated outcome is acknowledged. Any other success would let the runner
+        // push.
+        if (outcome && (await tx.existsBy(AttemptEntity, { id, state: 'reported' }))) return;
         throw stale();
       }
       if (!progress && !outcome) return;
       if (outcome?.result === Result.LIMITED) {
-        await this.limits.record(tx, attempt.account, outcome.resetTime);
+        await this.recordUsageLimit(tx, attempt.account, outcome.resetTime);
         const last = progress ? acrossAttempts(job, progress) : job.progress;
         return this.jobs.change(tx, job, afterLimit({ ...job, progress: last }));
       }
@@ -77,11 +81,11 @@ export class Attempts {
   }
 
   /** Takes the job from an attempt, unless it has ended or has been renewed since `silentSince`. */
-  async lose({ id, job: jobId, runner }: HeldAttempt, silentSince?: Date): Promise<void> {
+  async lose({ id, job: jobId, runner }: LiveAttempt, silentSince?: Date): Promise<void> {
     await this.database.transaction(async (tx) => {
       const [job] = await this.jobs.lockWhere(tx, 'id = $1', [jobId]);
       const { affected } = await tx.update(
-        AttemptRow,
+        AttemptEntity,
         { id, state: 'live', ...(silentSince && { renewedAt: LessThan(silentSince) }) },
         { state: 'lost' },
       );
@@ -89,19 +93,39 @@ export class Attempts {
       await this.jobs.change(tx, job, afterLoss(job));
       tx.afterCommit(() => countLoss(job));
       const instruction = Instruction.create({ attempt: id, stale: true });
-      tx.afterCommit(() => this.replicas.tell('instruction', { runner, instruction }));
+      tx.afterCommit(() => this.replicas.announce('instruction', { runner, instruction }));
     });
+  }
+
+  /**
+   * A reset time in the past is ignored, or the round would retry in a tight loop. One in the far
+   * future is capped, since no subscription's period is longer than a month.
+   */
+  private async recordUsageLimit(
+    tx: Transaction,
+    account: string,
+    resetTime?: Date,
+  ): Promise<void> {
+    await tx.query(
+      `INSERT INTO usage_limit VALUES ($1, CASE
+         WHEN $2::timestamptz > now() THEN least($2, now() + interval '32 days')
+         ELSE now() + $3 * interval '1 millisecond' END)
+       ON CONFLICT (account) DO UPDATE
+         SET reset_time = greatest(usage_limit.reset_time, excluded.reset_time)`,
+      [account, resetTime, this.settings.LIMIT_PAUSE_MS],
+    );
+    tx.afterCommit(() => this.replicas.announce('limit', {}));
   }
 }
 
-function acrossAttempts({ progress: before, lostUsage }: JobRow, progress: Progress): Progress {
+function acrossAttempts({ progress: before, lostUsage }: JobEntity, progress: Progress): Progress {
   const total = (field: keyof Usage) => {
     const [lost, own] = [lostUsage?.[field], progress.usage?.[field]];
     return lost === undefined ? own : lost + (own ?? 0);
   };
   return {
     ...progress,
-    // What an earlier attempt pushed is on the branch before this one has looked.
+    // An earlier attempt's commit is on the branch, even before this attempt reports one.
     commit: progress.commit ?? before?.commit,
     session: progress.session ?? before?.session,
     forkPoint: progress.forkPoint ?? before?.forkPoint,
@@ -115,12 +139,12 @@ function acrossAttempts({ progress: before, lostUsage }: JobRow, progress: Progr
   };
 }
 
-function afterLimit(job: JobRow): JobChange {
+function afterLimit(job: JobEntity): JobChange {
   if (job.stop) return { progress: job.progress, ...ended({ result: Result.STOPPED }) };
   return { ...queuedAgain(job), limitedAttempts: job.limitedAttempts + 1 };
 }
 
-function afterLoss(job: JobRow): JobChange {
+function afterLoss(job: JobEntity): JobChange {
   if (job.stop) return ended({ result: Result.STOPPED });
   if (job.spec.deploy) {
     const summary = 'Its runner lost the job, which may have done all of its work, some or none.';
@@ -134,7 +158,7 @@ function afterLoss(job: JobRow): JobChange {
   return queuedAgain(job);
 }
 
-function queuedAgain({ spec, progress }: JobRow): JobChange {
+function queuedAgain({ spec, progress }: JobEntity): JobChange {
   return {
     ...specColumns(spec),
     state: 'queued',

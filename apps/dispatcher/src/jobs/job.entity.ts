@@ -6,19 +6,19 @@ import { messageColumn } from '#database';
 export const JOB_KINDS = ['round', 'check', 'deploy', 'demo', 'cleanup'] as const;
 export type JobKind = (typeof JOB_KINDS)[number];
 
-/** The row stays when the job has ended, which is what keeps it from running again. */
+/** The row stays after the job has ended, which keeps the job from running again. */
 @Entity('job')
-export class JobRow {
+export class JobEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') owner!: string;
   @Column('text') project!: string;
   @Column('text') card!: string;
-  /** The owner's latest wanted set names it. */
+  /** Whether the job is in its owner's latest set of wanted jobs. */
   @Column('boolean') listed!: boolean;
   @Column('text') traceparent!: string;
   @Column(messageColumn(Job)) spec!: Job;
 
-  // What queries need of the spec; see `specColumns`.
+  // Copies of the spec's fields that queries need; see `specColumns`.
   @Column('text') kind!: JobKind;
   @Column('text') lane!: string;
   @Column('text') sortKey!: string;
@@ -31,15 +31,15 @@ export class JobRow {
   @Column('text') state!: 'queued' | 'running' | 'ended';
   @Column('boolean') waitsForResource!: boolean;
   @Column('integer') attempts!: number;
-  /** Those of its attempts that a usage limit ended. */
+  /** How many of the attempts were ended by a usage limit. */
   @Column('integer') limitedAttempts!: number;
   @Column('timestamptz') limitedUntil!: Date | null;
   @Column('text') runner!: string | null;
   @Column(messageColumn(Progress)) progress!: Progress | null;
-  /** What its earlier attempts used. The usage in `progress` includes it. */
+  /** What earlier attempts used. The usage in `progress` includes it. */
   @Column(messageColumn(Usage)) lostUsage?: Usage | null;
   @Column(messageColumn(Outcome)) outcome!: Outcome | null;
-  /** When it last joined the queue. */
+  /** When the job last joined the queue. */
   @Column('timestamptz') queueTime!: Date;
   @Column('timestamptz') startTime!: Date | null;
   @Column('timestamptz') endTime!: Date | null;
@@ -61,8 +61,8 @@ export function specColumns(spec: Job) {
 }
 
 /**
- * Jobs that need the same things stand in one lane. Placement looks only at the head of each, so
- * a lane that cannot move costs the same however long it is.
+ * A lane holds the queued jobs that have the same requirements. Placement reads only the head of
+ * each lane, so a blocked lane costs the same however long it is.
  */
 function laneOf({ project, tags, round, requiredRunner, exclusive }: Job, kind: JobKind): string {
   const names = [...new Set(tags.map(({ name }) => name))].sort();

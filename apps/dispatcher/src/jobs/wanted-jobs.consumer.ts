@@ -4,9 +4,9 @@ import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
 import type { Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
-import { Replicas } from '../replicas.service.js';
-import { JOB_KINDS, type JobRow, specColumns } from './job.entity.js';
-import { ended, type JobChange, JobStore } from './job.store.js';
+import { ReplicasService } from '../replicas/replicas.service.js';
+import { JOB_KINDS, type JobEntity, specColumns } from './job.entity.js';
+import { ended, type JobChange, JobsService } from './jobs.service.js';
 
 const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY($3::text[]))`;
 
@@ -15,8 +15,8 @@ const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY($3::text[]))`;
 export class WantedJobsConsumer {
   constructor(
     private readonly inbox: Inbox,
-    private readonly jobs: JobStore,
-    private readonly replicas: Replicas,
+    private readonly jobs: JobsService,
+    private readonly replicas: ReplicasService,
   ) {}
 
   @Consumes(topics.wantedJobs)
@@ -27,21 +27,21 @@ export class WantedJobsConsumer {
   private async match(tx: Transaction, { owner, project, card, jobs }: WantedJobs) {
     const wanted = new Map(jobs.map((job) => [job.id, { ...job, project, card }]));
     const known = await this.jobs.lockWhere(tx, KNOWN, [owner, card, [...wanted.keys()]]);
-    const seenToEnd: string[] = [];
+    const retired: string[] = [];
     for (const job of known) {
       const spec = wanted.get(job.id);
       wanted.delete(job.id);
       if (job.state !== 'ended') await this.revise(tx, job, spec);
-      else if (!spec) seenToEnd.push(job.id);
+      else if (!spec) retired.push(job.id);
       else if (!job.listed) await this.jobs.change(tx, job, { listed: true });
     }
-    await this.jobs.retire(tx, seenToEnd);
+    await this.jobs.retire(tx, retired);
     for (const spec of wanted.values()) await this.jobs.add(tx, newJob(owner, spec));
   }
 
-  private async revise(tx: Transaction, job: JobRow, wanted: Job | undefined) {
+  private async revise(tx: Transaction, job: JobEntity, wanted: Job | undefined) {
     const listed = wanted !== undefined;
-    // A runner may already be acting on a stop, so none is taken back.
+    // A stop is never undone, because a runner may already be acting on it.
     const stop = job.stop || !wanted || wanted.stop;
     const spec = { ...(wanted ?? job.spec), stop };
     if (listed === job.listed && encode(Job, spec).equals(encode(Job, job.spec))) return;
@@ -65,12 +65,12 @@ export class WantedJobsConsumer {
     if (!attempt) return;
     const instruction = { attempt: attempt.id, stop, stale: false, lastMessage };
     tx.afterCommit(() =>
-      this.replicas.tell('instruction', { runner: attempt.runner, instruction }),
+      this.replicas.announce('instruction', { runner: attempt.runner, instruction }),
     );
   }
 }
 
-function newJob(owner: string, spec: Job): JobRow {
+function newJob(owner: string, spec: Job): JobEntity {
   return {
     id: spec.id,
     owner,

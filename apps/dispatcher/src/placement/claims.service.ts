@@ -4,80 +4,83 @@ import { Activity, type Job, Progress } from '#contracts/dispatcher/v1/job';
 import { Database, sqlStateOf, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { currentTraceparent, inSpan } from '#telemetry';
-import type { JobRow } from '../jobs/job.entity.js';
-import { JobStore } from '../jobs/job.store.js';
-import { accountOf } from '../limits/account.js';
-import { countStart } from '../metrics/attempt.metrics.js';
-import type { Link } from '../runners/link.js';
-import { candidates } from './candidate.query.js';
-import { type Pick, Plan } from './plan.js';
-import { Resources } from './resources.loop.js';
+import { countStart } from '../jobs/job-metrics.js';
+import type { JobEntity } from '../jobs/job.entity.js';
+import { JobsService } from '../jobs/jobs.service.js';
+import type { RunnerStream } from '../runners/runner-stream.js';
+import { accountOf } from '../runners/runner.js';
+import { Batch, type Placement } from './batch.js';
+import { candidates } from './candidates.js';
+import { ResourcesService } from './resources.service.js';
 import { isWait } from './rules/rule.js';
 
-/** An upsert, since a check may come before the project's settings do. */
+/** Locks by upsert, since a check may be queued before the project's settings have arrived. */
 const LOCK_PROJECTS = `INSERT INTO project (key) SELECT DISTINCT unnest($1::text[]) ORDER BY 1
    ON CONFLICT (key) DO UPDATE SET max_rounds = project.max_rounds WHERE false`;
 
-/** It fails for want of a runner if the stream is no longer the one that counts. */
+/**
+ * Fencing: the claim fails if this runner has since reconnected on a newer stream. The subquery
+ * then finds no runner, which violates the column's NOT NULL.
+ */
 const ADD_ATTEMPT = `INSERT INTO attempt (id, job, number, token_hash, account, runner)
    VALUES ($1, $2, $3, $4, $5, (SELECT id FROM runner WHERE id = $6 AND link = $7 FOR SHARE))`;
 const NOT_NULL_VIOLATION = '23502';
 
-/** Gives jobs to the runners that are connected here. */
+/** Assigns jobs to the runners that are connected to this replica. */
 @Injectable()
-export class Claims {
+export class ClaimsService {
   constructor(
     private readonly database: Database,
-    private readonly jobs: JobStore,
-    private readonly resources: Resources,
+    private readonly jobs: JobsService,
+    private readonly resources: ResourcesService,
   ) {}
 
   /**
-   * The jobs were chosen without a lock, so the rules are asked once more under it. Whatever
-   * follows one that has changed is left for the next plan, which keeps the order.
+   * The batch was chosen without a lock, so the rules are evaluated again under the lock. At the
+   * first job that no longer passes, the rest are left for the next batch, which keeps the order.
    */
-  async claim({ picks, loadBefore }: Plan): Promise<void> {
+  async claim({ placements, loadBefore }: Batch): Promise<void> {
     const claiming = this.database.transaction(async (tx) => {
-      const [rows, present] = await this.lock(tx, picks);
-      const plan = new Plan(loadBefore);
-      for (const { job: chosen, link } of picks) {
+      const [rows, present] = await this.lock(tx, placements);
+      const batch = new Batch(loadBefore);
+      for (const { job: chosen, stream } of placements) {
         const row = rows.find(({ id }) => id === chosen.id);
         const job = present.find(({ id }) => id === chosen.id);
         if (!job || row?.state !== 'queued' || row.lane !== chosen.lane) return;
-        if (isWait(plan.judge(job, [link.runner]))) return;
-        plan.add({ job, link });
-        await inSpan('assign job', spanOf(row, link), () => this.assign(tx, row, link));
+        if (isWait(batch.evaluate(job, [stream.runner]))) return;
+        batch.add({ job, stream });
+        await inSpan('assign job', spanOf(row, stream), () => this.assign(tx, row, stream));
       }
     });
     await claiming.catch((error: unknown) => {
-      // A stream that has closed is no failure, and the next plan goes without it.
-      if (picks.every(({ link }) => link.open)) throw error;
+      // A stream that has closed is not an error. The next batch is chosen without that runner.
+      if (placements.every(({ stream }) => stream.open)) throw error;
     });
   }
 
-  private async lock(tx: Transaction, picks: Pick[]) {
-    const ids = picks.map(({ job }) => job.id);
-    await tx.query(LOCK_PROJECTS, [picks.map(({ job }) => job.project)]);
-    for (const { job } of picks) {
+  private async lock(tx: Transaction, placements: Placement[]) {
+    const ids = placements.map(({ job }) => job.id);
+    await tx.query(LOCK_PROJECTS, [placements.map(({ job }) => job.project)]);
+    for (const { job } of placements) {
       if (job.exclusive) await this.resources.lock(tx, job.exclusive);
     }
-    return Promise.all([this.jobs.lockFirstAndFree(tx, ids), candidates(tx, ids)]);
+    return Promise.all([this.jobs.lockFirstSkipLocked(tx, ids), candidates(tx, ids)]);
   }
 
-  private async assign(tx: Transaction, job: JobRow, link: Link): Promise<void> {
-    const { runner } = link;
+  private async assign(tx: Transaction, job: JobEntity, stream: RunnerStream): Promise<void> {
+    const { runner } = stream;
     const attempt = randomUUID();
     const token = newToken('round');
     const number = job.attempts + 1;
     const account = accountOf(job.spec, runner);
-    const values = [attempt, job.id, number, hashToken(token), account, runner.id, link.id];
+    const values = [attempt, job.id, number, hashToken(token), account, runner.id, stream.id];
     await tx.query(ADD_ATTEMPT, values).catch((error: unknown) => {
-      if (sqlStateOf(error) === NOT_NULL_VIOLATION) link.supersede();
+      if (sqlStateOf(error) === NOT_NULL_VIOLATION) stream.supersede();
       throw error;
     });
 
     const assignment = { attempt, token, job: resuming(job), traceparent: currentTraceparent() };
-    tx.afterCommit(() => link.send({ assignment }));
+    tx.afterCommit(() => stream.send({ assignment }));
     tx.afterCommit(() => countStart(job));
     await this.jobs.change(tx, job, {
       state: 'running',
@@ -91,7 +94,7 @@ export class Claims {
   }
 }
 
-function spanOf({ id, card, traceparent }: JobRow, { runner }: Link) {
+function spanOf({ id, card, traceparent }: JobEntity, { runner }: RunnerStream) {
   const attributes = {
     'yardmaster.service': 'dispatcher',
     'yardmaster.card': card,
@@ -102,10 +105,10 @@ function spanOf({ id, card, traceparent }: JobRow, { runner }: Link) {
 }
 
 /**
- * A later attempt learns where the work of the earlier ones forked, and whether they pushed. A round that a usage limit cut
- * short also goes on with its own conversation.
+ * Tells a retry where the earlier attempts' work forked, and whether they pushed. A round that a
+ * usage limit ended also resumes its conversation.
  */
-function resuming({ spec, limitedAttempts, progress }: JobRow): Job {
+function resuming({ spec, limitedAttempts, progress }: JobEntity): Job {
   const { round } = spec;
   if (!round || !progress) return spec;
   const session = (limitedAttempts > 0 && progress.session) || round.session;

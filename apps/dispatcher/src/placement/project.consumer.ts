@@ -1,14 +1,14 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Project } from '#contracts/board/v1/project';
-import { Replicas } from '../replicas.service.js';
+import { ReplicasService } from '../replicas/replicas.service.js';
 
-/** Keeps each project's limit on rounds. */
+/** Stores each project's limit on concurrent rounds. */
 @Controller()
 export class ProjectConsumer {
   constructor(
     private readonly inbox: Inbox,
-    private readonly replicas: Replicas,
+    private readonly replicas: ReplicasService,
   ) {}
 
   @Consumes(topics.project)
@@ -19,7 +19,7 @@ export class ProjectConsumer {
          ON CONFLICT (key) DO UPDATE SET max_rounds = $2`,
         [event.message.key, event.message.maxRounds],
       );
-      tx.afterCommit(() => this.replicas.tell('opening', {}));
+      tx.afterCommit(() => this.replicas.announce('opening', {}));
     });
   }
 }

@@ -1,5 +1,5 @@
-import type { Load, Runner } from '../runners/runner.query.js';
-import type { Candidate } from './candidate.query.js';
+import type { Load, Runner } from '../runners/runner.js';
+import type { Candidate } from './candidates.js';
 import { allowedProject } from './rules/allowed-project.rule.js';
 import { available } from './rules/available.rule.js';
 import { connected } from './rules/connected.rule.js';
@@ -11,16 +11,16 @@ import { program } from './rules/program.rule.js';
 import { projectLimit } from './rules/project-limit.rule.js';
 import { recorder } from './rules/recorder.rule.js';
 import { requiredRunner } from './rules/required-runner.rule.js';
-import { isWait, type Rule, type Verdict } from './rules/rule.js';
+import { isWait, type Rule, type RuleResult } from './rules/rule.js';
 import { tags } from './rules/tags.rule.js';
 import { earliestReset, usageLimit } from './rules/usage-limit.rule.js';
 import { worktree } from './rules/worktree.rule.js';
 
-/** Can a runner do the job? These read only the advertisement and what the job's lane stands for. */
+/** Can a runner do the job at all? These read only the advertisement and the lane's requirements. */
 const FIT: Rule[] = [connected, allowedProject, requiredRunner, tags, program, recorder, available];
 
-/** Is it the job's turn? What a further runner would not clear comes before the slots. */
-const TURN: Rule[] = [
+/** Can the job start now? Causes that another runner would not clear come before the slots. */
+const READY: Rule[] = [
   usageLimit,
   drained,
   exclusiveResource,
@@ -30,40 +30,40 @@ const TURN: Rule[] = [
   preferredRunner,
 ];
 
-const ALL = [...FIT, ...TURN];
+const ALL = [...FIT, ...READY];
 
 /** The runners on which a job may start now, or what it waits for. */
-export function judge(job: Candidate, runners: Runner[], load: Load): Verdict {
-  return sift(ALL, job, runners, load);
+export function evaluate(job: Candidate, runners: Runner[], load: Load): RuleResult {
+  return applyRules(ALL, job, runners, load);
 }
 
-/** As `judge`, for many jobs: the runners are sifted once for all that need the same. */
-export function judgeMany(runners: Runner[], load: Load): (job: Candidate) => Verdict {
-  const fitting = new Map<string, Verdict>();
+/** Like `evaluate`, but applies the FIT rules only once for all jobs with the same requirements. */
+export function evaluateMany(runners: Runner[], load: Load): (job: Candidate) => RuleResult {
+  const fitting = new Map<string, RuleResult>();
   return (job) => {
     const needs = JSON.stringify([job.lane, job.tags]);
-    const fit = fitting.get(needs) ?? sift(FIT, job, runners, load);
+    const fit = fitting.get(needs) ?? applyRules(FIT, job, runners, load);
     fitting.set(needs, fit);
-    return isWait(fit) ? fit : sift(TURN, job, fit, load);
+    return isWait(fit) ? fit : applyRules(READY, job, fit, load);
   };
 }
 
-/** Whether one of these runners could do the job, were nothing else running. */
+/** Whether one of these runners could do the job if it were idle. */
 export function fitsAny(job: Candidate, runners: Runner[]): boolean {
-  return !isWait(sift(FIT, job, runners, () => 0));
+  return !isWait(applyRules(FIT, job, runners, () => 0));
 }
 
-/** When the first runner that could do the job is past its usage limit, if all are at one. */
+/** If every runner that fits the job is at its usage limit, returns the earliest reset. */
 export function limitedUntil(job: Candidate, runners: Runner[]): Date | undefined {
-  const fitting = sift(FIT, job, runners, () => 0);
+  const fitting = applyRules(FIT, job, runners, () => 0);
   return isWait(fitting) ? undefined : earliestReset(job, fitting);
 }
 
-function sift(rules: Rule[], job: Candidate, runners: Runner[], load: Load): Verdict {
-  let verdict: Verdict = runners;
+function applyRules(rules: Rule[], job: Candidate, runners: Runner[], load: Load): RuleResult {
+  let result: RuleResult = runners;
   for (const rule of rules) {
-    if (isWait(verdict)) break;
-    verdict = rule(job, verdict, load);
+    if (isWait(result)) break;
+    result = rule(job, result, load);
   }
-  return verdict;
+  return result;
 }

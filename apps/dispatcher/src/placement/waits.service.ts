@@ -1,47 +1,47 @@
 import { Injectable } from '@nestjs/common';
 import type { JobWait } from '#contracts/dispatcher/v1/queue';
 import { Database } from '#database';
-import { Replicas } from '../replicas.service.js';
-import { connectedRunners, readLoad, type Runner } from '../runners/runner.query.js';
-import { placedCandidates } from './candidate.query.js';
-import { judgeMany } from './rules.js';
+import { ReplicasService } from '../replicas/replicas.service.js';
+import { connectedRunners, readLoad, type Runner } from '../runners/runner.js';
+import { candidatesWithPlace } from './candidates.js';
+import { evaluateMany } from './rules.js';
 import { isWait, queued } from './rules/rule.js';
 
-/** The backstop for news of a runner that was lost. */
-const RUNNERS_KNOWN_MS = 5000;
+/** The cache also expires, in case an announcement about a runner is lost. */
+const RUNNER_CACHE_MS = 5000;
 
-/** Asks the rules that place jobs why these have not started, in the same few queries for any number. */
+/** Explains why jobs have not started, using the placement rules and a fixed number of queries. */
 @Injectable()
-export class Waits {
-  /** A thousand runners take longer to read than a board does. */
-  private known?: { runners: Promise<Runner[]>; until: number };
+export class WaitsService {
+  /** Runners are cached, since reading a thousand of them takes longer than reading a board. */
+  private cached?: { runners: Promise<Runner[]>; until: number };
 
   constructor(
     private readonly database: Database,
-    replicas: Replicas,
+    replicas: ReplicasService,
   ) {
-    replicas.on('presence', () => (this.known = undefined));
+    replicas.on('presence', () => (this.cached = undefined));
   }
 
   async explain(project: string, ids: string[]): Promise<JobWait[]> {
     const [jobs, load] = await this.database.together((db) =>
-      Promise.all([placedCandidates(db, project, ids), readLoad(db)]),
+      Promise.all([candidatesWithPlace(db, project, ids), readLoad(db)]),
     );
     if (jobs.length === 0) return [];
-    const judge = judgeMany(await this.runners(), load);
+    const evaluate = evaluateMany(await this.runners(), load);
     return jobs.map((job) => {
-      const verdict = judge(job);
-      const wait = isWait(verdict) ? verdict : queued(job, 'a runner is free and about to take it');
+      const result = evaluate(job);
+      const wait = isWait(result) ? result : queued(job, 'a runner is free and about to take it');
       return { job: job.id, place: job.place ?? 0, ...wait };
     });
   }
 
   private runners(): Promise<Runner[]> {
-    if (!this.known || this.known.until < Date.now()) {
+    if (!this.cached || this.cached.until < Date.now()) {
       const runners = connectedRunners(this.database.manager);
-      runners.catch(() => (this.known = undefined));
-      this.known = { runners, until: Date.now() + RUNNERS_KNOWN_MS };
+      runners.catch(() => (this.cached = undefined));
+      this.cached = { runners, until: Date.now() + RUNNER_CACHE_MS };
     }
-    return this.known.runners;
+    return this.cached.runners;
   }
 }

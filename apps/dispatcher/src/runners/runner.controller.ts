@@ -9,15 +9,15 @@ import type { CallerOf } from '#identity';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { Attempts } from '../attempts/attempts.service.js';
-import { Link } from './link.js';
-import { type Heartbeat, Links } from './links.service.js';
+import { AttemptsService } from '../attempts/attempts.service.js';
+import { RunnerStream } from './runner-stream.js';
+import { type Heartbeat, StreamsService } from './streams.service.js';
 
 @Serves(RunnerServiceDefinition)
 export class RunnerController implements Handlers<RunnerServiceDefinition> {
   constructor(
-    private readonly links: Links,
-    private readonly attempts: Attempts,
+    private readonly streams: StreamsService,
+    private readonly attempts: AttemptsService,
   ) {}
 
   @Allow({ runner: true })
@@ -26,10 +26,10 @@ export class RunnerController implements Handlers<RunnerServiceDefinition> {
     caller: CallerOf<'runner'>,
     gone: AbortSignal,
   ): AsyncIterable<ConnectResponse> {
-    const link = new Link(caller);
-    gone.addEventListener('abort', () => link.close());
-    this.links.serve(link, checked(requests, caller));
-    return link.responses();
+    const stream = new RunnerStream(caller);
+    gone.addEventListener('abort', () => stream.close());
+    this.streams.serve(stream, checked(requests, caller));
+    return stream.responses();
   }
 
   @Allow({ runner: true })

@@ -3,7 +3,7 @@ import type { Rule } from './rule.js';
 
 export const exclusiveResource: Rule = ({ exclusive, resourceHolder, project }, runners) => {
   if (resourceHolder === null) return runners;
-  // Whoever reads this may have no right to know of the other project.
+  // The reader of this message may not be allowed to know of the other project.
   const holder = projectOfCard(resourceHolder) === project ? resourceHolder : 'another project';
   return {
     reason: 'resource',

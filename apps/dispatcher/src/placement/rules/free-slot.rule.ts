@@ -1,9 +1,9 @@
-import { slotOf } from '../../runners/runner.query.js';
+import { slotOf } from '../../runners/runner.js';
 import { keep, queued, type Rule } from './rule.js';
 
 const SLOTS = { round: 'roundSlots', check: 'checkSlots', demo: 'demoSlots' } as const;
 
-/** Each kind has its own slots. A clean-up is brief and makes room, so it needs none. */
+/** Each kind has its own slots. A clean-up is brief and frees disk space, so it needs none. */
 export const freeSlot: Rule = (job, runners, load) => {
   const kind = slotOf(job.kind);
   if (kind === 'cleanup') return runners;

@@ -1,5 +1,5 @@
 import { keep, type Rule } from './rule.js';
 
-/** Comes last, so a job waits for its preferred runner only if that could start it now. */
+/** This rule is last, so a job waits only for a preferred runner that can start it now. */
 export const preferredRunner: Rule = (job, runners) =>
   keep(runners, ({ id }) => id === job.preferredRunner) ?? runners;

@@ -1,4 +1,4 @@
-import type { Runner } from '../../runners/runner.query.js';
+import type { Runner } from '../../runners/runner.js';
 import { keep, type Rule } from './rule.js';
 
 export const program: Rule = ({ round }, runners) => {
@@ -9,11 +9,11 @@ export const program: Rule = ({ round }, runners) => {
   const left = keep(offering, (runner) => !offerOf(runner)?.problem);
   if (left) return left;
 
-  const [troubled] = offering;
+  const [first] = offering;
   return {
     reason: 'program',
-    message: troubled
-      ? `On the runner ${troubled.name}: ${offerOf(troubled)?.problem}`
+    message: first
+      ? `On the runner ${first.name}: ${offerOf(first)?.problem}`
       : `No connected runner has the agent program "${round.program}"; install it on one, or give the agent another program.`,
   };
 };

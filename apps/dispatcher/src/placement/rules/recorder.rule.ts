@@ -2,11 +2,11 @@ import { keep, type Rule } from './rule.js';
 
 export const recorder: Rule = ({ demo }, runners) => {
   if (!demo) return runners;
-  const [troubled] = runners;
+  const [first] = runners;
   return (
     keep(runners, ({ advertisement }) => !advertisement.cannotRecord) ?? {
       reason: 'program',
-      message: `On the runner ${troubled?.name}: ${troubled?.advertisement.cannotRecord}`,
+      message: `On the runner ${first?.name}: ${first?.advertisement.cannotRecord}`,
     }
   );
 };

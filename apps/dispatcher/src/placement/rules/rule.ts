@@ -1,5 +1,5 @@
-import type { Load, Runner } from '../../runners/runner.query.js';
-import type { Candidate } from '../candidate.query.js';
+import type { Load, Runner } from '../../runners/runner.js';
+import type { Candidate } from '../candidates.js';
 
 export interface Wait {
   reason:
@@ -16,13 +16,13 @@ export interface Wait {
 }
 
 /** At least one runner, or the reason why there is none. */
-export type Verdict = Runner[] | Wait;
+export type RuleResult = Runner[] | Wait;
 
 /** Narrows the runners that the rules before it have left. */
-export type Rule = (job: Candidate, runners: Runner[], load: Load) => Verdict;
+export type Rule = (job: Candidate, runners: Runner[], load: Load) => RuleResult;
 
-export function isWait(verdict: Verdict): verdict is Wait {
-  return !Array.isArray(verdict);
+export function isWait(result: RuleResult): result is Wait {
+  return !Array.isArray(result);
 }
 
 export function keep(runners: Runner[], passes: (runner: Runner) => boolean): Runner[] | undefined {

@@ -1,5 +1,5 @@
 import type { RequiredTag } from '#contracts/dispatcher/v1/job';
-import type { Runner } from '../../runners/runner.query.js';
+import type { Runner } from '../../runners/runner.js';
 import { keep, type Rule } from './rule.js';
 
 const list = new Intl.ListFormat('en-GB');

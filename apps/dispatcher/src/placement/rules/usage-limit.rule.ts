@@ -1,12 +1,11 @@
-import { accountOf } from '../../limits/account.js';
-import type { Runner } from '../../runners/runner.query.js';
-import type { Candidate } from '../candidate.query.js';
+import { accountOf, type Runner } from '../../runners/runner.js';
+import type { Candidate } from '../candidates.js';
 import type { Rule } from './rule.js';
 
 const resetOn = (job: Candidate, runner: Runner) =>
   job.round && job.resets?.[accountOf(job, runner)];
 
-/** Unset if one of these runners is within its limit. */
+/** Returns undefined if any of these runners is within its limit. */
 export function earliestReset(job: Candidate, runners: Runner[]): Date | undefined {
   const earliest = Math.min(...runners.map((runner) => resetOn(job, runner) ?? 0));
   return earliest > 0 ? new Date(earliest) : undefined;

@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import type { RunnerStream } from '../runners/runner-stream.js';
+import { connectedRunners, readLoad, type Runner } from '../runners/runner.js';
+import { StreamsService } from '../runners/streams.service.js';
+import { Batch } from './batch.js';
+import type { Candidate } from './candidates.js';
+import { LanesService } from './lanes.service.js';
+import { ResourcesService } from './resources.service.js';
+import { isWait } from './rules/rule.js';
+
+/** Chooses, without a lock, which jobs start next on this replica's runners. */
+@Injectable()
+export class SelectionService {
+  constructor(
+    private readonly database: Database,
+    private readonly lanes: LanesService,
+    private readonly streams: StreamsService,
+    private readonly resources: ResourcesService,
+  ) {}
+
+  /**
+   * Returns up to `most` jobs in queue order. The batch stays valid until the next claim, since
+   * only this replica adds to the load of its runners.
+   */
+  async nextBatch(most: number, skipped: string[] = []): Promise<Batch> {
+    // The streams are listed first, since the load would be wrong for a runner that came later.
+    const streams = new Map(this.streams.all().map((stream) => [stream.runner, stream]));
+    const [jobs, load] = await this.database.together((db) =>
+      Promise.all([this.lanes.heads(db, most, skipped), readLoad(db)]),
+    );
+    const batch = new Batch(load);
+    const waiting = new Set<string>();
+    for (const job of jobs) {
+      if (waiting.has(job.lane)) continue;
+      if (batch.placements.length === most || !batch.admits(job)) break;
+      const stream = await this.choose(job, batch, streams);
+      if (stream === 'waits') waiting.add(job.lane);
+      else if (stream !== 'elsewhere') batch.add({ job, stream });
+      else return batch.placements.length > 0 ? batch : this.nextBatch(most, [...skipped, job.id]);
+    }
+    return batch;
+  }
+
+  /** `waits` blocks the job's whole lane. `elsewhere` leaves the job to another replica or batch. */
+  private async choose(job: Candidate, batch: Batch, streams: Map<Runner, RunnerStream>) {
+    const result = batch.evaluate(job, [
+      ...streams.keys(),
+      ...(await this.preferredElsewhere(job)),
+    ]);
+    if (isWait(result)) return 'waits';
+    const load = (runner: Runner) => batch.load(runner, job.kind);
+    const stream = streams.get(result.reduce((a, b) => (load(b) < load(a) ? b : a)));
+    if (!stream) return 'elsewhere';
+    return (await this.resources.isAnotherNext(job)) ? 'waits' : stream;
+  }
+
+  private async preferredElsewhere({ preferredRunner }: Candidate) {
+    if (!preferredRunner || this.streams.of(preferredRunner)) return [];
+    return connectedRunners(this.database.manager, preferredRunner);
+  }
+}
