@@ -1,5 +1,5 @@
 import type { Migration } from '#database';
-import { settingsVersionMigration } from './settings/settings-version.migration.js';
+import { settingsVersionMigration } from './demos/settings-version.migration.js';
 
 export const migrations: Migration[] = [
   {

@@ -135,7 +135,7 @@ it('calls a demo outdated once its card has another commit', async () => {
   await shows(card, [{ commit: OLD, outdated: true }]);
 });
 
-it('takes up green heads when switched on, and calls off waiting ones when switched off', async () => {
+it('records green heads when switched on, and cancels waiting ones when switched off', async () => {
   const card = await finish({ project: 'D' });
   await until(
     async () =>

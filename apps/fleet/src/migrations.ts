@@ -1,6 +1,6 @@
 import type { Migration } from '#database';
-import { makersMigration } from './runners/makers.migration.js';
 import { poolsMigration } from './runners/pools.migration.js';
+import { tokenCreatorsMigration } from './runners/token-creators.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -60,5 +60,5 @@ export const migrations: Migration[] = [
       );`,
   },
   poolsMigration,
-  makersMigration,
+  tokenCreatorsMigration,
 ];

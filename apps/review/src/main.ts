@@ -1,25 +1,19 @@
-import { ProjectData, type RunningService, startService } from '#service';
-import { LineCommentController } from './line-comments/line-comment.controller.js';
-import { LineCommentRow } from './line-comments/line-comment.entity.js';
-import { InboxRetention } from './inbox.retention.js';
+import { type RunningService, startService } from '#service';
+import { LineCommentEntity } from './line-comments/line-comment.entity.js';
+import { LineCommentsModule } from './line-comments/line-comments.module.js';
 import { migrations } from './migrations.js';
-import { PersonConsumer } from './people/person.consumer.js';
-import { ReviewData } from './project-data.js';
-import { HeadRow } from './record/head.entity.js';
-import { JudgementRow } from './record/judgement.entity.js';
-import { RecordConsumer } from './record/record.consumer.js';
-import { RoundRow } from './record/round.entity.js';
-import { ReportCommentController } from './reports/comment.controller.js';
-import { ReportCommentRow } from './reports/comment.entity.js';
-import { ReportController } from './reports/report.controller.js';
-import { ReportRow } from './reports/report.entity.js';
-import { Reports } from './reports/reports.js';
-import { ScorecardController } from './scorecards/scorecard.controller.js';
-import { ScorecardRow } from './scorecards/scorecard.entity.js';
-import { ReviewSender } from './sending/review.sender.js';
+import { HeadEntity } from './record/head.entity.js';
+import { JudgementEntity } from './record/judgement.entity.js';
+import { RecordModule } from './record/record.module.js';
+import { RoundEntity } from './record/round.entity.js';
+import { ReportCommentEntity } from './reports/report-comment.entity.js';
+import { ReportEntity } from './reports/report.entity.js';
+import { ReportsModule } from './reports/reports.module.js';
+import { ScorecardEntity } from './scorecards/scorecard.entity.js';
+import { ScorecardsModule } from './scorecards/scorecards.module.js';
 import { ReviewSettings } from './settings.js';
-import { SubmissionRow } from './verdicts/submission.entity.js';
-import { VerdictController } from './verdicts/verdict.controller.js';
+import { SubmissionEntity } from './verdicts/submission.entity.js';
+import { VerdictsModule } from './verdicts/verdicts.module.js';
 
 export { migrations };
 
@@ -28,30 +22,16 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
     {
       name: 'review',
       settings: ReviewSettings,
-      controllers: [
-        ReportController,
-        ReportCommentController,
-        VerdictController,
-        LineCommentController,
-        RecordConsumer,
-        PersonConsumer,
-        ScorecardController,
-      ],
-      providers: [
-        { provide: ProjectData, useClass: ReviewData },
-        InboxRetention,
-        Reports,
-        ReviewSender,
-      ],
+      modules: [LineCommentsModule, RecordModule, ReportsModule, ScorecardsModule, VerdictsModule],
       entities: [
-        ReportRow,
-        ReportCommentRow,
-        RoundRow,
-        JudgementRow,
-        HeadRow,
-        SubmissionRow,
-        LineCommentRow,
-        ScorecardRow,
+        ReportEntity,
+        ReportCommentEntity,
+        RoundEntity,
+        JudgementEntity,
+        HeadEntity,
+        SubmissionEntity,
+        LineCommentEntity,
+        ScorecardEntity,
       ],
       migrations,
     },

@@ -1,11 +1,11 @@
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
 import { Refusal } from '#refusal';
 import { eventually, person } from '#testing';
-import { MISSING, NEW, OLD, openReviewYard } from './review-yard.js';
+import { MISSING, NEW, OLD, openReviewTestbed } from './review-testbed.js';
 
 let yard, mine, theirs, rejections;
 beforeAll(async () => {
-  yard = await openReviewYard();
+  yard = await openReviewTestbed();
   mine = yard.client(LineCommentServiceDefinition, person('member'));
   theirs = yard.client(LineCommentServiceDefinition, person('owner'));
 });

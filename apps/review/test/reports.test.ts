@@ -8,7 +8,7 @@ import { Refusal } from '#refusal';
 import { openTestbed, person } from '#testing';
 import { start } from '../src/main.js';
 
-let yard, card, charge, rejections, inReview, reports, replies, mine, theirs;
+let yard, card, context, rejections, inReview, reports, replies, mine, theirs;
 let cards = 0;
 
 beforeAll(async () => {
@@ -19,7 +19,7 @@ beforeAll(async () => {
     return {};
   };
   await yard.fake(
-    [RoundServiceDefinition, { getCharge: () => charge() }],
+    [RoundServiceDefinition, { getCharge: () => context() }],
     [WorkServiceDefinition, { requestChanges }],
   );
   await yard.start(start);
@@ -29,7 +29,7 @@ beforeAll(async () => {
 afterAll(() => yard.close());
 
 function beRound(number, fields = {}, cardType = 'analysis') {
-  charge = () => ({ cardType, round: { number, agent: 'architect', kind: 'read', ...fields } });
+  context = () => ({ cardType, round: { number, agent: 'architect', kind: 'read', ...fields } });
 }
 
 beforeEach(async () => {
@@ -73,7 +73,7 @@ it('takes a report only from the live round that writes an analysis', async () =
     beRound(2, fields);
     await expect(edit('twice', '')).rejects.toMatchObject({ reason: 'NOT_THE_AUTHOR' });
   }
-  charge = () => Promise.reject(new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', 'Ended.'));
+  context = () => Promise.reject(new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', 'Ended.'));
   await expect(edit('twice', '')).rejects.toMatchObject({ reason: 'STALE_ATTEMPT' });
 });
 

@@ -3,13 +3,13 @@ import { ScorecardServiceDefinition } from '#contracts/review/v1/scorecard';
 import { VerdictServiceDefinition } from '#contracts/review/v1/verdict';
 import { Refusal } from '#refusal';
 import { eventually, person } from '#testing';
-import { NEW, OLD, openReviewYard } from './review-yard.js';
+import { NEW, OLD, openReviewTestbed } from './review-testbed.js';
 
 let yard;
-beforeAll(async () => (yard = await openReviewYard()));
+beforeAll(async () => (yard = await openReviewTestbed()));
 afterAll(() => yard.close());
 
-const charge = {
+const context = {
   round: { kind: 'review', commit: OLD },
   judgedCommit: OLD,
   criteria: ['Adds', 'Subtracts'],
@@ -19,7 +19,7 @@ const approval = { decision: 'approve', summary: 'Sound', criteria: [met(2), met
 const blocking = { severity: 'blocking', text: 'Off by one', file: 'sum.js', line: 3 };
 const nit = { severity: 'nit', text: 'Rename it' };
 
-function submit(card, number, verdict, getCharge = () => charge) {
+function submit(card, number, verdict, getCharge = () => context) {
   yard.board.getCharge = getCharge;
   const round = { kind: 'round', id: `${card}/${number}`, attempt: 'try', project: 'C', card };
   return yard.client(VerdictServiceDefinition, round).submitVerdict(verdict);
@@ -48,8 +48,8 @@ it('refuses a verdict from a stale round, from a work round and on an old commit
   };
   for (const [reason, getCharge] of Object.entries({
     STALE_ATTEMPT: stale,
-    NOT_A_REVIEW: () => ({ ...charge, round: { kind: 'work', commit: OLD } }),
-    OLD_COMMIT: () => ({ ...charge, judgedCommit: NEW }),
+    NOT_A_REVIEW: () => ({ ...context, round: { kind: 'work', commit: OLD } }),
+    OLD_COMMIT: () => ({ ...context, judgedCommit: NEW }),
   })) {
     await expect(submit('C-1', 2, approval, getCharge)).rejects.toMatchObject({ reason });
   }

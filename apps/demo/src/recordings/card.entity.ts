@@ -3,13 +3,15 @@ import { Change } from '#contracts/board/v1/change';
 import { PullRequest } from '#contracts/release/v1/pull_request';
 import { messageColumn } from '#database';
 
-/** The latest that the board and the release service have said of a card, in either order. */
+/**
+ * The latest events about a card from the board and from release, which may arrive in either order.
+ */
 @Entity('cards')
-export class CardRow {
+export class CardEntity {
   @PrimaryColumn('text') card!: string;
   @Column('text') project!: string;
   @Column(messageColumn(Change)) change!: Change | null;
   @Column(messageColumn(PullRequest)) pull!: PullRequest | null;
-  /** Its pull request is. */
+  /** Whether the card's pull request is open. */
   @Column('boolean') open!: boolean;
 }

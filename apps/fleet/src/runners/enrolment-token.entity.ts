@@ -1,9 +1,9 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { EnrolmentToken } from '#contracts/fleet/v1/fleet';
 
-/** Kept when it is spent, so that whoever tries it is told what became of it. */
+/** A used token is kept, so that whoever tries it again can be told why it fails. */
 @Entity('enrolment_token')
-export class EnrolmentTokenRow {
+export class EnrolmentTokenEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') hash!: string;
   @Column('text', { array: true }) projects!: string[];
@@ -12,11 +12,11 @@ export class EnrolmentTokenRow {
   @Column('boolean') reusable!: boolean;
   @Column('integer') uses!: number;
   @Column('boolean') revoked!: boolean;
-  /** The id of the admin who made it. */
+  /** The id of the admin who made the token. */
   @Column('text', { nullable: true }) creatorId!: string | null;
 }
 
-export function tokenOf(row: EnrolmentTokenRow, token = ''): EnrolmentToken {
+export function tokenOf(row: EnrolmentTokenEntity, token = ''): EnrolmentToken {
   const { id, projects, tags, expireTime, reusable, uses } = row;
   return { id, token, projects, tags, expireTime, reusable, uses };
 }

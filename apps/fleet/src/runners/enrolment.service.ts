@@ -13,22 +13,22 @@ import { hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { MOST_ALLOWED, PROJECT_KEY, TAG } from '../settings.js';
-import { EnrolmentTokenRow, tokenOf } from './enrolment-token.entity.js';
-import { Pools } from './pools.js';
-import { runnerOf, RunnerRow } from './runner.entity.js';
+import { EnrolmentTokenEntity, tokenOf } from './enrolment-token.entity.js';
+import { PoolsService } from './pools.service.js';
+import { RunnerEntity, runnerOf } from './runner.entity.js';
 
 const HOUR_SECONDS = 3600;
 const DAY_SECONDS = 24 * HOUR_SECONDS;
 
-/** As long as a host name can be. */
+/** A name may be as long as a host name. */
 const NAME = /^\P{Cc}{1,255}$/u;
 
-/** How a machine joins: an admin's token, or a pool's, is traded for the runner's own credential. */
+/** Enrols runners: exchanges an admin's token, or a pool's, for the runner's own credential. */
 @Injectable()
-export class Enrolment {
+export class EnrolmentService {
   constructor(
     private readonly database: Database,
-    private readonly pools: Pools,
+    private readonly pools: PoolsService,
   ) {}
 
   async createToken(
@@ -39,7 +39,7 @@ export class Enrolment {
     checkAllowed('project', projects, PROJECT_KEY, 'its key of one to ten letters');
     checkAllowed('tag', tags, TAG, '1 to 64 characters and no space');
     const token = newToken('enrol');
-    const row: EnrolmentTokenRow = {
+    const row: EnrolmentTokenEntity = {
       id: randomBytes(6).toString('hex'),
       hash: hashToken(token),
       projects: projects.map((key) => key.toUpperCase()),
@@ -50,14 +50,14 @@ export class Enrolment {
       revoked: false,
       creatorId,
     };
-    await this.database.transaction((tx) => tx.insert(EnrolmentTokenRow, row));
+    await this.database.transaction((tx) => tx.insert(EnrolmentTokenEntity, row));
     return tokenOf(row, token);
   }
 
   async listTokens(request: ListEnrolmentTokensRequest): Promise<ListEnrolmentTokensResponse> {
     const page = readPage(request);
     const rows = await this.database.manager
-      .createQueryBuilder(EnrolmentTokenRow, 'token')
+      .createQueryBuilder(EnrolmentTokenEntity, 'token')
       .where('NOT revoked AND expire_time > now() AND (reusable OR uses = 0)')
       .andWhere('id > :after', { after: page.after ?? '' })
       .orderBy('id')
@@ -69,7 +69,7 @@ export class Enrolment {
 
   async revokeToken(id: string): Promise<void> {
     const { manager } = this.database;
-    if ((await manager.update(EnrolmentTokenRow, { id }, { revoked: true })).affected) return;
+    if ((await manager.update(EnrolmentTokenEntity, { id }, { revoked: true })).affected) return;
     const sentence = 'No enrolment token has this id; `yardmaster runner token list` shows them.';
     throw new Refusal('NOT_FOUND', 'NO_TOKEN', sentence);
   }
@@ -85,9 +85,9 @@ export class Enrolment {
       const pool = this.pools.withToken(hash);
       const { projects, tags, reusable } = pool
         ? { ...pool, reusable: true }
-        : await spend(tx, hash);
+        : await redeem(tx, hash);
       const credential = newToken('runner');
-      const runner: RunnerRow = {
+      const runner: RunnerEntity = {
         id: randomUUID(),
         name: await freeName(tx, name),
         credentialHash: hashToken(credential),
@@ -100,13 +100,13 @@ export class Enrolment {
         changeTime: new Date(),
         advertisement: null,
       };
-      await tx.insert(RunnerRow, runner);
+      await tx.insert(RunnerEntity, runner);
       return { runner: runnerOf(runner), credential };
     });
   }
 }
 
-/** Machines often share a host name, and pages and sentences know a runner by its name alone. */
+/** Machines often share a host name, but pages and messages identify a runner by its name alone. */
 async function freeName(tx: Transaction, wanted: string): Promise<string> {
   await tx.lock('runner names');
   const rows = await tx.query<{ name: string }[]>(
@@ -119,16 +119,16 @@ async function freeName(tx: Transaction, wanted: string): Promise<string> {
   return name;
 }
 
-async function spend(tx: Transaction, hash: string): Promise<EnrolmentTokenRow> {
+async function redeem(tx: Transaction, hash: string): Promise<EnrolmentTokenEntity> {
   const lock = { mode: 'pessimistic_write' } as const;
-  const token = await tx.findOne(EnrolmentTokenRow, { where: { hash }, lock });
+  const token = await tx.findOne(EnrolmentTokenEntity, { where: { hash }, lock });
   if (!token) throw refused('WRONG_TOKEN', 'is not one that this server made');
   if (token.revoked) throw refused('REVOKED_TOKEN', 'has been revoked');
   if (token.uses > 0 && !token.reusable) {
     throw refused('USED_TOKEN', 'has already enrolled a runner');
   }
   if (token.expireTime <= new Date()) throw refused('EXPIRED_TOKEN', 'has expired');
-  await tx.update(EnrolmentTokenRow, token.id, { uses: token.uses + 1 });
+  await tx.update(EnrolmentTokenEntity, token.id, { uses: token.uses + 1 });
   return token;
 }
 

@@ -19,18 +19,18 @@ import { type Caller, type CallerOf, hashToken, projectsOf } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, anyone, type Handlers, Serves, servicesOnly } from '#service';
-import { Enrolment } from './enrolment.service.js';
-import { Pools } from './pools.js';
-import { runnerOf, RunnerRow } from './runner.entity.js';
-import { Standing } from './standing.service.js';
+import { EnrolmentService } from './enrolment.service.js';
+import { PoolsService } from './pools.service.js';
+import { RunnerEntity, runnerOf } from './runner.entity.js';
+import { RunnersService } from './runners.service.js';
 
 @Serves(FleetServiceDefinition)
 export class FleetController implements Handlers<FleetServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly enrolment: Enrolment,
-    private readonly standing: Standing,
-    private readonly pools: Pools,
+    private readonly enrolment: EnrolmentService,
+    private readonly runners: RunnersService,
+    private readonly pools: PoolsService,
   ) {}
 
   @Allow({ person: 'admin', service: true })
@@ -64,7 +64,7 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
 
     const [name = '', id = ''] = page.after?.split('\n') ?? [];
     const query = this.database.manager
-      .createQueryBuilder(RunnerRow, 'runner')
+      .createQueryBuilder(RunnerEntity, 'runner')
       .where('(runner.name, runner.id) > (:name, :id)', { name, id })
       .orderBy({ 'runner.name': 'ASC', 'runner.id': 'ASC' })
       .limit(page.size + 1);
@@ -83,28 +83,28 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
 
   @Allow({ person: 'admin' })
   drainRunner({ runner, undo }: DrainRunnerRequest): Promise<Runner> {
-    return this.standing.setDraining(runner, !undo);
+    return this.runners.setDraining(runner, !undo);
   }
 
   @Allow({ person: 'admin' })
   revokeRunner({ runner }: RevokeRunnerRequest): Promise<Runner> {
-    return this.standing.revoke(runner);
+    return this.runners.revoke(runner);
   }
 
   @Allow({ runner: true })
   async leaveFleet(_: unknown, caller: CallerOf<'runner'>): Promise<void> {
-    await this.standing.revoke(caller.id);
+    await this.runners.revoke(caller.id);
   }
 
   @Allow(servicesOnly)
   async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
     const [runner] = await selectRows(
       this.database.manager,
-      RunnerRow,
+      RunnerEntity,
       'WHERE credential_hash = $1',
       [hashToken(credential)],
     );
-    if (runner) return runnerOf(await this.pools.align(runner));
+    if (runner) return runnerOf(await this.pools.applyLimits(runner));
     const sentence =
       'This runner was revoked or forgotten, or belongs to another server; enrol it again with a token from `yardmaster runner token`.';
     throw new Refusal('UNAUTHENTICATED', 'UNKNOWN_RUNNER', sentence);

@@ -4,7 +4,7 @@ import type { Runner } from '#contracts/fleet/v1/fleet';
 import { messageColumn } from '#database';
 
 @Entity('runner')
-export class RunnerRow {
+export class RunnerEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') name!: string;
   @Column('text') credentialHash!: string;
@@ -18,7 +18,7 @@ export class RunnerRow {
   @Column(messageColumn(Advertisement)) advertisement!: Advertisement | null;
 }
 
-export function runnerOf(row: RunnerRow): Runner {
+export function runnerOf(row: RunnerEntity): Runner {
   const { id, name, allowedProjects, allowedTags, ephemeral, draining, connected, changeTime } =
     row;
   const advertisement = row.advertisement ?? undefined;

@@ -14,7 +14,6 @@ import { type CallerOf, Cipher } from '#identity';
 import { Refusal } from '#refusal';
 import { fingerprintsOf } from '#secret-scan';
 import { Allow, type Handlers, Peers, Serves } from '#service';
-import { SecretRow } from './secret.entity.js';
 import {
   checkName,
   checkReplacement,
@@ -23,11 +22,12 @@ import {
   JOB_KINDS,
   MOST_SECRETS,
   readValue,
-} from './secret.rules.js';
+} from './secret-validation.js';
+import { SecretEntity } from './secret.entity.js';
 
-const placeOf = (project: string, name: string) => `secret ${project}/${name}`;
+const cipherContext = (project: string, name: string) => `secret ${project}/${name}`;
 
-function withoutValue({ name, jobs, setter, setTime }: SecretRow): Secret {
+function withoutValue({ name, jobs, setter, setTime }: SecretEntity): Secret {
   return { name, jobs, setter, setTime };
 }
 
@@ -44,29 +44,30 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
     const { project, name } = request;
     const value = readValue(request.value);
     checkSecret({ ...request, value });
-    // Or whoever later made a project with a mistyped key would get the secret.
+    // The project must exist. Otherwise whoever later created one with this key would get the
+    // secret.
     await this.peers.client(ProjectServiceDefinition).getProject({ project });
 
     return this.database.transaction(async (tx) => {
       await tx.lock(`fleet secrets ${project}`);
-      const earlier = await tx.findOneBy(SecretRow, { project, name });
+      const earlier = await tx.findOneBy(SecretEntity, { project, name });
       checkReplacement(request, earlier);
-      if (!earlier && (await tx.countBy(SecretRow, { project })) >= MOST_SECRETS) {
+      if (!earlier && (await tx.countBy(SecretEntity, { project })) >= MOST_SECRETS) {
         const sentence = `${project} has reached the limit of ${MOST_SECRETS} secrets; remove one first.`;
         throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
       }
       const jobs = request.jobs.length > 0 ? [...new Set(request.jobs)] : earlier?.jobs;
       if (!jobs) throw chooseJobs('A new secret needs the kinds of job that get it');
-      const sealed = this.cipher.encrypt(value, placeOf(project, name));
+      const sealed = this.cipher.encrypt(value, cipherContext(project, name));
       const row = { project, name, sealed, jobs, setter: caller.name, setTime: new Date() };
-      await tx.upsert(SecretRow, row, ['project', 'name']);
+      await tx.upsert(SecretEntity, row, ['project', 'name']);
       return withoutValue(row);
     });
   }
 
   @Allow({ person: 'member', key: 'member' })
   async listSecrets({ project }: ListSecretsRequest) {
-    const rows = await this.database.manager.find(SecretRow, {
+    const rows = await this.database.manager.find(SecretEntity, {
       where: { project },
       order: { name: 'ASC' },
     });
@@ -76,7 +77,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   @Allow({ person: 'owner', key: 'owner' })
   async removeSecret({ project, name }: RemoveSecretRequest) {
     checkName(name);
-    const { affected } = await this.database.manager.delete(SecretRow, { project, name });
+    const { affected } = await this.database.manager.delete(SecretEntity, { project, name });
     if (affected) return;
     // The name is not repeated, because the audit log keeps this sentence.
     const sentence = `${project} has no secret of that name; it may have been removed already.`;
@@ -92,22 +93,22 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
       throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
     }
     const given = 'WHERE project = $1 AND $2 = ANY(jobs)';
-    const rows = await selectRows(this.database.manager, SecretRow, given, [project, kind]);
-    return { variables: Object.fromEntries(rows.map((row) => [row.name, this.open(row)])) };
+    const rows = await selectRows(this.database.manager, SecretEntity, given, [project, kind]);
+    return { variables: Object.fromEntries(rows.map((row) => [row.name, this.decrypt(row)])) };
   }
 
   /** A secret that cannot be decrypted was not given to any job either. */
   @Allow({ runner: true })
   async listSecretFingerprints({ project }: ListSecretFingerprintsRequest) {
-    const rows = await this.database.manager.findBy(SecretRow, { project });
+    const rows = await this.database.manager.findBy(SecretEntity, { project });
     const fingerprints = rows.flatMap(({ name, sealed }) =>
-      fingerprintsOf(name, this.cipher.tryDecrypt(sealed, placeOf(project, name)) ?? ''),
+      fingerprintsOf(name, this.cipher.tryDecrypt(sealed, cipherContext(project, name)) ?? ''),
     );
     return { fingerprints };
   }
 
-  private open({ project, name, sealed }: SecretRow): string {
-    const value = this.cipher.tryDecrypt(sealed, placeOf(project, name));
+  private decrypt({ project, name, sealed }: SecretEntity): string {
+    const value = this.cipher.tryDecrypt(sealed, cipherContext(project, name));
     if (value !== undefined) return value;
     const sentence = `The secret ${name} cannot be decrypted with the server's encryption key; restore the key that it was set under, or set the secret again.`;
     throw new Refusal('FAILED_PRECONDITION', 'UNREADABLE_SECRET', sentence);

@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('secret')
-export class SecretRow {
+export class SecretEntity {
   @PrimaryColumn('text') project!: string;
   @PrimaryColumn('text') name!: string;
   @Column('bytea') sealed!: Buffer;

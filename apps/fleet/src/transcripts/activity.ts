@@ -4,15 +4,15 @@ const LONGEST_TEXT = 300;
 /** How much of a run of text is searched for its last line. */
 const TAIL = 4096;
 
-type Doing = Omit<Activity, 'job'>;
+type JobActivity = Omit<Activity, 'job'>;
 
 const isOver = ({ status }: ToolCall) => status === 'completed' || status === 'failed';
 
 /** The latest tool call that is still under way, or else the last thing that was said or done. */
-export function activityOf(events: TranscriptEvent[]): Doing | undefined {
-  const underWay = new Map<string, Doing>();
-  const calls = new Map<string, Doing>();
-  let last: Doing | undefined;
+export function activityOf(events: TranscriptEvent[]): JobActivity | undefined {
+  const underWay = new Map<string, JobActivity>();
+  const calls = new Map<string, JobActivity>();
+  let last: JobActivity | undefined;
   let run = { kind: '', text: '' };
 
   for (const { toolCall, agentText, thought, output, notice, prompt, time } of events) {
@@ -28,7 +28,7 @@ export function activityOf(events: TranscriptEvent[]): Doing | undefined {
       } else underWay.delete(toolCall.id);
       continue;
     }
-    // A new turn: whatever the last one left open will never be closed.
+    // A prompt starts a new turn, so the calls that the last turn left open will never end.
     if (prompt !== undefined) underWay.clear();
     const pieces = { agent_text: agentText, thought, output, notice: notice && `${notice}\n` };
     const [kind, piece] = Object.entries(pieces).find(([, each]) => each) ?? [];

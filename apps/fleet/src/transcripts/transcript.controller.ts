@@ -10,18 +10,18 @@ import type { Caller, CallerOf } from '#identity';
 import { Refusal } from '#refusal';
 import type { Client } from '#rpc';
 import { Allow, type Handlers, Peers, readers, Serves } from '#service';
-import { ActivityReader } from './activity.reader.js';
-import { TranscriptReader } from './transcript.reader.js';
-import { TranscriptWriter } from './transcript.writer.js';
+import { ActivityService } from './activity.service.js';
+import { TranscriptReaderService } from './transcript-reader.service.js';
+import { TranscriptWriterService } from './transcript-writer.service.js';
 
 @Serves(TranscriptServiceDefinition)
 export class TranscriptController implements Handlers<TranscriptServiceDefinition> {
   private readonly queue: Client<QueueServiceDefinition>;
 
   constructor(
-    private readonly writer: TranscriptWriter,
-    private readonly reader: TranscriptReader,
-    private readonly activity: ActivityReader,
+    private readonly writer: TranscriptWriterService,
+    private readonly reader: TranscriptReaderService,
+    private readonly activity: ActivityService,
     peers: Peers,
   ) {
     this.queue = peers.client(QueueServiceDefinition);

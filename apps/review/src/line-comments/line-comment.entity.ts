@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { LineComment } from '#contracts/review/v1/line_comment';
 
 @Entity('line_comments')
-export class LineCommentRow {
+export class LineCommentEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') card!: string;
   @Column('text') authorId!: string;
@@ -19,6 +19,6 @@ export class LineCommentRow {
   @Column('timestamptz', { nullable: true }) sendTime!: Date | null;
 }
 
-export function messageOf(row: LineCommentRow): LineComment {
+export function messageOf(row: LineCommentEntity): LineComment {
   return { ...row, sendTime: row.sendTime ?? undefined };
 }

@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 /** A person's approval or rejection of a card's work. */
 @Entity('judgements')
-export class JudgementRow {
+export class JudgementEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') card!: string;
   @Column('text') person!: string;

@@ -2,7 +2,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 /** A round that ran and has ended, as the board recorded it. */
 @Entity('rounds')
-export class RoundRow {
+export class RoundEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') card!: string;
   @Column('integer') number!: number;

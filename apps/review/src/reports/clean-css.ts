@@ -3,12 +3,12 @@ import { ident, string, tokenize, tokenTypes as token, url } from 'css-tree';
 /** Functions that take an address as a string. */
 const FETCHING = /^(url|src|image|(-webkit-)?image-set)\($/i;
 
-/** An address that needs no request: a part of the report, or a picture or a font written out. */
+/** An address that needs no request: a fragment of the report, or an image or font as a data URL. */
 export const isEmbedded = (address: string) => /^\s*(#|data:(image|font)\/)/i.test(address);
 
 /**
- * Takes imports and remote addresses out of a stylesheet or a value. It works on tokens, and so
- * leaves the rest letter for letter as its author will look for it in an edit.
+ * Removes imports and remote addresses from a stylesheet or a value. It works on tokens and leaves
+ * the rest unchanged, so that the author's later edits still find their text.
  */
 export function cleanCss(source: string): string {
   // No text may close the style element that holds it.

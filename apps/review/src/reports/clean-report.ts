@@ -13,7 +13,7 @@ const TAGS = names(`
   textpath marker lineargradient radialgradient stop pattern clippath mask foreignobject
   filter fedropshadow fegaussianblur feoffset feflood fecomposite feblend femerge femergenode`);
 
-/** Those whose value is CSS, and so can hold an address. */
+/** The attributes whose value is CSS, and so can hold an address. */
 const CSS_ATTRIBUTES = names(
   'style fill stroke filter mask clip-path marker-start marker-mid marker-end',
 );

@@ -14,10 +14,10 @@ import { Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { cleanReport } from './clean-report.js';
 import { editReport } from './edit-report.js';
-import { ReportRow } from './report.entity.js';
-import { noReport, Reports } from './reports.js';
+import { ReportEntity } from './report.entity.js';
+import { noReport, ReportsService } from './reports.service.js';
 
-function versionOf({ number, agent, roundNumber, saveTime }: ReportRow): ReportVersion {
+function versionOf({ number, agent, roundNumber, saveTime }: ReportEntity): ReportVersion {
   return { number, agent, roundNumber, saveTime };
 }
 
@@ -25,7 +25,7 @@ function versionOf({ number, agent, roundNumber, saveTime }: ReportRow): ReportV
 export class ReportController implements Handlers<ReportServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly reports: Reports,
+    private readonly reports: ReportsService,
   ) {}
 
   @Allow({ round: true })
@@ -43,14 +43,14 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
 
   @Allow(readers)
   async getReport({ card, version }: GetReportRequest) {
-    const latest = await this.database.manager.countBy(ReportRow, { card });
+    const latest = await this.database.manager.countBy(ReportEntity, { card });
     if (latest === 0) throw noReport(card);
     const number = version ?? latest;
     if (number < 1 || number > latest) {
       const sentence = `The report of ${card} has no version ${number}; its latest is ${latest}.`;
       throw new Refusal('NOT_FOUND', 'NO_VERSION', sentence);
     }
-    const row = await this.database.manager.findOneByOrFail(ReportRow, { card, number });
+    const row = await this.database.manager.findOneByOrFail(ReportEntity, { card, number });
     return { version: versionOf(row), html: row.html };
   }
 
@@ -58,7 +58,7 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
   async listReportVersions(request: ListReportVersionsRequest) {
     const page = readPage(request);
     const after = Number(/^\d{1,9}$/.exec(page.after ?? '')?.[0] ?? 0);
-    const rows = await this.database.manager.find(ReportRow, {
+    const rows = await this.database.manager.find(ReportEntity, {
       select: { card: true, number: true, agent: true, roundNumber: true, saveTime: true },
       where: { card: request.card, number: MoreThan(after) },
       order: { number: 'ASC' },
@@ -68,14 +68,14 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
     return { versions: items.map(versionOf), nextPageToken };
   }
 
-  private save(caller: CallerOf<'round'>, write: (latest: ReportRow | null) => string) {
+  private save(caller: CallerOf<'round'>, write: (latest: ReportEntity | null) => string) {
     const { card } = caller;
     return this.reports.asAuthor(caller, async (tx, { agent, number: roundNumber }) => {
-      const latest = await tx.findOne(ReportRow, { where: { card }, order: { number: 'DESC' } });
+      const latest = await tx.findOne(ReportEntity, { where: { card }, order: { number: 'DESC' } });
       const number = (latest?.number ?? 0) + (latest?.roundNumber === roundNumber ? 0 : 1);
       const cleaned = cleanReport(write(latest));
       const row = { card, number, roundNumber, agent, ...cleaned, saveTime: new Date() };
-      await tx.upsert(ReportRow, row, ['card', 'number']);
+      await tx.upsert(ReportEntity, row, ['card', 'number']);
       return versionOf(row);
     });
   }

@@ -1,15 +1,15 @@
 import { Any, type EntityManager } from 'typeorm';
 import type { PassRate } from '#contracts/review/v1/scorecard';
 import type { CardRecord } from '../record/card-record.js';
-import { JudgementRow } from '../record/judgement.entity.js';
-import { RoundRow } from '../record/round.entity.js';
-import { judgedWorks } from './score.js';
+import { JudgementEntity } from '../record/judgement.entity.js';
+import { RoundEntity } from '../record/round.entity.js';
+import { verdictsOnWork } from '../record/score.js';
 
 /** A card counts for an agent from the first verdict on its work there, so in one period only. */
 export async function passRatesSince(db: EntityManager, project: string, since: Date) {
   const rates = new Map<string, PassRate>();
   for (const record of await recordsJudgedSince(db, project, since)) {
-    const verdicts = judgedWorks(record);
+    const verdicts = verdictsOnWork(record);
     for (const agent of new Set(verdicts.flatMap(({ work }) => work?.agent ?? []))) {
       const own = verdicts.filter(({ work }) => work?.agent === agent);
       if (own.some(({ time }) => time && time < since)) continue;
@@ -33,9 +33,9 @@ async function recordsJudgedSince(db: EntityManager, project: string, since: Dat
     judged.map(({ card }) => [card, { rounds: [], judgements: [] }]),
   );
   const where = { card: Any([...records.keys()]) };
-  for (const round of await db.find(RoundRow, { where, order: { number: 'ASC' } }))
+  for (const round of await db.find(RoundEntity, { where, order: { number: 'ASC' } }))
     records.get(round.card)?.rounds.push(round);
-  for (const judgement of await db.find(JudgementRow, { where, order: { time: 'ASC' } }))
+  for (const judgement of await db.find(JudgementEntity, { where, order: { time: 'ASC' } }))
     records.get(judgement.card)?.judgements.push(judgement);
   return records.values();
 }

@@ -9,7 +9,7 @@ import { Database } from '#database';
 import { readPeriod } from '#period';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { passRatesSince } from './pass-rates.js';
-import { ScorecardRow } from './scorecard.entity.js';
+import { ScorecardEntity } from './scorecard.entity.js';
 
 @Serves(ScorecardServiceDefinition)
 export class ScorecardController implements Handlers<typeof ScorecardServiceDefinition> {
@@ -17,7 +17,7 @@ export class ScorecardController implements Handlers<typeof ScorecardServiceDefi
 
   @Allow(readers)
   async listScorecards({ project }: ListScorecardsRequest): Promise<ListScorecardsResponse> {
-    const rows = await this.database.manager.find(ScorecardRow, {
+    const rows = await this.database.manager.find(ScorecardEntity, {
       where: { project },
       order: { agent: 'ASC' },
     });

@@ -1,8 +1,9 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Score } from '../record/score.js';
 
 /** Running totals, so that reading one costs the same in a project of any size. */
 @Entity('scorecards')
-export class ScorecardRow {
+export class ScorecardEntity implements Score {
   @PrimaryColumn('text') project!: string;
   @PrimaryColumn('text') agent!: string;
   @Column('integer') rounds!: number;

@@ -1,10 +1,10 @@
 import type { Finding, SubmitVerdictRequest } from '#contracts/review/v1/verdict';
 
-/** A round's summary holds 16 KiB. This leaves room for the remark. */
+/** A round's summary holds 16 KiB. This leaves room for the note that says it was cut. */
 const DIGEST_BYTES = 15 * 1024;
 const CUT = '…\n\nThis is cut short; the tool `read_findings` gives all of it.';
 
-/** A verdict as Markdown for the next round's brief, with what must change before what may. */
+/** Renders a verdict as Markdown for the next round's brief, with blocking items before nits. */
 export function digestOf({ summary, findings, criteria }: SubmitVerdictRequest): string {
   const found = (wanted: string, label: string) =>
     findings

@@ -1,23 +1,25 @@
 import type { Evidence } from '#contracts/review/v1/verdict';
-import { type CardRecord, overturnersOf, worksOf } from '../record/card-record.js';
-import type { RoundRow } from '../record/round.entity.js';
-import type { SubmissionRow } from './submission.entity.js';
+import { type CardRecord, judgeableRounds, overturnersOf } from '../record/card-record.js';
+import type { RoundEntity } from '../record/round.entity.js';
+import type { SubmissionEntity } from './submission.entity.js';
 
 export function evidenceOf(
   record: CardRecord,
-  submissions: SubmissionRow[],
+  submissions: SubmissionEntity[],
   head?: string,
 ): Evidence {
-  const said = new Map(submissions.map((row) => [`${row.round} ${row.decision}`, row.verdict]));
+  const submitted = new Map(
+    submissions.map((row) => [`${row.round} ${row.decision}`, row.verdict]),
+  );
   const overturners = overturnersOf(record);
-  const latestWork = worksOf(record).at(-1)?.number ?? 0;
+  const latestWork = judgeableRounds(record).at(-1)?.number ?? 0;
   const isOutdated = (commit: string | null, afterRound: number) =>
     head ? commit !== head : latestWork > afterRound;
 
   const verdicts = record.rounds.flatMap((round) => {
     if (!round.verdict) return [];
     return {
-      ...(said.get(`${round.id} ${round.verdict}`) ?? saidByCommand(round)),
+      ...(submitted.get(`${round.id} ${round.verdict}`) ?? verdictOfCommand(round)),
       round: round.id,
       roundNumber: round.number,
       agent: round.agent,
@@ -38,8 +40,8 @@ export function evidenceOf(
   return { commit: head, verdicts: verdicts.reverse(), judgements: judgements.reverse() };
 }
 
-/** A command that only exits has its output as the round's summary. */
-function saidByCommand({ verdict, summary }: RoundRow) {
+/** A `command` agent submits no verdict, so its output, the round's summary, is used instead. */
+function verdictOfCommand({ verdict, summary }: RoundEntity) {
   const output = summary && summary.replace(/^/gm, '    ');
   if (verdict === 'approve') return { summary: output, findings: [], criteria: [] };
   const finding = { severity: 'blocking', text: output || 'The command printed nothing.' };

@@ -3,11 +3,11 @@ import { SubmitVerdictRequest } from '#contracts/review/v1/verdict';
 import { messageColumn } from '#database';
 
 /**
- * What a reviewer has said. A round that was lost and run again may have said both things: the one
- * that counts is the one with which the board records it as finished.
+ * A verdict that a reviewer submitted. A round that was lost and run again may have submitted both
+ * decisions. The one that counts is the one that the board recorded when the round finished.
  */
 @Entity('submissions')
-export class SubmissionRow {
+export class SubmissionEntity {
   @PrimaryColumn('text') round!: string;
   @PrimaryColumn('text') decision!: string;
   @Column('text') card!: string;

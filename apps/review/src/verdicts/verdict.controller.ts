@@ -10,11 +10,11 @@ import { Database } from '#database';
 import { type CallerOf, Signer } from '#identity';
 import { Allow, type Handlers, Peers, readers, Serves } from '#service';
 import { readRecord } from '../record/card-record.js';
-import { HeadRow } from '../record/head.entity.js';
+import { HeadEntity } from '../record/head.entity.js';
 import { digestOf } from './digest.js';
 import { evidenceOf } from './evidence.js';
-import { SubmissionRow } from './submission.entity.js';
-import { acceptVerdict } from './verdict.rules.js';
+import { SubmissionEntity } from './submission.entity.js';
+import { acceptVerdict } from './verdict-validation.js';
 
 @Serves(VerdictServiceDefinition)
 export class VerdictController implements Handlers<typeof VerdictServiceDefinition> {
@@ -30,20 +30,21 @@ export class VerdictController implements Handlers<typeof VerdictServiceDefiniti
     round: CallerOf<'round'>,
   ): Promise<SubmitVerdictResponse> {
     const token = await this.signer.sign(round);
-    const charge = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
-    const verdict = acceptVerdict(request, charge);
+    const context = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
+    const verdict = acceptVerdict(request, context);
     const row = { round: round.id, decision: verdict.decision, card: round.card, verdict };
-    await this.database.manager.upsert(SubmissionRow, row, ['round', 'decision']);
+    await this.database.manager.upsert(SubmissionEntity, row, ['round', 'decision']);
     return { digest: digestOf(verdict) };
   }
 
   @Allow(readers)
   async getEvidence({ card }: GetEvidenceRequest): Promise<Evidence> {
     const db = this.database.manager;
-    // The record first: a round that it shows as finished has made its submission by then.
+    // The record is read first, so that every round it shows as finished already has its
+    // submission.
     const record = await readRecord(db, card);
-    const submissions = await db.findBy(SubmissionRow, { card });
-    const head = await db.findOneBy(HeadRow, { card });
+    const submissions = await db.findBy(SubmissionEntity, { card });
+    const head = await db.findOneBy(HeadEntity, { card });
     return evidenceOf(record, submissions, head?.commit);
   }
 }
