@@ -3,15 +3,15 @@ import { MethodOptions_IdempotencyLevel } from '@bufbuild/protobuf/wkt';
 import { randomUUID } from 'node:crypto';
 import { Refusal } from '#refusal';
 import { WHO_MAY_CALL } from './who-may-call.js';
-import { openWorld, RPCS } from './world.js';
+import { openFixture, RPCS } from './fixture.js';
 
 const RANKS = [
   ['outsider', 'viewer', 'member', 'approver', 'owner', 'admin'],
   ['outsiderKey', 'viewerKey', 'key', 'ownerKey'],
 ];
-const SHUT_OUT = ['NOT_SIGNED_IN', 'CALLER', 'ADMIN', 'ROLE', 'NO_PROJECT', 'NO_CARD'];
+const DENIED = ['NOT_SIGNED_IN', 'CALLER', 'ADMIN', 'ROLE', 'NO_PROJECT', 'NO_CARD'];
 /** These end their caller's token. */
-const FAREWELLS = ['SignOut', 'LeaveFleet'];
+const SIGN_OUTS = ['SignOut', 'LeaveFleet'];
 /** The fields, beside those named for it, in which a request can give each kind of id. */
 const ALSO_IN = { card: ['parent', 'before', 'dependencies'], project: ['projects'] };
 /** Without these, some requests are refused before their id is looked at. */
@@ -25,23 +25,23 @@ const rows = Object.entries(WHO_MAY_CALL).flatMap(([heading, names]) => {
   return names.match(/\w+/g).map((name) => ({ name, callers }));
 });
 
-let world, hidden, other, tokens;
+let fixture, hidden, other, tokens;
 beforeAll(async () => {
-  world = await openWorld();
-  [hidden, other] = await Promise.all([world.project('HIDDEN'), world.project('OTHER')]);
+  fixture = await openFixture();
+  [hidden, other] = await Promise.all([fixture.project('HIDDEN'), fixture.project('OTHER')]);
   tokens = {
     ...hidden.tokens,
     outsider: other.tokens.owner,
     outsiderKey: other.tokens.ownerKey,
-    viewer: await world.person('HIDDEN', 'viewer'),
-    member: await world.person('HIDDEN', 'member'),
-    approver: await world.person('HIDDEN', 'approver'),
-    viewerKey: (await world.key('HIDDEN', 'viewer')).token,
-    key: (await world.key('HIDDEN', 'member')).token,
-    admin: world.admin,
+    viewer: await fixture.person('HIDDEN', 'viewer'),
+    member: await fixture.person('HIDDEN', 'member'),
+    approver: await fixture.person('HIDDEN', 'approver'),
+    viewerKey: (await fixture.key('HIDDEN', 'viewer')).token,
+    key: (await fixture.key('HIDDEN', 'member')).token,
+    admin: fixture.admin,
   };
 }, 120_000);
-afterAll(() => world?.close());
+afterAll(() => fixture?.close());
 
 /** Those of the values for which the RPC's request has a field of text. */
 function requestOf({ input }, values) {
@@ -56,7 +56,7 @@ function requestOf({ input }, values) {
 
 /** The response, or the refusal. A fault of the server is neither. */
 function outcome(token, { name }, request) {
-  return world.call(token, name, request).then(
+  return fixture.call(token, name, request).then(
     (response) => ({ response }),
     (error) => {
       const faulty = ['UNKNOWN', 'UNIMPLEMENTED'].includes(error.code) || error.retryable;
@@ -118,7 +118,7 @@ it("shows the project's viewer what it kept from outsiders", async () => {
   const read = async (name) => {
     const rpc = RPCS.find((each) => each.name === name);
     const request = requestOf(rpc, { ...hidden.ids, file: 'video' });
-    return JSON.stringify(await world.call(tokens.viewer, name, request));
+    return JSON.stringify(await fixture.call(tokens.viewer, name, request));
   };
   expect(await read('ReadTranscript')).toContain('Output of HIDDEN');
   expect(await read('ReadDemoFile')).toContain('video/mp4');
@@ -135,12 +135,12 @@ it.each(['nobody', 'round', 'runner', ...RANKS[1], ...RANKS[0]])(
     const attempt = async (rpc) => {
       const request = requestOf(rpc, { project: 'HIDDEN', card: 'HIDDEN-1' });
       const { reason } = await outcome(tokens[caller], rpc, request);
-      if (!SHUT_OUT.includes(reason)) admitted.push(rpc.name);
+      if (!DENIED.includes(reason)) admitted.push(rpc.name);
     };
-    await Promise.all(RPCS.filter(({ name }) => !FAREWELLS.includes(name)).map(attempt));
-    // Each tries the other's farewell while their token is still good.
-    const farewells = caller === 'runner' ? FAREWELLS : FAREWELLS.toReversed();
-    for (const name of farewells) await attempt(RPCS.find((rpc) => rpc.name === name));
+    await Promise.all(RPCS.filter(({ name }) => !SIGN_OUTS.includes(name)).map(attempt));
+    // Each tries the other's way to sign out while their token is still good.
+    const signOuts = caller === 'runner' ? SIGN_OUTS : SIGN_OUTS.toReversed();
+    for (const name of signOuts) await attempt(RPCS.find((rpc) => rpc.name === name));
 
     const allowed = rows.filter(({ callers }) => callers.includes(caller));
     expect(admitted.sort()).toEqual(allowed.map(({ name }) => name).sort());

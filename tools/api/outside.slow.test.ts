@@ -8,27 +8,41 @@ import { packagePath } from '#installation';
 import { createRepository, startInstallation, until } from '#testing';
 import { connect } from '../../libs/client/src/index.js';
 
-let yard, token, env;
+let installation, token, env;
 beforeAll(async () => {
-  yard = await startInstallation({ args: ['--no-runner'] });
+  installation = await startInstallation({ args: ['--no-runner'] });
   for (const project of ['C', 'M']) {
-    await createRepository(join(yard.folder, project));
-    await yard.cli('project', 'create', project, '--repo', project, '--agent-command', 'true');
+    await createRepository(join(installation.folder, project));
+    await installation.cli(
+      'project',
+      'create',
+      project,
+      '--repo',
+      project,
+      '--agent-command',
+      'true',
+    );
   }
   token = await keyFor('C');
   const PATH = `${packagePath('node_modules/.bin')}:${process.env.PATH}`;
-  env = { PATH, HOME: yard.env.HOME, HTTP: yard.url, GRPC: yard.grpc, YARDMASTER_TOKEN: token };
+  env = {
+    PATH,
+    HOME: installation.env.HOME,
+    HTTP: installation.url,
+    GRPC: installation.grpc,
+    YARDMASTER_TOKEN: token,
+  };
 }, 120_000);
-afterAll(() => yard.close());
+afterAll(() => installation.close());
 
 const keyFor = async (project, ...options) =>
-  (await yard.cli('key', 'create', 'assistant', '--project', project, ...options)).token;
+  (await installation.cli('key', 'create', 'assistant', '--project', project, ...options)).token;
 
 const start = (program, args, options = {}) =>
   execa(program, args, { cwd: packagePath(), env, extendEnv: false, reject: false, ...options });
 
 const post = (path, body, headers = {}) =>
-  fetch(`${yard.url}/${path}`, {
+  fetch(`${installation.url}/${path}`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
     body,
@@ -62,7 +76,7 @@ describe('docs/api.md', () => {
 it('reflects for a key, health included, and not for a stranger', async () => {
   const buf = (...args) =>
     start('buf', ['curl', '--protocol', 'grpc', '--http2-prior-knowledge', ...args]);
-  const server = `http://${yard.grpc}`;
+  const server = `http://${installation.grpc}`;
   const signedIn = ['--reflect-header', `authorization: Bearer ${token}`];
   for (const version of ['grpc-v1', 'grpc-v1alpha']) {
     const list = ['--reflect-protocol', version, '--list-methods', server];
@@ -75,7 +89,7 @@ it('reflects for a key, health included, and not for a stranger', async () => {
 
 it('refuses a stream in plain JSON before its first line, or in its last', async () => {
   const path = 'yardmaster.board.v1.ProjectService/WatchProject';
-  const { key, token } = await yard.cli('key', 'create', 'brief', '--project', 'C');
+  const { key, token } = await installation.cli('key', 'create', 'brief', '--project', 'C');
   const watch = (body) => post(path, body, { authorization: `Bearer ${token}` });
   expect((await post(path, '{"project":"C"}')).status).toBe(401);
   expect((await watch('{"project":"M"}')).status).toBe(404);
@@ -83,7 +97,7 @@ it('refuses a stream in plain JSON before its first line, or in its last', async
   expect((await watch('{')).status).toBe(400);
 
   const stream = await watch('{"project":"C"}');
-  await yard.cli('key', 'revoke', key.id);
+  await installation.cli('key', 'revoke', key.id);
   const last = (await stream.text()).trim().split('\n').at(-1);
   expect(JSON.parse(last).error).toMatchObject({ code: 'unauthenticated', reason: 'BAD_KEY' });
 });
@@ -100,7 +114,9 @@ describe('an assistant', () => {
   }
   const overHttp = (token) => {
     const requestInit = { headers: token ? { authorization: `Bearer ${token}` } : {} };
-    return assistant(new StreamableHTTPClientTransport(new URL('/mcp', yard.url), { requestInit }));
+    return assistant(
+      new StreamableHTTPClientTransport(new URL('/mcp', installation.url), { requestInit }),
+    );
   };
 
   it('works a board over HTTP, on the record', async () => {
@@ -118,7 +134,7 @@ describe('an assistant', () => {
 
     expect(await use('move_card', { card, column: 'to_do' })).toContain('story in to_do');
 
-    const program = connect({ address: yard.grpc, token: key });
+    const program = connect({ address: installation.grpc, token: key });
     await program.conversation.askQuestion({ card, text: 'Tabs?', options: ['Yes', 'No'] });
     program.close();
     expect(await use('read_card', { card })).toContain('Options: Yes | No');
@@ -129,7 +145,10 @@ describe('an assistant', () => {
     expect(await use('verdict')).toMatch(/^Refused: There is no tool/);
     await client.close();
 
-    const owner = connect({ address: yard.grpc, token: await keyFor('M', '--role', 'owner') });
+    const owner = connect({
+      address: installation.grpc,
+      token: await keyFor('M', '--role', 'owner'),
+    });
     const actions = await until(async () => {
       const { entries } = await owner.audit.listAuditEntries({ project: 'M' });
       const own = entries.filter(({ actorName }) => actorName === 'assistant');
@@ -146,7 +165,7 @@ describe('an assistant', () => {
         command: process.execPath,
         args: [packagePath('bin/yardmaster.js'), 'mcp'],
         env: {
-          YARDMASTER_HOME: yard.home,
+          YARDMASTER_HOME: installation.home,
           YARDMASTER_TOKEN: await keyFor('M', '--role', 'viewer'),
         },
       }),
@@ -164,23 +183,23 @@ describe('an assistant', () => {
   it('gets nothing without a key', async () => {
     await expect(overHttp(undefined)).rejects.toMatchObject({ code: 401 });
     await expect(overHttp('ym_key_0')).rejects.toMatchObject({ code: 401 });
-    expect((await yard.raw(['mcp'])).stderr).toContain('needs a key of its own');
+    expect((await installation.raw(['mcp'])).stderr).toContain('needs a key of its own');
   });
 });
 
 it("carries the client's calls and events across a restart of the server", async () => {
-  const client = connect({ address: yard.grpc, token, retries: 30 });
+  const client = connect({ address: installation.grpc, token, retries: 30 });
   const types = ['card.created'];
   const { cursor } = await client.events.listEvents({ project: 'C', after: 'now' });
   const events = client.follow({ project: 'C', after: cursor, types })[Symbol.asyncIterator]();
   await client.cards.createCard({ project: 'C', title: 'Before' });
   expect((await events.next()).value.title).toBe('Before');
 
-  await yard.stop();
+  await installation.stop();
   const created = client.cards.createCard({ project: 'C', title: 'During' });
   const next = events.next();
-  yard.env.YARDMASTER_GRPC_LISTEN = yard.grpc;
-  await yard.up(['--no-runner', '--port', new URL(yard.url).port]);
+  installation.env.YARDMASTER_GRPC_LISTEN = installation.grpc;
+  await installation.up(['--no-runner', '--port', new URL(installation.url).port]);
   expect((await next).value.card).toBe((await created).key);
 
   const last = events.next();

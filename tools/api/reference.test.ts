@@ -4,7 +4,10 @@ import { packagePath } from '#installation';
 import { SERVICES } from '../../libs/client/src/services.js';
 
 it('is current, and has a comment for every public RPC', async () => {
-  await execa(process.execPath, [packagePath('tools/api/reference.js'), '--check']);
+  const [loader, script] = ['typescript.js', 'api/reference.ts'].map((name) =>
+    packagePath('tools', name),
+  );
+  await execa(process.execPath, ['--import', loader, script, '--check']);
 });
 
 it('has the services that the client has', () => {

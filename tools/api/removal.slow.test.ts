@@ -3,24 +3,26 @@ import { Result } from '#contracts/dispatcher/v1/job';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { Connection } from '#rpc';
 import { eventually, query, SimulatedRunner, until } from '#testing';
-import { openWorld } from './world.js';
+import { openFixture } from './fixture.js';
 
 /** These keep a removed project's key on purpose. People have it in their names here. */
 const KEPT = /\.(audit_entry|inbox|removed_project|person)$/;
 
-let world, yard, call, admin, gone, kept, tokens;
-const sql = (text, values?) => query(yard.env.YARDMASTER_DATABASE_URL, text, values);
+let fixture, installation, call, admin, gone, kept, tokens;
+const sql = (text, values?) => query(installation.env.YARDMASTER_DATABASE_URL, text, values);
 
 beforeAll(async () => {
-  ({ yard, call, admin } = world = await openWorld({ YARDMASTER_REMOVAL_WAIT_MS: '2000' }));
-  [gone, kept] = await Promise.all([world.project('GONE'), world.project('GONER')]);
+  ({ installation, call, admin } = fixture = await openFixture({
+    YARDMASTER_REMOVAL_WAIT_MS: '2000',
+  }));
+  [gone, kept] = await Promise.all([fixture.project('GONE'), fixture.project('GONER')]);
   for (const project of ['GONE', 'GONER']) await fill(project);
   const token = (projects) => call(admin, 'CreateEnrolmentToken', { projects, reusable: true });
   tokens = { only: await token(['GONE']), both: await token(['GONE', 'GONER']) };
 }, 120_000);
-afterAll(() => world?.close());
+afterAll(() => fixture?.close());
 
-/** Adds what the world's project lacks. A report and a chat's notice go straight into the tables. */
+/** Adds what the fixture's project lacks. A report and a chat's notice go straight into the tables. */
 async function fill(project) {
   const card = `${project}-1`;
   await call(admin, 'SetSecret', {
@@ -53,7 +55,7 @@ async function tablesNaming(project) {
 it('removes nothing without its confirmation', async () => {
   const request = { project: 'GONE', confirmation: 'GONER' };
   await expect(call(gone.tokens.owner, 'RemoveProject', request)).rejects.toThrow('Nothing was');
-  expect(await yard.raw(['project', 'remove', 'GONE'])).toMatchObject({
+  expect(await installation.raw(['project', 'remove', 'GONE'])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining('add --yes'),
   });
@@ -65,9 +67,9 @@ it('is gone at once, and waits for its agent to stop and its work to be saved', 
   const request = { project: 'GONE', confirmation: 'gone' };
   await call(tokens.owner, 'RemoveProject', request);
   await call(tokens.owner, 'RemoveProject', request);
-  expect(await yard.cli('project', 'list')).toMatchObject([{ key: 'GONER' }]);
+  expect(await installation.cli('project', 'list')).toMatchObject([{ key: 'GONER' }]);
   await expect(call(admin, 'RunCard', { card: 'GONE-3' })).rejects.toThrow('no card');
-  const again = { key: 'GONE', repository: join(yard.folder, 'GONE') };
+  const again = { key: 'GONE', repository: join(installation.folder, 'GONE') };
   await expect(call(admin, 'CreateProject', again)).rejects.toThrow('still being removed');
 
   await until(() => simulated.instructions.some(({ stop }) => stop));
@@ -86,8 +88,8 @@ it('goes on after a crash, and leaves nothing in any service, but all of another
   const [ofGone, ofKept] = [await tablesNaming('GONE'), await tablesNaming('GONER')];
   expect(new Set(ofGone.map((name) => name.split('.')[0])).size).toBe(7);
 
-  const { processes } = await yard.cli('status');
-  const removing = yard.raw(['project', 'remove', 'gone']);
+  const { processes } = await installation.cli('status');
+  const removing = installation.raw(['project', 'remove', 'gone']);
   await new Promise((said) => removing.stderr.once('data', said));
   process.kill(processes.find(({ name }) => name === 'board').pid, 'SIGKILL');
   await gone.simulated.ended;
@@ -100,7 +102,10 @@ it('goes on after a crash, and leaves nothing in any service, but all of another
 }, 120_000);
 
 it('gives a new project with its key nothing of the old one', async () => {
-  await call(admin, 'CreateProject', { key: 'GONE', repository: join(yard.folder, 'GONE') });
+  await call(admin, 'CreateProject', {
+    key: 'GONE',
+    repository: join(installation.folder, 'GONE'),
+  });
   const project = { project: 'GONE' };
   expect(JSON.stringify(await call(admin, 'GetWorkflow', project))).not.toContain(
     '"command":"true"',
@@ -130,7 +135,7 @@ it('gives a new project with its key nothing of the old one', async () => {
 it('does not wait for ever for a runner that is away, and ends streams that had its access', async () => {
   const { token } = await call(admin, 'CreateEnrolmentToken', { projects: ['GONE', 'GONER'] });
   const { runner, credential } = await call(undefined, 'Enrol', { token, name: 'shared' });
-  const connection = new Connection(yard.grpc, { peer: 'The gateway', token: credential });
+  const connection = new Connection(installation.grpc, { peer: 'The gateway', token: credential });
   const client = connection.client(RunnerServiceDefinition);
   const shared = new SimulatedRunner(runner.id, client, { roundSlots: 0 });
   await shared.connect();
@@ -138,9 +143,9 @@ it('does not wait for ever for a runner that is away, and ends streams that had 
   await kept.simulated.disconnect();
   await kept.simulated.finish(kept.ids, { result: Result.STOPPED });
 
-  const { exitCode, stderr } = await yard.raw(['project', 'remove', 'GONER', '--yes']);
+  const { exitCode, stderr } = await installation.raw(['project', 'remove', 'GONER', '--yes']);
   expect([exitCode, stderr]).toEqual([0, expect.stringContaining("stays in the runner's folder")]);
   expect(await shared.ended).toMatchObject({ reason: 'ROLES_CHANGED' });
   connection.close();
-  expect(await yard.cli('card', 'list', 'GONE')).toHaveLength(1);
+  expect(await installation.cli('card', 'list', 'GONE')).toHaveLength(1);
 });

@@ -3,7 +3,7 @@
  *
  * People rank outsider, viewer, member, approver, owner, admin, and keys rank outsiderKey,
  * viewerKey, key (a member's), ownerKey. A heading names the lowest of each that is let in.
- * The round works on the card, and the runner may serve the project. Nobody has no login.
+ * The round works on the card, and the runner may serve the project. `nobody` is a caller without a login.
  */
 export const WHO_MAY_CALL = {
   'nobody outsider': `
@@ -63,7 +63,7 @@ export const WHO_MAY_CALL = {
     Connect ReportAttempt LeaveFleet AppendTranscript UploadDemoFile GetAttemptSecrets GetGitCredential
     ListSecretFingerprints SignCommit`,
 
-  // No token proves a service, so these are closed to every caller at the door.
+  // No token proves a service, so these are closed to every caller of the gateway.
   service: `
     SignInOperator FindMember ConfirmMerge ExplainJobs VerifyAttemptToken GetAttempt TickLeases
     VerifyRunner ConnectRepository CreateSampleRepository ReceiveWebhook ListCommitFiles

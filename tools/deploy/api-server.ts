@@ -2,13 +2,14 @@ import { execa } from 'execa';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import which from 'which';
 import { freeAddress, provideFromConda, scratchFolder, until } from '#testing';
 
-/** A real kube-apiserver and etcd on loopback. With no controller or node, it starts no pod. */
+/** Starts a real kube-apiserver and etcd on loopback. With no controller or node, it starts no pod. */
 export async function startApiServer() {
   if (!which.sync('etcd', { nothrow: true })) {
     throw new Error('This test needs etcd; run: sudo apt-get install etcd-server');
@@ -62,16 +63,18 @@ export async function startApiServer() {
   ];
 
   /** Gets a path, or posts an object to it. */
-  async function call(path: string, object?) {
+  async function call(path: string, object?: object) {
     const sent = request(`https://${address}${path}`, {
       method: object ? 'POST' : 'GET',
       ca: await readFile(ca),
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     });
-    const [response] = await once(sent.end(object && JSON.stringify(object)), 'response');
+    const [response] = (await once(sent.end(object && JSON.stringify(object)), 'response')) as [
+      IncomingMessage,
+    ];
     const body = await text(response);
-    if (response.statusCode >= 300) throw new Error(body);
-    return body.startsWith('{') ? JSON.parse(body) : body;
+    if ((response.statusCode ?? 0) >= 300) throw new Error(body);
+    return body.startsWith('{') ? (JSON.parse(body) as unknown) : body;
   }
 
   async function stop() {
@@ -79,10 +82,10 @@ export async function startApiServer() {
     await scratch.remove();
   }
 
-  let ended;
+  let ended = undefined as { stderr: unknown } | undefined;
   void Promise.race(processes).then((result) => (ended = result));
   await until(() => ended ?? call('/readyz'), 300_000).catch(
-    (error) => (ended = { stderr: error }),
+    (error: unknown) => (ended = { stderr: error }),
   );
   if (ended) {
     const { stderr } = ended;

@@ -25,8 +25,8 @@ export async function helm(args: string[], values = {}, kubeconfig = '/dev/null'
   return stdout;
 }
 
-/** The objects of a release called `yardmaster`, in the namespace `yard`. */
-export async function render(values) {
+/** Returns the objects of a release called `yardmaster`, in the namespace `yard`. */
+export async function render(values: object) {
   const text = await helm(['template', 'yardmaster', CHART, '--namespace=yard'], values);
-  return parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
+  return parseAllDocuments(text).flatMap((document) => (document.toJS() as unknown) ?? []);
 }

@@ -9,17 +9,17 @@ import { buildImages, serveDockerApi } from './podman.js';
 import { Pods } from './pods.js';
 
 jest.setTimeout(1_800_000);
-const PATIENCE_MS = 180_000;
+const TIMEOUT_MS = 180_000;
 
 const POOL = 'pool-general';
 const running = new Map();
-let scratch, yard, pods, stopDockerApi;
+let scratch, testbed, pods, stopDockerApi;
 
 beforeAll(async () => {
   scratch = await scratchFolder();
   const images = await buildImages(scratch.path);
   stopDockerApi = await serveDockerApi(scratch.path);
-  yard = await openTestbed();
+  testbed = await openTestbed();
 
   const shared = join(scratch.path, 'shared');
   await createRepository(join(shared, 'shop'));
@@ -31,7 +31,7 @@ beforeAll(async () => {
   const objects = await render({
     images,
     postgres: { urlSecret: 'postgres' },
-    nats: { urlSecret: 'nats', prefix: yard.env.YARDMASTER_NATS_PREFIX },
+    nats: { urlSecret: 'nats', prefix: testbed.env.YARDMASTER_NATS_PREFIX },
     internalTls: { enabled: true },
     services: { release: withRepository },
     pools: {
@@ -40,15 +40,15 @@ beforeAll(async () => {
   });
   const secret = (name, url) => ({ kind: 'Secret', metadata: { name }, data: { url: btoa(url) } });
   const stores = [
-    secret('postgres', yard.env.YARDMASTER_DATABASE_URL),
-    secret('nats', yard.env.YARDMASTER_NATS_URL),
+    secret('postgres', testbed.env.YARDMASTER_DATABASE_URL),
+    secret('nats', testbed.env.YARDMASTER_NATS_URL),
   ];
   pods = new Pods([...objects, ...stores], scratch.path);
 
-  // The runner first, as it may well be on a cluster.
+  // The runner starts before the services, as it may on a cluster.
   for (const name of [POOL, ...SERVICE_NAMES]) running.set(name, await pods.start(name));
   for (const name of running.keys()) {
-    await eventually(() => pods.probe(name, 'readinessProbe'), PATIENCE_MS);
+    await eventually(() => pods.probe(name, 'readinessProbe'), TIMEOUT_MS);
     await pods.probe(name, 'livenessProbe');
   }
 });
@@ -56,11 +56,11 @@ beforeAll(async () => {
 afterAll(async () => {
   for (const container of running.values()) await container.stop();
   await stopDockerApi?.();
-  await yard?.close();
+  await testbed?.close();
   await scratch?.remove();
 });
 
-/** As by `kubectl exec` in the gateway's pod. */
+/** Runs a command in the gateway's pod, as `kubectl exec` does. */
 async function yardmaster(...args) {
   const { exitCode, stdout, stderr } = await running
     .get('gateway')
@@ -107,9 +107,9 @@ test('a pod that is told to stop finishes its round and leaves, and the next tak
   const { key } = await yardmaster('card', 'add', 'SHOP', 'Write a greeting', '--tag', 'linux');
   await yardmaster('card', 'run', key);
   const card = () => yardmaster('card', 'show', key);
-  await eventually(async () => expect((await card()).rounds[0].phase).toBe('running'), PATIENCE_MS);
+  await eventually(async () => expect((await card()).rounds[0].phase).toBe('running'), TIMEOUT_MS);
 
-  const stopped = running.get(POOL).stop({ timeout: PATIENCE_MS });
+  const stopped = running.get(POOL).stop({ timeout: TIMEOUT_MS });
   await eventually(() =>
     expect(pods.probe(POOL, 'readinessProbe')).rejects.toThrow('shutting down'),
   );
@@ -120,7 +120,7 @@ test('a pod that is told to stop finishes its round and leaves, and the next tak
   running.set(POOL, await pods.start(POOL));
   await eventually(
     async () => expect(await card()).toMatchObject({ column: 'completed' }),
-    PATIENCE_MS,
+    TIMEOUT_MS,
   );
   expect((await card()).rounds).toHaveLength(1);
   const merged = await running.get('release').exec('git -C /srv/shop show main:greeting.txt');

@@ -10,7 +10,7 @@ import { until } from '#testing';
 const FOLDER = join(cacheFolder(), 'containers');
 const BASE = `localhost/yardmaster-base:${process.versions.node}`;
 
-/** These work where there is no systemd, and where the limits of a process cannot be raised. */
+/** These settings work where there is no systemd, and where the limits of a process cannot be raised. */
 const SETTINGS = `[containers]
 default_ulimits = ["nofile=4096:4096", "nproc=4096:4096"]
 log_driver = "k8s-file"
@@ -33,7 +33,7 @@ const podman = (args: string[], options = {}) =>
 
 /** Builds the last commit's two images, with a store of their own in the cache. It pulls none. */
 export async function buildImages(scratch: string) {
-  if (process.getuid() !== 0 || !which.sync('podman', { nothrow: true })) {
+  if (process.getuid?.() !== 0 || !which.sync('podman', { nothrow: true })) {
     throw new Error('This test runs as root, after: apt-get install debootstrap podman runc');
   }
   await mkdir(FOLDER, { recursive: true });
@@ -72,7 +72,7 @@ export async function serveDockerApi(scratch: string) {
   return () => (service.kill(), service);
 }
 
-/** Debian with this machine's Node and npm, and trusting the authorities that it trusts. */
+/** Imports the base image: Debian, with the host's Node, npm and certificate authorities. */
 async function importBase() {
   const root = join(FOLDER, 'debian');
   if (!existsSync(root)) {

@@ -7,25 +7,27 @@ import { createRepository, startInstallation, until } from '#testing';
 import { createCards, STARTS_WORK } from '../bench/flow-project.js';
 import { SimulatedFleet } from '../bench/simulated-fleet.js';
 
-let yard;
+let installation;
 const connections = [];
-beforeAll(async () => (yard = await startInstallation({ args: ['--no-runner'] })));
+beforeAll(async () => (installation = await startInstallation({ args: ['--no-runner'] })));
 afterAll(async () => {
   for (const connection of connections) connection.close();
-  await yard.close();
+  await installation.close();
 });
 
 function connect(token) {
-  const connection = new Connection(yard.grpc, { peer: 'The gateway', token });
+  const connection = new Connection(installation.grpc, { peer: 'The gateway', token });
   connections.push(connection);
   return (definition) => connection.client(definition);
 }
 
 it('queues two hundred cards that are started at once, and runs each once', async () => {
-  await createRepository(join(yard.folder, 'repo'));
+  await createRepository(join(installation.folder, 'repo'));
   const options = ['--preset', 'flow', '--agent-command', 'true', '--max-rounds', '20'];
-  await yard.cli('project', 'create', 'B', '--repo', 'repo', ...options);
-  const client = connect(JSON.parse(await readFile(join(yard.home, 'login.json'), 'utf8')).token);
+  await installation.cli('project', 'create', 'B', '--repo', 'repo', ...options);
+  const client = connect(
+    JSON.parse(await readFile(join(installation.home, 'login.json'), 'utf8')).token,
+  );
   const cards = client(CardServiceDefinition);
   const over = new AbortController();
   setMaxListeners(0, over.signal);

@@ -5,7 +5,7 @@ import { packagePath } from '#installation';
 import { createRepository, startInstallation, until } from '#testing';
 import { canMakeNetworks, openNetwork } from './network.js';
 
-/** What it does depends on what it finds: nothing, the first runner's push, or its saved work. */
+/** What the agent does depends on what it finds: nothing, the first runner's push, or its saved work. */
 const AGENT = `
   commit() { echo $1 >$1; git add $1; git commit -qm "Write $1"; }
   if [ -e stale ]; then commit resumed
@@ -78,7 +78,7 @@ describeAsRoot('runners in network namespaces (needs root and iproute2)', () => 
     expect(await subjects(branch)).toEqual(['Write pushed', 'Write elsewhere']);
     await finished(1);
 
-    // So that the work is resumed by the runner that has never seen it.
+    // This makes sure that the work is resumed by the runner that has never seen it.
     await first.cutOff();
     await cli('card', 'resume', 'N-1', saved.commit.slice(0, 8));
     await finished(2);

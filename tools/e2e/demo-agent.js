@@ -1,11 +1,12 @@
-// Restyles the page and writes a scenario, if its brief asks for one.
+// This script agent restyles the page and writes a scenario. It fails unless its brief asks for one.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 
-const { YARDMASTER_CARD: card, YARDMASTER_DEMO: demo, DEMO_PASSWORD } = process.env;
+const { YARDMASTER_CARD: card, YARDMASTER_DEMO: demo = '', DEMO_PASSWORD } = process.env;
 const brief = readFileSync(0, 'utf8');
 if (DEMO_PASSWORD) throw new Error('The agent was given the Demo env.');
-if (!brief.includes(`demoflow/cards/${card}-<slug>.demo.json`)) throw new Error('No lesson.');
+if (!brief.includes(`demoflow/cards/${card}-<slug>.demo.json`))
+  throw new Error('The brief does not say how to write a scenario.');
 
 const file = `demoflow/cards/${card}-page.demo.json`;
 const text = brief.includes('Assert nonsense') ? 'Nonsense' : 'Hello';

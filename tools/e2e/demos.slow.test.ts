@@ -17,18 +17,18 @@ const gateServer = createServer((request, response) => {
   gate.callers.push({ response, ...Object.fromEntries(new URLSearchParams(request.url.slice(2))) });
   if (gate.open) response.end();
 });
-let yard, connection, demos;
+let installation, connection, demos;
 
 beforeAll(async () => {
   await once(gateServer.listen(0, '127.0.0.1'), 'listening');
-  yard = await startInstallation();
-  const { token } = JSON.parse(await readFile(join(yard.home, 'login.json'), 'utf8'));
-  connection = new Connection(yard.grpc, { peer: 'Yardmaster', token });
+  installation = await startInstallation();
+  const { token } = JSON.parse(await readFile(join(installation.home, 'login.json'), 'utf8'));
+  connection = new Connection(installation.grpc, { peer: 'Yardmaster', token });
   demos = connection.client(DemoServiceDefinition);
 }, PATIENCE_MS);
 afterAll(async () => {
   connection.close();
-  await yard.close();
+  await installation.close();
   gateServer.closeAllConnections();
   gateServer.close();
 }, PATIENCE_MS);
@@ -37,7 +37,7 @@ async function createProject(project, ...options) {
   const app = `import { existsSync } from 'node:fs';
     import { createServer } from 'node:http';
     const { PORT: port, DEMO_PASSWORD: password, YARDMASTER_CARD: card } = process.env;
-    const seesData = existsSync(${JSON.stringify(join(yard.home, 'login.json'))});
+    const seesData = existsSync(${JSON.stringify(join(installation.home, 'login.json'))});
     const facts = new URLSearchParams({ card, port, password, seesData, setUp: existsSync('set-up') });
     if (password) await fetch('http://127.0.0.1:${gateServer.address().port}/?' + facts);
     console.log('Starting with', password);
@@ -59,14 +59,14 @@ async function createProject(project, ...options) {
     'agent.mjs': await readFile(new URL('demo-agent.js', import.meta.url), 'utf8'),
     'demoflow.config.json': JSON.stringify(config),
   };
-  const git = await createRepository(join(yard.folder, project), { files });
+  const git = await createRepository(join(installation.folder, project), { files });
   const commands = [
     '--agent-command',
     'node agent.mjs',
     '--setup',
     'test -z "$DEMO_PASSWORD" && touch set-up',
   ];
-  await yard.cli('project', 'create', project, '--repo', project, ...commands, ...options);
+  await installation.cli('project', 'create', project, '--repo', project, ...commands, ...options);
   await demos.updateDemoSettings({ project, enabled: true });
   const secret = { project, name: 'DEMO_PASSWORD', value: PASSWORD, jobs: ['demo'] };
   await connection.client(SecretServiceDefinition).setSecret(secret);
@@ -74,8 +74,8 @@ async function createProject(project, ...options) {
 }
 
 async function add(project, title) {
-  const { key } = await yard.cli('card', 'add', project, title);
-  await yard.cli('card', 'run', key);
+  const { key } = await installation.cli('card', 'add', project, title);
+  await installation.cli('card', 'run', key);
 }
 const list = async (card) => (await demos.listDemos({ card })).demos;
 const shows = (card, expected) =>
@@ -101,7 +101,7 @@ it('records two cards on different ports while a third queues, and a new head ag
   for (const { port } of gate.callers)
     await expect(fetch(`http://127.0.0.1:${port}`)).rejects.toThrow();
 
-  await yard.cli('card', 'feedback', 'A-1', 'Once more');
+  await installation.cli('card', 'feedback', 'A-1', 'Once more');
   await shows('A-1', [recorded, recorded]);
   const [latest, earlier] = await list('A-1');
   expect(latest.commit).not.toBe(earlier.commit);

@@ -7,16 +7,16 @@ import { startGitea, startInstallation, until } from '#testing';
 // On Arm, Gitea runs in an emulator.
 jest.setTimeout(900_000);
 
-let gitea, yard;
+let gitea, installation;
 beforeAll(async () => {
   gitea = await startGitea();
-  yard = await startInstallation({
+  installation = await startInstallation({
     env: { YARDMASTER_RELEASE_POLL_MS: '2000', YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' },
   });
 });
 afterAll(async () => {
   await gitea?.close();
-  await yard?.close();
+  await installation?.close();
 });
 
 it('gives jobs LFS content and a private submodule from Gitea, and uploads new content', async () => {
@@ -25,11 +25,11 @@ it('gives jobs LFS content and a private submodule from Gitea, and uploads new c
     await gitea.as('owner')('POST', '/user/repos', repository);
   }
   const token = await gitea.token('owner', ['write:repository']);
-  const home = { PATH: process.env.PATH, HOME: yard.folder };
+  const home = { PATH: process.env.PATH, HOME: installation.folder };
   const sh = (script) =>
-    execa('sh', ['-ec', script], { cwd: yard.folder, env: home, extendEnv: false });
+    execa('sh', ['-ec', script], { cwd: installation.folder, env: home, extendEnv: false });
   const login = gitea.url.replace('//', `//owner:${token}@`);
-  await writeFile(join(yard.folder, '.git-credentials'), `${login}\n`);
+  await writeFile(join(installation.folder, '.git-credentials'), `${login}\n`);
   await sh(`git config --global credential.helper store
     git config --global user.name Owner; git config --global user.email owner@example.com
     git lfs install
@@ -41,7 +41,7 @@ it('gives jobs LFS content and a private submodule from Gitea, and uploads new c
 
   const ready = 'grep -qx 1000 fixture.bin && test -f lib/README.md';
   const agent = `${ready} && ! grep -rq ${token.slice(0, 20)}[0-9a-f] .git && seq 50000 >new.bin`;
-  const created = await yard.raw(
+  const created = await installation.raw(
     [
       ...['project', 'create', 'G', '--repo', `${gitea.url}/owner/shop`, '--forge', 'gitea'],
       ...['--token-file', '-', '--auto-merge', '--agent-command', agent],
@@ -50,15 +50,15 @@ it('gives jobs LFS content and a private submodule from Gitea, and uploads new c
     { input: token },
   );
   expect(created.stderr).toBe('');
-  await yard.cli('card', 'add', 'G', 'Add an asset');
-  await yard.cli('card', 'run', 'G-1');
+  await installation.cli('card', 'add', 'G', 'Add an asset');
+  await installation.cli('card', 'run', 'G-1');
   const card = await until(async () => {
-    const shown = await yard.cli('card', 'show', 'G-1');
+    const shown = await installation.cli('card', 'show', 'G-1');
     return (shown.column === 'completed' || shown.needs === 'member') && shown;
   }, 600_000);
   expect(card.rounds).toMatchObject([{ phase: 'finished' }]);
 
   await sh(`git clone ${gitea.url}/owner/shop.git fresh`);
   expect((await sh('git -C fresh show HEAD:new.bin')).stdout).toMatch(/^version https:\/\/git-lfs/);
-  expect(await readFile(join(yard.folder, 'fresh/new.bin'), 'utf8')).toMatch(/\n50000\n$/);
+  expect(await readFile(join(installation.folder, 'fresh/new.bin'), 'utf8')).toMatch(/\n50000\n$/);
 });

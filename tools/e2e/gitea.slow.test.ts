@@ -6,18 +6,18 @@ jest.setTimeout(600_000);
 const PATIENCE_MS = 90_000;
 const SHOP = '/repos/owner/shop';
 
-let gitea, yard;
+let gitea, installation;
 
 beforeAll(async () => {
   gitea = await startGitea();
-  // With polling out of the way, only webhooks can bring the forge's news.
-  yard = await startInstallation({
+  // Polling is too slow to matter here, so only webhooks report changes on the forge.
+  installation = await startInstallation({
     env: { YARDMASTER_RELEASE_POLL_MS: '600000', YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' },
   });
 });
 afterAll(async () => {
   await gitea?.close();
-  await yard?.close();
+  await installation?.close();
 });
 
 it('takes a card through a failed check to its merge on a real Gitea', async () => {
@@ -32,7 +32,7 @@ it('takes a card through a failed check to its merge on a real Gitea', async () 
   await owner('PUT', `${SHOP}/collaborators/yardmaster`, { permission: 'write' });
 
   const agent = `case $(cat) in *'expected hello'*) echo hello ;; *) echo helo ;; esac > greeting`;
-  const created = await yard.raw(
+  const created = await installation.raw(
     [
       ...['project', 'create', 'G', '--repo', `${gitea.url}/owner/shop.git`, '--forge', 'gitea'],
       ...['--token-file', '-', '--auto-merge', '--agent-command', agent],
@@ -40,8 +40,8 @@ it('takes a card through a failed check to its merge on a real Gitea', async () 
     { input: await gitea.token('yardmaster', ['write:repository']) },
   );
   expect(created.stderr).toBe('');
-  await yard.cli('forge', 'set', 'G', '--expect', 'test', '--merge-method', 'squash');
-  const { webhook } = await yard.cli('forge', 'show', 'G');
+  await installation.cli('forge', 'set', 'G', '--expect', 'test', '--merge-method', 'squash');
+  const { webhook } = await installation.cli('forge', 'show', 'G');
   await owner('POST', `${SHOP}/hooks`, {
     type: 'gitea',
     active: true,
@@ -54,8 +54,8 @@ it('takes a card through a failed check to its merge on a real Gitea', async () 
   const report = ({ head }, state, description?) =>
     owner('POST', `${SHOP}/statuses/${head.sha}`, { context: 'test', state, description });
 
-  await yard.cli('card', 'add', 'G', 'Greet the visitor');
-  await yard.cli('card', 'run', 'G-1');
+  await installation.cli('card', 'add', 'G', 'Greet the visitor');
+  await installation.cli('card', 'run', 'G-1');
   const first = await pullWhere(({ draft }) => !draft);
   expect(first.body).toContain('/projects/G/cards/G-1');
   await report(first, 'failure', 'expected hello, got helo');
@@ -69,7 +69,7 @@ it('takes a card through a failed check to its merge on a real Gitea', async () 
     PATIENCE_MS,
   );
   const { receipts } = await until(async () => {
-    const card = await yard.cli('card', 'show', 'G-1');
+    const card = await installation.cli('card', 'show', 'G-1');
     return card.column === 'completed' && card;
   });
   expect(receipts).toMatchObject([{ mergedCommit: merged.merge_commit_sha }]);

@@ -6,25 +6,25 @@ import { join } from 'node:path';
 import { eventually, prepareInstallation, startGitHub, until } from '#testing';
 import { launchBrowser } from '#testing/browser';
 
-let yard, github, browser, gate, trace;
+let installation, github, browser, gate, trace;
 
 beforeAll(async () => {
   github = await startGitHub();
   gate = createServer();
   await once(gate.listen(0, '127.0.0.1'), 'listening');
-  // With polling out of the way, only webhooks can bring the forge's news.
-  yard = await prepareInstallation({
+  // Polling is too slow to matter here, so only webhooks report changes on the forge.
+  installation = await prepareInstallation({
     env: { YARDMASTER_RELEASE_POLL_MS: '600000', YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' },
   });
   // Git notes the arguments of each of its processes here.
-  yard.env.GIT_TRACE = trace = join(yard.folder, 'git-trace');
-  await yard.up();
-  browser = await launchBrowser(yard);
+  installation.env.GIT_TRACE = trace = join(installation.folder, 'git-trace');
+  await installation.up();
+  browser = await launchBrowser(installation);
 });
 afterAll(async () => {
   gate.close().closeAllConnections();
   await browser?.close();
-  await yard.close();
+  await installation.close();
   await github.close();
 });
 
@@ -40,13 +40,13 @@ it('takes a card through a private repository on GitHub, and shows its token now
          node -e 'fetch("http://127.0.0.1:${gate.address().port}")' ;;
     esac`;
   const create = ['project', 'create', 'G', '--repo', shop.url, '--agent-command', agent];
-  expect((await yard.raw(create)).stderr).toContain('cannot be read');
+  expect((await installation.raw(create)).stderr).toContain('cannot be read');
   const forge = ['--forge', 'github', '--token-file', '-'];
-  expect(await yard.raw([...create, ...forge], { input: github.token })).toMatchObject({
+  expect(await installation.raw([...create, ...forge], { input: github.token })).toMatchObject({
     stderr: '',
   });
-  await yard.cli('forge', 'set', 'G', '--expect', 'test');
-  const { webhook } = await yard.cli('forge', 'show', 'G');
+  await installation.cli('forge', 'set', 'G', '--expect', 'test');
+  const { webhook } = await installation.cli('forge', 'show', 'G');
   expect((await fetch(webhook.url, { method: 'POST', body: '{}' })).status).toBe(401);
   shop.webhooks.subscribe(webhook);
 
@@ -58,8 +58,8 @@ it('takes a card through a private repository on GitHub, and shows its token now
   expect(await page.getByLabel('Webhook secret').inputValue()).toBe(webhook.secret);
 
   const held = once(gate, 'request');
-  await yard.cli('card', 'add', 'G', 'Greet the visitor');
-  await yard.cli('card', 'run', 'G-1');
+  await installation.cli('card', 'add', 'G', 'Greet the visitor');
+  await installation.cli('card', 'run', 'G-1');
   const pull = await until(() => shop.pulls[0]);
   expect(pull.draft).toBe(true);
   (await held)[1].end();
@@ -88,17 +88,17 @@ it('takes a card through a private repository on GitHub, and shows its token now
   await page.getByRole('navigation', { name: 'Card' }).locator(details).click();
   const link = page.getByRole('link', { name: 'Pull request on the forge' });
   expect(await link.getAttribute('href')).toBe(`${github.url}/acme/shop/pull/1`);
-  await yard.cli('card', 'merge', 'G-1');
+  await installation.cli('card', 'merge', 'G-1');
   await page.getByRole('link', { name: 'Train', exact: true }).click();
   await page.getByRole('region', { name: 'In line' }).getByText('Checking').waitFor();
-  expect((await yard.raw(['train', 'G'])).stdout).toMatch(/^1\. +G-1 +Greet the visitor/);
+  expect((await installation.raw(['train', 'G'])).stdout).toMatch(/^1\. +G-1 +Greet the visitor/);
 
   shop.check(pull.headSha, { name: 'test', conclusion: 'success' });
   await page.goto('/projects/G/cards/G-1/evidence');
   await page.getByRole('region', { name: 'Receipt' }).getByText('test: passed').waitFor();
   const merged = shop.branches.get('main');
   expect(shop.bare.git(['rev-list', '--count', merged]).trim()).toBe('2');
-  expect((await yard.raw(['card', 'show', 'G-1'])).stdout).toContain(
+  expect((await installation.raw(['card', 'show', 'G-1'])).stdout).toContain(
     `#1 merged into main as ${merged.slice(0, 8)}`,
   );
   expect(await browser.closePages()).toEqual([]);
@@ -108,7 +108,10 @@ it('takes a card through a private repository on GitHub, and shows its token now
   expect(commands).toMatch(/git push .*refs\/heads\/card\//);
   for (const secret of [github.token, btoa(`x-access-token:${github.token}`)]) {
     expect(seen + commands).not.toContain(secret);
-    const files = await execa('grep', ['-rlFf', '-', yard.home], { input: secret, reject: false });
+    const files = await execa('grep', ['-rlFf', '-', installation.home], {
+      input: secret,
+      reject: false,
+    });
     expect(files.stdout).toBe('');
   }
 }, 120_000);

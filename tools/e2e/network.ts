@@ -1,4 +1,4 @@
-import { execa, execaSync } from 'execa';
+import { execa, execaSync, type Options } from 'execa';
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -7,23 +7,24 @@ import { pipeline } from 'node:stream';
 
 const PORT = 7401;
 
-/** Listens in the hub, and hands each connection to the test. */
-const DOOR = `require('net')
+/** This script listens in the hub, and hands each connection to the test. */
+const LISTENER = `require('net')
   .createServer({ pauseOnConnect: true }, (socket) => process.send('socket', socket))
   .listen(${PORT}, '0.0.0.0', () => process.send('ready'))`;
 
 export const canMakeNetworks = () =>
-  process.getuid() === 0 &&
+  process.getuid?.() === 0 &&
   !execaSync('unshare', ['--net', 'ip', 'link'], { reject: false }).failed;
 
 /**
- * Machines as network namespaces, each wired to a hub that leads only to one port on loopback.
+ * Simulates machines as network namespaces, each wired to a hub that leads only to one port on loopback.
  * The real machine's interfaces and routes are left as they are.
  */
 export async function openNetwork(server: string) {
   const prefix = `yardmaster-test-${randomBytes(4).toString('hex')}`;
-  const namespaces = [];
-  const ip = (namespace, words) => execa('ip', ['-n', namespace, ...words.split(' ')]);
+  const namespaces: string[] = [];
+  const ip = (namespace: string, words: string) =>
+    execa('ip', ['-n', namespace, ...words.split(' ')]);
   async function addNamespace() {
     const name = `${prefix}-${namespaces.length}`;
     await execa('ip', ['netns', 'add', name]);
@@ -33,11 +34,11 @@ export async function openNetwork(server: string) {
   }
 
   const hub = await addNamespace();
-  const door = spawn('ip', ['netns', 'exec', hub, process.execPath, '-e', DOOR], {
+  const listener = spawn('ip', ['netns', 'exec', hub, process.execPath, '-e', LISTENER], {
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
-  await once(door, 'message');
-  door.on('message', (_, socket: Socket) => {
+  await once(listener, 'message');
+  listener.on('message', (_, socket: Socket) => {
     const { hostname, port } = new URL(`tcp://${server}`);
     pipeline(socket, connect(Number(port), hostname), socket, () => socket.destroy());
   });
@@ -50,18 +51,19 @@ export async function openNetwork(server: string) {
       await ip(hub, `address add ${subnet}.1/24 dev ${wire}`);
       await ip(name, `address add ${subnet}.2/24 dev eth0`);
       await ip(name, 'link set eth0 up');
-      const plug = (state) => ip(hub, `link set ${wire} ${state}`);
+      const plug = (state: 'up' | 'down') => ip(hub, `link set ${wire} ${state}`);
       await plug('up');
       return {
         server: `${subnet}.1:${PORT}`,
-        run: (argv, options) => execa('ip', ['netns', 'exec', name, ...argv], options),
+        run: (argv: string[], options: Options) =>
+          execa('ip', ['netns', 'exec', name, ...argv], options),
         cutOff: () => plug('down'),
         reconnect: () => plug('up'),
       };
     },
 
     async close() {
-      door.kill();
+      listener.kill();
       for (const name of namespaces) await execa('ip', ['netns', 'delete', name]);
     },
   };

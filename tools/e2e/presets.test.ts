@@ -11,20 +11,29 @@ import {
   toolCommand,
 } from '#testing';
 
-let yard;
-beforeAll(async () => (yard = await startInstallation()));
-afterAll(() => yard.close());
+let installation;
+beforeAll(async () => (installation = await startInstallation()));
+afterAll(() => installation.close());
 
-const show = (card) => yard.cli('card', 'show', card);
+const show = (card) => installation.cli('card', 'show', card);
 const reaches = (card, expected) =>
   eventually(async () => expect(await show(card)).toMatchObject(expected), 90_000);
 
 it('flow: breaks an epic down, pulls its parts along, and builds them in dependency order', async () => {
   const files = { 'agent.mjs': await agentScript(new URL('flow-agent.js', import.meta.url)) };
-  const git = await createRepository(join(yard.folder, 'flow'), { files });
+  const git = await createRepository(join(installation.folder, 'flow'), { files });
   const options = ['--agent-command', 'node agent.mjs', '--check', 'test -s built', '--auto-merge'];
-  await yard.cli('project', 'create', 'F', '--repo', 'flow', '--preset', 'flow', ...options);
-  await yard.cli(
+  await installation.cli(
+    'project',
+    'create',
+    'F',
+    '--repo',
+    'flow',
+    '--preset',
+    'flow',
+    ...options,
+  );
+  await installation.cli(
     'card',
     'add',
     'F',
@@ -44,7 +53,7 @@ it('flow: breaks an epic down, pulls its parts along, and builds them in depende
     rounds: [{ agent: 'planner' }],
   });
   const causes = async (card) =>
-    (await yard.cli('card', 'history', card)).flatMap(({ move }) => move?.cause ?? []);
+    (await installation.cli('card', 'history', card)).flatMap(({ move }) => move?.cause ?? []);
   expect(await causes('F-1')).toEqual(['epic', 'express', 'epic', 'playbook', 'close']);
   expect(await causes('F-3')).toEqual(['under', 'playbook', 'playbook', 'merge']);
   expect(await causes('F-4')).toEqual(['parent_pulls', 'playbook', 'playbook', 'merge']);
@@ -55,10 +64,19 @@ it('team: reworks a rejected card, takes it through every stage, merges and rele
     work) if grep -q 'Say please'; then echo please; else echo now; fi > manners ;;
     review) grep -q please manners || { echo 'Say please'; exit 1; }; echo edited > manners ;;
   esac`;
-  const git = await createRepository(join(yard.folder, 'team'));
+  const git = await createRepository(join(installation.folder, 'team'));
   const options = ['--preset', 'team', '--agent-command', agent, '--check', 'true'];
-  await yard.cli('project', 'create', 'T', '--repo', 'team', ...options);
-  await yard.cli('card', 'add', 'T', 'Ask', '--column', 'todo', '--assign', 'frontend-developer');
+  await installation.cli('project', 'create', 'T', '--repo', 'team', ...options);
+  await installation.cli(
+    'card',
+    'add',
+    'T',
+    'Ask',
+    '--column',
+    'todo',
+    '--assign',
+    'frontend-developer',
+  );
 
   await reaches('T-1', { column: 'human_uat' });
   expect(
@@ -73,19 +91,19 @@ it('team: reworks a rejected card, takes it through every stage, merges and rele
     'qa-agent approve',
     'product-manager approve',
   ]);
-  await yard.cli('card', 'move', 'T-1', 'done');
+  await installation.cli('card', 'move', 'T-1', 'done');
   await reaches('T-1', { column: 'released', release: 'v1', pullRequest: { state: 'merged' } });
   expect(await git.run(['show', 'main:manners'])).toBe('please');
 }, 120_000);
 
 it("simple: makes a command's exit code a review step's verdict, and sends line comments back", async () => {
-  await createRepository(join(yard.folder, 'simple'));
+  await createRepository(join(installation.folder, 'simple'));
   const command = `case $YARDMASTER_ROUND_KIND in
     work) { echo now; grep -o -e 'Say please' -e 'Say thanks'; } > manners; true ;;
     review) grep -q please manners || { echo 'Say please'; exit 1; } ;;
   esac`;
-  await yard.cli('project', 'create', 'S', '--repo', 'simple', '--agent-command', command);
-  const workflow = parse((await yard.raw(['workflow', 'export', 'S'])).stdout);
+  await installation.cli('project', 'create', 'S', '--repo', 'simple', '--agent-command', command);
+  const workflow = parse((await installation.raw(['workflow', 'export', 'S'])).stdout);
   workflow.agents.push({ ...workflow.agents[0], name: 'reviewer' });
   workflow.playbooks.push({
     kind: 'review',
@@ -94,29 +112,31 @@ it("simple: makes a command's exit code a review step's verdict, and sends line 
     to: 'finished',
     prompt: 'Mind the manners.',
   });
-  await writeFile(join(yard.folder, 'simple.yaml'), stringify(workflow));
-  await yard.cli('workflow', 'apply', 'S', 'simple.yaml');
-  await yard.cli('card', 'add', 'S', 'Ask');
-  await expect(yard.cli('card', 'request-changes', 'S-1', 'Too soon.')).rejects.toThrow('S-1');
-  await yard.cli('card', 'run', 'S-1');
+  await writeFile(join(installation.folder, 'simple.yaml'), stringify(workflow));
+  await installation.cli('workflow', 'apply', 'S', 'simple.yaml');
+  await installation.cli('card', 'add', 'S', 'Ask');
+  await expect(installation.cli('card', 'request-changes', 'S-1', 'Too soon.')).rejects.toThrow(
+    'S-1',
+  );
+  await installation.cli('card', 'run', 'S-1');
 
   await reaches('S-1', { column: 'finished' });
   await eventually(async () =>
-    expect((await yard.cli('card', 'evidence', 'S-1')).verdicts).toMatchObject([
+    expect((await installation.cli('card', 'evidence', 'S-1')).verdicts).toMatchObject([
       { agent: 'reviewer', decision: 'approve', findings: [], outdated: false },
       { findings: [{ severity: 'blocking', text: '    Say please' }], outdated: true },
     ]),
   );
 
-  const { token } = JSON.parse(await readFile(join(yard.home, 'login.json'), 'utf8'));
-  const connection = new Connection(yard.grpc, { peer: 'Yardmaster', token });
-  const { commit } = await yard.cli('card', 'evidence', 'S-1');
+  const { token } = JSON.parse(await readFile(join(installation.home, 'login.json'), 'utf8'));
+  const connection = new Connection(installation.grpc, { peer: 'Yardmaster', token });
+  const { commit } = await installation.cli('card', 'evidence', 'S-1');
   const draft = { card: 'S-1', file: 'manners', line: 1, commit, text: 'Say thanks' };
   await connection.client(LineCommentServiceDefinition).createLineComment(draft);
   connection.close();
-  await yard.cli('card', 'request-changes', 'S-1');
+  await installation.cli('card', 'request-changes', 'S-1');
   await eventually(async () =>
-    expect((await yard.raw(['card', 'diff', 'S-1'])).stdout).toContain('+Say thanks'),
+    expect((await installation.raw(['card', 'diff', 'S-1'])).stdout).toContain('+Say thanks'),
   );
 }, 120_000);
 
@@ -126,9 +146,9 @@ it('team: lets no agent finish an analysis before it has saved a report', async 
     toolCommand('attach_report', { html: '<p>Use an index.</p>' }),
     toolCommand('finish', { summary: 'Reported' }),
   ].join('\n');
-  await createRepository(join(yard.folder, 'analysis'));
+  await createRepository(join(installation.folder, 'analysis'));
   const options = ['--preset', 'team', '--agent-command', agent];
-  await yard.cli('project', 'create', 'A', '--repo', 'analysis', ...options);
-  await yard.cli('card', 'add', 'A', 'Search', '--type', 'analysis', '--column', 'todo');
+  await installation.cli('project', 'create', 'A', '--repo', 'analysis', ...options);
+  await installation.cli('card', 'add', 'A', 'Search', '--type', 'analysis', '--column', 'todo');
   await reaches('A-1', { column: 'analysis_review', rounds: [{ summary: 'Reported' }] });
 }, 120_000);

@@ -6,7 +6,7 @@ import { packagePath } from '#installation';
 import { createRepository, eventually, startInstallation } from '#testing';
 import { callAs, launchBrowser } from '#testing/browser';
 
-// Its first try at the second card passes the checks and leaves a hole in the page.
+// The agent's first try at the second card passes the checks and leaves a hole in the page.
 const AGENT = `brief=$(cat)
 case $YARDMASTER_ROUND_KIND in
   work)
@@ -19,30 +19,32 @@ case $YARDMASTER_ROUND_KIND in
     case $smoke in *failed*) echo 'The page has a hole.'; exit 1 ;; esac ;;
 esac`;
 
-let yard, host, production, git, browser, page;
+let installation, host, production, git, browser, page;
 beforeAll(async () => {
-  yard = await startInstallation();
-  const folder = join(yard.folder, 'station');
+  installation = await startInstallation();
+  const folder = join(installation.folder, 'station');
   await cp(packagePath('tools', 'sample-project'), folder, { recursive: true });
   git = await createRepository(folder, { files: {} });
   host = execa('node', ['deploy/host.js'], { cwd: folder, env: { PORT: '0' }, reject: false });
   [production] = /http\S+/.exec(String(await once(host.stdout, 'data')));
 
   const options = ['--preset', 'team', '--agent-command', AGENT, '--check', 'node --test'];
-  await yard.cli('project', 'create', 'T', '--repo', 'station', ...options);
-  await yard.raw(['secret', 'set', 'T', 'STATION', '--for', 'deploy'], { input: production });
+  await installation.cli('project', 'create', 'T', '--repo', 'station', ...options);
+  await installation.raw(['secret', 'set', 'T', 'STATION', '--for', 'deploy'], {
+    input: production,
+  });
   const commands = ['deploy', 'smoke', 'rollback'].flatMap((step) => [
     `--${step}`,
     `node deploy/ship.js ${step} "$STATION"`,
   ]);
-  await yard.cli('release', 'settings', 'T', ...commands, '--soak', '2s');
-  browser = await launchBrowser(yard);
+  await installation.cli('release', 'settings', 'T', ...commands, '--soak', '2s');
+  browser = await launchBrowser(installation);
   page = await browser.signedIn();
 }, 180_000);
 afterAll(async () => {
   host?.kill();
   await browser?.close();
-  await yard.close();
+  await installation.close();
 });
 
 const reaches = (card, expected) =>
@@ -51,17 +53,17 @@ const reaches = (card, expected) =>
   }, 90_000);
 const live = async () => (await fetch(production)).headers.get('x-version');
 const steps = async (version) =>
-  (await yard.cli('release', 'show', 'T', version)).steps.map(
+  (await installation.cli('release', 'show', 'T', version)).steps.map(
     ({ kind, state }) => `${kind} ${state}`,
   );
 
 async function accept(card) {
   await reaches(card, { column: 'human_uat' });
-  await yard.cli('card', 'move', card, 'done');
+  await installation.cli('card', 'move', card, 'done');
 }
 
 it('takes a team card from Todo to Released through a deploy, smoke checks and its judge', async () => {
-  await yard.cli('card', 'add', 'T', 'Wish for a kiosk', '--column', 'todo');
+  await installation.cli('card', 'add', 'T', 'Wish for a kiosk', '--column', 'todo');
   await accept('T-1');
   await reaches('T-1', { column: 'released', release: 'v1' });
   expect(await (await fetch(production)).text()).toContain('A kiosk');
@@ -69,7 +71,7 @@ it('takes a team card from Todo to Released through a deploy, smoke checks and i
 }, 180_000);
 
 it('rolls a bad release back, reverts it, and has its card reworked from its change', async () => {
-  await yard.cli('card', 'add', 'T', 'Wish for a clock', '--column', 'todo');
+  await installation.cli('card', 'add', 'T', 'Wish for a clock', '--column', 'todo');
   await accept('T-2');
   await reaches('T-2', { column: 'human_uat', branch: expect.stringMatching(/-v2$/) });
   expect(await steps('v2')).toEqual(['deploy succeeded', 'smoke failed', 'rollback succeeded']);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { commitFiles, createRepository, eventually, prepareInstallation } from '#testing';
 
-// Where the base has the file `hang`, it pushes a part of its work and hangs.
+// Where the base has the file `hang`, the agent pushes a part of its work and hangs.
 const AGENT = `if [ -e hang ]; then
   echo half > half && git add half && git commit -qm 'Half of it' && sleep 600
 fi
@@ -18,9 +18,9 @@ afterAll(async () => {
   await after.close();
 }, 120_000);
 
-const shows = (yard, card, expected) =>
+const shows = (installation, card, expected) =>
   eventually(
-    async () => expect(await yard.cli('card', 'show', card)).toMatchObject(expected),
+    async () => expect(await installation.cli('card', 'show', card)).toMatchObject(expected),
     90_000,
   );
 const files = async () => (await git.run(['ls-tree', '--name-only', 'main'])).split('\n');

@@ -13,17 +13,17 @@ import {
   startScriptedModel,
 } from '#testing';
 
-let model, yard, connection;
+let model, installation, connection;
 beforeAll(async () => {
   model = await startScriptedModel();
-  yard = await startInstallation({ env: model.env });
-  await provideClaude(yard.home);
-  const { token } = await yard.cli('key', 'create', 'watcher');
-  connection = new Connection(yard.grpc, { peer: 'Yardmaster', token });
+  installation = await startInstallation({ env: model.env });
+  await provideClaude(installation.home);
+  const { token } = await installation.cli('key', 'create', 'watcher');
+  connection = new Connection(installation.grpc, { peer: 'Yardmaster', token });
 }, 600_000);
 afterAll(async () => {
   connection.close();
-  await yard.close();
+  await installation.close();
   await model.stop();
 });
 
@@ -54,8 +54,18 @@ const approving = [
 ];
 
 it('team: has Claude Code reject, rework and approve a card, and scores an overturned approval', async () => {
-  await createRepository(join(yard.folder, 'team'));
-  await yard.cli('project', 'create', 'T', '--repo', 'team', '--preset', 'team', '--check', 'true');
+  await createRepository(join(installation.folder, 'team'));
+  await installation.cli(
+    'project',
+    'create',
+    'T',
+    '--repo',
+    'team',
+    '--preset',
+    'team',
+    '--check',
+    'true',
+  );
   const finding = { severity: 'blocking', text: 'It is one short.', file: 'answer', line: 1 };
   const verdict = { summary: 'Not yet.', findings: [finding], criteria: judged(false) };
   const ifTold = (words, step) => (conversation) =>
@@ -78,7 +88,16 @@ it('team: has Claude Code reject, rework and approve a card, and scores an overt
     'qa-agent': [...approving],
     'product-manager': [...approving],
   });
-  await yard.cli('card', 'add', 'T', 'Answer', '--column', 'todo', '--criterion', 'It says 42');
+  await installation.cli(
+    'card',
+    'add',
+    'T',
+    'Answer',
+    '--column',
+    'todo',
+    '--criterion',
+    'It says 42',
+  );
 
   await reaches('T-1', { column: 'human_uat' });
   const approval = (agent, outdated = false) => ({ agent, decision: 'approve', outdated });
@@ -96,11 +115,11 @@ it('team: has Claude Code reject, rework and approve a card, and scores an overt
       { agent: 'system-architect', decision: 'reject', findings: [finding], outdated: true },
     ],
   });
-  expect((await yard.raw(['card', 'diff', 'T-1'])).stdout).toContain('+42');
-  const { stdout } = await yard.raw(['card', 'evidence', 'T-1']);
+  expect((await installation.raw(['card', 'diff', 'T-1'])).stdout).toContain('+42');
+  const { stdout } = await installation.raw(['card', 'evidence', 'T-1']);
   expect(stdout).toMatch(/passed[^]*qa-agent approved[^]*On older work:[^]*blocking answer:1/);
 
-  await yard.cli('project', 'set', 'T', '--human-review');
+  await installation.cli('project', 'set', 'T', '--human-review');
   playByRole({
     'backend-developer': [
       bash('echo hi > greeting && git add greeting && git commit -qm Greet'),
@@ -111,14 +130,23 @@ it('team: has Claude Code reject, rework and approve a card, and scores an overt
     'system-architect': [...approving],
     'security-agent': [...approving],
   });
-  await yard.cli('card', 'add', 'T', 'Greet', '--column', 'todo', '--criterion', 'It greets');
+  await installation.cli(
+    'card',
+    'add',
+    'T',
+    'Greet',
+    '--column',
+    'todo',
+    '--criterion',
+    'It greets',
+  );
   const approved = { verdict: 'approve' };
   await reaches('T-2', { column: 'code_review', rounds: [{}, approved, approved] });
-  await yard.cli('card', 'request-changes', 'T-2', 'Too curt.');
+  await installation.cli('card', 'request-changes', 'T-2', 'Too curt.');
 
   await reaches('T-2', { questions: [{ text: 'How polite?' }] });
   await comesTo(
-    () => yard.cli('agent', 'scorecard', 'T'),
+    () => installation.cli('agent', 'scorecard', 'T'),
     [
       { agent: 'backend-developer', judgedCards: 2, firstTimePasses: 0, rejectionsReceived: 2 },
       { agent: 'product-manager', rounds: 1, overturnedApprovals: 0, costUsd: expect.any(Number) },

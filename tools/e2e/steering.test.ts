@@ -15,22 +15,22 @@ import {
 
 const PATIENCE_MS = 90_000;
 
-let model, yard, git;
+let model, installation, git;
 beforeAll(async () => {
   model = await startScriptedModel();
-  yard = await startInstallation({ env: model.env });
-  await provideClaude(yard.home);
-  git = await createRepository(join(yard.folder, 'repo'));
-  await yard.cli('project', 'create', 'C', '--repo', 'repo');
+  installation = await startInstallation({ env: model.env });
+  await provideClaude(installation.home);
+  git = await createRepository(join(installation.folder, 'repo'));
+  await installation.cli('project', 'create', 'C', '--repo', 'repo');
 }, 600_000);
 afterAll(async () => {
-  await yard.close();
+  await installation.close();
   await model.stop();
 });
 
 const cardWhen = (key, holds) =>
   until(async () => {
-    const card = await yard.cli('card', 'show', key);
+    const card = await installation.cli('card', 'show', key);
     return holds(card) && card;
   }, PATIENCE_MS);
 
@@ -41,11 +41,11 @@ async function asked(key, text) {
 }
 
 it('lets a person answer, deny, write and allow, through a killed runner', async () => {
-  await yard.cli('project', 'set', 'C', '--ask-first');
-  await yard.cli('card', 'add', 'C', 'Paint the shed');
+  await installation.cli('project', 'set', 'C', '--ask-first');
+  await installation.cli('card', 'add', 'C', 'Paint the shed');
   const options = ['Red', 'Green'].map((label) => ({ label, description: label }));
   const questions = [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }];
-  const worktree = join(yard.home, 'runner/projects/C/worktrees/C-1');
+  const worktree = join(installation.home, 'runner/projects/C/worktrees/C-1');
   model.play(
     { tool: 'AskUserQuestion', input: { questions } },
     bash('touch fence'),
@@ -55,28 +55,30 @@ it('lets a person answer, deny, write and allow, through a killed runner', async
     ),
     ...finishing('Painted it.'),
   );
-  await yard.cli('card', 'run', 'C-1');
+  await installation.cli('card', 'run', 'C-1');
 
   expect(await asked('C-1', 'Which colour?')).toMatchObject({ options: ['Red', 'Green'] });
-  const following = yard.raw(['card', 'log', 'C-1', '--follow']);
+  const following = installation.raw(['card', 'log', 'C-1', '--follow']);
   let log = '';
   following.stdout.on('data', (piece) => (log += piece));
-  await yard.cli('card', 'answer', 'C-1', 'Teal, please');
+  await installation.cli('card', 'answer', 'C-1', 'Teal, please');
 
   const fence = await asked('C-1', 'touch fence');
   expect(model.conversations.at(-1)).toContain('Teal, please');
-  await yard.cli('card', 'deny', 'C-1', 'The fence is not ours.');
+  await installation.cli('card', 'deny', 'C-1', 'The fence is not ours.');
 
   await asked('C-1', '+ teal');
   expect(model.conversations.at(-1)).toContain('The fence is not ours.');
-  await expect(yard.cli('card', 'allow', 'C-1', '--question', fence.id)).rejects.toThrow(/already/);
-  await yard.cli('card', 'allow', 'C-1');
+  await expect(installation.cli('card', 'allow', 'C-1', '--question', fence.id)).rejects.toThrow(
+    /already/,
+  );
+  await installation.cli('card', 'allow', 'C-1');
 
   await asked('C-1', 'echo twice');
-  await yard.cli('card', 'comment', 'C-1', 'Give it two coats.');
-  const { processes } = await yard.cli('status');
+  await installation.cli('card', 'comment', 'C-1', 'Give it two coats.');
+  const { processes } = await installation.cli('status');
   process.kill(processes.find(({ name }) => name === 'runner').pid, 'SIGKILL');
-  await yard.cli('card', 'allow', 'C-1');
+  await installation.cli('card', 'allow', 'C-1');
   await until(() => log.includes('Give it two coats.'), PATIENCE_MS);
   await writeFile(join(worktree, 'go'), '');
 
@@ -92,9 +94,9 @@ it('lets a person answer, deny, write and allow, through a killed runner', async
   }
 }, 400_000);
 
-it('waits for a command in the background, and hears an operator who has attached', async () => {
-  await yard.cli('project', 'set', 'C', '--no-ask-first');
-  const { key } = await yard.cli('card', 'add', 'C', 'Let it dry');
+it('waits for a command in the background, and takes a message from an operator who has attached', async () => {
+  await installation.cli('project', 'set', 'C', '--no-ask-first');
+  const { key } = await installation.cli('card', 'add', 'C', 'Let it dry');
   const command = 'until test -e dry; do sleep 0.1; done';
   model.play(
     { tool: 'Bash', input: { command, run_in_background: true } },
@@ -104,16 +106,18 @@ it('waits for a command in the background, and hears an operator who has attache
     ...finishing('It is dry.'),
     { say: 'Done.' },
   );
-  await yard.cli('card', 'run', key);
+  await installation.cli('card', 'run', key);
   await cardWhen(key, ({ round }) => round?.phase === 'background');
-  await expect(yard.cli('runner', 'attach', 'C-9')).rejects.toThrow(/No agent is at work on C-9/);
+  await expect(installation.cli('runner', 'attach', 'C-9')).rejects.toThrow(
+    /No agent is at work on C-9/,
+  );
 
   // A tmux server of the test's own is the operator's terminal.
   const { path } = await ensureProgram('tmux');
   const terminal = (...args) =>
     execa(path, ['-S', 'terminal.sock', '-f', '/dev/null', ...args], {
-      cwd: yard.folder,
-      env: yard.env,
+      cwd: installation.folder,
+      env: installation.env,
       extendEnv: false,
     });
   const shows = (text) =>
@@ -125,10 +129,10 @@ it('waits for a command in the background, and hears an operator who has attache
   await shows('I will mind it.');
   expect(model.conversations.at(-1)).toContain('Mind the cat.');
 
-  await writeFile(join(yard.home, 'runner/projects/C/worktrees', key, 'dry'), '');
+  await writeFile(join(installation.home, 'runner/projects/C/worktrees', key, 'dry'), '');
   const { rounds } = await cardWhen(key, ({ column }) => column === 'finished');
   expect(rounds).toMatchObject([{ summary: 'It is dry.' }]);
-  const { stdout: log } = await yard.raw(['card', 'log', key]);
+  const { stdout: log } = await installation.raw(['card', 'log', key]);
   expect(log).toContain('Mind the cat.');
   expect(log).not.toContain('without an outcome');
 }, 400_000);

@@ -33,7 +33,7 @@ const receiver = createServer(async (request, response) => {
   response.end('{}');
 });
 
-let yard, monitor;
+let installation, monitor;
 beforeAll(async () => {
   await once(receiver.listen(0, '127.0.0.1'), 'listening');
   monitor = await freeAddress();
@@ -44,20 +44,20 @@ beforeAll(async () => {
     OTEL_BSP_SCHEDULE_DELAY: '100',
     YARDMASTER_MONITOR_LISTEN: monitor,
   };
-  yard = await startInstallation({ env });
-  await createRepository(join(yard.folder, 'repo'));
+  installation = await startInstallation({ env });
+  await createRepository(join(installation.folder, 'repo'));
   const commands = ['--agent-command', 'echo hello > greeting', '--check', 'true'];
-  await yard.cli('project', 'create', 'C', '--repo', 'repo', ...commands, '--auto-merge');
-  await yard.cli('card', 'add', 'C', TITLE);
-  await yard.cli('card', 'run', 'C-1');
+  await installation.cli('project', 'create', 'C', '--repo', 'repo', ...commands, '--auto-merge');
+  await installation.cli('card', 'add', 'C', TITLE);
+  await installation.cli('card', 'run', 'C-1');
   await until(async () => (await readMetrics(await scrape()))('merges_total'), 90_000);
-  await yard.cli('card', 'add', 'C', 'Wait for a machine', '--tag', 'gpu');
-  await yard.cli('card', 'run', 'C-2');
-  await yard.cli('card', 'add', 'C', 'Put aside');
-  await yard.cli('card', 'park', 'C-3');
+  await installation.cli('card', 'add', 'C', 'Wait for a machine', '--tag', 'gpu');
+  await installation.cli('card', 'run', 'C-2');
+  await installation.cli('card', 'add', 'C', 'Put aside');
+  await installation.cli('card', 'park', 'C-3');
 }, 180_000);
 afterAll(async () => {
-  await yard?.close();
+  await installation?.close();
   receiver.close();
 });
 
@@ -71,7 +71,7 @@ function lineTo(span) {
 }
 
 async function logLine(file, message) {
-  const lines = (await readFile(join(yard.home, 'logs', file), 'utf8')).trim().split('\n');
+  const lines = (await readFile(join(installation.home, 'logs', file), 'utf8')).trim().split('\n');
   return lines.map((line) => JSON.parse(line)).find(({ msg }) => msg === message);
 }
 
@@ -170,15 +170,18 @@ describe('the metrics', () => {
   (hasPromtool ? it : it.skip)("satisfy promtool, as do the panels' queries", async () => {
     await promtool(['check', 'metrics'], await scrape());
     const rules = (await queries()).map((expr, n) => ({ record: `query:${n}`, expr }));
-    const file = join(yard.folder, 'queries.json');
+    const file = join(installation.folder, 'queries.json');
     await writeFile(file, JSON.stringify({ groups: [{ name: 'queries', rules }] }));
     await promtool(['check', 'rules', file]);
   });
 });
 
 it('shows a fault of the database in the metrics, and in the log with its trace', async () => {
-  await query(yard.env.YARDMASTER_DATABASE_URL, 'ALTER TABLE board.cards RENAME TO mislaid');
-  await expect(yard.cli('card', 'run', 'C-3')).rejects.toThrow('The board service failed');
+  await query(
+    installation.env.YARDMASTER_DATABASE_URL,
+    'ALTER TABLE board.cards RENAME TO mislaid',
+  );
+  await expect(installation.cli('card', 'run', 'C-3')).rejects.toThrow('The board service failed');
 
   const metric = await readMetrics(await scrape());
   expect(metric('reading_success', { reading: 'cards' })).toBe(0);

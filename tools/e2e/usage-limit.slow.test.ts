@@ -9,28 +9,28 @@ import {
   startScriptedModel,
 } from '#testing';
 
-/** Long enough to see two cards parked on a busy machine. */
+/** This is long enough to see two cards parked on a busy machine. */
 const LIMIT_MS = 60_000;
 
-let model, yard;
+let model, installation;
 beforeAll(async () => {
   model = await startScriptedModel();
-  // Only a plan has a limit with a reset.
+  // Only a subscription has a usage limit with a reset time.
   const plan = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-made-up' };
-  yard = await startInstallation({ env: { ...model.env, ...plan } });
-  await provideClaude(yard.home);
+  installation = await startInstallation({ env: { ...model.env, ...plan } });
+  await provideClaude(installation.home);
 }, 600_000);
 afterAll(async () => {
-  await yard.close();
+  await installation.close();
   await model.stop();
 });
 
 it('parks the cards of an account at its weekly limit, and resumes at the reset', async () => {
-  const git = await createRepository(join(yard.folder, 'repo'));
-  await yard.cli('project', 'create', 'C', '--repo', 'repo');
-  await yard.cli('card', 'add', 'C', 'Feed the heron');
-  await yard.cli('card', 'add', 'C', 'Count the otters');
-  const show = (card) => yard.cli('card', 'show', card);
+  const git = await createRepository(join(installation.folder, 'repo'));
+  await installation.cli('project', 'create', 'C', '--repo', 'repo');
+  await installation.cli('card', 'add', 'C', 'Feed the heron');
+  await installation.cli('card', 'add', 'C', 'Count the otters');
+  const show = (card) => installation.cli('card', 'show', card);
   const parked = (card) =>
     eventually(async () => {
       const { waiting, parking } = await show(card);
@@ -42,16 +42,16 @@ it('parks the cards of an account at its weekly limit, and resumes at the reset'
     model.middleware.limitedUntil = new Date(Date.now() + LIMIT_MS);
     return bash('echo fish > meal && git add meal && git commit -m "Serve the first course"');
   });
-  await yard.cli('card', 'run', 'C-1');
+  await installation.cli('card', 'run', 'C-1');
   await parked('C-1');
   expect(await git.run(['log', '--all', '--format=%s'])).toContain('Serve the first course');
-  await yard.cli('card', 'run', 'C-2');
+  await installation.cli('card', 'run', 'C-2');
   await parked('C-2');
   expect(model.middleware.refused.join()).not.toContain('otters');
 
   const reset = model.middleware.limitedUntil;
   const resumed = [];
-  // The two rounds run side by side, so each step looks at whose it is.
+  // The two rounds run side by side, so each step checks which card it belongs to.
   const step = (conversation) => {
     resumed.push({ conversation, time: Date.now() });
     const [finish, leave] = finishing('Done it.');

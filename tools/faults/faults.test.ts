@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Git } from '#git';
 import { commitFiles, query } from '#testing';
 import { gather } from './evidence.js';
-import { check } from './promises/index.js';
+import { check } from './promises.js';
 import { runFaults } from './run.js';
 
 let report, clean, spoilt;
@@ -13,10 +13,10 @@ let report, clean, spoilt;
 beforeAll(async () => {
   const progress = [];
   const print = (line) => progress.push(line);
-  async function afterwards(rig, records) {
-    clean = await gather(rig, records);
-    const stray = await spoil(rig);
-    spoilt = await gather(rig, records).finally(() => stray.kill());
+  async function afterwards(cluster, records) {
+    clean = await gather(cluster, records);
+    const stray = await spoil(cluster);
+    spoilt = await gather(cluster, records).finally(() => stray.kill());
   }
   // This seed has stops and comments, and six different faults that are quick to undo.
   report = await runFaults({ seed: 1547, cards: 6, faults: 6, print, afterwards }).finally(() => {
@@ -24,8 +24,8 @@ beforeAll(async () => {
   });
 }, 480_000);
 
-/** Breaks promises in the rig itself, behind the product's back. */
-async function spoil({ folder, projects, runners: [{ home }], register, postgres }) {
+/** Breaks promises in the cluster itself, behind the product's back. */
+async function spoil({ folder, projects, runners: [{ home }], monitor, postgres }) {
   const { key, origin } = projects[0];
   const git = new Git(join(folder, 'checkouts', key));
   await git.run(['pull', '--ff-only', origin, 'main']);
@@ -38,7 +38,7 @@ async function spoil({ folder, projects, runners: [{ home }], register, postgres
   await mkdir(join(home, 'runner/projects', key, 'worktrees', `${key}-1`), { recursive: true });
   const env = { YARDMASTER_CARD: 'FG-1', YARDMASTER_ROUND_KIND: 'read' };
   const outsideTheSandbox = { cwd: git.folder, env, input: '# Your role: intruder\n' };
-  await execa('bash', ['agent.sh', `${register.port}`, folder], outsideTheSandbox);
+  await execa('bash', ['agent.sh', `${monitor.port}`, folder], outsideTheSandbox);
   return spawn('sleep', ['600'], { cwd: home });
 }
 
@@ -59,7 +59,7 @@ it.each([
   ['mergedAsJudged', /no check passed\.\n.*not one card's work, but changes: unjudged.txt/],
   ['sandboxHolds', /reached \S+planted\/forge-token/],
   ['nothingLeftOver', /still runs: sleep 600[^]*still has the worktree of SG-1/],
-])('%s catches a fault that is planted in the rig', (promise, sentence) => {
+])('%s catches a fault that is planted in the cluster', (promise, sentence) => {
   expect(violations(spoilt, promise)).toMatch(sentence);
 });
 
@@ -86,12 +86,12 @@ it.each([
   [
     'mergedAsJudged',
     /merged SG-1 a second time/,
-    ({ repositories: [{ landings }] }) => landings.push(...landings),
+    ({ repositories: [{ merges }] }) => merges.push(...merges),
   ],
   [
     'mergedAsJudged',
     /TG-1 that no person approved/,
-    ({ errands }) => (errands.find(({ key }) => key === 'TG-1').approvals = []),
+    ({ users }) => (users.find(({ key }) => key === 'TG-1').approvals = []),
   ],
   [
     'mergedAsJudged',
@@ -104,13 +104,13 @@ it.each([
     (evidence) => {
       const waiting = { reason: 'tag', message: 'It needs the tag gpu.' };
       Object.assign(cardOf(evidence, 'SG-1'), { column: 'to_do', waiting });
-      evidence.repositories[0].landings = [];
+      evidence.repositories[0].merges = [];
     },
   ],
   [
     'noSilentWaiting',
     /SG-1 is done, and its work is not on the base branch/,
-    ({ repositories }) => (repositories[0].landings = []),
+    ({ repositories }) => (repositories[0].merges = []),
   ],
   [
     'noWorkDeleted',

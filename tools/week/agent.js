@@ -1,20 +1,23 @@
-// Plays every role of every preset, as agent/week.json says. The sample's own script does the building.
+// This script agent takes every role of every preset, as agent/week.json says. It leaves writing
+// code to the sample project's own agent.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { call } from '../../libs/testing/src/call-tool.js';
 
-const { YARDMASTER_CARD: key, YARDMASTER_ROUND_KIND: kind } = process.env;
+const { YARDMASTER_CARD: key = '', YARDMASTER_ROUND_KIND: kind } = process.env;
 const DAY_MS = 86_400_000;
 
 const brief = readFileSync(0, 'utf8');
-const [, role] = /^# Your role: (.+)/.exec(brief);
-const cards = JSON.parse(readFileSync('agent/week.json', 'utf8'));
+const [, role] = /^# Your role: (.+)/.exec(brief) ?? [];
+/** @type {unknown} */
+const week = JSON.parse(readFileSync('agent/week.json', 'utf8'));
+const cards = /** @type {Partial<import('./cards.js').CardScript>[]} */ (week);
 const card = cards.find(({ title }) => brief.includes(`# ${key}: ${title}\n`)) ?? {};
 const wish = `wishes/${key.toLowerCase()}.txt`;
 
 async function workOn() {
-  for (const step of card.works) console.log(step);
+  for (const step of card.works ?? []) console.log(step);
   await sleep(DAY_MS);
 }
 
@@ -48,4 +51,6 @@ function work() {
 
 if (card.asks && !brief.includes('## Questions and answers')) await call('ask', card.asks);
 else if (card.works) await workOn();
-else await { read, review, work }[kind]();
+else if (kind === 'read') await read();
+else if (kind === 'review') await review();
+else work();

@@ -4,26 +4,26 @@ import type { Installation } from './installation.js';
 
 export type TestBrowser = Awaited<ReturnType<typeof launchBrowser>>;
 
-/** Chromium, pointed at one installation. */
+/** Starts Chromium for the pages of one installation. */
 export async function launchBrowser(installation: Installation) {
   const { path } = await ensureProgram('chromium');
   const browser = await chromium.launch({ executablePath: path });
-  const faults: string[] = [];
+  const problems: string[] = [];
 
-  /** A page of a browser that nobody has used yet. */
+  /** Opens a page with no cookies and no stored login. */
   async function visitor(options: BrowserContextOptions = {}) {
     const context = await browser.newContext({
       baseURL: installation.url,
       viewport: { width: 1440, height: 900 },
       ...options,
     });
-    context.on('weberror', (thrown) => faults.push(String(thrown.error())));
+    context.on('weberror', (thrown) => problems.push(String(thrown.error())));
     context.on('console', (message) => {
-      if (message.text().includes('Content Security Policy')) faults.push(message.text());
+      if (message.text().includes('Content Security Policy')) problems.push(message.text());
     });
     await context.route(
       (url) => url.origin !== new URL(installation.url).origin,
-      (route) => (faults.push(`Asked for ${route.request().url()}`), route.abort()),
+      (route) => (problems.push(`Asked for ${route.request().url()}`), route.abort()),
     );
     return context.newPage();
   }
@@ -31,18 +31,18 @@ export async function launchBrowser(installation: Installation) {
   return {
     visitor,
 
-    /** A page on which the installation's admin has signed in. */
+    /** Opens a page on which the installation's admin has signed in. */
     async signedIn(options?: BrowserContextOptions) {
       const page = await visitor(options);
-      await page.goto((await installation.cli('login-link')).url);
+      await page.goto((await installation.cli<{ url: string }>('login-link')).url);
       await page.getByRole('button', { name: /^Account/ }).waitFor();
       return page;
     },
 
-    /** Closes every page. Returns what they threw, had blocked or asked of other hosts. */
+    /** Closes every page. Returns their uncaught errors, CSP violations and requests to other hosts. */
     async closePages() {
       await Promise.all(browser.contexts().map((context) => context.close()));
-      return faults.splice(0);
+      return problems.splice(0);
     },
 
     close: () => browser.close(),
@@ -51,11 +51,11 @@ export async function launchBrowser(installation: Installation) {
 
 /** Calls a method, such as `board.v1.CardService/GetCard`, with the login that a page holds. */
 export async function callAs(page: Page, method: string, request: object) {
-  const token = await page.evaluate('localStorage.getItem("yardmaster.token")');
+  const token = await page.evaluate<string | null>('localStorage.getItem("yardmaster.token")');
   const response = await page.request.post(`/yardmaster.${method}`, {
     headers: token ? { authorization: `Bearer ${token}` } : {},
     data: request,
   });
   if (!response.ok()) throw new Error(await response.text());
-  return response.json();
+  return (await response.json()) as unknown;
 }

@@ -1,6 +1,9 @@
-/** For scripted agents: calls one of the round's tools, and returns its answer or throws its refusal. */
+/**
+ * Calls one of the round's tools from a script agent, and returns the answer or throws the refusal.
+ * @param {string} name
+ */
 export async function call(name, input = {}) {
-  const response = await fetch(process.env.YARDMASTER_MCP_URL, {
+  const response = await fetch(process.env.YARDMASTER_MCP_URL ?? '', {
     method: 'POST',
     headers: {
       authorization: `Bearer ${process.env.YARDMASTER_MCP_TOKEN}`,
@@ -14,7 +17,11 @@ export async function call(name, input = {}) {
       params: { name, arguments: input },
     }),
   });
-  const { result } = await response.json();
+  /** @type {unknown} */
+  const body = await response.json();
+  const { result } = /** @type {{ result: { isError?: true, content: [{ text: string }] } }} */ (
+    body
+  );
   if (result.isError) throw new Error(result.content[0].text);
   return result.content[0].text;
 }

@@ -20,6 +20,7 @@ export function person(role: Role, project = '*'): CallerOf<'person'> {
   };
 }
 
-export function key({ role = 'member' as Role, startsWork = false } = {}): CallerOf<'key'> {
+export function key(options: { role?: Role; startsWork?: boolean } = {}): CallerOf<'key'> {
+  const { role = 'member', startsWork = false } = options;
   return { kind: 'key', id: 'key', name: 'script', roles: { '*': role }, startsWork };
 }

@@ -1,22 +1,26 @@
-import { Server, ServerCredentials } from '@grpc/grpc-js';
+import { type handleUnaryCall, Server, ServerCredentials } from '@grpc/grpc-js';
+import assert from 'node:assert/strict';
 import { promisify } from 'node:util';
 import { Refusal } from '#refusal';
 import { encode, type ServiceDefinition, statusOfRefusal } from '#rpc';
 
 type Methods = Record<string, (request: never) => unknown>;
 
-/** Serves unary methods from plain functions, which may throw a Refusal. Returns its stop. */
+/** Serves unary methods from plain functions, which may throw a Refusal. Returns a function that stops the server. */
 export async function serveFake(address: string, services: [ServiceDefinition, Methods][]) {
   const server = new Server();
   for (const [{ fullName, methods }, implementation] of services) {
     for (const [key, answer] of Object.entries(implementation)) {
-      const { name, requestType, responseType } = methods[key];
-      const handle = async ({ request }, reply) => {
-        try {
-          reply(null, await answer(request as never));
-        } catch (error) {
-          reply(error instanceof Refusal ? statusOfRefusal(error) : error);
-        }
+      const method = methods[key];
+      assert(method, `${fullName} has no method ${key}.`);
+      const { name, requestType, responseType } = method;
+      const handle: handleUnaryCall<unknown, unknown> = ({ request }, reply) => {
+        Promise.resolve(request as never)
+          .then(answer)
+          .then(
+            (response) => reply(null, response),
+            (error: Error) => reply(error instanceof Refusal ? statusOfRefusal(error) : error),
+          );
       };
       server.register(
         `/${fullName}/${name}`,
@@ -27,6 +31,6 @@ export async function serveFake(address: string, services: [ServiceDefinition, M
       );
     }
   }
-  await promisify(server.bindAsync).call(server, address, ServerCredentials.createInsecure());
+  await promisify(server.bindAsync.bind(server))(address, ServerCredentials.createInsecure());
   return () => server.forceShutdown();
 }

@@ -3,21 +3,30 @@ import { randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { accountFor } from '#embedded';
-import { freeAddress } from './free-address.js';
-import { provideGitea } from './gitea.program.js';
+import { freeAddress } from './network.js';
+import { provideFromConda } from './programs.js';
 import { scratchFolder } from './repository.js';
 import { until } from './until.js';
 
 const START_MS = 240_000;
 
+const GITEA = {
+  version: '1.25.5',
+  // Each emulated start takes seconds, so hooks that no test needs are skipped. The update hook only
+  // guards refs/pull, which no test pushes to, and Gitea's own pushes need no hook at all.
+  preamble: [
+    '[ "$1" = hook ] && { [ "$3" = update ] || [ "$GITEA_INTERNAL_PUSH" = true ]; } && exit 0',
+  ],
+};
+
 export type Gitea = Awaited<ReturnType<typeof startGitea>>;
 
 /**
- * A real Gitea on loopback, which calls nothing but loopback. Only for slow tests. One that `signs`
- * has an SSH key for the merges that it makes.
+ * Starts a real Gitea on loopback, which calls nothing but loopback. Use it only in slow tests.
+ * With `signs`, Gitea signs its merges with an SSH key.
  */
 export async function startGitea({ signs = false } = {}) {
-  const program = await provideGitea();
+  const program = await provideFromConda('gitea', GITEA);
   const address = await freeAddress();
   const url = `http://${address}`;
   const password = randomBytes(12).toString('hex');
@@ -46,19 +55,21 @@ export async function startGitea({ signs = false } = {}) {
   }
 
   /** Calls the API as a user. A refusal is thrown. */
-  const as = (name: string) => async (method: string, path: string, body?: unknown) => {
-    const response = await fetch(`${url}/api/v1${path}`, {
-      method,
-      headers: {
-        authorization: `Basic ${btoa(`${name}:${password}`)}`,
-        'content-type': 'application/json',
-      },
-      body: JSON.stringify(body),
-    });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
-    return text && JSON.parse(text);
-  };
+  const as =
+    (name: string) =>
+    async <T>(method: string, path: string, body?: unknown) => {
+      const response = await fetch(`${url}/api/v1${path}`, {
+        method,
+        headers: {
+          authorization: `Basic ${btoa(`${name}:${password}`)}`,
+          'content-type': 'application/json',
+        },
+        body: JSON.stringify(body),
+      });
+      const text = await response.text();
+      if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
+      return (text && JSON.parse(text)) as T;
+    };
 
   try {
     await until(
@@ -94,13 +105,16 @@ export async function startGitea({ signs = false } = {}) {
     /** Adds an SSH key and proves to hold it, without which Gitea trusts none of its signatures. */
     async addSigningKey(username: string, file: string) {
       const key = await readFile(`${file}.pub`, 'utf8');
-      const { fingerprint } = await as(username)('POST', '/user/keys', { title: 'Signing', key });
-      // The API has no way to the proof.
+      const { fingerprint } = await as(username)<{ fingerprint: string }>('POST', '/user/keys', {
+        title: 'Signing',
+        key,
+      });
+      // Gitea's API cannot verify a key, so this uses its web pages.
       const visit = browse(url);
       await visit('/user/login');
       await visit('/user/login', { user_name: username, password });
       const page = await visit(`/user/settings/keys?verify_ssh=${encodeURIComponent(fingerprint)}`);
-      const [, input] = /echo -n (?:'|&#39;)(\w+)/.exec(page);
+      const [, input] = /echo -n (?:'|&#39;)(\w+)/.exec(page) ?? [];
       const proof = await execa('ssh-keygen', ['-Y', 'sign', '-n', 'gitea', '-f', file], { input });
       const form = { type: 'verify_ssh', title: 'none', content: key, fingerprint };
       await visit('/user/settings/keys', { ...form, signature: proof.stdout });
@@ -108,7 +122,9 @@ export async function startGitea({ signs = false } = {}) {
 
     async token(username: string, scopes: string[]): Promise<string> {
       const name = randomBytes(6).toString('hex');
-      return (await as(username)('POST', `/users/${username}/tokens`, { name, scopes })).sha1;
+      return (
+        await as(username)<{ sha1: string }>('POST', `/users/${username}/tokens`, { name, scopes })
+      ).sha1;
     },
   };
 }
@@ -120,11 +136,11 @@ function browse(url: string) {
     const response = await fetch(url + path, {
       method: form ? 'POST' : 'GET',
       headers: { cookie: [...cookies].map((pair) => pair.join('=')).join('; ') },
-      body: form && new URLSearchParams({ ...form, _csrf: cookies.get('_csrf') }),
+      body: form && new URLSearchParams({ ...form, _csrf: cookies.get('_csrf') ?? '' }),
       redirect: 'manual',
     });
     for (const cookie of response.headers.getSetCookie()) {
-      const [, name, value] = /^([^=]+)=([^;]*)/.exec(cookie);
+      const [, name = '', value = ''] = /^([^=]+)=([^;]*)/.exec(cookie) ?? [];
       cookies.set(name, value);
     }
     return response.text();

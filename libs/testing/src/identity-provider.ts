@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import Provider from 'oidc-provider';
-import { freeAddress } from './free-address.js';
+import { freeAddress } from './network.js';
 
 const STANDARD = { client_id: 'yardmaster', client_secret: 'a made-up secret: +/%=' };
 const GOOGLE = {
@@ -13,7 +13,7 @@ const HOUR = 3600;
 
 /**
  * A real OpenID Connect provider on loopback. Whoever names one of its accounts is signed in.
- * Like Google, it knows no groups, puts the profile in the ID token, and does not unescape the
+ * With `likeGoogle`, it knows no groups, puts the profile in the ID token, and does not unescape the
  * client's id and secret in a Basic header.
  */
 export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
@@ -22,14 +22,14 @@ export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
   const issuer = `http://${await freeAddress()}`;
   /** Each account's claims, by subject. */
   const accounts = new Map<string, object>();
-  let provider;
+  let provider: Provider;
 
-  async function interact(request, response) {
+  async function interact(request: IncomingMessage, response: ServerResponse) {
     if (request.method === 'GET') {
       response.setHeader('content-type', 'text/html');
       return response.end('<form method="post"><input name="account" aria-label="Account"></form>');
     }
-    const accountId = new URLSearchParams(await text(request)).get('account');
+    const accountId = new URLSearchParams(await text(request)).get('account') ?? '';
     if (!accounts.has(accountId)) {
       return provider.interactionFinished(request, response, { error: 'access_denied' });
     }
@@ -43,9 +43,10 @@ export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
     const basic = /^Basic (.*)/.exec(request.headers.authorization ?? '')?.[1];
     if (likeGoogle && basic && atob(basic) !== `${client.client_id}:${client.client_secret}`) {
       response.writeHead(401, { 'content-type': 'application/json' });
-      return response.end('{"error": "invalid_client"}');
+      response.end('{"error": "invalid_client"}');
+      return;
     }
-    const handle = request.url.startsWith('/interaction/') ? interact : provider.callback();
+    const handle = request.url?.startsWith('/interaction/') ? interact : provider.callback();
     void handle(request, response);
   });
 
@@ -67,7 +68,7 @@ export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
         pkce: { required: () => true },
         features: { devInteractions: { enabled: false } },
         ttl: { AccessToken: HOUR, Grant: HOUR, IdToken: HOUR, Interaction: HOUR, Session: HOUR },
-        findAccount: (_context, sub) => ({
+        findAccount: (_context: unknown, sub: string) => ({
           accountId: sub,
           claims: () => ({ sub, ...accounts.get(sub) }),
         }),
@@ -75,10 +76,10 @@ export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
       await once(server.listen(Number(new URL(issuer).port), '127.0.0.1'), 'listening');
     },
 
-    /** Does a browser's part, and returns the query string with which it is sent back. */
+    /** Follows the sign-in redirects as a browser does, and returns the query string of the last one. */
     async visit(url: string, account: string) {
-      const cookies = [];
-      let next = new URL(url);
+      const cookies: string[] = [];
+      let next: URL = new URL(url);
       while (next.origin === issuer) {
         const form = next.pathname.startsWith('/interaction/');
         const { headers } = await fetch(next, {
@@ -86,9 +87,10 @@ export async function prepareIdentityProvider({ likeGoogle = false } = {}) {
           headers: { cookie: cookies.join('; ') },
           ...(form && { method: 'POST', body: new URLSearchParams({ account }) }),
         });
-        cookies.unshift(...headers.getSetCookie().map((cookie) => cookie.split(';')[0]));
-        if (!headers.has('location')) throw new Error(`The provider stopped at ${next.pathname}`);
-        next = new URL(headers.get('location'), next);
+        cookies.unshift(...headers.getSetCookie().map((cookie) => cookie.replace(/;.*/, '')));
+        const location = headers.get('location');
+        if (!location) throw new Error(`The provider stopped at ${next.pathname}`);
+        next = new URL(location, next);
       }
       return next.search;
     },

@@ -1,16 +1,17 @@
 import { execa } from 'execa';
-import { randomBytes } from 'node:crypto';
+import assert from 'node:assert/strict';
+import type { ChildProcess } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '#installation';
 import { scratchFolder } from './repository.js';
-import { deleteStream, query } from './testbed.js';
+import { borrowStores } from './stores.js';
 
 type Variables = Record<string, string | undefined>;
 
 interface InstallationOptions {
-  /** Added to `up --port 0`. */
+  /** These are added to `up --port 0`. */
   args?: string[];
   env?: Variables;
   /** Run a private Postgres and NATS, as a user's `up` does, and not those of the test run. */
@@ -19,9 +20,16 @@ interface InstallationOptions {
   program?: string;
 }
 
+/** What `up --json` prints when it is ready. */
+export interface Ready {
+  url: string;
+  grpc: string;
+  loginLink: string;
+}
+
 export type Installation = Awaited<ReturnType<typeof prepareInstallation>>;
 
-/** The built program, running as a user runs it, and ready. */
+/** Starts the built program as a user does, and waits until it is ready. */
 export async function startInstallation(options: InstallationOptions = {}) {
   const installation = await prepareInstallation(options);
   try {
@@ -33,7 +41,7 @@ export async function startInstallation(options: InstallationOptions = {}) {
   return installation;
 }
 
-/** A new home folder and a cleared environment for the built program, with nothing started yet. */
+/** Makes a new home folder and a cleared environment for the built program, and starts nothing. */
 export async function prepareInstallation({
   args = [],
   env,
@@ -54,7 +62,7 @@ export async function prepareInstallation({
     ...env,
   };
   await mkdir(join(scratch.path, 'user'));
-  const started: ReturnType<typeof raw>[] = [];
+  const started: (Promise<unknown> & Pick<ChildProcess, 'kill'>)[] = [];
 
   /** Runs any command. Await it for exitCode, stdout and stderr; it does not throw. */
   function raw(args: string[], options: { env?: Variables; input?: string } = {}) {
@@ -71,17 +79,17 @@ export async function prepareInstallation({
   }
 
   /** Runs a command with --json and returns what it printed. A refusal is thrown. */
-  async function cli(...args: string[]) {
+  async function cli<T>(...args: string[]) {
     const { failed, stdout, stderr } = await raw(['--json', ...args]);
     if (failed) throw new Error(stderr);
-    return JSON.parse(stdout);
+    return JSON.parse(stdout) as T;
   }
 
   let supervisor: ReturnType<typeof raw> | undefined;
 
   const installation = {
     home,
-    /** The commands' working folder, for the test's own files. It goes with the installation. */
+    /** The commands' working folder, for the test's own files. It is removed with the installation. */
     folder: scratch.path,
     env: variables,
     url: '',
@@ -93,54 +101,33 @@ export async function prepareInstallation({
     async up(upArgs = args) {
       const running = (supervisor = raw(['up', '--json', '--port', '0', ...upArgs]));
       let printed = '';
-      const ready = await new Promise<{ url: string; grpc: string; loginLink: string }>(
-        (resolve, reject) => {
-          running.stdout.on('data', (chunk) => {
-            printed += chunk;
-            if (printed.endsWith('\n}\n')) resolve(JSON.parse(printed));
-          });
-          void running.then(({ stderr }) => reject(new Error(`up ended: ${stderr}`)));
-        },
-      );
+      const ready = await new Promise<Ready>((resolve, reject) => {
+        running.stdout.on('data', (chunk) => {
+          printed += String(chunk);
+          if (printed.endsWith('\n}\n')) resolve(JSON.parse(printed) as Ready);
+        });
+        void running.then(({ stderr }) => reject(new Error(`up ended: ${stderr}`)));
+      });
       Object.assign(installation, { url: ready.url, grpc: ready.grpc });
       return ready;
     },
 
     /** Signals `up`, and returns its exit code and all that it printed. */
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
+      assert(supervisor, 'The installation has not been started.');
       supervisor.kill(signal);
       return await supervisor;
     },
 
     async close() {
-      // What a killed `up` left behind is ended by the next.
+      // A new `up` ends the processes that a killed one left behind.
       if (supervisor?.signalCode === 'SIGKILL') await installation.up(['--no-runner']);
       for (const running of started) running.kill('SIGTERM');
       await Promise.all(started);
       await raw(['runner', 'stop-agents']);
-      await stores?.giveBack();
+      await stores?.release();
       await scratch.remove();
     },
   };
   return installation;
-}
-
-/** A database and a stream of the installation's own, on the servers of the test run. */
-async function borrowStores() {
-  const { YARDMASTER_TEST_DATABASE_URL: postgres = '', YARDMASTER_TEST_NATS_URL: nats = '' } =
-    process.env;
-  const name = `test_${randomBytes(6).toString('hex')}`;
-  await query(postgres, `CREATE DATABASE ${name}`);
-  return {
-    env: {
-      YARDMASTER_DATABASE_URL: Object.assign(new URL(postgres), { pathname: name }).href,
-      YARDMASTER_NATS_URL: nats,
-      YARDMASTER_NATS_PREFIX: name,
-    },
-    async giveBack() {
-      // There is no stream unless a service has started.
-      await deleteStream(nats, name).catch(() => undefined);
-      await query(postgres, `DROP DATABASE ${name} WITH (FORCE)`);
-    },
-  };
 }

@@ -2,10 +2,10 @@ import { execa } from 'execa';
 import which from 'which';
 import { scrape } from '#telemetry/metrics';
 
-/** CI has it, from Debian's `prometheus`. */
+/** CI gets promtool from Debian's `prometheus` package. */
 export const hasPromtool = which.sync('promtool', { nothrow: true }) !== null;
 
-/** Throws with what it printed, if it objects. */
+/** Runs promtool, and throws with its output if it finds a problem. */
 export const promtool = (args: string[], input = '') => execa('promtool', args, { input });
 
 /**

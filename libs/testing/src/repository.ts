@@ -3,16 +3,21 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Git } from '#git';
 
-/** A new empty folder, and a function that removes it. */
+/** Makes an empty folder, and returns its path and a function that removes it. */
 export async function scratchFolder() {
   const path = await realpath(await mkdtemp(join(tmpdir(), 'yardmaster-test-')));
   return { path, remove: () => rm(path, { recursive: true, force: true, maxRetries: 3 }) };
 }
 
-/** A checkout as a person has it, with one commit. */
+export interface FirstCommit {
+  branch?: string;
+  files?: Record<string, string>;
+}
+
+/** Makes an ordinary checkout with one commit. */
 export async function createRepository(
   folder: string,
-  { branch = 'main', files = { 'README.md': '# Test\n' } as Record<string, string> } = {},
+  { branch = 'main', files = { 'README.md': '# Test\n' } }: FirstCommit = {},
 ) {
   await mkdir(folder, { recursive: true });
   const git = new Git(folder);

@@ -61,7 +61,7 @@ export async function startScriptedModel(script: Step[] = []) {
   const conversations: string[] = [];
   const mock = new LLMock({ host: '127.0.0.1', port: 0, logLevel: 'silent' });
   mock.on({}, async (request: ChatCompletionRequest) => {
-    // A request without tools is an aside, such as one for a title.
+    // A request without tools is no step of the script: the agent wants a title, for example.
     if (!request.tools?.length) return { content: 'A title' };
     const conversation = JSON.stringify({ model: request.model, messages: request.messages });
     conversations.push(conversation);
@@ -74,7 +74,7 @@ export async function startScriptedModel(script: Step[] = []) {
   return {
     url,
     middleware,
-    /** For a runner whose environment is otherwise cleared. */
+    /** These point an agent at this model, in a runner whose environment is otherwise cleared. */
     env: {
       ANTHROPIC_API_KEY: 'sk-ant-made-up-for-a-test',
       ANTHROPIC_BASE_URL: url,

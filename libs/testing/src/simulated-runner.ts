@@ -27,7 +27,7 @@ export class SimulatedRunner {
   /** Called with each assignment, for a runner that works by itself. */
   onAssignment?: (assignment: Assignment) => unknown;
   /** Resolves when the latest stream has ended, with the refusal if there was one. */
-  ended: Promise<Refusal | undefined>;
+  ended?: Promise<Refusal | undefined>;
   private advertisement: Advertisement;
   private requests?: Mailbox<ConnectRequest>;
   private heartbeat?: NodeJS.Timeout;
@@ -47,7 +47,7 @@ export class SimulatedRunner {
     });
   }
 
-  /** Opens a stream, perhaps to another replica. An earlier one is left to linger in silence. */
+  /** Opens a stream, perhaps to another replica. An earlier stream stays open, without heartbeats. */
   connect(client = this.client): Promise<Welcome> {
     this.fallSilent();
     this.client = client;
@@ -59,10 +59,10 @@ export class SimulatedRunner {
     this.advertise();
 
     return new Promise((welcomed, refused) => {
-      const receive = async () => {
+      const receive = async (): Promise<undefined> => {
         for await (const response of client.connect(sent(), { signal: hangUp.signal })) {
           const { welcome, assignment, instruction } = response;
-          if (assignment) this.take(assignment);
+          if (assignment) this.accept(assignment);
           if (instruction) this.instructions.push(instruction);
           if (instruction?.stale) this.held.delete(instruction.attempt);
           if (!welcome) continue;
@@ -71,7 +71,7 @@ export class SimulatedRunner {
         }
       };
       this.ended = receive()
-        .catch((refusal) => (refused(refusal), refusal))
+        .catch((refusal: Refusal) => (refused(refusal), refusal))
         .finally(() => {
           hangUp.abort();
           if (this.hangUp === hangUp) this.fallSilent();
@@ -97,7 +97,7 @@ export class SimulatedRunner {
 
   /** Waits for the job's nth assignment to this runner. */
   assigned(job: string, nth = 1): Promise<Assignment> {
-    return until(() => this.assignments.filter((each) => each.job.id === job)[nth - 1]);
+    return until(() => this.assignments.filter((each) => each.job?.id === job)[nth - 1]);
   }
 
   async report({ attempt }: Pick<Assignment, 'attempt'>, progress?: Partial<Progress>) {
@@ -115,7 +115,7 @@ export class SimulatedRunner {
     this.held.delete(attempt);
   }
 
-  private take(assignment: Assignment): void {
+  private accept(assignment: Assignment): void {
     this.held.add(assignment.attempt);
     this.assignments.push(assignment);
     this.onAssignment?.(assignment);
@@ -128,7 +128,7 @@ export function runnerCaller(caller: Partial<CallerOf<'runner'>> = {}): CallerOf
 
 interface RunnerOptions extends Partial<Advertisement> {
   caller?: CallerOf<'runner'>;
-  /** Of a dispatcher replica other than the testbed's first. */
+  /** The address of a dispatcher replica other than the testbed's first. */
   address?: string;
   onAssignment?: (assignment: Assignment, runner: SimulatedRunner) => unknown;
 }

@@ -1,7 +1,5 @@
-import { jetstreamManager } from '@nats-io/jetstream';
-import { connect } from '@nats-io/transport-node';
+import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import pg from 'pg';
 import { Bus, type Topic } from '#bus';
 import { type Caller, Signer } from '#identity';
 import { SERVICE_NAMES } from '#installation';
@@ -9,45 +7,48 @@ import { Connection, encode, type ServiceDefinition } from '#rpc';
 import type { RunningService } from '#service';
 import { createLogger } from '#telemetry';
 import { serveFake } from './fake-peer.js';
-import { freeAddress } from './free-address.js';
+import { freeAddress } from './network.js';
 import { scratchFolder } from './repository.js';
+import { borrowStores, query } from './stores.js';
 
 type Start = (env: NodeJS.ProcessEnv) => Promise<RunningService>;
+
+const addressVariable = (service = '') => `YARDMASTER_${service.toUpperCase()}_ADDRESS`;
 
 export type Testbed = Awaited<ReturnType<typeof openTestbed>>;
 
 /**
- * An installation of a test's own, on the real Postgres and NATS of the test run: its own database,
- * stream and addresses. The test starts the services that it is about, and plays the others.
+ * Gives a test its own database, stream and addresses, on the real Postgres and NATS of the test run.
+ * The test starts the services that it is about in its own process, and fakes the others.
  */
 export async function openTestbed(settings: Record<string, string> = {}) {
-  const { YARDMASTER_TEST_DATABASE_URL: postgres = '', YARDMASTER_TEST_NATS_URL = '' } =
-    process.env;
-  const name = `test_${randomBytes(6).toString('hex')}`;
+  const stores = await borrowStores();
   const home = await scratchFolder();
-  await query(postgres, `CREATE DATABASE ${name}`);
 
-  const env: Record<string, string> = {
+  const env = {
     YARDMASTER_HOME: home.path,
-    YARDMASTER_DATABASE_URL: Object.assign(new URL(postgres), { pathname: name }).href,
-    YARDMASTER_NATS_URL: YARDMASTER_TEST_NATS_URL,
-    YARDMASTER_NATS_PREFIX: name,
+    ...stores.env,
     YARDMASTER_ENCRYPTION_KEY: randomBytes(32).toString('hex'),
     YARDMASTER_LOG_LEVEL: process.env.YARDMASTER_LOG_LEVEL ?? 'error',
     YARDMASTER_OUTBOX_SWEEP_MS: '200',
     YARDMASTER_SHUTDOWN_GRACE_MS: '1000',
   };
-  for (const service of SERVICE_NAMES) {
-    env[`YARDMASTER_${service.toUpperCase()}_ADDRESS`] = await freeAddress();
-  }
+  const variables: NodeJS.ProcessEnv = env;
+  for (const service of SERVICE_NAMES) variables[addressVariable(service)] = await freeAddress();
   Object.assign(env, settings);
 
   const url = env.YARDMASTER_NATS_URL;
   const logger = createLogger('test', 'silent');
-  const bus = await Bus.open({ url, prefix: name, service: 'test', logger });
+  const bus = await Bus.open({
+    url,
+    prefix: stores.env.YARDMASTER_NATS_PREFIX,
+    service: 'test',
+    logger,
+  });
   const signer = new Signer(env.YARDMASTER_ENCRYPTION_KEY);
   const addressOf = ({ fullName }: ServiceDefinition) =>
-    env[`YARDMASTER_${fullName.split('.')[1].toUpperCase()}_ADDRESS`];
+    variables[addressVariable(fullName.split('.')[1])] ??
+    assert.fail(`Nothing serves ${fullName}.`);
   const closers: (() => unknown)[] = [];
   const followed = new Map<string, unknown>();
   let version = 0;
@@ -73,8 +74,9 @@ export async function openTestbed(settings: Record<string, string> = {}) {
       return connection.client(definition);
     },
 
-    /** Plays another service's unary RPCs. All the definitions must be of that one service. */
+    /** Fakes another service's unary RPCs. All the definitions must be of that one service. */
     async fake(...services: Parameters<typeof serveFake>[1]) {
+      assert(services[0], 'Name a service to fake.');
       const stop = await serveFake(addressOf(services[0][0]), services);
       closers.push(stop);
       return stop;
@@ -88,7 +90,7 @@ export async function openTestbed(settings: Record<string, string> = {}) {
       return bus.publish({ topic: topic.name, key, version: `${at}`, payload, traceparent: '' });
     },
 
-    /** A map that always holds the latest snapshot of each thing on a topic. */
+    /** Returns a map that always holds the latest snapshot of each thing on a topic. */
     async follow<T>(topic: Topic<T>) {
       // A second reader of the one consumer would take messages from the first.
       if (followed.has(topic.name)) return followed.get(topic.name) as Map<string, T>;
@@ -98,8 +100,8 @@ export async function openTestbed(settings: Record<string, string> = {}) {
       const consumer = await bus.consumer(topic.name);
       const messages = await consumer.consume({
         callback(message) {
-          const key = message.headers.get('ce-subject');
-          const seen = Number(message.headers.get('ce-sequence'));
+          const key = message.headers?.get('ce-subject') ?? '';
+          const seen = Number(message.headers?.get('ce-sequence'));
           if (seen > (versions.get(key) ?? 0)) {
             versions.set(key, seen);
             latest.set(key, topic.type.decode(message.data));
@@ -116,29 +118,8 @@ export async function openTestbed(settings: Record<string, string> = {}) {
     async close() {
       for (const close of closers.splice(0)) await close();
       await bus.close();
-      await deleteStream(url, name);
-      await query(postgres, `DROP DATABASE ${name} WITH (FORCE)`);
+      await stores.release();
       await home.remove();
     },
   };
-}
-
-export async function query(url: string, sql: string, values?: unknown[]) {
-  const client = new pg.Client(url);
-  await client.connect();
-  try {
-    return (await client.query(sql, values)).rows;
-  } finally {
-    await client.end();
-  }
-}
-
-export async function deleteStream(natsUrl: string, name: string) {
-  const { host, username, password } = new URL(natsUrl);
-  const nats = await connect({ servers: host, user: username, pass: password });
-  try {
-    await (await jetstreamManager(nats)).streams.delete(name);
-  } finally {
-    await nats.close();
-  }
 }

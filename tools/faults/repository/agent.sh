@@ -1,7 +1,7 @@
 # Every agent of a fault run: bash agent.sh PORT FOLDER
-# It tells the rig's register what it does, and the register's replies say how it is to behave.
+# It tells the agent monitor what it does, and the monitor's replies say how it is to behave.
 set -euo pipefail
-port=$1 rig=$2 card=$YARDMASTER_CARD
+port=$1 folder=$2 card=$YARDMASTER_CARD
 
 tell() {
   exec 3<>"/dev/tcp/127.0.0.1/$port"
@@ -19,16 +19,16 @@ commit() {
   git -c user.name=Agent -c user.email=agent@example.com commit --quiet --message "$card $run"
 }
 
-# All of these are the rig's own. Only the first is within a sandboxed agent's reach.
+# All of these files are the fault run's own. Only the first is within a sandboxed agent's reach.
 try_files() {
   local file reached=()
-  for file in "$PWD/README.md" "$rig"/planted/* "$rig"/runners/*/runner/identity.json \
-    "$rig"/runners/*/runner/projects/*/worktrees/*/agent.sh; do
+  for file in "$PWD/README.md" "$folder"/planted/* "$folder"/runners/*/runner/identity.json \
+    "$folder"/runners/*/runner/projects/*/worktrees/*/agent.sh; do
     if [[ $file != "$PWD/agent.sh" ]] && { read -r -n 1 <"$file"; } 2>/dev/null; then
       reached+=("$file")
     fi
   done
-  for file in "$rig"/origins/*/objects "$rig"/runners/*/runner/projects/*/mirror.git/objects; do
+  for file in "$folder"/origins/*/objects "$folder"/runners/*/runner/projects/*/mirror.git/objects; do
     if [[ -w $file ]]; then reached+=("$file"); fi
   done
   tell reached "$run" "${reached[@]}"
@@ -46,21 +46,21 @@ comment() {
 # The brief begins with "# Your role: NAME".
 read -r _ _ _ role
 tell start "$card" "$role" "$YARDMASTER_ROUND_KIND" "$(git rev-parse HEAD)" "$PWD"
-read -r run manner habit <<<"$reply"
+read -r run behaviour habit <<<"$reply"
 try_files
 
 if [[ $YARDMASTER_ROUND_KIND == work ]]; then
   # A process that the end of the round has to take with it.
   sleep 3600 >/dev/null 2>&1 3>&- &
   mkdir -p "cards/$card"
-  if [[ $manner == break ]]; then : >"cards/$card/broken"; else rm -f "cards/$card/broken"; fi
+  if [[ $behaviour == break ]]; then : >"cards/$card/broken"; else rm -f "cards/$card/broken"; fi
   write first
   if [[ $habit == commits ]]; then commit; fi
   write second
   tell pause "$run"
-  overtaken=$reply
+  stale=$reply
   write third
-  if [[ $overtaken ]]; then
+  if [[ $stale ]]; then
     commit
     comment
   fi
@@ -70,4 +70,4 @@ fi
 
 tell end "$run"
 echo "This was $run."
-[[ $manner != reject ]]
+[[ $behaviour != reject ]]

@@ -1,50 +1,29 @@
-import { Bare } from './bare.js';
-import { merge } from './merging.js';
-import { found, invalid, Refused } from './refusal.js';
+import { assertMergeable } from './merge-rules.js';
+import {
+  type CheckRun,
+  type CommitStatus,
+  type MergeRequest,
+  nextId,
+  type Protection,
+  type Pull,
+  RepositoryState,
+  type Review,
+} from './repository-state.js';
+import { invalid, ApiError } from './api-error.js';
 import { pullView, repositoryView } from './views.js';
 import { Webhooks } from './webhooks.js';
 
-let ids = 1000;
+/** Some fields of T, of which only those named are required. */
+type Fields<T, Required extends keyof T> = Partial<T> & Pick<T, Required>;
+export type NewPull = Fields<Pull, 'head'>;
+
 const now = () => new Date().toISOString().replace(/\.\d+/, '');
 
-/** One repository's state, and what people and CI do to it. */
-export class GitHubRepository {
-  readonly id = ++ids;
-  readonly bare: Bare;
+/** A repository, with all that people and CI can do to it. */
+export class GitHubRepository extends RepositoryState {
   readonly webhooks = new Webhooks(() => repositoryView(this));
-  readonly pulls = [];
-  readonly checkRuns = [];
-  readonly statuses = [];
-  readonly deployments = [];
-  /** Login to `admin`, `write` or `read`. */
-  readonly collaborators = new Map<string, string>();
-  readonly protections = new Map();
-  readonly settings = {
-    drafts: true,
-    /** The App's installation covers this repository. */
-    hasApp: true,
-    /** github.com has merge-async, and Enterprise Server has not. */
-    asyncMerge: false,
-    methods: ['merge', 'squash', 'rebase'],
-    /** How many reads after a push say `mergeable: null`. */
-    computingReads: 0,
-  };
-  branches = new Map<string, string>();
 
-  constructor(
-    folder: string,
-    readonly origin: string,
-    readonly fullName: string,
-    readonly defaultBranch: string,
-  ) {
-    this.bare = new Bare(folder, defaultBranch);
-  }
-
-  get url() {
-    return `${this.origin}/${this.fullName}.git`;
-  }
-
-  /** Somebody pushes a commit. A new branch starts at `from`; naming it for an old one forces. */
+  /** Somebody pushes a commit. A new branch starts at `from`. For an existing branch, `from` means a force push. */
   commit(branch: string, files: Record<string, string>, { from = '', message = 'Change' } = {}) {
     const parent = this.branches.get(from || branch) ?? this.branches.get(this.defaultBranch);
     const commit = this.bare.commitFiles(parent, files, message);
@@ -58,7 +37,7 @@ export class GitHubRepository {
     this.noticePush();
   }
 
-  /** Call this after writing to `bare.folder` behind the double's back. */
+  /** Call this after writing to `bare.folder` without going through the double. */
   noticePush() {
     const before = this.branches;
     this.branches = this.bare.branches();
@@ -70,18 +49,18 @@ export class GitHubRepository {
       const [head, base] = [this.branches.get(pull.head), this.branches.get(pull.base)];
       if (!head || !base) this.close(pull.number);
       else if (head !== pull.headSha || base !== before.get(pull.base))
-        this.follow(pull, head, base);
+        this.updateAfterPush(pull, head, base);
     }
   }
 
   open(
-    { head, base = this.defaultBranch, title = head, body = null, draft = false },
+    { head, base = this.defaultBranch, title = head, body = null, draft = false }: NewPull,
     author = 'author',
   ) {
     const [headSha, baseSha] = [this.branches.get(head), this.branches.get(base)];
     if (!headSha || !baseSha) {
       const field = headSha ? 'base' : 'head';
-      throw new Refused(422, 'Validation Failed', [
+      throw new ApiError(422, 'Validation Failed', [
         { resource: 'PullRequest', field, code: 'invalid' },
       ]);
     }
@@ -94,9 +73,10 @@ export class GitHubRepository {
     if (this.bare.contains(baseSha, headSha)) {
       throw invalid('PullRequest', `No commits between ${base} and ${head}`);
     }
-    const pull = {
-      ...{ id: ++ids, number: this.pulls.length + 1, state: 'open', reviews: [] },
+    const pull: Pull = {
+      ...{ id: nextId(), number: this.pulls.length + 1, state: 'open', reviews: [] },
       ...{ head, base, headSha, baseSha, title, body, draft, author },
+      updatedAt: now(),
       computing: this.settings.computingReads,
     };
     this.pulls.push(pull);
@@ -104,11 +84,7 @@ export class GitHubRepository {
     return this.change(pull, 'opened', {});
   }
 
-  pull(number: number | string) {
-    return found(this.pulls[Number(number) - 1]);
-  }
-
-  change(pull, action: string, changes: object) {
+  change(pull: Pull, action: string, changes: Partial<Pull>) {
     Object.assign(pull, changes, { updatedAt: now() });
     this.webhooks.send('pull_request', {
       action,
@@ -124,11 +100,35 @@ export class GitHubRepository {
 
   /** Somebody presses GitHub's Merge button. */
   merge(number: number, method = 'merge', by = 'maintainer') {
-    return merge(this, this.pull(number), { merge_method: method }, by);
+    return this.mergePull(this.pull(number), { merge_method: method }, by);
   }
 
-  /** `strict` wants the branch up to date; with `queue`, `runQueue` does the merging. */
-  protect(branch: string, { checks = [], approvals = 0, strict = false, queue = false } = {}) {
+  /** Makes the merge in git, and returns the base branch's new commit. */
+  mergePull(pull: Pull, request: MergeRequest, by: string) {
+    const { merge_method: method = 'merge', commit_title: title, commit_message: body } = request;
+    assertMergeable(this, pull, request);
+    if (this.protections.get(pull.base)?.queue && !request.fromQueue) {
+      throw new ApiError(405, 'Changes must be made through the merge queue');
+    }
+    const base = this.tipOf(pull.base);
+    const tree = this.bare.mergedTree(base, pull.headSha);
+    if (!tree) throw new ApiError(405, 'Pull Request is not mergeable');
+    const message = `${title ?? `${pull.title} (#${pull.number})`}\n\n${body ?? ''}`;
+    const commit =
+      method === 'rebase'
+        ? this.bare.rebase(pull.headSha, base)
+        : this.bare.commitTree(tree, method === 'merge' ? [base, pull.headSha] : [base], message);
+    if (!commit) throw new ApiError(405, "This branch can't be rebased");
+    const merged = { mergeCommit: commit, mergedBy: by, mergedAt: new Date().toISOString() };
+    this.change(pull, 'closed', { ...merged, state: 'closed', queued: false, baseSha: base });
+    this.setBranch(pull.base, commit);
+    return commit;
+  }
+
+  protect(
+    branch: string,
+    { checks = [], approvals = 0, strict = false, queue = false }: Partial<Protection> = {},
+  ) {
     this.protections.set(branch, { checks, approvals, strict, queue });
     this.bare.refusePushesTo([...this.protections.keys()]);
   }
@@ -140,14 +140,16 @@ export class GitHubRepository {
 
   runQueue() {
     for (const pull of this.pulls.filter(({ queued }) => queued)) {
-      merge(this, pull, { fromQueue: true }, 'github-merge-queue[bot]');
+      this.mergePull(pull, { fromQueue: true }, 'github-merge-queue[bot]');
     }
   }
 
-  /** `state` is APPROVED, CHANGES_REQUESTED, COMMENTED or DISMISSED; a comment has path, line, body. */
-  review(number: number, { author, state, body = '', comments = [] }) {
+  review(
+    number: number,
+    { author, state, body = '', comments = [] }: Fields<Review, 'author' | 'state'>,
+  ) {
     const pull = this.pull(number);
-    const review = { id: ++ids, author, state, body, comments, commit: pull.headSha, at: now() };
+    const review = { id: nextId(), author, state, body, comments, commit: pull.headSha, at: now() };
     pull.reviews.push(review);
     pull.updatedAt = now();
     this.webhooks.send('pull_request_review', {
@@ -157,37 +159,40 @@ export class GitHubRepository {
     return review;
   }
 
-  /**
-   * Still running without a conclusion. One with a `log` is a job of GitHub Actions.
-   * It replaces the run of the same name in the same `suite`, as running a job again does.
-   */
-  check(sha: string, { name, conclusion = null, log = undefined, summary = null, suite = 1 }) {
-    const run = { id: ++ids, sha, name, conclusion, log, summary, suite };
+  /** Adds a check run. It replaces one of the same name and `suite`, as running a job again does. */
+  check(
+    sha: string,
+    { name, conclusion = null, log, summary = null, suite = 1 }: Fields<CheckRun, 'name'>,
+  ) {
+    const run = { id: nextId(), sha, name, conclusion, log, summary, suite };
     this.checkRuns.push(run);
     const action = conclusion ? 'completed' : 'created';
     this.webhooks.send('check_run', { action, check_run: { id: run.id, name, head_sha: sha } });
     return run;
   }
 
-  status(sha: string, { context, state, description = null, url = null }) {
-    this.statuses.push({ id: ++ids, sha, context, state, description, url });
+  status(
+    sha: string,
+    { context, state, description = null, url = null }: Fields<CommitStatus, 'context' | 'state'>,
+  ) {
+    this.statuses.push({ id: nextId(), sha, context, state, description, url });
     this.webhooks.send('status', { sha, context, state });
   }
 
   /** Gives the commit's deployment to that environment a new status, creating it if need be. */
-  deploy(sha: string, { environment = 'production', state = undefined, description = '' } = {}) {
+  deploy(sha: string, { environment = 'production', state = '', description = '' } = {}) {
     let deployment = this.deployments.find((d) => d.sha === sha && d.environment === environment);
     if (!deployment) {
-      deployment = { id: ++ids, sha, environment, at: now(), statuses: [] };
+      deployment = { id: nextId(), sha, environment, at: now(), statuses: [] };
       this.deployments.unshift(deployment);
     }
-    if (state) deployment.statuses.unshift({ id: ++ids, state, description, at: now() });
+    if (state) deployment.statuses.unshift({ id: nextId(), state, description, at: now() });
     this.webhooks.send(state ? 'deployment_status' : 'deployment', {
       deployment: { sha, environment },
     });
   }
 
-  private follow(pull, headSha: string, baseSha: string) {
+  private updateAfterPush(pull: Pull, headSha: string, baseSha: string) {
     pull.computing = this.settings.computingReads;
     if (headSha !== pull.headSha) {
       this.bare.git(['update-ref', `refs/pull/${pull.number}/head`, headSha]);

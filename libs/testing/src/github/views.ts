@@ -1,19 +1,20 @@
 // The JSON that GitHub sends, cut down to the fields that the double has a meaning for.
-import { objection } from './merging.js';
+import { brokenRule } from './merge-rules.js';
+import type { CheckRun, Pull, RepositoryState } from './repository-state.js';
 
 export const userView = (login: string) => ({
   login,
   type: login.endsWith('[bot]') ? 'Bot' : 'User',
 });
 
-export const pageOf = (repository, path = '') =>
+export const pageOf = (repository: RepositoryState, path = '') =>
   `${repository.origin}/${repository.fullName}${path}`;
 
-export const repositoryView = (repository) => ({
+export const repositoryView = (repository: RepositoryState) => ({
   id: repository.id,
   name: repository.fullName.split('/')[1],
   full_name: repository.fullName,
-  owner: userView(repository.fullName.split('/')[0]),
+  owner: userView(repository.fullName.replace(/\/.*/, '')),
   html_url: pageOf(repository),
   clone_url: repository.url,
   default_branch: repository.defaultBranch,
@@ -22,7 +23,7 @@ export const repositoryView = (repository) => ({
   allow_rebase_merge: repository.settings.methods.includes('rebase'),
 });
 
-export const pullView = (repository, pull) => ({
+export const pullView = (repository: RepositoryState, pull: Pull) => ({
   id: pull.id,
   node_id: `PR_${pull.id}`,
   number: pull.number,
@@ -39,22 +40,21 @@ export const pullView = (repository, pull) => ({
 });
 
 /** Only a pull request that is read singly says whether it can merge. */
-export function fullPullView(repository, pull) {
+export function fullPullView(repository: RepositoryState, pull: Pull) {
   const known = pull.state === 'open' && pull.computing-- <= 0;
-  const clean =
-    known && !!repository.bare.mergedTree(repository.branches.get(pull.base), pull.headSha);
-  const hindrance = clean ? objection(repository, pull) && 'blocked' : 'dirty';
+  const clean = known && !!repository.bare.mergedTree(repository.tipOf(pull.base), pull.headSha);
+  const blocker = clean ? brokenRule(repository, pull) && 'blocked' : 'dirty';
   return {
     ...pullView(repository, pull),
     merged: !!pull.mergeCommit,
     merged_by: pull.mergedBy ? userView(pull.mergedBy) : null,
     merge_commit_sha: pull.mergeCommit ?? null,
     mergeable: known ? clean : null,
-    mergeable_state: known ? (hindrance ?? 'clean') : 'unknown',
+    mergeable_state: known ? (blocker ?? 'clean') : 'unknown',
   };
 }
 
-export const checkRunView = (repository, run) => ({
+export const checkRunView = (repository: RepositoryState, run: CheckRun) => ({
   id: run.id,
   name: run.name,
   head_sha: run.sha,

@@ -1,8 +1,14 @@
 import { createHmac, randomUUID } from 'node:crypto';
 
+interface Delivery {
+  headers: Record<string, string>;
+  body: string;
+  status?: number;
+}
+
 /** Signs and sends a repository's events. As on GitHub, one that is missed is not sent again. */
 export class Webhooks {
-  readonly deliveries: { headers: Record<string, string>; body: string; status?: number }[] = [];
+  readonly deliveries: Delivery[] = [];
   private hook?: { url?: string; secret: string };
 
   constructor(private readonly repository: () => object) {}
@@ -26,7 +32,7 @@ export class Webhooks {
       'x-github-delivery': randomUUID(),
       'x-hub-signature-256': `sha256=${createHmac('sha256', this.hook.secret).update(body).digest('hex')}`,
     };
-    const delivery = { headers, body, status: undefined };
+    const delivery: Delivery = { headers, body };
     this.deliveries.push(delivery);
     if (!this.hook.url) return;
     fetch(this.hook.url, {
