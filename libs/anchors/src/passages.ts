@@ -1,11 +1,14 @@
 /** Names a passage by what it says and what surrounds it, so that it outlives edits elsewhere. */
 export interface Anchor {
   quote: string;
-  /** What stands before the quote, without white space. Empty if that does not tell it apart. */
+  /**
+   * The text before the quote, without white space. It is empty if it does not make the quote
+   * unique.
+   */
   prefix: string;
-  /** The same for what follows. */
+  /** The text after the quote, in the same form. */
   suffix: string;
-  /** The quote stood elsewhere too, so by itself it proves nothing. */
+  /** The quote also occurred elsewhere, so it cannot identify the passage by itself. */
   repeated: boolean;
 }
 
@@ -15,17 +18,19 @@ export interface Span {
   end: number;
 }
 
-const REACHES = [16, 64, 256, 1024];
-/** Context beyond what tells equal passages apart, so that no edit makes them alike by chance. */
+const CONTEXT_LENGTHS = [16, 64, 256, 1024];
+/**
+ * Extra context beyond what tells equal passages apart, so that no edit makes them alike by chance.
+ */
 const MARGIN = 32;
-export const LONGEST_CONTEXT = Math.max(...REACHES) + MARGIN;
+export const LONGEST_CONTEXT = Math.max(...CONTEXT_LENGTHS) + MARGIN;
 
-/** Stands at both ends of the text, which makes "nothing comes before" a context like any other. */
+/** This marks both ends of the text, so that "nothing comes before" is a context like any other. */
 const EDGE = '\u0003';
 
 const withoutSpace = (text: string) => text.replace(/\s+/g, '');
 
-/** A cut through a surrogate pair would not survive being sent as UTF-8. */
+/** Drops half a surrogate pair at either end, which would not survive being sent as UTF-8. */
 const whole = (text: string) => text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
 
 /**
@@ -44,17 +49,17 @@ export class Passages {
     }
   }
 
-  /** Returns nothing for a blank span, or one that nothing nearby tells from another. */
+  /** Returns undefined for a blank span, or for one whose context does not tell it from another. */
   anchorOf({ start, end }: Span): Anchor | undefined {
     const quote = this.text.slice(start, end).trim().replace(/\s+/g, ' ');
     const core = withoutSpace(quote);
     if (!core) return undefined;
     const from = this.offsets.findIndex((offset) => offset >= start);
     const to = from + core.length;
-    const before = (reach: number) => whole(this.dense.slice(Math.max(0, from - reach), from));
-    const after = (reach: number) => whole(this.dense.slice(to, to + reach));
-    const back = REACHES.find((reach) => this.only(before(reach) + core) !== undefined);
-    const forth = REACHES.find((reach) => this.only(core + after(reach)) !== undefined);
+    const before = (length: number) => whole(this.dense.slice(Math.max(0, from - length), from));
+    const after = (length: number) => whole(this.dense.slice(to, to + length));
+    const back = CONTEXT_LENGTHS.find((length) => this.only(before(length) + core) !== undefined);
+    const forth = CONTEXT_LENGTHS.find((length) => this.only(core + after(length)) !== undefined);
     if (!back && !forth) return undefined;
     return {
       quote,

@@ -20,7 +20,10 @@ export const RETENTION_DAYS = 7;
 const STREAM_BYTES = 256 * 1024 * 1024;
 
 interface BusOptions extends NatsAccess {
-  /** How many servers of a cluster keep the stream. Unset, a new one has one and an old one is left. */
+  /**
+   * How many servers of a cluster keep the stream. If unset, a new stream has one and an existing
+   * stream is left as it is.
+   */
   replicas?: number;
   /** Names the stream and begins every subject, so that installations can share a server. */
   prefix: string;
@@ -79,7 +82,10 @@ export class Bus {
     return new Date(this.streamCreated ?? 0);
   }
 
-  /** Calls back whenever messages may have been lost. Returns a function that ends that. */
+  /**
+   * Calls back after a gap: a reconnection or a new stream, in which messages may have been lost.
+   * Returns a function that removes the listener.
+   */
   onGap(listener: () => void): () => void {
     this.events.on('gap', listener);
     return () => this.events.off('gap', listener);
@@ -121,12 +127,15 @@ export class Bus {
     return consumer;
   }
 
-  /** Wakes whoever listens now, on any replica. Nothing is stored, so a listener also heeds gaps. */
+  /**
+   * Wakes whoever listens now, on any replica. Nothing is stored, so a listener must also use
+   * `onGap`.
+   */
   announce(channel: string, payload?: Uint8Array): void {
     if (!this.nats.isClosed()) this.nats.publish(this.subject('announce', channel), payload);
   }
 
-  /** Resolves, to a function that ends the listening, once no announcement will be missed. */
+  /** Resolves once the server knows of the subscription. Returns a function that unsubscribes. */
   async listen(channel: string, listener: (payload: Uint8Array) => void): Promise<() => void> {
     const subscription = this.nats.subscribe(this.subject('announce', channel), {
       callback: (error, message) => {
@@ -181,7 +190,8 @@ export class Bus {
         discard: DiscardPolicy.Old,
       });
     }
-    // Only at the start, or services with the old and the new setting would undo each other's work.
+    // Resize only at the start. Otherwise services with the old and the new setting undo each
+    // other's work.
     const resize = !this.streamCreated && replicas && replicas !== found.config.num_replicas;
     return resize ? streams.update(name, { num_replicas: replicas }) : found;
   }

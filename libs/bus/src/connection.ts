@@ -1,9 +1,10 @@
+import { JetStreamApiCodes, JetStreamApiError, jetstreamManager } from '@nats-io/jetstream';
 import { connect, credsAuthenticator, TimeoutError } from '@nats-io/transport-node';
 import type { PeerCertificate } from 'node:tls';
 import { certifiesOneOf } from '#rpc';
 import { natsServers } from '#settings';
 
-const GREETING_MS = 5000;
+const CONNECT_TIMEOUT_MS = 5000;
 
 export interface NatsAccess {
   /** One URL or several with commas between. The first may hold a user and a password, or a token. */
@@ -14,7 +15,10 @@ export interface NatsAccess {
   creds?: Buffer;
 }
 
-/** Once it has been made, the connection comes back for ever, to any server of the cluster. */
+/**
+ * Connects to NATS. After a first success, the connection reconnects for ever, to any server of the
+ * cluster.
+ */
 export async function connectToNats(name: string, { url, tls, creds }: NatsAccess) {
   const servers = natsServers(url) ?? [new URL(url)];
   const { username = '', password = '' } = servers.find((server) => server.username) ?? {};
@@ -38,11 +42,12 @@ export async function connectToNats(name: string, { url, tls, creds }: NatsAcces
     ...(pass ? { user, pass } : { token: user }),
     authenticator: creds && credsAuthenticator(creds),
     tls: secure ? trust : undefined,
-    timeout: GREETING_MS,
+    timeout: CONNECT_TIMEOUT_MS,
   };
 
-  // Turned away by a cluster, a client that reconnects goes round its servers without end.
-  const trial = await connect({ ...access, reconnect: false, ignoreClusterUpdates: true }).catch(
+  // Try once without reconnection first. A reconnecting client that a cluster refuses would try its
+  // servers without end.
+  const probe = await connect({ ...access, reconnect: false, ignoreClusterUpdates: true }).catch(
     (cause: unknown) => {
       // The client does not always hear of the alert with which a server refuses its certificate.
       const dropped = cause instanceof TimeoutError || /ECONNRESET|EPIPE/.test(String(cause));
@@ -53,7 +58,7 @@ export async function connectToNats(name: string, { url, tls, creds }: NatsAcces
       );
     },
   );
-  await trial.close();
+  await probe.close();
   return connect({
     ...access,
     maxReconnectAttempts: -1,
@@ -65,4 +70,23 @@ export async function connectToNats(name: string, { url, tls, creds }: NatsAcces
     pingInterval: 10_000,
     noAsyncTraces: true,
   });
+}
+
+/** Deletes an installation's events and consumers. Returns false, and leaves them, if any is in use. */
+export async function discardStream(access: NatsAccess & { prefix: string }): Promise<boolean> {
+  const nats = await connectToNats('yardmaster-restore', access);
+  try {
+    const manager = await jetstreamManager(nats);
+    for await (const { num_waiting: readers } of manager.consumers.list(access.prefix)) {
+      if (readers > 0) return false;
+    }
+    return await manager.streams.delete(access.prefix);
+  } catch (error) {
+    const absent =
+      error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound;
+    if (absent) return true;
+    throw error;
+  } finally {
+    await nats.close();
+  }
 }

@@ -1,15 +1,16 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Database, Transaction } from '#database';
-import { type Delivery, Groups } from './inbox.groups.js';
+import { type Delivery, InboxGroups } from './inbox-groups.js';
 import { subjectOf } from './removed-projects.js';
 import type { Snapshot } from './topics.js';
 
-/** For each topic. A backlog of events must leave connections for calls. */
+/** The limit is per topic, so that a backlog of events leaves connections for calls. */
 const TRANSACTIONS_AT_ONCE = 3;
 
 /**
- * In the order of the keys, so that two replicas cannot wait for each other. A removed project's
- * events are left out, so they pass for old ones.
+ * Records the new versions, and returns those that are higher than the stored ones. Rows are locked
+ * in the order of their keys, so that two replicas cannot deadlock. A removed project's events are
+ * left out, so they are skipped like old ones.
  */
 const ADVANCE = `INSERT INTO inbox (topic, key, version)
    SELECT $1, key, max(version)
@@ -23,10 +24,13 @@ const ADVANCE = `INSERT INTO inbox (topic, key, version)
      WHERE inbox.version < excluded.version
    RETURNING key, version`;
 
-/** Remembers the highest version seen of each thing, which makes repeats and any order harmless. */
+/**
+ * Makes consumers idempotent: it remembers the highest version of each topic and key, so repeats
+ * and any order are harmless.
+ */
 export class Inbox {
-  private readonly turns = new Map<string, LimitFunction>();
-  private readonly groups = new Groups((deliveries) => this.applyAll(deliveries));
+  private readonly limits = new Map<string, LimitFunction>();
+  private readonly groups = new InboxGroups((deliveries) => this.applyAll(deliveries));
 
   constructor(private readonly database: Database) {}
 
@@ -36,8 +40,9 @@ export class Inbox {
   }
 
   /**
-   * As `apply`, but in a backlog a project's events share a transaction. The work's locks then come
-   * in any order, so it must lock the project first, or nobody else may wait for several of them.
+   * Like `apply`, but in a backlog a project's events share a transaction. Their locks are then
+   * taken in any order. To avoid deadlocks the work must lock the project first, or nobody else may
+   * wait for several of those locks.
    */
   applyGrouped(event: Snapshot<{ project: string }>, work: Delivery['work']): Promise<void> {
     return this.groups.join(`${event.topic} ${event.message.project}`, { ...event, work });
@@ -45,9 +50,9 @@ export class Inbox {
 
   private applyAll(deliveries: Delivery[]): Promise<void> {
     const [{ topic }] = deliveries as [Delivery];
-    const turn = this.turns.get(topic) ?? pLimit(TRANSACTIONS_AT_ONCE);
-    this.turns.set(topic, turn);
-    return turn(() => this.database.transaction((tx) => applyNewer(tx, topic, deliveries)));
+    const limit = this.limits.get(topic) ?? pLimit(TRANSACTIONS_AT_ONCE);
+    this.limits.set(topic, limit);
+    return limit(() => this.database.transaction((tx) => applyNewer(tx, topic, deliveries)));
   }
 }
 

@@ -1,10 +1,9 @@
 export { Bus } from './bus.js';
-export { Consumes } from './consumes.decorator.js';
 export { Inbox } from './inbox.js';
-export { JetStreamTransport } from './jetstream.transport.js';
-export { busMigrations } from './migrations.js';
+export { Consumes, JetStreamTransport } from './jetstream-transport.js';
+export { busMigrations } from './bus.migration.js';
 export { Outbox } from './outbox.js';
 export { type Snapshot, type Topic, topics } from './topics.js';
-export { discardStream } from './discard-stream.js';
-export { SetAside } from './set-aside.js';
+export { discardStream } from './connection.js';
+export { DeadLetters } from './dead-letters.js';
 export { discardEvents, fenceOff, type StoredEvent } from './removed-projects.js';

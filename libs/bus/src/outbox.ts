@@ -11,7 +11,7 @@ const BATCH = 200;
 /** JetStream flushes every two minutes, so a crash can take that much of what it acknowledged. */
 const MAY_BE_UNFLUSHED = '5 minutes';
 
-/** A repeat is no part of the trace that first caused it. */
+/** A repeated snapshot has no traceparent, since it is no part of the trace that first caused it. */
 const COLUMNS = `topic, key, version, payload,
   CASE WHEN published_at IS NULL THEN traceparent ELSE '' END AS traceparent`;
 
@@ -30,13 +30,16 @@ interface OutboxOptions {
   logger: Logger;
 }
 
-/** Holds the latest snapshot of each thing that a service owns, and gets it onto the bus. */
+/**
+ * The transactional outbox. It stores the latest snapshot of each thing that a service owns, and
+ * publishes it.
+ */
 export class Outbox {
   private readonly loop: Loop;
   private readonly published: Envelope[] = [];
   /** A start counts as a gap, since NATS may have failed while this service was down. */
   private gaps = 1;
-  private gapsMended = 0;
+  private gapsRepaired = 0;
 
   constructor(
     private readonly database: Database,
@@ -73,7 +76,7 @@ export class Outbox {
     });
   }
 
-  /** Says that nobody waits for a snapshot any more, without publishing it again. */
+  /** Marks snapshots as no longer live, without publishing them again. */
   retire(tx: Transaction, topic: Topic, keys: string[]): void {
     tx.beforeCommit(() => tx.query(RETIRE, [topic.name, keys]));
   }
@@ -84,17 +87,17 @@ export class Outbox {
 
   async stop(): Promise<void> {
     await this.loop.stop();
-    // Whatever stays unmarked is merely sent twice.
+    // A snapshot that stays unmarked is merely sent twice.
     await this.markPublished().catch(() => undefined);
   }
 
   /** Publishes what a crash left behind, what NATS may have lost, and what is due to be repeated. */
   async sweep(): Promise<number | undefined> {
     await this.markPublished();
-    if (this.gapsMended < this.gaps) {
+    if (this.gapsRepaired < this.gaps) {
       const { gaps } = this;
       await this.resendRecent();
-      this.gapsMended = gaps;
+      this.gapsRepaired = gaps;
       return 0;
     }
     const due = await this.database.manager.query<Envelope[]>(

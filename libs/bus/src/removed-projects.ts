@@ -6,8 +6,9 @@ import { type Snapshot, type Topic, topics } from './topics.js';
 const BATCH = 1000;
 
 /**
- * What tells a removed project's event from that of a new project with the same key: versions and
- * card numbers go on from where the old one stopped. Whichever does not apply is 0.
+ * These fields tell a removed project's event from that of a new project with the same key, because
+ * versions and card numbers go on from where the old project stopped. A field that does not apply
+ * is 0.
  */
 export interface Subject {
   project: string;
@@ -24,7 +25,7 @@ export function subjectOf({ topic, message }: Pick<Snapshot, 'topic' | 'message'
   return { project, version: 0, card: Number(/^[A-Z]+-(\d{1,9})$/.exec(card)?.[1] ?? 0) };
 }
 
-/** Once this has committed, the inbox applies none of the project's events. */
+/** Fencing: once this has committed, the inbox applies none of the removed project's events. */
 export async function fenceOff(tx: Transaction, removal: PurgeProjectRequest): Promise<void> {
   // Every event writes to the inbox first, so this waits for those that are being applied.
   await tx.query('LOCK TABLE inbox IN SHARE MODE');
@@ -41,14 +42,18 @@ export interface StoredEvent {
   key: string;
 }
 
-/** Deletes a batch of the project's stored events. Returns where to go on, unless that was all. */
+/**
+ * Deletes a batch of the project's stored events. Returns the cursor for the next batch, if there
+ * is one.
+ */
 export async function discardEvents(
   tx: Transaction,
   table: 'outbox' | 'set_aside',
   project: string,
   after: StoredEvent,
 ): Promise<StoredEvent | undefined> {
-  // Only decoding tells whose an event is, but most of the others do not even contain the key.
+  // Only decoding tells an event's project. The search for the key's bytes skips most other
+  // projects' events.
   const rows = await tx.query<(StoredEvent & { payload: Buffer })[]>(
     `SELECT topic, key, payload FROM ${table}
       WHERE (topic, key) > ($1, $2) AND position($3::bytea IN payload) > 0
@@ -68,7 +73,7 @@ function projectOf(topic: string, payload: Buffer): string | undefined {
   try {
     return known && subjectOf({ topic, message: known.type.decode(payload) }).project;
   } catch {
-    // An event may have been set aside because it cannot be decoded.
+    // An event may be a dead letter because it cannot be decoded.
     return undefined;
   }
 }

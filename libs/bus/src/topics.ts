@@ -18,7 +18,7 @@ export interface Topic<T = unknown> {
   keyOf(message: T): string;
 }
 
-/** All there is to say of one thing. Of two snapshots, the one with the higher version is true. */
+/** The whole state of one thing. Of two snapshots, the one with the higher version counts. */
 export interface Snapshot<T = unknown> {
   topic: string;
   key: string;

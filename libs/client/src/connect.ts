@@ -3,7 +3,7 @@ import { Refusal } from '#refusal';
 import { type Client, Connection, resumable, withRetries } from '#rpc';
 import { SERVICES } from './services.js';
 
-/** Together about ten seconds, which outlasts the restart of a service. */
+/** The retries take about ten seconds in all, which outlasts the restart of a service. */
 const RETRIES = 6;
 
 export interface ConnectOptions {
@@ -62,7 +62,7 @@ export function connect(options: ConnectOptions): Yardmaster {
   };
 }
 
-/** Both often come from the environment, where the types cannot vouch for them. */
+/** The address and the token often come from the environment, where types do not check them. */
 function check({ address, token }: ConnectOptions): void {
   if (!/^([\w.-]+|\[[\da-f:.]+\]):\d+$/i.test(address)) {
     const sentence = `"${address}" is not HOST:PORT; give the gRPC address that \`yardmaster status\` shows.`;

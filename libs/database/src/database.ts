@@ -2,11 +2,11 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import pg from 'pg';
 import { DataSource, type EntityManager, type ObjectType } from 'typeorm';
 import type { Logger } from '#telemetry';
+import { SnakeCaseNaming } from './mapping.js';
 import { migrate, type Migration, migrationClass } from './migrate.js';
-import { SnakeCaseNaming } from './naming.js';
 import { transact, type Transaction } from './transaction.js';
 
-/** Long enough for work that comes in quick turns, which would otherwise connect for each. */
+/** An idle lock connection is kept this long, so that frequent work need not connect each time. */
 const IDLE_LOCK_CONNECTION_MS = 5000;
 
 interface DatabaseOptions {
@@ -20,7 +20,7 @@ interface DatabaseOptions {
   logger: Logger;
 }
 
-/** What every connection is made with, in the pool or not. */
+/** The options of every connection, in the pool or not. */
 export function connectionOf({
   url,
   schema,
@@ -48,7 +48,10 @@ export class Database {
     step?: (tx: Transaction) => Promise<void>;
   }>();
   private stepsInUse = 0;
-  /** It has no limit, since a holder may keep its lock for good. Its callers bound their work. */
+  /**
+   * The connections that hold advisory locks. This pool has no limit, since a holder may keep its
+   * lock for good; the callers bound their work.
+   */
   private readonly lockPool: pg.Pool;
 
   private constructor(
@@ -100,7 +103,7 @@ export class Database {
     );
   }
 
-  /** For reads, and writes of one statement. */
+  /** Use this for reads, and for writes of one statement. */
   get manager(): EntityManager {
     return this.source.manager;
   }
@@ -113,12 +116,12 @@ export class Database {
     });
   }
 
-  /** For reads that must agree with one another. */
+  /** Runs reads that must agree with one another on one snapshot of the database. */
   snapshot<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
     return this.source.transaction('REPEATABLE READ', read);
   }
 
-  /** For reads that need not. On one connection, those that start at once share a round trip. */
+  /** Runs reads on one connection, without a transaction. They need not agree with one another. */
   async together<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
     const runner = this.source.createQueryRunner();
     // TypeORM never gives back a connection that arrives after the release.
@@ -130,14 +133,14 @@ export class Database {
     }
   }
 
-  /** Ends each transaction that `work` makes with this step, which undoes it by throwing. */
+  /** Adds a last step to each transaction that `work` makes. A step that throws rolls it back. */
   async beforeEachCommit<T>(step: (tx: Transaction) => Promise<void>, work: () => Promise<T>) {
     const store: { step?: typeof step } = { step };
     this.stepsInUse += 1;
     try {
       return await this.lastSteps.run(store, work);
     } finally {
-      // What the work has started in the background is none of its business from here on.
+      // Transactions that the work has started in the background do not get the step from here on.
       delete store.step;
       // Before Node 24, a storage that is enabled slows every promise in the process.
       if (--this.stepsInUse === 0) this.lastSteps.disable();
@@ -145,9 +148,9 @@ export class Database {
   }
 
   /**
-   * Does work that must not run twice at once on any replica, or returns false if another is at
-   * it. The lock has a connection of its own, so long work takes none from the queries. The signal
-   * is aborted if that connection, and with it the lock, is lost.
+   * Does work under an advisory lock, so that it never runs twice at once on any replica. Returns
+   * false if the lock is taken. The lock has a connection of its own, so long work takes none from
+   * the queries. The signal is aborted if that connection, and with it the lock, is lost.
    */
   async exclusively(name: string, work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
     const client = await this.lockPool.connect();
@@ -174,7 +177,7 @@ export class Database {
   }
 
   close(): Promise<void> {
-    // Not awaited: work that still holds a lock would hold up the shutdown.
+    // This is not awaited, because work that still holds a lock would hold up the shutdown.
     this.lockPool.end().catch(() => undefined);
     return this.source.destroy();
   }

@@ -3,7 +3,7 @@ import { transact } from './transaction.js';
 
 /** A released migration is never edited. There is no way down: restore a backup instead. */
 export interface Migration {
-  /** Ends in the time of its writing in milliseconds, which orders it: `Cards1798675200000`. */
+  /** The name ends in the time of writing in milliseconds, which orders it: `Cards1798675200000`. */
   name: string;
   sql: string;
 }
@@ -16,11 +16,15 @@ export function migrationClass({ name, sql }: Migration): new () => MigrationInt
   };
 }
 
-/** One transaction under one lock, so that replicas may start together. */
+/**
+ * Runs all pending migrations in one transaction under an advisory lock, so that replicas may start
+ * together.
+ */
 export function migrate(source: DataSource, schema: string): Promise<void> {
   return transact(source, async (tx) => {
     await tx.lock(`migrate ${schema}`);
-    // Even IF NOT EXISTS needs the right to create one, which the owner of a ready-made schema may lack.
+    // Even IF NOT EXISTS needs the right to create schemas, which the owner of an existing one may
+    // lack.
     const made = await tx.query<unknown[]>('SELECT FROM pg_namespace WHERE nspname = $1', [schema]);
     if (made.length === 0) await tx.query(`CREATE SCHEMA ${source.driver.escape(schema)}`);
     await new MigrationExecutor(source, tx.queryRunner).executePendingMigrations();

@@ -1,11 +1,10 @@
 import { chmod, mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { run, unpackPackage } from './apt.js';
-import type { Entry } from './catalogue.js';
-import { expand } from './expand.js';
+import { type Entry, expand } from './catalogue.js';
 
 const STAGING = '.fetching-';
-/** Longer than any fetch that is still alive can take. */
+/** A staging folder of this age is abandoned, since no fetch takes so long. */
 const ABANDONED_AFTER_MS = 3_600_000;
 
 type Layout = NonNullable<Entry['unpacked']>;

@@ -1,6 +1,6 @@
 export type { ProgramName } from './catalogue.js';
 export { prepareNats } from './nats.js';
-export { accountFor } from './postgres.account.js';
+export { accountFor } from './postgres-cluster.js';
 export { postgresUrl, preparePostgres } from './postgres.js';
 export {
   cacheFolder,

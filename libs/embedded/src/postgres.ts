@@ -3,8 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Refusal } from '#refusal';
-import { accountFor } from './postgres.account.js';
-import { createCluster, SUPERUSER } from './postgres.cluster.js';
+import { accountFor, createCluster, SUPERUSER } from './postgres-cluster.js';
 import { commandLines, endProcesses } from './processes.js';
 import { copiesOf, ensureProgram, type Program } from './programs.js';
 import { claimFolder, launch, type Server, type ServerOptions } from './server.js';
@@ -19,9 +18,10 @@ const SETTINGS = {
   fsync: 'on',
   synchronous_commit: 'on',
   jit: 'off',
-  // The default is for spinning disks, and has small tables scanned long after they have grown.
+  // The default suits spinning disks, and makes Postgres scan small tables long after they have
+  // grown.
   random_page_cost: 1.1,
-  // The one zone that Postgres knows on a system without tzdata.
+  // GMT is the only zone that Postgres knows on a system without tzdata.
   timezone: 'GMT',
   log_timezone: 'GMT',
   log_checkpoints: 'off',

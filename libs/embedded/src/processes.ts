@@ -2,7 +2,10 @@ import { execa } from 'execa';
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Time for Postgres to write its last checkpoint. Force loses nothing, but means a recovery. */
+/**
+ * The time that Postgres gets to write its last checkpoint. A kill loses nothing, but means a
+ * recovery.
+ */
 export const GRACE_MS = 20_000;
 
 /** The command line of every process, by id. A process that has died has none. */
@@ -19,8 +22,11 @@ export async function commandLines(): Promise<Map<number, string>> {
   return lines;
 }
 
-/** Ends the processes with this command line, politely and then by force, and waits for that. */
-export async function endProcesses(commandLine: RegExp, politely: NodeJS.Signals) {
+/**
+ * Ends the processes with this command line, with SIGKILL after the grace period, and waits for
+ * that.
+ */
+export async function endProcesses(commandLine: RegExp, firstSignal: NodeJS.Signals) {
   const deadline = Date.now() + GRACE_MS;
   const asked = new Set<number>();
   for (;;) {
@@ -28,7 +34,7 @@ export async function endProcesses(commandLine: RegExp, politely: NodeJS.Signals
     if (left.length === 0) return;
     for (const [pid] of left) {
       if (Date.now() > deadline) signal(pid, 'SIGKILL');
-      else if (!asked.has(pid)) signal(pid, politely);
+      else if (!asked.has(pid)) signal(pid, firstSignal);
       asked.add(pid);
     }
     await sleep(25);

@@ -3,8 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { Refusal } from '#refusal';
-import { CATALOGUE, type ProgramName } from './catalogue.js';
-import { expand } from './expand.js';
+import { CATALOGUE, expand, type ProgramName } from './catalogue.js';
 import { fetchProgram } from './fetch.js';
 
 /** A service or an ordinary user often lacks these on PATH. */
@@ -17,7 +16,7 @@ const USUAL_FOLDERS = [
 ];
 
 export interface Program {
-  /** Runs as it is, in any environment. */
+  /** The program at this path runs in any environment, with no variables set. */
   path: string;
   /** For a fetched program, the folder with everything it needs, which a sandbox has to show. */
   cacheFolder?: string;

@@ -1,13 +1,16 @@
-import { mkdir, open, readFile, rename, stat } from 'node:fs/promises';
+import { copyFile, mkdir, open, readFile, rename, stat, truncate } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Loop } from '#loop';
 import { Refusal } from '#refusal';
-import { limitLog } from './log.limit.js';
 import { GRACE_MS } from './processes.js';
 import type { Progress } from './programs.js';
 import { type Command, type Exit, spawnCommand } from './spawn.js';
 
 /** Recovery after a crash replays at most `max_wal_size`, which a slow disk manages in this time. */
 const READY_WITHIN_MS = 5 * 60_000;
+
+const LOG_LIMIT_BYTES = 10 * 2 ** 20;
+const LOG_CHECK_MS = 10_000;
 
 export interface ServerOptions {
   /** This server's own folder, for its data and its log. The caller must be its only user. */
@@ -25,7 +28,7 @@ export interface Server {
 
 export interface RunningServer {
   pid: number;
-  /** Never rejects. */
+  /** This promise never rejects. */
   exited: Promise<Exit>;
   stop(): Promise<void>;
 }
@@ -54,7 +57,7 @@ export async function launch({ title, command, port, log, readyLine }: Launch) {
   const { child, exited } = await spawnCommand(command, await open(log, 'a', 0o600));
   limitLog(log, exited);
   const stop = async () => {
-    // Postgres's fast shutdown. On SIGTERM it would wait for every client to leave.
+    // SIGINT is Postgres's fast shutdown. On SIGTERM it would wait for every client to leave.
     child.kill('SIGINT');
     const force = setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
     await exited;
@@ -88,4 +91,18 @@ export async function failureToStart(title: string, log: string, port: number): 
     'SERVER_DID_NOT_START',
     `${title} did not start (${cause}); see ${log}, put that right and start again.`,
   );
+}
+
+/**
+ * Moves what a full log holds to its `.previous`, until the server has exited. The server keeps the
+ * file open, so it is copied and emptied in place, and a line written in between is lost.
+ */
+export function limitLog(log: string, exited: Promise<unknown>, checkMs = LOG_CHECK_MS): void {
+  const check = async () => {
+    if ((await stat(log)).size <= LOG_LIMIT_BYTES) return;
+    await copyFile(log, `${log}.previous`).finally(() => truncate(log));
+  };
+  const loop = new Loop(check, { periodMs: checkMs, onError: () => undefined });
+  loop.wake();
+  void exited.then(() => loop.stop());
 }

@@ -28,16 +28,16 @@ export interface Exit {
  * that Ctrl-C reaches only its supervisor, which stops a server after that server's clients.
  */
 export async function spawnCommand({ program, folder, args, account }: Command, log: FileHandle) {
-  // Another user may be unable to pass through the folders above (root's home is closed). An open
-  // descriptor leads straight in, and Linux gives it a path, so no permission has to be loosened.
-  const door = account && process.platform === 'linux' ? await open(folder) : undefined;
+  // Another user may be unable to pass through the parent folders, such as root's home. An open
+  // descriptor bypasses them, and Linux gives it a path, so no permission has to be loosened.
+  const handle = account && process.platform === 'linux' ? await open(folder) : undefined;
   try {
-    const child = spawn(program, args(door ? '/proc/self/fd/3' : folder), {
+    const child = spawn(program, args(handle ? '/proc/self/fd/3' : folder), {
       ...account,
-      cwd: door ? '/' : folder,
+      cwd: handle ? '/' : folder,
       // Variables such as PGDATA and PGPORT are meant for somebody's own server.
       env: { PATH: process.env.PATH, LC_ALL: 'C' },
-      stdio: ['ignore', log.fd, log.fd, door?.fd ?? 'ignore'],
+      stdio: ['ignore', log.fd, log.fd, handle?.fd ?? 'ignore'],
       detached: true,
     });
     const exited = new Promise<Exit>((resolve) =>
@@ -53,6 +53,6 @@ export async function spawnCommand({ program, folder, args, account }: Command, 
       `${program} cannot be run by ${who} (${(error as NodeJS.ErrnoException).code}); install it where that user may read and run it.`,
     );
   } finally {
-    await Promise.all([door?.close(), log.close()]);
+    await Promise.all([handle?.close(), log.close()]);
   }
 }

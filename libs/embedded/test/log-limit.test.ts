@@ -1,7 +1,7 @@
 import { open, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { eventually, scratchFolder } from '#testing';
-import { limitLog } from '../src/log.limit.js';
+import { limitLog } from '../src/server.js';
 
 test('a full log is emptied under the server that keeps it open', async () => {
   const folder = await scratchFolder();

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { hkdfSync, subtle, type webcrypto } from 'node:crypto';
 import type { Caller } from './caller.js';
 
-/** Outlasts any deadline and the drift between the clocks of two hosts. */
+/** A token's lifetime outlasts any deadline and the drift between the clocks of two hosts. */
 const LIFETIME = '2 minutes';
 
 /** Signing and verifying each cost as much as a call does, so a busy caller's token is used again. */
@@ -25,7 +25,8 @@ export class Signer {
   async sign(caller: Caller): Promise<string> {
     const identity = JSON.stringify(caller);
     const known = this.signed.get(identity);
-    // By the clock on which a token expires. The cache's own stands still while a laptop sleeps.
+    // Use the wall clock, by which a token expires. The cache's own clock stops while a laptop
+    // sleeps.
     const time = Date.now();
     if (known && time - known.time < REUSE_MS) return known.token;
     const token = await new SignJWT({ caller })
@@ -36,7 +37,7 @@ export class Signer {
     return token;
   }
 
-  /** Rejects unless a holder of the same encryption key signed it lately. */
+  /** Rejects unless the token is unexpired and was signed with the same encryption key. */
   async verify(token: string): Promise<Caller> {
     const known = this.verified.get(token);
     if (known && Date.now() < known.exp * 1000) return known.caller;

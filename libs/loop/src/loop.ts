@@ -16,7 +16,10 @@ export class Loop {
   private woken = false;
   private stopped = false;
 
-  /** Bound where the loop is made, so that a pass is not traced as part of whatever woke it. */
+  /**
+   * This is bound to the context in which the loop is made, so that a pass is not traced as part of
+   * whatever woke it.
+   */
   readonly wake = AsyncResource.bind((): void => {
     if (this.stopped) return;
     this.woken = true;

@@ -6,7 +6,7 @@ import { VERSION } from '#installation';
 
 type Call = (request: CallToolRequest) => Promise<{ text: string; refused: boolean }>;
 
-/** Tools in MCP's terms, for any transport. */
+/** An MCP server for these tools, which can be connected to any transport. */
 export function toolServer(tools: Tool[], call: Call): Server {
   const server = new Server(
     { name: 'yardmaster', version: VERSION },

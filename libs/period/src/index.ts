@@ -13,7 +13,7 @@ export interface Day {
   end: Date;
 }
 
-/** The last days of a viewer's calendar, the oldest first. It ends now, and so does its last day. */
+/** The last days of a viewer's calendar, the oldest first. The period and its last day end now. */
 export interface Period {
   start: Date;
   end: Date;
@@ -49,7 +49,10 @@ function calendarOf(timeZone: string): (time: number) => string {
   }
 }
 
-/** Searched for, because where the clocks change at midnight a day may not begin at 00:00. */
+/**
+ * Finds a day's start by binary search, because a day need not begin at 00:00 where clocks change
+ * at midnight.
+ */
 function startOf(date: string, dateAt: (time: number) => string): Date {
   let before = Date.parse(date) - 64 * STEP_MS;
   for (let steps = 64; steps >= 1; steps /= 2) {

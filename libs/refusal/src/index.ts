@@ -2,7 +2,10 @@ import type { status } from '@grpc/grpc-js';
 
 export type RefusalCode = Exclude<keyof typeof status, 'OK'>;
 
-/** A no, with a status code, a word for programs, and one sentence with the cause and the remedy. */
+/**
+ * An error meant for the caller: a status code, a reason for programs, and one sentence with the
+ * cause and the remedy.
+ */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
 
@@ -16,14 +19,17 @@ export class Refusal extends Error {
     super(sentence);
   }
 
-  /** The peer could not be heard or asks for a pause, so the same call may succeed later. */
+  /**
+   * Whether the same call may succeed later: the peer could not be reached, failed, or asks for a
+   * pause.
+   */
   get retryable(): boolean {
     if (this.retryAfterSeconds !== undefined) return true;
     return ['UNAVAILABLE', 'DEADLINE_EXCEEDED', 'INTERNAL', 'CANCELLED'].includes(this.code);
   }
 }
 
-/** Asks first, with a sentence for each thing that is open. The caller then repeats the request as confirmed. */
+/** Refuses an unconfirmed request that has warnings. The caller may then repeat it as confirmed. */
 export function checkConfirmed(confirmed: boolean, warnings: string[]): void {
   if (confirmed || warnings.length === 0) return;
   const sentence = `${warnings.join(' ')} Confirm to go on anyway.`;

@@ -6,20 +6,23 @@ import {
   type StatusObject,
 } from '@grpc/grpc-js';
 import { pipeline } from 'node:stream/promises';
+import { Refusal } from '#refusal';
 import { currentTraceparent } from '#telemetry';
 import { encode, type MethodDefinition, type ServiceDefinition } from './definition.js';
-import { Refusal } from '#refusal';
-import { failOver, foundNoReplica, inTurn } from './replicas.js';
+import { failOver, foundNoReplica, roundRobin } from './replicas.js';
 import { refusalOfStatus } from './status.js';
 import { type MutualTls, secured, securityOf, type Trust } from './tls.js';
 
 const DEFAULT_DEADLINE_MS = 30_000;
 
-/** Twice this and a heartbeat fit into a lease, so a peer that hangs costs no runner its jobs. */
+/**
+ * The keepalive period and timeout. Two of these and a heartbeat fit into a lease, so a peer that
+ * hangs costs no runner its jobs.
+ */
 export const SILENCE_MS = 20_000;
 
 export interface CallOptions {
-  /** Streams have none unless it is given. */
+  /** A stream has no deadline unless this is given. */
   deadlineMs?: number;
   /** Cancels the call. A stream then simply ends. */
   signal?: AbortSignal;
@@ -28,13 +31,16 @@ export interface CallOptions {
 }
 
 interface ConnectionOptions {
-  /** Begins the sentence that says the peer cannot be reached. */
+  /** The peer's name, which begins the sentence that says it cannot be reached. */
   peer: string;
   token?: string | (() => Promise<string>);
   trust?: Trust;
   /** How often the peer is pinged while a call is open, and how long it has to answer. */
   silenceMs?: number;
-  /** For a service's own port. The address may be a list, and calls take its replicas in turn. */
+  /**
+   * Set for calls between services. The address may be a list, whose replicas are called round
+   * robin.
+   */
   internal?: { tls?: MutualTls };
 }
 
@@ -63,7 +69,7 @@ export class Connection {
     const { trust, internal, silenceMs = SILENCE_MS } = options;
     const tls = internal?.tls;
     const [credentials, naming] = tls ? secured(address, tls) : securityOf(address, trust);
-    const [target, balancing] = internal ? inTurn(address) : [address];
+    const [target, balancing] = internal ? roundRobin(address) : [address];
     this.channel = new Channel(target, credentials, {
       ...naming,
       ...balancing,
@@ -77,7 +83,7 @@ export class Connection {
       'grpc.keepalive_timeout_ms': silenceMs,
       // A page of 500 comments may be this large.
       'grpc.max_receive_message_length': 160 * 1024 * 1024,
-      // A proxy in the environment is meant for the way out, not for the services' own calls.
+      // A proxy in the environment is meant for the internet, not for the services' own calls.
       'grpc.enable_http_proxy': 0,
     });
     if (internal) this.failOver = failOver(this.channel);
@@ -203,4 +209,21 @@ function codec({ requestType, responseType }: MethodDefinition) {
 
 function isStatus(error: unknown): error is StatusObject {
   return error instanceof Error && 'metadata' in error && error.metadata instanceof Metadata;
+}
+
+/** Makes the unary call PACKAGE.SERVICE/METHOD. */
+export type Send = (rpc: string, request: Uint8Array) => Promise<Uint8Array>;
+
+/** A client of a service's unary RPCs, for a caller that has its own way of sending them. */
+export function clientOver<D extends ServiceDefinition>(service: D, send: Send): Client<D> {
+  const calls = Object.entries(service.methods).map(
+    ([key, { name, requestType, responseType }]) => [
+      key,
+      async (request: unknown) => {
+        const bytes = encode(requestType, requestType.create(request));
+        return responseType.decode(await send(`${service.fullName}/${name}`, bytes));
+      },
+    ],
+  );
+  return Object.fromEntries(calls) as Client<D>;
 }

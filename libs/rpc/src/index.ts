@@ -1,11 +1,17 @@
-export { type CallOptions, type Client, Connection, SILENCE_MS } from './client.js';
+export {
+  type CallOptions,
+  type Client,
+  clientOver,
+  Connection,
+  type Send,
+  SILENCE_MS,
+} from './client.js';
 export {
   encode,
   type MessageType,
   type MethodDefinition,
   type ServiceDefinition,
 } from './definition.js';
-export { clientOver, type Send } from './relay.js';
 export { splitAddresses } from './replicas.js';
 export { resumable } from './resume.js';
 export { waitOutRateLimit, isOutage, withRetries } from './retry.js';

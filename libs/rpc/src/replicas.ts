@@ -5,7 +5,10 @@ import { Loop } from '#loop';
 /** How soon a replica that has been added to a name is found. */
 const LOOK_UP_MS = 2000;
 
-/** Covers a look-up and the longest pause between two attempts to connect. */
+/**
+ * How long a call waits for another replica: a look-up and the longest backoff between connection
+ * attempts.
+ */
 const FAIL_OVER_MS = 1200;
 
 /** The hosts and ports of a comma-separated list of `HOST:PORT`. */
@@ -38,7 +41,7 @@ class ReplicaResolver implements experimental.Resolver {
     this.loop.wake();
   }
 
-  /** A channel that has been idle calls this too, and later asks again. */
+  /** gRPC also calls this when a channel goes idle, and later calls `updateResolution` again. */
   destroy(): void {
     void this.loop?.stop();
     this.loop = this.found = undefined;
@@ -54,7 +57,8 @@ class ReplicaResolver implements experimental.Resolver {
     const found = String(endpoints.map((endpoint) => JSON.stringify(endpoint)).sort());
     if (loop !== this.loop || found === this.found) return;
     this.found = found;
-    // Told of an error, a channel keeps the replicas that it knows, and so outlives a DNS outage.
+    // A channel that is given an error keeps the replicas that it knows, and so outlives a DNS
+    // outage.
     const result =
       endpoints.length > 0
         ? experimental.statusOrFromValue(endpoints)
@@ -69,20 +73,20 @@ class ReplicaResolver implements experimental.Resolver {
 experimental.registerResolver('replicas', ReplicaResolver);
 
 /** The target and the options of a channel that takes the replicas at these addresses in turn. */
-export function inTurn(addresses: string) {
+export function roundRobin(addresses: string) {
   const config = { loadBalancingConfig: [{ round_robin: {} }], methodConfig: [] };
   return [`replicas:///${addresses}`, { 'grpc.service_config': JSON.stringify(config) }] as const;
 }
 
-/** gRPC says only in words that a call found no replica to be sent to. */
+/** gRPC has no status code for a call that found no replica, so this reads the message. */
 export function foundNoReplica({ details }: { details: string }): boolean {
   return details.includes('No connection established');
 }
 
 /**
- * Returns what to await before each call, which says whether a replica is connected. When the last
- * has just gone, another may be up and not yet connected, so calls wait for it, once. In a longer
- * outage they fail at once.
+ * Returns a function to await before each call, which says whether a replica is connected. When the
+ * last replica has just gone, another may be up and not yet connected, so calls wait for it once.
+ * In a longer outage they fail at once.
  */
 export function failOver(channel: Channel): () => Promise<boolean> {
   const isUp = () => channel.getChannel().getConnectivityState(false) === connectivityState.READY;

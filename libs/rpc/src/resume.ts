@@ -1,7 +1,7 @@
 import { Refusal } from '#refusal';
-import { waitOutRateLimit, isOutage, pause } from './retry.js';
+import { backoff, isOutage, waitOutRateLimit } from './retry.js';
 
-const PASSING = ['ROLES_CHANGED', 'RATE_LIMIT'];
+const TRANSIENT_REASONS = ['ROLES_CHANGED', 'RATE_LIMIT'];
 
 /**
  * A stream that outlives restarts of the server: `open` is called again with the last cursor that
@@ -21,10 +21,10 @@ export async function* resumable<Response>(
         yield response;
       }
     } catch (error) {
-      const passing = error instanceof Refusal && PASSING.includes(error.reason);
-      if (!passing && !isOutage(error)) throw error;
+      const transient = error instanceof Refusal && TRANSIENT_REASONS.includes(error.reason);
+      if (!transient && !isOutage(error)) throw error;
       await waitOutRateLimit(error, signal);
     }
-    await pause(failures, signal);
+    await backoff(failures, signal);
   }
 }

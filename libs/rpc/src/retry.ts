@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '#refusal';
 import type { CallOptions, Client } from './client.js';
 import type { MethodDefinition, ServiceDefinition } from './definition.js';
-import { Refusal } from '#refusal';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 5000;
@@ -10,8 +10,8 @@ const LONGEST_PAUSE_MS = 5000;
 type Call = (request: object, options?: CallOptions) => Promise<unknown>;
 
 /**
- * The same client, which gives an id to each request that takes one, and repeats after an outage
- * the calls for which that is harmless: those that their proto marks so, and those with an id.
+ * Wraps a client. It gives an id to each request that takes one, and after an outage retries the
+ * idempotent calls: those that their proto marks so, and those with an id.
  */
 export function withRetries<D extends ServiceDefinition>(
   service: D,
@@ -35,13 +35,13 @@ function retrying(method: MethodDefinition, call: Call, retries: number): Call {
         return await call(request, options);
       } catch (error) {
         if (failures >= retries || !isOutage(error)) throw error;
-        await pause(failures, options?.signal);
+        await backoff(failures, options?.signal);
       }
     }
   };
 }
 
-/** A certificate that is refused will be refused again. */
+/** A TLS failure is no outage, because a refused certificate will be refused again. */
 export function isOutage(error: unknown): boolean {
   return error instanceof Refusal && error.code === 'UNAVAILABLE' && error.reason !== 'TLS';
 }
@@ -52,8 +52,11 @@ export async function waitOutRateLimit(error: unknown, signal?: AbortSignal): Pr
   await sleep(error.retryAfterSeconds * 1000, undefined, { signal }).catch(() => undefined);
 }
 
-/** Of random length, so that a server that comes back does not get all its clients at once. */
-export async function pause(failures: number, signal?: AbortSignal): Promise<void> {
+/**
+ * Exponential backoff with jitter, so that a server that comes back does not get all its clients at
+ * once.
+ */
+export async function backoff(failures: number, signal?: AbortSignal): Promise<void> {
   const longest = Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);
   await sleep(longest * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
 }

@@ -7,7 +7,10 @@ import { Refusal } from '#refusal';
 import { splitAddresses } from './replicas.js';
 
 export interface Trust {
-  /** A PEM file with the authority that signed the server's certificate. Unset, Node's own list. */
+  /**
+   * A PEM file with the authority that signed the server's certificate. If unset, Node's list
+   * applies.
+   */
   ca?: string;
   insecure?: boolean;
 }
@@ -26,8 +29,8 @@ export function isLoopback(host: string): boolean {
 }
 
 /**
- * TLS, unless the operator says otherwise or the address is loopback and names no authority.
- * Without a `Trust` a channel is plain.
+ * Chooses TLS, unless the operator says otherwise or the address is loopback and no authority is
+ * named. Without a `Trust` a channel is plain.
  */
 export function securityOf(address: string, trust: Trust = { insecure: true }): Security {
   const { ca, insecure } = trust;
@@ -50,7 +53,7 @@ export function secured(addresses: string, { ca, key, cert }: Partial<MutualTls>
   return [secure, hosts.some(isIP) ? naming : {}];
 }
 
-/** A `checkServerIdentity` for servers that stand in for one another. */
+/** A `checkServerIdentity` that accepts a certificate for any of these hosts. */
 export function certifiesOneOf(hosts: string[]) {
   return (_name: string, certificate: PeerCertificate): Error | undefined => {
     const errors = hosts.map((host) =>
@@ -60,7 +63,10 @@ export function certifiesOneOf(hosts: string[]) {
   };
 }
 
-/** TLS itself passes over a file that holds no certificate, and then blames the server. */
+/**
+ * Checks the file, because Node's TLS skips one that holds no certificate and then blames the
+ * server.
+ */
 function readAuthority(path: string): Buffer {
   try {
     const pem = readFileSync(path);
@@ -94,7 +100,7 @@ const HANDSHAKE_FAILURES: [RegExp, string][] = [
   ],
 ];
 
-/** Ends a sentence that begins with the peer's name. */
+/** Explains a failed handshake, as the rest of a sentence that begins with the peer's name. */
 export function handshakeFailure(details: string): string | undefined {
   return HANDSHAKE_FAILURES.find(([sign]) => sign.test(details))?.[1];
 }

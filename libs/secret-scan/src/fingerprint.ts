@@ -16,8 +16,9 @@ export const digestOf = (bytes: Buffer, salt: string) =>
   createHmac('sha256', salt).update(bytes).digest('hex');
 
 /**
- * Enough to recognise a secret, and not to read it. The tokens inside it count too, since a key of
- * several lines is still that key when it has been indented or taken out of its JSON.
+ * A fingerprint is enough to recognise a secret, but not to read it. The tokens inside a secret get
+ * fingerprints too, since a key of several lines is still that key when it has been indented or
+ * taken out of its JSON.
  */
 export function fingerprintsOf(name: string, value: string): SecretFingerprint[] {
   const salt = randomBytes(16).toString('hex');

@@ -23,7 +23,7 @@ export const writers: Access = { person: 'member', key: 'member', round: true };
 export const servicesOnly: Access = { service: true };
 export const anyone: Access = { nobody: true, person: true, key: true, runner: true };
 
-export interface Scope {
+interface Scope {
   project?: unknown;
   card?: unknown;
 }

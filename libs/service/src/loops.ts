@@ -15,7 +15,7 @@ export class Loops {
 
   constructor(private readonly logger: Logger) {}
 
-  /** For a constructor to call. A long pass heeds the signal, since a stop waits for it. */
+  /** Call this from a constructor. A long pass must watch the signal, since a stop waits for it. */
   add(pass: (stopping: AbortSignal) => Promise<number | void>, { periodMs, failure }: Description) {
     const loop = new Loop(() => pass(this.stopping.signal), {
       periodMs,

@@ -21,7 +21,7 @@ function wire(service: string, method: MethodDefinition) {
   };
 }
 
-/** Postgres stores no NUL in text, and programs do print it. */
+/** Replaces NUL characters, which programs do print and which Postgres cannot store in text. */
 function withoutNul(value: unknown): unknown {
   if (typeof value === 'string') return value.replaceAll('\0', '\uFFFD');
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;

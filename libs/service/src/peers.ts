@@ -7,7 +7,7 @@ import type { Settings } from '#settings';
 export class Peers {
   private readonly connections = new Map<string | undefined, Connection>();
 
-  /** Nothing is dialled before its first call. */
+  /** A connection is not opened before its first call. */
   constructor(settings: Settings, signer: Signer) {
     const token = () => signer.sign({ kind: 'service', name: settings.service });
     const { SILENCE_MS: silenceMs, internalTls: tls } = settings;

@@ -4,7 +4,7 @@ import { type PurgeProjectRequest, PurgeServiceDefinition } from '#contracts/boa
 import { Database, type Transaction } from '#database';
 import type { ServiceName } from '#installation';
 import { Allow, servicesOnly } from './access.js';
-import { type Handlers, Serves } from './serves.decorator.js';
+import { type Handlers, Serves } from './serves.js';
 
 const BATCH = 2000;
 
@@ -12,15 +12,18 @@ const BATCH = 2000;
 export interface ProjectRows {
   table: string;
   where: string;
-  /** Updates them instead of deleting them, so that the condition no longer holds. */
+  /** If set, the rows are updated with this instead of deleted. It must make the condition false. */
   set?: string;
 }
 
-/** What a service holds of a project. A service that has any provides a subclass under this class. */
+/**
+ * Describes what a service stores of a project. A service that stores any provides a subclass under
+ * this class.
+ */
 export abstract class ProjectData {
-  /** Deleted in this order, in batches that keep no lock for long. */
+  /** The rows are deleted in this order, in batches that keep no lock for long. */
   abstract readonly rows: ProjectRows[];
-  /** Then does the rest, in the transaction that ends the purge. */
+  /** Deletes whatever else there is, in the transaction that ends the purge. */
   finish?(tx: Transaction, project: string): Promise<void>;
 }
 
@@ -80,7 +83,7 @@ async function purge(database: Database, removal: PurgeProjectRequest, data?: Pr
   });
 }
 
-/** Returns whether there were any. */
+/** Returns whether any rows were left to purge. */
 async function purgeBatch(tx: Transaction, { table, where, set }: ProjectRows, project: string) {
   const [, count] = await tx.query<[unknown, number]>(
     `${set ? `UPDATE ${table} SET ${set}` : `DELETE FROM ${table}`} WHERE ctid = ANY(ARRAY(

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Call } from './access.guard.js';
+import type { Call } from './call.js';
 import type { Shutdown } from './shutdown.js';
 
 type Responses = (signal: AbortSignal) => AsyncIterable<unknown>;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '#refusal';
 import type { Settings } from '#settings';
 
-/** A service's stop: what never ends by itself is told to, and the rest is given time to finish. */
+/** Graceful shutdown: streams are ended, and other work is given time to drain. */
 export class Shutdown {
   readonly graceMs: number;
   private readonly delayMs: number;
@@ -17,7 +17,10 @@ export class Shutdown {
     setMaxListeners(0, this.stopping.signal);
   }
 
-  /** Calls back, with what a stream's caller is to be told, unless `over` is aborted first. */
+  /**
+   * Calls the listener at the stop with the refusal for a stream's caller, unless `over` is aborted
+   * first.
+   */
   onStop(over: AbortSignal, listener: (refusal: Refusal) => void): void {
     const { signal } = this.stopping;
     const tell = () => listener(signal.reason as Refusal);

@@ -1,20 +1,26 @@
 import 'reflect-metadata';
 import { ServerCredentials } from '@grpc/grpc-js';
-import type { INestApplication, LoggerService, Provider, Type } from '@nestjs/common';
+import {
+  type INestApplication,
+  type LoggerService,
+  Module,
+  type Provider,
+  type Type,
+} from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService, NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
-import { JetStreamTransport, SetAside } from '#bus';
+import { DeadLetters, JetStreamTransport } from '#bus';
 import type { ServiceName } from '#installation';
 import { Refusal } from '#refusal';
 import type { MutualTls } from '#rpc';
 import { Environment, platformSchema, Settings, wrongSetting } from '#settings';
 import { createLogger, type Logger } from '#telemetry';
+import { deadLetterController } from './dead-letter.controller.js';
+import { measureCalls } from './metrics.js';
 import { packageDefinition } from './package-definition.js';
-import { openPlatform, type Storage } from './platform.js';
+import { openPlatform, type Storage } from './platform.module.js';
 import { purgeController } from './purge.controller.js';
-import { measureCalls } from './rpc.metrics.js';
-import { definitionServedBy } from './serves.decorator.js';
-import { setAsideController } from './set-aside.controller.js';
+import { definitionServedBy } from './serves.js';
 
 interface ServiceDescription extends Storage {
   name: ServiceName;
@@ -30,9 +36,11 @@ export interface RunningService {
   stop(): Promise<void>;
 }
 
-/** For taking leave of Postgres and NATS, which may be past answering. */
+/** The time for closing the connections to Postgres and NATS, which may no longer answer. */
 const CLOSING_MS = 2000;
 
+/** The root module. `serve` adds the platform, the features and the controllers that every service has. */
+@Module({ imports: [DiscoveryModule] })
 class ServiceModule {}
 
 /** Migrates the service's schema, then serves its RPCs and consumes its events until stopped. */
@@ -52,14 +60,16 @@ export async function startService(
 
 async function serve(service: ServiceDescription, settings: Settings, logger: Logger) {
   const { name } = service;
-  const { listenAddress: url, internalTls: tls, RETRY_SET_ASIDE_MS: retrySetAsideMs } = settings;
+  const { listenAddress: url, internalTls: tls, RETRY_SET_ASIDE_MS: retryDeadLettersMs } = settings;
   const platform = await openPlatform(settings, service, logger);
   const { module, database, bus, loops, shutdown } = platform;
-  const setAside = new SetAside(database);
-  const transport = new JetStreamTransport(bus, setAside, { retrySetAsideMs, logger });
+  const transport = new JetStreamTransport(bus, new DeadLetters(database), {
+    retryDeadLettersMs,
+    logger,
+  });
   const controllers = [
     ...(service.controllers ?? []),
-    setAsideController(name, transport),
+    deadLetterController(name, transport),
     purgeController(name),
   ];
   const { providers, modules = [] } = service;
@@ -75,7 +85,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
     app = await NestFactory.create(
       {
         module: ServiceModule,
-        imports: [module, DiscoveryModule, ...modules],
+        imports: [module, ...modules],
         controllers,
         providers,
       },
@@ -89,7 +99,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
       transport: Transport.GRPC,
       options: {
         url,
-        credentials: tls && demandingCertificates(tls),
+        credentials: tls && mutualTlsCredentials(tls),
         package: `yardmaster.${name}.v1`,
         packageDefinition: packageDefinition(definitions),
         channelOptions: { interceptors: [measureCalls], 'grpc.enable_channelz': 0 },
@@ -115,7 +125,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
   return { stop: () => (stopped ??= shutdown.delay().then(close)) };
 }
 
-function demandingCertificates({ ca, cert, key }: MutualTls): ServerCredentials {
+function mutualTlsCredentials({ ca, cert, key }: MutualTls): ServerCredentials {
   return ServerCredentials.createSsl(ca, [{ cert_chain: cert, private_key: key }], true);
 }
 

@@ -7,22 +7,29 @@ type StoreName = 'Postgres' | 'NATS';
 
 interface Store {
   name: StoreName;
-  /** The variables to look at if it turns the service away. */
+  /** The variables to check if the server refuses the service. */
   settings: string;
 }
 
-/** Below the few seconds that a probe is usually given, so that it hears the cause. */
+/** This is less than a probe's usual timeout, so that the probe's answer can name the cause. */
 const ANSWER_MS = 2000;
 
-/** Refusals that waiting does not cure, however much they look like a connection that broke. */
-const TURNED_AWAY = /certificate|alert|authorization violation|authentication/i;
+/** Failures that waiting does not cure, although they may look like a broken connection. */
+const PERMANENT = /certificate|alert|authorization violation|authentication/i;
 
-/** The network's errors, then Postgres starting or full, then a NATS cluster short of servers. */
-const AWAY =
+/**
+ * Failures that pass: network errors, a Postgres that is starting or full, a NATS cluster short of
+ * servers.
+ */
+const TRANSIENT =
   /ECONN|EPIPE|UNREACH|ENOTFOUND|EAI_AGAIN|TIMEOUT|TIMEDOUT|connection refused|terminat|57P03|53300|temporarily unavailable|no suitable peers|offline/i;
 
 /** Waits for a server that is away or still starting. Any other failure, such as a wrong password, is final. */
-export async function whenUp<T>({ name, settings }: Store, logger: Logger, open: () => Promise<T>) {
+export async function openWhenUp<T>(
+  { name, settings }: Store,
+  logger: Logger,
+  open: () => Promise<T>,
+) {
   let waiting: string | undefined;
   const end = requireForReadiness(() => waiting);
   try {
@@ -32,7 +39,7 @@ export async function whenUp<T>({ name, settings }: Store, logger: Logger, open:
       maxTimeout: 2000,
       shouldRetry: ({ error }) => {
         const said = `${error.name} ${error.message} ${(error as NodeJS.ErrnoException).code}`;
-        if (TURNED_AWAY.test(said) || !AWAY.test(said)) return false;
+        if (PERMANENT.test(said) || !TRANSIENT.test(said)) return false;
         waiting = `Waiting for ${name}: ${causeOf(error)}`;
         logger.warn(waiting);
         return true;
@@ -45,14 +52,17 @@ export async function whenUp<T>({ name, settings }: Store, logger: Logger, open:
   }
 }
 
-/** OpenSSL's message is a trace with the reason inside, and a name with several addresses has none. */
+/**
+ * OpenSSL's `message` is a trace, so its `reason` is used. A failed connection to several addresses
+ * has only a `code`.
+ */
 function causeOf({ reason, message, code }: NodeJS.ErrnoException & { reason?: string }) {
   return reason ?? (message || code);
 }
 
 /** Keeps the process unready while a server does not answer. Returns a function that ends that. */
 export function requireAnswers(name: StoreName, store: { answers(): Promise<boolean> }) {
-  // Probes share a question that is still open, so that a silent server collects no queue of them.
+  // Probes share a pending query, so that queries do not pile up at a server that is silent.
   let asked: Promise<boolean> | undefined;
   return requireForReadiness(async () => {
     asked ??= store.answers().finally(() => (asked = undefined));

@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 import { topics } from '#bus';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { freeAddress, openTestbed, service, until } from '#testing';
-import { hold, sampleService } from './sample.service.js';
+import { hold, sampleService } from './sample-service.js';
 
 let yard;
 beforeAll(async () => {

@@ -6,8 +6,8 @@ import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { Connection } from '#rpc';
 import { whyUnready } from '#telemetry';
 import { eventually, freeAddress, scratchFolder, until } from '#testing';
-import { sampleService } from './sample.service.js';
-import { certify, PASSWORD, securedCluster, securedPostgres, startNats } from './secured.stores.js';
+import { sampleService } from './sample-service.js';
+import { certify, PASSWORD, securedCluster, securedPostgres, startNats } from './secured-stores.js';
 
 let scratch, ours, theirs, postgres, nodes, env;
 const closers = [];

@@ -71,13 +71,13 @@ export function internalTlsOf(
       'The settings YARDMASTER_INTERNAL_TLS_CERT, _KEY and _CA go together; set all three, or none.',
     );
   }
-  const flaw = flawOf(certificate.cert, ca, address);
-  if (flaw) throw wrongSetting(`The setting YARDMASTER_INTERNAL_TLS_CERT is wrong: ${flaw}.`);
+  const problem = problemWith(certificate.cert, ca, address);
+  if (problem) throw wrongSetting(`The setting YARDMASTER_INTERNAL_TLS_CERT is wrong: ${problem}.`);
   return { ...certificate, ca };
 }
 
 /** Says why the other services would refuse this certificate, which no readiness probe would show. */
-function flawOf(pem: Buffer, ca: Buffer, address: string): string | undefined {
+function problemWith(pem: Buffer, ca: Buffer, address: string): string | undefined {
   const chain = certificatesIn(pem);
   const signedBy = ({ publicKey }: X509Certificate) => chain.some((one) => one.verify(publicKey));
   const [own] = chain;

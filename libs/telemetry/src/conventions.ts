@@ -3,7 +3,7 @@ import type { SpanOptions } from './span.js';
 /** Under `up` the services share a process, and with it `service.name`. */
 const SERVICE = 'yardmaster.service';
 
-/** For a service's span of a call to `package.Service/Method`. */
+/** The options of a service's span for a call to `package.Service/Method`. */
 export function rpcSpan(service: string, rpc: string, parent: string): SpanOptions {
   const [owner, method] = rpc.split('/');
   const attributes = {
@@ -15,7 +15,7 @@ export function rpcSpan(service: string, rpc: string, parent: string): SpanOptio
   return { parent, kind: 'SERVER', attributes };
 }
 
-/** For a service's span of publishing or handling an event. */
+/** The options of a service's span for publishing or handling an event. */
 export function eventSpan(
   service: string,
   operation: 'send' | 'process',

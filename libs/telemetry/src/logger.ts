@@ -1,7 +1,7 @@
 import { type LogFn, pino } from 'pino';
 import { spanOfLogLine } from './span.js';
 
-/** A class only so that it can be injected. */
+/** This is a class only so that Nest can inject it. */
 export abstract class Logger {
   abstract debug: LogFn;
   abstract info: LogFn;

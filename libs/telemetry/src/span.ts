@@ -46,7 +46,10 @@ export function inSpan<T>(
   });
 }
 
-/** An error is mostly logged after its span has ended, so the error itself leads back to that. */
+/**
+ * The span that a log line belongs to. An error is mostly logged after its span has ended, so its
+ * span is looked up by the error.
+ */
 export function spanOfLogLine(err: unknown): SpanContext | undefined {
   const failed = err instanceof Error ? failedIn.get(err) : undefined;
   const span = failed ?? trace.getActiveSpan()?.spanContext();

@@ -2,10 +2,10 @@ import type { Gauge } from 'prom-client';
 import type { Logger } from '../logger.js';
 import { gauge } from './registry.js';
 
-/** Well inside the ten seconds that Prometheus gives a scrape by default. */
-const PATIENCE_MS = 3000;
+/** A read must end well inside the ten seconds that Prometheus gives a scrape by default. */
+const READ_TIMEOUT_MS = 3000;
 
-/** Those of one gauge with the same labels are added up. */
+/** Samples of one gauge with the same labels are added up. */
 export type Sample = [gauge: Gauge, labels: Record<string, string>, value: number];
 
 interface Source {
@@ -44,7 +44,7 @@ export class Readings {
   }
 }
 
-/** Replaces every such gauge's values. One that cannot be read is left without any. */
+/** Replaces the values of every gauge that is read at a scrape. A gauge whose read fails has none. */
 export async function takeReadings(): Promise<void> {
   // Replicas that share a process would read the same things.
   const distinct = new Map([...sources].map((each) => [`${each.service} ${each.name}`, each]));
@@ -71,7 +71,7 @@ async function take(source: Source): Promise<Sample[]> {
 
 function inTime<T>(work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('No answer came in time.')), PATIENCE_MS);
+    const timer = setTimeout(() => reject(new Error('No answer came in time.')), READ_TIMEOUT_MS);
     void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 
-/** One for the process, however many services it runs. */
+/** A process has one registry, however many services it runs. */
 export const registry = new Registry();
 
 function described<L extends string>(name: string, help: string, labelNames: L[]) {
@@ -11,7 +11,7 @@ export function counter<L extends string>(name: string, help: string, labels: L[
   return new Counter(described(name, help, labels));
 }
 
-/** It needs a label: without one, a gauge that could not be read would show as zero. */
+/** A gauge needs a label. Without one, a gauge that could not be read would show as zero. */
 export function gauge<L extends string>(name: string, help: string, labels: [L, ...L[]]) {
   return new Gauge(described(name, help, labels));
 }

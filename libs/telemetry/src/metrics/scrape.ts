@@ -18,7 +18,7 @@ export async function scrape(): Promise<{ contentType: string; body: string }> {
 function watchProcess(): void {
   watchingProcess = true;
   collectDefaultMetrics({ register: registry });
-  // Gauges that are named like counters, and only sum up others.
+  // These gauges are named like counters, and only sum up others.
   for (const kind of ['handles', 'requests', 'resources']) {
     registry.removeSingleMetric(`nodejs_active_${kind}_total`);
   }

@@ -1,24 +1,27 @@
 import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
-import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
-import { lastValueFrom } from 'rxjs';
+import { applyDecorators, Catch, type RpcExceptionFilter, UseFilters } from '@nestjs/common';
+import { type CustomTransportStrategy, EventPattern, Server } from '@nestjs/microservices';
+import { lastValueFrom, throwError } from 'rxjs';
 import { Loop } from '#loop';
 import { eventSpan, inSpan, type Logger } from '#telemetry';
 import type { Bus } from './bus.js';
+import type { DeadLetters } from './dead-letters.js';
 import { type Envelope, envelopeOf } from './envelope.js';
-import type { SetAside } from './set-aside.js';
 import type { Snapshot, Topic } from './topics.js';
 
-export const JETSTREAM = Symbol('JetStream');
+const JETSTREAM = Symbol('JetStream');
 
-/** The pauses before an event that failed comes again. After the last it is set aside. */
+/** The backoff before a failed event is delivered again. After the last, it becomes a dead letter. */
 const RETRY_MS = [100, 500, 2000, 5000];
 
-/** For each topic. The inbox makes them take turns, and can group those that wait. */
+/**
+ * How many events of one topic are in hand at once. The inbox limits and groups their transactions.
+ */
 const AT_ONCE = 64;
 
 interface TransportOptions {
-  /** How often what was set aside is tried again. */
-  retrySetAsideMs: number;
+  /** How often dead letters are tried again. */
+  retryDeadLettersMs: number;
   logger: Logger;
 }
 
@@ -34,13 +37,16 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
 
   constructor(
     private readonly bus: Bus,
-    readonly setAside: SetAside,
+    readonly deadLetters: DeadLetters,
     private readonly options: TransportOptions,
   ) {
     super();
     const onError = (err: unknown) => options.logger.warn({ err }, 'Events cannot be received');
     this.subscribing = new Loop(() => this.subscribe(), { periodMs: 2000, onError });
-    this.retrying = new Loop(() => this.retryDue(), { periodMs: options.retrySetAsideMs, onError });
+    this.retrying = new Loop(() => this.retryDue(), {
+      periodMs: options.retryDeadLettersMs,
+      onError,
+    });
   }
 
   listen(ready: () => void): void {
@@ -62,13 +68,13 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
     await Promise.all(this.handling);
   }
 
-  /** Delivers an event that was set aside. If its handler throws again, it stays there. */
+  /** Delivers a dead letter again. If its handler throws again, it stays a dead letter. */
   async retry(envelope: Envelope): Promise<void> {
     await this.deliver(envelope).catch(async (error: unknown) => {
-      await this.setAside.put(envelope, error);
+      await this.deadLetters.put(envelope, error);
       throw error;
     });
-    await this.setAside.remove(envelope);
+    await this.deadLetters.remove(envelope);
   }
 
   on(): never {
@@ -121,7 +127,7 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
       const pause = RETRY_MS[message.info.deliveryCount - 1];
       this.options.logger.warn({ err, topic, key: envelope.key }, 'An event failed');
       if (pause !== undefined) return message.nak(pause);
-      await this.setAside.put(envelope, err);
+      await this.deadLetters.put(envelope, err);
       this.options.logger.error({ topic, key: envelope.key }, 'An event was set aside');
     }
     message.ack();
@@ -129,7 +135,7 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
 
   private async retryDue(): Promise<void> {
     // An event that fails again keeps its error where operators look for it.
-    for (const envelope of await this.setAside.due())
+    for (const envelope of await this.deadLetters.due())
       await this.retry(envelope).catch(() => undefined);
   }
 
@@ -143,4 +149,20 @@ export class JetStreamTransport extends Server implements CustomTransportStrateg
       lastValueFrom(this.transformToObservable(handler(snapshot)), { defaultValue: undefined }),
     );
   }
+}
+
+/** Nest's own filter would hide the cause from the transport, which records it. */
+@Catch()
+class RethrowFilter implements RpcExceptionFilter {
+  catch(error: unknown) {
+    return throwError(() => error);
+  }
+}
+
+/** Makes a controller's method the handler of a topic. It receives a Snapshot. */
+export function Consumes(topic: Topic): MethodDecorator {
+  return applyDecorators(
+    EventPattern(topic.name, JETSTREAM, { topic }) as MethodDecorator,
+    UseFilters(new RethrowFilter()),
+  );
 }

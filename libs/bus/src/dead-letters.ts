@@ -3,15 +3,18 @@ import type { Envelope } from './envelope.js';
 
 const ENVELOPES = `SELECT topic, key, version, payload, '' AS traceparent FROM set_aside`;
 
-interface Shelved {
+interface DeadLetter {
   topic: string;
   key: string;
   error: string;
   failTime: Date;
 }
 
-/** The events that a service has failed to handle, at most one for each thing. */
-export class SetAside {
+/**
+ * The dead letters: events that a service has failed to handle, at most one for each topic and key.
+ * Users, the API and the table call them "set aside".
+ */
+export class DeadLetters {
   constructor(private readonly database: Database) {}
 
   async put({ topic, key, version, payload }: Envelope, error: unknown): Promise<void> {
@@ -39,7 +42,10 @@ export class SetAside {
     return envelope;
   }
 
-  /** Drops those that a later snapshot has overtaken, and returns those that were tried longest ago. */
+  /**
+   * Deletes the dead letters that a later snapshot has superseded, and returns those tried longest
+   * ago.
+   */
   async due(): Promise<Envelope[]> {
     await this.database.manager.query(
       `DELETE FROM set_aside USING inbox
@@ -49,8 +55,8 @@ export class SetAside {
     return this.database.manager.query(`${ENVELOPES} ORDER BY failed_at LIMIT 100`);
   }
 
-  /** By topic and key, less those that a later snapshot has overtaken. */
-  list(after: { topic: string; key: string }, limit: number): Promise<Shelved[]> {
+  /** Lists dead letters by topic and key, without those that a later snapshot has superseded. */
+  list(after: { topic: string; key: string }, limit: number): Promise<DeadLetter[]> {
     return this.database.manager.query(
       `SELECT topic, key, left(error, 1000) AS error, failed_at AS "failTime"
          FROM set_aside LEFT JOIN inbox USING (topic, key)

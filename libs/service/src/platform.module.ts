@@ -1,4 +1,4 @@
-import type { DynamicModule } from '@nestjs/common';
+import { type DynamicModule, Global, Module, type ValueProvider } from '@nestjs/common';
 import type { ObjectType } from 'typeorm';
 import { Bus, busMigrations, Inbox, Outbox } from '#bus';
 import { Database, type Migration } from '#database';
@@ -6,13 +6,13 @@ import { Cipher, Signer } from '#identity';
 import { Settings } from '#settings';
 import { Logger } from '#telemetry';
 import { Readings } from '#telemetry/metrics';
-import { readEventBacklogs } from './bus.metrics.js';
 import { Loops } from './loops.js';
+import { readEventBacklogs } from './metrics.js';
 import { Peers } from './peers.js';
-import { RequestIds, requestIdsMigration } from './request-ids.js';
-import { Retention } from './retention.js';
+import { requestIdsMigration } from './request-ids.migration.js';
+import { Retention } from './retention.service.js';
 import { Shutdown } from './shutdown.js';
-import { requireAnswers, whenUp } from './stores.js';
+import { requireAnswers, openWhenUp } from './stores.js';
 
 export interface Storage {
   entities: ObjectType<unknown>[];
@@ -27,9 +27,17 @@ const NATS = {
 /** The tables that every service has in its schema. */
 export const platformMigrations: Migration[] = [...busMigrations, requestIdsMigration];
 
-class PlatformModule {}
+/** Lets every feature module inject the platform's parts without importing it. */
+@Global()
+@Module({ providers: [Retention], exports: [Retention] })
+class PlatformModule {
+  /** The parts are opened before Nest starts, and closed after it has stopped. */
+  static of(parts: ValueProvider[]): DynamicModule {
+    return { module: PlatformModule, providers: parts, exports: parts };
+  }
+}
 
-/** Opens what every service stands on, and makes each part injectable by its class. */
+/** Opens Postgres, NATS and what is built on them, and makes each part injectable by its class. */
 export async function openPlatform(settings: Settings, storage: Storage, logger: Logger) {
   const { service, postgres, nats, ENCRYPTION_KEY: encryptionKey } = settings;
   const { entities, migrations } = storage;
@@ -38,7 +46,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
   const peers = new Peers(settings, signer);
   const periods = { sweepMs: settings.OUTBOX_SWEEP_MS, resendMs: settings.OUTBOX_RESEND_MS };
 
-  const database = await whenUp({ name: 'Postgres', settings: postgres.setting }, logger, () =>
+  const database = await openWhenUp({ name: 'Postgres', settings: postgres.setting }, logger, () =>
     Database.open({
       ...postgres,
       silenceMs: settings.SILENCE_MS,
@@ -48,7 +56,7 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
       logger,
     }),
   );
-  const bus = await whenUp(NATS, logger, () => Bus.open({ ...nats, service, logger })).catch(
+  const bus = await openWhenUp(NATS, logger, () => Bus.open({ ...nats, service, logger })).catch(
     async (error: unknown) => {
       await database.close();
       throw error;
@@ -57,11 +65,10 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
   const outbox = new Outbox(database, bus, { ...periods, logger });
   const inbox = new Inbox(database);
   const loops = new Loops(logger);
-  const requestIds = new RequestIds(database, settings);
   const readings = new Readings(service, logger);
   const checks = [requireAnswers('Postgres', database), requireAnswers('NATS', bus)];
 
-  const providers = [
+  const parts = [
     { provide: Settings, useValue: settings },
     { provide: settings.constructor, useValue: settings },
     { provide: Logger, useValue: logger },
@@ -72,18 +79,10 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     { provide: Signer, useValue: signer },
     { provide: Cipher, useValue: new Cipher(encryptionKey) },
     { provide: Peers, useValue: peers },
-    { provide: RequestIds, useValue: requestIds },
     { provide: Loops, useValue: loops },
     { provide: Shutdown, useValue: shutdown },
     { provide: Readings, useValue: readings },
-    Retention,
   ];
-  const module: DynamicModule = {
-    module: PlatformModule,
-    global: true,
-    providers,
-    exports: providers,
-  };
   readEventBacklogs(readings, database, bus);
   outbox.start();
 
@@ -95,5 +94,5 @@ export async function openPlatform(settings: Settings, storage: Storage, logger:
     await bus.close();
     await database.close();
   }
-  return { module, database, bus, loops, shutdown, close };
+  return { module: PlatformModule.of(parts), database, bus, loops, shutdown, close };
 }

@@ -1,37 +1,25 @@
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+} from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
 import { createHash, randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import type { Database, Migration, Transaction } from '#database';
-import { type Caller, Cipher } from '#identity';
+import { from, lastValueFrom } from 'rxjs';
+import { Database, type Transaction } from '#database';
+import { Cipher } from '#identity';
 import { Refusal } from '#refusal';
 import { encode, type MethodDefinition } from '#rpc';
-import type { Settings } from '#settings';
-
-export const requestIdsMigration: Migration = {
-  name: 'RequestIds1798702800000',
-  sql: `
-    CREATE TABLE request (
-      id bytea PRIMARY KEY,
-      content bytea NOT NULL,
-      attempt uuid NOT NULL,
-      held_until timestamptz NOT NULL,
-      committed boolean NOT NULL DEFAULT false,
-      answer bytea
-    );
-    CREATE INDEX ON request (held_until);`,
-};
+import { Settings } from '#settings';
+import { callerOf, callOf, rpcOf } from './call.js';
 
 const LONGEST_ID = 200;
 const POLL_MS = 50;
 const HELD_UNTIL = `clock_timestamp() + $3 * interval '1 millisecond'`;
 
-interface Call {
-  rpc: string;
-  method: MethodDefinition;
-  request: unknown;
-  caller: Caller;
-}
-
-interface Row {
+interface StoredRequest {
   content: Buffer;
   answer: Buffer | null;
   lost: boolean;
@@ -39,19 +27,31 @@ interface Row {
 
 const digest = (data: string | Buffer) => createHash('sha256').update(data).digest();
 
-/** Carries out a request once, on whichever replicas its repeats arrive, and gives each its answer. */
-export class RequestIds {
-  /** How long repeats wait for an attempt before they take its replica for dead. */
-  private readonly holdMs: number;
+/** Marks a handler that stores the request's id with what it creates, and so detects repeats itself. */
+export const StoresRequestId = Reflector.createDecorator<void, true>({ transform: () => true });
 
+/** Every other handler whose request has an id runs behind the interceptor. */
+export function needsIdempotency({ requestType }: MethodDefinition, handler: object): boolean {
+  const takesId = 'requestId' in (requestType.create() as object);
+  return takesId && !Reflect.hasMetadata(StoresRequestId.KEY, handler);
+}
+
+/** Carries out a request once, on whichever replicas its repeats arrive, and gives each the same answer. */
+@Injectable()
+export class IdempotencyInterceptor implements NestInterceptor {
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
-  ) {
-    this.holdMs = settings.REQUEST_HOLD_MS;
+  ) {}
+
+  intercept(context: ExecutionContext, next: CallHandler<unknown>) {
+    return from(this.once(context, () => lastValueFrom(next.handle())));
   }
 
-  async once({ rpc, method, request, caller }: Call, handle: () => Promise<unknown>) {
+  private async once(context: ExecutionContext, handle: () => Promise<unknown>) {
+    const { name: rpc, method } = rpcOf(context);
+    const { request, metadata } = callOf(context.getArgs());
+    const caller = callerOf(metadata);
     const { requestId } = request as { requestId: string };
     if (!requestId || !('id' in caller)) return handle();
     if (requestId.length > LONGEST_ID) {
@@ -68,7 +68,7 @@ export class RequestIds {
 
   private async carryOut(name: string, content: Buffer, work: () => Promise<Buffer>) {
     const [id, attempt] = [digest(name), randomUUID()];
-    // An answer may hold a token. It opens only with the request's id, which is not stored.
+    // An answer may hold a token, so it is encrypted with the request's id, which is not stored.
     const cipher = new Cipher(this.settings.ENCRYPTION_KEY + name);
 
     while (!(await this.claim(id, attempt, content))) {
@@ -89,20 +89,20 @@ export class RequestIds {
     return answer;
   }
 
-  /** Takes a new request, or one whose last attempt is over and changed nothing. */
+  /** Claims a new request, or one whose last attempt has timed out or failed without committing. */
   private async claim(id: Buffer, attempt: string, content: Buffer): Promise<boolean> {
     const claimed = await this.database.manager.query<unknown[]>(
       `INSERT INTO request (id, attempt, held_until, content) VALUES ($1, $2, ${HELD_UNTIL}, $4)
        ON CONFLICT (id) DO UPDATE SET attempt = $2, held_until = excluded.held_until, content = $4
          WHERE request.held_until <= now() AND NOT request.committed AND request.answer IS NULL
        RETURNING id`,
-      [id, attempt, this.holdMs, content],
+      [id, attempt, this.settings.REQUEST_HOLD_MS, content],
     );
     return claimed.length > 0;
   }
 
   private async answerTo(id: Buffer, content: Buffer): Promise<Buffer | null> {
-    const [row] = await this.database.manager.query<Row[]>(
+    const [row] = await this.database.manager.query<StoredRequest[]>(
       'SELECT content, answer, committed AND held_until <= now() AS lost FROM request WHERE id = $1',
       [id],
     );
@@ -118,11 +118,14 @@ export class RequestIds {
     return row?.answer ?? null;
   }
 
-  /** In the work's own transaction, so that no crash and no slow attempt can make it happen twice. */
+  /**
+   * Fencing: this runs in the work's own transaction, and fails it if a repeat has claimed the
+   * request since. So neither a crash nor a slow attempt can make the work happen twice.
+   */
   private async markCommitted(tx: Transaction, id: Buffer, attempt: string): Promise<void> {
     const [, marked] = await tx.query<[unknown, number]>(
       `UPDATE request SET committed = true, held_until = ${HELD_UNTIL} WHERE id = $1 AND attempt = $2`,
-      [id, attempt, this.holdMs],
+      [id, attempt, this.settings.REQUEST_HOLD_MS],
     );
     if (marked > 0) return;
     const sentence = 'A repeat of this request has overtaken it; send it again for the answer.';

@@ -17,8 +17,8 @@ interface Waiting extends Delivery {
  * Lets the events that arrive while one is being applied share the next transaction. An event that
  * finds nothing under way is applied at once, so no event waits for others to come.
  */
-export class Groups {
-  private readonly lines = new Map<string, Waiting[]>();
+export class InboxGroups {
+  private readonly queues = new Map<string, Waiting[]>();
 
   constructor(private readonly apply: (deliveries: Delivery[]) => Promise<void>) {}
 
@@ -26,19 +26,19 @@ export class Groups {
     return new Promise((settle) => {
       // Binding keeps the work in its own event's trace.
       const waiting = { ...delivery, work: AsyncResource.bind(delivery.work), settle };
-      const line = this.lines.get(name);
-      if (line) line.push(waiting);
-      else void this.serve(name, [waiting]);
+      const queue = this.queues.get(name);
+      if (queue) queue.push(waiting);
+      else void this.drain(name, [waiting]);
     });
   }
 
-  private async serve(name: string, line: Waiting[]): Promise<void> {
-    this.lines.set(name, line);
-    while (line.length > 0) await this.applyAll(line.splice(0, MOST_IN_A_GROUP));
-    this.lines.delete(name);
+  private async drain(name: string, queue: Waiting[]): Promise<void> {
+    this.queues.set(name, queue);
+    while (queue.length > 0) await this.applyAll(queue.splice(0, MOST_IN_A_GROUP));
+    this.queues.delete(name);
   }
 
-  /** An event that fails must fail alone, so its group is then taken one by one. */
+  /** A failing event must not fail the others, so a group that fails is applied again one by one. */
   private async applyAll(group: Waiting[]): Promise<void> {
     const applied = this.apply(group);
     const [{ status }] = await Promise.allSettled([applied]);

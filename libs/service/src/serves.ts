@@ -6,19 +6,20 @@ import {
   type Type,
   UseFilters,
   UseGuards,
+  UseInterceptors,
 } from '@nestjs/common';
 import { GrpcMethod, GrpcStreamCall } from '@nestjs/microservices';
 import { from, ignoreElements } from 'rxjs';
 import type { Caller } from '#identity';
 import type { MethodDefinition, ServiceDefinition } from '#rpc';
-import { inSpan, rpcSpan } from '#telemetry';
-import { AccessGuard, callerOf, callOf } from './access.guard.js';
+import { AccessGuard } from './access-guard.js';
 import { Allow } from './access.js';
-import { RefusalFilter } from './refusal.filter.js';
-import { needsRequestIds } from './request-id.decorator.js';
-import { RequestIds } from './request-ids.js';
+import { callerOf, callOf, HandlesRpc } from './call.js';
+import { IdempotencyInterceptor, needsIdempotency } from './idempotency-interceptor.js';
+import { RefusalFilter } from './refusal-filter.js';
 import { writeStream } from './response-stream.js';
 import { Shutdown } from './shutdown.js';
+import { SpanInterceptor } from './span-interceptor.js';
 
 type RequestOf<M extends MethodDefinition> = ReturnType<M['requestType']['decode']>;
 type ResponseOf<M extends MethodDefinition> = ReturnType<M['responseType']['decode']>;
@@ -44,7 +45,6 @@ export type Handlers<D extends ServiceDefinition> = {
 
 type AnyHandler = (request: unknown, caller: Caller, signal?: AbortSignal) => unknown;
 
-const REQUEST_IDS = Symbol('RequestIds');
 const SHUTDOWN = Symbol('Shutdown');
 
 const served = new WeakMap<object, ServiceDefinition>();
@@ -63,35 +63,36 @@ export function Serves(service: ServiceDefinition): ClassDecorator {
       const access = handler && (Reflect.getMetadata(Allow.KEY, handler) as object | undefined);
       if (!access) throw new Error(`${target.name}.${key} does not say whom it allows.`);
 
-      const descriptor = { value: adapt(`${service.fullName}/${method.name}`, method, handler) };
+      const descriptor = {
+        value: method.responseStream ? streaming(method, handler) : unary(handler),
+      };
       const bind = method.requestStream ? GrpcStreamCall : GrpcMethod;
-      applyDecorators(Allow(access), bind(service.fullName, method.name))(
-        prototype,
-        key,
-        descriptor,
-      );
+      applyDecorators(
+        Allow(access),
+        HandlesRpc({ name: `${service.fullName}/${method.name}`, method }),
+        UseInterceptors(...interceptorsFor(method, handler)),
+        bind(service.fullName, method.name),
+      )(prototype, key, descriptor);
       Object.defineProperty(prototype, key, descriptor);
     }
-    Inject(RequestIds)(prototype, REQUEST_IDS);
     Inject(Shutdown)(prototype, SHUTDOWN);
     applyDecorators(Controller(), UseGuards(AccessGuard), UseFilters(RefusalFilter))(target);
   };
 }
 
-function adapt(name: string, method: MethodDefinition, handler: AnyHandler) {
-  if (!method.responseStream) {
-    const once = needsRequestIds(method, handler);
-    return function (this: { [REQUEST_IDS]: RequestIds }, request: unknown, metadata: Metadata) {
-      const parent = metadata.get('traceparent')[0]?.toString() ?? '';
-      return inSpan(name, rpcSpan(name.split('.')[1] ?? '', name, parent), async () => {
-        const caller = callerOf(metadata);
-        const handle = async () => (await handler.call(this, request, caller)) ?? {};
-        return once
-          ? this[REQUEST_IDS].once({ rpc: name, method, request, caller }, handle)
-          : handle();
-      });
-    };
-  }
+function interceptorsFor(method: MethodDefinition, handler: AnyHandler): Type[] {
+  if (method.responseStream) return [];
+  return [SpanInterceptor, ...(needsIdempotency(method, handler) ? [IdempotencyInterceptor] : [])];
+}
+
+/** Passes the caller where Nest would pass the metadata. A handler that returns nothing answers `{}`. */
+function unary(handler: AnyHandler) {
+  return async function (this: unknown, request: unknown, metadata: Metadata) {
+    return (await handler.call(this, request, callerOf(metadata))) ?? {};
+  };
+}
+
+function streaming(method: MethodDefinition, handler: AnyHandler) {
   return function (this: { [SHUTDOWN]: Shutdown }, ...args: unknown[]) {
     const call = callOf(args);
     const request = call.request ?? call.iterator({ destroyOnReturn: false });

@@ -1,4 +1,11 @@
-import type { EntityManager, ObjectLiteral } from 'typeorm';
+import {
+  type ColumnOptions,
+  DefaultNamingStrategy,
+  type EntityManager,
+  type ObjectLiteral,
+} from 'typeorm';
+import { snakeCase } from '#names';
+import { encode, type MessageType } from '#rpc';
 
 /** Reads entities by plain SQL. `rest` is what follows the table's name, such as `WHERE id = $1`. */
 export async function selectRows<T extends ObjectLiteral>(
@@ -21,4 +28,22 @@ export async function selectRows<T extends ObjectLiteral>(
     }
     return Object.assign(new entity(), row);
   });
+}
+
+/** A column that holds a protobuf message, so that old rows stay readable as its fields change. */
+export function messageColumn<T>(type: MessageType<T>): ColumnOptions {
+  return {
+    type: 'bytea',
+    transformer: {
+      to: (message?: T | null) => (message ? encode(type, message) : null),
+      from: (bytes: Buffer | null) => bytes && type.decode(bytes),
+    },
+  };
+}
+
+/** Columns are in snake case, so that hand-written SQL needs no quotes. */
+export class SnakeCaseNaming extends DefaultNamingStrategy {
+  override columnName(property: string, customName: string | undefined): string {
+    return customName ?? snakeCase(property);
+  }
 }

@@ -7,7 +7,7 @@ import { Loops } from './loops.js';
 const BATCH = 1000;
 const DAY_MS = 86_400_000;
 
-/** Each snapshot on these is of a thing that ends. The other topics have one row a card or runner. */
+/** A snapshot on these topics is of a thing that ends. The others have one row per card or runner. */
 const ENDING_TOPICS = [topics.jobStatus, topics.round, topics.judgement].map(({ name }) => name);
 
 export const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
@@ -16,12 +16,12 @@ export const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
 export interface Quota {
   days: number;
   bytes: number;
-  /** What is left in the place of one that was dropped. */
+  /** The sentence that users see in the place of a thing that was dropped. */
   sentence(aged: boolean): string;
 }
 
 interface Limits {
-  /** What its settings begin with, as in YARDMASTER_`name`_DAYS. */
+  /** The prefix of the settings, as in YARDMASTER_`name`_DAYS. */
   name: string;
   noun: string;
   days: number;
@@ -29,10 +29,10 @@ interface Limits {
   sweepMs: number;
 }
 
-/** Drops what has had its time, in batches that keep no lock for long. For constructors to call. */
+/** Deletes old data, in batches that keep no lock for long. Register each kind from a constructor. */
 @Injectable()
 export class Retention {
-  /** For the records that only carry work along: ended jobs, and events about them. */
+  /** The age limit of records that only carry work along: ended jobs, and events about them. */
   readonly events = { cutOff: () => daysAgo(this.settings.JOB_DAYS) };
 
   constructor(

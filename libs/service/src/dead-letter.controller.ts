@@ -9,28 +9,31 @@ import type { ServiceName } from '#installation';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, servicesOnly } from './access.js';
-import { type Handlers, Serves } from './serves.decorator.js';
+import { type Handlers, Serves } from './serves.js';
 
-/** The public RPCs, as one service answers them for the gateway. No door leads to these. */
+/**
+ * The RPCs for dead letters ("set aside" to users), as one service answers them for the gateway.
+ * They cannot be called from outside.
+ */
 export function deadLettersOf(service: ServiceName) {
   const name = 'OwnSetAsideService';
   return { ...SetAsideServiceDefinition, name, fullName: `yardmaster.${service}.v1.${name}` };
 }
 
-/** What a page token holds. Only the key can have a space in it. */
+/** The sort key that a page token holds. Only the event's key can contain a space. */
 export const deadLetterSortKey = ({ service, topic, key }: RetrySetAsideEventRequest) =>
   `${service} ${topic} ${key}`;
 
-export function setAsideController(service: ServiceName, transport: JetStreamTransport): Type {
-  const { setAside } = transport;
+export function deadLetterController(service: ServiceName, transport: JetStreamTransport): Type {
+  const { deadLetters } = transport;
 
   @Serves(deadLettersOf(service))
-  class OwnSetAsideController implements Handlers<SetAsideServiceDefinition> {
+  class DeadLetterController implements Handlers<SetAsideServiceDefinition> {
     @Allow(servicesOnly)
     async listSetAsideEvents(request: ListSetAsideEventsRequest) {
       const page = readPage(request);
       const [, topic = '', ...key] = page.after?.split(' ') ?? [];
-      const rows = await setAside.list({ topic, key: key.join(' ') }, page.size + 1);
+      const rows = await deadLetters.list({ topic, key: key.join(' ') }, page.size + 1);
       const events = rows.map((row) => ({ ...row, service }));
       const { items, nextPageToken } = pageOf(events, page, deadLetterSortKey);
       return { events: items, nextPageToken, unreachable: [] };
@@ -38,7 +41,7 @@ export function setAsideController(service: ServiceName, transport: JetStreamTra
 
     @Allow(servicesOnly)
     async retrySetAsideEvent({ topic, key }: RetrySetAsideEventRequest) {
-      const envelope = await setAside.find(topic, key);
+      const envelope = await deadLetters.find(topic, key);
       if (!envelope) {
         const sentence = `The ${service} service has no such event set aside; \`yardmaster set-aside list\` shows what is left.`;
         throw new Refusal('NOT_FOUND', 'NO_EVENT', sentence);
@@ -49,5 +52,5 @@ export function setAsideController(service: ServiceName, transport: JetStreamTra
       });
     }
   }
-  return OwnSetAsideController;
+  return DeadLetterController;
 }
