@@ -1,73 +1,73 @@
 import { ProjectData, type RunningService, startService } from '#service';
 import { AuditController } from './audit/audit.controller.js';
-import { AuditTrail } from './audit/audit.trail.js';
-import { Targets } from './audit/entry.target.js';
-import { EntryWriter } from './audit/entry.writer.js';
-import { Authenticator } from './authentication/authenticator.js';
-import { Revocations } from './authentication/revocations.js';
-import { StreamGuard } from './authentication/stream.guard.js';
-import { Door } from './door/door.js';
-import { DoorController } from './door/door.controller.js';
-import { DoorSettings } from './door/door.settings.js';
-import { Forwarder } from './door/forwarder.js';
-import { Health } from './door/health.js';
-import { LeaseTicker } from './door/lease.ticker.js';
-import { StandardServices } from './door/standard.services.js';
+import { AuditTrail } from './audit/audit-trail.service.js';
+import { TargetService } from './audit/target.service.js';
+import { EntryWriter } from './audit/entry-writer.service.js';
+import { Authenticator } from './authentication/authenticator.service.js';
+import { RevocationService } from './people/revocation.service.js';
+import { StreamAccessService } from './authentication/stream-access.service.js';
+import { IngressService } from './ingress/ingress.service.js';
+import { IngressController } from './ingress/ingress.controller.js';
+import { IngressSettings } from './settings/ingress-settings.service.js';
+import { Forwarder } from './ingress/forwarder.service.js';
+import { HealthService } from './ingress/health.service.js';
+import { LeaseTicker } from './ingress/lease-ticker.service.js';
+import { StandardGrpcService } from './ingress/standard-grpc.service.js';
 import { InvitationController } from './invitations/invitation.controller.js';
-import { InvitationRow } from './invitations/invitation.entity.js';
+import { InvitationEntity } from './invitations/invitation.entity.js';
 import { InvitationService } from './invitations/invitation.service.js';
 import { KeyController } from './keys/key.controller.js';
-import { KeyRow } from './keys/key.entity.js';
+import { KeyEntity } from './keys/key.entity.js';
 import { DeviceLoginController } from './logins/device-login.controller.js';
-import { Links } from './logins/links.js';
+import { LoginLinkService } from './logins/login-link.service.js';
 import { LoginController } from './logins/login.controller.js';
-import { DeviceLoginRow, LoginLinkRow, LoginRow } from './logins/login.entity.js';
-import { Logins } from './logins/logins.js';
+import { DeviceLoginEntity, LoginLinkEntity, LoginEntity } from './logins/login.entity.js';
+import { LoginService } from './logins/login.service.js';
 import { MemberController } from './members/member.controller.js';
-import { MembershipRow } from './members/membership.entity.js';
+import { MembershipEntity } from './members/membership.entity.js';
 import { ProjectConsumer } from './members/project.consumer.js';
-import { Projects } from './members/projects.js';
+import { ProjectService } from './members/project.service.js';
 import { migrations } from './migrations.js';
-import { GatewayData } from './project-data.js';
-import { Expiries } from './operations/expiries.js';
-import { KeyCheck } from './operations/key.check.js';
-import { SetAsideController } from './operations/set-aside.controller.js';
+import { ProjectDataService } from './operations/project-data.service.js';
+import { ExpiryService } from './operations/expiry.service.js';
+import { KeyCheckService } from './operations/key-check.service.js';
+import { DeadLetterController } from './operations/dead-letter.controller.js';
 import { PasskeyController } from './passkeys/passkey.controller.js';
-import { PasskeyRow } from './passkeys/passkey.entity.js';
-import { RelyingParty } from './passkeys/relying-party.js';
-import { Delegation } from './people/delegation.js';
-import { PersonController } from './people/person.controller.js';
-import { PersonRow } from './people/person.entity.js';
-import { Standing } from './people/standing.js';
-import { Admission } from './rate-limits/admission.js';
+import { PasskeyEntity } from './passkeys/passkey.entity.js';
+import { RelyingParty } from './passkeys/relying-party.service.js';
+import { DelegationService } from './people/delegation.service.js';
+import { PersonController } from './administration/person.controller.js';
+import { PersonEntity } from './people/person.entity.js';
+import { AccessChangeService } from './people/access-change.service.js';
+import { AdmissionService } from './rate-limits/admission.service.js';
 import { GatewaySettings } from './settings.js';
-import { Accounts } from './sso/accounts.js';
-import { IdentityProvider } from './sso/identity-provider.js';
+import { AccountService } from './sso/account.service.js';
+import { IdentityProvider } from './sso/identity-provider.service.js';
 import { AccountController, SignOnController } from './sso/sign-on.controller.js';
-import { SignOnSettings } from './sso/sign-on.settings.js';
-import { Tickets } from './sso/tickets.js';
-import { ChatLinks } from './telegram/chat.links.js';
+import { SignOnSettings } from './settings/sign-on-settings.service.js';
+import { TicketService } from './sso/ticket.service.js';
+import { ChatLinkService } from './telegram/chat-link.service.js';
 import { TelegramController } from './telegram/telegram.controller.js';
-import { TelegramSettings } from './telegram/telegram.settings.js';
+import { TelegramSettings } from './telegram/telegram-settings.service.js';
 import { ToolController } from './tools/tool.controller.js';
-import { Deliveries } from './webhooks/deliveries.js';
-import { Follower } from './webhooks/follower.js';
-import { Signing } from './webhooks/signing.js';
+import { DeliveryService } from './webhooks/delivery.service.js';
+import { WebhookWorker } from './webhooks/webhook-worker.service.js';
+import { SigningService } from './webhooks/signing.service.js';
 import { WebhookController } from './webhooks/webhook.controller.js';
-import { WebhookRow } from './webhooks/webhook.entity.js';
-import { WebhookSupervisor } from './webhooks/webhook.supervisor.js';
-import { Webhooks } from './webhooks/webhooks.js';
+import { WebhookEntity } from './webhooks/webhook.entity.js';
+import { WebhookSupervisor } from './webhooks/webhook-supervisor.service.js';
+import { WebhookService } from './webhooks/webhook.service.js';
 
 export { migrations };
 
 export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  const bot = env.YARDMASTER_TELEGRAM_TOKEN ? await import('./telegram/bot.parts.js') : undefined;
+  const bot = env.YARDMASTER_TELEGRAM_TOKEN ? await import('./telegram/bot.module.js') : undefined;
   return startService(
     {
       name: 'gateway',
       settings: GatewaySettings,
       controllers: [
-        DoorController,
+        IngressController,
         LoginController,
         DeviceLoginController,
         SignOnController,
@@ -79,59 +79,59 @@ export async function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         KeyController,
         ToolController,
         AuditController,
-        SetAsideController,
+        DeadLetterController,
         ProjectConsumer,
         WebhookController,
         TelegramController,
         ...(bot?.controllers ?? []),
       ],
       providers: [
-        { provide: ProjectData, useClass: GatewayData },
-        Door,
-        DoorSettings,
+        { provide: ProjectData, useClass: ProjectDataService },
+        IngressService,
+        IngressSettings,
         Forwarder,
-        Health,
-        StandardServices,
+        HealthService,
+        StandardGrpcService,
         LeaseTicker,
-        Admission,
+        AdmissionService,
         Authenticator,
-        Revocations,
-        StreamGuard,
-        Logins,
-        Links,
+        RevocationService,
+        StreamAccessService,
+        LoginService,
+        LoginLinkService,
         InvitationService,
         RelyingParty,
-        Standing,
-        Delegation,
-        Accounts,
-        Tickets,
+        AccessChangeService,
+        DelegationService,
+        AccountService,
+        TicketService,
         IdentityProvider,
         SignOnSettings,
-        Projects,
+        ProjectService,
         AuditTrail,
         EntryWriter,
-        Targets,
-        Expiries,
-        KeyCheck,
-        Webhooks,
+        TargetService,
+        ExpiryService,
+        KeyCheckService,
+        WebhookService,
         WebhookSupervisor,
-        Follower,
-        Deliveries,
-        Signing,
-        ChatLinks,
+        WebhookWorker,
+        DeliveryService,
+        SigningService,
+        ChatLinkService,
         TelegramSettings,
         ...(bot?.providers ?? []),
       ],
       entities: [
-        WebhookRow,
-        PersonRow,
-        LoginRow,
-        LoginLinkRow,
-        DeviceLoginRow,
-        MembershipRow,
-        InvitationRow,
-        KeyRow,
-        PasskeyRow,
+        WebhookEntity,
+        PersonEntity,
+        LoginEntity,
+        LoginLinkEntity,
+        DeviceLoginEntity,
+        MembershipEntity,
+        InvitationEntity,
+        KeyEntity,
+        PasskeyEntity,
       ],
       migrations,
     },

@@ -1,9 +1,9 @@
 import type { Migration } from '#database';
 import { auditMigration, targetMigration } from './audit/audit.migration.js';
-import { keyCheckMigration } from './operations/key.check.js';
+import { keyCheckMigration } from './operations/key-check.service.js';
 import { loginMigration } from './logins/login.migration.js';
 import { passkeyMigration } from './passkeys/passkey.entity.js';
-import { standingMigration } from './people/standing.migration.js';
+import { delegationMigration } from './people/delegation.migration.js';
 import { signOnMigration } from './sso/sign-on.migration.js';
 import { telegramMigration } from './telegram/telegram.migration.js';
 import { webhookMigration } from './webhooks/webhook.migration.js';
@@ -78,7 +78,7 @@ export const migrations: Migration[] = [
   webhookMigration,
   auditMigration,
   keyCheckMigration,
-  standingMigration,
+  delegationMigration,
   passkeyMigration,
   targetMigration,
 ];

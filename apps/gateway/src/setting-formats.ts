@@ -57,7 +57,7 @@ const GRANT = new RegExp(`^(admin|[a-z]{1,10}:(${ROLES.join('|')}))$`, 'i');
 const DOMAIN = /^@[a-z\d-]+(\.[a-z\d-]+)+$/i;
 const grant = z.string().regex(GRANT, EXPECTED);
 
-/** JSON, because a group's name may hold any character, as LDAP's do commas. */
+/** The setting is JSON because a group's name may hold any character. LDAP names hold commas. */
 export const groupRoles = z
   .string()
   .transform((text): unknown => {
@@ -73,7 +73,7 @@ export const groupRoles = z
     return new Map(Object.entries(byGroup).map(([group, all]) => [keyOf(group), [all].flat()]));
   });
 
-/** Read as the names of those groups. */
+/** Parses a list of domains into group names, such as @example.com. */
 export const domainGroups = z
   .string()
   .transform((text) =>

@@ -25,8 +25,8 @@ import { Refusal } from '#refusal';
 import { encode } from '#rpc';
 import { eventually } from '#testing';
 import { start as startFleet } from '../../fleet/src/main.js';
-import { firstIdAt } from '../src/audit/entry.id.js';
-import { isSecret } from '../src/audit/request.summary.js';
+import { firstIdAt } from '../src/audit/entry-id.js';
+import { isSecret } from '../src/audit/request-summary.js';
 import { codeOf, openGateway } from './gateway.js';
 
 let gateway, owner, viewer;
@@ -115,7 +115,7 @@ describe('the audit log', () => {
     ]);
   });
 
-  it('names who signed in or enrolled, and keeps failed tries but not strangers', async () => {
+  it('names who signed in or enrolled, and keeps failed tries but not calls without a login', async () => {
     const { url } = await as(LoginServiceDefinition, owner.token).createLoginLink({});
     const visitor = gateway.client(LoginServiceDefinition);
     await visitor.signIn({ code: codeOf(url) });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { webRoutes } from '../src/door/web.routes.js';
+import { webRoutes } from '../src/ingress/web-routes.js';
 import { openGateway } from './gateway.js';
 
 let gateway;

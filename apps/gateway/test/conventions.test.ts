@@ -1,7 +1,7 @@
 import { MethodOptions_IdempotencyLevel as Level } from '@bufbuild/protobuf/wkt';
-import { readApi } from '../src/door/api.js';
+import { readApi } from '../src/ingress/api.js';
 
-/** What changes something, and yet is neither marked idempotent nor takes a request id. */
+/** The RPCs that change something, but are not marked idempotent and take no request id. */
 const NO_REQUEST_ID = {
   'spends or makes a one-time code, for which signing in begins again': [
     ...['SignIn', 'AcceptInvitation', 'FinishSignOn', 'Enrol'],

@@ -10,8 +10,8 @@ import { Refusal } from '#refusal';
 import { encode } from '#rpc';
 import { eventually, until } from '#testing';
 import { envelope, openGateway } from './gateway.js';
-import { playPeers, runnerToken } from './peers.js';
-import { forever } from './stand-in.js';
+import { fakePeers, runnerToken } from './peers.js';
+import { forever } from './fake-service.js';
 
 const { getCard } = CardServiceDefinition.methods;
 const GET_CARD = 'board.v1.CardService/GetCard';
@@ -19,7 +19,7 @@ const GET_CARD = 'board.v1.CardService/GetCard';
 let gateway, peers;
 beforeAll(async () => {
   gateway = await openGateway();
-  peers = await playPeers(gateway);
+  peers = await fakePeers(gateway);
 });
 afterAll(async () => {
   await gateway.close();
@@ -183,7 +183,7 @@ describe('a stream', () => {
     const transcript = gateway
       .client(TranscriptServiceDefinition, gateway.admin)
       .readTranscript({});
-    // Each call in between gives a door that does not hold back the time to run ahead.
+    // These calls give a proxy without backpressure the time to read ahead.
     for (let read = 0; read < 150; read++) {
       await transcript.next();
       await gateway.whoIs(gateway.admin);

@@ -3,13 +3,13 @@ import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { newToken, Signer } from '#identity';
 import { service } from '#testing';
 import { envelope, openGateway } from './gateway.js';
-import { playPeers, roundToken, runnerToken } from './peers.js';
-import { everyRpc } from './stand-in.js';
+import { fakePeers, roundToken, runnerToken } from './peers.js';
+import { everyRpc } from './fake-service.js';
 
 let gateway, peers;
 beforeAll(async () => {
   gateway = await openGateway();
-  peers = await playPeers(gateway);
+  peers = await fakePeers(gateway);
 });
 afterAll(async () => {
   await gateway.close();

@@ -11,13 +11,13 @@ import {
 import { hashToken } from '#identity';
 import { start } from '../src/main.js';
 import { codeOf, openGateway, replicaAddresses } from './gateway.js';
-import { standIn } from './stand-in.js';
+import { fakeService } from './fake-service.js';
 
 let gateway, board, owner;
 beforeAll(async () => {
   // So long that only an announcement can end a stream in time.
   gateway = await openGateway({ YARDMASTER_STREAM_RECHECK_MS: '600000' });
-  board = await standIn(gateway.yard, 'board');
+  board = await fakeService(gateway.yard, 'board');
   board.play(ProjectServiceDefinition.methods.watchProject, async function* (_requests, call) {
     for (;;) {
       const nudged = new Promise((resolve) => call.once('nudge', resolve));

@@ -3,7 +3,7 @@ import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { KeyServiceDefinition, PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { hashToken } from '#identity';
 import { service } from '#testing';
-import { passkeySiteOf } from '../src/passkeys/relying-party.js';
+import { passkeySiteOf } from '../src/passkeys/relying-party.service.js';
 import { codeOf, openGateway } from './gateway.js';
 
 let gateway;

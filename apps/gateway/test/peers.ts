@@ -4,7 +4,7 @@ import { ToolServiceDefinition } from '#contracts/gateway/v1/tool';
 import { newToken } from '#identity';
 import { Refusal } from '#refusal';
 import { until } from '#testing';
-import { everyRpc, standIn } from './stand-in.js';
+import { everyRpc, fakeService } from './fake-service.js';
 
 export const runnerToken = newToken('runner');
 export const roundToken = newToken('round');
@@ -17,11 +17,11 @@ function verifies(field, token, holder) {
   };
 }
 
-/** Stands in for every other service, by name. They know one runner and one round. */
-export async function playPeers(gateway) {
+/** Fakes every other service, and returns the fakes by name. They know one runner and one round. */
+export async function fakePeers(gateway) {
   const peers = {};
   for (const { owner } of everyRpc) {
-    if (owner !== 'gateway') peers[owner] ??= await standIn(gateway.yard, owner);
+    if (owner !== 'gateway') peers[owner] ??= await fakeService(gateway.yard, owner);
   }
   peers.fleet.play(
     FleetServiceDefinition.methods.verifyRunner,

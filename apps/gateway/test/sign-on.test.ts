@@ -70,7 +70,7 @@ const invite = async () =>
   codeOf((await invitations(gateway.admin).createInvitation({ project: 'A' })).url);
 
 /** An owner of A who joined by an invitation before single sign-on was turned on. */
-async function oldHand(name) {
+async function ownerFromBefore(name) {
   const token = newToken('login');
   await gateway.yard.query(
     `WITH person AS (INSERT INTO gateway.person (id, name, admin_by_hand) VALUES ($1, $2, false)),
@@ -173,7 +173,7 @@ describe('somebody from before single sign-on', () => {
   const account = ({ token }) => gateway.client(AccountServiceDefinition, token);
 
   it('is not made a second time, and links their account while signed in', async () => {
-    const early = await oldHand('Early');
+    const early = await ownerFromBefore('Early');
     await refused(signOn('early', { name: 'EARLY' }), 'NAME_TAKEN');
     expect(await account(early).getAccount({})).toMatchObject({ linked: false, needed: true });
 
@@ -184,7 +184,7 @@ describe('somebody from before single sign-on', () => {
   });
 
   it('links it by a recovery link, which alone signs nobody in', async () => {
-    const { id } = await oldHand('Locked out');
+    const { id } = await ownerFromBefore('Locked out');
     const code = codeOf((await people().createRecoveryLink({ person: id })).url);
     await refused(logins().signIn({ code }), 'SIGN_ON_ONLY');
     const begin = () => visitor().beginSignOn({ linkCode: code });
@@ -193,7 +193,7 @@ describe('somebody from before single sign-on', () => {
   });
 
   it('loses their Telegram link with their last login', async () => {
-    const [gone, present] = [await oldHand('Gone'), await oldHand('Present')];
+    const [gone, present] = [await ownerFromBefore('Gone'), await ownerFromBefore('Present')];
     const { query } = gateway.yard;
     await query(`INSERT INTO gateway.telegram_link VALUES (8, $1, ''), (9, $2, '')`, [
       gone.id,
@@ -206,7 +206,7 @@ describe('somebody from before single sign-on', () => {
   });
 
   it('does not come back after a deactivation, under their name or once merged', async () => {
-    const { id } = await oldHand('Dismissed');
+    const { id } = await ownerFromBefore('Dismissed');
     await people().deactivatePerson({ person: id });
     await refused(signOn('dismissed', { name: 'Dismissed' }), 'NAME_TAKEN');
     const alias = await signOn('dismissed', { name: 'Alias' });
@@ -216,7 +216,7 @@ describe('somebody from before single sign-on', () => {
   });
 
   it('is merged with their second self, and has what both had', async () => {
-    const first = await oldHand('First');
+    const first = await ownerFromBefore('First');
     const second = await signOn('merged', { name: 'Second', groups: ['leads', WEB] });
     const key = await keyOf(second);
     await people().mergePeople({ person: second.id, into: first.id });

@@ -6,12 +6,12 @@ import { requireForReadiness } from '#telemetry';
 import { until } from '#testing';
 import { start } from '../src/main.js';
 import { openGateway, replicaAddresses } from './gateway.js';
-import { forever, standIn } from './stand-in.js';
+import { forever, fakeService } from './fake-service.js';
 
 let gateway, board;
 beforeAll(async () => {
   gateway = await openGateway();
-  board = await standIn(gateway.yard, 'board');
+  board = await fakeService(gateway.yard, 'board');
 });
 afterAll(async () => {
   await gateway.close();

@@ -11,7 +11,7 @@ import { Refusal } from '#refusal';
 import { noSuchCard } from '#service';
 import { until } from '#testing';
 import { openGateway } from './gateway.js';
-import { standIn } from './stand-in.js';
+import { fakeService } from './fake-service.js';
 
 const METHODS = {
   ...CardServiceDefinition.methods,
@@ -30,7 +30,7 @@ const own = {
 let gateway, board, tools;
 beforeAll(async () => {
   gateway = await openGateway();
-  board = await standIn(gateway.yard, 'board');
+  board = await fakeService(gateway.yard, 'board');
   const verifyAttemptToken = () => ({ id: 'try', job: 'job', project: 'A', card: 'A-2' });
   await gateway.yard.fake([QueueServiceDefinition, { verifyAttemptToken }]);
   tools = gateway.client(ToolServiceDefinition, newToken('round'));

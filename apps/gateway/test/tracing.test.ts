@@ -33,14 +33,14 @@ it.each([
         { authorization: `Bearer ${gateway.admin}`, traceparent: currentTraceparent() },
       ),
   ],
-])("puts the door's span between the caller's and the service's, over %s", async (_, call) => {
+])("puts the gateway's span between the caller's and the service's, over %s", async (_, call) => {
   exporter.reset();
   await inSpan('click', {}, call);
   const spans = exporter.getFinishedSpans();
   const childOf = (parent) =>
     spans.find((span) => span.parentSpanContext?.spanId === parent.spanContext().spanId);
-  const door = childOf(spans.find(({ name }) => name === 'click'));
-  expect([door.name, childOf(door).name]).toEqual([
+  const gatewaySpan = childOf(spans.find(({ name }) => name === 'click'));
+  expect([gatewaySpan.name, childOf(gatewaySpan).name]).toEqual([
     `door yardmaster.${GET_CALLER}`,
     `yardmaster.${GET_CALLER}`,
   ]);

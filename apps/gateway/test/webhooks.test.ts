@@ -14,7 +14,7 @@ import { replicaAddresses } from './gateway.js';
 const log = [];
 const listeners = new Set();
 
-/** The board's part: an event's cursor is its number. */
+/** The fake board's events. An event's cursor is its number. */
 @Serves(EventServiceDefinition)
 class Events {
   @Allow({ service: true })

@@ -9,15 +9,15 @@ import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, daysAgo, type Handlers, Retention, Serves } from '#service';
 import { GatewaySettings } from '../settings.js';
-import { readFormat } from './entry.formats.js';
-import { firstIdAt } from './entry.id.js';
-import { findEntries, type Search } from './entry.search.js';
-import { EntryWriter } from './entry.writer.js';
+import { readFormat } from './export-formats.js';
+import { firstIdAt } from './entry-id.js';
+import { findEntries, type Search } from './entry-search.js';
+import { EntryWriter } from './entry-writer.service.js';
 
-/** So many of the largest entries still fit in one message. */
+/** This many entries of the largest size still fit in one gRPC message. */
 const EXPORT_BATCH = 100;
 
-/** A request need not name a project, so the role that it takes is checked here. */
+/** A request need not name a project, so roles are checked here rather than by `@Allow`. */
 @Serves(AuditServiceDefinition)
 export class AuditController implements Handlers<AuditServiceDefinition> {
   constructor(
@@ -54,7 +54,7 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
     } while (before);
   }
 
-  /** What happened in a removed project with the same key is only for those who own every project. */
+  /** Only owners of every project may see the entries of a removed project that had the same key. */
   private async searchFor({ project, filter }: Search, caller: Caller): Promise<Search> {
     mustOwn({ project }, caller);
     if (hasRole(caller, '*', 'owner')) return { project, filter };

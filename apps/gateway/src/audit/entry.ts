@@ -3,8 +3,8 @@ import { reflect } from '@bufbuild/protobuf/reflect';
 import type { Caller } from '#identity';
 import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { newEntryId } from './entry.id.js';
-import { clip, summarise } from './request.summary.js';
+import { newEntryId } from './entry-id.js';
+import { clip, summarise } from './request-summary.js';
 
 export type Via = 'api' | 'tool' | 'telegram' | 'operator';
 
@@ -56,7 +56,7 @@ export function newEntry(caller: Caller, via: Via, action: string): Entry {
   return { id: newEntryId(), ...actorOf(caller), via, action, ...blank };
 }
 
-/** Unset for a stream of requests. */
+/** Decodes the request. Returns undefined for a stream of requests. */
 export function requestOf({ method, request }: AuditedCall): Message | undefined {
   return request instanceof Uint8Array ? decode(method.input, request) : undefined;
 }
@@ -68,24 +68,29 @@ export function entryOf(call: AuditedCall, message = requestOf(call)): Entry {
   const fields = message as Fields;
   const round = caller.kind === 'round' ? caller : undefined;
   const card = keyIn(fields.card) || (round?.card ?? '');
-  // A round's card is the actor's name, which the owners of another project must not learn.
+  // A round's entries stay in its own project, so other projects' owners never see its card.
   const project = round?.project ?? (projectOfCard(card) || keyIn(fields.project));
   const shown = namesSecret(method) ? { ...message, name: '***' } : message;
   return { ...entry, project, card, request: summarise(reflect(method.input, shown)) };
 }
 
-/** A value may have been pasted in place of a secret's name, so the name waits until it is accepted. */
+/** A secret's value may be pasted as its name, so the name is masked until the call succeeds. */
 const namesSecret = ({ parent, input }: DescMethod) =>
   parent.name === 'SecretService' && 'name' in input.field;
 
-/** Unset where it would tell nothing new. */
-export function answerOf({ input, output }: DescMethod, response: Uint8Array) {
-  // Most calls are about a card that they name, and decoding it would be a good part of their cost.
+/** Decodes the response. Returns undefined if it would add nothing to the entry. */
+export function responseOf({ input, output }: DescMethod, response: Uint8Array) {
+  // Most requests already name their card, and decoding a Card is a large part of their cost.
   return output.name === 'Card' && input.field.card ? undefined : fromBinary(output, response);
 }
 
-/** What only the answer tells: the card or project that was made, or the id and name of anything else. */
-export function learnFrom(method: DescMethod, entry: Entry, request?: Message, answer?: Fields) {
+/** Extracts what only the response has: a new card's or project's key, or another id and name. */
+export function detailsFromResponse(
+  method: DescMethod,
+  entry: Entry,
+  request?: Message,
+  answer?: Fields,
+) {
   if (!answer) return {};
   const keyOf = (type: string) => (method.output.name === type ? keyIn(answer.key) : '');
   const parts = [answer, ...Object.values(answer)] as (Fields | undefined)[];
@@ -104,7 +109,7 @@ export function learnFrom(method: DescMethod, entry: Entry, request?: Message, a
 const textIn = (value: unknown) => (typeof value === 'string' ? clip(value) : '');
 const keyIn = (value: unknown) => (typeof value === 'string' ? clip(value, 50).toUpperCase() : '');
 
-/** A service's decoder is more lenient, and would act on what the log could not show. */
+/** Refuses malformed bytes, which a service's laxer decoder might act on without an audit entry. */
 function decode(type: DescMessage, bytes: Uint8Array) {
   try {
     return fromBinary(type, bytes);

@@ -1,8 +1,8 @@
 /**
- * Begins a statement that looks up the token hash $1 at the time $2. It writes at most once a
- * minute for a token, and waits for no lock.
+ * A WITH clause that records the use of the token hash $1 at the time $2. It writes at most once a
+ * minute for each token, and never waits for a lock.
  */
-export function noteUse(table: 'login' | 'api_key'): string {
+export function recordUse(table: 'login' | 'api_key'): string {
   return `WITH used AS (
     UPDATE ${table} SET last_use_time = $2 WHERE id = (
       SELECT id FROM ${table}

@@ -14,12 +14,12 @@ import { type CallerOf, hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { DoorSettings } from '../door/door.settings.js';
-import { lockAsOwner } from '../members/member.queries.js';
-import { Projects } from '../members/projects.js';
+import { IngressSettings } from '../settings/ingress-settings.service.js';
+import { lockAsOwner } from '../members/member-queries.js';
+import { ProjectService } from '../members/project.service.js';
 import { readRole } from '../members/role.js';
 import { GatewaySettings } from '../settings.js';
-import { InvitationRow } from './invitation.entity.js';
+import { InvitationEntity } from './invitation.entity.js';
 import { findInvitation, InvitationService } from './invitation.service.js';
 
 @Serves(InvitationServiceDefinition)
@@ -29,8 +29,8 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
   constructor(
     private readonly database: Database,
     private readonly invitations: InvitationService,
-    private readonly projects: Projects,
-    private readonly door: DoorSettings,
+    private readonly projects: ProjectService,
+    private readonly ingress: IngressSettings,
     settings: GatewaySettings,
   ) {
     this.lifetimeMs = settings.INVITATION_LIFETIME_MS;
@@ -44,9 +44,16 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
     await this.projects.mustExist(project, caller);
     await this.database.transaction(async (tx) => {
       await lockAsOwner(tx, project, caller);
-      await tx.insert(InvitationRow, { ...terms, codeHash: hashToken(code), inviterId: caller.id });
+      await tx.insert(InvitationEntity, {
+        ...terms,
+        codeHash: hashToken(code),
+        inviterId: caller.id,
+      });
     });
-    return { invitation: { ...terms, inviter: caller.name }, url: this.door.link('invite', code) };
+    return {
+      invitation: { ...terms, inviter: caller.name },
+      url: this.ingress.link('invite', code),
+    };
   }
 
   @Allow({ person: 'owner' })
@@ -54,7 +61,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
     const { project } = request;
     const page = readPage(request);
     await this.projects.mustExist(project, caller);
-    const rows = await this.database.manager.find(InvitationRow, {
+    const rows = await this.database.manager.find(InvitationEntity, {
       where: { project, id: MoreThan(page.after ?? ''), expireTime: MoreThan(new Date()) },
       order: { id: 'ASC' },
       take: page.size + 1,
@@ -65,7 +72,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
 
   @Allow({ person: 'owner' })
   async revokeInvitation({ project, invitation: id }: RevokeInvitationRequest) {
-    const { affected } = await this.database.manager.delete(InvitationRow, { project, id });
+    const { affected } = await this.database.manager.delete(InvitationEntity, { project, id });
     if (affected) return;
     const sentence = `${project} has no open invitation "${id}"; if it was accepted, remove the member instead.`;
     throw new Refusal('NOT_FOUND', 'NO_INVITATION', sentence);
@@ -82,6 +89,6 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
   }
 }
 
-function invitationOf(row: InvitationRow): Invitation {
+function invitationOf(row: InvitationEntity): Invitation {
   return { ...row, inviter: row.inviter.name };
 }

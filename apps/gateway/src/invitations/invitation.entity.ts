@@ -1,10 +1,10 @@
 import { Column, Entity, JoinColumn, ManyToOne, PrimaryColumn } from 'typeorm';
 import type { Role } from '#identity';
-import { PersonRow } from '../people/person.entity.js';
+import { PersonEntity } from '../people/person.entity.js';
 
-/** The row goes when the invitation is accepted or revoked. */
+/** The row is deleted when the invitation is accepted or revoked. */
 @Entity('invitation')
-export class InvitationRow {
+export class InvitationEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') codeHash!: string;
   @Column('text') project!: string;
@@ -12,7 +12,7 @@ export class InvitationRow {
   @Column('text') inviterId!: string;
   @Column('timestamptz') expireTime!: Date;
 
-  @ManyToOne(() => PersonRow, { eager: true })
+  @ManyToOne(() => PersonEntity, { eager: true })
   @JoinColumn({ name: 'inviter_id' })
-  inviter!: PersonRow;
+  inviter!: PersonEntity;
 }

@@ -4,24 +4,24 @@ import type { AcceptInvitationRequest } from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#refusal';
-import { Revocations } from '../authentication/revocations.js';
-import { Logins } from '../logins/logins.js';
-import { findMember, grantRole } from '../members/member.queries.js';
+import { RevocationService } from '../people/revocation.service.js';
+import { LoginService } from '../logins/login.service.js';
+import { findMember, grantRole } from '../members/member-queries.js';
 import { createPerson } from '../people/create-person.js';
-import { InvitationRow } from './invitation.entity.js';
+import { InvitationEntity } from './invitation.entity.js';
 
 @Injectable()
 export class InvitationService {
   constructor(
     private readonly database: Database,
-    private readonly logins: Logins,
-    private readonly revocations: Revocations,
+    private readonly logins: LoginService,
+    private readonly revocations: RevocationService,
   ) {}
 
-  /** One transaction, so a name that is refused leaves the link as good as it was. */
+  /** This is one transaction, so a refused name does not use up the invitation. */
   accept({ code, name }: AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
     return this.database.transaction(async (tx) => {
-      const { project, role } = await spendInvitation(tx, code);
+      const { project, role } = await redeemInvitation(tx, code);
       const signedIn = caller.kind === 'person';
       if (!signedIn && this.logins.bySignOn) {
         const sentence = 'People join this installation through single sign-on; sign in first.';
@@ -40,19 +40,20 @@ export class InvitationService {
 
 export async function findInvitation(manager: EntityManager, code: string) {
   const where = { codeHash: hashToken(code), expireTime: MoreThan(new Date()) };
-  const invitation = await manager.findOneBy(InvitationRow, where);
-  if (!invitation) throw spent();
+  const invitation = await manager.findOneBy(InvitationEntity, where);
+  if (!invitation) throw noSuchInvitation();
   return invitation;
 }
 
-/** Of two who accept it at once, the second waits for the first and then deletes nothing. */
-export async function spendInvitation(tx: Transaction, code: string): Promise<InvitationRow> {
+/** If two people accept at once, the second waits for the first, deletes nothing and is refused. */
+export async function redeemInvitation(tx: Transaction, code: string): Promise<InvitationEntity> {
   const invitation = await findInvitation(tx, code);
-  if (!(await tx.delete(InvitationRow, { id: invitation.id })).affected) throw spent();
+  if (!(await tx.delete(InvitationEntity, { id: invitation.id })).affected)
+    throw noSuchInvitation();
   return invitation;
 }
 
-function spent(): Refusal {
+function noSuchInvitation(): Refusal {
   const sentence =
     'This invitation has been used, has expired or was revoked; ask an owner of the project for another.';
   return new Refusal('NOT_FOUND', 'NO_INVITATION', sentence);

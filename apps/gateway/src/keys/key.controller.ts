@@ -13,25 +13,25 @@ import { type CallerOf, hashToken, hasRole, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { Revocations } from '../authentication/revocations.js';
-import { lockAsOwner } from '../members/member.queries.js';
-import { Projects } from '../members/projects.js';
+import { RevocationService } from '../people/revocation.service.js';
+import { lockAsOwner } from '../members/member-queries.js';
+import { ProjectService } from '../members/project.service.js';
 import { readRole } from '../members/role.js';
-import { Delegation, hasNone } from '../people/delegation.js';
+import { DelegationService, hasNoRights } from '../people/delegation.service.js';
 import { readName } from '../people/name.js';
-import { lockActive } from '../people/person.queries.js';
-import { KeyRow } from './key.entity.js';
+import { lockActive } from '../people/person-queries.js';
+import { KeyEntity } from './key.entity.js';
 
 type Person = CallerOf<'person'>;
 
-/** A key need not name a project, so the role that each call takes is checked here. */
+/** A key need not have a project, so roles are checked here rather than by `@Allow`. */
 @Serves(KeyServiceDefinition)
 export class KeyController implements Handlers<KeyServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly projects: Projects,
-    private readonly revocations: Revocations,
-    private readonly delegation: Delegation,
+    private readonly projects: ProjectService,
+    private readonly revocations: RevocationService,
+    private readonly delegation: DelegationService,
   ) {}
 
   @Allow({ person: true })
@@ -45,7 +45,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
       throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
     }
     const token = newToken('key');
-    const row: KeyRow = {
+    const row: KeyEntity = {
       id: randomUUID(),
       tokenHash: hashToken(token),
       name: readName(name),
@@ -62,7 +62,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
     await this.database.transaction(async (tx) => {
       if (project !== undefined) await lockAsOwner(tx, project, caller);
       await lockActive(tx, caller.id);
-      await tx.insert(KeyRow, row);
+      await tx.insert(KeyEntity, row);
     });
     const [key] = await this.keysOf([row]);
     return { key, token };
@@ -74,7 +74,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
     const page = readPage(request);
     if (project !== undefined) await this.mustOwn(project, caller);
     const rows = await this.database.manager
-      .createQueryBuilder(KeyRow, 'key')
+      .createQueryBuilder(KeyEntity, 'key')
       .where(project === undefined ? managedBy(caller) : { project })
       .andWhere(`(:creator IN ('', creator_id) OR lower(creator) = lower(:creator))`, { creator })
       .andWhere(`lower(name || ' ' || id) > lower(:after)`, { after: page.after ?? '' })
@@ -91,14 +91,14 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
     const row = await this.database.transaction(async (tx) => {
       await lockActive(tx, caller.id);
       const where = { ...managedBy(caller), id: request.key };
-      const found = await tx.findOne(KeyRow, { where, lock: { mode: 'pessimistic_write' } });
+      const found = await tx.findOne(KeyEntity, { where, lock: { mode: 'pessimistic_write' } });
       if (!found) throw noSuchKey(request.key);
-      mustBeAsSeen(found, request);
+      mustBeCurrent(found, request);
       const installation = request.installation || found.installation;
       if (installation) mustBeAdmin(caller);
       const maker = { creator: caller.name, creatorId: caller.id };
       const changes = { ...maker, installation, tokenHash: hashToken(token), lastUseTime: null };
-      await tx.update(KeyRow, found.id, changes);
+      await tx.update(KeyEntity, found.id, changes);
       return { ...found, ...changes };
     });
     this.revocations.announce(row.id);
@@ -108,17 +108,20 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
 
   @Allow({ person: true })
   async revokeKey({ key: id }: RevokeKeyRequest, caller: Person) {
-    const { affected } = await this.database.manager.delete(KeyRow, { ...managedBy(caller), id });
+    const { affected } = await this.database.manager.delete(KeyEntity, {
+      ...managedBy(caller),
+      id,
+    });
     if (!affected) throw noSuchKey(id);
     this.revocations.announce(id);
   }
 
-  private async keysOf(rows: KeyRow[]): Promise<Key[]> {
+  private async keysOf(rows: KeyEntity[]): Promise<Key[]> {
     const makers = await this.delegation.makersOf(this.database.manager, rows);
     return rows.map((row) => {
       const maker = row.installation ? undefined : makers.get(row.creatorId);
       const rights = this.delegation.rightsOf(row, maker);
-      const stopped = hasNone(rights);
+      const stopped = hasNoRights(rights);
       const state = stopped ? 'has stopped' : 'has less than its role';
       return {
         ...row,
@@ -141,7 +144,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
   }
 }
 
-function managedBy({ admin, roles }: Person): FindOptionsWhere<KeyRow> {
+function managedBy({ admin, roles }: Person): FindOptionsWhere<KeyEntity> {
   if (admin) return {};
   return { project: In(Object.keys(roles).filter((project) => roles[project] === 'owner')) };
 }
@@ -159,7 +162,7 @@ function mustBeAdmin({ admin }: Person): void {
   throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
 }
 
-function mustBeAsSeen(key: KeyRow, { creatorId }: TakeOverKeyRequest): void {
+function mustBeCurrent(key: KeyEntity, { creatorId }: TakeOverKeyRequest): void {
   if (creatorId && creatorId !== key.creatorId) {
     const sentence = `${key.creator} has just taken ${key.name} over, and holds its new token; ask them.`;
     throw new Refusal('ABORTED', 'STALE_VERSION', sentence);

@@ -1,19 +1,19 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Role } from '#identity';
 
-/** The row goes when the key is revoked. */
+/** The row is deleted when the key is revoked. */
 @Entity('api_key')
-export class KeyRow {
+export class KeyEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') tokenHash!: string;
   @Column('text') name!: string;
-  /** Null, every project. */
+  /** Null means every project. */
   @Column('text', { nullable: true }) project!: string | null;
   @Column('text') role!: Role;
   @Column('boolean') startsWork!: boolean;
-  /** Its rights do not depend on its maker's. */
+  /** If true, the key belongs to the installation and keeps its rights whatever its maker's are. */
   @Column('boolean') installation!: boolean;
-  /** Whoever was shown its present token. */
+  /** The key's maker: the person who was shown its current token. */
   @Column('text') creator!: string;
   @Column('text') creatorId!: string;
   @Column('timestamptz') createTime!: Date;

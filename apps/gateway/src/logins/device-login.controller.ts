@@ -10,11 +10,11 @@ import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { DoorSettings } from '../door/door.settings.js';
+import { IngressSettings } from '../settings/ingress-settings.service.js';
 import { readName } from '../people/name.js';
 import { GatewaySettings } from '../settings.js';
-import { DeviceLoginRow, LoginRow } from './login.entity.js';
-import { Logins } from './logins.js';
+import { DeviceLoginEntity, LoginEntity } from './login.entity.js';
+import { LoginService } from './login.service.js';
 
 /** With no vowels a code spells no word, and nothing in it looks like a digit. */
 const LETTERS = 'BCDFGHJKLMNPQRSTVWXZ';
@@ -29,34 +29,34 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
 
   constructor(
     private readonly database: Database,
-    private readonly logins: Logins,
-    private readonly door: DoorSettings,
+    private readonly logins: LoginService,
+    private readonly ingress: IngressSettings,
     settings: GatewaySettings,
   ) {
     this.lifetimeMs = settings.DEVICE_CODE_LIFETIME_MS;
   }
 
-  /** The link holds no code, so that nobody can be signed in by sending someone a link to click. */
+  /** The URL holds no code, so an attacker cannot get a terminal confirmed by sending a link. */
   @Allow({ nobody: true, person: true })
   async beginDeviceLogin({ device }: BeginDeviceLoginRequest) {
     const token = newToken('login');
     const code = `${fourLetters()}-${fourLetters()}`;
-    await this.database.manager.insert(DeviceLoginRow, {
+    await this.database.manager.insert(DeviceLoginEntity, {
       tokenHash: hashToken(token),
       codeHash: hashCode(code),
       device: readName(device),
       expireTime: new Date(Date.now() + this.lifetimeMs),
     });
-    return { token, code, url: `${this.door.publicUrl.origin}/cli` };
+    return { token, code, url: `${this.ingress.publicUrl.origin}/cli` };
   }
 
   @Allow({ nobody: true, person: true })
   async getDeviceLogin({ token }: GetDeviceLoginRequest) {
     const { manager } = this.database;
     const where = { tokenHash: hashToken(token), expireTime: MoreThan(new Date()) };
-    // In this order, a confirmation between the two reads is not taken for an expiry.
-    const waiting = await manager.findOneBy(DeviceLoginRow, where);
-    const found = waiting ?? (await manager.findOneBy(LoginRow, where));
+    // Read in this order, so that a confirmation between the two reads does not look like expiry.
+    const waiting = await manager.findOneBy(DeviceLoginEntity, where);
+    const found = waiting ?? (await manager.findOneBy(LoginEntity, where));
     if (found) return { device: found.device, confirmed: !waiting, expireTime: found.expireTime };
     const sentence = 'The code was not confirmed in time; run `yardmaster login` again.';
     throw new Refusal('NOT_FOUND', 'BAD_CODE', sentence);
@@ -65,7 +65,7 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
   @Allow({ person: true })
   confirmDeviceLogin({ code }: ConfirmDeviceLoginRequest, caller: CallerOf<'person'>) {
     return this.database.transaction(async (tx) => {
-      const waiting = await tx.findOne(DeviceLoginRow, {
+      const waiting = await tx.findOne(DeviceLoginEntity, {
         where: { codeHash: hashCode(code), expireTime: MoreThan(new Date()) },
         lock: { mode: 'pessimistic_write' },
       });
@@ -75,7 +75,7 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
         throw new Refusal('NOT_FOUND', 'BAD_CODE', sentence);
       }
       const { tokenHash, device } = waiting;
-      await tx.delete(DeviceLoginRow, { tokenHash });
+      await tx.delete(DeviceLoginEntity, { tokenHash });
       const expireTime = await this.logins.derive(tx, caller, { tokenHash, device });
       return { device, confirmed: true, expireTime };
     });

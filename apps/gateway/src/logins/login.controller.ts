@@ -11,14 +11,14 @@ import type { CallerOf } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
-import { AuditTrail } from '../audit/audit.trail.js';
-import { Revocations } from '../authentication/revocations.js';
-import { createPersonCalledLike } from '../people/create-person.js';
-import { PersonRow } from '../people/person.entity.js';
-import { ownOrNamed } from '../people/person.queries.js';
-import { Links } from './links.js';
-import { LoginRow } from './login.entity.js';
-import { Logins } from './logins.js';
+import { AuditTrail } from '../audit/audit-trail.service.js';
+import { RevocationService } from '../people/revocation.service.js';
+import { createPersonWithFreeName } from '../people/create-person.js';
+import { PersonEntity } from '../people/person.entity.js';
+import { ownOrNamed } from '../people/person-queries.js';
+import { LoginLinkService } from './login-link.service.js';
+import { LoginEntity } from './login.entity.js';
+import { LoginService } from './login.service.js';
 
 const AGE_ORDER = `(floor(extract(epoch FROM create_time) * 1000) || ' ' || id) COLLATE "C"`;
 
@@ -26,9 +26,9 @@ const AGE_ORDER = `(floor(extract(epoch FROM create_time) * 1000) || ' ' || id) 
 export class LoginController implements Handlers<LoginServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly logins: Logins,
-    private readonly links: Links,
-    private readonly revocations: Revocations,
+    private readonly logins: LoginService,
+    private readonly links: LoginLinkService,
+    private readonly revocations: RevocationService,
     private readonly trail: AuditTrail,
   ) {}
 
@@ -44,7 +44,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
 
   @Allow({ person: true })
   async signOut(_request: unknown, caller: CallerOf<'person'>) {
-    await this.database.manager.delete(LoginRow, { id: caller.login });
+    await this.database.manager.delete(LoginEntity, { id: caller.login });
     this.revocations.announce(caller.id);
   }
 
@@ -54,7 +54,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
     const page = readPage(request);
     const personId = await ownOrNamed(manager, caller, request.person);
     const rows = await manager
-      .createQueryBuilder(LoginRow, 'login')
+      .createQueryBuilder(LoginEntity, 'login')
       .where({ personId, expireTime: MoreThan(new Date()) })
       .andWhere(`${AGE_ORDER} > :after`, { after: page.after ?? '' })
       .orderBy(AGE_ORDER)
@@ -72,12 +72,12 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   @Allow({ person: true })
   async revokeLogin({ login: id }: RevokeLoginRequest, caller: CallerOf<'person'>) {
     const { manager } = this.database;
-    const found = await manager.findOneBy(LoginRow, { id });
+    const found = await manager.findOneBy(LoginEntity, { id });
     if (!found || (found.personId !== caller.id && !caller.admin)) {
       const sentence = `You have no login with the id "${id}"; it may have ended already.`;
       throw new Refusal('NOT_FOUND', 'NO_LOGIN', sentence);
     }
-    await manager.delete(LoginRow, { id });
+    await manager.delete(LoginEntity, { id });
     this.revocations.announce(found.personId);
   }
 
@@ -98,9 +98,9 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
     return this.database.transaction(async (tx) => {
       // Two first calls at once must not make two admins.
       await tx.query('LOCK TABLE person IN SHARE ROW EXCLUSIVE MODE');
-      const known = await tx.findOneBy(PersonRow, { operator: true });
-      const id = known?.id ?? (await createPersonCalledLike(tx, name || 'admin'));
-      if (!known) await tx.update(PersonRow, { id }, { operator: true, adminByHand: true });
+      const known = await tx.findOneBy(PersonEntity, { operator: true });
+      const id = known?.id ?? (await createPersonWithFreeName(tx, name || 'admin'));
+      if (!known) await tx.update(PersonEntity, { id }, { operator: true, adminByHand: true });
       return this.logins.create(tx, id, 'CLI on the server');
     });
   }

@@ -1,7 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('login')
-export class LoginRow {
+export class LoginEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') tokenHash!: string;
   @Column('text') personId!: string;
@@ -13,7 +13,7 @@ export class LoginRow {
 
 /** A terminal that waits for its code to be confirmed, which turns this row into a login. */
 @Entity('device_login')
-export class DeviceLoginRow {
+export class DeviceLoginEntity {
   @PrimaryColumn('text') tokenHash!: string;
   @Column('text') codeHash!: string;
   @Column('text') device!: string;
@@ -21,7 +21,7 @@ export class DeviceLoginRow {
 }
 
 @Entity('login_link')
-export class LoginLinkRow {
+export class LoginLinkEntity {
   @PrimaryColumn('text') codeHash!: string;
   @Column('text') personId!: string;
   /** The admin who made it for somebody else. */

@@ -11,17 +11,17 @@ import { type Caller, type CallerOf, type Role, ROLES } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
-import { lockPerson } from '../people/person.queries.js';
-import { Standing } from '../people/standing.js';
-import { findMember, lockAsOwner, membersAfter } from './member.queries.js';
-import { MembershipRow } from './membership.entity.js';
-import { Projects } from './projects.js';
+import { lockPerson } from '../people/person-queries.js';
+import { AccessChangeService } from '../people/access-change.service.js';
+import { findMember, lockAsOwner, membersAfter } from './member-queries.js';
+import { MembershipEntity } from './membership.entity.js';
+import { ProjectService } from './project.service.js';
 import { readRole } from './role.js';
 
 interface Change {
   project: string;
   person: string;
-  /** Left out, the member is removed. */
+  /** The new role. Without one, the member is removed. */
   role?: Role;
 }
 
@@ -29,8 +29,8 @@ interface Change {
 export class MemberController implements Handlers<MemberServiceDefinition> {
   constructor(
     private readonly database: Database,
-    private readonly projects: Projects,
-    private readonly standing: Standing,
+    private readonly projects: ProjectService,
+    private readonly accessChanges: AccessChangeService,
   ) {}
 
   @Allow({ person: 'viewer', key: 'viewer' })
@@ -63,21 +63,21 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
     return this.database.transaction(async (tx) => {
       await lockAsOwner(tx, project, caller);
       const member = await findMember(tx, project, person);
-      // Before the membership, in the order in which a sign-in takes them.
+      // Lock the person before the membership, as a sign-in does, to avoid a deadlock.
       await lockPerson(tx, member.person);
-      if (member.role === 'owner' && role !== 'owner') await mustBeSpared(tx, project, member);
+      if (member.role === 'owner' && role !== 'owner') await mustBeDemotable(tx, project, member);
       mustKeepGroupRole(project, member, role);
       const where = { project, personId: member.person };
       await (role
-        ? tx.update(MembershipRow, where, { roleByHand: role })
-        : tx.delete(MembershipRow, where));
-      await this.standing.changed(tx, member.person);
+        ? tx.update(MembershipEntity, where, { roleByHand: role })
+        : tx.delete(MembershipEntity, where));
+      await this.accessChanges.publish(tx, member.person);
       return member;
     });
   }
 }
 
-/** The next sign-in would only give it back. */
+/** Refuses to go below the role that a group gives, which the next sign-in would restore. */
 function mustKeepGroupRole(project: string, { name, roleByGroup }: Member, role?: Role) {
   const rank = (one?: string) => ROLES.findIndex((each) => each === one);
   if (rank(role) >= rank(roleByGroup)) return;
@@ -85,7 +85,7 @@ function mustKeepGroupRole(project: string, { name, roleByGroup }: Member, role?
   throw new Refusal('FAILED_PRECONDITION', 'BY_GROUP', sentence);
 }
 
-async function mustBeSpared(tx: Transaction, project: string, { person, name, admin }: Member) {
+async function mustBeDemotable(tx: Transaction, project: string, { person, name, admin }: Member) {
   if (admin) {
     const sentence = `${name} is an admin, and so an owner of every project; no project can change that.`;
     throw new Refusal('FAILED_PRECONDITION', 'ADMIN_MEMBER', sentence);

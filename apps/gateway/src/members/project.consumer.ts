@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Project } from '#contracts/board/v1/project';
-import { grantRole } from './member.queries.js';
+import { grantRole } from './member-queries.js';
 
 @Controller()
 export class ProjectConsumer {

@@ -2,14 +2,14 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Migration } from '#database';
 
 @Entity('passkey')
-export class PasskeyRow {
+export class PasskeyEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') personId!: string;
   @Column('text') name!: string;
-  /** What the authenticator calls it, in base64url. */
+  /** The authenticator's id for the passkey, in base64url. */
   @Column('text') credentialId!: string;
   @Column('bytea') publicKey!: Buffer;
-  /** An authenticator that counts its signatures gives a copy of itself away by repeating a number. */
+  /** The signature counter. A repeated number reveals a cloned authenticator. */
   @Column('float8') counter!: number;
   @Column('timestamptz') createTime!: Date;
   @Column('timestamptz', { nullable: true }) lastUseTime!: Date | null;

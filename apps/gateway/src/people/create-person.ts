@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Transaction } from '#database';
 import { Refusal } from '#refusal';
-import { fittedName, readName } from './name.js';
+import { toValidName, readName } from './name.js';
 
 /** Returns the new person's id. Names are unique, since a history shows nothing else of an author. */
 export async function createPerson(tx: Transaction, name: string): Promise<string> {
@@ -11,9 +11,9 @@ export async function createPerson(tx: Transaction, name: string): Promise<strin
   throw new Refusal('ALREADY_EXISTS', 'NAME_TAKEN', sentence);
 }
 
-/** For someone who cannot be asked for another name. One that is taken gets a number. */
-export async function createPersonCalledLike(tx: Transaction, text: string): Promise<string> {
-  const name = fittedName(text);
+/** Creates a person who cannot be asked for another name. A taken name gets a number. */
+export async function createPersonWithFreeName(tx: Transaction, text: string): Promise<string> {
+  const name = toValidName(text);
   for (let number = 1; ; number++) {
     const id = await insert(tx, number === 1 ? name : `${name} (${number})`);
     if (id) return id;

@@ -2,7 +2,7 @@ import { Refusal } from '#refusal';
 
 const LONGEST_NAME = 100;
 
-/** A person's or a key's name. It is shown in histories and terminals, on one line. */
+/** Validates a name, which must fit on one line in histories and terminals. */
 export function readName(text: string): string {
   const name = text.normalize().replace(/\s+/g, ' ').trim();
   if (name === '' || [...name].length > LONGEST_NAME || /[\p{Cc}\p{Bidi_Control}]/u.test(name)) {
@@ -12,8 +12,8 @@ export function readName(text: string): string {
   return name;
 }
 
-/** The nearest thing to a text that is a name, with room left for a number. */
-export function fittedName(text: string): string {
+/** Turns any text into a valid name, leaving room for a number such as " (2)". */
+export function toValidName(text: string): string {
   const plain = text
     .normalize()
     .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')

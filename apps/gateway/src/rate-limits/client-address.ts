@@ -1,13 +1,13 @@
 import { type BlockList, isIP, isIPv6 } from 'node:net';
 import { familyOf } from '../setting-formats.js';
 
-/** Where a call came from: the other end of its connection, and what that says of those before it. */
+/** Where a call came from: the connection's remote address, and its X-Forwarded-For header. */
 export interface Source {
   address?: string;
   forwardedFor?: string;
 }
 
-/** The nearest hop that is not a trusted proxy. Whatever stands before that, the client wrote. */
+/** Returns the nearest hop that is not a trusted proxy. The client can forge all earlier hops. */
 export function clientOf({ address = '', forwardedFor = '' }: Source, proxies: BlockList): string {
   const hops = forwardedFor.split(',');
   let client = address;
@@ -23,7 +23,7 @@ function withoutPort(hop: string): string {
   return isIP(hop) ? hop : hop.replace(/:\d+$/, '').replace(/[[\]]/g, '');
 }
 
-/** One IPv6 client has a whole /64 to choose its addresses from. */
+/** Reduces an IPv6 address to its /64, because one client can use any address in it. */
 function networkOf(address: string): string {
   if (!isIPv6(address)) return address;
   const [head = [], tail = []] = address.split('::').map((half) => half.match(/[^:]+/g) ?? []);

@@ -1,6 +1,6 @@
 type Claims = Record<string, unknown>;
 
-/** A claim's own name may hold dots, as a URL does. Failing that, they lead into nested claims. */
+/** Tries `claim` as a literal name first, as a URL holds dots, and then as a dotted path. */
 export function groupsIn(claims: Claims, claim: string): string[] | undefined {
   const value =
     claims[claim] ??
@@ -19,7 +19,7 @@ export function nameIn({ name, preferred_username, email }: Claims): string | un
 
 /** The domain of a verified e-mail address, in lower case. */
 export function domainIn({ iss, email, email_verified: verified, hd }: Claims): string | undefined {
-  // Some providers send the word in place of the value.
+  // Some providers send the string "true" instead of a boolean.
   if (typeof email !== 'string' || (verified !== true && verified !== 'true')) return undefined;
   // A private Google account can have a verified work address, and outlives the job. It has no `hd`.
   if (iss === 'https://accounts.google.com' && !hd) return undefined;

@@ -3,10 +3,10 @@ import { type Role, ROLES } from '#identity';
 
 /** What a person's groups give them. */
 export interface Grants {
-  /** One of them is in the table, even if with no role. */
+  /** True if one of the groups is listed in the settings, even with no role. */
   listed: boolean;
   admin: boolean;
-  /** By project key. */
+  /** The role in each project, by project key. */
   roles: Map<string, Role>;
 }
 
@@ -15,7 +15,7 @@ export type GroupRoles = Map<string, string[]>;
 export function grantsOf(groups: string[], table: GroupRoles): Grants {
   const given = groups.flatMap((group) => table.get(group) ?? []).map((one) => one.toLowerCase());
   const roles = new Map<string, Role>();
-  // From the lowest up, so that the highest stays.
+  // Go from the lowest role up, so that the highest one wins.
   for (const role of ROLES) {
     for (const [project = '', named] of given.map((one) => one.split(':'))) {
       if (named === role) roles.set(project.toUpperCase(), role);
@@ -28,7 +28,7 @@ export function grantsOf(groups: string[], table: GroupRoles): Grants {
   };
 }
 
-/** Replaces what groups gave a person. What was given by hand stays. */
+/** Replaces the roles that a person has through groups. Roles that were given by hand stay. */
 export async function setGroupRoles(tx: Transaction, person: string, roles: Grants['roles']) {
   await tx.query('DELETE FROM membership WHERE person_id = $1 AND role_by_hand IS NULL', [person]);
   await tx.query('UPDATE membership SET role_by_group = NULL WHERE person_id = $1', [person]);

@@ -7,25 +7,25 @@ import {
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { Allow, type Handlers, Serves } from '#service';
-import { RelyingParty } from '../passkeys/relying-party.js';
-import { findPerson } from '../people/person.queries.js';
-import { Accounts } from './accounts.js';
-import { SignOnSettings } from './sign-on.settings.js';
-import { Tickets } from './tickets.js';
+import { RelyingParty } from '../passkeys/relying-party.service.js';
+import { findPerson } from '../people/person-queries.js';
+import { AccountService } from './account.service.js';
+import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { TicketService } from './ticket.service.js';
 
 @Serves(SignOnServiceDefinition)
 export class SignOnController implements Handlers<SignOnServiceDefinition> {
   constructor(
     private readonly settings: SignOnSettings,
-    private readonly tickets: Tickets,
-    private readonly accounts: Accounts,
-    private readonly party: RelyingParty,
+    private readonly tickets: TicketService,
+    private readonly accounts: AccountService,
+    private readonly relyingParty: RelyingParty,
   ) {}
 
   @Allow({ nobody: true, person: true })
   getSignOn() {
     const provider = this.settings.issuer?.host ?? '';
-    return { provider, passkeyOrigin: this.party.site?.origin ?? '' };
+    return { provider, passkeyOrigin: this.relyingParty.site?.origin ?? '' };
   }
 
   @Allow({ nobody: true, person: true })
@@ -44,7 +44,7 @@ export class SignOnController implements Handlers<SignOnServiceDefinition> {
 export class AccountController implements Handlers<AccountServiceDefinition> {
   constructor(
     private readonly settings: SignOnSettings,
-    private readonly tickets: Tickets,
+    private readonly tickets: TicketService,
     private readonly database: Database,
   ) {}
 

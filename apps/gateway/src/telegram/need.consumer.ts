@@ -1,13 +1,13 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import type { Need } from '#contracts/board/v1/card';
-import { Notices } from './notices.js';
+import { NoticeService } from './notice.service.js';
 
 @Controller()
 export class NeedConsumer {
   constructor(
     private readonly inbox: Inbox,
-    private readonly notices: Notices,
+    private readonly notices: NoticeService,
   ) {}
 
   @Consumes(topics.need)

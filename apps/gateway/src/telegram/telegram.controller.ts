@@ -2,13 +2,13 @@ import { TelegramServiceDefinition } from '#contracts/gateway/v1/telegram';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { ChatLinks } from './chat.links.js';
-import { TelegramSettings } from './telegram.settings.js';
+import { ChatLinkService } from './chat-link.service.js';
+import { TelegramSettings } from './telegram-settings.service.js';
 
 @Serves(TelegramServiceDefinition)
 export class TelegramController implements Handlers<TelegramServiceDefinition> {
   constructor(
-    private readonly links: ChatLinks,
+    private readonly links: ChatLinkService,
     private readonly settings: TelegramSettings,
   ) {}
 

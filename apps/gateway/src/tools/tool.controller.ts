@@ -8,20 +8,20 @@ import {
 import { Signer } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Peers, Serves } from '#service';
-import { Forwarder } from '../door/forwarder.js';
-import { editingTools } from './editing.tools.js';
-import { readingTools } from './reading.tools.js';
-import { reviewTools } from './review.tools.js';
-import { reportTools } from './report.tools.js';
-import { steeringTools } from './steering.tools.js';
-import { talkingTools } from './talking.tools.js';
-import { toolBoard } from './tool.board.js';
+import { Forwarder } from '../ingress/forwarder.service.js';
+import { editingTools } from './editing-tools.js';
+import { readingTools } from './reading-tools.js';
+import { reviewTools } from './review-tools.js';
+import { reportTools } from './report-tools.js';
+import { boardTools } from './board-tools.js';
+import { conversationTools } from './conversation-tools.js';
+import { toolClients } from './tool-clients.js';
 import type { Tool, ToolUser } from './tool.js';
 
 const TOOLS = [
-  ...steeringTools,
+  ...boardTools,
   ...readingTools,
-  ...talkingTools,
+  ...conversationTools,
   ...editingTools,
   ...reportTools,
   ...reviewTools,
@@ -37,8 +37,8 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
 
   @Allow({ round: true, key: true })
   async listTools(_: unknown, user: ToolUser) {
-    const fitting = await this.fitting(toolsOf(user), user);
-    const tools = fitting.map((tool) => ({
+    const offered = await this.offered(toolsOf(user), user);
+    const tools = offered.map((tool) => ({
       name: tool.name,
       description: descriptionOf(tool, user) ?? '',
       inputSchemaJson: schemaOf(tool, user),
@@ -49,14 +49,16 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
 
   @Allow({ round: true, key: true })
   async callTool({ name, argumentsJson }: CallToolRequest, user: ToolUser) {
-    const board = toolBoard((rpc, request) => this.forwarder.callAs(user, 'tool', rpc, request));
+    const clients = toolClients((rpc, request) =>
+      this.forwarder.callAs(user, 'tool', rpc, request),
+    );
     try {
-      const [tool] = await this.fitting([toolNamed(name, user)], user);
+      const [tool] = await this.offered([toolNamed(name, user)], user);
       if (!tool) {
         const sentence = `${name} is not for this kind of round; use the tools that you were offered.`;
         throw new Refusal('PERMISSION_DENIED', 'NOT_OFFERED', sentence);
       }
-      const result = await tool.call(parse(argumentsJson), board, user);
+      const result = await tool.call(parse(argumentsJson), clients, user);
       return CallToolResponse.create(
         typeof result === 'string' ? { text: result } : { conclusion: result },
       );
@@ -67,12 +69,12 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
     }
   }
 
-  /** Those of the tools that fit what the user's round is for. */
-  private async fitting(tools: Tool[], user: ToolUser): Promise<Tool[]> {
-    if (user.kind === 'key' || !tools.some(({ fits }) => fits)) return tools;
+  /** Keeps the tools that are offered in the caller's kind of round. */
+  private async offered(tools: Tool[], user: ToolUser): Promise<Tool[]> {
+    if (user.kind === 'key' || !tools.some(({ offeredIn }) => offeredIn)) return tools;
     const token = await this.signer.sign(user);
     const { round } = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
-    return tools.filter(({ fits }) => fits?.(round?.kind) ?? true);
+    return tools.filter(({ offeredIn }) => offeredIn?.(round?.kind) ?? true);
   }
 }
 
@@ -103,7 +105,7 @@ function parse(json: string): unknown {
 
 const schemas = new Map<string, string>();
 
-/** Kept, since every round's start waits for the list. */
+/** Schemas are cached, since every round's start waits for the list of tools. */
 function schemaOf(tool: Tool, user: ToolUser): string {
   const key = `${user.kind} ${tool.name}`;
   const schema =

@@ -2,67 +2,67 @@ import { z } from 'zod';
 import type { Conclusion } from '#contracts/gateway/v1/tool';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
-import type { ToolBoard } from './tool.board.js';
+import type { ToolClients } from './tool-clients.js';
 
 /** An agent in its round, or a person's own assistant with a key. */
 export type ToolUser = CallerOf<'round' | 'key'>;
 
-interface Offer {
+interface ToolInfo {
   name: string;
-  /** What a round is told of it. Unset, no round has it. */
+  /** The description for a round. Without one, rounds do not get the tool. */
   forRound?: string;
-  /** What an assistant is told of it. Unset, no key has it. */
+  /** The description for an assistant. Without one, keys do not get the tool. */
   forKey?: string;
-  /** Which rounds are offered it and may call it. Unset, all. Runners keep one list for each kind. */
-  fits?: (kind?: string) => boolean;
-  /** It changes nothing, so an assistant need not ask before it calls. */
+  /** Limits the tool to some kinds of round. Runners cache one list of tools for each kind. */
+  offeredIn?: (kind?: string) => boolean;
+  /** The tool changes nothing, so an assistant need not ask before calling it. */
   readOnly?: boolean;
-  /** A repeat is harmless, so an outage is left to the runner, which calls until it is over. */
+  /** The tool is idempotent, so an outage is passed on to the runner, which retries. */
   repeatable?: boolean;
 }
 
-/** One row of the table of tools. `call` returns the text that its user reads, or how a round ends. */
-export interface Tool extends Offer {
-  /** What it accepts is the same for all users of a kind. */
+/** An MCP tool. `call` returns the text for its user, or the round's conclusion. */
+export interface Tool extends ToolInfo {
+  /** The schema accepts the same arguments from all users of one kind. */
   inputOf(user: ToolUser): z.ZodType;
-  call(args: unknown, board: ToolBoard, user: ToolUser): Promise<string | Conclusion>;
+  call(args: unknown, clients: ToolClients, user: ToolUser): Promise<string | Conclusion>;
 }
 
-interface ToolRow<Shape extends z.ZodRawShape> extends Offer {
+interface ToolDefinition<Shape extends z.ZodRawShape> extends ToolInfo {
   input: Shape;
   /** Optional arguments that a round is not offered. */
   keysOnly?: (keyof Shape)[];
-  call(args: z.output<z.ZodObject<Shape>>, board: ToolBoard): Promise<string | Conclusion>;
+  call(args: z.output<z.ZodObject<Shape>>, clients: ToolClients): Promise<string | Conclusion>;
 }
 
 export const cardKey = z.string().regex(/^[A-Za-z]+-\d+$/, 'expected a card key, such as C-42');
 
-// A key has no card or project of its own, and names each of these three.
-/** A round may leave it out. */
+// A key has no card or project of its own, so it must always give these three arguments.
+/** A round may omit this argument, and then gets its own card. */
 export const ownCardByDefault = cardKey.describe("A card's key, such as C-42.");
-/** A round is not asked for it. */
+/** A round does not see this argument, which is filled in for it. */
 export const ownCard = cardKey.describe("A card's key, such as C-42.");
-/** A round is not asked for it. */
+/** A round does not see this argument, which is filled in for it. */
 export const ownProject = z.string().min(1).describe("A project's key, from list_projects.");
 
-/** Unknown arguments are refused, so that a misspelt one is not quietly without effect. */
-export function tool<Shape extends z.ZodRawShape>(row: ToolRow<Shape>): Tool {
+/** Defines a tool. Unknown arguments are refused, so that a misspelt one is not silently ignored. */
+export function tool<Shape extends z.ZodRawShape>(definition: ToolDefinition<Shape>): Tool {
   const inputOf = (user: ToolUser): z.ZodType =>
-    user.kind === 'key' ? z.strictObject(row.input) : roundInput(row, user);
+    user.kind === 'key' ? z.strictObject(definition.input) : roundInput(definition, user);
   return {
-    ...row,
+    ...definition,
     inputOf,
-    call(args, board, user) {
+    call(args, clients, user) {
       const { success, data, error } = inputOf(user).safeParse(args);
-      if (success) return row.call(data as z.output<z.ZodObject<Shape>>, board);
-      const text = `Nothing was done; correct the arguments of ${row.name}:\n${z.prettifyError(error)}`;
+      if (success) return definition.call(data as z.output<z.ZodObject<Shape>>, clients);
+      const text = `Nothing was done; correct the arguments of ${definition.name}:\n${z.prettifyError(error)}`;
       throw new Refusal('INVALID_ARGUMENT', 'ARGUMENTS', text);
     },
   };
 }
 
 function roundInput<Shape extends z.ZodRawShape>(
-  { input, keysOnly }: ToolRow<Shape>,
+  { input, keysOnly }: ToolDefinition<Shape>,
   { card, project }: CallerOf<'round'>,
 ): z.ZodType {
   const asked: Record<string, z.core.$ZodType> = {};

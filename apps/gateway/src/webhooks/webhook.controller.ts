@@ -4,11 +4,11 @@ import * as api from '#contracts/gateway/v1/webhook';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
 import { type Access, Allow, type Handlers, Peers, Serves } from '#service';
-import { Deliveries } from './deliveries.js';
-import { Signing } from './signing.js';
-import { NOT_FAILING, type WebhookRow } from './webhook.entity.js';
+import { DeliveryService } from './delivery.service.js';
+import { SigningService } from './signing.service.js';
+import { NOT_FAILING, type WebhookEntity } from './webhook.entity.js';
 import { invalid, readUrl } from './webhook.rules.js';
-import { Webhooks } from './webhooks.js';
+import { WebhookService } from './webhook.service.js';
 
 type Owner = CallerOf<'person' | 'key'>;
 
@@ -17,22 +17,22 @@ const owners: Access = { person: 'owner', key: 'owner' };
 @Serves(api.WebhookServiceDefinition)
 export class WebhookController implements Handlers<api.WebhookServiceDefinition> {
   constructor(
-    private readonly webhooks: Webhooks,
+    private readonly webhooks: WebhookService,
     private readonly peers: Peers,
-    private readonly signing: Signing,
-    private readonly deliveries: Deliveries,
+    private readonly signing: SigningService,
+    private readonly deliveries: DeliveryService,
   ) {}
 
   @Allow({ person: 'admin' })
   async createWebhook(request: api.CreateWebhookRequest, admin: CallerOf<'person'>) {
     const { project } = request;
     const url = readUrl(request.url);
-    const { types, cursor } = await this.askBoard(request);
+    const { types, cursor } = await this.validateWithBoard(request);
     const id = randomBytes(6).toString('hex');
-    const { shown, sealed } = this.signing.newSecret(id);
-    const row: WebhookRow = {
+    const { shown, encrypted } = this.signing.newSecret(id);
+    const row: WebhookEntity = {
       ...{ id, project, url, types, cursor, version: 1, revision: 1, ...NOT_FAILING },
-      ...{ secret: sealed, formerSecret: null, renewTime: null },
+      ...{ secret: encrypted, formerSecret: null, renewTime: null },
       ...{ creator: admin.name, creatorId: admin.id, createTime: new Date() },
     };
     return { webhook: await this.webhooks.add(row), secret: shown };
@@ -59,7 +59,7 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
         creator: caller.name,
         creatorId: caller.id,
       }),
-      ...(mask.includes('types') && { types: (await this.askBoard(request)).types }),
+      ...(mask.includes('types') && { types: (await this.validateWithBoard(request)).types }),
     };
     return this.webhooks.change(request, ({ version }) => {
       if ((request.version ?? version) !== version) {
@@ -77,9 +77,9 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
 
   @Allow(owners)
   async renewSigningSecret(request: api.RenewSigningSecretRequest) {
-    const { shown, sealed } = this.signing.newSecret(request.webhook);
+    const { shown, encrypted } = this.signing.newSecret(request.webhook);
     const webhook = await this.webhooks.change(request, ({ secret }) => ({
-      secret: sealed,
+      secret: encrypted,
       formerSecret: secret,
       renewTime: new Date(),
     }));
@@ -120,8 +120,8 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
     return { deliveries: await this.deliveries.recent((await this.webhooks.find(request)).id) };
   }
 
-  /** The board refuses a project or a type that it does not know, and says where its events end. */
-  private async askBoard({ project, types }: { project: string; types: string[] }) {
+  /** Has the board validate the project and the types, and returns its latest event cursor. */
+  private async validateWithBoard({ project, types }: { project: string; types: string[] }) {
     const events = this.peers.client(EventServiceDefinition);
     const { cursor } = await events.listEvents({ project, types, after: 'now' });
     return { cursor, types: [...new Set(types)] };

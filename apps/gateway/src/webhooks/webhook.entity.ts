@@ -1,12 +1,12 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('webhook')
-export class WebhookRow {
+export class WebhookEntity {
   @PrimaryColumn('text') id!: string;
   @Column('text') project!: string;
   @Column('text') url!: string;
   @Column('text', { array: true }) types!: string[];
-  /** Encrypted, as is the one before it. */
+  /** The signing secret and the former one are both encrypted. */
   @Column('bytea') secret!: Buffer;
   @Column('bytea', { nullable: true }) formerSecret!: Buffer | null;
   @Column('timestamptz', { nullable: true }) renewTime!: Date | null;
@@ -14,11 +14,11 @@ export class WebhookRow {
   @Column('text') creator!: string;
   @Column('text', { nullable: true }) creatorId!: string | null;
   @Column('timestamptz') createTime!: Date;
-  /** Rises when its URL or its types change. */
+  /** Optimistic locking for edits: it rises when the URL or the types change. */
   @Column('integer') version!: number;
-  /** Rises with each change by a person, after which its follower starts afresh. */
+  /** Fencing for workers: it rises with each change by a person, which restarts the worker. */
   @Column('integer') revision!: number;
-  /** Every event up to here has been delivered, or was not wanted. */
+  /** Every event up to this cursor has been delivered or skipped. */
   @Column('text') cursor!: string;
   /** The cursor of the event that could not be delivered. */
   @Column('text', { nullable: true }) failingEvent!: string | null;

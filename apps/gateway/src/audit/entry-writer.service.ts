@@ -1,0 +1,80 @@
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Database } from '#database';
+import { Loop } from '#loop';
+import { Logger } from '#telemetry';
+import type { Entry } from './entry.js';
+
+const OUTCOMES_EVERY_MS = 250;
+
+/**
+ * This statement does not wait for the disk. The audited change does, and Postgres flushes its log
+ * in order, so on one server no change is durable before its entry is.
+ */
+const WRITE = `
+  INSERT INTO audit_entry
+  SELECT entry.* FROM json_populate_recordset(NULL::audit_entry, $1) AS entry,
+                      set_config('synchronous_commit', 'off', true)
+  ON CONFLICT (id) DO UPDATE
+    SET (actor_kind, actor_id, actor_name, project, card, request, outcome, result, target) =
+        (excluded.actor_kind, excluded.actor_id, excluded.actor_name, excluded.project,
+         excluded.card, excluded.request, excluded.outcome, excluded.result, excluded.target)`;
+
+/** Writes audit entries in batches, so that they delay the audited calls as little as possible. */
+@Injectable()
+export class EntryWriter implements OnApplicationShutdown {
+  private nextBatch?: { entries: Entry[]; written: Promise<void> };
+  private writing: Promise<unknown> = Promise.resolve();
+  private readonly outcomes = new Set<Entry>();
+  /** This loop is not registered with `Loops`, which stop before the last calls have ended. */
+  private readonly loop: Loop;
+
+  constructor(
+    private readonly database: Database,
+    logger: Logger,
+  ) {
+    this.loop = new Loop(() => this.flush(), {
+      periodMs: OUTCOMES_EVERY_MS,
+      onError: (err) => logger.debug({ err }, 'Outcomes wait to be written to the audit log'),
+    });
+    this.loop.wake();
+  }
+
+  /** Entries that arrive while a statement is under way share the next one. */
+  writeNow(entry: Entry): Promise<void> {
+    if (!this.nextBatch) {
+      const entries: Entry[] = [];
+      const written = this.writing.then(() => {
+        this.nextBatch = undefined;
+        return this.write(entries);
+      });
+      this.nextBatch = { entries, written };
+      this.writing = written.catch(() => undefined);
+    }
+    this.nextBatch.entries.push(entry);
+    return this.nextBatch.written;
+  }
+
+  writeLater(entry: Entry): void {
+    this.outcomes.add(entry);
+  }
+
+  async erase({ id }: Entry): Promise<void> {
+    await this.database.manager.query('DELETE FROM audit_entry WHERE id = $1', [id]);
+  }
+
+  /** Entries that cannot be written stay queued for the next flush. */
+  async flush(): Promise<void> {
+    const entries = [...this.outcomes];
+    if (entries.length > 0) await this.write(entries);
+    for (const entry of entries) this.outcomes.delete(entry);
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    this.loop.wake();
+    await this.loop.stop();
+  }
+
+  private async write(entries: Entry[]): Promise<void> {
+    await this.database.manager.query(WRITE, [JSON.stringify(entries)]);
+  }
+}

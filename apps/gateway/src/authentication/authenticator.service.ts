@@ -1,0 +1,114 @@
+import { Injectable } from '@nestjs/common';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
+import { Database } from '#database';
+import { type Caller, hashToken, tokenKind } from '#identity';
+import { Refusal } from '#refusal';
+import { Peers } from '#service';
+import { Logger } from '#telemetry';
+import type { KeyEntity } from '../keys/key.entity.js';
+import { LoginService } from '../logins/login.service.js';
+import { DelegationService, hasNoRights, MAKER, type Maker } from '../people/delegation.service.js';
+import { recordUse } from './note-use.js';
+
+/** A caller that a token can identify. A service needs the encryption key instead. */
+export type ExternalCaller = Exclude<Caller, { kind: 'service' }>;
+
+/** Identifies callers by token. Nothing is cached, so a revocation applies to the next call. */
+@Injectable()
+export class Authenticator {
+  private readonly pending = new Map<string, Promise<ExternalCaller>>();
+
+  constructor(
+    private readonly logins: LoginService,
+    private readonly delegation: DelegationService,
+    private readonly database: Database,
+    private readonly peers: Peers,
+    private readonly logger: Logger,
+  ) {}
+
+  /** Throws UNAUTHENTICATED only for a token that is known to be bad, as clients then discard it. */
+  async identify(authorization: string | undefined): Promise<ExternalCaller> {
+    if (!authorization) return { kind: 'nobody' };
+    try {
+      return await this.callerOf(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
+    } catch (err) {
+      if (isTokenRejection(err)) throw err;
+      if (err instanceof Refusal) throw new Refusal('UNAVAILABLE', err.reason, err.message);
+      this.logger.error({ err }, 'A token could not be checked');
+      const sentence = 'The gateway cannot read its database to check your token; try again.';
+      throw new Refusal('UNAVAILABLE', 'UNREACHABLE', sentence);
+    }
+  }
+
+  private callerOf(token: string): Promise<ExternalCaller> {
+    switch (tokenKind(token)) {
+      case 'login':
+        return this.logins.callerOf(token);
+      case 'key':
+        return this.key(token);
+      case 'runner':
+        return this.shared(token, () => this.runner(token));
+      case 'round':
+        return this.shared(token, () => this.round(token));
+      default: {
+        const sentence =
+          'The authorization header holds no login or key; send "Bearer TOKEN", with a token from `yardmaster key create`.';
+        throw new Refusal('UNAUTHENTICATED', 'BAD_TOKEN', sentence);
+      }
+    }
+  }
+
+  /** A runner makes several calls at once as a job starts, so they share one lookup. */
+  private shared(token: string, lookUp: () => Promise<ExternalCaller>): Promise<ExternalCaller> {
+    const answer = this.pending.get(token) ?? lookUp().finally(() => this.pending.delete(token));
+    this.pending.set(token, answer);
+    return answer;
+  }
+
+  private async key(token: string): Promise<ExternalCaller> {
+    const now = new Date();
+    const [key] = await this.database.manager.query<(KeyEntity & { maker: Maker | null })[]>(
+      `${recordUse('api_key')}
+       SELECT id, name, project, role, starts_work AS "startsWork", expire_time AS "expireTime",
+              CASE WHEN NOT installation THEN ${MAKER} END AS maker
+         FROM api_key WHERE token_hash = $1`,
+      [hashToken(token), now],
+    );
+    if (!key) {
+      const sentence =
+        'This key is unknown or revoked, or has a new token; make another with `yardmaster key create`.';
+      throw new Refusal('UNAUTHENTICATED', 'BAD_KEY', sentence);
+    }
+    if (key.expireTime && key.expireTime <= now) {
+      const sentence = `This key expired at ${key.expireTime.toISOString()}; make another with \`yardmaster key create\`.`;
+      throw new Refusal('UNAUTHENTICATED', 'KEY_EXPIRED', sentence);
+    }
+    const { id, name, startsWork, maker } = key;
+    const rights = this.delegation.rightsOf(key, maker);
+    if (hasNoRights(rights)) {
+      const sentence = `This key has stopped, because ${rights.cause}; an owner can take it over with \`yardmaster key take-over ${id}\`.`;
+      throw new Refusal('UNAUTHENTICATED', 'KEY_STOPPED', sentence);
+    }
+    return { kind: 'key', id, name, startsWork, roles: rights.roles, maker: maker?.id };
+  }
+
+  private async runner(credential: string): Promise<ExternalCaller> {
+    const fleet = this.peers.client(FleetServiceDefinition);
+    const { id, name, allowedProjects, allowedTags } = await fleet.verifyRunner({ credential });
+    return { kind: 'runner', id, name, projects: allowedProjects, tags: allowedTags };
+  }
+
+  private async round(token: string): Promise<ExternalCaller> {
+    const queue = this.peers.client(QueueServiceDefinition);
+    const { id, job, project, card } = await queue.verifyAttemptToken({ token });
+    return { kind: 'round', id: job, attempt: id, project, card };
+  }
+}
+
+/** UNSIGNED means that the peer rejected the gateway's own signature, not the caller's token. */
+function isTokenRejection(error: unknown): boolean {
+  return (
+    error instanceof Refusal && error.code === 'UNAUTHENTICATED' && error.reason !== 'UNSIGNED'
+  );
+}

@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import type { Login } from '#contracts/gateway/v1/login';
+import { Database, type Transaction } from '#database';
+import { type CallerOf, hashToken, newToken } from '#identity';
+import { Refusal } from '#refusal';
+import { recordUse } from '../authentication/note-use.js';
+import { PersonEntity } from '../people/person.entity.js';
+import { lockActive } from '../people/person-queries.js';
+import { GatewaySettings } from '../settings.js';
+import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { LoginLinkEntity, LoginEntity } from './login.entity.js';
+
+const DAY_MS = 24 * 3_600_000;
+
+type Terms = Pick<LoginEntity, 'tokenHash' | 'device'>;
+
+/** Creates people's logins. */
+@Injectable()
+export class LoginService {
+  /** Whether people sign in through an identity provider. */
+  readonly bySignOn: boolean;
+  private readonly lifetimeMs: number;
+
+  constructor(
+    private readonly database: Database,
+    signOn: SignOnSettings,
+    settings: GatewaySettings,
+  ) {
+    this.bySignOn = signOn.issuer !== undefined;
+    // The provider is asked only at sign-in, so this also limits how long its answer is trusted.
+    this.lifetimeMs = settings.LOGIN_LIFETIME_MS ?? (this.bySignOn ? 7 : 30) * DAY_MS;
+  }
+
+  async create(tx: Transaction, personId: string, device = 'Browser'): Promise<Login> {
+    const token = newToken('login');
+    await lockActive(tx, personId);
+    await tx.update(PersonEntity, personId, { signInTime: new Date() });
+    const expireTime = await this.insert(tx, personId, { tokenHash: hashToken(token), device });
+    return { token, expireTime };
+  }
+
+  /**
+   * Creates a login that the caller's login has confirmed. With single sign-on both expire
+   * together, so that a chain of logins cannot outlast the first.
+   */
+  async derive(tx: Transaction, caller: CallerOf<'person'>, terms: Terms): Promise<Date> {
+    await lockActive(tx, caller.id);
+    const parent = await tx.findOneBy(LoginEntity, { id: caller.login });
+    if (!parent) throw this.ended();
+    return this.insert(tx, caller.id, terms, this.bySignOn ? parent.expireTime : undefined);
+  }
+
+  /** This is a single statement, because every call by a person waits for it. */
+  async callerOf(token: string): Promise<CallerOf<'person'>> {
+    const [person] = await this.database.manager.query<CallerOf<'person'>[]>(
+      `${recordUse('login')}
+       SELECT 'person' AS kind, person.id, name, admin, login.id AS login,
+              (SELECT coalesce(json_object_agg(project, role), '{}')
+                 FROM membership WHERE person_id = person.id) AS roles
+         FROM login JOIN person ON person.id = login.person_id
+        WHERE token_hash = $1 AND expire_time > $2`,
+      [hashToken(token), new Date()],
+    );
+    if (!person) throw this.ended();
+    return person;
+  }
+
+  private async insert(tx: Transaction, personId: string, terms: Terms, until?: Date) {
+    const expireTime = until ?? new Date(Date.now() + this.lifetimeMs);
+    await tx.insert(LoginEntity, { ...terms, id: randomUUID(), personId, expireTime });
+    return expireTime;
+  }
+
+  private ended(): Refusal {
+    const sentence =
+      'Your login has ended; in a browser sign in again, and in a terminal run `yardmaster login`.';
+    return new Refusal('UNAUTHENTICATED', 'LOGIN_ENDED', sentence);
+  }
+}
+
+/** Deletes a person's logins and their unused sign-in links. */
+export async function endLogins(tx: Transaction, personId: string): Promise<void> {
+  await tx.delete(LoginLinkEntity, { personId });
+  await tx.delete(LoginEntity, { personId });
+}

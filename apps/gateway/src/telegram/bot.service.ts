@@ -1,0 +1,44 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { Database } from '#database';
+import { Loop } from '#loop';
+import { BotApi } from './bot-api.service.js';
+import { NoticeSender } from './notice-sender.service.js';
+import { Poller } from './poller.service.js';
+import { TelegramSettings } from './telegram-settings.service.js';
+
+/** Runs the bot on the replica that holds an advisory lock, as Telegram allows only one poller. */
+@Injectable()
+export class BotService implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly stopping = new AbortController();
+  private readonly loop: Loop;
+
+  constructor(
+    database: Database,
+    poller: Poller,
+    sender: NoticeSender,
+    api: BotApi,
+    settings: TelegramSettings,
+  ) {
+    const serve = async (lockLost: AbortSignal) => {
+      const signal = AbortSignal.any([lockLost, this.stopping.signal]);
+      await Promise.all([poller.run(signal), sender.run(signal)]);
+    };
+    this.loop = new Loop(async () => void (await database.exclusively('telegram', serve)), {
+      periodMs: settings.retryMs,
+      onError: (error) => api.report(error),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.loop.wake();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
+    await this.loop.stop();
+  }
+}
