@@ -1,7 +1,7 @@
 import type { Migration } from '#database';
 import { auditMigration, targetMigration } from './audit/audit.migration.js';
-import { keyCheckMigration } from './operations/key-check.service.js';
 import { loginMigration } from './logins/login.migration.js';
+import { keyCheckMigration } from './operations/key-check.service.js';
 import { passkeyMigration } from './passkeys/passkey.entity.js';
 import { delegationMigration } from './people/delegation.migration.js';
 import { signOnMigration } from './sso/sign-on.migration.js';

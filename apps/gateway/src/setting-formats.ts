@@ -17,6 +17,14 @@ export const hostAndPort = z
   })
   .refine(({ port }) => port >= 1 && port <= 65_535, 'expected a port from 1 to 65535');
 
+export const isWildcard = (host: string) => host === '0.0.0.0' || host === '::';
+
+/** Returns the HOST:PORT at which a client reaches a listener. */
+export function dialAddress({ host, port }: { host: string; port: number }): string {
+  if (isWildcard(host)) return `127.0.0.1:${port}`;
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
 export const origin = z
   .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
   .transform((text) => new URL(text))

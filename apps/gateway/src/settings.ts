@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ServiceName } from '#installation';
 import {
   ageLimit,
+  certificateOf,
   type Environment,
   file,
   milliseconds,
@@ -121,10 +122,31 @@ export const schema = platformSchema.extend({
 });
 
 export class GatewaySettings extends settingsOf(schema) {
+  readonly certificate = certificateOf('TLS', this.TLS_CERT, this.TLS_KEY);
+  readonly publicUrl =
+    this.PUBLIC_URL ??
+    new URL(`${this.certificate ? 'https' : 'http'}://${formats.dialAddress(this.HTTP_LISTEN)}`);
+  /** What each group gives. If this is empty, everyone whom the provider confirms may sign in. */
+  readonly groupRoles = new Map([
+    ...this.OIDC_DOMAINS.map((group): [string, string[]] => [group, []]),
+    ...this.OIDC_ROLES,
+  ]);
+  readonly listsDomains = [...this.groupRoles.keys()].some((group) => group.startsWith('@'));
+
   constructor(service: ServiceName, environment: Environment) {
     super(service, environment);
     // Either of these two makes the other required.
     if (this.OIDC_CLIENT_ID) environment.read('OIDC_ISSUER', z.string());
     if (this.OIDC_ISSUER) environment.read('OIDC_CLIENT_ID', z.string());
+  }
+
+  /** The code goes in the fragment, which a browser sends to no server. */
+  link(page: 'sign-in' | 'invite', code: string): string {
+    return `${this.publicUrl.origin}/${page}#${code}`;
+  }
+
+  /** Whether the person has an account at the current provider. An earlier one does not count. */
+  isLinked({ issuer }: { issuer: string | null }): boolean {
+    return issuer !== null && new URL(issuer).href === this.OIDC_ISSUER?.href;
   }
 }

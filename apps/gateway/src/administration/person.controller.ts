@@ -17,12 +17,12 @@ import { Allow, type Handlers, Serves } from '#service';
 import { KeyEntity } from '../keys/key.entity.js';
 import { LoginLinkService } from '../logins/login-link.service.js';
 import { endLogins } from '../logins/login.service.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { AccessChangeService } from '../people/access-change.service.js';
+import { findPerson, lockPerson } from '../people/person-queries.js';
+import { PersonEntity } from '../people/person.entity.js';
+import { GatewaySettings } from '../settings.js';
 import { ChatLinkService } from '../telegram/chat-link.service.js';
 import { mergePeople } from './merge-people.js';
-import { PersonEntity } from '../people/person.entity.js';
-import { findPerson, lockPerson } from '../people/person-queries.js';
-import { AccessChangeService } from '../people/access-change.service.js';
 
 @Serves(PersonServiceDefinition)
 export class PersonController implements Handlers<PersonServiceDefinition> {
@@ -31,7 +31,7 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
     private readonly links: LoginLinkService,
     private readonly chats: ChatLinkService,
     private readonly accessChanges: AccessChangeService,
-    private readonly signOn: SignOnSettings,
+    private readonly settings: GatewaySettings,
   ) {}
 
   @Allow({ person: 'admin' })
@@ -100,7 +100,7 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
   }
 
   private personOf(row: PersonEntity): Person {
-    return { ...row, singleSignOn: this.signOn.isLinked(row) };
+    return { ...row, singleSignOn: this.settings.isLinked(row) };
   }
 
   private async revokeAccess(tx: Transaction, id: string): Promise<void> {

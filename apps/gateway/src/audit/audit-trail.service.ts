@@ -5,21 +5,21 @@ import type { Caller } from '#identity';
 import { Refusal } from '#refusal';
 import { Logger } from '#telemetry';
 import { Authenticator } from '../authentication/authenticator.service.js';
+import { EntryWriter } from './entry-writer.service.js';
 import {
   actionOf,
   actorOf,
-  responseOf,
   type AuditedCall,
+  detailsFromResponse,
   type Entry,
   entryOf,
-  detailsFromResponse,
   newEntry,
   requestOf,
+  responseOf,
   type Via,
 } from './entry.js';
-import { TargetService } from './target.service.js';
-import { EntryWriter } from './entry-writer.service.js';
 import { clip } from './request-summary.js';
+import { TargetService } from './target.service.js';
 
 /** Runners' reports are not audited. Nor is CallTool, since each call that a tool makes is. */
 const UNRECORDED = new Set([

@@ -9,10 +9,10 @@ import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, daysAgo, type Handlers, Retention, Serves } from '#service';
 import { GatewaySettings } from '../settings.js';
-import { readFormat } from './export-formats.js';
 import { firstIdAt } from './entry-id.js';
 import { findEntries, type Search } from './entry-search.js';
 import { EntryWriter } from './entry-writer.service.js';
+import { readFormat } from './export-formats.js';
 
 /** This many entries of the largest size still fit in one gRPC message. */
 const EXPORT_BATCH = 100;

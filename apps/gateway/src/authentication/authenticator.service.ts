@@ -8,7 +8,7 @@ import { Peers } from '#service';
 import { Logger } from '#telemetry';
 import type { KeyEntity } from '../keys/key.entity.js';
 import { LoginService } from '../logins/login.service.js';
-import { DelegationService, hasNoRights, MAKER, type Maker } from '../people/delegation.service.js';
+import { DelegationService, hasNoRights, type Maker, MAKER } from '../people/delegation.service.js';
 import { recordUse } from './note-use.js';
 
 /** A caller that a token can identify. A service needs the encryption key instead. */

@@ -4,9 +4,9 @@ import { projectsOf } from '#identity';
 import { Loop } from '#loop';
 import { Refusal } from '#refusal';
 import { Shutdown } from '#service';
+import { RevocationService } from '../people/revocation.service.js';
 import { GatewaySettings } from '../settings.js';
 import { Authenticator, type ExternalCaller } from './authenticator.service.js';
-import { RevocationService } from '../people/revocation.service.js';
 
 interface OpenStream {
   authorization: string | undefined;
@@ -18,17 +18,12 @@ interface OpenStream {
 /** Ends a stream when its caller's access changes. Services authorise a stream only as it opens. */
 @Injectable()
 export class StreamAccessService {
-  /** Polling catches expired tokens, ended rounds and lost announcements. */
-  private readonly periodMs: number;
-
   constructor(
     private readonly authenticator: Authenticator,
     private readonly revocations: RevocationService,
     private readonly shutdown: Shutdown,
-    settings: GatewaySettings,
-  ) {
-    this.periodMs = settings.STREAM_RECHECK_MS;
-  }
+    private readonly settings: GatewaySettings,
+  ) {}
 
   /** The result aborts with the stream, or with a Refusal on shutdown or a change of access. */
   watch({ authorization, caller, signal }: OpenStream): AbortSignal {
@@ -40,7 +35,8 @@ export class StreamAccessService {
       ended.abort(new Refusal('ABORTED', 'ROLES_CHANGED', sentence));
     };
     const loop = new Loop(recheck, {
-      periodMs: this.periodMs,
+      // Polling catches expired tokens, ended rounds and lost announcements.
+      periodMs: this.settings.STREAM_RECHECK_MS,
       onError(error) {
         if (error instanceof Refusal && !error.retryable) ended.abort(error);
       },

@@ -5,8 +5,9 @@ import { createServer, type Server, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { packagePath } from '#installation';
 import type { Peers } from '#service';
+import type { GatewaySettings } from '../settings.js';
 import { connectHandler } from './connect-handler.js';
-import type { IngressSettings } from '../settings/ingress-settings.service.js';
+import { forgeWebhookRoute } from './forge-webhook-route.js';
 import type { Forwarder } from './forwarder.service.js';
 import type { HealthService } from './health.service.js';
 import { jsonLinesRoute } from './json-lines-route.js';
@@ -14,7 +15,6 @@ import { Listener } from './listener.js';
 import { mcpRoute } from './mcp-route.js';
 import { knownHostsOnly, ownPagesOnly } from './origin-checks.js';
 import { webRoutes } from './web-routes.js';
-import { forgeWebhookRoute } from './forge-webhook-route.js';
 
 /** This outlasts a proxy's idle timeout of a minute, so no proxy reuses a closing connection. */
 const KEEP_ALIVE_MS = 75_000;
@@ -28,7 +28,7 @@ export function httpListener(
   forwarder: Forwarder,
   peers: Peers,
   health: HealthService,
-  { publicUrl, certificate }: IngressSettings,
+  { publicUrl, certificate }: GatewaySettings,
 ): Listener {
   const app = express()
     .use(securityHeaders(publicUrl))

@@ -3,17 +3,26 @@ import {
   type GetWebhookAddressRequest,
   type GrpcAddress,
 } from '#contracts/gateway/v1/door';
+import { isLoopback } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
+import { dialAddress, isWildcard } from '../setting-formats.js';
+import { GatewaySettings } from '../settings.js';
 import { webhookPath } from './forge-webhook-route.js';
 
 @Serves(DoorServiceDefinition)
 export class IngressController implements Handlers<DoorServiceDefinition> {
-  constructor(private readonly settings: IngressSettings) {}
+  constructor(private readonly settings: GatewaySettings) {}
 
   @Allow({ person: true, key: true })
   getGrpcAddress(): Promise<GrpcAddress> {
-    return Promise.resolve(this.settings.publicGrpc);
+    const { GRPC_LISTEN: own, PUBLIC_GRPC_ADDRESS: named, certificate, publicUrl } = this.settings;
+    const usePublicHost = isWildcard(own.host) || (certificate && !isLoopback(own.host));
+    const host = usePublicHost ? publicUrl.hostname.replace(/[[\]]/g, '') : own.host;
+    const external = named ?? { host, port: own.port };
+    const local = isLoopback(external.host);
+    // An address that the operator sets is assumed to be that of a proxy with TLS.
+    const insecure = !local && !named && !certificate;
+    return Promise.resolve({ address: dialAddress(external), local, insecure });
   }
 
   @Allow({ person: 'owner', key: 'owner' })

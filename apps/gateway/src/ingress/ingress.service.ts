@@ -4,8 +4,8 @@ import {
   type OnApplicationBootstrap,
 } from '@nestjs/common';
 import { Peers, Shutdown } from '#service';
+import { GatewaySettings } from '../settings.js';
 import { readApi } from './api.js';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
 import { Forwarder } from './forwarder.service.js';
 import { grpcListener } from './grpc-listener.js';
 import { httpListener } from './http-listener.js';
@@ -19,7 +19,7 @@ export class IngressService implements OnApplicationBootstrap, BeforeApplication
   private readonly grpc: Listener;
 
   constructor(
-    private readonly settings: IngressSettings,
+    private readonly settings: GatewaySettings,
     private readonly shutdown: Shutdown,
     forwarder: Forwarder,
     peers: Peers,
@@ -31,8 +31,8 @@ export class IngressService implements OnApplicationBootstrap, BeforeApplication
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    await this.http.open(this.settings.http);
-    await this.grpc.open(this.settings.grpc);
+    await this.http.open({ ...this.settings.HTTP_LISTEN, setting: 'YARDMASTER_HTTP_LISTEN' });
+    await this.grpc.open({ ...this.settings.GRPC_LISTEN, setting: 'YARDMASTER_GRPC_LISTEN' });
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -2,7 +2,13 @@ import { once } from 'node:events';
 import type { Server, Socket } from 'node:net';
 import { Refusal } from '#refusal';
 import type { Shutdown } from '#service';
-import type { Address } from '../settings/ingress-settings.service.js';
+
+interface Address {
+  host: string;
+  port: number;
+  /** The environment variable that sets the address, for error messages. */
+  setting: string;
+}
 
 /** One public port, with graceful shutdown. */
 export class Listener {

@@ -14,7 +14,6 @@ import { type CallerOf, hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
 import { lockAsOwner } from '../members/member-queries.js';
 import { ProjectService } from '../members/project.service.js';
 import { readRole } from '../members/role.js';
@@ -24,22 +23,17 @@ import { findInvitation, InvitationService } from './invitation.service.js';
 
 @Serves(InvitationServiceDefinition)
 export class InvitationController implements Handlers<InvitationServiceDefinition> {
-  private readonly lifetimeMs: number;
-
   constructor(
     private readonly database: Database,
     private readonly invitations: InvitationService,
     private readonly projects: ProjectService,
-    private readonly ingress: IngressSettings,
-    settings: GatewaySettings,
-  ) {
-    this.lifetimeMs = settings.INVITATION_LIFETIME_MS;
-  }
+    private readonly settings: GatewaySettings,
+  ) {}
 
   @Allow({ person: 'owner' })
   async createInvitation({ project, role }: CreateInvitationRequest, caller: CallerOf<'person'>) {
     const code = newToken('invite');
-    const expireTime = new Date(Date.now() + this.lifetimeMs);
+    const expireTime = new Date(Date.now() + this.settings.INVITATION_LIFETIME_MS);
     const terms = { id: randomUUID(), project, role: readRole(role || 'member'), expireTime };
     await this.projects.mustExist(project, caller);
     await this.database.transaction(async (tx) => {
@@ -52,7 +46,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
     });
     return {
       invitation: { ...terms, inviter: caller.name },
-      url: this.ingress.link('invite', code),
+      url: this.settings.link('invite', code),
     };
   }
 

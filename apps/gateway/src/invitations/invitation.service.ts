@@ -4,10 +4,11 @@ import type { AcceptInvitationRequest } from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#refusal';
-import { RevocationService } from '../people/revocation.service.js';
 import { LoginService } from '../logins/login.service.js';
 import { findMember, grantRole } from '../members/member-queries.js';
 import { createPerson } from '../people/create-person.js';
+import { RevocationService } from '../people/revocation.service.js';
+import { GatewaySettings } from '../settings.js';
 import { InvitationEntity } from './invitation.entity.js';
 
 @Injectable()
@@ -16,6 +17,7 @@ export class InvitationService {
     private readonly database: Database,
     private readonly logins: LoginService,
     private readonly revocations: RevocationService,
+    private readonly settings: GatewaySettings,
   ) {}
 
   /** This is one transaction, so a refused name does not use up the invitation. */
@@ -23,7 +25,7 @@ export class InvitationService {
     return this.database.transaction(async (tx) => {
       const { project, role } = await redeemInvitation(tx, code);
       const signedIn = caller.kind === 'person';
-      if (!signedIn && this.logins.bySignOn) {
+      if (!signedIn && this.settings.OIDC_ISSUER) {
         const sentence = 'People join this installation through single sign-on; sign in first.';
         throw new Refusal('FAILED_PRECONDITION', 'SIGN_ON_ONLY', sentence);
       }

@@ -13,13 +13,13 @@ import { type CallerOf, hashToken, hasRole, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { RevocationService } from '../people/revocation.service.js';
 import { lockAsOwner } from '../members/member-queries.js';
 import { ProjectService } from '../members/project.service.js';
 import { readRole } from '../members/role.js';
 import { DelegationService, hasNoRights } from '../people/delegation.service.js';
 import { readName } from '../people/name.js';
 import { lockActive } from '../people/person-queries.js';
+import { RevocationService } from '../people/revocation.service.js';
 import { KeyEntity } from './key.entity.js';
 
 type Person = CallerOf<'person'>;

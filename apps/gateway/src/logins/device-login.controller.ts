@@ -10,7 +10,6 @@ import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
 import { readName } from '../people/name.js';
 import { GatewaySettings } from '../settings.js';
 import { DeviceLoginEntity, LoginEntity } from './login.entity.js';
@@ -25,16 +24,11 @@ const hashCode = (code: string) => hashToken(code.toUpperCase().replace(/[\s-]/g
 
 @Serves(DeviceLoginServiceDefinition)
 export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinition> {
-  private readonly lifetimeMs: number;
-
   constructor(
     private readonly database: Database,
     private readonly logins: LoginService,
-    private readonly ingress: IngressSettings,
-    settings: GatewaySettings,
-  ) {
-    this.lifetimeMs = settings.DEVICE_CODE_LIFETIME_MS;
-  }
+    private readonly settings: GatewaySettings,
+  ) {}
 
   /** The URL holds no code, so an attacker cannot get a terminal confirmed by sending a link. */
   @Allow({ nobody: true, person: true })
@@ -45,9 +39,9 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
       tokenHash: hashToken(token),
       codeHash: hashCode(code),
       device: readName(device),
-      expireTime: new Date(Date.now() + this.lifetimeMs),
+      expireTime: new Date(Date.now() + this.settings.DEVICE_CODE_LIFETIME_MS),
     });
-    return { token, code, url: `${this.ingress.publicUrl.origin}/cli` };
+    return { token, code, url: `${this.settings.publicUrl.origin}/cli` };
   }
 
   @Allow({ nobody: true, person: true })

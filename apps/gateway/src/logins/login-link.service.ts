@@ -4,11 +4,9 @@ import type { Login, LoginLink, SignInRequest } from '#contracts/gateway/v1/logi
 import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
-import { PersonEntity } from '../people/person.entity.js';
 import { lockActive } from '../people/person-queries.js';
+import { PersonEntity } from '../people/person.entity.js';
 import { GatewaySettings } from '../settings.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
 import { LoginLinkEntity } from './login.entity.js';
 import { LoginService } from './login.service.js';
 
@@ -19,26 +17,20 @@ import { LoginService } from './login.service.js';
  */
 @Injectable()
 export class LoginLinkService {
-  private readonly lifetimeMs: number;
-
   constructor(
     private readonly database: Database,
     private readonly logins: LoginService,
-    private readonly ingress: IngressSettings,
-    private readonly signOn: SignOnSettings,
-    settings: GatewaySettings,
-  ) {
-    this.lifetimeMs = settings.LOGIN_LINK_LIFETIME_MS;
-  }
+    private readonly settings: GatewaySettings,
+  ) {}
 
   create(personId: string, maker: CallerOf<'person'>): Promise<LoginLink> {
     return this.database.transaction(async (tx) => {
       const person = await lockActive(tx, personId);
       const own = personId === maker.id;
-      const allowed = person.operator ? own : !own && !this.signOn.isLinked(person);
-      if (this.signOn.issuer && !allowed) throw this.signOnOnly(person);
+      const allowed = person.operator ? own : !own && !this.settings.isLinked(person);
+      if (this.settings.OIDC_ISSUER && !allowed) throw this.signOnOnly(person);
       const code = newToken('link');
-      const expireTime = new Date(Date.now() + this.lifetimeMs);
+      const expireTime = new Date(Date.now() + this.settings.LOGIN_LINK_LIFETIME_MS);
       const creatorId = own ? null : maker.id;
       await tx.insert(LoginLinkEntity, {
         codeHash: hashToken(code),
@@ -46,7 +38,7 @@ export class LoginLinkService {
         creatorId,
         expireTime,
       });
-      return { url: this.ingress.link('sign-in', code), expireTime, person: person.name };
+      return { url: this.settings.link('sign-in', code), expireTime, person: person.name };
     });
   }
 
@@ -57,7 +49,7 @@ export class LoginLinkService {
         const sentence = `This link is for ${person.name}, and this browser is signed in as somebody else; pass it on unused, or sign out and open it again.`;
         throw new Refusal('FAILED_PRECONDITION', 'OTHER_PERSON', sentence);
       }
-      if (this.signOn.issuer && !person.operator) throw this.signOnOnly(person);
+      if (this.settings.OIDC_ISSUER && !person.operator) throw this.signOnOnly(person);
       return this.logins.create(tx, person.id);
     });
   }
@@ -65,7 +57,7 @@ export class LoginLinkService {
   private signOnOnly({ name, operator }: PersonEntity): Refusal {
     const sentence = operator
       ? `With single sign-on, only ${name} makes links for ${name}; ask them.`
-      : `With single sign-on, ${name} signs in through the provider, at ${this.ingress.publicUrl.origin}.`;
+      : `With single sign-on, ${name} signs in through the provider, at ${this.settings.publicUrl.origin}.`;
     return new Refusal('FAILED_PRECONDITION', 'SIGN_ON_ONLY', sentence);
   }
 }

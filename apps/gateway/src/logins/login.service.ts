@@ -5,11 +5,10 @@ import { Database, type Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
 import { recordUse } from '../authentication/note-use.js';
-import { PersonEntity } from '../people/person.entity.js';
 import { lockActive } from '../people/person-queries.js';
+import { PersonEntity } from '../people/person.entity.js';
 import { GatewaySettings } from '../settings.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
-import { LoginLinkEntity, LoginEntity } from './login.entity.js';
+import { LoginEntity, LoginLinkEntity } from './login.entity.js';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -18,18 +17,14 @@ type Terms = Pick<LoginEntity, 'tokenHash' | 'device'>;
 /** Creates people's logins. */
 @Injectable()
 export class LoginService {
-  /** Whether people sign in through an identity provider. */
-  readonly bySignOn: boolean;
   private readonly lifetimeMs: number;
 
   constructor(
     private readonly database: Database,
-    signOn: SignOnSettings,
-    settings: GatewaySettings,
+    private readonly settings: GatewaySettings,
   ) {
-    this.bySignOn = signOn.issuer !== undefined;
     // The provider is asked only at sign-in, so this also limits how long its answer is trusted.
-    this.lifetimeMs = settings.LOGIN_LIFETIME_MS ?? (this.bySignOn ? 7 : 30) * DAY_MS;
+    this.lifetimeMs = settings.LOGIN_LIFETIME_MS ?? (settings.OIDC_ISSUER ? 7 : 30) * DAY_MS;
   }
 
   async create(tx: Transaction, personId: string, device = 'Browser'): Promise<Login> {
@@ -48,7 +43,12 @@ export class LoginService {
     await lockActive(tx, caller.id);
     const parent = await tx.findOneBy(LoginEntity, { id: caller.login });
     if (!parent) throw this.ended();
-    return this.insert(tx, caller.id, terms, this.bySignOn ? parent.expireTime : undefined);
+    return this.insert(
+      tx,
+      caller.id,
+      terms,
+      this.settings.OIDC_ISSUER ? parent.expireTime : undefined,
+    );
   }
 
   /** This is a single statement, because every call by a person waits for it. */

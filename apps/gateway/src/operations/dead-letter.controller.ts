@@ -7,7 +7,7 @@ import {
 import { SERVICE_NAMES } from '#installation';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Peers, deadLetterSortKey, Serves, deadLettersOf } from '#service';
+import { Allow, deadLettersOf, deadLetterSortKey, type Handlers, Peers, Serves } from '#service';
 
 /** The deadline is short, so that a service that is down does not hide the others' events. */
 const DEADLINE_MS = 3000;

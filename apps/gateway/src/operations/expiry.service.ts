@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Retention } from '#service';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 
 const TABLES = [
   'login',
@@ -19,10 +19,10 @@ const UNLINKED_AND_SIGNED_OUT = `person_id IN (
 /** Deletes expired rows. This is only clean-up: expiry is checked whenever a token is used. */
 @Injectable()
 export class ExpiryService {
-  constructor(retention: Retention, signOn: SignOnSettings) {
+  constructor(retention: Retention, settings: GatewaySettings) {
     for (const table of TABLES) retention.deletes(table, 'expire_time < now()');
     // A notice is kept for 30 days, so that a late reply to its message still reaches the card.
     retention.deletes('telegram_notice', `gone_time < now() - interval '30 days'`);
-    if (signOn.issuer) retention.deletes('telegram_link', UNLINKED_AND_SIGNED_OUT);
+    if (settings.OIDC_ISSUER) retention.deletes('telegram_link', UNLINKED_AND_SIGNED_OUT);
   }
 }

@@ -7,8 +7,7 @@ import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
 import { isLoopback } from '#rpc';
 import { Logger } from '#telemetry';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 import { PasskeyEntity } from './passkey.entity.js';
 
 const CHALLENGE_MS = 600_000;
@@ -32,10 +31,9 @@ export class RelyingParty {
   constructor(
     private readonly database: Database,
     private readonly logger: Logger,
-    ingress: IngressSettings,
-    signOn: SignOnSettings,
+    settings: GatewaySettings,
   ) {
-    if (!signOn.issuer) this.site = passkeySiteOf(ingress.publicUrl);
+    if (!settings.OIDC_ISSUER) this.site = passkeySiteOf(settings.publicUrl);
   }
 
   async optionsToAdd({ id, name }: CallerOf<'person'>, existing: PasskeyEntity[]) {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Outbox, topics } from '#bus';
 import type { Transaction } from '#database';
-import { RevocationService } from './revocation.service.js';
-import type { PersonEntity } from './person.entity.js';
 import { lockPerson } from './person-queries.js';
+import type { PersonEntity } from './person.entity.js';
+import { RevocationService } from './revocation.service.js';
 
 /** Invitations end when their maker stops being an owner, who could otherwise rejoin with one. */
 const DELETE_UNAUTHORISED_INVITATIONS = `

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Transaction } from '#database';
 import { Refusal } from '#refusal';
-import { toValidName, readName } from './name.js';
+import { readName, toValidName } from './name.js';
 
 /** Returns the new person's id. Names are unique, since a history shows nothing else of an author. */
 export async function createPerson(tx: Transaction, name: string): Promise<string> {

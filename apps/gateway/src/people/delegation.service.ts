@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { type Role, ROLES } from '#identity';
 import { GatewaySettings } from '../settings.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
 
 /** The current state of the person who made a key or a webhook, as Postgres renders it in JSON. */
 export interface Maker {
@@ -42,12 +41,7 @@ export interface Rights {
 /** Limits the rights of keys and webhooks to those that their makers have now. */
 @Injectable()
 export class DelegationService {
-  /** How long rights last after the maker's last sign-in. It is set only with single sign-on. */
-  private readonly lapseMs?: number;
-
-  constructor(signOn: SignOnSettings, settings: GatewaySettings) {
-    if (signOn.issuer) this.lapseMs = settings.KEY_LAPSE_MS;
-  }
+  constructor(private readonly settings: GatewaySettings) {}
 
   /** A grant with no maker belongs to the installation, and applies in full. */
   rightsOf(grant: Grant, maker?: Maker | null): Rights {
@@ -79,10 +73,10 @@ export class DelegationService {
     return new Map<string | null, Maker>(found.map(({ maker }) => [maker.id, maker]));
   }
 
-  /** The operator's rights never lapse: they sign in with the encryption key, not the provider. */
+  /** Rights lapse only with single sign-on, and never for the operator, who does not use it. */
   private lapseTimeOf({ operator, signInTime }: Maker): Date | undefined {
-    if (operator || this.lapseMs === undefined) return undefined;
-    return new Date(Date.parse(signInTime) + this.lapseMs);
+    if (operator || !this.settings.OIDC_ISSUER) return undefined;
+    return new Date(Date.parse(signInTime) + this.settings.KEY_LAPSE_MS);
   }
 }
 

@@ -9,14 +9,14 @@ import { LoginEntity } from '../logins/login.entity.js';
 import { LoginService } from '../logins/login.service.js';
 import { grantRole } from '../members/member-queries.js';
 import { MembershipEntity } from '../members/membership.entity.js';
+import { AccessChangeService } from '../people/access-change.service.js';
 import { createPersonWithFreeName } from '../people/create-person.js';
 import { toValidName } from '../people/name.js';
-import { PersonEntity } from '../people/person.entity.js';
 import { lockActive } from '../people/person-queries.js';
-import { AccessChangeService } from '../people/access-change.service.js';
+import { PersonEntity } from '../people/person.entity.js';
+import { GatewaySettings } from '../settings.js';
 import { grantsOf, setGroupRoles } from './group-roles.js';
 import type { Account } from './identity-provider.service.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
 import type { Purpose } from './ticket.service.js';
 
 /** Maps an account at the identity provider to a person, and decides whether they may sign in. */
@@ -24,15 +24,15 @@ import type { Purpose } from './ticket.service.js';
 export class AccountService {
   constructor(
     private readonly database: Database,
-    private readonly settings: SignOnSettings,
+    private readonly settings: GatewaySettings,
     private readonly logins: LoginService,
     private readonly accessChanges: AccessChangeService,
   ) {}
 
   async signIn(account: Account, purpose: Purpose): Promise<Login> {
     const { issuer, subject, name = subject } = account;
-    const { listed, admin, roles } = grantsOf(account.groups, this.settings.roles);
-    const admitted = listed || this.settings.roles.size === 0;
+    const { listed, admin, roles } = grantsOf(account.groups, this.settings.groupRoles);
+    const admitted = listed || this.settings.groupRoles.size === 0;
 
     const login = await this.database.transaction(async (tx) => {
       // Two first sign-ins at once must not make two people.
@@ -90,7 +90,7 @@ async function linkerOf(tx: Transaction, { login: id, linkCode }: Purpose) {
  * Refuses a new account with the name of a person who has no linked account. It is probably theirs,
  * and a duplicate would lack their cards or escape a deactivation. A name is too weak to link by.
  */
-async function mustHaveNoNamesake(tx: Transaction, name: string, settings: SignOnSettings) {
+async function mustHaveNoNamesake(tx: Transaction, name: string, settings: GatewaySettings) {
   const called = Raw((column) => `lower(${column}) = lower(:name)`, { name: toValidName(name) });
   const namesake = await tx.findOneBy(PersonEntity, { name: called });
   if (!namesake || settings.isLinked(namesake)) return;

@@ -10,9 +10,7 @@ export interface Grants {
   roles: Map<string, Role>;
 }
 
-export type GroupRoles = Map<string, string[]>;
-
-export function grantsOf(groups: string[], table: GroupRoles): Grants {
+export function grantsOf(groups: string[], table: Map<string, string[]>): Grants {
   const given = groups.flatMap((group) => table.get(group) ?? []).map((one) => one.toLowerCase());
   const roles = new Map<string, Role>();
   // Go from the lowest role up, so that the highest one wins.

@@ -3,9 +3,8 @@ import { types } from 'node:util';
 import * as oidc from 'openid-client';
 import { Refusal } from '#refusal';
 import { Logger } from '#telemetry';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 import { domainIn, groupsIn, nameIn } from './claims.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
 
 const TIMEOUT_SECONDS = 8;
 const REDISCOVER_MS = 60_000;
@@ -32,11 +31,10 @@ export class IdentityProvider {
   private readonly redirectUri: string;
 
   constructor(
-    private readonly settings: SignOnSettings,
+    private readonly settings: GatewaySettings,
     private readonly logger: Logger,
-    ingress: IngressSettings,
   ) {
-    this.redirectUri = `${ingress.publicUrl.origin}/sign-on`;
+    this.redirectUri = `${settings.publicUrl.origin}/sign-on`;
   }
 
   async request(): Promise<{ url: string; checks: Checks }> {
@@ -47,7 +45,7 @@ export class IdentityProvider {
     };
     const { href } = oidc.buildAuthorizationUrl(await this.configuration(), {
       redirect_uri: this.redirectUri,
-      scope: this.settings.scopes,
+      scope: this.settings.OIDC_SCOPES,
       code_challenge: await oidc.calculatePKCECodeChallenge(checks.pkceCodeVerifier),
       code_challenge_method: 'S256',
       state: checks.expectedState,
@@ -59,7 +57,7 @@ export class IdentityProvider {
   async accountOf(callback: string, checks: Checks): Promise<Account> {
     const configuration = await this.configuration();
     const answer = Object.assign(new URL(this.redirectUri), { search: callback });
-    const { groupsClaim, listsDomains } = this.settings;
+    const { OIDC_GROUPS_CLAIM: groupsClaim, listsDomains } = this.settings;
     try {
       const tokens = await oidc.authorizationCodeGrant(configuration, answer, checks);
       // With a nonce to check, the grant fails unless there is an ID token.
@@ -81,15 +79,20 @@ export class IdentityProvider {
   }
 
   private async configuration(): Promise<oidc.Configuration> {
-    const { issuer, clientId, clientSecret, clientAuth } = this.settings;
+    const {
+      OIDC_ISSUER: issuer,
+      OIDC_CLIENT_ID: id = '',
+      OIDC_CLIENT_SECRET: secret,
+    } = this.settings;
     if (!issuer) {
       const sentence = 'Single sign-on is not set up here; sign in with a passkey or a link.';
       throw new Refusal('FAILED_PRECONDITION', 'NO_SIGN_ON', sentence);
     }
     if (this.discovered && this.discovered.until > Date.now()) return this.discovered.configuration;
-    const withSecret = clientAuth === 'post' ? oidc.ClientSecretPost : clientSecretBasic;
+    const withSecret =
+      this.settings.OIDC_CLIENT_AUTH === 'post' ? oidc.ClientSecretPost : clientSecretBasic;
     const configuration = await oidc
-      .discovery(issuer, clientId, {}, clientSecret ? withSecret(clientSecret) : oidc.None(), {
+      .discovery(issuer, id, {}, secret ? withSecret(secret) : oidc.None(), {
         timeout: TIMEOUT_SECONDS,
         execute: issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [],
       })

@@ -9,14 +9,14 @@ import type { CallerOf } from '#identity';
 import { Allow, type Handlers, Serves } from '#service';
 import { RelyingParty } from '../passkeys/relying-party.service.js';
 import { findPerson } from '../people/person-queries.js';
+import { GatewaySettings } from '../settings.js';
 import { AccountService } from './account.service.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
 import { TicketService } from './ticket.service.js';
 
 @Serves(SignOnServiceDefinition)
 export class SignOnController implements Handlers<SignOnServiceDefinition> {
   constructor(
-    private readonly settings: SignOnSettings,
+    private readonly settings: GatewaySettings,
     private readonly tickets: TicketService,
     private readonly accounts: AccountService,
     private readonly relyingParty: RelyingParty,
@@ -24,7 +24,7 @@ export class SignOnController implements Handlers<SignOnServiceDefinition> {
 
   @Allow({ nobody: true, person: true })
   getSignOn() {
-    const provider = this.settings.issuer?.host ?? '';
+    const provider = this.settings.OIDC_ISSUER?.host ?? '';
     return { provider, passkeyOrigin: this.relyingParty.site?.origin ?? '' };
   }
 
@@ -43,7 +43,7 @@ export class SignOnController implements Handlers<SignOnServiceDefinition> {
 @Serves(AccountServiceDefinition)
 export class AccountController implements Handlers<AccountServiceDefinition> {
   constructor(
-    private readonly settings: SignOnSettings,
+    private readonly settings: GatewaySettings,
     private readonly tickets: TicketService,
     private readonly database: Database,
   ) {}
@@ -51,7 +51,7 @@ export class AccountController implements Handlers<AccountServiceDefinition> {
   @Allow({ person: true })
   async getAccount(_request: unknown, caller: CallerOf<'person'>) {
     const person = await findPerson(this.database.manager, caller.id);
-    const provider = this.settings.issuer?.host ?? '';
+    const provider = this.settings.OIDC_ISSUER?.host ?? '';
     const linked = this.settings.isLinked(person);
     return { provider, linked, needed: !!provider && !linked && !person.operator };
   }

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { BeginSignOnResponse } from '#contracts/gateway/v1/sign_on';
 import { Cipher } from '#identity';
 import { Refusal } from '#refusal';
+import { GatewaySettings } from '../settings.js';
 import { type Account, type Checks, IdentityProvider } from './identity-provider.service.js';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
 
 const ENCRYPTION_CONTEXT = 'sign-on ticket';
 
@@ -27,14 +27,18 @@ interface Ticket extends Purpose {
 @Injectable()
 export class TicketService {
   constructor(
-    private readonly settings: SignOnSettings,
+    private readonly settings: GatewaySettings,
     private readonly provider: IdentityProvider,
     private readonly cipher: Cipher,
   ) {}
 
   async issue(purpose: Purpose): Promise<BeginSignOnResponse> {
     const { url, checks } = await this.provider.request();
-    const ticket: Ticket = { ...purpose, checks, until: Date.now() + this.settings.lifetimeMs };
+    const ticket: Ticket = {
+      ...purpose,
+      checks,
+      until: Date.now() + this.settings.SIGN_ON_LIFETIME_MS,
+    };
     return {
       url,
       ticket: this.cipher.encrypt(JSON.stringify(ticket), ENCRYPTION_CONTEXT).toString('base64url'),

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Api, GrammyError, HttpError, type RawApi } from 'grammy';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '#telemetry';
-import { TelegramSettings } from './telegram-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 
 export const POLL_SECONDS = 25;
 
@@ -15,13 +15,13 @@ export class BotApi {
   private lastCause?: string;
 
   constructor(
-    private readonly settings: TelegramSettings,
+    private readonly settings: GatewaySettings,
     private readonly logger: Logger,
   ) {}
 
   /** Returns a client whose calls are all aborted by the signal. */
   open(signal: AbortSignal): RawApi {
-    const { token = '', apiRoot } = this.settings;
+    const { TELEGRAM_TOKEN: token = '', TELEGRAM_API: apiRoot } = this.settings;
     const api = new Api(token, { apiRoot, timeoutSeconds: POLL_SECONDS + 10 });
     // grammy types its signals as those of a polyfill.
     api.config.use((call, method, payload) => call(method, payload, signal as never));
@@ -35,7 +35,7 @@ export class BotApi {
         if (signal.aborted) return;
         this.report(error);
         const seconds = error instanceof GrammyError ? error.parameters.retry_after : undefined;
-        const pauseMs = seconds ? seconds * 1000 : this.settings.retryMs;
+        const pauseMs = seconds ? seconds * 1000 : this.settings.TELEGRAM_RETRY_MS;
         await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
       });
     }
@@ -43,7 +43,7 @@ export class BotApi {
 
   /** Logs only a message: grammy's errors hold the request's URL, which contains the token. */
   report(error: unknown): void {
-    const cause = causeOf(error).replaceAll(this.settings.token ?? '', 'TOKEN');
+    const cause = causeOf(error).replaceAll(this.settings.TELEGRAM_TOKEN ?? '', 'TOKEN');
     this.logger[cause === this.lastCause ? 'debug' : 'warn'](`Telegram: ${cause}`);
     this.lastCause = cause;
   }

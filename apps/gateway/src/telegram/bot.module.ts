@@ -1,8 +1,8 @@
 import { BotApi } from './bot-api.service.js';
 import { BotService } from './bot.service.js';
 import { CardActionService } from './card-action.service.js';
-import { NoticeSender } from './notice-sender.service.js';
 import { NeedConsumer } from './need.consumer.js';
+import { NoticeSender } from './notice-sender.service.js';
 import { NoticeService } from './notice.service.js';
 import { Poller } from './poller.service.js';
 import { UpdateHandler } from './update-handler.service.js';

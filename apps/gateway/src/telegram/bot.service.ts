@@ -5,10 +5,10 @@ import {
 } from '@nestjs/common';
 import { Database } from '#database';
 import { Loop } from '#loop';
+import { GatewaySettings } from '../settings.js';
 import { BotApi } from './bot-api.service.js';
 import { NoticeSender } from './notice-sender.service.js';
 import { Poller } from './poller.service.js';
-import { TelegramSettings } from './telegram-settings.service.js';
 
 /** Runs the bot on the replica that holds an advisory lock, as Telegram allows only one poller. */
 @Injectable()
@@ -21,14 +21,14 @@ export class BotService implements OnApplicationBootstrap, BeforeApplicationShut
     poller: Poller,
     sender: NoticeSender,
     api: BotApi,
-    settings: TelegramSettings,
+    settings: GatewaySettings,
   ) {
     const serve = async (lockLost: AbortSignal) => {
       const signal = AbortSignal.any([lockLost, this.stopping.signal]);
       await Promise.all([poller.run(signal), sender.run(signal)]);
     };
     this.loop = new Loop(async () => void (await database.exclusively('telegram', serve)), {
-      periodMs: settings.retryMs,
+      periodMs: settings.TELEGRAM_RETRY_MS,
       onError: (error) => api.report(error),
     });
   }

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { Database } from '#database';
 import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#refusal';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 
 const SIGNED_IN = `EXISTS (
   SELECT FROM login WHERE login.person_id = person.id AND login.expire_time > now())`;
@@ -12,8 +12,8 @@ const SIGNED_IN = `EXISTS (
  * The SQL condition under which a `person` may use their chat. With single sign-on they need a
  * login, because the provider may have removed them. An operator with no account there is exempt.
  */
-export function mayUseChat({ issuer }: SignOnSettings): string {
-  const exempt = issuer ? 'subject IS NULL AND operator' : 'subject IS NULL';
+export function mayUseChat(settings: GatewaySettings): string {
+  const exempt = settings.OIDC_ISSUER ? 'subject IS NULL AND operator' : 'subject IS NULL';
   return `NOT deactivated AND (${exempt} OR ${SIGNED_IN})`;
 }
 
@@ -22,7 +22,7 @@ export function mayUseChat({ issuer }: SignOnSettings): string {
 export class ChatLinkService {
   constructor(
     private readonly database: Database,
-    private readonly signOn: SignOnSettings,
+    private readonly settings: GatewaySettings,
   ) {}
 
   /** The name is stored because only the polling replica learns it from Telegram. */
@@ -102,7 +102,7 @@ export class ChatLinkService {
               (SELECT coalesce(json_object_agg(project, role), '{}')
                  FROM membership WHERE person_id = person.id) AS roles
          FROM telegram_link JOIN person ON id = person_id
-        WHERE chat = $1 AND ${mayUseChat(this.signOn)}`,
+        WHERE chat = $1 AND ${mayUseChat(this.settings)}`,
       chat,
     );
   }

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { RawApi } from 'grammy';
 import { hasRole, type Role } from '#identity';
-import { IngressSettings } from '../settings/ingress-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 import { BotApi, isRefused, NO_PREVIEW } from './bot-api.service.js';
 import { ChatLinkService } from './chat-link.service.js';
 import { buttonsOf, textOf } from './notice-message.js';
 import { type Notice, NoticeService } from './notice.service.js';
-import { TelegramSettings } from './telegram-settings.service.js';
 
 /** Sends and edits Telegram messages until they match the stored notices, oldest first. */
 @Injectable()
@@ -15,15 +14,14 @@ export class NoticeSender {
     private readonly bot: BotApi,
     private readonly notices: NoticeService,
     private readonly links: ChatLinkService,
-    private readonly ingress: IngressSettings,
-    private readonly settings: TelegramSettings,
+    private readonly settings: GatewaySettings,
   ) {}
 
   async run(signal: AbortSignal): Promise<void> {
     const api = this.bot.open(signal);
     let wake: () => void = () => undefined;
     const onWake = () => wake();
-    const backstop = setInterval(onWake, this.settings.retryMs);
+    const backstop = setInterval(onWake, this.settings.TELEGRAM_RETRY_MS);
     this.notices.on('due', onWake);
     signal.addEventListener('abort', onWake);
     await this.bot.repeat(signal, async () => {
@@ -44,7 +42,7 @@ export class NoticeSender {
     if (!messageId && (gone || !hasRole(person, need.project, need.role as Role))) return null;
     const message = {
       chat_id: chat,
-      text: textOf(notice, this.ingress.publicUrl.origin),
+      text: textOf(notice, this.settings.publicUrl.origin),
       reply_markup: { inline_keyboard: buttonsOf(notice) },
       ...NO_PREVIEW,
     };

@@ -4,7 +4,7 @@ import { Need } from '#contracts/board/v1/card';
 import { Database, type Transaction } from '#database';
 import { type Role, ROLES } from '#identity';
 import { encode } from '#rpc';
-import { SignOnSettings } from '../settings/sign-on-settings.service.js';
+import { GatewaySettings } from '../settings.js';
 import { mayUseChat } from './chat-link.service.js';
 
 /** One chat's notification of one need. It is a single message, edited as the need changes. */
@@ -23,7 +23,7 @@ export interface Notice {
 export class NoticeService extends EventEmitter<{ due: [] }> {
   constructor(
     private readonly database: Database,
-    private readonly signOn: SignOnSettings,
+    private readonly settings: GatewaySettings,
   ) {
     super();
   }
@@ -42,7 +42,7 @@ export class NoticeService extends EventEmitter<{ due: [] }> {
       `INSERT INTO telegram_notice AS notice (chat, card, gist, need)
        SELECT chat, $1, $2, $3 FROM telegram_link link JOIN person ON id = link.person_id
          LEFT JOIN membership ON membership.person_id = id AND project = $4
-        WHERE (admin OR role = ANY ($5::text[])) AND ${mayUseChat(this.signOn)} FOR KEY SHARE OF link
+        WHERE (admin OR role = ANY ($5::text[])) AND ${mayUseChat(this.settings)} FOR KEY SHARE OF link
        ON CONFLICT (card, chat) WHERE gone_time IS NULL
        DO UPDATE SET need = $3, revision = notice.revision + 1 WHERE notice.need <> $3`,
       [need.card, gist, Buffer.from(encode(Need, need)), need.project, rolesFrom(need.role)],

@@ -9,12 +9,12 @@ import { Signer } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Peers, Serves } from '#service';
 import { Forwarder } from '../ingress/forwarder.service.js';
-import { editingTools } from './editing-tools.js';
-import { readingTools } from './reading-tools.js';
-import { reviewTools } from './review-tools.js';
-import { reportTools } from './report-tools.js';
 import { boardTools } from './board-tools.js';
 import { conversationTools } from './conversation-tools.js';
+import { editingTools } from './editing-tools.js';
+import { readingTools } from './reading-tools.js';
+import { reportTools } from './report-tools.js';
+import { reviewTools } from './review-tools.js';
 import { toolClients } from './tool-clients.js';
 import type { Tool, ToolUser } from './tool.js';
 

@@ -19,15 +19,11 @@ const UNSIGNED = {
 /** Makes one attempt to deliver an event, and records the result. */
 @Injectable()
 export class DeliveryService {
-  private readonly timeoutMs: number;
-
   constructor(
     private readonly database: Database,
     private readonly signing: SigningService,
-    settings: GatewaySettings,
-  ) {
-    this.timeoutMs = settings.WEBHOOK_TIMEOUT_MS;
-  }
+    private readonly settings: GatewaySettings,
+  ) {}
 
   async attempt(
     webhook: WebhookEntity,
@@ -65,7 +61,7 @@ export class DeliveryService {
     // AbortSignal.any would leak memory on the worker's long-lived signal with each delivery.
     const call = new AbortController();
     const abort = () => call.abort();
-    const timer = setTimeout(abort, this.timeoutMs);
+    const timer = setTimeout(abort, this.settings.WEBHOOK_TIMEOUT_MS);
     signal?.throwIfAborted();
     signal?.addEventListener('abort', abort);
     try {
@@ -86,7 +82,7 @@ export class DeliveryService {
     } catch (error) {
       signal?.throwIfAborted();
       const problem = call.signal.aborted
-        ? `There was no answer within ${this.timeoutMs / 1000} seconds.`
+        ? `There was no answer within ${this.settings.WEBHOOK_TIMEOUT_MS / 1000} seconds.`
         : `The address cannot be reached (${causeOf(error as Error)}).`;
       return { status: 0, problem, response: '' };
     } finally {

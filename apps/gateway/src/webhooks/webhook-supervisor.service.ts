@@ -18,7 +18,6 @@ interface Running {
 @Injectable()
 export class WebhookSupervisor implements OnApplicationBootstrap {
   private readonly running = new Map<string, Running>();
-  private readonly periodMs: number;
   private readonly loop: Loop;
 
   constructor(
@@ -26,11 +25,10 @@ export class WebhookSupervisor implements OnApplicationBootstrap {
     private readonly bus: Bus,
     private readonly worker: WebhookWorker,
     loops: Loops,
-    settings: GatewaySettings,
+    private readonly settings: GatewaySettings,
   ) {
-    this.periodMs = settings.WEBHOOK_SWEEP_MS;
     this.loop = loops.add((stopping) => this.tryToLead(stopping), {
-      periodMs: this.periodMs,
+      periodMs: this.settings.WEBHOOK_SWEEP_MS,
       failure: 'Webhooks cannot be delivered',
     });
   }
@@ -49,7 +47,7 @@ export class WebhookSupervisor implements OnApplicationBootstrap {
   private async lead(signal: AbortSignal): Promise<void> {
     const changes = new Mailbox<unknown>(signal);
     const stopListening = await this.bus.listen(WEBHOOKS_CHANGED, changes.put);
-    const backstop = setInterval(changes.put, this.periodMs);
+    const backstop = setInterval(changes.put, this.settings.WEBHOOK_SWEEP_MS);
     try {
       const wakeUps = changes[Symbol.asyncIterator]();
       do await this.reconcile();

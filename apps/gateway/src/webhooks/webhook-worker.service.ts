@@ -18,17 +18,13 @@ class Interrupted extends Error {}
 /** Delivers the project's events from a webhook's cursor on, and advances the cursor after each. */
 @Injectable()
 export class WebhookWorker {
-  private readonly firstPauseMs: number;
-
   constructor(
     private readonly deliveries: DeliveryService,
     private readonly peers: Peers,
     private readonly webhooks: WebhookService,
     private readonly logger: Logger,
-    settings: GatewaySettings,
-  ) {
-    this.firstPauseMs = settings.WEBHOOK_RETRY_MS;
-  }
+    private readonly settings: GatewaySettings,
+  ) {}
 
   /** This never rejects. The supervisor restarts a worker that has ended. */
   async run(id: string, signal: AbortSignal): Promise<void> {
@@ -72,7 +68,10 @@ export class WebhookWorker {
       if (await this.webhooks.whyPaused(webhook)) throw new Interrupted();
       const { problem } = await this.deliveries.attempt(webhook, event, signal);
       if (!problem) return;
-      const pauseMs = Math.min(this.firstPauseMs * 2 ** webhook.failures, LONGEST_PAUSE_MS);
+      const pauseMs = Math.min(
+        this.settings.WEBHOOK_RETRY_MS * 2 ** webhook.failures,
+        LONGEST_PAUSE_MS,
+      );
       await this.save(webhook, {
         problem,
         failingEvent: event.cursor,
