@@ -1,8 +1,8 @@
 import type { Migration } from '#database';
 import { auditMigration, targetMigration } from './audit/audit.migration.js';
 import { loginMigration } from './logins/login.migration.js';
-import { keyCheckMigration } from './operations/key-check.service.js';
-import { passkeyMigration } from './passkeys/passkey.entity.js';
+import { keyCheckMigration } from './operations/key-check.migration.js';
+import { passkeyMigration } from './passkeys/passkey.migration.js';
 import { delegationMigration } from './people/delegation.migration.js';
 import { signOnMigration } from './sso/sign-on.migration.js';
 import { telegramMigration } from './telegram/telegram.migration.js';

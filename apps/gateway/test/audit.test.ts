@@ -25,7 +25,7 @@ import { Refusal } from '#refusal';
 import { encode } from '#rpc';
 import { eventually } from '#testing';
 import { start as startFleet } from '../../fleet/src/main.js';
-import { firstIdAt } from '../src/audit/entry-id.js';
+import { firstIdAt } from '../src/audit/entry.js';
 import { isSecret } from '../src/audit/request-summary.js';
 import { codeOf, openGateway } from './gateway.js';
 

@@ -9,7 +9,7 @@ import { platformMigrations } from '#service';
 import { createLogger } from '#telemetry';
 import { admin, freeAddress, openTestbed } from '#testing';
 import * as fleet from '../../fleet/src/main.js';
-import { newEntryId } from '../src/audit/entry-id.js';
+import { newEntryId } from '../src/audit/entry.js';
 import * as gateway from '../src/main.js';
 
 const tokens = { stayer: newToken('key'), leaver: newToken('key') };

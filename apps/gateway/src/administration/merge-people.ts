@@ -1,10 +1,9 @@
 import type { Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { endLogins } from '../logins/login.service.js';
-import { grantRole } from '../members/member-queries.js';
+import { grantRole, setGroupRoles } from '../members/member-queries.js';
 import { MembershipEntity } from '../members/membership.entity.js';
 import { PersonEntity } from '../people/person.entity.js';
-import { setGroupRoles } from '../sso/group-roles.js';
 
 /** These statements transfer rows from the person $1 to the person $2. */
 const TRANSFERS = [

@@ -9,9 +9,9 @@ import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, daysAgo, type Handlers, Retention, Serves } from '#service';
 import { GatewaySettings } from '../settings.js';
-import { firstIdAt } from './entry-id.js';
 import { findEntries, type Search } from './entry-search.js';
 import { EntryWriter } from './entry-writer.service.js';
+import { firstIdAt } from './entry.js';
 import { readFormat } from './export-formats.js';
 
 /** This many entries of the largest size still fit in one gRPC message. */

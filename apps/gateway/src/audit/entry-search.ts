@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import type { AuditEntry, AuditFilter } from '#contracts/gateway/v1/audit';
 import { Refusal } from '#refusal';
-import { firstIdAt, timeOfId } from './entry-id.js';
+import { firstIdAt, timeOfId } from './entry.js';
 
 const OUTCOMES = ['done', 'refused', 'unknown'];
 

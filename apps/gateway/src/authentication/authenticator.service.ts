@@ -2,14 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
 import { Database } from '#database';
-import { type Caller, hashToken, tokenKind } from '#identity';
+import { type Caller, type CallerOf, hashToken, tokenKind } from '#identity';
 import { Refusal } from '#refusal';
 import { Peers } from '#service';
 import { Logger } from '#telemetry';
 import type { KeyEntity } from '../keys/key.entity.js';
-import { LoginService } from '../logins/login.service.js';
 import { DelegationService, hasNoRights, type Maker, MAKER } from '../people/delegation.service.js';
-import { recordUse } from './note-use.js';
+import { ROLES_OF_PERSON } from '../people/person-queries.js';
 
 /** A caller that a token can identify. A service needs the encryption key instead. */
 export type ExternalCaller = Exclude<Caller, { kind: 'service' }>;
@@ -20,7 +19,6 @@ export class Authenticator {
   private readonly pending = new Map<string, Promise<ExternalCaller>>();
 
   constructor(
-    private readonly logins: LoginService,
     private readonly delegation: DelegationService,
     private readonly database: Database,
     private readonly peers: Peers,
@@ -44,7 +42,7 @@ export class Authenticator {
   private callerOf(token: string): Promise<ExternalCaller> {
     switch (tokenKind(token)) {
       case 'login':
-        return this.logins.callerOf(token);
+        return this.person(token);
       case 'key':
         return this.key(token);
       case 'runner':
@@ -64,6 +62,19 @@ export class Authenticator {
     const answer = this.pending.get(token) ?? lookUp().finally(() => this.pending.delete(token));
     this.pending.set(token, answer);
     return answer;
+  }
+
+  /** This is a single statement, because every call by a person waits for it. */
+  private async person(token: string): Promise<CallerOf<'person'>> {
+    const [person] = await this.database.manager.query<CallerOf<'person'>[]>(
+      `${recordUse('login')}
+       SELECT 'person' AS kind, person.id, name, admin, login.id AS login, ${ROLES_OF_PERSON} AS roles
+         FROM login JOIN person ON person.id = login.person_id
+        WHERE token_hash = $1 AND expire_time > $2`,
+      [hashToken(token), new Date()],
+    );
+    if (!person) throw loginEnded();
+    return person;
   }
 
   private async key(token: string): Promise<ExternalCaller> {
@@ -106,9 +117,28 @@ export class Authenticator {
   }
 }
 
+export function loginEnded(): Refusal {
+  const sentence =
+    'Your login has ended; in a browser sign in again, and in a terminal run `yardmaster login`.';
+  return new Refusal('UNAUTHENTICATED', 'LOGIN_ENDED', sentence);
+}
+
 /** UNSIGNED means that the peer rejected the gateway's own signature, not the caller's token. */
 function isTokenRejection(error: unknown): boolean {
   return (
     error instanceof Refusal && error.code === 'UNAUTHENTICATED' && error.reason !== 'UNSIGNED'
   );
+}
+
+/**
+ * A WITH clause that records the use of the token hash $1 at the time $2. It writes at most once a
+ * minute for each token, and never waits for a lock.
+ */
+function recordUse(table: 'login' | 'api_key'): string {
+  return `WITH used AS (
+    UPDATE ${table} SET last_use_time = $2 WHERE id = (
+      SELECT id FROM ${table}
+       WHERE token_hash = $1 AND coalesce(expire_time, 'infinity') > $2
+         AND coalesce(last_use_time, '-infinity') < $2::timestamptz - interval '1 minute'
+         FOR UPDATE SKIP LOCKED))`;
 }

@@ -20,7 +20,7 @@ import { headersOfRefusal } from '#rpc';
 import { LARGEST_REQUEST_BYTES } from './api.js';
 import { type CallMetadata, metadataOfRequest } from './call-metadata.js';
 import type { Forwarder } from './forwarder.service.js';
-import { sendRefusal } from './refusal-response.js';
+import { sendRefusal } from './http-body.js';
 
 const METADATA = createContextKey<CallMetadata>({});
 

@@ -2,8 +2,7 @@ import express, { type ErrorRequestHandler, type Router } from 'express';
 import { ForgeServiceDefinition } from '#contracts/release/v1/forge';
 import { Refusal } from '#refusal';
 import type { Peers } from '#service';
-import { readBody } from './http-body.js';
-import { sendRefusal } from './refusal-response.js';
+import { readBody, sendRefusal } from './http-body.js';
 
 const LARGEST_MIB = 3;
 /** GitHub gives up after ten seconds. */

@@ -1,9 +1,11 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Injectable } from '@nestjs/common';
 import { Signer } from '#identity';
+import { Refusal } from '#refusal';
 import type { CallOptions, MessageType } from '#rpc';
 import { Peers } from '#service';
 import { currentTraceparent, inSpan, rpcSpan } from '#telemetry';
+import { counter } from '#telemetry/metrics';
 import { AuditTrail } from '../audit/audit-trail.service.js';
 import type { Via } from '../audit/entry.js';
 import type { ExternalCaller } from '../authentication/authenticator.service.js';
@@ -11,7 +13,6 @@ import { StreamAccessService } from '../authentication/stream-access.service.js'
 import { AdmissionService } from '../rate-limits/admission.service.js';
 import type { Source } from '../rate-limits/client-address.js';
 import { nameOf, readApi, streamsRequests } from './api.js';
-import { countCall } from './metrics.js';
 
 /** The deadline of a unary call whose caller set none. */
 const DEFAULT_DEADLINE_MS = 30_000;
@@ -31,6 +32,13 @@ export interface ExternalCall {
   /** Aborted when the call is over, however that came about. */
   signal: AbortSignal;
 }
+
+const calls = counter('door_calls_total', "Calls from outside, by their first answer's status.", [
+  'code',
+]);
+
+// Prometheus sees no increase in a series that begins above zero.
+for (const code of ['OK', 'INTERNAL', 'UNAVAILABLE']) calls.inc({ code }, 0);
 
 const bytes: MessageType<Uint8Array> = {
   create: (message) => message as Uint8Array,
@@ -126,5 +134,18 @@ export class Forwarder {
       // If the caller has cancelled, the call ends without a response, as a stream does.
       if (!options.signal?.aborted) throw error;
     }
+  }
+}
+
+/** Counts calls here, since no service sees those that the gateway refuses or cannot deliver. */
+async function countCall<T>(answer: Promise<T>, signal: AbortSignal): Promise<T> {
+  try {
+    const first = await answer;
+    calls.inc({ code: 'OK' });
+    return first;
+  } catch (error) {
+    const code = error instanceof Refusal ? error.code : 'INTERNAL';
+    calls.inc({ code: signal.aborted && code !== 'DEADLINE_EXCEEDED' ? 'CANCELLED' : code });
+    throw error;
   }
 }

@@ -11,8 +11,7 @@ import { Refusal } from '#refusal';
 import { LARGEST_REQUEST_BYTES, nameOf } from './api.js';
 import { metadataOfRequest } from './call-metadata.js';
 import type { Forwarder } from './forwarder.service.js';
-import { readBody } from './http-body.js';
-import { sendRefusal } from './refusal-response.js';
+import { readBody, sendRefusal } from './http-body.js';
 
 /**
  * Connect frames a stream's messages in binary, which curl can neither write nor show. So a stream

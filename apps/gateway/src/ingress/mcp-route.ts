@@ -4,7 +4,7 @@ import { Refusal } from '#refusal';
 import { clientOver } from '#rpc';
 import { metadataOfRequest } from './call-metadata.js';
 import type { Forwarder } from './forwarder.service.js';
-import { sendRefusal } from './refusal-response.js';
+import { sendRefusal } from './http-body.js';
 
 /** MCP's streamable HTTP, without sessions, so that any replica can answer any request. */
 export function mcpRoute(forwarder: Forwarder): Router {

@@ -1,6 +1,6 @@
 import type { RequestHandler } from 'express';
 import { Refusal } from '#refusal';
-import { sendRefusal } from './refusal-response.js';
+import { sendRefusal } from './http-body.js';
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/;
 

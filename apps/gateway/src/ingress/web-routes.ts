@@ -2,7 +2,7 @@ import compression from 'compression';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { join } from 'node:path';
 import { Refusal } from '#refusal';
-import { sendRefusal } from './refusal-response.js';
+import { sendRefusal } from './http-body.js';
 
 /** Serves the built web app. The files hold no data, so they need no login. */
 export function webRoutes(root: string): Router {

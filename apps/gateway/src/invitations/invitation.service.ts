@@ -6,7 +6,7 @@ import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#refusal';
 import { LoginService } from '../logins/login.service.js';
 import { findMember, grantRole } from '../members/member-queries.js';
-import { createPerson } from '../people/create-person.js';
+import { createPerson } from '../people/person-queries.js';
 import { RevocationService } from '../people/revocation.service.js';
 import { GatewaySettings } from '../settings.js';
 import { InvitationEntity } from './invitation.entity.js';

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import type { Login } from '#contracts/gateway/v1/login';
-import { Database, type Transaction } from '#database';
+import type { Transaction } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
-import { Refusal } from '#refusal';
-import { recordUse } from '../authentication/note-use.js';
+import { loginEnded } from '../authentication/authenticator.service.js';
 import { lockActive } from '../people/person-queries.js';
 import { PersonEntity } from '../people/person.entity.js';
 import { GatewaySettings } from '../settings.js';
@@ -19,10 +18,7 @@ type Terms = Pick<LoginEntity, 'tokenHash' | 'device'>;
 export class LoginService {
   private readonly lifetimeMs: number;
 
-  constructor(
-    private readonly database: Database,
-    private readonly settings: GatewaySettings,
-  ) {
+  constructor(private readonly settings: GatewaySettings) {
     // The provider is asked only at sign-in, so this also limits how long its answer is trusted.
     this.lifetimeMs = settings.LOGIN_LIFETIME_MS ?? (settings.OIDC_ISSUER ? 7 : 30) * DAY_MS;
   }
@@ -42,7 +38,7 @@ export class LoginService {
   async derive(tx: Transaction, caller: CallerOf<'person'>, terms: Terms): Promise<Date> {
     await lockActive(tx, caller.id);
     const parent = await tx.findOneBy(LoginEntity, { id: caller.login });
-    if (!parent) throw this.ended();
+    if (!parent) throw loginEnded();
     return this.insert(
       tx,
       caller.id,
@@ -51,31 +47,10 @@ export class LoginService {
     );
   }
 
-  /** This is a single statement, because every call by a person waits for it. */
-  async callerOf(token: string): Promise<CallerOf<'person'>> {
-    const [person] = await this.database.manager.query<CallerOf<'person'>[]>(
-      `${recordUse('login')}
-       SELECT 'person' AS kind, person.id, name, admin, login.id AS login,
-              (SELECT coalesce(json_object_agg(project, role), '{}')
-                 FROM membership WHERE person_id = person.id) AS roles
-         FROM login JOIN person ON person.id = login.person_id
-        WHERE token_hash = $1 AND expire_time > $2`,
-      [hashToken(token), new Date()],
-    );
-    if (!person) throw this.ended();
-    return person;
-  }
-
   private async insert(tx: Transaction, personId: string, terms: Terms, until?: Date) {
     const expireTime = until ?? new Date(Date.now() + this.lifetimeMs);
     await tx.insert(LoginEntity, { ...terms, id: randomUUID(), personId, expireTime });
     return expireTime;
-  }
-
-  private ended(): Refusal {
-    const sentence =
-      'Your login has ended; in a browser sign in again, and in a terminal run `yardmaster login`.';
-    return new Refusal('UNAUTHENTICATED', 'LOGIN_ENDED', sentence);
   }
 }
 

@@ -54,3 +54,22 @@ export async function grantRole(tx: Transaction, project: string, person: string
     [project, person, role, ROLES.slice(0, ROLES.indexOf(role))],
   );
 }
+
+export function readRole(text: string): Role {
+  const role = ROLES.find((each) => each === text.toLowerCase());
+  if (role) return role;
+  const sentence = `There is no role "${text}"; choose one of ${ROLES.join(', ')}.`;
+  throw new Refusal('INVALID_ARGUMENT', 'NO_ROLE', sentence);
+}
+
+/** Replaces the roles that a person has through groups. Roles that were given by hand stay. */
+export async function setGroupRoles(tx: Transaction, person: string, roles: Map<string, Role>) {
+  await tx.query('DELETE FROM membership WHERE person_id = $1 AND role_by_hand IS NULL', [person]);
+  await tx.query('UPDATE membership SET role_by_group = NULL WHERE person_id = $1', [person]);
+  await tx.query(
+    `INSERT INTO membership (project, person_id, role_by_group)
+     SELECT project, $1, role FROM unnest($2::text[], $3::text[]) AS given (project, role)
+     ON CONFLICT (project, person_id) DO UPDATE SET role_by_group = excluded.role_by_group`,
+    [person, [...roles.keys()], [...roles.values()]],
+  );
+}

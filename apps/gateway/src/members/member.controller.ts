@@ -13,10 +13,9 @@ import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { AccessChangeService } from '../people/access-change.service.js';
 import { lockPerson } from '../people/person-queries.js';
-import { findMember, lockAsOwner, membersAfter } from './member-queries.js';
+import { findMember, lockAsOwner, membersAfter, readRole } from './member-queries.js';
 import { MembershipEntity } from './membership.entity.js';
 import { ProjectService } from './project.service.js';
-import { readRole } from './role.js';
 
 interface Change {
   project: string;

@@ -1,17 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Database, type Migration } from '#database';
+import { Database } from '#database';
 import { Cipher } from '#identity';
 import { Refusal } from '#refusal';
 import { GatewaySettings } from '../settings.js';
-
-export const keyCheckMigration: Migration = {
-  name: 'KeyCheck1798702900000',
-  sql: `
-    CREATE TABLE key_check (
-      only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-      sealed bytea NOT NULL
-    );`,
-};
 
 const ENCRYPTION_CONTEXT = 'key check';
 

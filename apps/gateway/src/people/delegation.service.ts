@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { type Role, ROLES } from '#identity';
 import { GatewaySettings } from '../settings.js';
+import { ROLES_OF_PERSON } from './person-queries.js';
 
 /** The current state of the person who made a key or a webhook, as Postgres renders it in JSON. */
 export interface Maker {
@@ -16,9 +17,7 @@ export interface Maker {
 
 const AS_MAKER = `json_build_object(
   'id', person.id, 'name', person.name, 'admin', admin, 'operator', operator,
-  'deactivated', deactivated, 'signInTime', sign_in_time,
-  'roles', (SELECT coalesce(json_object_agg(membership.project, membership.role), '{}')
-              FROM membership WHERE person_id = person.id))`;
+  'deactivated', deactivated, 'signInTime', sign_in_time, 'roles', ${ROLES_OF_PERSON})`;
 
 /** Selects the Maker of a row that has a `creator_id`. */
 export const MAKER = `(SELECT ${AS_MAKER} FROM person WHERE person.id = creator_id)`;

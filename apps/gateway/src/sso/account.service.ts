@@ -7,15 +7,14 @@ import { redeemInvitation } from '../invitations/invitation.service.js';
 import { redeemLink } from '../logins/login-link.service.js';
 import { LoginEntity } from '../logins/login.entity.js';
 import { LoginService } from '../logins/login.service.js';
-import { grantRole } from '../members/member-queries.js';
+import { grantRole, setGroupRoles } from '../members/member-queries.js';
 import { MembershipEntity } from '../members/membership.entity.js';
 import { AccessChangeService } from '../people/access-change.service.js';
-import { createPersonWithFreeName } from '../people/create-person.js';
 import { toValidName } from '../people/name.js';
-import { lockActive } from '../people/person-queries.js';
+import { createPersonWithFreeName, lockActive } from '../people/person-queries.js';
 import { PersonEntity } from '../people/person.entity.js';
 import { GatewaySettings } from '../settings.js';
-import { grantsOf, setGroupRoles } from './group-roles.js';
+import { grantsOf } from './group-roles.js';
 import type { Account } from './identity-provider.service.js';
 import type { Purpose } from './ticket.service.js';
 

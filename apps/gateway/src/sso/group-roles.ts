@@ -1,4 +1,3 @@
-import type { Transaction } from '#database';
 import { type Role, ROLES } from '#identity';
 
 /** What a person's groups give them. */
@@ -24,16 +23,4 @@ export function grantsOf(groups: string[], table: Map<string, string[]>): Grants
     admin: given.includes('admin'),
     roles,
   };
-}
-
-/** Replaces the roles that a person has through groups. Roles that were given by hand stay. */
-export async function setGroupRoles(tx: Transaction, person: string, roles: Grants['roles']) {
-  await tx.query('DELETE FROM membership WHERE person_id = $1 AND role_by_hand IS NULL', [person]);
-  await tx.query('UPDATE membership SET role_by_group = NULL WHERE person_id = $1', [person]);
-  await tx.query(
-    `INSERT INTO membership (project, person_id, role_by_group)
-     SELECT project, $1, role FROM unnest($2::text[], $3::text[]) AS given (project, role)
-     ON CONFLICT (project, person_id) DO UPDATE SET role_by_group = excluded.role_by_group`,
-    [person, [...roles.keys()], [...roles.values()]],
-  );
 }

@@ -15,7 +15,7 @@ export class BotApi {
   private lastCause?: string;
 
   constructor(
-    private readonly settings: GatewaySettings,
+    readonly settings: GatewaySettings,
     private readonly logger: Logger,
   ) {}
 

@@ -1,3 +1,6 @@
+import { Module } from '@nestjs/common';
+import { AuditModule } from '../audit/audit.module.js';
+import { IngressModule } from '../ingress/ingress.module.js';
 import { BotApi } from './bot-api.service.js';
 import { BotService } from './bot.service.js';
 import { CardActionService } from './card-action.service.js';
@@ -5,16 +8,21 @@ import { NeedConsumer } from './need.consumer.js';
 import { NoticeSender } from './notice-sender.service.js';
 import { NoticeService } from './notice.service.js';
 import { Poller } from './poller.service.js';
+import { TelegramModule } from './telegram.module.js';
 import { UpdateHandler } from './update-handler.service.js';
 
-// What a gateway with no bot does not load, grammy among it.
-export const controllers = [NeedConsumer];
-export const providers = [
-  BotService,
-  BotApi,
-  CardActionService,
-  NoticeSender,
-  NoticeService,
-  Poller,
-  UpdateHandler,
-];
+/** This module and grammy are loaded only if the installation has a bot. */
+@Module({
+  imports: [AuditModule, IngressModule, TelegramModule],
+  controllers: [NeedConsumer],
+  providers: [
+    BotService,
+    BotApi,
+    CardActionService,
+    NoticeSender,
+    NoticeService,
+    Poller,
+    UpdateHandler,
+  ],
+})
+export class BotModule {}

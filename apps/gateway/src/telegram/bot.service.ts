@@ -1,44 +1,23 @@
-import {
-  type BeforeApplicationShutdown,
-  Injectable,
-  type OnApplicationBootstrap,
-} from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
-import { Loop } from '#loop';
-import { GatewaySettings } from '../settings.js';
+import { Loops } from '#service';
 import { BotApi } from './bot-api.service.js';
 import { NoticeSender } from './notice-sender.service.js';
 import { Poller } from './poller.service.js';
 
 /** Runs the bot on the replica that holds an advisory lock, as Telegram allows only one poller. */
 @Injectable()
-export class BotService implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly stopping = new AbortController();
-  private readonly loop: Loop;
-
-  constructor(
-    database: Database,
-    poller: Poller,
-    sender: NoticeSender,
-    api: BotApi,
-    settings: GatewaySettings,
-  ) {
-    const serve = async (lockLost: AbortSignal) => {
-      const signal = AbortSignal.any([lockLost, this.stopping.signal]);
-      await Promise.all([poller.run(signal), sender.run(signal)]);
+export class BotService {
+  constructor(poller: Poller, sender: NoticeSender, database: Database, loops: Loops, api: BotApi) {
+    const lead = async (stopping: AbortSignal) => {
+      await database.exclusively('telegram', async (lockLost) => {
+        const signal = AbortSignal.any([lockLost, stopping]);
+        await Promise.all([poller.run(signal), sender.run(signal)]);
+      });
     };
-    this.loop = new Loop(async () => void (await database.exclusively('telegram', serve)), {
-      periodMs: settings.TELEGRAM_RETRY_MS,
-      onError: (error) => api.report(error),
+    loops.add((stopping) => lead(stopping).catch((error: unknown) => api.report(error)), {
+      periodMs: api.settings.TELEGRAM_RETRY_MS,
+      failure: 'The Telegram bot has stopped',
     });
-  }
-
-  onApplicationBootstrap(): void {
-    this.loop.wake();
-  }
-
-  async beforeApplicationShutdown(): Promise<void> {
-    this.stopping.abort();
-    await this.loop.stop();
   }
 }

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { Database } from '#database';
 import { type CallerOf, hashToken } from '#identity';
 import { Refusal } from '#refusal';
+import { ROLES_OF_PERSON } from '../people/person-queries.js';
 import { GatewaySettings } from '../settings.js';
 
 const SIGNED_IN = `EXISTS (
@@ -98,9 +99,7 @@ export class ChatLinkService {
   /** Returns the chat's person with their current roles, if they may still use Telegram. */
   personIn(chat: number): Promise<CallerOf<'person'> | undefined> {
     return this.first(
-      `SELECT 'person' AS kind, id, name, admin, 'telegram' AS login,
-              (SELECT coalesce(json_object_agg(project, role), '{}')
-                 FROM membership WHERE person_id = person.id) AS roles
+      `SELECT 'person' AS kind, id, name, admin, 'telegram' AS login, ${ROLES_OF_PERSON} AS roles
          FROM telegram_link JOIN person ON id = person_id
         WHERE chat = $1 AND ${mayUseChat(this.settings)}`,
       chat,

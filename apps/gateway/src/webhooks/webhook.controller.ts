@@ -7,8 +7,9 @@ import { type Access, Allow, type Handlers, Peers, Serves } from '#service';
 import { DeliveryService } from './delivery.service.js';
 import { SigningService } from './signing.service.js';
 import { NOT_FAILING, type WebhookEntity } from './webhook.entity.js';
-import { invalid, readUrl } from './webhook.rules.js';
 import { WebhookService } from './webhook.service.js';
+
+const LONGEST_URL = 2000;
 
 type Owner = CallerOf<'person' | 'key'>;
 
@@ -126,4 +127,19 @@ export class WebhookController implements Handlers<api.WebhookServiceDefinition>
     const { cursor } = await events.listEvents({ project, types, after: 'now' });
     return { cursor, types: [...new Set(types)] };
   }
+}
+
+const invalid = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'WEBHOOK', sentence);
+
+function readUrl(given: string): string {
+  const url = URL.parse(given);
+  if (!url || !['https:', 'http:'].includes(url.protocol) || url.href.length > LONGEST_URL) {
+    throw invalid(
+      `That is no address for a webhook; give an https:// or http:// URL of at most ${LONGEST_URL} characters.`,
+    );
+  }
+  if (url.username || url.password) {
+    throw invalid("A webhook's URL cannot hold a login; have the receiver verify the signature.");
+  }
+  return url.href;
 }

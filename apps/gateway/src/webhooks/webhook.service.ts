@@ -5,9 +5,9 @@ import { Database } from '#database';
 import { Refusal } from '#refusal';
 import { DelegationService, hasNoRights } from '../people/delegation.service.js';
 import { WebhookEntity } from './webhook.entity.js';
-import { MOST_WEBHOOKS, noSuchWebhook } from './webhook.rules.js';
 
 export const WEBHOOKS_CHANGED = 'webhooks';
+const MOST_WEBHOOKS = 20;
 
 interface Named {
   project: string;
@@ -98,4 +98,9 @@ export class WebhookService {
       paused: await this.whyPaused(row),
     });
   }
+}
+
+function noSuchWebhook(project: string, id: string): Refusal {
+  const sentence = `${project} has no webhook "${id.slice(0, 100)}"; it may have been removed.`;
+  return new Refusal('NOT_FOUND', 'NO_WEBHOOK', sentence);
 }
