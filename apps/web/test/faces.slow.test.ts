@@ -36,7 +36,7 @@ it('shows what the agent is doing, masked, and then its checks, cost and video',
   await face(column(page, 'Finished'), 'A-1').getByText('Checks passed').waitFor();
 
   const { pullRequest } = await callAs(page, 'board.v1.CardService/GetCard', { card: 'A-1' });
-  // A command reports no cost, and a recording takes an app.
+  // These go straight into the tables: a command reports no cost, and a recording needs an app.
   await sql(`UPDATE board.cards SET spending = spending || '{"costUsd": 1.5, "rounds": 2}' WHERE key = 'A-1';
     INSERT INTO demo.demos (id, project, card, commit, state) VALUES ('d', 'A', 'A-1', '${pullRequest.judgedCommit}', 'recorded')`);
   await page.reload();

@@ -2,7 +2,7 @@ export const MARKUP = '<img src=//example.invalid/x data-injected>';
 const LONG_WORD = 'W'.repeat(90);
 const OVERRIDE = '\u202e';
 
-/** It ends in an override that is never closed, and so would turn round whatever follows it. */
+/** The text ends in a right-to-left override that is never closed, which reverses what follows. */
 export const ODD_LINE = `שלום ${MARKUP} ${LONG_WORD} ${OVERRIDE}cba`;
 export const ODD_TEXT = [
   `<script data-injected>alert(1)</script> \u001b[31m\u0007\b مرحبا`,
@@ -35,7 +35,7 @@ function findDamage({ word, override }) {
       const { display, textOverflow, overflowX } = getComputedStyle(element);
       const box = element.getBoundingClientRect();
       if (display === 'inline' || display === 'contents') continue;
-      // Cut short on purpose, or there only for a screen reader.
+      // Skip text that is truncated on purpose, or is only for a screen reader.
       if (textOverflow === 'ellipsis' || box.width <= 1) return;
       if (text.width > box.width + 1) return report('Sticks out of', element);
       if (overflowX !== 'visible') return;

@@ -147,7 +147,7 @@ test('an admin merges two people, and the one who stays has the cards and drafts
   const second = await join(await invite(admin, 'F', /^Member/), 'Twice again');
   const { key: card } = await cli('card', 'add', 'F', 'Theirs', '--assign-person', 'Twice again');
   const { id } = await callAs(second, 'gateway.v1.LoginService/GetCaller', {});
-  // Put straight into the table, since a draft takes a diff.
+  // The draft is put straight into the table, because the API would need a diff for it.
   await query(
     env.YARDMASTER_DATABASE_URL,
     `INSERT INTO review.line_comments (id, card, author_id, author, file, line, side, commit, text,

@@ -117,7 +117,7 @@ describe('a card held for human review', () => {
     await total.getByLabel('Comment', { exact: true }).fill('Call it amount');
     await button(total, 'Save draft').click();
     await button(total, 'Edit').waitFor();
-    // Typed, and never saved.
+    // This comment is typed, and never saved.
     await button(total, 'Comment on line 4').click();
     await total.getByLabel('Comment', { exact: true }).fill('Round to cents');
 

@@ -68,7 +68,7 @@ export async function drag(page, key, target) {
   const { x, y, width, height } = await target.boundingBox();
   await page.mouse.down();
   await page.mouse.move(x + width / 2, height > 400 ? y + height - 150 : y + 8, { steps: 8 });
-  await target.and(page.locator('[data-target], [data-landing] > *')).waitFor();
+  await target.and(page.locator('[data-target], [data-drop-before] > *')).waitFor();
   await page.mouse.up();
   await page.waitForFunction(hearsClicks);
 }

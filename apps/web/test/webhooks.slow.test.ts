@@ -40,7 +40,7 @@ test('a webhook is added, tested, fails and is retried, and gets what the CLI pr
   await see(page, 'The queue is full');
   const [{ id, problem }] = await cli('webhook', 'list', 'W');
   expect(problem).toBe('The answer was 503.');
-  // Any sooner, the server's own next try could take the button away.
+  // If the receiver recovered any sooner, the server's own retry could take the button away.
   await page.route('**/RetryWebhook', (route) => ((status = 200), route.continue()));
   await button(page, 'Retry now').click();
   await page.getByText('The answer was 503.').waitFor({ state: 'detached' });

@@ -1,9 +1,9 @@
-import { Button, Group, Modal, Select, Stack, Text } from '@mantine/core';
+import { Modal, Select, Stack, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Person } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../design/command.hook.js';
-import { submitting } from '../design/form.view.js';
+import { SubmitButton, submitProps } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { people } from '../people/people-clients.js';
 
@@ -23,7 +23,7 @@ export function MergeDialog({ person, everyone, onClose }: Props) {
   const others = everyone.filter(({ id }) => id !== person.id);
   return (
     <Modal opened title={`Merge ${person.name} into somebody else`} size={520} onClose={onClose}>
-      <form {...submitting(merge.mutate)}>
+      <form {...submitProps(merge.mutate)}>
         <Stack>
           <Text size="sm" c="dimmed">
             For one human who is here twice. The one who stays keeps their name, and gets the roles,
@@ -43,11 +43,9 @@ export function MergeDialog({ person, everyone, onClose }: Props) {
             </Notice>
           )}
           <RefusalNotice error={merge.error} />
-          <Group justify="end">
-            <Button type="submit" disabled={!kept} loading={merge.isPending}>
-              Merge
-            </Button>
-          </Group>
+          <SubmitButton disabled={!kept} loading={merge.isPending}>
+            Merge
+          </SubmitButton>
         </Stack>
       </form>
     </Modal>

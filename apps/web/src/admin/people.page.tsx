@@ -1,23 +1,21 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Stack, TextInput } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type Person, PersonService } from '#browser-contracts/gateway/v1/people';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
-import { Unread } from '../design/empty.view.js';
-import { byId, SteadyList } from '../design/steady-list.view.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
 import { MergeDialog } from './merge-people.dialog.js';
 import { PersonRow } from './person-row.view.js';
 
-export function PeopleTab() {
-  const query = useInfiniteQuery(
+export function PeoplePage() {
+  const query = useAllPages(
     PersonService.method.listPeople,
-    { pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, refetchInterval: BACKSTOP_MS },
+    {},
+    { refetchInterval: FALLBACK_POLL_MS },
   );
-  useEveryPage(query);
   const [sought, setSought] = useState('');
   const [merging, setMerging] = useState<Person>();
   const everyone = query.data?.pages.flatMap((page) => page.people);
@@ -39,7 +37,7 @@ export function PeopleTab() {
       <Heading title="People" action={search}>
         Everyone in this installation. Their roles are under Members in each project.
       </Heading>
-      {!people && <Unread what="The people" error={query.error} />}
+      {!people && <LoadingOrError what="The people" error={query.error} />}
       <SteadyList aria-label="People" items={people} keyOf={byId} nameOf={({ name }) => name}>
         {(person) => <PersonRow person={person} onMerge={() => setMerging(person)} />}
       </SteadyList>

@@ -17,7 +17,7 @@ interface PersonAction {
   label: string;
   /** What the admin is told before they confirm it. */
   effect: string;
-  /** What becomes of the keys that they made, if anything. */
+  /** What becomes of the API keys that the person made, if the action affects them. */
   keys?: string;
   suits: (person: Person) => boolean;
   send: (person: string) => Promise<unknown>;
@@ -70,7 +70,7 @@ export function PersonRow({ person, onMerge }: { person: Person; onMerge: () => 
     const question = {
       title: `${label}: ${self ? 'yourself' : name}`,
       message: effect,
-      details: keys && <KeysOf person={id} fate={keys} />,
+      details: keys && <KeysOf person={id} consequence={keys} />,
       answers: { yes: label },
     };
     if (await choose(question)) await send(id);

@@ -1,25 +1,25 @@
 import { createClient } from '@connectrpc/connect';
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconCircleCheck, IconPlugConnectedX } from '@tabler/icons-react';
 import { type SetAsideEvent, SetAsideService } from '#browser-contracts/gateway/v1/set_aside';
-import { useCommand } from '../design/command.hook.js';
-import { paging } from '../api/paging.hook.js';
 import { transport } from '../api/clients.js';
-import { Empty, Unread } from '../design/empty.view.js';
+import { usePages } from '../api/paging.hook.js';
+import { useCommand } from '../design/command.hook.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
+import { Heading } from '../design/layout.view.js';
 import { MoreButton } from '../design/more.view.js';
 import { Notice } from '../design/notice.view.js';
 import { SteadyList } from '../design/steady-list.view.js';
-import { Ago } from '../design/time.view.js';
-import { Heading } from '../design/layout.view.js';
+import { TimeAgo } from '../design/time.view.js';
 
 const setAside = createClient(SetAsideService, transport);
 
-export function SetAsideTab() {
-  const query = useInfiniteQuery(
+/** Lists the dead letters of all services, which users know as set-aside events. */
+export function SetAsidePage() {
+  const query = usePages(
     SetAsideService.method.listSetAsideEvents,
-    { pageToken: '' },
-    { ...paging, refetchInterval: 15_000 },
+    {},
+    { refetchInterval: 15_000 },
   );
   const events = query.data?.pages.flatMap((page) => page.events);
   const silent = query.data?.pages[0]?.unreachable ?? [];
@@ -34,7 +34,7 @@ export function SetAsideTab() {
           There was no answer from {silent.join(', ')}, so this list may not be whole.
         </Notice>
       )}
-      {!events && <Unread what="The events" error={query.error} />}
+      {!events && <LoadingOrError what="The events" error={query.error} />}
       <SteadyList
         aria-label="Events"
         items={events}
@@ -44,9 +44,9 @@ export function SetAsideTab() {
         {(event) => <EventRow event={event} />}
       </SteadyList>
       {events?.length === 0 && silent.length === 0 && (
-        <Empty icon={IconCircleCheck} title="Nothing is set aside">
+        <EmptyState icon={IconCircleCheck} title="Nothing is set aside">
           No event keeps failing.
-        </Empty>
+        </EmptyState>
       )}
       <MoreButton list={query} />
     </Stack>
@@ -66,7 +66,7 @@ function EventRow({ event: { service, topic, key, error, failTime } }: { event: 
         </Text>
         <Text inherit>{error}</Text>
         <Text size="xs" c="dimmed">
-          Last failed in the {service} service, <Ago time={failTime} />
+          Last failed in the {service} service, <TimeAgo time={failTime} />
         </Text>
       </Box>
       <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>

@@ -4,30 +4,30 @@ import { Link, Outlet, useNavigate, useParams } from '@tanstack/react-router';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
-import { Empty } from '../design/empty.view.js';
-import { counted } from '../design/words.js';
+import { EmptyState } from '../design/empty-state.view.js';
+import { countOf } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
 import { Problems } from '../workflow/changes/problems.view.js';
 import { changeWorkflow } from '../workflow/changes/proposal.js';
 import { problemsOf } from '../workflow/changes/refused.js';
 import { PlaybookEditor } from '../workflow/playbooks/playbook.dialog.js';
 import { useWorkflow } from '../workflow/workflow.hook.js';
-import { AgentMarks, agentPart, withoutAgent } from './agent.js';
+import { agentLens, AgentMarks, withoutAgent } from './agent.js';
 
-export function AgentLayout() {
+export function AgentPage() {
   const params = useParams({ from: '/shell/projects/$project/settings/agents/$agent' });
   const { project, is } = useProject();
   const workflow = useWorkflow();
   const navigate = useNavigate();
   const name = params.agent;
-  const agent = agentPart(name).read(workflow);
+  const agent = agentLens(name).read(workflow);
 
   const remove = useCommand(async () => {
     const playbooks = workflow.playbooks.filter((playbook) => playbook.agent === name).length;
     const answer = await choose({
       title: `Remove ${name}?`,
       message:
-        `Its instructions and ${counted(playbooks, 'playbook')} go with it.` +
+        `Its instructions and ${countOf(playbooks, 'playbook')} go with it.` +
         (workflow.planner === name ? ' The project is left with no planner.' : ''),
       answers: { remove: 'Remove' },
     });
@@ -38,9 +38,9 @@ export function AgentLayout() {
 
   if (!agent) {
     return (
-      <Empty icon={IconRobotOff} title={`There is no agent ${name}`}>
+      <EmptyState icon={IconRobotOff} title={`There is no agent ${name}`}>
         It may have been removed. Agents lists those that there are.
-      </Empty>
+      </EmptyState>
     );
   }
   const tab = { params, className: design.tab, activeOptions: { exact: true } };

@@ -4,12 +4,12 @@ import { Mark } from '../design/mark.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { itemOf, setting } from '../workflow/changes/lens.js';
 
-export const agentPart = (name: string) =>
+export const agentLens = (name: string) =>
   itemOf(setting('agents'), (agents) => agents.find((agent) => agent.name === name));
 
 export function withoutAgent(workflow: Workflow, name: string): Workflow {
   return {
-    ...agentPart(name).write(workflow, undefined),
+    ...agentLens(name).write(workflow, undefined),
     playbooks: workflow.playbooks.filter(({ agent }) => agent !== name),
     planner: workflow.planner === name ? undefined : workflow.planner,
     releaseJudge: workflow.releaseJudge === name ? undefined : workflow.releaseJudge,

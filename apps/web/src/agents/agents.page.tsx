@@ -3,10 +3,10 @@ import { IconPlus, IconRobot } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
 import type { Workflow } from '#workflow';
-import { Empty } from '../design/empty.view.js';
-import { useProject } from '../projects/project.hook.js';
+import { EmptyState } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
 import rows from '../design/rows.module.css';
+import { useProject } from '../projects/project.hook.js';
 import { useWorkflow } from '../workflow/workflow.hook.js';
 import { AgentMarks } from './agent.js';
 import { NewAgentDialog } from './new-agent.dialog.js';
@@ -22,7 +22,7 @@ function whereItStarts({ columns, playbooks, planner, releaseJudge }: Workflow, 
     : 'Has no playbook; open it to give it a column';
 }
 
-export function AgentsTab() {
+export function AgentsPage() {
   const { project, is } = useProject();
   const workflow = useWorkflow();
   const [adding, setAdding] = useState(false);
@@ -57,9 +57,9 @@ export function AgentsTab() {
         ))}
       </ul>
       {workflow.agents.length === 0 && (
-        <Empty icon={IconRobot} title="This project has no agents">
+        <EmptyState icon={IconRobot} title="This project has no agents">
           An owner adds one here, then gives it a playbook.
-        </Empty>
+        </EmptyState>
       )}
       {adding && <NewAgentDialog onClose={() => setAdding(false)} />}
     </Stack>

@@ -2,23 +2,23 @@ import { Group, Stack, Text } from '@mantine/core';
 import { IconColumns3 } from '@tabler/icons-react';
 import { useParams } from '@tanstack/react-router';
 import { CARD_TYPES } from '#workflow';
-import { Empty } from '../design/empty.view.js';
+import { EmptyState } from '../design/empty-state.view.js';
 import rows from '../design/rows.module.css';
 import { TypesField } from '../workflow/changes/fields.view.js';
-import { fieldOf, speltOut } from '../workflow/changes/lens.js';
-import { nameOf, playbookPart } from '../workflow/playbooks/playbook-lenses.js';
+import { emptyMeansAll, fieldOf } from '../workflow/changes/lens.js';
+import { nameOf, playbookLens } from '../workflow/playbooks/playbook-lenses.js';
 import { NewPlaybookButton, PlaybookRow } from '../workflow/playbooks/playbook-list.view.js';
 import { Route } from '../workflow/playbooks/playbook-marks.view.js';
 import { useWorkflow } from '../workflow/workflow.hook.js';
 
-const typesPart = (name: string) =>
-  speltOut(
-    fieldOf(playbookPart(name), 'types'),
+const typesLens = (name: string) =>
+  emptyMeansAll(
+    fieldOf(playbookLens(name), 'types'),
     () => CARD_TYPES,
     'A playbook needs a card type; tick another first, or remove the playbook.',
   );
 
-export function AgentColumnsTab() {
+export function AgentColumnsPage() {
   const { agent } = useParams({ from: '/shell/projects/$project/settings/agents/$agent' });
   const workflow = useWorkflow();
   const playbooks = workflow.columns.flatMap(({ slug }) =>
@@ -27,9 +27,9 @@ export function AgentColumnsTab() {
   const add = <NewPlaybookButton agent={agent} />;
   if (playbooks.length === 0) {
     return (
-      <Empty icon={IconColumns3} title="No column starts this agent" action={add}>
+      <EmptyState icon={IconColumns3} title="No column starts this agent" action={add}>
         A playbook subscribes it to a column, for the card types that you choose.
-      </Empty>
+      </EmptyState>
     );
   }
   return (
@@ -51,7 +51,7 @@ export function AgentColumnsTab() {
           );
           return (
             <PlaybookRow key={name} playbook={playbook} title={route}>
-              <TypesField label="Card types" part={typesPart(name)} />
+              <TypesField label="Card types" lens={typesLens(name)} />
             </PlaybookRow>
           );
         })}

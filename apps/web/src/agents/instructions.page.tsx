@@ -4,13 +4,13 @@ import { useParams } from '@tanstack/react-router';
 import { FleetService } from '#browser-contracts/fleet/v1/fleet';
 import { LARGEST_PAGE } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
-import { CommandInput, submitting } from '../design/form.view.js';
+import { CommandInput, submitProps } from '../design/form.view.js';
 import { SaveBar } from '../forms/save-bar.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { useWorkflowForm } from '../workflow/changes/form.hook.js';
 import { Problems } from '../workflow/changes/problems.view.js';
 import { problemsByField, Refused } from '../workflow/changes/refused.js';
-import { agentPart } from './agent.js';
+import { agentLens } from './agent.js';
 
 const LABELS = {
   program: 'Program',
@@ -25,11 +25,11 @@ function useAdvertisedPrograms() {
   return programs?.map(({ name }) => name) ?? [];
 }
 
-export function InstructionsTab() {
+export function InstructionsPage() {
   const { agent: name } = useParams({ from: '/shell/projects/$project/settings/agents/$agent' });
   const readOnly = !useProject().is('owner');
   const advertised = useAdvertisedPrograms();
-  const part = agentPart(name);
+  const lens = agentLens(name);
   const form = useWorkflowForm({
     name: `agent.${name}`,
     labels: LABELS,
@@ -39,13 +39,13 @@ export function InstructionsTab() {
         model = '',
         command = '',
         instructions = '',
-      } = part.read(workflow) ?? {};
+      } = lens.read(workflow) ?? {};
       return { program, model, command, instructions };
     },
     apply(workflow, { program, model, command, instructions }) {
-      const agent = part.read(workflow);
+      const agent = lens.read(workflow);
       if (!agent) throw Refused.because('Someone else has just removed this agent.');
-      return part.write(workflow, {
+      return lens.write(workflow, {
         ...{ ...agent, program, instructions },
         model: model.trim() || undefined,
         // The command stays in the form while another program is tried, but is not saved with it.
@@ -56,7 +56,7 @@ export function InstructionsTab() {
   const { program } = form.values;
   const problems = problemsByField(form.error, 'agents', ['program', 'command', 'model']);
   return (
-    <form {...submitting(form.save)}>
+    <form {...submitProps(form.save)}>
       <Stack className={design.panel} p="lg">
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           <Select

@@ -2,11 +2,11 @@ import { TextInput } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { useState } from 'react';
 import { slugOf } from '#workflow';
-import { useCommand } from '../design/command.hook.js';
 import { refresh } from '../api/query-client.js';
+import { useCommand } from '../design/command.hook.js';
 import { useProject } from '../projects/project.hook.js';
-import { changeWorkflow } from '../workflow/changes/proposal.js';
 import { DialogForm } from '../workflow/changes/change.dialog.js';
+import { changeWorkflow } from '../workflow/changes/proposal.js';
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }) {
   const { project } = useProject();

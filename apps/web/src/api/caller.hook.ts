@@ -3,7 +3,7 @@ import { createContext, use, useEffect, useRef } from 'react';
 import { type Caller, LoginService } from '#browser-contracts/gateway/v1/login';
 import { refresh } from './query-client.js';
 
-/** Each role may do what those before it may. */
+/** Each role includes the rights of the roles before it. */
 const ROLES = ['viewer', 'member', 'approver', 'owner'];
 export type Role = 'member' | 'approver' | 'owner';
 
@@ -15,7 +15,7 @@ export function useCaller() {
   return caller;
 }
 
-/** Decides what is shown. The services decide what is allowed. */
+/** This decides only what a page shows. The services decide what is allowed. */
 export function hasRole({ admin, roles }: Caller, project: string, least: Role) {
   const suffices = (role = '') => ROLES.indexOf(role) >= ROLES.indexOf(least);
   return admin || suffices(roles[project]) || suffices(roles['*']);
@@ -23,21 +23,27 @@ export function hasRole({ admin, roles }: Caller, project: string, least: Role) 
 
 export const isBelow = (role: string, other: string) => ROLES.indexOf(role) < ROLES.indexOf(other);
 
-/** A change of roles also ends a project's stream, but not every page has one. */
+/**
+ * The caller is polled because a change of roles ends a project's stream, but not every page has a
+ * stream.
+ */
 const POLL_MS = 5000;
 
-/** Who is signed in, with the roles that they have now. When those change, so may all that is shown. */
+/**
+ * Returns who is signed in, with their current roles. When the roles change, every query is
+ * refetched.
+ */
 export function useLiveCaller() {
   const query = useQuery(
     LoginService.method.getCaller,
     {},
     { refetchInterval: POLL_MS, refetchOnWindowFocus: true },
   );
-  const standing = query.data && JSON.stringify(query.data);
-  const seen = useRef(standing);
+  const snapshot = query.data && JSON.stringify(query.data);
+  const seen = useRef(snapshot);
   useEffect(() => {
-    if (seen.current && seen.current !== standing) void refresh();
-    seen.current = standing;
-  }, [standing]);
+    if (seen.current && seen.current !== snapshot) void refresh();
+    seen.current = snapshot;
+  }, [snapshot]);
   return query;
 }

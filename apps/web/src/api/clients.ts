@@ -1,3 +1,4 @@
+import type { DescMessage } from '@bufbuild/protobuf';
 import { Code, ConnectError, createClient, type Interceptor } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-web';
 import {
@@ -9,13 +10,12 @@ import { ProjectService } from '#browser-contracts/board/v1/project';
 import { WorkflowService } from '#browser-contracts/board/v1/workflow';
 import { LoginService } from '#browser-contracts/gateway/v1/login';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
+import { addIdempotencyKey } from './idempotency.js';
 import { login } from './login.js';
-import { identify } from './idempotency.js';
-import type { DescMessage } from '@bufbuild/protobuf';
 
 const authenticate: Interceptor = (next) => async (request) => {
   const token = login.token();
-  // A login that has ended must not get in the way of the next.
+  // A sign-in call carries no token, because an expired token would get it refused.
   const signsIn =
     request.method === LoginService.method.signIn || request.service === SignOnService;
   if (!token || signsIn) return next(request);
@@ -31,7 +31,7 @@ const authenticate: Interceptor = (next) => async (request) => {
 
 export const transport = createConnectTransport({
   baseUrl: '/',
-  interceptors: [identify, authenticate],
+  interceptors: [addIdempotencyKey, authenticate],
 });
 
 export const cards = createClient(CardService, transport);
@@ -41,7 +41,10 @@ export const projects = createClient(ProjectService, transport);
 export const work = createClient(WorkService, transport);
 export const workflows = createClient(WorkflowService, transport);
 
-/** Names the fields that a change has, those that it sets to undefined included. */
+/**
+ * Builds an update mask of every field that the change has, including those that it sets to
+ * undefined.
+ */
 export function maskOf(schema: DescMessage, change: object) {
   const changed = schema.fields.filter(({ localName }) => localName in change);
   return { paths: changed.map(({ name }) => name) };

@@ -1,10 +1,13 @@
-/** Of a host's six connections, one is for the stream of needs, and one stays free for calls. */
+/**
+ * A browser allows six connections to a host. The stream of needs takes one, and one stays free for
+ * calls.
+ */
 const MOST_STREAMS = 4;
 
 interface Tab {
   id: number;
   streams: number;
-  /** When its person last turned to it. */
+  /** When the person last focused or clicked this tab. */
   usedAt: number;
 }
 
@@ -13,7 +16,7 @@ const others = new Map<number, Tab>();
 const channel = new BroadcastChannel('yardmaster.streams');
 const changes = new EventTarget();
 
-function tell(change: Partial<Tab>) {
+function broadcast(change: Partial<Tab>) {
   channel.postMessage(Object.assign(self, change));
   changes.dispatchEvent(new Event('change'));
 }
@@ -24,15 +27,17 @@ channel.addEventListener('message', ({ data: tab }: MessageEvent<Tab>) => {
   changes.dispatchEvent(new Event('change'));
 });
 for (const use of ['focus', 'pointerdown'])
-  addEventListener(use, () => tell({ usedAt: Date.now() }));
+  addEventListener(use, () => broadcast({ usedAt: Date.now() }));
 addEventListener('pagehide', () => channel.postMessage({ ...self, streams: 0 }));
 
-/** Shares the connections among windows that are visible at once, the last used first. */
-export const streamShare = {
-  /** Counts a stream of this tab's, until the returned function is called. */
-  want() {
-    tell({ streams: self.streams + 1 });
-    return () => tell({ streams: self.streams - 1 });
+/**
+ * Shares the browser's connections among the visible windows. The most recently used come first.
+ */
+export const connectionBudget = {
+  /** Counts one more stream for this tab, until the returned function is called. */
+  addStream() {
+    broadcast({ streams: self.streams + 1 });
+    return () => broadcast({ streams: self.streams - 1 });
   },
   isUsedUp: () => {
     const ahead = [...others.values()].filter(({ usedAt }) => usedAt > self.usedAt);

@@ -1,7 +1,10 @@
 // One gesture is one action. The first click of a double click often closes a dialog, opens a menu
 // or changes a button, and the second would then act on something that the person has not seen.
 
-/** Browsers do not count every pair of taps as a double click, so a cover takes the second. */
+/**
+ * Browsers do not count every pair of taps as a double click, so an invisible cover catches the
+ * second tap.
+ */
 const COVER_MS = 400;
 const COVER_PX = 24;
 
@@ -16,7 +19,7 @@ function swallow(event: Event) {
 
 function onClick(event: MouseEvent) {
   if (event.detail > 1 || isCover(event)) swallow(event);
-  // A click by the keyboard or a script has a count of 0, and no place.
+  // A click by the keyboard or a script has a count of 0 and no position, so it is not remembered.
   else if (event.detail === 1) lastClick = event;
 }
 
@@ -37,7 +40,10 @@ export function guardGestures() {
   addEventListener('keydown', onKeyDown, true);
 }
 
-/** If a click is being handled, its spot takes no other for a moment. */
+/**
+ * If a click is being handled, this covers its position for a moment, so that a second click hits
+ * nothing.
+ */
 export function coverClick() {
   if (!lastClick || performance.now() - lastClick.timeStamp > COVER_MS) return;
   const cover = document.createElement('div');

@@ -8,19 +8,20 @@ const randomId = () =>
     byte.toString(16).padStart(2, '0'),
   ).join('');
 
-/** FNV-1a. A request may hold a secret, so it is not stored itself. */
+/** Hashes a request with FNV-1a. The request itself is not stored, because it may hold a secret. */
 const fingerprintOf = (bytes: Uint8Array) =>
   bytes.reduce(
     (hash, byte) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n),
     0xcbf29ce484222325n,
   );
 
-/** After this long without a try, the same words are meant anew. */
+/** After this long without a retry, an identical request counts as a new one. */
 const RETRY_WITHIN_MS = 10 * 60_000;
 
 /**
- * A repeat of these would make a second thing, or say one twice. Any other command, such as Run, is
- * judged by the state that it meets, and an old id would get it an old answer in place of an effect.
+ * Says whether a repeat of the request would create a duplicate. Other commands, such as Run,
+ * depend on the current state: an old request id would make the server replay its old answer and do
+ * nothing.
  */
 const adds = (method: string, message: object) =>
   /^(Create|Plan)/.test(method) || ('text' in message && Boolean(message.text));
@@ -33,10 +34,11 @@ function idFor(key: string) {
 }
 
 /**
- * Gives an id to a command that adds something. Until it has succeeded, the same command gets the
- * same id, also after a reload, since the first may have arrived although its answer did not.
+ * Idempotency: gives a request id to each command that adds something. Until the command has
+ * succeeded, a retry gets the same id, even after a reload, because the first try may have arrived
+ * although its answer did not.
  */
-export const identify: Interceptor = (next) => async (request) => {
+export const addIdempotencyKey: Interceptor = (next) => async (request) => {
   const { method } = request;
   if (request.stream || !('requestId' in method.input.field)) return next(request);
   if (!adds(method.name, request.message)) return next(request);

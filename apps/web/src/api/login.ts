@@ -1,4 +1,5 @@
-// Not a cookie: one for 127.0.0.1 goes to every port there, and agents' dev servers listen on some.
+// The token is not kept in a cookie: a cookie for 127.0.0.1 is sent to every port there, and
+// agents' dev servers listen on some.
 const KEY = 'yardmaster.token';
 
 const changes = new EventTarget();
@@ -18,7 +19,7 @@ export const login = {
     localStorage.setItem(KEY, token);
     announce();
   },
-  /** This tab has found that its login had expired or been revoked. */
+  /** True if this tab found that its login had expired or been revoked. */
   wasLost: () => lost,
   end: ({ atWill = false } = {}) => {
     lost = !atWill;

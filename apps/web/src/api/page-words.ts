@@ -1,9 +1,9 @@
-// The server words its sentences for every client, so a remedy in one is often a command. Somebody
-// who reads it in a browser is sent to the page that does the same.
+// The server writes the same sentences for every client, so a remedy is often a CLI command. This
+// file replaces such a command with the page that does the same.
 
 const settings = (tab: string) => `the page Settings › ${tab}`;
 
-/** By the command's words after `yardmaster`. The first that matches counts. */
+/** The patterns match the command's words after `yardmaster`. The first match wins. */
 const PAGES: [command: RegExp, page: string][] = [
   [/^runner (start|token|drain)/, 'the Fleet page'],
   [/^forge |^project set .*--base/, settings('Repository')],
@@ -15,14 +15,19 @@ const PAGES: [command: RegExp, page: string][] = [
 const REMEDY = /\b(with|from|run) `yardmaster ([^`]+)`/g;
 const LEADS: Record<string, string> = { with: 'on', from: 'from', run: 'change it on' };
 
-/** Hints that a page needs nothing in place of: it lists things, and follows them, by itself. */
+/**
+ * These hints are simply dropped, because a page lists things and keeps them up to date by itself.
+ */
 const NEEDLESS = [
   /; `yardmaster [^`]*\blist\b[^`]*` shows [^.;]*/g,
   / with `yardmaster project remove [^`]*`/g,
   / \(on the command line, [^)]*\)/g,
 ];
 
-/** A command that no page stands in for, such as one to install a program on a runner, stays. */
+/**
+ * Rewrites a sentence for the browser. A command that has no page, such as one that installs a
+ * program on a runner, stays.
+ */
 export function forPage(sentence: string) {
   return NEEDLESS.reduce((text, hint) => text.replace(hint, ''), sentence).replace(
     REMEDY,

@@ -1,17 +1,55 @@
-import type { UseInfiniteQueryResult } from '@tanstack/react-query';
+import type {
+  DescMessage,
+  DescMethodUnary,
+  Message,
+  MessageInitShape,
+  MessageShape,
+} from '@bufbuild/protobuf';
+import type { GenMessage } from '@bufbuild/protobuf/codegenv2';
+import type { ConnectError } from '@connectrpc/connect';
+import { useInfiniteQuery } from '@connectrpc/connect-query';
+import type { InfiniteData, keepPreviousData, UseInfiniteQueryResult } from '@tanstack/react-query';
 import { useEffect } from 'react';
 
 export const LARGEST_PAGE = 500;
 
-/** Options of useInfiniteQuery for any of the API's lists. */
-export const paging = {
-  pageParamKey: 'pageToken',
-  getNextPageParam: (page: { nextPageToken: string }) => page.nextPageToken || undefined,
-} as const;
+type ListMethod = DescMethodUnary<
+  GenMessage<Message & { pageToken: string }>,
+  GenMessage<Message & { nextPageToken: string }>
+>;
 
-export function useEveryPage(query: UseInfiniteQueryResult) {
+interface Options {
+  enabled?: boolean;
+  gcTime?: number;
+  placeholderData?: typeof keepPreviousData;
+  refetchInterval?: number | false;
+  refetchOnWindowFocus?: boolean;
+}
+
+/** Reads the first page of any of the API's lists. `fetchNextPage` reads on. */
+export function usePages<Input extends DescMessage, Output extends DescMessage>(
+  method: DescMethodUnary<Input, Output>,
+  input: MessageInitShape<Input>,
+  options?: Options,
+) {
+  // The library cannot find the page token in a generic request, so it is given a concrete type.
+  return useInfiniteQuery(
+    method as DescMethodUnary as ListMethod,
+    { ...(input as object), pageToken: '' },
+    {
+      ...options,
+      pageParamKey: 'pageToken',
+      getNextPageParam: (page) => page.nextPageToken || undefined,
+    },
+  ) as UseInfiniteQueryResult<InfiniteData<MessageShape<Output>>, ConnectError>;
+}
+
+/** Reads a whole list, one page after another. */
+export const useAllPages: typeof usePages = (method, input, options) => {
+  const query = usePages(method, { ...input, pageSize: LARGEST_PAGE }, options);
   const { hasNextPage, isFetching, isError, fetchNextPage } = query;
   useEffect(() => {
     if (hasNextPage && !isFetching && !isError) void fetchNextPage();
   }, [hasNextPage, isFetching, isError, fetchNextPage]);
-}
+  return query;
+};

@@ -3,7 +3,7 @@ import { type Query, QueryClient } from '@tanstack/react-query';
 import { login } from './login.js';
 import { isUnreachable } from './refusal.js';
 
-/** How soon a reading that got no answer is tried again. */
+/** How soon a query that got no answer is tried again. */
 const RETRY_MS = 3000;
 
 // The network mode is "always" because a laptop that is offline still reaches its own loopback.
@@ -24,11 +24,12 @@ login.subscribe(() => queryClient.clear());
 
 export type Call = ConnectQueryKey[1];
 
-/** Reads again what is on the screen: all of it, or the calls that match. */
+/** Refetches the queries that are on the screen: all of them, or those whose call matches. */
 export async function refresh(matches: (call: Call) => boolean = () => true) {
   const predicate = ({ queryKey: [kind, call] }: Query) =>
     kind === 'connect-query' && matches(call as Call);
-  // A first read that is under way would be joined, not repeated, and may predate the change.
+  // Wait for first fetches that are in flight. An invalidation would join one and not repeat it,
+  // and its answer may be older than the change.
   const firstReads = queryClient
     .getQueryCache()
     .findAll({ predicate, fetchStatus: 'fetching' })
@@ -36,3 +37,9 @@ export async function refresh(matches: (call: Call) => boolean = () => true) {
   await Promise.allSettled(firstReads.flatMap((query) => query.promise ?? []));
   await queryClient.invalidateQueries({ predicate });
 }
+
+/**
+ * The polling period for what changes without an event from the board, such as a runner's reason
+ * for waiting.
+ */
+export const FALLBACK_POLL_MS = 15_000;

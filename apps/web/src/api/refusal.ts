@@ -1,20 +1,24 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { forPage } from './page-words.js';
 
-/** The word for programs, such as `WIP_LIMIT`. */
+/** Returns a refusal's machine-readable reason, such as `WIP_LIMIT`. */
 export function reasonOf(error: unknown) {
   return error instanceof ConnectError ? error.metadata.get('yardmaster-reason') : null;
 }
 
+/** True if optimistic locking refused a write, because its version was out of date. */
 export const isStale = (error: unknown) => reasonOf(error) === 'STALE_VERSION';
 
-/** The call got no answer from Yardmaster, so a later one may fare better. */
+/** True if the call got no answer from Yardmaster, so that a retry may succeed. */
 export function isUnreachable(error: unknown) {
   const { code } = ConnectError.from(error);
   return [Code.Unknown, Code.Unavailable, Code.DeadlineExceeded].includes(code);
 }
 
-/** With no reason, these come from a library that could not write or read the call. */
+/**
+ * An error with one of these codes and no reason comes from a library that could not encode or
+ * decode the call.
+ */
 const MALFORMED = [Code.Internal, Code.InvalidArgument, Code.Unimplemented];
 
 export function sentenceOf(error: unknown) {

@@ -1,9 +1,12 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
-import { streamShare } from './connection-budget.js';
+import { connectionBudget } from './connection-budget.js';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 5000;
-/** A window that has no connections left to hold catches up for a turn, and then rests. */
+/**
+ * A window that is over the connection budget opens its stream this long to catch up, and then
+ * closes it for `REST_MS`.
+ */
 const TURN_MS = 400;
 const REST_MS = 4000;
 
@@ -15,22 +18,22 @@ function onVisibilityChange(listener: () => void) {
 }
 
 /**
- * Keeps a stream open, and returns the error that keeps it from opening again, if there is one.
- * A browser allows a host six connections over all its tabs, so a hidden tab lets go of its streams
- * and no page holds more than three: the project's, and one for each pane of a card. Windows that are
- * visible side by side share what there is.
+ * Keeps a stream open, reconnecting with backoff, and returns the error that keeps it from opening,
+ * if there is one. A browser allows six connections to a host over all its tabs. So a hidden tab
+ * closes its streams, and no page holds more than three: the project's, and one for each pane of a
+ * card. Windows that are visible side by side share the connections.
  */
 export function useStream<Response>(
   open: (signal: AbortSignal) => AsyncIterable<Response>,
   receive: (response: Response, first: boolean) => void,
 ) {
   const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
-  const takesTurns = useSyncExternalStore(streamShare.subscribe, streamShare.isUsedUp);
+  const takesTurns = useSyncExternalStore(connectionBudget.subscribe, connectionBudget.isUsedUp);
   const [error, setError] = useState<unknown>();
   const onOpen = useEffectEvent(open);
   const onResponse = useEffectEvent(receive);
 
-  useEffect(() => (hidden ? undefined : streamShare.want()), [hidden]);
+  useEffect(() => (hidden ? undefined : connectionBudget.addStream()), [hidden]);
 
   useEffect(() => {
     if (hidden) return undefined;
@@ -49,7 +52,7 @@ export function useStream<Response>(
             first = false;
           }
         } catch (failure) {
-          // A stream that merely broke off is worth no notice, unless it then fails to open.
+          // Only a failure to open is reported. A stream that broke off is simply opened again.
           if (first && !signal.aborted) setError(failure);
         }
         pauseMs = first ? Math.min(pauseMs * 2, LONGEST_PAUSE_MS) : FIRST_PAUSE_MS;

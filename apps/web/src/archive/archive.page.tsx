@@ -3,19 +3,19 @@ import { useDebouncedValue, useDocumentTitle } from '@mantine/hooks';
 import { IconSearch, IconZzz } from '@tabler/icons-react';
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import design from '../design/design.module.css';
-import { Empty } from '../design/empty.view.js';
+import { EmptyState } from '../design/empty-state.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { Shelf } from './archive-list.view.js';
+import { ArchiveList } from './archive-list.view.js';
 
-const TYPING_PAUSE_MS = 150;
+const DEBOUNCE_MS = 150;
 
-/** The cards that the board does not draw. */
+/** Shows the cards that are not on the board: archived and deferred ones. */
 export function ArchivePage() {
   const { project, workflow } = useProject();
   const { q, deferred } = useSearch({ from: '/shell/projects/$project/archive' });
   const navigate = useNavigate({ from: '/projects/$project/archive' });
-  const [query] = useDebouncedValue(q?.trim() ?? '', TYPING_PAUSE_MS);
-  const shelves = workflow.columns.filter(({ flags }) => flags.includes('deferred'));
+  const [query] = useDebouncedValue(q?.trim() ?? '', DEBOUNCE_MS);
+  const deferredColumns = workflow.columns.filter(({ flags }) => flags.includes('deferred'));
   useDocumentTitle(`Archive · ${project.name}`);
   const tab = {
     from: '/projects/$project/archive',
@@ -50,13 +50,14 @@ export function ArchivePage() {
           }
         />
       </Group>
-      {!deferred && <Shelf query={query} />}
-      {deferred && shelves.map((each) => <Shelf key={each.slug} column={each} query={query} />)}
-      {deferred && shelves.length === 0 && (
-        <Empty icon={IconZzz} title="No column is deferred">
+      {!deferred && <ArchiveList query={query} />}
+      {deferred &&
+        deferredColumns.map((each) => <ArchiveList key={each.slug} column={each} query={query} />)}
+      {deferred && deferredColumns.length === 0 && (
+        <EmptyState icon={IconZzz} title="No column is deferred">
           To shelve cards for later, add a column under Settings, Workflow, and give it the flag
           Deferred.
-        </Empty>
+        </EmptyState>
       )}
     </Stack>
   );

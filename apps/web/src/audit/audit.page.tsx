@@ -1,5 +1,4 @@
 import { createClient } from '@connectrpc/connect';
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Button, Group, Stack } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconDownload, IconHistory } from '@tabler/icons-react';
@@ -7,10 +6,10 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { useState } from 'react';
 import { AuditService } from '#browser-contracts/gateway/v1/audit';
 import { transport } from '../api/clients.js';
-import { paging } from '../api/paging.hook.js';
+import { usePages } from '../api/paging.hook.js';
 import { useCommand } from '../design/command.hook.js';
 import { download } from '../design/download.js';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
 import { MoreButton } from '../design/more.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -19,13 +18,13 @@ import { useProject } from '../projects/project.hook.js';
 import { EntryRow } from './entry-row.view.js';
 import { filterOf, SearchFields, type SearchTerms } from './search-fields.view.js';
 
-export function ProjectAuditTab() {
+export function ProjectAuditPage() {
   const { project, is } = useProject();
   if (is('owner')) return <AuditLog key={project.key} project={project.key} />;
   return (
-    <Empty icon={IconHistory} title="Only an owner reads the audit log">
+    <EmptyState icon={IconHistory} title="Only an owner reads the audit log">
       Each card shows its own history to everybody in the project.
-    </Empty>
+    </EmptyState>
   );
 }
 
@@ -33,7 +32,7 @@ const audit = createClient(AuditService, transport);
 
 const FORMATS = { csv: 'CSV', jsonl: 'JSON lines' };
 
-/** Without a project, the whole installation's. */
+/** Shows a project's audit log or, with no project, the whole installation's. */
 export function AuditLog({ project }: { project?: string }) {
   const [terms, setTerms] = useState<SearchTerms>({});
   const [settled] = useDebouncedValue(terms, 250);
@@ -41,11 +40,9 @@ export function AuditLog({ project }: { project?: string }) {
     project: project ?? (settled.project?.trim() || undefined),
     filter: filterOf(settled),
   };
-  const query = useInfiniteQuery(
-    AuditService.method.listAuditEntries,
-    { ...search, pageToken: '' },
-    { ...paging, placeholderData: keepPreviousData },
-  );
+  const query = usePages(AuditService.method.listAuditEntries, search, {
+    placeholderData: keepPreviousData,
+  });
   const entries = query.data?.pages.flatMap((page) => page.entries);
 
   const exporting = useCommand(async (format: string) => {
@@ -75,11 +72,11 @@ export function AuditLog({ project }: { project?: string }) {
       </Heading>
       <SearchFields terms={terms} withProject={!project} onChange={setTerms} />
       {entries && <RefusalNotice error={query.error} />}
-      {!entries && <Unread what="The audit log" error={query.error} />}
+      {!entries && <LoadingOrError what="The audit log" error={query.error} />}
       {entries?.length === 0 && (
-        <Empty icon={IconHistory} title="No entry matches">
+        <EmptyState icon={IconHistory} title="No entry matches">
           Clear a field, or widen the dates.
-        </Empty>
+        </EmptyState>
       )}
       <ul className={rows.rows} aria-label="Entries">
         {entries?.map((entry) => (

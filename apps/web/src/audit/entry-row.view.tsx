@@ -3,13 +3,13 @@ import { Box, Code, Stack, Text, UnstyledButton } from '@mantine/core';
 import { IconBan, IconCheck, IconQuestionMark } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { AuditEntry } from '#browser-contracts/gateway/v1/audit';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
+import rows from '../design/rows.module.css';
 import { Sentence } from '../design/sentence.view.js';
 import { capitalised } from '../design/words.js';
-import rows from '../design/rows.module.css';
 
-const UNKNOWN: Look = { icon: IconQuestionMark, tone: 'attention' };
-const LOOKS: Record<string, Look> = {
+const UNKNOWN: MarkStyle = { icon: IconQuestionMark, tone: 'attention' };
+const LOOKS: Record<string, MarkStyle> = {
   done: { icon: IconCheck },
   refused: { icon: IconBan, tone: 'bad' },
 };
@@ -20,13 +20,13 @@ const KINDS: Record<string, string> = {
   runner: 'Runner ',
   nobody: 'Not signed in',
 };
-const WAYS: Record<string, string> = {
+const CHANNELS: Record<string, string> = {
   tool: 'with a tool',
   telegram: 'in Telegram',
   operator: 'on the server',
 };
 
-/** "CardService/MoveCard" reads "Move card". */
+/** Turns "CardService/MoveCard" into "Move card". */
 const wordsOf = (action: string) =>
   capitalised(
     action
@@ -47,7 +47,7 @@ export function EntryRow({ entry }: { entry: AuditEntry }) {
         {KINDS[actorKind]}
         <bdi>{actorName}</bdi>{' '}
         <Text span inherit c="dimmed">
-          {WAYS[via]}
+          {CHANNELS[via]}
         </Text>
       </Box>
       <Box flex="2 1 220px">

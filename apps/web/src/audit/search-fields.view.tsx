@@ -12,7 +12,7 @@ const OUTCOMES = [
   { value: 'unknown', label: 'Unknown' },
 ];
 
-/** Both days count, from midnight to midnight where the reader is. */
+/** The date range includes both days, from midnight to midnight in the reader's time zone. */
 export function filterOf({ text, actor, action, card, outcome, from, to }: SearchTerms) {
   return {
     text: text?.trim(),

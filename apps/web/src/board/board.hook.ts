@@ -1,52 +1,58 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
-import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
+import { useQuery } from '@connectrpc/connect-query';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState } from 'react';
 import {
   type BoardColumn,
-  CardService,
   type CardFilterSchema,
+  CardService,
 } from '#browser-contracts/board/v1/card_service';
-import { paging } from '../api/paging.hook.js';
+import { usePages } from '../api/paging.hook.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 
-/** A few screens of each column, so that reading the board costs the same however long they are. */
+/**
+ * The board loads only a few screens of each column, so that its cost does not grow with the
+ * columns' length.
+ */
 const FIRST_CARDS = 25;
 const PAGE_SIZE = 100;
 
-/** The fields of a request that choose its cards. */
+/** The fields of a request that filter its cards. */
 export interface Filter {
   query?: string;
   filter?: MessageInitShape<typeof CardFilterSchema>;
 }
 
-export const choosesAll = ({ query, filter }: Filter) => !query && !filter;
+export const isUnfiltered = ({ query, filter }: Filter) => !query && !filter;
 
 export function useBoard(filter: Filter, enabled = true) {
   const { project } = useProject();
   return useQuery(
     CardService.method.getBoard,
     { ...filter, project: project.key, pageSize: FIRST_CARDS },
-    { enabled, refetchInterval: BACKSTOP_MS, placeholderData: keepPreviousData },
+    { enabled, refetchInterval: FALLBACK_POLL_MS, placeholderData: keepPreviousData },
   );
 }
 
-/** Once more is asked for, the column is read from its top: its first page's end keeps moving. */
-export function useColumnCards(drawn: BoardColumn, filter: Filter) {
+/**
+ * Returns a column's cards. Once more are wanted, the column is listed again from its top, because
+ * the end of the board's first page keeps moving.
+ */
+export function useColumnCards(boardColumn: BoardColumn, filter: Filter) {
   const { project } = useProject();
   const [longer, setLonger] = useState(false);
-  const list = useInfiniteQuery(
+  const list = usePages(
     CardService.method.listCards,
-    { ...filter, project: project.key, column: drawn.slug, pageSize: PAGE_SIZE, pageToken: '' },
-    { ...paging, enabled: longer, gcTime: 0 },
+    { ...filter, project: project.key, column: boardColumn.slug, pageSize: PAGE_SIZE },
+    { enabled: longer, gcTime: 0 },
   );
   const pages = list.data?.pages;
-  const more = pages ? list.hasNextPage : drawn.nextPageToken !== '';
+  const more = pages ? list.hasNextPage : boardColumn.nextPageToken !== '';
   return {
-    cards: pages?.flatMap((page) => page.cards) ?? drawn.cards,
+    cards: pages?.flatMap((page) => page.cards) ?? boardColumn.cards,
     more,
-    mayReadOn: more && !list.isFetching && !list.isError,
-    readOn: () => (longer ? void list.fetchNextPage() : setLonger(true)),
+    canLoadMore: more && !list.isFetching && !list.isError,
+    loadMore: () => (longer ? void list.fetchNextPage() : setLonger(true)),
   };
 }

@@ -13,18 +13,18 @@ import { Link } from '@tanstack/react-router';
 import { lazy, Suspense, useState } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import { useCaller } from '../api/caller.hook.js';
-import { Unread } from '../design/empty.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { Mark } from '../design/mark.view.js';
 import { Notice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { RunnerNotice } from '../projects/readiness.view.js';
 import { BoardTools } from '../search/board-tools.view.js';
 import { useBoardFilter, useLanes } from '../search/lanes.hook.js';
-import { useKeys } from '../search/shortcuts.hook.js';
-import { choosesAll, useBoard } from './board.hook.js';
+import { useShortcuts } from '../search/shortcuts.hook.js';
+import { isUnfiltered, useBoard } from './board.hook.js';
 import classes from './board.module.css';
 import { Columns } from './columns.view.js';
-import { Glances } from './face-data.hook.js';
+import { FaceDataProvider } from './face-data.hook.js';
 import { Lanes } from './lanes.view.js';
 import { useMoves } from './moves.hook.js';
 
@@ -43,10 +43,10 @@ export function BoardPage() {
   const add = (column?: string) => setDialog({ kind: 'card', column });
   const close = () => setDialog(undefined);
   useDocumentTitle(`${project.name} · Yardmaster`);
-  useKeys({ create: () => is('member') && !dialog && add() });
+  useShortcuts({ create: () => is('member') && !dialog && add() });
 
-  if (!board && !error) return <Unread what="The board" error={error} />;
-  const empty = choosesAll(filter) && board?.columns.every(({ cardCount }) => cardCount === 0);
+  if (!board && !error) return <LoadingOrError what="The board" error={error} />;
+  const empty = isUnfiltered(filter) && board?.columns.every(({ cardCount }) => cardCount === 0);
   const columns = board && { board, filter, moving, onAdd: add };
   return (
     <div className={classes.page}>
@@ -68,9 +68,11 @@ export function BoardPage() {
         )}
       </div>
       {columns ? (
-        <Glances>{lanes ? <Lanes {...columns} lanes={lanes} /> : <Columns {...columns} />}</Glances>
+        <FaceDataProvider>
+          {lanes ? <Lanes {...columns} lanes={lanes} /> : <Columns {...columns} />}
+        </FaceDataProvider>
       ) : (
-        <Unread what="The board" error={error} />
+        <LoadingOrError what="The board" error={error} />
       )}
       <Suspense>
         {dialog?.kind === 'card' && <NewCardDialog column={dialog.column} onClose={close} />}

@@ -3,27 +3,27 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { useSteadyRows } from '../design/steady-list.view.js';
 import classes from './column.module.css';
+import { DraggableCard } from './draggable-card.view.js';
 import { useListing } from './listings.js';
-import { Slot } from './draggable-card.view.js';
 
 const USUAL_HEIGHT = 104;
 
-/** The next page is read when this few cards are left below those that are drawn. */
-const READ_AHEAD = 8;
+/** The next page is loaded when only this many cards are left below the rendered ones. */
+const LOAD_MORE_WITHIN = 8;
 
 interface Props {
   column: string;
   cards: Card[];
-  /** Of the whole column, however much of it has been read. */
+  /** The number of cards in the whole column, including those that are not loaded. */
   count: number;
   more: boolean;
-  mayReadOn: boolean;
-  readOn: () => void;
+  canLoadMore: boolean;
+  loadMore: () => void;
   children: ReactNode;
 }
 
-/** Draws the cards that are in sight, and a few beyond them for the keyboard to step to. */
-export function CardList({ column, cards, count, more, mayReadOn, readOn, children }: Props) {
+/** Renders the visible cards, and a few beyond them for the keyboard to step to. */
+export function CardList({ column, cards, count, more, canLoadMore, loadMore, children }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   useListing(cards, more);
   const { list, rows } = useSteadyRows(cards, ({ key }) => key);
@@ -37,13 +37,14 @@ export function CardList({ column, cards, count, more, mayReadOn, readOn, childr
   });
   const items = virtualizer.getVirtualItems();
 
-  const nearTheEnd = (items.at(-1)?.index ?? 0) + READ_AHEAD >= cards.length;
-  const onNearTheEnd = useEffectEvent(readOn);
+  const nearTheEnd = (items.at(-1)?.index ?? 0) + LOAD_MORE_WITHIN >= cards.length;
+  const onNearTheEnd = useEffectEvent(loadMore);
   useEffect(() => {
-    if (nearTheEnd && mayReadOn) onNearTheEnd();
-  }, [nearTheEnd, mayReadOn, cards.length]);
+    if (nearTheEnd && canLoadMore) onNearTheEnd();
+  }, [nearTheEnd, canLoadMore, cards.length]);
 
-  // Padding stands in for the other cards: a drag takes no account of transforms.
+  // Padding, not a transform, takes the place of the other cards, because the drag library ignores
+  // transforms.
   const paddingTop = items[0]?.start ?? 0;
   const paddingBottom = virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0);
   return (
@@ -54,7 +55,7 @@ export function CardList({ column, cards, count, more, mayReadOn, readOn, childr
           if (!card)
             return <li key={key} className={classes.gap} style={{ height: size }} aria-hidden />;
           return (
-            <Slot
+            <DraggableCard
               key={key}
               card={card}
               next={cards[cards.indexOf(card) + 1]?.key}

@@ -66,7 +66,7 @@ function Owner({ column, agents }: Pick<Props, 'column' | 'agents'>) {
   return <Mark icon={IconUser}>A person</Mark>;
 }
 
-/** What an empty column is for, from its part in the workflow. */
+/** Says what an empty column is for, from its role and flags. */
 export function hintOf({ role, flags }: Column, agents: string[]) {
   if (role === 'intake') return 'Ideas wait here until a person moves them on.';
   if (role === 'blocked') return 'Nothing is parked.';

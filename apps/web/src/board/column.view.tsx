@@ -2,36 +2,36 @@ import { useDroppable } from '@dnd-kit/core';
 import { UnstyledButton } from '@mantine/core';
 import { use } from 'react';
 import { ColumnMark } from '../cards/card-marks.view.js';
+import { type Filter, isUnfiltered, useColumnCards } from './board.hook.js';
 import { CardList } from './card-list.view.js';
 import { ColumnHead, hintOf } from './column-head.view.js';
 import classes from './column.module.css';
 import { DragContext } from './drag-area.view.js';
-import type { Berth } from './folding.hook.js';
-import type { Landing } from './drop-target.js';
+import type { DropTarget } from './drop-target.js';
+import type { ColumnLayout } from './folding.hook.js';
 import { afterMoves, type Move } from './moves.hook.js';
-import { choosesAll, type Filter, useColumnCards } from './board.hook.js';
 
 interface Props {
-  berth: Berth;
+  layout: ColumnLayout;
   filter: Filter;
   moves: Move[];
   pinned?: boolean;
-  /** In a lane the heads are drawn once, above all the lanes. */
+  /** In a lane a column has no head, because the heads are rendered once, above all the lanes. */
   inLane?: boolean;
   onAdd?: (column: string) => void;
 }
 
-export function ColumnView({ berth, filter, moves, pinned, inLane, onAdd }: Props) {
-  const { column, drawn, folded } = berth;
+export function ColumnView({ layout, filter, moves, pinned, inLane, onAdd }: Props) {
+  const { column, boardColumn, folded } = layout;
   const { slug, name } = column;
   const drag = use(DragContext);
   const { setNodeRef, isOver } = useDroppable({
     id: `column:${slug}`,
-    data: { column: slug, pinned } satisfies Landing,
+    data: { column: slug, pinned } satisfies DropTarget,
   });
-  const read = useColumnCards(drawn, filter);
+  const read = useColumnCards(boardColumn, filter);
   const cards = afterMoves(slug, read.cards, moves);
-  const count = drawn.cardCount + cards.length - read.cards.length;
+  const count = boardColumn.cardCount + cards.length - read.cards.length;
 
   return (
     <section
@@ -40,16 +40,16 @@ export function ColumnView({ berth, filter, moves, pinned, inLane, onAdd }: Prop
       aria-label={inLane ? undefined : name}
       data-column={slug}
       data-folded={folded || undefined}
-      data-target={drag?.landing?.column === slug || undefined}
+      data-target={drag?.target?.column === slug || undefined}
       data-gate={drag?.gateOf(slug)?.state}
     >
-      {!inLane && <ColumnTop berth={berth} count={count} onAdd={onAdd} />}
+      {!inLane && <ColumnTop layout={layout} count={count} onAdd={onAdd} />}
       {inLane && folded && count > 0 && <span className={classes.count}>{count}</span>}
       {!folded && (
         <CardList {...read} column={slug} cards={cards} count={count}>
-          <div className={classes.slot} data-landing={isOver || undefined}>
-            {count === 0 && choosesAll(filter) && (
-              <p className={classes.hint}>{hintOf(column, drawn.agents)}</p>
+          <div className={classes.slot} data-drop-before={isOver || undefined}>
+            {count === 0 && isUnfiltered(filter) && (
+              <p className={classes.hint}>{hintOf(column, boardColumn.agents)}</p>
             )}
           </div>
         </CardList>
@@ -59,16 +59,16 @@ export function ColumnView({ berth, filter, moves, pinned, inLane, onAdd }: Prop
 }
 
 export function ColumnTop({
-  berth,
+  layout,
   count,
   onAdd,
-}: Pick<Props, 'berth' | 'onAdd'> & { count: number }) {
-  const { column, drawn, folded, onFold } = berth;
+}: Pick<Props, 'layout' | 'onAdd'> & { count: number }) {
+  const { column, boardColumn, folded, onFold } = layout;
   if (!folded) {
     return (
       <ColumnHead
         column={column}
-        agents={drawn.agents}
+        agents={boardColumn.agents}
         count={count}
         onAdd={onAdd}
         onFold={() => onFold(true)}
@@ -77,7 +77,7 @@ export function ColumnTop({
   }
   return (
     <UnstyledButton
-      className={classes.spine}
+      className={classes.folded}
       title={`Unfold ${column.name}`}
       onClick={() => onFold(false)}
     >

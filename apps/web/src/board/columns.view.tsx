@@ -1,13 +1,13 @@
 import { UnstyledButton } from '@mantine/core';
 import { useRef } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
+import type { Filter } from './board.hook.js';
 import classes from './board.module.css';
 import columnClasses from './column.module.css';
 import { ColumnView } from './column.view.js';
 import { DragArea } from './drag-area.view.js';
-import { type Berth, useFolding } from './folding.hook.js';
-import { type Moving, useHeardMoves } from './moves.hook.js';
-import type { Filter } from './board.hook.js';
+import { type ColumnLayout, useFolding } from './folding.hook.js';
+import { type Moving, useStreamedMoves } from './moves.hook.js';
 
 export interface ColumnsProps {
   board: Board;
@@ -17,19 +17,19 @@ export interface ColumnsProps {
 }
 
 export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
-  const moves = [...useHeardMoves(board), ...moving.moves];
-  const { berths, pinned, crowded } = useFolding(board, moves);
+  const moves = [...useStreamedMoves(board), ...moving.moves];
+  const { layouts, pinned, crowded } = useFolding(board, moves);
   const scroller = useRef<HTMLDivElement>(null);
-  const scrolling = berths.filter((berth) => !pinned.includes(berth));
+  const scrolling = layouts.filter((layout) => !pinned.includes(layout));
   const jumpTo = (index: number) =>
     scroller.current?.children[index]?.scrollIntoView({ inline: 'center', block: 'nearest' });
-  const draw = (berth: Berth) => (
+  const draw = (layout: ColumnLayout) => (
     <ColumnView
-      key={berth.column.slug}
-      berth={berth}
+      key={layout.column.slug}
+      layout={layout}
       filter={filter}
       moves={moves}
-      pinned={pinned.includes(berth)}
+      pinned={pinned.includes(layout)}
       onAdd={onAdd}
     />
   );
@@ -42,11 +42,13 @@ export function Columns({ board, filter, moving, onAdd }: ColumnsProps) {
         data-needed={pinned.length > 0 || undefined}
       >
         {scrolling.map(
-          ({ column, drawn, folded }, index) =>
+          ({ column, boardColumn, folded }, index) =>
             !folded && (
               <UnstyledButton key={column.slug} onClick={() => jumpTo(index)}>
                 <bdi>{column.name}</bdi>{' '}
-                <span className={columnClasses.count}>{drawn.cardCount.toLocaleString('en')}</span>
+                <span className={columnClasses.count}>
+                  {boardColumn.cardCount.toLocaleString('en')}
+                </span>
               </UnstyledButton>
             ),
         )}

@@ -1,3 +1,4 @@
+import { skipToken, useQuery } from '@connectrpc/connect-query';
 import {
   type Announcements,
   DndContext,
@@ -11,44 +12,48 @@ import {
 } from '@dnd-kit/core';
 import { createContext, type ReactNode, useState } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
-import { useProject } from '../projects/project.hook.js';
-import { Sentence } from '../design/sentence.view.js';
-import classes from './drag.module.css';
-import { Face } from './face.view.js';
-import { findLanding, type Landing, stepByKey } from './drop-target.js';
-import { explainStay, UNORDERED } from './moves.hook.js';
-import { skipToken, useQuery } from '@connectrpc/connect-query';
 import { CardService } from '#browser-contracts/board/v1/card_service';
+import { Sentence } from '../design/sentence.view.js';
+import { useProject } from '../projects/project.hook.js';
+import classes from './drag.module.css';
+import { type DropTarget, findDropTarget, stepByKey } from './drop-target.js';
+import { Face } from './face.view.js';
+import { explainStay, UNORDERED } from './moves.hook.js';
 
 /** What a draggable card carries. `next` is the card below it. */
-export interface Grip {
+export interface DragData {
   card: Card;
   next?: string;
 }
 
-/** The grip is as it was picked up, so that the move names the version that the person saw. */
-interface Drag extends Grip {
-  landing?: Landing;
-  /** A drag has no landing in its first moment either. */
-  hasLanded?: boolean;
+/** The card is kept as it was picked up, so that the move names the version that the person saw. */
+interface Drag extends DragData {
+  target?: DropTarget;
+  /** Tells a drag that has left every drop target from one that has only just begun. */
+  hadTarget?: boolean;
 }
 
 export const DragContext = createContext<
   (Drag & { gateOf: (column: string) => Gate | undefined }) | undefined
 >(undefined);
 
-const landingOf = (over: Over | null) => over?.data.current as Landing | undefined;
+const targetOf = (over: Over | null) => over?.data.current as DropTarget | undefined;
 
 const MOUSE = { activationConstraint: { distance: 5 } };
 const TOUCH = { activationConstraint: { delay: 250, tolerance: 8 } };
 const KEYBOARD = { coordinateGetter: stepByKey, scrollBehavior: 'instant' } as const;
 
-/** By default a fifth of the board would slide away under the pointer. */
+/**
+ * With the default threshold, the board would scroll whenever the pointer is in its outer fifth.
+ */
 const AUTO_SCROLL = { threshold: { x: 0.06, y: 0.12 } };
 
 interface Props {
-  onDrop: (card: Card, landing: Landing) => Promise<void>;
-  /** Why a card cannot be dropped elsewhere, if there are other places that look as if it could. */
+  onDrop: (card: Card, target: DropTarget) => Promise<void>;
+  /**
+   * Says why a card cannot be dropped outside this area. It is set if other areas look like drop
+   * targets.
+   */
   confined?: string;
   children: ReactNode;
 }
@@ -64,20 +69,19 @@ export function DragArea({ onDrop, confined, children }: Props) {
     useSensor(KeyboardSensor, KEYBOARD),
   );
 
-  function gateAt({ card, next, landing, hasLanded }: Drag): Gate | undefined {
-    if (!landing)
-      return confined && hasLanded ? { state: 'closed', sentence: confined } : undefined;
-    const reorders = landing.column === card.column && landing.before !== next;
+  function gateAt({ card, next, target, hadTarget }: Drag): Gate | undefined {
+    if (!target) return confined && hadTarget ? { state: 'closed', sentence: confined } : undefined;
+    const reorders = target.column === card.column && target.before !== next;
     return reorders && columnOf(card.column)?.role === 'blocked'
       ? { state: 'closed', sentence: UNORDERED }
-      : gateOf(landing.column);
+      : gateOf(target.column);
   }
 
   function placeOf(over: Over | null) {
-    const landing = landingOf(over);
-    if (!landing) return 'outside the board';
-    const position = landing.before ? `above ${landing.before}` : 'at the bottom';
-    return `in ${columnOf(landing.column)?.name}, ${position}`;
+    const target = targetOf(over);
+    if (!target) return 'outside the board';
+    const position = target.before ? `above ${target.before}` : 'at the bottom';
+    return `in ${columnOf(target.column)?.name}, ${position}`;
   }
   const announcements: Announcements = {
     onDragStart: ({ active }) => `Picked up ${active.id}.`,
@@ -89,29 +93,30 @@ export function DragArea({ onDrop, confined, children }: Props) {
   return (
     <DndContext
       sensors={sensors}
-      collisionDetection={findLanding}
+      collisionDetection={findDropTarget}
       autoScroll={AUTO_SCROLL}
       accessibility={{ announcements }}
-      onDragStart={({ active }) => setDrag({ ...(active.data.current as Grip) })}
+      onDragStart={({ active }) => setDrag({ ...(active.data.current as DragData) })}
       onDragOver={({ over }) =>
         setDrag(
           (held) =>
-            held && { ...held, landing: landingOf(over), hasLanded: held.hasLanded || !!over },
+            held && { ...held, target: targetOf(over), hadTarget: held.hadTarget || !!over },
         )
       }
       onDragCancel={() => setDrag(undefined)}
       onDragEnd={({ over }) => {
         setDrag(undefined);
-        const landing = landingOf(over);
-        if (drag && !landing && confined) explainStay(drag.card, confined);
-        if (!drag || !landing) return;
-        const stays = landing.column === drag.card.column && landing.before === drag.next;
-        // A closed gate is only a hint. The board decides, and its refusal says what would pass.
-        if (!stays) void onDrop(drag.card, { column: landing.column, before: landing.before });
+        const target = targetOf(over);
+        if (drag && !target && confined) explainStay(drag.card, confined);
+        if (!drag || !target) return;
+        const stays = target.column === drag.card.column && target.before === drag.next;
+        // A closed gate is only a hint, so the move is sent anyway. The board decides, and its
+        // refusal explains.
+        if (!stays) void onDrop(drag.card, { column: target.column, before: target.before });
       }}
     >
       <DragContext value={drag && { ...drag, gateOf }}>{children}</DragContext>
-      <DragOverlay dropAnimation={null} className={classes.carried}>
+      <DragOverlay dropAnimation={null} className={classes.dragged}>
         {drag && (
           <>
             <div inert>
@@ -133,11 +138,14 @@ export function DragArea({ onDrop, confined, children }: Props) {
 
 interface Gate {
   state: 'open' | 'override' | 'closed';
-  /** Why it is not open. */
+  /** Why the gate is not open. */
   sentence?: string;
 }
 
-/** What the board would say to a move of this card, by column. Nothing, until it has answered. */
+/**
+ * Asks the board how it would answer a move of this card to each column. Gates are undefined until
+ * it has answered.
+ */
 function useGates(card: string | undefined) {
   const { data } = useQuery(CardService.method.getDestinations, card ? { card } : skipToken, {
     gcTime: 0,

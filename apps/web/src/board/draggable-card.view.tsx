@@ -3,34 +3,41 @@ import { UnstyledButton } from '@mantine/core';
 import { useMergedRef } from '@mantine/hooks';
 import { IconGripVertical } from '@tabler/icons-react';
 import { memo, type MouseEvent } from 'react';
-import { useSelection } from '../search/lanes.hook.js';
 import { useProject } from '../projects/project.hook.js';
+import { useSelection } from '../search/lanes.hook.js';
 import classes from './column.module.css';
-import type { Grip } from './drag-area.view.js';
+import type { DragData } from './drag-area.view.js';
+import type { DropTarget } from './drop-target.js';
 import face from './face.module.css';
 import { Face } from './face.view.js';
-import type { Landing } from './drop-target.js';
 
-interface Props extends Grip {
+interface Props extends DragData {
   column: string;
   index: number;
   count: number;
   measure: (element: HTMLLIElement | null) => void;
 }
 
-/** A card's place in its column. A pointer drags it anywhere, the keyboard by its handle. */
-export const Slot = memo(function Slot({ card, next, column, index, count, measure }: Props) {
+/** A pointer can drag the card by any part of it, and the keyboard by its handle. */
+export const DraggableCard = memo(function DraggableCard({
+  card,
+  next,
+  column,
+  index,
+  count,
+  measure,
+}: Props) {
   const movable = useProject().is('member');
   const { attributes, listeners, isDragging, setNodeRef, setActivatorNodeRef } = useDraggable({
     id: card.key,
-    data: { card, next } satisfies Grip,
+    data: { card, next } satisfies DragData,
     disabled: !movable,
   });
-  const { isOver, setNodeRef: setLandingRef } = useDroppable({
+  const { isOver, setNodeRef: setTargetRef } = useDroppable({
     id: card.key,
-    data: { column, before: card.key } satisfies Landing,
+    data: { column, before: card.key } satisfies DropTarget,
   });
-  const ref = useMergedRef<HTMLLIElement>(setNodeRef, setLandingRef, measure);
+  const ref = useMergedRef<HTMLLIElement>(setNodeRef, setTargetRef, measure);
   const { selected, toggle } = useSelection();
   function selectByClick(event: MouseEvent) {
     const onTitle = (event.target as Element).closest('[data-title]');
@@ -58,7 +65,7 @@ export const Slot = memo(function Slot({ card, next, column, index, count, measu
       data-index={index}
       data-card={card.key}
       data-lifted={isDragging || undefined}
-      data-landing={isOver || undefined}
+      data-drop-before={isOver || undefined}
       data-selected={selected.has(card.key) || undefined}
       onClick={selectByClick}
       {...listeners}

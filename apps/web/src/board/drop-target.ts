@@ -1,46 +1,52 @@
 import type { ClientRect, CollisionDetection, KeyboardCoordinateGetter } from '@dnd-kit/core';
 
 /** Where a dragged card would land: above a card, or at the bottom of a column. */
-export interface Landing {
+export interface DropTarget {
   column: string;
   before?: string;
-  /** Of a column that stays at the board's end, over those that scroll. */
+  /** Set for a column that is pinned at the board's end, on top of those that scroll. */
   pinned?: boolean;
 }
 
-type Scene = Pick<Parameters<CollisionDetection>[0], 'droppableContainers' | 'droppableRects'>;
-type Place = Landing & { id: string | number; rect: ClientRect };
+type Droppables = Pick<Parameters<CollisionDetection>[0], 'droppableContainers' | 'droppableRects'>;
+type TargetArea = DropTarget & { id: string | number; rect: ClientRect };
 
 const middleOf = ({ left, width }: ClientRect) => left + width / 2;
 
-/** The columns from left to right, each with its cards from the top, less the one being dragged. */
-function lanesOf({ droppableContainers, droppableRects }: Scene, dragged: unknown) {
-  const places = droppableContainers.flatMap(({ id, data }): Place[] => {
+/**
+ * Returns the columns from left to right, each with its cards from the top, without the dragged
+ * card.
+ */
+function columnsOf({ droppableContainers, droppableRects }: Droppables, dragged: unknown) {
+  const areas = droppableContainers.flatMap(({ id, data }): TargetArea[] => {
     const rect = droppableRects.get(id);
-    return rect && id !== dragged ? [{ ...(data.current as Landing), id, rect }] : [];
+    return rect && id !== dragged ? [{ ...(data.current as DropTarget), id, rect }] : [];
   });
-  return places
+  return areas
     .filter(({ before }) => !before)
     .sort((a, b) => Number(a.pinned ?? 0) - Number(b.pinned ?? 0) || a.rect.left - b.rect.left)
-    .map((lane) => ({
-      ...lane,
-      cards: places
-        .filter(({ column, before }) => before && column === lane.column)
+    .map((area) => ({
+      ...area,
+      cards: areas
+        .filter(({ column, before }) => before && column === area.column)
         .sort((a, b) => a.rect.top - b.rect.top),
     }));
 }
 
-/** A little more than half the gap between columns, so that the gap drops no card. */
+/**
+ * A column reaches this far beyond its edges: a little over half the gap, so that a drop in the gap
+ * still lands.
+ */
 const REACH = 5;
 
-export const findLanding: CollisionDetection = (scene) => {
-  const { collisionRect, pointerCoordinates, active } = scene;
+export const findDropTarget: CollisionDetection = (droppables) => {
+  const { collisionRect, pointerCoordinates, active } = droppables;
   const { x, y } = pointerCoordinates ?? { x: middleOf(collisionRect), y: collisionRect.top };
-  const lane = lanesOf(scene, active.id).findLast(
+  const area = columnsOf(droppables, active.id).findLast(
     ({ rect }) => x >= rect.left - REACH && x <= rect.right + REACH,
   );
-  if (!lane || (pointerCoordinates && (y < lane.rect.top || y > lane.rect.bottom))) return [];
-  const { id } = lane.cards.find(({ rect }) => y < rect.top + rect.height / 2) ?? lane;
+  if (!area || (pointerCoordinates && (y < area.rect.top || y > area.rect.bottom))) return [];
+  const { id } = area.cards.find(({ rect }) => y < rect.top + rect.height / 2) ?? area;
   return [{ id }];
 };
 
@@ -51,22 +57,25 @@ const STEPS: Record<string, { across: number; down: number }> = {
   ArrowDown: { across: 0, down: 1 },
 };
 
-/** An arrow key carries the card one landing on: to the top of a neighbour, or past a card. */
+/**
+ * An arrow key moves the dragged card to the next drop target: the top of a neighbouring column, or
+ * past a card.
+ */
 export const stepByKey: KeyboardCoordinateGetter = (event, { active, context }) => {
   const { over, collisionRect, droppableContainers, droppableRects } = context;
   const step = STEPS[event.code];
   if (!step || !over || !collisionRect) return undefined;
   event.preventDefault();
 
-  const { column, before } = over.data.current as Landing;
-  const scene = { droppableContainers: droppableContainers.getEnabled(), droppableRects };
-  const lanes = lanesOf(scene, active);
-  const lane = lanes[lanes.findIndex((other) => other.column === column) + step.across];
-  if (!lane) return undefined;
+  const { column, before } = over.data.current as DropTarget;
+  const droppables = { droppableContainers: droppableContainers.getEnabled(), droppableRects };
+  const columns = columnsOf(droppables, active);
+  const area = columns[columns.findIndex((other) => other.column === column) + step.across];
+  if (!area) return undefined;
 
-  const { cards } = lane;
-  const tops = [...cards.map(({ rect }) => rect.top), cards.at(-1)?.rect.bottom ?? lane.rect.top];
+  const { cards } = area;
+  const tops = [...cards.map(({ rect }) => rect.top), cards.at(-1)?.rect.bottom ?? area.rect.top];
   const position = before ? cards.findIndex((card) => card.before === before) : cards.length;
   const y = tops[step.across ? 0 : position + step.down];
-  return y === undefined ? undefined : { x: middleOf(lane.rect) - collisionRect.width / 2, y };
+  return y === undefined ? undefined : { x: middleOf(area.rect) - collisionRect.width / 2, y };
 };

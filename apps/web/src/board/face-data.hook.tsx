@@ -6,66 +6,70 @@ import { createContext, type ReactNode, use, useEffect, useState } from 'react';
 import { DemoService } from '#browser-contracts/demo/v1/demo';
 import { type Activity, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
 import { transport } from '../api/clients.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useStream } from '../api/stream.hook.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 
-// What a face shows from other services than the board. Each face that is drawn says what it
-// wants, and one stream and one query serve them all.
+// A card's face shows data from other services than the board. Each rendered face registers its id,
+// and one stream and one query fetch the data for all of them.
 
 const transcripts = createClient(TranscriptService, transport);
 
-/** Scrolling asks nothing until it rests. */
-const SETTLE_MS = 150;
-const MOST_WANTED = 200;
+/** Registrations are debounced, so that scrolling sends no request until it stops. */
+const DEBOUNCE_MS = 150;
+const MOST_IDS = 200;
 
-/** Says that an id is wanted, until the function that it returns is called. */
-type Want = (id: string) => () => void;
+/** Registers an id until the returned function is called. */
+type Register = (id: string) => () => void;
 
-function useWanted() {
+function useRegisteredIds() {
   const [ids, setIds] = useState<string[]>([]);
-  const settle = useDebouncedCallback((wishes: Set<{ id: string }>) => {
-    const wanted = new Set(Array.from(wishes, ({ id }) => id));
-    setIds([...wanted].slice(0, MOST_WANTED).sort());
-  }, SETTLE_MS);
-  const [want] = useState((): Want => {
-    const wishes = new Set<{ id: string }>();
+  const publish = useDebouncedCallback((registrations: Set<{ id: string }>) => {
+    const unique = new Set(Array.from(registrations, ({ id }) => id));
+    setIds([...unique].slice(0, MOST_IDS).sort());
+  }, DEBOUNCE_MS);
+  const [register] = useState((): Register => {
+    const registrations = new Set<{ id: string }>();
     return (id) => {
-      const wish = { id };
-      settle(wishes.add(wish));
+      const registration = { id };
+      publish(registrations.add(registration));
       return () => {
-        wishes.delete(wish);
-        settle(wishes);
+        registrations.delete(registration);
+        publish(registrations);
       };
     };
   });
-  return [ids, want] as const;
+  return [ids, register] as const;
 }
 
-const Activities = createContext<{ want: Want; known: Activity[] } | undefined>(undefined);
-const Videos = createContext<{ want: Want; known: string[] } | undefined>(undefined);
+const Activities = createContext<{ register: Register; known: Activity[] } | undefined>(undefined);
+const Videos = createContext<{ register: Register; known: string[] } | undefined>(undefined);
 
-export function Glances({ children }: { children: ReactNode }) {
+export function FaceDataProvider({ children }: { children: ReactNode }) {
   const { key: project } = useProject().project;
-  const [jobs, wantJob] = useWanted();
-  const [cards, wantCard] = useWanted();
+  const [jobs, registerJob] = useRegisteredIds();
+  const [cards, registerCard] = useRegisteredIds();
   const [activities, setActivities] = useState<Activity[]>([]);
   // A demo moves no card, so the project's stream says nothing of it.
   const { data } = useQuery(
     DemoService.method.findVideos,
     { project, cards },
-    { enabled: cards.length > 0, refetchInterval: BACKSTOP_MS, placeholderData: keepPreviousData },
+    {
+      enabled: cards.length > 0,
+      refetchInterval: FALLBACK_POLL_MS,
+      placeholderData: keepPreviousData,
+    },
   );
-  const onNews = (news: Activity[], first: boolean) =>
+  const onUpdate = (updates: Activity[], first: boolean) =>
     setActivities((old) => [
-      ...news,
-      ...old.filter(({ job }) => !first && !news.some((each) => each.job === job)),
+      ...updates,
+      ...old.filter(({ job }) => !first && !updates.some((each) => each.job === job)),
     ]);
   return (
-    <Activities value={{ want: wantJob, known: activities }}>
-      <Videos value={{ want: wantCard, known: data?.cards ?? [] }}>{children}</Videos>
+    <Activities value={{ register: registerJob, known: activities }}>
+      <Videos value={{ register: registerCard, known: data?.cards ?? [] }}>{children}</Videos>
       {jobs.length > 0 && (
-        <Stream key={jobs.join()} project={project} jobs={jobs} onNews={onNews} />
+        <Stream key={jobs.join()} project={project} jobs={jobs} onUpdate={onUpdate} />
       )}
     </Activities>
   );
@@ -74,25 +78,25 @@ export function Glances({ children }: { children: ReactNode }) {
 interface StreamProps {
   project: string;
   jobs: string[];
-  onNews: (news: Activity[], first: boolean) => void;
+  onUpdate: (updates: Activity[], first: boolean) => void;
 }
 
-function Stream({ project, jobs, onNews }: StreamProps) {
+function Stream({ project, jobs, onUpdate }: StreamProps) {
   useStream(
     (signal) => transcripts.watchActivity({ project, jobs }, { signal }),
-    ({ activities }, first) => onNews(activities, first),
+    ({ activities }, first) => onUpdate(activities, first),
   );
   return null;
 }
 
 export function useActivity(job: string) {
-  const { want, known } = use(Activities) ?? {};
-  useEffect(() => want?.(job), [want, job]);
+  const { register, known } = use(Activities) ?? {};
+  useEffect(() => register?.(job), [register, job]);
   return known?.find((activity) => activity.job === job);
 }
 
 export function useHasVideo(card: string) {
-  const { want, known } = use(Videos) ?? {};
-  useEffect(() => want?.(card), [want, card]);
+  const { register, known } = use(Videos) ?? {};
+  useEffect(() => register?.(card), [register, card]);
   return known?.includes(card);
 }

@@ -42,7 +42,7 @@ export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
         {card.preApproved && <Mark icon={IconRosetteDiscountCheck} label="Pre-approved" />}
         {handle}
         {card.assignee && card.assignee.who.value !== agent && (
-          <span className={classes.holder}>
+          <span className={classes.assignee}>
             <AssigneeMark assignee={card.assignee} />
           </span>
         )}
@@ -52,7 +52,10 @@ export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
   );
 }
 
-/** Every reading of the board, and every step of a drag, would otherwise draw all cards again. */
+/**
+ * The body is memoised. Otherwise every refetch of the board, and every step of a drag, would
+ * render all cards again.
+ */
 const Body = memo(
   function Body({ card }: { card: Card }) {
     const round = card.round && isAtWork(card.round) ? card.round : undefined;
@@ -115,7 +118,7 @@ function VideoMark({ card: { project, key } }: { card: Card }) {
   );
 }
 
-/** Who is at work on a card, for how long, and on what at this moment. */
+/** Shows which agent works on a card, for how long, and what it is doing now. */
 function Activity({ round }: { round: Round }) {
   const now = useActivity(round.id);
   return (

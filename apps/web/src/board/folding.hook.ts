@@ -4,25 +4,26 @@ import type { Column } from '#browser-contracts/board/v1/workflow';
 import { useProject } from '../projects/project.hook.js';
 import type { Move } from './moves.hook.js';
 
-/** With less than this for each column, the board is crowded. */
+/** The board counts as crowded if it has fewer pixels than this for each column. */
 const COMFORTABLE_WIDTH = 196;
 
-// As in the style sheets, with the gap that follows each column.
+// These widths match the style sheets, and include the gap after each column.
 const NARROWEST = 165;
 const FOLDED = 37;
 const MARGINS = 27;
 const PHONE = 576;
 
-export interface Berth {
+export interface ColumnLayout {
   column: Column;
-  drawn: BoardColumn;
+  boardColumn: BoardColumn;
   folded: boolean;
   onFold: (folded: boolean) => void;
 }
 
 /**
- * Fits the columns to the window. On a crowded board the empty ones fold. If that is not enough
- * the released one does, and then the done columns at the end are pinned while the rest scroll.
+ * Fits the columns to the window. On a crowded board the empty columns fold. If that is not enough,
+ * the released column folds too, and then the done columns at the end are pinned while the rest
+ * scroll.
  */
 export function useFolding(board: Board, moves: Move[]) {
   const { project, columnOf } = useProject();
@@ -37,22 +38,24 @@ export function useFolding(board: Board, moves: Move[]) {
   const isEmpty = ({ slug, cardCount }: BoardColumn) =>
     cardCount === 0 && !moves.some((move) => move.column === slug);
   const arrange = (tight: boolean) =>
-    board.columns.flatMap((drawn): Berth[] => {
-      const { slug } = drawn;
+    board.columns.flatMap((boardColumn): ColumnLayout[] => {
+      const { slug } = boardColumn;
       const column = columnOf(slug);
       if (!column) return [];
-      const foldsItself = crowded && (isEmpty(drawn) || (tight && column.role === 'released'));
-      // Undoing a choice leaves the column to fold and unfold by itself again.
+      const foldsItself =
+        crowded && (isEmpty(boardColumn) || (tight && column.role === 'released'));
+      // A choice that matches the automatic state is forgotten, so that the column folds and
+      // unfolds by itself again.
       const onFold = (folded: boolean) =>
         setChoices({ ...choices, [slug]: folded === foldsItself ? undefined : folded });
-      return [{ column, drawn, folded: choices[slug] ?? foldsItself, onFold }];
+      return [{ column, boardColumn, folded: choices[slug] ?? foldsItself, onFold }];
     });
-  const overflows = (berths: Berth[]) =>
+  const overflows = (layouts: ColumnLayout[]) =>
     width >= PHONE &&
-    berths.reduce((sum, { folded }) => sum + (folded ? FOLDED : NARROWEST), MARGINS) > width;
+    layouts.reduce((sum, { folded }) => sum + (folded ? FOLDED : NARROWEST), MARGINS) > width;
 
-  const berths = arrange(overflows(arrange(false)));
-  const firstPinned = berths.findLastIndex(({ column }) => !column.flags.includes('done')) + 1;
-  const pinned = overflows(berths) ? berths.slice(firstPinned) : [];
-  return { berths, pinned, crowded };
+  const layouts = arrange(overflows(arrange(false)));
+  const firstPinned = layouts.findLastIndex(({ column }) => !column.flags.includes('done')) + 1;
+  const pinned = overflows(layouts) ? layouts.slice(firstPinned) : [];
+  return { layouts, pinned, crowded };
 }

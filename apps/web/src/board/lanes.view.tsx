@@ -2,14 +2,14 @@ import { useIntersection } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import { RefusalNotice } from '../design/notice.view.js';
+import { type Filter, useBoard } from './board.hook.js';
 import classes from './board.module.css';
 import columnClasses from './column.module.css';
 import { ColumnTop, ColumnView } from './column.view.js';
 import type { ColumnsProps } from './columns.view.js';
 import { DragArea } from './drag-area.view.js';
-import { type Berth, useFolding } from './folding.hook.js';
-import { type Moving, useHeardMoves } from './moves.hook.js';
-import { type Filter, useBoard } from './board.hook.js';
+import { type ColumnLayout, useFolding } from './folding.hook.js';
+import { type Moving, useStreamedMoves } from './moves.hook.js';
 
 interface Lane {
   id: string;
@@ -20,20 +20,23 @@ interface Lane {
 const OWN_LANE =
   "A card stays in its epic's lane. To give it another epic, open it and change its parent.";
 
-/** The board in rows, under one row of heads. A card is dragged within its own lane. */
+/**
+ * Shows the board in swimlanes, under one row of column heads. A card can be dragged only within
+ * its lane.
+ */
 export function Lanes({ lanes, board, filter, moving, onAdd }: ColumnsProps & { lanes: Lane[] }) {
-  const { berths, crowded } = useFolding(board, moving.moves);
+  const { layouts, crowded } = useFolding(board, moving.moves);
   return (
     <div className={classes.lanes} data-crowded={crowded || undefined}>
       <div>
         <div className={classes.heads}>
-          {berths.map((berth) => (
+          {layouts.map((layout) => (
             <div
-              key={berth.column.slug}
+              key={layout.column.slug}
               className={columnClasses.column}
-              data-folded={berth.folded || undefined}
+              data-folded={layout.folded || undefined}
             >
-              <ColumnTop berth={berth} count={berth.drawn.cardCount} onAdd={onAdd} />
+              <ColumnTop layout={layout} count={layout.boardColumn.cardCount} onAdd={onAdd} />
             </div>
           ))}
         </div>
@@ -42,7 +45,7 @@ export function Lanes({ lanes, board, filter, moving, onAdd }: ColumnsProps & { 
             key={lane.id}
             head={lane.head}
             filter={{ ...filter, ...lane.filter }}
-            berths={berths}
+            layouts={layouts}
             moving={moving}
           />
         ))}
@@ -53,11 +56,11 @@ export function Lanes({ lanes, board, filter, moving, onAdd }: ColumnsProps & { 
 
 interface RowProps {
   filter: Filter;
-  berths: Berth[];
+  layouts: ColumnLayout[];
   moving: Moving;
 }
 
-/** Only the lanes in sight are read, and kept up to date. */
+/** A lane is loaded, and kept up to date, only while it is visible. */
 function LaneView({ head, ...row }: RowProps & { head: ReactNode }) {
   const { ref, entry } = useIntersection();
   const { data, error } = useBoard(row.filter, entry?.isIntersecting ?? false);
@@ -69,19 +72,22 @@ function LaneView({ head, ...row }: RowProps & { head: ReactNode }) {
   );
 }
 
-function Row({ board, filter, berths, moving }: RowProps & { board: Board }) {
+function Row({ board, filter, layouts, moving }: RowProps & { board: Board }) {
   const own = new Set(board.columns.flatMap(({ cards }) => cards.map(({ key }) => key)));
-  const moves = [...useHeardMoves(board), ...moving.moves.filter(({ card }) => own.has(card.key))];
+  const moves = [
+    ...useStreamedMoves(board),
+    ...moving.moves.filter(({ card }) => own.has(card.key)),
+  ];
   return (
     <DragArea onDrop={moving.move} confined={OWN_LANE}>
       <div className={classes.row}>
-        {berths.map((berth) => {
-          const drawn = board.columns.find(({ slug }) => slug === berth.column.slug);
+        {layouts.map((layout) => {
+          const boardColumn = board.columns.find(({ slug }) => slug === layout.column.slug);
           return (
-            drawn && (
+            boardColumn && (
               <ColumnView
-                key={drawn.slug}
-                berth={{ ...berth, drawn }}
+                key={boardColumn.slug}
+                layout={{ ...layout, boardColumn }}
                 filter={filter}
                 moves={moves}
                 inLane

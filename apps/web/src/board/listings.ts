@@ -1,14 +1,14 @@
 import { useEffect, useId } from 'react';
 import { createStore } from '../design/store.js';
 
-/** The cards of one column, or of one lane's part of it, that are in sight or a scroll away. */
+/** The loaded cards of one column, or of one lane's part of it. */
 interface Listing {
   keys: string[];
-  /** The column goes on with cards that have not been read yet. */
+  /** True if the column has further cards that are not loaded yet. */
   more: boolean;
 }
 
-/** What the board shows. The document would not tell, since it holds only the cards in sight. */
+/** The cards that the board lists. The DOM cannot tell, because it holds only the visible ones. */
 export const listings = createStore<ReadonlyMap<string, Listing>>(new Map());
 
 function setListing(id: string, listing: Listing | undefined) {

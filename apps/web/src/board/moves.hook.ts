@@ -3,20 +3,20 @@ import { useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Card } from '#browser-contracts/board/v1/card';
 import type { Board } from '#browser-contracts/board/v1/card_service';
-import { NOTICE, notifyOfRefusal } from '../design/command.hook.js';
 import { refresh } from '../api/query-client.js';
 import { moveCard } from '../cards/card-commands.js';
+import { NOTICE, notifyOfRefusal } from '../design/command.hook.js';
 import { settleRows } from '../design/steady-list.view.js';
 import { useProject } from '../projects/project.hook.js';
-import type { Landing } from './drop-target.js';
-import { usePlaces } from '../projects/watch.hook.js';
+import { useStreamedPlaces } from '../projects/watch.hook.js';
+import type { DropTarget } from './drop-target.js';
 
-export type Move = Landing & { card: Card };
+export type Move = DropTarget & { card: Card };
 
 export interface Moving {
   moves: Move[];
   /** Resolves once the move is confirmed or rolled back. */
-  move: (card: Card, landing: Landing) => Promise<void>;
+  move: (card: Card, target: DropTarget) => Promise<void>;
 }
 
 export const UNORDERED =
@@ -26,7 +26,9 @@ export function explainStay({ key }: Card, message: string) {
   notifications.show({ ...NOTICE, title: `${key} was not moved`, message });
 }
 
-/** A card that changes its column is a new element, and the keyboard would lose it. */
+/**
+ * A card that changes its column becomes a new element, so the focus has to be given back to it.
+ */
 function keepingFocus({ key }: Card, draw: () => void) {
   const part = [`[data-card="${key}"] [data-title]`, `[data-card="${key}"] [data-handle]`].find(
     (selector) => document.activeElement?.matches(selector),
@@ -35,27 +37,28 @@ function keepingFocus({ key }: Card, draw: () => void) {
   flushSync(draw);
   const element = document.querySelector<HTMLElement>(part);
   element?.focus({ preventScroll: true });
-  // Out of sight it would soon be drawn no more.
+  // If the card stayed out of sight, the virtual list would soon remove its element.
   element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 }
 
 /**
- * Moves that the board has not confirmed. They are laid over what was read and never written into
- * it, so a refused one rolls back by being forgotten, whatever else has changed meanwhile.
+ * Optimistic updates: moves that the board has not confirmed yet. They are laid over the query's
+ * data and never written into it, so a refused move is rolled back by forgetting it, whatever else
+ * has changed meanwhile.
  */
 export function useMoves(): Moving {
   const { columnOf } = useProject();
   const [moves, setMoves] = useState<Move[]>([]);
 
-  async function send(card: Card, landing: Landing) {
-    const to = columnOf(landing.column);
+  async function send(card: Card, target: DropTarget) {
+    const to = columnOf(target.column);
     if (!to) return;
     if (to.role === 'blocked' && card.column === to.slug) return explainStay(card, UNORDERED);
-    const move = { ...landing, card };
+    const move = { ...target, card };
     settleRows();
     keepingFocus(card, () => setMoves((others) => [...others, move]));
     try {
-      if (await moveCard(card, to, landing.before)) await refresh();
+      if (await moveCard(card, to, target.before)) await refresh();
     } catch (error) {
       notifyOfRefusal(`${card.key} was not moved`, error);
     }
@@ -66,9 +69,12 @@ export function useMoves(): Moving {
   return { moves, move: send };
 }
 
-/** Moves that the project's stream has told of, and that this reading of the board lacks. */
-export function useHeardMoves({ columns }: Board): Move[] {
-  const places = usePlaces();
+/**
+ * Returns the moves that the project's stream has reported and that the loaded board does not show
+ * yet.
+ */
+export function useStreamedMoves({ columns }: Board): Move[] {
+  const places = useStreamedPlaces();
   return columns
     .flatMap(({ cards }) => cards)
     .flatMap((card) => {
@@ -82,8 +88,8 @@ export function useHeardMoves({ columns }: Board): Move[] {
 }
 
 export function afterMoves(column: string, cards: Card[], moves: Move[]) {
-  return moves.reduce((standing, move) => {
-    const others = standing.filter(({ key }) => key !== move.card.key);
+  return moves.reduce((ordered, move) => {
+    const others = ordered.filter(({ key }) => key !== move.card.key);
     if (move.column !== column) return others;
     const index = others.findIndex(({ key }) => key === move.before);
     return others.toSpliced(index < 0 ? others.length : index, 0, move.card);

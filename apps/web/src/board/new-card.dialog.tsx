@@ -22,7 +22,7 @@ import {
 } from '../cards/card-fields.view.js';
 import { notifyOfRefusal, useCommand } from '../design/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { same } from '../forms/edits.js';
 import { useProject } from '../projects/project.hook.js';
@@ -31,7 +31,8 @@ import { BLANK_CARD, takesNewCards, waitsForRun } from './new-card.js';
 export default function NewCardDialog(props: { column?: string; onClose: () => void }) {
   const { project, workflow } = useProject();
   const [stored, store, discard] = useDraft(`card.${project.key}`, BLANK_CARD);
-  // Its own state, so that a card in another tab does not replace it. A stored one may lack fields.
+  // The form has its own state, so that a draft in another tab does not replace it. A stored draft
+  // may lack fields.
   const [draft, show] = useState({ ...BLANK_CARD, ...stored });
   const [resumed, setResumed] = useState(!same(draft, BLANK_CARD));
   function setDraft(next: typeof draft) {
@@ -78,7 +79,7 @@ export default function NewCardDialog(props: { column?: string; onClose: () => v
 
   return (
     <Modal opened title="New card" size={680} onClose={props.onClose}>
-      <form {...submitting(() => create.mutate(false))}>
+      <form {...submitProps(() => create.mutate(false))}>
         <Stack gap="sm">
           {resumed && (
             <Notice

@@ -1,5 +1,5 @@
 import type { Column, Workflow } from '#browser-contracts/board/v1/workflow';
-import type { Holder } from '../cards/card-fields.view.js';
+import type { AssigneeOption } from '../cards/card-fields.view.js';
 
 export const BLANK_CARD = {
   title: '',
@@ -7,7 +7,7 @@ export const BLANK_CARD = {
   criteria: '',
   type: 'story',
   priority: 'normal',
-  assignee: undefined as Holder | undefined,
+  assignee: undefined as AssigneeOption | undefined,
   parent: [] as string[],
   dependencies: [] as string[],
   express: false,
@@ -17,7 +17,7 @@ export const BLANK_CARD = {
 export const takesNewCards = ({ flags, role }: Column) =>
   role !== 'blocked' && !flags.includes('done') && !flags.includes('deferred');
 
-/** A card of this type would stand in this column until somebody presses Run. */
+/** True if a card of this type would wait in this column until somebody presses Run. */
 export const waitsForRun = ({ playbooks }: Workflow, column: string, type: string) =>
   playbooks.some(
     ({ manual, from, types }) =>

@@ -13,7 +13,7 @@ const FOR_A_RUNNER = ['no_runner', 'tag', 'program', 'runner_unavailable'];
 const isAsking = ({ parking, waiting, round }: Card) =>
   parking?.reason === 'answer' || waiting?.reason === 'answer' || round?.phase === 'waiting';
 
-/** Why a card is not moving, with the button that clears it. */
+/** Shows why a card is not moving, with the button that clears the wait. */
 export function Wait({ card }: { card: Card }) {
   const { columnOf } = useProject();
   // Every card in intake waits for a person to move it on, as the column's head says.
@@ -27,12 +27,12 @@ export function Wait({ card }: { card: Card }) {
           <Sentence text={card.waiting.message} />
         </p>
       )}
-      <Remedy card={card} />
+      <WaitAction card={card} />
     </div>
   );
 }
 
-function Remedy({ card }: { card: Card }) {
+function WaitAction({ card }: { card: Card }) {
   const { project, is } = useProject();
   const reason = card.waiting?.reason ?? '';
   if (!is('member')) return null;

@@ -8,18 +8,18 @@ import {
   IconThumbDown,
 } from '@tabler/icons-react';
 import { useState } from 'react';
-import { useCommand } from '../design/command.hook.js';
 import { work } from '../api/clients.js';
 import { ActionButton, ActionItem, actionsOf, nextActionOf } from '../cards/actions.view.js';
+import { actOn } from '../cards/bulk-actions.js';
 import { restoreCard } from '../cards/card-commands.js';
 import { isLive } from '../cards/round.view.js';
+import { isOpen } from '../conversation/question.view.js';
+import { useCommand } from '../design/command.hook.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { RequestChangesDialog, useOwnDrafts } from '../diff/request-changes.dialog.js';
-import { actOn } from '../cards/bulk-actions.js';
 import { useProject } from '../projects/project.hook.js';
 import { useVersions } from '../reports/reports.js';
 import { useCard } from './card.hook.js';
-import { isOpen } from '../conversation/question.view.js';
 
 export function Actions() {
   const card = useCard();
@@ -43,11 +43,11 @@ export function Actions() {
       </Button>
     );
   }
-  // A report is approved in its reader, which knows of unsent drafts.
+  // A report is approved on its own tab, which knows about unsent drafts.
   const inReader = card.type === 'analysis' && versions?.length !== 0;
   const offered = actionsOf(card, is).filter((action) => !(action === 'accept' && inReader));
   const reviewable = card.actions.includes('request_changes') && card.type !== 'analysis';
-  // An open question's own form is the next thing to do, and a review that is begun is to be sent.
+  // No action is suggested while a question is open, or while the person has a review to send.
   const asked = card.questions.some(isOpen);
   const sendsReview = !asked && reviewable && drafts > 0;
   const step = nextActionOf(card, is) ?? (card.rounds.some(isLive) && 'stop');

@@ -1,8 +1,6 @@
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { createContext, use } from 'react';
-import { type Card, CardSchema } from '#browser-contracts/board/v1/card';
-import { cards, maskOf } from '../api/clients.js';
-import type { Holder } from '../cards/card-fields.view.js';
+import type { Card } from '#browser-contracts/board/v1/card';
 
 export const CardContext = createContext<Card | undefined>(undefined);
 
@@ -12,16 +10,11 @@ export function useCard() {
   return card;
 }
 
-export type CardChange = Partial<Omit<Card, '$typeName' | '$unknown' | 'assignee'>> & {
-  assignee?: Holder;
-};
-
-export function updateCard(card: string, version: number, fields: CardChange) {
-  return cards.updateCard({ card, version, fields, updateMask: maskOf(CardSchema, fields) });
-}
-
-/** The part of the address that both panes share. A change to it leaves the rest as it is. */
-export function useAddress() {
+/**
+ * Returns the URL's search parameters, which both panes share, and a function that changes some and
+ * keeps the rest.
+ */
+export function useCardSearch() {
   const search = useSearch({ from: '/shell/projects/$project/cards/$card' });
   const navigate = useNavigate();
   const change = (fields: typeof search, { replace = false } = {}) =>

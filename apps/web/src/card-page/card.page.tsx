@@ -6,32 +6,32 @@ import { Link, useParams } from '@tanstack/react-router';
 import { Fragment } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { CardLink, ColumnMark, TypeMark } from '../cards/card-marks.view.js';
-import { Unread } from '../design/empty.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { Actions } from './actions.view.js';
 import classes from './card-page.module.css';
 import { CardContext } from './card.hook.js';
 import { Editable } from './editable.view.js';
 import { Panes } from './panes.view.js';
-import { Standing } from './status.view.js';
+import { StatusNotice } from './status.view.js';
 
-export function CardLayout() {
+export function CardPage() {
   const { card: key } = useParams({ from: '/shell/projects/$project/cards/$card' });
   const { data: card, error } = useQuery(
     CardService.method.getCard,
     { card: key },
-    { refetchInterval: BACKSTOP_MS },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
   useDocumentTitle(card ? `${card.key} ${card.title}` : key);
-  if (!card) return <Unread what="This card" error={error} />;
+  if (!card) return <LoadingOrError what="This card" error={error} />;
   return (
     <CardContext value={card}>
       <div className={classes.page}>
         <div className={classes.head}>
           <Group gap="xs" mih={30}>
-            <Crumbs card={card} />
+            <Breadcrumbs card={card} />
             <Actions />
           </Group>
           <Editable name="title" text={card.title} changeOf={(title) => ({ title })} oneLine>
@@ -39,7 +39,7 @@ export function CardLayout() {
               {card.title}
             </Title>
           </Editable>
-          <Standing />
+          <StatusNotice />
         </div>
         <Panes />
       </div>
@@ -47,11 +47,11 @@ export function CardLayout() {
   );
 }
 
-function Crumbs({ card }: { card: Card }) {
+function Breadcrumbs({ card }: { card: Card }) {
   const { columnOf } = useProject();
   const step = <IconChevronRight size={12} aria-hidden />;
   return (
-    <nav className={classes.crumbs} aria-label="Ancestors">
+    <nav className={classes.breadcrumbs} aria-label="Ancestors">
       <Link to="/projects/$project" params={{ project: card.project }}>
         Board
       </Link>

@@ -1,18 +1,19 @@
 import { ActionIcon, Box, Button, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { IconPencil, IconUsers } from '@tabler/icons-react';
 import type { ChangeEvent, ReactNode } from 'react';
-import { sendDraft, useCommand } from '../design/command.hook.js';
-import { reasonOf } from '../api/refusal.js';
+import { isStale } from '../api/refusal.js';
+import { type CardChange, updateCard } from '../cards/card-commands.js';
+import { useCommand } from '../design/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { capitalised } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
-import { type CardChange, updateCard, useCard } from './card.hook.js';
+import { useCard } from './card.hook.js';
 
 interface Props {
   name: string;
-  /** The field as text, as it is now. */
+  /** The field's current value, as text. */
   text: string;
   changeOf: (text: string) => CardChange;
   oneLine?: boolean;
@@ -21,7 +22,7 @@ interface Props {
 
 interface Edit {
   typed: string;
-  /** The field when the edit began. */
+  /** The field's value when the edit began. */
   original: string;
 }
 
@@ -29,8 +30,9 @@ export function Editable({ name, text, changeOf, oneLine, children }: Props) {
   const card = useCard();
   const { is } = useProject();
   const [edit, setEdit, close] = useDraft<Edit | null>(`${name}.${card.key}`, null);
-  // The version is the one on the screen: a move, or an edit of another field, is no conflict,
-  // and someone else's edit of this field is shown before it can be replaced.
+  // Optimistic locking uses the version on the screen, not the one at which the edit began. So a
+  // move or an edit of another field is no collision, and someone else's edit of this field is
+  // shown before it can be replaced.
   const save = useCommand((typed: string) => updateCard(card.key, card.version, changeOf(typed)));
 
   if (!edit) {
@@ -55,8 +57,11 @@ export function Editable({ name, text, changeOf, oneLine, children }: Props) {
     );
   }
 
-  const overtaken = text !== edit.original && !save.isPending && !save.isSuccess;
-  const explained = overtaken && reasonOf(save.error) === 'STALE_VERSION';
+  const collided = text !== edit.original && !save.isPending && !save.isSuccess;
+  const explained = collided && isStale(save.error);
+  // Unlike a callback of `mutate`, `close` runs even if the form has been left meanwhile.
+  // A refusal is shown from `save.error`.
+  const submit = () => save.mutateAsync(edit.typed).then(close, () => undefined);
   const input = {
     'aria-label': capitalised(name),
     autoFocus: true,
@@ -66,10 +71,10 @@ export function Editable({ name, text, changeOf, oneLine, children }: Props) {
       setEdit({ ...edit, typed: event.target.value }),
   };
   return (
-    <form {...submitting(() => sendDraft(save, edit.typed, close))}>
+    <form {...submitProps(submit)}>
       <Stack gap="xs">
         {oneLine ? <TextInput {...input} /> : <Textarea {...input} autosize minRows={4} />}
-        {overtaken && (
+        {collided && (
           <Notice icon={IconUsers} tone="attention">
             Someone else changed the {name} while you were typing. Theirs reads:
             <Text size="sm" c="dimmed" mt={4} style={{ whiteSpace: 'pre-wrap' }}>
@@ -83,7 +88,7 @@ export function Editable({ name, text, changeOf, oneLine, children }: Props) {
             Cancel
           </Button>
           <Button type="submit" loading={save.isPending}>
-            {overtaken ? 'Replace theirs' : 'Save'}
+            {collided ? 'Replace theirs' : 'Save'}
           </Button>
         </Group>
       </Stack>

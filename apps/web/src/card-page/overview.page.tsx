@@ -1,8 +1,8 @@
 import { Divider, Group, Stack, Text, Title } from '@mantine/core';
 import { IconPoint } from '@tabler/icons-react';
 import type { Ref } from 'react';
-import { CardLink } from '../cards/card-marks.view.js';
 import { criteriaOf } from '../cards/card-fields.view.js';
+import { CardLink } from '../cards/card-marks.view.js';
 import { History } from '../conversation/history.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Sentence } from '../design/sentence.view.js';
@@ -12,7 +12,7 @@ import { Editable } from './editable.view.js';
 import { Family } from './family.view.js';
 import { SavedWorkList } from './saved-work.view.js';
 
-export function OverviewTab({ ref }: { ref: Ref<HTMLDivElement> }) {
+export function OverviewPage({ ref }: { ref: Ref<HTMLDivElement> }) {
   const { key, description, criteria, filedFrom } = useCard();
   return (
     <div ref={ref} className={classes.overview} tabIndex={0}>

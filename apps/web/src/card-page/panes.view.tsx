@@ -3,20 +3,20 @@ import { useMediaQuery } from '@mantine/hooks';
 import { lazyRouteComponent as lazy, useChildMatches } from '@tanstack/react-router';
 import { Suspense, useRef, useState } from 'react';
 import { Composer } from '../conversation/composer.view.js';
-import { TranscriptTab } from '../transcript/transcript.page.js';
+import { TranscriptPage } from '../transcript/transcript.page.js';
 import classes from './card-page.module.css';
-import { useAddress, useCard } from './card.hook.js';
-import { OverviewTab } from './overview.page.js';
+import { useCard, useCardSearch } from './card.hook.js';
+import { OverviewPage } from './overview.page.js';
 import { Properties } from './properties.view.js';
 import { Rounds } from './rounds.view.js';
 import { Tabs } from './tabs.view.js';
-import { viewsAt, whatMatters } from './views.js';
+import { defaultViews, viewsAt } from './views.js';
 
 const WORK_TABS = {
-  report: lazy(() => import('../reports/report.page.js'), 'ReportTab'),
-  diff: lazy(() => import('../diff/diff.page.js'), 'DiffTab'),
-  evidence: lazy(() => import('../evidence/evidence.page.js'), 'EvidenceTab'),
-  demo: lazy(() => import('../demos/demo.page.js'), 'DemoTab'),
+  report: lazy(() => import('../reports/report.page.js'), 'ReportPage'),
+  diff: lazy(() => import('../diff/diff.page.js'), 'DiffPage'),
+  evidence: lazy(() => import('../evidence/evidence.page.js'), 'EvidencePage'),
+  demo: lazy(() => import('../demos/demo.page.js'), 'DemoPage'),
   details: () => (
     <Stack gap={24} maw={520}>
       <Properties />
@@ -25,22 +25,25 @@ const WORK_TABS = {
   ),
 };
 
-/** Nothing is swapped under a reader's eyes, except when the card's first round begins. */
-function useOpening() {
+/**
+ * The default views are chosen once, so that nothing changes while the person reads. They are
+ * chosen again only when the card's first round begins.
+ */
+function useDefaultViews() {
   const card = useCard();
   const begun = card.rounds.length > 0;
-  const [opening, setOpening] = useState({ begun, ...whatMatters(card) });
-  if (begun !== opening.begun) setOpening({ begun, ...whatMatters(card) });
-  return opening;
+  const [defaults, setDefaults] = useState({ begun, ...defaultViews(card) });
+  if (begun !== defaults.begun) setDefaults({ begun, ...defaultViews(card) });
+  return defaults;
 }
 
 export function Panes() {
   const card = useCard();
-  const [{ beside }] = useAddress();
+  const [{ beside }] = useCardSearch();
   const path = useChildMatches({ select: ([match]) => match?.routeId.split('/').at(-1) });
-  const views = viewsAt(path, beside, useOpening());
+  const views = viewsAt(path, beside, useDefaultViews());
   const narrow = useMediaQuery('(width < 62em)', false, { getInitialValueInEffect: false });
-  const shown = narrow || beside === 'nothing' ? [views.front] : [views.talk, views.work];
+  const shown = narrow || beside === 'nothing' ? [views.front] : [views.conversation, views.work];
   const WorkTab = WORK_TABS[views.work];
   const overview = useRef<HTMLDivElement>(null);
   const showLatest = () =>
@@ -49,9 +52,9 @@ export function Panes() {
   return (
     <div className={classes.panes} data-both={shown.length > 1 || undefined}>
       <Tabs {...{ views, shown }} />
-      {shown.includes(views.talk) && (
-        <section className={classes.talk} aria-label="Conversation">
-          {views.talk === 'overview' ? <OverviewTab ref={overview} /> : <TranscriptTab />}
+      {shown.includes(views.conversation) && (
+        <section className={classes.conversation} aria-label="Conversation">
+          {views.conversation === 'overview' ? <OverviewPage ref={overview} /> : <TranscriptPage />}
           <Composer key={card.key} card={card} onSent={showLatest} />
         </section>
       )}

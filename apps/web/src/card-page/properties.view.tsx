@@ -2,21 +2,21 @@ import { Group, Input, Stack, Switch, TagsInput, Text, TextInput, Title } from '
 import { Link } from '@tanstack/react-router';
 import { useId, useState } from 'react';
 import type { Column } from '#browser-contracts/board/v1/workflow';
-import { useCommand } from '../design/command.hook.js';
-import { moveCard } from '../cards/card-commands.js';
+import { type CardChange, moveCard, updateCard } from '../cards/card-commands.js';
 import {
   AssigneeField,
   CardsField,
   ColumnField,
-  type Dress,
+  type FieldStyle,
   PriorityField,
   TypeField,
 } from '../cards/card-fields.view.js';
 import { PullRequestMarks, StackedMark } from '../cards/pull-request-marks.view.js';
+import { useCommand } from '../design/command.hook.js';
 import { ForgeLink } from '../forge/forge-link.view.js';
 import { useProject } from '../projects/project.hook.js';
 import classes from './card-page.module.css';
-import { type CardChange, updateCard, useCard } from './card.hook.js';
+import { useCard } from './card.hook.js';
 
 export function Properties() {
   const card = useCard();
@@ -28,9 +28,14 @@ export function Properties() {
   );
   const shown = { ...card, ...(update.isPending && update.variables) };
   const readOnly = !is('member');
-  const dress: Dress = { variant: 'unstyled', size: 'xs', className: classes.property, readOnly };
+  const fieldStyle: FieldStyle = {
+    variant: 'unstyled',
+    size: 'xs',
+    className: classes.property,
+    readOnly,
+  };
   const field = <Name extends keyof CardChange>(name: Name) => ({
-    ...dress,
+    ...fieldStyle,
     value: shown[name],
     onChange: (value: CardChange[Name]) => update.mutate({ [name]: value }),
   });
@@ -39,7 +44,7 @@ export function Properties() {
     <>
       <Stack component="section" aria-label="Properties" gap={0}>
         <ColumnField
-          {...dress}
+          {...fieldStyle}
           label="Status"
           columns={workflow.columns}
           value={move.isPending ? move.variables.slug : card.column}
@@ -52,7 +57,7 @@ export function Properties() {
         <PriorityField label="Priority" {...field('priority')} />
         <AssigneeField label="Assignee" {...field('assignee')} />
         <CardsField
-          {...dress}
+          {...fieldStyle}
           label="Parent"
           single
           except={card.key}
@@ -100,10 +105,10 @@ export function Properties() {
   );
 }
 
-type BaseProps = Dress & { value?: string; onChange: (value: string) => void };
+type BaseProps = FieldStyle & { value?: string; onChange: (value: string) => void };
 
-/** The name is sent when it is whole: on Enter, or when the field is left. */
-function BaseField({ value = '', onChange, ...dress }: BaseProps) {
+/** The branch name is sent on Enter or when the field loses the focus, not on every key press. */
+function BaseField({ value = '', onChange, ...fieldStyle }: BaseProps) {
   const [typed, setTyped] = useState<string>();
   function send() {
     if (typed !== undefined && typed.trim() !== value) onChange(typed.trim());
@@ -111,7 +116,7 @@ function BaseField({ value = '', onChange, ...dress }: BaseProps) {
   }
   return (
     <TextInput
-      {...dress}
+      {...fieldStyle}
       label="Base branch"
       placeholder="The project's"
       spellCheck={false}

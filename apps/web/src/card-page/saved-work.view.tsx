@@ -1,17 +1,17 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text, Title } from '@mantine/core';
 import { type SavedWork, SavedWorkService } from '#browser-contracts/release/v1/saved_work';
-import { useCommand } from '../design/command.hook.js';
 import { work } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { Ago } from '../design/time.view.js';
-import { counted } from '../design/words.js';
-import { useProject } from '../projects/project.hook.js';
 import rows from '../design/rows.module.css';
+import { TimeAgo } from '../design/time.view.js';
+import { countOf } from '../design/words.js';
+import { useProject } from '../projects/project.hook.js';
 import { useCard } from './card.hook.js';
 
-/** How long the server keeps what a remote repository has said. */
+/** How long the server caches a remote repository's answer. */
 const STALE_MS = 30_000;
 
 export function SavedWorkList() {
@@ -48,11 +48,11 @@ export function SavedWorkList() {
               </Text>
               <Text size="xs" c="dimmed">
                 <code title={saved.ref}>{saved.commit.slice(0, 8)}</code>,{' '}
-                <Ago time={saved.commitTime} />
+                <TimeAgo time={saved.commitTime} />
               </Text>
             </Box>
             <Text inherit c="dimmed">
-              {counted(saved.files, 'file')}, +{saved.additions} −{saved.deletions}
+              {countOf(saved.files, 'file')}, +{saved.additions} −{saved.deletions}
             </Text>
             {is('member') && (
               <Button variant="default" onClick={() => resume.mutate(saved)}>

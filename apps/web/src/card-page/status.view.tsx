@@ -8,14 +8,14 @@ import {
   IconRobot,
 } from '@tabler/icons-react';
 import { isAtWork, PhaseMark, purposeOf } from '../cards/round.view.js';
+import { isOpen, OpenQuestions } from '../conversation/question.view.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago, Duration } from '../design/time.view.js';
+import { Duration, TimeAgo } from '../design/time.view.js';
 import { useCard } from './card.hook.js';
-import { isOpen, OpenQuestions } from '../conversation/question.view.js';
 
-/** What is happening to the card, or why nothing is. */
-export function Standing() {
+/** Says what is happening to the card, or why nothing is. */
+export function StatusNotice() {
   const card = useCard();
   const { key, archived, waiting, parking, round, closeTime, pullRequest, questions } = card;
   if (archived) return <Notice icon={IconArchive}>This card is archived.</Notice>;
@@ -48,7 +48,8 @@ export function Standing() {
   if (!closeTime) return null;
   return (
     <Notice icon={IconCircleCheck} tone="good">
-      {pullRequest?.state === 'merged' ? 'Merged and closed' : 'Closed'} <Ago time={closeTime} />.
+      {pullRequest?.state === 'merged' ? 'Merged and closed' : 'Closed'}{' '}
+      <TimeAgo time={closeTime} />.
     </Notice>
   );
 }

@@ -10,16 +10,16 @@ import design from '../design/design.module.css';
 import { Mark } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
 import classes from './card-page.module.css';
-import { useAddress, useCard } from './card.hook.js';
-import { isTalk, type View, type Views } from './views.js';
+import { useCard, useCardSearch } from './card.hook.js';
+import { isConversation, type View, type Views } from './views.js';
 
 export function Tabs({ views, shown }: { views: Views; shown: View[] }) {
   const { project, key, type, round, pullRequest } = useCard();
   const { demos, enabled } = useDemos();
-  const [search, change] = useAddress();
+  const [search, change] = useCardSearch();
   const alone = search.beside === 'nothing';
   const demo = demos?.[0];
-  const besideOf = (view: View) => (isTalk(view) ? views.work : views.talk);
+  const besideOf = (view: View) => (isConversation(view) ? views.work : views.conversation);
 
   const tab = (view: View, mark?: ReactNode) => (
     <Link

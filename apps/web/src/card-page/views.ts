@@ -1,25 +1,26 @@
 import type { Card } from '#browser-contracts/board/v1/card';
 import { isLive } from '../cards/round.view.js';
 
-/** The left pane shows one of these, and the right pane one of the work's views. */
-const TALK = ['overview', 'transcript'] as const;
-const WORK = ['report', 'diff', 'evidence', 'demo', 'details'] as const;
+/** The left pane shows one of these views, and the right pane one of `WORK_VIEWS`. */
+const CONVERSATION_VIEWS = ['overview', 'transcript'] as const;
+const WORK_VIEWS = ['report', 'diff', 'evidence', 'demo', 'details'] as const;
 
-type TalkView = (typeof TALK)[number];
-type WorkView = (typeof WORK)[number];
-export type View = TalkView | WorkView;
+type ConversationView = (typeof CONVERSATION_VIEWS)[number];
+type WorkView = (typeof WORK_VIEWS)[number];
+export type View = ConversationView | WorkView;
 
 export interface Views {
-  talk: TalkView;
+  conversation: ConversationView;
   work: WorkView;
-  /** The one that is shown where there is room for only one. */
+  /** The view that is shown when there is room for only one pane. */
   front: View;
 }
 
-export const isTalk = (name?: string): name is TalkView => TALK.some((view) => view === name);
-const isWork = (name?: string): name is WorkView => WORK.some((view) => view === name);
+export const isConversation = (name?: string): name is ConversationView =>
+  CONVERSATION_VIEWS.some((view) => view === name);
+const isWork = (name?: string): name is WorkView => WORK_VIEWS.some((view) => view === name);
 
-function workThatMatters({ type, rounds, pullRequest, closeTime }: Card): WorkView {
+function defaultWorkView({ type, rounds, pullRequest, closeTime }: Card): WorkView {
   if (rounds.length === 0 && !pullRequest) return 'details';
   if (type === 'analysis') return 'report';
   if (pullRequest?.state === 'merged' || pullRequest?.checksState === 'failed') return 'evidence';
@@ -27,20 +28,22 @@ function workThatMatters({ type, rounds, pullRequest, closeTime }: Card): WorkVi
   return pullRequest || builds ? 'diff' : 'details';
 }
 
-/** What a card opens on when its address names nothing. */
-export function whatMatters(card: Card): Views {
-  const work = workThatMatters(card);
+/** Returns the views that a card opens with when its URL names none. */
+export function defaultViews(card: Card): Views {
+  const work = defaultWorkView(card);
   if (card.round && (isLive(card.round) || card.round.phase === 'failed')) {
-    return { talk: 'transcript', work, front: 'transcript' };
+    return { conversation: 'transcript', work, front: 'transcript' };
   }
-  return { talk: 'overview', work, front: work === 'details' ? 'overview' : work };
+  return { conversation: 'overview', work, front: work === 'details' ? 'overview' : work };
 }
 
-/** The address's path names the view in front, and its `beside` the other pane's. */
-export function viewsAt(path: string | undefined, beside: string | undefined, opening: Views) {
+/**
+ * The URL's path names the view in front, and its `beside` parameter names the other pane's view.
+ */
+export function viewsAt(path: string | undefined, beside: string | undefined, defaults: Views) {
   return {
-    talk: [path, beside].find(isTalk) ?? opening.talk,
-    work: [path, beside].find(isWork) ?? opening.work,
-    front: isTalk(path) || isWork(path) ? path : opening.front,
+    conversation: [path, beside].find(isConversation) ?? defaults.conversation,
+    work: [path, beside].find(isWork) ?? defaults.work,
+    front: isConversation(path) || isWork(path) ? path : defaults.front,
   } satisfies Views;
 }

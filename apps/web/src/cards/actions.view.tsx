@@ -8,14 +8,14 @@ import {
   IconThumbUp,
 } from '@tabler/icons-react';
 import type { Card } from '#browser-contracts/board/v1/card';
-import { useCommand } from '../design/command.hook.js';
 import { work } from '../api/clients.js';
+import { useCommand } from '../design/command.hook.js';
 import { capitalised } from '../design/words.js';
-import { actOn } from './bulk-actions.js';
 import { type ProjectScope, useProject } from '../projects/project.hook.js';
+import { actOn } from './bulk-actions.js';
 import { acceptCard, approveCard, mergeCard, withinWipLimit } from './card-commands.js';
 
-/** The actions that take one press, the likeliest next step first. */
+/** The actions that take one click, with the likeliest next step first. */
 const ACTIONS = {
   run: {
     Glyph: IconPlayerPlay,
@@ -64,7 +64,8 @@ const labelOf = (action: Action) => capitalised(action.replace('_suggestion', ''
 export const isHeldForReview = ({ waiting }: Card) => waiting?.reason === 'human_review';
 
 export function actionsOf(card: Card, is: ProjectScope['is']) {
-  // To the board, approving what is held for human review is a move like any other.
+  // The board lists no action for approving a card that is held for human review, because to the
+  // board that is an ordinary move.
   const offered = [...card.actions, ...(isHeldForReview(card) ? ['approve'] : [])];
   if (card.waiting?.reason === 'suggestion') offered.push('dismiss');
   return (Object.keys(ACTIONS) as Action[]).filter(
@@ -72,7 +73,10 @@ export function actionsOf(card: Card, is: ProjectScope['is']) {
   );
 }
 
-/** The one step that a face, Needs me and the card's page put first. A report is read before it is accepted. */
+/**
+ * Returns the action that a face, Needs me and the card's page all put first. A report is to be
+ * read before it is accepted.
+ */
 export function nextActionOf(card: Card, is: ProjectScope['is']) {
   const silent = card.waiting?.reason === 'silent';
   const next = actionsOf(card, is).find((action) => action !== 'stop' || silent);

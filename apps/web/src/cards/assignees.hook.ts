@@ -4,7 +4,7 @@ import { MemberService } from '#browser-contracts/gateway/v1/people';
 import { LARGEST_PAGE } from '../api/paging.hook.js';
 
 /** The people and agents who can be assigned a project's cards. */
-export function useHolders(project: string, enabled: boolean) {
+export function useAssignees(project: string, enabled: boolean) {
   const members = useQuery(
     MemberService.method.listMembers,
     { project, pageSize: LARGEST_PAGE },

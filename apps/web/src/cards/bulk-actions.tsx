@@ -10,23 +10,23 @@ import { choose } from '../design/choice.dialog.js';
 import { NOTICE, notifyOfRefusal } from '../design/command.hook.js';
 import { Sentence } from '../design/sentence.view.js';
 import { settleRows } from '../design/steady-list.view.js';
-import { counted } from '../design/words.js';
+import { countOf } from '../design/words.js';
 import { rememberFocus } from '../search/focus.js';
 import { select, selection } from '../search/selection.js';
 import { archiveCard, restoreCard } from './card-commands.js';
 
 /** What is done to each card of a selection. */
-export interface Deed {
-  /** Ends the sentence "3 cards were …". */
+export interface BulkAction {
+  /** The past participle that ends the sentence "3 cards were …". */
   done: string;
-  /** Returns nothing if the person was asked something, and cancelled. */
+  /** Returns undefined if the person was asked a question and cancelled. */
   send: (card: Card) => Promise<Card | undefined>;
-  /** Puts the cards in the order in which to take them, if that is not the selection's. */
+  /** Sorts the cards, for an action that must not take them in the selection's order. */
   order?: (cards: Card[]) => Promise<Card[]>;
-  undo?: Deed;
+  undo?: BulkAction;
 }
 
-/** As the queue would order them: the first to be run get the slots that are free. */
+/** Sorts cards as the queue would, because the cards that are run first get the free slots. */
 async function mostUrgentFirst(cards: Card[]) {
   const [{ queueOrder }, { workflowOf }, { workflow }] = await Promise.all([
     import('#workflow'),
@@ -39,58 +39,59 @@ async function mostUrgentFirst(cards: Card[]) {
   return cards.toSorted((one, other) => (placeOf(one) < placeOf(other) ? -1 : 1));
 }
 
-const ONE_PRESS = {
+const SIMPLE_ACTIONS = {
   run: { done: 'started', send: ({ key }) => work.runCard({ card: key }), order: mostUrgentFirst },
   stop: { done: 'stopped', send: ({ key }) => work.stopCard({ card: key }) },
   archive: {
     done: 'archived',
-    // It may have gone along with its parent a moment ago.
+    // The card may have been archived together with its parent a moment ago.
     send: (card) => (card.archived ? Promise.resolve(card) : archiveCard(card)),
     undo: { done: 'restored', send: restoreCard },
   },
-} satisfies Record<string, Deed>;
+} satisfies Record<string, BulkAction>;
 
-export type OnePress = keyof typeof ONE_PRESS;
+export type SimpleAction = keyof typeof SIMPLE_ACTIONS;
 
 const SHOWN_MS = 4000;
 const UNDO_WITHIN_MS = 15_000;
 
 const were = (keys: string[]) =>
-  keys.length === 1 ? `${keys[0]} was` : `${counted(keys.length, 'card')} were`;
+  keys.length === 1 ? `${keys[0]} was` : `${countOf(keys.length, 'card')} were`;
 
-/** Cards that a deed has yet to reach, so that a second press does not do it to them twice. */
-const inHand = new Set<string>();
+/** The cards of bulk actions that are still running. A second click must not act on them twice. */
+const inProgress = new Set<string>();
 
 /**
- * Card by card, so that they keep their order and each meets the gates as it would alone. Cancel, or
- * a cancelled question, ends it. The cards that it did not change stay selected.
+ * Applies an action to one card at a time, so that the cards keep their order and each meets the
+ * gates as it would alone. Cancel, or a cancelled question, ends the run. Cards that were not
+ * changed stay selected.
  */
-export async function actOn(keys: string[], what: Deed | OnePress) {
-  if (keys.length === 0 || keys.some((key) => inHand.has(key))) return;
-  const deed: Deed = typeof what === 'string' ? ONE_PRESS[what] : what;
+export async function actOn(keys: string[], what: BulkAction | SimpleAction) {
+  if (keys.length === 0 || keys.some((key) => inProgress.has(key))) return;
+  const action: BulkAction = typeof what === 'string' ? SIMPLE_ACTIONS[what] : what;
   const restoreFocus = rememberFocus();
   coverClick();
-  for (const key of keys) inHand.add(key);
-  const outcome = await carryOut(keys, deed);
+  for (const key of keys) inProgress.add(key);
+  const outcome = await runOnEach(keys, action);
   await refresh();
-  for (const key of keys) inHand.delete(key);
+  for (const key of keys) inProgress.delete(key);
   settleRows();
-  // What was read is drawn in a later task.
+  // React renders the refetched data in a later task, so the focus is restored after that.
   setTimeout(() => requestAnimationFrame(restoreFocus));
-  await report(keys, deed, outcome);
+  await report(keys, action, outcome);
 }
 
-async function carryOut(keys: string[], { done, send, order }: Deed) {
+async function runOnEach(keys: string[], { done, send, order }: BulkAction) {
   const changed: string[] = [];
   const refused = new Map<string, unknown>();
   const progress = keys.length > 1 ? showProgress(keys.length, done) : undefined;
   const read = (card: string) => cards.getCard({ card });
   try {
-    const turns =
+    const ordered =
       order && progress
         ? (await order(await Promise.all(keys.map(read)))).map(({ key }) => key)
         : keys;
-    for (const key of turns) {
+    for (const key of ordered) {
       try {
         const card = await read(key);
         if (progress?.isCancelled() || !(await send(card))) break;
@@ -119,7 +120,8 @@ function showProgress(total: number, done: string) {
       />
     ),
     ...{ loading: true, autoClose: false, withBorder: true, withCloseButton: false },
-    // Earlier notices must not keep it waiting.
+    // The progress has a position of its own, so that it does not queue behind earlier
+    // notifications.
     position: 'top-center' as const,
   });
   const id = notifications.show(noticeAt(0));
@@ -132,13 +134,13 @@ function showProgress(total: number, done: string) {
 
 async function report(
   keys: string[],
-  { done, undo }: Deed,
-  { changed, refused }: Awaited<ReturnType<typeof carryOut>>,
+  { done, undo }: BulkAction,
+  { changed, refused }: Awaited<ReturnType<typeof runOnEach>>,
 ) {
   const left = keys.length - changed.length - refused.size;
   const outcome = [
     changed.length > 0 && `${were(changed)} ${done}.`,
-    left > 0 && keys.length > 1 && `Cancelled, with ${counted(left, 'card')} not ${done}.`,
+    left > 0 && keys.length > 1 && `Cancelled, with ${countOf(left, 'card')} not ${done}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -166,7 +168,7 @@ async function report(
   if (answer === 'clear') select([]);
 }
 
-function offerUndo(text: string, keys: string[], undo: Deed) {
+function offerUndo(text: string, keys: string[], undo: BulkAction) {
   function onClick() {
     notifications.hide(id);
     void actOn(keys, undo);

@@ -1,14 +1,16 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import type { Card } from '#browser-contracts/board/v1/card';
+import { type Card, CardSchema } from '#browser-contracts/board/v1/card';
 import type { Column } from '#browser-contracts/board/v1/workflow';
+import { cards, maskOf, work } from '../api/clients.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
-import { cards, work } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
-import { counted, shortCommit } from '../design/words.js';
+import { countOf, shortCommit } from '../design/words.js';
 import type { ProjectScope } from '../projects/project.hook.js';
 import { countTypedComments } from '../reviewing/typed-comments.hook.js';
+import type { AssigneeOption } from './card-fields.view.js';
 
-// Commands that may have to ask the person something. Each returns nothing if they cancel.
+// These commands may have to ask the person a question. Each returns undefined if the person
+// cancels.
 
 export async function withinWipLimit<Result>(send: (overrideWip: boolean) => Promise<Result>) {
   try {
@@ -32,7 +34,10 @@ interface Question {
 const ask = ({ title, button }: Question, message: string) =>
   choose({ title, message, answers: { confirm: button } });
 
-/** The server says what is still open, and is asked again once the person has confirmed. */
+/**
+ * If the server refuses because something is still open, this asks the person, and sends the
+ * command again as confirmed.
+ */
 export async function confirming<Result>(
   question: Question,
   send: (confirmed: boolean) => Promise<Result>,
@@ -45,14 +50,17 @@ export async function confirming<Result>(
   }
 }
 
-/** For what approves a card's work. The server knows of drafts, but not of what is only typed. */
+/**
+ * Wraps a command that approves a card's work. The server knows about saved drafts but not about
+ * comments that are only typed, so this asks about those first.
+ */
 async function approving<Result>(
   card: string,
   question: Question,
   send: (confirmed: boolean) => Promise<Result>,
 ) {
   const typed = countTypedComments(card);
-  const message = `You have typed ${counted(typed, 'comment')} that the agent has not seen.`;
+  const message = `You have typed ${countOf(typed, 'comment')} that the agent has not seen.`;
   if (typed > 0 && !(await ask(question, message))) return undefined;
   return confirming(question, send);
 }
@@ -62,7 +70,7 @@ async function takesDescendants({ key, rollup }: Card, title: string) {
   if (open === 0) return false;
   const answer = await choose({
     title,
-    message: `${key} has ${counted(open, 'open card')} under it.`,
+    message: `${key} has ${countOf(open, 'open card')} under it.`,
     answers: { alone: `Only ${key}`, along: 'Take them along' },
   });
   return answer && answer === 'along';
@@ -85,7 +93,7 @@ export async function moveCard(card: Card, to: Column, before?: string, isApprov
   });
 }
 
-/** Makes the move that the reviewers' playbook would have made, were human review off. */
+/** Makes the move that the reviewers' playbook would have made if human review were off. */
 export async function approveCard(card: Card, { workflow, columnOf }: ProjectScope) {
   const playbook = workflow.playbooks.findLast(
     ({ kind, from, working, types }) =>
@@ -129,4 +137,12 @@ export async function acceptCard({ key, pullRequest }: Card, mayMerge: boolean) 
     answers: { leave: 'Accept without merging', ...(mayMerge && { merge: 'Merge and accept' }) },
   });
   return answer && accept({ merge: answer === 'merge', commit });
+}
+
+export type CardChange = Partial<Omit<Card, '$typeName' | '$unknown' | 'assignee'>> & {
+  assignee?: AssigneeOption;
+};
+
+export function updateCard(card: string, version: number, fields: CardChange) {
+  return cards.updateCard({ card, version, fields, updateMask: maskOf(CardSchema, fields) });
 }

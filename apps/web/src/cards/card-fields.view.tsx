@@ -10,15 +10,15 @@ import { cards } from '../api/clients.js';
 import { notifyOfRefusal } from '../design/command.hook.js';
 import { capitalised } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
-import { useHolders } from './assignees.hook.js';
+import { useAssignees } from './assignees.hook.js';
 import { ColumnMark, PRIORITIES, PriorityMark, TypeMark, TYPES } from './card-marks.view.js';
 
-/** The fields serve the form for a new card and the card's page, which dress them differently. */
-export type Dress = Pick<InputBaseProps, 'variant' | 'size' | 'className'> & {
+/** The form for a new card and the card's page use the same fields, and style them differently. */
+export type FieldStyle = Pick<InputBaseProps, 'variant' | 'size' | 'className'> & {
   readOnly?: boolean;
 };
 
-type Field<Value> = Dress & { label: string; value: Value; onChange: (value: Value) => void };
+type Field<Value> = FieldStyle & { label: string; value: Value; onChange: (value: Value) => void };
 
 const optionsOf = (words: object) =>
   Object.keys(words).map((value) => ({ value, label: capitalised(value) }));
@@ -50,18 +50,18 @@ export function ColumnField({ columns, ...props }: Field<string> & { columns: Co
   return <OneOf {...props} data={data} leftSection={<ColumnMark slug={props.value} />} />;
 }
 
-export type Holder = Pick<Assignee, 'who' | 'name'>;
+export type AssigneeOption = Pick<Assignee, 'who' | 'name'>;
 
-const idOf = ({ who }: Holder) => `${who.case}:${who.value}`;
+const idOf = ({ who }: AssigneeOption) => `${who.case}:${who.value}`;
 
-export function AssigneeField({ value, onChange, ...props }: Field<Holder | undefined>) {
-  const holders: Holder[] = useHolders(useProject().project.key, true);
-  if (value && !holders.some((holder) => idOf(holder) === idOf(value))) holders.push(value);
+export function AssigneeField({ value, onChange, ...props }: Field<AssigneeOption | undefined>) {
+  const assignees: AssigneeOption[] = useAssignees(useProject().project.key, true);
+  if (value && !assignees.some((option) => idOf(option) === idOf(value))) assignees.push(value);
   const group = (name: string, kind: string) => ({
     group: name,
-    items: holders
+    items: assignees
       .filter(({ who }) => who.case === kind)
-      .map((holder) => ({ value: idOf(holder), label: holder.name })),
+      .map((option) => ({ value: idOf(option), label: option.name })),
   });
   return (
     <Select
@@ -72,7 +72,7 @@ export function AssigneeField({ value, onChange, ...props }: Field<Holder | unde
       checkIconPosition="right"
       data={[group('People', 'person'), group('Agents', 'agent')]}
       value={value ? idOf(value) : null}
-      onChange={(id) => onChange(holders.find((holder) => idOf(holder) === id))}
+      onChange={(id) => onChange(assignees.find((option) => idOf(option) === id))}
     />
   );
 }
@@ -102,7 +102,10 @@ export function CardsField(props: Field<string[]> & { except?: string; single?: 
   const typed = search.trim().toUpperCase();
   const isKey = new RegExp(`^${project.key}-\\d+$`).test(typed);
 
-  /** Enter takes the card that is typed. It never sends the form, which would go without that card. */
+  /**
+   * Enter adds the card that is typed. It never submits the form, which would then be sent without
+   * that card.
+   */
   async function onKeyDown(event: KeyboardEvent) {
     if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
     if (!typed && (event.ctrlKey || event.metaKey)) return;
@@ -114,7 +117,7 @@ export function CardsField(props: Field<string[]> & { except?: string; single?: 
     else if (/^#?\d+$/.test(typed)) add(`${project.key}-${typed.replace('#', '')}`);
     else {
       const found = await cards.listCards({ project: project.key, query: search, pageSize: 2 });
-      // Of several, the person picks one from the list.
+      // If several cards match, the person has to pick one from the list.
       if (found.cards[0] && !found.cards[1]) add(found.cards[0].key);
     }
   }

@@ -30,7 +30,7 @@ import { Link } from '@tanstack/react-router';
 import type { AnchorHTMLAttributes } from 'react';
 import type { Assignee, Card, Rollup } from '#browser-contracts/board/v1/card';
 import type { Column } from '#browser-contracts/board/v1/workflow';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
 
@@ -43,7 +43,7 @@ export function CardLink({ card, ...props }: Props) {
   );
 }
 
-export const TYPES: Record<string, Look> = {
+export const TYPES: Record<string, MarkStyle> = {
   story: { icon: IconBookmark, tone: 'live' },
   task: { icon: IconSquareCheck },
   bug: { icon: IconBug, tone: 'bad' },
@@ -52,7 +52,7 @@ export const TYPES: Record<string, Look> = {
   analysis: { icon: IconFileSearch, tone: 'special' },
 };
 
-export const PRIORITIES: Record<string, Look> = {
+export const PRIORITIES: Record<string, MarkStyle> = {
   urgent: { icon: IconAlertTriangleFilled, tone: 'bad' },
   high: { icon: IconChevronsUp, tone: 'attention' },
   normal: { icon: IconEqual },
@@ -92,7 +92,10 @@ const PARKING_REASONS: Partial<Record<string, [icon: typeof IconCoin, words: str
   usage_limit: [IconHourglass, 'Parked: usage limit'],
 };
 
-/** What passes by itself, or was put aside on purpose, asks for nobody's attention. */
+/**
+ * The mark is highlighted only if the card needs a person, not if its wait ends by itself or
+ * somebody parked it on purpose.
+ */
 export function ParkingMark({ card: { parking, needs } }: { card: Card }) {
   if (!parking) return null;
   const [icon, words] = PARKING_REASONS[parking.reason] ?? [IconPlayerPause, 'Parked'];
@@ -103,14 +106,14 @@ export function ParkingMark({ card: { parking, needs } }: { card: Card }) {
   );
 }
 
-const ROLES: Record<string, Look> = {
+const ROLES: Record<string, MarkStyle> = {
   intake: { icon: IconCircleDashed },
   review: { icon: IconCircleDot, tone: 'special' },
   revision: { icon: IconCircleArrowLeft, tone: 'attention' },
   blocked: { icon: IconCircleMinus, tone: 'bad' },
 };
 
-function lookOf({ flags, role = '' }: Column, worked: boolean): Look {
+function lookOf({ flags, role = '' }: Column, worked: boolean): MarkStyle {
   if (flags.includes('done')) return { icon: IconCircleCheckFilled, tone: 'good' };
   if (flags.includes('deferred')) return { icon: IconZzz };
   const busy = worked || flags.includes('code_written_here');

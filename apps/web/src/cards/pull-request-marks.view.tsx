@@ -12,17 +12,17 @@ import {
   IconStack2,
 } from '@tabler/icons-react';
 import type { Card, PullRequestSummary } from '#browser-contracts/board/v1/card';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
 
-const STATES: Record<string, Look> = {
+const STATES: Record<string, MarkStyle> = {
   draft: { icon: IconGitPullRequestDraft },
   open: { icon: IconGitPullRequest },
   merged: { icon: IconGitMerge, tone: 'special' },
   closed: { icon: IconGitPullRequestClosed },
 };
 
-const CHECKS: Record<string, Look & { name: string }> = {
+const CHECKS: Record<string, MarkStyle & { name: string }> = {
   pending: { name: 'Checks pending', icon: 'pulse', tone: 'attention' },
   passed: { name: 'Checks passed', icon: IconCircleCheck, tone: 'good' },
   failed: { name: 'Checks failed', icon: IconCircleX, tone: 'bad' },

@@ -7,9 +7,9 @@ import {
   IconX,
 } from '@tabler/icons-react';
 import type { Round } from '#browser-contracts/board/v1/card';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 
-const PHASES: Record<string, Look & { name: string; live?: true }> = {
+const PHASES: Record<string, MarkStyle & { name: string; live?: true }> = {
   queued: { name: 'Queued', icon: IconClock, live: true },
   starting: { name: 'Starting', icon: 'pulse', tone: 'live', live: true },
   running: { name: 'Running', icon: 'pulse', tone: 'live', live: true },
@@ -28,7 +28,7 @@ const VERDICTS: typeof PHASES = {
 
 export const isLive = (round: Round) => PHASES[round.phase]?.live === true;
 
-/** The round has left the queue and has not ended. */
+/** True if the round has left the queue and has not ended. */
 export const isAtWork = (round: Round) => isLive(round) && round.phase !== 'queued';
 
 export function purposeOf({ cause, kind }: Round) {

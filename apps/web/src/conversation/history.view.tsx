@@ -1,4 +1,3 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Button, Title } from '@mantine/core';
 import {
   type Icon,
@@ -19,14 +18,17 @@ import {
 import { useState } from 'react';
 import type { HistoryEntry } from '#browser-contracts/board/v1/card';
 import { ConversationService } from '#browser-contracts/board/v1/card_service';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
-import { Unread } from '../design/empty.view.js';
+import { useAllPages } from '../api/paging.hook.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import classes from './conversation.module.css';
 
-/** A kind with a verb is something that was said, in Markdown. The others are one sentence. */
+/**
+ * A kind with a verb is a message that somebody wrote, in Markdown. The other kinds are routine
+ * entries of one sentence.
+ */
 const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
   comment: { Glyph: IconMessage, verb: 'commented' },
   note: { Glyph: IconNote, verb: 'left a note' },
@@ -42,13 +44,16 @@ const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
 };
 
 const STEP = 100;
-/** Of a long run of routine lines, the last few say where the card got to. */
+/**
+ * A long run of routine entries is folded, except for its last few, which show where the card got
+ * to.
+ */
 const KEPT_OF_A_RUN = 4;
 const FEWEST_FOLDED = 3;
 
 const isRoutine = ({ kind }: HistoryEntry) => !KINDS[kind]?.verb;
 
-/** Each thing that was said by itself, and the routine lines between them together. */
+/** Groups consecutive routine entries into runs. Each message is a run of its own. */
 function runsOf(entries: HistoryEntry[]) {
   const runs: HistoryEntry[][] = [];
   for (const entry of entries) {
@@ -60,15 +65,10 @@ function runsOf(entries: HistoryEntry[]) {
 }
 
 export function History({ card }: { card: string }) {
-  const query = useInfiniteQuery(
-    ConversationService.method.listHistory,
-    { card, pageSize: LARGEST_PAGE, pageToken: '' },
-    paging,
-  );
-  useEveryPage(query);
+  const query = useAllPages(ConversationService.method.listHistory, { card });
   const [shown, setShown] = useState(STEP);
   const entries = query.data?.pages.flatMap((page) => page.entries);
-  if (!entries) return <Unread what="The history" error={query.error} />;
+  if (!entries) return <LoadingOrError what="The history" error={query.error} />;
   return (
     <section aria-label="History">
       <Title order={2} fz="sm" mb={8}>
@@ -129,7 +129,7 @@ function Entry({ entry: { kind, author, text, time } }: { entry: HistoryEntry })
         )}
       </p>
       {!verb && author?.kind !== 'system' && <bdi>{author?.name} ·</bdi>}
-      <Ago time={time} />
+      <TimeAgo time={time} />
     </div>
   );
   if (!verb) return <li>{line}</li>;

@@ -1,11 +1,11 @@
 import { Button, Code, Group, Stack, Text, TextInput } from '@mantine/core';
 import { IconHandStop, IconMessageQuestion } from '@tabler/icons-react';
 import type { Question } from '#browser-contracts/board/v1/card';
-import { useCommand } from '../design/command.hook.js';
 import { conversations } from '../api/clients.js';
+import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Notice } from '../design/notice.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
@@ -25,7 +25,8 @@ export function OpenQuestion({ card, question }: { card: string; question: Quest
   const { is } = useProject();
   const approval = question.kind === 'approval';
   const [text, setText, discard] = useDraft(`answer.${question.id}`, '');
-  // A notification, because the form is gone once somebody else's answer has won.
+  // A refusal is shown as a notification, because the form disappears if somebody else has answered
+  // first.
   const send = useCommand(async (reply: { answer?: string; allow?: boolean }) => {
     await conversations.answerQuestion({ card, question: question.id, ...reply });
     discard();
@@ -41,7 +42,7 @@ export function OpenQuestion({ card, question }: { card: string; question: Quest
         </Text>
         {approval ? <Action text={question.text} /> : <Markdown text={question.text} />}
         {is('member') && (
-          <form {...submitting(submit)}>
+          <form {...submitProps(submit)}>
             <Group gap={8} pb={4}>
               {approval && (
                 <Button disabled={send.isPending} onClick={() => send.mutate({ allow: true })}>
@@ -85,7 +86,7 @@ export function OpenQuestion({ card, question }: { card: string; question: Quest
   );
 }
 
-/** Never Markdown, which could hide a part of what is being allowed. */
+/** The action is never rendered as Markdown, which could hide a part of what is being allowed. */
 function Action({ text }: { text: string }) {
   return (
     <Code block mah={240} tabIndex={0} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>

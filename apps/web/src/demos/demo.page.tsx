@@ -1,23 +1,23 @@
 import { Stack, Title } from '@mantine/core';
 import { IconHistory, IconVideo, IconVideoOff } from '@tabler/icons-react';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Notice } from '../design/notice.view.js';
 import { DemoView } from './demo.view.js';
 import { useDemos } from './demos.hook.js';
 
-export function DemoTab() {
+export function DemoPage() {
   const { demos, enabled, error } = useDemos();
-  if (!demos) return <Unread what="The demos" error={error} />;
+  if (!demos) return <LoadingOrError what="The demos" error={error} />;
   const [latest, ...earlier] = demos;
   if (!latest) {
     return enabled === false ? (
-      <Empty icon={IconVideoOff} title="Demo videos are off">
+      <EmptyState icon={IconVideoOff} title="Demo videos are off">
         An owner turns them on in the project’s settings, under Demo videos.
-      </Empty>
+      </EmptyState>
     ) : (
-      <Empty icon={IconVideo} title="No demo yet">
+      <EmptyState icon={IconVideo} title="No demo yet">
         A story or task is recorded once its work is finished and its checks have passed.
-      </Empty>
+      </EmptyState>
     );
   }
   return (

@@ -5,7 +5,7 @@ import type { Demo } from '#browser-contracts/demo/v1/demo';
 import design from '../design/design.module.css';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import { shortCommit } from '../design/words.js';
 import evidence from '../evidence/evidence.module.css';
 import { plainText } from '../transcript/terminal-text.js';
@@ -14,7 +14,10 @@ import { sizeOf, useDemoFile } from './demos.hook.js';
 import { Player } from './player.view.js';
 import { StateMark } from './state-mark.view.js';
 
-/** One head's demo. An earlier one is folded, and reads no file until it is opened. */
+/**
+ * Shows the demo of one commit. An earlier demo starts folded, and downloads no file until it is
+ * opened.
+ */
 export function DemoView({ demo, latest = false }: { demo: Demo; latest?: boolean }) {
   const [open, setOpen] = useState(latest);
   const commit = shortCommit(demo.commit);
@@ -26,7 +29,7 @@ export function DemoView({ demo, latest = false }: { demo: Demo; latest?: boolea
           Commit <code title={demo.commit}>{commit}</code>
         </Text>
         <Text span size="xs" c="dimmed">
-          <Ago time={demo.createTime} />
+          <TimeAgo time={demo.createTime} />
         </Text>
         <StateMark demo={demo} />
       </UnstyledButton>
@@ -49,26 +52,30 @@ function Contents({ demo }: { demo: Demo }) {
       )}
       <RefusalNotice error={screenshot.error} />
       {screenshot.url && (
-        <Exhibit caption="The failed step">
+        <Captioned caption="The failed step">
           <img className={classes.picture} src={screenshot.url} alt="The page at the failed step" />
-        </Exhibit>
+        </Captioned>
       )}
       {demo.logTail && (
-        <Exhibit caption="The end of the log">
+        <Captioned caption="The end of the log">
           <pre className={evidence.tail} tabIndex={0} role="log">
             {plainText(demo.logTail)}
           </pre>
-        </Exhibit>
+        </Captioned>
       )}
       {player &&
-        (demo.state === 'failed' ? <Exhibit caption="The video so far">{player}</Exhibit> : player)}
+        (demo.state === 'failed' ? (
+          <Captioned caption="The video so far">{player}</Captioned>
+        ) : (
+          player
+        ))}
     </>
   );
 }
 
-function Exhibit({ caption, children }: { caption: string; children: ReactNode }) {
+function Captioned({ caption, children }: { caption: string; children: ReactNode }) {
   return (
-    <figure className={classes.exhibit}>
+    <figure className={classes.captioned}>
       <figcaption>{caption}</figcaption>
       {children}
     </figure>

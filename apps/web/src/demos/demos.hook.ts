@@ -3,9 +3,9 @@ import { useQuery } from '@connectrpc/connect-query';
 import { useEffect, useState } from 'react';
 import { type Demo, DemoService } from '#browser-contracts/demo/v1/demo';
 import { transport } from '../api/clients.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useCard } from '../card-page/card.hook.js';
-import { useRereading } from '../evidence/evidence.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { useRefetchOnCardChange } from '../evidence/evidence.hook.js';
 
 export const demos = createClient(DemoService, transport);
 
@@ -22,17 +22,17 @@ export function useDemos() {
     { card: key },
     {
       refetchInterval: ({ state }) =>
-        state.data?.demos.some(isUnderWay) ? UNDER_WAY_POLL_MS : BACKSTOP_MS,
+        state.data?.demos.some(isUnderWay) ? UNDER_WAY_POLL_MS : FALLBACK_POLL_MS,
     },
   );
-  useRereading(refetch);
+  useRefetchOnCardChange(refetch);
   return { demos: data?.demos, enabled: settings.data?.enabled, error };
 }
 
 export const sizeOf = ({ files }: Demo, file: string) =>
   files.find(({ name }) => name === file)?.size;
 
-interface Reading {
+interface Download {
   url?: string;
   /** From 0 to 100. */
   percent: number;
@@ -40,13 +40,14 @@ interface Reading {
 }
 
 /**
- * Reads a demo's file into a blob, since an element cannot send the login's header. So a video has
- * no address that could leak, and seeks without the network. Raise `attempt` from 0 to read it.
+ * Downloads a demo's file into a blob, because a media element cannot send the authorization
+ * header. A video therefore has no URL that could leak, and seeks without the network. Nothing is
+ * downloaded while `attempt` is 0.
  */
-export function useDemoFile(demo: Demo, file: string, attempt = 1): Reading {
+export function useDemoFile(demo: Demo, file: string, attempt = 1): Download {
   const { card, id } = demo;
   const exists = sizeOf(demo, file) !== undefined;
-  const [reading, setReading] = useState<Reading>({ percent: 0 });
+  const [download, setDownload] = useState<Download>({ percent: 0 });
 
   useEffect(() => {
     if (!exists || attempt === 0) return undefined;
@@ -61,16 +62,16 @@ export function useDemoFile(demo: Demo, file: string, attempt = 1): Reading {
         pieces.push(new Blob([piece.data as Uint8Array<ArrayBuffer>]));
         received += piece.data.length;
         type ||= piece.contentType;
-        setReading({ percent: (100 * received) / piece.size });
+        setDownload({ percent: (100 * received) / piece.size });
       }
       signal.throwIfAborted();
       const url = URL.createObjectURL(new Blob(pieces, { type }));
       signal.addEventListener('abort', () => URL.revokeObjectURL(url));
-      setReading({ url, percent: 100 });
+      setDownload({ url, percent: 100 });
     }
-    read().catch((error: unknown) => signal.aborted || setReading({ percent: 0, error }));
+    read().catch((error: unknown) => signal.aborted || setDownload({ percent: 0, error }));
     return () => controller.abort();
   }, [card, id, file, exists, attempt]);
 
-  return reading;
+  return download;
 }

@@ -8,7 +8,7 @@ import classes from './demo.module.css';
 import { useDemoFile } from './demos.hook.js';
 
 const MIB = 2 ** 20;
-/** A larger video is read only when somebody asks for it. */
+/** A video larger than this is downloaded only when somebody presses Play. */
 const UNASKED_BYTES = 10 * MIB;
 
 export function Player({ demo, size }: { demo: Demo; size: number }) {

@@ -2,19 +2,19 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Fieldset, Stack, Switch, Textarea } from '@mantine/core';
 import { DemoService, type DemoSettings } from '#browser-contracts/demo/v1/demo';
 import design from '../design/design.module.css';
-import { Unread } from '../design/empty.view.js';
-import { submitting } from '../design/form.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { submitProps } from '../design/form.view.js';
+import { Heading } from '../design/layout.view.js';
+import { SaveBar } from '../forms/save-bar.view.js';
+import { useSettingsForm } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { Secrets } from '../secrets/secrets.page.js';
-import { useSettingsForm } from '../forms/settings-form.hook.js';
-import { SaveBar } from '../forms/save-bar.view.js';
-import { Heading } from '../design/layout.view.js';
 import { demos } from './demos.hook.js';
 
-export function DemoSettingsTab() {
+export function DemoSettingsPage() {
   const { project, is } = useProject();
   const { data, error } = useQuery(DemoService.method.getDemoSettings, { project: project.key });
-  if (!data) return <Unread what="The demo settings" error={error} />;
+  if (!data) return <LoadingOrError what="The demo settings" error={error} />;
   return (
     <Stack maw={760}>
       <Heading title="Demo videos">
@@ -54,7 +54,7 @@ function DemoForm({ stored }: { stored: DemoSettings }) {
       demos.updateDemoSettings({ project, enabled, uiPaths: linesOf(paths), version }),
   });
   return (
-    <form {...submitting(form.save)}>
+    <form {...submitProps(form.save)}>
       <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
         <Stack className={design.panel} p="lg">
           <Switch

@@ -6,10 +6,10 @@ import {
   IconPlayerPlay,
 } from '@tabler/icons-react';
 import type { Demo } from '#browser-contracts/demo/v1/demo';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { capitalised } from '../design/words.js';
 
-const STATES: Record<string, Look> = {
+const STATES: Record<string, MarkStyle> = {
   waiting: { icon: IconClock },
   recording: { icon: 'pulse', tone: 'live' },
   recorded: { icon: IconPlayerPlay, tone: 'good' },

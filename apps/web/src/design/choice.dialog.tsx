@@ -17,7 +17,9 @@ const open = createStore<(Choice<string> & { settle: (answer?: string) => void }
   undefined,
 );
 
-/** Asks the person in the middle of a command. There is no answer if they cancel. */
+/**
+ * Asks the person a question in the middle of a command. It resolves to undefined if they cancel.
+ */
 export function choose<Answer extends string>(choice: Choice<Answer>) {
   open.get()?.settle();
   return new Promise<Answer | undefined>((resolve) => {
@@ -30,7 +32,7 @@ export function choose<Answer extends string>(choice: Choice<Answer>) {
   });
 }
 
-/** Above other dialogs, since their commands ask too. */
+/** This dialog lies above other dialogs, because their commands ask questions too. */
 const Z_INDEX = 250;
 
 export function ChoiceDialog() {

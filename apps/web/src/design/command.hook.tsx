@@ -2,10 +2,10 @@ import { shallowEqual } from '@mantine/hooks';
 import { notifications } from '@mantine/notifications';
 import { type MutateOptions, useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
-import { Sentence } from './sentence.view.js';
 import { coverClick } from '../api/gestures.js';
 import { refresh } from '../api/query-client.js';
 import { isUnreachable, sentenceOf } from '../api/refusal.js';
+import { Sentence } from './sentence.view.js';
 
 export const NOTICE = { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } };
 
@@ -19,9 +19,10 @@ export function notifyOfRefusal(title: string, error: unknown) {
 }
 
 /**
- * Changes something, and stays pending until the screen shows the result. With a `failure` title a
- * refusal becomes a notification; without one the caller shows `error` beside its control.
- * Asked again for what is still under way, it sends nothing, and shares the first one's outcome.
+ * Wraps a mutation, which stays pending until the screen shows its result. With a `failure` title a
+ * refusal becomes a notification; without one the caller shows `error` beside its control. A second
+ * call with the same input while the first is pending sends nothing, and shares the first one's
+ * outcome.
  */
 export function useCommand<Input = void, Output = unknown>(
   send: (input: Input) => Promise<Output>,
@@ -46,18 +47,8 @@ export function useCommand<Input = void, Output = unknown>(
     return outcome;
   }
   function mutate(input: Input, options?: Options) {
-    // The command's `error` tells of a refusal.
+    // The rejection is ignored here, because the command's `error` reports it.
     mutateAsync(input, options).catch(() => undefined);
   }
   return { ...mutation, mutate, mutateAsync };
-}
-
-/** Unlike the callbacks of `mutate`, `discard` runs even if the form has been left meanwhile. */
-export function sendDraft<Input>(
-  command: { mutateAsync: (input: Input) => Promise<unknown> },
-  input: Input,
-  discard: () => void,
-) {
-  // The command's `error` tells of a refusal.
-  command.mutateAsync(input).then(discard, () => undefined);
 }

@@ -10,8 +10,8 @@ import { useCaller } from '../api/caller.hook.js';
 const PREFIX = 'yardmaster.draft.';
 
 /**
- * State for what is being typed, which outlives a closed dialog, another page, a closed tab and an
- * ended login. Somebody else who signs in here does not get it.
+ * Holds text that is being typed. A draft survives a closed dialog, navigation, a closed tab and an
+ * ended login. Somebody else who signs in on this browser does not see it.
  */
 export function useDraft<Value>(name: string, blank: Value) {
   const key = `${PREFIX}${useCaller().id}.${name}`;
@@ -21,7 +21,8 @@ export function useDraft<Value>(name: string, blank: Value) {
     defaultValue,
     getInitialValueInEffect: false,
   });
-  // The library leaves a function to React, which never calls it once the form has been left.
+  // An updater function is applied here. Mantine would hand it to React, which never calls it once
+  // the form is unmounted.
   const set = useCallback(
     (next: SetStateAction<Value>) =>
       store(next instanceof Function ? next(readLocalStorageValue({ key, defaultValue })) : next),
@@ -31,8 +32,9 @@ export function useDraft<Value>(name: string, blank: Value) {
 }
 
 /**
- * An unsaved change of something that is stored, or null. It outlives another page and a reload, but
- * belongs to its tab: in a second tab it would pass for what is stored, or be saved unseen.
+ * Holds an unsaved change to something that is stored, or null. It survives navigation and a
+ * reload, but belongs to one tab: in a second tab it would look like the stored value, or be saved
+ * unseen.
  */
 export function useTabDraft<Value>(name: string) {
   const key = `${PREFIX}${useCaller().id}.${name}`;
@@ -60,7 +62,10 @@ export function useTabDraft<Value>(name: string) {
   return [value, set] as const;
 }
 
-/** For a command, which has no hooks: the drafts in this browser whose names end so. */
+/**
+ * Returns this browser's drafts whose names have this ending. Commands use it, because they cannot
+ * call hooks.
+ */
 export function readDrafts<Value>(ending: string): Value[] {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(PREFIX) && key.endsWith(ending))
@@ -75,7 +80,8 @@ export function discardDraftsOf(person: string) {
   }
 }
 
-// The hook stores a blank for every field that is drawn, and those would fill the storage in time.
+// Remove blank drafts. The hook stores one for every field that is rendered, and in time they would
+// fill the storage.
 for (const [key, json] of Object.entries<string>(localStorage)) {
   const blank = ['""', '[]', 'null', 'false'].includes(json);
   if (blank && key.startsWith(PREFIX)) localStorage.removeItem(key);

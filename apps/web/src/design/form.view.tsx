@@ -1,8 +1,8 @@
+import { Button, type ButtonProps, Group, Textarea, type TextareaProps } from '@mantine/core';
 import type { KeyboardEvent, SyntheticEvent } from 'react';
-import { Textarea, type TextareaProps } from '@mantine/core';
 
 /** Props for a form that is sent by its button, or by Ctrl-Enter from any of its fields. */
-export function submitting(submit: () => unknown) {
+export function submitProps(submit: () => unknown) {
   return {
     onSubmit(event: SyntheticEvent) {
       event.preventDefault();
@@ -16,7 +16,10 @@ export function submitting(submit: () => unknown) {
   };
 }
 
-/** A field for a shell command. A field of one line would join the command's lines into another. */
+/**
+ * A shell command needs a text area, because a one-line input would join its lines into a different
+ * command.
+ */
 export function CommandInput(props: TextareaProps) {
   return (
     <Textarea
@@ -28,5 +31,14 @@ export function CommandInput(props: TextareaProps) {
       styles={{ input: { fontFamily: 'var(--mono)' } }}
       {...props}
     />
+  );
+}
+
+/** The last row of a dialog's form. */
+export function SubmitButton(props: ButtonProps) {
+  return (
+    <Group justify="end">
+      <Button type="submit" {...props} />
+    </Group>
   );
 }

@@ -23,7 +23,7 @@ export function Page({ title, action, children }: Props) {
   );
 }
 
-/** A page of tabs, whose links are its children: beside the open tab, or above it on a phone. */
+/** The children are the tabs' links. They are shown beside the open tab, or above it on a phone. */
 export function TabbedPage({ title, children }: Omit<Props, 'action'>) {
   return (
     <div className={classes.tabbed}>
@@ -40,7 +40,7 @@ export function TabbedPage({ title, children }: Omit<Props, 'action'>) {
 
 interface HeadingProps {
   title: string;
-  /** Of a section within a tab. */
+  /** Set for the heading of a section within a tab. */
   minor?: boolean;
   action?: ReactNode;
   children?: ReactNode;

@@ -4,19 +4,19 @@ import classes from './design.module.css';
 
 export type Tone = 'plain' | 'live' | 'good' | 'bad' | 'attention' | 'special';
 
-export interface Look {
+export interface MarkStyle {
   /** `pulse` stands for something that is happening now. */
   icon: Icon | 'pulse';
   tone?: Tone;
 }
 
-interface Props extends Look {
+interface Props extends MarkStyle {
   /** Says in words what a mark without text, or with only a number, means. */
   label?: string;
   children?: ReactNode;
 }
 
-/** One small fact: an icon and a word or two. */
+/** Shows one small fact, as an icon and a word or two. */
 export function Mark({ icon: Glyph, tone = 'plain', label, children }: Props) {
   return (
     <span

@@ -4,7 +4,7 @@ import remarkGfm from 'remark-gfm';
 const outward = { target: '_blank', rel: 'noreferrer' };
 
 const components: Components = {
-  // An unsafe address arrives here empty.
+  // react-markdown passes an empty `href` in place of an unsafe URL.
   a: ({ href, children }) =>
     href ? (
       <a href={href} {...outward}>
@@ -13,7 +13,8 @@ const components: Components = {
     ) : (
       children
     ),
-  // Loading an image would tell its host who reads the card, and whatever its address carries.
+  // An image becomes a link. Loading it would tell its host who reads the card, and would send
+  // whatever data its URL carries.
   img: ({ src, alt }) => (
     <a href={src || undefined} {...outward}>
       Image: {alt || src}

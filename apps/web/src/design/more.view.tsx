@@ -3,7 +3,7 @@ import { IconDots } from '@tabler/icons-react';
 import type { UseInfiniteQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 
-/** Reads a list's next page, if it has one. */
+/** Loads a list's next page, if it has one. */
 export function MoreButton({
   list,
   children = 'Show more',

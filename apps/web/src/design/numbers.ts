@@ -4,7 +4,7 @@
 /** In one country "1,000" is a thousand and "1.000" is one, and in the next it is the reverse. */
 const GROUPED = /^[1-9]\d{0,2}([\s.,'’_]\d{3})+$/;
 
-/** Nothing for an empty field. A comma is a decimal point too. */
+/** Returns undefined for an empty field. A comma counts as a decimal point. */
 export const numberIn = (text: string) =>
   text.trim() === '' ? undefined : Number(text.replace(',', '.'));
 
@@ -18,7 +18,9 @@ interface Range {
   required?: boolean;
 }
 
-/** Returns what says why a text is no such number, if it is not. */
+/**
+ * Returns a validator, which says why a text is not a number in this range, or returns undefined.
+ */
 export function numberCheck({ whole, least = 0, most, required }: Range = {}) {
   return (typed: string) => {
     const text = typed.trim();

@@ -10,13 +10,13 @@ interface Props {
   children: ReactNode;
 }
 
-/** A link or a token, of which the server keeps only a hash. */
-export function Secret({ label, secret, onDone, children }: Props) {
+/** Shows a link or a token that can be shown only once, because the server keeps only its hash. */
+export function OneTimeSecret({ label, secret, onDone, children }: Props) {
   return (
     <Notice icon={IconKey} tone="good">
       {children} It is shown only now.
       <Group gap="xs" mt={8} mb={4}>
-        {/* Selected, since a page on plain HTTP may not write to the clipboard. */}
+        {/* The text is selected, because a page on plain HTTP may not write to the clipboard. */}
         <TextInput
           key={secret}
           aria-label={label}

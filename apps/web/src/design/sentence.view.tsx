@@ -3,7 +3,7 @@ import { IconCheck, IconCopy } from '@tabler/icons-react';
 import { forPage } from '../api/page-words.js';
 import classes from './design.module.css';
 
-/** One of the server's sentences, with what it names in backticks set as code. */
+/** Renders one of the server's sentences. Text in backticks is set as code. */
 export function Sentence({ text }: { text: string }) {
   return forPage(text)
     .split(/`([^`\n]+)`/)

@@ -10,49 +10,55 @@ import classes from './design.module.css';
 import rowClasses from './rows.module.css';
 import { createStore } from './store.js';
 
-/** A pointer that has rested this long, and not on a control, is about to press nothing. */
+/**
+ * A pointer that has rested this long, and not on a control, is assumed not to be about to click.
+ */
 const REST_MS = 5000;
 const FIELDS = 'input, textarea, select';
 
 /** The list that the pointer is in. */
-const pointed = createStore<Element | null>(null);
-let resting: number | undefined;
+const hoveredList = createStore<Element | null>(null);
+let idleTimer: number | undefined;
 
-/** Lets the rows close up and take their true order, for a change that the person makes and awaits. */
-export const settleRows = () => pointed.set(null);
+/**
+ * Lets the rows close up and take their true order now. Call it for a change that the person made
+ * and is waiting to see.
+ */
+export const settleRows = () => hoveredList.set(null);
 
 addEventListener('mousemove', ({ target }) => {
   if (!(target instanceof Element)) return;
   const list = target.closest('[data-steady]');
-  // A row's menu or dialog, and the cover over a click, lie outside the list that they are about.
+  // A row's menu or dialog, and the cover over a click, are outside the list's element, but do not
+  // count as leaving it.
   if (!list && target.closest('[data-portal], [data-cover]')) return;
-  pointed.set(list);
-  restUnlessAiming();
+  hoveredList.set(list);
+  settleWhenIdle();
 });
 addEventListener('keydown', ({ target }) => {
   if (!(target instanceof Element && target.matches(`[data-steady] :is(${FIELDS})`))) settleRows();
 });
 document.documentElement.addEventListener('mouseleave', settleRows);
 
-function restUnlessAiming() {
-  clearTimeout(resting);
-  resting = window.setTimeout(() => {
+function settleWhenIdle() {
+  clearTimeout(idleTimer);
+  idleTimer = window.setTimeout(() => {
     const aiming = `[data-steady] :is(button, ${FIELDS}):hover, [role=menu]:hover`;
-    if (document.querySelector(aiming)) restUnlessAiming();
+    if (document.querySelector(aiming)) settleWhenIdle();
     else settleRows();
   }, REST_MS);
 }
 
 /**
- * Keeps a live list's rows from sliding under the pointer. While the pointer is in the list, a row
- * that goes leaves a gap (it has no `item`), none shrinks or changes place, and new ones come last.
- * `list` has the props of the element whose children are the rows.
+ * Keeps a live list's rows from sliding under the pointer. While the pointer is in the list, a
+ * removed row leaves a gap (it has no `item`), no row shrinks or changes place, and new rows come
+ * last. `list` has the props for the element whose children are the rows.
  */
 export function useSteadyRows<Item>(items: Item[], keyOf: (item: Item) => string) {
   const ref = useRef<HTMLUListElement>(null);
   const held = useSyncExternalStore(
-    pointed.subscribe,
-    () => ref.current !== null && pointed.get() === ref.current,
+    hoveredList.subscribe,
+    () => ref.current !== null && hoveredList.get() === ref.current,
   );
   const present = new Map(items.map((item) => [keyOf(item), item]));
   const [drawn, setDrawn] = useState<string[]>([]);

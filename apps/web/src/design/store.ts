@@ -1,6 +1,9 @@
 import { useSyncExternalStore } from 'react';
 
-/** A value that components show, and that code outside them can read and set at once. */
+/**
+ * Holds a value that components can subscribe to, and that other code can read and set
+ * synchronously.
+ */
 export function createStore<Value>(value: Value) {
   const listeners = new Set<() => void>();
   const get = () => value;

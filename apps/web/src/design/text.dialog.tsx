@@ -1,8 +1,8 @@
-import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
-import { useCommand } from './command.hook.js';
+import { Modal, Stack, Text, Textarea } from '@mantine/core';
 import { sentenceOf } from '../api/refusal.js';
+import { useCommand } from './command.hook.js';
 import { useDraft } from './draft.hook.js';
-import { submitting } from './form.view.js';
+import { SubmitButton, submitProps } from './form.view.js';
 
 interface Props {
   title: string;
@@ -13,7 +13,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** A command that needs one piece of text. */
+/** A dialog for a command that needs one piece of text. */
 export function TextDialog({ title, explanation, label, button, send, onClose }: Props) {
   const [text, setText, discard] = useDraft(title, '');
   const command = useCommand(async () => {
@@ -23,7 +23,7 @@ export function TextDialog({ title, explanation, label, button, send, onClose }:
   });
   return (
     <Modal opened title={title} size={560} onClose={onClose}>
-      <form {...submitting(command.mutate)}>
+      <form {...submitProps(command.mutate)}>
         <Stack gap="sm">
           <Text size="sm" c="dimmed">
             {explanation}
@@ -38,11 +38,9 @@ export function TextDialog({ title, explanation, label, button, send, onClose }:
             onChange={(event) => setText(event.target.value)}
             error={command.error && sentenceOf(command.error)}
           />
-          <Group justify="end">
-            <Button type="submit" disabled={!text.trim()} loading={command.isPending}>
-              {button}
-            </Button>
-          </Group>
+          <SubmitButton disabled={!text.trim()} loading={command.isPending}>
+            {button}
+          </SubmitButton>
         </Stack>
       </form>
     </Modal>

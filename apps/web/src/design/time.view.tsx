@@ -21,7 +21,7 @@ function spanOf(ms: number) {
   return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-/** How long something took. Without an end, it counts on. */
+/** Shows how long something took. Without an end, it keeps counting. */
 export function Duration({ start, end }: { start?: Timestamp; end?: Timestamp }) {
   const now = useNow(start && !end ? 1000 : undefined);
   if (!start) return null;
@@ -36,7 +36,7 @@ function agoOf(date: Date, now: number) {
   return date.toLocaleDateString(undefined, { dateStyle: 'medium' });
 }
 
-export function Ago({ time }: { time?: Timestamp }) {
+export function TimeAgo({ time }: { time?: Timestamp }) {
   const now = useNow(MINUTE_MS);
   if (!time) return null;
   const date = timestampDate(time);

@@ -6,55 +6,61 @@ import { FindingView, OlderMark, Where } from '../evidence/annotation.view.js';
 import { useEvidence, useLineComments } from '../evidence/evidence.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { useCommentForms } from '../reviewing/typed-comments.hook.js';
-import { CommentView, NewComment, ON_LINES, type Spot } from './line-comment.view.js';
+import { CommentView, type LineLocation, NewComment, ON_LINES } from './line-comment.view.js';
 import type { Commenting } from './line.view.js';
 import type { Side } from './patch.js';
-import type { Remark } from './rows.js';
+import type { Annotation } from './rows.js';
 
 export interface Comparison extends Pick<Diff, 'baseCommit' | 'headCommit' | 'files'> {
   since?: string;
 }
 
-/** A line's number holds only in the commit that it was given for. */
+/**
+ * Returns the side of the diff that a location is on, if any. A line number is valid only in the
+ * commit that it was given for.
+ */
 function sideIn(
   { baseCommit, headCommit, since }: Comparison,
-  { commit, side = 'new' }: Partial<Spot>,
+  { commit, side = 'new' }: Partial<LineLocation>,
 ): Side | undefined {
   if (side === 'old') return commit === headCommit && !since ? 'old' : undefined;
   if (commit === headCommit) return 'new';
   return commit === baseCommit ? 'old' : undefined;
 }
 
-/** The findings on this work, the comments on either commit on show, and all the reader's drafts. */
-export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Comparison) {
+/**
+ * Collects the findings on this work, the comments on either of the compared commits, and all the
+ * reader's drafts.
+ */
+export function useAnnotations({ card, judgedCommit, state }: PullRequest, diff: Comparison) {
   const { evidence, error } = useEvidence();
   const { comments } = useLineComments();
   const { places: forms, open } = useCommentForms(card, ON_LINES);
   const mayComment = useProject().is('member') && (state === 'open' || state === 'draft');
 
-  const remarks = useMemo(() => {
+  const annotations = useMemo(() => {
     const isPresent = (commit?: string) => commit === diff.headCommit || commit === judgedCommit;
     const isOnShow = (commit?: string) => isPresent(commit) || (!!commit && commit === diff.since);
-    const remark = (
+    const annotation = (
       id: string,
-      spot: Partial<Spot>,
+      location: Partial<LineLocation>,
       draw: (where: ReactNode) => ReactNode,
-    ): Remark => ({
-      ...{ id, path: spot.file, line: spot.line, side: sideIn(diff, spot) },
+    ): Annotation => ({
+      ...{ id, path: location.file, line: location.line, side: sideIn(diff, location) },
       draw: (onItsLine) =>
         draw(
           <>
-            {!onItsLine && <Where {...spot} />}
-            {!isPresent(spot.commit) && <OlderMark commit={spot.commit} />}
+            {!onItsLine && <Where {...location} />}
+            {!isPresent(location.commit) && <OlderMark commit={location.commit} />}
           </>,
         ),
     });
     const verdicts = evidence?.verdicts.filter(({ commit }) => isPresent(commit)) ?? [];
-    const said = comments?.filter(({ commit, sendTime }) => !sendTime || isOnShow(commit)) ?? [];
+    const shown = comments?.filter(({ commit, sendTime }) => !sendTime || isOnShow(commit)) ?? [];
     return [
       ...verdicts.flatMap(({ round, agent, commit, findings }) =>
         findings.map((finding, index) =>
-          remark(`${round} ${index}`, { ...finding, commit }, (where) => (
+          annotation(`${round} ${index}`, { ...finding, commit }, (where) => (
             <FindingView finding={finding}>
               <Mark icon={IconRobot}>{agent}</Mark>
               {where}
@@ -62,17 +68,20 @@ export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Com
           )),
         ),
       ),
-      ...said.map((comment) =>
-        remark(comment.id, comment, (where) => <CommentView {...{ comment, where }} />),
+      ...shown.map((comment) =>
+        annotation(comment.id, comment, (where) => <CommentView {...{ comment, where }} />),
       ),
-      ...forms.map((spot) =>
-        remark(ON_LINES.nameOf(spot), spot, (where) => <NewComment {...{ spot, where }} />),
+      ...forms.map((location) =>
+        annotation(ON_LINES.nameOf(location), location, (where) => (
+          <NewComment {...{ location, where }} />
+        )),
       ),
     ];
   }, [evidence, comments, forms, diff, judgedCommit]);
 
   const commenting = useMemo((): Commenting => {
-    // The old side of a comparison with an earlier commit is not the file before the change.
+    // In a comparison with an earlier commit, the old side is not the base branch's file, so it
+    // takes no comments.
     const sides: Side[] = diff.since ? ['new'] : ['old', 'new'];
     return {
       sides: mayComment ? sides : [],
@@ -80,5 +89,5 @@ export function useRemarks({ card, judgedCommit, state }: PullRequest, diff: Com
     };
   }, [diff, mayComment, open]);
 
-  return { remarks, commenting, error };
+  return { annotations, commenting, error };
 }

@@ -5,15 +5,15 @@ import { IconFileDiff } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type PullRequest, PullRequestService } from '#browser-contracts/release/v1/pull_request';
 import { transport } from '../api/clients.js';
-import { useAddress, useCard } from '../card-page/card.hook.js';
+import { useCard, useCardSearch } from '../card-page/card.hook.js';
 import { PullRequestMark } from '../cards/pull-request-marks.view.js';
 import design from '../design/design.module.css';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { counted, shortCommit } from '../design/words.js';
+import { countOf, shortCommit } from '../design/words.js';
 import { useLineComments } from '../evidence/evidence.hook.js';
-import { Problems, usePullRequests } from '../evidence/pull-requests.js';
-import { type Comparison, useRemarks } from './annotations.hook.js';
+import { PullRequestProblems, usePullRequests } from '../evidence/pull-requests.js';
+import { type Comparison, useAnnotations } from './annotations.hook.js';
 import classes from './diff.module.css';
 import { DiffView } from './diff.view.js';
 import { LineCounts } from './file-tree.view.js';
@@ -26,18 +26,18 @@ const LAYOUTS: { value: Layout; label: string }[] = [
   { value: 'split', label: 'Split' },
 ];
 
-export function DiffTab() {
+export function DiffPage() {
   const { pulls, error } = usePullRequests(useCard().key);
-  const [search] = useAddress();
+  const [search] = useCardSearch();
   const pull = pulls?.find(({ number }) => number === search.pull) ?? pulls?.[0];
   return (
     <div className={classes.review} data-fills>
-      {!pulls && <Unread what="The diff" error={error} />}
+      {!pulls && <LoadingOrError what="The diff" error={error} />}
       {pulls && pull && <Review key={pull.number} {...{ pulls, pull }} linked={search.since} />}
       {pulls && !pull && (
-        <Empty icon={IconFileDiff} title="No changes yet">
+        <EmptyState icon={IconFileDiff} title="No changes yet">
           The agent's first commit opens a pull request, and its changes appear here.
-        </Empty>
+        </EmptyState>
       )}
     </div>
   );
@@ -50,20 +50,22 @@ function Review({
 }: {
   pulls: PullRequest[];
   pull: PullRequest;
-  /** The commit in the address, from which the changes are wanted. */
+  /** The commit in the URL, since which the changes are to be shown. */
   linked?: string;
 }) {
   const { card, number, head } = pull;
-  const [, change] = useAddress();
+  const [, change] = useCardSearch();
   const { lastReviewed } = useLineComments();
-  // The address is as old as the tick in the box, and the reader may have reviewed again since.
+  // The URL's commit dates from when the box was ticked, and the reader may have reviewed again
+  // since.
   const since = linked && (lastReviewed ?? linked);
   const [layout, setLayout] = useLocalStorage<Layout>({
     key: 'yardmaster.diff-layout',
     defaultValue: 'unified',
     getInitialValueInEffect: false,
   });
-  // Keyed by the head and not by the call: a diff is costly, and most changes to a card leave it.
+  // The query is keyed by the head, so that `refresh` skips it: a diff is costly, and most changes
+  // to a card do not affect it.
   const { data: diff, error } = useQuery({
     queryKey: ['diff', card, number, head, since],
     queryFn: async ({ signal }) => ({
@@ -98,7 +100,7 @@ function Review({
         </Text>
         {diff && (
           <Text size="sm">
-            {counted(diff.files.length, 'file')} changed{' '}
+            {countOf(diff.files.length, 'file')} changed{' '}
             {diff.since ? `from ${shortCommit(diff.since)} to` : 'at'}{' '}
             {shortCommit(diff.headCommit)}{' '}
             <LineCounts additions={total('additions')} deletions={total('deletions')} />
@@ -120,29 +122,29 @@ function Review({
           onChange={setLayout}
         />
       </Group>
-      <Problems pull={pull} />
+      <PullRequestProblems pull={pull} />
       {diff ? (
         <Changes key={diff.since} {...{ pull, diff, layout }} />
       ) : (
-        <Unread what="The diff" error={error} />
+        <LoadingOrError what="The diff" error={error} />
       )}
     </>
   );
 }
 
 function Changes({ pull, diff, layout }: { pull: PullRequest; diff: Comparison; layout: Layout }) {
-  const { remarks, commenting, error } = useRemarks(pull, diff);
+  const { annotations, commenting, error } = useAnnotations(pull, diff);
   if (diff.since && diff.files.length === 0) {
     return (
-      <Empty icon={IconFileDiff} title="Nothing new">
+      <EmptyState icon={IconFileDiff} title="Nothing new">
         The work is as you last reviewed it.
-      </Empty>
+      </EmptyState>
     );
   }
   return (
     <>
       <RefusalNotice error={error} />
-      <DiffView changes={diff.files} {...{ remarks, layout, commenting }} />
+      <DiffView changes={diff.files} {...{ annotations, layout, commenting }} />
     </>
   );
 }

@@ -14,35 +14,35 @@ import {
   useRef,
 } from 'react';
 import type { FileDiff } from '#browser-contracts/release/v1/pull_request';
-import { useAddress } from '../card-page/card.hook.js';
+import { useCardSearch } from '../card-page/card.hook.js';
 import classes from './diff.module.css';
-import { FileTree, useFolding } from './file-tree.view.js';
+import { FileTree, useFoldedPaths } from './file-tree.view.js';
 import { useLanguage } from './languages.js';
 import type { Commenting } from './line.view.js';
 import { hunksOf } from './patch.js';
 import { RowView } from './row.view.js';
-import { type Layout, type Remark, type Row, rowsOf } from './rows.js';
+import { type Annotation, type Layout, type Row, rowsOf } from './rows.js';
 
-/** In pixels, until a row has been measured. */
-const HEIGHTS = { file: 36, hunk: 26, line: 20, pair: 20, remark: 80, omission: 44, gap: 14 };
+/** The estimated heights in pixels, which are used until a row has been measured. */
+const HEIGHTS = { file: 36, hunk: 26, line: 20, pair: 20, annotation: 80, omission: 44, gap: 14 };
 
 interface Props {
   changes: FileDiff[];
-  remarks: Remark[];
+  annotations: Annotation[];
   layout: Layout;
   commenting: Commenting;
 }
 
-export function DiffView({ changes, remarks, layout, commenting }: Props) {
+export function DiffView({ changes, annotations, layout, commenting }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
-  const [folded, toggle] = useFolding();
+  const [folded, toggle] = useFoldedPaths();
   const files = useMemo(
     () => changes.map((file) => ({ ...file, hunks: hunksOf(file.patch) })),
     [changes],
   );
   const rows = useMemo(
-    () => rowsOf(files, remarks, layout, folded),
-    [files, remarks, layout, folded],
+    () => rowsOf(files, annotations, layout, folded),
+    [files, annotations, layout, folded],
   );
   const bars = useMemo(
     () =>
@@ -57,7 +57,8 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
     estimateSize: (index) => HEIGHTS[rowAt(index).kind],
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     overscan: 20,
-    // The first file's bar is drawn however far above it lies, since it sticks to the top.
+    // The first visible file's bar is always rendered, however far above it lies, because it sticks
+    // to the top.
     rangeExtractor: useCallback(
       (range: Range) => {
         const indexes = defaultRangeExtractor(range);
@@ -71,12 +72,13 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
     (path: string) => virtualizer.scrollToIndex(bars.get(path) ?? 0, { align: 'start' }),
     [virtualizer, bars],
   );
-  const [{ file }, change] = useAddress();
-  // Only when the address changes: a new commit or remark leaves the reader where they are.
+  const [{ file }, change] = useCardSearch();
+  // Scroll only when the URL's file changes. A new commit or annotation leaves the reader where
+  // they are.
   const reveal = useEffectEvent(jumpTo);
   const picked = useRef<string>(undefined);
   useEffect(() => {
-    // The address follows a pick late, by when the reader may have scrolled on.
+    // The URL changes some time after a pick, and by then the reader may have scrolled on.
     if (file && file !== picked.current) reveal(file);
     picked.current = undefined;
   }, [file]);
@@ -86,7 +88,10 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
     change({ file: path }, { replace: true });
   }
 
-  /** The browser would stop short of the end, which moves as wrapped lines are measured. */
+  /**
+   * Handles the End key. The browser would stop short of the end, which moves as wrapped lines are
+   * measured.
+   */
   function onKey(event: KeyboardEvent) {
     if (event.key !== 'End' || event.target !== event.currentTarget) return;
     event.preventDefault();
@@ -114,7 +119,8 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
           {...{ language, commenting }}
           folded={folded.has(path)}
           onFold={() => {
-            // Folded from deep inside, a file would leave the view far down among the next ones.
+            // Jump to the file before folding it. Otherwise the view would end up far down among
+            // the next files.
             if (start < (virtualizer.scrollOffset ?? 0)) jumpTo(path);
             toggle(path);
           }}
@@ -125,7 +131,7 @@ export function DiffView({ changes, remarks, layout, commenting }: Props) {
   const current = rows[virtualizer.range?.startIndex ?? 0]?.file?.path;
   return (
     <div className={classes.panes}>
-      <FileTree {...{ files, remarks, current }} onPick={pick} />
+      <FileTree {...{ files, annotations, current }} onPick={pick} />
       <div
         ref={scroller}
         className={classes.scroller}

@@ -9,9 +9,9 @@ import {
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useMemo, useRef, useState } from 'react';
 import { Mark } from '../design/mark.view.js';
-import { counted } from '../design/words.js';
+import { countOf } from '../design/words.js';
 import classes from './diff.module.css';
-import type { ChangedFile, Remark } from './rows.js';
+import type { Annotation, ChangedFile } from './rows.js';
 
 const ENTRY_PX = 26;
 const INDENT_PX = 12;
@@ -25,7 +25,7 @@ interface Entry {
   file?: ChangedFile;
 }
 
-/** A folder that holds nothing but one other folder shares its entry. */
+/** A folder that holds only one other folder shares an entry with it. */
 function entriesOf(
   files: ChangedFile[],
   folded: ReadonlySet<string>,
@@ -55,15 +55,15 @@ function entriesOf(
 
 interface Props {
   files: ChangedFile[];
-  remarks: Remark[];
+  annotations: Annotation[];
   /** The path of the file at the top of the view. */
   current?: string;
   onPick: (path: string) => void;
 }
 
-export const FileTree = memo(function FileTree({ files, remarks, current, onPick }: Props) {
+export const FileTree = memo(function FileTree({ files, annotations, current, onPick }: Props) {
   const scroller = useRef<HTMLElement>(null);
-  const [folded, toggle] = useFolding();
+  const [folded, toggle] = useFoldedPaths();
   const entries = useMemo(() => entriesOf(files, folded), [files, folded]);
   const virtualizer = useVirtualizer({
     count: entries.length,
@@ -77,7 +77,7 @@ export const FileTree = memo(function FileTree({ files, remarks, current, onPick
         {virtualizer.getVirtualItems().map(({ index, start }) => {
           const { path, name, depth, file } = entries[index] as Entry;
           const Glyph = file ? (GLYPHS[file.change] ?? IconFile) : IconChevronRight;
-          const said = remarks.filter((remark) => remark.path === path).length;
+          const count = annotations.filter((annotation) => annotation.path === path).length;
           return (
             <UnstyledButton
               key={path}
@@ -92,9 +92,9 @@ export const FileTree = memo(function FileTree({ files, remarks, current, onPick
               <Text span inherit truncate flex={1}>
                 {name}
               </Text>
-              {said > 0 && (
-                <Mark icon={IconMessage} tone="attention" label={counted(said, 'remark')}>
-                  {said}
+              {count > 0 && (
+                <Mark icon={IconMessage} tone="attention" label={countOf(count, 'remark')}>
+                  {count}
                 </Mark>
               )}
               {file && <LineCounts {...file} />}
@@ -107,7 +107,7 @@ export const FileTree = memo(function FileTree({ files, remarks, current, onPick
 });
 
 /** The paths that are folded away, and the function that folds or unfolds one. */
-export function useFolding() {
+export function useFoldedPaths() {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   function toggle(path: string) {
     const next = new Set(folded);

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { refractor, type Syntax } from 'refractor/core';
 
-/** Each grammar is fetched when a file with one of its endings first comes into view. */
+/** Each grammar is fetched when a file with one of its extensions first comes into view. */
 const GRAMMARS: Record<string, () => Promise<{ default: Syntax }>> = {
   'sh bash zsh': () => import('refractor/bash'),
   'c h': () => import('refractor/c'),

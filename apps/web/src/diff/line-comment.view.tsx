@@ -6,26 +6,26 @@ import { transport } from '../api/clients.js';
 import { useCard } from '../card-page/card.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
-import { Ago } from '../design/time.view.js';
-import { RemarkBox } from '../evidence/annotation.view.js';
+import { TimeAgo } from '../design/time.view.js';
+import { AnnotationBox } from '../evidence/annotation.view.js';
 import { DraftView } from '../reviewing/draft.view.js';
 import { type CommentKind, useTypedComments } from '../reviewing/typed-comments.hook.js';
 
 export const lineComments = createClient(LineCommentService, transport);
 
-export type Spot = Pick<LineComment, 'file' | 'line' | 'side' | 'commit'>;
+export type LineLocation = Pick<LineComment, 'file' | 'line' | 'side' | 'commit'>;
 
-export const ON_LINES: CommentKind<Spot, LineComment> = {
+export const ON_LINES: CommentKind<LineLocation, LineComment> = {
   name: 'line-comments',
   nameOf: ({ commit, side, line, file }) => `${commit} ${side} ${line} ${file}`,
-  create: (card, spot, text) => lineComments.createLineComment({ card, ...spot, text }),
+  create: (card, location, text) => lineComments.createLineComment({ card, ...location, text }),
   remove: (card, { id }) => lineComments.deleteLineComment({ card, id }),
   update: (card, { id }, text) => lineComments.updateLineComment({ card, id, text }),
 };
 
-export function NewComment({ spot, where }: { spot: Spot; where: ReactNode }) {
+export function NewComment({ location, where }: { location: LineLocation; where: ReactNode }) {
   const { newAt } = useTypedComments(useCard().key, ON_LINES);
-  return <DraftView comment={newAt(spot)} where={where} />;
+  return <DraftView comment={newAt(location)} where={where} />;
 }
 
 export function CommentView({ comment, where }: { comment: LineComment; where: ReactNode }) {
@@ -35,13 +35,13 @@ export function CommentView({ comment, where }: { comment: LineComment; where: R
   const head = (
     <>
       <Mark icon={IconUser}>{author}</Mark>
-      <Ago time={sendTime} />
+      <TimeAgo time={sendTime} />
       {where}
     </>
   );
   return (
-    <RemarkBox label="Comment" tone="live" head={head}>
+    <AnnotationBox label="Comment" tone="live" head={head}>
       <Markdown text={text} />
-    </RemarkBox>
+    </AnnotationBox>
   );
 }

@@ -1,21 +1,21 @@
 import { memo, type ReactNode } from 'react';
 import type { TokenNode } from 'react-diff-view';
+import design from '../design/design.module.css';
 import classes from './lines.module.css';
 import type { Line, Side } from './patch.js';
-import type { Place } from './rows.js';
+import type { LinePosition } from './rows.js';
 import { tokensOf } from './tokens.js';
-import design from '../design/design.module.css';
 
 export interface Commenting {
   /** The sides whose lines take comments. */
   sides: Side[];
-  begin: (place: Place) => void;
+  begin: (place: LinePosition) => void;
 }
 
 interface Props {
   path: string;
   line?: Line;
-  /** Set in the split layout. */
+  /** The side is set only in the split layout. */
   side?: Side;
   language?: string;
   commenting: Commenting;
@@ -43,18 +43,19 @@ export const LineView = memo(function LineView({ path, line, side, language, com
       ) : (
         <span className={classes.gutter}>{numbers}</span>
       )}
-      <code>{tokens?.map(drawToken) ?? <Revealed text={line.text} />}</code>
+      <code>{tokens?.map(drawToken) ?? <EscapedText text={line.text} />}</code>
     </div>
   );
 });
 
 function drawToken(token: TokenNode, index: number): ReactNode {
   const content = token.children?.map(drawToken) ?? (
-    <Revealed key={index} text={token.value as string} />
+    <EscapedText key={index} text={token.value as string} />
   );
   if (token.type === 'text') return content;
   if (token.type === 'edit') return <mark key={index}>{content}</mark>;
-  // Not as classes: a grammar's words, such as "table", could meet those of a style sheet.
+  // The token's type is an attribute and not a class, because a type such as "table" could match a
+  // style sheet's class.
   const { className } = (token.properties ?? {}) as { className?: string[] };
   return (
     <span key={index} data-syntax={className?.[1]}>
@@ -63,19 +64,25 @@ function drawToken(token: TokenNode, index: number): ReactNode {
   );
 }
 
-/** Controls but tab and line ends, and what changes the order in which text is drawn. */
+/**
+ * Matches control characters other than tabs and line ends, and characters that change the
+ * direction of text.
+ */
 const HIDDEN = /((?![\t\r\n])[\p{Cc}\p{Bidi_Control}])/u;
 
 const nameOf = (character: string) =>
   `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 
-/** Code with its hidden characters named, since they can make it read otherwise than it runs. */
-function Revealed({ text }: { text: string }) {
+/**
+ * Shows hidden characters by their code points, because they can make code read differently from
+ * how it runs.
+ */
+function EscapedText({ text }: { text: string }) {
   return text.split(HIDDEN).map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (
-      <bdi key={index} className={design.revealed}>
+      <bdi key={index} className={design.escaped}>
         {nameOf(part)}
       </bdi>
     ),

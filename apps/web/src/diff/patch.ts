@@ -1,6 +1,9 @@
 import { type ChangeData, parseDiff } from 'react-diff-view';
 
-/** Lines are coloured a block at a time as they come into view, so a block must fit in a frame or two. */
+/**
+ * Lines are coloured a block at a time as they come into view, so colouring a block must take only
+ * a frame or two.
+ */
 const BLOCK_LINES = 60;
 
 export type Side = 'old' | 'new';
@@ -8,10 +11,10 @@ export type Side = 'old' | 'new';
 export interface Line {
   type: ChangeData['type'];
   text: string;
-  /** Its number in the file before the change, and after it. */
+  /** The line's number in the file before the change, and after it. */
   old?: number;
   new?: number;
-  /** The run of lines with which it is coloured, itself among them. */
+  /** The lines that are coloured together, including this one. */
   block: Line[];
 }
 

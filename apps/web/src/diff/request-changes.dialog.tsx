@@ -1,12 +1,12 @@
 import { work } from '../api/clients.js';
 import { useCard } from '../card-page/card.hook.js';
-import { useLineComments } from '../evidence/evidence.hook.js';
 import { Where } from '../evidence/annotation.view.js';
+import { useLineComments } from '../evidence/evidence.hook.js';
 import { ReviewDialog } from '../reviewing/review.dialog.js';
 import { useTypedComments } from '../reviewing/typed-comments.hook.js';
 import { lineComments, ON_LINES } from './line-comment.view.js';
 
-/** The caller's line comments that are not sent yet, saved or only typed. */
+/** Returns the caller's unsent line comments, both saved drafts and those that are only typed. */
 export function useOwnDrafts() {
   const { unsent } = useTypedComments(useCard().key, ON_LINES);
   const drafts = useLineComments().comments?.filter(({ sendTime }) => !sendTime);
@@ -26,7 +26,7 @@ export function RequestChangesDialog({ onClose }: { onClose: () => void }) {
       {...{ card, comments, onClose }}
       subject="change"
       explanation={bare ? `${EXPLANATION} ${HINT}` : EXPLANATION}
-      whereOf={(spot) => <Where {...spot} />}
+      whereOf={(location) => <Where {...location} />}
       send={(text) => (bare ? work.requestChanges : lineComments.sendLineComments)({ card, text })}
     />
   );

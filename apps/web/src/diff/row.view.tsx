@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function RowView({ row, language, commenting, folded, onFold }: Props) {
-  if (row.kind === 'remark') return row.remark.draw(row.onItsLine);
+  if (row.kind === 'annotation') return row.annotation.draw(row.onItsLine);
   if (row.kind === 'hunk') return row.heading;
   const { file } = row;
   if (!file || row.kind === 'gap') return null;

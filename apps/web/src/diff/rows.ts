@@ -8,16 +8,16 @@ export interface ChangedFile extends FileDiff {
   hunks: Hunk[];
 }
 
-export interface Place {
+export interface LinePosition {
   path: string;
   side: Side;
   line: number;
 }
 
-/** Something said about the code: a finding, a comment, or the form for a new one. */
-export interface Remark extends Partial<Place> {
+/** An annotation is a finding, a comment, or the form for a new comment. */
+export interface Annotation extends Partial<LinePosition> {
   id: string;
-  /** Away from its line, a remark has to say which line it means. */
+  /** An annotation that is not shown on its line has to say which line it is about. */
   draw: (onItsLine: boolean) => ReactNode;
 }
 
@@ -26,63 +26,66 @@ export type Row = { key: string; file?: ChangedFile } & (
   | { kind: 'hunk'; heading: string }
   | { kind: 'line'; line: Line }
   | { kind: 'pair'; old?: Line; new?: Line }
-  | { kind: 'remark'; remark: Remark; onItsLine: boolean }
+  | { kind: 'annotation'; annotation: Annotation; onItsLine: boolean }
 );
 
 /**
- * The whole diff as one list, so that only the rows in view need be drawn. A remark stands under its
- * line, else at the top of its file, else above all files.
+ * Flattens the diff into one list, so that only the visible rows need to be rendered. An annotation
+ * goes under its line, or else at the top of its file, or else above all files.
  */
 export function rowsOf(
   files: ChangedFile[],
-  remarks: Remark[],
+  annotations: Annotation[],
   layout: Layout,
   folded: ReadonlySet<string>,
 ): Row[] {
-  const byPath = new Map<string | undefined, Remark[]>(files.map(({ path }) => [path, []]));
-  const general: Remark[] = [];
-  for (const remark of remarks) (byPath.get(remark.path) ?? general).push(remark);
+  const byPath = new Map<string | undefined, Annotation[]>(files.map(({ path }) => [path, []]));
+  const general: Annotation[] = [];
+  for (const annotation of annotations) (byPath.get(annotation.path) ?? general).push(annotation);
 
   const parts = files.flatMap((file) => {
     const body = folded.has(file.path) ? [] : bodyOf(file, byPath.get(file.path) ?? [], layout);
     const rows: Row[] = [{ kind: 'file', key: 'file' }, ...body, { kind: 'gap', key: 'gap' }];
     return rows.map((row) => ({ ...row, file, key: `${row.key} ${file.path}` }));
   });
-  return [...general.map((remark) => remarkRow(remark, false)), ...parts];
+  return [...general.map((annotation) => annotationRow(annotation, false)), ...parts];
 }
 
-function remarkRow(remark: Remark, onItsLine: boolean): Row {
-  return { kind: 'remark', key: remark.id, remark, onItsLine };
+function annotationRow(annotation: Annotation, onItsLine: boolean): Row {
+  return { kind: 'annotation', key: annotation.id, annotation, onItsLine };
 }
 
-function bodyOf({ hunks }: ChangedFile, remarks: Remark[], layout: Layout): Row[] {
-  const unplaced = new Map<string, Remark[]>();
-  for (const remark of remarks) {
-    const spot = `${remark.side} ${remark.line}`;
-    unplaced.set(spot, [...(unplaced.get(spot) ?? []), remark]);
+function bodyOf({ hunks }: ChangedFile, annotations: Annotation[], layout: Layout): Row[] {
+  const unplaced = new Map<string, Annotation[]>();
+  for (const annotation of annotations) {
+    const at = `${annotation.side} ${annotation.line}`;
+    unplaced.set(at, [...(unplaced.get(at) ?? []), annotation]);
   }
-  const withRemarks = (row: Row, old?: number, now?: number) => [
+  const withAnnotations = (row: Row, old?: number, now?: number) => [
     row,
-    ...[`old ${old}`, `new ${now}`].flatMap((spot) => {
-      const here = unplaced.get(spot)?.filter(({ line }) => line) ?? [];
-      if (here.length > 0) unplaced.delete(spot);
-      return here.map((remark) => remarkRow(remark, true));
+    ...[`old ${old}`, `new ${now}`].flatMap((at) => {
+      const here = unplaced.get(at)?.filter(({ line }) => line) ?? [];
+      if (here.length > 0) unplaced.delete(at);
+      return here.map((annotation) => annotationRow(annotation, true));
     }),
   ];
   const body = hunks.flatMap(({ heading, lines }, hunk): Row[] => [
     { kind: 'hunk', key: `hunk ${hunk}`, heading },
     ...(layout === 'split'
       ? sideBySide(lines).flatMap((pair, index) =>
-          withRemarks(
+          withAnnotations(
             { kind: 'pair', key: `pair ${hunk} ${index}`, ...pair },
             pair.old?.old,
             pair.new?.new,
           ),
         )
       : lines.flatMap((line, index) =>
-          withRemarks({ kind: 'line', key: `line ${hunk} ${index}`, line }, line.old, line.new),
+          withAnnotations({ kind: 'line', key: `line ${hunk} ${index}`, line }, line.old, line.new),
         )),
   ]);
   if (body.length === 0) body.push({ kind: 'omission', key: 'omission' });
-  return [...[...unplaced.values()].flat().map((remark) => remarkRow(remark, false)), ...body];
+  return [
+    ...[...unplaced.values()].flat().map((annotation) => annotationRow(annotation, false)),
+    ...body,
+  ];
 }

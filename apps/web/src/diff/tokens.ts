@@ -2,7 +2,10 @@ import { type ChangeData, markEdits, tokenize, type TokenNode } from 'react-diff
 import { refractor } from 'refractor/core';
 import type { Line } from './patch.js';
 
-/** In characters. A longer block is generated or minified, and colouring it would stall the page. */
+/**
+ * A block with more characters than this is generated or minified, and colouring it would stall the
+ * page.
+ */
 const LONGEST_BLOCK = 20_000;
 
 // The diff library expects a list of nodes, and refractor gives their root.
@@ -12,7 +15,7 @@ const highlighter = {
 
 const coloured = new WeakMap<Line, { language?: string; tokens?: TokenNode[] }>();
 
-/** A line's syntax and its changed words. Unset for a line that stays plain. */
+/** Returns a line's syntax and changed words as tokens, or undefined if the line stays plain. */
 export function tokensOf(line: Line, language?: string) {
   const known = coloured.get(line);
   if (!known || known.language !== language) colour(line.block, language);
@@ -20,7 +23,7 @@ export function tokensOf(line: Line, language?: string) {
 }
 
 function colour(block: Line[], language?: string) {
-  // Numbered from 1, since the library pads the text up to the first line's number.
+  // The lines are numbered from 1, because the library pads the text up to the first line's number.
   let [oldLines, newLines] = [0, 0];
   const changes = block.map(({ type, text: content }): ChangeData => {
     if (type === 'insert') return { type, content, isInsert: true, lineNumber: ++newLines };

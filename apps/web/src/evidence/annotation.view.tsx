@@ -6,14 +6,14 @@ import { Markdown } from '../design/markdown.view.js';
 import { shortCommit } from '../design/words.js';
 import classes from './evidence.module.css';
 
-export function RemarkBox(props: {
+export function AnnotationBox(props: {
   label: string;
   tone: Tone;
   head: ReactNode;
   children: ReactNode;
 }) {
   return (
-    <article className={classes.remark} data-tone={props.tone} aria-label={props.label}>
+    <article className={classes.annotation} data-tone={props.tone} aria-label={props.label}>
       <header>{props.head}</header>
       {props.children}
     </article>
@@ -39,7 +39,7 @@ export function OlderMark({ commit }: { commit?: string }) {
   );
 }
 
-/** `children` go beside its severity: who found it, and where. */
+/** `children` are shown beside the severity, and say who found it and where. */
 export function FindingView({ finding, children }: { finding: Finding; children: ReactNode }) {
   const blocks = finding.severity === 'blocking';
   const tone = blocks ? 'bad' : 'plain';
@@ -52,8 +52,8 @@ export function FindingView({ finding, children }: { finding: Finding; children:
     </>
   );
   return (
-    <RemarkBox label="Finding" tone={tone} head={head}>
+    <AnnotationBox label="Finding" tone={tone} head={head}>
       <Markdown text={finding.text} />
-    </RemarkBox>
+    </AnnotationBox>
   );
 }

@@ -2,24 +2,32 @@ import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
 import type { Check, PullRequest } from '#browser-contracts/release/v1/pull_request';
 import type { Evidence, PersonJudgement, Verdict } from '#browser-contracts/review/v1/verdict';
 
-/** One state of a card's work, and all that is known of it. */
-export interface Work {
+/** All the evidence about one commit of a card's work. */
+export interface CommitEvidence {
   commit?: string;
   checks: Check[];
   verdicts: Verdict[];
   judgements: PersonJudgement[];
 }
 
-const blank = (commit?: string): Work => ({ commit, checks: [], verdicts: [], judgements: [] });
+const blank = (commit?: string): CommitEvidence => ({
+  commit,
+  checks: [],
+  verdicts: [],
+  judgements: [],
+});
 
-export const isBlank = ({ checks, verdicts, judgements }: Work) =>
+export const isBlank = ({ checks, verdicts, judgements }: CommitEvidence) =>
   checks.length + verdicts.length + judgements.length === 0;
 
-/** Checks name the head and verdicts the judged commit, which differ by clean updates from the base. */
-export function worksOf(pulls: PullRequest[], evidence?: Evidence) {
+/**
+ * Checks name the head, and verdicts name the judged commit. The two count as the same work,
+ * because they differ only by clean updates from the base.
+ */
+export function evidenceByCommit(pulls: PullRequest[], evidence?: Evidence) {
   const [pull] = pulls;
   const present = blank(pull?.head);
-  const older = new Map<string | undefined, Work>();
+  const older = new Map<string | undefined, CommitEvidence>();
   function workAt(commit: string | undefined, isPresent: boolean) {
     if (isPresent) return present;
     const work = older.get(commit) ?? blank(commit);
@@ -37,7 +45,7 @@ export function worksOf(pulls: PullRequest[], evidence?: Evidence) {
   return { present, older: [...older.values()].sort((a, b) => latestIn(b) - latestIn(a)) };
 }
 
-function latestIn({ checks, verdicts, judgements }: Work) {
+function latestIn({ checks, verdicts, judgements }: CommitEvidence) {
   const times: (Timestamp | undefined)[] = [
     checks[0]?.startTime,
     verdicts[0]?.time,

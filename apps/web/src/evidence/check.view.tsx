@@ -5,11 +5,12 @@ import {
   IconCircleOff,
   IconCircleX,
   IconClock,
+  IconHelpCircle,
 } from '@tabler/icons-react';
 import type { Check } from '#browser-contracts/release/v1/pull_request';
-import { useAddress, useCard } from '../card-page/card.hook.js';
+import { useCard, useCardSearch } from '../card-page/card.hook.js';
 import design from '../design/design.module.css';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { Duration } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
 import { ForgeLink } from '../forge/forge-link.view.js';
@@ -18,16 +19,23 @@ import { Transcript } from '../transcript/transcript.view.js';
 import classes from './evidence.module.css';
 import { isUnderWay } from './pull-requests.js';
 
-const STATES: Record<string, Look> = {
+const STATES: Record<string, MarkStyle> = {
   queued: { icon: IconClock },
   running: { icon: 'pulse', tone: 'attention' },
   passed: { icon: IconCircleCheck, tone: 'good' },
+  succeeded: { icon: IconCircleCheck, tone: 'good' },
   failed: { icon: IconCircleX, tone: 'bad' },
+  unknown: { icon: IconHelpCircle, tone: 'attention' },
 };
+
+/** Shows the state of a check, or of a step of a release. */
+export function JobStateMark({ state }: { state: string }) {
+  return <Mark {...(STATES[state] ?? { icon: IconCircleOff })}>{capitalised(state)}</Mark>;
+}
 
 export function CheckView({ check, open }: { check: Check; open: boolean }) {
   const { key } = useCard();
-  const [, change] = useAddress();
+  const [, change] = useCardSearch();
   return (
     <div className={design.panel}>
       <UnstyledButton
@@ -44,9 +52,7 @@ export function CheckView({ check, open }: { check: Check; open: boolean }) {
             <Duration start={check.startTime} end={check.endTime} />
           )}
         </Text>
-        <Mark {...(STATES[check.state] ?? { icon: IconCircleOff })}>
-          {capitalised(check.state)}
-        </Mark>
+        <JobStateMark state={check.state} />
       </UnstyledButton>
       {open && (
         <div className={classes.log}>
@@ -57,7 +63,7 @@ export function CheckView({ check, open }: { check: Check; open: boolean }) {
   );
 }
 
-/** The forge keeps the log, and Yardmaster only the end of one that failed. */
+/** The forge keeps the check's log. Yardmaster has only the end of the log of a failed check. */
 export function ForgeCheckView({ check }: { check: Check }) {
   return (
     <div className={design.panel}>
@@ -66,9 +72,7 @@ export function ForgeCheckView({ check }: { check: Check }) {
           {check.name}
         </Text>
         <ForgeLink url={check.url}>Details</ForgeLink>
-        <Mark {...(STATES[check.state] ?? { icon: IconCircleOff })}>
-          {capitalised(check.state)}
-        </Mark>
+        <JobStateMark state={check.state} />
       </div>
       {check.outputTail && (
         <pre className={classes.tail} tabIndex={0}>

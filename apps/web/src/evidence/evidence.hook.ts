@@ -1,19 +1,24 @@
-import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
+import { useQuery } from '@connectrpc/connect-query';
 import { useEffect, useMemo } from 'react';
 import { LineCommentService } from '#browser-contracts/review/v1/line_comment';
 import { VerdictService } from '#browser-contracts/review/v1/verdict';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useCard } from '../card-page/card.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 
-/** Another service hears of a change to a card when the browser does, so the first reading can be early. */
-const REREAD_AFTER_MS = [300, 1200, 4000];
+/**
+ * Other services learn of a card's change at the same time as the browser, so the first refetch can
+ * be too early. It is repeated after these delays.
+ */
+const REFETCH_AFTER_MS = [300, 1200, 4000];
 
-export function useRereading(refetch: (options: { cancelRefetch: boolean }) => Promise<unknown>) {
+export function useRefetchOnCardChange(
+  refetch: (options: { cancelRefetch: boolean }) => Promise<unknown>,
+) {
   const card = useCard();
   useEffect(() => {
     const reread = () => void refetch({ cancelRefetch: false });
-    const timers = REREAD_AFTER_MS.map((ms) => setTimeout(reread, ms));
+    const timers = REFETCH_AFTER_MS.map((ms) => setTimeout(reread, ms));
     return () => timers.forEach(clearTimeout);
   }, [card, refetch]);
 }
@@ -22,21 +27,20 @@ export function useEvidence() {
   const { data, error, refetch } = useQuery(
     VerdictService.method.getEvidence,
     { card: useCard().key },
-    { refetchInterval: BACKSTOP_MS },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
-  useRereading(refetch);
+  useRefetchOnCardChange(refetch);
   return { evidence: data, error };
 }
 
 export function useLineComments() {
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     LineCommentService.method.listLineComments,
-    { card: useCard().key, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, refetchInterval: BACKSTOP_MS },
+    { card: useCard().key },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
   const { data, error, refetch } = query;
-  useEveryPage(query);
-  useRereading(refetch);
+  useRefetchOnCardChange(refetch);
   const comments = useMemo(() => data?.pages.flatMap((page) => page.comments), [data]);
   return { comments, lastReviewed: data?.pages[0]?.lastReviewedCommit, error };
 }

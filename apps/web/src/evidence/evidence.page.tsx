@@ -1,30 +1,33 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import { IconChecklist } from '@tabler/icons-react';
-import { useAddress, useCard } from '../card-page/card.hook.js';
-import { Empty, Unread } from '../design/empty.view.js';
+import { useCard, useCardSearch } from '../card-page/card.hook.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { shortCommit } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
 import { OlderMark } from './annotation.view.js';
-import { isBlank, type Work, worksOf } from './by-commit.js';
+import { type CommitEvidence, evidenceByCommit, isBlank } from './by-commit.js';
 import { CheckView, ForgeCheckView } from './check.view.js';
 import { useEvidence } from './evidence.hook.js';
-import { Problems, usePullRequests } from './pull-requests.js';
+import { PullRequestProblems, usePullRequests } from './pull-requests.js';
 import { ReceiptView } from './receipt.view.js';
 import { JudgementView, VerdictView } from './verdict.view.js';
 
-/** One log is open at a time: the one in the address, else that of a check which has yet to pass. */
-export function EvidenceTab() {
+/**
+ * One check's log is open at a time: the one that the URL names, or else the latest check's if it
+ * has not passed.
+ */
+export function EvidencePage() {
   const { project } = useProject();
   const { key, receipts } = useCard();
   const { pulls, error } = usePullRequests(key);
   const review = useEvidence();
-  const [search] = useAddress();
+  const [search] = useCardSearch();
   if (!pulls || !(review.evidence ?? review.error))
-    return <Unread what="The evidence" error={error} />;
+    return <LoadingOrError what="The evidence" error={error} />;
 
   const [pull] = pulls;
-  const { present, older } = worksOf(pulls, review.evidence);
+  const { present, older } = evidenceByCommit(pulls, review.evidence);
   const [latest] = present.checks;
   const opened = search.check ?? (latest?.state === 'passed' ? undefined : latest?.id);
   const checking = pull?.url
@@ -35,14 +38,14 @@ export function EvidenceTab() {
   return (
     <Stack gap="xl">
       <RefusalNotice error={review.error} />
-      {pull && <Problems pull={pull} />}
+      {pull && <PullRequestProblems pull={pull} />}
       {receipts.map((receipt) => (
         <ReceiptView key={receipt.pullRequest} receipt={receipt} />
       ))}
       {isBlank(present) && older.length === 0 ? (
-        <Empty icon={IconChecklist} title="No evidence yet">
+        <EmptyState icon={IconChecklist} title="No evidence yet">
           Checks, verdicts and approvals gather here. {checking}
-        </Empty>
+        </EmptyState>
       ) : (
         <Stack component="section" aria-label="Present work" gap={8}>
           <Title order={2} fz="sm">
@@ -77,7 +80,7 @@ export function EvidenceTab() {
   );
 }
 
-function Facts({ work, opened }: { work: Work; opened?: string }) {
+function Facts({ work, opened }: { work: CommitEvidence; opened?: string }) {
   return (
     <>
       {work.checks.map((check, index) =>

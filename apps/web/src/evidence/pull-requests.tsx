@@ -8,7 +8,10 @@ import {
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 
-/** The board tells of a check's result, but need not tell of its start. */
+/**
+ * Checks in progress are polled, because the board's stream reports a check's result but not always
+ * its start.
+ */
 const CHECK_POLL_MS = 2000;
 
 export const isUnderWay = ({ state }: Check) => state === 'queued' || state === 'running';
@@ -25,7 +28,11 @@ export function usePullRequests(card: string) {
   return { pulls: data?.pullRequests, error };
 }
 
-export function Problems({ pull: { problem, conflicts, baseBranch } }: { pull: PullRequest }) {
+export function PullRequestProblems({
+  pull: { problem, conflicts, baseBranch },
+}: {
+  pull: PullRequest;
+}) {
   return (
     <>
       {problem && (

@@ -2,9 +2,9 @@ import { Stack, Text, Title } from '@mantine/core';
 import { IconGitMerge } from '@tabler/icons-react';
 import type { Receipt, ReceiptLine } from '#browser-contracts/board/v1/card';
 import { Mark } from '../design/mark.view.js';
-import { Ago } from '../design/time.view.js';
-import { shortCommit } from '../design/words.js';
 import rows from '../design/rows.module.css';
+import { TimeAgo } from '../design/time.view.js';
+import { shortCommit } from '../design/words.js';
 
 const listed = (lines: ReceiptLine[]) =>
   lines.map(({ name, result }) => `${name}: ${result}`).join(', ');
@@ -26,7 +26,7 @@ export function ReceiptView({ receipt }: { receipt: Receipt }) {
             {!green && ', although its checks had not passed'}
           </Text>
           <Text size="xs" c="dimmed">
-            <Ago time={receipt.mergeTime} />
+            <TimeAgo time={receipt.mergeTime} />
           </Text>
         </li>
         <Line name="Checks" commit={head} text={listed(receipt.checks)} />

@@ -16,9 +16,9 @@ import design from '../design/design.module.css';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago } from '../design/time.view.js';
-import classes from './evidence.module.css';
+import { TimeAgo } from '../design/time.view.js';
 import { FindingView, Where } from './annotation.view.js';
+import classes from './evidence.module.css';
 
 function Decided({ by, children }: { by: Verdict | PersonJudgement; children?: ReactNode }) {
   const [Glyph, name] = 'agent' in by ? [IconRobot, by.agent] : [IconUser, by.person];
@@ -30,7 +30,7 @@ function Decided({ by, children }: { by: Verdict | PersonJudgement; children?: R
         {name}
       </Text>
       <Text span size="xs" c="dimmed" flex="1 1 auto">
-        in {by.column}, <Ago time={by.time} />
+        in {by.column}, <TimeAgo time={by.time} />
       </Text>
       {children}
       <Mark icon={approved ? IconThumbUp : IconThumbDown} tone={approved ? 'good' : 'bad'}>

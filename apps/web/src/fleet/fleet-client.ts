@@ -4,5 +4,5 @@ import { transport } from '../api/clients.js';
 
 export const fleet = createClient(FleetService, transport);
 
-/** No stream tells of runners or of the queue. */
+/** Runners and the queue are polled, because no stream reports their changes. */
 export const polling = { refetchInterval: 3000 };

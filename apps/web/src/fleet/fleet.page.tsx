@@ -1,16 +1,16 @@
-import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
+import { useQuery } from '@connectrpc/connect-query';
 import { Button, Stack } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconPlus, IconServerOff } from '@tabler/icons-react';
 import { useState } from 'react';
 import { OverviewService } from '#browser-contracts/dispatcher/v1/overview';
 import { FleetService } from '#browser-contracts/fleet/v1/fleet';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
-import { Empty, Unread } from '../design/empty.view.js';
-import { RefusalNotice } from '../design/notice.view.js';
-import { Page } from '../design/layout.view.js';
-import { byId, SteadyList } from '../design/steady-list.view.js';
 import { useCaller } from '../api/caller.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
+import { Page } from '../design/layout.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
 import { polling } from './fleet-client.js';
 import { NewRunnerDialog } from './new-runner.dialog.js';
 import { Queue } from './queue.view.js';
@@ -44,30 +44,25 @@ export function FleetPage() {
 
 function Runners() {
   const { admin, roles } = useCaller();
-  const query = useInfiniteQuery(
-    FleetService.method.listRunners,
-    { pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, ...polling },
-  );
-  useEveryPage(query);
+  const query = useAllPages(FleetService.method.listRunners, {}, polling);
   const work = useQuery(OverviewService.method.listWork, {}, polling);
   const runners = query.data?.pages.flatMap((page) => page.runners);
-  if (!runners) return <Unread what="The runners" error={query.error} />;
+  if (!runners) return <LoadingOrError what="The runners" error={query.error} />;
   if (!admin && Object.keys(roles).length === 0) {
     return (
-      <Empty icon={IconServerOff} title="You are in no project">
+      <EmptyState icon={IconServerOff} title="You are in no project">
         This page shows the runners that serve your projects. Ask an owner to invite you to one.
-      </Empty>
+      </EmptyState>
     );
   }
   if (runners.length === 0) {
     return (
-      <Empty
+      <EmptyState
         icon={IconServerOff}
         title={admin ? 'No runners yet' : 'No runner serves your projects'}
       >
         A runner is a machine on which agents work. An admin can add one here.
-      </Empty>
+      </EmptyState>
     );
   }
   const busy = new Map(work.data?.runners.map((each) => [each.runner, each]));

@@ -17,8 +17,8 @@ import { IconAlertTriangle } from '@tabler/icons-react';
 import type { EnrolmentToken } from '#browser-contracts/fleet/v1/fleet';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
 import { useCommand } from '../design/command.hook.js';
-import { Unread } from '../design/empty.view.js';
-import { submitting } from '../design/form.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { SubmitButton, submitProps } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { dateAndTime } from '../design/words.js';
@@ -48,7 +48,7 @@ export function NewRunnerDialog({ onClose }: { onClose: () => void }) {
       {create.data ? (
         <Invitation token={create.data} onDone={onClose} />
       ) : (
-        <form {...submitting(create.mutate)}>
+        <form {...submitProps(create.mutate)}>
           <Stack>
             <MultiSelect
               label="Projects"
@@ -79,11 +79,7 @@ export function NewRunnerDialog({ onClose }: { onClose: () => void }) {
               onChange={(value) => change({ hours: value ?? hours })}
             />
             <RefusalNotice error={create.error} />
-            <Group justify="end">
-              <Button type="submit" loading={create.isPending}>
-                Make a token
-              </Button>
-            </Group>
+            <SubmitButton loading={create.isPending}>Make a token</SubmitButton>
           </Stack>
         </form>
       )}
@@ -95,11 +91,11 @@ const forShell = (word: string) =>
   /^[\w.:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 function Invitation({ token, onDone }: { token: EnrolmentToken; onDone: () => void }) {
-  const { data: door, error } = useQuery(DoorService.method.getGrpcAddress);
-  if (!door) return <Unread what="The command" error={error} />;
+  const { data: ingress, error } = useQuery(DoorService.method.getGrpcAddress);
+  if (!ingress) return <LoadingOrError what="The command" error={error} />;
   const command = [
-    ...['yardmaster', 'runner', 'start', '--url', door.address],
-    ...(door.insecure ? ['--insecure'] : []),
+    ...['yardmaster', 'runner', 'start', '--url', ingress.address],
+    ...(ingress.insecure ? ['--insecure'] : []),
     ...token.tags.flatMap((tag) => ['--tag', tag]),
     ...['--token', token.token],
   ]
@@ -114,7 +110,7 @@ function Invitation({ token, onDone }: { token: EnrolmentToken; onDone: () => vo
       <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
         {command}
       </Code>
-      {door.local && (
+      {ingress.local && (
         <Notice icon={IconAlertTriangle} tone="attention">
           <Sentence text="Only the server's own machine reaches this address, and a second runner there needs its own `YARDMASTER_HOME`. For other machines, set `YARDMASTER_GRPC_LISTEN`, `YARDMASTER_PUBLIC_URL` and a certificate." />
         </Notice>

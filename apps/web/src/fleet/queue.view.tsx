@@ -1,8 +1,7 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Anchor, Box, Stack } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { OverviewService } from '#browser-contracts/dispatcher/v1/overview';
-import { paging } from '../api/paging.hook.js';
+import { usePages } from '../api/paging.hook.js';
 import { Heading } from '../design/layout.view.js';
 import { MoreButton } from '../design/more.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
@@ -11,11 +10,7 @@ import { Sentence } from '../design/sentence.view.js';
 import { polling } from './fleet-client.js';
 
 export function Queue() {
-  const query = useInfiniteQuery(
-    OverviewService.method.listQueue,
-    { pageToken: '' },
-    { ...paging, ...polling },
-  );
+  const query = usePages(OverviewService.method.listQueue, {}, polling);
   const jobs = query.data?.pages.flatMap((page) => page.jobs);
   return (
     <Stack gap="sm">
@@ -43,7 +38,7 @@ export function Queue() {
 }
 
 export function JobLink({ project, card, kind }: { project: string; card: string; kind: string }) {
-  // A trial's job has no card, only a stand-in for the key of one.
+  // A trial's job has no card, only a placeholder key.
   const trial = card === `${project}-TRIAL`;
   const to = trial ? '/projects/$project/try' : '/projects/$project/cards/$card';
   return (

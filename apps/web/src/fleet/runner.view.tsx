@@ -9,12 +9,12 @@ import {
 } from '@tabler/icons-react';
 import type { RunnerWork } from '#browser-contracts/dispatcher/v1/overview';
 import type { Runner } from '#browser-contracts/fleet/v1/fleet';
-import { useCommand } from '../design/command.hook.js';
+import { useCaller } from '../api/caller.hook.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago, Duration } from '../design/time.view.js';
-import { useCaller } from '../api/caller.hook.js';
+import { Duration, TimeAgo } from '../design/time.view.js';
 import { fleet } from './fleet-client.js';
 import { JobLink } from './queue.view.js';
 
@@ -42,7 +42,7 @@ export function RunnerRow({ runner, work }: Props) {
       <Box w={130}>
         <Health runner={runner} work={work} />
         <Text size="xs" c="dimmed">
-          {connected ? 'Joined' : offer ? 'Left' : 'Enrolled'} <Ago time={runner.changeTime} />
+          {connected ? 'Joined' : offer ? 'Left' : 'Enrolled'} <TimeAgo time={runner.changeTime} />
         </Text>
       </Box>
       <Box w={110}>

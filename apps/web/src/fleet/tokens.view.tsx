@@ -1,23 +1,17 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconTag } from '@tabler/icons-react';
 import { FleetService } from '#browser-contracts/fleet/v1/fleet';
-import { useCommand } from '../design/command.hook.js';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
+import { Heading } from '../design/layout.view.js';
 import { Mark } from '../design/mark.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { dateAndTime } from '../design/words.js';
-import { Heading } from '../design/layout.view.js';
 import { fleet, polling } from './fleet-client.js';
 
 export function Tokens() {
-  const query = useInfiniteQuery(
-    FleetService.method.listEnrolmentTokens,
-    { pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, ...polling },
-  );
-  useEveryPage(query);
+  const query = useAllPages(FleetService.method.listEnrolmentTokens, {}, polling);
   const revoke = useCommand(async (id: string) => {
     const answer = await choose({
       title: `Revoke the token ${id}?`,

@@ -1,5 +1,5 @@
 import { Autocomplete, SimpleGrid, TextInput } from '@mantine/core';
-import type { Dressing } from '../forms/settings-form.hook.js';
+import type { FieldDecorator } from '../forms/settings-form.hook.js';
 
 interface Conventions {
   baseBranch: string;
@@ -8,19 +8,19 @@ interface Conventions {
 
 interface Props {
   values: Conventions;
-  /** What each field means while it is empty, where that is known. */
+  /** The value that each field has while it is empty, if that is known. */
   defaults?: Partial<Conventions>;
   branches?: string[];
-  dress?: Dressing<keyof Conventions>;
+  decorate?: FieldDecorator<keyof Conventions>;
   onChange: (change: Partial<Conventions>) => void;
 }
 
-export function ConventionFields({ values, defaults, branches, dress, onChange }: Props) {
+export function ConventionFields({ values, defaults, branches, decorate, onChange }: Props) {
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }}>
       <Autocomplete
         label="Base branch"
-        {...dress?.('baseBranch')}
+        {...decorate?.('baseBranch')}
         description="Cards start from it, and merge into it."
         placeholder={defaults?.baseBranch ?? "The repository's default"}
         spellCheck={false}
@@ -31,7 +31,7 @@ export function ConventionFields({ values, defaults, branches, dress, onChange }
       />
       <TextInput
         label="Commit author"
-        {...dress?.('commitAuthor')}
+        {...decorate?.('commitAuthor')}
         description="On every commit by Yardmaster or an agent."
         placeholder={defaults?.commitAuthor || 'Name <email>'}
         spellCheck={false}

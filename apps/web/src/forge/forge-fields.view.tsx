@@ -8,23 +8,23 @@ import {
   TextInput,
 } from '@mantine/core';
 import { FORGE_KINDS, FORGES, takesApp } from '#forge-kinds';
-import type { Dressing } from '../forms/settings-form.hook.js';
+import type { FieldDecorator } from '../forms/settings-form.hook.js';
 
 const KINDS = FORGE_KINDS.map((value) => ({ value, label: FORGES[value].label }));
 
 interface KindProps {
   values: { kind: string; apiUrl: string };
   disabled?: boolean;
-  dress?: Dressing<'kind' | 'apiUrl'>;
+  decorate?: FieldDecorator<'kind' | 'apiUrl'>;
   onChange: (change: { kind?: string; apiUrl?: string }) => void;
 }
 
-export function KindFields({ values: { kind, apiUrl }, disabled, dress, onChange }: KindProps) {
+export function KindFields({ values: { kind, apiUrl }, disabled, decorate, onChange }: KindProps) {
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }}>
       <NativeSelect
         label="Forge"
-        {...dress?.('kind')}
+        {...decorate?.('kind')}
         description={
           kind === 'git'
             ? 'Yardmaster keeps the pull requests.'
@@ -38,7 +38,7 @@ export function KindFields({ values: { kind, apiUrl }, disabled, dress, onChange
       {kind !== 'git' && (
         <TextInput
           label="API URL"
-          {...dress?.('apiUrl')}
+          {...decorate?.('apiUrl')}
           description="Empty, it follows from the repository."
           spellCheck={false}
           disabled={disabled}
@@ -53,7 +53,7 @@ export function KindFields({ values: { kind, apiUrl }, disabled, dress, onChange
 export const NO_CREDENTIAL = { as: 'token', token: '', appId: '', privateKey: '' };
 export type TypedCredential = typeof NO_CREDENTIAL;
 
-/** What is to be sent, if anything has been typed that this forge takes. */
+/** Returns the credential to send, if the person has typed one that this kind of forge accepts. */
 export function credentialOf(kind: string, { as, token, appId, privateKey }: TypedCredential) {
   if (takesApp(kind) && as === 'app')
     return appId || privateKey ? { appId, privateKey } : undefined;

@@ -2,7 +2,7 @@ import { Anchor } from '@mantine/core';
 import { IconExternalLink } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 
-/** Whoever reports a check chooses its address, so only one on the web becomes a link. */
+/** Whoever reports a check chooses its URL, so only an http or https URL becomes a link. */
 export function ForgeLink({ url, children }: { url?: string; children: ReactNode }) {
   if (!url || !/^https?:\/\//i.test(url)) return null;
   return (

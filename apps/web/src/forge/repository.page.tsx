@@ -7,8 +7,8 @@ import {
 } from '#browser-contracts/release/v1/forge';
 import { useCaller } from '../api/caller.hook.js';
 import { maskOf } from '../api/clients.js';
-import { Unread } from '../design/empty.view.js';
-import { submitting } from '../design/form.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Heading, Section } from '../design/layout.view.js';
 import { SaveBar } from '../forms/save-bar.view.js';
 import { useSettingsForm } from '../forms/settings-form.hook.js';
@@ -48,10 +48,10 @@ const MERGE_METHODS = [
   { value: 'rebase', label: "Rebase: replay the card's commits" },
 ];
 
-export function RepositoryTab() {
+export function RepositoryPage() {
   const { project, is } = useProject();
   const { data, error } = useQuery(ForgeService.method.getForgeSettings, { project: project.key });
-  if (!data) return <Unread what="The repository's settings" error={error} />;
+  if (!data) return <LoadingOrError what="The repository's settings" error={error} />;
   return (
     <Stack gap="lg" maw={760}>
       <Heading title="Repository">Where the code is, and how pull requests reach it.</Heading>
@@ -78,10 +78,10 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
         credential: credentialOf(settings.kind ?? kind, credential),
       }),
   });
-  const { values, change, dress } = form;
+  const { values, change, decorate } = form;
 
   return (
-    <form {...submitting(form.save)}>
+    <form {...submitProps(form.save)}>
       <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
         <Stack gap="lg">
           <Section title="Location">
@@ -91,7 +91,7 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
               spellCheck={false}
               disabled={!admin}
             />
-            <KindFields values={values} disabled={!admin} dress={dress} onChange={change} />
+            <KindFields values={values} disabled={!admin} decorate={decorate} onChange={change} />
           </Section>
           {values.kind !== 'git' && (
             <Section title="Credential">
@@ -112,14 +112,14 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
             <ConventionFields
               values={values}
               defaults={{ commitAuthor: stored.commitAuthor ? '' : stored.effectiveCommitAuthor }}
-              dress={dress}
+              decorate={decorate}
               onChange={change}
             />
             <SigningFields
               key={stored.signingPublicKey}
               values={values}
               publicKey={stored.signingPublicKey}
-              dress={dress}
+              decorate={decorate}
               onChange={change}
             />
           </Section>

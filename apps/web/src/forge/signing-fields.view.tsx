@@ -1,7 +1,7 @@
 import { Anchor, Input, Stack, Switch, Textarea } from '@mantine/core';
 import { useState } from 'react';
 import { ShellCommand } from '../design/sentence.view.js';
-import type { Dressing } from '../forms/settings-form.hook.js';
+import type { FieldDecorator } from '../forms/settings-form.hook.js';
 
 interface Signing {
   signCommits: boolean;
@@ -10,19 +10,19 @@ interface Signing {
 
 interface Props {
   values: Signing;
-  /** Of the key that is stored, if there is one. */
+  /** The public half of the stored signing key, or empty. */
   publicKey: string;
-  dress: Dressing<keyof Signing>;
+  decorate: FieldDecorator<keyof Signing>;
   onChange: (change: Partial<Signing>) => void;
 }
 
-export function SigningFields({ values, publicKey, dress, onChange }: Props) {
+export function SigningFields({ values, publicKey, decorate, onChange }: Props) {
   const { signCommits: signs, signingKey } = values;
   const [ownKey, setOwnKey] = useState(false);
   return (
     <Stack gap="sm">
       <Switch
-        {...dress('signCommits')}
+        {...decorate('signCommits')}
         description={`With an SSH key that no job can read.${publicKey ? '' : ' Yardmaster makes one when you save.'}`}
         checked={signs}
         onChange={(event) => onChange({ signCommits: event.target.checked, signingKey: '' })}
@@ -49,7 +49,7 @@ export function SigningFields({ values, publicKey, dress, onChange }: Props) {
       )}
       {signs && ownKey && (
         <Textarea
-          {...dress('signingKey')}
+          {...decorate('signingKey')}
           description="An OpenSSH private key without a passphrase. It is stored encrypted, and never shown again."
           rows={4}
           autoFocus

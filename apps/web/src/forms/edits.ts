@@ -1,4 +1,7 @@
-/** The fields of a form that a person has changed, each with the value that they saw there first. */
+/**
+ * The fields of a form that a person has changed. `base` is the value that they saw before they
+ * changed it.
+ */
 export type Edits<Values> = {
   [Field in keyof Values]?: { mine: Values[Field]; base: Values[Field] };
 };
@@ -12,7 +15,10 @@ export function mineIn<Values>(edits: Edits<Values>) {
   return Object.fromEntries(entries) as Partial<Values>;
 }
 
-/** A field that is put back to what is saved is no edit any more. */
+/**
+ * Adds a change to the edits. A field that is set back to its saved value no longer counts as
+ * edited.
+ */
 export function editsAfter<Values>(edits: Edits<Values>, change: Partial<Values>, saved: Values) {
   const next = { ...edits };
   for (const field of fieldsOf(change)) {
@@ -23,7 +29,10 @@ export function editsAfter<Values>(edits: Edits<Values>, change: Partial<Values>
   return Object.fromEntries(differing.map((field) => [field, next[field]])) as Edits<Values>;
 }
 
-/** What was typed while a save was on its way stays, and does not collide with that save. */
+/**
+ * Keeps the edits that were typed while a save was in flight, and rebases them so that they do not
+ * collide with that save.
+ */
 export function editsAfterSaving<Values>(edits: Edits<Values>, sent: Edits<Values>, saved: Values) {
   const next: Edits<Values> = {};
   for (const field of fieldsOf(edits)) {
@@ -34,8 +43,8 @@ export function editsAfterSaving<Values>(edits: Edits<Values>, sent: Edits<Value
   return next;
 }
 
-/** The edited fields that somebody else has changed meanwhile, and to something else. */
-export function overtaken<Values>(edits: Edits<Values>, present: Values) {
+/** Returns the edited fields that somebody else has meanwhile changed to a different value. */
+export function collidingFields<Values>(edits: Edits<Values>, present: Values) {
   return fieldsOf(edits).filter((field) => {
     const edit = edits[field];
     return edit && !same(present[field], edit.base) && !same(present[field], edit.mine);

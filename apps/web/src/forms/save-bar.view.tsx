@@ -3,25 +3,29 @@ import { IconUsers } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
-import type { SettingsForm } from './settings-form.hook.js';
 import classes from './form.module.css';
+import type { SettingsForm } from './settings-form.hook.js';
 
 type Form = Omit<
   SettingsForm<Record<string, unknown>>,
-  'values' | 'change' | 'dress' | 'field' | 'text' | 'toggle'
+  'values' | 'change' | 'decorate' | 'field' | 'text' | 'toggle'
 >;
 
 interface Props {
   form: Form;
   label?: string;
   saved?: string;
-  /** The form is for something new, which can be saved as it was opened. */
+  /** Set if the form creates something, and so can be saved without any change. */
   fresh?: boolean;
-  /** In place of the form's own refusal, where that is shared out among the fields. */
+  /**
+   * Replaces the form's own refusal notice, for a form that shows its problems beside the fields.
+   */
   refusal?: ReactNode;
 }
 
-/** Ends a form of an owner's settings, and stays in sight while there is something to save. */
+/**
+ * The bar ends a form of an owner's settings, and stays visible while there is something to save.
+ */
 export function SaveBar({ form, label = 'Save', saved = 'Saved.', fresh, refusal }: Props) {
   const owner = useProject().is('owner');
   const changed = form.unsaved.length > 0;

@@ -6,31 +6,34 @@ import { isStale } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
 import { useTabDraft } from '../design/draft.hook.js';
 import {
+  collidingFields,
   type Edits,
   editsAfter,
   editsAfterSaving,
   fieldsOf,
   mineIn,
-  overtaken,
   same,
 } from './edits.js';
 import classes from './form.module.css';
 
 export interface FormOptions<Stored, Values> {
-  /** Under which this tab keeps what is not saved yet. */
+  /** The name under which this tab stores the unsaved edits. */
   name: string;
   labels: Record<keyof Values, string>;
-  /** As the page has last read it. */
+  /** The stored settings, as the page last read them. */
   stored: Stored;
-  /** What the fields show of it. A number is shown as text, so that it stays as it is typed. */
+  /**
+   * Maps the stored settings to the fields' values. A number becomes text, so that it stays as it
+   * is typed.
+   */
   valuesOf: (stored: Stored) => Values;
   read: () => Promise<Stored>;
   /**
-   * Saves the changed fields against the version of `present`, and returns what is stored then.
-   * It returns nothing if the person was asked something, and cancelled.
+   * Saves the changed fields against the version of `present`, and returns what is stored then. It
+   * returns undefined if the person was asked a question and cancelled.
    */
   write: (change: Partial<Values>, present: Stored) => Promise<Stored | undefined>;
-  /** Each says what is wrong with a changed field, if anything is. */
+  /** Each check says what is wrong with a changed field, or returns undefined. */
   checks?: { [Field in keyof Values]?: (value: Values[Field]) => string | undefined };
   /** Fields that are never put in the browser's storage. */
   secrets?: (keyof Values)[];
@@ -40,12 +43,16 @@ export type SettingsForm<Values extends object> = ReturnType<
   typeof useSettingsForm<unknown, Values>
 >;
 
-/** A stale version means that somebody saved between the read and the write, which is rare. */
+/**
+ * Optimistic locking: a save is retried if its version is stale. That happens only if somebody
+ * saved between the read and the write.
+ */
 const MOST_TRIES = 3;
 
 /**
- * A form of stored settings. It marks what is not saved, and sends only that. If somebody else has
- * changed one of the same fields, it saves nothing until the person has chosen between the two.
+ * Holds a form of stored settings. The form marks unsaved fields, and sends only those. If somebody
+ * else has changed one of the same fields, it saves nothing until the person has chosen between the
+ * two values.
  */
 export function useSettingsForm<Stored, Values extends object>(
   options: FormOptions<Stored, Values>,
@@ -54,15 +61,15 @@ export function useSettingsForm<Stored, Values extends object>(
   type FieldOf<Type> = { [Each in Field]: Values[Each] extends Type ? Each : never }[Field];
   const { labels, valuesOf, read, write, checks, secrets = [] } = options;
   const saved = valuesOf(options.stored);
-  const [kept, setKept] = useTabDraft<Edits<Values>>(options.name);
-  const [unkept, setUnkept] = useState<Edits<Values>>({});
-  const edits: Edits<Values> = { ...kept, ...unkept };
+  const [storedEdits, setStoredEdits] = useTabDraft<Edits<Values>>(options.name);
+  const [secretEdits, setSecretEdits] = useState<Edits<Values>>({});
+  const edits: Edits<Values> = { ...storedEdits, ...secretEdits };
 
   function setEdits(next: (edits: Edits<Values>) => Edits<Values>) {
     const only = (all: Edits<Values>, secret: boolean) =>
       Object.entries(all).filter(([field]) => secrets.includes(field as Field) === secret);
-    setUnkept((now) => Object.fromEntries(only(next(now), true)) as Edits<Values>);
-    setKept((now) => {
+    setSecretEdits((now) => Object.fromEntries(only(next(now), true)) as Edits<Values>);
+    setStoredEdits((now) => {
       const entries = only(next(now ?? {}), false);
       return entries.length > 0 ? (Object.fromEntries(entries) as Edits<Values>) : null;
     });
@@ -79,8 +86,8 @@ export function useSettingsForm<Stored, Values extends object>(
   const command = useCommand(async (sent: Edits<Values>) => {
     for (let tries = 1; ; tries++) {
       const present = await read();
-      // The page is read again after any command, and then shows the collision.
-      if (overtaken(sent, valuesOf(present)).length > 0) return undefined;
+      // The page is refetched after every command, and then shows the collision.
+      if (collidingFields(sent, valuesOf(present)).length > 0) return undefined;
       try {
         return await write(mineIn(sent), present);
       } catch (error) {
@@ -88,9 +95,9 @@ export function useSettingsForm<Stored, Values extends object>(
       }
     }
   });
-  const collisions = command.isPending ? [] : overtaken(edits, saved);
+  const collisions = command.isPending ? [] : collidingFields(edits, saved);
 
-  /** False if nothing was saved. The form then says why. */
+  /** Returns false if nothing was saved. The form then says why. */
   async function send(sent: Edits<Values>) {
     const stored = wrong.length === 0 && (await command.mutateAsync(sent).catch(() => undefined));
     if (stored) setEdits((now) => editsAfterSaving(now, sent, valuesOf(stored)));
@@ -101,7 +108,7 @@ export function useSettingsForm<Stored, Values extends object>(
     if (command.isSuccess) command.reset();
   }
   const set = (field: Field, value: unknown) => change({ [field]: value } as Partial<Values>);
-  const dress = (field: Field) => ({
+  const decorate = (field: Field) => ({
     label: labels[field],
     classNames: { label: unsaved.includes(field) ? classes.unsaved : undefined },
     error: problemOf(field),
@@ -111,7 +118,10 @@ export function useSettingsForm<Stored, Values extends object>(
     values,
     change,
     wrong: wrong.map((field) => labels[field]),
-    /** Nothing can be saved until the person has mended a field, or settled a collision. */
+    /**
+     * Nothing can be saved until the person has corrected each wrong field and settled each
+     * collision.
+     */
     blocked: wrong.length + collisions.length > 0,
     unsaved: unsaved.map((field) => labels[field]),
     collisions: collisions.map((field) => ({ label: labels[field], theirs: saved[field] })),
@@ -131,33 +141,39 @@ export function useSettingsForm<Stored, Values extends object>(
       return send({ ...edits, ...(Object.fromEntries(seen) as Edits<Values>) });
     },
 
-    // Props for a control: its label, its mark and its problem, and by its kind also its value.
-    dress,
+    // `decorate` gives a control its label, its unsaved mark and its error. The others add its
+    // value and handler.
+    decorate,
     field: <Each extends Field>(field: Each) => ({
-      ...dress(field),
+      ...decorate(field),
       value: values[field],
       onChange: (value: Values[Each] | null) => set(field, value ?? undefined),
     }),
     text: (field: FieldOf<string>) => ({
-      ...dress(field),
+      ...decorate(field),
       value: values[field] as string,
       onChange: ({ target }: { target: { value: string } }) => set(field, target.value),
     }),
     toggle: (field: FieldOf<boolean>) => ({
-      ...dress(field),
+      ...decorate(field),
       checked: values[field] as boolean,
       onChange: ({ target }: ChangeEvent<HTMLInputElement>) => set(field, target.checked),
     }),
   };
 }
 
-/** For fields that serve both a settings form, which marks them, and a form for something new. */
-export type Dressing<Field extends string> = (
+/**
+ * Fields that serve both a settings form and a form for something new take this from the settings
+ * form.
+ */
+export type FieldDecorator<Field extends string> = (
   field: Field,
-) => Omit<ReturnType<SettingsForm<Record<Field, unknown>>['dress']>, 'label'>;
+) => Omit<ReturnType<SettingsForm<Record<Field, unknown>>['decorate']>, 'label'>;
 
-/** Where a settings form reads and writes, if its fields are settings of the project itself. */
-export function inProject<Values>(
+/**
+ * Returns `stored`, `read` and `write` for a form whose fields are settings of the project itself.
+ */
+export function projectStorage<Values>(
   stored: Project,
   settingsOf: (change: Partial<Values>, present: Project) => MessageInitShape<typeof ProjectSchema>,
 ) {

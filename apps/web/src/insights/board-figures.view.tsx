@@ -2,12 +2,12 @@ import { Group, Text } from '@mantine/core';
 import type { Insights } from '#browser-contracts/board/v1/insight';
 import type { PassRates } from '#browser-contracts/review/v1/scorecard';
 import { CardLink } from '../cards/card-marks.view.js';
-import { counted, dollars } from '../design/words.js';
+import { countOf, dollars } from '../design/words.js';
 import { Figure } from './figure.view.js';
 import classes from './insights.module.css';
-import { columnName, dayName, lasting } from './plot.js';
+import { columnName, dayName, formatDuration } from './plot.js';
 
-/** As many as insights.module.css defines. */
+/** This must match the number of band colours in insights.module.css. */
 const BAND_COLORS = 12;
 
 const onDays = (dates: string[]) => ({ by: 'Day', labels: dates.map(dayName) });
@@ -29,7 +29,7 @@ export function FlowFigure({ dates, flow }: Insights) {
       title={title}
       summary={
         <>
-          <b>{counted(flow.done.at(-1) ?? 0, 'card')} done</b>, {open.toLocaleString('en')} open
+          <b>{countOf(flow.done.at(-1) ?? 0, 'card')} done</b>, {open.toLocaleString('en')} open
           now. A band that widens is where cards pile up.
         </>
       }
@@ -56,15 +56,15 @@ export function CycleFigure({ dates, cycleTime }: Insights) {
       title={title}
       summary={
         <>
-          <b>Median {lasting(total.medianSeconds ?? 0)}</b> from start to done, over{' '}
-          {counted(total.cards, 'card')}; 85% within {lasting(total.p85Seconds ?? 0)}.
+          <b>Median {formatDuration(total.medianSeconds ?? 0)}</b> from start to done, over{' '}
+          {countOf(total.cards, 'card')}; 85% within {formatDuration(total.p85Seconds ?? 0)}.
         </>
       }
       plot={{
         ...onDays(dates),
         shape: 'bars',
         series: [{ name: 'Median', color: 'var(--live)', values }],
-        format: lasting,
+        format: formatDuration,
         notes: { name: 'Cards', values: daily.map(({ cards }) => `${cards}`) },
       }}
     >
@@ -75,7 +75,7 @@ export function CycleFigure({ dates, cycleTime }: Insights) {
             <CardLink card={card} className={classes.link}>
               {card}
             </CardLink>{' '}
-            {lasting(seconds)}
+            {formatDuration(seconds)}
           </Text>
         ))}
       </Group>
@@ -91,7 +91,7 @@ export function WaitsFigure({ cycleTime }: Insights) {
     return <Figure title={title} summary="Finish a card to see which columns took its time." />;
   const working = columns.map(({ workingSeconds }) => workingSeconds);
   const waiting = columns.map(({ waitingSeconds }) => waitingSeconds);
-  const sum = (values: number[]) => lasting(values.reduce((all, value) => all + value));
+  const sum = (values: number[]) => formatDuration(values.reduce((all, value) => all + value));
   return (
     <Figure
       title={title}
@@ -112,7 +112,7 @@ export function WaitsFigure({ cycleTime }: Insights) {
           { name: 'Agent at work', color: 'var(--live)', values: working },
           { name: 'Waiting', color: 'var(--waiting)', values: waiting },
         ],
-        format: lasting,
+        format: formatDuration,
       }}
     />
   );
@@ -127,7 +127,7 @@ export function CostFigure({ dates, cost }: Insights) {
   if (meanUsd === undefined) {
     const summary = (
       <>
-        <b>Unknown</b> for the {counted(cards, 'card')} merged: an agent's program reported no cost.
+        <b>Unknown</b> for the {countOf(cards, 'card')} merged: an agent's program reported no cost.
       </>
     );
     return <Figure title={title} summary={summary} />;
@@ -140,7 +140,7 @@ export function CostFigure({ dates, cost }: Insights) {
       title={title}
       summary={
         <>
-          <b>{dollars(meanUsd)} on average</b> over {counted(cards - unknown, 'card')}.
+          <b>{dollars(meanUsd)} on average</b> over {countOf(cards - unknown, 'card')}.
           {unknown > 0 && ` The cost of ${unknown} more is unknown, and is left out.`}
         </>
       }

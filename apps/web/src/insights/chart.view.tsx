@@ -10,7 +10,7 @@ import {
   YAxis,
 } from 'recharts';
 import classes from './insights.module.css';
-import { lasting, type Plot, unitOf, valueText } from './plot.js';
+import { formatDuration, type Plot, unitOf, valueText } from './plot.js';
 
 const TICK = { fill: 'var(--dim)', fontSize: 11 };
 const HEIGHT = 220;
@@ -20,16 +20,16 @@ const NAME_WIDTH = 130;
 export default function Chart({ title, plot }: { title: string; plot: Plot }) {
   const { shape, labels, series, format, most, unknown = [] } = plot;
   const across = shape === 'rows';
-  // Drawn in the unit that it is read in, so that the ticks fall on round numbers.
+  // Durations are scaled to the unit that is shown, so that the ticks fall on round numbers.
   const highest = Math.max(0, ...labels.map((_, at) => totalAt(plot, at)));
-  const unit = format === lasting ? unitOf(highest) : undefined;
+  const unit = format === formatDuration ? unitOf(highest) : undefined;
   const scale = unit?.seconds ?? 1;
   const data = labels.map((_, at) => ({
     at,
     values: series.map(({ values }) => (values[at] === undefined ? null : values[at] / scale)),
   }));
   const axis = { tick: TICK, tickLine: false, axisLine: false };
-  // By place, because two labels may be alike.
+  // The axis is keyed by index, because two labels may be equal.
   const nameAt = (at: number) => labels[at] ?? '';
   const names = { ...axis, type: 'category', dataKey: 'at', tickFormatter: nameAt } as const;
   const amounts = {
@@ -68,7 +68,7 @@ export default function Chart({ title, plot }: { title: string; plot: Plot }) {
         filterNull={false}
         cursor={{ stroke: 'var(--strong-line)' }}
         content={({ active, activeIndex }) =>
-          active && <Reading plot={plot} at={Number(activeIndex)} />
+          active && <TooltipContent plot={plot} at={Number(activeIndex)} />
         }
       />
       {runsOf(unknown).map(([first, last]) => (
@@ -95,7 +95,7 @@ export default function Chart({ title, plot }: { title: string; plot: Plot }) {
 const totalAt = ({ series }: Plot, at: number) =>
   series.reduce((sum, { values }) => sum + (values[at] ?? 0), 0);
 
-/** The first and last place of each unbroken run of marks. */
+/** Returns the first and last index of each unbroken run of true values. */
 const runsOf = (marks: boolean[]) =>
   marks.flatMap((marked, at) =>
     marked && !marks[at - 1] ? [[at, [...marks, false].indexOf(false, at) - 1]] : [],
@@ -107,7 +107,7 @@ interface Tick {
   name: string;
 }
 
-/** On one line. The tooltip and the table have the whole name. */
+/** The name is cut to one line. The tooltip and the table show it in full. */
 function Name({ x, y, name }: Tick) {
   return (
     <Text
@@ -126,10 +126,10 @@ function Name({ x, y, name }: Tick) {
   );
 }
 
-function Reading({ plot, at }: { plot: Plot; at: number }) {
+function TooltipContent({ plot, at }: { plot: Plot; at: number }) {
   const { labels, series, notes } = plot;
   return (
-    <div className={classes.reading} role="status">
+    <div className={classes.tooltip} role="status">
       <b dir="auto">{labels[at]}</b>
       {series.map(({ name, color, values }, index) => (
         <div key={index}>

@@ -8,7 +8,7 @@ const Chart = lazy(() => import('./chart.view.js'));
 
 interface Props {
   title: string;
-  /** The finding in a sentence or, without a plot, what would make one. */
+  /** The figure's result in one sentence. Without a plot, it says how to get data. */
   summary: ReactNode;
   plot?: Plot;
   wide?: boolean;

@@ -1,7 +1,7 @@
 import type { FleetUse, SlotTime } from '#browser-contracts/dispatcher/v1/overview';
-import { counted } from '../design/words.js';
+import { countOf } from '../design/words.js';
 import { Figure } from './figure.view.js';
-import { dayName, lasting } from './plot.js';
+import { dayName, formatDuration } from './plot.js';
 
 const SLOTS = [
   { name: 'Agent rounds', color: 'var(--live)', field: 'roundSeconds' },
@@ -32,7 +32,7 @@ export function FleetFigures({ days, runners }: FleetUse) {
         title={title}
         summary={
           <>
-            <b>{lasting(total)}</b> in runners' slots.{unknown}
+            <b>{formatDuration(total)}</b> in runners' slots.{unknown}
           </>
         }
         plot={{
@@ -40,19 +40,19 @@ export function FleetFigures({ days, runners }: FleetUse) {
           by: 'Day',
           labels: days.map(({ date }) => dayName(date)),
           series: seriesOf(days),
-          format: lasting,
+          format: formatDuration,
           unknown: days.map(({ time }) => !time),
         }}
       />
       <Figure
         title="Use of each runner"
-        summary={`${counted(runners.length, 'runner')} worked for this project.`}
+        summary={`${countOf(runners.length, 'runner')} worked for this project.`}
         plot={{
           shape: 'rows',
           by: 'Runner',
           labels: busiest.map(({ name }) => name),
           series: seriesOf(busiest),
-          format: lasting,
+          format: formatDuration,
         }}
       />
     </>

@@ -7,8 +7,8 @@ import { InsightService } from '#browser-contracts/board/v1/insight';
 import { OverviewService } from '#browser-contracts/dispatcher/v1/overview';
 import { ScorecardService } from '#browser-contracts/review/v1/scorecard';
 import design from '../design/design.module.css';
-import { Unread } from '../design/empty.view.js';
-import { counted } from '../design/words.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { countOf } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
 import {
   CostFigure,
@@ -29,7 +29,7 @@ export function InsightsPage() {
   const { days = DEFAULT_DAYS } = useSearch({ from: '/shell/projects/$project/insights' });
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   const request = { project: project.key, days, timeZone };
-  // A reading takes in the whole period, which is too much to repeat for each change of a card.
+  // These queries cover the whole period, which is too costly to repeat for each change of a card.
   const options = { placeholderData: keepPreviousData, refetchOnWindowFocus: true };
   const board = useQuery(InsightService.method.getInsights, request, options);
   const review = useQuery(ScorecardService.method.getPassRates, request, options);
@@ -40,7 +40,7 @@ export function InsightsPage() {
         <div>
           <Title order={1}>Insights</Title>
           <Text size="sm" c="dimmed">
-            The last {counted(days, 'day')}, in {timeZone}
+            The last {countOf(days, 'day')}, in {timeZone}
           </Text>
         </div>
         <Group component="nav" aria-label="Period" gap={2}>
@@ -70,17 +70,17 @@ export function InsightsPage() {
             <CostFigure {...board.data} />
           </>
         ) : (
-          <Unread what="Flow, cycle time and cost" error={board.error} />
+          <LoadingOrError what="Flow, cycle time and cost" error={board.error} />
         )}
         {review.data ? (
           <PassRateFigure {...review.data} />
         ) : (
-          <Unread what="Pass rates" error={review.error} />
+          <LoadingOrError what="Pass rates" error={review.error} />
         )}
         {fleet.data ? (
           <FleetFigures {...fleet.data} />
         ) : (
-          <Unread what="Fleet use" error={fleet.error} />
+          <LoadingOrError what="Fleet use" error={fleet.error} />
         )}
       </div>
     </Stack>

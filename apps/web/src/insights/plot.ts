@@ -1,15 +1,15 @@
 import type { InsightColumn } from '#browser-contracts/board/v1/insight';
 
-/** What a chart and its table are both made from. */
+/** The data behind both a chart and its table. */
 export interface Plot {
-  /** Areas and bars stand on days; rows lie across. All are stacked. */
+  /** Areas and bars are vertical, one for each day, and rows are horizontal. All are stacked. */
   shape: 'areas' | 'bars' | 'rows';
-  /** What the labels are. */
+  /** What the labels name, such as "Day". */
   by: string;
   labels: string[];
   series: { name: string; color: string; values: (number | undefined)[] }[];
   format: (value: number) => string;
-  /** The end of the scale, where that is fixed. */
+  /** The end of the scale, if it is fixed. */
   most?: number;
   /** The days whose value is not known, which must not look like days of zero. */
   unknown?: boolean[];
@@ -23,7 +23,10 @@ export function valueText({ format, unknown }: Plot, values: (number | undefined
   return unknown?.[at] ? 'unknown' : 'none';
 }
 
-/** Days arrive as dates of the viewer's calendar, which no time zone may shift again. */
+/**
+ * The server sends dates in the viewer's time zone already, so they are formatted in UTC to avoid a
+ * second shift.
+ */
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 export const dayName = (date: string) => DAY.format(new Date(date));
@@ -37,10 +40,13 @@ const UNITS = [
   { name: 'min', seconds: 60 },
 ];
 
-/** The largest unit of which there is at least one. Days would be mistaken for working days. */
+/**
+ * Returns the largest unit that fits. Days are not a unit, because they would be mistaken for
+ * working days.
+ */
 export const unitOf = (seconds: number) => UNITS.find((unit) => seconds >= unit.seconds) ?? SECOND;
 
-export function lasting(seconds: number): string {
+export function formatDuration(seconds: number): string {
   const unit = unitOf(seconds);
   return `${(seconds / unit.seconds).toLocaleString('en', { maximumFractionDigits: 1 })} ${unit.name}`;
 }

@@ -8,7 +8,10 @@ import { leaveToLinkAccount } from './sign-on.js';
 
 export const useAccount = () => useQuery(AccountService.method.getAccount).data;
 
-/** With single sign-on: whether the caller has an account at the provider, and the way to link one. */
+/**
+ * With single sign-on, this says whether the caller has linked an account at the provider, and
+ * offers to link one.
+ */
 export function AccountNotice() {
   const account = useAccount();
   const link = useCommand(leaveToLinkAccount, 'The account was not linked');

@@ -6,38 +6,38 @@ import { IconTerminal2 } from '@tabler/icons-react';
 import { useState } from 'react';
 import { DeviceLoginService } from '#browser-contracts/gateway/v1/device_login';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
-import { useCommand } from '../design/command.hook.js';
+import { useCaller } from '../api/caller.hook.js';
 import { transport } from '../api/clients.js';
-import { Empty } from '../design/empty.view.js';
-import { submitting } from '../design/form.view.js';
+import { useCommand } from '../design/command.hook.js';
+import { EmptyState } from '../design/empty-state.view.js';
+import { submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { ShellCommand } from '../design/sentence.view.js';
 import { dateAndTime } from '../design/words.js';
-import { useCaller } from '../api/caller.hook.js';
 
 const devices = createClient(DeviceLoginService, transport);
 
 export function CliPage() {
   const { name } = useCaller();
-  const { data: door } = useQuery(DoorService.method.getGrpcAddress);
+  const { data: ingress } = useQuery(DoorService.method.getGrpcAddress);
   const [code, setCode] = useState('');
   const confirm = useCommand(() => devices.confirmDeviceLogin({ code }));
   useDocumentTitle('Sign in a terminal · Yardmaster');
   if (confirm.data) {
     return (
-      <Empty icon={IconTerminal2} title="The terminal is signed in">
+      <EmptyState icon={IconTerminal2} title="The terminal is signed in">
         <bdi>{confirm.data.device}</bdi> acts as you until {dateAndTime(confirm.data.expireTime)}.
-      </Empty>
+      </EmptyState>
     );
   }
   return (
-    <form {...submitting(confirm.mutate)}>
+    <form {...submitProps(confirm.mutate)}>
       <Stack maw={520} mx="auto" p="xl">
         <Title order={1}>Sign in a terminal</Title>
         <Text c="dimmed">Run this there, and type the code that it shows.</Text>
-        {door && (
+        {ingress && (
           <ShellCommand
-            command={`yardmaster login --url ${door.address}${door.insecure ? ' --insecure' : ''}`}
+            command={`yardmaster login --url ${ingress.address}${ingress.insecure ? ' --insecure' : ''}`}
           />
         )}
         <TextInput

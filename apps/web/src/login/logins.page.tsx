@@ -2,12 +2,12 @@ import { Button, Group, Text } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconLink, IconTerminal2 } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
-import { useCommand } from '../design/command.hook.js';
 import { logins } from '../api/clients.js';
-import { RefusalNotice } from '../design/notice.view.js';
+import { useCommand } from '../design/command.hook.js';
 import { Page } from '../design/layout.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
+import { OneTimeSecret } from '../design/one-time-secret.view.js';
 import { dateAndTime } from '../design/words.js';
-import { Secret } from '../design/one-time-secret.view.js';
 import { AccountNotice, useAccount } from './account.view.js';
 import { Logins } from './logins.view.js';
 import { OwnPasskeys } from './passkeys.view.js';
@@ -44,14 +44,14 @@ export function LoginsPage() {
       <Text size="sm" c="dimmed">
         The browsers and terminals that act as you. Revoking one shuts it out at once.
       </Text>
-      {/* The shell shows it on every page to those who need an account. */}
+      {/* The shell already shows this notice to those who must link an account. */}
       {!account?.needed && <AccountNotice />}
       <RefusalNotice error={link.error} />
       {link.data && (
-        <Secret label="Sign-in link" secret={link.data.url} onDone={link.reset}>
+        <OneTimeSecret label="Sign-in link" secret={link.data.url} onDone={link.reset}>
           Open this link in the other browser by {dateAndTime(link.data.expireTime)}. It signs in
           whoever opens it as you, once.
-        </Secret>
+        </OneTimeSecret>
       )}
       <Logins />
       {withoutSignOn && <OwnPasskeys />}

@@ -1,25 +1,23 @@
 import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Button, Text } from '@mantine/core';
 import { useState } from 'react';
 import { type ListedLogin, LoginService } from '#browser-contracts/gateway/v1/login';
 import { logins } from '../api/clients.js';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
-import { Unread } from '../design/empty.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import { dateAndTime } from '../design/words.js';
 
-/** With no person, the caller's own. */
+/** Lists a person's logins or, with no person, the caller's own. */
 export function Logins({ person }: { person?: string }) {
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     LoginService.method.listLogins,
-    { person, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, refetchOnWindowFocus: true },
+    { person },
+    { refetchOnWindowFocus: true },
   );
-  useEveryPage(query);
   const revoke = useCommand(async ({ id, device, createTime }: ListedLogin) => {
     const answer = await choose({
       title: `Revoke ${device}?`,
@@ -29,7 +27,7 @@ export function Logins({ person }: { person?: string }) {
     if (answer) await logins.revokeLogin({ login: id });
   }, 'The login was not revoked');
   const listed = query.data?.pages.flatMap((page) => page.logins);
-  if (!listed) return <Unread what="The logins" error={query.error} />;
+  if (!listed) return <LoadingOrError what="The logins" error={query.error} />;
   if (listed.length === 0) return <Text c="dimmed">Not signed in anywhere.</Text>;
   return (
     <SteadyList aria-label="Logins" items={listed} keyOf={byId} nameOf={({ device }) => device}>
@@ -40,7 +38,7 @@ export function Logins({ person }: { person?: string }) {
               <bdi>{login.device}</bdi>
             </Text>
             <Text size="xs" c="dimmed">
-              Signed in <Ago time={login.createTime} /> · <Use of={login} />
+              Signed in <TimeAgo time={login.createTime} /> · <LastUse of={login} />
             </Text>
           </Box>
           {login.current ? (
@@ -58,15 +56,15 @@ export function Logins({ person }: { person?: string }) {
   );
 }
 
-/** When a login, a passkey or a key was last used, and when it ends. */
-export function Use({ of }: { of: { lastUseTime?: Timestamp; expireTime?: Timestamp } }) {
+/** Says when a login, a passkey or an API key was last used, and when it expires. */
+export function LastUse({ of }: { of: { lastUseTime?: Timestamp; expireTime?: Timestamp } }) {
   const { lastUseTime, expireTime } = of;
   const [now] = useState(Date.now);
   const ends = expireTime && timestampMs(expireTime) < now ? 'Expired' : 'Expires';
   return (
     <>
       {lastUseTime ? 'Last used ' : 'Never used'}
-      <Ago time={lastUseTime} />
+      <TimeAgo time={lastUseTime} />
       {expireTime && ` · ${ends} ${dateAndTime(expireTime)}`}
     </>
   );

@@ -13,8 +13,11 @@ import { login } from '../api/login.js';
 
 export const passkeys = createClient(PasskeyService, transport);
 
-/** `origin` is where passkeys work, if anywhere. On 127.0.0.1 that is localhost, and so not `here`. */
-export function usePasskeySite() {
+/**
+ * `origin` is where passkeys work, if anywhere, and `here` says whether the page is there. For
+ * 127.0.0.1 the origin is localhost.
+ */
+export function usePasskeySupport() {
   const origin = useQuery(SignOnService.method.getSignOn).data?.passkeyOrigin;
   return { origin, here: origin === location.origin };
 }
@@ -42,12 +45,15 @@ export async function signInWithPasskey() {
   login.begin((await passkeys.finishPasskeySignIn({ responseJson })).token);
 }
 
-/** A browser does not say whether the person cancelled or has none, and its words are for programmers. */
+/**
+ * The browser's own error is not shown: it is written for programmers, and does not say whether the
+ * person cancelled or has no passkey.
+ */
 function refuse(sentence: string): never {
   throw new ConnectError(sentence, Code.Aborted);
 }
 
-/** In this order, since Android also claims to be Linux, and an iPhone to be a Mac. */
+/** The order matters, because Android also claims to be Linux, and an iPhone to be a Mac. */
 const SYSTEMS = ['Android', 'iPhone', 'iPad', 'Mac', 'Windows', 'Linux'];
 
 function nameHere() {

@@ -2,20 +2,20 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconFingerprint } from '@tabler/icons-react';
 import { type Passkey, PasskeyService } from '#browser-contracts/gateway/v1/passkey';
-import { useCommand } from '../design/command.hook.js';
 import { logins } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
+import { Heading } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
-import { Ago } from '../design/time.view.js';
-import { Heading } from '../design/layout.view.js';
-import { addPasskey, passkeys, usePasskeySite } from './passkeys.js';
-import { Use } from './logins.view.js';
+import { TimeAgo } from '../design/time.view.js';
+import { LastUse } from './logins.view.js';
+import { addPasskey, passkeys, usePasskeySupport } from './passkeys.js';
 
 export function OwnPasskeys() {
-  const { origin, here } = usePasskeySite();
+  const { origin, here } = usePasskeySupport();
   const add = useCommand(addPasskey);
-  // The other origin has a storage of its own, so a link takes the login along.
+  // The other origin has its own storage, so a sign-in link carries the login there.
   const move = useCommand(async () => {
     const { hash } = new URL((await logins.createLoginLink({})).url);
     location.assign(`${origin}/sign-in?then=logins${hash}`);
@@ -44,7 +44,7 @@ export function OwnPasskeys() {
   );
 }
 
-/** With no person, the caller's own. */
+/** Lists a person's passkeys or, with no person, the caller's own. */
 export function Passkeys({ person }: { person?: string }) {
   const { data, error } = useQuery(
     PasskeyService.method.listPasskeys,
@@ -75,7 +75,7 @@ export function Passkeys({ person }: { person?: string }) {
                 <bdi>{passkey.name}</bdi>
               </Text>
               <Text size="xs" c="dimmed">
-                Added <Ago time={passkey.createTime} /> · <Use of={passkey} />
+                Added <TimeAgo time={passkey.createTime} /> · <LastUse of={passkey} />
               </Text>
             </Box>
             <Button variant="default" onClick={() => remove.mutate(passkey)}>

@@ -16,12 +16,15 @@ import { reasonOf, sentenceOf } from '../api/refusal.js';
 import design from '../design/design.module.css';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { usePasskeySite } from './passkeys.js';
+import { usePasskeySupport } from './passkeys.js';
 import { PasskeyButton, SignOnButton } from './sign-in-buttons.view.js';
 import { keepIntent, keptIntent } from './sign-on.js';
 
-/** Either way the address is replaced, so that the code stays out of the browser's history. */
-export async function tradeLinkCode({ hash: code, searchStr }: ParsedLocation) {
+/**
+ * Signs in with a link's code. The URL is replaced on success and on failure, so that the code
+ * stays out of the browser's history.
+ */
+export async function redeemLinkCode({ hash: code, searchStr }: ParsedLocation) {
   if (!code) return;
   try {
     const caller = login.token() ? await logins.getCaller({}).catch(() => undefined) : undefined;
@@ -60,7 +63,7 @@ export function SignInPage() {
           </Text>
         )}
         {signOn?.provider && <SignOnButton provider={signOn.provider} />}
-        {signOn?.provider === '' && <WaysIn />}
+        {signOn?.provider === '' && <SignInOptions />}
         {login.token() && (
           <Anchor component={Link} to="/" size="sm">
             This browser is still signed in. Go to the board
@@ -71,9 +74,9 @@ export function SignInPage() {
   );
 }
 
-/** Without single sign-on. */
-function WaysIn() {
-  const { origin, here } = usePasskeySite();
+/** Lists the ways to sign in when there is no single sign-on. */
+function SignInOptions() {
+  const { origin, here } = usePasskeySupport();
   const navigate = useNavigate();
   const goOn = () => location.pathname === '/sign-in' && navigate({ to: '/', replace: true });
   return (

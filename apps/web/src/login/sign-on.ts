@@ -5,11 +5,11 @@ import {
   type BeginSignOnResponse,
   SignOnService,
 } from '#browser-contracts/gateway/v1/sign_on';
-import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { transport } from '../api/clients.js';
 import { login } from '../api/login.js';
+import { reasonOf, sentenceOf } from '../api/refusal.js';
 
-// In the tab's own storage, so that only the tab that began a sign-on can finish it.
+// These are kept in session storage, so that only the tab that began a sign-on can finish it.
 const TICKET = 'yardmaster.ticket';
 const INTENT = 'yardmaster.intent';
 
@@ -23,18 +23,21 @@ export interface Intent {
 const signOn = createClient(SignOnService, transport);
 const account = createClient(AccountService, transport);
 
-/** As the provider wrote it. The router would read a code that looks like a number as one. */
+/**
+ * The provider's query string is kept unparsed, because the router would turn a code that looks
+ * like a number into one.
+ */
 const callback = location.search;
 
 export const keepIntent = (intent: Intent) =>
   sessionStorage.setItem(INTENT, JSON.stringify(intent));
 export const keptIntent = () => JSON.parse(sessionStorage.getItem(INTENT) ?? '{}') as Intent;
 
-// Two slashes would name another site.
+// Leading slashes are collapsed, because a URL that begins with two would name another site.
 const thisPage = () => location.pathname.replace(/^\/+/, '/') + location.search + location.hash;
 
 export async function leaveForProvider(intent: Intent = { destination: thisPage() }) {
-  // A second try, from the page that reports a failure, still does what the first was meant to.
+  // A retry from the sign-in page, which reports a failure, keeps the intent of the first try.
   if (location.pathname !== '/sign-in') keepIntent(intent);
   const { invitationCode, linkCode } = keptIntent();
   leave(await signOn.beginSignOn({ invitationCode, linkCode }));
@@ -57,7 +60,7 @@ async function finish(): Promise<string> {
   try {
     login.begin((await signOn.finishSignOn({ ticket, callback })).token);
   } catch (error) {
-    // A code that is spent would spoil every further try.
+    // Forget a code that is used up, or every further try would fail too.
     if (['NO_INVITATION', 'BAD_LINK', 'LINKED'].includes(reasonOf(error) ?? '')) keepIntent({});
     throw error;
   }
@@ -65,7 +68,10 @@ async function finish(): Promise<string> {
   return destination;
 }
 
-/** The provider's code works once, however often the route is loaded. */
+/**
+ * The sign-on is finished only once, however often the route is loaded, because the provider's code
+ * works only once.
+ */
 let finished: Promise<string> | undefined;
 
 export async function returnFromProvider() {

@@ -13,9 +13,9 @@ import {
 import { useState } from 'react';
 import { type TrainEntry, TrainService } from '#browser-contracts/release/v1/train';
 import { CardLink } from '../cards/card-marks.view.js';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Page } from '../design/layout.view.js';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import rows from '../design/rows.module.css';
 import { Sentence } from '../design/sentence.view.js';
@@ -25,10 +25,13 @@ import { ForgeLink } from '../forge/forge-link.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { Transcript } from '../transcript/transcript.view.js';
 
-/** The train moves on with no word from the board. Reading it asks nothing of the forge. */
+/**
+ * The train is polled, because the board's stream does not report it. A poll sends nothing to the
+ * forge.
+ */
 const POLL_MS = 2000;
 
-const REASONS: Record<string, Look & { children: string }> = {
+const REASONS: Record<string, MarkStyle & { children: string }> = {
   turn: { children: 'Waiting', icon: IconClock },
   update: { children: 'Updating', icon: 'pulse', tone: 'live' },
   checks: { children: 'Checking', icon: 'pulse', tone: 'attention' },
@@ -49,16 +52,16 @@ export function TrainPage() {
     { project: project.key },
     { refetchInterval: POLL_MS },
   );
-  if (!data) return <Unread what="The merge train" error={error} />;
+  if (!data) return <LoadingOrError what="The merge train" error={error} />;
   const { entries } = data;
   return (
     <Page title="Merge train">
       <RefusalNotice error={error} />
       {entries.length === 0 && (
-        <Empty icon={IconGitMerge} title="Nothing is waiting to merge">
+        <EmptyState icon={IconGitMerge} title="Nothing is waiting to merge">
           Press Merge on a finished card, or turn on auto-merge in Settings. Cards then line up
           here, and each in turn is brought up to date, checked and merged.
-        </Empty>
+        </EmptyState>
       )}
       <Entries title="In line" entries={entries.filter(({ place }) => place)} />
       <Entries title="Stepped out" entries={entries.filter(({ place }) => !place)} />

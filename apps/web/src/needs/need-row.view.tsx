@@ -12,10 +12,10 @@ import type { Card, Need } from '#browser-contracts/board/v1/card';
 import { Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import { ProjectContext, useProjectScope } from '../projects/project.hook.js';
 import classes from './needs.module.css';
-import { Remedies } from './remedies.view.js';
+import { NeedActions } from './need-actions.view.js';
 
 const REVIEWS = [
   'human_review',
@@ -50,7 +50,7 @@ export function NeedRow({ need, card, since }: { need: Need; card: Card; since?:
         <bdi>{scope?.project.name}</bdi>
         <bdi>{scope?.columnOf(card.column)?.name}</bdi>
         <Text span inherit ml="auto">
-          <Ago time={since} />
+          <TimeAgo time={since} />
         </Text>
       </Group>
       <h2 className={classes.title} dir="auto">
@@ -65,7 +65,7 @@ export function NeedRow({ need, card, since }: { need: Need; card: Card; since?:
       )}
       {scope ? (
         <ProjectContext value={scope}>
-          <Remedies need={need} card={card} />
+          <NeedActions need={need} card={card} />
         </ProjectContext>
       ) : (
         <RefusalNotice error={error} />

@@ -1,12 +1,11 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Group, Stack, Switch, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconChecks } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type ListNeedsResponse, NeedService } from '#browser-contracts/board/v1/need';
-import { paging } from '../api/paging.hook.js';
+import { usePages } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { MoreButton } from '../design/more.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { SteadyList } from '../design/steady-list.view.js';
@@ -20,13 +19,13 @@ const idOf = ({ need, card }: ListNeedsResponse['needs'][number]) =>
   [card?.key, need?.question?.id ?? `${need?.reason} ${card?.pullRequest?.judgedCommit}`].join(' ');
 
 export function NeedsPage() {
-  const query = useInfiniteQuery(
+  const query = usePages(
     NeedService.method.listNeeds,
-    { pageSize: 25, pageToken: '' },
-    { ...paging, refetchInterval: NEEDS_POLL },
+    { pageSize: 25 },
+    { refetchInterval: NEEDS_POLL },
   );
   useDocumentTitle('Needs me · Yardmaster');
-  if (!query.data) return <Unread what="What needs you" error={query.error} />;
+  if (!query.data) return <LoadingOrError what="What needs you" error={query.error} />;
   const needs = query.data.pages.flatMap((page) => page.needs);
   const more = (query.data.pages[0]?.totalSize ?? 0) - needs.length;
 
@@ -43,10 +42,10 @@ export function NeedsPage() {
       </Group>
       <RefusalNotice error={query.error} />
       {needs.length === 0 ? (
-        <Empty icon={IconChecks} title="Nothing needs you">
+        <EmptyState icon={IconChecks} title="Nothing needs you">
           Questions, approvals, reviews, suggestions and parked cards come here, and the tab counts
           them. Run a card, and get on with something else.
-        </Empty>
+        </EmptyState>
       ) : (
         <SteadyList className={design.panel} items={needs} keyOf={idOf}>
           {({ need, card, since }) =>

@@ -3,13 +3,13 @@ import type { Need } from '#browser-contracts/board/v1/card';
 import { forPage } from '../api/page-words.js';
 
 const KEY = 'yardmaster.notifications';
-/** More than this at once become one notification. */
+/** If more needs than this arise at once, they share one notification. */
 const MOST_AT_ONCE = 3;
 
 /** Browsers offer notifications on HTTPS and on loopback only. */
 export const CAN_NOTIFY = isSecureContext && 'Notification' in window;
 
-/** This browser's choice, shared by its tabs. */
+/** Holds this browser's notification setting, which its tabs share. */
 export function useNotifications() {
   const [wanted, setWanted] = useLocalStorage({
     key: KEY,
@@ -18,7 +18,7 @@ export function useNotifications() {
   });
   return {
     on: wanted && Notification.permission === 'granted',
-    /** False if the browser refuses. */
+    /** Returns false if the browser refuses the permission. */
     async turn(on: boolean) {
       const allowed = !on || (await Notification.requestPermission()) === 'granted';
       setWanted(on && allowed);

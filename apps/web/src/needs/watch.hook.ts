@@ -4,23 +4,26 @@ import { useNavigate } from '@tanstack/react-router';
 import { useEffect, useEffectEvent } from 'react';
 import type { Need } from '#browser-contracts/board/v1/card';
 import { NeedService } from '#browser-contracts/board/v1/need';
-import { refresh } from '../api/query-client.js';
 import { transport } from '../api/clients.js';
+import { refresh } from '../api/query-client.js';
 import { pause } from '../api/stream.hook.js';
 import { notifyOf } from './notifications.js';
 
 const NAME = 'yardmaster.needs';
 const RETRY_MS = 2000;
 
-/** Tabs agree on who holds the stream by a lock, which a page on plain HTTP does not have. */
+/**
+ * Tabs elect the one that holds the stream with a Web Lock. A page on plain HTTP has no such locks,
+ * so it polls.
+ */
 export const NEEDS_POLL = !isSecureContext && 10_000;
 
 const needs = createClient(NeedService, transport);
 const readAgain = () => void refresh(({ serviceName }) => serviceName === NeedService.typeName);
 
 /**
- * How many cards need the caller. One tab of the browser, hidden or not, holds the stream and wakes
- * the others: so it costs one connection, and each notification is shown once.
+ * Returns how many cards need the caller. One tab, hidden or not, holds the stream and notifies the
+ * others. So the browser uses one connection, and shows each notification once.
  */
 export function useNeedCount() {
   const navigate = useNavigate();
@@ -47,7 +50,7 @@ export function useNeedCount() {
         if (!signal.aborted) await pause(RETRY_MS);
       }
     }
-    // It rejects only when this tab stops waiting for its turn.
+    // The request rejects only when this tab stops waiting for the lock.
     navigator.locks.request(NAME, { signal }, lead).catch(() => undefined);
     return () => {
       controller.abort();

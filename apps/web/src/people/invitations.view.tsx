@@ -1,28 +1,26 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconLink } from '@tabler/icons-react';
 import { useState } from 'react';
 import { InvitationService } from '#browser-contracts/gateway/v1/people';
+import { useAllPages } from '../api/paging.hook.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useCommand } from '../design/command.hook.js';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { Heading } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { OneTimeSecret } from '../design/one-time-secret.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { capitalised, dateAndTime } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
-import { Heading } from '../design/layout.view.js';
 import { invitations } from './people-clients.js';
 import { RoleField } from './role-field.view.js';
-import { Secret } from '../design/one-time-secret.view.js';
 
 export function Invitations() {
   const project = useProject().project.key;
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     InvitationService.method.listInvitations,
-    { project, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, refetchInterval: BACKSTOP_MS },
+    { project },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
-  useEveryPage(query);
   const open = query.data?.pages.flatMap((page) => page.invitations) ?? [];
   const [role, setRole] = useState('member');
   const invite = useCommand(() => invitations.createInvitation({ project, role }));
@@ -49,9 +47,9 @@ export function Invitations() {
       </Heading>
       <RefusalNotice error={invite.error ?? query.error} />
       {invite.data && (
-        <Secret label="Invitation link" secret={invite.data.url} onDone={invite.reset}>
+        <OneTimeSecret label="Invitation link" secret={invite.data.url} onDone={invite.reset}>
           The first to accept this link joins as {invite.data.invitation?.role}.
-        </Secret>
+        </OneTimeSecret>
       )}
       <SteadyList
         aria-label="Open invitations"

@@ -8,10 +8,10 @@ import { type Invitation, InvitationService } from '#browser-contracts/gateway/v
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
 import { login } from '../api/login.js';
 import { useCommand } from '../design/command.hook.js';
-import { Unread } from '../design/empty.view.js';
-import { submitting } from '../design/form.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { addPasskey, usePasskeySite } from '../login/passkeys.js';
+import { addPasskey, usePasskeySupport } from '../login/passkeys.js';
 import { PasskeyButton, SignOnButton } from '../login/sign-in-buttons.view.js';
 import { invitations } from './people-clients.js';
 import { ROLE_WORDS, withArticle } from './role-field.view.js';
@@ -27,9 +27,10 @@ export function InvitePage() {
       <Stack align="center" w={400} p="md">
         <img src="/favicon.svg" alt="" width={44} height={44} />
         {joined ? (
-          <WayBack project={joined} />
+          <PasskeyOffer project={joined} />
         ) : (
-          // A login that turns out to have expired ends, and the visitor begins again with none.
+          // If the login turns out to have expired, the key changes, and the visitor starts again
+          // signed out.
           <Preview
             key={`${token} ${code}`}
             code={code}
@@ -45,7 +46,7 @@ export function InvitePage() {
 interface Visit {
   code: string;
   signedIn: boolean;
-  /** In place of going to the project, for a newcomer who could add a passkey. */
+  /** This is called instead of going to the project, for a newcomer who could add a passkey. */
   onJoined: (project: string) => void;
 }
 
@@ -55,7 +56,7 @@ function Preview(visit: Visit) {
   if (data) return <Acceptance invitation={data} {...visit} />;
   return (
     <>
-      <Unread what="This invitation" error={error} />
+      <LoadingOrError what="This invitation" error={error} />
       {error && signedIn && (
         <Anchor component={Link} to="/" size="sm">
           Go to the board
@@ -69,11 +70,11 @@ function Acceptance({ invitation, code, signedIn, onJoined }: Visit & { invitati
   const navigate = useNavigate();
   const { data: caller } = useQuery(LoginService.method.getCaller, {}, { enabled: signedIn });
   const { data: signOn } = useQuery(SignOnService.method.getSignOn);
-  const site = usePasskeySite();
+  const passkeySupport = usePasskeySupport();
   const [name, setName] = useState('');
   const accept = useCommand(async () => {
     const { project, login: fresh } = await invitations.acceptInvitation({ code, name });
-    const offersPasskey = fresh && site.here;
+    const offersPasskey = fresh && passkeySupport.here;
     if (offersPasskey) onJoined(project);
     if (fresh) login.begin(fresh.token);
     if (!offersPasskey) await navigate(toBoardOf(project));
@@ -93,7 +94,7 @@ function Acceptance({ invitation, code, signedIn, onJoined }: Visit & { invitati
         />
       )}
       {(signedIn || !signOn?.provider) && (
-        <form {...submitting(accept.mutate)} style={{ width: '100%' }}>
+        <form {...submitProps(accept.mutate)} style={{ width: '100%' }}>
           <Stack>
             {!signedIn && (
               <TextInput
@@ -119,7 +120,7 @@ function Acceptance({ invitation, code, signedIn, onJoined }: Visit & { invitati
               {!signedIn &&
                 ' If you have joined a project here before, sign in first, so that you stay one person.'}
             </Text>
-            {!signedIn && site.here && (
+            {!signedIn && passkeySupport.here && (
               <PasskeyButton variant="default">Sign in with a passkey</PasskeyButton>
             )}
           </Stack>
@@ -132,7 +133,7 @@ function Acceptance({ invitation, code, signedIn, onJoined }: Visit & { invitati
 const toBoardOf = (project: string) =>
   ({ to: '/projects/$project', params: { project }, replace: true }) as const;
 
-function WayBack({ project }: { project: string }) {
+function PasskeyOffer({ project }: { project: string }) {
   const navigate = useNavigate();
   const add = useCommand(() => addPasskey().then(() => navigate(toBoardOf(project))));
   return (

@@ -1,27 +1,25 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Box, Group, Text } from '@mantine/core';
 import { IconBuilding, IconPlayerPlay, IconUser } from '@tabler/icons-react';
 import { type CreateKeyResponse, type Key, KeyService } from '#browser-contracts/gateway/v1/people';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { Mark } from '../design/mark.view.js';
-import { Secret } from '../design/one-time-secret.view.js';
+import { OneTimeSecret } from '../design/one-time-secret.view.js';
 import { capitalised, dateAndTime } from '../design/words.js';
-import { Use } from '../login/logins.view.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
+import { LastUse } from '../login/logins.view.js';
 
-/** The keys that the caller manages, or those of one project or maker. */
+/** Returns the API keys that the caller manages, or those of one project or creator. */
 export function useKeys(which: { project?: string; creator?: string } = {}) {
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     KeyService.method.listKeys,
-    { ...which, pageSize: LARGEST_PAGE, pageToken: '' },
-    // Not cached, since a dialog keeps every key that it has once listed.
-    { ...paging, refetchInterval: BACKSTOP_MS, gcTime: 0 },
+    which,
+    // The list is not cached, because a dialog keeps every key that it has once listed.
+    { refetchInterval: FALLBACK_POLL_MS, gcTime: 0 },
   );
-  useEveryPage(query);
   return { keys: query.data?.pages.flatMap((page) => page.keys), error: query.error };
 }
 
-/** What a row says of a key. */
+/** Describes an API key in a list's row. */
 export function KeyFacts({ of: key }: { of: Key }) {
   return (
     <Box flex="1 1 160px" py={2} miw={0} style={{ overflowWrap: 'anywhere' }}>
@@ -36,7 +34,7 @@ export function KeyFacts({ of: key }: { of: Key }) {
         {key.installation && <Mark icon={IconBuilding}>The installation’s</Mark>}
       </Group>
       <Text size="xs" c="dimmed">
-        Made by <bdi>{key.creator}</bdi> · <Use of={key} />
+        Made by <bdi>{key.creator}</bdi> · <LastUse of={key} />
       </Text>
       {key.lapseTime && (
         <Text size="xs" c="dimmed">
@@ -54,8 +52,8 @@ export function KeyFacts({ of: key }: { of: Key }) {
 
 export function NewToken({ made, onDone }: { made: CreateKeyResponse; onDone?: () => void }) {
   return (
-    <Secret label="Token" secret={made.token} onDone={onDone}>
+    <OneTimeSecret label="Token" secret={made.token} onDone={onDone}>
       This is the token of <bdi>{made.key?.name}</bdi>.
-    </Secret>
+    </OneTimeSecret>
   );
 }

@@ -12,13 +12,17 @@ interface Props {
   person: string;
   project?: string;
   /** What is about to happen to the keys, as in "stop too". */
-  fate: string;
+  consequence: string;
 }
 
-/** In the dialog of a change that costs a person rights: their keys, and a way to keep each going. */
-export function KeysOf({ person, project, fate }: Props) {
+/**
+ * Lists a person's API keys in the dialog of a change that reduces their rights, and offers to take
+ * each key over.
+ */
+export function KeysOf({ person, project, consequence }: Props) {
   const { keys: present = [], error } = useKeys({ project, creator: person });
-  // A key that is taken over keeps its row, which holds its token, and no other slides into its place.
+  // A key that is taken over keeps its row, which shows the new token, so that no other row slides
+  // into its place.
   const [keys, setKeys] = useState<Key[]>([]);
   const added = present.filter(({ id }) => !keys.some((key) => key.id === id));
   if (added.length > 0) setKeys([...keys, ...added]);
@@ -28,7 +32,7 @@ export function KeysOf({ person, project, fate }: Props) {
       {keys.length > 0 && (
         <Text size="sm">
           {keys.some(({ installation }) => !installation) &&
-            `The keys that ${self ? 'you' : 'they'} made ${fate}. `}
+            `The keys that ${self ? 'you' : 'they'} made ${consequence}. `}
           {keys.some(({ installation }) => installation) &&
             'A key of the installation goes on working for whoever has seen its token. '}
           {!self &&

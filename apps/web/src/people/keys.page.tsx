@@ -6,7 +6,7 @@ import { useCaller } from '../api/caller.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { useProject } from '../projects/project.hook.js';
@@ -14,19 +14,20 @@ import { KeyFacts, NewToken, useKeys } from './key.view.js';
 import { NewKeyDialog } from './new-key.dialog.js';
 import { keys } from './people-clients.js';
 
-export function KeysTab() {
+export function KeysPage() {
   if (useProject().is('owner')) return <Keys />;
   return (
-    <Empty icon={IconKey} title="Only an owner manages API keys">
+    <EmptyState icon={IconKey} title="Only an owner manages API keys">
       Ask one of those listed under Members for a key.
-    </Empty>
+    </EmptyState>
   );
 }
 
 function Keys() {
   const { project } = useProject();
   const caller = useCaller();
-  // All that the caller manages, since an admin's keys for every project open this one too.
+  // All the caller's keys are fetched, because an admin's key for every project gives access to
+  // this one too.
   const { keys: managed, error } = useKeys();
   const listed = managed?.filter((key) => (key.project ?? project.key) === project.key);
   const [adding, setAdding] = useState(false);
@@ -68,11 +69,11 @@ function Keys() {
         line takes one in <code className={design.code}>YARDMASTER_TOKEN</code>.
       </Heading>
       {made && <NewToken made={made} onDone={() => setMade(undefined)} />}
-      {!listed && <Unread what="The keys" error={error} />}
+      {!listed && <LoadingOrError what="The keys" error={error} />}
       {listed?.length === 0 && (
-        <Empty icon={IconKey} title="No keys yet">
+        <EmptyState icon={IconKey} title="No keys yet">
           Make one for each script or service that files or reads cards.
-        </Empty>
+        </EmptyState>
       )}
       <SteadyList aria-label="Keys" items={listed} keyOf={byId} nameOf={({ name }) => name}>
         {(key) => (

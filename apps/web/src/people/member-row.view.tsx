@@ -1,10 +1,10 @@
 import { Menu, Text } from '@mantine/core';
 import type { Member } from '#browser-contracts/gateway/v1/people';
-import { useCommand } from '../design/command.hook.js';
+import { isBelow, useCaller } from '../api/caller.hook.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
 import { capitalised } from '../design/words.js';
 import { useAccount } from '../login/account.view.js';
-import { isBelow, useCaller } from '../api/caller.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { KeysOf } from './keys-of.view.js';
 import { keys, members } from './people-clients.js';
@@ -19,7 +19,9 @@ export function MemberRow({ member }: { member: Member }) {
   const self = caller.id === person;
   const changeable = is('owner') && !admin;
 
-  const keysOf = (fate: string) => <KeysOf person={person} project={project.key} fate={fate} />;
+  const keysOf = (consequence: string) => (
+    <KeysOf person={person} project={project.key} consequence={consequence} />
+  );
 
   const setRole = useCommand(async (next: string) => {
     if (isBelow(next, role)) {
@@ -46,10 +48,11 @@ export function MemberRow({ member }: { member: Member }) {
     });
     if (!answer) return;
     await members.removeMember({ project: project.key, person });
-    // Everything that this page has read is now out of bounds.
+    // Load the app afresh, because the person may no longer see anything that this page has cached.
     if (self) location.assign('/');
   });
-  // Groups give the role back at the next sign-in, so the server refuses.
+  // The server refuses to remove a member whose role comes from a group, because the next sign-in
+  // would give it back.
   const removal = changeable && !roleByGroup && (
     <Menu.Item onClick={() => remove.mutate()}>
       {self ? 'Leave the project' : 'Remove from the project'}

@@ -1,23 +1,21 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { Stack } from '@mantine/core';
 import { MemberService } from '#browser-contracts/gateway/v1/people';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
-import { Unread } from '../design/empty.view.js';
+import { useAllPages } from '../api/paging.hook.js';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { Heading } from '../design/layout.view.js';
 import { SteadyList } from '../design/steady-list.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
-import { Heading } from '../design/layout.view.js';
 import { Invitations } from './invitations.view.js';
 import { MemberRow } from './member-row.view.js';
 
-export function MembersTab() {
+export function MembersPage() {
   const { project, is } = useProject();
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     MemberService.method.listMembers,
-    { project: project.key, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, refetchInterval: BACKSTOP_MS },
+    { project: project.key },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
-  useEveryPage(query);
   const members = query.data?.pages.flatMap((page) => page.members);
   return (
     <Stack maw={760}>
@@ -26,7 +24,7 @@ export function MembersTab() {
           ? 'A change of role applies at once.'
           : 'Only an owner invites people and changes their roles.'}
       </Heading>
-      {!members && <Unread what="The members" error={query.error} />}
+      {!members && <LoadingOrError what="The members" error={query.error} />}
       <SteadyList
         aria-label="Members"
         items={members}

@@ -1,10 +1,10 @@
-import { Button, Group, Modal, Select, Stack, Switch, TextInput } from '@mantine/core';
+import { Modal, Select, Stack, Switch, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { CreateKeyResponse } from '#browser-contracts/gateway/v1/people';
-import { useCommand } from '../design/command.hook.js';
-import { submitting } from '../design/form.view.js';
-import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../api/caller.hook.js';
+import { useCommand } from '../design/command.hook.js';
+import { SubmitButton, submitProps } from '../design/form.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { keys } from './people-clients.js';
 import { RoleField } from './role-field.view.js';
@@ -43,7 +43,7 @@ export function NewKeyDialog({ onMade, onClose }: Props) {
   });
   return (
     <Modal opened title="New key" size={480} onClose={onClose} closeOnClickOutside={false}>
-      <form {...submitting(create.mutate)}>
+      <form {...submitProps(create.mutate)}>
         <Stack>
           <TextInput
             data-autofocus
@@ -83,11 +83,9 @@ export function NewKeyDialog({ onMade, onClose }: Props) {
             />
           )}
           <RefusalNotice error={create.error} />
-          <Group justify="end">
-            <Button type="submit" disabled={!key.name.trim()} loading={create.isPending}>
-              Create
-            </Button>
-          </Group>
+          <SubmitButton disabled={!key.name.trim()} loading={create.isPending}>
+            Create
+          </SubmitButton>
         </Stack>
       </form>
     </Modal>

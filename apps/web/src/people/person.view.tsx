@@ -3,25 +3,25 @@ import type { ReactNode } from 'react';
 import { useCommand } from '../design/command.hook.js';
 import { MoreMenu } from '../design/more.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
+import { OneTimeSecret } from '../design/one-time-secret.view.js';
 import { dateAndTime } from '../design/words.js';
 import { useAccount } from '../login/account.view.js';
 import { people } from './people-clients.js';
-import { Secret } from '../design/one-time-secret.view.js';
 
 interface Props {
   person: { id: string; name: string; deactivated?: boolean };
-  /** Follows the name. */
+  /** The note is shown after the name. */
   note?: string;
-  /** The caller may make them a recovery link. */
+  /** True if the caller may make a recovery link for this person. */
   recoverable: boolean;
   /** The menu's other items. */
   actions: ReactNode;
-  /** Of one of the actions. */
+  /** The error of one of the actions. */
   error: unknown;
   children: ReactNode;
 }
 
-/** The row of somebody in a list: of a project's members, or of everyone in the installation. */
+/** Shows one person in a list of a project's members, or of everyone in the installation. */
 export function PersonItem({ person, note, recoverable, actions, error, children }: Props) {
   const { id, name, deactivated } = person;
   const bySignOn = !!useAccount()?.provider;
@@ -47,11 +47,11 @@ export function PersonItem({ person, note, recoverable, actions, error, children
       <RefusalNotice error={error ?? recover.error} />
       {recover.data && (
         <Box w="100%">
-          <Secret label="Recovery link" secret={recover.data.url} onDone={recover.reset}>
+          <OneTimeSecret label="Recovery link" secret={recover.data.url} onDone={recover.reset}>
             Whoever opens this link by {dateAndTime(recover.data.expireTime)}{' '}
             {bySignOn ? 'links their own account at the provider to' : 'is signed in as'}{' '}
             <bdi>{name}</bdi>, once.
-          </Secret>
+          </OneTimeSecret>
         </Box>
       )}
     </>

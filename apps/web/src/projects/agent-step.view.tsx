@@ -1,7 +1,7 @@
 import { Button, Group, NativeSelect } from '@mantine/core';
 import { useState } from 'react';
 import { useCommand } from '../design/command.hook.js';
-import { CommandInput, submitting } from '../design/form.view.js';
+import { CommandInput, submitProps } from '../design/form.view.js';
 import { useProject } from './project.hook.js';
 import { useReadiness } from './readiness.view.js';
 
@@ -13,7 +13,9 @@ const TITLES: Record<string, string> = {
   command: 'A shell command',
 };
 
-/** Gives all the project's agents one program. What that lacks is said by the board's notice. */
+/**
+ * Sets one program for all the project's agents. `RunnerNotice` says what that program still lacks.
+ */
 export function AgentStep() {
   const { project, workflow } = useProject();
   const readiness = useReadiness(project.key);
@@ -25,7 +27,8 @@ export function AgentStep() {
     const { changeWorkflow } = await import('../workflow/changes/proposal.js');
     await changeWorkflow(project.key, (present) => ({
       ...present,
-      // One program's names for its models mean nothing to another.
+      // The model is dropped when the program changes, because each program has its own names for
+      // models.
       agents: present.agents.map((agent) => ({
         ...agent,
         program,
@@ -39,13 +42,13 @@ export function AgentStep() {
   function labelOf(name: string) {
     const title = TITLES[name] ?? name;
     if (!readiness || name === 'command') return title;
-    return `${title} (${readiness.lackOf(name) ? 'to be set up' : 'ready'})`;
+    return `${title} (${readiness.problemWith(name) ? 'to be set up' : 'ready'})`;
   }
   const inUse = workflow.agents.every(
     (agent) => agent.program === program && agent.command === command,
   );
   return (
-    <form {...submitting(() => apply.mutate())}>
+    <form {...submitProps(() => apply.mutate())}>
       <Group gap={8}>
         <span>Cards are built by</span>
         <NativeSelect

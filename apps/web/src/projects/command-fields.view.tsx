@@ -1,6 +1,6 @@
 import { Stack } from '@mantine/core';
 import { CommandInput } from '../design/form.view.js';
-import type { Dressing } from '../forms/settings-form.hook.js';
+import type { FieldDecorator } from '../forms/settings-form.hook.js';
 
 export const COMMAND_LABELS = { setupCommand: 'Set-up command', checkCommand: 'Check command' };
 
@@ -8,16 +8,16 @@ export type Commands = Record<keyof typeof COMMAND_LABELS, string>;
 
 interface Props {
   values: Commands;
-  dress?: Dressing<keyof Commands>;
+  decorate?: FieldDecorator<keyof Commands>;
   onChange: (change: Partial<Commands>) => void;
 }
 
-export function CommandFields({ values, dress, onChange }: Props) {
+export function CommandFields({ values, decorate, onChange }: Props) {
   const field = (name: keyof Commands, description: string) => (
     <CommandInput
       label={COMMAND_LABELS[name]}
       description={description}
-      {...dress?.(name)}
+      {...decorate?.(name)}
       value={values[name]}
       onChange={(event) => onChange({ [name]: event.target.value })}
     />

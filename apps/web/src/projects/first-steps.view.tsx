@@ -87,7 +87,7 @@ export default function FirstSteps({ onOver }: { onOver: () => void }) {
     },
     {
       name: 'Agent',
-      done: readiness && workflow.agents.every(({ program }) => !readiness.lackOf(program)),
+      done: readiness && workflow.agents.every(({ program }) => !readiness.problemWith(program)),
       help: <AgentStep />,
     },
     { name: 'First merge', done: merged, help: nextFor(board.cards) },
@@ -102,7 +102,7 @@ export default function FirstSteps({ onOver }: { onOver: () => void }) {
       ),
     },
   ];
-  // Checks may be skipped, so once there is a card they no longer stand first.
+  // The Checks step is optional, so it is no longer suggested once the project has a card.
   const next = steps.find(
     ({ name, done }) => !done && (name !== 'Checks' || board.cards.length === 0),
   );

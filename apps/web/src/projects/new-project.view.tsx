@@ -18,7 +18,7 @@ import { forgeAt } from '#forge-kinds';
 import { projects } from '../api/clients.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { capitalised } from '../design/words.js';
 import { ConventionFields } from '../forge/convention-fields.view.js';
@@ -41,7 +41,7 @@ function suggestedNames(repository: string) {
 
 const httpsHostOf = (url: string) => /^https:\/\/([^/]+)\//i.exec(url)?.[1] ?? '';
 
-/** The field beside which a refusal belongs, by its reason. */
+/** Maps a refusal's reason to the field beside which it is shown. */
 const FIELDS: Record<string, string> = { REPOSITORY: 'repository', PROJECT_EXISTS: 'key' };
 const fieldOf = (error: unknown) => FIELDS[reasonOf(error) ?? ''];
 
@@ -54,7 +54,8 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   const apiUrl = kind === 'git' ? '' : (chosen.apiUrl ?? '');
   const forge = { kind, apiUrl, credential: credentialOf(kind, secret) };
   const place = { url, forge };
-  // The server calls the host that is named here, so it is told only once the address is whole.
+  // An inspection makes the server call the typed host, so the URL is sent only once it is
+  // complete.
   const [inspected, setInspected] = useState<typeof place>();
   const inspectIfWhole = () => url && (kind === 'git' || forge.credential) && setInspected(place);
   const inspection = useQuery(RepositoryService.method.inspectRepository, inspected ?? skipToken, {
@@ -68,7 +69,8 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
     baseBranch: '',
     commitAuthor: '',
   };
-  // Only team has an approver accept each card before it merges by itself.
+  // Auto-merge is on by default only for the team preset, where an approver accepts each card
+  // before it merges.
   const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
   const create = useCommand(async () => {
     await onCreated(await projects.createProject({ ...values, repository: url, forge }));
@@ -79,7 +81,8 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   const failure = seen && inspection.error && sentenceOf(inspection.error);
   const ofCredential = reasonOf(inspection.error) === 'FORGE_CREDENTIAL';
   const refusalAt = (field: string) => fieldOf(create.error) === field && sentenceOf(create.error);
-  // Enter in the first field shows the suggestions first: nobody gets commands they have not seen.
+  // The first Enter only inspects the repository and shows the suggestions, so that nobody gets
+  // commands that they have not seen.
   function submit() {
     if (!seen) setInspected(place);
     else if (inspection.data) create.mutate();
@@ -87,7 +90,7 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   }
 
   return (
-    <form {...submitting(submit)} onChange={() => create.isError && create.reset()}>
+    <form {...submitProps(submit)} onChange={() => create.isError && create.reset()}>
       <Stack>
         <TextInput
           label="Repository"

@@ -16,7 +16,7 @@ const BLANK = {
   typed: {} as Typed,
 };
 
-/** A token is never kept, and a web address may have one before its host. */
+/** A draft never stores a token, and a URL may have one before its host. */
 const withoutCredential = (url: string) => url.replace(/^(\s*https?:\/\/)[^/]*@/i, '$1');
 
 export function useProjectDraft() {

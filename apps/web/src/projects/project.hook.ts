@@ -1,15 +1,15 @@
-import { useInfiniteQuery, useQuery } from '@connectrpc/connect-query';
+import { useQuery } from '@connectrpc/connect-query';
 import { createContext, use, useMemo } from 'react';
 import { type Project, ProjectService } from '#browser-contracts/board/v1/project';
 import { type Column, type Workflow, WorkflowService } from '#browser-contracts/board/v1/workflow';
 import { hasRole, type Role, useCaller } from '../api/caller.hook.js';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
 
 export interface ProjectScope {
   project: Project;
   workflow: Workflow;
   columnOf: (slug: string) => Column | undefined;
-  /** The caller has this role in the project, or a greater one. */
+  /** True if the caller has this role in the project, or a higher one. */
   is: (role: Role) => boolean;
 }
 
@@ -41,11 +41,8 @@ export function useProjectScope(key: string) {
 }
 
 export function useProjects() {
-  const query = useInfiniteQuery(
-    ProjectService.method.listProjects,
-    { pageSize: LARGEST_PAGE, pageToken: '' },
-    paging,
-  );
-  useEveryPage(query);
+  const query = useAllPages(ProjectService.method.listProjects, {});
   return { projects: query.data?.pages.flatMap((page) => page.projects), error: query.error };
 }
+
+export const LAST_PROJECT = 'yardmaster.last-project';

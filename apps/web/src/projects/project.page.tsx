@@ -2,15 +2,13 @@ import { useLocalStorage } from '@mantine/hooks';
 import { Outlet, useMatchRoute, useParams } from '@tanstack/react-router';
 import { lazy, Suspense, useCallback, useEffect } from 'react';
 import { reasonOf } from '../api/refusal.js';
-import { Unread } from '../design/empty.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { ConnectionNotice } from '../shell/connection.view.js';
-import { ProjectContext, useProject, useProjectScope } from './project.hook.js';
+import { LAST_PROJECT, ProjectContext, useProject, useProjectScope } from './project.hook.js';
 import { Removed } from './removed.view.js';
 import { useProjectWatch } from './watch.hook.js';
 
-export const LAST_PROJECT = 'yardmaster.last-project';
-
-export function ProjectLayout() {
+export function ProjectPage() {
   const { project: key } = useParams({ from: '/shell/projects/$project' });
   const { scope, error } = useProjectScope(key);
   const { lost, removed } = useProjectWatch(key);
@@ -18,14 +16,14 @@ export function ProjectLayout() {
   useEffect(() => localStorage.setItem(LAST_PROJECT, key), [key]);
 
   if (!scope) {
-    return <Unread what="This project" error={error} />;
+    return <LoadingOrError what="This project" error={error} />;
   }
   if (removed || [error, lost].some((each) => reasonOf(each) === 'NO_PROJECT')) {
     return <Removed project={scope.project} certain={removed} />;
   }
   return (
     <ProjectContext value={scope}>
-      <FirstStepsGate />
+      <FirstStepsLoader />
       <Outlet />
       {lost !== undefined && <ConnectionNotice error={lost} />}
     </ProjectContext>
@@ -36,8 +34,11 @@ const FirstSteps = lazy(() => import('./first-steps.view.js'));
 
 export const firstStepsKey = (project: string) => `yardmaster.first-steps-over.${project}`;
 
-/** Above an owner's board. Once they are over, the steps cost neither a script nor a call. */
-function FirstStepsGate() {
+/**
+ * Shows the first steps above an owner's board. Once they are over, their script and their queries
+ * are never loaded.
+ */
+function FirstStepsLoader() {
   const { project, is } = useProject();
   const onBoard = useMatchRoute()({ to: '/projects/$project' });
   const [over, setOver] = useLocalStorage({

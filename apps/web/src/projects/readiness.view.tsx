@@ -1,26 +1,29 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { FleetService } from '#browser-contracts/fleet/v1/fleet';
-import { LARGEST_PAGE } from '../api/paging.hook.js';
 import { IconServerOff, IconTerminal2 } from '@tabler/icons-react';
 import { use } from 'react';
+import { FleetService } from '#browser-contracts/fleet/v1/fleet';
+import { LARGEST_PAGE } from '../api/paging.hook.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { ProjectContext } from './project.hook.js';
 
-/** No stream tells of runners, and someone who is setting one up is watching for the change. */
+/**
+ * Runners are polled, because no stream reports them, and somebody who is setting one up is waiting
+ * to see it.
+ */
 const POLL_MS = 5000;
 
 const NO_RUNNER =
   'No runner is connected, so nothing can start. An admin adds one on the Fleet page.';
 
-/** What the runners that serve a project can run. Unset until that is known. */
+/** Returns what the runners that serve a project can run, or undefined until that is known. */
 export function useReadiness(project?: string) {
   const { data } = useQuery(
     FleetService.method.listRunners,
     { pageSize: LARGEST_PAGE },
     { refetchInterval: POLL_MS },
   );
-  // With more runners than a page holds, the page proves nothing about what is missing.
+  // If the runners do not fit on one page, that page cannot show that a program is missing.
   if (!data || data.nextPageToken) return undefined;
 
   const offers = data.runners
@@ -31,8 +34,11 @@ export function useReadiness(project?: string) {
   return {
     runnerProblem: ready.length === 0 ? (offers[0]?.unavailable ?? NO_RUNNER) : undefined,
     programs: programs.map(({ name }) => name),
-    /** What a program lacks, and the remedy, unless some runner has all that it takes. */
-    lackOf(program: string) {
+    /**
+     * Says what a program lacks and how to fix that, or returns undefined if some runner can run
+     * it.
+     */
+    problemWith(program: string) {
       const offered = programs.filter(({ name }) => name === program);
       const installed = offered.filter(({ problem }) => !problem);
       if (installed.some(({ signInHint }) => !signInHint)) return undefined;
@@ -53,7 +59,7 @@ export function RunnerNotice() {
   const { runnerProblem } = readiness;
   const sentence =
     runnerProblem ??
-    scope?.workflow.agents.map(({ program }) => readiness.lackOf(program)).find(Boolean);
+    scope?.workflow.agents.map(({ program }) => readiness.problemWith(program)).find(Boolean);
   if (!sentence) return null;
   return (
     <Notice icon={runnerProblem ? IconServerOff : IconTerminal2} tone="attention">

@@ -3,12 +3,15 @@ import { Button, Text } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconTrash } from '@tabler/icons-react';
 import { type Project, ProjectService } from '#browser-contracts/board/v1/project';
-import { Empty } from '../design/empty.view.js';
+import { EmptyState } from '../design/empty-state.view.js';
 import { Sentence } from '../design/sentence.view.js';
 
 const POLL_MS = 1000;
 
-/** A tab that did not hear of a removal cannot tell one from the loss of its person's role. */
+/**
+ * `certain` is false if the tab missed the removal's event. It then cannot tell a removal from the
+ * loss of the person's role.
+ */
 export function Removed({ project, certain }: { project: Project; certain: boolean }) {
   const removal = useQuery(
     ProjectService.method.getProjectRemoval,
@@ -19,14 +22,14 @@ export function Removed({ project, certain }: { project: Project; certain: boole
   const removed = certain || removal.data;
   const title = `${project.name} ${removed ? 'has been removed' : 'is no longer here'}`;
   useDocumentTitle(title);
-  // A new load forgets all that this tab has read of the project, whose key may be used again.
+  // The link loads the app afresh, which clears the cache. A new project may get the same key.
   const home = (
     <Button component="a" href="/" variant="default">
       Go to your projects
     </Button>
   );
   return (
-    <Empty icon={IconTrash} title={title} action={home}>
+    <EmptyState icon={IconTrash} title={title} action={home}>
       {removed
         ? 'An owner has removed this project.'
         : 'It has been removed, or you are no longer one of its members.'}
@@ -35,6 +38,6 @@ export function Removed({ project, certain }: { project: Project; certain: boole
           <Sentence text={waiting} />
         </Text>
       )}
-    </Empty>
+    </EmptyState>
   );
 }

@@ -1,34 +1,35 @@
-import type { Place } from '#browser-contracts/board/v1/project';
-import { createStore, useStore } from '../design/store.js';
 import { useState } from 'react';
 import { CardService } from '#browser-contracts/board/v1/card_service';
-import { type Call, refresh } from '../api/query-client.js';
+import type { Place } from '#browser-contracts/board/v1/project';
 import { projects } from '../api/clients.js';
+import { type Call, refresh } from '../api/query-client.js';
 import { pause, useStream } from '../api/stream.hook.js';
+import { createStore, useStore } from '../design/store.js';
 
-/** Time enough for the board to be read again, which then knows better. */
+/** A streamed place is kept this long, which is enough for the board to be refetched. */
 const KEPT_MS = 3000;
 
 const places = createStore<ReadonlyMap<string, Place>>(new Map());
 
-/** Notes where a project's stream says that cards now stand. */
-function hearOf(news: Place[]) {
-  if (news.length === 0) return;
-  places.set(new Map([...places.get(), ...news.map((place) => [place.card, place] as const)]));
+/** Records the columns and ranks that a project's stream has reported for cards. */
+function recordPlaces(updates: Place[]) {
+  if (updates.length === 0) return;
+  places.set(new Map([...places.get(), ...updates.map((place) => [place.card, place] as const)]));
   const forget = () =>
-    places.set(new Map([...places.get()].filter(([, place]) => !news.includes(place))));
+    places.set(new Map([...places.get()].filter(([, place]) => !updates.includes(place))));
   setTimeout(forget, KEPT_MS);
 }
 
-export const usePlaces = () => useStore(places);
+export const useStreamedPlaces = () => useStore(places);
 
-/** For what changes with no word from the board, such as the reason that a runner gives. */
-export const BACKSTOP_MS = 15_000;
-
-/** Between two readings, so that a busy project does not keep the browser and the board busy. */
+/**
+ * The pause between two refetches keeps a busy project from overloading the browser and the board.
+ */
 const REST_MS = 80;
 
-/** Reads the first change at once, and those that arrive meanwhile together. */
+/**
+ * Refetches at once for the first change, and then once for all the changes that arrived meanwhile.
+ */
 class Refresher {
   #cards = new Set<string>();
   #everything = false;
@@ -50,12 +51,15 @@ class Refresher {
   }
 }
 
-/** Any card can change a list, and what another card shows of its family or its queue place. */
+/**
+ * All card queries are refetched, because any card can change a list, or another card's family or
+ * place in the queue.
+ */
 const concerning = (cards: Set<string>) => (call: Call) =>
   call.serviceName === CardService.typeName ||
   (typeof call.input === 'object' && cards.has(call.input.card as string));
 
-/** Keeps what is shown of a project up to date. `lost` is the error while it cannot. */
+/** Keeps a project's queries up to date. `lost` is the stream's error while it is disconnected. */
 export function useProjectWatch(project: string) {
   const [refresher] = useState(() => new Refresher());
   const [removed, setRemoved] = useState(false);
@@ -63,7 +67,7 @@ export function useProjectWatch(project: string) {
     (signal) => projects.watchProject({ project }, { signal }),
     ({ cards, places, projectChanged, removed }, first) => {
       if (removed) setRemoved(true);
-      hearOf(places);
+      recordPlaces(places);
       void refresher.note(cards, first || projectChanged);
     },
   );

@@ -3,14 +3,14 @@ import { useDocumentTitle } from '@mantine/hooks';
 import { IconArrowRight, IconUsers } from '@tabler/icons-react';
 import { useNavigate } from '@tanstack/react-router';
 import type { Project } from '#browser-contracts/board/v1/project';
-import { useCommand } from '../design/command.hook.js';
-import { projects as projectService } from '../api/clients.js';
-import { Empty, Unread } from '../design/empty.view.js';
 import { useCaller } from '../api/caller.hook.js';
+import { projects as projectService } from '../api/clients.js';
+import { useCommand } from '../design/command.hook.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { useOpenTrial } from '../trial/trial.hook.js';
-import { firstStepsKey } from './project.page.js';
-import { useProjects } from './project.hook.js';
 import { RepositoryForm } from './new-project.view.js';
+import { useProjects } from './project.hook.js';
+import { firstStepsKey } from './project.page.js';
 import { RunnerNotice } from './readiness.view.js';
 import classes from './welcome.module.css';
 
@@ -22,7 +22,7 @@ export function WelcomePage() {
   const open = ({ key }: Project) =>
     navigate({ to: '/projects/$project', params: { project: key } });
   function tryFirst({ key }: Project) {
-    // The key may have been a removed project's.
+    // A removed project may have had the same key, and have left this flag behind.
     localStorage.removeItem(firstStepsKey(key));
     return openTrial(key);
   }
@@ -32,12 +32,12 @@ export function WelcomePage() {
   );
   useDocumentTitle('Welcome · Yardmaster');
 
-  if (!projects) return <Unread what="Your projects" error={error} />;
+  if (!projects) return <LoadingOrError what="Your projects" error={error} />;
   if (!admin) {
     return (
-      <Empty icon={IconUsers} title="Projects are created by an admin">
+      <EmptyState icon={IconUsers} title="Projects are created by an admin">
         Ask one to create a project, or an owner to invite you to theirs.
-      </Empty>
+      </EmptyState>
     );
   }
   return (

@@ -1,9 +1,9 @@
 import { Button, Group } from '@mantine/core';
 import { useState } from 'react';
 import type { Release } from '#browser-contracts/release/v1/release';
-import { useCommand } from '../design/command.hook.js';
 import { confirming } from '../cards/card-commands.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
 import { TextDialog } from '../design/text.dialog.js';
 import { releases } from './release-client.js';
 

@@ -7,8 +7,8 @@ import {
 } from '#browser-contracts/release/v1/release';
 import { maskOf } from '../api/clients.js';
 import design from '../design/design.module.css';
-import { Unread } from '../design/empty.view.js';
-import { CommandInput, submitting } from '../design/form.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { CommandInput, submitProps } from '../design/form.view.js';
 import { Heading } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { SaveBar } from '../forms/save-bar.view.js';
@@ -41,13 +41,13 @@ type Values = Pick<Delivery, keyof typeof LABELS & keyof Delivery> & { soakMinut
 
 const MINUTES_A_WEEK = 7 * 24 * 60;
 
-export function DeliveryTab() {
+export function DeliveryPage() {
   const { project } = useProject();
   const { data, error } = useQuery(ReleaseService.method.getDelivery, { project: project.key });
   return data ? (
     <DeliveryForm stored={data} />
   ) : (
-    <Unread what="The delivery settings" error={error} />
+    <LoadingOrError what="The delivery settings" error={error} />
   );
 }
 
@@ -86,7 +86,7 @@ function DeliveryForm({ stored }: { stored: Delivery }) {
   );
 
   return (
-    <form {...submitting(form.save)}>
+    <form {...submitProps(form.save)}>
       <Stack maw={760}>
         <Heading title="Delivery">
           How merged cards reach production. A release in flight keeps the settings with which it

@@ -3,11 +3,11 @@ import { useState } from 'react';
 import type { ReleaseCard } from '#browser-contracts/release/v1/release';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { ReleaseCards } from './release.view.js';
 import { releases } from './release-client.js';
+import { ReleaseCards } from './release.view.js';
 
 export function NextRelease({ cards, behind }: { cards: ReleaseCard[]; behind?: string }) {
   const { project, is } = useProject();
@@ -21,7 +21,7 @@ export function NextRelease({ cards, behind }: { cards: ReleaseCard[]; behind?: 
           {behind ? `Waits for ${behind}, which is in flight.` : 'Waits for an approver to cut it.'}
         </Text>
         {is('approver') && !behind && (
-          <form {...submitting(cut.mutate)}>
+          <form {...submitProps(cut.mutate)}>
             <Group gap="xs">
               <TextInput
                 aria-label="Version"

@@ -9,17 +9,17 @@ import {
 import type { Release, ReleaseCard } from '#browser-contracts/release/v1/release';
 import { CardLink } from '../cards/card-marks.view.js';
 import design from '../design/design.module.css';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import { capitalised, shortCommit } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
 import { Decisions } from './decisions.view.js';
 import { StepView } from './step.view.js';
 
-const STATES: Record<string, Look> = {
+const STATES: Record<string, MarkStyle> = {
   unsettled: { icon: IconHelpCircle, tone: 'attention' },
   judging: { icon: IconGavel, tone: 'attention' },
   released: { icon: IconCircleCheck, tone: 'good' },
@@ -39,7 +39,7 @@ export function ReleaseView({ release }: { release: Release }) {
           {capitalised(state.replace('_', ' '))}
         </Mark>
         <Text size="xs" c="dimmed" mr="auto">
-          <code>{shortCommit(commit)}</code> · <Ago time={release.createTime} />
+          <code>{shortCommit(commit)}</code> · <TimeAgo time={release.createTime} />
         </Text>
         <CopyButton value={release.notes}>
           {({ copied, copy }) => (

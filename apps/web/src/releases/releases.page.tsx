@@ -1,27 +1,29 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { ReleaseService } from '#browser-contracts/release/v1/release';
-import { paging } from '../api/paging.hook.js';
+import { usePages } from '../api/paging.hook.js';
 import design from '../design/design.module.css';
-import { Empty, Unread } from '../design/empty.view.js';
-import { MoreButton } from '../design/more.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Page } from '../design/layout.view.js';
+import { MoreButton } from '../design/more.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { NextRelease } from './next-release.view.js';
 import { isInFlight, ReleaseView } from './release.view.js';
 
-/** The project's stream tells of cards, and a smoke check changes none. */
+/**
+ * Releases are polled, because the project's stream reports only cards, and a smoke check changes
+ * no card.
+ */
 const REFRESH_MS = 3000;
 
 export function ReleasesPage() {
   const { project } = useProject();
   useDocumentTitle(`Releases · ${project.name}`);
-  const query = useInfiniteQuery(
+  const query = usePages(
     ReleaseService.method.listReleases,
-    { project: project.key, pageSize: 20, pageToken: '' },
-    { ...paging, refetchInterval: REFRESH_MS },
+    { project: project.key, pageSize: 20 },
+    { refetchInterval: REFRESH_MS },
   );
   const releases = query.data?.pages.flatMap((page) => page.releases) ?? [];
   const next = query.data?.pages[0]?.nextCards ?? [];
@@ -38,11 +40,11 @@ export function ReleasesPage() {
         </Link>
       }
     >
-      {!query.data && <Unread what="The releases" error={query.error} />}
+      {!query.data && <LoadingOrError what="The releases" error={query.error} />}
       {query.data && releases.length + next.length === 0 && (
-        <Empty icon={IconRocket} title="No releases yet">
+        <EmptyState icon={IconRocket} title="No releases yet">
           Merge a card, and it joins one. Delivery settings say how a release is deployed.
-        </Empty>
+        </EmptyState>
       )}
       {next.length > 0 && <NextRelease cards={next} behind={releases.find(isInFlight)?.version} />}
       {releases.map((release) => (

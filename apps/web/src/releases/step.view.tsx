@@ -1,29 +1,14 @@
 import { Text, UnstyledButton } from '@mantine/core';
-import {
-  IconChevronRight,
-  IconCircleCheck,
-  IconCircleOff,
-  IconCircleX,
-  IconClock,
-  IconHelpCircle,
-} from '@tabler/icons-react';
+import { IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Step } from '#browser-contracts/release/v1/release';
 import design from '../design/design.module.css';
-import { type Look, Mark } from '../design/mark.view.js';
 import { Duration } from '../design/time.view.js';
 import { capitalised } from '../design/words.js';
+import { JobStateMark } from '../evidence/check.view.js';
 import classes from '../evidence/evidence.module.css';
 import { ForgeLink } from '../forge/forge-link.view.js';
 import { Transcript } from '../transcript/transcript.view.js';
-
-const STATES: Record<string, Look> = {
-  queued: { icon: IconClock },
-  running: { icon: 'pulse', tone: 'attention' },
-  succeeded: { icon: IconCircleCheck, tone: 'good' },
-  failed: { icon: IconCircleX, tone: 'bad' },
-  unknown: { icon: IconHelpCircle, tone: 'attention' },
-};
 
 export function StepView({ step, card }: { step: Step; card: string }) {
   const [open, setOpen] = useState(false);
@@ -40,7 +25,7 @@ export function StepView({ step, card }: { step: Step; card: string }) {
         <Text span size="xs" c="dimmed">
           <Duration start={step.startTime} end={step.endTime} />
         </Text>
-        <Mark {...(STATES[step.state] ?? { icon: IconCircleOff })}>{capitalised(step.state)}</Mark>
+        <JobStateMark state={step.state} />
       </UnstyledButton>
       {open && step.command && (
         <div className={classes.log}>

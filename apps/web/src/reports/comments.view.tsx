@@ -7,15 +7,21 @@ import { useCard } from '../card-page/card.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { useCommentForms } from '../reviewing/typed-comments.hook.js';
 import { Margin, type Note } from './margin.view.js';
-import type { Paper } from './report-document.js';
+import type { ReportDocument } from './report-document.js';
 import { ON_PASSAGES } from './reports.js';
 import { NewThread, Thread } from './thread.view.js';
 
-/** The comments beside a report, their highlights in it, and the way to add one. */
-export function Comments({ paper, comments }: { paper: Paper; comments: ReportComment[] }) {
+/** Shows the comments beside a report, highlights their passages, and offers to add one. */
+export function Comments({
+  report,
+  comments,
+}: {
+  report: ReportDocument;
+  comments: ReportComment[];
+}) {
   const { key: card, closeTime } = useCard();
   const mayComment = useProject().is('member') && !closeTime;
-  const selected = useSelectedAnchor(paper);
+  const selected = useSelectedAnchor(report);
   const forms = useCommentForms(card, ON_PASSAGES);
   const [active, setActive] = useState<number>();
 
@@ -27,27 +33,27 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
   useEffect(() => {
     const resolved = threads.filter(({ all }) => all.every(({ state }) => state === 'resolved'));
     const anchorsOf = (some: typeof threads) => some.map(({ anchor }) => anchor);
-    paper.mark('resolved', anchorsOf(resolved));
-    paper.mark('open', anchorsOf(threads.filter((thread) => !resolved.includes(thread))));
-    paper.mark('active', [
+    report.mark('resolved', anchorsOf(resolved));
+    report.mark('open', anchorsOf(threads.filter((thread) => !resolved.includes(thread))));
+    report.mark('active', [
       ...forms.places,
       ...anchorsOf(threads.filter(({ id }) => id === active)),
     ]);
     const point = (event: MouseEvent) =>
-      setActive(threads.findLast(({ anchor }) => paper.covers(anchor, event))?.id);
-    paper.document.addEventListener('click', point);
-    return () => paper.document.removeEventListener('click', point);
+      setActive(threads.findLast(({ anchor }) => report.covers(anchor, event))?.id);
+    report.document.addEventListener('click', point);
+    return () => report.document.removeEventListener('click', point);
   });
 
   const notes = threads.map(({ id, anchor, all }): Note => {
-    const range = paper.rangeOf(anchor);
+    const range = report.rangeOf(anchor);
     const content = (
       <Thread comments={all} gone={!range} active={id === active} onPoint={() => setActive(id)} />
     );
     return { key: String(id), range, content };
   });
   for (const anchor of forms.places) {
-    const [key, range] = [ON_PASSAGES.nameOf(anchor), paper.rangeOf(anchor)];
+    const [key, range] = [ON_PASSAGES.nameOf(anchor), report.rangeOf(anchor)];
     notes.push({ key, range, floats: true, content: <NewThread anchor={anchor} /> });
   }
   if (notes.length === 0 && mayComment) {
@@ -59,7 +65,7 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
     notes.push({ key: 'hint', content });
   }
 
-  const place = mayComment && selected && paper.rangeOf(selected)?.getBoundingClientRect();
+  const place = mayComment && selected && report.rangeOf(selected)?.getBoundingClientRect();
   return (
     <>
       {place && (
@@ -71,33 +77,33 @@ export function Comments({ paper, comments }: { paper: Paper; comments: ReportCo
           leftSection={<IconMessagePlus size={14} />}
           onClick={() => {
             forms.open(selected);
-            paper.document.getSelection()?.removeAllRanges();
+            report.document.getSelection()?.removeAllRanges();
           }}
         >
           Comment
         </Button>
       )}
-      <Margin notes={notes} beside={paper.document} />
+      <Margin notes={notes} beside={report.document} />
     </>
   );
 }
 
-/** Making an anchor reads the whole report, so it waits until a drag pauses. */
-const SETTLE_MS = 120;
+/** The selection is debounced, because making an anchor reads the whole report. */
+const DEBOUNCE_MS = 120;
 
-function useSelectedAnchor(paper: Paper) {
+function useSelectedAnchor(report: ReportDocument) {
   const [anchor, setAnchor] = useState<Anchor>();
   useEffect(() => {
     let timer: number | undefined;
     function onChange() {
       clearTimeout(timer);
-      timer = window.setTimeout(() => setAnchor(paper.selectedAnchor()), SETTLE_MS);
+      timer = window.setTimeout(() => setAnchor(report.selectedAnchor()), DEBOUNCE_MS);
     }
-    paper.document.addEventListener('selectionchange', onChange);
+    report.document.addEventListener('selectionchange', onChange);
     return () => {
       clearTimeout(timer);
-      paper.document.removeEventListener('selectionchange', onChange);
+      report.document.removeEventListener('selectionchange', onChange);
     };
-  }, [paper]);
+  }, [report]);
   return anchor;
 }

@@ -1,5 +1,5 @@
 import defaults from './report-document.css?inline';
-import { Paper } from './report-document.js';
+import { ReportDocument } from './report-document.js';
 import classes from './report.module.css';
 
 const POLICY =
@@ -9,7 +9,13 @@ const POLICY =
  * Shows a report. The frame shares the page's origin so that the page can read its selection;
  * that is safe only as long as the sandbox never allows scripts.
  */
-export function ReportFrame({ html, onLoad }: { html: string; onLoad: (paper: Paper) => void }) {
+export function ReportFrame({
+  html,
+  onLoad,
+}: {
+  html: string;
+  onLoad: (report: ReportDocument) => void;
+}) {
   return (
     <iframe
       title="Report"
@@ -21,27 +27,31 @@ export function ReportFrame({ html, onLoad }: { html: string; onLoad: (paper: Pa
         if (!document) return;
         fitHeight(frame, document.documentElement);
         document.addEventListener('click', (event) => followLink(event, document));
-        onLoad(new Paper(document));
+        onLoad(new ReportDocument(document));
       }}
     />
   );
 }
 
-/** The page scrolls and the frame does not, so comments stay beside their passages. */
+/**
+ * Makes the frame as tall as its content. The page then scrolls and the frame does not, so comments
+ * stay beside their passages.
+ */
 function fitHeight(frame: HTMLIFrameElement, root: HTMLElement) {
   let settled: number | undefined;
   const fit = () => {
     if (root.offsetHeight === settled) return;
     const scrollbar = (frame.contentWindow?.innerHeight ?? 0) - root.clientHeight;
     frame.style.height = `${root.offsetHeight + scrollbar + 1}px`;
-    // Content sized in vh has just grown with the frame, and would go on for ever.
+    // Remember the new height. Content that is sized in vh has just grown with the frame, and would
+    // otherwise grow for ever.
     settled = root.offsetHeight;
   };
   fit();
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(root);
 }
 
-/** No link may take the frame itself anywhere. */
+/** Handles a click on a link, because no link may navigate the frame itself. */
 function followLink(event: MouseEvent, document: Document) {
   const address = (event.target as Element).closest('a')?.getAttribute('href');
   if (!address) return;

@@ -3,9 +3,12 @@ import classes from './report.module.css';
 
 export interface Note {
   key: string;
-  /** Unset for a note whose passage is gone, which stands at the top. */
+  /** The range is unset if the note's passage is gone. Such a note is shown at the top. */
   range?: Range;
-  /** Where there is no room for a margin, it lies under its passage, and not after the report. */
+  /**
+   * If there is no room for a margin, a floating note is shown under its passage, not after the
+   * report.
+   */
   floats?: boolean;
   content: ReactNode;
 }
@@ -14,7 +17,7 @@ const GAP = 8;
 
 const topOf = ({ range }: Note) => range?.getBoundingClientRect().top ?? 0;
 
-/** Puts each note level with its passage, or as near below that as those above it allow. */
+/** Places each note level with its passage, or as close below it as the earlier notes allow. */
 export function Margin({ notes, beside }: { notes: Note[]; beside: Document }) {
   const list = useRef<HTMLUListElement>(null);
   const ordered = notes.toSorted((one, other) => topOf(one) - topOf(other));

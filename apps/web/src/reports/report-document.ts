@@ -1,7 +1,10 @@
 import { type Anchor, Passages } from '#anchors';
 
-/** The document in the report's frame, as text in which passages are selected, found and marked. */
-export class Paper {
+/**
+ * Treats the document in the report's frame as text, in which passages are selected, found and
+ * highlighted.
+ */
+export class ReportDocument {
   private readonly pieces: { node: Text; start: number }[] = [];
   private readonly passages: Passages;
   private readonly found = new WeakMap<Anchor, Range | undefined>();
@@ -13,7 +16,7 @@ export class Paper {
     while (walker.nextNode()) {
       const node = walker.currentNode as Text;
       if (node.parentElement?.closest('style, title, desc')) continue;
-      // Markup need have no space between two cells or paragraphs, but a quote does.
+      // HTML may have no white space between two cells or paragraphs, but a quote needs some.
       const block = node.parentElement?.closest('p,li,td,th,dt,dd,div,pre,h1,h2,h3,h4,h5,h6,text');
       if (block !== lastBlock || node.previousSibling?.nodeName === 'BR') text += '\n';
       lastBlock = block;
@@ -41,7 +44,10 @@ export class Paper {
     return this.found.get(anchor);
   }
 
-  /** Highlights leave the document as it is, and can overlap and cross elements. */
+  /**
+   * CSS highlights are used because they do not change the document, and can overlap and cross
+   * elements.
+   */
   mark(name: 'open' | 'resolved' | 'active', anchors: Anchor[]) {
     const ranges = anchors.flatMap((anchor) => this.rangeOf(anchor) ?? []);
     const view = this.document.defaultView;

@@ -1,5 +1,4 @@
 import { createClient } from '@connectrpc/connect';
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import type { Anchor } from '#anchors';
 import type { Card } from '#browser-contracts/board/v1/card';
 import {
@@ -8,7 +7,7 @@ import {
   ReportService,
 } from '#browser-contracts/review/v1/report';
 import { transport } from '../api/clients.js';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
 import type { CommentKind } from '../reviewing/typed-comments.hook.js';
 
 export const reportComments = createClient(ReportCommentService, transport);
@@ -22,11 +21,10 @@ export const ON_PASSAGES: CommentKind<Anchor, ReportComment> = {
 };
 
 export function useVersions({ key, type }: Card) {
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     ReportService.method.listReportVersions,
-    { card: key, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, enabled: type === 'analysis' },
+    { card: key },
+    { enabled: type === 'analysis' },
   );
-  useEveryPage(query);
   return { versions: query.data?.pages.flatMap((page) => page.versions), error: query.error };
 }

@@ -2,15 +2,15 @@ import { Button, Group, Text } from '@mantine/core';
 import { IconCheck, IconClock, IconUnlink } from '@tabler/icons-react';
 import type { Anchor } from '#anchors';
 import type { ReportComment } from '#browser-contracts/review/v1/report';
-import { useCommand } from '../design/command.hook.js';
 import { useCard } from '../card-page/card.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { CommentForm, DraftMark } from '../reviewing/comment-form.view.js';
 import { useTypedComments } from '../reviewing/typed-comments.hook.js';
-import { ON_PASSAGES, reportComments } from './reports.js';
 import classes from './report.module.css';
+import { ON_PASSAGES, reportComments } from './reports.js';
 
 const quiet = { size: 'compact-xs', variant: 'default' } as const;
 
@@ -52,7 +52,7 @@ export function Thread({ comments, gone, active, onPoint }: Props) {
         const { id, author, state, text, reply, replier } = comment;
         const editing = state === 'draft' && ofDraft(comment).typing;
         return (
-          <div key={id} className={classes.remark}>
+          <div key={id} className={classes.annotation}>
             <Group gap={6} justify="space-between">
               <Text span inherit fw={600}>
                 <bdi>{author}</bdi>
@@ -106,7 +106,9 @@ export function NewThread({ anchor }: { anchor: Anchor }) {
   );
 }
 
-/** Not autoFocus, which would scroll to where the form stands before the margin has placed it. */
+/**
+ * autoFocus is not used, because it would scroll to the form before the margin has positioned it.
+ */
 function reveal(field: HTMLTextAreaElement | null) {
   field?.focus({ preventScroll: true });
   requestAnimationFrame(() => field?.form?.scrollIntoView({ block: 'nearest' }));

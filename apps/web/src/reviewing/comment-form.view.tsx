@@ -2,7 +2,7 @@ import { Button, Group, Stack, Textarea } from '@mantine/core';
 import { IconPencil } from '@tabler/icons-react';
 import type { Ref } from 'react';
 import { useCommand } from '../design/command.hook.js';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Mark } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import type { TypedComment } from './typed-comments.hook.js';
@@ -16,7 +16,7 @@ interface Props {
 export function CommentForm({ label, comment: { text, type, save, close }, fieldRef }: Props) {
   const command = useCommand(save);
   return (
-    <form {...submitting(command.mutate)}>
+    <form {...submitProps(command.mutate)}>
       <Stack gap={8}>
         <Textarea
           ref={fieldRef}

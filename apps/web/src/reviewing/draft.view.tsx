@@ -2,13 +2,16 @@ import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCommand } from '../design/command.hook.js';
 import { Markdown } from '../design/markdown.view.js';
-import { RemarkBox } from '../evidence/annotation.view.js';
+import { AnnotationBox } from '../evidence/annotation.view.js';
 import { CommentForm, DraftMark } from './comment-form.view.js';
 import type { Unsent } from './typed-comments.hook.js';
 
 const QUIET = { size: 'compact-xs', variant: 'subtle', color: 'gray', fz: 'xs' };
 
-/** A form also appears by being scrolled to, and must then neither move the view nor take the keys. */
+/**
+ * A form is also mounted when it is scrolled into view. It must then neither scroll the page nor
+ * take the focus from another field.
+ */
 function focusIfOpened(field: HTMLTextAreaElement | null) {
   if (!document.activeElement?.matches('textarea, input')) field?.focus({ preventScroll: true });
 }
@@ -33,12 +36,12 @@ export function DraftView({ comment, where }: { comment: Unsent; where: ReactNod
     </>
   );
   return (
-    <RemarkBox label={draft ? 'Draft' : 'New comment'} tone="attention" head={head}>
+    <AnnotationBox label={draft ? 'Draft' : 'New comment'} tone="attention" head={head}>
       {draft && !typing ? (
         <Markdown text={draft.text} />
       ) : (
         <CommentForm label="Comment" comment={form} fieldRef={focusIfOpened} />
       )}
-    </RemarkBox>
+    </AnnotationBox>
   );
 }

@@ -1,10 +1,10 @@
-import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
+import { Modal, Stack, Text, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCommand } from '../design/command.hook.js';
 import { useDraft } from '../design/draft.hook.js';
-import { submitting } from '../design/form.view.js';
+import { SubmitButton, submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { counted } from '../design/words.js';
+import { countOf } from '../design/words.js';
 import { DraftView } from './draft.view.js';
 import { hasText, saveTyped, type Unsent } from './typed-comments.hook.js';
 
@@ -13,7 +13,10 @@ interface Props<Place> {
   /** What is reviewed. */
   subject: 'change' | 'report';
   explanation: string;
-  /** Unset while the drafts are unread, when nothing is sent as if there were none. */
+  /**
+   * This is unset while the drafts are loading. Sending is disabled then, so that no review goes
+   * without its drafts.
+   */
   comments?: (Unsent & { place: Place })[];
   whereOf: (place: Place) => ReactNode;
   /** Sends the drafts with this remark about the whole. */
@@ -21,7 +24,10 @@ interface Props<Place> {
   onClose: () => void;
 }
 
-/** Requests changes. What is typed but not saved goes too, so that no comment is left behind. */
+/**
+ * Requests changes. Comments that are typed but not saved are sent too, so that none is left
+ * behind.
+ */
 export function ReviewDialog<Place>(props: Props<Place>) {
   const { card, subject, explanation, comments, whereOf, send, onClose } = props;
   const [text, setText, discard] = useDraft(`review.${card}`, '');
@@ -46,7 +52,7 @@ export function ReviewDialog<Place>(props: Props<Place>) {
             Comments that are not saved yet are sent too, as they stand.
           </Text>
         )}
-        <form {...submitting(command.mutate)}>
+        <form {...submitProps(command.mutate)}>
           <Stack gap="sm">
             <Textarea
               data-autofocus
@@ -61,15 +67,12 @@ export function ReviewDialog<Place>(props: Props<Place>) {
               onChange={(event) => setText(event.target.value)}
             />
             <RefusalNotice error={command.error} />
-            <Group justify="end">
-              <Button
-                type="submit"
-                disabled={!comments || (bare && !text.trim())}
-                loading={command.isPending}
-              >
-                Send {comments?.length ? counted(comments.length, 'comment') : 'review'}
-              </Button>
-            </Group>
+            <SubmitButton
+              disabled={!comments || (bare && !text.trim())}
+              loading={command.isPending}
+            >
+              Send {comments?.length ? countOf(comments.length, 'comment') : 'review'}
+            </SubmitButton>
           </Stack>
         </form>
       </Stack>

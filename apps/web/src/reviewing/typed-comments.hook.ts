@@ -1,15 +1,15 @@
 import { useCallback } from 'react';
 import { readDrafts, useDraft } from '../design/draft.hook.js';
 
-// Comments on a diff or a report that are typed, and not saved as drafts yet. They are kept in
-// storage, since a form that scrolls out of view loses its state. Places and texts are kept apart,
-// so that a key press does not draw the whole diff again.
+// This file holds comments on a diff or a report that are typed but not yet saved as drafts. They
+// are kept in local storage, because a form that scrolls out of view loses its state. Places and
+// texts are stored separately, so that a key press does not render the whole diff again.
 
-/** What a form holds. */
+/** The state of a comment's form. */
 export interface TypedComment {
   text: string;
   type: (text: string) => void;
-  /** Saves it as a draft, and closes the form. */
+  /** Saves the text as a draft, and closes the form. */
   save: () => Promise<void>;
   close: () => void;
 }
@@ -19,7 +19,7 @@ export interface Unsent {
   key: string;
   draft?: { text: string; remove: () => Promise<unknown> };
   form: TypedComment;
-  /** The form is open. */
+  /** True while the form is open. */
   typing: boolean;
 }
 
@@ -30,7 +30,7 @@ interface Draft {
 
 /** How the comments of a diff, or of a report, are placed and saved. */
 export interface CommentKind<Place, Saved extends Draft> {
-  /** Under which its forms are kept. */
+  /** The name under which the open forms are stored. */
   name: string;
   nameOf: (place: Place) => string;
   create: (card: string, place: Place, text: string) => Promise<unknown>;
@@ -98,7 +98,9 @@ export function useTypedComments<Place, Saved extends Draft>(
   return {
     newAt,
     ofDraft,
-    /** All that a review would send: these drafts, and each new comment that has any text. */
+    /**
+     * Returns all that a review would send: these drafts, and each new comment that has any text.
+     */
     unsent: (drafts: (Saved & { place: Place })[]) => [
       ...drafts.map((draft) => ({ ...ofDraft(draft), place: draft.place })),
       ...forms.places.map((place) => ({ ...newAt(place), place })).filter(hasText),
@@ -108,12 +110,12 @@ export function useTypedComments<Place, Saved extends Draft>(
 
 export const hasText = ({ form }: Unsent) => form.text.trim() !== '';
 
-/** Makes drafts of what is only typed, so that a review leaves none of it behind. */
+/** Saves the typed comments as drafts, so that a review includes them. */
 export async function saveTyped(comments: Unsent[]) {
   for (const { form } of comments.filter(hasText)) await form.save();
 }
 
-/** On a card's diff and its report together. */
+/** Counts the typed comments on both a card's diff and its report. */
 export const countTypedComments = (card: string) =>
   readDrafts<[key: string, text: string][]>(`.${card}.texts`)
     .flat()

@@ -1,30 +1,48 @@
-import { createRootRoute, createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
-import { ProjectLayout } from '../projects/project.page.js';
-import { ShellLayout } from '../shell/shell.page.js';
+import {
+  type AnyRoute,
+  createRootRoute,
+  createRoute,
+  lazyRouteComponent as lazy,
+  type RouteComponent,
+} from '@tanstack/react-router';
+import { ProjectPage } from '../projects/project.page.js';
+import { ShellPage } from '../shell/shell.page.js';
+
+/** Makes the route of a page whose script is loaded when it is first needed. */
+export function page<Parent extends AnyRoute, Path extends string, Name extends string>(
+  parent: Parent,
+  path: Path,
+  load: () => Promise<Record<NoInfer<Name>, RouteComponent>>,
+  name: Name,
+) {
+  const component: RouteComponent = lazy(load, name);
+  return createRoute({ getParentRoute: () => parent, path, component });
+}
 
 export const root = createRootRoute();
 
 export const shell = createRoute({
   getParentRoute: () => root,
   id: 'shell',
-  component: ShellLayout,
+  component: ShellPage,
 });
 
 export const project = createRoute({
   getParentRoute: () => shell,
   path: 'projects/$project',
-  component: ProjectLayout,
+  component: ProjectPage,
   remountDeps: ({ params }) => params.project,
 });
 
-export const settings = createRoute({
-  getParentRoute: () => project,
-  path: 'settings',
-  component: lazy(() => import('../settings/settings.page.js'), 'SettingsLayout'),
-});
+export const settings = page(
+  project,
+  'settings',
+  () => import('../settings/settings.page.js'),
+  'SettingsPage',
+);
 
-export const numberIn = (value: unknown) => (typeof value === 'number' ? value : undefined);
+export const numberParam = (value: unknown) => (typeof value === 'number' ? value : undefined);
 
-/** The router has already read `q=404` as a number. */
-export const textIn = (value: unknown) =>
+/** Reads a search parameter as text. The router has already parsed `q=404` as a number. */
+export const textParam = (value: unknown) =>
   ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;

@@ -1,6 +1,6 @@
 import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
-import { readView } from '../search/board-view.hook.js';
-import { numberIn, project, textIn } from './parent-routes.js';
+import { type BoardView, FACETS } from '../search/board-view.hook.js';
+import { numberParam, page, project, textParam } from './parent-routes.js';
 import { settingsRoutes } from './settings-routes.js';
 
 export interface CardSearch {
@@ -17,20 +17,21 @@ export interface CardSearch {
 const card = createRoute({
   getParentRoute: () => project,
   path: 'cards/$card',
-  component: lazy(() => import('../card-page/card.page.js'), 'CardLayout'),
+  component: lazy(() => import('../card-page/card.page.js'), 'CardPage'),
   validateSearch: (search): CardSearch => ({
-    beside: textIn(search.beside),
-    round: numberIn(search.round),
-    version: numberIn(search.version),
-    pull: numberIn(search.pull),
-    since: textIn(search.since),
-    file: textIn(search.file),
-    check: textIn(search.check),
+    beside: textParam(search.beside),
+    round: numberParam(search.round),
+    version: numberParam(search.version),
+    pull: numberParam(search.pull),
+    since: textParam(search.since),
+    file: textParam(search.file),
+    check: textParam(search.check),
   }),
   remountDeps: ({ params }) => params.card,
 });
 
-// Two views are on show at once, so the card's page draws them, and these only give them addresses.
+// A card's page shows two views at once and renders them itself, so these routes only give the
+// views their URLs.
 const view = <Path extends string>(path: Path) => createRoute({ getParentRoute: () => card, path });
 
 const cardRoutes = card.addChildren([
@@ -47,7 +48,12 @@ const cardRoutes = card.addChildren([
 const board = createRoute({
   getParentRoute: () => project,
   path: '/',
-  validateSearch: readView,
+  validateSearch: (search): BoardView => ({
+    ...Object.fromEntries(
+      ['q', ...FACETS].map((name) => [name, textParam(search[name]) || undefined]),
+    ),
+    group: search.group === 'epic' ? 'epic' : undefined,
+  }),
   component: lazy(() => import('../board/board.page.js'), 'BoardPage'),
 });
 
@@ -55,22 +61,10 @@ const archive = createRoute({
   getParentRoute: () => project,
   path: 'archive',
   validateSearch: (search): { q?: string; deferred?: true } => ({
-    q: textIn(search.q),
+    q: textParam(search.q),
     deferred: search.deferred === true || undefined,
   }),
   component: lazy(() => import('../archive/archive.page.js'), 'ArchivePage'),
-});
-
-const releases = createRoute({
-  getParentRoute: () => project,
-  path: 'releases',
-  component: lazy(() => import('../releases/releases.page.js'), 'ReleasesPage'),
-});
-
-const train = createRoute({
-  getParentRoute: () => project,
-  path: 'train',
-  component: lazy(() => import('../merge-train/train.page.js'), 'TrainPage'),
 });
 
 const insights = createRoute({
@@ -82,19 +76,13 @@ const insights = createRoute({
   component: lazy(() => import('../insights/insights.page.js'), 'InsightsPage'),
 });
 
-const trial = createRoute({
-  getParentRoute: () => project,
-  path: 'try',
-  component: lazy(() => import('../trial/trial.page.js'), 'TrialPage'),
-});
-
 export const projectRoutes = project.addChildren([
   board,
   cardRoutes,
-  releases,
-  train,
+  page(project, 'releases', () => import('../releases/releases.page.js'), 'ReleasesPage'),
+  page(project, 'train', () => import('../merge-train/train.page.js'), 'TrainPage'),
   insights,
   archive,
-  trial,
+  page(project, 'try', () => import('../trial/trial.page.js'), 'TrialPage'),
   settingsRoutes,
 ]);

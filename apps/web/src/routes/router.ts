@@ -1,15 +1,15 @@
-import { createRoute, createRouter, lazyRouteComponent as lazy } from '@tanstack/react-router';
-import { SignInPage, tradeLinkCode } from '../login/sign-in.page.js';
+import { createRoute, createRouter } from '@tanstack/react-router';
+import { redeemLinkCode, SignInPage } from '../login/sign-in.page.js';
 import { returnFromProvider } from '../login/sign-on.js';
 import { HomePage } from '../projects/home.page.js';
 import { CrashPage, NotFoundPage } from '../shell/error.page.js';
-import { root, shell } from './parent-routes.js';
+import { page, root, shell } from './parent-routes.js';
 import { projectRoutes } from './project-routes.js';
 
 const signIn = createRoute({
   getParentRoute: () => root,
   path: 'sign-in',
-  beforeLoad: ({ location }) => tradeLinkCode(location),
+  beforeLoad: ({ location }) => redeemLinkCode(location),
   component: SignInPage,
 });
 
@@ -19,73 +19,28 @@ const signOn = createRoute({
   beforeLoad: returnFromProvider,
 });
 
-const invite = createRoute({
-  getParentRoute: () => root,
-  path: 'invite',
-  component: lazy(() => import('../people/invite.page.js'), 'InvitePage'),
-});
-
-const signInRoutes = [signIn, signOn, invite] as const;
-
-const home = createRoute({ getParentRoute: () => shell, path: '/', component: HomePage });
-
-const welcome = createRoute({
-  getParentRoute: () => shell,
-  path: 'welcome',
-  component: lazy(() => import('../projects/welcome.page.js'), 'WelcomePage'),
-});
-
-const needs = createRoute({
-  getParentRoute: () => shell,
-  path: 'needs',
-  component: lazy(() => import('../needs/needs.page.js'), 'NeedsPage'),
-});
-
-const fleet = createRoute({
-  getParentRoute: () => shell,
-  path: 'fleet',
-  component: lazy(() => import('../fleet/fleet.page.js'), 'FleetPage'),
-});
-
-const logins = createRoute({
-  getParentRoute: () => shell,
-  path: 'logins',
-  component: lazy(() => import('../login/logins.page.js'), 'LoginsPage'),
-});
-
-const cli = createRoute({
-  getParentRoute: () => shell,
-  path: 'cli',
-  component: lazy(() => import('../login/cli.page.js'), 'CliPage'),
-});
-
-const homeRoutes = [home, welcome, needs, fleet, logins, cli] as const;
-
-const admin = createRoute({
-  getParentRoute: () => shell,
-  path: 'admin',
-  component: lazy(() => import('../admin/admin.page.js'), 'AdminLayout'),
-});
-
-const adminTabs = [
-  createRoute({
-    getParentRoute: () => admin,
-    path: '/',
-    component: lazy(() => import('../admin/people.page.js'), 'PeopleTab'),
-  }),
-  createRoute({
-    getParentRoute: () => admin,
-    path: 'audit',
-    component: lazy(() => import('../audit/audit.page.js'), 'AuditLog'),
-  }),
-  createRoute({
-    getParentRoute: () => admin,
-    path: 'set-aside',
-    component: lazy(() => import('../admin/set-aside.page.js'), 'SetAsideTab'),
-  }),
+const signInRoutes = [
+  signIn,
+  signOn,
+  page(root, 'invite', () => import('../people/invite.page.js'), 'InvitePage'),
 ] as const;
 
-const adminRoutes = admin.addChildren(adminTabs);
+const homeRoutes = [
+  createRoute({ getParentRoute: () => shell, path: '/', component: HomePage }),
+  page(shell, 'welcome', () => import('../projects/welcome.page.js'), 'WelcomePage'),
+  page(shell, 'needs', () => import('../needs/needs.page.js'), 'NeedsPage'),
+  page(shell, 'fleet', () => import('../fleet/fleet.page.js'), 'FleetPage'),
+  page(shell, 'logins', () => import('../login/logins.page.js'), 'LoginsPage'),
+  page(shell, 'cli', () => import('../login/cli.page.js'), 'CliPage'),
+] as const;
+
+const admin = page(shell, 'admin', () => import('../admin/admin.page.js'), 'AdminPage');
+
+const adminRoutes = admin.addChildren([
+  page(admin, '/', () => import('../admin/people.page.js'), 'PeoplePage'),
+  page(admin, 'audit', () => import('../audit/audit.page.js'), 'AuditLog'),
+  page(admin, 'set-aside', () => import('../admin/set-aside.page.js'), 'SetAsidePage'),
+]);
 
 export const router = createRouter({
   routeTree: root.addChildren([

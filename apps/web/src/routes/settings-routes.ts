@@ -1,128 +1,58 @@
 import { createRoute, lazyRouteComponent as lazy } from '@tanstack/react-router';
-import { settings, textIn } from './parent-routes.js';
+import { page, settings, textParam } from './parent-routes.js';
 
 const agent = createRoute({
   getParentRoute: () => settings,
   path: 'agents/$agent',
   remountDeps: ({ params }) => params.agent,
-  component: lazy(() => import('../agents/agent.page.js'), 'AgentLayout'),
+  component: lazy(() => import('../agents/agent.page.js'), 'AgentPage'),
 });
 
-const agentTabs = [
-  createRoute({
-    getParentRoute: () => agent,
-    path: '/',
-    component: lazy(() => import('../agents/instructions.page.js'), 'InstructionsTab'),
-  }),
-  createRoute({
-    getParentRoute: () => agent,
-    path: 'columns',
-    component: lazy(() => import('../agents/columns.page.js'), 'AgentColumnsTab'),
-  }),
-  createRoute({
-    getParentRoute: () => agent,
-    path: 'scorecard',
-    component: lazy(() => import('../agents/scorecard.page.js'), 'ScorecardTab'),
-  }),
-] as const;
+const agentRoutes = agent.addChildren([
+  page(agent, '/', () => import('../agents/instructions.page.js'), 'InstructionsPage'),
+  page(agent, 'columns', () => import('../agents/columns.page.js'), 'AgentColumnsPage'),
+  page(agent, 'scorecard', () => import('../agents/scorecard.page.js'), 'ScorecardPage'),
+]);
 
-const agentRoutes = agent.addChildren(agentTabs);
+const workflow = page(
+  settings,
+  'workflow',
+  () => import('../workflow/workflow.page.js'),
+  'WorkflowPage',
+);
 
-const workflow = createRoute({
-  getParentRoute: () => settings,
-  path: 'workflow',
-  component: lazy(() => import('../workflow/workflow.page.js'), 'WorkflowLayout'),
+const columns = createRoute({
+  getParentRoute: () => workflow,
+  path: '/',
+  validateSearch: (search): { column?: string } => ({ column: textParam(search.column) }),
+  component: lazy(() => import('../workflow/columns/columns.page.js'), 'ColumnsPage'),
 });
 
-const workflowTabs = [
-  createRoute({
-    getParentRoute: () => workflow,
-    path: '/',
-    validateSearch: (search): { column?: string } => ({ column: textIn(search.column) }),
-    component: lazy(() => import('../workflow/columns/columns.page.js'), 'ColumnsTab'),
-  }),
-  createRoute({
-    getParentRoute: () => workflow,
-    path: 'graph',
-    component: lazy(() => import('../workflow/graph/graph.page.js'), 'GraphTab'),
-  }),
-  createRoute({
-    getParentRoute: () => workflow,
-    path: 'playbooks',
-    component: lazy(() => import('../workflow/playbooks/playbooks.page.js'), 'PlaybooksTab'),
-  }),
-  createRoute({
-    getParentRoute: () => workflow,
-    path: 'rules',
-    component: lazy(() => import('../workflow/rules/rules.page.js'), 'RulesTab'),
-  }),
-  createRoute({
-    getParentRoute: () => workflow,
-    path: 'yaml',
-    component: lazy(() => import('../workflow/file/file.page.js'), 'FileTab'),
-  }),
-] as const;
+const workflowRoutes = workflow.addChildren([
+  columns,
+  page(workflow, 'graph', () => import('../workflow/graph/graph.page.js'), 'GraphPage'),
+  page(
+    workflow,
+    'playbooks',
+    () => import('../workflow/playbooks/playbooks.page.js'),
+    'PlaybooksPage',
+  ),
+  page(workflow, 'rules', () => import('../workflow/rules/rules.page.js'), 'RulesPage'),
+  page(workflow, 'yaml', () => import('../workflow/file/file.page.js'), 'FilePage'),
+]);
 
-const workflowRoutes = workflow.addChildren(workflowTabs);
-
-const settingsTabs = [
-  createRoute({
-    getParentRoute: () => settings,
-    path: '/',
-    component: lazy(() => import('../settings/general.page.js'), 'GeneralTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'repository',
-    component: lazy(() => import('../forge/repository.page.js'), 'RepositoryTab'),
-  }),
+export const settingsRoutes = settings.addChildren([
+  page(settings, '/', () => import('../settings/general.page.js'), 'GeneralPage'),
+  page(settings, 'repository', () => import('../forge/repository.page.js'), 'RepositoryPage'),
   workflowRoutes,
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'agents',
-    component: lazy(() => import('../agents/agents.page.js'), 'AgentsTab'),
-  }),
+  page(settings, 'agents', () => import('../agents/agents.page.js'), 'AgentsPage'),
   agentRoutes,
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'delivery',
-    component: lazy(() => import('../releases/delivery.page.js'), 'DeliveryTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'spending',
-    component: lazy(() => import('../spending/spending.page.js'), 'SpendingTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'demos',
-    component: lazy(() => import('../demos/settings.page.js'), 'DemoSettingsTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'secrets',
-    component: lazy(() => import('../secrets/secrets.page.js'), 'SecretsTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'members',
-    component: lazy(() => import('../people/members.page.js'), 'MembersTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'keys',
-    component: lazy(() => import('../people/keys.page.js'), 'KeysTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'audit',
-    component: lazy(() => import('../audit/audit.page.js'), 'ProjectAuditTab'),
-  }),
-  createRoute({
-    getParentRoute: () => settings,
-    path: 'webhooks',
-    component: lazy(() => import('../webhooks/webhooks.page.js'), 'WebhooksTab'),
-  }),
-] as const;
-
-export const settingsRoutes = settings.addChildren(settingsTabs);
+  page(settings, 'delivery', () => import('../releases/delivery.page.js'), 'DeliveryPage'),
+  page(settings, 'spending', () => import('../spending/spending.page.js'), 'SpendingPage'),
+  page(settings, 'demos', () => import('../demos/settings.page.js'), 'DemoSettingsPage'),
+  page(settings, 'secrets', () => import('../secrets/secrets.page.js'), 'SecretsPage'),
+  page(settings, 'members', () => import('../people/members.page.js'), 'MembersPage'),
+  page(settings, 'keys', () => import('../people/keys.page.js'), 'KeysPage'),
+  page(settings, 'audit', () => import('../audit/audit.page.js'), 'ProjectAuditPage'),
+  page(settings, 'webhooks', () => import('../webhooks/webhooks.page.js'), 'WebhooksPage'),
+]);

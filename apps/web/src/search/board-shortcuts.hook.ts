@@ -2,48 +2,52 @@ import { useRef } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import { cards } from '../api/clients.js';
 import { LARGEST_PAGE } from '../api/paging.hook.js';
-import type { Landing } from '../board/drop-target.js';
+import type { DropTarget } from '../board/drop-target.js';
 import { listingOf } from '../board/listings.js';
 import type { Moving } from '../board/moves.hook.js';
 import { notifyOfRefusal } from '../design/command.hook.js';
 import { useProject } from '../projects/project.hook.js';
-import { requestOf, useView } from './board-view.hook.js';
+import { requestOf, useBoardView } from './board-view.hook.js';
 import { focusAcross, focusAlong, focusedCard, focusedPlace } from './focus.js';
 import { select, selectColumn, toggle } from './selection.js';
-import { useKeys } from './shortcuts.hook.js';
+import { useShortcuts } from './shortcuts.hook.js';
 
-type Place = NonNullable<ReturnType<typeof focusedPlace>>;
+type FocusedPlace = NonNullable<ReturnType<typeof focusedPlace>>;
 
-export function useBoardKeys(board: Board | undefined, move: Moving['move']) {
+export function useBoardShortcuts(board: Board | undefined, move: Moving['move']) {
   const { project, is } = useProject();
-  const { view, change } = useView();
+  const { view, change } = useBoardView();
   const columns = board?.columns ?? [];
   const lastMove = useRef<Promise<unknown>>(Promise.resolve());
 
-  /** Presses take turns, since each needs the version and the place that the last one left. */
-  function carry(landingOf: (place: Place) => Landing | undefined) {
+  /**
+   * Moves run one after another, because each needs the version and the place that the previous one
+   * left.
+   */
+  function moveFocused(targetOf: (place: FocusedPlace) => DropTarget | undefined) {
     const key = focusedCard();
     if (!key || !is('member')) return;
     lastMove.current = lastMove.current
       .then(async () => {
         const card = await cards.getCard({ card: key });
         const place = focusedPlace();
-        const landing = place?.card === key && landingOf(place);
-        if (landing) await move(card, landing);
+        const target = place?.card === key && targetOf(place);
+        if (target) await move(card, target);
       })
       .catch((error) => notifyOfRefusal(`${key} was not moved`, error));
   }
 
-  const across = (step: number) => (place: Place) => {
+  const across = (step: number) => (place: FocusedPlace) => {
     const to = columns[columns.findIndex(({ slug }) => slug === place.column) + step];
-    // At the top it stays in sight, however long the column is.
+    // The card goes to the top, where it stays visible however long the column is.
     return to && { column: to.slug, before: to.cards.find(({ key }) => key !== place.card)?.key };
   };
   const along =
     (step: 1 | -1) =>
-    ({ card, column, neighbour }: Place) => {
+    ({ card, column, neighbour }: FocusedPlace) => {
       const before = neighbour(step > 0 ? 2 : -1);
-      // With no card to stand above, it would go to the bottom, past all those that are not read yet.
+      // If the next card is not loaded yet, do nothing. The move would send this card to the
+      // bottom, past all the unloaded ones.
       const unknown = !before && listingOf(card)?.more;
       return neighbour(step) && !unknown ? { column, before } : undefined;
     };
@@ -57,15 +61,15 @@ export function useBoardKeys(board: Board | undefined, move: Moving['move']) {
       .catch((error) => notifyOfRefusal('The column was not selected', error));
   }
 
-  useKeys({
+  useShortcuts({
     down: () => focusAlong(1),
     up: () => focusAlong(-1),
     left: () => focusAcross(-1),
     right: () => focusAcross(1),
-    moveDown: () => carry(along(1)),
-    moveUp: () => carry(along(-1)),
-    moveLeft: () => carry(across(-1)),
-    moveRight: () => carry(across(1)),
+    moveDown: () => moveFocused(along(1)),
+    moveUp: () => moveFocused(along(-1)),
+    moveLeft: () => moveFocused(across(-1)),
+    moveRight: () => moveFocused(across(1)),
     select: () => {
       const card = focusedCard();
       if (card) toggle(card);

@@ -2,22 +2,25 @@ import { Button, Group, Text } from '@mantine/core';
 import { useEffect } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
 import type { Moving } from '../board/moves.hook.js';
-import { counted } from '../design/words.js';
-import { useProject } from '../projects/project.hook.js';
-import { useBoardKeys } from './board-shortcuts.hook.js';
 import { actOn } from '../cards/bulk-actions.js';
+import { countOf } from '../design/words.js';
+import { useProject } from '../projects/project.hook.js';
+import { useBoardShortcuts } from './board-shortcuts.hook.js';
+import { useBoardView } from './board-view.hook.js';
 import { FilterBar } from './filter-bar.view.js';
-import classes from './search.module.css';
-import { BINDINGS } from './shortcuts.js';
 import { openPalette } from './palette.js';
-import { forgetUnread, select, useShownSelection } from './selection.js';
-import { useView } from './board-view.hook.js';
+import classes from './search.module.css';
+import { forgetUnloaded, select, useShownSelection } from './selection.js';
+import { BINDINGS } from './shortcuts.js';
 
-/** The filters, the selection's bar and the keys. With no board, its filter may have been refused. */
+/**
+ * Holds the filters, the selection's bar and the shortcuts. It is shown even without a board,
+ * because the server may have refused the filter.
+ */
 export function BoardTools({ board, move }: { board?: Board; move: Moving['move'] }) {
-  useBoardKeys(board, move);
-  const view = JSON.stringify(useView().view);
-  useEffect(forgetUnread, [view]);
+  useBoardShortcuts(board, move);
+  const view = JSON.stringify(useBoardView().view);
+  useEffect(forgetUnloaded, [view]);
   useEffect(() => () => select([]), []);
   return (
     <>
@@ -41,7 +44,7 @@ function SelectionBar() {
   return (
     <Group role="group" aria-label="Selection" gap={2} className={classes.selection}>
       <Text role="status" size="sm" fw={600} px="xs">
-        {counted(keys.length, 'card')} selected
+        {countOf(keys.length, 'card')} selected
       </Text>
       {hidden > 0 && (
         <Text size="sm" c="dimmed" pr="xs">

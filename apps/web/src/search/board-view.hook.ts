@@ -1,27 +1,18 @@
-import { textIn } from '../routes/parent-routes.js';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 
-const FACETS = ['type', 'priority', 'assignee', 'tag', 'epic', 'state'] as const;
+export const FACETS = ['type', 'priority', 'assignee', 'tag', 'epic', 'state'] as const;
 export type Facet = (typeof FACETS)[number];
 
-/** What a board's address says of it. A facet's values are joined by commas. */
-type View = Partial<Record<Facet | 'q', string>> & { group?: 'epic' };
+/** The filters and the grouping in a board's URL. A facet's values are joined by commas. */
+export type BoardView = Partial<Record<Facet | 'q', string>> & { group?: 'epic' };
 
-export function readView(search: Record<string, unknown>): View {
-  return {
-    ...Object.fromEntries(
-      ['q', ...FACETS].map((name) => [name, textIn(search[name]) || undefined]),
-    ),
-    group: search.group === 'epic' ? 'epic' : undefined,
-  };
-}
+export const valuesOf = (view: BoardView, facet: Facet) => view[facet]?.split(',') ?? [];
 
-export const valuesOf = (view: View, facet: Facet) => view[facet]?.split(',') ?? [];
+export const isFiltered = (view: BoardView) =>
+  Boolean(view.q) || FACETS.some((facet) => view[facet]);
 
-export const isFiltered = (view: View) => Boolean(view.q) || FACETS.some((facet) => view[facet]);
-
-/** The fields of GetBoard and ListCards that choose the view's cards. */
-export function requestOf(view: View) {
+/** Returns the fields of GetBoard and ListCards that filter for the view's cards. */
+export function requestOf(view: BoardView) {
   if (!isFiltered(view)) return {};
   return {
     query: view.q,
@@ -36,12 +27,12 @@ export function requestOf(view: View) {
   };
 }
 
-export function useView() {
+export function useBoardView() {
   const view = useSearch({ from: '/shell/projects/$project/' });
   const navigate = useNavigate({ from: '/projects/$project/' });
   return {
     view,
-    change: (change: View, { replace = false } = {}) =>
+    change: (change: BoardView, { replace = false } = {}) =>
       void navigate({ search: (before) => ({ ...before, ...change }), replace }),
     clear: () => void navigate({ search: ({ group }) => ({ group }) }),
   };

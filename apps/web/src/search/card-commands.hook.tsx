@@ -1,29 +1,26 @@
-import type { MessageInitShape } from '@bufbuild/protobuf';
 import { useQuery } from '@connectrpc/connect-query';
-import { type Card, CardSchema } from '#browser-contracts/board/v1/card';
+import type { Card } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
 import { WorkflowService } from '#browser-contracts/board/v1/workflow';
-import { cards, maskOf } from '../api/clients.js';
-import { useHolders } from '../cards/assignees.hook.js';
-import { actOn, type Deed } from '../cards/bulk-actions.js';
-import { moveCard } from '../cards/card-commands.js';
+import { useAssignees } from '../cards/assignees.hook.js';
+import { actOn, type BulkAction } from '../cards/bulk-actions.js';
+import { type CardChange, moveCard, updateCard } from '../cards/card-commands.js';
 import { PRIORITIES, PriorityMark } from '../cards/card-marks.view.js';
-import { capitalised, counted } from '../design/words.js';
-import { type Command, openPalette, type Page } from './palette.js';
-import { BINDINGS, Keys } from './shortcuts.js';
+import { capitalised, countOf } from '../design/words.js';
+import { openPalette, type PaletteCommand, type PalettePage } from './palette.js';
+import { BINDINGS, KeyCaps } from './shortcuts.js';
 
-const edit = (done: string, change: (card: Card) => MessageInitShape<typeof CardSchema>): Deed => ({
+const edit = (done: string, change: (card: Card) => CardChange): BulkAction => ({
   done,
-  send(card) {
-    const fields = change(card);
-    const updateMask = maskOf(CardSchema, fields);
-    return cards.updateCard({ card: card.key, version: card.version, fields, updateMask });
-  },
+  send: (card) => updateCard(card.key, card.version, change(card)),
 });
 
-/** What can be done with these cards, or the choices of one such command. */
-export function useCardCommands(project: string, keys: string[], page: Page, typed: string) {
-  const holders = useHolders(project, page === 'assign');
+/**
+ * Returns the commands for these cards or, on a later page of the palette, the choices of one
+ * command.
+ */
+export function useCardCommands(project: string, keys: string[], page: PalettePage, typed: string) {
+  const assignees = useAssignees(project, page === 'assign');
   const columns = useQuery(
     WorkflowService.method.getWorkflow,
     { project },
@@ -38,18 +35,18 @@ export function useCardCommands(project: string, keys: string[], page: Page, typ
   const tags = useQuery(CardService.method.getCard, { card: keys[0] }, { enabled: page === 'tag' })
     .data?.tags;
 
-  const group = card ?? counted(keys.length, 'card');
-  const choice = (id: string, label: string, deed: Deed): Command => ({
+  const group = card ?? countOf(keys.length, 'card');
+  const choice = (id: string, label: string, action: BulkAction): PaletteCommand => ({
     id,
     group,
     label,
-    run: () => void actOn(keys, deed),
+    run: () => void actOn(keys, action),
   });
   const named = (name: keyof typeof BINDINGS) => ({
     id: name,
     group,
     label: BINDINGS[name][0],
-    aside: <Keys keys={BINDINGS[name][1]} />,
+    aside: <KeyCaps keys={BINDINGS[name][1]} />,
   });
   const tagging = (tag: string) =>
     choice(
@@ -64,7 +61,7 @@ export function useCardCommands(project: string, keys: string[], page: Page, typ
       edit(`rid of the tag ${tag}`, (each) => ({ tags: each.tags.filter((own) => own !== tag) })),
     );
 
-  const pages: Record<Page, () => Command[]> = {
+  const pages: Record<PalettePage, () => PaletteCommand[]> = {
     commands: () => [
       ...(['move', 'assign', 'priority', 'tag'] as const).map((next) => ({
         ...named(next),
@@ -85,7 +82,7 @@ export function useCardCommands(project: string, keys: string[], page: Page, typ
         detail: gates?.find(({ column }) => column === to.slug)?.refusal?.message,
       })),
     assign: () => [
-      ...holders.map((assignee) => ({
+      ...assignees.map((assignee) => ({
         ...choice(
           assignee.who.value,
           assignee.name,

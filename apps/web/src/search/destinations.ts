@@ -1,17 +1,17 @@
 import type { Caller } from '#browser-contracts/gateway/v1/login';
 import { SETTINGS_TABS } from '../settings/tabs.js';
-import type { KeyName } from './shortcuts.js';
+import type { ShortcutName } from './shortcuts.js';
 
-interface Place {
+interface Destination {
   name: string;
   to: string;
-  key?: KeyName;
+  key?: ShortcutName;
 }
 
-/** The pages that the palette and the keys lead to. */
-export function placesOf(caller: Caller, project?: string): Place[] {
+/** Returns the pages that the palette and the shortcuts lead to. */
+export function destinationsOf(caller: Caller, project?: string): Destination[] {
   return [
-    ...(project ? placesIn(project) : []),
+    ...(project ? destinationsIn(project) : []),
     { name: 'Needs me', to: '/needs', key: 'needs' },
     { name: 'Fleet', to: '/fleet', key: 'fleet' },
     { name: 'Logins', to: '/logins' },
@@ -24,7 +24,7 @@ export function placesOf(caller: Caller, project?: string): Place[] {
   ];
 }
 
-function placesIn(project: string): Place[] {
+function destinationsIn(project: string): Destination[] {
   const home = `/projects/${project}`;
   return [
     { name: 'Board', to: home, key: 'board' },

@@ -2,7 +2,7 @@ import { Button, Combobox, useCombobox } from '@mantine/core';
 import { IconCheck, IconChevronDown } from '@tabler/icons-react';
 import { useEffect, useState } from 'react';
 import { capitalised } from '../design/words.js';
-import { type Facet, useView, valuesOf } from './board-view.hook.js';
+import { type Facet, useBoardView, valuesOf } from './board-view.hook.js';
 import classes from './search.module.css';
 
 interface Option {
@@ -14,13 +14,16 @@ interface Option {
 interface Props {
   facet: Facet;
   options: Option[];
-  /** What is typed is an option too, since the board shows only some of the values. */
+  /**
+   * If this is set, the typed text is an option too, because the board shows only some of the
+   * values.
+   */
   takesAny?: boolean;
   onOpen: () => void;
 }
 
 export function FacetMenu({ facet, options, takesAny, onOpen }: Props) {
-  const { view, change } = useView();
+  const { view, change } = useBoardView();
   const [search, setSearch] = useState('');
   const store = useCombobox({
     onDropdownOpen: () => {

@@ -3,18 +3,18 @@ import { useDebouncedCallback } from '@mantine/hooks';
 import { IconLayoutRows, IconSearch } from '@tabler/icons-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Board } from '#browser-contracts/board/v1/card_service';
-import { useHolders } from '../cards/assignees.hook.js';
+import { useAssignees } from '../cards/assignees.hook.js';
 import { PRIORITIES, TYPES } from '../cards/card-marks.view.js';
-import { capitalised, counted } from '../design/words.js';
+import { capitalised, countOf } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
-import { type Facet, isFiltered, useView } from './board-view.hook.js';
+import { type Facet, isFiltered, useBoardView } from './board-view.hook.js';
 import { FacetMenu } from './facet-menu.view.js';
 import { focusAlong } from './focus.js';
 import { useEpics } from './lanes.hook.js';
 import classes from './search.module.css';
-import { useKeys } from './shortcuts.hook.js';
+import { useShortcuts } from './shortcuts.hook.js';
 
-const TYPING_PAUSE_MS = 150;
+const DEBOUNCE_MS = 150;
 
 const named = (values: string[]) => values.map((value) => ({ value, label: capitalised(value) }));
 const STATES = [
@@ -24,9 +24,9 @@ const STATES = [
 
 export function FilterBar({ board }: { board?: Board }) {
   const { project } = useProject();
-  const { view, change, clear } = useView();
+  const { view, change, clear } = useBoardView();
   const [opened, setOpened] = useState<Facet>();
-  const holders = useHolders(project.key, opened === 'assignee' || Boolean(view.assignee));
+  const assignees = useAssignees(project.key, opened === 'assignee' || Boolean(view.assignee));
   const epics = useEpics(opened === 'epic') ?? [];
   const columns = board?.columns ?? [];
   const tags = new Set(columns.flatMap(({ cards }) => cards.flatMap((card) => card.tags)));
@@ -35,7 +35,7 @@ export function FilterBar({ board }: { board?: Board }) {
 
   return (
     <Group role="search" aria-label="Filters" gap={4} className={classes.filters}>
-      <Words />
+      <TextFilter />
       <FacetMenu {...menu('type')} options={named(Object.keys(TYPES))} />
       <FacetMenu {...menu('priority')} options={named(Object.keys(PRIORITIES))} />
       <FacetMenu
@@ -43,7 +43,7 @@ export function FilterBar({ board }: { board?: Board }) {
         options={[
           { value: 'me', label: 'Me' },
           { value: 'none', label: 'Nobody' },
-          ...holders.map(({ who, name }) => ({ value: who.value, label: name })),
+          ...assignees.map(({ who, name }) => ({ value: who.value, label: name })),
         ]}
       />
       <FacetMenu
@@ -60,7 +60,7 @@ export function FilterBar({ board }: { board?: Board }) {
       />
       <FacetMenu {...menu('state')} options={STATES} />
       <Text role="status" size="xs" px={6} className={classes.quiet}>
-        {board && isFiltered(view) && `${counted(count, 'card')} found`}
+        {board && isFiltered(view) && `${countOf(count, 'card')} found`}
       </Text>
       {isFiltered(view) && (
         <Button variant="subtle" onClick={clear}>
@@ -81,15 +81,15 @@ export function FilterBar({ board }: { board?: Board }) {
   );
 }
 
-function Words() {
-  const { view, change } = useView();
+function TextFilter() {
+  const { view, change } = useBoardView();
   const field = useRef<HTMLInputElement>(null);
   const send = useDebouncedCallback(
     (text: string) => change({ q: text || undefined }, { replace: Boolean(view.q) }),
-    TYPING_PAUSE_MS,
+    DEBOUNCE_MS,
   );
-  useKeys({ filter: () => field.current?.select() });
-  // The address lags behind the typing, and must not overwrite it.
+  useShortcuts({ filter: () => field.current?.select() });
+  // The URL lags behind the typing, and must not overwrite it.
   useEffect(() => {
     if (field.current && !send.isPending()) field.current.value = view.q ?? '';
   }, [view.q, send]);
@@ -104,13 +104,14 @@ function Words() {
       w={180}
       leftSection={<IconSearch size={14} />}
       onChange={({ target }) => send(target.value)}
-      // Sent later, it would bring somebody who has gone to another page back to the board.
+      // Flush the debounce. A later call would bring somebody who has left the page back to the
+      // board.
       onBlur={() => send.flush()}
       onKeyDown={(event) => {
         if (event.nativeEvent.isComposing) return;
         if (event.key === 'ArrowDown') focusAlong(1);
         if (event.key !== 'Escape') return;
-        // The browser would empty the field.
+        // By default, Escape would empty the field.
         event.preventDefault();
         field.current?.blur();
       }}

@@ -1,16 +1,17 @@
 import { listingOf } from '../board/listings.js';
 
-// The focused card is the one that holds the document's focus, so Tab and the keys agree.
+// The focused card is the one that holds the document's focus, so that Tab and the shortcuts agree.
 
-const focusedSlot = () => document.activeElement?.closest<HTMLElement>('[data-card]') ?? undefined;
-const focusedColumn = () => focusedSlot()?.closest<HTMLElement>('[data-column]') ?? undefined;
-const slotsIn = (scope?: ParentNode) => [
+const focusedElement = () =>
+  document.activeElement?.closest<HTMLElement>('[data-card]') ?? undefined;
+const focusedColumn = () => focusedElement()?.closest<HTMLElement>('[data-column]') ?? undefined;
+const cardElementsIn = (scope?: ParentNode) => [
   ...(scope?.querySelectorAll<HTMLElement>('[data-card]') ?? []),
 ];
 
-export const focusedCard = () => focusedSlot()?.dataset.card;
+export const focusedCard = () => focusedElement()?.dataset.card;
 
-/** Where the focused card stands in its column. */
+/** Returns the focused card, its column and its neighbours. */
 export function focusedPlace() {
   const [card, column] = [focusedCard(), focusedColumn()?.dataset.column];
   if (!card || !column) return undefined;
@@ -18,39 +19,42 @@ export function focusedPlace() {
   return { card, column, neighbour: (step: number) => keys[keys.indexOf(card) + step] };
 }
 
-function focus(slot?: HTMLElement) {
-  slot?.querySelector<HTMLElement>('[data-title]')?.focus({ preventScroll: true });
-  slot?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+function focus(element?: HTMLElement) {
+  element?.querySelector<HTMLElement>('[data-title]')?.focus({ preventScroll: true });
+  element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 }
 
-/** Returns what gives a lost focus back: to this card where it now is, or else to a neighbour. */
+/**
+ * Returns a function that restores a lost focus: to this card wherever it is by then, or else to a
+ * neighbour.
+ */
 export function rememberFocus() {
   const place = focusedPlace();
   const keys = place ? [place.card, place.neighbour(1), place.neighbour(-1)] : [];
   return () => {
     if (document.activeElement !== document.body) return;
-    const slots = slotsIn(document);
-    focus(keys.flatMap((key) => slots.filter(({ dataset }) => dataset.card === key))[0]);
+    const elements = cardElementsIn(document);
+    focus(keys.flatMap((key) => elements.filter(({ dataset }) => dataset.card === key))[0]);
   };
 }
 
-/** Up or down the column, and on into the next lane. */
+/** Moves the focus up or down the column, and on into the next lane. */
 export function focusAlong(step: number) {
-  const slot = focusedSlot();
-  if (!slot) return focus(slotsIn(document)[0]);
-  const slots = [...document.querySelectorAll<HTMLElement>('[data-column]')]
+  const element = focusedElement();
+  if (!element) return focus(cardElementsIn(document)[0]);
+  const elements = [...document.querySelectorAll<HTMLElement>('[data-column]')]
     .filter(({ dataset }) => dataset.column === focusedColumn()?.dataset.column)
-    .flatMap(slotsIn);
-  focus(slots[slots.indexOf(slot) + step]);
+    .flatMap(cardElementsIn);
+  focus(elements[elements.indexOf(element) + step]);
 }
 
-/** To the card at the same height in the next column that has any. */
+/** Moves the focus to the card at the same height in the next column that has cards. */
 export function focusAcross(step: number) {
-  const [slot, column] = [focusedSlot(), focusedColumn()];
-  if (!slot || !column) return focus(slotsIn(document)[0]);
+  const [element, column] = [focusedElement(), focusedColumn()];
+  if (!element || !column) return focus(cardElementsIn(document)[0]);
   const columns = [...document.querySelectorAll('[data-column]:has([data-card])')];
   const distance = (other: Element) =>
-    Math.abs(other.getBoundingClientRect().top - slot.getBoundingClientRect().top);
-  const slots = slotsIn(columns[columns.indexOf(column) + step]);
-  focus(slots.sort((a, b) => distance(a) - distance(b))[0]);
+    Math.abs(other.getBoundingClientRect().top - element.getBoundingClientRect().top);
+  const elements = cardElementsIn(columns[columns.indexOf(column) + step]);
+  focus(elements.sort((a, b) => distance(a) - distance(b))[0]);
 }

@@ -4,21 +4,24 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { SearchService } from '#browser-contracts/board/v1/search';
 import { TypeMark } from '../cards/card-marks.view.js';
-import type { Command } from './palette.js';
+import type { PaletteCommand } from './palette.js';
 
-const TYPING_PAUSE_MS = 80;
+const DEBOUNCE_MS = 80;
 
-/** The cards that a search finds. While `stale`, they are those of what was typed before. */
+/**
+ * Returns the cards that a search finds. While `stale` is true, they are the results of an earlier
+ * text.
+ */
 export function useHits(typed: string) {
   const navigate = useNavigate();
-  const [query] = useDebouncedValue(typed, TYPING_PAUSE_MS);
+  const [query] = useDebouncedValue(typed, DEBOUNCE_MS);
   const { data, error, isFetching } = useQuery(
     SearchService.method.searchCards,
     { query },
     { enabled: query !== '', placeholderData: keepPreviousData, gcTime: 0 },
   );
   const hits = (typed ? (data?.hits ?? []) : []).map(
-    ({ key, project, title, type, archived, excerpt }): Command => ({
+    ({ key, project, title, type, archived, excerpt }): PaletteCommand => ({
       id: key,
       group: data?.more ? 'Cards (add a word to see others)' : 'Cards',
       label: title,

@@ -1,21 +1,23 @@
-import { useInfiniteQuery } from '@connectrpc/connect-query';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
-import { LARGEST_PAGE, paging, useEveryPage } from '../api/paging.hook.js';
+import { useAllPages } from '../api/paging.hook.js';
 import { CardLink, RollupMark, TypeMark } from '../cards/card-marks.view.js';
 import { useStore } from '../design/store.js';
 import { useProject } from '../projects/project.hook.js';
-import { requestOf, useView, valuesOf } from './board-view.hook.js';
+import { requestOf, useBoardView, valuesOf } from './board-view.hook.js';
 import classes from './search.module.css';
 import { selection, toggle } from './selection.js';
 
-export const useBoardFilter = () => requestOf(useView().view);
+export const useBoardFilter = () => requestOf(useBoardView().view);
 
 export const useSelection = () => ({ selected: useStore(selection), toggle });
 
-/** When grouped, a lane for each epic that the filter allows, and last one for the other cards. */
+/**
+ * If the board is grouped, this returns a lane for each epic that the filter allows, and a last
+ * lane for the other cards.
+ */
 export function useLanes() {
-  const { view } = useView();
+  const { view } = useBoardView();
   const epics = useEpics(view.group === 'epic');
   if (view.group !== 'epic' || !epics) return undefined;
   const chosen = valuesOf(view, 'epic');
@@ -41,11 +43,10 @@ function EpicHead({ epic }: { epic: Card }) {
 
 export function useEpics(enabled: boolean) {
   const { project } = useProject();
-  const query = useInfiniteQuery(
+  const query = useAllPages(
     CardService.method.listCards,
-    { project: project.key, filter: { types: ['epic'] }, pageSize: LARGEST_PAGE, pageToken: '' },
-    { ...paging, enabled },
+    { project: project.key, filter: { types: ['epic'] } },
+    { enabled },
   );
-  useEveryPage(query);
   return query.data?.pages.flatMap((page) => page.cards);
 }

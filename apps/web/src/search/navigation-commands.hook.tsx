@@ -2,21 +2,21 @@ import { useMantineColorScheme } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { useCaller } from '../api/caller.hook.js';
 import { useProjects } from '../projects/project.hook.js';
-import { placesOf } from './destinations.js';
-import { type Command, openOverlay } from './palette.js';
-import { BINDINGS, Keys } from './shortcuts.js';
+import { destinationsOf } from './destinations.js';
+import { openOverlay, type PaletteCommand } from './palette.js';
+import { BINDINGS, KeyCaps } from './shortcuts.js';
 
 /** The commands that need no card. */
-export function usePlaceCommands(project?: string): Command[] {
+export function useNavigationCommands(project?: string): PaletteCommand[] {
   const navigate = useNavigate();
   const { projects = [] } = useProjects();
   const { toggleColorScheme } = useMantineColorScheme();
   return [
-    ...placesOf(useCaller(), project).map(({ name, to, key }) => ({
+    ...destinationsOf(useCaller(), project).map(({ name, to, key }) => ({
       id: to,
       group: 'Go to',
       label: name,
-      aside: key && <Keys keys={BINDINGS[key][1]} />,
+      aside: key && <KeyCaps keys={BINDINGS[key][1]} />,
       run: () => void navigate({ to }),
     })),
     ...projects.map(({ key, name }) => ({
@@ -30,7 +30,7 @@ export function usePlaceCommands(project?: string): Command[] {
       id: 'keys',
       group: 'Yardmaster',
       label: 'Show the keys',
-      aside: <Keys keys={BINDINGS.sheet[1]} />,
+      aside: <KeyCaps keys={BINDINGS.sheet[1]} />,
       run: () => openOverlay('keys'),
     },
   ];

@@ -3,34 +3,34 @@ import { IconSearch } from '@tabler/icons-react';
 import { useNavigate, useParams } from '@tanstack/react-router';
 import { lazy, Suspense } from 'react';
 import { hasRole, useCaller } from '../api/caller.hook.js';
-import { actOn, type OnePress } from '../cards/bulk-actions.js';
+import { actOn, type SimpleAction } from '../cards/bulk-actions.js';
 import { useStore } from '../design/store.js';
-import { placesOf } from './destinations.js';
-import { openOverlay, openPalette, overlay, type Page } from './palette.js';
-import { cardsInHand } from './selection.js';
-import { useKeys } from './shortcuts.hook.js';
+import { destinationsOf } from './destinations.js';
+import { openOverlay, openPalette, overlay, type PalettePage } from './palette.js';
+import { targetCards } from './selection.js';
+import { useShortcuts } from './shortcuts.hook.js';
 
 const Palette = lazy(() => import('./palette.dialog.js'));
-const KeySheet = lazy(() => import('./shortcuts.dialog.js'));
+const ShortcutsDialog = lazy(() => import('./shortcuts.dialog.js'));
 
-/** The palette's button, and the keys that work on every page. */
-export function Finder() {
+/** Shows the palette's button, and binds the shortcuts that work on every page. */
+export function PaletteButton() {
   const { project, card } = useParams({ strict: false });
   const caller = useCaller();
   const navigate = useNavigate();
   const open = useStore(overlay);
 
-  function inHand() {
+  function cardsToActOn() {
     if (!project || !hasRole(caller, project, 'member')) return [];
-    return card ? [card] : cardsInHand();
+    return card ? [card] : targetCards();
   }
-  const pick = (page: Page) => () => {
-    if (page === 'commands' || inHand().length > 0) openPalette(page, inHand());
+  const pick = (page: PalettePage) => () => {
+    if (page === 'commands' || cardsToActOn().length > 0) openPalette(page, cardsToActOn());
   };
-  const act = (name: OnePress) => () => void actOn(inHand(), name);
-  useKeys({
+  const act = (name: SimpleAction) => () => void actOn(cardsToActOn(), name);
+  useShortcuts({
     ...Object.fromEntries(
-      placesOf(caller, project).flatMap(({ key, to }) =>
+      destinationsOf(caller, project).flatMap(({ key, to }) =>
         key ? [[key, () => void navigate({ to })]] : [],
       ),
     ),
@@ -56,7 +56,7 @@ export function Finder() {
         <IconSearch size={16} />
       </ActionIcon>
       <Suspense>
-        {open === 'keys' && <KeySheet />}
+        {open === 'keys' && <ShortcutsDialog />}
         {typeof open === 'object' && <Palette key={open.page} {...open} project={project} />}
       </Suspense>
     </>

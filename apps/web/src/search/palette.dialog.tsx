@@ -4,11 +4,11 @@ import { type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState 
 import { sentenceOf } from '../api/refusal.js';
 import { useCardCommands } from './card-commands.hook.js';
 import { useHits } from './hits.hook.js';
-import { usePlaceCommands } from './navigation-commands.hook.js';
-import { closeOverlay, type Command, matching, type Page } from './palette.js';
+import { useNavigationCommands } from './navigation-commands.hook.js';
+import { closeOverlay, matching, type PaletteCommand, type PalettePage } from './palette.js';
 import classes from './palette.module.css';
 
-const PROMPTS: Record<Page, string> = {
+const PROMPTS: Record<PalettePage, string> = {
   commands: 'Find a card, a page or a command',
   move: 'Move to',
   assign: 'Assign to',
@@ -17,13 +17,13 @@ const PROMPTS: Record<Page, string> = {
 };
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
-function run(command: Command) {
+function run(command: PaletteCommand) {
   if (!command.staysOpen) closeOverlay();
   command.run();
 }
 
 interface Props {
-  page: Page;
+  page: PalettePage;
   cards: string[];
   project?: string;
 }
@@ -34,15 +34,17 @@ export default function Palette({ page, cards, project }: Props) {
   const [position, setPosition] = useState(0);
   const typed = text.trim();
   const forCards = useCardCommands(project ?? '', cards, page, typed);
-  const places = usePlaceCommands(project);
+  const navigation = useNavigationCommands(project);
   const { hits, error, stale } = useHits(page === 'commands' ? typed : '');
-  // Where a word names both a page and a command, as "archive" does, Enter takes the harmless one.
-  const all = typed ? [...places, ...forCards] : [...forCards, ...places];
+  // Pages come first, so that Enter opens the page when a word such as "archive" also names a
+  // command.
+  const all = typed ? [...navigation, ...forCards] : [...forCards, ...navigation];
   const commands = [...matching(page === 'commands' ? all : forCards, typed), ...hits];
   const at = Math.min(position, commands.length - 1);
   const active = commands[at];
 
-  // Enter can come before the answer to what was typed, and is then meant for that answer.
+  // If Enter is pressed before the search has answered, it is applied to that answer when it
+  // arrives.
   const entered = useRef(false);
   const onAnswer = useEffectEvent(() => {
     if (entered.current && active) run(active);
@@ -125,7 +127,7 @@ export default function Palette({ page, cards, project }: Props) {
   );
 }
 
-function Row(props: { id: string; command: Command; active: boolean; onPoint: () => void }) {
+function Row(props: { id: string; command: PaletteCommand; active: boolean; onPoint: () => void }) {
   const { mark, label, detail, aside } = props.command;
   return (
     <div

@@ -1,10 +1,10 @@
-import { createStore } from '../design/store.js';
-import { cardsInHand } from './selection.js';
 import type { ReactNode } from 'react';
+import { createStore } from '../design/store.js';
+import { targetCards } from './selection.js';
 
-/** The palette's lists: all commands, or the choices of one. */
-export type Page = 'commands' | 'move' | 'assign' | 'priority' | 'tag';
-type Overlay = { page: Page; cards: string[] } | 'keys';
+/** The palette lists either all commands, or the choices of one command. */
+export type PalettePage = 'commands' | 'move' | 'assign' | 'priority' | 'tag';
+type Overlay = { page: PalettePage; cards: string[] } | 'keys';
 
 export const overlay = createStore<Overlay | undefined>(undefined);
 
@@ -16,7 +16,8 @@ export function openOverlay(next: Overlay) {
   overlay.set(next);
 }
 
-export const openPalette = (page: Page, cards = cardsInHand()) => openOverlay({ page, cards });
+export const openPalette = (page: PalettePage, cards = targetCards()) =>
+  openOverlay({ page, cards });
 
 export function closeOverlay() {
   overlay.set(undefined);
@@ -24,21 +25,21 @@ export function closeOverlay() {
 }
 
 /** A row of the palette. */
-export interface Command {
+export interface PaletteCommand {
   id: string;
   group: string;
   label: string;
   mark?: ReactNode;
-  /** Under the label. */
+  /** The detail is shown under the label. */
   detail?: string;
-  /** At the row's end. */
+  /** The aside is shown at the end of the row. */
   aside?: ReactNode;
-  /** It leads to another list of the palette, which therefore stays open. */
+  /** Set if the command opens another page of the palette, which therefore stays open. */
   staysOpen?: boolean;
   run: () => void;
 }
 
-export function matching(commands: Command[], query: string) {
+export function matching(commands: PaletteCommand[], query: string) {
   const words = query.toLowerCase().split(/\s+/);
   return commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
 }

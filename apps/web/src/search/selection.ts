@@ -4,8 +4,11 @@ import { focusedCard } from './focus.js';
 
 export const selection = createStore<ReadonlySet<string>>(new Set());
 
-/** Selected cards that lie further down their column than it has been read, under this filter. */
-const unread = createStore<string[]>([]);
+/**
+ * Selected cards that match the current filter, but are further down their column than has been
+ * loaded.
+ */
+const unloaded = createStore<string[]>([]);
 
 export const select = (keys: string[]) => selection.set(new Set(keys));
 
@@ -19,28 +22,28 @@ const listedKeys = () => [...listings.get().values()].flatMap(({ keys }) => keys
 
 export function selectColumn(keys: string[]) {
   const listed = new Set(listedKeys());
-  unread.set([...unread.get(), ...keys.filter((key) => !listed.has(key))]);
+  unloaded.set([...unloaded.get(), ...keys.filter((key) => !listed.has(key))]);
   select([...selection.get(), ...keys]);
 }
 
-export const forgetUnread = () => unread.set([]);
+export const forgetUnloaded = () => unloaded.set([]);
 
 /** A selected card that a filter or a folded column hides is left alone until it shows again. */
 function shownSelection() {
-  const shown = new Set([...listedKeys(), ...unread.get()]);
+  const shown = new Set([...listedKeys(), ...unloaded.get()]);
   return [...selection.get()].filter((key) => shown.has(key));
 }
 
 export function useShownSelection() {
   const { size } = useStore(selection);
   useStore(listings);
-  useStore(unread);
+  useStore(unloaded);
   const keys = shownSelection();
   return { keys, hidden: size - keys.length };
 }
 
-/** The cards that a command is meant for: the selected ones, else the focused one. */
-export function cardsInHand(): string[] {
+/** Returns the cards that a command applies to: the selected ones, or else the focused one. */
+export function targetCards(): string[] {
   const focused = focusedCard();
   return selection.get().size > 0 || !focused ? shownSelection() : [focused];
 }

@@ -1,13 +1,13 @@
 import { Modal, Title } from '@mantine/core';
 import { closeOverlay } from './palette.js';
 import classes from './palette.module.css';
-import { KEYS, Keys } from './shortcuts.js';
+import { KeyCaps, SHORTCUTS } from './shortcuts.js';
 
-export default function KeySheet() {
+export default function ShortcutsDialog() {
   return (
     <Modal opened title="Keys" size={780} yOffset="5vh" returnFocus={false} onClose={closeOverlay}>
       <div className={classes.sheet}>
-        {Object.entries(KEYS).map(([group, bindings]) => (
+        {Object.entries(SHORTCUTS).map(([group, bindings]) => (
           <section key={group}>
             <Title order={3}>{group}</Title>
             <dl>
@@ -16,7 +16,7 @@ export default function KeySheet() {
                   <dt>{label}</dt>
                   <dd>
                     {keys.map((each) => (
-                      <Keys key={each} keys={each} />
+                      <KeyCaps key={each} keys={each} />
                     ))}
                   </dd>
                 </div>

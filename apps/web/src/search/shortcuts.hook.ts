@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
-import { BINDINGS, type KeyName } from './shortcuts.js';
 import { overlay } from './palette.js';
+import { BINDINGS, type ShortcutName } from './shortcuts.js';
 
 const ARROWS: Record<string, string> = {
   ArrowDown: '↓',
@@ -8,22 +8,29 @@ const ARROWS: Record<string, string> = {
   ArrowLeft: '←',
   ArrowRight: '→',
 };
-/** Any other key acts once when it is held down: Archive would go on to card after card. */
-const REPEATING: KeyName[] = ['down', 'up', 'left', 'right', 'moveDown', 'moveUp'];
+/**
+ * Only these shortcuts repeat while their key is held down. Otherwise Archive would go on to card
+ * after card.
+ */
+const REPEATING: ShortcutName[] = ['down', 'up', 'left', 'right', 'moveDown', 'moveUp'];
 const SEQUENCE_MS = 1500;
 const TYPING = 'input:not([type=checkbox]), textarea, select, video, [contenteditable=true]';
-/** An open dialog or menu, and a card that the keyboard is dragging, have keys of their own. */
+/**
+ * Shortcuts are off while a dialog or a menu is open, or the keyboard drags a card, because those
+ * have their own keys.
+ */
 const BUSY = '[aria-modal=true], [role=menu]:focus-within, [data-lifted]';
 
 function pressOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {
-  // Which signs take Shift depends on the keyboard's layout.
+  // Shift is ignored for these signs, because whether they need it depends on the keyboard's
+  // layout.
   const shifted = shiftKey && !/^[?/]$/.test(key);
   const name = ARROWS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
   return `${ctrlKey || metaKey ? 'Mod+' : ''}${shifted ? 'Shift+' : ''}${name}`;
 }
 
-/** Only a key with Ctrl or ⌘, which types nothing, is heard in a field. */
-export function useKeys(handlers: Partial<Record<KeyName, () => void>>) {
+/** Binds shortcuts. In a text field only those with Ctrl or ⌘ work, because they type nothing. */
+export function useShortcuts(handlers: Partial<Record<ShortcutName, () => void>>) {
   const goAt = useRef(-Infinity);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     // A browser that fills in a form sends events with no key.
@@ -34,7 +41,7 @@ export function useKeys(handlers: Partial<Record<KeyName, () => void>>) {
 
     const keys = event.timeStamp - goAt.current < SEQUENCE_MS ? `G ${press}` : press;
     goAt.current = press === 'G' ? event.timeStamp : -Infinity;
-    const names = Object.keys(handlers) as KeyName[];
+    const names = Object.keys(handlers) as ShortcutName[];
     const name = names.find((each) => BINDINGS[each].includes(keys, 1));
     if (!name || event.defaultPrevented) return;
     event.preventDefault();

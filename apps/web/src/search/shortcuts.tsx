@@ -1,8 +1,10 @@
 import { Kbd } from '@mantine/core';
 import classes from './palette.module.css';
 
-/** Every key, as the sheet lists it. A space separates presses; `Mod` is Ctrl or ⌘. */
-export const KEYS = {
+/**
+ * Every shortcut, as the dialog lists it. A space separates key presses, and `Mod` is Ctrl or ⌘.
+ */
+export const SHORTCUTS = {
   Anywhere: {
     palette: ['Search and commands', 'Mod+K'],
     sheet: ['These keys', '?'],
@@ -46,15 +48,15 @@ export const KEYS = {
 } as const;
 
 type NamesOf<Group> = Group extends unknown ? keyof Group : never;
-export type KeyName = NamesOf<(typeof KEYS)[keyof typeof KEYS]>;
+export type ShortcutName = NamesOf<(typeof SHORTCUTS)[keyof typeof SHORTCUTS]>;
 
 export const BINDINGS = Object.fromEntries(
-  Object.values(KEYS).flatMap((group) => Object.entries(group)),
-) as Record<KeyName, [label: string, key: string, ...others: string[]]>;
+  Object.values(SHORTCUTS).flatMap((group) => Object.entries(group)),
+) as Record<ShortcutName, [label: string, key: string, ...others: string[]]>;
 
 const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
 
-export function Keys({ keys }: { keys: string }) {
+export function KeyCaps({ keys }: { keys: string }) {
   return (
     <span className={classes.keys}>
       {keys

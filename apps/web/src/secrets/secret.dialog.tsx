@@ -7,20 +7,20 @@ import { type JobKind, type Secret, SecretService } from '#browser-contracts/fle
 import { transport } from '../api/clients.js';
 import { isStale, reasonOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
-import { submitting } from '../design/form.view.js';
+import { SubmitButton, submitProps } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import { useProject } from '../projects/project.hook.js';
 
 export const secrets = createClient(SecretService, transport);
 
 interface Props {
-  /** Unset for a new one. */
+  /** The secret to replace. It is unset for a new secret. */
   replacing?: Secret;
-  /** All of the project's, as last read. */
+  /** All the project's secrets, as last read. */
   stored: Secret[];
   kinds: JobKind[];
-  /** The one kind of job that a new secret is for, in that job's own settings. */
+  /** In the settings of one kind of job, this is that kind, and a new secret is only for it. */
   job?: string;
   onClose: () => void;
 }
@@ -40,11 +40,15 @@ export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
   });
 
   const present = stored.find(({ name }) => name === secret.name);
-  /** What is stored under this name is not what the person set out to replace. */
+  /**
+   * True if the secret that is stored under this name is not the one that the person set out to
+   * replace.
+   */
   const unseen = !save.isPending && timeOf(present) !== timeOf(replacing);
-  function takeUpPresent() {
+  function replaceStored() {
     setReplacing(present);
-    // Of a secret that is merely in the way, every kind of job goes on getting it.
+    // If the person did not know that this secret existed, every kind of job that gets it now goes
+    // on getting it.
     if (present)
       change({ jobs: [...new Set([...present.jobs, ...(replacing ? [] : secret.jobs)])] });
     save.reset();
@@ -59,7 +63,7 @@ export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
       closeOnClickOutside={false}
       onClose={onClose}
     >
-      <form {...submitting(save.mutate)}>
+      <form {...submitProps(save.mutate)}>
         <Stack>
           {!replacing && (
             <TextInput
@@ -78,7 +82,7 @@ export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
             description="Once it is saved, it is never shown again."
             rows={4}
             autoComplete="off"
-            // A browser may send what it spell-checks to its maker.
+            // A browser may send the text that it spell-checks to its vendor.
             spellCheck={false}
             value={secret.value}
             onChange={(event) => change({ value: event.target.value })}
@@ -97,13 +101,11 @@ export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
               </Group>
             </Checkbox.Group>
           )}
-          {unseen && <Collision present={present} onGoOn={takeUpPresent} />}
+          {unseen && <Collision present={present} onGoOn={replaceStored} />}
           <RefusalNotice error={collided ? undefined : save.error} />
-          <Group justify="end">
-            <Button type="submit" disabled={!complete || unseen} loading={save.isPending}>
-              {replacing ? 'Replace' : 'Save'}
-            </Button>
-          </Group>
+          <SubmitButton disabled={!complete || unseen} loading={save.isPending}>
+            {replacing ? 'Replace' : 'Save'}
+          </SubmitButton>
         </Stack>
       </form>
     </Modal>
@@ -123,7 +125,7 @@ function Collision({ present, onGoOn }: { present?: Secret; onGoOn: () => void }
       {present ? (
         <>
           {present.name} has a value that <bdi>{present.setter}</bdi> set{' '}
-          <Ago time={present.setTime} />. Once replaced, it cannot be brought back.
+          <TimeAgo time={present.setTime} />. Once replaced, it cannot be brought back.
         </>
       ) : (
         'Somebody has removed this secret meanwhile.'

@@ -3,17 +3,17 @@ import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconLock, IconPlus } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { type Secret, SecretService } from '#browser-contracts/fleet/v1/secret';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
-import { Empty, Unread } from '../design/empty.view.js';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
 import { SteadyList } from '../design/steady-list.view.js';
-import { Ago } from '../design/time.view.js';
+import { TimeAgo } from '../design/time.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { SecretDialog, secrets } from './secret.dialog.js';
 
-export function SecretsTab() {
+export function SecretsPage() {
   if (useProject().is('owner')) {
     return (
       <Secrets
@@ -25,17 +25,20 @@ export function SecretsTab() {
     );
   }
   return (
-    <Empty icon={IconLock} title="Only an owner manages secrets">
+    <EmptyState icon={IconLock} title="Only an owner manages secrets">
       Ask one of those listed under Members.
-    </Empty>
+    </EmptyState>
   );
 }
 
 interface Props {
   title: string;
-  /** Lists and adds only the secrets for this kind of job, as a section of that job's settings. */
+  /**
+   * If this is set, the list is a section of that kind of job's settings, and shows and adds only
+   * its secrets.
+   */
   job?: string;
-  /** Shown while there are none. */
+  /** The advice is shown while there are no secrets. */
   advice: string;
   children: ReactNode;
 }
@@ -47,7 +50,7 @@ export function Secrets({ title, job, advice, children }: Props) {
   const { data, error } = useQuery(
     SecretService.method.listSecrets,
     { project },
-    { refetchInterval: BACKSTOP_MS },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
   const [dialog, setDialog] = useState<{ replacing?: Secret }>();
   const titlesOf = ({ jobs }: Secret) =>
@@ -72,7 +75,7 @@ export function Secrets({ title, job, advice, children }: Props) {
       <Heading title={title} minor={!!job} action={add}>
         {children}
       </Heading>
-      {!data && <Unread what="The secrets" error={error} />}
+      {!data && <LoadingOrError what="The secrets" error={error} />}
       <SteadyList aria-label={title} items={listed} keyOf={nameOf} nameOf={nameOf}>
         {(secret) => (
           <>
@@ -81,7 +84,7 @@ export function Secrets({ title, job, advice, children }: Props) {
                 {secret.name}
               </Text>
               <Text size="xs" c="dimmed">
-                Set by <bdi>{secret.setter}</bdi>, <Ago time={secret.setTime} />
+                Set by <bdi>{secret.setter}</bdi>, <TimeAgo time={secret.setTime} />
               </Text>
             </Box>
             <Text inherit c="dimmed">
@@ -97,9 +100,9 @@ export function Secrets({ title, job, advice, children }: Props) {
         )}
       </SteadyList>
       {listed?.length === 0 && (
-        <Empty icon={IconLock} title="No secrets yet">
+        <EmptyState icon={IconLock} title="No secrets yet">
           {advice}
-        </Empty>
+        </EmptyState>
       )}
       {dialog && data && (
         <SecretDialog

@@ -14,11 +14,11 @@ import type { Project } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Heading, Section } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { SaveBar } from '../forms/save-bar.view.js';
-import { inProject, useSettingsForm } from '../forms/settings-form.hook.js';
+import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
 import { COMMAND_LABELS, CommandFields } from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { useOpenTrial } from '../trial/trial.hook.js';
@@ -40,7 +40,7 @@ const LABELS = {
 
 type Values = Pick<Project, Exclude<keyof typeof LABELS, 'maxRounds'>> & { maxRounds: string };
 
-export function GeneralTab() {
+export function GeneralPage() {
   const { is } = useProject();
   return (
     <Stack gap="xl" maw={760}>
@@ -61,7 +61,7 @@ function SettingsForm() {
       ...TEMPLATE_CHECKS,
       maxRounds: numberCheck({ whole: true, least: 1, most: 10_000, required: true }),
     },
-    ...inProject<Values>(project, ({ maxRounds, ...change }) => ({
+    ...projectStorage<Values>(project, ({ maxRounds, ...change }) => ({
       ...change,
       ...(maxRounds && { maxRounds: numberIn(maxRounds) }),
     })),
@@ -74,7 +74,7 @@ function SettingsForm() {
   const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
 
   return (
-    <form {...submitting(form.save)}>
+    <form {...submitProps(form.save)}>
       <Fieldset variant="unstyled" disabled={!is('owner')} mx={0}>
         <Stack gap="lg">
           <Heading title="General">How this project’s cards are run, checked and merged.</Heading>
@@ -88,7 +88,7 @@ function SettingsForm() {
             )}
           </Section>
           <Section title="Running">
-            <CommandFields values={form.values} dress={form.dress} onChange={form.change} />
+            <CommandFields values={form.values} decorate={form.decorate} onChange={form.change} />
             <Group gap="xs">
               <Button
                 variant="default"
@@ -141,7 +141,7 @@ function SettingsForm() {
             />
           </Section>
           <Section title="Branches and messages">
-            <TemplateFields values={form.values} dress={form.dress} onChange={form.change} />
+            <TemplateFields values={form.values} decorate={form.decorate} onChange={form.change} />
           </Section>
           <SaveBar form={form} />
         </Stack>

@@ -1,11 +1,11 @@
 import { Button, Group, List, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { useCommand } from '../design/command.hook.js';
 import { projects } from '../api/clients.js';
-import { submitting } from '../design/form.view.js';
+import { useCommand } from '../design/command.hook.js';
+import { submitProps } from '../design/form.view.js';
+import { Section } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { Section } from '../design/layout.view.js';
 
 export function RemovalSection() {
   const [asking, setAsking] = useState(false);
@@ -24,7 +24,10 @@ export function RemovalSection() {
   );
 }
 
-/** The project's layout takes over once the project is gone, in this tab as in any other. */
+/**
+ * The dialog does not navigate. `ProjectPage` notices that the project is gone, in this tab as in
+ * any other.
+ */
 function RemovalDialog({ onClose }: { onClose: () => void }) {
   const { key, name, sample } = useProject().project;
   const [confirmation, setConfirmation] = useState('');
@@ -32,7 +35,7 @@ function RemovalDialog({ onClose }: { onClose: () => void }) {
   const confirmed = confirmation.trim().toUpperCase() === key;
   return (
     <Modal opened title={`Remove ${name}?`} size={520} onClose={onClose}>
-      <form {...submitting(() => remove.mutate())}>
+      <form {...submitProps(() => remove.mutate())}>
         <Stack gap="sm">
           <List size="sm" spacing={6}>
             <List.Item>

@@ -5,7 +5,7 @@ import { TabbedPage } from '../design/layout.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { SETTINGS_TABS } from './tabs.js';
 
-export function SettingsLayout() {
+export function SettingsPage() {
   const { project } = useProject();
   useDocumentTitle(`Settings · ${project.name}`);
   return (

@@ -1,4 +1,4 @@
-/** In groups. Each has its route in settings.routes.ts. */
+/** The tabs are in groups. Each has its route in routes/settings-routes.ts. */
 export const SETTINGS_TABS = [
   [
     { label: 'General', to: '/projects/$project/settings' },

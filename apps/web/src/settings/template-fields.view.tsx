@@ -11,8 +11,8 @@ import {
   normalTemplate,
 } from '#workflow';
 import design from '../design/design.module.css';
+import type { FieldDecorator } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
-import type { Dressing } from '../forms/settings-form.hook.js';
 import classes from './template.module.css';
 
 export const TEMPLATE_LABELS = { branchTemplate: 'Branch name', messageTemplate: 'Commit message' };
@@ -46,11 +46,11 @@ const NOTES: Partial<Record<string, string>> = {
 
 interface Props {
   values: Templates;
-  dress: Dressing<keyof Templates>;
+  decorate: FieldDecorator<keyof Templates>;
   onChange: (change: Partial<Templates>) => void;
 }
 
-export function TemplateFields({ values, dress, onChange }: Props) {
+export function TemplateFields({ values, decorate, onChange }: Props) {
   const { project } = useProject();
   const card = {
     key: `${project.key}-42`,
@@ -64,11 +64,11 @@ export function TemplateFields({ values, dress, onChange }: Props) {
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         {TEMPLATES.map(({ field, description, byDefault, apply }) => {
           const template = normalTemplate(values[field]);
-          const dressed = dress(field);
+          const decorated = decorate(field);
           return (
             <div key={field}>
               <TextInput
-                {...dressed}
+                {...decorated}
                 description={description}
                 placeholder={byDefault}
                 spellCheck={false}
@@ -76,7 +76,7 @@ export function TemplateFields({ values, dress, onChange }: Props) {
                 value={values[field]}
                 onChange={(event) => onChange({ [field]: event.target.value })}
               />
-              {!dressed.error && (
+              {!decorated.error && (
                 <Input.Description mt={6} style={{ overflowWrap: 'anywhere' }}>
                   Example: <output className={design.code}>{apply(template, card)}</output>
                 </Input.Description>

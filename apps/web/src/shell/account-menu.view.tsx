@@ -11,11 +11,11 @@ import {
 } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
-import { notifyOfRefusal } from '../design/command.hook.js';
-import { logins } from '../api/clients.js';
-import { discardDraftsOf } from '../design/draft.hook.js';
 import { useCaller } from '../api/caller.hook.js';
+import { logins } from '../api/clients.js';
 import { login } from '../api/login.js';
+import { notifyOfRefusal } from '../design/command.hook.js';
+import { discardDraftsOf } from '../design/draft.hook.js';
 import classes from './shell.module.css';
 import { TelegramDialog } from './telegram.dialog.js';
 

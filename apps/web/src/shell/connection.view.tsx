@@ -9,14 +9,19 @@ import classes from './shell.module.css';
 const cache = queryClient.getQueryCache();
 const subscribe = (listener: () => void) => cache.subscribe(notifyManager.batchCalls(listener));
 
-/** With a reason, the gateway has answered, and only one service is away. */
+/**
+ * An error with a reason does not count: the gateway has answered, and only one service is down.
+ */
 const lost = () =>
   cache
     .findAll({ type: 'active' })
     .map(({ state }) => state.error)
     .find((error) => error && isUnreachable(error) && !reasonOf(error));
 
-/** For pages with no project's stream to tell: the error of a reading that got no answer. */
+/**
+ * Returns the error of a query that got no answer. Pages that have no project's stream use this to
+ * notice a lost connection.
+ */
 const useLostConnection = () => useSyncExternalStore(subscribe, lost);
 
 export function LostConnection() {

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { IconAlertCircle, IconMapOff } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
-import { Empty } from '../design/empty.view.js';
+import { EmptyState } from '../design/empty-state.view.js';
 
 export function NotFoundPage() {
   const home = (
@@ -10,9 +10,9 @@ export function NotFoundPage() {
     </Button>
   );
   return (
-    <Empty icon={IconMapOff} title="There is no such page" action={home}>
+    <EmptyState icon={IconMapOff} title="There is no such page" action={home}>
       Check the address, or start again from the board.
-    </Empty>
+    </EmptyState>
   );
 }
 
@@ -23,8 +23,8 @@ export function CrashPage() {
     </Button>
   );
   return (
-    <Empty icon={IconAlertCircle} title="This page cannot be drawn" action={reload}>
+    <EmptyState icon={IconAlertCircle} title="This page cannot be drawn" action={reload}>
       Yardmaster may have been stopped or updated since this tab was opened.
-    </Empty>
+    </EmptyState>
   );
 }

@@ -5,19 +5,18 @@ import { CallerContext, useCaller, useLiveCaller } from '../api/caller.hook.js';
 import { login } from '../api/login.js';
 import { ChoiceDialog } from '../design/choice.dialog.js';
 import design from '../design/design.module.css';
-import { Unread } from '../design/empty.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { AccountNotice, useAccount } from '../login/account.view.js';
 import { SignInPage } from '../login/sign-in.page.js';
 import { NeedsLink } from '../needs/needs-link.view.js';
-import { useProjects } from '../projects/project.hook.js';
-import { LAST_PROJECT } from '../projects/project.page.js';
-import { Finder } from '../search/palette-button.view.js';
+import { LAST_PROJECT, useProjects } from '../projects/project.hook.js';
+import { PaletteButton } from '../search/palette-button.view.js';
 import { AccountMenu } from './account-menu.view.js';
 import { LostConnection } from './connection.view.js';
 import { ProjectMenu } from './project-menu.view.js';
 import classes from './shell.module.css';
 
-export function ShellLayout() {
+export function ShellPage() {
   const token = useSyncExternalStore(login.subscribe, login.token);
   return token ? <SignedIn key={token} /> : <SignInPage />;
 }
@@ -26,7 +25,7 @@ function SignedIn() {
   const { project } = useParams({ strict: false });
   const { data: caller, error } = useLiveCaller();
   const account = useAccount();
-  if (!caller) return <Unread what="The board" error={error} />;
+  if (!caller) return <LoadingOrError what="The board" error={error} />;
   return (
     <CallerContext value={caller}>
       <div className={classes.shell}>
@@ -44,7 +43,7 @@ function SignedIn() {
               Fleet
             </Link>
           </nav>
-          <Finder />
+          <PaletteButton />
           <AccountMenu />
         </header>
         <main className={classes.main}>
@@ -62,7 +61,10 @@ function SignedIn() {
   );
 }
 
-/** On a page of no project, the last one stays, so that the way back is one press. */
+/**
+ * On a page that belongs to no project, the last project's links stay, so that the way back is one
+ * click.
+ */
 function ProjectNavigation() {
   const params = useParams({ strict: false });
   const last = localStorage.getItem(LAST_PROJECT);

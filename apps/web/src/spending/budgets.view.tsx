@@ -1,12 +1,12 @@
 import { Fieldset, Progress, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { GetSpendingResponse, Project } from '#browser-contracts/board/v1/project';
 import design from '../design/design.module.css';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Heading } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { costOf, tokensOf } from '../design/words.js';
 import { SaveBar } from '../forms/save-bar.view.js';
-import { inProject, useSettingsForm } from '../forms/settings-form.hook.js';
+import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
 
 const LABELS = {
@@ -48,18 +48,18 @@ export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
     labels: LABELS,
     valuesOf,
     checks: CHECKS,
-    ...inProject(project, settingsOf),
+    ...projectStorage(project, settingsOf),
   });
   const { period } = form.values;
   const field = (limit: keyof typeof CHECKS, label = LABELS[limit]) => (
     <TextInput {...form.text(limit)} label={label} placeholder="Unlimited" inputMode="decimal" />
   );
-  // The bars are about the budgets that apply, whatever is being typed.
+  // The bars show the saved budgets, not the values that are being typed.
   const { budgets } = project;
   const spent = budgets?.period === 'day' ? used?.today : used?.thisMonth;
 
   return (
-    <form {...submitting(form.save)}>
+    <form {...submitProps(form.save)}>
       <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
         <Stack className={design.panel} p="lg">
           <Heading title="Budgets" minor>

@@ -2,20 +2,20 @@ import { useQuery } from '@connectrpc/connect-query';
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Spending } from '#browser-contracts/board/v1/card';
 import { ProjectService } from '#browser-contracts/board/v1/project';
+import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import design from '../design/design.module.css';
 import { Heading } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
-import { capitalised, costOf, counted, tokensOf } from '../design/words.js';
+import { capitalised, costOf, countOf, tokensOf } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
-import { BACKSTOP_MS } from '../projects/watch.hook.js';
 import { BudgetsForm } from './budgets.view.js';
 
-export function SpendingTab() {
+export function SpendingPage() {
   const { project } = useProject();
   const { data, error } = useQuery(
     ProjectService.method.getSpending,
     { project: project.key },
-    { refetchInterval: BACKSTOP_MS },
+    { refetchInterval: FALLBACK_POLL_MS },
   );
   return (
     <Stack gap="lg" maw={760}>
@@ -44,7 +44,7 @@ function Period({ name, spending }: { name: string; spending?: Spending }) {
       </Text>
       {!!spending?.rounds && (
         <Text size="sm" c="dimmed">
-          {counted(spending.rounds, 'round')} · {tokensOf(spending)}
+          {countOf(spending.rounds, 'round')} · {tokensOf(spending)}
         </Text>
       )}
     </Stack>

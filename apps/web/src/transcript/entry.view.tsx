@@ -18,8 +18,8 @@ import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { plainText } from './terminal-text.js';
-import classes from './transcript.module.css';
 import type { Entry, Tool } from './transcript-window.js';
+import classes from './transcript.module.css';
 
 export const EntryView = memo(function EntryView({ entry, live }: { entry: Entry; live: boolean }) {
   switch (entry.kind) {
@@ -84,7 +84,10 @@ function ToolView({ tool, live }: { tool: Tool; live: boolean }) {
   );
 }
 
-/** Shows the lines between those with which the old and the new text both begin and end. */
+/**
+ * Shows only the changed lines: it drops the lines that the old and the new text share at their
+ * start and end.
+ */
 function EditView({ path, oldText, newText }: Tool['edits'][number]) {
   const before = oldText ? oldText.split('\n') : [];
   const after = newText ? newText.split('\n') : [];
@@ -107,7 +110,7 @@ function EditView({ path, oldText, newText }: Tool['edits'][number]) {
   );
 }
 
-/** One line, whose details enter the page only once it is opened. */
+/** Shows one line. Its details are rendered only once it is opened. */
 function Fold(props: { icon: Icon; title: string; mark?: ReactNode; children: ReactNode }) {
   const { icon: Glyph, title, mark, children } = props;
   const [open, setOpen] = useState(false);

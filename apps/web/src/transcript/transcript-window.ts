@@ -18,14 +18,17 @@ export type Entry = { id: number } & (
 interface TranscriptWindow {
   entries: Entry[];
   plan: PlanStep[];
-  /** Earlier entries have been let go. */
+  /** True if earlier entries have been dropped. */
   cut: boolean;
 }
 
 export const MOST_ENTRIES = 500;
 export const MOST_CHARACTERS = 1_000_000;
 const LONGEST_TEXT = 64_000;
-/** Running text starts a new entry at the first line break past this, so that old text can go. */
+/**
+ * Streamed text starts a new entry at the first line break past this length, so that old text can
+ * be dropped.
+ */
 const FULL_TEXT = 16_000;
 const MOST_EDITS = 5;
 
@@ -34,7 +37,7 @@ export const EMPTY_WINDOW: TranscriptWindow = { entries: [], plan: [], cut: fals
 function clipped(text: string) {
   if (text.length <= LONGEST_TEXT) return text;
   const gap = `\n… ${text.length - LONGEST_TEXT} characters are not shown …\n`;
-  // Joining copies the pieces, which would otherwise keep the whole text alive.
+  // `join` copies the pieces. Plain slices would keep the whole text in memory.
   return [text.slice(0, LONGEST_TEXT / 2), gap, text.slice(-LONGEST_TEXT / 2)].join('');
 }
 

@@ -1,28 +1,28 @@
 import { Box, Divider, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { IconRobot } from '@tabler/icons-react';
-import { useAddress, useCard } from '../card-page/card.hook.js';
+import { useCard, useCardSearch } from '../card-page/card.hook.js';
 import { isLive, PhaseMark, purposeOf } from '../cards/round.view.js';
-import { Empty } from '../design/empty.view.js';
+import { EmptyState } from '../design/empty-state.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { shortCommit } from '../design/words.js';
 import { plainText } from './terminal-text.js';
 import { Transcript } from './transcript.view.js';
 
-/** Without a round in the address, it follows the card from one round to the next. */
-export function TranscriptTab() {
+/** If the URL names no round, the page follows the card from one round to the next. */
+export function TranscriptPage() {
   const { key, rounds, round: latest } = useCard();
-  const [search, change] = useAddress();
+  const [search, change] = useCardSearch();
   const round = rounds.find(({ number }) => number === search.round) ?? latest;
   if (!round) {
     return (
       <Box flex={1}>
-        <Empty icon={IconRobot} title="No agent has worked on this card">
+        <EmptyState icon={IconRobot} title="No agent has worked on this card">
           Once one starts, what it says and does appears here as it happens.
-        </Empty>
+        </EmptyState>
       </Box>
     );
   }
-  // The summary of a command that finished is only the end of its output.
+  // The summary of a finished command only repeats the end of its output, so it is not shown.
   const echoed = round.program === 'command' && round.phase === 'finished';
   return (
     <Stack gap={0} flex={1} mih={0}>

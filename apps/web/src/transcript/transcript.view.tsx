@@ -6,7 +6,7 @@ import { type PlanStep, TranscriptService } from '#browser-contracts/fleet/v1/tr
 import { transport } from '../api/clients.js';
 import { reasonOf } from '../api/refusal.js';
 import { useStream } from '../api/stream.hook.js';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { EntryView } from './entry.view.js';
@@ -36,16 +36,16 @@ function useTranscript(card: string, job: string) {
 
 interface Props {
   card: string;
-  /** A round's or a check's id. Give it as the `key` too. */
+  /** The id of a round or a check. Pass it as the `key` too. */
   job: string;
   live: boolean;
-  /** The command that prints it whole, if that is not the card's log. */
+  /** The CLI command that prints the whole transcript, if that is not `card log`. */
   printedBy?: string;
-  /** Follows the last entry. */
+  /** The children are shown after the last entry. */
   children?: ReactNode;
 }
 
-/** Holds a stream, so a pane shows one at a time. */
+/** Each transcript holds a stream open, so a pane must show only one at a time. */
 export function Transcript({ card, job, live, printedBy, children }: Props) {
   const { entries, plan, cut, error } = useTranscript(card, job);
   const scroller = useStickToEnd();
@@ -68,7 +68,7 @@ export function Transcript({ card, job, live, printedBy, children }: Props) {
               {live ? 'Nothing yet. Output appears here as it is written.' : 'No output.'}
             </Text>
           )}
-          {/* With no reason, the connection is lost, and the page says so already. */}
+          {/* An error with no reason is a lost connection, which the page reports already. */}
           {reasonOf(error) && <RefusalNotice error={error} />}
           {children}
         </div>
@@ -78,7 +78,7 @@ export function Transcript({ card, job, live, printedBy, children }: Props) {
   );
 }
 
-const STEPS: Record<string, Look & { label: string }> = {
+const STEPS: Record<string, MarkStyle & { label: string }> = {
   in_progress: { icon: IconPercentage50, tone: 'live', label: 'In progress' },
   completed: { icon: IconCircleCheck, tone: 'good', label: 'Completed' },
 };

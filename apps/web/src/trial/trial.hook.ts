@@ -1,12 +1,15 @@
 import { createClient } from '@connectrpc/connect';
 import { useNavigate } from '@tanstack/react-router';
 import { TrialService } from '#browser-contracts/release/v1/trial';
-import { notifyOfRefusal } from '../design/command.hook.js';
 import { transport } from '../api/clients.js';
+import { notifyOfRefusal } from '../design/command.hook.js';
 
 export const trials = createClient(TrialService, transport);
 
-/** Starts a trial and shows it. If it does not start, its page is where to try again. */
+/**
+ * Starts a trial and opens its page. The page opens even if the start fails, because the person can
+ * retry there.
+ */
 export function useOpenTrial() {
   const navigate = useNavigate();
   return async (project: string) => {

@@ -7,20 +7,26 @@ import type { Project } from '#browser-contracts/board/v1/project';
 import { TrialService } from '#browser-contracts/release/v1/trial';
 import { reasonOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
-import { submitting } from '../design/form.view.js';
+import { submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { Collisions } from '../forms/save-bar.view.js';
-import { inProject, useSettingsForm } from '../forms/settings-form.hook.js';
+import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
 import { COMMAND_LABELS, CommandFields, type Commands } from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import classes from '../projects/welcome.module.css';
 import { trials } from './trial.hook.js';
 import { isUnderWay, TrialView } from './trial.view.js';
 
-/** No stream tells of trials. The slow pace is for one that somebody else starts. */
+/**
+ * A trial is polled, because no stream reports it. The slow period notices a trial that somebody
+ * else starts.
+ */
 const POLL_MS = { underWay: 700, otherwise: 5000 };
 
-/** The step between creating a project and its first card. Settings leads here too. */
+/**
+ * This page is the step between creating a project and writing its first card. Settings links to it
+ * too.
+ */
 export function TrialPage() {
   const { project, is } = useProject();
   const named = { project: project.key };
@@ -31,7 +37,7 @@ export function TrialPage() {
     name: `${project.key}.trial`,
     labels: COMMAND_LABELS,
     valuesOf: (stored) => stored,
-    ...inProject<Commands>(project, (change) => change),
+    ...projectStorage<Commands>(project, (change) => change),
   });
   const edit = form.unsaved.length > 0;
   const start = useCommand(async () => {
@@ -52,10 +58,14 @@ export function TrialPage() {
           </Text>
         </div>
         <Stack className={classes.panel}>
-          <form {...submitting(start.mutate)}>
+          <form {...submitProps(start.mutate)}>
             <Stack>
               <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
-                <CommandFields values={form.values} dress={form.dress} onChange={form.change} />
+                <CommandFields
+                  values={form.values}
+                  decorate={form.decorate}
+                  onChange={form.change}
+                />
               </Fieldset>
               <Collisions form={form} />
               <Group gap="xs">

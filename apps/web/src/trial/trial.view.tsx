@@ -9,14 +9,14 @@ import {
 } from '@tabler/icons-react';
 import type { Trial } from '#browser-contracts/release/v1/trial';
 import design from '../design/design.module.css';
-import { type Look, Mark } from '../design/mark.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
-import { Ago, Duration } from '../design/time.view.js';
+import { Duration, TimeAgo } from '../design/time.view.js';
 import { shortCommit } from '../design/words.js';
 import { Transcript } from '../transcript/transcript.view.js';
 
-const STATES: Record<string, Look & { words: string }> = {
+const STATES: Record<string, MarkStyle & { words: string }> = {
   queued: { icon: IconClock, words: 'Queued' },
   running: { icon: 'pulse', tone: 'attention', words: 'Running' },
   passed: { icon: IconCircleCheck, tone: 'good', words: 'Passed' },
@@ -36,7 +36,7 @@ export function TrialView({ trial }: { trial: Trial }) {
         <Mark {...look}>{words}</Mark>
         <Text span size="xs" c="dimmed">
           {commit && `at ${shortCommit(commit)}, `}
-          {endTime ? <Ago time={endTime} /> : startTime && <Duration start={startTime} />}
+          {endTime ? <TimeAgo time={endTime} /> : startTime && <Duration start={startTime} />}
         </Text>
       </Group>
       {waiting && (

@@ -3,10 +3,10 @@ import { Button, Text } from '@mantine/core';
 import { IconCheck, IconX } from '@tabler/icons-react';
 import { useState } from 'react';
 import { WebhookService } from '#browser-contracts/gateway/v1/webhook';
-import { Unread } from '../design/empty.view.js';
+import { LoadingOrError } from '../design/empty-state.view.js';
 import { Mark } from '../design/mark.view.js';
-import { Ago } from '../design/time.view.js';
 import rows from '../design/rows.module.css';
+import { TimeAgo } from '../design/time.view.js';
 import { polling } from './webhook-client.js';
 
 const AT_FIRST = 5;
@@ -14,7 +14,7 @@ const AT_FIRST = 5;
 export function Deliveries(named: { project: string; webhook: string }) {
   const { data, error } = useQuery(WebhookService.method.listWebhookDeliveries, named, polling);
   const [all, setAll] = useState(false);
-  if (!data) return <Unread what="The deliveries" error={error} />;
+  if (!data) return <LoadingOrError what="The deliveries" error={error} />;
   const shown = all ? data.deliveries : data.deliveries.slice(0, AT_FIRST);
   return (
     <>
@@ -31,7 +31,7 @@ export function Deliveries(named: { project: string; webhook: string }) {
               {problem && (response || problem)}
             </Text>
             <Text size="xs" c="dimmed">
-              {durationMs} ms, <Ago time={time} />
+              {durationMs} ms, <TimeAgo time={time} />
             </Text>
           </li>
         ))}

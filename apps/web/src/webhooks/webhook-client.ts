@@ -4,5 +4,8 @@ import { transport } from '../api/clients.js';
 
 export const webhooks = createClient(WebhookService, transport);
 
-/** A delivery moves no card, so the board's stream says nothing of it. */
+/**
+ * Webhooks are polled, because a delivery moves no card and so the board's stream does not report
+ * it.
+ */
 export const polling = { refetchInterval: 2000 };

@@ -2,12 +2,12 @@ import { useQuery } from '@connectrpc/connect-query';
 import { Checkbox, Modal, SimpleGrid, Stack, Switch, TextInput } from '@mantine/core';
 import { EventService } from '#browser-contracts/board/v1/event';
 import type { Webhook, WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
-import { submitting } from '../design/form.view.js';
-import { RefusalNotice } from '../design/notice.view.js';
 import { useCaller } from '../api/caller.hook.js';
-import { useProject } from '../projects/project.hook.js';
-import { useSettingsForm } from '../forms/settings-form.hook.js';
+import { submitProps } from '../design/form.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
 import { SaveBar } from '../forms/save-bar.view.js';
+import { useSettingsForm } from '../forms/settings-form.hook.js';
+import { useProject } from '../projects/project.hook.js';
 import { webhooks } from './webhook-client.js';
 
 interface Props {
@@ -67,7 +67,7 @@ export function WebhookDialog({ editing, onMade, onClose }: Props) {
       closeOnClickOutside={form.unsaved.length === 0}
       onClose={close}
     >
-      <form {...submitting(async () => (await form.save()) && close())}>
+      <form {...submitProps(async () => (await form.save()) && close())}>
         <Stack>
           <TextInput
             {...form.text('url')}
@@ -83,7 +83,7 @@ export function WebhookDialog({ editing, onMade, onClose }: Props) {
           />
           {types !== EVERY_TYPE && (
             <Checkbox.Group
-              {...form.dress('types')}
+              {...form.decorate('types')}
               value={types}
               onChange={(chosen) => form.change({ types: chosen.toSorted() })}
             >

@@ -6,12 +6,12 @@ import {
   WebhookService,
   type WebhookWithSecret,
 } from '#browser-contracts/gateway/v1/webhook';
-import { useCommand } from '../design/command.hook.js';
+import { useCaller } from '../api/caller.hook.js';
 import { choose } from '../design/choice.dialog.js';
+import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
 import { Notice } from '../design/notice.view.js';
 import { dateAndTime } from '../design/words.js';
-import { useCaller } from '../api/caller.hook.js';
 import { Deliveries } from './deliveries.view.js';
 import { webhooks } from './webhook-client.js';
 
@@ -109,7 +109,8 @@ function Failure({ webhook }: Pick<Props, 'webhook'>) {
   const tried = data?.deliveries.find(({ messageId }) => messageId === `${id}_${event}`);
   const what = tried ? `${tried.type} ${tried.card}` : 'this event';
   const retry = useCommand(() => webhooks.retryWebhook(named), 'The webhook was not tried again');
-  // What was shown at the click is passed in, since another event may be failing by the answer.
+  // The event that was shown at the click is passed in, because another may be failing by the time
+  // the person confirms.
   const skip = useCommand(async (seen: { event: string; what: string }) => {
     const answer = await choose({
       title: `Skip ${seen.what}?`,

@@ -3,23 +3,23 @@ import { Button, Stack } from '@mantine/core';
 import { IconPlus, IconWebhook } from '@tabler/icons-react';
 import { useState } from 'react';
 import { WebhookService, type WebhookWithSecret } from '#browser-contracts/gateway/v1/webhook';
-import design from '../design/design.module.css';
-import { Empty, Unread } from '../design/empty.view.js';
-import { byId, SteadyList } from '../design/steady-list.view.js';
 import { useCaller } from '../api/caller.hook.js';
-import { Secret } from '../design/one-time-secret.view.js';
-import { useProject } from '../projects/project.hook.js';
+import design from '../design/design.module.css';
+import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
+import { OneTimeSecret } from '../design/one-time-secret.view.js';
+import { byId, SteadyList } from '../design/steady-list.view.js';
+import { useProject } from '../projects/project.hook.js';
 import { polling } from './webhook-client.js';
 import { WebhookDialog } from './webhook.dialog.js';
 import { WebhookView } from './webhook.view.js';
 
-export function WebhooksTab() {
+export function WebhooksPage() {
   if (useProject().is('owner')) return <Webhooks />;
   return (
-    <Empty icon={IconWebhook} title="Only an owner manages webhooks">
+    <EmptyState icon={IconWebhook} title="Only an owner manages webhooks">
       Ask one of those listed under Members.
-    </Empty>
+    </EmptyState>
   );
 }
 
@@ -41,11 +41,15 @@ function Webhooks() {
         What happens to this project’s cards is posted to each of these, signed and in order.
       </Heading>
       {made && (
-        <Secret label="Signing secret" secret={made.secret} onDone={() => setMade(undefined)}>
+        <OneTimeSecret
+          label="Signing secret"
+          secret={made.secret}
+          onDone={() => setMade(undefined)}
+        >
           Give this secret to the receiver, to verify with any Standard Webhooks library.
-        </Secret>
+        </OneTimeSecret>
       )}
-      {!data && <Unread what="The webhooks" error={error} />}
+      {!data && <LoadingOrError what="The webhooks" error={error} />}
       <SteadyList className={design.stack} items={data?.webhooks} keyOf={byId}>
         {(webhook) => (
           <WebhookView
@@ -56,11 +60,11 @@ function Webhooks() {
         )}
       </SteadyList>
       {data?.webhooks.length === 0 && (
-        <Empty icon={IconWebhook} title="No webhooks yet">
+        <EmptyState icon={IconWebhook} title="No webhooks yet">
           {admin
             ? 'Add one to tell another service of new cards, questions or merges.'
             : 'Ask an admin to add one, since the server will call its address.'}
-        </Empty>
+        </EmptyState>
       )}
       {dialog && (editing || !dialog.id) && (
         <WebhookDialog editing={editing} onMade={setMade} onClose={() => setDialog(undefined)} />

@@ -3,7 +3,7 @@ import { type Workflow as Message, WorkflowSchema } from '#browser-contracts/boa
 import { parseWorkflow, type Workflow } from '#workflow';
 import { useProject } from '../projects/project.hook.js';
 
-/** The message as the board's own rules take it. */
+/** Converts the API's message to the type that the rules in `#workflow` take. */
 export function workflowOf(message: Message | undefined): Workflow {
   const parsed = parseWorkflow(message && toJson(WorkflowSchema, message));
   if ('problems' in parsed) throw new Error(parsed.problems[0]?.message);

@@ -1,8 +1,8 @@
 import { Group, Stack } from '@mantine/core';
 import { Link, Outlet } from '@tanstack/react-router';
 import design from '../design/design.module.css';
-import { useProject } from '../projects/project.hook.js';
 import { Heading } from '../design/layout.view.js';
+import { useProject } from '../projects/project.hook.js';
 import { PlaybookEditor } from './playbooks/playbook.dialog.js';
 
 const TABS = [
@@ -13,7 +13,7 @@ const TABS = [
   { label: 'YAML', to: '/projects/$project/settings/workflow/yaml' },
 ] as const;
 
-export function WorkflowLayout() {
+export function WorkflowPage() {
   const { project, is } = useProject();
   const tabs = (
     <Group component="nav" aria-label="Workflow" gap={2}>

@@ -1,6 +1,6 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Modal, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { submitting } from '../../design/form.view.js';
+import { SubmitButton, submitProps } from '../../design/form.view.js';
 import { Problems } from './problems.view.js';
 import { problemsOf } from './refused.js';
 
@@ -13,19 +13,17 @@ interface Props {
   children: ReactNode;
 }
 
-/** A few fields and the one change that they make. */
+/** A dialog with a few fields that make one change to the workflow. */
 export function DialogForm({ title, button, ready, command, onClose, children }: Props) {
   return (
     <Modal opened title={title} size={480} closeOnEscape={!command.isPending} onClose={onClose}>
-      <form {...submitting(command.mutate)}>
+      <form {...submitProps(command.mutate)}>
         <Stack gap="sm">
           {children}
           <Problems problems={problemsOf(command.error)} />
-          <Group justify="end">
-            <Button type="submit" disabled={!ready} loading={command.isPending}>
-              {button}
-            </Button>
-          </Group>
+          <SubmitButton disabled={!ready} loading={command.isPending}>
+            {button}
+          </SubmitButton>
         </Stack>
       </form>
     </Modal>

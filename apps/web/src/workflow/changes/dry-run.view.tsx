@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import { IconArrowRight, IconCircleCheck, IconGitMerge, IconRobot } from '@tabler/icons-react';
 import type { Effect } from '#browser-contracts/board/v1/workflow';
-import { type Look, Mark } from '../../design/mark.view.js';
+import { Mark, type MarkStyle } from '../../design/mark.view.js';
 import classes from '../workflow.module.css';
 
 export interface DryRun {
@@ -9,7 +9,7 @@ export interface DryRun {
   moreEffects: boolean;
 }
 
-const LOOKS: Record<string, Look> = {
+const LOOKS: Record<string, MarkStyle> = {
   round: { icon: IconRobot, tone: 'live' },
   merge: { icon: IconGitMerge, tone: 'special' },
   completion: { icon: IconCircleCheck, tone: 'good' },

@@ -8,30 +8,31 @@ import { numberCheck, numberIn, textOf } from '../../design/numbers.js';
 import { capitalised } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
 import classes from '../workflow.module.css';
-import { usePart, useTypedPart } from './lens.hook.js';
-import { entryOf, type Part } from './lens.js';
-import { KeptChoice, Problems } from './problems.view.js';
+import { useLens, useTypedLens } from './lens.hook.js';
+import { entryOf, type Lens } from './lens.js';
+import { Problems, UnsavedChoice } from './problems.view.js';
 import { problemsOf, Refused } from './refused.js';
 
-// Controls that change one part of the workflow at once, and show a refusal beneath themselves.
+// Each of these controls changes one part of the workflow at once, and shows a refusal beneath
+// itself.
 
 interface Props<Value> {
-  part: Part<Value>;
+  lens: Lens<Value>;
   label: string;
   description?: string;
   placeholder?: string;
-  /** The least role that may change it. */
-  takes?: Role;
+  /** The lowest role that may change the value. */
+  minimumRole?: Role;
 }
 
-export function SwitchField({ part, takes = 'owner', ...dress }: Props<boolean>) {
+export function SwitchField({ lens, minimumRole = 'owner', ...fieldStyle }: Props<boolean>) {
   const { is } = useProject();
-  const { value, set, problems } = usePart(part);
+  const { value, set, problems } = useLens(lens);
   return (
-    <Stack gap={6} role="group" aria-label={dress.label}>
+    <Stack gap={6} role="group" aria-label={fieldStyle.label}>
       <Switch
-        {...dress}
-        disabled={!is(takes)}
+        {...fieldStyle}
+        disabled={!is(minimumRole)}
         checked={value}
         onChange={(event) => set(event.target.checked)}
       />
@@ -40,10 +41,10 @@ export function SwitchField({ part, takes = 'owner', ...dress }: Props<boolean>)
   );
 }
 
-/** In a grid of boxes, where a refusal gets a line of its own after them all. */
-export function TickField({ part, label }: Props<boolean>) {
+/** A checkbox for a grid, in which a refusal gets a line of its own after all the boxes. */
+export function TickField({ lens, label }: Props<boolean>) {
   const { is } = useProject();
-  const { value, set, problems } = usePart(part);
+  const { value, set, problems } = useLens(lens);
   return (
     <>
       <Checkbox
@@ -61,16 +62,16 @@ export function TickField({ part, label }: Props<boolean>) {
 export function SelectField<Value extends string>(
   props: Props<Value | undefined> & { data: { value: Value; label: string }[] },
 ) {
-  const { part, ...dress } = props;
+  const { lens, ...fieldStyle } = props;
   const { is } = useProject();
-  const { value, set, problems } = usePart(part);
+  const { value, set, problems } = useLens(lens);
   return (
     <Stack gap={6}>
       <Select
-        {...dress}
+        {...fieldStyle}
         readOnly={!is('owner')}
         clearable
-        clearButtonProps={{ 'aria-label': `Clear ${dress.label}` }}
+        clearButtonProps={{ 'aria-label': `Clear ${fieldStyle.label}` }}
         allowDeselect={false}
         checkIconPosition="right"
         maxDropdownHeight={420}
@@ -82,13 +83,13 @@ export function SelectField<Value extends string>(
   );
 }
 
-export function TagsField({ part, ...dress }: Props<string[] | undefined>) {
+export function TagsField({ lens, ...fieldStyle }: Props<string[] | undefined>) {
   const { is } = useProject();
-  const { value = [], set, problems } = usePart(part);
+  const { value = [], set, problems } = useLens(lens);
   return (
     <Stack gap={6}>
       <TagsInput
-        {...dress}
+        {...fieldStyle}
         readOnly={!is('owner')}
         value={value}
         onChange={(tags) => set(tags.map((tag) => tag.toLowerCase()))}
@@ -100,32 +101,34 @@ export function TagsField({ part, ...dress }: Props<string[] | undefined>) {
 
 type Typed<Value> = Props<Value | undefined> & { draft: string };
 
-/** Applies on Enter and on leaving the field. Escape puts back what was there. */
-export function TextField({ part, draft, takes = 'owner', ...dress }: Typed<string>) {
+/**
+ * The text is applied on Enter and when the field loses the focus. Escape restores the saved value.
+ */
+export function TextField({ lens, draft, minimumRole = 'owner', ...fieldStyle }: Typed<string>) {
   const { is } = useProject();
-  const line = useTypedPart(draft, part);
+  const line = useTypedLens(draft, lens);
   const [focused, setFocused] = useState(false);
   async function save() {
     const outcome = await line.save();
     if (outcome === 'refused' || outcome === 'cancelled') line.revert();
   }
-  // Only the button replaces another's change, never a stray click elsewhere.
+  // Only the button replaces somebody else's change. A stray click elsewhere never does.
   const leave = () => line.edited && !line.pending && !line.collided && void save();
   const choice = line.edited && (
-    <KeptChoice
+    <UnsavedChoice
       label={line.collided ? 'Replace theirs' : line.error ? 'Try again' : 'Save'}
       onDiscard={line.discard}
       onSave={() => void save()}
     />
   );
-  // As after a reload in the middle of typing.
+  // An edit is abandoned after a reload in the middle of typing, for example.
   const abandoned = line.edited && !focused && !line.pending && !line.error;
   return (
     <Stack gap={6}>
       <TextInput
-        {...dress}
+        {...fieldStyle}
         dir="auto"
-        readOnly={!is(takes)}
+        readOnly={!is(minimumRole)}
         value={line.value ?? ''}
         onChange={(event) => line.type(event.target.value)}
         onFocus={() => setFocused(true)}
@@ -150,24 +153,24 @@ export function TextField({ part, draft, takes = 'owner', ...dress }: Typed<stri
 
 const checkCount = numberCheck({ whole: true, least: 1 });
 
-/** A whole number from 1, or nothing. */
-export function CountField({ part, ...props }: Typed<number>) {
-  const asText: Part<string | undefined> = {
-    read: (workflow) => textOf(part.read(workflow)),
+/** The field takes a whole number from 1 up, or stays empty. */
+export function CountField({ lens, ...props }: Typed<number>) {
+  const asText: Lens<string | undefined> = {
+    read: (workflow) => textOf(lens.read(workflow)),
     write(workflow, text = '') {
       const problem = checkCount(text);
       if (problem) throw Refused.because(problem);
-      return part.write(workflow, numberIn(text));
+      return lens.write(workflow, numberIn(text));
     },
   };
-  return <TextField {...props} part={asText} />;
+  return <TextField {...props} lens={asText} />;
 }
 
-export function TypesField({ label, part }: { label: string; part: Part<CardType[] | undefined> }) {
+export function TypesField({ label, lens }: { label: string; lens: Lens<CardType[] | undefined> }) {
   return (
     <div className={classes.ticks} role="group" aria-label={label} data-narrow>
       {CARD_TYPES.map((type) => (
-        <TickField key={type} label={capitalised(type)} part={entryOf(part, type)} />
+        <TickField key={type} label={capitalised(type)} lens={entryOf(lens, type)} />
       ))}
     </div>
   );

@@ -1,7 +1,7 @@
 import type { Workflow } from '#workflow';
 import { workflows } from '../../api/clients.js';
-import { useProject } from '../../projects/project.hook.js';
 import { type FormOptions, useSettingsForm } from '../../forms/settings-form.hook.js';
+import { useProject } from '../../projects/project.hook.js';
 import { useWorkflow, workflowOf } from '../workflow.hook.js';
 import { applyProposal } from './proposal.js';
 

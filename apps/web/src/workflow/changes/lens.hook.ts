@@ -1,39 +1,40 @@
 import { useMutationState } from '@tanstack/react-query';
 import { useCommand } from '../../design/command.hook.js';
 import { useTabDraft } from '../../design/draft.hook.js';
-import { useProject } from '../../projects/project.hook.js';
 import { same } from '../../forms/edits.js';
+import { useProject } from '../../projects/project.hook.js';
 import { useWorkflow } from '../workflow.hook.js';
-import type { Part } from './lens.js';
+import type { Lens } from './lens.js';
 import { changeWorkflow } from './proposal.js';
 import { Collision, problemsOf, Refused } from './refused.js';
 
 interface Edit<Value> {
   value: Value;
-  /** What the person saw when they began. */
+  /** The value that the person saw when they began to edit. */
   base: Value;
 }
 
 type Outcome = 'applied' | 'cancelled' | 'refused' | 'kept';
 
-function usePartCommand<Value>(part: Part<Value>) {
+function useLensCommand<Value>(lens: Lens<Value>) {
   const { project } = useProject();
   return useCommand(({ value, base }: Edit<Value>) =>
     changeWorkflow(project.key, (workflow) => {
-      const present = part.read(workflow);
+      const present = lens.read(workflow);
       if (same(present, value)) return workflow;
       if (!same(present, base)) throw new Collision();
-      return part.write(workflow, value);
+      return lens.write(workflow, value);
     }),
   );
 }
 
-/** For a control that applies at once, and goes back if it is refused. */
-export function usePart<Value>(part: Part<Value>) {
-  const saved = part.read(useWorkflow());
-  const command = usePartCommand(part);
+/** Serves a control whose change is applied at once, and is rolled back if it is refused. */
+export function useLens<Value>(lens: Lens<Value>) {
+  const saved = lens.read(useWorkflow());
+  const command = useLensCommand(lens);
   const value = command.isPending ? command.variables.value : saved;
-  // The next change may well be the remedy, after which the refusal would mislead.
+  // A refusal is hidden once any later change starts, because that change may well have fixed its
+  // cause.
   const starts = useMutationState({ select: ({ state }) => state.submittedAt });
   const latest = starts.every((start) => start <= command.submittedAt);
   return {
@@ -43,11 +44,14 @@ export function usePart<Value>(part: Part<Value>) {
   };
 }
 
-/** For one line that is typed and then applied. It is kept until it has been applied or discarded. */
-export function useTypedPart<Value>(name: string, part: Part<Value>) {
+/**
+ * Serves a line of text that is typed and then applied. The text is kept until it is applied or
+ * discarded.
+ */
+export function useTypedLens<Value>(name: string, lens: Lens<Value>) {
   const { project } = useProject();
-  const saved = part.read(useWorkflow());
-  const command = usePartCommand(part);
+  const saved = lens.read(useWorkflow());
+  const command = useLensCommand(lens);
   const [edit, setEdit] = useTabDraft<Edit<Value>>(`${project.key}.${name}`);
   const value = edit ? edit.value : saved;
   const base = edit ? edit.base : saved;
@@ -68,7 +72,7 @@ export function useTypedPart<Value>(name: string, part: Part<Value>) {
       } catch (error) {
         return error instanceof Refused ? 'refused' : 'kept';
       }
-      // More may have been typed while this was on its way.
+      // The person may have typed more while the change was in flight.
       setEdit((now) => (!now || same(now.value, value) ? null : { ...now, base: value }));
       return 'applied';
     },

@@ -1,24 +1,30 @@
 import type { Workflow } from '#workflow';
 import { Refused } from './refused.js';
 
-/** What one control or form edits. Two people collide only if they change the same part. */
-export interface Part<Value> {
+/**
+ * A lens reads and writes the part of the workflow that one control or form edits. Two people
+ * collide only if they change the same part.
+ */
+export interface Lens<Value> {
   read: (workflow: Workflow) => Value;
   write: (workflow: Workflow, value: Value) => Workflow;
 }
 
-export function setting<Key extends keyof Workflow>(key: Key): Part<Workflow[Key]> {
+export function setting<Key extends keyof Workflow>(key: Key): Lens<Workflow[Key]> {
   return {
     read: (workflow) => workflow[key],
     write: (workflow, value) => ({ ...workflow, [key]: value }),
   };
 }
 
-/** One of a list. Writing nothing removes it, and one that is not there is added at the end. */
+/**
+ * A lens on one item of a list. Writing undefined removes the item, and writing one that is not
+ * there appends it.
+ */
 export function itemOf<Item>(
-  list: Part<Item[]>,
+  list: Lens<Item[]>,
   find: (items: Item[]) => Item | undefined,
-): Part<Item | undefined> {
+): Lens<Item | undefined> {
   return {
     read: (workflow) => find(list.read(workflow)),
     write(workflow, item) {
@@ -31,21 +37,21 @@ export function itemOf<Item>(
 }
 
 export function fieldOf<Item, Key extends keyof Item>(
-  part: Part<Item | undefined>,
+  lens: Lens<Item | undefined>,
   key: Key,
-): Part<Item[Key] | undefined> {
+): Lens<Item[Key] | undefined> {
   return {
-    read: (workflow) => part.read(workflow)?.[key],
+    read: (workflow) => lens.read(workflow)?.[key],
     write(workflow, value) {
-      const item = part.read(workflow);
+      const item = lens.read(workflow);
       if (!item) throw Refused.because('Someone else has just removed this.');
-      return part.write(workflow, { ...item, [key]: value });
+      return lens.write(workflow, { ...item, [key]: value });
     },
   };
 }
 
-/** Whether a list has one entry. */
-export function entryOf<Entry>(list: Part<Entry[] | undefined>, entry: Entry): Part<boolean> {
+/** A lens on whether a list includes an entry. */
+export function entryOf<Entry>(list: Lens<Entry[] | undefined>, entry: Entry): Lens<boolean> {
   return {
     read: (workflow) => list.read(workflow)?.includes(entry) ?? false,
     write(workflow, present) {
@@ -55,12 +61,15 @@ export function entryOf<Entry>(list: Part<Entry[] | undefined>, entry: Entry): P
   };
 }
 
-/** A list in which no entry means every entry, spelt out, so that each can be ticked by itself. */
-export function speltOut<Entry>(
-  list: Part<Entry[] | undefined>,
+/**
+ * A lens for a list that means "all" when it is empty. It reads as the full list then, so that each
+ * entry can be ticked by itself.
+ */
+export function emptyMeansAll<Entry>(
+  list: Lens<Entry[] | undefined>,
   everyEntry: (workflow: Workflow) => readonly Entry[],
   whyNotNone: string,
-): Part<Entry[] | undefined> {
+): Lens<Entry[] | undefined> {
   return {
     read(workflow) {
       const entries = list.read(workflow);

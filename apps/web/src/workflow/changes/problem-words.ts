@@ -2,7 +2,7 @@ import type { Flag } from '#workflow';
 import { forPage } from '../../api/page-words.js';
 import { FLAG_WORDS } from '../columns/column-words.js';
 
-/** What the schema's validator says of a value, and the rule that it means. */
+/** Maps the schema validator's messages to plain rules. */
 const RULES: [said: RegExp, rule: string][] = [
   [/^Too small: expected string to have >=1 .*/, 'it cannot be empty'],
   [/^Too big: expected string to have <=(\d+) .*/, 'it can have at most $1 characters'],
@@ -24,13 +24,16 @@ function ruleOf(said: string) {
   return pattern && rule ? said.replace(pattern, rule).replaceAll('"|"', '", "') : said;
 }
 
-/** One of the workflow checker's problems in plain words. Its keys stay as the file spells them. */
+/**
+ * Rewrites one of the workflow checker's problems in plain words. Keys stay as the file spells
+ * them.
+ */
 export const plainProblem = (message: string) =>
   forPage(message).replace(
     /^(Wrong value(?: ".*")? for [\w ]+): (.*)\.$/s,
     (_, what: string, said: string) => `${what}: ${ruleOf(said)}.`,
   );
 
-/** A form has labels where the file has keys and flags. */
+/** Replaces the file's names for flags with the labels that a form shows. */
 export const withLabels = (message: string) =>
   message.replace(/\b[a-z]+_[a-z_]+\b/g, (word) => FLAG_WORDS[word as Flag]?.label ?? word);

@@ -2,11 +2,13 @@ import { Button, Group, Stack } from '@mantine/core';
 import { IconAlertCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Notice } from '../../design/notice.view.js';
-import { counted } from '../../design/words.js';
+import { countOf } from '../../design/words.js';
 import { withLabels } from './problem-words.js';
 import type { Problem } from './refused.js';
 
-/** One change often breaks many playbooks in the same way. */
+/**
+ * Only a few problems are shown, because one change often breaks many playbooks in the same way.
+ */
 const MOST_SHOWN = 3;
 
 export function Problems({ problems, remedy }: { problems: Problem[]; remedy?: ReactNode }) {
@@ -19,21 +21,21 @@ export function Problems({ problems, remedy }: { problems: Problem[]; remedy?: R
         {messages.slice(0, MOST_SHOWN).map((message) => (
           <div key={message}>{withLabels(message)}</div>
         ))}
-        {more > 0 && `And ${counted(more, 'more problem')}.`}
+        {more > 0 && `And ${countOf(more, 'more problem')}.`}
       </Stack>
     </Notice>
   );
 }
 
 interface Props {
-  /** Of the button that saves. */
+  /** The label of the button that saves. */
   label: string;
   onDiscard: () => void;
   onSave: () => void;
 }
 
-/** What to do with typed text that is not saved. */
-export function KeptChoice({ label, onDiscard, onSave }: Props) {
+/** Offers to discard or to save text that is typed but not saved. */
+export function UnsavedChoice({ label, onDiscard, onSave }: Props) {
   return (
     <Group gap="xs">
       <Button variant="default" onClick={onDiscard}>

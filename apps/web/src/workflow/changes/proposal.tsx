@@ -3,7 +3,7 @@ import type { Effect, ProposalSchema } from '#browser-contracts/board/v1/workflo
 import type { Workflow } from '#workflow';
 import { workflows } from '../../api/clients.js';
 import { choose } from '../../design/choice.dialog.js';
-import { counted } from '../../design/words.js';
+import { countOf } from '../../design/words.js';
 import { same } from '../../forms/edits.js';
 import { workflowOf } from '../workflow.hook.js';
 import { type DryRun, DryRunList } from './dry-run.view.js';
@@ -13,7 +13,10 @@ type Proposal = MessageInitShape<typeof ProposalSchema>;
 
 const idOf = ({ card, message }: Effect) => `${card} ${message}`;
 
-/** Leaves out what happens anyway: a card that is in the merge train is in every dry run. */
+/**
+ * Returns a proposal's effects, without those that happen anyway. For example, a card in the merge
+ * train is in every dry run.
+ */
 export async function dryRun(project: string, proposal: Proposal): Promise<DryRun> {
   const { problems, effects, moreEffects } = await workflows.checkWorkflow({ project, proposal });
   if (problems.length > 0) throw new Refused(problems);
@@ -28,7 +31,7 @@ export async function dryRun(project: string, proposal: Proposal): Promise<DryRu
 }
 
 function confirm(run: DryRun) {
-  const cards = counted(new Set(run.effects.map(({ card }) => card)).size, 'card');
+  const cards = countOf(new Set(run.effects.map(({ card }) => card)).size, 'card');
   return choose({
     title: 'Apply this change?',
     message: `It acts on ${run.moreEffects ? 'at least ' : ''}${cards} at once.`,
@@ -37,7 +40,10 @@ function confirm(run: DryRun) {
   });
 }
 
-/** Asks first if cards would be affected. False if the person then cancels. */
+/**
+ * Applies a proposal, and asks first if it would affect cards. It returns false if the person
+ * cancels.
+ */
 export async function applyProposal(project: string, proposal: Proposal, version: number) {
   const run = await dryRun(project, proposal);
   if ((run.effects.length > 0 || run.moreEffects) && !(await confirm(run))) return false;
@@ -47,7 +53,10 @@ export async function applyProposal(project: string, proposal: Proposal, version
 
 let lastChange: Promise<unknown> = Promise.resolve();
 
-/** Changes the workflow as it is by now. Changes take turns, so that quick clicks all count. */
+/**
+ * Applies a change to the latest workflow. Changes run one after another, so that quick clicks all
+ * count.
+ */
 export function changeWorkflow(
   project: string,
   change: (present: Workflow) => Workflow,

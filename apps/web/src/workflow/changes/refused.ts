@@ -4,7 +4,7 @@ import { plainProblem } from './problem-words.js';
 
 export type Problem = Pick<Message, 'path' | 'line' | 'message'>;
 
-/** The workflow would be wrong, so the same change would be refused again. */
+/** The change would make the workflow invalid, so a retry would be refused too. */
 export class Refused extends Error {
   constructor(readonly problems: Problem[]) {
     super(problems[0]?.message);
@@ -25,13 +25,18 @@ export function problemsOf(error: unknown): Problem[] {
       ...problem,
       message: plainProblem(problem.message),
     }));
-  const overtaken = (what: string) =>
+  const collisionMessage = (what: string) =>
     `Someone else changed ${what} meanwhile, so your change was not applied.`;
-  if (error instanceof Collision) return [{ path: '', message: overtaken('this') }];
-  return [{ path: '', message: isStale(error) ? overtaken('the project') : sentenceOf(error) }];
+  if (error instanceof Collision) return [{ path: '', message: collisionMessage('this') }];
+  return [
+    { path: '', message: isStale(error) ? collisionMessage('the project') : sentenceOf(error) },
+  ];
 }
 
-/** Shares a form's problems out: `playbooks.3.to` goes to the field `to`, if the form has one. */
+/**
+ * Assigns problems to a form's fields: `playbooks.3.to` goes to the field `to`, if the form has
+ * one.
+ */
 export function problemsByField(error: unknown, list: string, fields: string[]) {
   const fieldOf = ({ path }: Problem) => {
     const [first, , field = ''] = path.split('.');

@@ -1,10 +1,10 @@
 import type { ColumnRole } from '#workflow';
-import { fieldOf, itemOf, type Part, setting, speltOut } from '../changes/lens.js';
+import { emptyMeansAll, fieldOf, itemOf, type Lens, setting } from '../changes/lens.js';
 
-export const columnPart = (slug: string) =>
+export const columnLens = (slug: string) =>
   itemOf(setting('columns'), (columns) => columns.find((column) => column.slug === slug));
 
-export const orderPart: Part<string[]> = {
+export const orderLens: Lens<string[]> = {
   read: ({ columns }) => columns.map(({ slug }) => slug),
   write: (workflow, slugs) => ({
     ...workflow,
@@ -12,9 +12,12 @@ export const orderPart: Part<string[]> = {
   }),
 };
 
-/** Takes the role from the column that has it, since the step between might be refused. */
-export function rolePart(slug: string): Part<ColumnRole | undefined> {
-  const { read, write } = fieldOf(columnPart(slug), 'role');
+/**
+ * Writing a role also takes it from the column that has it, because two separate changes might be
+ * refused halfway.
+ */
+export function roleLens(slug: string): Lens<ColumnRole | undefined> {
+  const { read, write } = fieldOf(columnLens(slug), 'role');
   return {
     read,
     write(workflow, role) {
@@ -26,9 +29,9 @@ export function rolePart(slug: string): Part<ColumnRole | undefined> {
   };
 }
 
-export const movesPart = (slug: string) =>
-  speltOut(
-    fieldOf(columnPart(slug), 'moves'),
-    (workflow) => orderPart.read(workflow).filter((other) => other !== slug),
+export const movesLens = (slug: string) =>
+  emptyMeansAll(
+    fieldOf(columnLens(slug), 'moves'),
+    (workflow) => orderLens.read(workflow).filter((other) => other !== slug),
     'A column needs a way out; allow another move first.',
   );

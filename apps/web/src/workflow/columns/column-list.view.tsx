@@ -22,16 +22,16 @@ import { Link } from '@tanstack/react-router';
 import { columnOf } from '#workflow';
 import { ColumnMark } from '../../cards/card-marks.view.js';
 import { useProject } from '../../projects/project.hook.js';
-import { usePart } from '../changes/lens.hook.js';
+import { useLens } from '../changes/lens.hook.js';
 import { Problems } from '../changes/problems.view.js';
 import { useWorkflow } from '../workflow.hook.js';
 import classes from '../workflow.module.css';
-import { orderPart } from './column-lenses.js';
+import { orderLens } from './column-lenses.js';
 import { summaryOf } from './column-words.js';
 
 export function ColumnList({ chosen }: { chosen: string }) {
   const { columnOf } = useProject();
-  const order = usePart(orderPart);
+  const order = useLens(orderLens);
   const slugs = order.value.filter(columnOf);
   const sensors = useSensors(
     useSensor(PointerSensor),

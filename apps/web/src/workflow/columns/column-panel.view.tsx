@@ -26,7 +26,7 @@ import { entryOf, fieldOf } from '../changes/lens.js';
 import { NewPlaybookButton, PlaybookList } from '../playbooks/playbook-list.view.js';
 import { useWorkflow } from '../workflow.hook.js';
 import classes from '../workflow.module.css';
-import { columnPart, movesPart, rolePart } from './column-lenses.js';
+import { columnLens, movesLens, roleLens } from './column-lenses.js';
 import { FLAG_WORDS, ROLE_WORDS } from './column-words.js';
 import { RemoveColumnDialog } from './remove-column.dialog.js';
 
@@ -35,11 +35,11 @@ export function ColumnPanel({ column }: { column: Column }) {
   const workflow = useWorkflow();
   const [removing, setRemoving] = useState(false);
   const { slug, name, role } = column;
-  const part = columnPart(slug);
+  const lens = columnLens(slug);
   const runs = runsRounds(workflow, column);
   const roles = COLUMN_ROLES.map((value) => {
-    const holder = value === role ? undefined : withRole(workflow, value);
-    return { value, label: capitalised(value) + (holder ? ` (taken from ${holder.name})` : '') };
+    const owner = value === role ? undefined : withRole(workflow, value);
+    return { value, label: capitalised(value) + (owner ? ` (taken from ${owner.name})` : '') };
   });
   const remove = is('owner') && role !== 'intake' && (
     <Button
@@ -60,16 +60,16 @@ export function ColumnPanel({ column }: { column: Column }) {
         <TextField
           label="Name"
           description="As the board shows it."
-          takes="member"
+          minimumRole="member"
           draft={`column.${slug}`}
-          part={fieldOf(part, 'name')}
+          lens={fieldOf(lens, 'name')}
         />
         <SelectField
           label="Role"
           description={role ? ROLE_WORDS[role] : 'Each role is on one column at most.'}
           placeholder="None"
           data={roles}
-          part={rolePart(slug)}
+          lens={roleLens(slug)}
         />
       </div>
       {(runs || column.tags.length > 0) && (
@@ -81,7 +81,7 @@ export function ColumnPanel({ column }: { column: Column }) {
               : 'No round runs here, so these do nothing.'
           }
           placeholder={is('owner') && runs ? 'Type a tag, then Enter' : undefined}
-          part={fieldOf(part, 'tags')}
+          lens={fieldOf(lens, 'tags')}
         />
       )}
       <Divider />
@@ -91,7 +91,7 @@ export function ColumnPanel({ column }: { column: Column }) {
           <SwitchField
             key={flag}
             {...FLAG_WORDS[flag]}
-            part={entryOf(fieldOf(part, 'flags'), flag)}
+            lens={entryOf(fieldOf(lens, 'flags'), flag)}
           />
         ))}
       </div>
@@ -106,7 +106,8 @@ export function ColumnPanel({ column }: { column: Column }) {
 
 function Moves({ column }: { column: Column }) {
   const others = useWorkflow().columns.filter(({ slug }) => slug !== column.slug);
-  // Blocked lets a card go only back where it came from.
+  // The blocked column is no source, because a card can leave it only for the column that it came
+  // from.
   const sources = others.filter((other) => other.role !== 'blocked' && allowsMove(other, column));
   return (
     <>
@@ -116,7 +117,7 @@ function Moves({ column }: { column: Column }) {
       </Heading>
       <div className={classes.ticks} role="group" aria-label="Allowed moves">
         {others.map(({ slug, name }) => (
-          <TickField key={slug} label={name} part={entryOf(movesPart(column.slug), slug)} />
+          <TickField key={slug} label={name} lens={entryOf(movesLens(column.slug), slug)} />
         ))}
       </div>
     </>

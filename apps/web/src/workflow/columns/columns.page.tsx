@@ -10,7 +10,7 @@ import { ColumnList } from './column-list.view.js';
 import { ColumnPanel } from './column-panel.view.js';
 import { NewColumnDialog } from './new-column.dialog.js';
 
-export function ColumnsTab() {
+export function ColumnsPage() {
   const { is } = useProject();
   const workflow = useWorkflow();
   const search = useSearch({ from: '/shell/projects/$project/settings/workflow/' });

@@ -2,12 +2,12 @@ import { TextInput } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { useState } from 'react';
 import { findColumn, slugOf, type Workflow } from '#workflow';
-import { useCommand } from '../../design/command.hook.js';
 import { refresh } from '../../api/query-client.js';
 import { ColumnField } from '../../cards/card-fields.view.js';
+import { useCommand } from '../../design/command.hook.js';
 import { useProject } from '../../projects/project.hook.js';
-import { changeWorkflow } from '../changes/proposal.js';
 import { DialogForm } from '../changes/change.dialog.js';
+import { changeWorkflow } from '../changes/proposal.js';
 
 /** Leaves room for a number within a slug's 64 characters. */
 const LONGEST_STEM = 60;

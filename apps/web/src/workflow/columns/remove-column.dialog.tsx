@@ -1,18 +1,18 @@
 import { Text } from '@mantine/core';
 import { useState } from 'react';
 import { type Column, removeColumn, type Workflow } from '#workflow';
-import { useCommand } from '../../design/command.hook.js';
 import { ColumnField } from '../../cards/card-fields.view.js';
-import { counted } from '../../design/words.js';
+import { useCommand } from '../../design/command.hook.js';
+import { countOf } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
-import { changeWorkflow } from '../changes/proposal.js';
 import { DialogForm } from '../changes/change.dialog.js';
+import { changeWorkflow } from '../changes/proposal.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { removalDefaults } from './successor.js';
 
 function* lossesOf({ playbooks, reviewChain, autoMergeColumn }: Workflow, slug: string) {
   const starting = playbooks.filter(({ from }) => from === slug).length;
-  if (starting > 0) yield `This also removes ${counted(starting, 'playbook')} starting from it.`;
+  if (starting > 0) yield `This also removes ${countOf(starting, 'playbook')} starting from it.`;
   if (reviewChain.some(({ column }) => column === slug)) yield 'The review chain loses a stage.';
   if (autoMergeColumn === slug) yield 'The workflow is left with no auto-merge column.';
 }
@@ -25,7 +25,7 @@ export function RemoveColumnDialog({ column, onClose }: { column: Column; onClos
   const [successor, setSuccessor] = useState(defaults.successor);
   const [home, setHome] = useState(defaults.home);
   const others = message.columns.filter((other) => other.slug !== slug);
-  // Once it is removed, the dialog goes with the column's panel.
+  // The dialog needs no closing. It is unmounted with the removed column's panel.
   const remove = useCommand(() =>
     changeWorkflow(project.key, (present) => removeColumn(present, slug, successor), {
       [slug]: home,

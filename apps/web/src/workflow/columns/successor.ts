@@ -1,6 +1,8 @@
 import { allowsMove, type Column, has, leftNeighbour, rightOf, type Workflow } from '#workflow';
 
-/** The column to which one leads: the next on the way to done that it allows a move to. */
+/**
+ * Returns the column that this one leads to: the next on the way to done to which it allows a move.
+ */
 export function successorOf(workflow: Workflow, column: Column) {
   const right = rightOf(workflow, column);
   return (
@@ -9,8 +11,9 @@ export function successorOf(workflow: Workflow, column: Column) {
 }
 
 /**
- * What Remove column suggests for the column's cards, and for the moves that led into it. A suggestion
- * completes and merges nothing: the cards go back a column instead, or the person has to choose.
+ * Returns what Remove column suggests for the column's cards, and for the moves that led into it. A
+ * suggestion never completes or merges a card: the cards go back a column instead, or the person
+ * has to choose.
  */
 export function removalDefaults(workflow: Workflow, column: Column) {
   if (has(column, 'done')) return { home: '', successor: '' };

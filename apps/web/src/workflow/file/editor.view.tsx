@@ -13,7 +13,7 @@ interface Props {
   onChange: (text: string) => void;
 }
 
-/** A text area as large as its text, so that it scrolls together with its line numbers. */
+/** The text area is as large as its text, so that it scrolls together with its line numbers. */
 export function FileEditor({ ref, text, wrongLines, readOnly, onChange }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const area = useRef<HTMLTextAreaElement>(null);

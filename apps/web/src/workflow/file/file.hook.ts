@@ -1,18 +1,21 @@
 import { useDeferredValue, useMemo, useState } from 'react';
 import type { GetWorkflowResponse } from '#browser-contracts/board/v1/workflow';
 import { findColumn, openWorkflowFile, WORKFLOW_FILE_LIMIT } from '#workflow';
-import { useCommand } from '../../design/command.hook.js';
 import { refresh } from '../../api/query-client.js';
 import { isStale } from '../../api/refusal.js';
+import { useCommand } from '../../design/command.hook.js';
 import { useTabDraft } from '../../design/draft.hook.js';
 import { useProject } from '../../projects/project.hook.js';
 import { applyProposal, dryRun } from '../changes/proposal.js';
 import { Refused } from '../changes/refused.js';
 
-/** By this line the board knows that a file is older than the workflow. */
+/**
+ * The board uses this line of the file for optimistic locking: it tells whether the file is older
+ * than the workflow.
+ */
 const BASED_ON = /^based_?on:.*$/im;
 
-/** The text in the editor, and what can be done with it. */
+/** Holds the editor's text, and the commands that check and apply it. */
 export function useWorkflowFile(saved: GetWorkflowResponse) {
   const { project, workflow } = useProject();
   const [draft, setDraft] = useTabDraft<{ text: string; version: number }>(
@@ -31,7 +34,7 @@ export function useWorkflowFile(saved: GetWorkflowResponse) {
   );
   const proposalOf = (value: string) => ({ source: { case: 'yaml', value } as const, successors });
 
-  // One command, so that only the latest outcome is on the screen.
+  // All steps share one command, so that only the latest outcome is on the screen.
   const command = useCommand(async (step: 'check' | 'apply' | 'replace' | File) => {
     if (step === 'check') return dryRun(project.key, proposalOf(text));
     if (step instanceof File) {
@@ -61,7 +64,8 @@ export function useWorkflowFile(saved: GetWorkflowResponse) {
     successors,
     type: (typed: string) => {
       setDraft(typed === saved.yaml ? null : { text: typed, version });
-      // Problems stay while they are being mended; a clean result would no longer be true.
+      // Problems stay visible while the person fixes them, but a success is cleared because it may
+      // no longer be true.
       if (command.isSuccess) command.reset();
     },
     sendCards: (from: string, to: string) => setChosen({ ...chosen, [from]: to }),

@@ -4,7 +4,7 @@ import { IconAlertCircle, IconCircleCheck, IconDownload, IconUpload } from '@tab
 import { useRef } from 'react';
 import { type GetWorkflowResponse, WorkflowService } from '#browser-contracts/board/v1/workflow';
 import { download } from '../../design/download.js';
-import { Unread } from '../../design/empty.view.js';
+import { LoadingOrError } from '../../design/empty-state.view.js';
 import { Notice } from '../../design/notice.view.js';
 import { useProject } from '../../projects/project.hook.js';
 import { type DryRun, DryRunList } from '../changes/dry-run.view.js';
@@ -13,10 +13,10 @@ import classes from '../workflow.module.css';
 import { type EditorHandle, FileEditor } from './editor.view.js';
 import { useWorkflowFile } from './file.hook.js';
 
-export function FileTab() {
+export function FilePage() {
   const { project } = useProject();
   const { data, error } = useQuery(WorkflowService.method.getWorkflow, { project: project.key });
-  return data ? <WorkflowFile saved={data} /> : <Unread what="The file" error={error} />;
+  return data ? <WorkflowFile saved={data} /> : <LoadingOrError what="The file" error={error} />;
 }
 
 function WorkflowFile({ saved }: { saved: GetWorkflowResponse }) {
@@ -28,7 +28,8 @@ function WorkflowFile({ saved }: { saved: GetWorkflowResponse }) {
   const problems = problemsOf(command.error);
   const upload = (chosen: File | null) => {
     if (chosen) command.mutate(chosen);
-    // Or the same file could not be chosen again once it is mended.
+    // Reset the input. Otherwise the same file could not be chosen again after it has been
+    // corrected.
     forgetUpload.current?.();
   };
   return (

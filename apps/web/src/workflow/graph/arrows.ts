@@ -11,14 +11,17 @@ import {
 export const ARROW_KINDS = ['playbook', 'rejection', 'hop', 'move'] as const;
 export type ArrowKind = (typeof ARROW_KINDS)[number];
 
-/** Between two columns, by their places in the workflow. */
+/** An arrow joins two columns, which it names by their indexes in the workflow. */
 export interface Arrow {
   kind: ArrowKind;
   from: number;
   to: number;
   /** The names of a hop arrow's hops. */
   hops: string[];
-  /** A move that most columns allow. Drawn for all at once, those would bury the way to done. */
+  /**
+   * Set for a move that most columns allow. Such arrows are hidden until their source is pointed
+   * at, because together they would hide the way to done.
+   */
   common?: boolean;
 }
 
@@ -63,8 +66,9 @@ export function arrowsOf(workflow: Workflow): Arrow[] {
 }
 
 /**
- * An arrow to the next column drops straight down, and has lane 0. The others go round, forward on
- * the right and back on the left. Those of a kind with one target share a lane, and so one line.
+ * Assigns each arrow a lane. An arrow to the next column goes straight down, in lane 0. The others
+ * go round the side: forward arrows on the right, backward ones on the left. Arrows of one kind
+ * with one target share a lane, and so one line.
  */
 export function withLanes(arrows: Arrow[]): (Arrow & { lane: number })[] {
   const bundleOf = ({ kind, from, to }: Arrow) => `${kind} ${to} ${from < to}`;

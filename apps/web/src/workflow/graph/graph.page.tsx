@@ -6,7 +6,7 @@ import classes from './graph.module.css';
 import { ARROW_WORDS, Node } from './node.view.js';
 
 /** Columns and arrows are items of one grid, so the browser lays them out and nothing is measured. */
-export function GraphTab() {
+export function GraphPage() {
   const workflow = useWorkflow();
   const arrows = useMemo(() => withLanes(arrowsOf(workflow)), [workflow]);
   const [pointed, setPointed] = useState<number>();

@@ -5,9 +5,9 @@ import { ColumnMark } from '../../cards/card-marks.view.js';
 import { capitalised } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
 import { summaryOf } from '../columns/column-words.js';
-import { useOpenPlaybook } from '../playbooks/playbook.dialog.js';
-import { KindMark, TypesText } from '../playbooks/playbook-marks.view.js';
 import { nameOf } from '../playbooks/playbook-lenses.js';
+import { KindMark, TypesText } from '../playbooks/playbook-marks.view.js';
+import { useOpenPlaybook } from '../playbooks/playbook.dialog.js';
 import { useWorkflow } from '../workflow.hook.js';
 import type { Arrow, ArrowKind } from './arrows.js';
 import classes from './graph.module.css';
@@ -22,11 +22,14 @@ export const ARROW_WORDS: Record<ArrowKind, string> = {
 interface Props {
   column: Column;
   leaving: Arrow[];
-  /** Most columns allow a move to it. */
+  /** True if most columns allow a move to this one. */
   common: boolean;
 }
 
-/** A column, the playbooks that start from it, and in words the arrows that leave it. */
+/**
+ * Shows a column and the playbooks that start from it, and describes its outgoing arrows for screen
+ * readers.
+ */
 export function Node({ column, leaving, common }: Props) {
   const { project } = useProject();
   const workflow = useWorkflow();

@@ -11,8 +11,8 @@ const KINDS: { value: RoundKind; label: string }[] = [
   { value: 'review', label: 'Review: gives a verdict' },
 ];
 
-/** Those that show their own problem. */
-export const FALLIBLE_FIELDS: (keyof Playbook)[] = [
+/** These fields show their own problem beside them. */
+export const FIELDS_WITH_ERRORS: (keyof Playbook)[] = [
   'agent',
   'kind',
   'from',
@@ -34,7 +34,7 @@ export function PlaybookFields({ form, problemAt }: Props) {
   const readOnly = !is('owner');
   const columns = workflow.columns.map(({ slug, name }) => ({ value: slug, label: name }));
   const choice = (key: 'agent' | 'kind' | 'from' | 'working' | 'to') => ({
-    ...form.dress(key),
+    ...form.decorate(key),
     ...{ readOnly, error: problemAt(key), allowDeselect: false, maxDropdownHeight: 420 },
     checkIconPosition: 'right' as const,
     value: form.values[key] ?? null,
@@ -64,7 +64,7 @@ export function PlaybookFields({ form, problemAt }: Props) {
         <Select description="Where it goes next." data={columns} {...choice('to')} />
       </SimpleGrid>
       <Checkbox.Group
-        {...form.dress('types')}
+        {...form.decorate('types')}
         description="With none ticked, it is for every type."
         readOnly={readOnly}
         value={form.values.types}

@@ -1,14 +1,17 @@
 import type { Playbook, Workflow } from '#workflow';
-import { itemOf, type Part, setting } from '../changes/lens.js';
+import { itemOf, type Lens, setting } from '../changes/lens.js';
 
-/** A playbook has no id, and its index shifts as others come and go. This stays. */
+/**
+ * Returns a stable name for a playbook. A playbook has no id, and its index shifts as others come
+ * and go.
+ */
 export function nameOf({ playbooks }: Workflow, playbook: Playbook) {
   const { agent, from } = playbook;
   const alike = playbooks.filter((each) => each.agent === agent && each.from === from);
   return `${agent}.${from}.${alike.indexOf(playbook)}`;
 }
 
-export function playbookPart(name: string) {
+export function playbookLens(name: string) {
   const [agent, from, place] = name.split('.');
   return itemOf(
     setting('playbooks'),
@@ -16,11 +19,11 @@ export function playbookPart(name: string) {
   );
 }
 
-export const newPlaybookPart = itemOf(setting('playbooks'), () => undefined);
+export const newPlaybookLens = itemOf(setting('playbooks'), () => undefined);
 
-/** Whether a playbook is the first listed of those from its column. */
-export function firstPart(name: string): Part<boolean> {
-  const { read, write } = playbookPart(name);
+/** A lens on whether a playbook is listed first among those that start from its column. */
+export function firstLens(name: string): Lens<boolean> {
+  const { read, write } = playbookLens(name);
   const firstAt = ({ playbooks }: Workflow, playbook?: Playbook) =>
     playbooks.findIndex(({ from }) => from === playbook?.from);
   return {

@@ -6,15 +6,15 @@ import { choose } from '../../design/choice.dialog.js';
 import { MoreMenu } from '../../design/more.view.js';
 import rows from '../../design/rows.module.css';
 import { useProject } from '../../projects/project.hook.js';
-import { usePart } from '../changes/lens.hook.js';
+import { useLens } from '../changes/lens.hook.js';
 import { Problems } from '../changes/problems.view.js';
 import { successorOf } from '../columns/successor.js';
 import { useWorkflow } from '../workflow.hook.js';
-import { firstPart, nameOf, playbookPart } from './playbook-lenses.js';
+import { firstLens, nameOf, playbookLens } from './playbook-lenses.js';
 import { KindMark, OptionMarks, Route, TypesText } from './playbook-marks.view.js';
 import { useOpenPlaybook } from './playbook.dialog.js';
 
-/** `brief` is for a narrow place. */
+/** `brief` leaves out the options and the types, for a narrow panel. */
 export function PlaybookList({ playbooks, brief }: { playbooks: Playbook[]; brief?: boolean }) {
   const workflow = useWorkflow();
   return (
@@ -42,8 +42,8 @@ export function PlaybookRow({ playbook, title, children }: Props) {
   const { is, columnOf } = useProject();
   const open = useOpenPlaybook();
   const name = nameOf(useWorkflow(), playbook);
-  const whole = usePart(playbookPart(name));
-  const first = usePart(firstPart(name));
+  const whole = useLens(playbookLens(name));
+  const first = useLens(firstLens(name));
   const what = `${playbook.agent} from ${columnOf(playbook.from)?.name}`;
   async function remove() {
     const answer = await choose({

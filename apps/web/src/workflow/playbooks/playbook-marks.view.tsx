@@ -11,11 +11,11 @@ import {
   IconRuler2,
 } from '@tabler/icons-react';
 import type { Playbook, RoundKind } from '#workflow';
-import { type Look, Mark } from '../../design/mark.view.js';
-import { capitalised, counted } from '../../design/words.js';
+import { Mark, type MarkStyle } from '../../design/mark.view.js';
+import { capitalised, countOf } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
 
-const KINDS: Record<RoundKind, Look> = {
+const KINDS: Record<RoundKind, MarkStyle> = {
   work: { icon: IconHammer, tone: 'live' },
   read: { icon: IconBook },
   review: { icon: IconGavel, tone: 'special' },
@@ -44,7 +44,7 @@ export function OptionMarks({ playbook }: { playbook: Playbook }) {
     <>
       {manual && <Mark icon={IconPlayerPlay}>Manual</Mark>}
       {whenGreen && <Mark icon={IconCircleCheck}>When green</Mark>}
-      {briefLimit && <Mark icon={IconRuler2}>{counted(briefLimit, 'character')}</Mark>}
+      {briefLimit && <Mark icon={IconRuler2}>{countOf(briefLimit, 'character')}</Mark>}
       {timeLimitMinutes && <Mark icon={IconClock}>{timeLimitMinutes} min</Mark>}
       {model && <Mark icon={IconCpu}>{model}</Mark>}
       {exclusive && <Mark icon={IconLock}>{exclusive}</Mark>}

@@ -1,22 +1,22 @@
 import { Modal, Stack } from '@mantine/core';
+import { createContext, type ReactNode, use, useState } from 'react';
 import type { Playbook } from '#workflow';
-import { submitting } from '../../design/form.view.js';
+import { submitProps } from '../../design/form.view.js';
 import { SaveBar } from '../../forms/save-bar.view.js';
 import { Problems } from '../changes/problems.view.js';
 import { problemsByField } from '../changes/refused.js';
-import { FALLIBLE_FIELDS, PlaybookFields } from './playbook-fields.view.js';
+import { FIELDS_WITH_ERRORS, PlaybookFields } from './playbook-fields.view.js';
 import { usePlaybookForm } from './playbook.hook.js';
-import { createContext, type ReactNode, use, useState } from 'react';
 
 interface Opened {
-  /** Unset, a new playbook begins as the one given. */
+  /** If the name is unset, the dialog makes a new playbook that starts as a copy of `playbook`. */
   name?: string;
   playbook: Playbook;
 }
 
 function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: () => void }) {
   const form = usePlaybookForm(name, playbook);
-  const problems = problemsByField(form.error, 'playbooks', FALLIBLE_FIELDS);
+  const problems = problemsByField(form.error, 'playbooks', FIELDS_WITH_ERRORS);
   const save = async () => (await form.save()) && onClose();
   return (
     <Modal
@@ -27,7 +27,7 @@ function PlaybookDialog({ name, playbook, onClose }: Opened & { onClose: () => v
       closeOnEscape={!form.pending}
       onClose={onClose}
     >
-      <form {...submitting(save)}>
+      <form {...submitProps(save)}>
         <Stack>
           <PlaybookFields form={form} problemAt={problems.at} />
           <SaveBar form={form} fresh={!name} refusal={<Problems problems={problems.elsewhere} />} />
@@ -41,7 +41,10 @@ const OpenPlaybook = createContext<(opened: Opened) => void>(() => undefined);
 
 export const useOpenPlaybook = () => use(OpenPlaybook);
 
-/** Holds the dialog above the rows, so that it stays if someone else removes the row that opened it. */
+/**
+ * The dialog's state lives above the rows, so that the dialog stays open if someone else removes
+ * the row that opened it.
+ */
 export function PlaybookEditor({ children }: { children: ReactNode }) {
   const [opened, setOpened] = useState<Opened>();
   return (

@@ -2,7 +2,7 @@ import type { Playbook } from '#workflow';
 import { numberCheck, numberIn, textOf } from '../../design/numbers.js';
 import { useWorkflowForm } from '../changes/form.hook.js';
 import { Refused } from '../changes/refused.js';
-import { newPlaybookPart, playbookPart } from './playbook-lenses.js';
+import { newPlaybookLens, playbookLens } from './playbook-lenses.js';
 
 const LABELS = {
   agent: 'Agent',
@@ -41,21 +41,21 @@ const playbookOf = (values: ReturnType<typeof valuesOf>): Playbook => ({
 
 export type PlaybookForm = ReturnType<typeof usePlaybookForm>;
 
-/** With no name, it adds a playbook that begins as the one that was opened. */
+/** With no name, the form adds a playbook that starts as a copy of `opened`. */
 export function usePlaybookForm(name: string | undefined, opened: Playbook) {
-  const part = name ? playbookPart(name) : newPlaybookPart;
+  const lens = name ? playbookLens(name) : newPlaybookLens;
   return useWorkflowForm({
     name: `playbook.${name ?? `${opened.agent}.${opened.from}.new`}`,
     labels: LABELS,
     checks: { briefLimit: COUNT, timeLimitMinutes: COUNT },
-    valuesOf: (workflow) => valuesOf(part.read(workflow) ?? opened),
+    valuesOf: (workflow) => valuesOf(lens.read(workflow) ?? opened),
     apply(workflow, values) {
-      if (name && !part.read(workflow)) {
+      if (name && !lens.read(workflow)) {
         throw Refused.because(
           'Someone else has removed this playbook; to keep it, make a new one.',
         );
       }
-      return part.write(workflow, playbookOf(values));
+      return lens.write(workflow, playbookOf(values));
     },
   });
 }

@@ -1,17 +1,17 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import { IconRobot } from '@tabler/icons-react';
 import { ColumnMark } from '../../cards/card-marks.view.js';
-import { Empty } from '../../design/empty.view.js';
+import { EmptyState } from '../../design/empty-state.view.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { NewPlaybookButton, PlaybookList } from './playbook-list.view.js';
 
-export function PlaybooksTab() {
+export function PlaybooksPage() {
   const { columns, playbooks } = useWorkflow();
   if (playbooks.length === 0) {
     return (
-      <Empty icon={IconRobot} title="No agent starts by itself" action={<NewPlaybookButton />}>
+      <EmptyState icon={IconRobot} title="No agent starts by itself" action={<NewPlaybookButton />}>
         A playbook subscribes an agent to a column.
-      </Empty>
+      </EmptyState>
     );
   }
   return (

@@ -2,19 +2,19 @@ import { ActionIcon, Button, Group, Menu, Text } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import { type CardType, has, isSideColumn } from '#workflow';
 import { ColumnMark } from '../../cards/card-marks.view.js';
+import { Heading } from '../../design/layout.view.js';
 import { SteadyList } from '../../design/steady-list.view.js';
 import { useProject } from '../../projects/project.hook.js';
-import { Heading } from '../../design/layout.view.js';
-import { usePart } from '../changes/lens.hook.js';
-import { type Part, setting } from '../changes/lens.js';
-import { Problems } from '../changes/problems.view.js';
 import { TypesField } from '../changes/fields.view.js';
+import { useLens } from '../changes/lens.hook.js';
+import { type Lens, setting } from '../changes/lens.js';
+import { Problems } from '../changes/problems.view.js';
 import { useWorkflow } from '../workflow.hook.js';
 
 const FIRST_TYPES: CardType[] = ['story', 'task', 'bug'];
 
-/** The types that must pass a column. With none left, it is no stage. */
-const stagePart = (slug: string): Part<CardType[] | undefined> => ({
+/** A lens on the card types that must pass a column. A column with no such types is not a stage. */
+const stageLens = (slug: string): Lens<CardType[] | undefined> => ({
   read: ({ reviewChain }) =>
     reviewChain.flatMap(({ column, types }) => (column === slug ? types : [])),
   write(workflow, types = []) {
@@ -28,7 +28,7 @@ const stagePart = (slug: string): Part<CardType[] | undefined> => ({
 export function ReviewChain() {
   const { is } = useProject();
   const { columns, reviewChain } = useWorkflow();
-  const { value: chain, set, problems } = usePart(setting('reviewChain'));
+  const { value: chain, set, problems } = useLens(setting('reviewChain'));
   const stages = columns.filter(({ slug }) => reviewChain.some(({ column }) => column === slug));
   const candidates = columns.filter(
     (column) => !stages.includes(column) && !isSideColumn(column) && !has(column, 'done'),
@@ -72,7 +72,7 @@ export function ReviewChain() {
                 {name}
               </Text>
             </Group>
-            <TypesField label={`Types that must pass ${name}`} part={stagePart(slug)} />
+            <TypesField label={`Types that must pass ${name}`} lens={stageLens(slug)} />
             {is('owner') && (
               <ActionIcon
                 size={24}

@@ -1,20 +1,20 @@
 import { Stack } from '@mantine/core';
 import { countsWip } from '#workflow';
 import design from '../../design/design.module.css';
-import { useProject } from '../../projects/project.hook.js';
 import { Heading } from '../../design/layout.view.js';
+import { useProject } from '../../projects/project.hook.js';
 import { CountField, SelectField } from '../changes/fields.view.js';
-import { type Part, setting } from '../changes/lens.js';
+import { type Lens, setting } from '../changes/lens.js';
 import { useWorkflow } from '../workflow.hook.js';
 import classes from '../workflow.module.css';
 import { ReviewChain } from './review-chain.view.js';
 
-const limitPart = (key: 'stories' | 'epics'): Part<number | undefined> => ({
+const limitLens = (key: 'stories' | 'epics'): Lens<number | undefined> => ({
   read: ({ wip }) => wip[key],
   write: (workflow, limit) => ({ ...workflow, wip: { ...workflow.wip, [key]: limit } }),
 });
 
-export function RulesTab() {
+export function RulesPage() {
   const { project } = useProject();
   const { columns, agents } = useWorkflow();
   const options = columns.map(({ slug, name }) => ({ value: slug, label: name }));
@@ -30,14 +30,14 @@ export function RulesTab() {
             description="Where a person's card is born."
             placeholder="The first column"
             data={options}
-            part={setting('newCards')}
+            lens={setting('newCards')}
           />
           <SelectField
             label="Planner"
             description="The agent that Plan gives a goal to."
             placeholder="None, so there is no Plan"
             data={agents.map(({ name }) => ({ value: name, label: name }))}
-            part={setting('planner')}
+            lens={setting('planner')}
           />
           <SelectField
             label="Auto-merge column"
@@ -48,14 +48,14 @@ export function RulesTab() {
             }
             placeholder="None"
             data={options}
-            part={setting('autoMergeColumn')}
+            lens={setting('autoMergeColumn')}
           />
           <SelectField
             label="Release judge"
             description="The agent that gives the verdict on a release."
             placeholder="None, so an approver does"
             data={agents.map(({ name }) => ({ value: name, label: name }))}
-            part={setting('releaseJudge')}
+            lens={setting('releaseJudge')}
           />
         </div>
       </Stack>
@@ -70,13 +70,13 @@ export function RulesTab() {
             label="Stories and bugs"
             placeholder="Unlimited"
             draft="wip.stories"
-            part={limitPart('stories')}
+            lens={limitLens('stories')}
           />
           <CountField
             label="Epics"
             placeholder="Unlimited"
             draft="wip.epics"
-            part={limitPart('epics')}
+            lens={limitLens('epics')}
           />
         </div>
       </Stack>

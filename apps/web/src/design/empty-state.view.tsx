@@ -14,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function Empty({ icon: Glyph, title, action, children }: Props) {
+export function EmptyState({ icon: Glyph, title, action, children }: Props) {
   return (
     <div className={classes.empty}>
       <Glyph size={22} aria-hidden />
@@ -28,8 +28,8 @@ export function Empty({ icon: Glyph, title, action, children }: Props) {
 /** A spinner that flashes up for less than this makes a quick page feel slow. */
 const SPINNER_DELAY_MS = 400;
 
-/** Stands in for something that has not been read yet, or could not be. */
-export function Unread({ what, error }: { what: string; error: unknown }) {
+/** Takes the place of data that is still loading, or that could not be loaded. */
+export function LoadingOrError({ what, error }: { what: string; error: unknown }) {
   const [slow, setSlow] = useState(false);
   useTimeout(() => setSlow(true), SPINNER_DELAY_MS, { autoInvoke: true });
   if (!error) {
@@ -43,8 +43,8 @@ export function Unread({ what, error }: { what: string; error: unknown }) {
     </Button>
   );
   return (
-    <Empty icon={IconAlertCircle} title={`${what} cannot be shown`} action={retry}>
+    <EmptyState icon={IconAlertCircle} title={`${what} cannot be shown`} action={retry}>
       <Sentence text={sentenceOf(error)} />
-    </Empty>
+    </EmptyState>
   );
 }

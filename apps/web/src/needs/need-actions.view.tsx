@@ -1,23 +1,26 @@
 import { Button, Group } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Card, Need } from '#browser-contracts/board/v1/card';
-import { OpenQuestion } from '../conversation/question.view.js';
 import { ActionButton, actionsOf, nextActionOf } from '../cards/actions.view.js';
 import { MoveMenu } from '../cards/move-menu.view.js';
+import { OpenQuestion } from '../conversation/question.view.js';
 import { useProject } from '../projects/project.hook.js';
 
-/** The board cuts a question here, and nobody is to allow what they have not seen whole. */
+/**
+ * The board truncates a question at this length. Such a question is answered on the card, so that
+ * nobody allows what they have not seen in full.
+ */
 const LONGEST_QUESTION = 4096;
 
-/** What is cleared on another page of the project, by the card's waiting reason. */
+/** These waiting reasons are cleared on another page of the project. */
 const ELSEWHERE: Partial<Record<string, [label: string, path: string]>> = {
   budget: ['Raise the budget', 'settings/spending'],
   forge: ['Check the repository', 'settings/repository'],
   release_person: ['Go to the release', 'releases'],
 };
 
-/** What clears a need. */
-export function Remedies({ need: { question, reason }, card }: { need: Need; card: Card }) {
+/** Shows the buttons or the form that clear a need. */
+export function NeedActions({ need: { question, reason }, card }: { need: Need; card: Card }) {
   const { is } = useProject();
   const page = `cards/${card.key}`;
   const link = (label: string, path: string, variant = 'default') => (
