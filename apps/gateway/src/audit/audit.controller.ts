@@ -56,7 +56,12 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
 
   /** Only owners of every project may see the entries of a removed project that had the same key. */
   private async searchFor({ project, filter }: Search, caller: Caller): Promise<Search> {
-    mustOwn({ project }, caller);
+    if (!hasRole(caller, project || '*', 'owner')) {
+      const sentence = project
+        ? `The audit log takes the role owner in ${project}; ask one of its owners.`
+        : 'Only an admin can read the whole audit log; name a project that you own.';
+      throw new Refusal('PERMISSION_DENIED', project ? 'ROLE' : 'ADMIN', sentence);
+    }
     if (hasRole(caller, '*', 'owner')) return { project, filter };
     const [removed] = await this.database.manager.query<{ since: Date | null }[]>(
       'SELECT purge_time AS since FROM removed_project WHERE key = $1',
@@ -64,12 +69,4 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
     );
     return { project, filter, since: removed?.since ?? undefined };
   }
-}
-
-function mustOwn({ project }: Search, caller: Caller): void {
-  if (hasRole(caller, project || '*', 'owner')) return;
-  const sentence = project
-    ? `The audit log takes the role owner in ${project}; ask one of its owners.`
-    : 'Only an admin can read the whole audit log; name a project that you own.';
-  throw new Refusal('PERMISSION_DENIED', project ? 'ROLE' : 'ADMIN', sentence);
 }

@@ -39,11 +39,8 @@ export function grpcListener(
   // We own the listening socket, so a busy port gives an error code and gRPC prints nothing.
   const plain = grpc.createConnectionInjector(ServerCredentials.createInsecure());
   const drain = () => new Promise((resolve) => grpc.tryShutdown(resolve));
-  if (!certificate)
-    return new Listener(
-      createServer((socket) => plain.injectConnection(socket)),
-      drain,
-    );
+  const listener = (accept: (socket: Socket) => void) => new Listener(createServer(accept), drain);
+  if (!certificate) return listener((socket) => plain.injectConnection(socket));
 
   const pair = { cert_chain: certificate.cert, private_key: certificate.key };
   const secure = grpc.createConnectionInjector(ServerCredentials.createSsl(null, [pair]));
@@ -58,10 +55,7 @@ export function grpcListener(
     const unencrypted = isLoopback(socket.remoteAddress ?? '') ? plain : refusing;
     (first[0] === TLS_HANDSHAKE ? secure : unencrypted).injectConnection(socket);
   };
-  return new Listener(
-    createServer((socket) => void route(socket).catch(() => socket.destroy())),
-    drain,
-  );
+  return listener((socket) => void route(socket).catch(() => socket.destroy()));
 }
 
 function serverOf(api: DescMethod[], handle: (call: Call, method: DescMethod) => void): Server {

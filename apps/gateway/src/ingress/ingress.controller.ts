@@ -14,7 +14,7 @@ export class IngressController implements Handlers<DoorServiceDefinition> {
   constructor(private readonly settings: GatewaySettings) {}
 
   @Allow({ person: true, key: true })
-  getGrpcAddress(): Promise<GrpcAddress> {
+  getGrpcAddress(): GrpcAddress {
     const { GRPC_LISTEN: own, PUBLIC_GRPC_ADDRESS: named, certificate, publicUrl } = this.settings;
     const usePublicHost = isWildcard(own.host) || (certificate && !isLoopback(own.host));
     const host = usePublicHost ? publicUrl.hostname.replace(/[[\]]/g, '') : own.host;
@@ -22,11 +22,11 @@ export class IngressController implements Handlers<DoorServiceDefinition> {
     const local = isLoopback(external.host);
     // An address that the operator sets is assumed to be that of a proxy with TLS.
     const insecure = !local && !named && !certificate;
-    return Promise.resolve({ address: dialAddress(external), local, insecure });
+    return { address: dialAddress(external), local, insecure };
   }
 
   @Allow({ person: 'owner', key: 'owner' })
   getWebhookAddress({ project }: GetWebhookAddressRequest) {
-    return Promise.resolve({ url: this.settings.publicUrl.origin + webhookPath(project) });
+    return { url: this.settings.publicUrl.origin + webhookPath(project) };
   }
 }

@@ -43,10 +43,8 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
         inviterId: caller.id,
       });
     });
-    return {
-      invitation: { ...terms, inviter: caller.name },
-      url: this.settings.link('invite', code),
-    };
+    const url = this.settings.link('invite', code);
+    return { invitation: { ...terms, inviter: caller.name }, url };
   }
 
   @Allow({ person: 'owner' })

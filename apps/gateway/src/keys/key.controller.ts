@@ -161,6 +161,7 @@ function mustBeAdmin({ admin }: Person): void {
   throw new Refusal('PERMISSION_DENIED', 'ADMIN', sentence);
 }
 
+/** Optimistic locking: the caller names the maker that they saw. An expired key is refused too. */
 function mustBeCurrent(key: KeyEntity, { creatorId }: TakeOverKeyRequest): void {
   if (creatorId && creatorId !== key.creatorId) {
     const sentence = `${key.creator} has just taken ${key.name} over, and holds its new token; ask them.`;

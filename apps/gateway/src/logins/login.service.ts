@@ -16,12 +16,7 @@ type Terms = Pick<LoginEntity, 'tokenHash' | 'device'>;
 /** Creates people's logins. */
 @Injectable()
 export class LoginService {
-  private readonly lifetimeMs: number;
-
-  constructor(private readonly settings: GatewaySettings) {
-    // The provider is asked only at sign-in, so this also limits how long its answer is trusted.
-    this.lifetimeMs = settings.LOGIN_LIFETIME_MS ?? (settings.OIDC_ISSUER ? 7 : 30) * DAY_MS;
-  }
+  constructor(private readonly settings: GatewaySettings) {}
 
   async create(tx: Transaction, personId: string, device = 'Browser'): Promise<Login> {
     const token = newToken('login');
@@ -39,16 +34,15 @@ export class LoginService {
     await lockActive(tx, caller.id);
     const parent = await tx.findOneBy(LoginEntity, { id: caller.login });
     if (!parent) throw loginEnded();
-    return this.insert(
-      tx,
-      caller.id,
-      terms,
-      this.settings.OIDC_ISSUER ? parent.expireTime : undefined,
-    );
+    const until = this.settings.OIDC_ISSUER ? parent.expireTime : undefined;
+    return this.insert(tx, caller.id, terms, until);
   }
 
   private async insert(tx: Transaction, personId: string, terms: Terms, until?: Date) {
-    const expireTime = until ?? new Date(Date.now() + this.lifetimeMs);
+    // The provider is asked only at sign-in, so this also limits how long its answer is trusted.
+    const defaultMs = (this.settings.OIDC_ISSUER ? 7 : 30) * DAY_MS;
+    const expireTime =
+      until ?? new Date(Date.now() + (this.settings.LOGIN_LIFETIME_MS ?? defaultMs));
     await tx.insert(LoginEntity, { ...terms, id: randomUUID(), personId, expireTime });
     return expireTime;
   }

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { createHmac, randomBytes } from 'node:crypto';
-import type { BlockList } from 'node:net';
 import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { Refusal } from '#refusal';
 import { Authenticator, type ExternalCaller } from '../authentication/authenticator.service.js';
@@ -22,17 +21,15 @@ interface IncomingCall {
  */
 @Injectable()
 export class AdmissionService {
-  private readonly proxies: BlockList;
   private readonly anonymous: RateLimiterMemory;
   private readonly keys: RateLimiterMemory;
   private readonly salt = randomBytes(16);
 
   constructor(
     private readonly authenticator: Authenticator,
-    settings: GatewaySettings,
+    private readonly settings: GatewaySettings,
   ) {
     const limiter = (points: number) => new RateLimiterMemory({ points, duration: 60 });
-    this.proxies = settings.TRUSTED_PROXIES;
     this.anonymous = limiter(settings.SIGN_IN_RATE_LIMIT * COST_OF_FAILURE);
     this.keys = limiter(settings.KEY_RATE_LIMIT);
   }
@@ -62,7 +59,7 @@ export class AdmissionService {
   }
 
   addressOf({ source = {} }: IncomingCall): string {
-    return clientOf(source, this.proxies);
+    return clientOf(source, this.settings.TRUSTED_PROXIES);
   }
 
   /** Picks one of 65,536 counters, to bound memory. The salt stops anyone targeting another's. */

@@ -79,18 +79,14 @@ export class IdentityProvider {
   }
 
   private async configuration(): Promise<oidc.Configuration> {
-    const {
-      OIDC_ISSUER: issuer,
-      OIDC_CLIENT_ID: id = '',
-      OIDC_CLIENT_SECRET: secret,
-    } = this.settings;
+    const { OIDC_ISSUER: issuer, OIDC_CLIENT_ID: id = '' } = this.settings;
     if (!issuer) {
       const sentence = 'Single sign-on is not set up here; sign in with a passkey or a link.';
       throw new Refusal('FAILED_PRECONDITION', 'NO_SIGN_ON', sentence);
     }
     if (this.discovered && this.discovered.until > Date.now()) return this.discovered.configuration;
-    const withSecret =
-      this.settings.OIDC_CLIENT_AUTH === 'post' ? oidc.ClientSecretPost : clientSecretBasic;
+    const { OIDC_CLIENT_AUTH: method, OIDC_CLIENT_SECRET: secret } = this.settings;
+    const withSecret = method === 'post' ? oidc.ClientSecretPost : clientSecretBasic;
     const configuration = await oidc
       .discovery(issuer, id, {}, secret ? withSecret(secret) : oidc.None(), {
         timeout: TIMEOUT_SECONDS,

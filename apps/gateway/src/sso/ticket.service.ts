@@ -3,7 +3,7 @@ import type { BeginSignOnResponse } from '#contracts/gateway/v1/sign_on';
 import { Cipher } from '#identity';
 import { Refusal } from '#refusal';
 import { GatewaySettings } from '../settings.js';
-import { type Account, type Checks, IdentityProvider } from './identity-provider.service.js';
+import { type Checks, IdentityProvider } from './identity-provider.service.js';
 
 const ENCRYPTION_CONTEXT = 'sign-on ticket';
 
@@ -34,21 +34,12 @@ export class TicketService {
 
   async issue(purpose: Purpose): Promise<BeginSignOnResponse> {
     const { url, checks } = await this.provider.request();
-    const ticket: Ticket = {
-      ...purpose,
-      checks,
-      until: Date.now() + this.settings.SIGN_ON_LIFETIME_MS,
-    };
-    return {
-      url,
-      ticket: this.cipher.encrypt(JSON.stringify(ticket), ENCRYPTION_CONTEXT).toString('base64url'),
-    };
+    const until = Date.now() + this.settings.SIGN_ON_LIFETIME_MS;
+    const json = JSON.stringify({ ...purpose, checks, until } satisfies Ticket);
+    return { url, ticket: this.cipher.encrypt(json, ENCRYPTION_CONTEXT).toString('base64url') };
   }
 
-  async redeem(
-    encrypted: string,
-    callback: string,
-  ): Promise<{ account: Account; purpose: Purpose }> {
+  async redeem(encrypted: string, callback: string) {
     const json = this.cipher.tryDecrypt(Buffer.from(encrypted, 'base64url'), ENCRYPTION_CONTEXT);
     const ticket = json ? (JSON.parse(json) as Ticket) : undefined;
     if (!ticket || ticket.until < Date.now()) {

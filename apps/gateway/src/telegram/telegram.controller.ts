@@ -14,10 +14,8 @@ export class TelegramController implements Handlers<TelegramServiceDefinition> {
 
   @Allow({ person: true })
   async getTelegramLink(_request: unknown, caller: CallerOf<'person'>) {
-    return {
-      enabled: !!this.settings.TELEGRAM_TOKEN,
-      account: await this.links.accountOf(caller.id),
-    };
+    const account = await this.links.accountOf(caller.id);
+    return { enabled: !!this.settings.TELEGRAM_TOKEN, account };
   }
 
   @Allow({ person: true })

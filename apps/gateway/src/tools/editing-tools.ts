@@ -150,9 +150,6 @@ const linkCards = tool({
 export const editingTools = [setCriteria, updateCard, fileCard, linkCards];
 
 function nothingToChange(choices: string): Refusal {
-  return new Refusal(
-    'INVALID_ARGUMENT',
-    'ARGUMENTS',
-    `There is nothing to change; give ${choices}.`,
-  );
+  const sentence = `There is nothing to change; give ${choices}.`;
+  return new Refusal('INVALID_ARGUMENT', 'ARGUMENTS', sentence);
 }

@@ -95,11 +95,8 @@ function parse(json: string): unknown {
   try {
     return JSON.parse(json || '{}');
   } catch {
-    throw new Refusal(
-      'INVALID_ARGUMENT',
-      'ARGUMENTS',
-      'The arguments are not JSON; send one object.',
-    );
+    const sentence = 'The arguments are not JSON; send one object.';
+    throw new Refusal('INVALID_ARGUMENT', 'ARGUMENTS', sentence);
   }
 }
 

@@ -10,7 +10,7 @@ import { DeliveryService } from './delivery.service.js';
 import { NOT_FAILING, type WebhookEntity } from './webhook.entity.js';
 import { WebhookService } from './webhook.service.js';
 
-const LONGEST_PAUSE_MS = 3_600_000;
+const LONGEST_BACKOFF_MS = 3_600_000;
 
 /** Ends a worker whose webhook has been paused or changed. */
 class Interrupted extends Error {}
@@ -68,15 +68,12 @@ export class WebhookWorker {
       if (await this.webhooks.whyPaused(webhook)) throw new Interrupted();
       const { problem } = await this.deliveries.attempt(webhook, event, signal);
       if (!problem) return;
-      const pauseMs = Math.min(
-        this.settings.WEBHOOK_RETRY_MS * 2 ** webhook.failures,
-        LONGEST_PAUSE_MS,
-      );
+      const backoffMs = this.settings.WEBHOOK_RETRY_MS * 2 ** webhook.failures;
       await this.save(webhook, {
         problem,
         failingEvent: event.cursor,
         failures: webhook.failures + 1,
-        retryTime: new Date(Date.now() + pauseMs),
+        retryTime: new Date(Date.now() + Math.min(backoffMs, LONGEST_BACKOFF_MS)),
       });
     }
   }
