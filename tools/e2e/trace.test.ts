@@ -115,6 +115,36 @@ describe('a trace', () => {
     }));
 });
 
+describe('a query', () => {
+  const queries = () => spans.filter(({ name }) => name.startsWith('pg.'));
+
+  it('is a child of the call that makes it', () =>
+    eventually(() => {
+      const own = queries().filter((span) => span.parentSpanId === named(RUN_CARD).spanId);
+      expect(own).toContainEqual(
+        expect.objectContaining({
+          kind: 'client',
+          'db.query.text': expect.stringContaining('INSERT INTO outbox'),
+        }),
+      );
+    }));
+
+  it("is recorded without its parameters or the database's password", () => {
+    const recorded = JSON.stringify(queries());
+    expect(recorded).toMatch(/INSERT INTO card_words/);
+    expect(recorded).not.toContain(TITLE);
+    expect(recorded).not.toContain('echo hello');
+    expect(recorded).not.toMatch(/postgres(ql)?:\/\/[^"]*@/);
+  });
+
+  it('is left out when a loop polls', () => {
+    // Every service has swept its outbox once a second since its start.
+    const texts = queries().map((span) => span['db.query.text']);
+    expect(texts.filter((text) => text.includes('published_at IS NULL AND'))).toEqual([]);
+    expect(queries().filter((span) => !span.parentSpanId)).toEqual([]);
+  });
+});
+
 describe('the metrics', () => {
   it('say what has happened and what waits, and hold no title', async () => {
     await eventually(async () => {

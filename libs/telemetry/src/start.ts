@@ -8,10 +8,16 @@ export async function startTelemetry(serviceName: string): Promise<() => Promise
     return () => Promise.resolve();
   }
   const { NodeSDK, resources } = await import('@opentelemetry/sdk-node');
+  const { PgInstrumentation } = await import('@opentelemetry/instrumentation-pg');
   const sdk = new NodeSDK({
     serviceName: `yardmaster-${serviceName}`,
-    // Only OTEL_RESOURCE_ATTRIBUTES: the process's detector would send its command line.
+    // Detect only OTEL_RESOURCE_ATTRIBUTES. The process detector would send the command line.
     resourceDetectors: [resources.envDetector],
+    // The instrumentation patches pg as it is loaded, so nothing may import pg before this runs.
+    // A query outside a span, as in a polling loop, would otherwise be a trace of its own.
+    instrumentations: [
+      new PgInstrumentation({ requireParentSpan: true, ignoreConnectSpans: true }),
+    ],
     metricReaders: [],
     logRecordProcessors: [],
   });
