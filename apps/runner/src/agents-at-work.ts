@@ -1,10 +1,11 @@
 import { Refusal } from '#refusal';
-import { AttemptFolder } from './attempts/attempt.folder.js';
-import { HolderClient } from './attempts/holder.client.js';
+import { HolderClient } from './attempts/holder-client.js';
 import { attachTerminal, sessionName, tmux } from './attempts/tmux.js';
-import { RunnerFolder } from './disk/runner.folder.js';
-import { GRACE_MS } from './holder/holder.protocol.js';
-import type { Executables } from './machine.js';
+import { AttemptFolder } from './disk/attempt-folder.js';
+import { RunnerFolder } from './disk/runner-folder.js';
+import { GRACE_MS } from './holder-protocol.js';
+import { kindOf } from './jobs/job-kinds.js';
+import type { Executables } from './runner-context.js';
 
 export interface AgentAtWork {
   card: string;
@@ -67,10 +68,9 @@ async function findHolders(folder: RunnerFolder) {
     if (attempt.state.read()?.outcome) continue;
     const holder = await HolderClient.dial(attempt.socket);
     if (!holder) continue;
-    const { card, round, deploy, demo } = attempt.job;
+    const { card } = attempt.job;
     const session = sessionName(card, attempt.id);
-    const kind = round?.kind ?? deploy?.step ?? (demo ? 'demo' : 'check');
-    found.push({ holder, agent: { card, kind, session } });
+    found.push({ holder, agent: { card, kind: kindOf(attempt.job).label, session } });
   }
   return found;
 }

@@ -1,11 +1,11 @@
-import { recordingProblem } from './demos/recording.plan.js';
-import { RunnerFolder } from './disk/runner.folder.js';
+import { recordingProblem } from './demos/recorder-sandbox.js';
+import { RunnerFolder } from './disk/runner-folder.js';
 import { Identity } from './identity.js';
-import type { Executables } from './machine.js';
-import { diagnosePrograms } from './programs/programs.diagnosis.js';
+import { Programs } from './programs/programs.js';
 import { hasGitLfs } from './repositories/lfs.js';
+import type { Executables } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
-import { readSettings } from './settings.file.js';
+import { readSettings } from './settings-file.js';
 
 export interface Diagnosis {
   name: string;
@@ -49,4 +49,26 @@ export async function diagnoseRunner(
       message: cannotRecord ?? 'Chromium and ffmpeg are here, so demo videos can be recorded.',
     },
   ];
+}
+
+/** One program that works is enough: that the others are missing is then no fault. */
+function diagnosePrograms(home: string): Diagnosis[] {
+  const folder = new RunnerFolder(home);
+  const programs = [...new Programs(readSettings(home, {}).programs).all]
+    .filter(([name]) => name !== 'command')
+    .map(([name, program]) => ({ ...program, name, problem: program.problem(folder) }));
+  const anyWorks = programs.some(({ problem }) => !problem);
+
+  return programs.flatMap(({ name, problem, release, signIn }): Diagnosis[] => {
+    if (!release) return [{ name, ok: !problem, message: problem ?? 'It is in runner.json.' }];
+    const optional = anyWorks || name !== 'claude';
+    if (problem) return [{ name, ok: false, optional, message: problem }];
+    const { title, version } = release.manifest;
+    const used = signIn?.variable ?? signIn?.file;
+    const message = used ? `${title} will use ${used}.` : (signIn?.missing ?? '');
+    return [
+      { name, ok: true, message: `${title} is installed (${release.manifest.npm} ${version}).` },
+      { name: `${name} sign-in`, ok: used !== undefined, message },
+    ];
+  });
 }

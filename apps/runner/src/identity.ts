@@ -1,11 +1,11 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { Refusal } from '#refusal';
-import type { RunnerFolder } from './disk/runner.folder.js';
-import { StateFile } from './disk/state.file.js';
-import { openGateway, type Server } from './gateway.client.js';
+import type { RunnerFolder } from './disk/runner-folder.js';
+import { openGateway, type Server } from './gateway-client.js';
+import { StateFile } from './state-file.js';
 
-interface Remembered {
+interface StoredIdentity {
   credential?: string;
   /** The operator has agreed to jobs that run without a sandbox. */
   unsandboxed?: boolean;
@@ -15,17 +15,17 @@ interface Remembered {
 
 /** What a runner remembers of itself from one start to the next. */
 export class Identity {
-  private readonly file: StateFile<Remembered>;
+  private readonly file: StateFile<StoredIdentity>;
 
   constructor(folder: RunnerFolder) {
     this.file = new StateFile(join(folder.path, 'identity.json'));
   }
 
-  read(): Remembered {
+  read(): StoredIdentity {
     return this.file.read() ?? {};
   }
 
-  remember(change: Remembered): void {
+  update(change: StoredIdentity): void {
     this.file.write({ ...this.read(), ...change }, { flush: true });
   }
 
@@ -42,7 +42,7 @@ export class Identity {
     const { credential, runner } = await gateway.fleet
       .enrol({ token, name })
       .finally(gateway.close);
-    this.remember({ credential });
+    this.update({ credential });
     return { credential, renamedTo: runner?.name === name.trim() ? undefined : runner?.name };
   }
 }

@@ -4,20 +4,20 @@ import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#refusal';
 import { createLogger, requireForReadiness } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
-import { HolderPool } from './attempts/holder.pool.js';
-import { recordingProblem } from './demos/recording.plan.js';
-import { depart } from './departure.js';
-import { DiskKeeper } from './disk/disk.keeper.js';
-import { lockFolder } from './disk/folder.lock.js';
-import { RunnerFolder } from './disk/runner.folder.js';
-import { DispatcherLink } from './dispatcher.link.js';
-import { openGateway, type Server, throughOutages } from './gateway.client.js';
+import { HolderPool } from './attempts/holder-pool.js';
+import { recordingProblem } from './demos/recorder-sandbox.js';
+import { DiskManager } from './disk-manager.js';
+import { RunnerFolder } from './disk/runner-folder.js';
+import { lockFolder } from './disk/socket.js';
+import { DispatcherLink } from './dispatcher-link.js';
+import { drainEphemeral } from './ephemeral-drain.js';
+import { openGateway, type Server, retryUntilReachable } from './gateway-client.js';
 import { Identity } from './identity.js';
-import type { Executables, Machine } from './machine.js';
 import { Programs } from './programs/programs.js';
-import type { RunnerSettings } from './runner.settings.js';
+import type { Executables, RunnerContext } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
-import { readSettings } from './settings.file.js';
+import { readSettings } from './settings-file.js';
+import type { RunnerSettings } from './settings.js';
 import { Worktrees } from './worktrees/worktrees.js';
 
 const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
@@ -62,16 +62,16 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     const unlock = await lockFolder(folder.path);
     try {
       for (const agreement of ['unsandboxed', 'disposable'] as const) {
-        if (flags[agreement]) identity.remember({ [agreement]: true });
+        if (flags[agreement]) identity.update({ [agreement]: true });
         settings[agreement] ??= identity.read()[agreement];
       }
       const enrol = () => identity.enrol(server, token, name);
       // Nobody is there to start an ephemeral runner again, and it may well be up before its server.
-      const passes = ({ retryable, reason }: Refusal) =>
+      const isTransient = ({ retryable, reason }: Refusal) =>
         settings.ephemeral ? retryable : reason === 'RATE_LIMIT';
       const { credential, renamedTo } = stored
         ? { credential: stored, renamedTo: undefined }
-        : await throughOutages(undefined, enrol, passes);
+        : await retryUntilReachable(undefined, enrol, isTransient);
       const launchOptions = { home, programs, hide, server, credential };
       return { ...(await launch(launchOptions, settings, folder, unlock)), renamedTo };
     } catch (error) {
@@ -100,7 +100,7 @@ async function launch(
   const gateway = openGateway(options.server, options.credential);
   const programs = new Programs(settings.programs);
   const logger = createLogger('runner');
-  const machine: Machine = {
+  const context: RunnerContext = {
     settings,
     folder,
     sandbox,
@@ -119,26 +119,26 @@ async function launch(
   };
   let draining = false;
   const advertised = (): Advertisement => ({
-    ...advertisement(machine, disk),
+    ...advertisement(context, disk),
     ...(draining && { unavailable: DRAINING }),
   });
-  const link: DispatcherLink = new DispatcherLink(machine, {
-    describe: () => ({ advertisement: advertised(), attempts: attempts.held }),
+  const link: DispatcherLink = new DispatcherLink(context, {
+    describe: () => ({ advertisement: advertised(), attempts: attempts.unacknowledged }),
     receive: ({ assignment, instruction }) => {
       try {
         if (assignment) attempts.accept(assignment);
       } catch (error) {
-        disk.suspect();
+        disk.recheck();
         // This ends the stream, and the next one hands the job back.
         throw error;
       }
       if (instruction) attempts.instruct(instruction);
     },
   });
-  const attempts = new Attempts(machine, link.advertise);
+  const attempts = new Attempts(context, link.advertise);
   attempts.adopt();
-  const disk = new DiskKeeper(machine, attempts, link.advertise);
-  machine.holders.warm();
+  const disk = new DiskManager(context, attempts, link.advertise);
+  context.holders.warm();
   const installations = watch(folder.agents, link.advertise);
   const endReadiness = requireForReadiness(() =>
     link.connected ? advertised().unavailable : 'The runner is not connected to its server.',
@@ -153,18 +153,18 @@ async function launch(
     await attempts.finished();
   };
   const drain = () =>
-    settings.ephemeral ? depart(finishJobs(), machine, attempts, disk) : finishJobs();
+    settings.ephemeral ? drainEphemeral(finishJobs(), context, attempts, disk) : finishJobs();
 
   let stopped: Promise<void> | undefined;
   const stop = () =>
     (stopped ??= (async () => {
-      const left = attempts.leave();
+      const detached = attempts.detach();
       stopping.abort();
       installations.close();
       endReadiness();
-      await Promise.all([left, disk.stop()]);
-      await machine.holders.close();
-      machine.gateway.close();
+      await Promise.all([detached, disk.stop()]);
+      await context.holders.close();
+      context.gateway.close();
       unlock();
     })());
 
@@ -179,8 +179,8 @@ async function launch(
 }
 
 function advertisement(
-  { settings, folder, sandbox, programs }: Machine,
-  disk: DiskKeeper,
+  { settings, folder, sandbox, programs }: RunnerContext,
+  disk: DiskManager,
 ): Advertisement {
   return {
     version: VERSION,

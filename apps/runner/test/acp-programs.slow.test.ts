@@ -6,7 +6,7 @@ import { diagnoseRunner } from '../src/main.js';
 import { commit, Rig } from './rig.js';
 
 const KEY = 'sk-made-up-for-a-test';
-const PATIENCE_MS = 180_000;
+const TIMEOUT_MS = 180_000;
 
 const PROGRAMS = {
   codex: {
@@ -94,7 +94,7 @@ describe.each(Object.entries(PROGRAMS))('%s', (program, dialect) => {
         ],
         { brief: 'Remember the heron.' },
       );
-      expect(await first.ended(PATIENCE_MS)).toMatchObject({
+      expect(await first.ended(TIMEOUT_MS)).toMatchObject({
         result: Result.SUCCEEDED,
         summary: 'Wrote a',
       });
@@ -106,12 +106,12 @@ describe.each(Object.entries(PROGRAMS))('%s', (program, dialect) => {
 
       const { session } = first.progress;
       const second = play(card, finishing(dialect, 'Nothing more'), { session });
-      expect(await second.ended(PATIENCE_MS)).toMatchObject({ result: Result.SUCCEEDED });
+      expect(await second.ended(TIMEOUT_MS)).toMatchObject({ result: Result.SUCCEEDED });
       expect(second.progress.session).toBe(session);
       expect(model.conversations.at(-1)).toContain('Remember the heron.');
       expect(JSON.stringify(second.events)).not.toContain('The key is');
     },
-    2 * PATIENCE_MS,
+    2 * TIMEOUT_MS,
   );
 
   test(
@@ -124,10 +124,10 @@ describe.each(Object.entries(PROGRAMS))('%s', (program, dialect) => {
           return dialect.shell(commit('a'));
         },
       ]);
-      expect(await round.ended(PATIENCE_MS)).toMatchObject({ result: Result.LIMITED });
+      expect(await round.ended(TIMEOUT_MS)).toMatchObject({ result: Result.LIMITED });
       expect(await card.file('a')).toBe('a');
     },
-    PATIENCE_MS,
+    TIMEOUT_MS,
   );
 });
 
@@ -155,9 +155,9 @@ test(
     const card = rig.card();
     const outcome = await card
       .round('', { program: 'mine', model: opencode.model })
-      .ended(PATIENCE_MS);
+      .ended(TIMEOUT_MS);
     expect(outcome).toMatchObject({ result: Result.SUCCEEDED, summary: 'It is [masked]' });
     expect(await card.file('a')).toBe('a');
   },
-  PATIENCE_MS,
+  TIMEOUT_MS,
 );

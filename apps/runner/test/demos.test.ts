@@ -1,7 +1,7 @@
 import { mkdir, readdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { commitFiles, createRepository, scratchFolder } from '#testing';
-import { readOutputs } from '../src/demos/outputs.js';
+import { readOutputs } from '../src/demos/recorder-sandbox.js';
 import { Mirror } from '../src/repositories/mirror.js';
 
 let scratch;

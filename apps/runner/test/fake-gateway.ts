@@ -36,7 +36,7 @@ export class FakeGateway {
   /** The next enrolment is asked to come back after so many seconds. */
   retryAfter = 0;
   /** When enrolments with the right token came. */
-  readonly knocks = [];
+  readonly enrolmentTimes = [];
   /** The runner's open stream, and the first and the latest request on it. */
   stream;
   private server;
@@ -116,7 +116,7 @@ export class FakeGateway {
 
   private enrol(token, wanted) {
     if (token !== this.token) throw unknown('token');
-    this.knocks.push(performance.now());
+    this.enrolmentTimes.push(performance.now());
     const seconds = this.retryAfter;
     this.retryAfter = 0;
     if (seconds) throw new Refusal('RESOURCE_EXHAUSTED', 'RATE_LIMIT', 'Wait.', seconds);

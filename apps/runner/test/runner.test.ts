@@ -37,7 +37,7 @@ describe('enrolment', () => {
   test('waits out a rate limit, happens once, and the credential is private', async () => {
     rig.gateway.retryAfter = 1;
     await rig.startRunner();
-    const [refused, admitted] = rig.gateway.knocks;
+    const [refused, admitted] = rig.gateway.enrolmentTimes;
     expect(admitted - refused).toBeGreaterThanOrEqual(1000);
     await rig.stopRunner();
     await rig.startRunner({ tags: ['gpu'] });

@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { until } from '#testing';
 import { diagnoseRunner } from '../src/main.js';
-import { quote } from '../src/sandbox/quote.js';
+import { quote } from '../src/processes/shell.js';
 import { commit, Rig, WAIT } from './rig.js';
 
 async function put(path, text = 'secret') {

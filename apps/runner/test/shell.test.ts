@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { shell } from '../src/holder/shell.js';
+import { shell } from '../src/processes/shell.js';
 
 test.each([
   ['a line that fails', 'echo one\nfalse\necho two', 1, 'one'],

@@ -11,7 +11,7 @@ test("a sign-in file's tokens are to be masked, as they stand at the start of ea
     const [accessToken, refreshToken] = ['a', 'r'].map((fill) => `${age}-${fill.repeat(40)}`);
     const oauth = { accessToken, refreshToken, scopes: ['user:inference'] };
     await writeFile(path, JSON.stringify({ oauth }, null, 2));
-    expect(signIn.pass([])).toEqual({ env: {}, secrets: [accessToken, refreshToken] });
+    expect(signIn.environment([])).toEqual({ env: {}, secrets: [accessToken, refreshToken] });
   }
   await scratch.remove();
 });

@@ -40,15 +40,15 @@ export function installMask(source) {
       characterData: true,
       attributes: true,
     });
-    root.addEventListener('invalid', checkComplaint, true);
+    root.addEventListener('invalid', checkValidation, true);
     adopt(root);
   }
 
   /** The browser's bubble about an invalid field quotes its value, where no style reaches. */
-  function checkComplaint(event) {
+  function checkValidation(event) {
     const { value, validationMessage, dataset } = event.target;
     if (isSecret(`${value} ${validationMessage}`)) event.preventDefault();
-    else dataset.yardmasterComplaint = '';
+    else dataset.yardmasterInvalid = '';
   }
 
   function adopt(root) {
@@ -151,5 +151,5 @@ export function maskField(element) {
   const field = element.control ?? element;
   field.dataset.yardmasterMask = 'dots';
   // A bubble that is still open would go on to quote the new value.
-  if ('yardmasterComplaint' in field.dataset) field.blur();
+  if ('yardmasterInvalid' in field.dataset) field.blur();
 }

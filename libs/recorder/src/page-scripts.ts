@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '#installation';
-import type { Box, Shot, Size } from './film/stage.js';
+import type { Box, OverlayFrame, Size } from './video/overlay.js';
 
 const load = async <T>(name: string) =>
   (await import(pathToFileURL(packagePath(`libs/recorder/page/${name}.js`)).href)) as T;
@@ -22,7 +22,7 @@ export const { installReady, isReady, scroll, boxOf, takesKeys } = await load<{
   takesKeys: (element: unknown) => boolean;
 }>('steps');
 
-export type Paint = (shot: Shot, jpeg: string | undefined) => Promise<string>;
+export type Paint = (drawn: OverlayFrame, jpeg: string | undefined) => Promise<string>;
 export const { createPainter } = await load<{
   createPainter: (sizes: { size: Size; viewport: Size }) => Paint;
 }>('painter');

@@ -13,7 +13,7 @@ import {
   SHOP,
   start,
   withSamples,
-} from './recorder.support.js';
+} from './fixtures.js';
 
 const yardmaster = (cwd, ...args) =>
   execa(process.execPath, [packagePath('bin/yardmaster.js'), 'demo', ...args], {

@@ -4,7 +4,7 @@ import { scenarioAmong, validateDemo } from '#recorder';
 import { readConfig } from '../src/format/config.js';
 import { Reader } from '../src/format/reader.js';
 import { readScenario } from '../src/format/scenario.js';
-import { CONFIG, demo, repository, SAMPLES, scenario, withSamples } from './recorder.support.js';
+import { CONFIG, demo, repository, SAMPLES, scenario, withSamples } from './fixtures.js';
 
 const WAIT = { action: 'wait', ms: 1 };
 const include = (fragment, given) => ({ action: 'include', fragment, with: given });

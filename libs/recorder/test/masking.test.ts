@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { demo, record, scenario } from './recorder.support.js';
+import { demo, record, scenario } from './fixtures.js';
 
 const SECRETS = { TOKEN: 'walrus@tangerine', SHOP_KEY: 'porcupine' };
 const HIDDEN = /walru|tanger|porcup|marmal/i;

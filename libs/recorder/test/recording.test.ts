@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { CONFIG, demo, record, scenario, SHOP, start } from './recorder.support.js';
+import { CONFIG, demo, record, scenario, SHOP, start } from './fixtures.js';
 
 const open = (path) => ({ action: 'navigate', path });
 const said = (text) => ({ action: 'assertText', target: { testId: 'said' }, text, match: 'exact' });

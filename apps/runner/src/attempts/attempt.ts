@@ -1,190 +1,196 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
-import type { Instruction } from '#contracts/dispatcher/v1/runner';
 import { inSpan } from '#telemetry';
-import { uploadRecording } from '../demos/upload.js';
-import { dropHolding } from '../disk/card.holding.js';
-import { throughFullDisk } from '../disk/full-disk.js';
-import { throughOutages } from '../gateway.client.js';
-import type { Machine } from '../machine.js';
-import { failure, outcome, STOPPED } from '../outcome.js';
-import { withFindings } from '../trials/trial.js';
-import type { Saved } from '../worktrees/saved-work.js';
-import type { Workplace } from '../worktrees/worktrees.js';
-import type { AttemptFolder, Conclusion } from './attempt.folder.js';
-import { attend, type AttemptContext } from './attend.js';
-import { deliver } from './deliver.js';
-import { HolderClient } from './holder.client.js';
-import { Orders } from './orders.js';
-import { prepare } from './prepare.js';
+import type { AttemptFolder, Report } from '../disk/attempt-folder.js';
+import { retryWhileDiskFull } from '../disk/full-disk.js';
+import { retryUntilReachable } from '../gateway-client.js';
+import type { HolderJob, JobContext, JobKind } from '../jobs/job-kind.js';
+import { kindOf } from '../jobs/job-kinds.js';
+import { failure, outcome, STOPPED } from '../outcomes.js';
+import type { RunnerContext } from '../runner-context.js';
+import { HolderClient } from './holder-client.js';
 import { Reporter } from './reporter.js';
-import { TranscriptUploader } from './transcript.uploader.js';
-import { findWorkplace } from './workplace.js';
+import { AttemptSignals } from './signals.js';
+import { supervise } from './supervision.js';
+import { TranscriptUploader } from './transcript-uploader.js';
 
-/** Whoever sees a job end should find its transcript whole, but the outcome matters more. */
-const TRANSCRIPT_PATIENCE_MS = 3000;
+/** The outcome waits this long for the transcript, so that whoever sees a job end finds it whole. */
+const TRANSCRIPT_WAIT_MS = 3000;
 
 const HOLDER_DIED = outcome(
   Result.FAILED,
   'The process that held this job died, perhaps with its machine; what it had done is kept, so run the card again.',
 );
 
-/** One attempt, from its assignment until nothing of it is left. Each step can be taken up again. */
+/** One attempt, from its assignment until its folder is removed. A restarted runner can resume any step. */
 export class Attempt {
-  /** The dispatcher has not acknowledged the outcome. */
-  held = true;
-  private readonly orders = new Orders();
-  private readonly context: AttemptContext;
+  /** Whether the dispatcher has acknowledged the outcome. */
+  acknowledged = false;
+  readonly signals = new AttemptSignals();
+  private readonly kind: JobKind;
+  private readonly reporter: Reporter;
+  private readonly transcript: TranscriptUploader;
 
   constructor(
     private readonly folder: AttemptFolder,
-    private readonly machine: Machine,
-    private readonly onRelease: () => void,
+    private readonly runner: RunnerContext,
+    private readonly onAcknowledged: () => void,
   ) {
-    const { orders } = this;
-    const reporter = new Reporter(folder, machine.gateway, orders);
-    const transcript = new TranscriptUploader(folder, machine.gateway, orders.left);
-    this.context = { folder, machine, orders, reporter, transcript };
-    orders.take(folder.job);
+    this.kind = kindOf(folder.job);
+    this.reporter = new Reporter(folder, runner.gateway, this.signals, this.kind);
+    this.transcript = new TranscriptUploader(folder, runner.gateway, this.signals.detached);
+    this.signals.apply(folder.job);
   }
 
-  instruct(instruction: Instruction): void {
-    this.orders.take(instruction);
-  }
-
-  leave(): void {
-    this.orders.leave();
-  }
-
-  /** If this fails, the lease runs out, and the next start of the runner takes the attempt up again. */
+  /** If this fails, the lease runs out, and the runner's next start resumes the attempt. */
   async run(): Promise<void> {
-    const { job, assignment } = this.folder;
+    const { folder, runner, kind, signals } = this;
+    const { job, assignment } = folder;
     const attributes = {
       'yardmaster.service': 'runner',
       'yardmaster.card': job.card,
       'yardmaster.job': job.id,
     };
     await inSpan('runner.attempt', { parent: assignment.traceparent, attributes }, async () => {
-      const { worktrees } = this.machine;
-      const conclude = () => this.conclude();
-      const conclusion = this.folder.conclusion.read() ?? (await worktrees.inTurn(job, conclude));
-      const result = conclusion.outcome?.result;
-      this.machine.logger.info({ card: job.card, job: job.id, result }, 'An attempt ended');
-      await this.close(conclusion);
+      const report =
+        folder.finalReport.read() ??
+        (await runner.worktrees.withLock(job.project, kind.worktree, () => this.conclude()));
+      const result = report.outcome?.result;
+      runner.logger.info({ card: job.card, job: job.id, result }, 'An attempt ended');
+      await this.close(report);
     }).catch((err: unknown) => {
-      if (!this.orders.left.aborted)
-        this.machine.logger.error({ err, card: job.card }, 'Lost an attempt');
+      if (!signals.detached.aborted)
+        runner.logger.error({ err, card: job.card }, 'Lost an attempt');
     });
   }
 
-  private async conclude(): Promise<Conclusion> {
-    const { left, lost } = this.orders;
-    let reached = await this.perform().catch(failure);
-    left.throwIfAborted();
-    if (lost.aborted) {
-      reached = await this.abandon().catch(failure);
-      left.throwIfAborted();
+  /** Takes the job to its outcome, and writes the final report to disk. */
+  private async conclude(): Promise<Report> {
+    const { detached, fenced } = this.signals;
+    let final = await this.perform().catch(failure);
+    detached.throwIfAborted();
+    if (fenced.aborted) {
+      final = await this.saveFencedWork().catch(failure);
+      detached.throwIfAborted();
     }
-    const untold = [Result.FAILED, Result.LIMITED].includes(reached.result);
-    const conclusion = { progress: this.context.reporter.progress, outcome: reached };
+    const failed = [Result.FAILED, Result.LIMITED].includes(final.result);
+    const report = { progress: this.reporter.progress, outcome: final };
     try {
-      if (lost.aborted || untold) this.folder.notice(reached.summary);
-      this.folder.conclusion.write(conclusion);
+      if (fenced.aborted || failed) this.folder.notice(final.summary);
+      this.folder.finalReport.write(report);
     } catch (err) {
-      // On a full disk it is the dispatcher that has to remember.
-      this.machine.logger.warn({ err, card: this.folder.job.card }, 'Could not note an outcome');
+      // On a full disk the outcome is still reported, and only the dispatcher keeps it.
+      this.runner.logger.warn({ err, card: this.folder.job.card }, 'Could not note an outcome');
     }
-    return conclusion;
+    return report;
   }
 
+  /** Takes the job through the steps of its kind: prepare, run and finish. */
   private async perform(): Promise<Outcome> {
-    const { folder, machine, orders, context } = this;
+    const { folder, kind, signals, reporter, transcript } = this;
+    let context: JobContext;
     let holder: HolderClient | undefined;
-    let workplace: Workplace;
     try {
-      if (!existsSync(folder.socket) && !folder.job.cleanup) {
-        ({ holder, workplace } = await inSpan('runner.prepare', {}, () => this.start()));
-      } else {
-        workplace = await findWorkplace(folder, machine, orders.ended);
-        if (folder.job.cleanup) return await this.cleanUp(workplace);
-        holder = await HolderClient.dial(folder.socket);
-        context.reporter.worktree = workplace.worktree;
-      }
+      context = await this.openWorkspace();
+      if (!('prepare' in kind)) return await kind.run(context);
+      holder = existsSync(folder.socket)
+        ? await HolderClient.dial(folder.socket)
+        : await inSpan('runner.prepare', {}, () => this.startHolder(kind, context));
     } catch (error) {
-      if (orders.ended.aborted) return STOPPED;
+      if (signals.stopped.aborted) return STOPPED;
       throw error;
     }
-    const step = folder.job.round ? 'runner.agent' : 'runner.command';
-    if (holder) await inSpan(step, {}, () => attend(holder, workplace, context));
-    orders.lost.throwIfAborted();
-    const reached = folder.state.read()?.outcome ?? HOLDER_DIED;
-    if (folder.job.check?.trial) return withFindings(reached, folder, workplace.checkout);
-    return folder.job.demo ? uploadRecording(reached, context) : deliver(reached, context);
+    reporter.worktree = context.worktree;
+    const span = kind.hasAgent ? 'runner.agent' : 'runner.command';
+    const supervision = { ...context, kind, signals, reporter, transcript };
+    if (holder) await inSpan(span, {}, () => supervise(holder, supervision));
+    signals.fenced.throwIfAborted();
+    const ran = folder.state.read()?.outcome ?? HOLDER_DIED;
+    return kind.finish?.(ran, context) ?? ran;
   }
 
-  private async start() {
-    const { workplace, plan } = await prepare(this.folder, this.machine, this.orders.ended);
-    const holder = await this.machine.holders.take(this.folder, () => this.checkStillWanted());
-    holder.send({ type: 'start', plan });
-    this.context.reporter.worktree = workplace.worktree;
-    return { holder, workplace };
+  /** An attempt that has been started stays with the repository that it was started in. */
+  private async openWorkspace(): Promise<JobContext> {
+    const { folder, runner, kind, signals, reporter } = this;
+    const { project, card } = folder.job;
+    const signal = signals.stopped;
+    const ask = () => runner.gateway.repositories.getRepository({ project }, { signal });
+    const repository = folder.launch.read()?.repository ?? (await retryUntilReachable(signal, ask));
+    const { worktree, home } = kind;
+    const place = { project, card, worktree, home, scratch: folder.scratch };
+    const workspace = runner.worktrees.workspace(place, repository);
+    return { ...workspace, folder, runner, signals, confirmLease: reporter.confirmLease };
   }
 
-  /** The runner may have been frozen at any point, also while it was waiting for this very answer. */
+  private async startHolder(kind: HolderJob, context: JobContext): Promise<HolderClient> {
+    const { folder, runner } = this;
+    const prepared = await kind.prepare(context);
+    const { savedRef, notes, commit, variables, secrets = [], ...rest } = prepared;
+    if (savedRef)
+      folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
+    for (const note of notes) folder.notice(note);
+    const { repository } = context.checkout.origin;
+    const lastMessage = prepared.agent?.brief.lastMessage ?? 0;
+    folder.launch.write({ repository, lastMessage, savedRef, notes, commit });
+
+    const holder = await runner.holders.take(folder, () => this.checkStillWanted());
+    const spec = {
+      ...kind.run,
+      ...rest,
+      folder: folder.path,
+      since: folder.assignment.time,
+      seconds: folder.job.timeLimitSeconds || kind.run.defaultSeconds,
+      waitsAfterSetUp: kind.afterSetUp !== undefined,
+      secrets: [folder.assignment.token, ...Object.values(variables), ...secrets],
+    };
+    holder.send({ type: 'start', spec });
+    return holder;
+  }
+
+  /**
+   * Fencing: a job starts only on a lease that was confirmed recently. This loops, because the
+   * runner may have been frozen at any point, even while it waited for the confirmation.
+   */
   private async checkStillWanted(): Promise<void> {
     let askedAt = this.folder.assignment.time;
-    while (Date.now() - askedAt > this.machine.leaseMs / 3) {
+    while (Date.now() - askedAt > this.runner.leaseMs / 3) {
       askedAt = Date.now();
-      await this.context.reporter.confirmLease();
+      await this.reporter.confirmLease();
     }
-    this.orders.ended.throwIfAborted();
+    this.signals.stopped.throwIfAborted();
   }
 
-  private async cleanUp({ checkout, worktree }: Workplace): Promise<Outcome> {
-    const { ref: savedRef, unsaved } = await this.withRoom(async () => worktree?.remove() ?? {});
-    if (unsaved) {
-      const sentence = `${unsaved}, so look at ${checkout.path} there, and delete it when you are done.`;
-      return { ...outcome(Result.FAILED, sentence), savedRef };
-    }
-    await dropHolding(this.machine.folder, this.folder.job);
-    const saved = savedRef ? ` What had not been pushed is in ${savedRef}.` : '';
-    return { ...outcome(Result.SUCCEEDED, `The worktree is gone.${saved}`), savedRef };
-  }
-
-  /** The job is another attempt's now. */
-  private async abandon(): Promise<Outcome> {
-    const { worktree } = this.context.reporter;
-    const { ref, unsaved } = await this.withRoom(async () => {
-      worktree?.disown();
-      return worktree?.remove() ?? {};
+  /** Another attempt has the job now. This waits out a full disk, since nothing else would save the work. */
+  private async saveFencedWork(): Promise<Outcome> {
+    const { worktree } = this.reporter;
+    const saved = await retryWhileDiskFull(this.runner.folder, this.signals.detached, async () => {
+      worktree?.fence();
+      return worktree?.remove();
     });
-    const saved = ref ? ` What it had not pushed is in ${ref}.` : '';
-    const stays = unsaved ? ` ${unsaved}, so its worktree stays on the runner.` : '';
-    return outcome(Result.STOPPED, `This attempt has lost its job.${saved}${stays}`);
+    const where = saved?.ref ? ` What it had not pushed is in ${saved.ref}.` : '';
+    const stays = saved?.unsaved ? ` ${saved.unsaved}, so its worktree stays on the runner.` : '';
+    return outcome(Result.STOPPED, `This attempt has lost its job.${where}${stays}`);
   }
 
-  /** Saving work takes room, and nothing else would come back for this worktree. */
-  private withRoom(step: () => Promise<Saved>): Promise<Saved> {
-    return throughFullDisk(this.machine.folder, this.orders.left, step);
-  }
-
-  private async close(conclusion: Conclusion): Promise<void> {
-    const { folder, machine, orders, context } = this;
-    const uploaded = throughOutages(orders.left, () => context.transcript.catchUp()).catch(
+  /** Sends the rest of the transcript and the final report, and removes the attempt's folder. */
+  private async close(report: Report): Promise<void> {
+    const { folder, runner, reporter, transcript } = this;
+    const { detached, fenced } = this.signals;
+    const uploaded = retryUntilReachable(detached, () => transcript.catchUp()).catch(
       (err: unknown) => {
-        if (!orders.left.aborted) machine.logger.warn({ err }, 'A transcript was refused');
+        if (!detached.aborted) runner.logger.warn({ err }, 'A transcript was refused');
       },
     );
-    await Promise.race([uploaded, sleep(TRANSCRIPT_PATIENCE_MS, undefined, { ref: false })]);
-    await context.reporter.conclude(conclusion).catch((error: unknown) => {
-      if (!orders.lost.aborted) throw error;
+    await Promise.race([uploaded, sleep(TRANSCRIPT_WAIT_MS, undefined, { ref: false })]);
+    await reporter.sendFinal(report).catch((error: unknown) => {
+      if (!fenced.aborted) throw error;
     });
-    this.held = false;
-    this.onRelease();
-    machine.holders.warm();
+    this.acknowledged = true;
+    this.onAcknowledged();
+    runner.holders.warm();
     await uploaded;
-    orders.left.throwIfAborted();
+    detached.throwIfAborted();
     await folder.remove();
   }
 }

@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { Activity, type Progress } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#refusal';
-import { type Gateway, throughOutages } from '../gateway.client.js';
-import { STARTING } from '../holder/holder.protocol.js';
+import type { AttemptFolder, Report } from '../disk/attempt-folder.js';
+import { type Gateway, retryUntilReachable } from '../gateway-client.js';
+import { STARTING } from '../holder-protocol.js';
+import type { JobKind } from '../jobs/job-kind.js';
 import type { Worktree } from '../worktrees/worktree.js';
-import type { AttemptFolder, Conclusion } from './attempt.folder.js';
-import type { Orders } from './orders.js';
+import type { AttemptSignals } from './signals.js';
 
 /** Longer than a model thinks or most builds stay quiet. */
 const SILENT_AFTER_MS = 15 * 60_000;
@@ -15,13 +16,14 @@ const SILENT_AFTER_MS = 15 * 60_000;
 export class Reporter {
   /** Set once the worktree is ready; before that, its branch may be another round's. */
   worktree?: Worktree;
-  private readonly turn = pLimit(1);
+  private readonly mutex = pLimit(1);
   private lastSent?: string;
 
   constructor(
     private readonly folder: AttemptFolder,
     private readonly gateway: Gateway,
-    private readonly orders: Orders,
+    private readonly signals: AttemptSignals,
+    private readonly kind: JobKind,
   ) {}
 
   get progress(): Progress | undefined {
@@ -31,9 +33,9 @@ export class Reporter {
 
   /** Read from the holder's files, so that it outlasts a restart of the runner. */
   private get silentSince(): Date | undefined {
-    const { job, state, spool } = this.folder;
+    const { state, spool } = this.folder;
     const { progress, outcome } = state.read() ?? {};
-    if (!job.round || !progress || outcome || progress.activity === Activity.WAITING)
+    if (!this.kind.hasAgent || !progress || outcome || progress.activity === Activity.WAITING)
       return undefined;
     const times = [spool, state.path].map(
       (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0,
@@ -49,7 +51,7 @@ export class Reporter {
   /** Waits out an outage, and throws if the attempt has lost its job. */
   readonly confirmLease = (): Promise<void> => this.send(() => ({ progress: this.progress }));
 
-  conclude({ progress, outcome }: Conclusion): Promise<void> {
+  sendFinal({ progress, outcome }: Report): Promise<void> {
     // The outcome has been through a JSON file, which makes text of a time.
     const resetTime = outcome?.resetTime && new Date(outcome.resetTime);
     return this.send(() => ({
@@ -58,8 +60,8 @@ export class Reporter {
     }));
   }
 
-  private send(compose: () => Conclusion): Promise<void> {
-    const signal = this.orders.lost;
+  private send(compose: () => Report): Promise<void> {
+    const signal = this.signals.fenced;
     const once = async () => {
       const report = compose();
       await this.gateway.dispatcher.reportAttempt(
@@ -68,9 +70,9 @@ export class Reporter {
       );
       this.lastSent = JSON.stringify(report.progress);
     };
-    return this.turn(() => throughOutages(signal, once)).catch((error: unknown) => {
+    return this.mutex(() => retryUntilReachable(signal, once)).catch((error: unknown) => {
       if (error instanceof Refusal && error.reason === 'STALE_ATTEMPT') {
-        this.orders.take({ stale: true });
+        this.signals.apply({ stale: true });
       }
       throw error;
     });

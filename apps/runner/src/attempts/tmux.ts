@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { type RunnerFolder, segment } from '../disk/runner.folder.js';
+import { type RunnerFolder, segment } from '../disk/runner-folder.js';
 import { pickVariables } from '../sandbox/environment.js';
 
 // By a relative path, because a socket's full path may be too long.

@@ -3,9 +3,9 @@ import { chmodSync, existsSync, lstatSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GitError } from '#git';
 import { Refusal } from '#refusal';
+import { quote } from '../processes/shell.js';
 import type { Origin } from '../repositories/origin.js';
 import type { Environment } from '../sandbox/environment.js';
-import { quote } from '../sandbox/quote.js';
 import type { Access, Sandbox } from '../sandbox/sandbox.js';
 
 const TIME_LIMIT_MS = 10 * 60_000;

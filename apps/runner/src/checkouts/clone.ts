@@ -27,7 +27,7 @@ git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$base_branch"
 `;
 
 /** Mends what a killed or careless agent has left of the git folder, and changes no file. */
-const MEND = `
+const REPAIR = `
 if [ -d .git/objects ] && [ ! -L .git ]; then
   find .git -name '*.lock' -type f -exec rm -f {} +
   mkdir -p .git/refs .git/hooks .git/info .git/objects/info
@@ -80,13 +80,13 @@ default=$(git config --file "$mirror/config" yardmaster.defaultBranch) || exit 0
 git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$default"
 `;
 
-export interface Position {
+export interface BranchAndCommit {
   branch: string;
   commit: string;
 }
 
 /** Makes an empty folder a clone at a commit. */
-export async function clone(checkout: Checkout, heads: Heads, at: Position): Promise<void> {
+export async function clone(checkout: Checkout, heads: Heads, at: BranchAndCommit): Promise<void> {
   await Promise.all([
     mkdir(checkout.path, { recursive: true }),
     writeGitConfig(checkout).then(() => writeExcludes(checkout)),
@@ -97,9 +97,13 @@ export async function clone(checkout: Checkout, heads: Heads, at: Position): Pro
 }
 
 /** If the git folder is gone, a new one stands at `fallback`. No job may be at work. */
-export async function mend(checkout: Checkout, heads: Heads, fallback: Position): Promise<void> {
+export async function repair(
+  checkout: Checkout,
+  heads: Heads,
+  fallback: BranchAndCommit,
+): Promise<void> {
   await writeGitConfig(checkout);
-  await checkout.run(MEND, { env: variablesOf(checkout, heads, fallback) });
+  await checkout.run(REPAIR, { env: variablesOf(checkout, heads, fallback) });
 }
 
 /** Brings origin's branches, the tags and the local base branch up to date. */
@@ -154,7 +158,7 @@ async function update(checkout: Checkout, { mirror, problem, ...module }: Fetche
   }
 }
 
-function variablesOf({ origin, configPath }: Checkout, { baseBranch }: Heads, at: Position) {
+function variablesOf({ origin, configPath }: Checkout, { baseBranch }: Heads, at: BranchAndCommit) {
   const { mirror, repository } = origin;
   const places = { mirror: mirror.path, url: repository.url, config: configPath };
   return { ...places, branch: at.branch, commit: at.commit, base_branch: baseBranch };

@@ -1,12 +1,12 @@
 import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunnerFolder } from './runner.folder.js';
+import type { RunnerFolder } from './runner-folder.js';
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 const LEAST_BYTES = 1024 * 1024;
 
 /** Repeats a step for as long as it fails on a full disk. */
-export async function throughFullDisk<T>(
+export async function retryWhileDiskFull<T>(
   folder: RunnerFolder,
   signal: AbortSignal,
   step: () => Promise<T>,
@@ -20,7 +20,7 @@ export async function throughFullDisk<T>(
       const named = /no space left on device/i.test((error as Error).message);
       if (!named && !wasFull && !(await isDiskFull(folder.path))) throw error;
     }
-    do await sleep(LOOK_MS, undefined, { signal });
+    do await sleep(POLL_MS, undefined, { signal });
     while (await isDiskFull(folder.path));
   }
 }

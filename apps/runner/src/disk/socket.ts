@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { mkdtemp, rm, symlink } from 'node:fs/promises';
-import { connect, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { Refusal } from '#refusal';
 
 /** A socket's path may be only about 100 bytes long, so it is reached through a passing link. */
-export async function byShortPath<T>(path: string, use: (short: string) => Promise<T>): Promise<T> {
+async function byShortPath<T>(path: string, use: (short: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'ym-'));
   try {
     await symlink(dirname(path), join(folder, 'to'));
@@ -29,4 +30,22 @@ export function dial(path: string): Promise<Socket | undefined> {
     // A broken socket also closes, which is what its users wait for.
     return socket.on('error', () => undefined);
   });
+}
+
+/** The lock is a listening socket, which ends with its process however that dies. */
+export async function lockFolder(folder: string): Promise<() => void> {
+  const path = join(folder, 'runner.sock');
+  const owner = await dial(path);
+  if (owner) {
+    owner.destroy();
+    throw new Refusal(
+      'FAILED_PRECONDITION',
+      'RUNNER_RUNNING',
+      `Another runner is using ${folder}; stop it, or give this one its own YARDMASTER_HOME.`,
+    );
+  }
+  await rm(path, { force: true });
+  const server = createServer((socket) => socket.destroy());
+  await byShortPath(path, (short) => once(server.listen(short), 'listening'));
+  return () => server.close();
 }

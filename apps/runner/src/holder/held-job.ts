@@ -1,39 +1,31 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  Activity,
-  type Outcome,
-  type Progress,
-  Result,
-  type RoundTask,
-} from '#contracts/dispatcher/v1/job';
-import { StateFile } from '../disk/state.file.js';
-import { endOf, failure, lastWords, outcome, STOPPED } from '../outcome.js';
-import { runConfigured } from '../programs/configured.program.js';
-import { BUILT_IN } from '../programs/programs.js';
-import { whenAborted } from '../when-aborted.js';
+import { Activity, type Outcome, type Progress, Result } from '#contracts/dispatcher/v1/job';
 import {
   type Advice,
-  type AgentPlan,
+  type AgentSpec,
   GRACE_MS,
   type HolderState,
-  type Plan,
+  type JobSpec,
   SPOOL_FILE,
   STARTING,
   STATE_FILE,
-} from './holder.protocol.js';
-import { Inbox } from './inbox.js';
-import { Masker } from './masker.js';
-import { Requests } from './requests.js';
-import { RoundTools } from './round.tools.js';
-import { type Ran, runCommand } from './run-command.js';
-import type { RunnerLink } from './runner.link.js';
-import { shell } from './shell.js';
-import { Spool } from './spool.js';
-import type { ToolServer } from './tool.server.js';
+} from '../holder-protocol.js';
+import { endOf, failure, lastLineOf, outcome, STOPPED } from '../outcomes.js';
+import { Masker } from '../processes/masker.js';
+import { type CommandResult, runCommand } from '../processes/run-command.js';
+import { shell } from '../processes/shell.js';
+import { Spool } from '../processes/spool.js';
+import { runConfigured } from '../programs/configured-program.js';
+import { Inbox } from '../programs/inbox.js';
+import { BUILT_IN } from '../programs/programs.js';
+import { Requests } from '../programs/requests.js';
+import { RoundTools } from '../programs/round-tools.js';
+import { StateFile } from '../state-file.js';
+import { whenAborted } from '../when-aborted.js';
+import type { RunnerLink } from './runner-link.js';
+import type { ToolServer } from './tool-server.js';
 
-const ROUND_SECONDS = 2 * 60 * 60;
-const CHECK_SECONDS = 45 * 60;
 /** Some agent programs give up on a tool after a minute. */
 const ADVICE_MS = 30_000;
 const QUOTED_BYTES = 4096;
@@ -49,117 +41,95 @@ export class HeldJob {
   private readonly requests: Requests;
   private readonly state: StateFile<HolderState>;
   private progress = STARTING;
-  /** What a command's failure means: a check judges the work, while a round could not be done. */
-  private readonly failing: Result;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly spec: JobSpec,
     private readonly link: RunnerLink,
     private readonly server: ToolServer,
   ) {
-    this.masker = new Masker([...plan.secrets, server.token]);
-    this.spool = new Spool(join(plan.folder, SPOOL_FILE), this.masker, link.changed);
-    this.inbox = new Inbox(plan.agent?.brief.lastMessage ?? 0);
+    this.masker = new Masker([...spec.secrets, server.token]);
+    this.spool = new Spool(join(spec.folder, SPOOL_FILE), this.masker, link.changed);
+    this.inbox = new Inbox(spec.agent?.brief.lastMessage ?? 0);
     this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }), [
-      ...(plan.agent?.brief.allowedActions ?? []),
+      ...(spec.agent?.brief.allowedActions ?? []),
     ]);
-    this.state = new StateFile(join(plan.folder, STATE_FILE));
-    this.failing = plan.job.round ? Result.FAILED : Result.REJECTED;
+    this.state = new StateFile(join(spec.folder, STATE_FILE));
     link.on('stop', this.stop);
-    link.on('messages', (messages) => this.inbox.add(messages.map(this.requests.settle)));
+    link.on('messages', (messages) => this.inbox.add(messages.map(this.requests.resolve)));
   }
 
   readonly stop = (): void => this.ending.abort(STOPPED);
 
   /** Takes a line that the operator has typed in the tmux session. */
-  readonly hear = (line: string): void => {
+  readonly onTypedLine = (line: string): void => {
     if (!line.trim()) return;
-    const { round } = this.plan.job;
-    if (round && round.program !== 'command') this.inbox.addTyped(line);
+    const { agent } = this.spec;
+    if (agent && agent.task.program !== 'command') this.inbox.addTyped(line);
     else process.stdout.write('== This job is a command, which takes no messages.\n');
   };
 
   async run(): Promise<void> {
     this.limitTime();
-    const reached = await this.perform().catch(failure);
+    const ran = await this.perform().catch(failure);
     const imposed = this.ending.signal.reason as Outcome | undefined;
     const result =
-      this.server.tools?.stated ??
-      (imposed ? { ...imposed, outputTail: reached.outputTail } : reached);
+      this.server.tools?.stated ?? (imposed ? { ...imposed, outputTail: ran.outputTail } : ran);
     this.spool.flush();
     const progress = { ...this.progress, requests: [] };
     this.state.write({ progress, outcome: this.masker.mask(result) });
   }
 
-  private get commandName(): string {
-    const { deploy, demo } = this.plan.job;
-    if (demo) return 'recording';
-    return deploy ? `${deploy.step} command` : 'check';
-  }
-
   private limitTime(): void {
-    const { job, since } = this.plan;
-    const seconds = job.timeLimitSeconds || (job.check ? CHECK_SECONDS : ROUND_SECONDS);
+    const { title, since, seconds, timeoutResult, timeoutRemedy } = this.spec;
     const limit = seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
-    const sentence = job.round
-      ? `The round did not end within its time limit of ${limit}; raise the limit or split the card.`
-      : `The ${this.commandName} did not end within its time limit of ${limit}; find what hangs, or make it quicker.`;
-    // Nobody knows how far a deploy had come when it was cut off.
-    const result = job.deploy ? Result.FAILED : this.failing;
+    const sentence = `The ${title} did not end within its time limit of ${limit}; ${timeoutRemedy}.`;
     setTimeout(
-      () => this.ending.abort(outcome(result, sentence)),
+      () => this.ending.abort(outcome(timeoutResult, sentence)),
       Math.min(Math.max(since + seconds * 1000 - Date.now(), 0), LONGEST_TIMER_MS),
     );
   }
 
   private async perform(): Promise<Outcome> {
-    const { job, agent, recording, hasWork } = this.plan;
-    const setup = (job.round ?? job.check ?? job.deploy ?? job.demo)?.setupCommand;
+    const { title, setupCommand, setUpFailure, hasWork, agent, recording, command } = this.spec;
     let warning = '';
-    if (setup) {
-      const { exitCode, output } = await this.runShell('set-up', setup);
+    if (setupCommand) {
+      const { exitCode, output } = await this.runShell('set-up', setupCommand);
+      const failed = `The set-up command exited with ${exitCode}`;
       // If the card's own changes have broken set-up, only its agent can mend them.
       if ((exitCode !== 0 && !hasWork) || this.ending.signal.aborted) {
-        const sentence = `The set-up command exited with ${exitCode}${lastWords(output)}; make it pass in a fresh clone, or change it in the project's settings.`;
-        return outcome(this.failing, sentence, output);
+        const sentence = `${failed}${lastLineOf(output)}; make it pass in a fresh clone, or change it in the project's settings.`;
+        return outcome(setUpFailure, sentence, output);
       }
       const problem = await this.afterSetUp();
       if (problem) return problem;
       if (exitCode !== 0) {
-        const failed = `The set-up command exited with ${exitCode}`;
         this.spool.add({
           notice: `${failed}; the agent starts anyway, and is asked to mend that.`,
         });
-        warning = `\n\n${failed}. If this card's changes are the cause, mend them; otherwise ask a person. The command and the end of its output:\n\n${setup}\n\n${endOf(output, QUOTED_BYTES)}`;
+        warning = `\n\n${failed}. If this card's changes are the cause, mend them; otherwise ask a person. The command and the end of its output:\n\n${setupCommand}\n\n${endOf(output, QUOTED_BYTES)}`;
       }
     }
-    if (job.round && agent) {
+    if (agent) {
       const brief = { ...agent.brief, text: agent.brief.text + warning };
-      return this.runAgent(job.round, { ...agent, brief });
+      return this.runAgent({ ...agent, brief });
     }
     this.report({ activity: Activity.RUNNING });
-    if (job.demo && recording) {
-      // Loaded late, since every other holder starts sooner without it.
+    if (recording) {
+      // The recorder is loaded late, since every other holder starts sooner without it.
       const { record } = await import('../demos/record.js');
       const { spool, masker } = this;
-      return record(job.demo, recording, { spool, masker, signal: this.ending.signal });
+      return record(recording.task, recording, { spool, masker, signal: this.ending.signal });
     }
-    if (job.check && !job.check.command) return outcome(Result.SUCCEEDED, 'There is no check.');
-    const name = job.deploy?.step ?? 'check';
-    const { exitCode, output } = await this.runShell(
-      name,
-      (job.check ?? job.deploy)?.command ?? '',
-    );
-    const subject = `The ${this.commandName}`;
-    return exitCode === 0
-      ? outcome(Result.SUCCEEDED, `${subject} passed.`, output)
-      : outcome(Result.REJECTED, `${subject} exited with ${exitCode}${lastWords(output)}.`, output);
+    if (!command) return outcome(Result.SUCCEEDED, `There is no ${title}.`);
+    const { exitCode, output } = await this.runShell(command.name, command.script);
+    if (exitCode === 0) return outcome(Result.SUCCEEDED, `The ${title} passed.`, output);
+    const sentence = `The ${title} exited with ${exitCode}${lastLineOf(output)}.`;
+    return outcome(Result.REJECTED, sentence, output);
   }
 
-  /** Only what the runner has seen before the agent starts can be told from the agent's work. */
+  /** Lets the runner look at the checkout, and returns an outcome if the job cannot go on. */
   private async afterSetUp(): Promise<Outcome | undefined> {
-    const { worktree, round, check } = this.plan.job;
-    if (!(worktree && round?.kind === 'work') && !check?.trial) return undefined;
+    if (!this.spec.waitsAfterSetUp) return undefined;
     this.spool.flush();
     const step = this.link.step({ name: 'set up' });
     const result = await Promise.race([step, whenAborted(this.ending.signal)]);
@@ -174,13 +144,14 @@ export class HeldJob {
     return this.masker.mask(result?.advice ?? []);
   }
 
-  private async runShell(name: string, command: string): Promise<Ran> {
+  private async runShell(name: string, command: string): Promise<CommandResult> {
     this.spool.add({ notice: `Running the ${name} command: ${command}` });
     const surroundings = { spool: this.spool, signal: this.ending.signal };
-    return this.masker.mask(await runCommand(shell(command), this.plan.shell, surroundings));
+    return this.masker.mask(await runCommand(shell(command), this.spec.shell, surroundings));
   }
 
-  private runAgent(task: RoundTask, agent: AgentPlan): Promise<Outcome> {
+  private runAgent(agent: AgentSpec): Promise<Outcome> {
+    const { task } = agent;
     const tools = new RoundTools({
       review: task.kind === 'review',
       needsReport: agent.brief.needsReport,
@@ -195,7 +166,6 @@ export class HeldJob {
     const program = BUILT_IN.get(task.program) ?? { run: runConfigured };
     return program.run({
       ...agent,
-      task,
       tools,
       mcp: { url: this.server.url, token: this.server.token },
       spool: this.spool,

@@ -1,6 +1,6 @@
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { toolServer } from '#mcp';
-import type { RoundTools } from './round.tools.js';
+import type { RoundTools } from '../programs/round-tools.js';
 
 /** What the transport insists on, and a plain `curl -d` does not send. */
 const HEADERS = {

@@ -1,12 +1,12 @@
 import { RequestError } from '@agentclientprotocol/sdk/unstable';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
-import { ProcessTree } from '../holder/process-tree.js';
-import { endOf, lastWords, outcome, STOPPED, SUMMARY_BYTES } from '../outcome.js';
+import { endOf, lastLineOf, outcome, STOPPED, SUMMARY_BYTES } from '../outcomes.js';
+import { ProcessTree } from '../processes/process-tree.js';
 import { whenAborted } from '../when-aborted.js';
-import { AcpConversation } from './acp.conversation.js';
-import { LimitReached } from './acp.limit.js';
-import type { AcpProfile } from './acp.session.js';
+import { AcpConversation } from './acp/conversation.js';
+import type { AcpProfile } from './acp/session.js';
+import { LimitReached } from './acp/usage-limit.js';
 import type { Round } from './program.js';
 
 /** How long an agent whose turn is cancelled has to say what it used. */
@@ -22,14 +22,14 @@ export async function runAcpRound(round: Round, profile: AcpProfile): Promise<Ou
   });
   const conversation = new AcpConversation(tree, round, profile);
 
-  const left = () =>
+  const noOutcome = () =>
     outcome(Result.NO_OUTCOME, endOf(masker.mask(conversation.said), SUMMARY_BYTES));
-  const talking = conversation
-    .hold()
-    .then(left, (error: Error) => failed(profile, error, masker.mask(log)));
+  const conversed = conversation
+    .run()
+    .then(noOutcome, (error: Error) => failed(profile, error, masker.mask(log)));
   const crashed = tree.exited.then((code) => {
     const said = masker.mask(log);
-    const sentence = `${profile.title} exited with ${code}${lastWords(said)}; run the card again.`;
+    const sentence = `${profile.title} exited with ${code}${lastLineOf(said)}; run the card again.`;
     return outcome(Result.FAILED, sentence, said);
   });
   const cancelled = whenAborted(signal).then(async () => {
@@ -38,7 +38,7 @@ export async function runAcpRound(round: Round, profile: AcpProfile): Promise<Ou
     return STOPPED;
   });
   try {
-    return await Promise.race([talking, crashed, cancelled]);
+    return await Promise.race([conversed, crashed, cancelled]);
   } finally {
     await tree.end();
   }

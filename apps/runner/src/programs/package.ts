@@ -1,38 +1,38 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { RunnerFolder } from '../disk/runner.folder.js';
+import type { RunnerFolder } from '../disk/runner-folder.js';
 
 /** A pinned release of an agent program on npm, which the runner keeps in its own folder. */
 export class Package {
   constructor(
-    readonly facts: {
+    readonly manifest: {
       name: string;
       title: string;
       npm: string;
       version: string;
       /** Further packages that it needs. */
-      beside?: string[];
+      extraPackages?: string[];
       megabytes: number;
       /** The command that starts it from a node_modules folder. */
       start: (modules: string) => string[];
       /** Arguments with which it shows that it works, and exits. */
-      trial: string[];
+      smokeTestArgs: string[];
     },
   ) {}
 
   /** Named by its version, so that a runner never starts a release that it was not made for. */
   folder({ agents }: RunnerFolder): string {
-    return join(agents, `${this.facts.name}-${this.facts.version}`);
+    return join(agents, `${this.manifest.name}-${this.manifest.version}`);
   }
 
   readonly problem = (runner: RunnerFolder): string | undefined =>
     existsSync(this.folder(runner))
       ? undefined
-      : `${this.facts.title} is not installed on the runner; run \`yardmaster agent install ${this.facts.name}\` there.`;
+      : `${this.manifest.title} is not installed on the runner; run \`yardmaster agent install ${this.manifest.name}\` there.`;
 
   command(runner: RunnerFolder, ...args: string[]): { argv: string[]; readable: string[] } {
     const folder = realpathSync(this.folder(runner));
-    const argv = [...this.facts.start(join(folder, 'node_modules')), ...args];
+    const argv = [...this.manifest.start(join(folder, 'node_modules')), ...args];
     return { argv, readable: [folder] };
   }
 }

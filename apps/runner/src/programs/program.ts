@@ -1,28 +1,36 @@
 import type { Outcome, Progress, RoundTask } from '#contracts/dispatcher/v1/job';
-import type { RunnerFolder } from '../disk/runner.folder.js';
-import type { AgentPlan } from '../holder/holder.protocol.js';
-import type { Inbox } from '../holder/inbox.js';
-import type { Masker } from '../holder/masker.js';
-import type { Requests } from '../holder/requests.js';
-import type { RoundTools } from '../holder/round.tools.js';
-import type { Spool } from '../holder/spool.js';
+import type { RunnerFolder } from '../disk/runner-folder.js';
+import type { AgentSpec } from '../holder-protocol.js';
+import type { Masker } from '../processes/masker.js';
+import type { Spool } from '../processes/spool.js';
 import type { Access } from '../sandbox/sandbox.js';
+import type { Inbox } from './inbox.js';
 import type { Package } from './package.js';
+import type { Requests } from './requests.js';
+import type { RoundTools } from './round-tools.js';
 import type { SignIn } from './sign-in.js';
 
-/** A kind of agent. The runner calls `problem` and `equip`, and the holder calls `run`. */
+/** What every agent is told once in a conversation, beside its briefs. */
+export const GUIDANCE = [
+  'You work unattended for a Yardmaster board, and nobody reads your replies as you write them.',
+  'Read CLAUDE.md and AGENTS.md first, where the repository has them.',
+  'Stay on the present branch and do not push: your commits are pushed for you.',
+  'End the round with the `finish` tool of the yardmaster MCP server, or a review with its `verdict` tool.',
+].join(' ');
+
+/** A kind of agent. The runner calls `problem` and `prepare`, and the holder calls `run`. */
 export interface Program {
   /** What `yardmaster agent install` fetches. */
   release?: Package;
   signIn?: SignIn;
   /** Why it cannot be used on this machine, with the remedy. */
   problem(folder: RunnerFolder): string | undefined;
-  equip(task: RoundTask, places: Places): Equipment;
+  prepare(task: RoundTask, places: ProgramPaths): ProgramCommand;
   /** Leaves no process behind. An outcome stated with `finish`, or the signal's, overrides its own. */
   run(round: Round): Promise<Outcome>;
 }
 
-export interface Places {
+export interface ProgramPaths {
   folder: RunnerFolder;
   /** The agent's HOME, which lasts as long as the card's worktree. */
   home: string;
@@ -31,13 +39,12 @@ export interface Places {
 }
 
 /** How to start a program, and what it needs beyond what every job has. */
-export interface Equipment extends Pick<Access, 'readable' | 'writable' | 'env'> {
+export interface ProgramCommand extends Pick<Access, 'readable' | 'writable' | 'env'> {
   argv: string[];
   secrets?: string[];
 }
 
-export interface Round extends Omit<AgentPlan, 'tools'> {
-  task: RoundTask;
+export interface Round extends Omit<AgentSpec, 'tools'> {
   tools: RoundTools;
   mcp: { url: string; token: string };
   spool: Spool;

@@ -1,10 +1,10 @@
-import type { RunnerFolder } from '../disk/runner.folder.js';
-import { claudeProgram } from './claude.program.js';
-import { codexProgram } from './codex.program.js';
-import { commandProgram } from './command.program.js';
-import { configuredProgram, type ProgramSettings } from './configured.program.js';
-import { geminiProgram } from './gemini.program.js';
-import { opencodeProgram } from './opencode.program.js';
+import type { RunnerFolder } from '../disk/runner-folder.js';
+import { claudeProgram } from './claude.js';
+import { codexProgram } from './codex.js';
+import { commandProgram } from './command.js';
+import { configuredProgram, type ProgramSettings } from './configured-program.js';
+import { geminiProgram } from './gemini.js';
+import { opencodeProgram } from './opencode.js';
 import type { Program } from './program.js';
 
 export const BUILT_IN = new Map<string, Program>([
@@ -41,7 +41,10 @@ export class Programs {
   /** The model keys that this runner has, each with a name for a sentence. */
   keys(): [name: string, value: string][] {
     return [...this.all].flatMap(([name, { signIn }]) =>
-      (signIn?.pass([]).secrets ?? []).map((key): [string, string] => [`the key of ${name}`, key]),
+      (signIn?.environment([]).secrets ?? []).map((key): [string, string] => [
+        `the key of ${name}`,
+        key,
+      ]),
     );
   }
 

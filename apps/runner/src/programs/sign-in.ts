@@ -41,7 +41,7 @@ export class SignIn {
   }
 
   /** The keys with these settings of the runner's, and the keys or the file's tokens, to be masked. */
-  pass(settings: string[], own: Record<string, string | undefined> = {}) {
+  environment(settings: string[], own: Record<string, string | undefined> = {}) {
     const keys = pickVariables(this.keys);
     const env = { ...pickVariables(settings), ...keys };
     for (const [name, value] of Object.entries(own)) if (value) env[name] = value;

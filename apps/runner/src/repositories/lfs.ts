@@ -36,7 +36,7 @@ export async function fetchLfs(mirror: Mirror, commits: string[], trusted: strin
     if (!(await usesLfs(mirror.git, commit))) continue;
     await runLfs(mirror, trusted, ['fetch', 'origin', commit]).catch((error: unknown) => {
       if (!(error instanceof GitError)) throw error;
-      const sentence = `The runner could not fetch the Git LFS files of ${mirror.remote.url} (${wordsOf(error)}); see that \`git lfs fetch\` works in a fresh clone, then run the card again.`;
+      const sentence = `The runner could not fetch the Git LFS files of ${mirror.remote.url} (${causeOf(error)}); see that \`git lfs fetch\` works in a fresh clone, then run the card again.`;
       throw new Refusal('ABORTED', 'LFS_FETCH_FAILED', sentence);
     });
   }
@@ -50,7 +50,7 @@ export async function uploadLfs(mirror: Mirror, oids: string[], trusted: string)
       (error: unknown) => {
         if (!(error instanceof GitError)) throw error;
         throw new HeldBack({
-          problem: `The upload of Git LFS files to ${mirror.remote.url} failed (${wordsOf(error)})`,
+          problem: `The upload of Git LFS files to ${mirror.remote.url} failed (${causeOf(error)})`,
           fix: 'try again, or mend what the server objects to',
           mayBeHistory: true,
         });
@@ -68,7 +68,7 @@ async function runLfs(mirror: Mirror, trusted: string, args: string[]): Promise<
 }
 
 /** git-lfs prints its progress first, and the cause last. */
-function wordsOf({ stderr, message }: GitError): string {
+function causeOf({ stderr, message }: GitError): string {
   const lines = stderr.split('\n').filter((line) => line.trim());
   return lines.slice(-2).join(' ').slice(0, 500) || message;
 }

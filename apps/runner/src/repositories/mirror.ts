@@ -81,7 +81,7 @@ export class Mirror {
   }
 
   /** Notes the repository's default branch, as `yardmaster.defaultBranch` in the mirror's settings. */
-  async noteDefaultBranch(): Promise<void> {
+  async recordDefaultBranch(): Promise<void> {
     const args = ['ls-remote', '--symref', '--', this.remote.url, 'HEAD'];
     const listed = await this.git.run(args, { signal: this.signal });
     const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed)?.[1];

@@ -6,12 +6,12 @@ import { type Committer, DEFAULT_COMMITTER, Git, GitError } from '#git';
 import { Refusal } from '#refusal';
 import { fingerprintsOf, SecretScanner } from '#secret-scan';
 import type { Logger } from '#telemetry';
-import { type RunnerFolder, segment } from '../disk/runner.folder.js';
-import { type Gateway, throughOutages } from '../gateway.client.js';
+import { type RunnerFolder, segment } from '../disk/runner-folder.js';
+import { type Gateway, retryUntilReachable } from '../gateway-client.js';
 import type { Programs } from '../programs/programs.js';
 import { NeedsPerson } from './held-back.js';
 import { Mirror } from './mirror.js';
-import { pushFailure } from './push.failure.js';
+import { pushFailure } from './push-failure.js';
 
 /** Few enough for a forge's limits on connections, and for a small machine. */
 const PUSHES_AT_ONCE = 4;
@@ -153,6 +153,6 @@ export class Origin {
 
   private ask<T>(call: (options: { signal: AbortSignal }) => Promise<T>): Promise<T> {
     const { signal } = this.services;
-    return throughOutages(signal, () => call({ signal }));
+    return retryUntilReachable(signal, () => call({ signal }));
   }
 }

@@ -111,7 +111,7 @@ export class Submodules {
       if (!refresh && (await mirror.has(module.commit))) return { mirror };
       const failure = await mirror
         .fetch()
-        .then(() => mirror.noteDefaultBranch())
+        .then(() => mirror.recordDefaultBranch())
         .catch((error: Error) => error.message);
       if (await mirror.fetchCommit(module.commit)) return { mirror };
       problem ??= failure ?? `${source} has no commit ${module.commit}`;

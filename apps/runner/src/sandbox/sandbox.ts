@@ -61,9 +61,9 @@ export class Sandbox {
     }
     const { prefix, env } = sandbox.confine({ cwd: '/' });
     const options = { env, extendEnv: false, reject: false, timeout: 30_000 };
-    const trial = await execa(bwrap, [...prefix.slice(1), 'true'], options);
-    if (trial.failed) {
-      const cause = trial.stderr.split('\n')[0] || (trial.code ?? 'it said nothing');
+    const probe = await execa(bwrap, [...prefix.slice(1), 'true'], options);
+    if (probe.failed) {
+      const cause = probe.stderr.split('\n')[0] || (probe.code ?? 'it said nothing');
       sandbox.problem = `The sandbox does not start (${cause}); let this user create user namespaces, ${agree}.`;
       sandbox.bwrap = undefined;
     }

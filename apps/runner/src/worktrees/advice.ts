@@ -1,6 +1,6 @@
 import { contains } from '#git';
 import { listPaths } from '../checkouts/change.js';
-import type { Advice } from '../holder/holder.protocol.js';
+import type { Advice } from '../holder-protocol.js';
 import type { Objection } from '../repositories/held-back.js';
 import type { WorktreeContext } from './context.js';
 import { objectionsToFinishing } from './delivery.js';
@@ -13,7 +13,7 @@ export async function adviceBeforeFinish(
   context: WorktreeContext,
   refused?: Objection,
 ): Promise<Advice[]> {
-  const { ledger } = context;
+  const { metadata } = context;
   const snapshot = await takeSnapshot(context);
   const { commit } = await reconcile(context, snapshot, true);
   const objections = [
@@ -35,10 +35,10 @@ export async function adviceBeforeFinish(
   if (position === 'elsewhere' && !(await contains(context.staging.git, head, branchHead))) {
     advice.set(
       'elsewhere',
-      `You are not on ${ledger.read().branch}, and lack some of its commits. The files that you have now are what is pushed, so switch back unless you mean to drop those commits.`,
+      `You are not on ${metadata.read().branch}, and lack some of its commits. The files that you have now are what is pushed, so switch back unless you mean to drop those commits.`,
     );
   }
-  const leftOut = ledger.leftOut;
+  const leftOut = metadata.leftOut;
   if (leftOut.length > 0) {
     advice.set(
       'left out',

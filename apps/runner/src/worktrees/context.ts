@@ -1,7 +1,7 @@
 import { mergeBase, presentCommits, withTrailers, writeCommit } from '#git';
 import type { Checkout } from '../checkouts/checkout.js';
 import type { Heads } from '../repositories/origin.js';
-import type { Ledger } from './ledger.js';
+import type { WorktreeMetadata } from './metadata.js';
 import type { Staging } from './staging.js';
 
 /** One card's worktree, and the repository as the last fetch showed it. */
@@ -9,13 +9,13 @@ export interface WorktreeContext {
   card: string;
   checkout: Checkout;
   staging: Staging;
-  ledger: Ledger;
+  metadata: WorktreeMetadata;
   heads: Heads;
 }
 
 /** A message for a commit that the runner writes. Its subject follows the project's template. */
-export function messageFor({ card, ledger }: WorktreeContext, body = ''): string {
-  const { subject = card, trailers = [] } = ledger.read();
+export function messageFor({ card, metadata }: WorktreeContext, body = ''): string {
+  const { subject = card, trailers = [] } = metadata.read();
   return withTrailers(`${subject}\n\n${body}`.trim(), trailers);
 }
 
@@ -26,9 +26,9 @@ export function commitAs(context: WorktreeContext, tree: string, parents: string
 }
 
 /** Where the base branch has stood. A rewrite may have taken any of these commits off it. */
-export async function formerBases({ checkout, staging, ledger, heads }: WorktreeContext) {
+export async function formerBases({ checkout, staging, metadata, heads }: WorktreeContext) {
   return [
-    ...(await presentCommits(staging.git, ledger.read().forkPoints ?? [])),
+    ...(await presentCommits(staging.git, metadata.read().forkPoints ?? [])),
     ...(await checkout.origin.mirror.formerTips(heads.baseBranch)),
   ];
 }

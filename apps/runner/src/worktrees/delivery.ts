@@ -4,7 +4,7 @@ import { HeldBack, type Objection } from '../repositories/held-back.js';
 import type { WorktreeContext } from './context.js';
 import { moveCheckout } from './move.js';
 import { refuseTakenBranch } from './own-branch.js';
-import { noteForkPoint, pushToBranch, squashUnpushed } from './publisher.js';
+import { recordForkPoint, pushToBranch, squashUnpushed } from './publisher.js';
 import { lastSynced, reconcile, type Reconciled, remoteHeadOf } from './reconcile.js';
 import { rewrite } from './rewriter.js';
 import { saveWork } from './saved-work.js';
@@ -12,7 +12,7 @@ import { MOST_NEW_FILES, type Snapshot, takeSnapshot } from './snapshot.js';
 
 export type ConfirmLease = () => Promise<void>;
 
-export interface Settled extends Reconciled {
+export interface SyncResult extends Reconciled {
   snapshot: Snapshot;
   /** Where work went that could not stay on the branch. */
   savedRef?: string;
@@ -50,38 +50,38 @@ export function objectionsToFinishing({ position, bulk, inSubmodules }: Snapshot
  * Given a lease, it pushes first, and leaves the worktree as it is if that is refused. If the agent
  * has `finished`, its uncommitted changes are committed. No agent may be at work.
  */
-export async function settle(
+export async function syncWorktree(
   context: WorktreeContext,
   { finished = false, lease }: { finished?: boolean; lease?: ConfirmLease } = {},
-): Promise<Settled> {
+): Promise<SyncResult> {
   await refuseTakenBranch(context);
   const snapshot = await takeSnapshot(context);
   const [objection] = finished ? objectionsToFinishing(snapshot) : [];
   const result = await reconcile(context, snapshot, finished && !objection);
   const saved = result.conflict ? await saveWork(context, snapshot) : undefined;
-  const settled = { ...result, snapshot, objection, savedRef: saved?.ref };
+  const synced = { ...result, snapshot, objection, savedRef: saved?.ref };
 
   let remote = remoteHeadOf(context);
-  if (lease && (await isNews(context, result.commit))) {
+  if (lease && (await needsPush(context, result.commit))) {
     try {
-      settled.commit = await pushOrSquash(context, result.commit, lease);
+      synced.commit = await pushOrSquash(context, result.commit, lease);
     } catch (error) {
       if (!(error instanceof HeldBack)) throw error;
-      return { ...settled, objection: objection ?? error.objection };
+      return { ...synced, objection: objection ?? error.objection };
     }
-    remote = settled.commit;
+    remote = synced.commit;
   }
-  await moveCheckout(context, snapshot, settled, { keepFiles: saved?.unsaved !== undefined });
+  await moveCheckout(context, snapshot, synced, { keepFiles: saved?.unsaved !== undefined });
   // Only now does the worktree have what was pushed. If that were noted before the move and the
   // runner killed, the agent would seem to have dropped what others have added to the branch.
-  await noteRemote(context, remote);
-  await noteForkPoint(context, settled.commit);
-  return settled;
+  await recordRemoteHead(context, remote);
+  await recordForkPoint(context, synced.commit);
+  return synced;
 }
 
 /** Pushes a head that only adds to the branch. Any other has to wait for `settle`. */
-export async function pushAhead(context: WorktreeContext, head: string, lease: ConfirmLease) {
-  const { staging, ledger } = context;
+export async function pushFastForward(context: WorktreeContext, head: string, lease: ConfirmLease) {
+  const { staging, metadata } = context;
   const { git } = staging;
   await staging.receive([head]);
   const commit = await rewrite(context, head);
@@ -92,21 +92,24 @@ export async function pushAhead(context: WorktreeContext, head: string, lease: C
   ) {
     return;
   }
-  if (!(await isNews(context, commit))) return;
+  if (!(await needsPush(context, commit))) return;
   await pushToBranch(context, commit, async () => {
     await lease();
-    ledger.update({ offered: commit });
+    metadata.update({ offered: commit });
   });
-  ledger.update({ pushed: commit });
+  metadata.update({ pushed: commit });
 }
 
-export async function noteRemote({ staging, ledger, heads }: WorktreeContext, remote?: string) {
+export async function recordRemoteHead(
+  { staging, metadata, heads }: WorktreeContext,
+  remote?: string,
+) {
   const pushed = remote && !(await contains(staging.git, heads.base, remote)) ? remote : undefined;
-  ledger.update({ pushed, offered: pushed });
+  metadata.update({ pushed, offered: pushed });
 }
 
 /** Whether a push would change the branch, and give it something that the base lacks. */
-async function isNews(context: WorktreeContext, commit: string): Promise<boolean> {
+async function needsPush(context: WorktreeContext, commit: string): Promise<boolean> {
   const { staging, heads } = context;
   return commit !== remoteHeadOf(context) && !(await contains(staging.git, heads.base, commit));
 }
@@ -119,7 +122,7 @@ async function pushOrSquash(context: WorktreeContext, commit: string, lease: Con
   } catch (error) {
     if (!(error instanceof HeldBack && error.objection.mayBeHistory)) throw error;
     const squashed = await squashUnpushed(context, commit);
-    if (await isNews(context, squashed)) await pushToBranch(context, squashed, lease);
+    if (await needsPush(context, squashed)) await pushToBranch(context, squashed, lease);
     return squashed;
   }
 }

@@ -27,7 +27,7 @@ git reset --quiet
  * agent's version of them gets a branch.
  */
 export async function moveCheckout(
-  { checkout, staging, ledger }: WorktreeContext,
+  { checkout, staging, metadata }: WorktreeContext,
   { position, head, branchHead, files: snapshot }: Snapshot,
   { commit, found, files, unmoved }: Reconciled,
   { keepFiles }: { keepFiles: boolean },
@@ -47,7 +47,7 @@ export async function moveCheckout(
   await checkout.run(MOVE, {
     objects: staging.objects,
     env: {
-      ...{ staging: staging.path, branch: ledger.read().branch ?? '', commit, found },
+      ...{ staging: staging.path, branch: metadata.read().branch ?? '', commit, found },
       needed: [...new Set(sameFiles ? [commit] : [commit, found, files])].join(' '),
       files: sameFiles ? '' : files,
       dropped: [isDropped ? branchHead : '', keepFiles ? snapshot : ''].join(' '),

@@ -16,22 +16,22 @@ export class BranchTaken extends Refusal {
 
 /** Before a round, when the worktree may be missing or on another branch. */
 export async function claimBranch(context: WorktreeContext, { branch, newBranch }: RoundTask) {
-  const { ledger, heads } = context;
-  if (ledger.read().branch === branch) {
-    ledger.update({ newBranch });
+  const { metadata, heads } = context;
+  if (metadata.read().branch === branch) {
+    metadata.update({ newBranch });
     await refuseTakenBranch(context);
   } else if (newBranch && heads.branches.has(branch)) throw new BranchTaken(branch);
 }
 
 /** Somebody can also take the name while the agent works. */
 export async function refuseTakenBranch(context: WorktreeContext): Promise<void> {
-  const { ledger, checkout } = context;
-  const { branch = '', newBranch, pushed, founding } = ledger.read();
+  const { metadata, checkout } = context;
+  const { branch = '', newBranch, pushed, founding } = metadata.read();
   const remote = remoteHeadOf(context);
   if (!newBranch || !remote) return;
   const { mirror } = checkout.origin;
   const founded =
     founding && (await mirror.has(founding)) && (await contains(mirror.git, remote, founding));
   if (!pushed && !founded) throw new BranchTaken(branch);
-  ledger.update({ newBranch: false });
+  metadata.update({ newBranch: false });
 }

@@ -11,19 +11,19 @@ import {
   clone,
   fetchOrigin,
   fillLfsPointers,
-  mend,
+  repair,
 } from '../checkouts/clone.js';
 import { writeExcludes } from '../checkouts/git-config.js';
 import { isDiskFull } from '../disk/full-disk.js';
 import { discardTree } from '../disk/remove-tree.js';
 import { fetchLfs } from '../repositories/lfs.js';
 import type { WorktreeContext } from './context.js';
-import { noteRemote, settle } from './delivery.js';
+import { recordRemoteHead, syncWorktree } from './delivery.js';
 import { claimBranch } from './own-branch.js';
-import { noteForkPoint } from './publisher.js';
+import { recordForkPoint } from './publisher.js';
 import { remoteHeadOf } from './reconcile.js';
 import { restoreNestedWork, resumePointOf, saveWork } from './saved-work.js';
-import { noteSetUp } from './set-up.js';
+import { recordSetUp } from './set-up.js';
 import { takeSnapshot } from './snapshot.js';
 import { upgradeWorktree } from './upgrade.js';
 
@@ -36,7 +36,7 @@ export interface Prepared {
   notes: string[];
 }
 
-interface Places {
+interface PrepareOptions {
   cardUid: string;
   baseBranch?: string;
   state: string;
@@ -52,34 +52,34 @@ interface Start {
 
 /** Makes a worktree fit to be looked at, whatever has happened to it. No agent may be at work. */
 export async function openWorktree(context: WorktreeContext): Promise<void> {
-  const { checkout, staging, ledger, heads } = context;
-  const { branch = 'work', pushed, start, forkPoints = [] } = ledger.read();
+  const { checkout, staging, metadata, heads } = context;
+  const { branch = 'work', pushed, start, forkPoints = [] } = metadata.read();
   await chmod(checkout.path, 0o755);
   await staging.init();
   let commit = heads.base;
   for (const known of [forkPoints.at(-1), pushed]) {
     if (known && (await checkout.origin.mirror.has(known))) commit = known;
   }
-  await mend(checkout, heads, { branch, commit });
+  await repair(checkout, heads, { branch, commit });
   if (!start) await upgradeWorktree(context);
-  await writeExcludes(checkout, ledger.baseline.stores);
-  await noteSetUp(context);
+  await writeExcludes(checkout, metadata.baseline.stores);
+  await recordSetUp(context);
 }
 
 /** Readies a card's worktree for a round. Nothing that an agent can have left there stops this. */
-export async function makeReady(
+export async function prepareWorktree(
   context: WorktreeContext,
   task: RoundTask,
-  places: Places,
+  places: PrepareOptions,
 ): Promise<Prepared> {
-  const { checkout, staging, ledger, heads } = context;
+  const { checkout, staging, metadata, heads } = context;
   refuseForeign(context, task.branch);
   const prepared: Prepared = { notes: [] };
-  await evictNamesake(context, places, prepared);
+  await moveAsideOtherCard(context, places, prepared);
   await claimBranch(context, task);
-  if (ledger.exists) {
-    const forkPoints = [...new Set([...task.forkPoints, ...(ledger.read().forkPoints ?? [])])];
-    ledger.update({ cardUid: places.cardUid, baseBranch: places.baseBranch, forkPoints });
+  if (metadata.exists) {
+    const forkPoints = [...new Set([...task.forkPoints, ...(metadata.read().forkPoints ?? [])])];
+    metadata.update({ cardUid: places.cardUid, baseBranch: places.baseBranch, forkPoints });
   }
 
   let start: Start | undefined;
@@ -99,49 +99,58 @@ export async function makeReady(
     isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules');
   // Updating the submodules counts as set-up, so that one which is cut short is not the agent's work.
   const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
-  ledger.update({ start: commit, settingUp });
+  metadata.update({ start: commit, settingUp });
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
   const options = { git: staging.git, commit, refresh: true, busy };
   prepared.notes.push(...(await checkOutSubmodules(checkout, heads, options)));
-  if (!task.setupCommand) await noteSetUp(context);
+  if (!task.setupCommand) await recordSetUp(context);
   else prepared.hasWork = own.length > 0 || !(await contains(staging.git, heads.base, commit));
   return prepared;
 }
 
-function refuseForeign({ checkout, ledger, heads }: WorktreeContext, branch: string): void {
+function refuseForeign({ checkout, metadata, heads }: WorktreeContext, branch: string): void {
   if ([heads.baseBranch, checkout.origin.repository.baseBranch, ''].includes(branch)) {
     const sentence = `A runner pushes only to a card's own branch, and "${branch}" is none; correct the project's branch template.`;
     throw new Refusal('INVALID_ARGUMENT', 'NOT_A_CARD_BRANCH', sentence);
   }
-  if (!ledger.exists && existsSync(checkout.path)) {
+  if (!metadata.exists && existsSync(checkout.path)) {
     const sentence = `The runner did not make ${checkout.path}, where this card's worktree belongs; move it away, then run the card again.`;
     throw new Refusal('FAILED_PRECONDITION', 'FOLDER_IN_THE_WAY', sentence);
   }
 }
 
 /** After a restore, a new card can have the key of one whose worktree is still here. */
-async function evictNamesake(context: WorktreeContext, places: Places, into: Prepared) {
-  const { cardUid } = context.ledger.read();
+async function moveAsideOtherCard(
+  context: WorktreeContext,
+  places: PrepareOptions,
+  into: Prepared,
+) {
+  const { cardUid } = context.metadata.read();
   if (!cardUid || !places.cardUid || cardUid === places.cardUid) return;
   const kept = await moveAside(context.checkout.path, context, places);
-  context.ledger.reset({});
+  context.metadata.reset({});
   into.notes.push(
     `The runner had a worktree of another card with this key. It is kept in ${kept} there.`,
   );
 }
 
 /** Returns nothing if the worktree was of another branch, and has made way for a new one. */
-async function reuse(context: WorktreeContext, branch: string, places: Places, into: Prepared) {
-  const { checkout, ledger } = context;
-  if (ledger.read().branch === branch) {
-    return goOn(context, into).catch(async (error: unknown) => {
+async function reuse(
+  context: WorktreeContext,
+  branch: string,
+  places: PrepareOptions,
+  into: Prepared,
+) {
+  const { checkout, metadata } = context;
+  if (metadata.read().branch === branch) {
+    return resume(context, into).catch(async (error: unknown) => {
       if (!(error instanceof CheckoutError) || (await isDiskFull(checkout.path))) throw error;
       // The files may well be sound.
       const kept = await moveAside(join(checkout.path, '.git'), context, places);
       into.notes.push(
         `Git could not use the worktree's git folder (${error.detail}), so that is kept in ${kept} on the runner, and the round goes on with the files.`,
       );
-      return goOn(context, into);
+      return resume(context, into);
     });
   }
   await openWorktree(context);
@@ -153,7 +162,7 @@ async function reuse(context: WorktreeContext, branch: string, places: Places, i
 }
 
 /** Brings a worktree of the same branch up to date, with the files that the last round left. */
-async function goOn(context: WorktreeContext, into: Prepared): Promise<Start> {
+async function resume(context: WorktreeContext, into: Prepared): Promise<Start> {
   const { checkout, staging, heads } = context;
   await fetchLfs(
     checkout.origin.mirror,
@@ -161,7 +170,7 @@ async function goOn(context: WorktreeContext, into: Prepared): Promise<Start> {
     heads.base,
   );
   await openWorktree(context);
-  const { commit, files, snapshot, savedRef } = await settle(context);
+  const { commit, files, snapshot, savedRef } = await syncWorktree(context);
   await fetchOrigin(checkout, heads);
   await fillLfsPointers(checkout, staging.git, commit);
   into.savedRef ??= savedRef;
@@ -169,8 +178,12 @@ async function goOn(context: WorktreeContext, into: Prepared): Promise<Start> {
   return { commit, files, own: [...changed.map(({ path }) => path), ...snapshot.bulk.paths] };
 }
 
-async function create(context: WorktreeContext, task: RoundTask, places: Places): Promise<Start> {
-  const { card, checkout, staging, ledger, heads } = context;
+async function create(
+  context: WorktreeContext,
+  task: RoundTask,
+  places: PrepareOptions,
+): Promise<Start> {
+  const { card, checkout, staging, metadata, heads } = context;
   const { branch, startCommit, forkPoints } = task;
   const remote = heads.branches.get(branch);
   const saved = !remote && startCommit && (await checkout.origin.requireCommit(startCommit, card));
@@ -179,7 +192,7 @@ async function create(context: WorktreeContext, task: RoundTask, places: Places)
   // Until the clone is whole, it is of no branch, and all that it holds counts as set-up's.
   const settingUp = { since: Date.now(), files: commit, own: [] };
   const newBranch = task.newBranch && !remote;
-  ledger.reset({
+  metadata.reset({
     cardUid: places.cardUid,
     newBranch,
     baseBranch: places.baseBranch,
@@ -189,15 +202,15 @@ async function create(context: WorktreeContext, task: RoundTask, places: Places)
   });
   await Promise.all([clone(checkout, heads, { branch, commit }), staging.init()]);
   if (saved && saved !== commit) await restoreNestedWork(context, saved);
-  await noteRemote(context, remote);
-  await noteForkPoint(context, commit);
-  ledger.update({ branch });
+  await recordRemoteHead(context, remote);
+  await recordForkPoint(context, commit);
+  metadata.update({ branch });
   return { commit, files: commit, own: [] };
 }
 
 async function putAside(
   context: WorktreeContext,
-  places: Places,
+  places: PrepareOptions,
   { detail }: { detail: string },
   into: Prepared,
 ): Promise<void> {
@@ -207,7 +220,7 @@ async function putAside(
   );
 }
 
-async function moveAside(path: string, { card }: WorktreeContext, { kept }: Places) {
+async function moveAside(path: string, { card }: WorktreeContext, { kept }: PrepareOptions) {
   const folder = join(kept, `${card}-${new Date().toISOString().replace(/\D/g, '')}`);
   await mkdir(folder, { recursive: true });
   const to = join(folder, basename(path));

@@ -7,7 +7,7 @@ import type { Guard, Push } from './guards/guard.js';
 import { removedCommits } from './guards/removed-commits.js';
 import { secrets } from './guards/secrets.js';
 import { submodulePins } from './guards/submodule-pins.js';
-import { uploadLfsObjects } from './lfs.uploader.js';
+import { uploadLfsObjects } from './lfs-upload.js';
 import { remoteHeadOf } from './reconcile.js';
 
 /** What may not reach the repository under any ref. */
@@ -30,9 +30,9 @@ export async function pushToBranch(
   commit: string,
   confirmLease: () => Promise<void>,
 ): Promise<void> {
-  await noteForkPoint(context, commit);
-  if (!remoteHeadOf(context)) context.ledger.update({ founding: commit });
-  const ref = `refs/heads/${context.ledger.read().branch}`;
+  await recordForkPoint(context, commit);
+  if (!remoteHeadOf(context)) context.metadata.update({ founding: commit });
+  const ref = `refs/heads/${context.metadata.read().branch}`;
   const push = () => pushChecked(context, commit, FOR_THE_BRANCH, ref, confirmLease);
   await inSpan('runner.push', {}, push);
 }
@@ -47,9 +47,9 @@ export function pushSaved(context: WorktreeContext, commit: string, ref: string)
  * file that one of them added and a later one removed is no longer in the way.
  */
 export async function squashUnpushed(context: WorktreeContext, commit: string, tree = commit) {
-  const { checkout, staging, ledger, heads } = context;
+  const { checkout, staging, metadata, heads } = context;
   const { git } = staging;
-  const { boundary } = await staging.newCommits([commit], [ledger.read().pushed]);
+  const { boundary } = await staging.newCommits([commit], [metadata.read().pushed]);
   const known = boundary.length > 0 ? boundary : [heads.base];
   const independent = (await git.run(['merge-base', '--independent', ...known])).split('\n');
   const remote = remoteHeadOf(context);
@@ -66,12 +66,12 @@ export async function squashUnpushed(context: WorktreeContext, commit: string, t
   return squash(git, checkout.origin.committer, { commits, tree, parents, message });
 }
 
-export async function noteForkPoint(context: WorktreeContext, commit: string): Promise<void> {
-  const { ledger } = context;
+export async function recordForkPoint(context: WorktreeContext, commit: string): Promise<void> {
+  const { metadata } = context;
   const { commit: fork } = await forkPointOf(context, commit);
   if (!fork) return;
-  const earlier = (ledger.read().forkPoints ?? []).filter((each) => each !== fork);
-  ledger.update({ forkPoints: [...earlier, fork].slice(-MOST_FORK_POINTS) });
+  const earlier = (metadata.read().forkPoints ?? []).filter((each) => each !== fork);
+  metadata.update({ forkPoints: [...earlier, fork].slice(-MOST_FORK_POINTS) });
 }
 
 async function pushChecked(

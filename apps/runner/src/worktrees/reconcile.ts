@@ -28,10 +28,10 @@ export async function reconcile(
   const { git } = context.staging;
   const found = await rewrite(context, snapshot.files);
   const head = finished ? found : await rewrite(context, snapshot.head);
-  const isVisiting = !finished && (await isPassingThrough(context, snapshot, head));
-  const work = isVisiting ? await rewrite(context, snapshot.branchHead) : head;
+  const isOffBranch = !finished && (await isTemporarilyOffBranch(context, snapshot, head));
+  const work = isOffBranch ? await rewrite(context, snapshot.branchHead) : head;
 
-  const joined = await joinWithRemote(context, await offRemovedCommits(context, work));
+  const joined = await joinWithRemote(context, await rebaseOffRemovedCommits(context, work));
   const commit = joined ?? remoteHeadOf(context) ?? work;
   const result = { commit, found, unmoved: commit === work };
   if (snapshot.position === 'rebasing') {
@@ -45,13 +45,13 @@ export async function reconcile(
   return { ...result, files, conflict: conflicts.length > 0 };
 }
 
-export function remoteHeadOf({ ledger, heads }: WorktreeContext): string | undefined {
-  return heads.branches.get(ledger.read().branch ?? '');
+export function remoteHeadOf({ metadata, heads }: WorktreeContext): string | undefined {
+  return heads.branches.get(metadata.read().branch ?? '');
 }
 
 /** The last head that the worktree and the remote branch had in common. */
 export async function lastSynced(context: WorktreeContext): Promise<string | undefined> {
-  const { pushed, offered } = context.ledger.read();
+  const { pushed, offered } = context.metadata.read();
   const remote = remoteHeadOf(context);
   if (!remote || !offered || offered === pushed) return remote && pushed;
   const { git } = context.staging;
@@ -62,9 +62,9 @@ export async function lastSynced(context: WorktreeContext): Promise<string | und
  * An agent that was cut off in a rebase, or somewhere that it has made no commit, has not left its
  * branch for good. It may only have been trying a test on the base.
  */
-async function isPassingThrough(context: WorktreeContext, snapshot: Snapshot, head: string) {
+async function isTemporarilyOffBranch(context: WorktreeContext, snapshot: Snapshot, head: string) {
   if (snapshot.position !== 'elsewhere') return snapshot.position === 'rebasing';
-  const { pushed, start } = context.ledger.read();
+  const { pushed, start } = context.metadata.read();
   const known = [pushed, start, await rewrite(context, snapshot.branchHead)];
   return (await context.staging.listNew([], [head], known)).length === 0;
 }
@@ -73,7 +73,10 @@ async function isPassingThrough(context: WorktreeContext, snapshot: Snapshot, he
  * Work that stands on commits which a rewrite has taken off the base moves to the new base. If the
  * branch has those commits already, that takes force, and so is left to the release service.
  */
-export async function offRemovedCommits(context: WorktreeContext, head: string): Promise<string> {
+export async function rebaseOffRemovedCommits(
+  context: WorktreeContext,
+  head: string,
+): Promise<string> {
   const { staging, checkout, heads } = context;
   const { commit: fork, removed } = await forkPointOf(context, head);
   const synced = removed && (await lastSynced(context));

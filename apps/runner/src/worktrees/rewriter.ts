@@ -11,8 +11,8 @@ import { EMPTY_TREE } from './staging.js';
  * not the agent's work. A commit is rewritten only once, so each push adds to the one before.
  */
 export async function rewrite(context: WorktreeContext, head: string): Promise<string> {
-  const { staging, ledger } = context;
-  const { rewritten = {}, pushed, start } = ledger.read();
+  const { staging, metadata } = context;
+  const { rewritten = {}, pushed, start } = metadata.read();
   if (rewritten[head]) return rewritten[head];
   if (head === start || head === pushed) return head;
   const done = [
@@ -36,8 +36,8 @@ export async function rewrite(context: WorktreeContext, head: string): Promise<s
     if (parents.length === 0 && ownLine.has(commit.id) && start) parents.push(start);
     rewritten[commit.id] = await rewriteOne(context, commit, parents);
   }
-  if (ledger.baseline.omitted.size > 0) ledger.saveBaseline();
-  ledger.update({ rewritten });
+  if (metadata.baseline.omitted.size > 0) metadata.saveBaseline();
+  metadata.update({ rewritten });
   return rewritten[head] ?? head;
 }
 
@@ -53,16 +53,16 @@ async function rewriteOne(
   commit: Commit,
   parents: string[],
 ): Promise<string> {
-  const { checkout, staging, ledger } = context;
+  const { checkout, staging, metadata } = context;
   const [first = EMPTY_TREE, second] = parents;
   // The files as they would be if the commit changed nothing of its own.
   const untouched = second ? (await mergeTrees(staging.git, first, second)).tree : first;
   const changes = await staging.diff(untouched, commit.tree);
   const undone = await notTheAgents(context, commit, changes, untouched);
   const tree = await staging.editTree(commit.tree, undone);
-  for (const [path] of undone) ledger.baseline.omitted.add(path);
+  for (const [path] of undone) metadata.baseline.omitted.add(path);
   // A commit that has become empty is dropped, as is the one that `keep` adds if it adds nothing.
-  const mayBeDropped = undone.length > 0 || ledger.baseline.keepsAny;
+  const mayBeDropped = undone.length > 0 || metadata.baseline.keepsAny;
   if (mayBeDropped && parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
 
   const { committer } = checkout.origin;
@@ -73,7 +73,7 @@ async function rewriteOne(
     parents,
     author: isPicked ? commit.author : { ...committer, date: commit.author.date },
     date: commit.committer.date,
-    message: withTrailers(commit.message, ledger.read().trailers ?? []),
+    message: withTrailers(commit.message, metadata.read().trailers ?? []),
   });
 }
 
@@ -84,7 +84,7 @@ async function notTheAgents(
   changes: Change[],
   untouched: string,
 ): Promise<[path: string, side: string][]> {
-  const { baseline } = context.ledger;
+  const { baseline } = context.metadata;
   await extendBaseline(context, changes);
   const matches = changes.filter((change) => baseline.match(change));
   const changedByCard = new Set(
@@ -103,8 +103,8 @@ async function notTheAgents(
 }
 
 /** Some changes that are not the agent's only show once it has committed them. */
-async function extendBaseline({ checkout, staging, ledger }: WorktreeContext, changes: Change[]) {
-  const { baseline } = ledger;
+async function extendBaseline({ checkout, staging, metadata }: WorktreeContext, changes: Change[]) {
+  const { baseline } = metadata;
   const unknown = changes.filter((change) => !baseline.match(change));
   // A commit that changes the attributes renormalises on purpose.
   const renormalised = changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))

@@ -5,7 +5,7 @@ import { savedRefOf } from '../repositories/origin.js';
 import { commitAs, formerBases, type WorktreeContext } from './context.js';
 import { collectNestedWork } from './nested-work.js';
 import { pushSaved, squashUnpushed } from './publisher.js';
-import { offRemovedCommits } from './reconcile.js';
+import { rebaseOffRemovedCommits } from './reconcile.js';
 import { rewrite } from './rewriter.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -22,8 +22,8 @@ export interface Saved {
 
 /** Pushes one ref that leads to everything unpushed. Its files are those of the worktree. */
 export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Promise<Saved> {
-  const { staging, ledger } = context;
-  const { pushed, saved } = ledger.read();
+  const { staging, metadata } = context;
+  const { pushed, saved } = metadata.read();
   const own = await rewrite(context, snapshot.files);
   const tips = new Set([own]);
   for (const other of snapshot.others) {
@@ -31,10 +31,10 @@ export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Pr
   }
   const known = [pushed, ...(await formerBases(context))];
   const unknown = new Set(await staging.listNew([], [...tips], known));
-  const files = await offRemovedCommits(context, own);
+  const files = await rebaseOffRemovedCommits(context, own);
   const others = [];
   for (const tip of tips) {
-    if (tip !== own && unknown.has(tip)) others.push(await offRemovedCommits(context, tip));
+    if (tip !== own && unknown.has(tip)) others.push(await rebaseOffRemovedCommits(context, tip));
   }
 
   const nested = await collectNestedWork(context, snapshot.inSubmodules);
@@ -55,7 +55,7 @@ export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Pr
       return savePart(context, commit, error.objection);
     },
   );
-  ledger.update({ saved: { content, ...result } });
+  metadata.update({ saved: { content, ...result } });
   return { ref: result.ref, unsaved: result.unsaved ?? unsaved };
 }
 
@@ -81,7 +81,7 @@ export async function restoreNestedWork({ checkout, staging }: WorktreeContext, 
 
 /** Saves one commit alone. */
 export async function saveCommit(context: WorktreeContext, commit: string): Promise<string> {
-  const { cardUid } = context.ledger.read();
+  const { cardUid } = context.metadata.read();
   const ref = savedRefOf(context.card, `${commit.slice(0, 12)}${cardUid ? `_${cardUid}` : ''}`);
   await pushSaved(context, commit, ref);
   return ref;

@@ -27,9 +27,9 @@ export const summarise = (changes: FileChange[]) => [
  * looks at a worktree does this first, since set-up may have been cut short. Returns sentences for
  * the transcript.
  */
-export async function noteSetUp(context: WorktreeContext): Promise<string[]> {
-  const { checkout, staging, ledger, heads } = context;
-  const { settingUp, branch, start = heads.base } = ledger.read();
+export async function recordSetUp(context: WorktreeContext): Promise<string[]> {
+  const { checkout, staging, metadata, heads } = context;
+  const { settingUp, branch, start = heads.base } = metadata.read();
   if (!settingUp) return [];
   const notices = [];
   if (branch && (await checkout.run(BACK_TO_BRANCH, { env: { branch, start } }))) {
@@ -42,7 +42,7 @@ export async function noteSetUp(context: WorktreeContext): Promise<string[]> {
   const found = await scan(checkout, start, staging.objects);
   const baseline = Baseline.of(found, settingUp.own, {
     ignored: splitPaths(await checkout.run(IGNORED)),
-    runs: [...ledger.baseline.runs, [settingUp.since, Date.now()]],
+    runs: [...metadata.baseline.runs, [settingUp.since, Date.now()]],
   });
   await writeExcludes(checkout, baseline.stores);
 
@@ -57,8 +57,8 @@ export async function noteSetUp(context: WorktreeContext): Promise<string[]> {
     ({ path, after }) => now.get(path) !== after,
   );
   if (undone.length > 0) notices.push(await saveUndone(context, settingUp.files, undone));
-  ledger.saveBaseline(baseline);
-  ledger.update({ settingUp: undefined });
+  metadata.saveBaseline(baseline);
+  metadata.update({ settingUp: undefined });
   return notices;
 }
 

@@ -56,19 +56,19 @@ export interface Snapshot {
 
 /** Changes no file, branch or index of the agent's, and so is safe while one is at work. */
 export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> {
-  const { checkout, staging, ledger, heads } = context;
-  const { branch = '' } = ledger.read();
+  const { checkout, staging, metadata, heads } = context;
+  const { branch = '' } = metadata.read();
   const printed = await checkout.run(POSITION, { env: { branch, base: heads.base } });
   const [position, head = '', branchHead = '', merged = '', ...others] = printed.split('\n');
 
   const { changes } = await scan(checkout, head);
-  ledger.baseline.add(ledger.baseline.findUnignored(checkout, changes));
-  const own = changes.filter((change) => ledger.baseline.isAgents(change));
+  metadata.baseline.add(metadata.baseline.findUnignored(checkout, changes));
+  const own = changes.filter((change) => metadata.baseline.isAgents(change));
   const here = own.filter(({ within }) => !within);
   const bulk = await findBulk(context, here, merged === head ? undefined : merged);
   const stray = new Set(bulk.paths);
   const committed = here.filter(({ path }) => !stray.has(path));
-  const needsCommit = committed.length > 0 || merged !== head || ledger.baseline.keepsAny;
+  const needsCommit = committed.length > 0 || merged !== head || metadata.baseline.keepsAny;
   const files = needsCommit ? await commit(context, committed, head, merged) : head;
 
   // A gitlink that `git add` has made of a nested repository goes, which is no news to anybody.
@@ -84,7 +84,7 @@ export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> 
   };
 }
 
-async function writtenToStores({ checkout, ledger: { baseline } }: WorktreeContext) {
+async function writtenToStores({ checkout, metadata: { baseline } }: WorktreeContext) {
   if (baseline.stores.length === 0) return [];
   const listed = await checkout.run(IN_FOLDERS, { input: joinPaths(baseline.stores) });
   return splitPaths(listed).filter((path) => !baseline.datesFromSetUp(checkout, path));
@@ -109,9 +109,9 @@ async function commit(
   head: string,
   merged: string,
 ) {
-  const { card, checkout, ledger } = context;
+  const { card, checkout, metadata } = context;
   const { name, email } = checkout.origin.committer;
-  const subject = ledger.read().subject ?? card;
+  const subject = metadata.read().subject ?? card;
   const env = { folder: '.', head, merging: merged === head ? '' : merged, subject, name, email };
   const run = (script: string, input: string) => checkout.run(script, { env, input });
   const isFile = ({ after }: FileChange) => after !== '' && !isGitlink(after);

@@ -12,14 +12,18 @@ git rev-parse -q --verify "refs/remotes/origin/$base_branch^{commit}" || true
 const IS_HIDDEN = /(^|\/)\.[^/]+\/$/;
 
 /** Works out what the 0.1.0 runner did not note about a worktree, as far as that can be done. */
-export async function upgradeWorktree({ checkout, ledger, heads }: WorktreeContext): Promise<void> {
+export async function upgradeWorktree({
+  checkout,
+  metadata,
+  heads,
+}: WorktreeContext): Promise<void> {
   // The base may have been rewritten since, and its former commits must not pass for the agent's.
   const former = await checkout.run(UPGRADE, { env: { base_branch: heads.baseBranch } });
-  const { forkPoints = [] } = ledger.read();
-  if (former) ledger.update({ forkPoints: [...new Set([former, ...forkPoints])] });
+  const { forkPoints = [] } = metadata.read();
+  if (former) metadata.update({ forkPoints: [...new Set([former, ...forkPoints])] });
 
   // Set-up's files cannot be told from the agent's, except in a hidden store such as `.venv`.
   await writeExcludes(checkout);
   const { stores } = Baseline.of(await scan(checkout, former || heads.base), []);
-  ledger.saveBaseline(new Baseline({ stores: stores.filter((store) => IS_HIDDEN.test(store)) }));
+  metadata.saveBaseline(new Baseline({ stores: stores.filter((store) => IS_HIDDEN.test(store)) }));
 }

@@ -8,16 +8,16 @@ import { toLatin1 } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { writeExcludes, writeGitConfig } from '../checkouts/git-config.js';
 import { discardTree } from '../disk/remove-tree.js';
-import type { Advice } from '../holder/holder.protocol.js';
+import type { Advice } from '../holder-protocol.js';
 import { HeldBack, type Objection } from '../repositories/held-back.js';
 import type { Heads } from '../repositories/origin.js';
 import { adviceBeforeFinish } from './advice.js';
 import type { WorktreeContext } from './context.js';
-import { type ConfirmLease, pushAhead, settle, type Settled } from './delivery.js';
-import { Ledger } from './ledger.js';
-import { makeReady, openWorktree, type Prepared } from './preparation.js';
+import { type ConfirmLease, pushFastForward, syncWorktree, type SyncResult } from './delivery.js';
+import { WorktreeMetadata } from './metadata.js';
+import { prepareWorktree, openWorktree, type Prepared } from './preparation.js';
 import { type Saved, saveNestedWork, saveWork } from './saved-work.js';
-import { noteSetUp } from './set-up.js';
+import { recordSetUp } from './set-up.js';
 import { takeSnapshot } from './snapshot.js';
 import { Staging } from './staging.js';
 
@@ -32,9 +32,9 @@ export interface WorktreePaths {
 
 /** A card's lasting checkout, and the way of its commits to the card's branch. */
 export class Worktree {
-  private readonly ledger: Ledger;
+  private readonly metadata: WorktreeMetadata;
   private readonly staging: Staging;
-  private readonly turn = pLimit(1);
+  private readonly mutex = pLimit(1);
   private heads?: Heads;
   /** The agent's head when it was last dealt with, and why that was not pushed. */
   private seen?: { head: string; objection?: Objection };
@@ -44,38 +44,38 @@ export class Worktree {
     private readonly card: string,
     private readonly paths: WorktreePaths,
   ) {
-    this.ledger = new Ledger(checkout.path, paths.state);
+    this.metadata = new WorktreeMetadata(checkout.path, paths.state);
     this.staging = new Staging(join(paths.state, 'staging.git'), checkout);
   }
 
   get progress() {
-    const { pushed, forkPoints } = this.ledger.read();
+    const { pushed, forkPoints } = this.metadata.read();
     return { commit: pushed, forkPoint: forkPoints?.at(-1) };
   }
 
   get leftOut(): string[] {
-    return this.ledger.leftOut;
+    return this.metadata.leftOut;
   }
 
   /** Readies the worktree for a round. */
   prepare(task: RoundTask, heads: Heads, { cardUid, baseBranch }: Job): Promise<Prepared> {
     this.heads = heads;
-    return makeReady(this.contextAt(heads), task, { cardUid, baseBranch, ...this.paths });
+    return prepareWorktree(this.contextAt(heads), task, { cardUid, baseBranch, ...this.paths });
   }
 
   /** Takes the words for the round's commits. */
-  follow({ commitSubject, commitTrailers }: Brief): void {
-    this.ledger.update({ subject: commitSubject || undefined, trailers: commitTrailers });
+  setCommitMessage({ commitSubject, commitTrailers }: Brief): void {
+    this.metadata.update({ subject: commitSubject || undefined, trailers: commitTrailers });
   }
 
-  noteSetUp(): Promise<string[]> {
-    return this.turn(async () => noteSetUp(this.contextAt(this.heads ?? (await this.fetch()))));
+  recordSetUp(): Promise<string[]> {
+    return this.mutex(async () => recordSetUp(this.contextAt(this.heads ?? (await this.fetch()))));
   }
 
   /** Pushes what the agent has committed so far. Returns a new objection to that. */
   pushCommits(lease: ConfirmLease): Promise<Objection | undefined> {
-    return this.turn(async () => {
-      const { branch, settingUp, pushed, start } = this.ledger.read();
+    return this.mutex(async () => {
+      const { branch, settingUp, pushed, start } = this.metadata.read();
       if (!branch || settingUp) return undefined;
       // A round that the 0.1.0 runner started has no settings yet.
       if (!start) await writeGitConfig(this.checkout);
@@ -86,7 +86,7 @@ export class Worktree {
       await this.staging.init();
       const before = this.seen?.objection;
       try {
-        await pushAhead(context, head, lease);
+        await pushFastForward(context, head, lease);
         this.seen = { head };
       } catch (error) {
         if (!(error instanceof HeldBack)) throw error;
@@ -98,7 +98,7 @@ export class Worktree {
 
   /** `keep` names files that the agent wants in its commits although set-up has made them. */
   advise(keep: string[]): Promise<Advice[]> {
-    return this.turn(async () => {
+    return this.mutex(async () => {
       if (keep.length > 0) await this.keep(keep);
       await this.staging.init();
       const context = this.contextAt(this.heads ?? (await this.fetch()));
@@ -107,41 +107,41 @@ export class Worktree {
   }
 
   /** At the end of a round, gets its work onto the branch. */
-  deliver(finished: boolean, lease: ConfirmLease): Promise<Settled> {
-    return this.turn(async () => {
+  deliver(finished: boolean, lease: ConfirmLease): Promise<SyncResult> {
+    return this.mutex(async () => {
       const context = this.contextAt(await this.fetch());
       await openWorktree(context);
-      const settled = await settle(context, { finished, lease });
-      if (finished && !settled.objection) return settled;
-      const { ref } = await saveNestedWork(context, settled.snapshot);
-      return { ...settled, savedRef: settled.savedRef ?? ref };
+      const synced = await syncWorktree(context, { finished, lease });
+      if (finished && !synced.objection) return synced;
+      const { ref } = await saveNestedWork(context, synced.snapshot);
+      return { ...synced, savedRef: synced.savedRef ?? ref };
     });
   }
 
   /** Saves what has not been pushed. Unless some of that cannot be saved, removes the worktree. */
   remove(): Promise<Saved> {
-    return this.turn(async () => {
-      if (!this.ledger.exists) return {};
+    return this.mutex(async () => {
+      if (!this.metadata.exists) return {};
       const saved = existsSync(this.checkout.path) ? await this.save() : {};
       if (saved.unsaved) return saved;
       await discardTree(this.checkout.path);
       await discardTree(this.paths.state);
-      await rm(this.ledger.path);
+      await rm(this.metadata.path);
       return saved;
     });
   }
 
   /** From now on, what the worktree holds can only be saved, and never reaches the branch. */
-  disown(): void {
-    if (this.ledger.exists) this.ledger.update({ branch: undefined });
+  fence(): void {
+    if (this.metadata.exists) this.metadata.update({ branch: undefined });
   }
 
   private async keep(paths: string[]): Promise<void> {
-    const { checkout, ledger } = this;
+    const { checkout, metadata } = this;
     const inCheckout = (path: string) => relative(checkout.path, resolve(checkout.path, path));
-    ledger.baseline.keep(paths.map(inCheckout).map(toLatin1));
-    ledger.saveBaseline();
-    await writeExcludes(checkout, ledger.baseline.stores);
+    metadata.baseline.keep(paths.map(inCheckout).map(toLatin1));
+    metadata.saveBaseline();
+    await writeExcludes(checkout, metadata.baseline.stores);
   }
 
   private async save(): Promise<Saved> {
@@ -153,11 +153,11 @@ export class Worktree {
   }
 
   private async fetch(): Promise<Heads> {
-    return (this.heads = await this.checkout.origin.fetch(this.ledger.read().baseBranch));
+    return (this.heads = await this.checkout.origin.fetch(this.metadata.read().baseBranch));
   }
 
   private contextAt(heads: Heads): WorktreeContext {
-    const { card, checkout, staging, ledger } = this;
-    return { card, checkout, staging, ledger, heads };
+    const { card, checkout, staging, metadata } = this;
+    return { card, checkout, staging, metadata, heads };
   }
 }

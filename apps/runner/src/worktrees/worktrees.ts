@@ -1,14 +1,20 @@
 import { join } from 'node:path';
-import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Repository } from '#contracts/release/v1/repository';
 import { Checkout } from '../checkouts/checkout.js';
-import { claimProjectFolder } from '../disk/project.folder.js';
-import { segment } from '../disk/runner.folder.js';
+import { claimProjectFolder } from '../disk/project-folder.js';
+import { segment } from '../disk/runner-folder.js';
 import { Origin, type OriginServices } from '../repositories/origin.js';
 import type { Sandbox } from '../sandbox/sandbox.js';
 import { Worktree } from './worktree.js';
 
-export interface Workplace {
+export interface WorkspaceChoice {
+  /** The card's worktree, if the job works there. Otherwise the job gets a throwaway checkout. */
+  worktree?: string;
+  /** Names a HOME that lasts as long as the card's files. With a worktree, the default is "work". */
+  home?: string;
+}
+
+export interface Workspace {
   checkout: Checkout;
   /** Unset for a throwaway checkout. */
   worktree?: Worktree;
@@ -17,37 +23,38 @@ export interface Workplace {
 /** The runner's repositories and worktrees, and whose turn it is on each worktree. */
 export class Worktrees {
   private readonly origins = new Map<string, Origin>();
-  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly locks = new Map<string, Promise<unknown>>();
 
   constructor(
     private readonly sandbox: Sandbox,
     private readonly services: OriginServices,
   ) {}
 
-  /** Where a job works. */
-  workplace({ job, scratch }: { job: Job; scratch: string }, repository: Repository): Workplace {
+  /** Where a job works. What does not outlast the job goes in the folder `scratch`. */
+  workspace(
+    job: WorkspaceChoice & Record<'project' | 'card' | 'scratch', string>,
+    repository: Repository,
+  ): Workspace {
+    const { project, card, scratch, worktree: name, home: homeName = name && 'work' } = job;
     const { folder } = this.services;
-    const origin = this.origin({ ...repository, project: job.project });
-    const name = worktreeOf(job);
-    const state = name ? folder.worktreeState(job.project, name) : scratch;
-    const path = name ? folder.worktree(job.project, name) : join(scratch, 'checkout');
-    const home =
-      job.round || name
-        ? join(folder.agentHomes(job.project, job.card), segment(job.round?.kind ?? 'work'))
-        : join(scratch, 'home');
+    const origin = this.origin({ ...repository, project });
+    const state = name ? folder.worktreeState(project, name) : scratch;
+    const path = name ? folder.worktree(project, name) : join(scratch, 'checkout');
+    const home = homeName
+      ? join(folder.agentHomes(project, card), segment(homeName))
+      : join(scratch, 'home');
     const checkout = new Checkout(path, join(state, 'git-config'), home, origin, this.sandbox);
     if (!name) return { checkout };
-    return { checkout, worktree: new Worktree(checkout, job.card, { state, kept: folder.kept }) };
+    return { checkout, worktree: new Worktree(checkout, card, { state, kept: folder.kept }) };
   }
 
   /** The dispatcher keeps live attempts apart, but a stale one may still be saving its work. */
-  async inTurn<T>(job: Job, work: () => Promise<T>): Promise<T> {
-    const name = worktreeOf(job);
+  async withLock<T>(project: string, name: string | undefined, work: () => Promise<T>): Promise<T> {
     if (!name) return work();
-    const key = `${job.project}/${name}`;
-    const turn = (this.turns.get(key) ?? Promise.resolve()).then(work, work);
-    this.turns.set(key, turn);
-    return turn.finally(() => this.turns.get(key) === turn && this.turns.delete(key));
+    const key = `${project}/${name}`;
+    const lock = (this.locks.get(key) ?? Promise.resolve()).then(work, work);
+    this.locks.set(key, lock);
+    return lock.finally(() => this.locks.get(key) === lock && this.locks.delete(key));
   }
 
   private origin(repository: Repository): Origin {
@@ -57,8 +64,4 @@ export class Worktrees {
     this.origins.set(repository.project, origin);
     return origin;
   }
-}
-
-function worktreeOf({ worktree, round, cleanup }: Job): string | undefined {
-  return cleanup !== undefined || round?.kind === 'work' ? worktree : undefined;
 }

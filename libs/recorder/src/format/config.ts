@@ -8,7 +8,7 @@ export const CONFIG_FILE = 'demoflow.config.json';
 export const FORMATS = ['mp4', 'webm', 'gif'] as const;
 
 const PLACE = { file: CONFIG_FILE };
-const PASSED_OVER = {
+const IGNORED_KEYS = {
   frame: z.unknown().optional(),
   background: z.unknown().optional(),
   transitions: z.unknown().optional(),
@@ -57,10 +57,10 @@ const configSchema = z.object({
         })
         .prefault({}),
       formats: z.array(text).default(['mp4']),
-      ...PASSED_OVER,
+      ...IGNORED_KEYS,
     })
     .prefault({}),
-  ...PASSED_OVER,
+  ...IGNORED_KEYS,
 });
 
 export type Config = z.infer<typeof configSchema> & { port: string | undefined };
@@ -73,11 +73,11 @@ export function readConfig(reader: Reader, givenPort: string | undefined): Confi
     throw invalid("there is no such file; add it at the repository's root, with a baseUrl.");
   }
   const config = reader.parse(configSchema, json, PLACE);
-  const passedOver = [
-    ...Object.keys(PASSED_OVER).filter((key) => key in config || key in config.render),
+  const ignored = [
+    ...Object.keys(IGNORED_KEYS).filter((key) => key in config || key in config.render),
     ...config.render.formats.filter((format) => !FORMATS.some((known) => known === format)),
   ];
-  for (const name of passedOver) reader.warn(PLACE, `"${name}" is not supported and is ignored.`);
+  for (const name of ignored) reader.warn(PLACE, `"${name}" is not supported and is ignored.`);
 
   let port: string | undefined;
   const expand = (field: string, value: string, baseUrl?: string) =>

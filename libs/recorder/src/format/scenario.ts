@@ -1,9 +1,12 @@
+import { posix } from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../failure.js';
 import type { Config } from './config.js';
 import type { Reader } from './reader.js';
+import { type PlacedStep, StepExpander } from './step-expander.js';
 import { milliseconds, pixels, scalar, stepList, text } from './steps.js';
-import { type PlacedStep, Unfolder } from './unfold.js';
+
+export const SCENARIOS_FOLDER = 'demoflow/cards';
 
 const VIEWPORTS = { desktop: { width: 1920, height: 1080 }, phone: { width: 412, height: 914 } };
 
@@ -32,12 +35,12 @@ export function readScenario(reader: Reader, config: Config, file: string) {
     throw new Failure('invalid', 'there is no such file; check the path.', { file });
   }
   const { setup, data, ...scenario } = reader.parse(scenarioSchema, json, { file });
-  const unfolder = new Unfolder(reader, config.fragmentsDir, data);
-  const unfold = (steps: unknown[], label: string) =>
-    unfolder.unfold(steps, { file, label, values: {}, fragments: [] });
+  const expander = new StepExpander(reader, config.fragmentsDir, data);
+  const expand = (steps: unknown[], label: string) =>
+    expander.expand(steps, { file, label, values: {}, fragments: [] });
   const steps: PlacedStep[] = [
-    ...unfold(setup, 'setup step ').map((step) => ({ ...step, record: false })),
-    ...unfold(scenario.steps, 'step '),
+    ...expand(setup, 'setup step ').map((step) => ({ ...step, record: false })),
+    ...expand(scenario.steps, 'step '),
   ];
   if (steps.every((step) => step.record === false)) {
     throw new Failure('invalid', 'no step is on camera; add one that is recorded.', { file });
@@ -47,4 +50,17 @@ export function readScenario(reader: Reader, config: Config, file: string) {
   const origins = [...new Set([new URL(baseUrl).origin, ...config.allowedOrigins])];
   const viewport = scenario.viewport ?? VIEWPORTS[scenario.device];
   return { ...scenario, steps, baseUrl, origins, viewport };
+}
+
+/** A card's scenario among a repository's paths. Its own key goes before DemoFlow's `C-<n>`. */
+export function scenarioAmong(paths: string[], cardKey: string): string | undefined {
+  const scenarios = paths
+    .filter((path) => posix.dirname(path) === SCENARIOS_FOLDER && path.endsWith('.demo.json'))
+    .sort();
+  const named = (key: string) =>
+    scenarios.find((path) => {
+      const name = posix.basename(path, '.demo.json').toUpperCase();
+      return name === key || name.startsWith(`${key}-`);
+    });
+  return named(cardKey.toUpperCase()) ?? named(cardKey.replace(/^.*-/, 'C-'));
 }

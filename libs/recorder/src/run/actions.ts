@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errors, type Locator, type Page } from 'playwright-core';
 import type { Scenario } from '../format/scenario.js';
-import type { Step } from '../format/steps.js';
+import type { Step, Target } from '../format/steps.js';
 import { isReady, maskField, scroll, takesKeys } from '../page-scripts.js';
 import type { Secrets } from './secrets.js';
-import { describe, locate } from './targets.js';
 
 const TIMEOUT_MS = 10_000;
 const QUOTED_LENGTH = 200;
@@ -152,4 +151,22 @@ async function eventually(holds: () => Promise<boolean>, step: Step, signal: Abo
     await sleep(100, undefined, { signal });
   }
   return true;
+}
+
+function locate(within: Page | Locator, target: Target): Locator {
+  const { role, name, label, text, placeholder, testId, css = '', exact } = target;
+  if (role) return within.getByRole(role as Parameters<Page['getByRole']>[0], { name, exact });
+  if (label) return within.getByLabel(label, { exact });
+  if (text) return within.getByText(text, { exact });
+  if (placeholder) return within.getByPlaceholder(placeholder, { exact });
+  return testId ? within.getByTestId(testId) : within.locator(css);
+}
+
+/** Such as `the button "Save"`. */
+function describe({ role, name, label, text, placeholder, testId, css }: Target): string {
+  if (role) return name ? `the ${role} "${name}"` : `the ${role}`;
+  if (label) return `the field "${label}"`;
+  if (text) return `the text "${text}"`;
+  if (placeholder) return `the field with the placeholder "${placeholder}"`;
+  return testId ? `the element with the test id "${testId}"` : `the element "${css}"`;
 }

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../failure.js';
 import { type Config, CONFIG_FILE } from '../format/config.js';
-import { guardProcesses, MARK } from './app.processes.js';
+import { guardProcesses, MARK } from './app-processes.js';
 import type { Secrets } from './secrets.js';
 
 /** Far more is kept than shown, so that no secret is cut in two before it is masked. */
@@ -78,10 +78,10 @@ export class App {
   }
 
   private async answers(url: string, withinMs: number): Promise<boolean> {
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), withinMs);
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), withinMs);
     try {
-      const signal = AbortSignal.any([this.stopped, patience.signal]);
+      const signal = AbortSignal.any([this.stopped, timeout.signal]);
       const response = await fetch(url, { redirect: 'manual', signal });
       await response.body?.cancel();
       return response.status < 500;

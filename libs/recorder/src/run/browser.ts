@@ -43,25 +43,25 @@ export async function openPage(browser: Browser, scenario: Scenario, secrets: Se
  * Playwright's routes would miss redirects.
  */
 export async function guardOrigins(browser: Browser, origins: string[]): Promise<AbortSignal> {
-  const strayed = new AbortController();
+  const leftOrigins = new AbortController();
   const session = await browser.newBrowserCDPSession();
   const isTab = (targetId: string) =>
     session.send('Target.getTargetInfo', { targetId }).then(
       ({ targetInfo }) => targetInfo.type === 'page',
       () => false,
     );
-  const judge = async (requestId: string, url: string, frameId: string) => {
+  const filter = async (requestId: string, url: string, frameId: string) => {
     const { origin } = new URL(url);
     if (origins.includes(origin) || !(await isTab(frameId))) {
       return session.send('Fetch.continueRequest', { requestId });
     }
-    strayed.abort(origin);
+    leftOrigins.abort(origin);
     return session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
   };
   session.on('Fetch.requestPaused', ({ requestId, request, frameId }) => {
     // The request may be gone by now, with its page.
-    judge(requestId, request.url, frameId).catch(() => undefined);
+    filter(requestId, request.url, frameId).catch(() => undefined);
   });
   await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
-  return strayed.signal;
+  return leftOrigins.signal;
 }

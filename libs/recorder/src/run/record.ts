@@ -42,9 +42,11 @@ export async function record(options: Options): Promise<Result> {
     log(`Waiting for the app at ${scenario.baseUrl}`);
     await app.start(config, scenario.baseUrl, options.freshApp);
     // Playwright takes a second to load, which bad input need not wait for.
-    const { shoot } = await import('./shoot.js');
-    const script = { scenario, render: config.render, secrets, stopped };
-    await shoot(script, { tools, out }, result, (step) => log(sentenceAt(step.place, step.action)));
+    const { recordVideo } = await import('./record-video.js');
+    const playback = { scenario, render: config.render, secrets, stopped };
+    await recordVideo(playback, { tools, out }, result, (step) =>
+      log(sentenceAt(step.place, step.action)),
+    );
   } catch (error) {
     const { status, message, place } = failureOf(error as Error, stopped);
     result.status = status;

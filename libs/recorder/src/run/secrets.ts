@@ -1,5 +1,5 @@
 import { Failure } from '../failure.js';
-import type { PlacedStep } from '../format/unfold.js';
+import type { PlacedStep } from '../format/step-expander.js';
 
 /** A variable such as SEED=1 would blot out every 1. What the scenario types is always masked. */
 const SHORTEST = 4;

@@ -9,7 +9,7 @@ import { Submodules } from '../../repositories/submodules.js';
 import type { Guard, Push } from './guard.js';
 
 /** Not every server gives out a commit by its id. */
-const FETCH_AS_ANYBODY = `
+const FETCH_ANONYMOUSLY = `
 temp=$(mktemp -d)
 trap 'rm -rf "$temp"' EXIT
 cd "$temp"
@@ -48,7 +48,7 @@ async function canBeFetched({ checkout, heads }: Push, module: Submodule): Promi
   // Once this has merged, the runner would lend the URL its access. So it must need none.
   const url = resolveUrl(module.url, origin.repository.url);
   if (!isNetworkUrl(url)) return false;
-  return checkout.run(FETCH_AS_ANYBODY, { env: { url, pin: module.commit } }).then(
+  return checkout.run(FETCH_ANONYMOUSLY, { env: { url, pin: module.commit } }).then(
     () => true,
     (error: unknown) => {
       if (error instanceof CheckoutError) return false;

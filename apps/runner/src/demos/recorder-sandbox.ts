@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { lstat, readdir, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { basename, dirname, join, sep } from 'node:path';
+import { packagePath } from '#installation';
+import {
+  findRecordingTools,
+  readResult,
+  type RecordingTools,
+  RESULT_FILE,
+  type Result,
+} from '#recorder';
+import { realPaths } from '../sandbox/toolchains.js';
+
+/** Not the package's whole folder, which in a clone may hold anything. */
+const OWN_CODE = ['package.json', 'bin', 'dist', 'libs/recorder/page'];
+
+/** Fonts are among the system's files, but without this they are indexed anew for each recording. */
+const FONT_CACHE = '/var/cache/fontconfig';
+
+const LARGEST_RESULT = 1024 * 1024;
+
+/** Why this machine cannot record, with the remedy. */
+export function recordingProblem(): string | undefined {
+  const tools = findRecordingTools();
+  return 'problem' in tools ? tools.problem : undefined;
+}
+
+/** What a sandbox must show for the recorder to run in it. `data` is the runner's folder. */
+export function recorderPaths(tools: RecordingTools | undefined, data: string): string[] {
+  const searched =
+    createRequire(packagePath('package.json')).resolve.paths('playwright-core') ?? [];
+  const dependencies = searched.filter((path) => basename(path) === 'node_modules');
+  const programs = realPaths(tools ? [tools.chromium, tools.ffmpeg] : []);
+  const holdsData = (folder: string) =>
+    folder === sep ||
+    realPaths([data, homedir()]).some((path) => (path + sep).startsWith(folder + sep));
+  // A browser needs the files beside it.
+  const beside = programs.map((path) => dirname(path)).filter((folder) => !holdsData(folder));
+  const code = OWN_CODE.map((name) => packagePath(name));
+  return [...code, ...dependencies, ...beside, ...programs, FONT_CACHE].filter(existsSync);
+}
+
+/** The tools under the names by which `recorderPaths` shows them. */
+export function withoutLinks({ chromium, ffmpeg }: RecordingTools): RecordingTools {
+  return {
+    chromium: realPaths([chromium])[0] ?? chromium,
+    ffmpeg: realPaths([ffmpeg])[0] ?? ffmpeg,
+  };
+}
+
+/**
+ * The repository's app could write to this folder, and a link there would lead out of the sandbox.
+ * So once its processes have ended, all but plain files are removed, before anything is read.
+ */
+export async function readOutputs(folder: string): Promise<Result | undefined> {
+  for (const name of await readdir(folder)) {
+    const path = join(folder, name);
+    const stats = await lstat(path);
+    const plain = stats.isFile() && (name !== RESULT_FILE || stats.size <= LARGEST_RESULT);
+    if (!plain && !stats.isDirectory()) await rm(path);
+  }
+  return readResult(folder);
+}

@@ -1,0 +1,38 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Job } from '#contracts/dispatcher/v1/job';
+import { StateFile } from '../state-file.js';
+import { removeTree } from './remove-tree.js';
+import { type RunnerFolder, segment } from './runner-folder.js';
+
+/** What the runner keeps for a card between rounds. Only what has such a record is ever cleared. */
+export interface CardRecord extends Pick<Job, 'project' | 'card' | 'worktree'> {
+  /** When its latest round started, in epoch milliseconds. */
+  usedAt: number;
+}
+
+const fileOf = (folder: RunnerFolder, card: string) =>
+  new StateFile<CardRecord>(join(folder.cardRecords, `${segment(card)}.json`));
+
+export function recordCardUse(folder: RunnerFolder, { project, card, worktree }: Job): void {
+  const file = fileOf(folder, card);
+  file.write({ project, card, worktree: worktree ?? file.read()?.worktree, usedAt: Date.now() });
+}
+
+/** The longest unused first. */
+export function listCardRecords(folder: RunnerFolder): CardRecord[] {
+  return (existsSync(folder.cardRecords) ? readdirSync(folder.cardRecords) : [])
+    .filter((name) => /^[\w%]+-\d+\.json$/.test(name))
+    .flatMap((name) => new StateFile<CardRecord>(join(folder.cardRecords, name)).read() ?? [])
+    .sort((a, b) => a.usedAt - b.usedAt);
+}
+
+/** Removes the agents' homes and the record, once the worktree has gone. */
+export async function forgetCard(
+  folder: RunnerFolder,
+  { project, card }: Omit<CardRecord, 'usedAt'>,
+) {
+  await removeTree(folder.agentHomes(project, card));
+  await rm(fileOf(folder, card).path, { force: true });
+}

@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '#contracts/release/v1/repository';
+import { Refusal } from '#refusal';
+import type { Gateway } from '../gateway-client.js';
+import { StateFile } from '../state-file.js';
+import { discardTree } from './remove-tree.js';
+import { type RunnerFolder, segment } from './runner-folder.js';
+
+type Owner = Pick<Repository, 'project' | 'id'>;
+
+const ownerFile = (path: string) => new StateFile<Owner>(join(path, 'project.json'));
+
+function hasWorktrees(path: string): boolean {
+  const worktrees = join(path, 'worktrees');
+  return existsSync(worktrees) && readdirSync(worktrees).length > 0;
+}
+
+/**
+ * A new project can take the key of one that was removed, and must not get its mirror. That is put
+ * aside, since worktrees may be with it whose work was never saved.
+ */
+export function claimProjectFolder(folder: RunnerFolder, { project, id }: Repository): void {
+  const path = folder.project(project);
+  const owner = ownerFile(path).read();
+  if (!id || owner?.id === id) return;
+  if (owner) {
+    mkdirSync(folder.kept, { recursive: true });
+    renameSync(path, join(folder.kept, `${segment(project)}-${segment(owner.id)}`));
+  }
+  ownerFile(path).write({ project, id });
+}
+
+/** Deletes the mirrors of projects that have been removed, unless a worktree still needs one. */
+export async function dropRemovedProjects(
+  folder: RunnerFolder,
+  gateway: Gateway,
+  signal: AbortSignal,
+) {
+  const paths = [folder.projects, folder.kept].flatMap((parent) =>
+    (existsSync(parent) ? readdirSync(parent) : []).map((name) => join(parent, name)),
+  );
+  for (const path of paths) {
+    const owner = ownerFile(path).read();
+    if (!owner || hasWorktrees(path)) continue;
+    const isGone =
+      path !== folder.project(owner.project) ||
+      (await gateway.repositories.getRepository({ project: owner.project }, { signal }).then(
+        () => false,
+        (error: unknown) => error instanceof Refusal && error.code === 'NOT_FOUND',
+      ));
+    if (isGone && ownerFile(path).read()?.id === owner.id) await discardTree(path);
+  }
+}

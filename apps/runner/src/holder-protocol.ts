@@ -1,0 +1,142 @@
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import type { Brief, Message } from '#contracts/board/v1/round';
+import {
+  Activity,
+  type DemoTask,
+  type Outcome,
+  Progress,
+  type Result,
+  type RoundTask,
+} from '#contracts/dispatcher/v1/job';
+import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
+import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
+import type { RecordingTools } from '#recorder';
+import type { Confinement } from './sandbox/sandbox.js';
+
+// A holder tells of its job through two files in the attempt's folder, which need no runner to be
+// there. The socket between the two carries orders, tool calls, and word that a file has changed.
+
+export const SPOOL_FILE = 'transcript.jsonl';
+export const STATE_FILE = 'state.json';
+
+/** How long a process has to end by itself. */
+export const GRACE_MS = 10_000;
+
+/** A spool's line, with its newline, is at most this long; so is a batch sent to the server. */
+export const LONGEST_LINE = 900 * 1024;
+
+export type EventContent = Omit<TranscriptEvent, 'sequence' | 'time'>;
+
+export const STARTING = Progress.create({ activity: Activity.STARTING });
+
+export interface HolderState {
+  progress: Progress;
+  /** Written once every process of the job has ended. */
+  outcome?: Outcome;
+}
+
+/** How the holder runs one kind of job. */
+export interface RunSpec {
+  /** What sentences call the job, as in "The check passed." */
+  title: string;
+  setupCommand: string;
+  /** The job's result if the set-up command fails. */
+  setUpFailure: Result;
+  /** What follows set-up in a job that has neither an agent nor a recording. */
+  command?: { name: string; script: string };
+  /** The time limit of a job that names none. */
+  defaultSeconds: number;
+  timeoutResult: Result;
+  timeoutRemedy: string;
+}
+
+/** All that a holder needs to run a job without a runner. It has secrets, so it is never written to disk. */
+export interface JobSpec extends RunSpec {
+  folder: string;
+  /** When the job's time began to run, in epoch milliseconds. */
+  since: number;
+  /** The time limit. */
+  seconds: number;
+  /** The card has changes of its own, which may be what makes a work round's set-up fail. */
+  hasWork?: boolean;
+  /** The runner wants to look at the checkout after the set-up command. */
+  waitsAfterSetUp: boolean;
+  secrets: string[];
+  /** The sandbox of `setupCommand` and `command`. */
+  shell: Confinement;
+  agent?: AgentSpec;
+  recording?: RecordingSpec;
+}
+
+export interface RecordingSpec {
+  task: DemoTask;
+  confinement: Confinement;
+  secretNames: string[];
+  tools: RecordingTools;
+  /** The folder for the video. */
+  out: string;
+}
+
+export interface AgentSpec {
+  task: RoundTask;
+  argv: string[];
+  confinement: Confinement;
+  brief: Brief;
+  tools: Tool[];
+  /** The agent needs a person's approval for each action. */
+  askFirst: boolean;
+  /** A file that lasts as long as the agent's conversations, and that the agent cannot reach. */
+  costFile: string;
+}
+
+/** A point at which the job waits for the runner to look at its checkout. */
+export type Step = { name: 'set up' } | { name: 'finishing'; keep: string[] };
+
+/** Something that an agent should know before it finishes. It hears of each topic once. */
+export interface Advice {
+  topic: string;
+  text: string;
+}
+
+export interface StepResult {
+  advice?: Advice[];
+  failure?: Outcome;
+}
+
+export type Request = { type: 'call'; call: CallToolRequest } | { type: 'step'; step: Step };
+
+export type ToHolder =
+  | { type: 'attach' }
+  | { type: 'start'; spec: JobSpec }
+  | { type: 'stop' }
+  | { type: 'messages'; messages: Message[] }
+  | { type: 'result'; id: number; result: CallToolResponse | StepResult };
+
+export type ToRunner = { type: 'changed' } | (Request & { id: number });
+
+export function sendLine(socket: Socket, message: ToHolder | ToRunner): void {
+  if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+}
+
+export function onLines<T>(socket: Socket, receive: (message: T) => void): void {
+  createInterface({ input: socket })
+    .on('error', () => socket.destroy())
+    .on('line', (line) => {
+      const message = parseLine<T>(line);
+      if (message) receive(message);
+    });
+}
+
+/** A writer that is killed may leave half a line. */
+export function parseLine<T>(line: string): T | undefined {
+  try {
+    return JSON.parse(line) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+export function spoolLine(content: EventContent): string {
+  return `${JSON.stringify({ time: new Date(), ...content })}\n`;
+}

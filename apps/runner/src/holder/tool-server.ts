@@ -1,0 +1,49 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import type { RoundTools } from '../programs/round-tools.js';
+
+/** Room for a report of 1 MB, however it is escaped. */
+const LARGEST_CALL = 8 * 1024 * 1024;
+
+/** One round's MCP endpoint on loopback. Its token is its own: the board's stays with the runner. */
+export class ToolServer {
+  readonly token = randomBytes(24).toString('hex');
+  tools?: RoundTools;
+  private readonly server = createServer((request, response) => {
+    this.answer(request, response).catch(() => response.destroy());
+  });
+
+  static async listen(): Promise<ToolServer> {
+    const tools = new ToolServer();
+    await once(tools.server.listen(0, '127.0.0.1'), 'listening');
+    return tools;
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/mcp`;
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    if (!this.tools || !this.admits(request)) {
+      return response.writeHead(401).end('Send the token as "Authorization: Bearer …".\n');
+    }
+    if (request.method !== 'POST') return response.writeHead(405, { allow: 'POST' }).end();
+    if (!(Number(request.headers['content-length']) <= LARGEST_CALL)) {
+      return response.writeHead(413).end('Send at most 8 MiB, with a Content-Length.\n');
+    }
+    // The SDK takes longer to load than the rest of a holder, and many commands never call.
+    const { answerMcp } = await import('./mcp.js');
+    const reply = await answerMcp(this.tools, this.url, await buffer(request));
+    response.writeHead(reply.status, { 'content-type': 'application/json' });
+    return response.end(await reply.text());
+  }
+
+  private admits({ headers }: IncomingMessage): boolean {
+    const given = Buffer.from(headers.authorization ?? '');
+    const wanted = Buffer.from(`Bearer ${this.token}`);
+    return given.length === wanted.length && timingSafeEqual(given, wanted);
+  }
+}

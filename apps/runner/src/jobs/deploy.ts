@@ -1,0 +1,20 @@
+import { type DeployTask, Result } from '#contracts/dispatcher/v1/job';
+import { COMMAND_DEFAULTS, type HolderJob } from './job-kind.js';
+import { confine, prepareCheckout, throwawayClone } from './preparation.js';
+
+/** Runs a release's deploy, smoke or rollback command in a clean checkout of its commit. */
+export const deployJob = (task: DeployTask): HolderJob => ({
+  label: task.step,
+  async prepare(context) {
+    const ready = await prepareCheckout(context, throwawayClone(context, task));
+    return { ...ready, shell: confine(context, ready.variables, { env: task.variables }) };
+  },
+  run: {
+    ...COMMAND_DEFAULTS,
+    title: `${task.step} command`,
+    setupCommand: task.setupCommand,
+    command: { name: task.step, script: task.command },
+    // Nobody knows how far a deploy had come when it was cut off.
+    timeoutResult: Result.FAILED,
+  },
+});

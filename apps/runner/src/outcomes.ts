@@ -1,0 +1,45 @@
+import { stripVTControlCharacters } from 'node:util';
+import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
+
+export const SUMMARY_BYTES = 16 * 1024;
+const TAIL_BYTES = 8 * 1024;
+
+export function outcome(result: Result, summary: string, output = ''): Outcome {
+  return {
+    result,
+    summary: wholeCharacters(Buffer.from(summary).subarray(0, SUMMARY_BYTES)),
+    outputTail: endOf(output, TAIL_BYTES),
+    resetTime: undefined,
+    needsPerson: false,
+    notes: [],
+    findings: undefined,
+  };
+}
+
+export const STOPPED = outcome(Result.STOPPED, 'Stopped.');
+
+/** A Refusal already says what to do. It is known by its name, so that a holder loads no gRPC. */
+export function failure(error: unknown): Outcome {
+  const { name, message, needsPerson, branchTaken } = error as Error & Partial<Outcome>;
+  const remedy = 'look at the runner and run the card again';
+  const sentence = name === 'Refusal' ? message : `The runner failed (${message}); ${remedy}.`;
+  return { ...outcome(Result.FAILED, sentence), needsPerson: needsPerson === true, branchTaken };
+}
+
+/** The end of a command's output, as plain text. */
+export function endOf(output: string, bytes: number): string {
+  const plain = stripVTControlCharacters(output).replaceAll('\0', '').trim();
+  return wholeCharacters(Buffer.from(plain).subarray(-bytes));
+}
+
+/** " (its last line)", for use in a sentence, or nothing if the output is empty. */
+export function lastLineOf(output: string): string {
+  const line = endOf(output, TAIL_BYTES)
+    .split(/[\r\n]/)
+    .at(-1);
+  return line ? ` (${line.trim().slice(0, 300)})` : '';
+}
+
+function wholeCharacters(bytes: Buffer): string {
+  return bytes.toString().replace(/^\uFFFD+|\uFFFD+$/g, '');
+}

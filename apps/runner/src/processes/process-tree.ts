@@ -1,0 +1,92 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Readable, Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GRACE_MS } from '../holder-protocol.js';
+import type { Confinement } from '../sandbox/sandbox.js';
+
+// A shell runs the program and tells its exit code on descriptor 3. In a sandbox it then stays,
+// because bubblewrap would kill what is left the moment it went. Without one, a second shell kills
+// the process group if the holder dies, as bubblewrap does by itself.
+const IN_SANDBOX = `trap : TERM; "$@" 3>&-; code=$?; trap '' TERM; echo $code >&3; read -r _ <&3`;
+const UNCONFINED = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & "$@" 3>&-; echo $? >&3`;
+
+/** Bubblewrap's own first process, and the shell above. */
+const SANDBOX_PROCESSES = 2;
+const KILLED = 137;
+
+/** A program and everything that it starts. */
+export class ProcessTree {
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  readonly stderr: Readable;
+  /** The exit code of the program itself. */
+  readonly exited: Promise<number>;
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly sandboxed: boolean;
+
+  constructor(argv: string[], { prefix, cwd, env }: Confinement) {
+    this.sandboxed = prefix.length > 0;
+    const [program, ...args] = [...prefix, 'sh', '-c', this.sandboxed ? IN_SANDBOX : UNCONFINED];
+    this.child = spawn(program, [...args, 'sh', ...argv], {
+      cwd,
+      env,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    ({ stdin: this.stdin, stdout: this.stdout, stderr: this.stderr } = this.child);
+    // A program need not read its input.
+    this.stdin.on('error', () => undefined);
+    this.exited = new Promise((resolve, reject) => {
+      this.child.on('error', reject).on('exit', (code) => code !== 0 && resolve(code ?? KILLED));
+      this.child.stdio[3]?.on('data', (code: Buffer) => resolve(Number.parseInt(code.toString())));
+    });
+  }
+
+  /** Politely, then by force. Resolves when the last output has been read. */
+  async end(): Promise<void> {
+    const { pid } = this.child;
+    if (!pid) return;
+    const deadline = Date.now() + GRACE_MS;
+    for (const target of this.living(pid)) signal(target, 'SIGTERM');
+    while (this.living(pid).length > 0 && Date.now() < deadline) await sleep(20);
+    signal(-pid, 'SIGKILL');
+    // Without a sandbox, a daemon may have left the group and kept the pipes.
+    const timeout = { signal: AbortSignal.timeout(1000), writable: false };
+    await Promise.allSettled([finished(this.stdout, timeout), finished(this.stderr, timeout)]);
+  }
+
+  private living(pid: number): number[] {
+    if (!this.sandboxed) return signal(-pid, 0) ? [-pid] : [];
+    const all = this.child.exitCode === null ? descendants(pid) : [];
+    return all.length > SANDBOX_PROCESSES ? all : [];
+  }
+}
+
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+/** A sandbox has a process namespace, so even a daemon stays among its descendants. */
+function descendants(root: number): number[] {
+  const parents = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => ({ pid: Number(name), parent: parentOf(name) }));
+  const below = (ancestor: number): number[] =>
+    parents.filter(({ parent }) => parent === ancestor).flatMap(({ pid }) => [pid, ...below(pid)]);
+  return below(root);
+}
+
+function parentOf(pid: string): number | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    return Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,41 @@
+import { SUMMARY_BYTES } from '../outcomes.js';
+import type { Confinement } from '../sandbox/sandbox.js';
+import { whenAborted } from '../when-aborted.js';
+import { ProcessTree } from './process-tree.js';
+import type { Spool } from './spool.js';
+
+/** More than an outcome keeps, so that a secret cut in two at the start is not among what it does. */
+const KEPT_CHARACTERS = 4 * SUMMARY_BYTES;
+
+export interface CommandResult {
+  /** Unset if the command was ended from outside. */
+  exitCode?: number;
+  /** The end of its output, not yet masked. */
+  output: string;
+}
+
+interface CommandOptions {
+  spool: Spool;
+  signal: AbortSignal;
+  input?: string;
+}
+
+/** Runs a command until it exits or the signal comes, and leaves no process of it behind. */
+export async function runCommand(
+  argv: string[],
+  confinement: Confinement,
+  { spool, signal, input }: CommandOptions,
+): Promise<CommandResult> {
+  const tree = new ProcessTree(argv, confinement);
+  let output = '';
+  for (const stream of [tree.stdout, tree.stderr]) {
+    stream.setEncoding('utf8').on('data', (piece: string) => {
+      output = (output + piece).slice(-KEPT_CHARACTERS);
+      spool.stream('output', piece);
+    });
+  }
+  tree.stdin.end(input);
+  const exitCode = await Promise.race([tree.exited, whenAborted(signal)]);
+  await tree.end();
+  return { exitCode, output };
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import type { RunnerSettings } from '../settings.js';
+import { GUIDANCE, type Program, type Round } from './program.js';
+import { SignIn } from './sign-in.js';
+
+export type ProgramSettings = RunnerSettings['programs'][string];
+
+const notSignedIn = (name: string) =>
+  `${name} is not signed in on the runner; name its key under programs.${name}.keys in runner.json, and start the runner with that set.`;
+
+/** Any program that speaks the Agent Client Protocol, as runner.json describes it. */
+export function configuredProgram(name: string, settings: ProgramSettings): Program {
+  const { command, keys, variables, readable } = settings;
+  const signIn = new SignIn(keys, notSignedIn(name));
+  return {
+    signIn,
+    problem() {
+      const unset = keys.find((key) => !process.env[key]);
+      if (unset) return `${name} needs ${unset}; start the runner with that set.`;
+      const absent = readable.find((path) => !existsSync(path));
+      return (
+        absent &&
+        `${name} needs ${absent}, which is not there; correct programs.${name}.readable in runner.json.`
+      );
+    },
+    prepare: () => ({ argv: command, readable, ...signIn.environment(variables) }),
+    run: runConfigured,
+  };
+}
+
+/** Needs no settings, which a holder has not: the plan has the command and its surroundings. */
+export async function runConfigured(round: Round) {
+  const { runAcpRound } = await import('./acp.round.js');
+  const { program, model } = round.task;
+  const brief = { ...round.brief, text: `${GUIDANCE}\n\n${round.brief.text}` };
+  return runAcpRound(
+    { ...round, brief },
+    { title: program, notSignedIn: notSignedIn(program), model },
+  );
+}

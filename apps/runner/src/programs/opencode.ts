@@ -1,0 +1,71 @@
+import { writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { LimitDetectors } from './acp/usage-limit.js';
+import { freshSettings, Package } from './package.js';
+import { packagedProgram } from './packaged-program.js';
+import { GUIDANCE } from './program.js';
+import { SignIn } from './sign-in.js';
+
+const release = new Package({
+  name: 'opencode',
+  title: 'OpenCode',
+  npm: 'opencode-ai',
+  version: '1.19.5',
+  megabytes: 200,
+  start: (modules) => [
+    join(modules, `opencode-${process.platform}-${process.arch}`, 'bin/opencode'),
+  ],
+  smokeTestArgs: ['--version'],
+});
+
+const signIn = new SignIn(
+  [
+    'OPENCODE_API_KEY',
+    'ANTHROPIC_API_KEY',
+    'OPENAI_API_KEY',
+    'GEMINI_API_KEY',
+    'OPENROUTER_API_KEY',
+  ],
+  "OpenCode is not signed in on the runner; start the runner with a provider's key set, such as OPENCODE_API_KEY, or run `opencode auth login` as the runner's user.",
+  join(process.env.XDG_DATA_HOME ?? join(homedir(), '.local/share'), 'opencode/auth.json'),
+);
+
+/** It tries again in silence, for as long as it is refused. Only its log tells. */
+const limits: LimitDetectors = {
+  log: (line) =>
+    /stream error/.test(line) && /\b429\b|(rate|usage).limit|quota|too many requests/i.test(line)
+      ? {}
+      : undefined,
+};
+
+export const opencodeProgram = packagedProgram({
+  release,
+  signIn,
+
+  prepare(_task, { folder, home, scratch }) {
+    freshSettings(scratch, { 'opencode/auth.json': signIn.file });
+    const guidance = join(scratch, 'guidance.md');
+    writeFileSync(guidance, GUIDANCE);
+    writeFileSync(join(scratch, 'settings.json'), JSON.stringify({ instructions: [guidance] }));
+    return {
+      ...release.command(folder, 'acp', '--print-logs', '--log-level', 'ERROR'),
+      ...signIn.environment(['OPENCODE_CONFIG_CONTENT', 'OPENCODE_DISABLE_MODELS_FETCH'], {
+        XDG_CONFIG_HOME: scratch,
+        XDG_DATA_HOME: scratch,
+        OPENCODE_DB: join(home, 'opencode.db'),
+        OPENCODE_CONFIG: join(scratch, 'settings.json'),
+        OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }),
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        // Otherwise it runs a repository's plugins and MCP servers, and obeys its settings.
+        OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+        OPENCODE_PURE: '1',
+      }),
+    };
+  },
+
+  profile: (round) => ({
+    model: round.task.model,
+    limits,
+  }),
+});
