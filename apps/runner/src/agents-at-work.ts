@@ -22,7 +22,7 @@ export async function listAgentsAtWork(home: string): Promise<AgentAtWork[]> {
   return found.map(({ agent }) => agent);
 }
 
-/** Resolves to those it ended. The runner pushes their commits and reports them when it next runs. */
+/** Stops every running job, and returns them. The runner pushes and reports them at its next start. */
 export async function stopAgents(home: string, programs: Executables): Promise<AgentAtWork[]> {
   const folder = new RunnerFolder(home);
   const stops = (await findHolders(folder)).map(async ({ agent, holder }) => {
@@ -64,7 +64,7 @@ export async function attachToAgent(home: string, programs: Executables, wanted?
 async function findHolders(folder: RunnerFolder) {
   const found: { agent: AgentAtWork; holder: HolderClient }[] = [];
   for (const attempt of AttemptFolder.list(folder)) {
-    // A holder that is on its way out may still take a call.
+    // A holder that has written its outcome is exiting, but may still accept a connection.
     if (attempt.state.read()?.outcome) continue;
     const holder = await HolderClient.dial(attempt.socket);
     if (!holder) continue;

@@ -10,12 +10,12 @@ import { readSettings } from './settings-file.js';
 export interface Diagnosis {
   name: string;
   ok: boolean;
-  /** Not everyone needs it. */
+  /** Not every installation needs this check to pass. */
   optional?: boolean;
   message: string;
 }
 
-/** Whether this machine can run rounds. It calls no model, so a key is found and not tried. */
+/** Checks whether this machine can run rounds. It calls no model, so it finds a key but does not try it. */
 export async function diagnoseRunner(
   home: string,
   programs: Pick<Executables, 'bwrap'>,
@@ -51,7 +51,7 @@ export async function diagnoseRunner(
   ];
 }
 
-/** One program that works is enough: that the others are missing is then no fault. */
+/** One working program is enough. The others are then optional. */
 function diagnosePrograms(home: string): Diagnosis[] {
   const folder = new RunnerFolder(home);
   const programs = [...new Programs(readSettings(home, {}).programs).all]

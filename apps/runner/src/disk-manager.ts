@@ -10,7 +10,7 @@ import type { RunnerContext } from './runner-context.js';
 const GB = 1e9;
 const MEASURING = 'It is measuring its disk, and takes jobs when that is done.';
 
-/** Adding up a folder visits every file, so it gets at most a twentieth of the time. */
+/** Measuring a folder visits every file, so it may take at most a twentieth of the time. */
 const PAUSE_FACTOR = 20;
 
 const inGb = (bytes: number) => `${Number((bytes / GB).toPrecision(3))} GB`;
@@ -36,7 +36,7 @@ export class DiskManager {
     this.loop.wake();
   }
 
-  /** After a write has failed. Until the next look was due, one job after another would fail. */
+  /** Call this after a write has failed. Otherwise job after job would fail until the next check. */
   recheck(): void {
     this.problem ??= MEASURING;
     this.loop.wake();
@@ -113,7 +113,7 @@ export class DiskManager {
     });
   }
 
-  /** As a clean-up job would: a worktree whose work cannot be saved stays. */
+  /** Like a clean-up job, this keeps a worktree whose work cannot be saved. */
   private async evict(record: CardRecord): Promise<void> {
     const { folder, gateway, worktrees, logger } = this.runner;
     const { project, card } = record;

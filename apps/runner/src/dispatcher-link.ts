@@ -7,7 +7,7 @@ import type { RunnerContext } from './runner-context.js';
 const MIN_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 5000;
 
-/** The server has heard this runner and will not have it, so trying again is no use. */
+/** With these codes the server has refused the runner itself, so reconnecting is no use. */
 const FINAL: RefusalCode[] = [
   'UNAUTHENTICATED',
   'PERMISSION_DENIED',
@@ -36,15 +36,15 @@ export class DispatcherLink {
 
   readonly advertise = (): void => this.outgoing?.put();
 
-  /** Ends the stream, and resolves when the next has been welcomed or has found nobody. */
+  /** Ends the stream, and resolves when the next connection has been welcomed or has failed. */
   reconnect(): Promise<void> {
     this.hangUp.abort();
     return new Promise((resolve) => (this.onReconnected = resolve));
   }
 
   /**
-   * Stays connected until aborted, and rejects if the runner is turned away. `onTried` is called
-   * whenever a try has been welcomed or has found nobody.
+   * Stays connected until aborted, and rejects if the server refuses the runner. `onTried` is
+   * called whenever a connection has been welcomed or has failed.
    */
   async run(signal: AbortSignal, onTried: () => void): Promise<void> {
     while (!signal.aborted) {
@@ -63,7 +63,7 @@ export class DispatcherLink {
         }
       }
       tried();
-      // At random, so that a fleet does not come back all in the same instant.
+      // The backoff has jitter, so that a whole fleet does not reconnect in the same instant.
       await sleep(this.backoffMs * (0.5 + Math.random()), null, { signal }).catch(() => undefined);
       this.backoffMs = Math.min(this.backoffMs * 2, this.maxBackoffMs);
     }
@@ -95,7 +95,7 @@ export class DispatcherLink {
     }
   }
 
-  /** Each request is written as it leaves, so none is out of date. */
+  /** Each request is composed just as it is sent, so none is out of date. */
   private async *requests(outgoing: Mailbox<void>): AsyncGenerator<ConnectRequest> {
     const wakes = outgoing[Symbol.asyncIterator]();
     while (!(await wakes.next()).done) yield this.handler.describe();

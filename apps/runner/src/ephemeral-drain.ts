@@ -3,15 +3,15 @@ import type { Attempts } from './attempts/attempts.js';
 import type { DiskManager } from './disk-manager.js';
 import type { RunnerContext } from './runner-context.js';
 
-/** Saving waits for the server, which may be gone for good. The chart's grace period allows for this. */
+/** Saving needs the server, which may be gone for good. The chart's grace period allows for this. */
 const SAVING_MS = 90_000;
 
 const within = (ms: number, work: Promise<unknown>) =>
   Promise.race([work.then(() => true), sleep(ms, false, { ref: false })]);
 
 /**
- * The end of a runner whose disk goes with it. Jobs that outlast the drain are given up, all that
- * has not been pushed is saved, and the runner leaves the fleet.
+ * Drains a runner whose disk will not outlast it. Jobs that outlast the drain are fenced, all work
+ * that has not been pushed is saved, and the runner leaves the fleet.
  */
 export async function drainEphemeral(
   drained: Promise<void>,

@@ -36,7 +36,7 @@ export function openGateway({ url, silenceMs, ...trust }: Server, credential?: s
   };
 }
 
-/** Repeats a call for as long as the server cannot be heard, or asks for a pause. */
+/** Retries a call with backoff for as long as the server is unreachable or asks for a pause. */
 export function retryUntilReachable<T>(
   signal: AbortSignal | undefined,
   call: () => Promise<T>,

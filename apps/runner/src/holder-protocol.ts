@@ -14,13 +14,13 @@ import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway
 import type { RecordingTools } from '#recorder';
 import type { Confinement } from './sandbox/sandbox.js';
 
-// A holder tells of its job through two files in the attempt's folder, which need no runner to be
-// there. The socket between the two carries orders, tool calls, and word that a file has changed.
+// A holder reports on its job through two files in the attempt's folder, so it needs no runner to
+// be there. The socket carries instructions, tool calls, and notice that a file has changed.
 
 export const SPOOL_FILE = 'transcript.jsonl';
 export const STATE_FILE = 'state.json';
 
-/** How long a process has to end by itself. */
+/** How long a process has to exit by itself before it is killed. */
 export const GRACE_MS = 10_000;
 
 /** A spool's line, with its newline, is at most this long; so is a batch sent to the server. */
@@ -32,7 +32,7 @@ export const STARTING = Progress.create({ activity: Activity.STARTING });
 
 export interface HolderState {
   progress: Progress;
-  /** Written once every process of the job has ended. */
+  /** The holder writes this once every process of the job has ended. */
   outcome?: Outcome;
 }
 
@@ -93,7 +93,7 @@ export interface AgentSpec {
 /** A point at which the job waits for the runner to look at its checkout. */
 export type Step = { name: 'set up' } | { name: 'finishing'; keep: string[] };
 
-/** Something that an agent should know before it finishes. It hears of each topic once. */
+/** Something that an agent should know before it finishes. It is told of each topic once. */
 export interface Advice {
   topic: string;
   text: string;

@@ -9,7 +9,7 @@ interface StoredIdentity {
   credential?: string;
   /** The operator has agreed to jobs that run without a sandbox. */
   unsandboxed?: boolean;
-  /** And to agents that act there without asking. */
+  /** The operator has also agreed to agents that act without asking. */
   disposable?: boolean;
 }
 

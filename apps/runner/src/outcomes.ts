@@ -18,7 +18,7 @@ export function outcome(result: Result, summary: string, output = ''): Outcome {
 
 export const STOPPED = outcome(Result.STOPPED, 'Stopped.');
 
-/** A Refusal already says what to do. It is known by its name, so that a holder loads no gRPC. */
+/** A Refusal already names its remedy. It is recognised by name, so a holder need not load its class. */
 export function failure(error: unknown): Outcome {
   const { name, message, needsPerson, branchTaken } = error as Error & Partial<Outcome>;
   const remedy = 'look at the runner and run the card again';
@@ -32,7 +32,7 @@ export function endOf(output: string, bytes: number): string {
   return wholeCharacters(Buffer.from(plain).subarray(-bytes));
 }
 
-/** " (its last line)", for use in a sentence, or nothing if the output is empty. */
+/** Returns " (the output's last line)" for use in a sentence, or nothing if the output is empty. */
 export function lastLineOf(output: string): string {
   const line = endOf(output, TAIL_BYTES)
     .split(/[\r\n]/)

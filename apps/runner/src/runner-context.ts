@@ -22,7 +22,7 @@ export interface RunnerContext {
   programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
-  /** As the server has last set it. */
+  /** The length of a lease, as the server last set it. */
   leaseMs: number;
   logger: Logger;
 }

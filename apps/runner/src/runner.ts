@@ -22,7 +22,7 @@ import { Worktrees } from './worktrees/worktrees.js';
 
 const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
 
-/** The settings among these override `runner.json`. */
+/** The options that are settings override `runner.json`. */
 export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>> {
   home: string;
   /** An enrolment token. It is used only if the runner has no credential that the server accepts. */
@@ -37,7 +37,7 @@ export interface Runner {
   url: string;
   /** The name that the fleet gave it, if it has just enrolled and another runner has its own. */
   renamedTo?: string;
-  /** Takes no new job, and resolves when those that it has have ended. If ephemeral, it departs. */
+  /** Takes no new job, and resolves when its jobs have ended. An ephemeral runner then leaves the fleet. */
   drain(): Promise<void>;
   /** Leaves agents at work, for the next start to adopt. */
   stop(): Promise<void>;
@@ -66,7 +66,7 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
         settings[agreement] ??= identity.read()[agreement];
       }
       const enrol = () => identity.enrol(server, token, name);
-      // Nobody is there to start an ephemeral runner again, and it may well be up before its server.
+      // An ephemeral runner waits for its server: it may start first, and nobody would start it again.
       const isTransient = ({ retryable, reason }: Refusal) =>
         settings.ephemeral ? retryable : reason === 'RATE_LIMIT';
       const { credential, renamedTo } = stored
@@ -148,7 +148,7 @@ async function launch(
     draining = true;
     link.advertise();
     await attempts.finished();
-    // A job may be on its way. A new connection hands that back, and is given no other.
+    // A job may already be on its way. A new connection hands that job back, and is given no other.
     await link.reconnect();
     await attempts.finished();
   };

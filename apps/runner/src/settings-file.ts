@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Refusal } from '#refusal';
 import { type RunnerSettings, runnerSettings } from './settings.js';
 
-/** What the home folder's `runner.json` says, with each flag that was given laid over it. */
+/** Reads `runner.json` in the home folder. Each flag that was given overrides it. */
 export function readSettings(home: string, flags: Partial<RunnerSettings> = {}): RunnerSettings {
   const path = join(home, 'runner.json');
   const { data, error } = runnerSettings.safeParse(

@@ -10,10 +10,10 @@ const strings = (example: string) =>
 const program = z.strictObject(
   {
     command: strings('["my-agent", "--acp"]').min(1),
-    /** Variables of the runner's that it is given, and that are masked. */
+    /** The runner's variables that the program gets, and whose values are masked. */
     keys: strings('["MY_AGENT_KEY"]').default([]),
     variables: strings('["MY_AGENT_URL"]').default([]),
-    /** Paths that the sandbox shows it. */
+    /** Paths that the sandbox shows to the program. */
     readable: z
       .array(z.string({ error: 'an absolute path' }).startsWith('/'), { error: 'a list of paths' })
       .default([]),
@@ -29,7 +29,7 @@ export const runnerSettings = z.strictObject({
     .trim()
     .regex(/^([\w.-]+|\[[\da-f:]+\]):\d{1,5}$/i)
     .optional(),
-  /** What it enrols as. Unset, the host name. */
+  /** The name under which the runner enrols. The default is the host name. */
   name: z.string({ error: 'a name of 1 to 255 characters' }).trim().min(1).max(255).optional(),
   tags: z
     .array(
@@ -56,7 +56,7 @@ export const runnerSettings = z.strictObject({
     .prefault({}),
   /** The authority that signed the server's certificate. */
   ca: z.string({ error: 'the path of a PEM file' }).trim().min(1).optional(),
-  /** Calls another machine without TLS. */
+  /** Allows calls to another machine without TLS. */
   insecure: yesOrNo.optional(),
   /** How often the server is pinged, and how long it has to answer. */
   silenceSeconds: z
@@ -66,9 +66,9 @@ export const runnerSettings = z.strictObject({
     .default(SILENCE_MS / 1000),
   /** Agrees to run jobs unconfined if no sandbox is to be had. Agents then ask before they act. */
   unsandboxed: yesOrNo.optional(),
-  /** Agrees to the same, and lets agents act without asking. */
+  /** Agrees to run jobs without a sandbox, and lets agents act without asking. */
   disposable: yesOrNo.optional(),
-  /** Its disk does not outlast it, so a drain ends with saving its work and leaving the fleet. */
+  /** The runner's disk does not outlast it, so a drain ends with saving its work and leaving the fleet. */
   ephemeral: yesOrNo.optional(),
   /** How long an ephemeral runner's drain waits for its jobs. */
   drainSeconds: z
@@ -89,7 +89,7 @@ export const runnerSettings = z.strictObject({
   disk: z
     .strictObject(
       {
-        /** For the runner's folder. */
+        /** The limit for the runner's folder. */
         limitGb: z.number({ error: 'a number above 0, without quotes' }).positive().default(100),
         minFreeGb: z.number({ error: 'a number from 0 up, without quotes' }).min(0).default(1),
         checkSeconds: z

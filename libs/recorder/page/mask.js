@@ -18,7 +18,7 @@ export function installMask(source) {
     * { caret-color: transparent !important; }
   `);
 
-  // Bound now, so that no script of the page is ever handed the pattern.
+  // `exec` is bound now, so that no script of the page is ever handed the pattern.
   const pattern = new RegExp(source, 'gi');
   const exec = RegExp.prototype.exec.bind(pattern);
   function spansIn(text) {
@@ -65,7 +65,7 @@ export function installMask(source) {
     if (isSecret(field.value)) mark(field, 'dots');
   }
 
-  /** What an element paints that is no ordinary text node, and so cannot be highlighted. */
+  /** Returns text that an element paints outside ordinary text nodes, which cannot be highlighted. */
   function paintedBy(element) {
     if (element.matches('select, svg text')) return element.textContent;
     if (![...element.attributes].some(({ value }) => isSecret(value))) return '';
@@ -146,7 +146,7 @@ export function installMask(source) {
   }
 }
 
-/** For a field that is about to be given a secret. */
+/** Masks a field that is about to be given a secret. */
 export function maskField(element) {
   const field = element.control ?? element;
   field.dataset.yardmasterMask = 'dots';

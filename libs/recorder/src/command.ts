@@ -9,7 +9,7 @@ export interface Recording {
   port?: number;
   /** An app that already answers is an error, instead of being reused. */
   freshApp?: boolean;
-  /** Without them, the script looks for its own. */
+  /** If these are unset, the recorder finds the tools itself. */
   tools?: RecordingTools;
   /** Names of variables whose values are masked, beside those that the scenario types. */
   secretNames?: string[];

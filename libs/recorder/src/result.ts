@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 export const RESULT_FILE = 'result.json';
 
-/** `failed` is a step, `invalid` is bad input or an app that never came up, `broken` is the recording. */
+/** `failed`: a step failed. `invalid`: bad input, or the app never came up. `broken`: recording failed. */
 export const EXIT_CODES = { passed: 0, failed: 1, invalid: 2, broken: 3 } as const;
 export type Status = keyof typeof EXIT_CODES;
 
@@ -18,7 +18,7 @@ const resultSchema = z.object({
   /** One sentence, which includes the file and the step. Absent if it passed. */
   cause: z.string().optional(),
   file: z.string().optional(),
-  /** Such as `step 3` or `setup step 1`. */
+  /** The step that failed, such as `step 3` or `setup step 1`. */
   step: z.string().optional(),
   /** The end of the app's output, unless the scenario passed. */
   appLog: z.string().optional(),

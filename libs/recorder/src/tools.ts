@@ -7,7 +7,7 @@ export interface RecordingTools {
   ffmpeg: string;
 }
 
-/** By YARDMASTER_CHROMIUM and YARDMASTER_FFMPEG, else on the machine. */
+/** Finds the tools through YARDMASTER_CHROMIUM and YARDMASTER_FFMPEG, or else on the machine. */
 export function findRecordingTools(): RecordingTools | { problem: string } {
   const tools = { chromium: '', ffmpeg: '' };
   for (const name of ['chromium', 'ffmpeg'] as const) {

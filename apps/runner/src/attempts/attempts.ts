@@ -13,12 +13,12 @@ export class Attempts {
     private readonly onChange: () => void,
   ) {}
 
-  /** Those whose outcome has not been acknowledged. */
+  /** The ids of the attempts whose outcome the dispatcher has not acknowledged. */
   get unacknowledged(): string[] {
     return [...this.all].filter(([, { attempt }]) => !attempt.acknowledged).map(([id]) => id);
   }
 
-  /** Takes up what an earlier runner left in the folder. */
+  /** Resumes the attempts that an earlier runner process left on disk. */
   adopt(): void {
     const { folder, logger } = this.runner;
     AttemptFolder.sweep(folder).catch((err: unknown) => logger.warn({ err }, 'Old files stay'));
@@ -39,7 +39,7 @@ export class Attempts {
     while (this.all.size > 0) await Promise.all([...this.all.values()].map(({ done }) => done));
   }
 
-  /** Clears a card's files unless it has an attempt. One that arrives meanwhile waits. */
+  /** Evicts a card's files unless the card has an attempt. An attempt that arrives meanwhile waits. */
   async ifIdle(card: string, evict: () => Promise<void>): Promise<void> {
     if ([...this.all.values()].some((each) => each.card === card)) return;
     const eviction = evict().finally(() => this.evictions.delete(card));
@@ -47,13 +47,13 @@ export class Attempts {
     await eviction;
   }
 
-  /** Ends every attempt as if it had lost its job, which saves its work. */
+  /** Fences every attempt, as if it had lost its job. Each then saves its work. */
   fenceAll(): void {
     for (const attempt of this.all.keys())
       this.instruct(Instruction.create({ attempt, stale: true }));
   }
 
-  /** Lets go of every attempt, and leaves its holder at work. */
+  /** Stops supervising every attempt. The holders keep running. */
   async detach(): Promise<void> {
     const all = [...this.all.values()];
     for (const { attempt } of all) attempt.signals.detach();

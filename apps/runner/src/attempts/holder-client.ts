@@ -28,7 +28,7 @@ export class HolderClient {
     sendLine(this.socket, message);
   }
 
-  /** What has been sent still arrives. */
+  /** Messages that were already sent still arrive. */
   close(): void {
     this.socket.destroySoon();
   }

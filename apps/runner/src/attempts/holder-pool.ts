@@ -13,7 +13,7 @@ import { sessionName, tmux } from './tmux.js';
 const HOLDER = packagePath('dist/apps/runner/src/holder/main.js');
 const START_TIMEOUT_MS = 60_000;
 
-/** In a burst, more than this would only slow one another past the timeout. */
+/** In a burst, more parallel starts would only slow one another past the timeout. */
 const STARTS_AT_ONCE = 4;
 
 interface Spare {
@@ -33,7 +33,7 @@ export class HolderPool {
     private readonly program: string,
   ) {}
 
-  /** A failure is met again, and told, by the next job. */
+  /** Starts a spare holder. A failure is ignored, because the next job tries again and reports it. */
   warm(): void {
     if (!this.closed) this.spare ??= this.start().catch(() => undefined);
   }
@@ -52,7 +52,7 @@ export class HolderPool {
       throw error;
     });
     renameSync(socket, attempt.socket);
-    // Only for people who attach, so the job neither waits for it nor fails with it.
+    // The name only helps people who attach, so the job neither waits for it nor fails with it.
     const rename = ['rename-session', '-t', `=${name}`, sessionName(attempt.job.card, attempt.id)];
     tmux(this.program, this.folder, rename).catch(() => undefined);
     return client;
@@ -63,7 +63,7 @@ export class HolderPool {
     (await this.spare)?.client.close();
   }
 
-  /** A tmux server exits with its last session, and turns away a new one that comes just then. */
+  /** This retries, because a tmux server that is exiting with its last session refuses a new one. */
   private start(): Promise<Spare> {
     return this.starts(() => pRetry(() => this.startOnce(), { retries: 2, minTimeout: 50 }));
   }

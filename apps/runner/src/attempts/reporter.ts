@@ -9,12 +9,12 @@ import type { JobKind } from '../jobs/job-kind.js';
 import type { Worktree } from '../worktrees/worktree.js';
 import type { AttemptSignals } from './signals.js';
 
-/** Longer than a model thinks or most builds stay quiet. */
+/** This is longer than a model thinks, and longer than most builds stay quiet. */
 const SILENT_AFTER_MS = 15 * 60_000;
 
-/** Tells the dispatcher of one attempt. Reports take turns, because each replaces the one before. */
+/** Reports one attempt to the dispatcher. Reports go one at a time, since each replaces the last. */
 export class Reporter {
-  /** Set once the worktree is ready; before that, its branch may be another round's. */
+  /** This is set once the worktree is ready. Before that, its branch may be another round's. */
   worktree?: Worktree;
   private readonly mutex = pLimit(1);
   private lastSent?: string;
@@ -31,7 +31,7 @@ export class Reporter {
     return progress && { ...progress, ...this.worktree?.progress, silentSince: this.silentSince };
   }
 
-  /** Read from the holder's files, so that it outlasts a restart of the runner. */
+  /** The time comes from the holder's files, so that it outlasts a restart of the runner. */
   private get silentSince(): Date | undefined {
     const { state, spool } = this.folder;
     const { progress, outcome } = state.read() ?? {};
@@ -48,11 +48,11 @@ export class Reporter {
     if (JSON.stringify(this.progress) !== this.lastSent) await this.confirmLease();
   }
 
-  /** Waits out an outage, and throws if the attempt has lost its job. */
+  /** Fencing: reports progress, and rejects if the attempt is stale. It waits out an outage. */
   readonly confirmLease = (): Promise<void> => this.send(() => ({ progress: this.progress }));
 
   sendFinal({ progress, outcome }: Report): Promise<void> {
-    // The outcome has been through a JSON file, which makes text of a time.
+    // The outcome was read from a JSON file, where the time is a string.
     const resetTime = outcome?.resetTime && new Date(outcome.resetTime);
     return this.send(() => ({
       progress: progress && { ...progress, silentSince: undefined },

@@ -11,7 +11,7 @@ import type { Reporter } from './reporter.js';
 import type { AttemptSignals } from './signals.js';
 import type { TranscriptUploader } from './transcript-uploader.js';
 
-/** Everything here is woken by what it waits for; the period is for tries that failed, and for silence. */
+/** Events wake the loops. The period only retries a failure, and notices a silent round. */
 const BACKSTOP_MS = 15_000;
 
 interface Supervision extends JobContext {
@@ -62,18 +62,18 @@ export async function supervise(holder: HolderClient, context: Supervision): Pro
   await holder.closed;
   over.abort();
   watcher?.close();
-  // An upload under way holds up nothing: the attempt sends the rest in its own time.
+  // This does not wait for an upload under way. The attempt sends the rest when it closes.
   void uploads.stop();
   await Promise.all([reports, messages, pushes].map((each) => each.stop()));
 }
 
-/** Git locks HEAD for every change of the branch that it is on, and unlocks it afterwards. */
+/** Git creates HEAD.lock for every change of the current branch, so that file signals a commit. */
 function watchCommits(path: string, onCommit: () => void) {
   try {
     const watcher = watch(join(path, '.git'), (_, name) => name === 'HEAD.lock' && onCommit());
     return watcher.on('error', () => watcher.close());
   } catch {
-    // The agent has removed the folder, which is mended when the round ends.
+    // The agent has removed `.git`, which the runner repairs when the round ends.
     return undefined;
   }
 }

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { type RunnerFolder, segment } from '../disk/runner-folder.js';
 import { pickVariables } from '../sandbox/environment.js';
 
-// By a relative path, because a socket's full path may be too long.
+// The socket's path is relative, because its full path may be too long.
 const SERVER = ['-u', '-S', 'tmux.sock', '-f', '/dev/null'];
 const HINT = 'A line goes to the agent | Ctrl-B D leaves | Ctrl-C stops';
 

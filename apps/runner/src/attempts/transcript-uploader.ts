@@ -8,7 +8,7 @@ import { type EventContent, LONGEST_LINE, parseLine } from '../holder-protocol.j
 
 const DAMAGED = 'An event was cut short on the runner.';
 
-/** Sends an attempt's spool to the server, a batch at a time. A new one starts over, harmlessly. */
+/** Uploads an attempt's spool in batches. After a restart it starts over, which is idempotent. */
 export class TranscriptUploader {
   private readonly mutex = pLimit(1);
   private offset = 0;

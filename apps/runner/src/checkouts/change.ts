@@ -42,7 +42,7 @@ export function indexInfo(entries: [path: string, side: string][]): string {
   return [...lines(false), ...lines(true)].join('');
 }
 
-/** For a sentence: "a, b and 3 more". */
+/** Lists paths for a sentence: "a, b and 3 more". */
 export function listPaths(paths: string[]): string {
   const names = paths.slice(0, MOST_NAMED).map((path) => {
     const name = toText(path).replace(/\p{Cc}/gu, '?');

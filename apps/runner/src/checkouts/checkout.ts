@@ -10,7 +10,7 @@ import type { Access, Sandbox } from '../sandbox/sandbox.js';
 
 const TIME_LIMIT_MS = 10 * 60_000;
 
-/** Whatever a job has configured, the runner's own git commands behave like this. */
+/** These settings override whatever a job has configured, in the runner's own git commands. */
 const SETTINGS = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
@@ -63,19 +63,19 @@ export class Checkout {
       writable: [this.path],
       readable: [mirror.path, submodulesPath, this.configPath],
       hidden: [repository.url.replace(/^file:\/\//, '')],
-      // In place of the machine's own settings, which may need keys or hooks that a job has not.
+      // This replaces the machine's git settings, which may need keys or hooks that a job lacks.
       env: { GIT_CONFIG_NOSYSTEM: '0', GIT_CONFIG_SYSTEM: join(this.configPath, 'system') },
     };
   }
 
   /**
-   * Runs a shell script, since starting a sandbox costs more than most git commands do. Input and
-   * output are Latin-1, which keeps every byte of a file name.
+   * Runs a whole shell script, since starting a sandbox costs more than most git commands do. Input
+   * and output are Latin-1, which keeps every byte of a file name.
    */
   async run(script: string, options: ScriptOptions = {}): Promise<string> {
     const attempt = () => this.spawn(script, options, { encoding: 'latin1' });
     let result = await attempt();
-    // Git passes over a folder that it may not read with only a warning.
+    // Git skips a folder that it may not read, with only a warning.
     if (result.stderr.includes('Permission denied')) {
       chmodSync(this.path, 0o755);
       await this.spawn('chmod -R u+rwX .', {}, {});
@@ -86,7 +86,7 @@ export class Checkout {
     throw new CheckoutError(this.path, new GitError(result.exitCode, '', said).message);
   }
 
-  /** Of a Latin-1 path. Unset also where the path leads through a file, or a closed folder. */
+  /** `path` is Latin-1. The result is also unset if it leads through a file or an unreadable folder. */
   stat(path: string): Stats | undefined {
     try {
       return lstatSync(Buffer.concat([Buffer.from(`${this.path}/`), Buffer.from(path, 'latin1')]));
@@ -116,7 +116,7 @@ export class Checkout {
       cwd,
       env,
       extendEnv: false,
-      // Away from the operator's terminal, into which it could otherwise type.
+      // The script gets its own session, or it could type into the operator's terminal.
       detached: true,
       input: Buffer.from(options.input ?? '', 'latin1'),
       timeout: TIME_LIMIT_MS,
@@ -127,7 +127,7 @@ export class Checkout {
 
   private confine({ env, objects }: ScriptOptions) {
     const { access } = this;
-    // Set-up may have installed a filter there, such as nbstripout, without which git adds no file.
+    // Set-up may have installed a filter in HOME, such as nbstripout, without which git adds no file.
     const hasHome = existsSync(this.home);
     return this.sandbox.confine({
       ...access,

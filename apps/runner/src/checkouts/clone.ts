@@ -8,7 +8,7 @@ import { type FetchedSubmodule, Submodules } from '../repositories/submodules.js
 import { type Checkout, CheckoutError } from './checkout.js';
 import { NO_PUSH, writeExcludes, writeGitConfig } from './git-config.js';
 
-/** The folder may have files already, and `git clone` wants an empty one. */
+/** This clones into a subfolder, because the checkout may have files and `git clone` wants none. */
 const CLONE = `
 rm -rf .git .yardmaster-clone
 git clone --quiet --shared --no-checkout --branch "$base_branch" -- "$mirror" .yardmaster-clone
@@ -26,7 +26,7 @@ git config --replace-all --fixed-value include.path "$config/origin" "$config/or
 git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$base_branch"
 `;
 
-/** Mends what a killed or careless agent has left of the git folder, and changes no file. */
+/** Repairs what a killed or careless agent has left of the git folder. It changes no working file. */
 const REPAIR = `
 if [ -d .git/objects ] && [ ! -L .git ]; then
   find .git -name '*.lock' -type f -exec rm -f {} +
@@ -56,7 +56,7 @@ git fetch --quiet --force --tags --prune --prune-tags --no-recurse-submodules or
 git update-ref "refs/heads/$base_branch" "$base"
 `;
 
-/** It is cloned from its mirror, and then gets its real URL back, as the checkout itself does. */
+/** A submodule is cloned from its mirror and then gets its real URL back, as the checkout does. */
 const UPDATE_SUBMODULE = `
 cd "$above"
 git submodule --quiet init -- "$path"
@@ -96,7 +96,7 @@ export async function clone(checkout: Checkout, heads: Heads, at: BranchAndCommi
   await checkout.run(script, { env: variablesOf(checkout, heads, at) });
 }
 
-/** If the git folder is gone, a new one stands at `fallback`. No job may be at work. */
+/** Repairs the git folder, or makes a new one at `fallback` if it is gone. No job may be running. */
 export async function repair(
   checkout: Checkout,
   heads: Heads,
@@ -120,15 +120,15 @@ interface SubmoduleOptions {
   /** A repository outside the sandbox that has the commit. */
   git: Git;
   commit: string;
-  /** Also fetches those whose pinned commit is there, for an agent that is to move the pin. */
+  /** Fetch a submodule even if its pinned commit is there, since an agent may want to move the pin. */
   refresh?: boolean;
   /** Submodules with an agent's unfinished work, which stay as they are. */
   busy?: (folder: string) => boolean;
 }
 
 /**
- * Returns a sentence for each submodule that stays empty. That fails no job, since a project may
- * well have one that it does not need and that nobody can reach.
+ * Returns a sentence for each submodule that stays empty. An empty one fails no job, since a
+ * project may have a submodule that it does not need and that nobody can reach.
  */
 export async function checkOutSubmodules(
   checkout: Checkout,

@@ -8,7 +8,7 @@ import type { Checkout } from './checkout.js';
 
 export const NO_PUSH = 'yardmaster-pushes-your-commits-for-you';
 
-/** As `git lfs install` sets it. Content that the runner has not fetched stays a pointer. */
+/** The filter that `git lfs install` sets. Content that the runner has not fetched stays a pointer. */
 const LFS = `[filter "lfs"]
 clean = git-lfs clean -- %f
 smudge = git-lfs smudge -- %f
@@ -45,7 +45,7 @@ auto = 0
   await writeFile(join(configPath, 'origin'), own);
 }
 
-/** The ignore rules beyond `.gitignore`: those of a local repository, and whole folders. */
+/** Writes the ignore rules beyond `.gitignore`: a local repository's own, and `folders`. */
 export async function writeExcludes(checkout: Checkout, folders: string[] = []): Promise<void> {
   const patterns = folders.map((folder) => `/${folder.replace(/[\\*?[]/g, '\\$&')}`);
   const rules = [...(await localExcludes(checkout.origin.repository.url)), ...patterns];

@@ -27,8 +27,8 @@ interface Options {
 }
 
 /**
- * Those of the changes that nobody made: the file is byte for byte as it was checked out, and only
- * its attributes, such as `text` or `filter=lfs`, make git store it in another way.
+ * Finds the changes that nobody made: the file is byte for byte as it was checked out, and only its
+ * attributes, such as `text` or `filter=lfs`, make git store it in another way.
  */
 export async function findRenormalised(
   checkout: Checkout,

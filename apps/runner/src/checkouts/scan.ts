@@ -21,7 +21,7 @@ export GIT_INDEX_FILE="$GIT_DIR/yardmaster-index"
 rm -f "$GIT_INDEX_FILE.lock"
 `;
 
-/** Prints the changed files, then the new ones. A "/" parts two lists, since no path is that. */
+/** Prints the changed files, then the new ones. A "/" separates the lists, since it is no path. */
 const LIST = `
 git diff-files -z --name-status --no-renames --ignore-submodules=dirty
 printf '/\\0'

@@ -8,17 +8,17 @@ import type { RunnerContext } from '../runner-context.js';
 import type { Environment } from '../sandbox/environment.js';
 import { recorderPaths, withoutLinks } from './recorder-sandbox.js';
 
-/** A demo delays no round, so one goes without its kit if the answer is not prompt. */
+/** Demos must not delay a round, so the round starts without demo support after this long. */
 const DEADLINE_MS = 3000;
 
-/** What an agent needs to write a scenario and try it. The Demo env is no part of that. */
+/** What an agent needs to write a scenario and try it. It never includes the Demo env. */
 export interface DemoAuthoring {
   instructions: string;
   readable: string[];
   env: Environment;
 }
 
-/** For a work round on a story or a task, in a project that has demos on. */
+/** Returns nothing unless the card is a story or a task, in a project that has demos on. */
 export async function demoAuthoringFor(
   { job, assignment, path }: AttemptFolder,
   { gateway, folder }: RunnerContext,

@@ -11,7 +11,7 @@ import { runCommand } from '../processes/run-command.js';
 import type { Spool } from '../processes/spool.js';
 import { readOutputs } from './recorder-sandbox.js';
 
-/** Below the range from which a system numbers outgoing connections. */
+/** These ports lie below the range that a system uses for outgoing connections. */
 const PORTS = [20_000, 30_000] as const;
 
 /** Runs the recorder, in the holder, and leaves no process of it or of the app behind. */
@@ -40,8 +40,8 @@ export async function record(
 }
 
 /**
- * A free TCP port. It stays unused until the app is up, so the UDP port of the same number is held
- * as a claim: every recording on the machine respects that, and it ends with the process.
+ * Finds a free TCP port. It stays unused until the app is up, so the UDP port of the same number is
+ * held as a lock: every recording on the machine respects that, and it ends with the process.
  */
 async function claimPort(): Promise<{ port: number; release(): void }> {
   for (;;) {

@@ -13,10 +13,10 @@ import {
 } from '#recorder';
 import { realPaths } from '../sandbox/toolchains.js';
 
-/** Not the package's whole folder, which in a clone may hold anything. */
+/** The sandbox shows only these parts of the package, whose folder may hold anything in a clone. */
 const OWN_CODE = ['package.json', 'bin', 'dist', 'libs/recorder/page'];
 
-/** Fonts are among the system's files, but without this they are indexed anew for each recording. */
+/** Without this cache, the system's fonts are indexed again for each recording. */
 const FONT_CACHE = '/var/cache/fontconfig';
 
 const LARGEST_RESULT = 1024 * 1024;
@@ -42,7 +42,7 @@ export function recorderPaths(tools: RecordingTools | undefined, data: string): 
   return [...code, ...dependencies, ...beside, ...programs, FONT_CACHE].filter(existsSync);
 }
 
-/** The tools under the names by which `recorderPaths` shows them. */
+/** Resolves the tools' symbolic links, since `recorderPaths` shows only their real paths. */
 export function withoutLinks({ chromium, ffmpeg }: RecordingTools): RecordingTools {
   return {
     chromium: realPaths([chromium])[0] ?? chromium,

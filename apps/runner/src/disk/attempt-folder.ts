@@ -13,12 +13,12 @@ interface Received extends Assignment {
   time: number;
 }
 
-/** What a later runner needs to see a started attempt through, with no server to ask. */
+/** What a restarted runner needs to finish a started attempt without asking the server. */
 export interface Launch {
   repository: Repository;
   lastMessage: number;
   savedRef?: string;
-  /** What readying the checkout has to tell. */
+  /** Sentences about what happened while the checkout was prepared. */
   notes?: string[];
   /** The commit of a throwaway checkout. */
   commit?: string;
@@ -33,13 +33,13 @@ const pathsIn = ({ attempts }: RunnerFolder) =>
 
 const receiptIn = (path: string) => new StateFile<Received>(join(path, 'assignment.json'));
 
-/** An attempt on disk. Which files there are says how far it has come. */
+/** An attempt's folder. The files that exist in it show how far the attempt has come. */
 export class AttemptFolder {
   readonly id: string;
   readonly job: Job;
   readonly socket: string;
   readonly spool: string;
-  /** Holds what a job may write to and nobody keeps. */
+  /** A job may write here. The folder is removed with the attempt. */
   readonly scratch: string;
   readonly launch: StateFile<Launch>;
   readonly state: StateFile<HolderState>;
@@ -71,7 +71,7 @@ export class AttemptFolder {
     return new AttemptFolder(path, received);
   }
 
-  /** Oldest first. */
+  /** Lists the attempts, oldest first. */
   static list(runner: RunnerFolder): AttemptFolder[] {
     return pathsIn(runner)
       .filter((path) => !path.endsWith(DISCARDED))

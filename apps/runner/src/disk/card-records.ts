@@ -6,7 +6,7 @@ import { StateFile } from '../state-file.js';
 import { removeTree } from './remove-tree.js';
 import { type RunnerFolder, segment } from './runner-folder.js';
 
-/** What the runner keeps for a card between rounds. Only what has such a record is ever cleared. */
+/** Records that the runner keeps files for a card. Only a card with a record is ever evicted. */
 export interface CardRecord extends Pick<Job, 'project' | 'card' | 'worktree'> {
   /** When its latest round started, in epoch milliseconds. */
   usedAt: number;
@@ -20,7 +20,7 @@ export function recordCardUse(folder: RunnerFolder, { project, card, worktree }:
   file.write({ project, card, worktree: worktree ?? file.read()?.worktree, usedAt: Date.now() });
 }
 
-/** The longest unused first. */
+/** Lists the records, least recently used first. */
 export function listCardRecords(folder: RunnerFolder): CardRecord[] {
   return (existsSync(folder.cardRecords) ? readdirSync(folder.cardRecords) : [])
     .filter((name) => /^[\w%]+-\d+\.json$/.test(name))

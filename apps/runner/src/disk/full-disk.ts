@@ -16,7 +16,7 @@ export async function retryWhileDiskFull<T>(
     try {
       return await step();
     } catch (error) {
-      // Git often names only what it could not write.
+      // Git often says only what it could not write, so the disk is measured too.
       const named = /no space left on device/i.test((error as Error).message);
       if (!named && !wasFull && !(await isDiskFull(folder.path))) throw error;
     }

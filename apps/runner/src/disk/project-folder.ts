@@ -17,8 +17,8 @@ function hasWorktrees(path: string): boolean {
 }
 
 /**
- * A new project can take the key of one that was removed, and must not get its mirror. That is put
- * aside, since worktrees may be with it whose work was never saved.
+ * A new project can take the key of a removed one, and must not get its mirror. The old folder is
+ * moved aside and not deleted, since it may hold worktrees whose work was never saved.
  */
 export function claimProjectFolder(folder: RunnerFolder, { project, id }: Repository): void {
   const path = folder.project(project);

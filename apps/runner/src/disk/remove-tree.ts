@@ -4,13 +4,13 @@ import { rename, rm } from 'node:fs/promises';
 
 export const DISCARDED = '.discarded';
 
-/** Follows no symbolic link. Build tools leave read-only folders, which have to be opened first. */
+/** This follows no symbolic link. Build tools leave read-only folders, so it makes them writable. */
 export async function removeTree(path: string): Promise<void> {
   await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
   await rm(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Renames a folder first, so that a killed runner leaves it either whole or known as rubbish. */
+/** Renames a folder before removing it, so that a killed runner leaves it whole or marked as discarded. */
 export async function discardTree(path: string): Promise<void> {
   const discarded = path + DISCARDED;
   if (existsSync(discarded)) await removeTree(discarded);

@@ -6,7 +6,7 @@ export function segment(name: string): string {
   return name.replace(/[^\w-]|^-|^$/g, (found) => `%${Buffer.from(found).toString('hex')}`);
 }
 
-/** Where a runner keeps what. */
+/** The layout of the runner's folder. */
 export class RunnerFolder {
   readonly path: string;
   readonly agents: string;
@@ -27,7 +27,7 @@ export class RunnerFolder {
     this.kept = join(this.path, 'kept');
   }
 
-  /** The paths of the result hold no symbolic link, so they mean the same inside a sandbox. */
+  /** Makes the folders. The paths hold no symbolic link, so they mean the same inside a sandbox. */
   static create(home: string): RunnerFolder {
     const { agents, attempts, holders } = new RunnerFolder(home);
     for (const path of [agents, attempts, holders]) {

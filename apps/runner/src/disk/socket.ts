@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '#refusal';
 
-/** A socket's path may be only about 100 bytes long, so it is reached through a passing link. */
+/** A socket's path may be only about 100 bytes long, so this reaches it through a temporary link. */
 async function byShortPath<T>(path: string, use: (short: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'ym-'));
   try {
@@ -27,12 +27,12 @@ export function dial(path: string): Promise<Socket | undefined> {
       if (['ENOENT', 'ECONNREFUSED', 'ECONNRESET'].includes(code)) return undefined;
       throw error;
     }
-    // A broken socket also closes, which is what its users wait for.
+    // Errors are ignored, because a broken socket also closes, and callers wait for that.
     return socket.on('error', () => undefined);
   });
 }
 
-/** The lock is a listening socket, which ends with its process however that dies. */
+/** Locks a runner's folder. The lock is a listening socket, so it ends however its process dies. */
 export async function lockFolder(folder: string): Promise<() => void> {
   const path = join(folder, 'runner.sock');
   const owner = await dial(path);

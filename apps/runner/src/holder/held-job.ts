@@ -31,9 +31,9 @@ const ADVICE_MS = 30_000;
 const QUOTED_BYTES = 4096;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** One round, check, recording or step of a release, from its set-up command to its outcome on disk. */
+/** Runs one job in the holder, from its set-up command to its outcome on disk. */
 export class HeldJob {
-  /** Aborted with the outcome of a job that is ended from outside. */
+  /** When the job is stopped or times out, this is aborted with the outcome as its reason. */
   private readonly ending = new AbortController();
   private readonly masker: Masker;
   private readonly spool: Spool;
@@ -159,7 +159,7 @@ export class HeldJob {
       masker: this.masker,
       advise: task.kind === 'work' ? (keep) => this.adviceBeforeFinish(keep) : undefined,
       forward: (call) => this.link.call(call),
-      // An agent tells what it has used only when its turn is over.
+      // The stop is delayed, because an agent reports its usage only when its turn is over.
       onFinish: () => setTimeout(this.stop, GRACE_MS),
     });
     this.server.tools = tools;

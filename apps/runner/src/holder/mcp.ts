@@ -2,13 +2,16 @@ import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/
 import { toolServer } from '#mcp';
 import type { RoundTools } from '../programs/round-tools.js';
 
-/** What the transport insists on, and a plain `curl -d` does not send. */
+/** The transport requires these headers, and a plain `curl -d` does not send them. */
 const HEADERS = {
   accept: 'application/json, text/event-stream',
   'content-type': 'application/json',
 };
 
-/** Answers one request, with no session and in plain JSON. */
+/**
+ * Answers one request, with no session and in plain JSON. A running holder loads this file late,
+ * perhaps after an upgrade, so keep its path and this signature.
+ */
 export async function answerMcp(tools: RoundTools, url: string, body: Buffer): Promise<Response> {
   const server = toolServer(tools.list(), ({ name, argumentsJson }) =>
     tools.call(name, JSON.parse(argumentsJson) as Record<string, unknown>),

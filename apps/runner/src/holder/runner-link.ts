@@ -37,18 +37,18 @@ export class RunnerLink extends EventEmitter<Events> {
       socket.on('close', () => socket === this.runner && this.emit('spec', undefined));
       onLines<ToHolder>(socket, (message) => this.receive(message, socket));
     });
-    // The runner takes the socket's appearance to mean that it answers.
+    // The socket is renamed into place, since the runner dials as soon as it appears.
     await once(server.listen(`${path}.new`), 'listening');
     renameSync(`${path}.new`, path);
     setTimeout(() => this.runner ?? this.emit('spec', undefined), ORPHAN_MS);
     const [spec] = (await once(this, 'spec')) as Events['spec'];
-    // A runner moves the socket of a holder that it gives a job.
+    // This removes only an unused socket: the runner moves that of a holder to which it gives a job.
     rmSync(path, { force: true });
     return spec;
   }
 
   readonly changed = (): void => {
-    // One word is enough for a runner that is not reading.
+    // A runner that is not reading needs only one pending notice.
     if (this.runner?.writableLength === 0) sendLine(this.runner, { type: 'changed' });
   };
 
@@ -81,7 +81,7 @@ export class RunnerLink extends EventEmitter<Events> {
       case 'start':
         this.emit('spec', message.spec);
         break;
-      // These may arrive in one piece with the spec, before the job listens for them.
+      // These may arrive in the same chunk as the spec, before the job listens for them.
       case 'stop':
         setImmediate(() => this.emit('stop'));
         break;

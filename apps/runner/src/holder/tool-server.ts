@@ -5,10 +5,10 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import type { RoundTools } from '../programs/round-tools.js';
 
-/** Room for a report of 1 MB, however it is escaped. */
+/** This leaves room for a report of 1 MB, however it is escaped. */
 const LARGEST_CALL = 8 * 1024 * 1024;
 
-/** One round's MCP endpoint on loopback. Its token is its own: the board's stays with the runner. */
+/** One round's MCP endpoint on loopback. It has its own token; the board's stays with the runner. */
 export class ToolServer {
   readonly token = randomBytes(24).toString('hex');
   tools?: RoundTools;

@@ -16,7 +16,7 @@ import type { HolderJob, JobContext } from './job-kind.js';
 
 const MOST_NAMED = 20;
 
-/** How sh, bash, env, make and Node say that they have missed a program. */
+/** How sh, bash, env, make and Node say that they could not find a program. */
 const MISSED = [
   /([^\s:'"‘]+)['"’]?: (?:command )?(?:not found|No such file or directory|cannot execute|bad interpreter)/gi,
   /spawn (\S+) ENOENT/g,
@@ -54,7 +54,7 @@ async function withFindings(task: CheckTask, ran: Outcome, { folder, checkout }:
   return { ...ran, findings };
 }
 
-/** The programs that the output misses, and that the runner's own user could run. */
+/** Finds the programs that the output says are missing, but that the runner's own user could run. */
 async function findHiddenTools(checkout: Checkout, output: string): Promise<HiddenTool[]> {
   const missed = MISSED.flatMap((pattern) => [...output.matchAll(pattern)]);
   const candidates = [...new Set(missed.map(([, name = '']) => name))]

@@ -19,7 +19,7 @@ function fieldsOf(secret: string): string[] {
   return fields.filter((field) => field.length >= SHORTEST_FIELD);
 }
 
-/** Hides known secrets in text, and each line and long field of one that has several. */
+/** Masks known secrets in text, and also each line and each long JSON field of a secret. */
 export class Masker {
   private readonly secrets: string[];
   private readonly pattern: RegExp;
@@ -64,7 +64,7 @@ export class Masker {
   }
 }
 
-/** Where the text ends in a part of the secret, or else the text's length. */
+/** Returns where a prefix of the secret starts at the end of the text, or else the text's length. */
 function beginning(secret: string, text: string): number {
   const first = secret.charAt(0);
   let at = text.indexOf(first, text.length - secret.length + 1);

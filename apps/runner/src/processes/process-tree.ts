@@ -12,7 +12,7 @@ import type { Confinement } from '../sandbox/sandbox.js';
 const IN_SANDBOX = `trap : TERM; "$@" 3>&-; code=$?; trap '' TERM; echo $code >&3; read -r _ <&3`;
 const UNCONFINED = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & "$@" 3>&-; echo $? >&3`;
 
-/** Bubblewrap's own first process, and the shell above. */
+/** An idle sandbox has two processes: bubblewrap's own first one, and the shell above. */
 const SANDBOX_PROCESSES = 2;
 const KILLED = 137;
 
@@ -44,7 +44,7 @@ export class ProcessTree {
     });
   }
 
-  /** Politely, then by force. Resolves when the last output has been read. */
+  /** Sends SIGTERM, and SIGKILL after the grace period. Resolves when the last output has been read. */
   async end(): Promise<void> {
     const { pid } = this.child;
     if (!pid) return;

@@ -4,7 +4,7 @@ import { whenAborted } from '../when-aborted.js';
 import { ProcessTree } from './process-tree.js';
 import type { Spool } from './spool.js';
 
-/** More than an outcome keeps, so that a secret cut in two at the start is not among what it does. */
+/** This is more than an outcome keeps, so a secret that is cut in two at the start never gets there. */
 const KEPT_CHARACTERS = 4 * SUMMARY_BYTES;
 
 export interface CommandResult {

@@ -23,7 +23,7 @@ function statementsOf(script: string): string[] {
   let lines: string[] = [];
   for (const line of script.split('\n')) {
     lines.push(line);
-    // With -n, the shell only reads. Whatever is still open keeps it from seeing the closing brace.
+    // With -n the shell only parses. An unfinished statement hides the closing brace, and so fails.
     if (spawnSync('sh', ['-n', '-c', `{ ${lines.join('\n')}\n}`]).status !== 0) continue;
     statements.push(lines.join('\n'));
     lines = [];

@@ -27,7 +27,7 @@ export class Spool {
     this.file = openSync(path, 'a', 0o600);
   }
 
-  /** Adds to the text of this kind that came just before. */
+  /** Appends text to the previous event's, if that is of the same kind. */
   stream(kind: TextKind, piece: string): void {
     if (this.bytes > LIMIT_BYTES) return;
     if (kind !== this.streaming) this.flush();
@@ -67,7 +67,7 @@ export class Spool {
     this.onChange();
   }
 
-  /** Without control characters, which could command the terminal of whoever reads along. */
+  /** Control characters are removed, since they could command the terminal of whoever reads along. */
   private show(text: string): void {
     if (!text) return;
     process.stdout.write(stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, ''));

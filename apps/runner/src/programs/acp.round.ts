@@ -9,10 +9,13 @@ import type { AcpProfile } from './acp/session.js';
 import { LimitReached } from './acp/usage-limit.js';
 import type { Round } from './program.js';
 
-/** How long an agent whose turn is cancelled has to say what it used. */
+/** How long an agent whose turn is cancelled has to report its usage. */
 const CANCEL_MS = 2000;
 
-/** Runs an agent process through one round, and says how that ended if the agent has not. */
+/**
+ * Runs an agent process through one round, and returns the outcome if the agent has stated none. A
+ * running holder loads this file late, perhaps after an upgrade, so keep its path and signature.
+ */
 export async function runAcpRound(round: Round, profile: AcpProfile): Promise<Outcome> {
   const { argv, confinement, signal, masker } = round;
   const tree = new ProcessTree(argv, confinement);

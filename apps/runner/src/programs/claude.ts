@@ -40,12 +40,12 @@ interface Notice {
   message?: { rate_limit_info?: { status: string; resetsAt?: number; overageStatus?: string } };
 }
 
-/** A plan's limit is told in an event of its own, whatever the turn's result is then called. */
+/** A subscription's limit comes in an event of its own, whatever the turn's result then says. */
 const limits: LimitDetectors = {
   notice(params, current) {
     const info = (params as Notice).message?.rate_limit_info;
     if (!info) return current;
-    // With extra usage switched on, the agent works on past its plan.
+    // With extra usage switched on, the agent works on past the subscription's limit.
     if (info.status !== 'rejected' || info.overageStatus?.startsWith('allowed')) return undefined;
     return { resetTime: info.resetsAt ? new Date(info.resetsAt * 1000) : undefined };
   },
@@ -64,7 +64,7 @@ export const claudeProgram = packagedProgram({
         ANTHROPIC_MODEL: model,
         CLAUDE_CONFIG_DIR: scratch,
         DISABLE_AUTOUPDATER: '1',
-        // Its list of tasks is the plan that people see.
+        // Claude Code's task list is the plan that people see in the transcript.
         CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
       }),
     };
@@ -77,7 +77,7 @@ export const claudeProgram = packagedProgram({
     sessionMeta: {
       systemPrompt: { append: GUIDANCE },
       claudeCode: {
-        // Otherwise it runs a repository's hooks and MCP servers, and obeys its settings.
+        // Without these, Claude Code runs a repository's hooks and MCP servers, and obeys its settings.
         options: { settingSources: [], strictMcpConfig: true },
         emitRawSDKMessages: [
           { type: 'rate_limit_event' },

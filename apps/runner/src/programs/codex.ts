@@ -7,7 +7,7 @@ import { packagedProgram } from './packaged-program.js';
 import { GUIDANCE } from './program.js';
 import { SignIn } from './sign-in.js';
 
-// The adapter crashes on Node 20. This is what npm's `node` package fetches with an install script.
+// The adapter crashes on Node 20, so it gets the binary package that npm's `node` package would fetch.
 const MACHINE = `${process.platform}-${process.arch}`;
 const NODE = MACHINE === 'darwin-arm64' ? `node-bin-${MACHINE}` : `node-${MACHINE}`;
 
@@ -53,7 +53,7 @@ function limitDetectors(): LimitDetectors {
   };
 }
 
-/** A provider of its own keeps the key in the environment, where a login would write it to disk. */
+/** A custom provider reads the key from the environment, whereas a login would write it to disk. */
 function configuration(model: string): string {
   const { variable } = signIn;
   const settings = {
@@ -89,7 +89,7 @@ export const codexProgram = packagedProgram({
   },
 
   profile: (round) => ({
-    // Its own sandbox forbids writing to .git, so it is on only to make Codex ask.
+    // Codex's own sandbox forbids writing to .git, so it is on only to make Codex ask.
     mode: round.askFirst ? 'read-only' : 'agent-full-access',
     limits: limitDetectors(),
   }),

@@ -28,7 +28,7 @@ export function configuredProgram(name: string, settings: ProgramSettings): Prog
   };
 }
 
-/** Needs no settings, which a holder has not: the plan has the command and its surroundings. */
+/** Runs a configured program in the holder. It needs no settings, since the spec has its command. */
 export async function runConfigured(round: Round) {
   const { runAcpRound } = await import('./acp.round.js');
   const { program, model } = round.task;

@@ -21,7 +21,7 @@ const signIn = new SignIn(
 );
 
 const SETTINGS = {
-  // Its default of ten attempts holds a slot for minutes before it tells of a limit.
+  // Gemini's default of ten attempts holds a slot for minutes before it reports a limit.
   general: { maxAttempts: 3, enableAutoUpdate: false, enableAutoUpdateNotification: false },
   hooksConfig: { enabled: false },
   privacy: { usageStatisticsEnabled: false },
@@ -42,10 +42,10 @@ export const geminiProgram = packagedProgram({
       ...signIn.environment(['GOOGLE_GEMINI_BASE_URL', 'GEMINI_MODEL'], {
         GEMINI_MODEL: model,
         GEMINI_CLI_HOME: scratch,
-        // As the system's settings too, they override the repository's.
+        // The file also serves as the system's settings, which override the repository's.
         GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
         GEMINI_CLI_NO_RELAUNCH: 'true',
-        // In a folder that it does not trust it connects to no MCP server, not even the round's.
+        // In an untrusted folder Gemini connects to no MCP server, not even the round's.
         GEMINI_CLI_TRUST_WORKSPACE: 'true',
       }),
     };

@@ -1,8 +1,8 @@
 import type { Message } from '#contracts/board/v1/round';
 
-/** Several messages as one. Its text is empty if the agent has had them all as replies. */
+/** Several messages joined into one. The text is empty if the agent has had them all as replies. */
 export interface Batch {
-  /** The number of the last that came from the board. */
+  /** The number of the last message that came from the board. */
   number: number;
   text: string;
   count: number;

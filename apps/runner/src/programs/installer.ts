@@ -49,7 +49,7 @@ export async function installAgent(
       draft,
       ...wanted,
     ]);
-    // npm passes over an optional dependency that it could not fetch.
+    // The program is tried, because npm skips an optional dependency that it could not fetch.
     await run(title, [...start(join(draft, 'node_modules')), ...smokeTestArgs], { HOME: draft });
     await rename(draft, target).catch((error: unknown) => {
       if (!existsSync(target)) throw error;

@@ -31,7 +31,7 @@ const signIn = new SignIn(
   join(process.env.XDG_DATA_HOME ?? join(homedir(), '.local/share'), 'opencode/auth.json'),
 );
 
-/** It tries again in silence, for as long as it is refused. Only its log tells. */
+/** OpenCode retries silently for as long as it is refused. Only its log shows the limit. */
 const limits: LimitDetectors = {
   log: (line) =>
     /stream error/.test(line) && /\b429\b|(rate|usage).limit|quota|too many requests/i.test(line)
@@ -57,7 +57,7 @@ export const opencodeProgram = packagedProgram({
         OPENCODE_CONFIG: join(scratch, 'settings.json'),
         OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }),
         OPENCODE_DISABLE_AUTOUPDATE: '1',
-        // Otherwise it runs a repository's plugins and MCP servers, and obeys its settings.
+        // Without these, OpenCode runs a repository's plugins and MCP servers, and obeys its settings.
         OPENCODE_DISABLE_PROJECT_CONFIG: '1',
         OPENCODE_PURE: '1',
       }),

@@ -15,12 +15,12 @@ export class Package {
       megabytes: number;
       /** The command that starts it from a node_modules folder. */
       start: (modules: string) => string[];
-      /** Arguments with which it shows that it works, and exits. */
+      /** With these arguments the program shows that it works, and exits. */
       smokeTestArgs: string[];
     },
   ) {}
 
-  /** Named by its version, so that a runner never starts a release that it was not made for. */
+  /** The folder is named by version, so that a runner never starts a release that it was not made for. */
   folder({ agents }: RunnerFolder): string {
     return join(agents, `${this.manifest.name}-${this.manifest.version}`);
   }

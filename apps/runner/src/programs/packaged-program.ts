@@ -7,7 +7,7 @@ import type { SignIn } from './sign-in.js';
 interface PackagedProgram {
   release: Package;
   signIn: SignIn;
-  /** Keeps its settings in `scratch`, which it may write to. */
+  /** Writes the program's settings to `scratch`, which the program may write to as well. */
   prepare: (task: RoundTask, paths: ProgramPaths) => Omit<ProgramCommand, 'writable'>;
   profile: (round: Round) => Omit<AcpProfile, 'title' | 'notSignedIn'>;
 }
@@ -20,7 +20,7 @@ export function packagedProgram({ release, signIn, prepare, profile }: PackagedP
     problem: release.problem,
 
     prepare(task, paths) {
-      // A program renews its sign-in, after which the old one is void.
+      // The sign-in file is writable, because a program renews its token and the old one is then void.
       const { file } = signIn;
       return { ...prepare(task, paths), writable: [paths.scratch, ...(file ? [file] : [])] };
     },

@@ -26,7 +26,7 @@ export interface Program {
   /** Why it cannot be used on this machine, with the remedy. */
   problem(folder: RunnerFolder): string | undefined;
   prepare(task: RoundTask, places: ProgramPaths): ProgramCommand;
-  /** Leaves no process behind. An outcome stated with `finish`, or the signal's, overrides its own. */
+  /** This leaves no process behind. An outcome from `finish`, or from the signal, overrides its result. */
   run(round: Round): Promise<Outcome>;
 }
 
@@ -34,7 +34,7 @@ export interface ProgramPaths {
   folder: RunnerFolder;
   /** The agent's HOME, which lasts as long as the card's worktree. */
   home: string;
-  /** A path for a folder that goes with the attempt. */
+  /** The path for a folder that is removed with the attempt. */
   scratch: string;
 }
 
@@ -51,7 +51,7 @@ export interface Round extends Omit<AgentSpec, 'tools'> {
   masker: Masker;
   inbox: Inbox;
   requests: Requests;
-  /** The round has to end now. */
+  /** This is aborted when the round has to end. */
   signal: AbortSignal;
   report: (change: Partial<Progress>) => void;
 }

@@ -15,7 +15,7 @@ export const BUILT_IN = new Map<string, Program>([
   ['command', commandProgram],
 ]);
 
-/** A configured program that lacks a key has a problem instead. */
+/** Only a packaged program gets a hint. A configured one that lacks a key has a `problem` instead. */
 const signInHintOf = ({ release, signIn }: Program) =>
   release && signIn && !signIn.variable && !signIn.file ? signIn.missing : undefined;
 

@@ -7,7 +7,7 @@ import type { Spool } from '../processes/spool.js';
 const TEXT_BYTES = 8 * 1024;
 const CUT = '\n[Cut here: this is too long to be shown whole.]';
 
-/** What the agent has asked of a person and is waiting to hear. It outlives any runner. */
+/** The agent's open questions and approval requests. The holder keeps them, so they outlive a runner. */
 export class Requests {
   private readonly open = new Map<string, { request: Request; close: (reply?: Reply) => void }>();
 
@@ -22,7 +22,7 @@ export class Requests {
   /** Resolves to nothing if the signal withdraws the request first. */
   async ask(asked: Omit<Request, 'id'>, signal: AbortSignal): Promise<Reply | undefined> {
     if (signal.aborted) return undefined;
-    // Masked first, because a cut could fall inside a secret.
+    // The request is masked before it is cut, because a cut could fall inside a secret.
     const { kind, text, options } = this.masker.mask(asked);
     const request = { id: randomUUID(), kind, text: fit(text), options: options.map(fit) };
     if (kind === 'approval' && this.useAllowance(request.text)) {
@@ -47,8 +47,8 @@ export class Requests {
   }
 
   /**
-   * Hands a reply to whoever waits for it, and returns the message with what is still to be told.
-   * The protocol has no place for a denial's reason, so that goes on as a message.
+   * Passes a reply to the request that waits for it, and returns what the agent must still be told.
+   * The protocol has no place for a denial's reason, so that is sent as a message.
    */
   readonly resolve = (message: Message): Message => {
     const { reply } = message;
@@ -58,7 +58,7 @@ export class Requests {
     return waiting.request.kind === 'approval' && reply.answer ? message : { ...message, text: '' };
   };
 
-  /** Of a text that was cut, nobody can tell whether the rest is the same. */
+  /** A text that was cut matches no allowance, since nobody can tell whether the rest is the same. */
   private useAllowance(text: string): boolean {
     const at = text.endsWith(CUT) ? -1 : this.allowed.indexOf(text);
     if (at >= 0) this.allowed.splice(at, 1);

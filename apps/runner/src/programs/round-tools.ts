@@ -35,12 +35,12 @@ interface Options {
   board: Tool[];
   masker: Masker;
   forward: (call: CallToolRequest) => Promise<CallToolResponse>;
-  /** Set for a work round. */
+  /** Only a work round has this. */
   advise?: (keep: string[]) => Promise<Advice[]>;
   onFinish: () => void;
 }
 
-/** The board's tools and, but in a review, `finish`; and what the agent has said through them. */
+/** A round's tools: the board's, and `finish` except in a review. It records how the agent used them. */
 export class RoundTools {
   /** The outcome that the agent has stated. */
   stated?: Outcome;

@@ -2,7 +2,7 @@ import { pbkdf2Sync } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { pickVariables } from '../sandbox/environment.js';
 
-/** Makes guessing dear, for a key that a person chose. */
+/** This makes it expensive to guess a key that a person chose. */
 const ITERATIONS = 50_000;
 
 /** An agent can write to a sign-in file, and a real one is far smaller than this. */
@@ -17,7 +17,7 @@ export class SignIn {
 
   constructor(
     private readonly keys: string[],
-    /** The sentence for a runner that has neither. */
+    /** The sentence for a runner that has neither a key nor the file. */
     readonly missing: string,
     /** Where the program keeps the sign-in of the runner's user. */
     private readonly path?: string,
@@ -32,7 +32,7 @@ export class SignIn {
     return !variable && path && existsSync(path) ? realpathSync(path) : undefined;
   }
 
-  /** The same on every runner with these keys. A file's tokens change, and so it has none. */
+  /** A digest that is the same on every runner with these keys. A file has none, as its tokens change. */
   get account(): string | undefined {
     if (!this.variable) return undefined;
     const keys = Object.values(pickVariables(this.keys)).join('\n');
@@ -40,7 +40,7 @@ export class SignIn {
     return this.digest;
   }
 
-  /** The keys with these settings of the runner's, and the keys or the file's tokens, to be masked. */
+  /** Returns the program's variables (`settings` of the runner's, its keys and `own`) and what to mask. */
   environment(settings: string[], own: Record<string, string | undefined> = {}) {
     const keys = pickVariables(this.keys);
     const env = { ...pickVariables(settings), ...keys };

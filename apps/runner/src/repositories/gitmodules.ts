@@ -4,7 +4,7 @@ import { type Git, GitError } from '#git';
 export interface Submodule {
   name: string;
   path: string;
-  /** As `.gitmodules` has it, and so perhaps relative. */
+  /** The URL as `.gitmodules` has it, which may be relative. */
   url: string;
   /** The commit that the repository above pins. */
   commit: string;
@@ -16,7 +16,7 @@ const SCP_STYLE = /^(?:\w[^@/:]*@)?(\w[\w.-]*):(?!:|\/\/)(.*)$/;
 
 export const isLocal = (url: string) => isAbsolute(url) || url.startsWith('file://');
 
-/** Not a path, and not `transport::address`, which would have git run a program. */
+/** This excludes paths, and `transport::address`, which would have git run a program. */
 export const isNetworkUrl = (url: string) =>
   /^(https?|ssh|git):\/\//.test(url) || SCP_STYLE.test(url);
 
@@ -44,7 +44,7 @@ export async function readSubmodules(git: Git, commit: string): Promise<Submodul
   });
 }
 
-/** As git does it: `../lib` lies beside the repository above. */
+/** Resolves a relative URL as git does: `../lib` lies beside the superproject at `above`. */
 export function resolveUrl(url: string, above: string): string {
   let [base, rest] = [above.replace(/\/+$/, ''), url];
   if (!/^\.\.?\//.test(rest)) return url;

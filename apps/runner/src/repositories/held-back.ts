@@ -11,7 +11,7 @@ export interface Objection {
   problem: string;
   /** What the agent can do about it, in the imperative. */
   fix: string;
-  /** The card waits for a person. Otherwise the round is tried again like any that failed. */
+  /** If set, the card waits for a person. Otherwise the round is retried like any that failed. */
   needsPerson?: boolean;
   /** The cause may lie in an earlier commit only, so the same files in one commit might pass. */
   mayBeHistory?: boolean;

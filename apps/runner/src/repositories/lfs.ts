@@ -5,7 +5,7 @@ import { Refusal } from '#refusal';
 import { HeldBack, NeedsPerson } from './held-back.js';
 import type { Mirror } from './mirror.js';
 
-/** Few enough for one command line, and as many as a server's batch takes. */
+/** A batch this size fits on one command line, and is as large as a server takes. */
 const UPLOADS_AT_ONCE = 100;
 
 export const hasGitLfs = () => which.sync('git-lfs', { nothrow: true }) !== null;

@@ -11,10 +11,10 @@ export const FETCH = [
 
 const BRANCHES_AND_TAGS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
 
-/** Without one of these, git would look further up for a repository, and fetch into that. */
+/** If one of these is missing, git looks further up for a repository, and fetches into that. */
 const PARTS = ['HEAD', 'objects', 'refs'];
 
-/** Far more moves of a branch than happen while one card is open. */
+/** This is far more moves of a branch than happen while one card is open. */
 const MOST_FORMER_TIPS = 1000;
 
 /** Makes a bare repository, unless it is there. */
@@ -44,7 +44,7 @@ export class Mirror {
     return new Git(this.path, this.remote);
   }
 
-  /** Returns the branches as they are now. All who ask during one fetch share the next. */
+  /** Fetches, and returns the branches. All callers during one fetch share the next one. */
   fetch(): Promise<Map<string, string>> {
     return (this.nextFetch ??= this.fetches(async () => {
       this.nextFetch = undefined;
@@ -80,7 +80,7 @@ export class Mirror {
     return existsSync(this.path) && (await this.git.resolve(commit)) === commit;
   }
 
-  /** Notes the repository's default branch, as `yardmaster.defaultBranch` in the mirror's settings. */
+  /** Records the repository's default branch as `yardmaster.defaultBranch` in the mirror's settings. */
   async recordDefaultBranch(): Promise<void> {
     const args = ['ls-remote', '--symref', '--', this.remote.url, 'HEAD'];
     const listed = await this.git.run(args, { signal: this.signal });
@@ -93,7 +93,7 @@ export class Mirror {
     await this.fetches(() => this.git.run(['update-ref', '--no-deref', 'HEAD', commit]));
   }
 
-  /** Where a branch stood at earlier fetches. */
+  /** The commits that a branch pointed to at earlier fetches. */
   async formerTips(branch: string): Promise<string[]> {
     const args = ['rev-list', '--walk-reflogs', `--max-count=${MOST_FORMER_TIPS}`];
     return (await this.git.run([...args, `refs/heads/${branch}`, '--']))
@@ -118,7 +118,7 @@ export class Mirror {
     }
   }
 
-  /** Only fetches lock anything here, and they take turns: a lock is what a killed git left. */
+  /** Only fetches lock anything here, and they run one at a time, so any lock is from a killed git. */
   private async removeLocks(): Promise<boolean> {
     const names = await readdir(this.path, { recursive: true });
     const locks = names.filter((name) => name.endsWith('.lock'));

@@ -13,7 +13,7 @@ import { NeedsPerson } from './held-back.js';
 import { Mirror } from './mirror.js';
 import { pushFailure } from './push-failure.js';
 
-/** Few enough for a forge's limits on connections, and for a small machine. */
+/** This is few enough for a forge's limits on connections, and for a small machine. */
 const PUSHES_AT_ONCE = 4;
 
 export const savedRefOf = (card: string, name: string) =>
@@ -31,7 +31,7 @@ export interface OriginServices {
   gateway: Gateway;
   programs: Programs;
   logger: Logger;
-  /** The runner is stopping. */
+  /** This is aborted when the runner stops. */
   signal: AbortSignal;
 }
 
@@ -107,7 +107,7 @@ export class Origin {
     throw new Refusal('NOT_FOUND', 'NO_SUCH_COMMIT', sentence);
   }
 
-  /** Never by force. `allowed` is awaited at the last moment, after any wait for a turn. */
+  /** Pushes, never by force. Fencing: `confirmLease` is awaited last, after any wait for other pushes. */
   push(from: string, commit: string, ref: string, allowed?: () => Promise<void>): Promise<void> {
     const { remote, signal } = this.mirror;
     const args = ['push', '--porcelain', '--no-recurse-submodules', '--', remote.url];

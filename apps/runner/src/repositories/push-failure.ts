@@ -20,7 +20,7 @@ const NEEDS_PERSON: [cause: RegExp, remedy: string][] = [
   [/branch is currently checked out/, 'switch that checkout to another branch'],
 ];
 
-/** Git's own reasons for a no that has nothing to do with the commits. */
+/** With these reasons git rejects a push for a cause that has nothing to do with the commits. */
 const TRANSIENT = /failed to (lock|update ref|write)|cannot lock|unpacker error/;
 
 /** Quotes the repository's own words, and names the remedy that fits their cause. */
@@ -58,7 +58,7 @@ function causeOf({ stderr, message }: GitError): string {
   return /^(.*\S)\s+fatal: Could not read from remote/m.exec(stderr)?.[1] ?? message;
 }
 
-/** A hook may give its reason before a long text, or after it. */
+/** Keeps the start and the end, since a hook may give its reason before a long text or after it. */
 function quote(text: string): string {
   const line = stripVTControlCharacters(text).replace(/[\s\p{Cc}]+/gu, ' ');
   if (line.length <= LONGEST_QUOTE) return line.trim();

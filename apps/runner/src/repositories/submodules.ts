@@ -14,13 +14,13 @@ import type { Mirror } from './mirror.js';
 import type { Origin } from './origin.js';
 
 export interface FetchedSubmodule {
-  /** The folder of the repository above, from the root of the checkout. */
+  /** The superproject's folder, from the root of the checkout. */
   above: string;
   name: string;
   path: string;
-  /** As git in the checkout resolves it. */
+  /** The URL as git in the checkout resolves it. */
   url: string;
-  /** Unset if the runner may not or could not fetch it, so that the job has to try by itself. */
+  /** This is unset if the runner may not or could not fetch it. The job then tries by itself. */
   mirror?: Mirror;
   problem?: string;
 }
@@ -30,7 +30,7 @@ interface Superproject {
   folder: string;
   /** Its URL as a checkout has it. */
   url: string;
-  /** What relative URLs are really resolved against: a person's checkout has an origin of its own. */
+  /** The base for relative URLs. It differs from `url` for a person's checkout, which has its own origin. */
   upstream: string;
   /** Its git folder in a person's checkout, which may have the submodules already. */
   localGitFolder?: string;
@@ -47,7 +47,7 @@ export class Submodules {
     private readonly base: string,
   ) {}
 
-  /** Those above come before those in them. Unless `refresh`, a mirror that has the pin will do. */
+  /** Returns outer submodules before inner ones. Without `refresh`, a mirror with the pin is not fetched. */
   async fetchAll(git: Git, commit: string, refresh: boolean): Promise<FetchedSubmodule[]> {
     const modules = await readSubmodules(git, commit);
     if (modules.length === 0) return [];

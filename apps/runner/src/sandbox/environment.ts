@@ -9,7 +9,7 @@ const NETWORK = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY', 'NPM_CONFIG_REGISTRY']
 
 export type Environment = Record<string, string>;
 
-/** Those of the runner's own variables that are named and set. */
+/** Picks the named variables from the runner's environment, if they are set. */
 export function pickVariables(names: string[]): Environment {
   return Object.fromEntries(
     names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
@@ -21,7 +21,7 @@ export function baseEnvironment(): Environment {
   return {
     ...pickVariables([...LOCALE, ...NETWORK, ...CERTIFICATES, 'PIP_INDEX_URL', 'GOPROXY']),
     TERM: 'dumb',
-    // The machine's own git settings may sign commits or run hooks, with keys that a job has not.
+    // The machine's git settings may sign commits or run hooks, with keys that a job lacks.
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_TERMINAL_PROMPT: '0',
     GIT_EDITOR: 'true',

@@ -5,10 +5,10 @@ import { resolve } from 'node:path';
 import { baseEnvironment, type Environment } from './environment.js';
 import { findToolchains, realPaths } from './toolchains.js';
 
-/** All that a job sees of the machine, beside the operator's tools. /run and /var hold sockets. */
+/** A job sees only these folders and the operator's tools. /run and /var are left out: they hold sockets. */
 const SYSTEM = '/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /nix/store'.split(' ');
 
-/** A runner that is root owns these, and so would its jobs. */
+/** These are hidden, because a runner that is root owns them, and so would its jobs. */
 const SYSTEM_SECRETS = '/etc/shadow /etc/shadow- /etc/gshadow /etc/ssh /etc/ssl/private'.split(' ');
 
 const ISOLATION = ['--unshare-all', '--share-net', '--die-with-parent', '--cap-drop', 'ALL'];
@@ -89,7 +89,7 @@ export class Sandbox {
         !userHome.some((home) => isWithin(home, path)) &&
         !secrets.some((secret) => isWithin(path, secret)),
     );
-    // Each mount adds to every start.
+    // Paths within other paths are dropped, since each mount slows every start.
     const tools = shown.filter((path) => !shown.some((top) => top !== path && isWithin(path, top)));
     return [
       ...this.system,

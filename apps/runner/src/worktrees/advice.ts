@@ -8,7 +8,7 @@ import { objectionsTo } from './publisher.js';
 import { reconcile } from './reconcile.js';
 import { takeSnapshot } from './snapshot.js';
 
-/** What an agent that wants to finish should know first. `refused` is why its last push was. */
+/** What an agent should know before it finishes. `refused` is the objection to its last push. */
 export async function adviceBeforeFinish(
   context: WorktreeContext,
   refused?: Objection,

@@ -15,7 +15,7 @@ export interface StoredBaseline {
   omitted: string[];
   /** The files and folders that git ignored when the agent began. A folder ends in "/". */
   ignored: string[];
-  /** When set-up has run in this worktree, in epoch milliseconds. */
+  /** The periods in which set-up ran in this worktree, in epoch milliseconds. */
   runs: [from: number, to: number][];
 }
 

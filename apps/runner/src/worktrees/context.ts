@@ -25,7 +25,7 @@ export function commitAs(context: WorktreeContext, tree: string, parents: string
   return writeCommit(staging.git, checkout.origin.committer, { tree, parents, message });
 }
 
-/** Where the base branch has stood. A rewrite may have taken any of these commits off it. */
+/** The commits that the base branch has pointed to. A rewrite may have taken any of them off it. */
 export async function formerBases({ checkout, staging, metadata, heads }: WorktreeContext) {
   return [
     ...(await presentCommits(staging.git, metadata.read().forkPoints ?? [])),

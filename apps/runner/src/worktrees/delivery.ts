@@ -14,7 +14,7 @@ export type ConfirmLease = () => Promise<void>;
 
 export interface SyncResult extends Reconciled {
   snapshot: Snapshot;
-  /** Where work went that could not stay on the branch. */
+  /** The saved ref of any work that could not stay on the branch. */
   savedRef?: string;
   /** Why the work, or some of it, has not been pushed. */
   objection?: Objection;
@@ -72,14 +72,14 @@ export async function syncWorktree(
     remote = synced.commit;
   }
   await moveCheckout(context, snapshot, synced, { keepFiles: saved?.unsaved !== undefined });
-  // Only now does the worktree have what was pushed. If that were noted before the move and the
-  // runner killed, the agent would seem to have dropped what others have added to the branch.
+  // The push is recorded only now that the worktree has it. If the runner were killed between the
+  // record and the move, the agent would seem to have dropped what others added to the branch.
   await recordRemoteHead(context, remote);
   await recordForkPoint(context, synced.commit);
   return synced;
 }
 
-/** Pushes a head that only adds to the branch. Any other has to wait for `settle`. */
+/** Pushes a head that only adds to the branch. Any other head has to wait for `syncWorktree`. */
 export async function pushFastForward(context: WorktreeContext, head: string, lease: ConfirmLease) {
   const { staging, metadata } = context;
   const { git } = staging;

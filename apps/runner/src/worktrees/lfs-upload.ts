@@ -9,7 +9,7 @@ import { lfsObjectPath, uploadLfs, usesLfs } from '../repositories/lfs.js';
 import { type NewObject, type ObjectPiece, type Push, readObjects } from './guards/guard.js';
 import { findSecrets } from './guards/secrets.js';
 
-/** The format's own limit. */
+/** The pointer format sets this limit. */
 const LARGEST_POINTER = 1024;
 const POINTER = /^version https:\/\/git-lfs[^]*^oid sha256:([0-9a-f]{64})$/m;
 
@@ -61,7 +61,7 @@ async function findPointers(push: Push): Promise<Pointer[]> {
   });
 }
 
-/** Copies an object from the checkout, and keeps it only if it is what its name says. */
+/** Copies an object from the checkout, and keeps it only if its hash matches its name. */
 async function copyFromCheckout({ checkout, staging }: Push, oid: string): Promise<boolean> {
   const path = lfsObjectPath(staging.path, oid);
   await mkdir(dirname(path), { recursive: true });

@@ -3,32 +3,32 @@ import { StateFile } from '../state-file.js';
 import { Baseline, type StoredBaseline } from './baseline.js';
 
 export interface MetadataEntries {
-  /** Unset while what the checkout holds may go to no branch. */
+  /** This is unset while the checkout's work may go to no branch, as after fencing. */
   branch?: string;
-  /** Tells the card from another that had its key. Earlier runners did not note it. */
+  /** This tells the card from another that had its key. Earlier runners did not record it. */
   cardUid?: string;
   /** The card is not known to have pushed to the branch, so one of that name may be somebody else's. */
   newBranch?: boolean;
-  /** Noted before the push that would make a new branch, by which that is recognised after a crash. */
+  /** The commit that creates the branch. It is recorded first, to recognise the branch after a crash. */
   founding?: string;
   /** Set if the card has a base branch of its own. */
   baseBranch?: string;
   /** The last head that this worktree pushed or was brought up to, if that is beyond the base. */
   pushed?: string;
-  /** Noted before a push, of which a killed runner never learns the result. */
+  /** The commit being pushed, recorded first because a killed runner never learns the push's result. */
   offered?: string;
-  /** The commit at which the latest round began. Unset in a metadata that 0.1.0 wrote. */
+  /** The commit at which the latest round began. Version 0.1.0 did not record it. */
   start?: string;
-  /** The commits of the base branch, past or present, that the card's work has stood on. The latest last. */
+  /** The base branch's commits, past or present, that the card's work was based on. The latest is last. */
   forkPoints?: string[];
   /** Each of the agent's commits, and the commit that is pushed in its place. */
   rewritten?: Record<string, string>;
-  /** For the commits that the runner writes. */
+  /** The subject of the commits that the runner writes. */
   subject?: string;
   trailers?: string[];
-  /** Set from a round's start until what its set-up left has been noted. */
+  /** This is set from a round's start until the files that its set-up left have been recorded. */
   settingUp?: {
-    /** In epoch milliseconds. */
+    /** When set-up began, in epoch milliseconds. */
     since: number;
     /** A commit with the files as they were before set-up. */
     files: string;
@@ -54,7 +54,7 @@ export class WorktreeMetadata {
     return this.file.path;
   }
 
-  /** Without a metadata, a folder is not the runner's own. */
+  /** A folder without metadata was not made by the runner. */
   get exists(): boolean {
     return this.file.read() !== undefined;
   }

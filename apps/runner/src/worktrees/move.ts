@@ -36,7 +36,7 @@ export async function moveCheckout(
   if (position === 'rebasing' && unmoved) return;
   if (position === 'on-branch' && commit === head && found === files) return;
   const sameFiles = await staging.sameFiles(found, files);
-  // Where only the commit's id differs, what the agent has staged and a merge under way both stay.
+  // If only the commit's id differs, what the agent has staged and a merge under way both stay.
   const isRenamed =
     position === 'on-branch' &&
     unmoved &&

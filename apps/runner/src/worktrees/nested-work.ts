@@ -32,13 +32,13 @@ git commit-tree "$(git write-tree)" -m "Work in submodules"
 export interface NestedWork {
   /** Files for the saved commit, in a folder `NAME.saved` beside each repository. */
   entries: [path: string, side: string][];
-  /** What is too large to save. */
+  /** The paths that are too large to save. */
   tooLarge: string[];
 }
 
 /**
- * What the agent has done in submodules and nested repositories: the commits as patches, and the
- * uncommitted files. Their history as a whole is not taken, since it may be private to others.
+ * Collects the agent's work in submodules and nested repositories: the commits as patches, and the
+ * uncommitted files. Their whole history is not taken, since it may be private to others.
  */
 export async function collectNestedWork(
   context: WorktreeContext,
@@ -75,7 +75,7 @@ export async function collectNestedWork(
   return work;
 }
 
-/** Those that lie in an ignored folder are some tool's. */
+/** A repository in an ignored folder belongs to some tool, and is left out. */
 async function nestedRepositories({ checkout }: WorktreeContext): Promise<string[]> {
   const found = splitPaths(await checkout.run(FIND)).map((path) => path.slice(2, -'/.git'.length));
   if (found.length === 0) return [];

@@ -14,7 +14,7 @@ export class BranchTaken extends Refusal {
   }
 }
 
-/** Before a round, when the worktree may be missing or on another branch. */
+/** Refuses a taken branch before a round, when the worktree may be missing or on another branch. */
 export async function claimBranch(context: WorktreeContext, { branch, newBranch }: RoundTask) {
   const { metadata, heads } = context;
   if (metadata.read().branch === branch) {
@@ -23,7 +23,7 @@ export async function claimBranch(context: WorktreeContext, { branch, newBranch 
   } else if (newBranch && heads.branches.has(branch)) throw new BranchTaken(branch);
 }
 
-/** Somebody can also take the name while the agent works. */
+/** Refuses a new branch whose name somebody else has taken, which can happen while the agent works. */
 export async function refuseTakenBranch(context: WorktreeContext): Promise<void> {
   const { metadata, checkout } = context;
   const { branch = '', newBranch, pushed, founding } = metadata.read();

@@ -30,7 +30,7 @@ import { upgradeWorktree } from './upgrade.js';
 export interface Prepared {
   /** The card has commits or uncommitted changes of its own. */
   hasWork?: boolean;
-  /** Where earlier work went that had to make way. */
+  /** The saved ref of any earlier work that had to make way. */
   savedRef?: string;
   /** Sentences for the card's history and the transcript. */
   notes: string[];
@@ -50,7 +50,7 @@ interface Start {
   own: string[];
 }
 
-/** Makes a worktree fit to be looked at, whatever has happened to it. No agent may be at work. */
+/** Repairs a worktree so that git can read it, whatever has happened to it. No agent may be running. */
 export async function openWorktree(context: WorktreeContext): Promise<void> {
   const { checkout, staging, metadata, heads } = context;
   const { branch = 'work', pushed, start, forkPoints = [] } = metadata.read();
@@ -97,7 +97,7 @@ export async function prepareWorktree(
   // A new clone in which nothing else happens needs no scan before the agent starts.
   const isPristine =
     isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules');
-  // Updating the submodules counts as set-up, so that one which is cut short is not the agent's work.
+  // Updating submodules counts as set-up, so an update that is cut short is not the agent's work.
   const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
   metadata.update({ start: commit, settingUp });
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
@@ -145,7 +145,7 @@ async function reuse(
   if (metadata.read().branch === branch) {
     return resume(context, into).catch(async (error: unknown) => {
       if (!(error instanceof CheckoutError) || (await isDiskFull(checkout.path))) throw error;
-      // The files may well be sound.
+      // Only the git folder is moved aside, since the files may well be sound.
       const kept = await moveAside(join(checkout.path, '.git'), context, places);
       into.notes.push(
         `Git could not use the worktree's git folder (${error.detail}), so that is kept in ${kept} on the runner, and the round goes on with the files.`,
@@ -189,7 +189,7 @@ async function create(
   const saved = !remote && startCommit && (await checkout.origin.requireCommit(startCommit, card));
   const commit = saved ? await resumePointOf(context, saved) : (remote ?? heads.base);
   await discardTree(places.state);
-  // Until the clone is whole, it is of no branch, and all that it holds counts as set-up's.
+  // Until the clone is complete it has no branch, and all that it holds counts as set-up's.
   const settingUp = { since: Date.now(), files: commit, own: [] };
   const newBranch = task.newBranch && !remote;
   metadata.reset({

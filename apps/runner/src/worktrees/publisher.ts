@@ -10,11 +10,11 @@ import { submodulePins } from './guards/submodule-pins.js';
 import { uploadLfsObjects } from './lfs-upload.js';
 import { remoteHeadOf } from './reconcile.js';
 
-/** What may not reach the repository under any ref. */
+/** These guards apply to saved refs as well as to the card's branch. */
 const FOR_ANY_REF: Guard[] = [secrets, removedCommits];
 const FOR_THE_BRANCH: Guard[] = [...FOR_ANY_REF, conflictMarkers, submodulePins];
 
-/** Enough for the work of a long card. */
+/** This is enough for a card that stays open for long. */
 const MOST_FORK_POINTS = 20;
 
 /** Why a commit would not be pushed to the card's branch. */
@@ -24,7 +24,7 @@ export async function objectionsTo(context: WorktreeContext, commit: string): Pr
   return objections.filter((objection) => objection !== undefined);
 }
 
-/** Pushes a commit that adds to the card's branch. `confirmLease` is awaited at the last moment. */
+/** Pushes a commit that adds to the card's branch. Fencing: `confirmLease` is awaited last. */
 export async function pushToBranch(
   context: WorktreeContext,
   commit: string,
@@ -43,8 +43,8 @@ export function pushSaved(context: WorktreeContext, commit: string, ref: string)
 }
 
 /**
- * One commit with these files, in place of all that lead to `commit` and have not been pushed. So a
- * file that one of them added and a later one removed is no longer in the way.
+ * Squashes the unpushed commits that lead to `commit` into one, with the files of `tree`. A file
+ * that one of them added and a later one removed then no longer blocks the push.
  */
 export async function squashUnpushed(context: WorktreeContext, commit: string, tree = commit) {
   const { checkout, staging, metadata, heads } = context;

@@ -8,11 +8,11 @@ export interface Reconciled {
   commit: string;
   /** A commit with the files that the worktree has now, less those that are not the agent's. */
   found: string;
-  /** A commit with the files that it should have. */
+  /** A commit with the files that the worktree should have. */
   files: string;
   /** Nothing but the agent's own commits has gone into `commit`. */
   unmoved: boolean;
-  /** Some of the snapshot is in neither, and has to be saved. */
+  /** Some of the snapshot's work is in neither `commit` nor `files`, and has to be saved. */
   conflict: boolean;
 }
 
@@ -59,8 +59,8 @@ export async function lastSynced(context: WorktreeContext): Promise<string | und
 }
 
 /**
- * An agent that was cut off in a rebase, or somewhere that it has made no commit, has not left its
- * branch for good. It may only have been trying a test on the base.
+ * An agent that was cut off in a rebase, or on another branch with no commit of its own, has not
+ * left its branch for good. It may only have been trying a test on the base.
  */
 async function isTemporarilyOffBranch(context: WorktreeContext, snapshot: Snapshot, head: string) {
   if (snapshot.position !== 'elsewhere') return snapshot.position === 'rebasing';
@@ -70,8 +70,8 @@ async function isTemporarilyOffBranch(context: WorktreeContext, snapshot: Snapsh
 }
 
 /**
- * Work that stands on commits which a rewrite has taken off the base moves to the new base. If the
- * branch has those commits already, that takes force, and so is left to the release service.
+ * Moves work to the new base if it is based on commits that a rewrite has removed. If the pushed
+ * branch has those commits already, moving it takes force, and is left to the release service.
  */
 export async function rebaseOffRemovedCommits(
   context: WorktreeContext,
@@ -86,7 +86,7 @@ export async function rebaseOffRemovedCommits(
   return 'commit' in moved ? moved.commit : head;
 }
 
-/** Unset if the work conflicts with what somebody else has pushed. */
+/** Merges the work with the remote branch. Returns nothing if it conflicts with what others pushed. */
 async function joinWithRemote(context: WorktreeContext, work: string) {
   const { git } = context.staging;
   const remote = remoteHeadOf(context);
@@ -114,7 +114,7 @@ async function joinWithRemote(context: WorktreeContext, work: string) {
   return conflicts.length > 0 ? undefined : commitAs(context, tree, [own, remote], body);
 }
 
-/** If the agent has amended, rebased or reset what is public, its files go on top of that. */
+/** If the agent has amended, rebased or reset pushed commits, this puts its files on top of them. */
 async function onTopOf(context: WorktreeContext, pushed: string, work: string): Promise<string> {
   const { staging, heads } = context;
   const { git } = staging;

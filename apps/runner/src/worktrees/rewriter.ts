@@ -66,7 +66,7 @@ async function rewriteOne(
   if (mayBeDropped && parents.length === 1 && (await staging.sameFiles(tree, first))) return first;
 
   const { committer } = checkout.origin;
-  // The author of a commit that was picked from somebody else stays.
+  // A cherry-picked commit keeps its author.
   const isPicked = commit.author.email !== commit.committer.email;
   return writeCommit(staging.git, committer, {
     tree,

@@ -59,7 +59,7 @@ export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Pr
   return { ref: result.ref, unsaved: result.unsaved ?? unsaved };
 }
 
-/** Work in a submodule can never land, and set-up or the next agent may well reset it. */
+/** Saves any work in submodules: it can never merge, and set-up or the next agent may reset it. */
 export async function saveNestedWork(context: WorktreeContext, snapshot: Snapshot): Promise<Saved> {
   if (snapshot.inSubmodules.length === 0 && !context.checkout.stat('.gitmodules')) return {};
   const { entries } = await collectNestedWork(context, snapshot.inSubmodules);
@@ -79,7 +79,7 @@ export async function restoreNestedWork({ checkout, staging }: WorktreeContext, 
   if (paths.length > 0) await checkout.run(RESTORE, { env: { saved }, input: joinPaths(paths) });
 }
 
-/** Saves one commit alone. */
+/** Pushes one commit to a saved ref, and returns the ref. */
 export async function saveCommit(context: WorktreeContext, commit: string): Promise<string> {
   const { cardUid } = context.metadata.read();
   const ref = savedRefOf(context.card, `${commit.slice(0, 12)}${cardUid ? `_${cardUid}` : ''}`);
@@ -87,7 +87,7 @@ export async function saveCommit(context: WorktreeContext, commit: string): Prom
   return ref;
 }
 
-/** What can be had of work that may not be pushed whole: its files, less those at fault. */
+/** Saves what it can of work that may not be pushed whole: its files, less those at fault. */
 async function savePart(
   context: WorktreeContext,
   commit: string,

@@ -6,7 +6,7 @@ import { Baseline } from './baseline.js';
 import type { WorktreeContext } from './context.js';
 import { saveCommit } from './saved-work.js';
 
-/** A command such as `git checkout main` would have the agent work without the card's commits. */
+/** This undoes a set-up command such as `git checkout main`, which would hide the card's commits. */
 const BACK_TO_BRANCH = `
 [ ! -d .git/rebase-merge ] && [ ! -d .git/rebase-apply ] || exit 0
 [ "$(git symbolic-ref -q HEAD)" = "refs/heads/$branch" ] &&
@@ -17,14 +17,14 @@ echo moved
 
 const IGNORED = 'git ls-files -z --others --ignored --exclude-standard --directory';
 
-/** Files by name, and each new folder as one. */
+/** Lists changed files by name, and each new folder as one entry. */
 export const summarise = (changes: FileChange[]) => [
   ...new Set(changes.map(({ path, newFolder }) => newFolder ?? path)),
 ];
 
 /**
- * Notes what the round's set-up has made or changed, unless that has been done. Everything that
- * looks at a worktree does this first, since set-up may have been cut short. Returns sentences for
+ * Records what the round's set-up has made or changed, unless that has been done. Everything that
+ * reads a worktree calls this first, since set-up may have been cut short. Returns sentences for
  * the transcript.
  */
 export async function recordSetUp(context: WorktreeContext): Promise<string[]> {

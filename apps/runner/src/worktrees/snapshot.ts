@@ -5,7 +5,7 @@ import type { WorktreeContext } from './context.js';
 export const LARGEST_NEW_FILE = 10 * 1024 * 1024;
 export const MOST_NEW_FILES = 500;
 
-/** Prints where the agent stands, then the commits of a Snapshot, one a line. */
+/** Prints where HEAD is, then the commits of a Snapshot, one a line. */
 const POSITION = `
 head=$(git rev-parse -q --verify 'HEAD^{commit}' ||
   git rev-parse -q --verify "refs/heads/$branch^{commit}" || echo "$base")
@@ -44,17 +44,17 @@ export interface Snapshot {
   files: string;
   /** The heads of all branches and stashes. */
   others: string[];
-  /** The paths of those changes. */
+  /** The paths of the uncommitted changes. */
   uncommitted: string[];
-  /** New files that are too large or too many to commit for anybody. */
+  /** New files that are too large or too many for the runner to commit on the agent's behalf. */
   bulk: { paths: string[]; tooMany: boolean };
   /** The agent's changes inside submodules, which no commit of the project's can hold. */
   inSubmodules: FileChange[];
-  /** What has been written to set-up's stores since set-up. It is left out, so somebody has to hear of it. */
+  /** Files written to set-up's stores since set-up. They are left out, so somebody has to be told. */
   inStores: string[];
 }
 
-/** Changes no file, branch or index of the agent's, and so is safe while one is at work. */
+/** This changes no file, branch or index of the agent's, so it is safe while the agent runs. */
 export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> {
   const { checkout, staging, metadata, heads } = context;
   const { branch = '' } = metadata.read();
@@ -71,7 +71,7 @@ export async function takeSnapshot(context: WorktreeContext): Promise<Snapshot> 
   const needsCommit = committed.length > 0 || merged !== head || metadata.baseline.keepsAny;
   const files = needsCommit ? await commit(context, committed, head, merged) : head;
 
-  // A gitlink that `git add` has made of a nested repository goes, which is no news to anybody.
+  // A gitlink that `git add` made of a nested repository is dropped, and is not worth reporting.
   const isStrayGitlink = ({ path, before, after }: FileChange) =>
     isGitlink(before) && !after && checkout.stat(`${path}/.git`);
 

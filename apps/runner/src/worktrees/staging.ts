@@ -61,7 +61,7 @@ export class Staging {
     return (await this.git.run(args, { input, encoding: 'latin1' })).split('\n').filter(Boolean);
   }
 
-  /** The new commits that lead to the tips, and the known ones that those stand on. */
+  /** Lists the new commits that lead to the tips, and the known commits that those are based on. */
   async newCommits(tips: string[], known: (string | undefined)[]) {
     const lines = await this.listNew(['--boundary'], tips, known);
     return {

@@ -11,7 +11,7 @@ git rev-parse -q --verify "refs/remotes/origin/$base_branch^{commit}" || true
 
 const IS_HIDDEN = /(^|\/)\.[^/]+\/$/;
 
-/** Works out what the 0.1.0 runner did not note about a worktree, as far as that can be done. */
+/** Works out what the 0.1.0 runner did not record about a worktree, as far as that can be done. */
 export async function upgradeWorktree({
   checkout,
   metadata,

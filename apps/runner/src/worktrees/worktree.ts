@@ -30,13 +30,13 @@ export interface WorktreePaths {
   kept: string;
 }
 
-/** A card's lasting checkout, and the way of its commits to the card's branch. */
+/** A card's lasting checkout. It gets the agent's commits onto the card's branch. */
 export class Worktree {
   private readonly metadata: WorktreeMetadata;
   private readonly staging: Staging;
   private readonly mutex = pLimit(1);
   private heads?: Heads;
-  /** The agent's head when it was last dealt with, and why that was not pushed. */
+  /** The agent's head at the last try to push, and any objection to it. */
   private seen?: { head: string; objection?: Objection };
 
   constructor(
@@ -63,7 +63,7 @@ export class Worktree {
     return prepareWorktree(this.contextAt(heads), task, { cardUid, baseBranch, ...this.paths });
   }
 
-  /** Takes the words for the round's commits. */
+  /** Stores the subject and the trailers for the round's commits. */
   setCommitMessage({ commitSubject, commitTrailers }: Brief): void {
     this.metadata.update({ subject: commitSubject || undefined, trailers: commitTrailers });
   }
@@ -72,7 +72,7 @@ export class Worktree {
     return this.mutex(async () => recordSetUp(this.contextAt(this.heads ?? (await this.fetch()))));
   }
 
-  /** Pushes what the agent has committed so far. Returns a new objection to that. */
+  /** Pushes what the agent has committed so far. Returns an objection only if it is new. */
   pushCommits(lease: ConfirmLease): Promise<Objection | undefined> {
     return this.mutex(async () => {
       const { branch, settingUp, pushed, start } = this.metadata.read();
@@ -131,7 +131,7 @@ export class Worktree {
     });
   }
 
-  /** From now on, what the worktree holds can only be saved, and never reaches the branch. */
+  /** Fencing: from now on the worktree's work can only be saved, and never reaches the branch. */
   fence(): void {
     if (this.metadata.exists) this.metadata.update({ branch: undefined });
   }

@@ -16,11 +16,11 @@ export interface WorkspaceChoice {
 
 export interface Workspace {
   checkout: Checkout;
-  /** Unset for a throwaway checkout. */
+  /** This is unset for a throwaway checkout. */
   worktree?: Worktree;
 }
 
-/** The runner's repositories and worktrees, and whose turn it is on each worktree. */
+/** The runner's repositories and worktrees, with a lock for each worktree. */
 export class Worktrees {
   private readonly origins = new Map<string, Origin>();
   private readonly locks = new Map<string, Promise<unknown>>();
@@ -48,7 +48,7 @@ export class Worktrees {
     return { checkout, worktree: new Worktree(checkout, card, { state, kept: folder.kept }) };
   }
 
-  /** The dispatcher keeps live attempts apart, but a stale one may still be saving its work. */
+  /** Locks a worktree. The dispatcher keeps live attempts apart, but a fenced one may still be saving. */
   async withLock<T>(project: string, name: string | undefined, work: () => Promise<T>): Promise<T> {
     if (!name) return work();
     const key = `${project}/${name}`;

@@ -20,7 +20,7 @@ const folder = text.refine(
   (path) => !isAbsolute(path) && normalize(path).split('/')[0] !== '..',
   'must be a folder inside the repository',
 );
-/** A card that is described, rather than switched, is on. */
+/** A title card is on if it is `true`, or an object of options. */
 const card = z.union([z.boolean(), z.object({}).transform(() => true)], 'must be true or false');
 
 const configSchema = z.object({

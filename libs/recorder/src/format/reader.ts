@@ -29,7 +29,7 @@ export class Reader {
     this.warnings.add(sentenceAt({ ...place, via: undefined }, warning));
   }
 
-  /** Nothing if there is no such file. */
+  /** Returns nothing if there is no such file. */
   json(file: string): unknown {
     const refuse = (cause: string) => new Failure('invalid', cause, { file });
     const path = resolve(this.root, file);
@@ -86,7 +86,7 @@ function droppedKeys(given: unknown, kept: unknown): string[] {
   );
 }
 
-/** What follows a field's name in a sentence. */
+/** Returns the words that follow a field's name in an error. */
 function describe(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined) return 'is missing; add it';
   const given = isObject(issue.input) ? '' : `, not ${JSON.stringify(issue.input).slice(0, 60)}`;

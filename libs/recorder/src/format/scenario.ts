@@ -52,7 +52,7 @@ export function readScenario(reader: Reader, config: Config, file: string) {
   return { ...scenario, steps, baseUrl, origins, viewport };
 }
 
-/** A card's scenario among a repository's paths. Its own key goes before DemoFlow's `C-<n>`. */
+/** Finds a card's scenario among a repository's paths. Its own key wins over DemoFlow's `C-<n>`. */
 export function scenarioAmong(paths: string[], cardKey: string): string | undefined {
   const scenarios = paths
     .filter((path) => posix.dirname(path) === SCENARIOS_FOLDER && path.endsWith('.demo.json'))

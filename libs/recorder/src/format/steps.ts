@@ -82,5 +82,5 @@ export const ACTIONS = {
 };
 
 export type WrittenStep = z.infer<(typeof ACTIONS)[keyof typeof ACTIONS]>;
-/** What is left once repeats and includes have been unfolded. */
+/** A step that is left once repeats and includes have been expanded. */
 export type Step = Exclude<WrittenStep, { action: 'repeat' | 'include' }>;

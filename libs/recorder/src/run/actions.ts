@@ -14,7 +14,7 @@ const timeoutOf = (step: Step) => step.timeoutMs ?? TIMEOUT_MS;
 const waited = (step: Step) => `${timeoutOf(step) / 1000} s`;
 const squeeze = (text: string) => text.replace(/\s+/g, ' ').trim();
 
-/** What the steps do to the page. What a viewer sees of that is the director's business. */
+/** Performs the steps on the page. The `Player` decides what a viewer sees of that. */
 export class Actions {
   readonly screenshots: string[] = [];
 
@@ -67,7 +67,7 @@ export class Actions {
       case 'wait':
         return sleep(step.ms, undefined, { signal });
       case 'waitForReady': {
-        // A navigation takes the page away from under a question.
+        // A navigation during the evaluation makes it throw.
         const ready = () => page.evaluate(isReady, step.name).catch(() => false);
         if (await eventually(ready, step, signal)) return undefined;
         throw new Error(
@@ -81,7 +81,7 @@ export class Actions {
     }
   }
 
-  /** Playwright's own messages quote the page, where they may cut a secret short of being masked. */
+  /** Words an error anew, since Playwright's messages may quote a part of a secret, which escapes masking. */
   explain(step: Step, error: Error): string {
     const subject = 'target' in step && step.target ? describe(step.target) : 'the page';
     const [, count] =
@@ -162,7 +162,7 @@ function locate(within: Page | Locator, target: Target): Locator {
   return testId ? within.getByTestId(testId) : within.locator(css);
 }
 
-/** Such as `the button "Save"`. */
+/** Describes a target, such as `the button "Save"`. */
 function describe({ role, name, label, text, placeholder, testId, css }: Target): string {
   if (role) return name ? `the ${role} "${name}"` : `the ${role}`;
   if (label) return `the field "${label}"`;

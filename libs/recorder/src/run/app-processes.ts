@@ -7,7 +7,7 @@ const GRACE_MS = 5000;
 /** Every process of the app inherits this variable, even one that leaves its process group. */
 export const MARK = 'YARDMASTER_DEMO_APP';
 
-/** Returns how to stop an app. If the recorder is killed before it can, a shell does it. */
+/** Returns a function that stops the app. If the recorder is killed first, a watchdog shell does it. */
 export function guardProcesses(group: number, mark: string): () => Promise<void> {
   const script = `read -r _; kill -TERM -$0 && sleep ${GRACE_MS / 1000} && kill -KILL -$0`;
   const watchdog = spawn('/bin/sh', ['-c', script, String(group)], {

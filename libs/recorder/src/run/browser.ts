@@ -4,7 +4,7 @@ import type { Scenario } from '../format/scenario.js';
 import { installMask, installReady } from '../page-scripts.js';
 import type { Secrets } from './secrets.js';
 
-/** The browser talks to the app and to nobody of its own accord. */
+/** These flags keep the browser from calling anybody but the app. */
 const QUIET = [
   '--disable-background-networking',
   '--disable-component-update',
@@ -26,14 +26,14 @@ export async function openPage(browser: Browser, scenario: Scenario, secrets: Se
   const context = await browser.newContext({
     viewport: scenario.viewport,
     acceptDownloads: false,
-    // For copy buttons. The clipboard of a headless browser is its own.
+    // Copy buttons need these. A headless browser does not share the machine's clipboard.
     permissions: ['clipboard-read', 'clipboard-write'],
     ...(scenario.device === 'phone' && phone),
   });
   await context.addInitScript(installMask, secrets.pattern);
   await context.addInitScript(installReady);
   const page: Page = await context.newPage();
-  // Left alone, a "Really delete?" would be declined, and no step can answer it.
+  // Playwright would dismiss a "Really delete?" dialog, and no step can answer it.
   page.on('dialog', (dialog) => void dialog.accept().catch(() => undefined));
   return page;
 }

@@ -96,7 +96,7 @@ export class Player {
     if (opening) await capture.pause();
     else if (!scene && this.page.url() !== 'about:blank') await this.showPage();
     const target = await actions.find(step);
-    // These steps are about what they lead to, and the others about what they start from.
+    // These steps act first and then show the result. The others show their target and then act.
     const actsFirst = ['navigate', 'scroll', 'assertText', 'waitForReady'].includes(step.action);
     if (actsFirst) await actions.perform(step, target, this.interrupted);
     if (opening) await this.showPage();

@@ -12,7 +12,7 @@ import { Player, type Playback } from './player.js';
 const POSTER_FILE = 'poster.jpg';
 const FAILURE_FILE = 'failure.png';
 
-/** Records a scenario against an app that is up. Each file is noted in `result` once it exists. */
+/** Records a scenario against an app that is up. Each file is added to `result` once it exists. */
 export async function recordVideo(
   playback: Omit<Playback, 'leftOrigins'>,
   { tools, out }: { tools: RecordingTools; out: string },

@@ -1,7 +1,7 @@
 import { Failure } from '../failure.js';
 import type { PlacedStep } from '../format/step-expander.js';
 
-/** A variable such as SEED=1 would blot out every 1. What the scenario types is always masked. */
+/** Shorter values are not masked, or SEED=1 would hide every 1. What the scenario types always is. */
 const SHORTEST = 4;
 
 const escape = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -21,7 +21,7 @@ export class Secrets {
 
   constructor(private readonly env: NodeJS.ProcessEnv) {}
 
-  /** Returns a warning for each that is too short to mask. */
+  /** Adds the values of these variables. Returns a warning for each that is too short to mask. */
   addNamed(names: string[]): string[] {
     return names.flatMap((name) => {
       const value = this.env[name]?.trim();

@@ -4,7 +4,7 @@ import { Failure } from '../failure.js';
 
 export const VIDEO_FILE = 'demo.mp4';
 
-/** Up to here frames queue for ffmpeg, so that it works while the next ones are painted. */
+/** This many bytes of frames may queue for ffmpeg, so that it works while the next are painted. */
 const BACKLOG_BYTES = 32 * 1024 * 1024;
 
 const QUIET = ['-v', 'error', '-y'];
@@ -32,7 +32,7 @@ export class Encoder {
     this.process = this.run(`${input} ${COLOURS} ${H264} -g ${fps * 5}`.split(' '), VIDEO_FILE);
   }
 
-  /** Whether ffmpeg took it is for `finish` to say. */
+  /** A write that fails is ignored here, and `finish` reports it. */
   async write(jpeg: Buffer): Promise<void> {
     const { stdin } = this.process;
     const written = new Promise((resolve) => stdin.write(jpeg, resolve));

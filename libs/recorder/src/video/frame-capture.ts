@@ -18,8 +18,8 @@ function sizeOf({ width, height }: Render, viewport: Size): Size {
 }
 
 /**
- * Samples the page and the stage by the clock. Frames are painted in a queue behind that, so a busy
- * machine delays the video without making it stutter.
+ * Samples the page and the overlay at the frame rate. Frames are painted later, from a queue, so a
+ * busy machine delays the video without making it stutter.
  */
 export class FrameCapture {
   /** The last frame that no title covered. */
@@ -56,7 +56,7 @@ export class FrameCapture {
     return this.timer !== undefined;
   }
 
-  /** Starts with a new picture, so that nothing from off camera is shown. */
+  /** Capture starts with a new picture, so that nothing from off camera is shown. */
   async start(): Promise<void> {
     if (this.running) return;
     this.picture = undefined;
@@ -82,7 +82,7 @@ export class FrameCapture {
     await this.page.screencast.stop();
   }
 
-  /** Time that is there for the viewer, and so is never cut as idle. */
+  /** Waits for the viewer's sake. This time is never cut as idle. */
   async hold(ms: number, signal: AbortSignal): Promise<void> {
     if (!this.running) return;
     this.sample();

@@ -24,7 +24,7 @@ const clamp = (value: number, least: number, most: number) =>
   Math.max(least, Math.min(most, value));
 const centre = ({ x, y, width, height }: Box) => ({ x: x + width / 2, y: y + height / 2 });
 
-/** Numbers that ease from where they are to where they were last sent. */
+/** Numbers that ease from their present values to the target that was last sent. */
 class Tween<T extends Record<keyof T, number>> {
   private from: T;
   private start = 0;
@@ -89,7 +89,7 @@ export class Overlay {
     this.clickTime = performance.now();
   }
 
-  /** With `true`, as close as keeps the whole target in view. */
+  /** A `zoom` of `true` goes as close as keeps the whole target in view. */
   zoomTo(box: Box, zoom: number | true, ms: number): void {
     const { width, height } = this.viewport;
     const fitting = 0.9 * Math.min(width / box.width, height / box.height);

@@ -10,7 +10,7 @@ export async function approve(call: ToolCallUpdate, round: Round, signal: AbortS
   return (await round.requests.ask(request, signal))?.allowed === true;
 }
 
-/** Without a sandbox, a read elsewhere could be of the runner's credential. */
+/** Without a sandbox, a read outside the checkout could reach the runner's credential. */
 function readsOwnFiles({ kind, locations }: ToolCallUpdate, { confinement }: Round): boolean {
   if (kind !== 'read' && kind !== 'search') return kind === 'think';
   const checkout = `${realpathSync(confinement.cwd)}/`;
@@ -19,7 +19,7 @@ function readsOwnFiles({ kind, locations }: ToolCallUpdate, { confinement }: Rou
   return !!locations?.length && locations.every(({ path }) => isInside(resolve(checkout, path)));
 }
 
-/** Each program has its own way to name an MCP tool. A command may bear any title. */
+/** Whether a call is to a board tool. Programs name MCP tools differently, and a command may have any title. */
 function isOurs(call: ToolCallUpdate, { tools }: Round): boolean {
   const names = tools
     .list()
@@ -39,7 +39,7 @@ function commandOf({ rawInput }: ToolCallUpdate): string | undefined {
   return Array.isArray(given) ? given.join(' ') : given;
 }
 
-/** What will be done, and not the agent's own account of it. */
+/** Describes what the call will do, rather than quoting the agent's own account of it. */
 function describe(call: ToolCallUpdate): string {
   const title = call.title ?? 'Use a tool';
   if (call.kind === 'execute' && commandOf(call)) return String(commandOf(call));

@@ -14,7 +14,7 @@ const REMINDER =
 const BACKGROUND_ENDED =
   'What you left running in the background has ended. Go on, and call the `finish` tool (in a review, `verdict`) when you are done.';
 
-/** For the agent to take in a reply before a message follows it. */
+/** The agent gets this long to take in a reply before a message follows it. */
 const REPLY_MS = 50;
 
 /** The turns of one round: the brief, messages as they come, and at most one reminder. */
@@ -24,7 +24,7 @@ export class AcpConversation {
   said = '';
   private readonly meter: UsageMeter;
   private readonly calls = new OpenCalls();
-  /** Set if the program counts them itself. */
+  /** This is set if the program counts its background commands itself. */
   private backgroundCommands?: number;
   private wake?: () => void;
   private reminded = false;
@@ -105,7 +105,7 @@ export class AcpConversation {
     return (this.backgroundCommands ?? this.calls.runningCommands) > 0;
   }
 
-  /** Until the agent's commands have ended, or there is something to tell it. */
+  /** Waits until the agent's background commands have ended, or there is a message for it. */
   private async awaitBackground(): Promise<void> {
     const { inbox, signal, report } = this.round;
     report({ activity: Activity.BACKGROUND });
@@ -129,7 +129,7 @@ export class AcpConversation {
     this.confirmHeard();
   }
 
-  /** Claude Code puts off a message that comes during a request until its whole turn is over. */
+  /** Holds messages back during a request, since Claude Code would put them off until its turn is over. */
   private async asking<T>(reply: Promise<T>): Promise<T> {
     this.openRequests++;
     return reply.finally(() =>

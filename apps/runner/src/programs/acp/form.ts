@@ -7,7 +7,7 @@ import type { Requests } from '../requests.js';
 type Choices = { const: string; title?: string | null }[];
 type Value = string | number | boolean | string[];
 
-/** What matters here of a field's schema, whatever its type. */
+/** The parts of a field's schema that matter here, whatever its type. */
 interface Field {
   type: string;
   title?: string | null;

@@ -9,17 +9,17 @@ import { type LimitDetectors, LimitWatcher } from './usage-limit.js';
 export interface AcpProfile {
   title: string;
   notSignedIn: string;
-  /** The mode in which it asks before it acts. */
+  /** The session mode in which the program asks before it acts. */
   mode?: string;
-  /** For a program that is told its model through the protocol. */
+  /** This is set for a program that is told its model through the protocol. */
   model?: string;
-  /** How many commands run in the background, if this notification of the program's own tells. */
+  /** Reads the number of background commands from a notification of the program's own, if it has that. */
   countBackground?: (params: unknown) => number | undefined;
   sessionMeta?: Record<string, unknown>;
   limits?: LimitDetectors;
 }
 
-/** Takes what the agent tells and asks. A signal says that the agent has withdrawn its request. */
+/** Receives the agent's updates and requests. A signal is aborted when the agent withdraws a request. */
 interface Listener {
   onUpdate: (update: acp.SessionUpdate) => void;
   onBackground: (commands: number) => void;
@@ -35,7 +35,7 @@ export class AcpSession {
   id = '';
   private readonly agent: acp.ClientContext;
   private readonly limits: LimitWatcher;
-  /** What session/load replays is in the transcript already. */
+  /** Updates that session/load replays are dropped, because the transcript has them already. */
   private replaying = false;
 
   constructor(

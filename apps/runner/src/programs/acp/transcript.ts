@@ -7,7 +7,7 @@ const LONGEST_TEXT = 64 * 1024;
 const clip = (text: string) =>
   text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}\n[cut]` : text;
 
-/** Writes what an agent tells of its work to the transcript. */
+/** Writes an agent's update to the transcript. */
 export function transcribe(update: SessionUpdate, { spool, masker }: Round): void {
   switch (update.sessionUpdate) {
     case 'agent_message_chunk':
@@ -18,7 +18,7 @@ export function transcribe(update: SessionUpdate, { spool, masker }: Round): voi
       break;
     case 'tool_call':
     case 'tool_call_update':
-      // Masked first, because a cut could fall inside a secret.
+      // The update is masked before it is clipped, because a cut could fall inside a secret.
       spool.add({ toolCall: toolCallOf(masker.mask(update)) });
       break;
     case 'plan': {

@@ -9,7 +9,7 @@ export interface Limit {
 
 /** How one program shows a limit, beyond the protocol's own error. */
 export interface LimitDetectors {
-  /** Reads any notification, and returns what stands after it. It counts when the turn ends. */
+  /** Reads any notification, and returns the limit now in force. That counts when the turn ends. */
   notice?: (params: unknown, current: Limit | undefined) => Limit | undefined;
   error?: (error: RequestError) => boolean;
   /** Reads a line of standard error, for a program that would wait and never end its turn. */
@@ -22,7 +22,7 @@ export class LimitReached extends Error {
   }
 }
 
-/** Turns whatever way a program has of telling of a usage limit into a LimitReached. */
+/** Turns each program's way of reporting a usage limit into a LimitReached. */
 export class LimitWatcher {
   private current?: Limit;
   private interrupt?: (reached: LimitReached) => void;

@@ -24,7 +24,7 @@ export class UsageMeter {
     });
   }
 
-  /** An agent tells the cost of its whole conversation, earlier rounds included. */
+  /** An agent reports the cost of its whole conversation, earlier rounds included. */
   countCost(session: string, total: number): void {
     if (total === 0) return;
     this.totals.write({ ...this.totals.read(), [session]: total });

@@ -2,7 +2,7 @@ import { mergeBase } from '#git';
 import { isRegularFile, joinPaths, listPaths, splitPaths } from '../../checkouts/change.js';
 import { type Guard, type Push, readObjects } from './guard.js';
 
-/** A line of "=======" alone is no sign, since it also underlines headings. */
+/** A line of "=======" alone does not count, since it also underlines headings. */
 const MARKER = /(?<=\n)(?:<{7}|>{7})(?=[ \r\n])/g;
 const MARKER_WITH_EDGES = 9;
 
@@ -50,7 +50,7 @@ async function withMoreMarkers(push: Push, since: string): Promise<string[]> {
     .map(({ path }) => path);
 }
 
-/** By side, for the text files that have any. */
+/** Counts the markers in each text file that has any, on one side of the changes. */
 async function countMarkers(push: Push, sides: string[]): Promise<Map<string, number>> {
   const files = [...new Set(sides.filter(isRegularFile))];
   const objects = files.map((side) => ({ id: side.slice(7), path: side }));

@@ -3,7 +3,7 @@ import type { WorktreeContext } from '../context.js';
 
 export interface NewObject {
   id: string;
-  /** Empty for a commit and for its root tree. */
+  /** The path is empty for a commit and for its root tree. */
   path: string;
 }
 

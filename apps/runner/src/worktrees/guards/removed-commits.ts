@@ -2,7 +2,7 @@ import { contains } from '#git';
 import { forkPointOf } from '../context.js';
 import type { Guard } from './guard.js';
 
-/** Commits that a rewrite has taken off the base branch never return with a card. */
+/** A card must not bring back commits that a rewrite has taken off the base branch. */
 export const removedCommits: Guard = async (push) => {
   const { staging, heads, commit, remote } = push;
   const { commit: fork, removed } = await forkPointOf(push, commit);

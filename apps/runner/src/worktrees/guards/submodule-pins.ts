@@ -8,7 +8,7 @@ import {
 import { Submodules } from '../../repositories/submodules.js';
 import type { Guard, Push } from './guard.js';
 
-/** Not every server gives out a commit by its id. */
+/** This falls back to all refs, because not every server gives out a commit by its id. */
 const FETCH_ANONYMOUSLY = `
 temp=$(mktemp -d)
 trap 'rm -rf "$temp"' EXIT
@@ -45,7 +45,7 @@ async function canBeFetched({ checkout, heads }: Push, module: Submodule): Promi
   const { origin } = checkout;
   const known = await new Submodules(origin, heads.base).hasPin(module);
   if (known !== undefined) return known;
-  // Once this has merged, the runner would lend the URL its access. So it must need none.
+  // After a merge the runner would fetch this URL with its own access, so the URL must need none.
   const url = resolveUrl(module.url, origin.repository.url);
   if (!isNetworkUrl(url)) return false;
   return checkout.run(FETCH_ANONYMOUSLY, { env: { url, pin: module.commit } }).then(
