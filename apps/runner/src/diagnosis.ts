@@ -1,11 +1,11 @@
-import { recordingProblem } from './demos/recorder-sandbox.js';
+import { findTools } from './demos/recorder-sandbox.js';
 import { RunnerFolder } from './disk/runner-folder.js';
 import { Identity } from './identity.js';
 import { Programs } from './programs/programs.js';
 import { hasGitLfs } from './repositories/lfs.js';
 import type { Executables } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
-import { readSettings } from './settings-file.js';
+import { readSettings } from './settings.js';
 
 export interface Diagnosis {
   name: string;
@@ -24,7 +24,7 @@ export async function diagnoseRunner(
   const { problem } = await Sandbox.probe(programs.bwrap, [home]);
   const { unsandboxed, disposable } = { ...new Identity(folder).read(), ...readSettings(home) };
   const unconfined = problem !== undefined && Boolean(unsandboxed || disposable);
-  const cannotRecord = recordingProblem();
+  const cannotRecord = findTools().problem;
   return [
     {
       name: 'sandbox',

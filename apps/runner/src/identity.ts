@@ -32,11 +32,9 @@ export class Identity {
   /** Trades the token for a credential, and stores that. `renamedTo` is set if the name was taken. */
   async enrol(server: Server, token?: string, name = hostname()) {
     if (!token) {
-      throw new Refusal(
-        'UNAUTHENTICATED',
-        'NOT_ENROLLED',
-        'This runner has not enrolled yet; pass --token with a token from `yardmaster runner token`.',
-      );
+      const sentence =
+        'This runner has not enrolled yet; pass --token with a token from `yardmaster runner token`.';
+      throw new Refusal('UNAUTHENTICATED', 'NOT_ENROLLED', sentence);
     }
     const gateway = openGateway(server);
     const { credential, runner } = await gateway.fleet

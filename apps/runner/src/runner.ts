@@ -1,26 +1,28 @@
 import { watch } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Advertisement } from '#contracts/dispatcher/v1/runner';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#refusal';
 import { createLogger, requireForReadiness } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
 import { HolderPool } from './attempts/holder-pool.js';
-import { recordingProblem } from './demos/recorder-sandbox.js';
+import { findTools } from './demos/recorder-sandbox.js';
 import { DiskManager } from './disk-manager.js';
 import { RunnerFolder } from './disk/runner-folder.js';
 import { lockFolder } from './disk/socket.js';
 import { DispatcherLink } from './dispatcher-link.js';
-import { drainEphemeral } from './ephemeral-drain.js';
 import { openGateway, type Server, retryUntilReachable } from './gateway-client.js';
 import { Identity } from './identity.js';
 import { Programs } from './programs/programs.js';
 import type { Executables, RunnerContext } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
-import { readSettings } from './settings-file.js';
-import type { RunnerSettings } from './settings.js';
+import { readSettings, type RunnerSettings } from './settings.js';
 import { Worktrees } from './worktrees/worktrees.js';
 
 const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
+
+/** Saving needs the server, which may be gone for good. The chart's grace period allows for this. */
+const SAVING_MS = 90_000;
 
 /** The options that are settings override `runner.json`. */
 export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>> {
@@ -93,34 +95,34 @@ async function launch(
   unlock: () => void,
 ): Promise<Runner> {
   const stopping = new AbortController();
-  const sandbox = await Sandbox.probe(options.programs.bwrap, [
-    options.home,
-    ...(options.hide ?? []),
-  ]);
-  const gateway = openGateway(options.server, options.credential);
-  const programs = new Programs(settings.programs);
-  const logger = createLogger('runner');
-  const context: RunnerContext = {
-    settings,
+  const { home, hide = [], programs: executables } = options;
+  const sandbox = await Sandbox.probe(executables.bwrap, [home, ...hide]);
+  const services = {
     folder,
+    gateway: openGateway(options.server, options.credential),
+    programs: new Programs(settings.programs),
+    logger: createLogger('runner'),
+  };
+  const context: RunnerContext = {
+    ...services,
+    settings,
     sandbox,
-    programs,
-    gateway,
-    holders: new HolderPool(folder, options.programs.tmux),
-    worktrees: new Worktrees(sandbox, {
-      folder,
-      gateway,
-      programs,
-      logger,
-      signal: stopping.signal,
-    }),
+    holders: new HolderPool(folder, executables.tmux),
+    worktrees: new Worktrees(sandbox, { ...services, signal: stopping.signal }),
     leaseMs: 10_000,
-    logger,
   };
   let draining = false;
+  const sandboxProblem = settings.unsandboxed || settings.disposable ? undefined : sandbox.problem;
   const advertised = (): Advertisement => ({
-    ...advertisement(context, disk),
-    ...(draining && { unavailable: DRAINING }),
+    version: VERSION,
+    protocol: RUNNER_PROTOCOL,
+    tags: settings.tags,
+    roundSlots: settings.slots,
+    checkSlots: settings.checkSlots,
+    demoSlots: settings.demos.maxConcurrent,
+    cannotRecord: findTools().problem,
+    programs: context.programs.offers(folder),
+    unavailable: draining ? DRAINING : (sandboxProblem ?? disk.problem),
   });
   const link: DispatcherLink = new DispatcherLink(context, {
     describe: () => ({ advertisement: advertised(), attempts: attempts.unacknowledged }),
@@ -178,20 +180,26 @@ async function launch(
   });
 }
 
-function advertisement(
-  { settings, folder, sandbox, programs }: RunnerContext,
+const within = (ms: number, work: Promise<unknown>) =>
+  Promise.race([work.then(() => true), sleep(ms, false, { ref: false })]);
+
+/**
+ * Drains a runner whose disk will not outlast it. Jobs that outlast the drain are fenced, all work
+ * that has not been pushed is saved, and the runner leaves the fleet.
+ */
+async function drainEphemeral(
+  drained: Promise<void>,
+  { settings, gateway, logger }: RunnerContext,
+  attempts: Attempts,
   disk: DiskManager,
-): Advertisement {
-  return {
-    version: VERSION,
-    protocol: RUNNER_PROTOCOL,
-    tags: settings.tags,
-    roundSlots: settings.slots,
-    checkSlots: settings.checkSlots,
-    demoSlots: settings.demos.maxConcurrent,
-    cannotRecord: recordingProblem(),
-    programs: programs.offers(folder),
-    unavailable:
-      (settings.unsandboxed || settings.disposable ? undefined : sandbox.problem) ?? disk.problem,
-  };
+): Promise<void> {
+  if (!(await within(settings.drainSeconds * 1000, drained))) {
+    logger.warn('The drain is over; unfinished jobs are saved, and start again elsewhere');
+    attempts.fenceAll();
+  }
+  const saving = attempts.finished().then(() => disk.clearAll());
+  if (!(await within(SAVING_MS, saving))) logger.error('There was no time to save every worktree');
+  await gateway.fleet
+    .leaveFleet({})
+    .catch((err: unknown) => logger.warn({ err }, 'The fleet will forget this runner in time'));
 }

@@ -1,7 +1,14 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { Refusal } from '#refusal';
 import { SILENCE_MS } from '#rpc';
 
-const slots = z.int({ error: 'a whole number from 0 to 1000, without quotes' }).min(0).max(1000);
+const wholeNumber = (min: number, max: number) =>
+  z
+    .int({ error: `a whole number from ${min} to ${max}, without quotes` })
+    .min(min)
+    .max(max);
 const yesOrNo = z.boolean({ error: 'true or false, without quotes' });
 
 const strings = (example: string) =>
@@ -22,7 +29,7 @@ const program = z.strictObject(
 );
 
 /** `runner.json` in the home folder. A key's `error` ends the sentence "KEY must be …". */
-export const runnerSettings = z.strictObject({
+const runnerSettings = z.strictObject({
   /** The gateway's gRPC address. */
   url: z
     .string({ error: 'HOST:PORT, such as "yard.example.com:7401"' })
@@ -40,17 +47,11 @@ export const runnerSettings = z.strictObject({
       { error: 'a list, such as ["linux", "gpu"]' },
     )
     .default([]),
-  slots: slots.default(4),
-  checkSlots: slots.default(2),
+  slots: wholeNumber(0, 1000).default(4),
+  checkSlots: wholeNumber(0, 1000).default(2),
   demos: z
     .strictObject(
-      {
-        maxConcurrent: z
-          .int({ error: 'a whole number from 1 to 8, without quotes' })
-          .min(1)
-          .max(8)
-          .default(2),
-      },
+      { maxConcurrent: wholeNumber(1, 8).default(2) },
       { error: 'an object, such as {"maxConcurrent": 2}' },
     )
     .prefault({}),
@@ -59,11 +60,7 @@ export const runnerSettings = z.strictObject({
   /** Allows calls to another machine without TLS. */
   insecure: yesOrNo.optional(),
   /** How often the server is pinged, and how long it has to answer. */
-  silenceSeconds: z
-    .int({ error: 'a whole number from 1 to 3600, without quotes' })
-    .min(1)
-    .max(3600)
-    .default(SILENCE_MS / 1000),
+  silenceSeconds: wholeNumber(1, 3600).default(SILENCE_MS / 1000),
   /** Agrees to run jobs unconfined if no sandbox is to be had. Agents then ask before they act. */
   unsandboxed: yesOrNo.optional(),
   /** Agrees to run jobs without a sandbox, and lets agents act without asking. */
@@ -71,19 +68,13 @@ export const runnerSettings = z.strictObject({
   /** The runner's disk does not outlast it, so a drain ends with saving its work and leaving the fleet. */
   ephemeral: yesOrNo.optional(),
   /** How long an ephemeral runner's drain waits for its jobs. */
-  drainSeconds: z
-    .int({ error: 'a whole number from 0 to 86400, without quotes' })
-    .min(0)
-    .max(86_400)
-    .default(7200),
+  drainSeconds: wholeNumber(0, 86_400).default(7200),
   /** Further agent programs that speak the Agent Client Protocol. */
   programs: z
     .record(
       z.string().regex(/^(?!(claude|codex|gemini|opencode|command)$)[a-z][a-z\d-]*$/),
       program,
-      {
-        error: 'programs by name, in lower case and other than the built-in ones',
-      },
+      { error: 'programs by name, in lower case and other than the built-in ones' },
     )
     .default({}),
   disk: z
@@ -104,3 +95,64 @@ export const runnerSettings = z.strictObject({
 });
 
 export type RunnerSettings = z.output<typeof runnerSettings>;
+
+/** Reads `runner.json` in the home folder. Each flag that was given overrides it. */
+export function readSettings(home: string, flags: Partial<RunnerSettings> = {}): RunnerSettings {
+  const path = join(home, 'runner.json');
+  const { data, error } = runnerSettings.safeParse(
+    normaliseKeys(readJson(path), runnerSettings, path),
+  );
+  if (error) throw invalidSettings(path, describe(error.issues[0] as z.core.$ZodIssue));
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+  return { ...data, ca: data.ca && resolve(home, data.ca), ...Object.fromEntries(given) };
+}
+
+function readJson(path: string): unknown {
+  if (!existsSync(path)) return {};
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)).trim() || '{}');
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code)
+      throw invalidSettings(path, `the file cannot be read (${code}); let this user read it`);
+    throw invalidSettings(
+      path,
+      `the text is not JSON (${message.replace(/\s+/g, ' ')}); write it in UTF-8, with double quotes and no comments or trailing commas`,
+    );
+  }
+}
+
+const bare = (key: string) => key.toLowerCase().replace(/[\s_-]/g, '');
+
+/** Spells each key as the schema does, so `CheckSlots` and `check_slots` are `checkSlots`. */
+function normaliseKeys(value: unknown, schema: unknown, path: string): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const { def } = schema as z.ZodType;
+  if ('innerType' in def) return normaliseKeys(value, def.innerType, path);
+  const entries = Object.entries(value);
+  if (schema instanceof z.ZodRecord) {
+    return Object.fromEntries(
+      entries.map(([key, each]) => [key, normaliseKeys(each, schema.valueType, path)]),
+    );
+  }
+  if (!(schema instanceof z.ZodObject)) return value;
+  const known = Object.keys(schema.shape);
+  const normalised: Record<string, unknown> = {};
+  for (const [written, each] of entries) {
+    const key = known.find((name) => bare(name) === bare(written));
+    if (!key)
+      throw invalidSettings(path, `"${written}" is not a setting; use one of ${known.join(', ')}`);
+    if (key in normalised) throw invalidSettings(path, `"${key}" is set twice; keep one`);
+    normalised[key] = normaliseKeys(each, schema.shape[key], path);
+  }
+  return normalised;
+}
+
+function describe({ path, message }: z.core.$ZodIssue): string {
+  if (path.length === 0) return 'the settings must be one object, such as {"slots": 4}';
+  return `"${z.core.toDotPath(path)}" must be ${message}; correct it, or leave it out`;
+}
+
+function invalidSettings(path: string, cause: string): Refusal {
+  return new Refusal('INVALID_ARGUMENT', 'SETTINGS', `In ${path}, ${cause}.`);
+}

@@ -281,9 +281,8 @@ describe('Git LFS', () => {
     try {
       const bin = join(bare.userHome, 'bin');
       await mkdir(bin);
-      for (const name of await readdir('/usr/bin')) {
-        if (name !== 'git-lfs') await symlink(join('/usr/bin', name), join(bin, name));
-      }
+      const names = (await readdir('/usr/bin')).filter((name) => name !== 'git-lfs');
+      await Promise.all(names.map((name) => symlink(join('/usr/bin', name), join(bin, name))));
       bare.env = { PATH: bin };
       bare.gateway.repositories.set('L', rig.gateway.repositories.get('L'));
       await bare.startRunner();

@@ -40,7 +40,7 @@ test('an ephemeral runner waits for its server, and at the end of its drain save
 
     expect(await idle.file('draft', (await idle.savedRefs())[0])).toBe('half');
     expect(await busy.files((await busy.savedRefs())[0])).toEqual(['draft', 'early']);
-    // No outcome, so the job starts again elsewhere.
+    // There is no outcome, so the job starts again elsewhere.
     expect(working.outcome).toBeUndefined();
     expect(gateway.credential).toBeUndefined();
   } finally {

@@ -27,7 +27,7 @@ export class FakeGateway {
   readonly token = newToken('enrol');
   readonly repositories = new Map();
   readonly attempts = new Map<string, FakeAttempt>();
-  /** What every attempt gets. */
+  /** The secrets that every attempt gets. */
   secrets = {};
   /** Signs a commit, where a project asks for that. */
   sign;
@@ -35,7 +35,7 @@ export class FakeGateway {
   enrolments = 0;
   /** The next enrolment is asked to come back after so many seconds. */
   retryAfter = 0;
-  /** When enrolments with the right token came. */
+  /** When each enrolment with the right token came. */
   readonly enrolmentTimes = [];
   /** The runner's open stream, and the first and the latest request on it. */
   stream;

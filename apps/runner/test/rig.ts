@@ -49,7 +49,7 @@ export class Rig {
   async open() {
     this.scratch = await scratchFolder();
     this.userHome = join(this.scratch.path, 'operator');
-    // Longer than a socket's path may be, and with characters that shells and tmux mind.
+    // This is longer than a socket's path may be, and has characters that shells and tmux treat specially.
     this.home = join(this.userHome, `it's a #long $home ${'x'.repeat(100)}`);
     await mkdir(this.userHome);
     const [tmux, bwrap] = await Promise.all(['tmux', 'bwrap'].map((name) => ensureProgram(name)));

@@ -135,7 +135,7 @@ test("a runner killed while it removes an attempt's folder leaves nothing of it"
   await eventually(async () => expect(await left()).toEqual([]));
 });
 
-describe('a stale attempt saves its work and leaves the branch alone', () => {
+describe('fencing: a stale attempt saves its work and leaves the branch alone', () => {
   test.each([
     ['when it is told', (round) => round.instruct({ stale: true })],
     ['when it is about to push', (_, card) => card.release()],
@@ -161,7 +161,7 @@ describe('a stale attempt saves its work and leaves the branch alone', () => {
   });
 });
 
-test('a job is not begun on old word of its lease, such as a frozen runner wakes up with', async () => {
+test('fencing: a job does not start on a lease that was confirmed long ago, as after a freeze', async () => {
   const leaseMs = 900;
   const late = async (answer) => {
     const asked = Date.now();

@@ -10,7 +10,7 @@ import { commit, Rig, succeeds, WAIT } from './rig.js';
 const rig = new Rig();
 beforeAll(async () => {
   await rig.open();
-  // No identity, and settings under which a commit or a push would fail.
+  // The runner's user has no git identity, and has settings under which a commit or a push would fail.
   const hooks = join(rig.userHome, 'hooks');
   await mkdir(hooks);
   for (const hook of ['pre-commit', 'pre-push']) {

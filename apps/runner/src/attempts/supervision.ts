@@ -1,6 +1,6 @@
 import { watch } from 'node:fs';
 import { join } from 'node:path';
-import type { CallToolRequest, CallToolResponse } from '#contracts/gateway/v1/tool';
+import type { CallToolRequest } from '#contracts/gateway/v1/tool';
 import { Loop } from '#loop';
 import { retryUntilReachable } from '../gateway-client.js';
 import type { Step, StepResult } from '../holder-protocol.js';
@@ -111,11 +111,7 @@ function messageRelay(holder: HolderClient, context: Supervision, signal: AbortS
   };
 }
 
-function callTool(
-  call: CallToolRequest,
-  { folder, runner }: Supervision,
-  signal: AbortSignal,
-): Promise<CallToolResponse> {
+function callTool(call: CallToolRequest, { folder, runner }: JobContext, signal: AbortSignal) {
   const options = { token: folder.assignment.token, signal };
   return retryUntilReachable(signal, () => runner.gateway.tools.callTool(call, options)).catch(
     ({ message }: Error) => ({ text: message, refused: true, conclusion: undefined }),

@@ -67,20 +67,14 @@ export interface Scan {
 /**
  * How the files differ from a commit, ignored ones aside. A repository that somebody has made inside
  * the checkout counts as a plain folder. `objects` is a further place to look for the commit.
+ * `prefix` is the folder, with its "/", of a submodule that is to be scanned instead.
  */
-export async function scan(checkout: Checkout, commit: string, objects?: string): Promise<Scan> {
-  return scanRepository(checkout, { prefix: '', commit, objects });
-}
-
-interface Target {
-  /** The repository's folder with a "/", or nothing for the checkout itself. */
-  prefix: string;
-  commit: string;
-  objects?: string;
-}
-
-async function scanRepository(checkout: Checkout, target: Target): Promise<Scan> {
-  const { prefix, commit, objects } = target;
+export async function scan(
+  checkout: Checkout,
+  commit: string,
+  objects?: string,
+  prefix = '',
+): Promise<Scan> {
   const folder = toText(prefix) || '.';
   const env = { folder, commit, excludes: prefix ? '' : excludesOf(checkout) };
   const run = (script: string, input?: string) => checkout.run(script, { env, input, objects });
@@ -122,17 +116,13 @@ async function scanRepository(checkout: Checkout, target: Target): Promise<Scan>
     .map((change) => {
       const newFolder = change.before ? undefined : newFolderOf(change.path);
       const within = prefix.slice(0, -1) || undefined;
-      return {
-        ...change,
-        path: prefix + change.path,
-        within,
-        newFolder: newFolder && prefix + newFolder,
-      };
+      const path = prefix + change.path;
+      return { ...change, path, within, newFolder: newFolder && prefix + newFolder };
     });
 
   // A folder that git still lists whole has a file for its .git, as a linked worktree does.
   for (const path of [...pins.keys(), ...foldersIn(untracked)]) {
-    const inner = await scanRepository(checkout, { prefix: `${prefix}${path}/`, commit: 'HEAD' });
+    const inner = await scan(checkout, 'HEAD', undefined, `${prefix}${path}/`);
     for (const change of inner.changes) changes.push(change);
   }
   return { changes, pins };

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '#installation';
-import { CONFIG_FILE, findRecordingTools, SCENARIOS_FOLDER } from '#recorder';
+import { CONFIG_FILE, SCENARIOS_FOLDER } from '#recorder';
 import type { AttemptFolder } from '../disk/attempt-folder.js';
 import { quote } from '../processes/shell.js';
 import type { RunnerContext } from '../runner-context.js';
 import type { Environment } from '../sandbox/environment.js';
-import { recorderPaths, withoutLinks } from './recorder-sandbox.js';
+import { findTools, recorderPaths } from './recorder-sandbox.js';
 
 /** Demos must not delay a round, so the round starts without demo support after this long. */
 const DEADLINE_MS = 3000;
@@ -33,8 +33,7 @@ export async function demoAuthoringFor(
   const round = await gateway.rounds.getCharge({}, options).catch(unknown);
   if (round?.cardType !== 'story' && round?.cardType !== 'task') return undefined;
 
-  const found = findRecordingTools();
-  const [tools, problem] = 'problem' in found ? [undefined, found.problem] : [withoutLinks(found)];
+  const { tools, problem } = findTools();
   const script = join(path, 'yardmaster-demo');
   const command = [process.execPath, packagePath('bin/yardmaster.js'), 'demo'].map(quote).join(' ');
   writeFileSync(script, `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o700 });

@@ -4,13 +4,7 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { basename, dirname, join, sep } from 'node:path';
 import { packagePath } from '#installation';
-import {
-  findRecordingTools,
-  readResult,
-  type RecordingTools,
-  RESULT_FILE,
-  type Result,
-} from '#recorder';
+import { findRecordingTools, readResult, type RecordingTools, RESULT_FILE } from '#recorder';
 import { realPaths } from '../sandbox/toolchains.js';
 
 /** The sandbox shows only these parts of the package, whose folder may hold anything in a clone. */
@@ -21,10 +15,12 @@ const FONT_CACHE = '/var/cache/fontconfig';
 
 const LARGEST_RESULT = 1024 * 1024;
 
-/** Why this machine cannot record, with the remedy. */
-export function recordingProblem(): string | undefined {
-  const tools = findRecordingTools();
-  return 'problem' in tools ? tools.problem : undefined;
+/** The tools by their real paths, as `recorderPaths` shows them, or why this machine cannot record. */
+export function findTools(): { tools?: RecordingTools; problem?: string } {
+  const found = findRecordingTools();
+  if ('problem' in found) return found;
+  const real = (path: string) => realPaths([path])[0] ?? path;
+  return { tools: { chromium: real(found.chromium), ffmpeg: real(found.ffmpeg) } };
 }
 
 /** What a sandbox must show for the recorder to run in it. `data` is the runner's folder. */
@@ -32,7 +28,7 @@ export function recorderPaths(tools: RecordingTools | undefined, data: string): 
   const searched =
     createRequire(packagePath('package.json')).resolve.paths('playwright-core') ?? [];
   const dependencies = searched.filter((path) => basename(path) === 'node_modules');
-  const programs = realPaths(tools ? [tools.chromium, tools.ffmpeg] : []);
+  const programs = tools ? [tools.chromium, tools.ffmpeg] : [];
   const holdsData = (folder: string) =>
     folder === sep ||
     realPaths([data, homedir()]).some((path) => (path + sep).startsWith(folder + sep));
@@ -42,19 +38,11 @@ export function recorderPaths(tools: RecordingTools | undefined, data: string): 
   return [...code, ...dependencies, ...beside, ...programs, FONT_CACHE].filter(existsSync);
 }
 
-/** Resolves the tools' symbolic links, since `recorderPaths` shows only their real paths. */
-export function withoutLinks({ chromium, ffmpeg }: RecordingTools): RecordingTools {
-  return {
-    chromium: realPaths([chromium])[0] ?? chromium,
-    ffmpeg: realPaths([ffmpeg])[0] ?? ffmpeg,
-  };
-}
-
 /**
  * The repository's app could write to this folder, and a link there would lead out of the sandbox.
  * So once its processes have ended, all but plain files are removed, before anything is read.
  */
-export async function readOutputs(folder: string): Promise<Result | undefined> {
+export async function readOutputs(folder: string) {
   for (const name of await readdir(folder)) {
     const path = join(folder, name);
     const stats = await lstat(path);

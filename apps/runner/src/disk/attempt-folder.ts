@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job } from '#contracts/dispatcher/v1/job';
 import type { Assignment, ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
@@ -6,7 +6,7 @@ import type { Repository } from '#contracts/release/v1/repository';
 import { type HolderState, SPOOL_FILE, spoolLine, STATE_FILE } from '../holder-protocol.js';
 import { StateFile } from '../state-file.js';
 import { DISCARDED, discardTree, removeTree } from './remove-tree.js';
-import { type RunnerFolder, segment } from './runner-folder.js';
+import { pathsIn, type RunnerFolder, segment } from './runner-folder.js';
 
 interface Received extends Assignment {
   job: Job;
@@ -28,10 +28,7 @@ export interface Launch {
 
 export type Report = Partial<Omit<ReportAttemptRequest, 'attempt'>>;
 
-const pathsIn = ({ attempts }: RunnerFolder) =>
-  (existsSync(attempts) ? readdirSync(attempts) : []).map((name) => join(attempts, name));
-
-const receiptIn = (path: string) => new StateFile<Received>(join(path, 'assignment.json'));
+const assignmentIn = (path: string) => new StateFile<Received>(join(path, 'assignment.json'));
 
 /** An attempt's folder. The files that exist in it show how far the attempt has come. */
 export class AttemptFolder {
@@ -63,7 +60,7 @@ export class AttemptFolder {
     const path = join(runner.attempts, segment(assignment.attempt));
     const received = { ...assignment, job, time: Date.now() };
     try {
-      receiptIn(path).write(received);
+      assignmentIn(path).write(received);
     } catch (error) {
       rmSync(path, { recursive: true, force: true });
       throw error;
@@ -73,10 +70,10 @@ export class AttemptFolder {
 
   /** Lists the attempts, oldest first. */
   static list(runner: RunnerFolder): AttemptFolder[] {
-    return pathsIn(runner)
+    return pathsIn(runner.attempts)
       .filter((path) => !path.endsWith(DISCARDED))
       .flatMap((path) => {
-        const received = receiptIn(path).read();
+        const received = assignmentIn(path).read();
         return received ? [new AttemptFolder(path, received)] : [];
       })
       .sort((a, b) => a.assignment.time - b.assignment.time);
@@ -84,7 +81,7 @@ export class AttemptFolder {
 
   /** Finishes the removals that an earlier runner had begun. */
   static async sweep(runner: RunnerFolder): Promise<void> {
-    const discarded = pathsIn(runner).filter((path) => path.endsWith(DISCARDED));
+    const discarded = pathsIn(runner.attempts).filter((path) => path.endsWith(DISCARDED));
     for (const path of discarded) await removeTree(path);
   }
 

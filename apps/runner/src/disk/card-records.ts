@@ -1,10 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Job } from '#contracts/dispatcher/v1/job';
 import { StateFile } from '../state-file.js';
 import { removeTree } from './remove-tree.js';
-import { type RunnerFolder, segment } from './runner-folder.js';
+import { pathsIn, type RunnerFolder, segment } from './runner-folder.js';
 
 /** Records that the runner keeps files for a card. Only a card with a record is ever evicted. */
 export interface CardRecord extends Pick<Job, 'project' | 'card' | 'worktree'> {
@@ -22,9 +21,9 @@ export function recordCardUse(folder: RunnerFolder, { project, card, worktree }:
 
 /** Lists the records, least recently used first. */
 export function listCardRecords(folder: RunnerFolder): CardRecord[] {
-  return (existsSync(folder.cardRecords) ? readdirSync(folder.cardRecords) : [])
-    .filter((name) => /^[\w%]+-\d+\.json$/.test(name))
-    .flatMap((name) => new StateFile<CardRecord>(join(folder.cardRecords, name)).read() ?? [])
+  return pathsIn(folder.cardRecords)
+    .filter((path) => /\/[\w%]+-\d+\.json$/.test(path))
+    .flatMap((path) => new StateFile<CardRecord>(path).read() ?? [])
     .sort((a, b) => a.usedAt - b.usedAt);
 }
 

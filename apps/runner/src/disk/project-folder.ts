@@ -1,20 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '#contracts/release/v1/repository';
 import { Refusal } from '#refusal';
 import type { Gateway } from '../gateway-client.js';
 import { StateFile } from '../state-file.js';
 import { discardTree } from './remove-tree.js';
-import { type RunnerFolder, segment } from './runner-folder.js';
+import { pathsIn, type RunnerFolder, segment } from './runner-folder.js';
 
 type Owner = Pick<Repository, 'project' | 'id'>;
 
 const ownerFile = (path: string) => new StateFile<Owner>(join(path, 'project.json'));
-
-function hasWorktrees(path: string): boolean {
-  const worktrees = join(path, 'worktrees');
-  return existsSync(worktrees) && readdirSync(worktrees).length > 0;
-}
 
 /**
  * A new project can take the key of a removed one, and must not get its mirror. The old folder is
@@ -37,12 +32,9 @@ export async function dropRemovedProjects(
   gateway: Gateway,
   signal: AbortSignal,
 ) {
-  const paths = [folder.projects, folder.kept].flatMap((parent) =>
-    (existsSync(parent) ? readdirSync(parent) : []).map((name) => join(parent, name)),
-  );
-  for (const path of paths) {
+  for (const path of [folder.projects, folder.kept].flatMap(pathsIn)) {
     const owner = ownerFile(path).read();
-    if (!owner || hasWorktrees(path)) continue;
+    if (!owner || pathsIn(join(path, 'worktrees')).length > 0) continue;
     const isGone =
       path !== folder.project(owner.project) ||
       (await gateway.repositories.getRepository({ project: owner.project }, { signal }).then(

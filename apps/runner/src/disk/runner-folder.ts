@@ -1,10 +1,14 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 /** Makes a name from the server safe as one segment of a path or of a ref. */
 export function segment(name: string): string {
   return name.replace(/[^\w-]|^-|^$/g, (found) => `%${Buffer.from(found).toString('hex')}`);
 }
+
+/** The paths in a folder, or none if the folder is missing. */
+export const pathsIn = (folder: string) =>
+  (existsSync(folder) ? readdirSync(folder) : []).map((name) => join(folder, name));
 
 /** The layout of the runner's folder. */
 export class RunnerFolder {

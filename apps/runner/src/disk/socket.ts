@@ -38,11 +38,8 @@ export async function lockFolder(folder: string): Promise<() => void> {
   const owner = await dial(path);
   if (owner) {
     owner.destroy();
-    throw new Refusal(
-      'FAILED_PRECONDITION',
-      'RUNNER_RUNNING',
-      `Another runner is using ${folder}; stop it, or give this one its own YARDMASTER_HOME.`,
-    );
+    const sentence = `Another runner is using ${folder}; stop it, or give this one its own YARDMASTER_HOME.`;
+    throw new Refusal('FAILED_PRECONDITION', 'RUNNER_RUNNING', sentence);
   }
   await rm(path, { force: true });
   const server = createServer((socket) => socket.destroy());

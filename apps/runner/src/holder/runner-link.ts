@@ -26,10 +26,7 @@ interface Events {
 export class RunnerLink extends EventEmitter<Events> {
   private runner?: Socket;
   private lastCall = 0;
-  private readonly calls = new Map<
-    number,
-    { request: Request; resolve: (result: unknown) => void }
-  >();
+  private readonly calls = new Map<number, { request: Request; resolve(result: unknown): void }>();
 
   /** Resolves to nothing if the runner leaves without giving this holder a job. */
   async awaitJob(path: string): Promise<JobSpec | undefined> {

@@ -1,14 +1,11 @@
 import { type DeployTask, Result } from '#contracts/dispatcher/v1/job';
 import { COMMAND_DEFAULTS, type HolderJob } from './job-kind.js';
-import { confine, prepareCheckout, throwawayClone } from './preparation.js';
+import { prepareCommands } from './preparation.js';
 
 /** Runs a release's deploy, smoke or rollback command in a clean checkout of its commit. */
 export const deployJob = (task: DeployTask): HolderJob => ({
   label: task.step,
-  async prepare(context) {
-    const ready = await prepareCheckout(context, throwawayClone(context, task));
-    return { ...ready, shell: confine(context, ready.variables, { env: task.variables }) };
-  },
+  prepare: (context) => prepareCommands(context, task, task.variables),
   run: {
     ...COMMAND_DEFAULTS,
     title: `${task.step} command`,

@@ -8,6 +8,7 @@ import type { Access, Confinement } from '../sandbox/sandbox.js';
 import { whenAborted } from '../when-aborted.js';
 import type { FilledCheckout, JobContext } from './job-kind.js';
 
+type Revision = { branch?: string; commit?: string };
 type Fill = (heads: Heads) => Promise<FilledCheckout>;
 
 /** Fetches the repository and fills the checkout, while it waits for the secrets and `alongside`. */
@@ -19,11 +20,10 @@ export async function prepareCheckout(
   const { folder, runner, checkout } = context;
   const signal = context.signals.stopped;
   // The fetch is shared with other jobs, so a stop leaves it running.
-  const fetching = Promise.race([
-    checkout.origin.fetch(folder.job.baseBranch),
-    whenAborted(signal),
-  ]);
-  const filling = fetching.then((heads) => (heads ? fill(heads) : { notes: [] }));
+  const fetching = checkout.origin.fetch(folder.job.baseBranch);
+  const filling = Promise.race([fetching, whenAborted(signal)]).then((heads) =>
+    heads ? fill(heads) : { notes: [] },
+  );
   const secrets = retryUntilReachable(signal, () =>
     runner.gateway.secrets.getAttemptSecrets({ attempt: folder.id }, { signal }),
   );
@@ -38,11 +38,14 @@ export async function prepareCheckout(
   }
 }
 
+/** All that a job needs whose commands run in a clean checkout. `env` is added to their variables. */
+export async function prepareCommands(context: JobContext, at: Revision, env?: Environment) {
+  const ready = await prepareCheckout(context, throwawayClone(context, at));
+  return { ...ready, shell: confine(context, ready.variables, { env }) };
+}
+
 /** Clones at `commit`, else at the head of `branch`, else at the head of the base branch. */
-export function throwawayClone(
-  { folder, checkout }: JobContext,
-  wanted: { branch?: string; commit?: string },
-): Fill {
+export function throwawayClone({ folder, checkout }: JobContext, wanted: Revision): Fill {
   return async (heads) => {
     const { origin } = checkout;
     const branch = wanted.branch || heads.baseBranch;

@@ -1,12 +1,7 @@
 import { closeSync, openSync, readSync, realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import which from 'which';
-import {
-  type CheckTask,
-  type HiddenTool,
-  type Outcome,
-  Result,
-} from '#contracts/dispatcher/v1/job';
+import { type CheckTask, type Outcome, Result } from '#contracts/dispatcher/v1/job';
 import { splitPaths, toText } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { scan } from '../checkouts/scan.js';
@@ -55,7 +50,7 @@ async function withFindings(task: CheckTask, ran: Outcome, { folder, checkout }:
 }
 
 /** Finds the programs that the output says are missing, but that the runner's own user could run. */
-async function findHiddenTools(checkout: Checkout, output: string): Promise<HiddenTool[]> {
+async function findHiddenTools(checkout: Checkout, output: string) {
   const missed = MISSED.flatMap((pattern) => [...output.matchAll(pattern)]);
   const candidates = [...new Set(missed.map(([, name = '']) => name))]
     .flatMap((name) => filesOf(name).map((path) => ({ name, path })))

@@ -7,7 +7,8 @@ import { RunnerFolder } from '../disk/runner-folder.js';
 import { BUILT_IN } from './programs.js';
 
 // A program's binary is an optional dependency, and Node 20 runs more than `engines` admits.
-const INSTALL = 'install --ignore-scripts --include=optional --engine-strict=false --no-audit';
+const INSTALL =
+  'npm install --ignore-scripts --include=optional --engine-strict=false --no-audit'.split(' ');
 
 /** Installs an agent program with npm, and returns its folder, which appears whole or not at all. */
 export async function installAgent(
@@ -18,11 +19,8 @@ export async function installAgent(
   const release = BUILT_IN.get(name)?.release;
   if (!release) {
     const known = [...BUILT_IN].flatMap(([each, program]) => (program.release ? [each] : []));
-    throw new Refusal(
-      'INVALID_ARGUMENT',
-      'UNKNOWN_PROGRAM',
-      `Yardmaster cannot install an agent program named ${name}; choose one of ${known.join(', ')}, or describe yours under \`programs\` in runner.json.`,
-    );
+    const sentence = `Yardmaster cannot install an agent program named ${name}; choose one of ${known.join(', ')}, or describe yours under \`programs\` in runner.json.`;
+    throw new Refusal('INVALID_ARGUMENT', 'UNKNOWN_PROGRAM', sentence);
   }
   const folder = RunnerFolder.create(home);
   const target = release.folder(folder);
@@ -41,14 +39,7 @@ export async function installAgent(
   progress?.(`Installing ${title} (${wanted.join(', ')}; about ${megabytes} MB)`);
   const draft = await mkdtemp(join(folder.agents, 'installing-'));
   try {
-    await run(title, [
-      'npm',
-      ...INSTALL.split(' '),
-      '--global=false',
-      '--prefix',
-      draft,
-      ...wanted,
-    ]);
+    await run(title, [...INSTALL, '--global=false', '--prefix', draft, ...wanted]);
     // The program is tried, because npm skips an optional dependency that it could not fetch.
     await run(title, [...start(join(draft, 'node_modules')), ...smokeTestArgs], { HOME: draft });
     await rename(draft, target).catch((error: unknown) => {
@@ -60,21 +51,11 @@ export async function installAgent(
   }
 }
 
-async function run(
-  title: string,
-  [program = '', ...args]: string[],
-  env?: NodeJS.ProcessEnv,
-): Promise<void> {
-  const { failed, stderr, code } = await execa(program, args, {
-    env,
-    extendEnv: !env,
-    reject: false,
-  });
+async function run(title: string, [program = '', ...args]: string[], env?: NodeJS.ProcessEnv) {
+  const options = { env, extendEnv: !env, reject: false };
+  const { failed, stderr, code } = await execa(program, args, options);
   if (!failed) return;
   const cause = /^(?:npm error (?!code)|Error: )(.+)/m.exec(stderr)?.[1] ?? `${program}: ${code}`;
-  throw new Refusal(
-    'FAILED_PRECONDITION',
-    'INSTALL_FAILED',
-    `${title} could not be installed (${cause}); check that npm works and reaches its registry, then try again.`,
-  );
+  const sentence = `${title} could not be installed (${cause}); check that npm works and reaches its registry, then try again.`;
+  throw new Refusal('FAILED_PRECONDITION', 'INSTALL_FAILED', sentence);
 }

@@ -33,3 +33,9 @@ export class HeldBack extends Refusal {
     return this.objection.needsPerson ?? false;
   }
 }
+
+/** For a `catch`: returns the objection if the work was held back, and rethrows any other error. */
+export function objectionIn(error: unknown): Objection {
+  if (error instanceof HeldBack) return error.objection;
+  throw error;
+}

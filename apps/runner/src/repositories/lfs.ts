@@ -34,11 +34,10 @@ export async function usesLfs(git: Git, commit: string): Promise<boolean> {
 export async function fetchLfs(mirror: Mirror, commits: string[], trusted: string): Promise<void> {
   for (const commit of new Set(commits)) {
     if (!(await usesLfs(mirror.git, commit))) continue;
-    await runLfs(mirror, trusted, ['fetch', 'origin', commit]).catch((error: unknown) => {
-      if (!(error instanceof GitError)) throw error;
-      const sentence = `The runner could not fetch the Git LFS files of ${mirror.remote.url} (${causeOf(error)}); see that \`git lfs fetch\` works in a fresh clone, then run the card again.`;
-      throw new Refusal('ABORTED', 'LFS_FETCH_FAILED', sentence);
-    });
+    const cause = await runLfs(mirror, trusted, ['fetch', 'origin', commit]);
+    if (cause === undefined) continue;
+    const sentence = `The runner could not fetch the Git LFS files of ${mirror.remote.url} (${cause}); see that \`git lfs fetch\` works in a fresh clone, then run the card again.`;
+    throw new Refusal('ABORTED', 'LFS_FETCH_FAILED', sentence);
   }
 }
 
@@ -46,29 +45,29 @@ export async function fetchLfs(mirror: Mirror, commits: string[], trusted: strin
 export async function uploadLfs(mirror: Mirror, oids: string[], trusted: string): Promise<void> {
   for (let start = 0; start < oids.length; start += UPLOADS_AT_ONCE) {
     const batch = oids.slice(start, start + UPLOADS_AT_ONCE);
-    await runLfs(mirror, trusted, ['push', '--object-id', 'origin', ...batch]).catch(
-      (error: unknown) => {
-        if (!(error instanceof GitError)) throw error;
-        throw new HeldBack({
-          problem: `The upload of Git LFS files to ${mirror.remote.url} failed (${causeOf(error)})`,
-          fix: 'try again, or mend what the server objects to',
-          mayBeHistory: true,
-        });
-      },
-    );
+    const cause = await runLfs(mirror, trusted, ['push', '--object-id', 'origin', ...batch]);
+    if (cause === undefined) continue;
+    throw new HeldBack({
+      problem: `The upload of Git LFS files to ${mirror.remote.url} failed (${cause})`,
+      fix: 'try again, or mend what the server objects to',
+      mayBeHistory: true,
+    });
   }
 }
 
-async function runLfs(mirror: Mirror, trusted: string, args: string[]): Promise<void> {
+/** Returns the cause if git fails. */
+async function runLfs(mirror: Mirror, trusted: string, args: string[]) {
   const { git, remote, signal } = mirror;
-  // In a bare repository, git-lfs reads .lfsconfig from HEAD.
-  await mirror.detachHead(trusted);
   const settings = ['-c', `remote.origin.url=${remote.url}`, '-c', 'lfs.locksverify=false'];
-  await git.run([...settings, 'lfs', ...args], { fetches: true, signal });
-}
-
-/** git-lfs prints its progress first, and the cause last. */
-function causeOf({ stderr, message }: GitError): string {
-  const lines = stderr.split('\n').filter((line) => line.trim());
-  return lines.slice(-2).join(' ').slice(0, 500) || message;
+  try {
+    // In a bare repository, git-lfs reads .lfsconfig from HEAD.
+    await mirror.detachHead(trusted);
+    await git.run([...settings, 'lfs', ...args], { fetches: true, signal });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    // git-lfs prints its progress first, and the cause last.
+    const lines = error.stderr.split('\n').filter((line) => line.trim());
+    return lines.slice(-2).join(' ').slice(0, 500) || error.message;
+  }
 }

@@ -44,24 +44,21 @@ export class Origin {
   private readonly pushes = pLimit(PUSHES_AT_ONCE);
 
   constructor(
-    private current: Repository,
+    public repository: Repository,
     private readonly services: OriginServices,
   ) {
-    this.mirror = this.newMirror(services.folder.mirror(current.project), current.url);
-    this.submodulesPath = services.folder.submoduleMirrors(current.project);
+    this.mirror = this.newMirror(services.folder.mirror(repository.project), repository.url);
+    this.submodulesPath = services.folder.submoduleMirrors(repository.project);
   }
 
-  get repository(): Repository {
-    return this.current;
-  }
-
-  set repository(repository: Repository) {
-    this.current = repository;
+  /** The project's settings may have changed since the last job. */
+  update(repository: Repository): void {
+    this.repository = repository;
     this.mirror.remote = this.remoteAt(repository.url);
   }
 
   get committer(): Committer {
-    const { project, commitAuthor = DEFAULT_COMMITTER, signsCommits } = this.current;
+    const { project, commitAuthor = DEFAULT_COMMITTER, signsCommits } = this.repository;
     const sign = async (commit: string) => {
       const { repositories } = this.services.gateway;
       return (await this.ask((options) => repositories.signCommit({ project, commit }, options)))
@@ -78,11 +75,11 @@ export class Origin {
     return mirror;
   }
 
-  async fetch(baseBranch = this.current.baseBranch): Promise<Heads> {
-    const { url, project } = this.current;
+  async fetch(baseBranch = this.repository.baseBranch): Promise<Heads> {
+    const { url, project } = this.repository;
     const branches = await this.mirror.fetch().catch((error: Error) => {
       const remedy =
-        this.current.forge === 'git'
+        this.repository.forge === 'git'
           ? 'check that it is there, and that git on the runner can read it'
           : "check that it can reach the forge, and the credential in the project's settings";
       const sentence = `The runner could not fetch ${url} (${error.message}); ${remedy}, then run the card again.`;
@@ -91,7 +88,7 @@ export class Origin {
     const base = branches.get(baseBranch);
     if (base) return { baseBranch, base, branches };
     const change =
-      baseBranch === this.current.baseBranch
+      baseBranch === this.repository.baseBranch
         ? `name the new base with \`yardmaster project set ${project} --base BRANCH\``
         : "change the card's base";
     const sentence = `${url} has no branch named ${baseBranch}; push it or, if it was renamed, ${change}, then run the card again.`;
@@ -103,7 +100,7 @@ export class Origin {
     if (await this.mirror.has(commit)) return commit;
     await this.mirror.fetchRefs(savedRefOf(card, '*'));
     if (await this.mirror.has(commit)) return commit;
-    const sentence = `No branch of ${this.current.url} has the commit ${commit}; push it again, then run the card again.`;
+    const sentence = `No branch of ${this.repository.url} has the commit ${commit}; push it again, then run the card again.`;
     throw new Refusal('NOT_FOUND', 'NO_SUCH_COMMIT', sentence);
   }
 
@@ -116,7 +113,7 @@ export class Origin {
       try {
         await new Git(from, remote).run([...args, `${commit}:${ref}`], { signal });
       } catch (error) {
-        throw error instanceof GitError ? pushFailure(error, ref, this.current) : error;
+        throw error instanceof GitError ? pushFailure(error, ref, this.repository) : error;
       }
     });
   }
@@ -124,7 +121,7 @@ export class Origin {
   /** Recognises the project's secrets as they are now, and this runner's model keys. */
   async secretScanner(): Promise<SecretScanner> {
     const { gateway, programs } = this.services;
-    const { project } = this.current;
+    const { project } = this.repository;
     const { fingerprints } = await this.ask((options) =>
       gateway.secrets.listSecretFingerprints({ project }, options),
     );
@@ -141,7 +138,7 @@ export class Origin {
   /** The forge's credential may expire, so it is asked for anew for each command, and kept nowhere. */
   private remoteAt(url: string) {
     const authorization = async () => {
-      const { project, forge, url: own } = this.current;
+      const { project, forge, url: own } = this.repository;
       if (forge === 'git') return undefined;
       const request = { project, submoduleUrl: url === own ? undefined : url };
       const { forges } = this.services.gateway;

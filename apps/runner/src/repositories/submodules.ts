@@ -77,19 +77,13 @@ export class Submodules {
       const url = resolveUrl(module.url, above.url);
       const known = trusted.find((each) => each.url === module.url);
       const { mirror, problem } = known ? await this.fetch(above, module, refresh) : {};
-      fetched.push({
-        above: above.folder,
-        name: module.name,
-        path: module.path,
-        url,
-        mirror,
-        problem,
-      });
+      const { name, path } = module;
+      fetched.push({ above: above.folder, name, path, url, mirror, problem });
       if (!mirror) continue;
       await fetchLfs(mirror, [module.commit], module.commit);
       const inner = await readSubmodules(mirror.git, module.commit);
       const superproject = {
-        folder: posix.join(above.folder, module.path),
+        folder: posix.join(above.folder, path),
         url,
         upstream: resolveUrl(module.url, above.upstream),
         localGitFolder: localCopyOf(module, above),

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { RoundTask } from '#contracts/dispatcher/v1/job';
+import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
 import { contains } from '#git';
 import { Refusal } from '#refusal';
 import { isWithin, toLatin1 } from '../checkouts/change.js';
@@ -36,12 +36,14 @@ export interface Prepared {
   notes: string[];
 }
 
-interface PrepareOptions {
-  cardUid: string;
-  baseBranch?: string;
+export interface WorktreePaths {
+  /** The runner's own files for the worktree. */
   state: string;
+  /** Where a worktree that can be neither used nor saved is put aside. */
   kept: string;
 }
+
+type Options = WorktreePaths & Pick<Job, 'cardUid' | 'baseBranch'>;
 
 /** Where a round begins, and what an earlier agent has left uncommitted there. */
 interface Start {
@@ -70,28 +72,28 @@ export async function openWorktree(context: WorktreeContext): Promise<void> {
 export async function prepareWorktree(
   context: WorktreeContext,
   task: RoundTask,
-  places: PrepareOptions,
+  options: Options,
 ): Promise<Prepared> {
   const { checkout, staging, metadata, heads } = context;
   refuseForeign(context, task.branch);
   const prepared: Prepared = { notes: [] };
-  await moveAsideOtherCard(context, places, prepared);
+  await moveAsideOtherCard(context, options, prepared);
   await claimBranch(context, task);
   if (metadata.exists) {
     const forkPoints = [...new Set([...task.forkPoints, ...(metadata.read().forkPoints ?? [])])];
-    metadata.update({ cardUid: places.cardUid, baseBranch: places.baseBranch, forkPoints });
+    metadata.update({ cardUid: options.cardUid, baseBranch: options.baseBranch, forkPoints });
   }
 
   let start: Start | undefined;
   if (existsSync(checkout.path)) {
-    start = await reuse(context, task.branch, places, prepared).catch(async (error: unknown) => {
+    start = await reuse(context, task.branch, options, prepared).catch(async (error: unknown) => {
       if (!(error instanceof CheckoutError) || (await isDiskFull(checkout.path))) throw error;
-      await putAside(context, places, error, prepared);
+      await putAside(context, options, error.detail, prepared);
       return undefined;
     });
   }
   const isNew = !start;
-  start ??= await create(context, task, places);
+  start ??= await create(context, task, options);
 
   const { commit, files, own } = start;
   // A new clone in which nothing else happens needs no scan before the agent starts.
@@ -101,8 +103,8 @@ export async function prepareWorktree(
   const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
   metadata.update({ start: commit, settingUp });
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
-  const options = { git: staging.git, commit, refresh: true, busy };
-  prepared.notes.push(...(await checkOutSubmodules(checkout, heads, options)));
+  const submodules = { git: staging.git, commit, refresh: true, busy };
+  prepared.notes.push(...(await checkOutSubmodules(checkout, heads, submodules)));
   if (!task.setupCommand) await recordSetUp(context);
   else prepared.hasWork = own.length > 0 || !(await contains(staging.git, heads.base, commit));
   return prepared;
@@ -120,14 +122,10 @@ function refuseForeign({ checkout, metadata, heads }: WorktreeContext, branch: s
 }
 
 /** After a restore, a new card can have the key of one whose worktree is still here. */
-async function moveAsideOtherCard(
-  context: WorktreeContext,
-  places: PrepareOptions,
-  into: Prepared,
-) {
+async function moveAsideOtherCard(context: WorktreeContext, options: Options, into: Prepared) {
   const { cardUid } = context.metadata.read();
-  if (!cardUid || !places.cardUid || cardUid === places.cardUid) return;
-  const kept = await moveAside(context.checkout.path, context, places);
+  if (!cardUid || !options.cardUid || cardUid === options.cardUid) return;
+  const kept = await moveAside(context.checkout.path, context, options);
   context.metadata.reset({});
   into.notes.push(
     `The runner had a worktree of another card with this key. It is kept in ${kept} there.`,
@@ -135,18 +133,13 @@ async function moveAsideOtherCard(
 }
 
 /** Returns nothing if the worktree was of another branch, and has made way for a new one. */
-async function reuse(
-  context: WorktreeContext,
-  branch: string,
-  places: PrepareOptions,
-  into: Prepared,
-) {
+async function reuse(context: WorktreeContext, branch: string, options: Options, into: Prepared) {
   const { checkout, metadata } = context;
   if (metadata.read().branch === branch) {
     return resume(context, into).catch(async (error: unknown) => {
       if (!(error instanceof CheckoutError) || (await isDiskFull(checkout.path))) throw error;
       // Only the git folder is moved aside, since the files may well be sound.
-      const kept = await moveAside(join(checkout.path, '.git'), context, places);
+      const kept = await moveAside(join(checkout.path, '.git'), context, options);
       into.notes.push(
         `Git could not use the worktree's git folder (${error.detail}), so that is kept in ${kept} on the runner, and the round goes on with the files.`,
       );
@@ -156,7 +149,7 @@ async function reuse(
   await openWorktree(context);
   const { ref, unsaved } = await saveWork(context, await takeSnapshot(context));
   into.savedRef = ref;
-  if (unsaved) await putAside(context, places, { detail: unsaved }, into);
+  if (unsaved) await putAside(context, options, unsaved, into);
   else await discardTree(checkout.path);
   return undefined;
 }
@@ -164,11 +157,8 @@ async function reuse(
 /** Brings a worktree of the same branch up to date, with the files that the last round left. */
 async function resume(context: WorktreeContext, into: Prepared): Promise<Start> {
   const { checkout, staging, heads } = context;
-  await fetchLfs(
-    checkout.origin.mirror,
-    [remoteHeadOf(context) ?? heads.base, heads.base],
-    heads.base,
-  );
+  const remote = remoteHeadOf(context) ?? heads.base;
+  await fetchLfs(checkout.origin.mirror, [remote, heads.base], heads.base);
   await openWorktree(context);
   const { commit, files, snapshot, savedRef } = await syncWorktree(context);
   await fetchOrigin(checkout, heads);
@@ -178,28 +168,18 @@ async function resume(context: WorktreeContext, into: Prepared): Promise<Start> 
   return { commit, files, own: [...changed.map(({ path }) => path), ...snapshot.bulk.paths] };
 }
 
-async function create(
-  context: WorktreeContext,
-  task: RoundTask,
-  places: PrepareOptions,
-): Promise<Start> {
+async function create(context: WorktreeContext, task: RoundTask, options: Options): Promise<Start> {
   const { card, checkout, staging, metadata, heads } = context;
   const { branch, startCommit, forkPoints } = task;
   const remote = heads.branches.get(branch);
   const saved = !remote && startCommit && (await checkout.origin.requireCommit(startCommit, card));
   const commit = saved ? await resumePointOf(context, saved) : (remote ?? heads.base);
-  await discardTree(places.state);
+  await discardTree(options.state);
   // Until the clone is complete it has no branch, and all that it holds counts as set-up's.
   const settingUp = { since: Date.now(), files: commit, own: [] };
   const newBranch = task.newBranch && !remote;
-  metadata.reset({
-    cardUid: places.cardUid,
-    newBranch,
-    baseBranch: places.baseBranch,
-    forkPoints,
-    start: commit,
-    settingUp,
-  });
+  const { cardUid, baseBranch } = options;
+  metadata.reset({ cardUid, newBranch, baseBranch, forkPoints, start: commit, settingUp });
   await Promise.all([clone(checkout, heads, { branch, commit }), staging.init()]);
   if (saved && saved !== commit) await restoreNestedWork(context, saved);
   await recordRemoteHead(context, remote);
@@ -210,17 +190,17 @@ async function create(
 
 async function putAside(
   context: WorktreeContext,
-  places: PrepareOptions,
-  { detail }: { detail: string },
+  options: Options,
+  detail: string,
   into: Prepared,
-): Promise<void> {
-  const kept = await moveAside(context.checkout.path, context, places);
+) {
+  const kept = await moveAside(context.checkout.path, context, options);
   into.notes.push(
     `The card's earlier worktree could be neither used nor saved whole (${detail}), so it is kept in ${kept} on the runner.`,
   );
 }
 
-async function moveAside(path: string, { card }: WorktreeContext, { kept }: PrepareOptions) {
+async function moveAside(path: string, { card }: WorktreeContext, { kept }: Options) {
   const folder = join(kept, `${card}-${new Date().toISOString().replace(/\D/g, '')}`);
   await mkdir(folder, { recursive: true });
   const to = join(folder, basename(path));

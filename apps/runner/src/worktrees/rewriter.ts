@@ -15,12 +15,8 @@ export async function rewrite(context: WorktreeContext, head: string): Promise<s
   const { rewritten = {}, pushed, start } = metadata.read();
   if (rewritten[head]) return rewritten[head];
   if (head === start || head === pushed) return head;
-  const done = [
-    pushed,
-    start,
-    ...Object.entries(rewritten).flat(),
-    ...(await formerBases(context)),
-  ];
+  const former = await formerBases(context);
+  const done = [pushed, start, ...Object.entries(rewritten).flat(), ...former];
   const { commits: ids, boundary } = await staging.newCommits([head], done);
   if (ids.length === 0) return head;
 

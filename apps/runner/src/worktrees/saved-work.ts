@@ -1,6 +1,6 @@
 import { mergeBase } from '#git';
 import { joinPaths, listPaths } from '../checkouts/change.js';
-import { HeldBack, type Objection } from '../repositories/held-back.js';
+import { type Objection, objectionIn } from '../repositories/held-back.js';
 import { savedRefOf } from '../repositories/origin.js';
 import { commitAs, formerBases, type WorktreeContext } from './context.js';
 import { collectNestedWork } from './nested-work.js';
@@ -50,10 +50,7 @@ export async function saveWork(context: WorktreeContext, snapshot: Snapshot): Pr
   const commit = isAlone ? files : await commitAs(context, tree, [files, ...others], JOINS);
   const result = await saveCommit(context, commit).then(
     (ref): Saved => ({ ref }),
-    (error: unknown) => {
-      if (!(error instanceof HeldBack)) throw error;
-      return savePart(context, commit, error.objection);
-    },
+    (error: unknown) => savePart(context, commit, objectionIn(error)),
   );
   metadata.update({ saved: { content, ...result } });
   return { ref: result.ref, unsaved: result.unsaved ?? unsaved };
@@ -103,11 +100,6 @@ async function savePart(
     .map(({ path, before }): [string, string] => [path, before]);
   const part = await squashUnpushed(context, commit, await staging.editTree(commit, undone));
   if ((await staging.listNew([], [part])).length === 0) return { unsaved };
-  return saveCommit(context, part).then(
-    (ref) => ({ ref, unsaved }),
-    (error: unknown) => {
-      if (error instanceof HeldBack) return { unsaved };
-      throw error;
-    },
-  );
+  const saved = await saveCommit(context, part).catch(objectionIn);
+  return typeof saved === 'string' ? { ref: saved, unsaved } : { unsaved };
 }

@@ -1,7 +1,7 @@
 import { listPaths, splitPaths } from '../checkouts/change.js';
 import { writeExcludes } from '../checkouts/git-config.js';
 import { type FileChange, scan } from '../checkouts/scan.js';
-import { HeldBack } from '../repositories/held-back.js';
+import { objectionIn } from '../repositories/held-back.js';
 import { Baseline } from './baseline.js';
 import type { WorktreeContext } from './context.js';
 import { saveCommit } from './saved-work.js';
@@ -68,7 +68,6 @@ async function saveUndone(context: WorktreeContext, files: string, undone: FileC
   try {
     return `${what}; they are saved as ${await saveCommit(context, files)}.`;
   } catch (error) {
-    if (!(error instanceof HeldBack)) throw error;
-    return `${what}, which could not be saved: ${error.objection.problem}.`;
+    return `${what}, which could not be saved: ${objectionIn(error).problem}.`;
   }
 }

@@ -3,32 +3,25 @@ import { rm } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Brief } from '#contracts/board/v1/round';
-import { type Job, type RoundTask } from '#contracts/dispatcher/v1/job';
+import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
 import { toLatin1 } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { writeExcludes, writeGitConfig } from '../checkouts/git-config.js';
 import { discardTree } from '../disk/remove-tree.js';
 import type { Advice } from '../holder-protocol.js';
-import { HeldBack, type Objection } from '../repositories/held-back.js';
+import { type Objection, objectionIn } from '../repositories/held-back.js';
 import type { Heads } from '../repositories/origin.js';
 import { adviceBeforeFinish } from './advice.js';
 import type { WorktreeContext } from './context.js';
 import { type ConfirmLease, pushFastForward, syncWorktree, type SyncResult } from './delivery.js';
 import { WorktreeMetadata } from './metadata.js';
-import { prepareWorktree, openWorktree, type Prepared } from './preparation.js';
+import { prepareWorktree, openWorktree, type Prepared, type WorktreePaths } from './preparation.js';
 import { type Saved, saveNestedWork, saveWork } from './saved-work.js';
 import { recordSetUp } from './set-up.js';
 import { takeSnapshot } from './snapshot.js';
 import { Staging } from './staging.js';
 
 const BRANCH_HEAD = 'git rev-parse -q --verify "refs/heads/$branch^{commit}" || true';
-
-export interface WorktreePaths {
-  /** The runner's own files for the worktree. */
-  state: string;
-  /** Where a worktree that can be neither used nor saved is put aside. */
-  kept: string;
-}
 
 /** A card's lasting checkout. It gets the agent's commits onto the card's branch. */
 export class Worktree {
@@ -89,8 +82,7 @@ export class Worktree {
         await pushFastForward(context, head, lease);
         this.seen = { head };
       } catch (error) {
-        if (!(error instanceof HeldBack)) throw error;
-        this.seen = { head, objection: error.objection };
+        this.seen = { head, objection: objectionIn(error) };
       }
       return this.seen.objection?.problem === before?.problem ? undefined : this.seen.objection;
     });

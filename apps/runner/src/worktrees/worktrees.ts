@@ -60,7 +60,7 @@ export class Worktrees {
   private origin(repository: Repository): Origin {
     claimProjectFolder(this.services.folder, repository);
     const origin = this.origins.get(repository.project) ?? new Origin(repository, this.services);
-    origin.repository = repository;
+    origin.update(repository);
     this.origins.set(repository.project, origin);
     return origin;
   }

@@ -1,5 +1,11 @@
 import { mergeBase } from '#git';
-import { isRegularFile, joinPaths, listPaths, splitPaths } from '../../checkouts/change.js';
+import {
+  type Change,
+  isRegularFile,
+  joinPaths,
+  listPaths,
+  splitPaths,
+} from '../../checkouts/change.js';
 import { type Guard, type Push, readObjects } from './guard.js';
 
 /** A line of "=======" alone does not count, since it also underlines headings. */
@@ -31,28 +37,19 @@ export const conflictMarkers: Guard = async (push) => {
 
 async function withMoreMarkers(push: Push, since: string): Promise<string[]> {
   const changes = await push.staging.diff(since, push.commit);
-  const now = await countMarkers(
-    push,
-    changes.map(({ after }) => after),
-  );
+  const now = await countMarkers(push, changes, 'after');
   const marked = changes.filter(({ after }) => now.has(after));
   if (marked.length === 0) return [];
-  const then = await countMarkers(
-    push,
-    changes.map(({ before }) => before),
-  );
+  const then = await countMarkers(push, changes, 'before');
   // A file that has only been moved brings its markers along.
   const isMoved = (after: string) => changes.some(({ before }) => before === after);
-  return marked
-    .filter(
-      ({ before, after }) => (now.get(after) ?? 0) > (then.get(before) ?? 0) && !isMoved(after),
-    )
-    .map(({ path }) => path);
+  const hasMore = ({ before, after }: Change) => (now.get(after) ?? 0) > (then.get(before) ?? 0);
+  return marked.filter((each) => hasMore(each) && !isMoved(each.after)).map(({ path }) => path);
 }
 
 /** Counts the markers in each text file that has any, on one side of the changes. */
-async function countMarkers(push: Push, sides: string[]): Promise<Map<string, number>> {
-  const files = [...new Set(sides.filter(isRegularFile))];
+async function countMarkers(push: Push, changes: Change[], which: 'before' | 'after') {
+  const files = [...new Set(changes.map((change) => change[which]).filter(isRegularFile))];
   const objects = files.map((side) => ({ id: side.slice(7), path: side }));
   const counts = new Map<string, number>();
   const binaries = new Set<string>();
