@@ -14,7 +14,10 @@ import { readOutputs } from './recorder-sandbox.js';
 /** These ports lie below the range that a system uses for outgoing connections. */
 const PORTS = [20_000, 30_000] as const;
 
-/** Runs the recorder, in the holder, and leaves no process of it or of the app behind. */
+/**
+ * Runs the recorder, in the holder, and leaves no process of it or of the app behind. A running
+ * holder loads this file late, perhaps after an upgrade, so keep its path and this signature.
+ */
 export async function record(
   { scenario }: DemoTask,
   { confinement, ...recording }: RecordingSpec,
