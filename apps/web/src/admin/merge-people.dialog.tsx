@@ -1,10 +1,10 @@
-import { Modal, Select, Stack, Text } from '@mantine/core';
+import { Select, Text } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Person } from '#browser-contracts/gateway/v1/people';
 import { useCommand } from '../design/command.hook.js';
-import { SubmitButton, submitProps } from '../design/form.view.js';
-import { Notice, RefusalNotice } from '../design/notice.view.js';
+import { FormDialog } from '../design/form.dialog.js';
+import { Notice } from '../design/notice.view.js';
 import { people } from '../people/people-clients.js';
 
 interface Props {
@@ -22,33 +22,32 @@ export function MergeDialog({ person, everyone, onClose }: Props) {
   });
   const others = everyone.filter(({ id }) => id !== person.id);
   return (
-    <Modal opened title={`Merge ${person.name} into somebody else`} size={520} onClose={onClose}>
-      <form {...submitProps(merge.mutate)}>
-        <Stack>
-          <Text size="sm" c="dimmed">
-            For one human who is here twice. The one who stays keeps their name, and gets the roles,
-            cards, drafts, keys and ways to sign in of both.
-          </Text>
-          <Select
-            label="Who stays"
-            searchable
-            nothingFoundMessage="Nobody else is called that."
-            data={others.map(({ id, name }) => ({ value: id, label: name }))}
-            value={into}
-            onChange={(value) => setInto(value ?? '')}
-          />
-          {kept && (
-            <Notice icon={IconAlertTriangle} tone="attention">
-              {consequencesOf(person, kept).join(' ')}
-            </Notice>
-          )}
-          <RefusalNotice error={merge.error} />
-          <SubmitButton disabled={!kept} loading={merge.isPending}>
-            Merge
-          </SubmitButton>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      title={`Merge ${person.name} into somebody else`}
+      size={520}
+      command={merge}
+      button="Merge"
+      ready={!!kept}
+      onClose={onClose}
+    >
+      <Text size="sm" c="dimmed">
+        For one human who is here twice. The one who stays keeps their name, and gets the roles,
+        cards, drafts, keys and ways to sign in of both.
+      </Text>
+      <Select
+        label="Who stays"
+        searchable
+        nothingFoundMessage="Nobody else is called that."
+        data={others.map(({ id, name }) => ({ value: id, label: name }))}
+        value={into}
+        onChange={(value) => setInto(value ?? '')}
+      />
+      {kept && (
+        <Notice icon={IconAlertTriangle} tone="attention">
+          {consequencesOf(person, kept).join(' ')}
+        </Notice>
+      )}
+    </FormDialog>
   );
 }
 

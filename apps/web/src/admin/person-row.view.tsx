@@ -9,7 +9,7 @@ import { Mark } from '../design/mark.view.js';
 import { useAccount } from '../login/account.view.js';
 import { Logins } from '../login/logins.view.js';
 import { Passkeys } from '../login/passkeys.view.js';
-import { KeysOf } from '../people/keys-of.view.js';
+import { KeysOf } from '../people/keys.view.js';
 import { people } from '../people/people-clients.js';
 import { PersonItem } from '../people/person.view.js';
 

@@ -7,8 +7,7 @@ import rows from '../design/rows.module.css';
 import { TypesField } from '../workflow/changes/fields.view.js';
 import { emptyMeansAll, fieldOf } from '../workflow/changes/lens.js';
 import { nameOf, playbookLens } from '../workflow/playbooks/playbook-lenses.js';
-import { NewPlaybookButton, PlaybookRow } from '../workflow/playbooks/playbook-list.view.js';
-import { Route } from '../workflow/playbooks/playbook-marks.view.js';
+import { NewPlaybookButton, PlaybookRow, Route } from '../workflow/playbooks/playbook-list.view.js';
 import { useWorkflow } from '../workflow/workflow.hook.js';
 
 const typesLens = (name: string) =>

@@ -5,7 +5,7 @@ import { slugOf } from '#workflow';
 import { refresh } from '../api/query-client.js';
 import { useCommand } from '../design/command.hook.js';
 import { useProject } from '../projects/project.hook.js';
-import { DialogForm } from '../workflow/changes/change.dialog.js';
+import { ChangeDialog } from '../workflow/changes/problems.view.js';
 import { changeWorkflow } from '../workflow/changes/proposal.js';
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }) {
@@ -27,7 +27,7 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
     });
   });
   return (
-    <DialogForm title="New agent" button="Create" ready={!!name} command={add} onClose={onClose}>
+    <ChangeDialog title="New agent" button="Create" ready={!!name} command={add} onClose={onClose}>
       <TextInput
         data-autofocus
         label="Name"
@@ -39,6 +39,6 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }) {
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
-    </DialogForm>
+    </ChangeDialog>
   );
 }

@@ -1,9 +1,10 @@
+import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { createClient } from '@connectrpc/connect';
-import { Button, Group, Stack } from '@mantine/core';
+import { Button, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconDownload, IconHistory } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type ChangeEvent, useState } from 'react';
 import { AuditService } from '#browser-contracts/gateway/v1/audit';
 import { transport } from '../api/clients.js';
 import { usePages } from '../api/paging.hook.js';
@@ -16,7 +17,6 @@ import { RefusalNotice } from '../design/notice.view.js';
 import rows from '../design/rows.module.css';
 import { useProject } from '../projects/project.hook.js';
 import { EntryRow } from './entry-row.view.js';
-import { filterOf, SearchFields, type SearchTerms } from './search-fields.view.js';
 
 export function ProjectAuditPage() {
   const { project, is } = useProject();
@@ -85,5 +85,58 @@ export function AuditLog({ project }: { project?: string }) {
       </ul>
       <MoreButton list={query}>Show older entries</MoreButton>
     </Stack>
+  );
+}
+
+type Term = 'text' | 'actor' | 'action' | 'project' | 'card' | 'outcome' | 'from' | 'to';
+type SearchTerms = Partial<Record<Term, string>>;
+
+const OUTCOMES = [
+  { value: '', label: 'Any' },
+  { value: 'done', label: 'Done' },
+  { value: 'refused', label: 'Refused' },
+  { value: 'unknown', label: 'Unknown' },
+];
+
+/** The date range includes both days, from midnight to midnight in the reader's time zone. */
+function filterOf({ text, actor, action, card, outcome, from, to }: SearchTerms) {
+  return {
+    text: text?.trim(),
+    actor: actor?.trim(),
+    action: action?.replaceAll(' ', ''),
+    card: card?.trim(),
+    outcome,
+    startTime: from ? timestampFromDate(new Date(`${from}T00:00`)) : undefined,
+    endTime: to ? timestampFromDate(new Date(`${to}T24:00`)) : undefined,
+  };
+}
+
+interface SearchProps {
+  terms: SearchTerms;
+  withProject: boolean;
+  onChange: (terms: SearchTerms) => void;
+}
+
+function SearchFields({ terms, withProject, onChange }: SearchProps) {
+  const field = (term: Term, label: string, width: number) => ({
+    label,
+    flex: `1 1 ${width}px`,
+    value: terms[term] ?? '',
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
+      onChange({ ...terms, [term]: target.value }),
+  });
+  return (
+    <Group role="search" gap="xs">
+      <TextInput {...field('text', 'Text', 130)} />
+      <TextInput {...field('actor', 'Who', 90)} />
+      <TextInput {...field('action', 'Action', 90)} />
+      {withProject && <TextInput {...field('project', 'Project', 60)} />}
+      <TextInput {...field('card', 'Card', 60)} />
+      <NativeSelect {...field('outcome', 'Outcome', 90)} data={OUTCOMES} />
+      <Group gap="xs" flex="0 1 290px" wrap="nowrap">
+        <TextInput {...field('from', 'From', 130)} type="date" max="9999-12-31" />
+        <TextInput {...field('to', 'To', 130)} type="date" max="9999-12-31" />
+      </Group>
+    </Group>
   );
 }

@@ -1,21 +1,33 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Group, Title } from '@mantine/core';
+import { Group, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { IconChevronRight } from '@tabler/icons-react';
+import {
+  IconArchive,
+  IconChevronRight,
+  IconCircleCheck,
+  IconEye,
+  IconHourglass,
+  IconPlayerPause,
+  IconRobot,
+} from '@tabler/icons-react';
 import { Link, useParams } from '@tanstack/react-router';
 import { Fragment } from 'react';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
 import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { CardLink, ColumnMark, TypeMark } from '../cards/card-marks.view.js';
+import { isAtWork, PhaseMark, purposeOf } from '../cards/round.view.js';
+import { isOpen, OpenQuestions } from '../conversation/question.view.js';
 import { LoadingOrError } from '../design/empty-state.view.js';
+import { Notice } from '../design/notice.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { Duration, TimeAgo } from '../design/time.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { Actions } from './actions.view.js';
 import classes from './card-page.module.css';
-import { CardContext } from './card.hook.js';
+import { CardContext, useCard } from './card.hook.js';
 import { Editable } from './editable.view.js';
 import { Panes } from './panes.view.js';
-import { StatusNotice } from './status.view.js';
 
 export function CardPage() {
   const { card: key } = useParams({ from: '/shell/projects/$project/cards/$card' });
@@ -72,5 +84,45 @@ function Breadcrumbs({ card }: { card: Card }) {
         {columnOf(card.column)?.name}
       </span>
     </nav>
+  );
+}
+
+/** Says what is happening to the card, or why nothing is. */
+function StatusNotice() {
+  const card = useCard();
+  const { key, archived, waiting, parking, round, closeTime, pullRequest, questions } = card;
+  if (archived) return <Notice icon={IconArchive}>This card is archived.</Notice>;
+
+  const open = questions.filter(isOpen);
+  if (open.length > 0) return <OpenQuestions card={key} questions={open} />;
+  if (waiting) {
+    const unparked = card.needs ? IconEye : IconHourglass;
+    return (
+      <Notice icon={parking ? IconPlayerPause : unparked} tone={card.needs ? 'attention' : 'plain'}>
+        <Sentence text={waiting.message} />
+      </Notice>
+    );
+  }
+  if (round && isAtWork(round)) {
+    const phase = (
+      <Group gap="xs">
+        <PhaseMark round={round} />
+        <Text span size="xs" c="dimmed">
+          <Duration start={round.startTime} />
+        </Text>
+      </Group>
+    );
+    return (
+      <Notice icon={IconRobot} tone="live" remedy={phase}>
+        {purposeOf(round)} by {round.agent}
+      </Notice>
+    );
+  }
+  if (!closeTime) return null;
+  return (
+    <Notice icon={IconCircleCheck} tone="good">
+      {pullRequest?.state === 'merged' ? 'Merged and closed' : 'Closed'}{' '}
+      <TimeAgo time={closeTime} />.
+    </Notice>
   );
 }

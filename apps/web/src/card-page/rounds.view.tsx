@@ -1,7 +1,8 @@
-import { Group, Stack, Text, Title } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import type { Round } from '#browser-contracts/board/v1/card';
 import { isLive, PhaseMark, purposeOf } from '../cards/round.view.js';
+import { Subsection } from '../design/layout.view.js';
 import { Duration } from '../design/time.view.js';
 import { compact, costOf, dollars, tokensOf } from '../design/words.js';
 import classes from './card-page.module.css';
@@ -19,10 +20,7 @@ export function Rounds() {
   const { rounds, spending, key, project } = useCard();
   if (rounds.length === 0) return null;
   return (
-    <Stack component="section" aria-label="Rounds" gap={4}>
-      <Title order={2} fz="sm">
-        Rounds
-      </Title>
+    <Subsection title="Rounds" gap={4}>
       {spending && spending.rounds > 1 && (
         <Text size="xs" c="dimmed">
           In all: {tokensOf(spending)} · {costOf(spending)}
@@ -57,6 +55,6 @@ export function Rounds() {
           </li>
         ))}
       </ol>
-    </Stack>
+    </Subsection>
   );
 }

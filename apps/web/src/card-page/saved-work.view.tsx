@@ -1,9 +1,10 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Button, Stack, Text, Title } from '@mantine/core';
+import { Box, Button, Text } from '@mantine/core';
 import { type SavedWork, SavedWorkService } from '#browser-contracts/release/v1/saved_work';
 import { work } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
+import { Subsection } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import rows from '../design/rows.module.css';
 import { TimeAgo } from '../design/time.view.js';
@@ -34,10 +35,7 @@ export function SavedWorkList() {
   }, 'The work was not resumed');
   if (!error && !data?.savedWork.length) return null;
   return (
-    <Stack component="section" aria-label="Saved work" gap={6}>
-      <Title order={2} fz="sm">
-        Saved work
-      </Title>
+    <Subsection title="Saved work" gap={6}>
       <RefusalNotice error={error} />
       <ul className={rows.rows}>
         {data?.savedWork.map((saved) => (
@@ -62,6 +60,6 @@ export function SavedWorkList() {
           </li>
         ))}
       </ul>
-    </Stack>
+    </Subsection>
   );
 }

@@ -1,5 +1,5 @@
-import { Text, UnstyledButton } from '@mantine/core';
-import { IconChevronRight } from '@tabler/icons-react';
+import { Button, Progress, Text, UnstyledButton } from '@mantine/core';
+import { IconChevronRight, IconPlayerPlay } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import type { Demo } from '#browser-contracts/demo/v1/demo';
 import design from '../design/design.module.css';
@@ -11,7 +11,6 @@ import evidence from '../evidence/evidence.module.css';
 import { plainText } from '../transcript/terminal-text.js';
 import classes from './demo.module.css';
 import { sizeOf, useDemoFile } from './demos.hook.js';
-import { Player } from './player.view.js';
 import { StateMark } from './state-mark.view.js';
 
 /**
@@ -79,5 +78,46 @@ function Captioned({ caption, children }: { caption: string; children: ReactNode
       <figcaption>{caption}</figcaption>
       {children}
     </figure>
+  );
+}
+
+const MIB = 2 ** 20;
+/** A video larger than this is downloaded only when somebody presses Play. */
+const UNASKED_BYTES = 10 * MIB;
+
+function Player({ demo, size }: { demo: Demo; size: number }) {
+  const [presses, setPresses] = useState(0);
+  const attempt = presses + (size <= UNASKED_BYTES ? 1 : 0);
+  const poster = useDemoFile(demo, 'poster');
+  const { url, percent, error } = useDemoFile(demo, 'video', attempt);
+  const name = `${demo.card}-${shortCommit(demo.commit)}`;
+  return (
+    <>
+      <div className={classes.player}>
+        <video
+          className={classes.picture}
+          aria-label={`Video of ${name}`}
+          src={url}
+          poster={poster.url}
+          controls={!!url}
+          autoPlay={presses > 0}
+          muted
+          playsInline
+        />
+        {!url &&
+          (attempt === 0 || error ? (
+            <Button
+              size="sm"
+              leftSection={<IconPlayerPlay size={16} />}
+              onClick={() => setPresses(presses + 1)}
+            >
+              Play ({Math.ceil(size / MIB)} MiB)
+            </Button>
+          ) : (
+            <Progress w="40%" value={percent} aria-label="Loading the video" />
+          ))}
+      </div>
+      <RefusalNotice error={error} />
+    </>
   );
 }

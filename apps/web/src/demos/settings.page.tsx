@@ -1,11 +1,10 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Fieldset, Stack, Switch, Textarea } from '@mantine/core';
+import { Stack, Switch, Textarea } from '@mantine/core';
 import { DemoService, type DemoSettings } from '#browser-contracts/demo/v1/demo';
 import design from '../design/design.module.css';
 import { LoadingOrError } from '../design/empty-state.view.js';
-import { submitProps } from '../design/form.view.js';
 import { Heading } from '../design/layout.view.js';
-import { SaveBar } from '../forms/save-bar.view.js';
+import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { useSettingsForm } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { Secrets } from '../secrets/secrets.page.js';
@@ -37,10 +36,7 @@ export function DemoSettingsPage() {
 const linesOf = (text = '') => text.split('\n').flatMap((line) => line.trim() || []);
 
 function DemoForm({ stored }: { stored: DemoSettings }) {
-  const {
-    project: { key: project },
-    is,
-  } = useProject();
+  const project = useProject().project.key;
   const form = useSettingsForm({
     name: `${project}.demos`,
     labels: { enabled: 'Record demo videos', paths: 'UI paths' },
@@ -54,23 +50,21 @@ function DemoForm({ stored }: { stored: DemoSettings }) {
       demos.updateDemoSettings({ project, enabled, uiPaths: linesOf(paths), version }),
   });
   return (
-    <form {...submitProps(form.save)}>
-      <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
-        <Stack className={design.panel} p="lg">
-          <Switch
-            {...form.toggle('enabled')}
-            description="The repository needs a demoflow.config.json, and a runner needs Chromium and ffmpeg."
-          />
-          <Textarea
-            {...form.text('paths')}
-            description="Globs, one to a line. Work that changes no file under them is not recorded."
-            rows={5}
-            spellCheck={false}
-            styles={{ input: { fontFamily: 'var(--mono)' } }}
-          />
-          <SaveBar form={form} />
-        </Stack>
-      </Fieldset>
-    </form>
+    <OwnerForm form={form}>
+      <Stack className={design.panel} p="lg">
+        <Switch
+          {...form.toggle('enabled')}
+          description="The repository needs a demoflow.config.json, and a runner needs Chromium and ffmpeg."
+        />
+        <Textarea
+          {...form.text('paths')}
+          description="Globs, one to a line. Work that changes no file under them is not recorded."
+          rows={5}
+          spellCheck={false}
+          styles={{ input: { fontFamily: 'var(--mono)' } }}
+        />
+        <SaveBar form={form} />
+      </Stack>
+    </OwnerForm>
   );
 }

@@ -70,3 +70,15 @@ export function Section({ title, children }: { title: string; children: ReactNod
     </Stack>
   );
 }
+
+/** A section with a small title, as on a card's page. */
+export function Subsection({ title, gap, children }: Omit<Props, 'action'> & { gap: number }) {
+  return (
+    <Stack component="section" aria-label={title} gap={gap}>
+      <Title order={2} fz="sm">
+        {title}
+      </Title>
+      {children}
+    </Stack>
+  );
+}

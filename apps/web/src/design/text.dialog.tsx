@@ -1,8 +1,8 @@
-import { Modal, Stack, Text, Textarea } from '@mantine/core';
+import { Text, Textarea } from '@mantine/core';
 import { sentenceOf } from '../api/refusal.js';
 import { useCommand } from './command.hook.js';
 import { useDraft } from './draft.hook.js';
-import { SubmitButton, submitProps } from './form.view.js';
+import { FormDialog } from './form.dialog.js';
 
 interface Props {
   title: string;
@@ -22,27 +22,26 @@ export function TextDialog({ title, explanation, label, button, send, onClose }:
     onClose();
   });
   return (
-    <Modal opened title={title} size={560} onClose={onClose}>
-      <form {...submitProps(command.mutate)}>
-        <Stack gap="sm">
-          <Text size="sm" c="dimmed">
-            {explanation}
-          </Text>
-          <Textarea
-            data-autofocus
-            label={label}
-            autosize
-            minRows={4}
-            maxRows={16}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-            error={command.error && sentenceOf(command.error)}
-          />
-          <SubmitButton disabled={!text.trim()} loading={command.isPending}>
-            {button}
-          </SubmitButton>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      {...{ title, command, button, onClose }}
+      size={560}
+      gap="sm"
+      ready={!!text.trim()}
+      refusal={false}
+    >
+      <Text size="sm" c="dimmed">
+        {explanation}
+      </Text>
+      <Textarea
+        data-autofocus
+        label={label}
+        autosize
+        minRows={4}
+        maxRows={16}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        error={command.error && sentenceOf(command.error)}
+      />
+    </FormDialog>
   );
 }

@@ -17,7 +17,7 @@ import type { FileDiff } from '#browser-contracts/release/v1/pull_request';
 import { useCardSearch } from '../card-page/card.hook.js';
 import classes from './diff.module.css';
 import { FileTree, useFoldedPaths } from './file-tree.view.js';
-import { useLanguage } from './languages.js';
+import { useLanguage } from './highlighting.js';
 import type { Commenting } from './line.view.js';
 import { hunksOf } from './patch.js';
 import { RowView } from './row.view.js';

@@ -4,7 +4,7 @@ import design from '../design/design.module.css';
 import classes from './lines.module.css';
 import type { Line, Side } from './patch.js';
 import type { LinePosition } from './rows.js';
-import { tokensOf } from './tokens.js';
+import { tokensOf } from './highlighting.js';
 
 export interface Commenting {
   /** The sides whose lines take comments. */

@@ -1,6 +1,7 @@
-import { Stack, Text, Title } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { IconGitMerge } from '@tabler/icons-react';
 import type { Receipt, ReceiptLine } from '#browser-contracts/board/v1/card';
+import { Subsection } from '../design/layout.view.js';
 import { Mark } from '../design/mark.view.js';
 import rows from '../design/rows.module.css';
 import { TimeAgo } from '../design/time.view.js';
@@ -13,10 +14,7 @@ export function ReceiptView({ receipt }: { receipt: Receipt }) {
   const { pullRequest, baseBranch, mergedCommit, head, judgedCommit, checksState } = receipt;
   const green = checksState === 'passed' || checksState === 'none';
   return (
-    <Stack component="section" aria-label="Receipt" gap={8}>
-      <Title order={2} fz="sm">
-        Receipt
-      </Title>
+    <Subsection title="Receipt" gap={8}>
       <ul className={rows.rows}>
         <li>
           <Mark icon={IconGitMerge} tone={green ? 'special' : 'attention'} label="Merged" />
@@ -33,7 +31,7 @@ export function ReceiptView({ receipt }: { receipt: Receipt }) {
         <Line name="Verdicts" commit={judgedCommit} text={listed(receipt.verdicts)} />
         <Line name="Approvals" commit={judgedCommit} text={receipt.approvers.join(', ')} />
       </ul>
-    </Stack>
+    </Subsection>
   );
 }
 

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Fieldset, NativeSelect, Stack, TagsInput, Text, TextInput } from '@mantine/core';
+import { NativeSelect, Stack, TagsInput, Text, TextInput } from '@mantine/core';
 import {
   ForgeService,
   type ForgeSettings,
@@ -8,9 +8,8 @@ import {
 import { useCaller } from '../api/caller.hook.js';
 import { maskOf } from '../api/clients.js';
 import { LoadingOrError } from '../design/empty-state.view.js';
-import { submitProps } from '../design/form.view.js';
 import { Heading, Section } from '../design/layout.view.js';
-import { SaveBar } from '../forms/save-bar.view.js';
+import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { useSettingsForm } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { ConventionFields } from './convention-fields.view.js';
@@ -62,7 +61,7 @@ export function RepositoryPage() {
 }
 
 function SettingsForm({ stored }: { stored: ForgeSettings }) {
-  const { project, is } = useProject();
+  const { project } = useProject();
   const { admin } = useCaller();
   const form = useSettingsForm<ForgeSettings, Values>({
     name: `${project.key}.repository`,
@@ -81,61 +80,59 @@ function SettingsForm({ stored }: { stored: ForgeSettings }) {
   const { values, change, decorate } = form;
 
   return (
-    <form {...submitProps(form.save)}>
-      <Fieldset variant="unstyled" mx={0} disabled={!is('owner')}>
-        <Stack gap="lg">
-          <Section title="Location">
-            <TextInput
-              {...form.text('url')}
-              description="Only an admin changes where the repository is."
-              spellCheck={false}
-              disabled={!admin}
-            />
-            <KindFields values={values} disabled={!admin} decorate={decorate} onChange={change} />
-          </Section>
-          {values.kind !== 'git' && (
-            <Section title="Credential">
-              {stored.credentialKind !== 'none' && (
-                <Text size="sm" c="dimmed">
-                  {stored.appId ? `The key of the GitHub App ${stored.appId}` : 'A token'} is
-                  stored. It stays until another is entered here.
-                </Text>
-              )}
-              <CredentialFields
-                kind={values.kind}
-                values={values.credential}
-                onChange={(typed) => change({ credential: { ...values.credential, ...typed } })}
-              />
-            </Section>
-          )}
-          <Section title="Base branch and commits">
-            <ConventionFields
-              values={values}
-              defaults={{ commitAuthor: stored.commitAuthor ? '' : stored.effectiveCommitAuthor }}
-              decorate={decorate}
-              onChange={change}
-            />
-            <SigningFields
-              key={stored.signingPublicKey}
-              values={values}
-              publicKey={stored.signingPublicKey}
-              decorate={decorate}
-              onChange={change}
-            />
-          </Section>
-          <Section title="Merging">
-            <NativeSelect {...form.text('mergeMethod')} data={MERGE_METHODS} />
-            {values.kind !== 'git' && (
-              <TagsInput
-                {...form.field('expectedChecks')}
-                description="Nothing merges until these have passed. Empty, those that recent pull requests all ran."
-                splitChars={[]}
-              />
+    <OwnerForm form={form}>
+      <Stack gap="lg">
+        <Section title="Location">
+          <TextInput
+            {...form.text('url')}
+            description="Only an admin changes where the repository is."
+            spellCheck={false}
+            disabled={!admin}
+          />
+          <KindFields values={values} disabled={!admin} decorate={decorate} onChange={change} />
+        </Section>
+        {values.kind !== 'git' && (
+          <Section title="Credential">
+            {stored.credentialKind !== 'none' && (
+              <Text size="sm" c="dimmed">
+                {stored.appId ? `The key of the GitHub App ${stored.appId}` : 'A token'} is stored.
+                It stays until another is entered here.
+              </Text>
             )}
+            <CredentialFields
+              kind={values.kind}
+              values={values.credential}
+              onChange={(typed) => change({ credential: { ...values.credential, ...typed } })}
+            />
           </Section>
-          <SaveBar form={form} label="Try and save" saved="The settings work, and are saved." />
-        </Stack>
-      </Fieldset>
-    </form>
+        )}
+        <Section title="Base branch and commits">
+          <ConventionFields
+            values={values}
+            defaults={{ commitAuthor: stored.commitAuthor ? '' : stored.effectiveCommitAuthor }}
+            decorate={decorate}
+            onChange={change}
+          />
+          <SigningFields
+            key={stored.signingPublicKey}
+            values={values}
+            publicKey={stored.signingPublicKey}
+            decorate={decorate}
+            onChange={change}
+          />
+        </Section>
+        <Section title="Merging">
+          <NativeSelect {...form.text('mergeMethod')} data={MERGE_METHODS} />
+          {values.kind !== 'git' && (
+            <TagsInput
+              {...form.field('expectedChecks')}
+              description="Nothing merges until these have passed. Empty, those that recent pull requests all ran."
+              splitChars={[]}
+            />
+          )}
+        </Section>
+        <SaveBar form={form} label="Try and save" saved="The settings work, and are saved." />
+      </Stack>
+    </OwnerForm>
   );
 }

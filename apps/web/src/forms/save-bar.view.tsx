@@ -1,6 +1,7 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Fieldset, Group, Stack, Text } from '@mantine/core';
 import { IconUsers } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { submitProps } from '../design/form.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
 import classes from './form.module.css';
@@ -105,4 +106,16 @@ export function Collisions({ form }: { form: Form }) {
 function wordsOf(value: unknown) {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
   return [value].flat().join(', ') || 'none';
+}
+
+/** A form whose fields are disabled for everybody but the project's owners. */
+export function OwnerForm({ form, children }: { form: Form; children: ReactNode }) {
+  const { is } = useProject();
+  return (
+    <form {...submitProps(form.save)}>
+      <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
+        {children}
+      </Fieldset>
+    </form>
+  );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Button, Stack, Text, Title } from '@mantine/core';
+import { Box, Button, Text } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import {
   IconAlertTriangle,
@@ -14,7 +14,7 @@ import { useState } from 'react';
 import { type TrainEntry, TrainService } from '#browser-contracts/release/v1/train';
 import { CardLink } from '../cards/card-marks.view.js';
 import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
-import { Page } from '../design/layout.view.js';
+import { Page, Subsection } from '../design/layout.view.js';
 import { Mark, type MarkStyle } from '../design/mark.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import rows from '../design/rows.module.css';
@@ -72,14 +72,11 @@ export function TrainPage() {
 function Entries({ title, entries }: { title: string; entries: TrainEntry[] }) {
   if (entries.length === 0) return null;
   return (
-    <Stack component="section" aria-label={title} gap={6}>
-      <Title order={2} fz="sm">
-        {title}
-      </Title>
+    <Subsection title={title} gap={6}>
       <SteadyList items={entries} keyOf={({ pullRequest }) => `${pullRequest}`}>
         {(entry) => <Entry entry={entry} />}
       </SteadyList>
-    </Stack>
+    </Subsection>
   );
 }
 

@@ -10,7 +10,7 @@ import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
 import { Heading } from '../design/layout.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { KeyFacts, NewToken, useKeys } from './key.view.js';
+import { KeyFacts, NewToken, useKeys } from './keys.view.js';
 import { NewKeyDialog } from './new-key.dialog.js';
 import { keys } from './people-clients.js';
 

@@ -6,7 +6,7 @@ import { useCommand } from '../design/command.hook.js';
 import { capitalised } from '../design/words.js';
 import { useAccount } from '../login/account.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { KeysOf } from './keys-of.view.js';
+import { KeysOf } from './keys.view.js';
 import { keys, members } from './people-clients.js';
 import { PersonItem } from './person.view.js';
 import { RoleField, withArticle } from './role-field.view.js';

@@ -18,6 +18,7 @@ import { forgeAt } from '#forge-kinds';
 import { projects } from '../api/clients.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
+import { useDraft } from '../design/draft.hook.js';
 import { submitProps } from '../design/form.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { capitalised } from '../design/words.js';
@@ -29,8 +30,40 @@ import {
   NO_CREDENTIAL,
 } from '../forge/forge-fields.view.js';
 import { CommandFields } from './command-fields.view.js';
-import { useProjectDraft } from './project-draft.hook.js';
 import classes from './welcome.module.css';
+
+type Typed = Partial<
+  Record<
+    'name' | 'key' | 'setupCommand' | 'checkCommand' | 'preset' | 'baseBranch' | 'commitAuthor',
+    string
+  > & {
+    autoMerge: boolean;
+  }
+>;
+
+const BLANK = {
+  repository: '',
+  chosen: {} as { kind?: string; apiUrl?: string },
+  typed: {} as Typed,
+};
+
+/** A draft never stores a token, and a URL may have one before its host. */
+const withoutCredential = (url: string) => url.replace(/^(\s*https?:\/\/)[^/]*@/i, '$1');
+
+function useProjectDraft() {
+  const [draft, setDraft, discard] = useDraft('new-project', BLANK);
+  const [repository, show] = useState(draft.repository);
+  const { chosen, typed } = draft;
+  return {
+    ...{ repository, chosen, typed, discard },
+    setRepository: (text: string) => {
+      show(text);
+      setDraft({ ...draft, repository: withoutCredential(text) });
+    },
+    choose: (change: typeof chosen) => setDraft({ ...draft, chosen: { ...chosen, ...change } }),
+    type: (change: Typed) => setDraft({ ...draft, typed: { ...typed, ...change } }),
+  };
+}
 
 function suggestedNames(repository: string) {
   const name = /([^/:]*?)(\.git)?\/*$/.exec(repository)?.[1] ?? '';

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Fieldset, Select, Stack, TagsInput, TextInput } from '@mantine/core';
+import { Select, Stack, TagsInput, TextInput } from '@mantine/core';
 import {
   type Delivery,
   DeliverySchema,
@@ -8,10 +8,10 @@ import {
 import { maskOf } from '../api/clients.js';
 import design from '../design/design.module.css';
 import { LoadingOrError } from '../design/empty-state.view.js';
-import { CommandInput, submitProps } from '../design/form.view.js';
+import { CommandInput } from '../design/form.view.js';
 import { Heading } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
-import { SaveBar } from '../forms/save-bar.view.js';
+import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { useSettingsForm } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
 import { releases } from './release-client.js';
@@ -52,10 +52,7 @@ export function DeliveryPage() {
 }
 
 function DeliveryForm({ stored }: { stored: Delivery }) {
-  const {
-    project: { key: project },
-    is,
-  } = useProject();
+  const project = useProject().project.key;
   const form = useSettingsForm<Delivery, Values>({
     name: `${project}.delivery`,
     labels: LABELS,
@@ -86,38 +83,36 @@ function DeliveryForm({ stored }: { stored: Delivery }) {
   );
 
   return (
-    <form {...submitProps(form.save)}>
-      <Stack maw={760}>
-        <Heading title="Delivery">
-          How merged cards reach production. A release in flight keeps the settings with which it
-          began.
-        </Heading>
-        <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
-          <Stack className={design.panel} p="lg">
-            {select('cadence')}
-            {select('method')}
-            {method === 'command' &&
-              command('deploy', 'Runs once, in a clean checkout of the release.')}
-            {method !== 'none' && (
-              <>
-                {command('smoke', 'Exits 0 while production is well.')}
-                <TextInput
-                  {...form.text('soakMinutes')}
-                  description="Smoke checks go on this long before the verdict."
-                  inputMode="decimal"
-                />
-                {command('rollback', 'Runs after a bad verdict.')}
-                <TagsInput
-                  {...form.field('tags')}
-                  description="Only a runner with all of these runs the commands."
-                />
-                {select('judge')}
-              </>
-            )}
-            <SaveBar form={form} />
-          </Stack>
-        </Fieldset>
-      </Stack>
-    </form>
+    <Stack maw={760}>
+      <Heading title="Delivery">
+        How merged cards reach production. A release in flight keeps the settings with which it
+        began.
+      </Heading>
+      <OwnerForm form={form}>
+        <Stack className={design.panel} p="lg">
+          {select('cadence')}
+          {select('method')}
+          {method === 'command' &&
+            command('deploy', 'Runs once, in a clean checkout of the release.')}
+          {method !== 'none' && (
+            <>
+              {command('smoke', 'Exits 0 while production is well.')}
+              <TextInput
+                {...form.text('soakMinutes')}
+                description="Smoke checks go on this long before the verdict."
+                inputMode="decimal"
+              />
+              {command('rollback', 'Runs after a bad verdict.')}
+              <TagsInput
+                {...form.field('tags')}
+                description="Only a runner with all of these runs the commands."
+              />
+              {select('judge')}
+            </>
+          )}
+          <SaveBar form={form} />
+        </Stack>
+      </OwnerForm>
+    </Stack>
   );
 }

@@ -1,15 +1,20 @@
+import { Button, Group, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconRocket } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
-import { ReleaseService } from '#browser-contracts/release/v1/release';
+import { useState } from 'react';
+import { type ReleaseCard, ReleaseService } from '#browser-contracts/release/v1/release';
 import { usePages } from '../api/paging.hook.js';
+import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
 import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
+import { submitProps } from '../design/form.view.js';
 import { Page } from '../design/layout.view.js';
 import { MoreButton } from '../design/more.view.js';
+import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { NextRelease } from './next-release.view.js';
-import { isInFlight, ReleaseView } from './release.view.js';
+import { releases } from './release-client.js';
+import { isInFlight, ReleaseCards, ReleaseView } from './release.view.js';
 
 /**
  * Releases are polled, because the project's stream reports only cards, and a smoke check changes
@@ -52,5 +57,39 @@ export function ReleasesPage() {
       ))}
       <MoreButton list={query}>Show earlier releases</MoreButton>
     </Page>
+  );
+}
+
+function NextRelease({ cards, behind }: { cards: ReleaseCard[]; behind?: string }) {
+  const { project, is } = useProject();
+  const [version, setVersion] = useState('');
+  const cut = useCommand(() => releases.cutRelease({ project: project.key, version }));
+  return (
+    <Stack component="section" aria-label="Next release" className={design.panel} p="lg" gap="sm">
+      <Group gap="xs">
+        <Title order={2}>Next release</Title>
+        <Text size="sm" c="dimmed" mr="auto">
+          {behind ? `Waits for ${behind}, which is in flight.` : 'Waits for an approver to cut it.'}
+        </Text>
+        {is('approver') && !behind && (
+          <form {...submitProps(cut.mutate)}>
+            <Group gap="xs">
+              <TextInput
+                aria-label="Version"
+                placeholder="Version (optional)"
+                size="xs"
+                value={version}
+                onChange={({ target }) => setVersion(target.value)}
+              />
+              <Button type="submit" loading={cut.isPending}>
+                Cut release
+              </Button>
+            </Group>
+          </form>
+        )}
+      </Group>
+      <RefusalNotice error={cut.error} />
+      <ReleaseCards cards={cards} />
+    </Stack>
   );
 }

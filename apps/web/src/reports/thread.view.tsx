@@ -7,7 +7,7 @@ import { useCommand } from '../design/command.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
 import { useProject } from '../projects/project.hook.js';
-import { CommentForm, DraftMark } from '../reviewing/comment-form.view.js';
+import { CommentForm, DraftMark } from '../reviewing/draft.view.js';
 import { useTypedComments } from '../reviewing/typed-comments.hook.js';
 import classes from './report.module.css';
 import { ON_PASSAGES, reportComments } from './reports.js';

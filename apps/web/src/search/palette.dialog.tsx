@@ -2,9 +2,7 @@ import { Input, Modal } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useRef, useState } from 'react';
 import { sentenceOf } from '../api/refusal.js';
-import { useCardCommands } from './card-commands.hook.js';
-import { useHits } from './hits.hook.js';
-import { useNavigationCommands } from './navigation-commands.hook.js';
+import { useCardCommands, useHits, useNavigationCommands } from './commands.hook.js';
 import { closeOverlay, matching, type PaletteCommand, type PalettePage } from './palette.js';
 import classes from './palette.module.css';
 

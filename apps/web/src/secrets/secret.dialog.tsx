@@ -1,5 +1,5 @@
 import { createClient } from '@connectrpc/connect';
-import { Button, Checkbox, Group, Modal, Stack, Textarea, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Textarea, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useState } from 'react';
@@ -7,8 +7,8 @@ import { type JobKind, type Secret, SecretService } from '#browser-contracts/fle
 import { transport } from '../api/clients.js';
 import { isStale, reasonOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
-import { SubmitButton, submitProps } from '../design/form.view.js';
-import { Notice, RefusalNotice } from '../design/notice.view.js';
+import { FormDialog } from '../design/form.dialog.js';
+import { Notice } from '../design/notice.view.js';
 import { TimeAgo } from '../design/time.view.js';
 import { useProject } from '../projects/project.hook.js';
 
@@ -56,59 +56,54 @@ export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
   const collided = isStale(save.error) || reasonOf(save.error) === 'SECRET_EXISTS';
   const complete = secret.name && secret.value && secret.jobs.length > 0;
   return (
-    <Modal
-      opened
+    <FormDialog
       title={replacing ? `Replace ${replacing.name}` : 'New secret'}
       size={520}
       closeOnClickOutside={false}
+      command={save}
+      button={replacing ? 'Replace' : 'Save'}
+      ready={!!complete && !unseen}
+      refusal={collided ? false : undefined}
       onClose={onClose}
     >
-      <form {...submitProps(save.mutate)}>
-        <Stack>
-          {!replacing && (
-            <TextInput
-              data-autofocus
-              label="Name"
-              description="The name of the environment variable, such as NPM_TOKEN."
-              autoComplete="off"
-              spellCheck={false}
-              value={secret.name}
-              onChange={(event) => change({ name: event.target.value.trim() })}
-            />
-          )}
-          <Textarea
-            data-autofocus={replacing ? true : undefined}
-            label="Value"
-            description="Once it is saved, it is never shown again."
-            rows={4}
-            autoComplete="off"
-            // A browser may send the text that it spell-checks to its vendor.
-            spellCheck={false}
-            value={secret.value}
-            onChange={(event) => change({ value: event.target.value })}
-          />
-          {(!job || replacing) && (
-            <Checkbox.Group
-              label="Given to"
-              description="Agents write the code that these jobs run, so choose as few as will do."
-              value={secret.jobs}
-              onChange={(jobs) => change({ jobs })}
-            >
-              <Group mt="xs">
-                {kinds.map(({ name, title }) => (
-                  <Checkbox key={name} value={name} label={title} />
-                ))}
-              </Group>
-            </Checkbox.Group>
-          )}
-          {unseen && <Collision present={present} onGoOn={replaceStored} />}
-          <RefusalNotice error={collided ? undefined : save.error} />
-          <SubmitButton disabled={!complete || unseen} loading={save.isPending}>
-            {replacing ? 'Replace' : 'Save'}
-          </SubmitButton>
-        </Stack>
-      </form>
-    </Modal>
+      {!replacing && (
+        <TextInput
+          data-autofocus
+          label="Name"
+          description="The name of the environment variable, such as NPM_TOKEN."
+          autoComplete="off"
+          spellCheck={false}
+          value={secret.name}
+          onChange={(event) => change({ name: event.target.value.trim() })}
+        />
+      )}
+      <Textarea
+        data-autofocus={replacing ? true : undefined}
+        label="Value"
+        description="Once it is saved, it is never shown again."
+        rows={4}
+        autoComplete="off"
+        // A browser may send the text that it spell-checks to its vendor.
+        spellCheck={false}
+        value={secret.value}
+        onChange={(event) => change({ value: event.target.value })}
+      />
+      {(!job || replacing) && (
+        <Checkbox.Group
+          label="Given to"
+          description="Agents write the code that these jobs run, so choose as few as will do."
+          value={secret.jobs}
+          onChange={(jobs) => change({ jobs })}
+        >
+          <Group mt="xs">
+            {kinds.map(({ name, title }) => (
+              <Checkbox key={name} value={name} label={title} />
+            ))}
+          </Group>
+        </Checkbox.Group>
+      )}
+      {unseen && <Collision present={present} onGoOn={replaceStored} />}
+    </FormDialog>
   );
 }
 

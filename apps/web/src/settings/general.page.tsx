@@ -1,7 +1,6 @@
 import { useQuery } from '@connectrpc/connect-query';
 import {
   Button,
-  Fieldset,
   Group,
   SimpleGrid,
   Stack,
@@ -14,10 +13,9 @@ import type { Project } from '#browser-contracts/board/v1/project';
 import { RepositoryService } from '#browser-contracts/release/v1/repository';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
-import { submitProps } from '../design/form.view.js';
 import { Heading, Section } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
-import { SaveBar } from '../forms/save-bar.view.js';
+import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
 import { COMMAND_LABELS, CommandFields } from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
@@ -51,7 +49,7 @@ export function GeneralPage() {
 }
 
 function SettingsForm() {
-  const { project, workflow, columnOf, is } = useProject();
+  const { project, workflow, columnOf } = useProject();
   const repository = useQuery(RepositoryService.method.getRepository, { project: project.key });
   const form = useSettingsForm<Project, Values>({
     name: `${project.key}.general`,
@@ -74,78 +72,76 @@ function SettingsForm() {
   const autoMergeColumn = columnOf(workflow.autoMergeColumn ?? '');
 
   return (
-    <form {...submitProps(form.save)}>
-      <Fieldset variant="unstyled" disabled={!is('owner')} mx={0}>
-        <Stack gap="lg">
-          <Heading title="General">How this project’s cards are run, checked and merged.</Heading>
-          <Section title="Project">
-            <TextInput {...form.text('name')} />
-            {repository.data && (
-              <Text size="sm" c="dimmed">
-                Cards merge into <code className={design.code}>{repository.data.baseBranch}</code>{' '}
-                of <code className={design.code}>{repository.data.url}</code>
-              </Text>
-            )}
-          </Section>
-          <Section title="Running">
-            <CommandFields values={form.values} decorate={form.decorate} onChange={form.change} />
-            <Group gap="xs">
-              <Button
-                variant="default"
-                disabled={form.blocked}
-                loading={tryCommands.isPending}
-                onClick={() => tryCommands.mutate()}
-              >
-                {changed ? 'Save and try the commands' : 'Try the commands'}
-              </Button>
-              <Text size="xs" c="dimmed">
-                Runs both on the base branch, and shows the log.
-              </Text>
-            </Group>
-            <SimpleGrid cols={{ base: 1, xs: 2 }}>
-              <TextInput
-                {...form.text('maxRounds')}
-                description="Further cards wait in the queue."
-                inputMode="numeric"
-              />
-              <TagsInput
-                {...form.field('tags')}
-                description="Every job needs a runner with all of them."
-              />
-            </SimpleGrid>
-            <Switch
-              {...form.toggle('askFirst')}
-              description="Agents wait for a person to allow each command and edit, even in the sandbox."
+    <OwnerForm form={form}>
+      <Stack gap="lg">
+        <Heading title="General">How this project’s cards are run, checked and merged.</Heading>
+        <Section title="Project">
+          <TextInput {...form.text('name')} />
+          {repository.data && (
+            <Text size="sm" c="dimmed">
+              Cards merge into <code className={design.code}>{repository.data.baseBranch}</code> of{' '}
+              <code className={design.code}>{repository.data.url}</code>
+            </Text>
+          )}
+        </Section>
+        <Section title="Running">
+          <CommandFields values={form.values} decorate={form.decorate} onChange={form.change} />
+          <Group gap="xs">
+            <Button
+              variant="default"
+              disabled={form.blocked}
+              loading={tryCommands.isPending}
+              onClick={() => tryCommands.mutate()}
+            >
+              {changed ? 'Save and try the commands' : 'Try the commands'}
+            </Button>
+            <Text size="xs" c="dimmed">
+              Runs both on the base branch, and shows the log.
+            </Text>
+          </Group>
+          <SimpleGrid cols={{ base: 1, xs: 2 }}>
+            <TextInput
+              {...form.text('maxRounds')}
+              description="Further cards wait in the queue."
+              inputMode="numeric"
             />
-          </Section>
-          <Section title="Merging">
-            <Switch
-              {...form.toggle('autoMerge')}
-              description={
-                autoMergeColumn
-                  ? `Green work in ${autoMergeColumn.name} merges without anybody pressing Merge.`
-                  : 'This workflow has no auto-merge column, so the setting has no effect.'
-              }
+            <TagsInput
+              {...form.field('tags')}
+              description="Every job needs a runner with all of them."
             />
-            <Switch
-              {...form.toggle('mergeUnchecked')}
-              description="With no check command, work merges by itself only if this is on."
-            />
-            <Switch
-              {...form.toggle('stacking')}
-              description="A card may start on the finished work of its one dependency, before that has merged."
-            />
-            <Switch
-              {...form.toggle('humanReview')}
-              description="A card that the agents have approved waits for a person to move it on."
-            />
-          </Section>
-          <Section title="Branches and messages">
-            <TemplateFields values={form.values} decorate={form.decorate} onChange={form.change} />
-          </Section>
-          <SaveBar form={form} />
-        </Stack>
-      </Fieldset>
-    </form>
+          </SimpleGrid>
+          <Switch
+            {...form.toggle('askFirst')}
+            description="Agents wait for a person to allow each command and edit, even in the sandbox."
+          />
+        </Section>
+        <Section title="Merging">
+          <Switch
+            {...form.toggle('autoMerge')}
+            description={
+              autoMergeColumn
+                ? `Green work in ${autoMergeColumn.name} merges without anybody pressing Merge.`
+                : 'This workflow has no auto-merge column, so the setting has no effect.'
+            }
+          />
+          <Switch
+            {...form.toggle('mergeUnchecked')}
+            description="With no check command, work merges by itself only if this is on."
+          />
+          <Switch
+            {...form.toggle('stacking')}
+            description="A card may start on the finished work of its one dependency, before that has merged."
+          />
+          <Switch
+            {...form.toggle('humanReview')}
+            description="A card that the agents have approved waits for a person to move it on."
+          />
+        </Section>
+        <Section title="Branches and messages">
+          <TemplateFields values={form.values} decorate={form.decorate} onChange={form.change} />
+        </Section>
+        <SaveBar form={form} />
+      </Stack>
+    </OwnerForm>
   );
 }

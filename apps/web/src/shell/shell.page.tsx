@@ -1,4 +1,5 @@
-import { Box } from '@mantine/core';
+import { Box, Menu, Text, UnstyledButton } from '@mantine/core';
+import { IconPlus, IconSelector } from '@tabler/icons-react';
 import { Link, Outlet, useParams } from '@tanstack/react-router';
 import { useSyncExternalStore } from 'react';
 import { CallerContext, useCaller, useLiveCaller } from '../api/caller.hook.js';
@@ -13,7 +14,6 @@ import { LAST_PROJECT, useProjects } from '../projects/project.hook.js';
 import { PaletteButton } from '../search/palette-button.view.js';
 import { AccountMenu } from './account-menu.view.js';
 import { LostConnection } from './connection.view.js';
-import { ProjectMenu } from './project-menu.view.js';
 import classes from './shell.module.css';
 
 export function ShellPage() {
@@ -107,5 +107,54 @@ function ProjectPages({ project, onCard }: { project: string; onCard: boolean })
         Settings
       </Link>
     </nav>
+  );
+}
+
+function ProjectMenu({ current }: { current?: string }) {
+  const { admin } = useCaller();
+  const { projects = [] } = useProjects();
+  if (projects.length === 0) return null;
+  return (
+    <>
+      <span className={classes.slash} aria-hidden>
+        /
+      </span>
+      <Menu position="bottom-start" width={260}>
+        <Menu.Target>
+          <UnstyledButton className={classes.menuButton} title="Switch project">
+            <Text span inherit truncate>
+              {projects.find(({ key }) => key === current)?.name ?? 'Projects'}
+            </Text>
+            <IconSelector size={14} color="var(--dim)" aria-hidden />
+          </UnstyledButton>
+        </Menu.Target>
+        <Menu.Dropdown mah="70vh" style={{ overflowY: 'auto' }}>
+          {projects.map(({ key, name }) => (
+            <Menu.Item
+              key={key}
+              fw={key === current ? 600 : undefined}
+              rightSection={
+                <Text span size="xs" c="dimmed">
+                  {key}
+                </Text>
+              }
+              renderRoot={(props) => (
+                <Link to="/projects/$project" params={{ project: key }} {...props} />
+              )}
+            >
+              {name}
+            </Menu.Item>
+          ))}
+          {admin && (
+            <>
+              <Menu.Divider />
+              <Menu.Item component={Link} to="/welcome" leftSection={<IconPlus size={14} />}>
+                New project
+              </Menu.Item>
+            </>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+    </>
   );
 }

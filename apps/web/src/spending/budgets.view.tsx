@@ -1,11 +1,10 @@
-import { Fieldset, Progress, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { Progress, Select, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { GetSpendingResponse, Project } from '#browser-contracts/board/v1/project';
 import design from '../design/design.module.css';
-import { submitProps } from '../design/form.view.js';
 import { Heading } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { costOf, tokensOf } from '../design/words.js';
-import { SaveBar } from '../forms/save-bar.view.js';
+import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
 import { useProject } from '../projects/project.hook.js';
 
@@ -42,7 +41,7 @@ function settingsOf(change: Partial<Values>, present: Project) {
 }
 
 export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
-  const { project, is } = useProject();
+  const { project } = useProject();
   const form = useSettingsForm<Project, Values>({
     name: `${project.key}.budgets`,
     labels: LABELS,
@@ -59,34 +58,30 @@ export function BudgetsForm({ used }: { used?: GetSpendingResponse }) {
   const spent = budgets?.period === 'day' ? used?.today : used?.thisMonth;
 
   return (
-    <form {...submitProps(form.save)}>
-      <Fieldset variant="unstyled" m={0} disabled={!is('owner')}>
-        <Stack className={design.panel} p="lg">
-          <Heading title="Budgets" minor>
-            Once one is used up, cards are parked before their next round. A round of unknown cost
-            counts only toward a budget in tokens.
-          </Heading>
-          <SimpleGrid cols={{ base: 1, xs: 2 }}>
-            {field('cardUsd')}
-            {field('cardTokens')}
-            <div>
-              {field('projectUsd', `Dollars a ${period}`)}
-              {spent && (
-                <Used amount={spent.costUsd} of={budgets?.projectUsd} text={costOf(spent)} />
-              )}
-            </div>
-            <div>
-              {field('projectTokens', `Tokens a ${period}`)}
-              {spent && (
-                <Used amount={spent.tokens} of={budgets?.projectTokens} text={tokensOf(spent)} />
-              )}
-            </div>
-            <Select {...form.field('period')} data={PERIODS} allowDeselect={false} />
-          </SimpleGrid>
-          <SaveBar form={form} />
-        </Stack>
-      </Fieldset>
-    </form>
+    <OwnerForm form={form}>
+      <Stack className={design.panel} p="lg">
+        <Heading title="Budgets" minor>
+          Once one is used up, cards are parked before their next round. A round of unknown cost
+          counts only toward a budget in tokens.
+        </Heading>
+        <SimpleGrid cols={{ base: 1, xs: 2 }}>
+          {field('cardUsd')}
+          {field('cardTokens')}
+          <div>
+            {field('projectUsd', `Dollars a ${period}`)}
+            {spent && <Used amount={spent.costUsd} of={budgets?.projectUsd} text={costOf(spent)} />}
+          </div>
+          <div>
+            {field('projectTokens', `Tokens a ${period}`)}
+            {spent && (
+              <Used amount={spent.tokens} of={budgets?.projectTokens} text={tokensOf(spent)} />
+            )}
+          </div>
+          <Select {...form.field('period')} data={PERIODS} allowDeselect={false} />
+        </SimpleGrid>
+        <SaveBar form={form} />
+      </Stack>
+    </OwnerForm>
   );
 }
 

@@ -1,21 +1,34 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, Fieldset, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
-import { IconArrowRight } from '@tabler/icons-react';
+import {
+  IconAlertTriangle,
+  IconArrowRight,
+  IconCircleCheck,
+  IconCircleOff,
+  IconCircleX,
+  IconClock,
+  IconHourglass,
+} from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
 import type { Project } from '#browser-contracts/board/v1/project';
-import { TrialService } from '#browser-contracts/release/v1/trial';
+import { type Trial, TrialService } from '#browser-contracts/release/v1/trial';
 import { reasonOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
+import design from '../design/design.module.css';
 import { submitProps } from '../design/form.view.js';
-import { RefusalNotice } from '../design/notice.view.js';
+import { Mark, type MarkStyle } from '../design/mark.view.js';
+import { Notice, RefusalNotice } from '../design/notice.view.js';
+import { Sentence } from '../design/sentence.view.js';
+import { Duration, TimeAgo } from '../design/time.view.js';
+import { shortCommit } from '../design/words.js';
 import { Collisions } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
 import { COMMAND_LABELS, CommandFields, type Commands } from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import classes from '../projects/welcome.module.css';
+import { Transcript } from '../transcript/transcript.view.js';
 import { trials } from './trial.hook.js';
-import { isUnderWay, TrialView } from './trial.view.js';
 
 /**
  * A trial is polled, because no stream reports it. The slow period notices a trial that somebody
@@ -121,5 +134,52 @@ export function TrialPage() {
         </Stack>
       </Stack>
     </div>
+  );
+}
+
+const STATES: Record<string, MarkStyle & { words: string }> = {
+  queued: { icon: IconClock, words: 'Queued' },
+  running: { icon: 'pulse', tone: 'attention', words: 'Running' },
+  passed: { icon: IconCircleCheck, tone: 'good', words: 'Passed' },
+  failed: { icon: IconCircleX, tone: 'bad', words: 'Failed' },
+};
+const UNFINISHED = { icon: IconCircleOff, words: 'Did not finish' };
+
+const isUnderWay = (trial?: Trial) => trial?.state === 'queued' || trial?.state === 'running';
+
+function TrialView({ trial }: { trial: Trial }) {
+  const { id, project, card, state, waiting, commit, findings, startTime, endTime } = trial;
+  const { words, ...look } = STATES[state] ?? UNFINISHED;
+  return (
+    <Stack component="section" aria-label="Trial" gap="xs">
+      <Group gap="xs" role="status">
+        <Mark {...look}>{words}</Mark>
+        <Text span size="xs" c="dimmed">
+          {commit && `at ${shortCommit(commit)}, `}
+          {endTime ? <TimeAgo time={endTime} /> : startTime && <Duration start={startTime} />}
+        </Text>
+      </Group>
+      {waiting && (
+        <Notice icon={IconHourglass}>
+          <Sentence text={waiting} />
+        </Notice>
+      )}
+      {findings.map((finding, index) => (
+        <Notice key={index} icon={IconAlertTriangle} tone="attention">
+          <Sentence text={finding} />
+        </Notice>
+      ))}
+      {startTime && (
+        <Stack className={design.panel} gap={0} mah={420}>
+          <Transcript
+            key={id}
+            card={card}
+            job={id}
+            live={isUnderWay(trial)}
+            printedBy={`yardmaster project try ${project}`}
+          />
+        </Stack>
+      )}
+    </Stack>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from '@connectrpc/connect-query';
 import { Box, Button, Group, Stack, Text } from '@mantine/core';
-import { IconAlertTriangle, IconPlayerPause } from '@tabler/icons-react';
+import { IconAlertTriangle, IconCheck, IconPlayerPause, IconX } from '@tabler/icons-react';
+import { useState } from 'react';
 import {
   type Webhook,
   WebhookService,
@@ -10,10 +11,13 @@ import { useCaller } from '../api/caller.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
+import { LoadingOrError } from '../design/empty-state.view.js';
+import { Mark } from '../design/mark.view.js';
 import { Notice } from '../design/notice.view.js';
+import rows from '../design/rows.module.css';
+import { TimeAgo } from '../design/time.view.js';
 import { dateAndTime } from '../design/words.js';
-import { Deliveries } from './deliveries.view.js';
-import { webhooks } from './webhook-client.js';
+import { polling, webhooks } from './webhook-client.js';
 
 interface Props {
   webhook: Webhook;
@@ -132,5 +136,41 @@ function Failure({ webhook }: Pick<Props, 'webhook'>) {
         </Group>
       )}
     </Notice>
+  );
+}
+
+const AT_FIRST = 5;
+
+function Deliveries(named: { project: string; webhook: string }) {
+  const { data, error } = useQuery(WebhookService.method.listWebhookDeliveries, named, polling);
+  const [all, setAll] = useState(false);
+  if (!data) return <LoadingOrError what="The deliveries" error={error} />;
+  const shown = all ? data.deliveries : data.deliveries.slice(0, AT_FIRST);
+  return (
+    <>
+      <ul className={rows.rows} aria-label="Deliveries">
+        {shown.map(({ messageId, time, type, card, status, problem, response, durationMs }) => (
+          <li key={`${messageId} ${time?.seconds} ${time?.nanos}`}>
+            <Mark icon={problem ? IconX : IconCheck} tone={problem ? 'bad' : 'good'}>
+              {status || 'No answer'}
+            </Mark>
+            <Text inherit>
+              {type} {card}
+            </Text>
+            <Text inherit c="dimmed" flex={1} miw={0} truncate title={response}>
+              {problem && (response || problem)}
+            </Text>
+            <Text size="xs" c="dimmed">
+              {durationMs} ms, <TimeAgo time={time} />
+            </Text>
+          </li>
+        ))}
+      </ul>
+      {shown.length < data.deliveries.length && (
+        <Button variant="subtle" onClick={() => setAll(true)}>
+          Show the last {data.deliveries.length} deliveries
+        </Button>
+      )}
+    </>
   );
 }

@@ -1,10 +1,11 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { IconAlertCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { FormDialog, type FormDialogProps } from '../../design/form.dialog.js';
 import { Notice } from '../../design/notice.view.js';
 import { countOf } from '../../design/words.js';
 import { withLabels } from './problem-words.js';
-import type { Problem } from './refused.js';
+import { type Problem, problemsOf } from './refused.js';
 
 /**
  * Only a few problems are shown, because one change often breaks many playbooks in the same way.
@@ -46,4 +47,11 @@ export function UnsavedChoice({ label, onDiscard, onSave }: Props) {
       </Button>
     </Group>
   );
+}
+
+/** A dialog whose fields make one change to the workflow, and which lists that change's problems. */
+export function ChangeDialog(props: FormDialogProps) {
+  const { error, isPending } = props.command;
+  const refusal = <Problems problems={problemsOf(error)} />;
+  return <FormDialog size={480} gap="sm" closeOnEscape={!isPending} refusal={refusal} {...props} />;
 }

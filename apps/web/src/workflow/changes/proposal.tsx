@@ -1,12 +1,15 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
+import { Text } from '@mantine/core';
+import { IconArrowRight, IconCircleCheck, IconGitMerge, IconRobot } from '@tabler/icons-react';
 import type { Effect, ProposalSchema } from '#browser-contracts/board/v1/workflow';
 import type { Workflow } from '#workflow';
 import { workflows } from '../../api/clients.js';
 import { choose } from '../../design/choice.dialog.js';
+import { Mark, type MarkStyle } from '../../design/mark.view.js';
 import { countOf } from '../../design/words.js';
 import { same } from '../../forms/edits.js';
 import { workflowOf } from '../workflow.hook.js';
-import { type DryRun, DryRunList } from './dry-run.view.js';
+import classes from '../workflow.module.css';
 import { Refused } from './refused.js';
 
 type Proposal = MessageInitShape<typeof ProposalSchema>;
@@ -71,4 +74,36 @@ export function changeWorkflow(
   });
   lastChange = applied.catch(() => undefined);
   return applied;
+}
+
+export interface DryRun {
+  effects: Effect[];
+  moreEffects: boolean;
+}
+
+const LOOKS: Record<string, MarkStyle> = {
+  round: { icon: IconRobot, tone: 'live' },
+  merge: { icon: IconGitMerge, tone: 'special' },
+  completion: { icon: IconCircleCheck, tone: 'good' },
+};
+
+export function DryRunList({ effects, moreEffects }: DryRun) {
+  return (
+    <ul className={classes.effects} aria-label="Dry run" tabIndex={0}>
+      {effects.map(({ card, title, kind, message }, index) => (
+        <li key={index}>
+          <Mark {...(LOOKS[kind] ?? { icon: IconArrowRight })} />
+          <div>
+            <Text inherit truncate fw={500}>
+              {card} <bdi>{title}</bdi>
+            </Text>
+            <Text inherit c="dimmed">
+              {message}
+            </Text>
+          </div>
+        </li>
+      ))}
+      {moreEffects && <li>The dry run stops here; more cards are affected.</li>}
+    </ul>
+  );
 }

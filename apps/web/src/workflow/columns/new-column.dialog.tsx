@@ -6,7 +6,7 @@ import { refresh } from '../../api/query-client.js';
 import { ColumnField } from '../../cards/card-fields.view.js';
 import { useCommand } from '../../design/command.hook.js';
 import { useProject } from '../../projects/project.hook.js';
-import { DialogForm } from '../changes/change.dialog.js';
+import { ChangeDialog } from '../changes/problems.view.js';
 import { changeWorkflow } from '../changes/proposal.js';
 
 /** Leaves room for a number within a slug's 64 characters. */
@@ -38,7 +38,7 @@ export function NewColumnDialog(props: { after: string; onClose: () => void }) {
     props.onClose();
   });
   return (
-    <DialogForm
+    <ChangeDialog
       title="New column"
       button="Create"
       ready={name.trim() !== ''}
@@ -52,6 +52,6 @@ export function NewColumnDialog(props: { after: string; onClose: () => void }) {
         onChange={(event) => setName(event.target.value)}
       />
       <ColumnField label="After" columns={workflow.columns} value={after} onChange={setAfter} />
-    </DialogForm>
+    </ChangeDialog>
   );
 }

@@ -5,7 +5,7 @@ import { ColumnField } from '../../cards/card-fields.view.js';
 import { useCommand } from '../../design/command.hook.js';
 import { countOf } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
-import { DialogForm } from '../changes/change.dialog.js';
+import { ChangeDialog } from '../changes/problems.view.js';
 import { changeWorkflow } from '../changes/proposal.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { removalDefaults } from './successor.js';
@@ -32,7 +32,7 @@ export function RemoveColumnDialog({ column, onClose }: { column: Column; onClos
     }),
   );
   return (
-    <DialogForm
+    <ChangeDialog
       title={`Remove ${name}`}
       button="Remove"
       ready={successor !== '' && home !== ''}
@@ -51,6 +51,6 @@ export function RemoveColumnDialog({ column, onClose }: { column: Column; onClos
           {loss}
         </Text>
       ))}
-    </DialogForm>
+    </ChangeDialog>
   );
 }

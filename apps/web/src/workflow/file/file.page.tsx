@@ -7,7 +7,7 @@ import { download } from '../../design/download.js';
 import { LoadingOrError } from '../../design/empty-state.view.js';
 import { Notice } from '../../design/notice.view.js';
 import { useProject } from '../../projects/project.hook.js';
-import { type DryRun, DryRunList } from '../changes/dry-run.view.js';
+import { type DryRun, DryRunList } from '../changes/proposal.js';
 import { problemsOf } from '../changes/refused.js';
 import classes from '../workflow.module.css';
 import { type EditorHandle, FileEditor } from './editor.view.js';

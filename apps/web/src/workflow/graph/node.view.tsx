@@ -6,7 +6,7 @@ import { capitalised } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
 import { summaryOf } from '../columns/column-words.js';
 import { nameOf } from '../playbooks/playbook-lenses.js';
-import { KindMark, TypesText } from '../playbooks/playbook-marks.view.js';
+import { KindMark, TypesText } from '../playbooks/playbook-list.view.js';
 import { useOpenPlaybook } from '../playbooks/playbook.dialog.js';
 import { useWorkflow } from '../workflow.hook.js';
 import type { Arrow, ArrowKind } from './arrows.js';

@@ -1,17 +1,32 @@
 import { Button, Group, Menu, Text, UnstyledButton } from '@mantine/core';
-import { IconArrowBarToUp, IconCopy, IconPlus, IconTrash } from '@tabler/icons-react';
+import {
+  IconArrowBarToUp,
+  IconBook,
+  IconCircleCheck,
+  IconClock,
+  IconCopy,
+  IconCpu,
+  IconGavel,
+  IconHammer,
+  IconLock,
+  IconPlayerPlay,
+  IconPlus,
+  IconRuler2,
+  IconTrash,
+} from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { dispatches, findColumn, type Playbook } from '#workflow';
+import { dispatches, findColumn, type Playbook, type RoundKind } from '#workflow';
 import { choose } from '../../design/choice.dialog.js';
+import { Mark, type MarkStyle } from '../../design/mark.view.js';
 import { MoreMenu } from '../../design/more.view.js';
 import rows from '../../design/rows.module.css';
+import { capitalised, countOf } from '../../design/words.js';
 import { useProject } from '../../projects/project.hook.js';
 import { useLens } from '../changes/lens.hook.js';
 import { Problems } from '../changes/problems.view.js';
 import { successorOf } from '../columns/successor.js';
 import { useWorkflow } from '../workflow.hook.js';
 import { firstLens, nameOf, playbookLens } from './playbook-lenses.js';
-import { KindMark, OptionMarks, Route, TypesText } from './playbook-marks.view.js';
 import { useOpenPlaybook } from './playbook.dialog.js';
 
 /** `brief` leaves out the options and the types, for a narrow panel. */
@@ -108,5 +123,42 @@ export function NewPlaybookButton(given: Partial<Pick<Playbook, 'agent' | 'from'
     >
       New playbook
     </Button>
+  );
+}
+
+const KINDS: Record<RoundKind, MarkStyle> = {
+  work: { icon: IconHammer, tone: 'live' },
+  read: { icon: IconBook },
+  review: { icon: IconGavel, tone: 'special' },
+};
+
+export function KindMark({ kind }: { kind: RoundKind }) {
+  return <Mark {...KINDS[kind]}>{capitalised(kind)}</Mark>;
+}
+
+export function Route({ playbook: { from, working, to } }: { playbook: Playbook }) {
+  const { columnOf } = useProject();
+  return [from, working, to].flatMap((slug) => columnOf(slug ?? '')?.name ?? []).join(' → ');
+}
+
+export function TypesText({ playbook: { types } }: { playbook: Playbook }) {
+  return (
+    <Text span size="xs" c="dimmed">
+      {types.length > 0 ? types.join(', ') : 'every type'}
+    </Text>
+  );
+}
+
+function OptionMarks({ playbook }: { playbook: Playbook }) {
+  const { manual, whenGreen, briefLimit, timeLimitMinutes, model, exclusive } = playbook;
+  return (
+    <>
+      {manual && <Mark icon={IconPlayerPlay}>Manual</Mark>}
+      {whenGreen && <Mark icon={IconCircleCheck}>When green</Mark>}
+      {briefLimit && <Mark icon={IconRuler2}>{countOf(briefLimit, 'character')}</Mark>}
+      {timeLimitMinutes && <Mark icon={IconClock}>{timeLimitMinutes} min</Mark>}
+      {model && <Mark icon={IconCpu}>{model}</Mark>}
+      {exclusive && <Mark icon={IconLock}>{exclusive}</Mark>}
+    </>
   );
 }

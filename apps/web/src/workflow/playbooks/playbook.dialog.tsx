@@ -5,8 +5,7 @@ import { submitProps } from '../../design/form.view.js';
 import { SaveBar } from '../../forms/save-bar.view.js';
 import { Problems } from '../changes/problems.view.js';
 import { problemsByField } from '../changes/refused.js';
-import { FIELDS_WITH_ERRORS, PlaybookFields } from './playbook-fields.view.js';
-import { usePlaybookForm } from './playbook.hook.js';
+import { FIELDS_WITH_ERRORS, PlaybookFields, usePlaybookForm } from './playbook-form.view.js';
 
 interface Opened {
   /** If the name is unset, the dialog makes a new playbook that starts as a copy of `playbook`. */

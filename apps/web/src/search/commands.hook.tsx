@@ -1,13 +1,21 @@
 import { useQuery } from '@connectrpc/connect-query';
+import { useMantineColorScheme } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { keepPreviousData } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
 import type { Card } from '#browser-contracts/board/v1/card';
 import { CardService } from '#browser-contracts/board/v1/card_service';
+import { SearchService } from '#browser-contracts/board/v1/search';
 import { WorkflowService } from '#browser-contracts/board/v1/workflow';
+import { useCaller } from '../api/caller.hook.js';
 import { useAssignees } from '../cards/assignees.hook.js';
 import { actOn, type BulkAction } from '../cards/bulk-actions.js';
 import { type CardChange, moveCard, updateCard } from '../cards/card-commands.js';
-import { PRIORITIES, PriorityMark } from '../cards/card-marks.view.js';
+import { PRIORITIES, PriorityMark, TypeMark } from '../cards/card-marks.view.js';
 import { capitalised, countOf } from '../design/words.js';
-import { openPalette, type PaletteCommand, type PalettePage } from './palette.js';
+import { useProjects } from '../projects/project.hook.js';
+import { destinationsOf } from './destinations.js';
+import { openOverlay, openPalette, type PaletteCommand, type PalettePage } from './palette.js';
 import { BINDINGS, KeyCaps } from './shortcuts.js';
 
 const edit = (done: string, change: (card: Card) => CardChange): BulkAction => ({
@@ -111,4 +119,63 @@ export function useCardCommands(project: string, keys: string[], page: PalettePa
     },
   };
   return keys.length > 0 ? pages[page]() : [];
+}
+
+/** The commands that need no card. */
+export function useNavigationCommands(project?: string): PaletteCommand[] {
+  const navigate = useNavigate();
+  const { projects = [] } = useProjects();
+  const { toggleColorScheme } = useMantineColorScheme();
+  return [
+    ...destinationsOf(useCaller(), project).map(({ name, to, key }) => ({
+      id: to,
+      group: 'Go to',
+      label: name,
+      aside: key && <KeyCaps keys={BINDINGS[key][1]} />,
+      run: () => void navigate({ to }),
+    })),
+    ...projects.map(({ key, name }) => ({
+      id: key,
+      group: 'Projects',
+      label: name === key ? key : `${key} ${name}`,
+      run: () => void navigate({ to: '/projects/$project', params: { project: key } }),
+    })),
+    { id: 'theme', group: 'Yardmaster', label: 'Switch light and dark', run: toggleColorScheme },
+    {
+      id: 'keys',
+      group: 'Yardmaster',
+      label: 'Show the keys',
+      aside: <KeyCaps keys={BINDINGS.sheet[1]} />,
+      run: () => openOverlay('keys'),
+    },
+  ];
+}
+
+const DEBOUNCE_MS = 80;
+
+/**
+ * Returns the cards that a search finds. While `stale` is true, they are the results of an earlier
+ * text.
+ */
+export function useHits(typed: string) {
+  const navigate = useNavigate();
+  const [query] = useDebouncedValue(typed, DEBOUNCE_MS);
+  const { data, error, isFetching } = useQuery(
+    SearchService.method.searchCards,
+    { query },
+    { enabled: query !== '', placeholderData: keepPreviousData, gcTime: 0 },
+  );
+  const hits = (typed ? (data?.hits ?? []) : []).map(
+    ({ key, project, title, type, archived, excerpt }): PaletteCommand => ({
+      id: key,
+      group: data?.more ? 'Cards (add a word to see others)' : 'Cards',
+      label: title,
+      mark: <TypeMark type={type} />,
+      detail: excerpt,
+      aside: archived ? `Archived · ${key}` : key,
+      run: () =>
+        void navigate({ to: '/projects/$project/cards/$card', params: { project, card: key } }),
+    }),
+  );
+  return { hits, error, stale: typed !== '' && (query !== typed || isFetching) };
 }
