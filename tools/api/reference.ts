@@ -1,4 +1,4 @@
-// Writes docs/reference/ from the protos' comments and the controllers' rules.
+// Writes docs/reference/ from the protos' comments, the controllers' rules and the settings schemas.
 //
 //   npm run reference               writes the pages
 //   npm run reference -- --check    fails if they are out of date
@@ -14,6 +14,7 @@ import { parseArgs } from 'node:util';
 import { format } from 'prettier';
 import type { Access } from '#service';
 import { type Commented, commentOf, readPublicRpcs } from './contracts.js';
+import { settingsPage } from './settings-page.js';
 
 type DataType = DescMessage | DescEnum;
 
@@ -31,6 +32,7 @@ const pages = new Map<string, string>();
 for (const owner of new Set(rpcs.map(({ method }) => ownerOf(method.parent)))) {
   pages.set(`${owner}.md`, await format(page(owner), { parser: 'markdown' }));
 }
+pages.set('settings.md', await format(await settingsPage(), { parser: 'markdown' }));
 await (values.check ? check() : write());
 
 async function write() {

@@ -114,7 +114,7 @@ serviceDefaults:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 1Gi }
-  # Any setting of docs/configuration.md, by name.
+  # Any setting of docs/reference/settings.md, by name.
   env: {}
   envFromSecrets: []
   volumes: []

@@ -36,7 +36,7 @@ async function isValid(token: string, grpc: string): Promise<boolean> {
   }
 }
 
-/** The services' code is slow to load, so it is imported only if internal TLS is configured. */
+/** The settings library loads zod, so it is imported only if internal TLS is configured. */
 async function internalTls() {
   if (!process.env.YARDMASTER_INTERNAL_TLS_CERT) return undefined;
   const { readInternalTls, Environment } = await import('#settings');
