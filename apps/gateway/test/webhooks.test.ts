@@ -1,3 +1,4 @@
+import { Module } from '@nestjs/common';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -37,6 +38,9 @@ class Events {
   listEventTypes() {}
 }
 
+@Module({ controllers: [Events] })
+class BoardModule {}
+
 function happen(project, ...texts) {
   for (const text of texts) {
     const type = text === 'move' ? 'card.moved' : 'card.commented';
@@ -66,7 +70,7 @@ beforeAll(async () => {
     YARDMASTER_WEBHOOK_SWEEP_MS: '100',
     YARDMASTER_WEBHOOK_TIMEOUT_MS: '1000',
   });
-  const board = { name: 'board', controllers: [Events], providers: [] };
+  const board = { name: 'board', modules: [BoardModule] };
   await yard.start((env) => startService({ ...board, entities: [], migrations: [] }, env));
   replica = await yard.start(start);
   await yard.query(

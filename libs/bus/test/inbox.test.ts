@@ -8,11 +8,11 @@ const notes = {
   sql: 'CREATE TABLE notes (text text PRIMARY KEY, tx xid8)',
 };
 
-let yard, database, inbox;
+let testbed, database, inbox;
 beforeAll(async () => {
-  yard = await openTestbed();
+  testbed = await openTestbed();
   database = await Database.open({
-    url: yard.env.YARDMASTER_DATABASE_URL,
+    url: testbed.env.YARDMASTER_DATABASE_URL,
     poolSize: 5,
     silenceMs: 20_000,
     schema: 'sample',
@@ -24,7 +24,7 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   await database.close();
-  await yard.close();
+  await testbed.close();
 });
 beforeEach(() => database.manager.query('TRUNCATE notes, inbox'));
 

@@ -52,14 +52,14 @@ describe.each([
   {
     title: 'Postgres',
     prepare: preparePostgres,
-    write: (url) => query(url, `CREATE TABLE kept AS SELECT 'yard' AS name`),
+    write: (url) => query(url, `CREATE TABLE kept AS SELECT 'testbed' AS name`),
     read: async (url) => (await query(url, 'SELECT name FROM kept'))[0].name,
     denied: /password authentication failed/,
   },
   {
     title: 'NATS',
     prepare: prepareNats,
-    write: (url) => withStreams(url, (streams) => streams.add({ name: 'yard' })),
+    write: (url) => withStreams(url, (streams) => streams.add({ name: 'testbed' })),
     read: (url) => withStreams(url, async (streams) => (await streams.names().next())[0]),
     denied: /Authorization Violation/,
   },
@@ -73,7 +73,7 @@ describe.each([
     expect(await first.exited).toEqual({ code: null, signal: 'SIGKILL' });
     const second = await start(server);
 
-    expect(await read(server.url)).toBe('yard');
+    expect(await read(server.url)).toBe('testbed');
     await second.stop();
     expect(await second.exited).toEqual({ code: 0, signal: null });
   });
@@ -101,7 +101,7 @@ describe.each([
     await start(later);
 
     expect(await orphan.exited).toEqual({ code: 0, signal: null });
-    expect([await read(later.url), await read(other.url)]).toEqual(['yard', 'yard']);
+    expect([await read(later.url), await read(other.url)]).toEqual(['testbed', 'testbed']);
   });
 
   it('names a port that is in use', async () => {

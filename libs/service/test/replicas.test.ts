@@ -5,20 +5,23 @@ import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { freeAddress, openTestbed, service, until } from '#testing';
 import { hold, sampleService } from './sample-service.js';
 
-let yard;
+let testbed;
 beforeAll(async () => {
-  yard = await openTestbed({
+  testbed = await openTestbed({
     YARDMASTER_LOG_LEVEL: 'silent',
     YARDMASTER_SHUTDOWN_GRACE_MS: '30000',
   });
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
 async function replica(settings = {}, migrations = []) {
   const sample = sampleService(migrations);
   const listen = settings.YARDMASTER_FLEET_LISTEN ?? (await freeAddress());
-  const running = await yard.start(sample.start, { ...settings, YARDMASTER_FLEET_LISTEN: listen });
-  const client = yard.client(TranscriptServiceDefinition, service, listen);
+  const running = await testbed.start(sample.start, {
+    ...settings,
+    YARDMASTER_FLEET_LISTEN: listen,
+  });
+  const client = testbed.client(TranscriptServiceDefinition, service, listen);
   return Object.assign(sample, running, { client, listen });
 }
 
@@ -33,7 +36,7 @@ describe('migrations', () => {
     const together = await Promise.all([1, 2, 3].map(() => replica({}, [first, second])));
     const older = await replica({}, [first]);
     await older.client.appendTranscript({ attempt: 'OLDER' });
-    expect(await yard.query('SELECT * FROM fleet.note')).toEqual([{ a: 1, b: 2 }]);
+    expect(await testbed.query('SELECT * FROM fleet.note')).toEqual([{ a: 1, b: 2 }]);
     await Promise.all([...together, older].map((one) => one.stop()));
   });
 });
@@ -54,10 +57,10 @@ describe('exclusive work', () => {
     expect(await canWork(other)).toBe(true);
 
     let pid;
-    await one.database.exclusively('work', async () => ([{ pid }] = await yard.query(holders)));
+    await one.database.exclusively('work', async () => ([{ pid }] = await testbed.query(holders)));
     await one.database.exclusively('work', async (lost) => {
-      expect(await yard.query(holders)).toEqual([{ pid }]);
-      await yard.query('SELECT pg_terminate_backend($1, 5000)', [pid]);
+      expect(await testbed.query(holders)).toEqual([{ pid }]);
+      await testbed.query('SELECT pg_terminate_backend($1, 5000)', [pid]);
       await until(() => lost.aborted);
     });
     expect(await canWork(one)).toBe(true);
@@ -71,7 +74,7 @@ describe('a replica that hangs', () => {
     const lock = 'SELECT pg_advisory_xact_lock(1)';
     const hung = one.database.transaction(async (tx) => {
       await tx.query(lock);
-      await yard.query(lock);
+      await testbed.query(lock);
     });
     await expect(hung).rejects.toThrow();
     expect(await one.database.answers()).toBe(true);
@@ -111,14 +114,14 @@ describe('a stop', () => {
     const stream = one.client.readTranscript({});
     await stream.next();
     const call = one.client.appendTranscript({ attempt: 'SLOW' });
-    await yard.publish(topics.project, { key: 'SLOW_EVENT' });
+    await testbed.publish(topics.project, { key: 'SLOW_EVENT' });
     await until(() => one.calls.includes('SLOW') && one.events.includes('SLOW_EVENT'));
 
     const stopped = one.stop();
     await expect(stream.next()).rejects.toMatchObject({ code: 'UNAVAILABLE', reason: 'STOPPING' });
     release();
     await Promise.all([call, stopped]);
-    expect(await yard.query(`SELECT FROM fleet.inbox WHERE key = 'SLOW_EVENT'`)).toHaveLength(1);
+    expect(await testbed.query(`SELECT FROM fleet.inbox WHERE key = 'SLOW_EVENT'`)).toHaveLength(1);
   });
 
   it('cuts a call that outlasts the grace period', async () => {
@@ -167,7 +170,7 @@ describe('settings', () => {
     ['INTERNAL_TLS_CERT', 'package.json', 'go together'],
     ['SHUTDOWN_GRACE_MS', '10s', 'expected a number of milliseconds'],
   ])('%s=%j stops the start', async (name, value, cause) => {
-    const start = yard.start(sampleService().start, { [`YARDMASTER_${name}`]: value });
+    const start = testbed.start(sampleService().start, { [`YARDMASTER_${name}`]: value });
     await expect(start).rejects.toThrow(`YARDMASTER_${name} `);
     await expect(start).rejects.toThrow(cause);
   });

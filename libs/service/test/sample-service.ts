@@ -1,4 +1,4 @@
-import { Controller, Inject } from '@nestjs/common';
+import { Controller, Inject, Module } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, topics } from '#bus';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
 import { Database } from '#database';
@@ -14,9 +14,8 @@ export function sampleService(migrations = []) {
     /** Calls this service's replicas as another service would. */
     peer: undefined,
     start(env) {
-      const controllers = [Transcripts, Projects];
       return startService(
-        { name: 'fleet', controllers, providers: [], entities: [], migrations },
+        { name: 'fleet', modules: [SampleModule], entities: [], migrations },
         env,
       );
     },
@@ -62,6 +61,9 @@ export function sampleService(migrations = []) {
       await this.inbox.apply(event, async () => undefined);
     }
   }
+
+  @Module({ controllers: [Transcripts, Projects] })
+  class SampleModule {}
 
   return sample;
 }

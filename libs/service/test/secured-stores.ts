@@ -58,8 +58,8 @@ export async function securedCluster(folder, { ca, cert, key }) {
     peers.map((listen, index) =>
       startNats(folder, `node${index}`, {
         tls: { ca_file: ca, cert_file: cert, key_file: key, verify: true },
-        authorization: { user: 'yard', password: PASSWORD },
-        cluster: { name: 'yard', listen, routes: peers.map((peer) => `nats://${peer}`) },
+        authorization: { user: 'testbed', password: PASSWORD },
+        cluster: { name: 'testbed', listen, routes: peers.map((peer) => `nats://${peer}`) },
       }),
     ),
   );

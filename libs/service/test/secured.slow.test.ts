@@ -13,7 +13,7 @@ let scratch, ours, theirs, postgres, nodes, env;
 const closers = [];
 
 const natsUrl = (password = PASSWORD) =>
-  nodes.map(({ listen }) => `tls://yard:${encodeURIComponent(password)}@${listen}`).join(',');
+  nodes.map(({ listen }) => `tls://testbed:${encodeURIComponent(password)}@${listen}`).join(',');
 const databaseUrl = ({ ca }) => `${postgres.url}?sslmode=verify-full&sslrootcert=${ca}`;
 const internal = ({ ca, cert, key }) => ({
   INTERNAL_TLS_CA: ca,
@@ -64,7 +64,7 @@ async function carriesAnEvent(sample, attempt) {
 async function readStream() {
   const tls = { caFile: ours.ca, certFile: ours.cert, keyFile: ours.key, checkServerIdentity() {} };
   const servers = nodes.map(({ listen }) => listen);
-  const nats = await connect({ servers, tls, user: 'yard', pass: PASSWORD });
+  const nats = await connect({ servers, tls, user: 'testbed', pass: PASSWORD });
   const manager = await jetstreamManager(nats);
   return manager.streams.info('yardmaster').finally(() => nats.close());
 }

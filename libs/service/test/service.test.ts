@@ -1,4 +1,4 @@
-import { Controller, Inject } from '@nestjs/common';
+import { Controller, Inject, Module } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, topics } from '#bus';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { TranscriptServiceDefinition } from '#contracts/fleet/v1/transcript';
@@ -79,36 +79,40 @@ class Projects {
   }
 }
 
-const serviceOf = (name, controllers) => (env) =>
-  startService({ name, controllers, providers: [], entities: [], migrations: [] }, env);
+function serviceOf(name, controllers) {
+  @Module({ controllers })
+  class SampleModule {}
+  return (env) =>
+    startService({ name, modules: [SampleModule], entities: [], migrations: [] }, env);
+}
 const startFleet = serviceOf('fleet', [Transcripts]);
 const startDispatcher = serviceOf('dispatcher', [Runners, Projects]);
 
-let yard;
+let testbed;
 beforeAll(async () => {
-  yard = await openTestbed({
+  testbed = await openTestbed({
     YARDMASTER_LOG_LEVEL: 'silent',
     YARDMASTER_RETRY_SET_ASIDE_MS: '200',
   });
-  await Promise.all([yard.start(startFleet), yard.start(startDispatcher)]);
+  await Promise.all([testbed.start(startFleet), testbed.start(startDispatcher)]);
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
 const append = (attempt) =>
-  yard.client(TranscriptServiceDefinition, service).appendTranscript({ attempt });
+  testbed.client(TranscriptServiceDefinition, service).appendTranscript({ attempt });
 const read = (caller, card, job = '') =>
-  yard.client(TranscriptServiceDefinition, caller).readTranscript({ card, job });
+  testbed.client(TranscriptServiceDefinition, caller).readTranscript({ card, job });
 
 describe('calls', () => {
   it('refuses a call that the gateway has not signed', async () => {
-    const connection = new Connection(yard.env.YARDMASTER_FLEET_ADDRESS, { peer: 'Fleet' });
+    const connection = new Connection(testbed.env.YARDMASTER_FLEET_ADDRESS, { peer: 'Fleet' });
     const call = connection.client(TranscriptServiceDefinition).appendTranscript({});
     await expect(call).rejects.toMatchObject({ code: 'UNAUTHENTICATED', reason: 'UNSIGNED' });
     connection.close();
   });
 
   it('refuses a kind of caller that the method does not allow', async () => {
-    const call = yard.client(TranscriptServiceDefinition, key()).appendTranscript({});
+    const call = testbed.client(TranscriptServiceDefinition, key()).appendTranscript({});
     await expect(call).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
     const labels = { service: 'fleet', code: 'PERMISSION_DENIED' };
     expect((await readMetrics())('rpc_calls_total', labels)).toBe(1);
@@ -142,7 +146,7 @@ describe('calls', () => {
   });
 
   it('streams both ways, until either side ends', async () => {
-    const client = yard.client(RunnerServiceDefinition, runner);
+    const client = testbed.client(RunnerServiceDefinition, runner);
     async function exchange(...requests) {
       const answers = [];
       for await (const { welcome } of client.connect(requests)) answers.push(welcome.heartbeatMs);
@@ -153,7 +157,7 @@ describe('calls', () => {
   });
 
   it('does not start with a wrong setting, and names it', async () => {
-    await expect(yard.start(startFleet, { YARDMASTER_NATS_URL: 'http://x' })).rejects.toThrow(
+    await expect(testbed.start(startFleet, { YARDMASTER_NATS_URL: 'http://x' })).rejects.toThrow(
       /^The setting YARDMASTER_NATS_URL is wrong/,
     );
   });
@@ -168,16 +172,16 @@ describe('events', () => {
   });
 
   it('passes over a repeated or older snapshot', async () => {
-    await yard.publish(topics.project, { key: 'V', name: '5' }, { at: 5 });
+    await testbed.publish(topics.project, { key: 'V', name: '5' }, { at: 5 });
     await until(() => seen.includes('V5'));
     for (const at of [5, 4, 6])
-      await yard.publish(topics.project, { key: 'V', name: `${at}` }, { at });
+      await testbed.publish(topics.project, { key: 'V', name: `${at}` }, { at });
     await until(() => seen.includes('V6'));
     expect(seen.filter((each) => each.startsWith('V'))).toEqual(['V5', 'V6']);
   });
 
   it('publishes what a crash left in the outbox', async () => {
-    await yard.query(
+    await testbed.query(
       `INSERT INTO fleet.outbox (topic, key, version, payload, traceparent, live)
        VALUES ('project', 'LEFT', 1, '', '', false)`,
     );
@@ -186,36 +190,36 @@ describe('events', () => {
 
   it('shows how long an event has been waiting to be published', async () => {
     // NATS takes no message of this size.
-    await yard.query(
+    await testbed.query(
       `INSERT INTO fleet.outbox (topic, key, version, payload, traceparent, live, written_at)
        VALUES ('project', 'HUGE', 1, repeat('x', 9000000)::bytea, '', false, now() - interval '1 hour')`,
     );
     const metric = await readMetrics();
-    await yard.query(`DELETE FROM fleet.outbox WHERE key = 'HUGE'`);
+    await testbed.query(`DELETE FROM fleet.outbox WHERE key = 'HUGE'`);
     expect(metric('outbox_lag_seconds', { service: 'fleet' })).toBeGreaterThanOrEqual(3600);
   });
 
-  it('sets aside an event that keeps failing, goes on with others, and tries it again', async () => {
+  it('makes a dead letter of an event that keeps failing, goes on with others, and tries it again', async () => {
     await append('POISON');
     await append('NEXT');
     await until(() => seen.includes('NEXT'));
     expect((await readMetrics())('consumer_lag_events', { topic: 'project' })).toBeGreaterThan(0);
-    const setAside = () => yard.query('SELECT key, error FROM dispatcher.set_aside');
+    const deadLetters = () => testbed.query('SELECT key, error FROM dispatcher.set_aside');
     await eventually(async () =>
-      expect(await setAside()).toEqual([{ key: 'POISON', error: 'Error: cannot be applied' }]),
+      expect(await deadLetters()).toEqual([{ key: 'POISON', error: 'Error: cannot be applied' }]),
     );
     expect((await readMetrics())('set_aside_events', { service: 'dispatcher' })).toBe(1);
     poisoned = false;
     await until(() => seen.includes('POISON'));
-    await eventually(async () => expect(await setAside()).toEqual([]));
+    await eventually(async () => expect(await deadLetters()).toEqual([]));
   });
 
   it('sends again what NATS acknowledged and then lost', async () => {
-    await yard.query(
+    await testbed.query(
       `INSERT INTO fleet.outbox (topic, key, version, payload, traceparent, live, published_at)
        VALUES ('project', 'LOST', 1, '', '', false, now() - interval '1 hour')`,
     );
-    await deleteStream(yard.env.YARDMASTER_NATS_URL, yard.env.YARDMASTER_NATS_PREFIX);
+    await deleteStream(testbed.env.YARDMASTER_NATS_URL, testbed.env.YARDMASTER_NATS_PREFIX);
     await until(() => seen.includes('LOST'));
   });
 });
