@@ -1,6 +1,5 @@
 import { type RunningService, startService } from '#service';
-import { CheckSettingsEntity } from './checks/check-settings.entity.js';
-import { CheckEntity } from './checks/check.entity.js';
+import { CheckEntity, CheckSettingsEntity } from './checks/check.entity.js';
 import { ChecksModule } from './checks/checks.module.js';
 import { ForgeSettingsModule } from './forge-settings/forge-settings.module.js';
 import { MergeTrainModule } from './merge-train/merge-train.module.js';

@@ -140,7 +140,8 @@ export class Git {
     };
   }
 
-  private async runUnlessNo(args: string[], options?: RunOptions): Promise<string | undefined> {
+  /** Like `run`, but returns nothing if git exits 1, which is how it says no. */
+  async runUnlessNo(args: string[], options?: RunOptions): Promise<string | undefined> {
     try {
       return await this.run(args, options);
     } catch (error) {

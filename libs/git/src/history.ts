@@ -2,11 +2,7 @@ import { type Git, GitError } from './git.js';
 
 /** The newest commit that `one` shares with any of the others. Unset if there is none. */
 export async function mergeBase(git: Git, one: string, ...others: string[]) {
-  if (others.includes(one)) return one;
-  return git.run(['merge-base', one, ...others]).catch((error: unknown) => {
-    if (error instanceof GitError && error.exitCode === 1) return undefined;
-    throw error;
-  });
+  return others.includes(one) ? one : git.runUnlessNo(['merge-base', one, ...others]);
 }
 
 export async function contains(git: Git, descendant: string, ancestor: string): Promise<boolean> {

@@ -1,4 +1,6 @@
 import { Job, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
+import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
+import { Peers } from '#service';
 import { type CheckEntity, isUnderWay } from './check.entity.js';
 import type { CheckedWork } from './checked-work.js';
 
@@ -47,4 +49,10 @@ export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
     state: 'cancelled',
     problem: `The check could not be run, and is tried again: ${cause}`,
   };
+}
+
+/** Asks the dispatcher why a queued job has not started. */
+export async function waitsOfJob(peers: Peers, project: string, job: string) {
+  const queue = peers.client(QueueServiceDefinition);
+  return (await queue.explainJobs({ project, jobs: [job] }, { deadlineMs: 5000 })).waits;
 }

@@ -7,8 +7,7 @@ import type { Transaction } from '#database';
 import { ProjectInbox } from '../repositories/project-inbox.service.js';
 import { WakeupsService } from '../repositories/wakeups.service.js';
 import { checkOfStatus, OWNER } from './check-jobs.js';
-import { CheckSettingsEntity } from './check-settings.entity.js';
-import { CheckEntity, UNDER_WAY } from './check.entity.js';
+import { CheckEntity, CheckSettingsEntity, UNDER_WAY } from './check.entity.js';
 
 @Controller()
 export class CheckConsumer {

@@ -1,4 +1,4 @@
-import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
 
 type CheckState = 'queued' | 'running' | 'passed' | 'failed' | 'cancelled';
 
@@ -25,3 +25,18 @@ export class CheckEntity {
 }
 
 export const isUnderWay = ({ state }: CheckEntity) => UNDER_WAY.includes(state);
+
+/** Returns a pull request's checks, the latest first. */
+export function checksOf(manager: EntityManager, pull: { project: string; number: number }) {
+  const where = { project: pull.project, pullRequest: pull.number };
+  return manager.find(CheckEntity, { where, order: { ordinal: 'DESC' } });
+}
+
+/** How a project's work is checked, as the board last said. */
+@Entity('check_settings')
+export class CheckSettingsEntity {
+  @PrimaryColumn('text') project!: string;
+  @Column('text') setupCommand!: string;
+  /** Empty in a project that has no checks. */
+  @Column('text') command!: string;
+}

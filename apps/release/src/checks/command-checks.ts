@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { CheckSettingsEntity } from './check-settings.entity.js';
-import { type CheckEntity, isUnderWay } from './check.entity.js';
+import { type CheckEntity, type CheckSettingsEntity, isUnderWay } from './check.entity.js';
 import type { CheckedWork, ChecksState } from './checked-work.js';
 
 const LONGEST_PAUSE_MS = 10 * 60_000;

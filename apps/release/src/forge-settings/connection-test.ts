@@ -3,9 +3,12 @@ import type { Identity, Remote } from '#git';
 import { makeForge, remoteOf } from '../forges/forge-classes.js';
 import { ForgeError } from '../forges/forge-error.js';
 import type { ForgeSettings } from '../forges/forge.js';
-import { requireFullHistory } from '../git/full-history.js';
 import { badRepository, locate } from '../git/location.js';
-import { findRepository, type FoundRepository } from '../git/repository-lookup.js';
+import {
+  findRepository,
+  type FoundRepository,
+  requireFullHistory,
+} from '../git/repository-lookup.js';
 import { defaultIdentity } from '../repositories/committers.service.js';
 import { badCredential, readCredential, readSettings } from './settings-validation.js';
 

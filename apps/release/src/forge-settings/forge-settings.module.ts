@@ -2,13 +2,12 @@ import { Module } from '@nestjs/common';
 import { RepositoriesModule } from '../repositories/repositories.module.js';
 import { ForgeSettingsService } from './forge-settings.service.js';
 import { ForgeController } from './forge.controller.js';
-import { WebhooksService } from './webhooks.service.js';
 
 /** Serves a project's forge settings, credentials and webhooks. */
 @Module({
   imports: [RepositoriesModule],
   controllers: [ForgeController],
-  providers: [ForgeSettingsService, WebhooksService],
+  providers: [ForgeSettingsService],
   exports: [ForgeSettingsService],
 })
 export class ForgeSettingsModule {}

@@ -7,16 +7,19 @@ import {
   type RenewWebhookSecretRequest,
   type UpdateForgeSettingsRequest,
 } from '#contracts/release/v1/forge';
+import { Database } from '#database';
 import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
+import { Refusal } from '#refusal';
 import { type Access, Allow, type Handlers, Serves, servicesOnly } from '#service';
 import { refuseForgeError } from '../forges/forge-error.js';
 import { type Forge, isHosted } from '../forges/forge.js';
 import { CommittersService } from '../repositories/committers.service.js';
 import { ForgesService } from '../repositories/forges.service.js';
-import type { RepositoryEntity } from '../repositories/repository.entity.js';
+import { lockAgainstRemoval } from '../repositories/project-locks.js';
+import { RepositoryEntity } from '../repositories/repository.entity.js';
+import { WakeupsService } from '../repositories/wakeups.service.js';
 import { ForgeSettingsService, messageOf } from './forge-settings.service.js';
-import { WebhooksService } from './webhooks.service.js';
 
 const owners: Access = { person: 'owner', key: 'owner' };
 
@@ -28,7 +31,8 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   constructor(
     private readonly settings: ForgeSettingsService,
     private readonly forges: ForgesService,
-    private readonly webhooks: WebhooksService,
+    private readonly database: Database,
+    private readonly wakeups: WakeupsService,
     private readonly committers: CommittersService,
   ) {}
 
@@ -52,9 +56,22 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
     return this.settings.renewWebhookSecret(project).then(this.secretOf);
   }
 
+  /** A webhook only wakes the reconciler, which asks the forge. A repeated or late one is harmless. */
   @Allow(servicesOnly)
-  receiveWebhook(request: ReceiveWebhookRequest) {
-    return this.webhooks.receive(request).catch(refuseForgeError);
+  async receiveWebhook(request: ReceiveWebhookRequest) {
+    const { project } = request;
+    const row = await this.database.manager.findOneBy(RepositoryEntity, { project });
+    const webhook = row && this.verify(row, request);
+    // Anybody can call this, so it does not tell which projects there are.
+    if (!webhook) {
+      const sentence =
+        "This webhook is not signed with the project's secret; copy the URL and the secret from `yardmaster forge show KEY`, and send JSON.";
+      throw new Refusal('UNAUTHENTICATED', 'WEBHOOK_SIGNATURE', sentence);
+    }
+    const wakeup = { project, commit: webhook.commit };
+    await this.database.transaction(async (tx) => {
+      if (await lockAgainstRemoval(tx, project)) await this.wakeups.wake(tx, wakeup);
+    });
   }
 
   @Allow({ runner: true })
@@ -66,6 +83,16 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
         ? forge.gitAccess()
         : submoduleAccess(forge, submoduleUrl));
       return { url, authorization };
+    } catch (error) {
+      return refuseForgeError(error);
+    }
+  }
+
+  private verify(row: RepositoryEntity, { headers, body }: ReceiveWebhookRequest) {
+    try {
+      const forge = this.forges.of(row);
+      if (!isHosted(forge)) return undefined;
+      return forge.verifyWebhook(headers, Buffer.from(body), this.forges.webhookSecretOf(row));
     } catch (error) {
       return refuseForgeError(error);
     }

@@ -41,3 +41,11 @@ export function refuseForgeError(error: unknown): never {
   const code = error.isTransient ? 'UNAVAILABLE' : 'FAILED_PRECONDITION';
   throw new Refusal(code, 'FORGE', error.message);
 }
+
+/** For `catch`: turns a ForgeError of one of the kinds into `undefined`, and throws any other. */
+export function ignoring(...kinds: ForgeErrorKind[]) {
+  return (error: unknown) => {
+    if (error instanceof ForgeError && kinds.includes(error.kind)) return undefined;
+    throw error;
+  };
+}

@@ -21,15 +21,8 @@ interface Entry extends Omit<FileDiff, 'patch'> {
 /** Every changed file is named. Patches are included in order, as far as the limits allow. */
 export async function readDiff(git: Git, base: string, head: string): Promise<FileDiff[]> {
   const settings = ['-c', `core.bigFileThreshold=${LARGEST_FILE}`, '-c', 'core.quotePath=false'];
-  const diff = (...format: string[]) => [
-    ...settings,
-    'diff-tree',
-    '-r',
-    '-M',
-    ...format,
-    base,
-    head,
-  ];
+  const command = [...settings, 'diff-tree', '-r', '-M'];
+  const diff = (...format: string[]) => [...command, ...format, base, head];
   const entries = parseEntries(await git.run(diff('-z', '--raw', '--numstat')));
   const large = await largeBlobs(git, entries);
   const text = await git.run(diff('--patch'), { cutAfter: MOST_READ });

@@ -50,3 +50,14 @@ export async function landingOf(git: Git, base: string, head: string): Promise<s
     landing = parent;
   }
 }
+
+/** The last of these on the base branch, which therefore holds them all. */
+export async function lastLanded(git: Git, tip: string, commits: string[]): Promise<string> {
+  let last: string | undefined;
+  for (const commit of commits) {
+    // Somebody may have rewritten the branch.
+    if (!(await git.resolve(commit)) || !(await contains(git, tip, commit))) continue;
+    if (!last || (await contains(git, commit, last))) last = commit;
+  }
+  return last ?? tip;
+}

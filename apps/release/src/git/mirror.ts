@@ -40,7 +40,9 @@ export class Mirror {
       const clashes = (name: string) => name.startsWith(`${gone}/`) || gone.startsWith(`${name}/`);
       if (moved.some(clashes)) await this.forget(gone);
     }
-    const tips = moved.length > 0 ? await this.fetch(moved, signal) : known;
+    const refs = moved.map((name) => `refs/heads/${name}`);
+    if (refs.length > 0) await this.fetchRefs(refs, signal);
+    const tips = refs.length > 0 ? await this.tips() : known;
     return new Map(present.map((branch) => [branch, tips.get(branch) ?? '']));
   }
 
@@ -66,14 +68,6 @@ export class Mirror {
     await mkdir(this.git.folder, { recursive: true, mode: 0o700 });
     await this.git.run(['init', '--bare', '--template=']);
     return new Map();
-  }
-
-  private async fetch(branches: string[], signal: AbortSignal): Promise<Map<string, string>> {
-    await this.fetchRefs(
-      branches.map((name) => `refs/heads/${name}`),
-      signal,
-    );
-    return this.tips();
   }
 
   /** The commits of the repository's refs that match. This needs neither the copy nor the lock. */

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { ChangeServiceDefinition } from '#contracts/board/v1/change';
-import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { creditsOf, GitError, presentCommits, readCommits, withTrailers } from '#git';
 import { Refusal } from '#refusal';
 import { Peers } from '#service';
 import { inSpan } from '#telemetry';
+import { waitsOfJob } from '../checks/check-jobs.js';
 import { withForgeChecks } from '../checks/forge-checks.js';
 import { asRemoteError, describeError, ForgeError } from '../forges/forge-error.js';
 import type { Forge } from '../forges/forge.js';
@@ -131,11 +131,8 @@ export class MergeTrain {
     checks: [check],
   }: CardWork): Promise<string | undefined> {
     if (check?.state !== 'queued') return undefined;
-    const { waits } = await this.peers
-      .client(QueueServiceDefinition)
-      .explainJobs({ project: pull.project, jobs: [check.id] }, PEER_DEADLINE)
-      // While the dispatcher is away no other card's check would start either.
-      .catch(() => ({ waits: [] }));
+    // While the dispatcher is down, no other card's check would start either.
+    const waits = await waitsOfJob(this.peers, pull.project, check.id).catch(() => []);
     return waits.find(({ reason }) => CANNOT_START.includes(reason))?.message;
   }
 

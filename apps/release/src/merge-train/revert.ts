@@ -1,10 +1,10 @@
 import type { EntityManager } from 'typeorm';
 import type { RequiredTag } from '#contracts/dispatcher/v1/job';
 import type { Transaction } from '#database';
-import { CheckEntity } from '../checks/check.entity.js';
+import { checksOf } from '../checks/check.entity.js';
 import { ChangeEntity } from '../pull-requests/change.entity.js';
 import { problemOf } from '../pull-requests/pull-request-message.js';
-import { PullRequestEntity } from '../pull-requests/pull-request.entity.js';
+import { latestPullOf, PullRequestEntity } from '../pull-requests/pull-request.entity.js';
 
 /**
  * A pull request with no card behind it. It is checked like any other and needs no approval. It
@@ -37,20 +37,11 @@ export async function withdrawRevert(tx: Transaction, key: string): Promise<void
 
 /** `mergedCommit` is set once it has landed, and `problem` while it needs a person. */
 export async function revertStatus(manager: EntityManager, key: string) {
-  const pull = await manager.findOne(PullRequestEntity, {
-    where: { card: key },
-    order: { number: 'DESC' },
-  });
+  const pull = await latestPullOf(manager, key);
   if (!pull) return {};
-  const checks = await manager.find(CheckEntity, {
-    where: { project: pull.project, pullRequest: pull.number },
-    order: { ordinal: 'DESC' },
-  });
-  return {
-    mergedCommit: pull.mergedCommit ?? undefined,
-    url: pull.forgePull?.url,
-    problem: problemOf({ pull, checks }) ?? revertProblem(pull),
-  };
+  const checks = await checksOf(manager, pull);
+  const problem = problemOf({ pull, checks }) ?? revertProblem(pull);
+  return { mergedCommit: pull.mergedCommit, problem };
 }
 
 /** No fix round comes to a revert, so a person must. */

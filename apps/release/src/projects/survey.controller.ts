@@ -12,8 +12,8 @@ import { cardNumberIn } from '#workflow';
 import { refuseForgeError } from '../forges/forge-error.js';
 import { unreachable } from '../git/failures.js';
 import { PullRequestEntity } from '../pull-requests/pull-request.entity.js';
-import { readMergeLog } from '../repositories/merge-log.js';
 import { MirrorsService } from '../repositories/mirrors.service.js';
+import { readMergeLog } from '../repositories/own-refs.js';
 import { withProjectLock } from '../repositories/project-locks.js';
 import { RepositoryEntity, requireRepository } from '../repositories/repository.entity.js';
 

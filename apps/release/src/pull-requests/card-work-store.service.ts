@@ -4,13 +4,12 @@ import { Outbox, topics } from '#bus';
 import { Database, selectRows, type Transaction } from '#database';
 import { inSpan } from '#telemetry';
 import { checkJobs, OWNER } from '../checks/check-jobs.js';
-import { CheckSettingsEntity } from '../checks/check-settings.entity.js';
-import { CheckEntity, UNDER_WAY } from '../checks/check.entity.js';
+import { CheckEntity, CheckSettingsEntity, UNDER_WAY } from '../checks/check.entity.js';
 import type { RepositoryEntity } from '../repositories/repository.entity.js';
 import type { CardWork } from './card-work.js';
 import { ChangeEntity, spanOf } from './change.entity.js';
 import { backportShipment, pullRequestMessage } from './pull-request-message.js';
-import { isLive, PullRequestEntity } from './pull-request.entity.js';
+import { isLive, latestPullOf, PullRequestEntity } from './pull-request.entity.js';
 import { targetOf } from './stack.js';
 
 /** How many pull requests the expected checks are learnt from. */
@@ -146,12 +145,8 @@ export class CardWorkStore {
   /** A card's later pull requests keep to the first one's, whatever the card below does next. */
   private async stackedOn({ card, stackedOn }: ChangeEntity): Promise<number | null> {
     if (!stackedOn) return null;
-    const latest = (key: string) =>
-      this.database.manager.findOne(PullRequestEntity, {
-        where: { card: key },
-        order: { number: 'DESC' },
-      });
-    const [own, lower] = [await latest(card), await latest(stackedOn)];
+    const own = await latestPullOf(this.database.manager, card);
+    const lower = await latestPullOf(this.database.manager, stackedOn);
     return (own?.state === 'closed' ? own.below : null) ?? lower?.number ?? null;
   }
 

@@ -1,5 +1,11 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { RequiredTag } from '#contracts/dispatcher/v1/job';
+import { RequiredTag } from '#contracts/dispatcher/v1/job';
+
+/** Gives a field its default if the message gained that field after the row was written. */
+const wholeTags = {
+  to: (tags: RequiredTag[]) => tags,
+  from: (tags: Partial<RequiredTag>[]) => tags.map((tag) => RequiredTag.create(tag)),
+};
 
 /** The board's latest word on a card's work. */
 @Entity('changes')
@@ -16,7 +22,7 @@ export class ChangeEntity {
   @Column('boolean', { default: false }) archived!: boolean;
   @Column('text', { nullable: true }) mergeCommit!: string | null;
   @Column('text') order!: string;
-  @Column('jsonb') tags!: RequiredTag[];
+  @Column('jsonb', { transformer: wholeTags }) tags!: RequiredTag[];
   @Column('text', { nullable: true }) stackedOn!: string | null;
   /** Set if the card has a base branch of its own. */
   @Column('text', { nullable: true }) baseBranch!: string | null;

@@ -1,7 +1,6 @@
 import {
   DEFAULT_COMMITTER,
   type Git,
-  GitError,
   mergeFrom,
   mergeTrees,
   presentCommits,
@@ -93,10 +92,5 @@ export async function mergeStarts(git: Git, [first, ...others]: string[]) {
 /** The newest commits that a head shares with any of the others. None contains another. */
 async function newestShared(git: Git, head: string, others: string[]): Promise<string[]> {
   const present = await presentCommits(git, others);
-  try {
-    return (await git.run(['merge-base', '--all', head, ...present])).split('\n');
-  } catch (error) {
-    if (error instanceof GitError && error.exitCode === 1) return [];
-    throw error;
-  }
+  return (await git.runUnlessNo(['merge-base', '--all', head, ...present]))?.split('\n') ?? [];
 }

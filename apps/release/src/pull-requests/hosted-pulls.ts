@@ -5,7 +5,7 @@ import {
   readForgeChecks,
   storable,
 } from '../checks/forge-checks.js';
-import { ForgeError } from '../forges/forge-error.js';
+import { ForgeError, ignoring } from '../forges/forge-error.js';
 import {
   type Forge,
   type ForgePull,
@@ -147,23 +147,13 @@ export class HostedPulls {
   }
 
   /** Unset if the forge no longer shows it, as after somebody has deleted it. */
-  private async find({ number }: ForgePull): Promise<ForgePull | undefined> {
-    try {
-      return await this.ask((forge) => forge.getPull(number));
-    } catch (error) {
-      if (error instanceof ForgeError && error.kind === 'permission') return undefined;
-      throw error;
-    }
+  private find({ number }: ForgePull): Promise<ForgePull | undefined> {
+    return this.ask((forge) => forge.getPull(number)).catch(ignoring('permission'));
   }
 
   /** Unset if the forge refuses, as it does once the branch has been rewritten. */
-  private async reopen({ number }: ForgePull): Promise<ForgePull | undefined> {
-    try {
-      return await this.ask((forge) => forge.reopenPull(number));
-    } catch (error) {
-      if (error instanceof ForgeError && error.kind === 'refused') return undefined;
-      throw error;
-    }
+  private reopen({ number }: ForgePull): Promise<ForgePull | undefined> {
+    return this.ask((forge) => forge.reopenPull(number)).catch(ignoring('refused'));
   }
 
   private async open(work: CardWork): Promise<ForgePull> {

@@ -8,7 +8,7 @@ import { Database } from '#database';
 import { GitError } from '#git';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, readers, Serves, servicesOnly } from '#service';
-import { CheckEntity } from '../checks/check.entity.js';
+import { checksOf } from '../checks/check.entity.js';
 import { refuseForgeError } from '../forges/forge-error.js';
 import { listCommitFiles, readDiff } from '../git/diff.js';
 import type { Mirror } from '../git/mirror.js';
@@ -30,11 +30,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
   async listPullRequests({ card }: ListPullRequestsRequest) {
     const pullRequests = [];
     for (const pull of await this.pullsOf(card)) {
-      const checks = await this.database.manager.find(CheckEntity, {
-        where: { project: pull.project, pullRequest: pull.number },
-        order: { ordinal: 'DESC' },
-      });
-      pullRequests.push(pullRequestMessage(pull, checks));
+      pullRequests.push(pullRequestMessage(pull, await checksOf(this.database.manager, pull)));
     }
     return { pullRequests };
   }
@@ -57,9 +53,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     const { project, mergeBase, head: headCommit } = pull;
     if (!mergeBase) throw noDiff(pull, 'its branch has not been read');
 
-    const mirror = this.mirrors.of(
-      await this.database.manager.findOneByOrFail(RepositoryEntity, { project }),
-    );
+    const mirror = await this.mirrorOf(project);
     const read = async () => {
       const base = await diffStartOf(mirror.git, pull, mergeBase);
       const start = since ? await startSince(mirror, since, base, pull) : base;
@@ -87,9 +81,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     const gone = new Refusal('NOT_FOUND', 'NO_COMMIT', sentence);
     if (!pull?.mergeBase) throw gone;
     const { project, mergeBase } = pull;
-    const mirror = this.mirrors.of(
-      await this.database.manager.findOneByOrFail(RepositoryEntity, { project }),
-    );
+    const mirror = await this.mirrorOf(project);
     const list = async () => {
       const found = (await mirror.git.resolve(commit)) ?? pull.mergedCommit;
       if (!found) throw gone;
@@ -101,6 +93,11 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
         if (error instanceof GitError) throw gone;
         return refuseForgeError(error);
       });
+  }
+
+  private async mirrorOf(project: string): Promise<Mirror> {
+    const { manager } = this.database;
+    return this.mirrors.of(await manager.findOneByOrFail(RepositoryEntity, { project }));
   }
 
   private pullsOf(card: string): Promise<PullRequestEntity[]> {

@@ -1,4 +1,4 @@
-import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
 import type { ChecksState, StoredForgeCheck } from '../checks/checked-work.js';
 import type { ForgePull, ForgeReview, PullFields } from '../forges/forge.js';
 
@@ -67,25 +67,20 @@ export class PullRequestEntity {
   @Column('timestamptz', { nullable: true }) askedTime!: Date | null;
 }
 
+const ENDED = { blockingProblem: null, mergeProblem: null, notice: null, leadsTrain: false };
+
 export const mergedAt = (mergedCommit: string): Partial<PullRequestEntity> => ({
+  ...ENDED,
   state: 'merged',
   mergedCommit,
   mergeTime: new Date(),
   conflicts: [],
   starts: [],
-  blockingProblem: null,
-  mergeProblem: null,
-  notice: null,
-  leadsTrain: false,
 });
 
-export const CLOSED: Partial<PullRequestEntity> = {
-  state: 'closed',
-  blockingProblem: null,
-  mergeProblem: null,
-  notice: null,
-  leadsTrain: false,
-  steppedOut: false,
-};
+export const CLOSED: Partial<PullRequestEntity> = { ...ENDED, state: 'closed', steppedOut: false };
 
 export const isLive = ({ state }: PullRequestEntity) => state === 'draft' || state === 'open';
+
+export const latestPullOf = (manager: EntityManager, card: string) =>
+  manager.findOne(PullRequestEntity, { where: { card }, order: { number: 'DESC' } });

@@ -1,4 +1,4 @@
-import type { CheckSettingsEntity } from '../checks/check-settings.entity.js';
+import type { CheckSettingsEntity } from '../checks/check.entity.js';
 import { reconcileChecks } from '../checks/command-checks.js';
 import { graceLeft, withForgeChecks } from '../checks/forge-checks.js';
 import { asRemoteError, describeError, type RemoteError } from '../forges/forge-error.js';
@@ -11,11 +11,10 @@ import { countMerge } from '../pull-requests/pull-request-metrics.service.js';
 import { CLOSED, isLive, type PullRequestEntity } from '../pull-requests/pull-request.entity.js';
 import type { ReconcileContext } from '../pull-requests/reconcile-context.js';
 import { retarget, targets } from '../pull-requests/stack.js';
-import { logMerge } from '../repositories/merge-log.js';
+import { logMerge } from '../repositories/own-refs.js';
 import { retryDelayOf } from '../repositories/timing.js';
 import type { ComparisonThrottle } from './comparison-throttle.js';
-import { withLanding } from './landing.js';
-import { landingIn, observe } from './observation.js';
+import { landingIn, observe, withLanding } from './observation.js';
 import { needsRebase, rebaseBranch } from './rebase.js';
 
 /** Reads what has happened to each pull request, records it, and then moves the train. */

@@ -15,7 +15,6 @@ import { ReconcileRun } from './reconcile-run.js';
 @Injectable()
 export class Reconciler {
   readonly timing: Timing;
-  private readonly publicUrl?: string;
   private readonly throttles = new Map<string, ComparisonThrottle>();
 
   constructor(
@@ -23,24 +22,19 @@ export class Reconciler {
     private readonly mirrors: MirrorsService,
     private readonly forges: ForgesService,
     private readonly train: MergeTrain,
-    settings: ReleaseSettings,
+    private readonly settings: ReleaseSettings,
   ) {
     this.timing = readTiming(settings);
-    this.publicUrl = settings.PUBLIC_URL;
   }
 
   /** One pass, under the project's lock. Returns the pause before the next, if one is needed. */
   reconcile(repository: RepositoryEntity, signal: AbortSignal): Promise<number | undefined> {
-    const { store, timing, publicUrl } = this;
+    const { store, timing, settings } = this;
     const mirror = this.mirrors.of(repository);
-    const context: ReconcileContext = {
-      repository,
-      mirror,
-      signal,
-      timing,
-      forge: () => this.forges.of(repository),
-    };
-    if (repository.forge !== 'git') context.hosted = new HostedPulls(context, store, publicUrl);
+    const forge = () => this.forges.of(repository);
+    const context: ReconcileContext = { repository, mirror, forge, signal, timing };
+    if (repository.forge !== 'git')
+      context.hosted = new HostedPulls(context, store, settings.PUBLIC_URL);
     const throttle = this.throttles.get(repository.project) ?? new ComparisonThrottle();
     this.throttles.set(repository.project, throttle);
     return new ReconcileRun(context, store, this.train, throttle).run();

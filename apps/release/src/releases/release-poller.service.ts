@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import type { Release, Step } from '#contracts/release/v1/release';
 import { Database } from '#database';
 import { Peers } from '#service';
+import { waitsOfJob } from '../checks/check-jobs.js';
 import { asRemoteError, describeError } from '../forges/forge-error.js';
 import { isHosted } from '../forges/forge.js';
 import { missingBase } from '../git/failures.js';
+import { lastLanded } from '../git/history.js';
 import { ForgesService } from '../repositories/forges.service.js';
 import { MirrorsService } from '../repositories/mirrors.service.js';
 import type { RepositoryEntity } from '../repositories/repository.entity.js';
 import { latestRelease } from './release-queries.js';
 import { isUnderWay, reported } from './release-state.js';
-import { lastLanded } from './revert-commits.js';
 import { type PollResult, RevertService } from './revert.service.js';
 
 /** Finds out what no event tells of a release: from git, the forge, or the dispatcher's queue. */
@@ -70,10 +70,9 @@ export class ReleasePoller {
   }
 
   private async explain({ project }: Release, { id }: Step): Promise<PollResult> {
-    const { waits } = await this.peers
-      .client(QueueServiceDefinition)
-      .explainJobs({ project, jobs: [id] }, { deadlineMs: 5000 })
-      .catch((error: Error) => ({ waits: [{ reason: '', message: error.message }] }));
-    return { problem: waits.find(({ reason }) => reason !== 'queue')?.message };
+    return waitsOfJob(this.peers, project, id).then(
+      (waits) => ({ problem: waits.find(({ reason }) => reason !== 'queue')?.message }),
+      (error: Error) => ({ problem: error.message }),
+    );
   }
 }

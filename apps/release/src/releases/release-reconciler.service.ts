@@ -4,7 +4,6 @@ import type { Release } from '#contracts/release/v1/release';
 import { Database } from '#database';
 import { withdrawRevert } from '../merge-train/revert.js';
 import type { RepositoryEntity } from '../repositories/repository.entity.js';
-import { readTiming } from '../repositories/timing.js';
 import { ReleaseSettings } from '../settings.js';
 import { ReleasePoller } from './release-poller.service.js';
 import {
@@ -20,16 +19,12 @@ import { revertKeyOf } from './revert.service.js';
 /** Takes a project's releases on, after each pass over its pull requests and under the same lock. */
 @Injectable()
 export class ReleaseReconciler {
-  private readonly pollMs: number;
-
   constructor(
     private readonly database: Database,
     private readonly store: ReleaseStore,
     private readonly poller: ReleasePoller,
-    settings: ReleaseSettings,
-  ) {
-    this.pollMs = readTiming(settings).pollMs;
-  }
+    private readonly settings: ReleaseSettings,
+  ) {}
 
   /** Returns the pause before the next pass, if one is needed. */
   async reconcile(repository: RepositoryEntity, signal: AbortSignal): Promise<number | undefined> {
@@ -69,7 +64,7 @@ export class ReleaseReconciler {
     // Time has moved it on since it was saved.
     if (state !== release.state) return 0;
     const polled = release.problem || state === 'soaking' || release.steps.some(isUnderWay);
-    const pauseMs = Math.min(until - now, polled ? this.pollMs : Infinity);
+    const pauseMs = Math.min(until - now, polled ? this.settings.RELEASE_POLL_MS : Infinity);
     return Number.isFinite(pauseMs) ? pauseMs : undefined;
   }
 }

@@ -5,7 +5,7 @@ import { type Delivery, Release } from '#contracts/release/v1/release';
 import type { Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { encode } from '#rpc';
-import { CheckSettingsEntity } from '../checks/check-settings.entity.js';
+import { CheckSettingsEntity } from '../checks/check.entity.js';
 import {
   latestRelease,
   nextCards,

@@ -2,15 +2,12 @@ import { GitError } from '#git';
 import type { RemoteError } from '../forges/forge-error.js';
 import type { ReleaseSettings } from '../settings.js';
 
+/** Short names for the periods in `settings.ts`, which describes them. */
 export function readTiming(settings: ReleaseSettings) {
   return {
-    /** How often the repository is asked what people have pushed or merged by hand. */
     pollMs: settings.RELEASE_POLL_MS,
-    /** How soon what was refused or could not be done is tried again. */
     retryMs: settings.RELEASE_RETRY_MS,
-    /** How long a forge is given to start a head's checks. */
     graceMs: settings.RELEASE_CHECKS_GRACE_MS,
-    /** How long an expected check may take to appear, and a forge may hold up the train. */
     deadlineMs: settings.RELEASE_CHECKS_DEADLINE_MS,
   };
 }

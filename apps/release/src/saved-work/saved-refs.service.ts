@@ -8,11 +8,8 @@ import { ReleaseSettings } from '../settings.js';
 @Injectable()
 export class SavedRefsService {
   private readonly listings = new Map<string, Promise<Map<string, string>>>();
-  private readonly keepMs: number;
 
-  constructor(settings: ReleaseSettings) {
-    this.keepMs = settings.RELEASE_POLL_MS;
-  }
+  constructor(private readonly settings: ReleaseSettings) {}
 
   async list(mirror: Mirror, card: string, allowStale: boolean): Promise<Map<string, string>> {
     const shared = allowStale && !isAbsolute(mirror.url);
@@ -27,7 +24,7 @@ export class SavedRefsService {
     if (earlier) return earlier;
     const listing = mirror.listRefs('refs/yardmaster/saved/*');
     this.listings.set(folder, listing);
-    setTimeout(() => this.listings.delete(folder), this.keepMs).unref();
+    setTimeout(() => this.listings.delete(folder), this.settings.RELEASE_POLL_MS).unref();
     return listing;
   }
 }

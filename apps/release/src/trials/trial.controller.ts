@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
-import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import {
   type GetTrialRequest,
   type StartTrialRequest,
@@ -10,6 +9,7 @@ import {
 } from '#contracts/release/v1/trial';
 import { Database, type Transaction } from '#database';
 import { type Access, Allow, type Handlers, noSuchProject, Peers, readers, Serves } from '#service';
+import { waitsOfJob } from '../checks/check-jobs.js';
 import { lockAgainstRemoval } from '../repositories/project-locks.js';
 import { requireRepository } from '../repositories/repository.entity.js';
 import { isUnderWay, newTrial, stopped } from './trial-state.js';
@@ -74,10 +74,8 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
 
   private async explained(trial: Trial): Promise<Trial> {
     if (trial.state !== 'queued') return trial;
-    const waiting = await this.peers
-      .client(QueueServiceDefinition)
-      .explainJobs({ project: trial.project, jobs: [trial.id] }, PEER_DEADLINE)
-      .then(({ waits }) => waits[0]?.message)
+    const waiting = await waitsOfJob(this.peers, trial.project, trial.id)
+      .then((waits) => waits[0]?.message)
       .catch((error: Error) => error.message);
     return { ...trial, waiting: waiting ?? 'Waiting for a runner to take it.' };
   }

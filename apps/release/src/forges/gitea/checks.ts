@@ -1,4 +1,4 @@
-import { ForgeError } from '../forge-error.js';
+import { ignoring } from '../forge-error.js';
 import type { ForgeCheck } from '../forge.js';
 import type { GiteaApi } from './api.js';
 
@@ -46,18 +46,9 @@ export async function listChecks(api: GiteaApi, commit: string): Promise<ForgeCh
 
 /** Only Actions keep a log on Gitea, for a time, and list their jobs only to the repository's owner. */
 export async function readLog(api: GiteaApi, check: ForgeCheck): Promise<string> {
-  const log = await jobLog(api, check).catch((error: unknown) => {
-    if (error instanceof ForgeError && ['permission', 'refused'].includes(error.kind))
-      return undefined;
-    throw error;
-  });
-  return (
-    log ||
-    [check.summary, check.url]
-      .filter(Boolean)
-      .join('\n')
-      .slice(0, LOG_BYTES / 4)
-  );
+  const log = await jobLog(api, check).catch(ignoring('permission', 'refused'));
+  const fallback = [check.summary, check.url].filter(Boolean).join('\n');
+  return log || fallback.slice(0, LOG_BYTES / 4);
 }
 
 /** A status names its job only by the address of its page, whose numbers are not the API's. */

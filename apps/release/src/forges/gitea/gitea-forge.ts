@@ -41,6 +41,9 @@ const ALLOWS = {
 
 export class GiteaForge implements HostedForge {
   readonly verifyWebhook = verifyWebhook;
+  readonly listChecks = (commit: string) => listChecks(this.api, commit);
+  readonly readLog = (check: ForgeCheck) => readLog(this.api, check);
+  readonly changesRequested = (number: number) => changesRequested(this.api, number);
   private readonly api: GiteaApi;
 
   constructor(readonly settings: ForgeSettings) {
@@ -178,18 +181,6 @@ export class GiteaForge implements HostedForge {
         `Gitea refused the merge (${said}); put that right there, and merge again.`,
       );
     }
-  }
-
-  listChecks(commit: string) {
-    return listChecks(this.api, commit);
-  }
-
-  readLog(check: ForgeCheck) {
-    return readLog(this.api, check);
-  }
-
-  changesRequested(number: number) {
-    return changesRequested(this.api, number);
   }
 
   private authorization(): string {

@@ -1,6 +1,6 @@
 import { createAppAuth } from '@octokit/auth-app';
 import type { Octokit } from '@octokit/core';
-import { ForgeError } from '../forge-error.js';
+import { ForgeError, ignoring } from '../forge-error.js';
 import type { ForgeSettings } from '../forge.js';
 import type { Address } from './api.js';
 import { answered } from './errors.js';
@@ -45,14 +45,9 @@ export class Credential {
     const app = { ...this.given, installationId: undefined };
     const reader =
       this.readers.get(name) ?? new Credential(app, repository, this.request, { contents: 'read' });
-    try {
-      const token = await reader.token();
-      this.readers.set(name, reader);
-      return token;
-    } catch (error) {
-      if (error instanceof ForgeError && error.kind === 'permission') return undefined;
-      throw error;
-    }
+    const token = await reader.token().catch(ignoring('permission'));
+    if (token !== undefined) this.readers.set(name, reader);
+    return token;
   }
 
   /** The name of the app in URLs, if it is one. */

@@ -1,4 +1,4 @@
-import type { ForgeCheck, ForgeSettings, HostedForge, MergeRequest, PullFields } from '../forge.js';
+import type { ForgeSettings, HostedForge, MergeRequest } from '../forge.js';
 import { connect, gitAccess, readAccount, submoduleAuthorization } from './access.js';
 import { addressOf } from './api.js';
 import { listChecks } from './checks.js';
@@ -6,96 +6,47 @@ import type { Client } from './client.js';
 import { productionDeployment } from './deployments.js';
 import { readLog } from './logs.js';
 import { isQueued, Merger } from './merger.js';
-import {
-  closePull,
-  listOpenPulls,
-  openPull,
-  readPull,
-  reopenPull,
-  toForgePull,
-  updatePull,
-} from './pulls.js';
+import { closePull, getPull, listOpenPulls, openPull, reopenPull, updatePull } from './pulls.js';
 import { changesRequested } from './reviews.js';
 import { verifyWebhook } from './webhooks.js';
 
 /** GitHub and its Enterprise Server. */
 export class GitHubForge implements HostedForge {
   readonly verifyWebhook = verifyWebhook;
-  private loaded?: Promise<Client>;
+  readonly connect = this.withClient((client) => connect(client, this.settings));
+  readonly gitAccess = this.withClient((client) => gitAccess(client, this.settings.url));
+  readonly submoduleAuthorization = this.withClient(submoduleAuthorization);
+  readonly account = this.withClient((client) => readAccount(client, this.settings.url));
+  readonly openPull = this.withClient(openPull);
+  readonly updatePull = this.withClient(updatePull);
+  readonly closePull = this.withClient(closePull);
+  readonly reopenPull = this.withClient(reopenPull);
+  readonly listOpenPulls = this.withClient(listOpenPulls);
+  readonly getPull = this.withClient(getPull);
+  readonly listChecks = this.withClient(listChecks);
+  readonly readLog = this.withClient(readLog);
+  readonly changesRequested = this.withClient(changesRequested);
+  readonly isQueued = this.withClient(isQueued);
+  readonly deployment = this.withClient(productionDeployment);
+  readonly merge = this.withClient((client, request: MergeRequest) => {
+    this.merger ??= new Merger(client, this.settings.mergeMethod);
+    return this.merger.merge(request);
+  });
+
+  private client?: Promise<Client>;
   private merger?: Merger;
 
   constructor(readonly settings: ForgeSettings) {}
 
-  async connect() {
-    return connect(await this.client(), this.settings);
-  }
-
-  async gitAccess() {
-    return gitAccess(await this.client(), this.settings.url);
-  }
-
-  async submoduleAuthorization(url: string) {
-    return submoduleAuthorization(await this.client(), url);
-  }
-
-  async account() {
-    return readAccount(await this.client(), this.settings.url);
-  }
-
-  async merge(request: MergeRequest) {
-    const client = await this.client();
-    this.merger ??= new Merger(client, this.settings.mergeMethod);
-    return this.merger.merge(request);
-  }
-
-  async isQueued(number: number) {
-    return isQueued(await this.client(), number);
-  }
-
-  async openPull(branch: string, fields: PullFields) {
-    return openPull(await this.client(), branch, fields);
-  }
-
-  async updatePull(number: number, fields: Partial<PullFields>) {
-    return updatePull(await this.client(), number, fields);
-  }
-
-  async closePull(number: number, comment: string) {
-    return closePull(await this.client(), number, comment);
-  }
-
-  async reopenPull(number: number) {
-    return reopenPull(await this.client(), number);
-  }
-
-  async listOpenPulls() {
-    return listOpenPulls(await this.client());
-  }
-
-  async getPull(number: number) {
-    return toForgePull(await readPull(await this.client(), number));
-  }
-
-  async listChecks(commit: string) {
-    return listChecks(await this.client(), commit);
-  }
-
-  async readLog(check: ForgeCheck) {
-    return readLog(await this.client(), check);
-  }
-
-  async changesRequested(number: number) {
-    return changesRequested(await this.client(), number);
-  }
-
-  async deployment(commit: string) {
-    return productionDeployment(await this.client(), commit);
-  }
-
-  /** An installation with no project on GitHub never loads Octokit. */
-  private client() {
-    return (this.loaded ??= import('./client.js').then(
-      ({ Client }) => new Client(addressOf(this.settings), this.settings.credential),
-    ));
+  /** The client is made on first use, so an installation without GitHub never loads Octokit. */
+  private withClient<Args extends unknown[], T>(
+    call: (client: Client, ...args: Args) => Promise<T>,
+  ) {
+    return async (...args: Args) => {
+      this.client ??= import('./client.js').then(
+        ({ Client }) => new Client(addressOf(this.settings), this.settings.credential),
+      );
+      return call(await this.client, ...args);
+    };
   }
 }

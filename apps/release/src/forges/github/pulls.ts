@@ -19,7 +19,7 @@ interface Pull {
   updated_at: string;
 }
 
-export const toForgePull = (pull: Pull): ForgePull => ({
+const toForgePull = (pull: Pull): ForgePull => ({
   number: pull.number,
   url: pull.html_url,
   state: pull.merged_at ? 'merged' : pull.state === 'open' ? 'open' : 'closed',
@@ -49,6 +49,9 @@ export async function readPull({ api, repository }: Client, number: number) {
     );
   }
 }
+
+export const getPull = (client: Client, number: number) =>
+  readPull(client, number).then(toForgePull);
 
 export async function listOpenPulls({ api, repository }: Client, branch?: string) {
   const pulls = await api.paginate('GET /repos/{owner}/{repo}/pulls', {
