@@ -5,9 +5,9 @@ export interface Identity {
   email: string;
 }
 
-/** In whose name Yardmaster writes a project's commits. */
+/** The identity in whose name Yardmaster writes a project's commits. */
 export interface Committer extends Identity {
-  /** Returns the armoured signature of a commit object. Unset, commits are not signed. */
+  /** Returns the armoured signature of a commit object. Without it, commits are not signed. */
   sign?: (commit: string) => Promise<string>;
 }
 
@@ -26,11 +26,11 @@ export interface Commit {
 }
 
 export interface NewCommit extends Pick<Commit, 'parents' | 'message'> {
-  /** A tree, or a commit whose tree it takes. */
+  /** A tree, or a commit whose tree is used. */
   tree: string;
-  /** Unset, the committer. */
+  /** Defaults to the committer. */
   author?: Authorship;
-  /** The committer's date. Unset, now. */
+  /** The committer's date, which defaults to now. */
   date?: string;
 }
 
@@ -59,7 +59,7 @@ export async function readCommits(git: Git, revisions: string[]): Promise<Commit
   }));
 }
 
-/** Unlike `commit-tree`, this takes no identity from the machine, and can be signed from afar. */
+/** Unlike `commit-tree`, this takes no identity from the machine, and can sign remotely. */
 export async function writeCommit(git: Git, committer: Committer, commit: NewCommit) {
   const own = { ...committer, date: commit.date ?? `${Math.floor(Date.now() / 1000)} +0000` };
   const line = (who: Authorship) => `${formatIdentity(who)} ${who.date}`;

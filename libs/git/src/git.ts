@@ -2,7 +2,7 @@ import { execa } from 'execa';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 
-/** The machine's own settings still apply, for its credentials, but cannot sign, hook or prune. */
+/** The machine's git config still supplies credentials, but cannot sign, run hooks or prune. */
 const SETTINGS = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
@@ -26,12 +26,12 @@ interface RunOptions {
   input?: string;
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** Returns only so many characters of the output, and reads no more. */
+  /** Returns at most this many characters of the output, and stops reading there. */
   cutAfter?: number;
   /** The command reaches the remote without naming it, as one in a partial clone does. */
   fetches?: boolean;
   env?: Record<string, string>;
-  /** Of input and output. `latin1` keeps every byte, as file names that are not UTF-8 need. */
+  /** The encoding of input and output. `latin1` preserves file names that are not UTF-8. */
   encoding?: 'utf8' | 'latin1';
 }
 
@@ -49,16 +49,16 @@ export class GitError extends Error {
   }
 }
 
-/** The program that git ran to reach a remote outlives it, and would keep its pipes open. */
+/** Git's transport program outlives a killed git, and would keep its pipes open. */
 function endGroup(leader: number | undefined): void {
   try {
     if (leader) process.kill(-leader);
   } catch {
-    // Nothing of it was left.
+    // The process group has already ended.
   }
 }
 
-/** Settings in the environment show in no list of processes, and git writes them to no file. */
+/** Passes the credential in the environment, so it shows in no process list and no file. */
 async function credentialVariables(remote: Remote): Promise<Record<string, string>> {
   const authorization = await remote.authorization();
   if (!authorization) return {};
@@ -135,12 +135,12 @@ export class Git {
       input: Buffer.from(input, encoding),
       cancelSignal: signal,
       timeout: timeoutMs ?? DEFAULT_TIMEOUT_MS,
-      // A session of its own: ssh finds no terminal to prompt on, and the group can be ended.
+      // In its own session, ssh finds no terminal to prompt on, and the group can be killed.
       detached: true,
     };
   }
 
-  /** Like `run`, but returns nothing if git exits 1, which is how it says no. */
+  /** Like `run`, but returns nothing if git exits 1, which means "no" or "not found". */
   async runUnlessNo(args: string[], options?: RunOptions): Promise<string | undefined> {
     try {
       return await this.run(args, options);

@@ -1,6 +1,6 @@
 import type { Git } from './git.js';
 
-/** Past these counts git has grown slower. */
+/** Git gets slower beyond these counts. */
 const MOST_LOOSE_OBJECTS = 2000;
 const MOST_PACKS = 20;
 

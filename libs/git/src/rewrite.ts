@@ -18,7 +18,7 @@ const CREDIT = /^[\w-]+-by: /i;
 export interface Rewrite {
   /** The commits to replace, with parents before their children. */
   commits: Commit[];
-  /** The tree, or the commit whose tree, the result has. */
+  /** The tree of the result, or a commit that has that tree. */
   tree: string;
 }
 
@@ -34,7 +34,7 @@ export function creditsOf(commits: Commit[], committer: Identity): string[] {
   return [...new Set(credits)];
 }
 
-/** One commit in place of several. Its trailers credit their other authors and co-authors. */
+/** Writes one commit in place of several. Its trailers credit their other authors and co-authors. */
 export function squash(
   git: Git,
   committer: Committer,
@@ -45,9 +45,9 @@ export function squash(
 }
 
 /**
- * Makes the commits again on `onto`, with their authors and messages, as a rebase does. The last one
- * gets the `trailers`. Returns nothing if they conflict or do not lead to that very tree, as after
- * a conflict that was settled in a merge.
+ * Replays the commits on `onto`, with their authors and messages, as a rebase does. The last one
+ * gets the `trailers`. Returns nothing if they conflict or do not lead to exactly `tree`, as
+ * happens after a conflict was resolved in a merge.
  */
 export async function replay(
   git: Git,
@@ -71,10 +71,10 @@ export async function replay(
 
 interface Rebase {
   head: string;
-  /** Where the head's own change begins. Nothing that leads up to it comes along. */
+  /** Where the head's own change begins. The history up to this commit is left behind. */
   fork: string;
   onto: string;
-  /** For the one commit that is made if the head's commits cannot be replayed one by one. */
+  /** The message of the squash that is made if the commits cannot be replayed one by one. */
   message: string;
 }
 

@@ -26,7 +26,7 @@ export function checkJobs({ pull, checks }: CheckedWork, placement: Placement): 
   });
 }
 
-/** What a job's status says of its check. */
+/** Maps a job's status to the fields of its check. */
 export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
   const startTime = status.startTime ?? null;
   if (status.state !== JobState.ENDED) {
@@ -36,7 +36,7 @@ export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
   const { result, summary = '', outputTail = '' } = status.outcome ?? {};
   if (result === Result.SUCCEEDED) return { ...times, state: 'passed' };
   if (result === Result.REJECTED) {
-    // Only the summary tells that it was the set-up that failed, or that time ran out.
+    // Only the summary says whether the set-up failed or the job timed out.
     return {
       ...times,
       state: 'failed',

@@ -39,7 +39,7 @@ export class CheckConsumer {
   }
 }
 
-/** A check is queued from birth. Only the train cares that the dispatcher can now say what it waits for. */
+/** A new check is already queued. Only the train needs waking, to ask why its job waits. */
 async function needsWakeup(tx: Transaction, check: string): Promise<boolean> {
   const rows = await tx.query<unknown[]>(
     `SELECT FROM checks JOIN changes USING (card)

@@ -4,14 +4,14 @@ type CheckState = 'queued' | 'running' | 'passed' | 'failed' | 'cancelled';
 
 export const UNDER_WAY: CheckState[] = ['queued', 'running'];
 
-/** One run of the project's check command on one commit. Its id is its job's. */
+/** One run of the project's check command on one commit. It has the same id as its job. */
 @Entity('checks')
 export class CheckEntity {
   @PrimaryColumn('uuid') id!: string;
   @Column('text') project!: string;
   @Column('integer') pullRequest!: number;
   @Column('text') card!: string;
-  /** From 1, within the pull request. */
+  /** Counts the pull request's checks from 1. */
   @Column('integer') ordinal!: number;
   @Column('text') commit!: string;
   @Column('text') setupCommand!: string;
@@ -32,7 +32,7 @@ export function checksOf(manager: EntityManager, pull: { project: string; number
   return manager.find(CheckEntity, { where, order: { ordinal: 'DESC' } });
 }
 
-/** How a project's work is checked, as the board last said. */
+/** A project's set-up and check commands, copied from the board's events. */
 @Entity('check_settings')
 export class CheckSettingsEntity {
   @PrimaryColumn('text') project!: string;

@@ -5,11 +5,11 @@ export type ChecksState = 'pending' | 'passed' | 'failed' | 'none';
 
 export interface StoredForgeCheck extends ForgeCheck {
   outputTail: string;
-  /** It is expected, and the forge has not reported it. */
+  /** The check is expected, but the forge has not reported it. */
   missing?: boolean;
 }
 
-/** The part of a pull request that its checks depend on. PullRequestRow explains the fields. */
+/** The part of a pull request that its checks depend on. PullRequestEntity explains the fields. */
 export interface CheckedPull {
   number: number;
   card: string;

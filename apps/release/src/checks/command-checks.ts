@@ -5,9 +5,8 @@ import type { CheckedWork, ChecksState } from './checked-work.js';
 const LONGEST_PAUSE_MS = 10 * 60_000;
 
 /**
- * Withdraws the checks that are no longer wanted, adds the one that is due, and sums them up.
- * Until the project's `settings` have arrived, nothing can be called green. If a check that could
- * not be run waits for its next try, returns how many milliseconds are left.
+ * Cancels outdated checks, queues the one that is due, and sets `checksState`. Nothing is green
+ * until the project's `settings` have arrived. Returns the remaining backoff of a check, if any.
  */
 export function reconcileChecks(
   work: CheckedWork,
@@ -37,7 +36,7 @@ export function reconcileChecks(
   return undefined;
 }
 
-/** Why the head's check could not be run, until a later one gets as far as running. */
+/** Says why the head's check could not be run, until a retry starts running. */
 export function checkProblem({ pull, checks }: CheckedWork): string | undefined {
   if (pull.state !== 'open' || pull.checksState !== 'pending') return undefined;
   const latest = checks.find(({ commit, state }) => commit === pull.head && state !== 'queued');
@@ -48,7 +47,7 @@ function stateOf(check?: CheckEntity): ChecksState {
   return check?.state === 'passed' || check?.state === 'failed' ? check.state : 'pending';
 }
 
-/** The pause doubles with each try that could not be run. */
+/** Exponential backoff: the pause doubles with each try that could not be run. */
 function pauseLeft(tries: CheckEntity[], firstPauseMs: number): number {
   const [last, ...earlier] = tries.filter(({ problem }) => problem);
   if (!last?.endTime) return 0;

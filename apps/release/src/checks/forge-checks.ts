@@ -4,11 +4,11 @@ import { msSince, type Timing } from '../repositories/timing.js';
 import type { CheckedPull, ChecksState, StoredForgeCheck } from './checked-work.js';
 
 const YET_TO_START = 'Any that are yet to start';
-/** A fix round needs the first few, and each costs a request or two. */
+/** A fix round needs only the first few logs, and each log costs a request or two. */
 const MOST_LOGS = 5;
 const LONGEST_SUMMARY = 1000;
 
-/** Sums up the forge's checks together with `checksState`, which the project's own command set. */
+/** Combines the forge's checks with `checksState`, which the project's own command set. */
 export function withForgeChecks({ checksState, forgeChecks, readTime }: CheckedPull): ChecksState {
   const states = [checksState, ...forgeChecks.map(({ state }) => state)];
   if (states.includes('failed')) return 'failed';
@@ -16,7 +16,7 @@ export function withForgeChecks({ checksState, forgeChecks, readTime }: CheckedP
   return states.includes('passed') ? 'passed' : 'none';
 }
 
-/** The names that every one of these heads had. */
+/** Returns the names of the checks that all of these heads had. */
 export function commonChecks(heads: StoredForgeCheck[][]): string[] {
   const [first = [], ...others] = heads.map((checks) =>
     checks.filter(({ missing }) => !missing).map(({ name }) => name),
@@ -24,14 +24,14 @@ export function commonChecks(heads: StoredForgeCheck[][]): string[] {
   return [...new Set(first)].filter((name) => others.every((names) => names.includes(name)));
 }
 
-/** How long until a head that waits only for the grace to end is to be read again. */
+/** Returns the rest of the grace period, if that is all that the head waits for. */
 export function graceLeft(pull: CheckedPull, { graceMs }: Timing): number {
   const waits = pull.forgeChecks.some(({ missing, name }) => missing && name === YET_TO_START);
   if (!waits || pull.state !== 'open' || pull.blockingProblem) return Infinity;
   return Math.max(0, graceMs - msSince(pull.readyTime));
 }
 
-/** Stand-ins for what the forge has not reported of a head that it has had for `ageMs`. */
+/** Makes placeholders for checks that the forge has not reported after `ageMs`. */
 export function missingChecks(
   reported: StoredForgeCheck[],
   expected: string[],
@@ -41,7 +41,7 @@ export function missingChecks(
   const waiting = { id: '', state: 'queued', outputTail: '', missing: true } as const;
   const names = expected.filter((name) => !reported.some((check) => check.name === name));
   if (names.length === 0) {
-    // Right after a push, the checks that there are need not be all that there will be.
+    // Right after a push, the forge may not have started all of its checks yet.
     const looksGreen = reported.every(({ state }) => state === 'passed');
     return looksGreen && ageMs < graceMs ? [{ ...waiting, name: YET_TO_START }] : [];
   }
@@ -54,7 +54,7 @@ export function missingChecks(
 /** Postgres stores neither a NUL nor half of a surrogate pair in JSON. */
 export const storable = (text: string) => Buffer.from(text).toString().replaceAll('\0', '');
 
-/** The head's checks on the forge. A failed one's log is fetched once. */
+/** Reads the head's checks from the forge. It fetches a failed check's log only once. */
 export async function readForgeChecks(forge: HostedForge, pull: CheckedPull) {
   const logs = new Map(pull.forgeChecks.map(({ id, outputTail }) => [id, outputTail]));
   const checks: StoredForgeCheck[] = [];
@@ -71,7 +71,7 @@ export async function readForgeChecks(forge: HostedForge, pull: CheckedPull) {
   return checks;
 }
 
-/** A log that may not be read leaves the check just as red. */
+/** A check still counts as failed when its log cannot be read. */
 async function logOf(forge: HostedForge, check: ForgeCheck): Promise<string> {
   try {
     return (await forge.readLog(check)) || 'The forge has no log of this check.';

@@ -20,7 +20,7 @@ export interface Connection {
   identity: Identity;
 }
 
-/** Makes sure that both the forge's API and git take these settings. */
+/** Makes sure that both the forge's API and git accept these settings. */
 export async function testConnection(
   settings: ForgeSettings,
   { urlIsNew = true } = {},
@@ -39,7 +39,7 @@ export async function testConnection(
   }
 }
 
-/** Tries a repository as somebody has typed it for a new project. */
+/** Tests the repository that somebody has typed in for a new project. */
 export async function testNewConnection(typed: string, access?: ForgeAccess): Promise<Connection> {
   const { url } = await locate(typed);
   const { kind = '', apiUrl = '', credential } = access ?? {};

@@ -35,7 +35,7 @@ const FIELDS = [
   'commitAuthor',
   'signCommits',
 ] as const;
-/** Together they say which hosts the server calls, and which repository a credential opens. */
+/** These fields decide which hosts the server calls, and which repository a credential opens. */
 const LOCATION_FIELDS = ['kind', 'url', 'apiUrl'] as const;
 
 export function messageOf(row: RepositoryEntity): Omit<Message, 'effectiveCommitAuthor'> {
@@ -52,7 +52,7 @@ export function messageOf(row: RepositoryEntity): Omit<Message, 'effectiveCommit
   };
 }
 
-/** Stores a project's forge settings, and only ones that have just worked. */
+/** Stores a project's forge settings after they have passed a connection test. */
 @Injectable()
 export class ForgeSettingsService {
   constructor(
@@ -109,7 +109,7 @@ export class ForgeSettingsService {
     const signing = this.signingOf(row, typed.signCommits, request.signingKey);
     const urlIsNew = moves || 'url' in changes;
     const connection = await testConnection(settings, { urlIsNew });
-    // Whoever names the repository again after a rename gets its present default branch.
+    // An update that gives the URL again after a branch was renamed gets the new default branch.
     const isGone = urlIsNew && !connection.found.branches.includes(row.baseBranch);
     const wanted = changes.baseBranch ?? (isGone ? '' : undefined);
     const baseBranch = wanted === undefined ? row.baseBranch : chooseBase(connection.found, wanted);
@@ -135,20 +135,20 @@ export class ForgeSettingsService {
     return this.find(project);
   }
 
-  /** A pass that is under way would go on to merge where the old settings say. */
+  /** Takes the project's lock, since a reconcile run in progress would merge by the old settings. */
   private async betweenRuns(project: string, write: () => Promise<void>): Promise<void> {
     if (await withProjectLock(this.database, project, write)) return;
     const sentence = `The repository of ${project} is in use just now; try again in a minute.`;
     throw new Refusal('ABORTED', 'BUSY', sentence);
   }
 
-  /** The trial takes a while, and what it tried must not be mixed with somebody else's change. */
+  /** Optimistic locking: fails if somebody changed the row during the slow connection test. */
   private async save(tx: Transaction, read: RepositoryEntity, columns: Partial<RepositoryEntity>) {
     const { project } = read;
     const lock = { mode: 'for_no_key_update' } as const;
     const now = await tx.findOne(RepositoryEntity, { where: { project }, lock });
     if (!now) throw noSuchProject(project);
-    // The account is looked up when it is first needed, which is nobody's change.
+    // The account is filled in on first use, so a difference there is no conflict.
     if (!isDeepStrictEqual({ ...now, forgeAccount: null }, { ...read, forgeAccount: null })) {
       const sentence = 'Somebody has changed these settings meanwhile; look, and try again.';
       throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
@@ -175,7 +175,7 @@ export class ForgeSettingsService {
   }
 }
 
-/** A number means another pull request elsewhere, so live ones are found again by their branch. */
+/** Pull request numbers differ on another forge, so live ones must be found again by branch. */
 function forgetForgePulls(tx: Transaction, project: string) {
   const live = { project, state: In(['draft', 'open']) };
   return tx.update(PullRequestEntity, live, { forgePull: null, sentFields: null, forgeChecks: [] });

@@ -23,7 +23,7 @@ import { ForgeSettingsService, messageOf } from './forge-settings.service.js';
 
 const owners: Access = { person: 'owner', key: 'owner' };
 
-/** With no user name and no backslash, in which git and Node could find different hosts. */
+/** Allows no user name or backslash, with which git and Node could parse different hosts. */
 const PLAIN_HTTP_URL = /^https?:\/\/[^/\\@?#\s]+\/[^\\\s]*$/i;
 
 @Serves(ForgeServiceDefinition)
@@ -62,7 +62,7 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
     const { project } = request;
     const row = await this.database.manager.findOneBy(RepositoryEntity, { project });
     const webhook = row && this.verify(row, request);
-    // Anybody can call this, so it does not tell which projects there are.
+    // Anybody can call this, so the refusal does not reveal whether the project exists.
     if (!webhook) {
       const sentence =
         "This webhook is not signed with the project's secret; copy the URL and the secret from `yardmaster forge show KEY`, and send JSON.";
@@ -108,7 +108,7 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   });
 }
 
-/** The URL comes from the repository, so it gets the credential only if it is on the forge itself. */
+/** The URL comes from the repository, so it gets the credential only if it is on the same forge. */
 async function submoduleAccess(forge: Forge, url: string) {
   const origin = PLAIN_HTTP_URL.test(url) && URL.parse(url)?.origin;
   const onForge = origin && origin === URL.parse(forge.settings.url)?.origin && isHosted(forge);

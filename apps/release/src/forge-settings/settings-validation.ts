@@ -17,7 +17,7 @@ const badSetting = (sentence: string) => new Refusal('INVALID_ARGUMENT', 'FORGE'
 export const badCredential = (sentence: string) =>
   new Refusal('INVALID_ARGUMENT', 'FORGE_CREDENTIAL', sentence);
 
-/** Checks all that can be checked without a call. The URL is one that `locate` has accepted. */
+/** Validates all that needs no network call. `locate` must already have accepted the URL. */
 export function readSettings(typed: Typed, credential: Credential): ForgeSettings {
   const { url } = typed;
   const kind = oneOf(FORGE_KINDS, typed.kind || recognise(url, credential), 'forge');
@@ -34,7 +34,7 @@ export function readSettings(typed: Typed, credential: Credential): ForgeSetting
   return settings;
 }
 
-/** No sentence here may quote what was given. */
+/** No refusal here may quote the input, which is a secret. */
 export function readCredential(given: ForgeCredential | undefined): Credential {
   if (!given) return undefined;
   const [token, appId, key] = [given.token.trim(), given.appId.trim(), given.privateKey.trim()];
@@ -44,18 +44,18 @@ export function readCredential(given: ForgeCredential | undefined): Credential {
   throw badCredential('That is not a token, which is one word on one line; copy it again.');
 }
 
-/** Every host to which a credential goes. */
+/** Returns every host to which the credential is sent. */
 export function hostsOf({ url, apiUrl }: { url: string; apiUrl?: string | null }): string[] {
   return [url, apiUrl ?? url].map((each) =>
     /^https?:/i.test(each) ? new URL(each).origin : `https://${hostOf(each)}`,
   );
 }
 
-/** Of a URL or of `user@host:path`. A path has none. */
+/** Returns the host of a URL or of `user@host:path`, and '' for a local path. */
 const hostOf = (url: string) =>
   (url.includes('://') ? URL.parse(url)?.hostname : /^(?:[^/@]*@)?([^/:]+):/.exec(url)?.[1]) ?? '';
 
-/** An SSH address alone is plain git's, which has the machine's key for it. */
+/** An SSH address without a credential means plain git, which uses the machine's own key. */
 function recognise(url: string, credential: Credential): string {
   return credential || /^https:/i.test(url) ? forgeAt(hostOf(url)) : 'git';
 }

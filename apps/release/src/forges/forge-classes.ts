@@ -14,7 +14,7 @@ const CLASSES: Record<ForgeKind, new (settings: ForgeSettings) => Forge> = {
 
 export const makeForge = (settings: ForgeSettings) => new CLASSES[settings.kind](settings);
 
-/** The way for git to a forge's repository. */
+/** Gives git a repository's URL, and a way to get the forge's current credential. */
 export function remoteOf(url: string, forge: () => Forge): Remote {
   return { url, authorization: async () => (await forge().gitAccess()).authorization };
 }

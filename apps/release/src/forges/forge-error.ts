@@ -11,19 +11,19 @@ export class ForgeError extends Error {
   constructor(
     readonly kind: ForgeErrorKind,
     sentence: string,
-    /** For a rate limit: nothing is asked of the forge before then. */
+    /** Set for a rate limit. Yardmaster sends the forge no request before this time. */
     readonly retryTime?: Date,
   ) {
     super(sentence);
   }
 
-  /** The error goes away without a person's help, and the call that failed may have had its effect. */
+  /** The error clears without a person's help, and the failed call may have taken effect. */
   get isTransient(): boolean {
     return this.kind === 'down' || this.kind === 'rate_limit';
   }
 }
 
-/** What goes wrong outside Yardmaster, and is told on the card. */
+/** An error of the repository or the forge. The card shows it, and Yardmaster retries. */
 export type RemoteError = GitError | ForgeError;
 
 export function asRemoteError(error: unknown): RemoteError {
@@ -42,7 +42,7 @@ export function refuseForgeError(error: unknown): never {
   throw new Refusal(code, 'FORGE', error.message);
 }
 
-/** For `catch`: turns a ForgeError of one of the kinds into `undefined`, and throws any other. */
+/** For `catch`: turns a ForgeError of these kinds into `undefined`, and throws any other error. */
 export function ignoring(...kinds: ForgeErrorKind[]) {
   return (error: unknown) => {
     if (error instanceof ForgeError && kinds.includes(error.kind)) return undefined;

@@ -4,37 +4,37 @@ import type { Mirror } from '../git/mirror.js';
 
 export type MergeMethod = 'merge' | 'squash' | 'rebase';
 
-/** What a forge is made from. */
+/** The settings from which a forge is constructed. */
 export interface ForgeSettings {
   kind: ForgeKind;
   /** Where git finds the repository. It holds no credential. */
   url: string;
-  /** Unset, it follows from `url`. */
+  /** Derived from `url` when unset. */
   apiUrl?: string;
   credential?: { token: string } | { appId: string; privateKey: string; installationId?: string };
   mergeMethod: MergeMethod;
-  /** Checks that a head must have. Empty: those that recent pull requests all ran. */
+  /** The checks that a head must have. Empty means those that all recent pull requests ran. */
   expectedChecks: string[];
 }
 
 /**
  * Where a project's code lives. Heads, diffs and conflicts always come from the mirror; a forge is
- * asked only what git cannot tell. Every call may be repeated, and throws a ForgeError rather than
- * wait out a fault.
+ * asked only what git cannot tell. Every call is idempotent, and throws a ForgeError rather than
+ * waiting for an outage to end.
  */
 export interface Forge {
   readonly settings: ForgeSettings;
   /** Makes sure that the repository is there, and that the credential may write to it. */
   connect(): Promise<{ defaultBranch?: string }>;
-  /** Asked before every use of git, so a short-lived token is cached here and renewed in time. */
+  /** Called before every use of git, so a forge should cache and renew a short-lived token. */
   gitAccess(): Promise<GitAccess>;
-  /** Merges exactly `head`, and leaves the branch. A lasting no is a ForgeError, `refused`. */
+  /** Merges exactly `head`, and keeps the branch. Throws a `refused` ForgeError if it may not. */
   merge(request: MergeRequest, mirror: Mirror): Promise<MergeAnswer>;
 }
 
 /** A forge with pull requests and checks of its own. For plain git, Yardmaster keeps both. */
 export interface HostedForge extends Forge {
-  /** Whose credential it is. Unset if the credential may not read that. */
+  /** Returns the credential's owner, or nothing if the credential may not read that. */
   account(): Promise<Identity | undefined>;
   /** The Authorization header for reading another repository on the same host, if there is one. */
   submoduleAuthorization(url: string): Promise<string | undefined>;
@@ -42,23 +42,23 @@ export interface HostedForge extends Forge {
   openPull(branch: string, fields: PullFields): Promise<ForgePull>;
   /** Sets only what is given. Where the forge allows no drafts, `draft` is ignored. */
   updatePull(number: number, fields: Partial<PullFields>): Promise<void>;
-  /** Does nothing, and so adds no second comment, if it is no longer open. */
+  /** Does nothing if the pull request is no longer open, so a retry adds no second comment. */
   closePull(number: number, comment: string): Promise<void>;
-  /** For one that is closed. Returns it as it then is. */
+  /** Reopens a closed pull request, and returns its new state. */
   reopenPull(number: number): Promise<ForgePull>;
-  /** All that are open, at one request for a page of them. */
+  /** Lists all open pull requests, with one request for each page. */
   listOpenPulls(): Promise<ForgePull[]>;
-  /** In any state. */
+  /** Returns a pull request in any state. */
   getPull(number: number): Promise<ForgePull>;
-  /** Every page of checks and statuses. A rerun replaces its earlier try; namesakes both count. */
+  /** Lists all checks and statuses. A rerun replaces its first try; two of one name both count. */
   listChecks(commit: string): Promise<ForgeCheck[]>;
   /** The end of a failed check's log, or else what the forge says of it. At most 16 KiB. */
   readLog(check: ForgeCheck): Promise<string>;
-  /** The latest standing review that requests changes, by somebody who can write. */
+  /** Returns the latest review in force that requests changes, by somebody with write access. */
   changesRequested(number: number): Promise<ForgeReview | undefined>;
-  /** Unset unless the signature over these very bytes is right. Header names are in lower case. */
+  /** Returns nothing unless the signature matches these bytes. Header names are in lower case. */
   verifyWebhook(headers: Record<string, string>, body: Buffer, secret: string): Webhook | undefined;
-  /** Whether the forge's own merge queue has it, or has just merged it. Absent where there is none. */
+  /** Whether the pull request is in the forge's merge queue, or has just merged from there. */
   isQueued?(number: number): Promise<boolean>;
   /** A commit's latest production deployment, if it has one. Absent where a forge has none. */
   deployment?(commit: string): Promise<ForgeDeployment | undefined>;
@@ -81,17 +81,17 @@ export interface PullFields {
 
 export interface ForgePull {
   number: number;
-  /** Its page. */
+  /** The address of its web page. */
   url: string;
   state: 'open' | 'merged' | 'closed';
   branch: string;
   base: string;
   draft: boolean;
-  /** As the forge last saw it. Once it has merged, the head that merged. */
+  /** The head as the forge last saw it or, after the merge, the head that merged. */
   head: string;
-  /** Set once it has merged: the last commit that this put on `base`. */
+  /** Set after the merge: the last commit that the merge put on `base`. */
   mergedCommit?: string;
-  /** Changes whenever it is reviewed, as the time of its last update does. */
+  /** A value that changes with every review, such as the time of the last update. */
   version: string;
 }
 
@@ -101,7 +101,7 @@ export interface MergeRequest {
   head: string;
   /** The base branch, and the commit of it that `head` contains. Only plain git can guard that. */
   base: { branch: string; commit: string };
-  /** Of the merge or squash commit. The method is in the settings. */
+  /** The title of the merge or squash commit. The merge method is in the settings. */
   title: string;
   /** The lines that end that commit's message. */
   trailers: string[];
@@ -114,10 +114,10 @@ export interface ForgeCheck {
   /** Unique among the commit's checks. Only `readLog` looks into it. */
   id: string;
   name: string;
-  /** Neutral and skipped have passed. An end that is not known has failed. */
+  /** Neutral and skipped checks count as passed. An unknown conclusion counts as failed. */
   state: 'queued' | 'running' | 'passed' | 'failed';
   url?: string;
-  /** What the forge says of it in a line or two. */
+  /** The forge's short description of the result. */
   summary?: string;
 }
 
@@ -129,7 +129,7 @@ export interface ForgeReview {
 }
 
 export interface Webhook {
-  /** The commit whose checks it is about, if any. */
+  /** The commit whose checks have changed, if the webhook is about checks. */
   commit?: string;
 }
 

@@ -25,9 +25,9 @@ export interface BranchMove {
 }
 
 /**
- * Says why a branch cannot move under a person's checkout just now, without writing to it. Git's
- * own `updateInstead` would go ahead during a rebase, would overwrite an ignored file, and would
- * stop halfway at a file that Git LFS cannot give it.
+ * Says why a branch cannot move under a person's checkout now, without writing to the checkout.
+ * Git's own `updateInstead` would go ahead during a rebase, would overwrite an ignored file, and
+ * would stop halfway at a file that Git LFS cannot fetch.
  */
 export async function checkoutProblem(
   mirror: Mirror,
@@ -82,7 +82,7 @@ async function overwrittenFile(checkout: Git, mirror: Git, { from, to }: BranchM
   return undefined;
 }
 
-/** The first of the changed Git LFS pointers that the checkout's own filter cannot turn into a file. */
+/** Returns the first changed Git LFS file whose content the checkout cannot fetch. */
 async function lackingContent(checkout: Git, mirror: Git, { from, to }: BranchMove) {
   const pointers = ['-r', '-z', '--diff-filter=AM', '-G^oid sha256:[0-9a-f]{64}$'];
   const listed = await mirror.run(['diff-tree', ...pointers, from, to]);

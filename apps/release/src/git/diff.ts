@@ -2,11 +2,11 @@ import type { CommitFiles, FileDiff } from '#contracts/release/v1/pull_request';
 import type { Git } from '#git';
 
 const MIB = 1024 * 1024;
-/** Git takes a larger file for binary, and so spends neither time nor memory on it. */
+/** Git treats a larger file as binary, and so spends neither time nor memory on it. */
 const LARGEST_FILE = 4 * MIB;
 const LARGEST_PATCH = MIB / 2;
 const ALL_PATCHES = 3 * MIB;
-/** Beyond what is kept, so that a few patches that are left out do not crowd out the rest. */
+/** More is read than is kept, so that a few omitted patches do not crowd out the rest. */
 const MOST_READ = 16 * MIB;
 /** Two such lists fit one response. */
 const LONGEST_LIST = MIB;
@@ -67,7 +67,7 @@ async function largeBlobs(git: Git, entries: Entry[]): Promise<Set<string>> {
   return new Set(blobs.flatMap(([, blob = '', size]) => (Number(size) > LARGEST_FILE ? blob : [])));
 }
 
-/** One patch for each file. One that became a link, or the reverse, comes under its header twice. */
+/** Returns one patch per file. Git prints two when a file becomes a link, or the reverse. */
 function splitPatches(text: string): string[] {
   const patches: string[] = [];
   let lastHeader;
@@ -79,7 +79,7 @@ function splitPatches(text: string): string[] {
   return patches;
 }
 
-/** What a commit has changed since it left `base`, and the files that it has at or under `paths`. */
+/** Lists the files that a commit changed since `base`, and those that it has under `paths`. */
 export async function listCommitFiles(
   git: Git,
   base: string,

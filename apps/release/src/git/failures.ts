@@ -2,7 +2,7 @@ import type { GitError } from '#git';
 
 const LONGEST_REASON = 1000;
 
-/** What git prints whatever the cause. Some of it guesses at access rights. */
+/** Lines that git prints whatever the cause. Some of them wrongly blame access rights. */
 const BOILERPLATE =
   /^(hint:|To |Cloning into|error: failed to push some refs|Please make sure you have|and the repository exists)/;
 const NO_ACCESS =
@@ -28,7 +28,7 @@ function reasonOf({ stdout, stderr, message }: GitError): string {
   return Array.from(reason.replace(/\.$/, '')).slice(0, LONGEST_REASON).join('');
 }
 
-/** For the card, which goes on by itself once the cause is gone. */
+/** Returns the sentence for the card. Yardmaster retries the push by itself. */
 export function pushFailure(branch: string, error: GitError): string {
   const reason = reasonOf(error);
   const then = 'and it goes on by itself';
@@ -49,6 +49,6 @@ export function unreachable(url: string, error: GitError): string {
   return `The repository ${url} cannot be read (${reasonOf(error)}); ${remedy}.`;
 }
 
-/** `command` is the one that sets this base branch. */
+/** `command` is the CLI command that sets this base branch. */
 export const missingBase = (branch: string, command: string) =>
   `The repository no longer has the base branch ${branch}; if it was renamed, run \`yardmaster ${command} --base BRANCH\`, or else push it again.`;

@@ -13,8 +13,8 @@ export function mergeSides(git: Git, { base, head, fork }: Sides) {
 }
 
 /**
- * A commit that brings a head which does not conflict up to date. The base is its first parent, so
- * that once it has merged, the base's own line steps from one checked commit to the next.
+ * Writes a clean update: a merge of the base into a head that does not conflict. The base is the
+ * first parent, so the base's first-parent history steps from one checked commit to the next.
  */
 export async function cleanUpdate({ git, committer }: Mirror, sides: Sides, message: string) {
   const { base, head } = sides;
@@ -24,8 +24,8 @@ export async function cleanUpdate({ git, committer }: Mirror, sides: Sides, mess
 }
 
 /**
- * Whether a commit is a clean update of `head`. This is worked out from the commit itself, so it
- * holds though a crash came after its push, and no message or author can pass for it.
+ * Whether a commit is a clean update of `head`. This is computed from the commit's parents and
+ * tree, so it works after a crash, and no message or author can fake it.
  */
 export async function isCleanUpdate(git: Git, commit: string, { base, head, fork }: Sides) {
   const shape = await git.run(['rev-parse', `${commit}^{tree}`, `${commit}^@`]);
@@ -36,7 +36,7 @@ export async function isCleanUpdate(git: Git, commit: string, { base, head, fork
   return merged.conflicts.length === 0 && merged.tree === tree;
 }
 
-/** The commit at which the base's own line took in a head that it contains. */
+/** Returns the commit in the base's first-parent history that brought in `head`. */
 export async function landingOf(git: Git, base: string, head: string): Promise<string> {
   if (base === head) return head;
   const since = await git.run(['rev-list', '--ancestry-path', '--parents', `${head}..${base}`]);
@@ -51,7 +51,7 @@ export async function landingOf(git: Git, base: string, head: string): Promise<s
   }
 }
 
-/** The last of these on the base branch, which therefore holds them all. */
+/** Returns the newest of these commits that the branch contains, or else the branch's tip. */
 export async function lastLanded(git: Git, tip: string, commits: string[]): Promise<string> {
   let last: string | undefined;
   for (const commit of commits) {

@@ -13,7 +13,7 @@ const SCP_STYLE = /^(\w[^@/:]*@)?\w[\w.-]*:(?!:)/;
 export interface Location {
   /** A URL, or the absolute path of a bare repository or of a main checkout. */
   url: string;
-  /** A person works there, so its HEAD says little about the default branch. */
+  /** A person works in a checkout, so its HEAD says little about the default branch. */
   isCheckout: boolean;
 }
 
@@ -25,7 +25,7 @@ export async function locate(typed: string): Promise<Location> {
   const text = typed.trim();
   if (!text) throw badRepository(`No repository was named; ${REMEDY}.`);
   if (isAbsolute(text)) return locatePath(text);
-  // No sentence below may repeat a credential, so this comes before any that quotes the text.
+  // No refusal may repeat a credential, so this check comes before any that quotes the text.
   if (/^(https?:\/\/[^/]*@|(\w+:\/\/)?[^/:@]*:(?!\/\/)[^/]*@)/i.test(text)) {
     throw badRepository(
       "The URL holds a user name or password, which everyone in the project could read; leave it out, and give it as the forge's token or to git's credential helper.",

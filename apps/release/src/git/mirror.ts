@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Committer, DEFAULT_COMMITTER, Git, type Remote } from '#git';
 import { ANSWER_WITHIN_MS, listRemote } from './remote-refs.js';
 
-/** Were the mirror deleted under it, git would otherwise look for a repository further up. */
+/** Names the git folder. Otherwise git would search the parent folders of a deleted mirror. */
 class BareGit extends Git {
   override run(...[args, options]: Parameters<Git['run']>): Promise<string> {
     return super.run(['--git-dir=.', ...args], options);
@@ -18,7 +18,7 @@ export class Mirror {
   constructor(
     folder: string,
     private readonly remote: Remote,
-    /** In whose name commits are written here. */
+    /** Returns the identity for commits that are written in the mirror. */
     readonly committer = (): Promise<Committer> => Promise.resolve(DEFAULT_COMMITTER),
     private readonly onFetch?: () => void,
   ) {
@@ -27,8 +27,8 @@ export class Mirror {
   }
 
   /**
-   * Returns the commits of those of the branches that exist. Where none has moved, this costs one
-   * request to the repository. The caller holds the project's lock.
+   * Fetches the branches, and returns the tips of those that exist. If none has moved, this costs
+   * one request to the repository. The caller holds the project's lock.
    */
   async refresh(branches: string[], signal: AbortSignal): Promise<Map<string, string>> {
     const known = await this.tips().catch(() => this.create());
@@ -46,7 +46,7 @@ export class Mirror {
     return new Map(present.map((branch) => [branch, tips.get(branch) ?? '']));
   }
 
-  /** Spares a fetch of what was pushed from here. If it fails, the next refresh makes that fetch. */
+  /** Records a push, which saves fetching it. If this fails, the next refresh fetches it. */
   async notePushed(branch: string, commit: string): Promise<void> {
     await this.git.run(['update-ref', `refs/heads/${branch}`, commit]).catch(() => undefined);
   }
@@ -55,7 +55,7 @@ export class Mirror {
     await this.git.run(['update-ref', '-d', `refs/heads/${branch}`]);
   }
 
-  /** As last fetched or pushed. Asking for the type makes this fail if a commit has gone missing. */
+  /** Returns the local tips. Asking for the type makes this fail if a commit is missing. */
   async tips(): Promise<Map<string, string>> {
     const format = '--format=%(objecttype) %(objectname) %(refname:lstrip=2)';
     const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
@@ -70,7 +70,7 @@ export class Mirror {
     return new Map();
   }
 
-  /** The commits of the repository's refs that match. This needs neither the copy nor the lock. */
+  /** Lists the remote's refs that match. This needs neither the local copy nor the lock. */
   async listRefs(pattern: string): Promise<Map<string, string>> {
     const args = ['ls-remote', '--refs', '--', this.url, pattern];
     const listed = await new Git('/', this.remote).run(args, { timeoutMs: ANSWER_WITHIN_MS });

@@ -7,8 +7,8 @@ import type { Mirror } from './mirror.js';
 const PUSH_TIMEOUT_MS = 2 * 60_000;
 
 /**
- * A checked-out branch moves together with its files, and only if they are unchanged. Its
- * submodules stay where they are, since they may not have fetched their new commits.
+ * With these settings a checked-out branch moves together with its files, and only if they are
+ * unchanged. Submodules stay where they are, since they may not have fetched their new commits.
  */
 const RECEIVE_IN_CHECKOUT = [
   'git',
@@ -55,7 +55,7 @@ export async function deleteBranch(mirror: Mirror, branch: string, head: string)
   await push(mirror, [`--force-with-lease=${ref}:${head}`], `:${ref}`);
 }
 
-/** Takes no signal: a push that was cut short could leave a person's checkout half updated. */
+/** Takes no signal, since an aborted push could leave a person's checkout half updated. */
 export function push({ git, url }: Mirror, options: string[], refspec: string): Promise<string> {
   const receiver = isAbsolute(url) ? [`--receive-pack=${RECEIVE_IN_CHECKOUT}`] : [];
   const always = ['--porcelain', '--no-recurse-submodules'];

@@ -7,7 +7,7 @@ import { refuseUnreachable } from './repository-lookup.js';
 
 const LONGEST_TEXT = 256 * 1024;
 
-/** The beginning of each of these files that the base branch has. Nothing is checked out. */
+/** Reads the start of each of these files that the base branch has, without a checkout. */
 export async function readFiles(remote: Remote, baseBranch: string, paths: string[]) {
   const { url } = remote;
   if (isAbsolute(url)) return readFrom(new Git(url), baseBranch, paths);

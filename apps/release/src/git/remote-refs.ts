@@ -1,6 +1,6 @@
 import type { Git } from '#git';
 
-/** Shorter than a call's deadline, so that the caller hears the cause. */
+/** This is shorter than an RPC's deadline, so that the caller gets the cause. */
 export const ANSWER_WITHIN_MS = 20_000;
 
 export interface RemoteRefs {

@@ -10,14 +10,14 @@ import { listRemote, type RemoteRefs } from './remote-refs.js';
 const USUAL_BRANCHES = ['main', 'master', 'trunk'];
 const SHA_1_LENGTH = 40;
 const NAMED_BRANCHES = 5;
-/** A server says what it lacks before it sends any file, so the clone need not be waited for. */
+/** A server reports what it lacks before it sends any file, so the probe need not finish. */
 const PROBE_MS = 5000;
 
 export interface FoundRepository {
   url: string;
-  /** By name. */
+  /** Sorted by name. */
   branches: string[];
-  /** Unset if it has several branches, and nothing tells them apart. */
+  /** Unset if the repository has several branches, and none is clearly the default. */
   defaultBranch?: string;
 }
 
@@ -90,7 +90,7 @@ async function inspectFolder(git: Git): Promise<void> {
   const settings = await git.run(['config', '--local', '--list']);
   const remoteWith = (key: string) =>
     new RegExp(`^remote\\.(.+)\\.${key}`, 'm').exec(settings)?.[1];
-  // With the filter still set, its next fetch would leave files out again.
+  // While the filter is set, the repository's next fetch would leave files out again.
   const filtered = remoteWith('partialclonefilter=');
   if (filtered) throw partial(git.folder, filtered);
   const promisor = remoteWith('promisor=true');

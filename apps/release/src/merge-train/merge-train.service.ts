@@ -20,24 +20,24 @@ import { blocksTrain, queuesOf, whyNotReady } from './train-order.js';
 
 const PEER_DEADLINE = { deadlineMs: 5000 };
 
-/** The dispatcher's reasons that no other job's end will clear. */
+/** The dispatcher's wait reasons that will not clear when another job ends. */
 const CANNOT_START = ['tag', 'no_runner'];
 
-/** The hindrances for which the board stops asking for the merge. */
+/** The wait reasons for which the board stops asking for the merge. */
 const NEEDS_REWORK = ['failed', 'conflict', 'judgement'];
 
-/** What became of one card's turn. */
+/** The result of one card's turn at the head of the train. */
 interface Turn {
-  /** It stays at the head of the train, and those behind it wait. */
+  /** The card stays at the head of the train, and the cards behind it wait. */
   leads: boolean;
   mergeProblem?: string;
-  /** When to look again. Unset, an event or the next poll will say. */
+  /** When to reconcile again. If unset, the next event or poll does it. */
   requeueMs?: number;
 }
 
 /**
- * Merges one card at a time into each base branch. It records nothing of its pushes and merges: the next pass finds them
- * in the repository or on the forge, just as it would after a crash.
+ * Merges one card at a time into each base branch. It does not record its pushes and merges: the
+ * next run finds them in the repository or on the forge, just as it would after a crash.
  */
 @Injectable()
 export class MergeTrain {
@@ -46,7 +46,7 @@ export class MergeTrain {
     private readonly peers: Peers,
   ) {}
 
-  /** Returns the pause after which there is more to do. `catchUp` readies a card for its turn. */
+  /** Returns the delay until the next run. `catchUp` makes a card's deferred comparison. */
   async advance(
     works: CardWork[],
     context: ReconcileContext,
@@ -102,13 +102,13 @@ export class MergeTrain {
   private async merge(work: CardWork, context: ReconcileContext): Promise<Turn> {
     const { change, pull } = work;
     const { mirror, hosted, signal } = context;
-    // This tells the next pass to look for a merge that left no trace in the base's ancestry.
+    // This tells the next run to look for a squash or rebase, which ancestry does not show.
     pull.askedTime ??= new Date();
     await this.store.save(work);
 
     const trailers = trailersOf(change, await squashCredits(work, context));
     const base = { branch: pull.baseBranch, commit: pull.baseCommit ?? '' };
-    // A forge would merge into whatever the base has become.
+    // A forge merges into whatever the base has become, so check that it has not moved.
     const tips = hosted && (await mirror.refresh([base.branch], signal));
     if (tips && tips.get(base.branch) !== base.commit) return { leads: true, requeueMs: 0 };
 
@@ -120,7 +120,8 @@ export class MergeTrain {
       const answer = await (hosted ? hosted.ask(merge) : merge(context.forge()));
       return answer === 'merged' ? { leads: true, requeueMs: 0 } : awaitForge(work, context);
     } catch (error) {
-      // A no ends this try. Were the next one overdue from its start, others would merge beside it.
+      // Reset the deadline when the forge refuses. Otherwise the retry starts out overdue, and the
+      // next card merges alongside it.
       if (hosted && error instanceof ForgeError && !error.isTransient) pull.askedTime = null;
       throw error;
     }
@@ -151,7 +152,7 @@ export class MergeTrain {
         : { leads: false, requeueMs: timing.retryMs };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      // The board shows its own reason for saying no.
+      // The board shows its own reason for refusing.
       if (error.code === 'FAILED_PRECONDITION') return { leads: false, requeueMs: timing.retryMs };
       return { leads: error.retryable, mergeProblem: error.message, requeueMs: timing.retryMs };
     }
@@ -182,7 +183,7 @@ async function update(
   return { leads: true, requeueMs: push === 'pushed' ? 0 : timing.retryMs };
 }
 
-/** The head may still hold the commits of a card below, whose authors that card's squash credits. */
+/** Leaves out the commits of a card below, whose authors that card's own squash credits. */
 async function squashCredits({ pull, below }: CardWork, { repository, mirror }: ReconcileContext) {
   if (repository.mergeMethod !== 'squash') return [];
   const landed = await presentCommits(
@@ -193,7 +194,7 @@ async function squashCredits({ pull, below }: CardWork, { repository, mirror }: 
   return creditsOf(commits, await mirror.committer());
 }
 
-/** A forge's own queue checks it against the moved base, and a push would drop it from there. */
+/** A forge's merge queue checks the head against the new base, and a push would dequeue it. */
 async function isQueued(
   { pull: { askedTime, forgePull } }: CardWork,
   { hosted }: ReconcileContext,
@@ -209,7 +210,7 @@ function awaitForge({ pull }: CardWork, { timing }: ReconcileContext): Turn {
   return { leads: false, mergeProblem };
 }
 
-/** Until it takes in the squash of the card below, a forge shows that card's change as its own. */
+/** Until a head merges the squash of the card below, a forge shows both changes in its diff. */
 function needsRestacking({ pull }: CardWork): boolean {
   return (
     pull.state === 'open' && !!pull.fork && !pull.blockingProblem && pull.conflicts.length === 0
@@ -222,7 +223,7 @@ function overdueChecks({ pull }: CardWork, { timing }: ReconcileContext): string
   return `The check ${late.name} has not ended in time; see to it on the forge, and the merge goes on when it passes.`;
 }
 
-/** What was read of the forge may be minutes old. Returns nothing if the merge can go ahead. */
+/** Reads checks and reviews again, as they may be stale. Returns nothing if the merge may go on. */
 async function recheckForge(
   work: CardWork,
   { hosted }: ReconcileContext,
@@ -244,7 +245,7 @@ async function recheckForge(
 function turnAfterError(error: unknown, { repository, hosted, timing }: ReconcileContext): Turn {
   const remoteError = asRemoteError(error);
   const requeueMs = hosted ? retryDelayOf(remoteError, timing) : timing.retryMs;
-  // A merge whose answer was lost may have happened, so nobody goes past it.
+  // A merge whose answer was lost may have happened, so no other card may overtake this one.
   const leads = remoteError instanceof GitError || remoteError.isTransient;
   return { leads, mergeProblem: describeError(repository.url, remoteError), requeueMs };
 }

@@ -7,7 +7,7 @@ export interface Wait {
   message: string;
 }
 
-/** Those that are to merge: reverts, then the one whose turn has begun, then the board's order. */
+/** Sorts the cards that are to merge: reverts, then the current leader, then the board's order. */
 export function mergeOrder(works: CardWork[]): CardWork[] {
   return works
     .filter(({ change, pull }) => pull.state === 'open' && (change.isRevert || change.mergeCommit))
@@ -20,14 +20,14 @@ export function mergeOrder(works: CardWork[]): CardWork[] {
     );
 }
 
-/** Each base branch has a line of its own, since a merge into one outdates no check for another. */
+/** Each base branch has its own queue, since a merge into one outdates no check for another. */
 export function queuesOf(works: CardWork[]): CardWork[][] {
   const ordered = mergeOrder(works);
   const trunks = [...new Set(ordered.map(({ trunk }) => trunk))].sort();
   return trunks.map((trunk) => ordered.filter((work) => work.trunk === trunk));
 }
 
-/** Why one that is lined up cannot take a turn. */
+/** Says why a card in the train cannot take its turn. */
 export function whyNotReady(work: CardWork): Wait | undefined {
   const { change, pull, trunk } = work;
   const problem =
@@ -55,6 +55,6 @@ export function failureOf({ pull, trunk }: CardWork): Wait | undefined {
   return undefined;
 }
 
-/** What lands after a bad release would be built on it. Closing the revert lets the train go on. */
+/** A revert blocks the train, or later cards would build on the bad release. Closing it unblocks. */
 export const blocksTrain = ({ change, pull }: CardWork) =>
   change.isRevert && pull.forgePull?.state !== 'closed';

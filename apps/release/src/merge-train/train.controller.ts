@@ -65,7 +65,7 @@ function entryOf({ change, pull, checks }: CardWork, wait: Wait, place?: number)
   };
 }
 
-/** For one that has stepped out, and that the board does not ask to merge for now. */
+/** Explains a card that has left the train, and that the board does not now ask to merge. */
 function whySteppedOut(work: CardWork): Wait {
   if (work.pull.state === 'draft') {
     return {

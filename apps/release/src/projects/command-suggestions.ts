@@ -15,7 +15,7 @@ const node = (lockFile: string, setup: string, check: string, text = ANY): Sugge
   { files: { [lockFile]: text, 'package.json': TEST_SCRIPT }, check },
 ];
 
-/** For each of the two commands, the first row that fits and has one wins. */
+/** For each of the two commands, the first matching row that has the command wins. */
 const SUGGESTIONS: Suggestion[] = [
   { files: { '.ci/run': ANY }, check: '.ci/run' },
   ...node('pnpm-lock.yaml', 'pnpm install --frozen-lockfile', 'pnpm test'),
@@ -47,7 +47,7 @@ const SUGGESTIONS: Suggestion[] = [
 
 export const MARKER_FILES = SUGGESTIONS.flatMap(({ files }) => Object.keys(files));
 
-/** `texts` holds those of the telling files that the repository has. */
+/** `texts` holds the contents of the marker files that the repository has. */
 export function suggestCommands(texts: Map<string, string>) {
   const fitting = SUGGESTIONS.filter(({ files }) =>
     Object.entries(files).every(([path, pattern]) => {

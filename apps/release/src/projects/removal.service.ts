@@ -7,7 +7,7 @@ import { MirrorsService } from '../repositories/mirrors.service.js';
 import { RepositoryEntity } from '../repositories/repository.entity.js';
 import { SamplesService } from './samples.service.js';
 
-/** The repository's row goes first, which waits for the events that are being applied. */
+/** The repository's row is deleted first, which waits for the events that are being applied. */
 const TABLES = [
   'repositories',
   'checks',
@@ -19,10 +19,10 @@ const TABLES = [
   'trials',
 ];
 
-/** An event's key is a project's key, or a card's with or without an owner of jobs before it. */
+/** An event's key is a project's key or a card's key, which may have a job owner as a prefix. */
 const OF_PROJECT = `split_part(regexp_replace(key, '^.*/', ''), '-', 1) = $1`;
 
-/** Forgets a project. Of the repositories, it deletes only one that it made for a sample. */
+/** Deletes a project's data. It deletes the git repository only if that is a sample. */
 @Injectable()
 export class RemovalService {
   constructor(
@@ -33,7 +33,7 @@ export class RemovalService {
     private readonly samples: SamplesService,
   ) {}
 
-  /** The files go before the row that names them, so that a repeat finishes what a crash left. */
+  /** Deletes the files before the row that names them, so that a retry finishes after a crash. */
   async remove(project: string): Promise<void> {
     const { manager } = this.database;
     const removed = await this.scheduler.interrupt(project, async () => {
@@ -48,7 +48,7 @@ export class RemovalService {
     throw new Refusal('UNAVAILABLE', 'BUSY', sentence);
   }
 
-  /** The inbox keeps its versions, by which it knows a repeated event. */
+  /** Leaves the inbox's versions, which it needs to recognise a repeated event. */
   private async deleteRows(tx: Transaction, project: string): Promise<void> {
     for (const table of TABLES) {
       await tx.query(`DELETE FROM ${table} WHERE project = $1`, [project]);

@@ -19,7 +19,7 @@ import { RepositoryEntity, requireRepository } from '../repositories/repository.
 
 const MOST_COMMITS = 10_000;
 
-/** A larger number is a date or a joke, and must not use up the project's numbers. */
+/** A larger number is probably a date, and must not use up the project's card numbers. */
 const HIGHEST_CARD = 1_000_000;
 
 const notNow = (sentence: string) => new Refusal('FAILED_PRECONDITION', 'NO_SURVEY', sentence);

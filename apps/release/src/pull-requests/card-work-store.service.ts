@@ -28,7 +28,7 @@ export class CardWorkStore {
     private readonly outbox: Outbox,
   ) {}
 
-  /** The cards that have a live pull request, or of which there is news. */
+  /** Loads the cards that have a live pull request, or an event that is not yet reconciled. */
   async load({ project, baseBranch }: RepositoryEntity) {
     const { manager } = this.database;
     const rows = await manager.query<{ card: string }[]>(
@@ -37,7 +37,7 @@ export class CardWorkStore {
       [project],
     );
     const keys = rows.map(({ card }) => card);
-    // Changes come first, so that what is read after them is no older than their revisions.
+    // Changes are read first, so that the rows read after them are no older than their revisions.
     const changes = await selectRows(manager, ChangeEntity, 'WHERE card = ANY($1)', [keys]);
     const pulls = await selectRows(
       manager,
@@ -94,7 +94,7 @@ export class CardWorkStore {
     });
   }
 
-  /** Costs nothing where nothing has changed. Unless it `settle`s, a crash brings the card up again. */
+  /** Writes only if something changed. Without `settle`, the next run loads the card again. */
   async save(work: CardWork, { settle = true } = {}): Promise<void> {
     const { change, pull } = work;
     const settled = change.settledRevision === change.revision;
@@ -108,7 +108,7 @@ export class CardWorkStore {
     this.stored.set(work, fingerprint(work));
   }
 
-  /** Notes that everything known of a card has been acted on. */
+  /** Records that the card is reconciled up to the revision that was loaded. */
   async settle(change: ChangeEntity, manager = this.database.manager): Promise<void> {
     await manager.update(ChangeEntity, { card: change.card }, { settledRevision: change.revision });
     change.settledRevision = change.revision;
@@ -128,7 +128,7 @@ export class CardWorkStore {
     );
   }
 
-  /** Of the latest heads whose checks are known in full. */
+  /** Returns the forge's checks of the latest heads whose checks have all ended. */
   async recentForgeChecks(project: string) {
     const hosted = { project, forgePull: Not(IsNull()) };
     const pulls = await this.database.manager.find(PullRequestEntity, {
@@ -142,7 +142,7 @@ export class CardWorkStore {
     return pulls.map(({ forgeChecks }) => forgeChecks);
   }
 
-  /** A card's later pull requests keep to the first one's, whatever the card below does next. */
+  /** A card's later pull requests stay stacked on the same pull request as its first one. */
   private async stackedOn({ card, stackedOn }: ChangeEntity): Promise<number | null> {
     if (!stackedOn) return null;
     const own = await latestPullOf(this.database.manager, card);
@@ -150,7 +150,7 @@ export class CardWorkStore {
     return (own?.state === 'closed' ? own.below : null) ?? lower?.number ?? null;
   }
 
-  /** Follows replacements. One that is `loaded` is shared, so that its merge is seen at once. */
+  /** Follows replacements. It reuses a `loaded` object, so that a merge in this run is seen. */
   private async below(
     { project, below }: Pick<PullRequestEntity, 'project' | 'below'>,
     loaded?: Map<number, PullRequestEntity>,
@@ -162,7 +162,7 @@ export class CardWorkStore {
     return pull.replacedBy ? this.below({ project, below: pull.replacedBy }, loaded) : pull;
   }
 
-  /** Only adds and withdraws. How a check went is the dispatcher's to say, even during a pass. */
+  /** Only adds and cancels. The results come from the dispatcher, even during a run. */
   private async saveChecks(tx: Transaction, checks: CheckEntity[]): Promise<void> {
     const queued = checks.filter(({ state }) => state === 'queued');
     await tx.createQueryBuilder().insert().into(CheckEntity).values(queued).orIgnore().execute();

@@ -7,7 +7,7 @@ const wholeTags = {
   from: (tags: Partial<RequiredTag>[]) => tags.map((tag) => RequiredTag.create(tag)),
 };
 
-/** The board's latest word on a card's work. */
+/** The latest snapshot of a card's work from the board. */
 @Entity('changes')
 export class ChangeEntity {
   @PrimaryColumn('text') card!: string;
@@ -30,18 +30,18 @@ export class ChangeEntity {
   /** Empty unless the project has a template for messages. */
   @Column('text', { default: '' }) subject!: string;
   @Column('text', { array: true, default: [] }) trailers!: string[];
-  /** It comes from a bad release, and the board knows nothing of it. */
+  /** The change reverts a bad release, and the board has no card for it. */
   @Column('boolean', { default: false }) isRevert!: boolean;
   @Column('boolean', { default: false }) hasDemo!: boolean;
-  /** Of the event that brought it. */
+  /** The trace context of the event that brought this snapshot. */
   @Column('text', { default: '' }) traceparent?: string;
   /** Rises with every event about the card or its checks. */
   @Column('integer') revision!: number;
-  /** The revision that the published facts take into account. */
+  /** The latest revision that has been reconciled and published. */
   @Column('integer') settledRevision!: number;
 }
 
-/** Puts what is done for a card in the trace of its change, whatever woke the reconciler. */
+/** Puts a card's spans in the trace of its change, whatever woke the reconciler. */
 export function spanOf({ card, traceparent = '' }: ChangeEntity) {
   const attributes = { 'yardmaster.service': 'release', 'yardmaster.card': card };
   return { parent: traceparent, attributes };

@@ -4,15 +4,15 @@ import type { ChangeEntity } from './change.entity.js';
 
 const LONGEST_TITLE = 200;
 const WORD_JOINER = '\u2060';
-/** Where a mention, a reference to an issue, a link or an order to skip the checks would begin. */
+/** Matches the start of a mention, an issue reference, a link or an order to skip the checks. */
 const TRIGGERS =
   /@(?=\w)|[#!](?=\d)|\bGH-(?=\d)|:(?=\/\/)|\[(?=(?:skip|no|ci|actions)\b)|\bskip-(?=checks)/gi;
 
 const BEFORE_ADDRESS = /^.*?(?=(?:<[\w.+[\]-]+@[\w.-]+>)?$)/;
-/** A forge takes a pull request whose title begins so for a draft. */
+/** A forge treats a pull request as a draft if its title begins like this. */
 const DRAFT_MARK = /^(?=[[(]?(?:wip|draft)\b)/i;
 
-/** Reads the same, but a forge acts on none of it, not even in a commit's message. */
+/** Returns text that reads the same, but triggers nothing on a forge, even in a commit message. */
 function neutralise(text: string): string {
   return text
     .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, '')
@@ -27,7 +27,7 @@ export function titleOf({ card, title, subject }: ChangeEntity): string {
   return Array.from(line).slice(0, LONGEST_TITLE).join('');
 }
 
-/** The lines that end those commits' messages. An address stays as it is, for a forge to link it. */
+/** Returns those commits' trailers. Addresses stay unchanged, so that a forge can link them. */
 export function trailersOf({ trailers }: ChangeEntity, credits: string[] = []): string[] {
   const lines = [...credits, ...trailers].map((trailer) =>
     oneLine(trailer).replace(BEFORE_ADDRESS, neutralise),

@@ -9,8 +9,8 @@ import {
 import type { CardWork } from './card-work.js';
 import type { PullRequestEntity } from './pull-request.entity.js';
 
-// A fork point is a commit that a card's base branch has had at some time. What leads up to one is
-// never the card's own change, whether or not the base still has it.
+// A fork point is a commit that a card's base branch has had at some time. The history up to a fork
+// point is never the card's own change, whether or not the base still has it.
 
 export interface LostHistory {
   /** The known fork points that the base no longer has. */
@@ -19,14 +19,14 @@ export interface LostHistory {
   starts: string[];
 }
 
-/** `bases` are the commits of the branch that the pull request targets, and of the card's base. */
+/** `bases` are the tips of the pull request's target branch and of the card's base branch. */
 export async function lostHistoryOf(
   git: Git,
   work: CardWork,
   bases: string[],
 ): Promise<LostHistory> {
   const { change, pull, below, earlier } = work;
-  // A head that landed as a squash is no loss, for as long as the base has that squash.
+  // A head that was squashed does not count as lost while the base still has the squash.
   const merged = [below ?? [], earlier].flat().filter(({ state }) => state === 'merged');
   const landings = merged.flatMap(({ mergedCommit }) => mergedCommit ?? []);
   const undone = await notContainedIn(git, landings, bases);
@@ -45,7 +45,7 @@ export async function lostHistoryOf(
   return { lost, starts: (await notContainedIn(git, starts, containers)).length > 0 ? starts : [] };
 }
 
-/** Those of the commits that none of the holders contains, those that the mirror lacks included. */
+/** Returns the commits that no container contains, including those that the mirror lacks. */
 export async function notContainedIn(
   git: Git,
   commits: string[],
@@ -65,8 +65,8 @@ export async function diffStartOf(git: Git, { starts }: PullRequestEntity, merge
 }
 
 /**
- * The own change of an earlier commit of the card, applied to `base`. Where the two conflict the
- * tree has git's markers, so that a diff from it shows how that was settled.
+ * Applies the card's own change at an earlier commit to `base`. Where the two conflict, the tree
+ * has git's markers, so that a diff from it shows how the conflict was resolved.
  */
 export async function broughtUpToDate(git: Git, commit: string, base: string, points: string[]) {
   const start = await mergeStarts(git, await newestShared(git, commit, [base, ...points]));
@@ -75,8 +75,8 @@ export async function broughtUpToDate(git: Git, commit: string, base: string, po
 }
 
 /**
- * One commit that stands for several starts, as a head has after it merged a rewritten base. It
- * stays in the mirror, and is the same each time that it is made.
+ * Merges several start commits into one; a head has several after it merged a rewritten base. The
+ * result is deterministic, and is never pushed.
  */
 export async function mergeStarts(git: Git, [first, ...others]: string[]) {
   if (!first) return undefined;

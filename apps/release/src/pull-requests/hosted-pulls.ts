@@ -28,15 +28,15 @@ export interface ForgeContext {
   signal: AbortSignal;
 }
 
-/** Outlives the pass, since every event starts another. */
+/** Rate limits are remembered across runs, since every event starts a new run. */
 const rateLimits = new WeakMap<Forge, ForgeError>();
 
-/** One pass's dealings with a hosted forge, which keep each pull request's counterpart in step. */
+/** Keeps the pull requests on a hosted forge in sync with Yardmaster's, for one reconcile run. */
 export class HostedPulls {
   private readonly forgePulls = new Map<CardWork, ForgePull | undefined>();
   private due = new Set<CardWork>();
   private expected?: string[];
-  /** What the next pull request in this pass would only run into again. */
+  /** An error that the next pull request in this run would only hit again. */
   private lastError?: ForgeError;
 
   constructor(
@@ -45,7 +45,7 @@ export class HostedPulls {
     private readonly publicUrl?: string,
   ) {}
 
-  /** Asks nothing of a forge that has said to wait. */
+  /** Calls the forge, unless its rate limit is still in force. */
   async ask<T>(call: (forge: HostedForge) => Promise<T>): Promise<T> {
     const forge = this.context.forge();
     if (!isHosted(forge)) throw new Error('Plain git has no pull requests of its own.');
@@ -60,7 +60,7 @@ export class HostedPulls {
     }
   }
 
-  /** Closes on the forge what has been closed here. */
+  /** Closes the forge's pull requests that Yardmaster has closed in its own database. */
   async closeReplaced(): Promise<undefined> {
     for (const pull of await this.store.stillOpenOnForge(this.context.repository.project)) {
       const remote = pull.forgePull && (await this.find(pull.forgePull));
@@ -70,7 +70,7 @@ export class HostedPulls {
     }
   }
 
-  /** Reads how every counterpart stands. Returns whether any has merged since the last pass. */
+  /** Reads each pull request from the forge. Returns whether any has merged since the last run. */
   async refresh(works: CardWork[]): Promise<boolean> {
     const listed = await this.ask((forge) => forge.listOpenPulls());
     const open = new Map(listed.map((remote) => [remote.url, remote]));
@@ -97,11 +97,11 @@ export class HostedPulls {
     return this.due.has(work);
   }
 
-  /** Opens or updates a live pull request's counterpart, and reads what is due of it. */
+  /** Opens or updates a live pull request on the forge, and reads its checks if that is due. */
   async sync(work: CardWork, { wasBlocked }: { wasBlocked: boolean }): Promise<void> {
     const { pull } = work;
     const remote = this.forgePullOf(work);
-    // One whose base was deleted before it could be retargeted was closed by the forge itself.
+    // The forge itself closes a pull request whose base is deleted before it is retargeted.
     const orphaned = remote?.base !== pull.baseBranch && !wasBlocked;
     if (remote?.state === 'closed' && !orphaned && !pull.archived) {
       pull.forgePull = remote;
@@ -146,12 +146,12 @@ export class HostedPulls {
       : null;
   }
 
-  /** Unset if the forge no longer shows it, as after somebody has deleted it. */
+  /** Returns nothing if the forge no longer has the pull request, as after a deletion. */
   private find({ number }: ForgePull): Promise<ForgePull | undefined> {
     return this.ask((forge) => forge.getPull(number)).catch(ignoring('permission'));
   }
 
-  /** Unset if the forge refuses, as it does once the branch has been rewritten. */
+  /** Returns nothing if the forge refuses, as it does once the branch has been rewritten. */
   private reopen({ number }: ForgePull): Promise<ForgePull | undefined> {
     return this.ask((forge) => forge.reopenPull(number)).catch(ignoring('refused'));
   }
@@ -174,7 +174,7 @@ export class HostedPulls {
       }
       pull.sentFields = fields;
     } catch (error) {
-      // Words alone, such as a demo's link, hold up no merge. The next pass sends them again.
+      // A failed edit of the title or description blocks no merge. The next run retries it.
       if (!(error instanceof ForgeError) || 'base' in changed || 'draft' in changed) throw error;
     }
     if (remote.version !== pull.forgePull?.version) {
@@ -190,7 +190,7 @@ export class HostedPulls {
   }
 }
 
-/** The base and leaving draft are insisted on. A person's edit of the rest stands until it changes. */
+/** Enforces the base and the end of a draft. A person's other edits stay until ours change. */
 function changedFields(fields: PullFields, sent: PullFields | null, remote: ForgePull) {
   const { title, description, base, draft } = fields;
   const changed: Partial<PullFields> = {};

@@ -6,8 +6,8 @@ const HEADS_A_POLL = 10;
 const POLLS_BETWEEN_SETTLED = 5;
 
 /**
- * The pull requests about which the forge is asked one by one in this pass: the train's leader,
- * those of which there is news, and as many of the longest unread as this poll has room for.
+ * Chooses the pull requests that this run reads from the forge one by one: the train's leader,
+ * those with new events, and as many of the stalest as the poll's budget allows.
  */
 export function dueForReading(works: CardWork[], pollMs: number, now = Date.now()): Set<CardWork> {
   const readAt = ({ pull }: CardWork) => pull.readTime?.getTime() ?? 0;

@@ -17,7 +17,7 @@ export function problemOf({ pull, checks }: Pick<CardWork, 'pull' | 'checks'>): 
   );
 }
 
-/** `checks` are the latest first. */
+/** `checks` must be sorted with the latest first. */
 export function pullRequestMessage(pull: PullRequestEntity, checks: CheckEntity[]): PullRequest {
   const own = checks.map((check) => ({
     ...check,
@@ -47,7 +47,7 @@ export function pullRequestMessage(pull: PullRequestEntity, checks: CheckEntity[
   };
 }
 
-/** No release ships another branch, so a card that has merged there has nothing left to wait for. */
+/** Releases ship only the project's base branch, so a backport has nothing to wait for. */
 export function backportShipment({
   project,
   card,

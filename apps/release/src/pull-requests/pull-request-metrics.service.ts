@@ -8,7 +8,7 @@ const STATES = ['draft', 'open', 'refused', 'obstructed'];
 const live = gauge('pull_requests', 'Pull requests that are neither merged nor closed.', ['state']);
 const merges = counter('merges_total', 'Pull requests seen to have merged.', ['kind']);
 
-// Prometheus sees no increase in a series that begins at one.
+// Start at zero, because Prometheus sees no increase in a series that begins at one.
 for (const kind of ['change', 'revert']) merges.inc({ kind }, 0);
 
 export function countMerge({ isRevert }: PullRequestEntity): void {

@@ -57,7 +57,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
     const read = async () => {
       const base = await diffStartOf(mirror.git, pull, mergeBase);
       const start = since ? await startSince(mirror, since, base, pull) : base;
-      // A mirror made after a squash lacks the head, but the train merged that very tree.
+      // A mirror made after a squash lacks the head, but the merged commit has the same tree.
       const end = (await mirror.git.resolve(headCommit)) ?? (pull.askedTime && pull.mergedCommit);
       return {
         baseCommit: start,

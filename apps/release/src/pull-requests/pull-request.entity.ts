@@ -3,8 +3,8 @@ import type { ChecksState, StoredForgeCheck } from '../checks/checked-work.js';
 import type { ForgePull, ForgeReview, PullFields } from '../forges/forge.js';
 
 /**
- * Written only by the project's reconciler. A merged one that is no revert is the record that its
- * card landed, at `mergedCommit` and `mergeTime`; its change runs from `mergeBase` to `head`.
+ * Only the project's reconciler writes these. A merged one that is no revert records that its card
+ * landed, at `mergedCommit` and `mergeTime`; its change runs from `mergeBase` to `head`.
  */
 @Entity('pull_requests')
 export class PullRequestEntity {
@@ -18,24 +18,24 @@ export class PullRequestEntity {
   @Column('text') head!: string;
   @Column('text') judgedCommit!: string;
   @Column('text') seenCommit!: string;
-  /** The commit that was judged before a transplant made the present one from it. */
+  /** The commit that was judged before Yardmaster rebased the branch onto a rewritten base. */
   @Column('text', { nullable: true }) remadeFrom!: string | null;
   /** The base branch's commit when the head was last compared with it. */
   @Column('text', { nullable: true }) baseCommit!: string | null;
   /** Where the diff starts. */
   @Column('text', { nullable: true }) mergeBase!: string | null;
-  /** Commits that its base has had, by which a rewrite of the base is noticed. */
+  /** Commits that the base has had. Their disappearance reveals a rewrite of the base. */
   @Column('text', { array: true, default: [] }) forkPoints!: string[];
-  /** Empty unless the head has commits that the base has lost. Then its own change begins here. */
+  /** Where the card's own change begins, if the head has commits that the base has lost. */
   @Column('text', { array: true, default: [] }) starts!: string[];
   @Column('text') checksState!: ChecksState;
   @Column('text', { array: true }) conflicts!: string[];
   /** Why it can be neither checked nor merged, such as a repository that cannot be read. */
   @Column('text', { name: 'obstacle', nullable: true }) blockingProblem!: string | null;
-  /** Why it last had to step out of the merge train. */
+  /** Why its last turn in the merge train failed. Its checks still run, and it is retried. */
   @Column('text', { name: 'refusal', nullable: true }) mergeProblem!: string | null;
   @Column('boolean') leadsTrain!: boolean;
-  /** A failed check, a conflict or a new commit took it out of the train, and it has not come back. */
+  /** A failed check, a conflict or a new commit took it out of the train, and it is still out. */
   @Column('boolean', { default: false }) steppedOut!: boolean;
   /** It was closed because its card was archived, and has not been reopened on the forge since. */
   @Column('boolean', { default: false }) archived!: boolean;
@@ -45,25 +45,25 @@ export class PullRequestEntity {
   /** It merged into another branch than the project's base, and so joins no release. */
   @Column('boolean', { default: false }) isBackport!: boolean;
   @Column('integer', { nullable: true }) replacedBy!: number | null;
-  /** That somebody rewrote the branch, until the new head has been judged. */
+  /** Tells the user that the branch was rewritten, until the new head is judged. Blocks nothing. */
   @Column('text', { nullable: true }) notice!: string | null;
   /** The number of the pull request that it was stacked on. */
   @Column('integer', { nullable: true }) below!: number | null;
-  /** Where it left a card below that has merged as other commits, until it takes those in. */
+  /** Where it forked from a card below that was squashed or rebased, until it merges the result. */
   @Column('text', { nullable: true }) fork!: string | null;
-  /** Its counterpart on a hosted forge, as last seen. */
+  /** The matching pull request on a hosted forge, as last seen. */
   @Column('jsonb', { nullable: true }) forgePull!: ForgePull | null;
-  /** What was last sent there. */
+  /** The fields that were last sent to the forge. */
   @Column('jsonb', { nullable: true }) sentFields!: PullFields | null;
   /** The forge's checks of the head. */
   @Column('jsonb', { default: [] }) forgeChecks!: StoredForgeCheck[];
-  /** With the judged commit at the time when it was first seen. */
+  /** A review on the forge, with the commit that was judged when the review was first seen. */
   @Column('jsonb', { nullable: true }) changesRequested!: (ForgeReview & { commit: string }) | null;
-  /** Since when the forge has had this head out of draft, and so could have checked it. */
+  /** When the forge first had this head out of draft, and so could start its checks. */
   @Column('timestamptz', { nullable: true }) readyTime!: Date | null;
-  /** When the forge was last asked about this head in particular. */
+  /** When this head's checks were last read from the forge. */
   @Column('timestamptz', { nullable: true }) readTime!: Date | null;
-  /** Since when the forge has been asked to merge this head. */
+  /** When the forge was first asked to merge this head. */
   @Column('timestamptz', { nullable: true }) askedTime!: Date | null;
 }
 

@@ -3,7 +3,7 @@ import type { CardWork } from './card-work.js';
 import { notContainedIn } from './fork-points.js';
 import { isLive, type PullRequestEntity } from './pull-request.entity.js';
 
-/** The branch of the card below until that has merged, and the card's base branch from then on. */
+/** Returns the branch of the card below until that has merged, and then the card's base branch. */
 export function targetOf(below: PullRequestEntity | undefined, trunk: string): string {
   return below && below.state !== 'merged' ? below.branch : trunk;
 }
@@ -13,15 +13,15 @@ export function retarget({ pull, below, trunk }: CardWork): void {
   if (baseBranch !== pull.baseBranch) Object.assign(pull, { baseBranch, baseCommit: null });
 }
 
-/** Here, or still on the forge. */
+/** Whether a live pull request targets the branch, in the database or still on the forge. */
 export function targets(pull: PullRequestEntity, branch: string): boolean {
   const onForge = pull.forgePull?.state === 'open' && pull.forgePull.base === branch;
   return isLive(pull) && (pull.baseBranch === branch || onForge);
 }
 
 /**
- * After the card below was squashed or rebased, the head has commits of it that the base never
- * will. Measured from the last of them, they are neither this card's change nor a conflict.
+ * Returns the last commit that the head shares with a card below that was squashed or rebased. The
+ * base will never have those commits; measured from this one, they cause no diff or conflict.
  */
 export async function forkOf(git: Git, { pull, below }: CardWork, base: string) {
   if (!below?.mergedCommit) return null;

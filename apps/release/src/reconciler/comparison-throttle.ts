@@ -2,21 +2,21 @@ import { mergeOrder, whyNotReady } from '../merge-train/train-order.js';
 import type { CardWork } from '../pull-requests/card-work.js';
 import type { ReconcileContext } from '../pull-requests/reconcile-context.js';
 
-/** So many learn of a conflict while there is still time to mend it before their turn. */
+/** This many cards are always compared, so that a conflict can be fixed before their turn. */
 const NEAR_THE_HEAD = 3;
-/** The rest that each comparison outside the train earns. All together earn at most a poll. */
+/** Each comparison outside the train adds this much cooldown, up to one poll period in all. */
 const COOLDOWN_MS = 1000;
 
 /**
- * Chooses which of a project's pull requests are not yet compared with a base that has moved. Every
- * merge moves it, so to compare them all every time would cost the square of their number. What is
- * remembered here only saves work, and a restart may lose it.
+ * Defers comparing some pull requests with a base that has moved. Every merge moves the base, so
+ * comparing them all every time would take quadratic time. The state here only saves work, and a
+ * restart may lose it.
  */
 export class ComparisonThrottle {
   private cooldownEnd = 0;
   private merged?: { base: string; heads: Set<string> };
 
-  /** Those far back in the train wait for their turn, and those outside it for `againMs`. */
+  /** Cards far back in the train wait for their turn, and cards outside it for `requeueMs`. */
   async choose(works: CardWork[], tips: Map<string, string>, context: ReconcileContext) {
     const trunk = context.repository.baseBranch;
     const isBehind = (work: CardWork) => onlyBaseMoved(work, tips, trunk);
@@ -49,7 +49,7 @@ export class ComparisonThrottle {
   }
 }
 
-/** The few cards with a base branch of their own are never put off. */
+/** The few cards with a base branch of their own are never deferred. */
 function onlyBaseMoved(work: CardWork, tips: Map<string, string>, trunk: string) {
   const { change, pull, below } = work;
   if (work.trunk !== trunk || pull.baseBranch !== trunk) return false;

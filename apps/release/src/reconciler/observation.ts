@@ -21,13 +21,13 @@ const NOTHING_KNOWN_OF_HEAD: Partial<PullRequestEntity> = {
   askedTime: null,
 };
 
-/** The commits of the branch that a pull request targets, and of its card's base branch. */
+/** The tips of the pull request's target branch and of its card's base branch. */
 type Bases = [target: string, trunk: string];
 
 /**
- * What a pull request has become, given the branches' commits. These were read after the change
- * was, so they include whatever it says was pushed. Everything is returned at once, so that a
- * failure on the way cannot leave a new head beside the facts of an old one.
+ * Computes a pull request's new state from the branches' tips. The tips were read after the change,
+ * so they include every push that it reports. The whole state is returned at once, so that a
+ * failure cannot leave a new head beside the facts of an old one.
  */
 export async function observe(
   git: Git,
@@ -72,14 +72,14 @@ export async function observe(
   return { ...pull, baseCommit: base, ...(await compare(git, { ...work, pull }, bases)) };
 }
 
-/** The facts of its merge, if this commit of its base branch shows that the head has landed. */
+/** Returns the fields of the merge, if `base` shows that the head has merged. */
 export async function landingIn(git: Git, { pull, trunk }: CardWork, base: string) {
   const common = await mergeBase(git, base, pull.head);
   const facts = common && (await landing(git, { pull, trunk }, base, common));
   return facts && facts.state === 'merged' ? { ...facts, baseCommit: base } : undefined;
 }
 
-/** The head that `work` still has was replaced by `head`, and not by one of the card's rounds. */
+/** Explains a `head` that no round of the card pushed. `work` still has the previous head. */
 async function noticeOfRewrite(git: Git, work: CardWork, head: string, bases: Bases) {
   const { branch, head: earlier } = work.pull;
   if (await git.resolve(earlier)) {
@@ -103,7 +103,7 @@ async function compare(
 
   const { lost, starts } = await lostHistoryOf(git, work, bases);
   const fork = await forkOf(git, work, base);
-  // What the base has lost stays known, since anybody may merge it into the branch again.
+  // Lost commits stay in the list, since anybody may merge them into the branch again.
   const points = [base, common ?? [], fork ?? [], lost, change.forkPoints].flat();
   const history = { starts, fork, forkPoints: [...new Set(points)] };
   if (starts[0]) return { ...history, mergeBase: starts[0], conflicts: [] };
@@ -113,13 +113,13 @@ async function compare(
   }
 
   const start = { ...history, mergeBase: fork ?? common };
-  // A draft keeps the conflicts of its head, since the fix round that made it a draft needs them.
+  // A draft keeps its head's conflicts, since the fix round that made it a draft needs them.
   if (pull.state === 'draft') return start;
   const conflicts = common === base ? [] : (await mergeSides(git, { base, head, fork })).conflicts;
   return { ...start, conflicts: conflicts.slice(0, MOST_CONFLICTS) };
 }
 
-/** Nothing while the base has neither the head nor a squash or rebase of it. */
+/** Returns nothing while the base has neither the head nor a squash or rebase of it. */
 async function landing(
   git: Git,
   { pull, trunk }: Pick<CardWork, 'pull' | 'trunk'>,
@@ -136,7 +136,7 @@ async function landing(
   return rewrite ? { mergeBase: common, ...mergedAt(rewrite) } : undefined;
 }
 
-/** The base contains the head. */
+/** Handles a head that the base contains: either it has merged, or its branch was reset. */
 async function reached(
   git: Git,
   { head, branch, baseBranch, baseCommit }: PullRequestEntity,
@@ -161,7 +161,7 @@ interface Observation {
   /** The pull request as the branches show it. */
   seen: PullRequestEntity;
   remote?: ForgePull;
-  /** Its branch's commit, unless that is gone. */
+  /** The tip of its branch, unless the branch is deleted. */
   tip?: string;
 }
 
@@ -186,7 +186,7 @@ export async function withLanding(git: Git, work: CardWork, observation: Observa
   return { ...seen, baseBranch, mergeBase: before.mergeBase, ...mergedAt(mergedCommit) };
 }
 
-/** What was pushed to the branch after the merge is no part of it. */
+/** Leaves out whatever was pushed to the branch after the merge. */
 function asItMerged(before: PullRequestEntity, forgePull: ForgePull, { seen, tip }: Observation) {
   const { head } = forgePull;
   if (head === seen.head) return { ...seen, forgePull };

@@ -14,13 +14,13 @@ const cause = ({ branch, baseBranch }: PullRequestEntity) =>
 export const rebaseNotice = (pull: PullRequestEntity) =>
   `${cause(pull)}; the card's own commits have been moved onto ${pull.baseBranch} without them, and are checked and judged afresh.`;
 
-/** Finished work whose head would bring back commits that its base has lost. */
+/** Whether finished work would bring back commits that its base has lost. */
 export const needsRebase = ({ state, starts }: PullRequestEntity) =>
   state === 'open' && starts.length > 0;
 
 /**
- * Makes the card's own commits again on its base, and replaces its branch with them. This is the
- * only push of Yardmaster's that takes commits off a card's branch.
+ * Rebases the card's own commits onto its base, and force-pushes its branch. No other push by
+ * Yardmaster takes commits off a card's branch.
  */
 export async function rebaseBranch(
   { change, pull }: CardWork,

@@ -17,12 +17,12 @@ import type { ComparisonThrottle } from './comparison-throttle.js';
 import { landingIn, observe, withLanding } from './observation.js';
 import { needsRebase, rebaseBranch } from './rebase.js';
 
-/** Reads what has happened to each pull request, records it, and then moves the train. */
+/** One run over a project: it reads and records each pull request, then moves the train. */
 export class ReconcileRun {
   private readonly works: CardWork[] = [];
-  /** They are compared with the moved base later, or in this pass if their turn comes. */
+  /** These are compared with the moved base in a later run, or in this one if their turn comes. */
   private deferred = new Set<CardWork>();
-  /** The branches as the last merge's push left them, whatever somebody has done to them since. */
+  /** The tips as the last merge's push left them, whatever somebody has done to them since. */
   private asPushed?: Map<string, string>;
   private settings: CheckSettingsEntity | null = null;
   private pauseMs: number;
@@ -48,7 +48,7 @@ export class ReconcileRun {
     if (works.length === 0) return unclosed && retryDelayOf(unclosed, context.timing);
 
     const tips = await this.readTips().catch(asRemoteError);
-    // A card is followed after the one that it is stacked on.
+    // The sort puts a stacked card after the card below it.
     for (const work of works.sort((one, other) => one.pull.number - other.pull.number)) {
       await this.reconcilePull(work, tips);
     }
@@ -100,7 +100,7 @@ export class ReconcileRun {
     }
     const refresh = () => mirror.refresh([repository.baseBranch, ...branches], signal);
     const tips = await refresh().catch(asRemoteError);
-    // Where both fail, the forge says better than git does what is wrong.
+    // If both fail, the forge's error wins, because it explains more than git's does.
     const anyMerged = await hosted?.refresh(this.works);
     if (!(tips instanceof Map)) throw tips;
     const latest = anyMerged ? await refresh() : tips;
@@ -128,7 +128,7 @@ export class ReconcileRun {
       pull.blockingProblem = describeError(this.context.repository.url, error);
       this.requeueAfter(retryDelayOf(error, this.context.timing));
     }
-    // Only now, since it may have merged just as its card was archived.
+    // This comes after the update, since the card may have merged just as it was archived.
     if (change.archived && isLive(pull) && !(error && pull.askedTime)) {
       Object.assign(pull, CLOSED, { archived: true });
       this.requeueAfter(0);
@@ -142,7 +142,7 @@ export class ReconcileRun {
     const pushedSince = pull.seenCommit !== (change.commit ?? '');
     await this.store.save(work, { settle: !pushedSince });
     countMerge(pull);
-    // A repository that refuses this still merges; only a restored board would miss the entry.
+    // The merge counts even if the repository refuses the log. Only a restore needs the entry.
     if (!pull.isRevert)
       await logMerge(this.context.mirror, change, pull.mergedCommit, this.context.signal).catch(
         asRemoteError,
@@ -152,7 +152,7 @@ export class ReconcileRun {
 
   private async update(work: CardWork, tips: Map<string, string>): Promise<undefined> {
     const { mirror, hosted } = this.context;
-    // A forge closes the pull requests of a base that is deleted, which is no person's decision.
+    // A forge closes pull requests whose base is deleted, which must not count as a person's act.
     const wasBlocked = work.pull.blockingProblem !== null && tips.has(work.pull.baseBranch);
     retarget(work);
     const seen = this.deferred.has(work) ? work.pull : await this.observe(work, tips);
@@ -165,7 +165,7 @@ export class ReconcileRun {
     else if (isLive(work.pull)) await hosted.sync(work, { wasBlocked });
   }
 
-  /** A card that was taken off the base right after it merged has merged, and must not do so again. */
+  /** A card that was removed from the base right after it merged must not merge again. */
   private async observe(work: CardWork, tips: Map<string, string>): Promise<PullRequestEntity> {
     const { git } = this.context.mirror;
     const { askedTime, baseBranch, baseCommit } = work.pull;
@@ -175,7 +175,7 @@ export class ReconcileRun {
     return landing ? { ...work.pull, ...landing } : observe(git, work, tips);
   }
 
-  /** The new head goes into `tips`, so that a card which is stacked on it follows in this pass. */
+  /** The new head goes into `tips`, so that a card stacked on it is rebased in this run too. */
   private async rebase(work: CardWork, tips: Map<string, string>): Promise<void> {
     const moved = await rebaseBranch(work, this.context);
     if (!('commit' in moved)) return void Object.assign(work.pull, moved);
@@ -190,17 +190,17 @@ export class ReconcileRun {
       work.pull.checksState = withForgeChecks(work.pull);
       this.requeueAfter(graceLeft(work.pull, this.context.timing));
     }
-    // Its checks ran on commits that must not merge, so they make it neither green nor red.
+    // The checks ran on commits that must not merge, so their result does not count.
     if (needsRebase(work.pull)) work.pull.checksState = 'pending';
   }
 
-  /** A forge closes the pull requests that target a deleted branch, so the last to leave does it. */
+  /** A forge closes pull requests that target a deleted branch, so this waits until none does. */
   private async removeBranch({ branch, head }: PullRequestEntity): Promise<void> {
     const { mirror, repository } = this.context;
     const bases = [repository.baseBranch, ...this.works.map(({ trunk }) => trunk)];
     if (this.isTarget(branch) || bases.includes(branch)) return;
     await mirror.forget(branch).catch(asRemoteError);
-    // One that has moved on, is checked out or is protected stays, and does no harm.
+    // A branch that has moved on, is checked out or is protected stays, and does no harm.
     await deleteBranch(mirror, branch, head).catch(asRemoteError);
   }
 

@@ -27,7 +27,7 @@ export class Reconciler {
     this.timing = readTiming(settings);
   }
 
-  /** One pass, under the project's lock. Returns the pause before the next, if one is needed. */
+  /** Runs once, under the project's lock. Returns the delay until the next run, if one is needed. */
   reconcile(repository: RepositoryEntity, signal: AbortSignal): Promise<number | undefined> {
     const { store, timing, settings } = this;
     const mirror = this.mirrors.of(repository);

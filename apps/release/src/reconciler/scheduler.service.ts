@@ -8,15 +8,15 @@ import { RepositoryEntity } from '../repositories/repository.entity.js';
 import { WakeupsService } from '../repositories/wakeups.service.js';
 import { Reconciler } from './reconciler.service.js';
 
-/** Each pass holds a connection to Postgres for its lock. */
+/** Each run holds a connection to Postgres for its advisory lock. */
 const CONCURRENT_RUNS = 20;
 const LONGEST_TICK_MS = 1000;
 
 const DUE = '(woken OR due_time <= now())';
 
 /**
- * Runs each project's reconciler when it is woken or due, side by side and on any replica. Both
- * marks are in the database, so a wake-up outlives a crash and reaches whoever holds the lock.
+ * Reconciles each project when it is woken or due, concurrently and on any replica. Both marks are
+ * in the database, so a wake-up survives a crash and reaches whoever holds the lock.
  */
 @Injectable()
 export class Scheduler implements BeforeApplicationShutdown {
@@ -37,7 +37,7 @@ export class Scheduler implements BeforeApplicationShutdown {
     });
   }
 
-  /** Ends this replica's pass over a project, and does the work under its lock if that comes free. */
+  /** Aborts this replica's run, and does `work` under the project's lock if that becomes free. */
   async interrupt(project: string, work: () => Promise<void>): Promise<boolean> {
     this.interrupted.add(project);
     try {
@@ -76,13 +76,13 @@ export class Scheduler implements BeforeApplicationShutdown {
         if (!stopped.aborted) this.logger.warn({ err, project }, 'A pass was cut short');
       });
     this.runs.delete(project);
-    // Whoever had the lock looks again for itself, and sees what came in the meantime.
+    // Only the replica that had the lock looks again, for wake-ups that came during its run.
     if (ran) this.loop.wake();
   }
 
   private async reconcile(project: string, signal: AbortSignal): Promise<void> {
     const { manager } = this.database;
-    // The project stays due until the pass has ended, in case it never does.
+    // The project stays due until the run has ended, in case the process crashes first.
     const [, claimed] = await manager.query<[unknown, number]>(
       `UPDATE repositories SET woken = false, due_time = now() WHERE project = $1 AND ${DUE}`,
       [project],

@@ -14,7 +14,7 @@ import { latestRelease } from './release-queries.js';
 import { isUnderWay, reported } from './release-state.js';
 import { type PollResult, RevertService } from './revert.service.js';
 
-/** Finds out what no event tells of a release: from git, the forge, or the dispatcher's queue. */
+/** Polls git, the forge or the dispatcher's queue for what no event reports about a release. */
 @Injectable()
 export class ReleasePoller {
   constructor(
@@ -45,7 +45,7 @@ export class ReleasePoller {
     }
   }
 
-  /** A card that merged before the last revert must not bring what that undid back to production. */
+  /** The commit includes the last revert, so an older card cannot redeploy what that undid. */
   private async chooseCommit(
     { project, cards }: Release,
     repository: RepositoryEntity,

@@ -16,7 +16,7 @@ import { isOver, isUnderWay, progressOf } from './release-state.js';
 import { ReleaseStore } from './release-store.service.js';
 import { revertKeyOf } from './revert.service.js';
 
-/** Takes a project's releases on, after each pass over its pull requests and under the same lock. */
+/** Advances a project's releases, after its pull requests and under the same lock. */
 @Injectable()
 export class ReleaseReconciler {
   constructor(
@@ -26,7 +26,7 @@ export class ReleaseReconciler {
     private readonly settings: ReleaseSettings,
   ) {}
 
-  /** Returns the pause before the next pass, if one is needed. */
+  /** Returns the delay until the next run, if one is needed. */
   async reconcile(repository: RepositoryEntity, signal: AbortSignal): Promise<number | undefined> {
     if (!(await hasReleaseWork(this.database.manager, repository.project))) return undefined;
     const before = await this.begin(repository.project);
@@ -40,7 +40,7 @@ export class ReleaseReconciler {
       if (isDeepStrictEqual(stored, before)) {
         return this.store.save(tx, { ...stored, problem: undefined, ...polled }, stored);
       }
-      // A person has kept the release while its revert was being put on the train.
+      // A person has judged the release good while its revert was being put on the train.
       if (stored.state === 'released') await withdrawRevert(tx, revertKeyOf(stored));
       return undefined;
     });
@@ -61,7 +61,7 @@ export class ReleaseReconciler {
   private pauseOf(release: Release): number | undefined {
     const now = Date.now();
     const { until = Infinity, state } = progressOf(release, now);
-    // Time has moved it on since it was saved.
+    // A deadline has passed since the release was saved.
     if (state !== release.state) return 0;
     const polled = release.problem || state === 'soaking' || release.steps.some(isUnderWay);
     const pauseMs = Math.min(until - now, polled ? this.settings.RELEASE_POLL_MS : Infinity);

@@ -3,7 +3,7 @@ import { Delivery, type Release, Step } from '#contracts/release/v1/release';
 
 export const STEP_LIMIT_SECONDS = 30 * 60;
 
-/** A runner ends a step at its limit, so one that is still open after this has lost its runner. */
+/** A runner ends a step at its limit, so a step that is still open after this has lost its runner. */
 const OVERDUE_MS = (STEP_LIMIT_SECONDS + 120) * 1000;
 const SMOKES_PER_SOAK = 10;
 
@@ -32,7 +32,7 @@ export const deliveryOf = ({ delivery }: Release) => delivery ?? Delivery.create
 export const lastStep = ({ steps }: Release, kind: string) =>
   steps.findLast((step) => step.kind === kind);
 
-/** A release's whole course. Its state follows from what has happened, and is never set by hand. */
+/** The state machine of a release. The state is derived from its steps and verdict, never set. */
 export function progressOf(release: Release, now: number): Progress {
   const { method, rollbackCommand } = deliveryOf(release);
   if (method === 'none' || release.verdict?.good) return { state: 'released' };
@@ -52,7 +52,7 @@ export function progressOf(release: Release, now: number): Progress {
   return { state: release.revertCommit ? 'reverted' : 'reverting' };
 }
 
-/** Begins the step that is due, and names the state that follows. */
+/** Begins the step that is due, and sets the resulting state. */
 export function advanced(release: Release, now: number, id: string): Release {
   const { begin, state } = progressOf(release, now);
   if (!begin) return { ...release, state };
@@ -68,7 +68,7 @@ export function advanced(release: Release, now: number, id: string): Release {
   };
 }
 
-/** Only a step that is under way takes news, so nothing overrules a person who has settled it. */
+/** Updates only a step that is under way, so no report overrules a person who has settled it. */
 export function reported(release: Release, id: string, update: Partial<Step>): Release {
   const steps = release.steps.map((step) =>
     step.id === id && isUnderWay(step) ? { ...step, ...update } : step,
@@ -106,12 +106,12 @@ export function judged(release: Release, verdict: Release['verdict'], now: numbe
   return { ...release, steps, verdict };
 }
 
-/** A round counts only if it was held on the work that is in this release, and not an earlier one. */
+/** A round counts only if it judged the work in this release, and not in an earlier one. */
 export function judgedByAgent(release: Release, round: Round & { card: string }): Release {
   const lead = release.cards.at(-1);
   const asked = release.state === 'judging' && deliveryOf(release).judge === 'agent';
   if (!asked || round.card !== lead?.card || round.commit !== lead.judgedCommit) return release;
-  // An agent cannot know of a deploy by hand, so only a person can call a failed one good.
+  // An agent cannot know of a manual deploy, so only a person can call a failed deploy good.
   const good = round.verdict === 'approve' && lastStep(release, 'deploy')?.state === 'succeeded';
   return { ...release, verdict: { good, judge: round.agent, reason: round.summary } };
 }
@@ -123,7 +123,7 @@ function awaited(step: Step, state: State, now: number): Progress {
   return now < until ? { state, until } : { state: 'unsettled' };
 }
 
-/** One smoke check follows the deploy, the last follows the soak, and the first to fail ends it. */
+/** Smoke checks run from the deploy until just after the soak. The first failure ends the soak. */
 function soak(release: Release, start: number, now: number): Progress {
   const { smokeCommand, soakSeconds } = deliveryOf(release);
   const end = start + soakSeconds * 1000;

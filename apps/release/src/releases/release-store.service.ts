@@ -21,14 +21,14 @@ import { shipmentOf, waitingShipment } from './shipments.js';
 import { leadCardOf, OWNER, stepJobs } from './step-jobs.js';
 
 /**
- * Writes and publishes releases. A step and the wish for its job are committed together, and a job
- * runs once, which is why no crash makes a second deploy.
+ * Writes and publishes releases. A step and the request for its job are committed together, and a
+ * job runs only once, so no crash causes a second deploy.
  */
 @Injectable()
 export class ReleaseStore {
   constructor(private readonly outbox: Outbox) {}
 
-  /** Comes before any other method, and lasts as long as the transaction. */
+  /** Call this first. The advisory lock lasts as long as the transaction. */
   async lock(tx: Transaction, project: string): Promise<Release | undefined> {
     await tx.lock(`releases of ${project}`);
     return releaseInFlight(tx, project);
@@ -66,7 +66,7 @@ export class ReleaseStore {
     return this.save(tx, release);
   }
 
-  /** Takes a release as far as it can go. Given how it stood `before`, no change costs nothing. */
+  /** Advances a release and stores it. Nothing is written if the result equals `before`. */
   async save(tx: Transaction, changed: Release, before?: Release): Promise<Release> {
     const release = advanced(changed, Date.now(), randomUUID());
     if (release.state !== changed.state) release.problem = undefined;
@@ -108,7 +108,7 @@ export class ReleaseStore {
     return version;
   }
 
-  /** A card that has merged again since follows that later work. */
+  /** Skips a card that has merged again since, because its shipment follows the later work. */
   private async publishShipments(tx: Transaction, release: Release): Promise<void> {
     const rows = await tx.query<{ number: number }[]>(
       `SELECT max(number) AS number FROM pull_requests

@@ -1,11 +1,11 @@
 import type { Release, ReleaseCard, Step } from '#contracts/release/v1/release';
 import { deliveryOf, isUnderWay, lastStep } from './release-state.js';
 
-/** In characters, of which each takes at most three of a shipment's 16 KiB. */
+/** In characters. Each takes up to three bytes of a shipment's 16 KiB. */
 const LONGEST_EVIDENCE = 5400;
 const LONGEST_OUTPUT = 1500;
 
-/** What a release waits for and who or what clears it, or how it ended. */
+/** Says what a release waits for and who or what clears it, or how it ended. */
 export function messageOf(release: Release): string {
   const { version, verdict, problem, steps } = release;
   const { method, judge, soakSeconds } = deliveryOf(release);
@@ -46,7 +46,7 @@ export function messageOf(release: Release): string {
   }
 }
 
-/** What speaks against a good verdict. */
+/** Returns a reason not to give a good verdict, if there is one. */
 export function warningOf({ version, verdict, steps }: Release): string | undefined {
   if (verdict) return verdict.good ? undefined : `${verdict.judge} judged ${version} bad.`;
   const step = steps.at(-1);
@@ -61,7 +61,7 @@ export function warningOf({ version, verdict, steps }: Release): string | undefi
 export const notesOf = (cards: ReleaseCard[]) =>
   cards.map(({ card, title }) => `- ${card}: ${plain(title)}`).join('\n');
 
-/** For the judge, and for whoever reworks a card. What matters most is first, since the end is cut. */
+/** Describes a release for its judge and for rework. The end may be cut, so it matters least. */
 export function evidenceOf(release: Release, { reworkConflicts }: ReleaseCard): string {
   const { version, commit, verdict, steps, notes } = release;
   const { smokeCommand } = deliveryOf(release);

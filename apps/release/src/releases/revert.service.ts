@@ -15,7 +15,7 @@ import { leadCardOf } from './step-jobs.js';
 
 const MOST_CONFLICTS = 20;
 
-/** What one card brought: the difference between two commits. */
+/** One card's change, as the difference between two commits. */
 interface CardDiff {
   card: ReleaseCard;
   change: ChangeEntity;
@@ -25,7 +25,7 @@ interface CardDiff {
 
 export const revertKeyOf = ({ project, number }: Release) => `${project}-revert-${number}`;
 
-/** What a pass has found out about a release, and whether the next should follow at once. */
+/** The fields of a release that a poll has found, and whether to run again at once. */
 export type PollResult = Partial<Release> & { again?: boolean };
 
 /** Takes a bad release out of the base branch, by way of the merge train. */
@@ -64,8 +64,8 @@ export class RevertService {
     const [tip, found] = [tips.get(base), tips.get(branch)];
     if (!tip) return { problem: missingBase(base, `project set ${project}`) };
     const changes = await this.changesOf(release, mirror, signal);
-    // On top of the release, later work is the train's to take in. But a base that was rewritten
-    // may have lost the release's commit, which must not be pushed again.
+    // The revert is built on the release, and the train merges later work into it. But a rewritten
+    // base may have lost the release's commit, which must not be pushed again.
     const onto = await lastLanded(mirror.git, tip, [release.commit]);
     const made = await makeRevert(mirror, release, changes, onto);
     let commit = found;
@@ -76,7 +76,7 @@ export class RevertService {
       commit = made;
       await pushRef(mirror, commit, `refs/heads/${branch}`);
     } else if (!(await isSameRevert(mirror.git, commit, made, changes.length))) {
-      // A revert merges unjudged, so only what a crash has left is taken over.
+      // A revert merges without review, so an existing branch is used only if a crash left it.
       const problem = `The branch ${branch} is there already, and is not its revert; delete or rename that branch.`;
       return { problem };
     }
@@ -130,18 +130,18 @@ async function makeRevert(mirror: Mirror, release: Release, changes: CardDiff[],
   return commit;
 }
 
-/** With a template it takes git's own form, which tools for conventional commits accept. */
+/** With a template, the subject takes git's form, which tools for conventional commits accept. */
 const revertSubject = (change: ChangeEntity) =>
   change.subject ? `Revert "${titleOf(change)}"` : `Revert ${titleOf(change)}`;
 
-/** Whether `found` is what `makeRevert` gave at another time, when it has now given `made`. */
+/** Whether `found` is an earlier result of `makeRevert`, which has now returned `made`. */
 async function isSameRevert(git: Git, found: string, made: string, cards: number) {
   const startOf = (commit: string) => git.resolve(`${commit}~${cards}`);
   if ((await startOf(found)) !== (await startOf(made))) return false;
   return git.test(['diff-tree', '--quiet', found, made]);
 }
 
-/** Makes a card's change again on top of the revert, and leaves it where runners look for it. */
+/** Reapplies a card's change on top of the revert, and pushes it as the card's saved work. */
 async function saveRework(
   mirror: Mirror,
   { card, change, from, to }: CardDiff,
@@ -151,7 +151,7 @@ async function saveRework(
   const text = `${titleOf(change)}\n\nMade again after its release was reverted.`;
   const rework = { tree, parents: [revert], message: withTrailers(text, trailersOf(change)) };
   const reworkCommit = await writeCommit(mirror.git, await mirror.committer(), rework);
-  // By force, over what a pass that was cut short may have left and nobody has heard of.
+  // The push is forced, since an aborted run may have left a ref that it never recorded.
   const ref = `${savedRefsOf(card.card)}reverted-${card.pullRequest}`;
   await pushRef(mirror, reworkCommit, ref, { force: true });
   return { ...card, reworkCommit, reworkConflicts: conflicts.slice(0, MOST_CONFLICTS) };

@@ -19,7 +19,7 @@ export function shipmentOf(release: Release, card: ReleaseCard): Shipment {
   };
 }
 
-/** Of a merged card that is in no release yet. */
+/** Returns the shipment of a merged card that is in no release yet. */
 export function waitingShipment(
   merged: Pick<Shipment, 'project' | 'card' | 'branch'>,
   { cadence }: Delivery,

@@ -2,7 +2,7 @@ import { Job, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/
 import type { Release, Step } from '#contracts/release/v1/release';
 import { deliveryOf, isUnderWay, STEP_LIMIT_SECONDS } from './release-state.js';
 
-/** Not the owner of checks, so that each keeps its own wanted set for a card. */
+/** Checks have another owner, so that each keeps its own set of wanted jobs for a card. */
 export const OWNER = 'delivery';
 
 /** The card under which a release's jobs run and its judge's round is held. */
@@ -25,14 +25,14 @@ export function stepJobs(release: Release, setupCommand: string): Job[] {
         card: leadCardOf(release),
         tags: deliveryOf(release).tags.map((name) => ({ name, source: 'the delivery settings' })),
         timeLimitSeconds: STEP_LIMIT_SECONDS,
-        // It outlasts a silent runner, and the next one waits until a stopped one has really ended.
+        // An exclusive job outlasts a silent runner, and the next waits until it has really ended.
         exclusive: kind === 'smoke' ? undefined : `the production of ${project}`,
         deploy: { step: kind, commit, setupCommand, command, variables },
       }),
     );
 }
 
-/** What a job's status says of its step. */
+/** Maps a job's status to the fields of its step. */
 export function stepOfStatus({ state, outcome, startTime, endTime }: JobStatus): Partial<Step> {
   if (state !== JobState.ENDED) {
     return { state: state === JobState.RUNNING ? 'running' : 'queued', startTime };

@@ -21,7 +21,7 @@ export async function defaultIdentity(forge: Forge): Promise<Identity> {
   return (found && parseIdentity(formatIdentity(found))) ?? DEFAULT_COMMITTER;
 }
 
-/** What a commit by hand would get there. The scope `command` holds only Yardmaster's own values. */
+/** Reads the user from git's config. The scope `command` holds only Yardmaster's own values. */
 async function configuredUser(git: Git): Promise<Identity> {
   const listed = await git.run(['config', '--show-scope', '--null', '--list']);
   const settings = [...listed.matchAll(/([a-z]+)\0([^\n\0]+)\n?([^\0]*)\0/g)];
@@ -30,7 +30,7 @@ async function configuredUser(git: Git): Promise<Identity> {
   return { name: last('user.name'), email: last('user.email') };
 }
 
-/** Says in whose name a project's commits are written, and is the only one to open its signing key. */
+/** Provides the committer of a project's commits. No other class decrypts the signing key. */
 @Injectable()
 export class CommittersService {
   constructor(
@@ -39,14 +39,14 @@ export class CommittersService {
     private readonly cipher: Cipher,
   ) {}
 
-  /** Its `sign` throws a ForgeError if the key cannot be decrypted. */
+  /** The committer's `sign` throws a ForgeError if the key cannot be decrypted. */
   async of(row: RepositoryEntity): Promise<Committer> {
     const identity = await this.identityOf(row);
     if (!row.signCommits) return identity;
     return { ...identity, sign: async (commit) => Promise.resolve(this.keyOf(row).sign(commit)) };
   }
 
-  /** While the repository or the forge cannot be asked, the answer is Yardmaster's own. */
+  /** Falls back to Yardmaster's own identity while the repository or the forge is unreachable. */
   async identityOf(row: RepositoryEntity): Promise<Identity> {
     try {
       return row.commitAuthor ?? row.forgeAccount ?? (await this.lookUp(row));
@@ -61,7 +61,7 @@ export class CommittersService {
     return { sealedSigningKey, signingPublicKey: key.publicKey };
   }
 
-  /** A folder's settings are read each time. A forge is asked once, unless connecting already has. */
+  /** Reads a local repository's config each time, but asks a forge only once. */
   private async lookUp(row: RepositoryEntity): Promise<Identity> {
     const identity = await defaultIdentity(this.forges.of(row));
     if (row.forge !== 'git') {

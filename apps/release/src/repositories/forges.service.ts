@@ -6,14 +6,14 @@ import { ForgeError } from '../forges/forge-error.js';
 import type { Forge, ForgeSettings } from '../forges/forge.js';
 import type { RepositoryEntity } from './repository.entity.js';
 
-/** Makes each project's forge from its row, and is the only one to seal and open its secrets. */
+/** Makes each project's forge. No other class encrypts or decrypts a forge's secrets. */
 @Injectable()
 export class ForgesService {
   private readonly made = new Map<string, { from: string; forge: Forge }>();
 
   constructor(private readonly cipher: Cipher) {}
 
-  /** The same one until the settings change, since a forge remembers tokens, ETags and limits. */
+  /** Reuses a forge until its settings change, since it caches tokens, ETags and rate limits. */
   of(row: RepositoryEntity): Forge {
     const { forge: kind, url, apiUrl, sealedCredential, mergeMethod, expectedChecks } = row;
     const sealed = sealedCredential?.toString('base64');

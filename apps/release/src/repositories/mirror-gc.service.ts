@@ -16,9 +16,9 @@ import { RepositoryEntity } from './repository.entity.js';
 @Injectable()
 export class MirrorGcService {
   private readonly settings: string[];
-  /** By id, those that have fetched since they were last looked at. */
+  /** The repositories whose mirrors have fetched since they were last examined, by id. */
   private readonly grown = new Map<string, RepositoryEntity>();
-  /** They wait for the next sweep, so that a failing `git gc` does not hold up every pass. */
+  /** These wait for the next sweep, so that a failing `git gc` does not delay every run. */
   private readonly failed = new Set<string>();
 
   constructor(
@@ -28,7 +28,7 @@ export class MirrorGcService {
     settings: ReleaseSettings,
     loops: Loops,
   ) {
-    // Such commits still give closed pull requests their diffs.
+    // Unreachable commits are kept for a while, since closed pull requests need them for diffs.
     const expiry = `gc.pruneExpire=${settings.MIRROR_DAYS}.days.ago`;
     this.settings = [expiry, 'gc.cruftPacks=true'].flatMap((setting) => ['-c', setting]);
     const periodMs = settings.RETENTION_SWEEP_MS;
@@ -42,7 +42,7 @@ export class MirrorGcService {
     };
   }
 
-  /** The folders are listed first, so that a new project's is not taken for a removed one's. */
+  /** Lists the folders before the rows, so that a new project's mirror does not look orphaned. */
   private async sweep(): Promise<void> {
     const ids = await this.mirrors.ids();
     const rows = await this.database.manager.find(RepositoryEntity);
@@ -67,7 +67,7 @@ export class MirrorGcService {
     }
   }
 
-  /** A project that stays busy has its turn after its next fetch. */
+  /** If the project's lock stays busy, packing waits until after its next fetch. */
   private async pack(repository: RepositoryEntity, stopping: AbortSignal): Promise<void> {
     const { git } = this.mirrors.of(repository);
     if (!existsSync(git.folder) || !(await needsPacking(git))) return;

@@ -8,11 +8,11 @@ import { CommittersService } from './committers.service.js';
 import { ForgesService } from './forges.service.js';
 import type { RepositoryEntity } from './repository.entity.js';
 
-/** This replica's mirrors. Each is named by its repository's id, which no later project gets. */
+/** This replica's mirrors. Each is named by its repository's id, which is never reused. */
 @Injectable()
 export class MirrorsService {
   private readonly folder: string;
-  /** Hears of each fetch. */
+  /** Called after each fetch. */
   onFetch: (repository: RepositoryEntity) => void = () => undefined;
 
   constructor(
@@ -23,7 +23,7 @@ export class MirrorsService {
     this.folder = join(settings.home, 'release');
   }
 
-  /** A command of the mirror's that reaches the repository may also throw a ForgeError. */
+  /** A git command in the mirror that reaches the repository may also throw a ForgeError. */
   of(repository: RepositoryEntity): Mirror {
     const remote = remoteOf(repository.url, () => this.forges.of(repository));
     const committer = () => this.committers.of(repository);
@@ -37,7 +37,7 @@ export class MirrorsService {
     return names.flatMap((name) => /^(.+)\.git$/.exec(name)?.[1] ?? []);
   }
 
-  /** The forge through which it fetched goes too, since that holds the credential. */
+  /** Also drops the cached forge, since that holds the credential. */
   remove(id: string): Promise<void> {
     this.forges.forget(id);
     return rm(this.pathOf(id), { recursive: true, force: true, maxRetries: 3 });

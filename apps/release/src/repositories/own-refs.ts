@@ -4,14 +4,14 @@ import { pushFailure } from '../git/failures.js';
 import { Mirror } from '../git/mirror.js';
 import { push } from '../git/push.js';
 
-// The refs that Yardmaster names itself, as opposed to the branches of cards.
+// Besides branches, Yardmaster keeps saved work and a merge log in a repository.
 
 export const savedRefsOf = (card: string) => `refs/yardmaster/saved/${card}/`;
 
-/** A runner ends the ref's name with the card's uid, after an underscore. Earlier ones did not. */
+/** A runner ends a ref's name with an underscore and the card's uid. Older runners did not. */
 export const isSavedBy = (uid: string, ref: string) => (/_(\w+)$/.exec(ref)?.[1] ?? uid) === uid;
 
-/** For a ref that Yardmaster itself names. A failure is a ForgeError with the remote's words. */
+/** Pushes a ref that Yardmaster owns. A failure is a ForgeError that quotes the remote. */
 export async function pushRef(mirror: Mirror, commit: string, ref: string, { force = false } = {}) {
   await push(mirror, force ? ['--force'] : [], `${commit}:${ref}`).catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;
@@ -19,9 +19,9 @@ export async function pushRef(mirror: Mirror, commit: string, ref: string, { for
   });
 }
 
-// The repository outlives the database's last backup, so it keeps a log of which cards have merged.
-// The base branch cannot tell: a fast-forward names no card, and a squash has none of its commits.
-// Each entry is a commit without files, so that the log keeps nothing alive that the base has dropped.
+// The repository is newer than the database's last backup, so it keeps a log of merged cards. The
+// base branch cannot tell: a fast-forward names no card, and a squash has none of its commits. Each
+// entry is a commit without files, so that the log keeps no dropped commit alive.
 
 const MOST_ENTRIES = 10_000;
 const REVERTED = 'reverted';
@@ -41,7 +41,7 @@ async function fetchLog(mirror: Mirror, project: string, signal: AbortSignal) {
   return mirror.git.resolve(`${folderOf(project)}/log`);
 }
 
-/** With no commit, notes that the card's merge has been reverted. */
+/** A null `commit` records that the card's merge has been reverted. */
 export async function logMerge(
   mirror: Mirror,
   { project, card, cardUid }: Omit<LoggedMerge, 'commit'> & { project: string },

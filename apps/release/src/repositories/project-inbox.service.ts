@@ -3,7 +3,7 @@ import { Inbox, type Snapshot } from '#bus';
 import type { Transaction } from '#database';
 import { lockAgainstRemoval } from './project-locks.js';
 
-/** Applies events as the inbox does, but passes over those about a project that has been removed. */
+/** Applies events as the inbox does, but skips those about a project that has been removed. */
 @Injectable()
 export class ProjectInbox {
   constructor(private readonly inbox: Inbox) {}

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database, Transaction } from '#database';
 
-/** The lock that whoever writes to a project's mirror or pull requests holds. */
+/** The advisory lock that guards writes to a project's mirror and pull requests. */
 export const projectLockName = (project: string) => `project ${project}`;
 
 const LOCK_TRIES = 100;
 const LOCK_PAUSE_MS = 100;
 
-/** If the lock stays taken, the work is left undone, and the answer is false. */
+/** Returns false, without doing the work, if the lock stays taken. */
 export async function withProjectLock(
   database: Database,
   project: string,
@@ -22,7 +22,7 @@ export async function withProjectLock(
 
 const SHARE_LOCK = 'SELECT FROM repositories WHERE project = $1 FOR KEY SHARE';
 
-/** Whether the project is there. If so, it cannot be removed before the transaction has ended. */
+/** Returns whether the project exists. If so, it cannot be removed until the transaction ends. */
 export async function lockAgainstRemoval(tx: Transaction, project: string): Promise<boolean> {
   return (await tx.query<unknown[]>(SHARE_LOCK, [project])).length > 0;
 }

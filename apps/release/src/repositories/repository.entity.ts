@@ -4,11 +4,11 @@ import type { Identity } from '#git';
 import { noSuchProject } from '#service';
 import type { ForgeSettings, MergeMethod } from '../forges/forge.js';
 
-/** The table also holds when the project is next reconciled, which only the Scheduler touches. */
+/** The table also has `woken` and `due_time`, which WakeupsService and the Scheduler use. */
 @Entity('repositories')
 export class RepositoryEntity {
   @PrimaryColumn('text') project!: string;
-  /** A later project with the same key gets another. */
+  /** A later project with the same key gets a new id. */
   @Column('text') id!: string;
   @Column('text') forge!: ForgeSettings['kind'];
   @Column('text') url!: string;
@@ -20,12 +20,12 @@ export class RepositoryEntity {
   @Column('bytea') sealedWebhookSecret!: Buffer;
   @Column('text') mergeMethod!: MergeMethod;
   @Column('text', { array: true }) expectedChecks!: string[];
-  /** Set if an owner has named one. */
+  /** Set if an owner has named a commit author. */
   @Column('jsonb', { nullable: true }) commitAuthor!: Identity | null;
-  /** The default commit author on a hosted forge, once that has been asked. */
+  /** The default commit author on a hosted forge, cached after the first lookup. */
   @Column('jsonb', { nullable: true }) forgeAccount!: Identity | null;
   @Column('boolean') signCommits!: boolean;
-  /** It is kept while signing is off, since the forge knows its public half. */
+  /** The key is kept while signing is off, since the forge knows its public half. */
   @Column('bytea', { nullable: true }) sealedSigningKey!: Buffer | null;
   @Column('text') signingPublicKey!: string;
   @Column('integer') settingsVersion!: number;

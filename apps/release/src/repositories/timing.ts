@@ -16,7 +16,7 @@ export type Timing = ReturnType<typeof readTiming>;
 
 export const msSince = (time: Date | null) => (time ? Date.now() - time.getTime() : 0);
 
-/** What only a person can put right is tried at the polls, so that it uses up no rate limit. */
+/** An error that only a person can fix is retried at the polls, to spare the rate limit. */
 export function retryDelayOf(fault: RemoteError, { pollMs, retryMs }: Timing): number {
   if (fault instanceof GitError || fault.kind === 'down') return retryMs;
   return fault.retryTime ? Math.max(retryMs, fault.retryTime.getTime() - Date.now()) : pollMs;

@@ -22,8 +22,8 @@ export class WakeupsService {
   }
 
   /**
-   * Notes, in the transaction that records it, that there is news of a project, of one card, or of
-   * one commit's checks on the forge.
+   * Call this in the transaction that records the cause: a change of the project, of one card, or
+   * of one commit's checks on the forge.
    */
   async wake(tx: Transaction, { project, card, commit }: Wakeup) {
     if (commit) {

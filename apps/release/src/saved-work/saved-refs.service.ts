@@ -4,7 +4,7 @@ import type { Mirror } from '../git/mirror.js';
 import { savedRefsOf } from '../repositories/own-refs.js';
 import { ReleaseSettings } from '../settings.js';
 
-/** A repository lists all its refs whichever are asked for, so a project's cards share one listing. */
+/** A remote sends all its refs whatever the pattern, so a project's cards share one listing. */
 @Injectable()
 export class SavedRefsService {
   private readonly listings = new Map<string, Promise<Map<string, string>>>();
@@ -17,7 +17,7 @@ export class SavedRefsService {
     return new Map([...all].filter(([ref]) => ref.startsWith(savedRefsOf(card))));
   }
 
-  /** A failure is kept too, so that open pages do not press a forge that is down. */
+  /** A failure is cached too, so that open pages do not hammer a forge that is down. */
   private recent(mirror: Mirror): Promise<Map<string, string>> {
     const { folder } = mirror.git;
     const earlier = this.listings.get(folder);

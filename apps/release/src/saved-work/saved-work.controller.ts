@@ -74,7 +74,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
     });
   }
 
-  /** No event tells of a card that has pushed nothing. Without an answer, no work is hidden. */
+  /** A card that has pushed nothing sends no event. If the board fails, all work is shown. */
   private async onBoard(card: string, caller: Caller) {
     const options = { token: await this.signer.sign(caller), deadlineMs: 2000 };
     const found = this.peers.client(CardServiceDefinition).getCard({ card }, options);

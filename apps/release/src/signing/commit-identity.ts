@@ -10,7 +10,7 @@ const COMMIT = new RegExp(
   String.raw`^tree [0-9a-f]{40}\n(?:parent [0-9a-f]{40}\n)*author ${WHO}\ncommitter (${WHO})\n(?:encoding [\w-]+\n)?\n[^\0]*$`,
 );
 
-/** Nothing if it is not a name and an address that a commit can carry. */
+/** Returns nothing unless the text is a name and an address that a commit can carry. */
 export function parseIdentity(text: string): Identity | undefined {
   const [, name, email] = (text.length <= LONGEST_IDENTITY && IDENTITY.exec(text.trim())) || [];
   return name && email ? { name: name.trim(), email } : undefined;
@@ -26,8 +26,8 @@ export function readCommitAuthor(typed: string): Identity | null {
 }
 
 /**
- * The committer of an unsigned commit object, as "Name <email>". Nothing for any other text, such as
- * a tag, whose signature would be valid under the same key.
+ * Returns the committer of an unsigned commit object, as "Name <email>". It returns nothing for any
+ * other text, such as a tag, whose signature would be valid under the same key.
  */
 export function committerOf(object: string): string | undefined {
   return COMMIT.exec(object)?.[1]?.replace(/ \d+ [+-]\d{4}$/, '');

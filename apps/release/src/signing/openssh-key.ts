@@ -5,7 +5,7 @@ import { unsigned, WireReader } from './ssh-wire.js';
 const ARMOUR = /-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)-----END OPENSSH PRIVATE KEY-----/;
 const MAGIC = 'openssh-key-v1\0';
 
-/** No sentence here may quote what was given. */
+/** No refusal here may quote the input, which is a secret. */
 export const badKey = (sentence: string) =>
   new Refusal('INVALID_ARGUMENT', 'SIGNING_KEY', sentence);
 
@@ -23,10 +23,10 @@ export function readPrivateKey(text: string): KeyObject {
   const file = new WireReader(Buffer.from(body, 'base64'));
   if (file.bytes(MAGIC.length).toString() !== MAGIC) throw new Error('Not an OpenSSH key.');
   if (file.string().toString() !== 'none') throw hasPassphrase();
-  // The key derivation's name and options, the number of keys, and the public key.
+  // Skip the key derivation's name and options, the number of keys, and the public key.
   void [file.string(), file.string(), file.uint32(), file.string()];
   const secret = new WireReader(file.string());
-  // Two numbers that would show a wrong passphrase.
+  // Skip the two check numbers, which would reveal a wrong passphrase.
   secret.bytes(8);
   return createPrivateKey({ format: 'jwk', key: readFields(secret) });
 }

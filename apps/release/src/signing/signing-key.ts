@@ -40,7 +40,7 @@ export class SigningKey {
     return new SigningKey(generateKeyPairSync('ed25519').privateKey);
   }
 
-  /** From what somebody has given as a key. */
+  /** Parses a key that a person has supplied. */
   static read(text: string): SigningKey {
     try {
       return new SigningKey(readPrivateKey(text));
@@ -60,7 +60,7 @@ export class SigningKey {
     return this.key.export({ type: 'pkcs8', format: 'pem' }).toString();
   }
 
-  /** As a line of a .pub file. */
+  /** The public key, as a line of a .pub file. */
   get publicKey(): string {
     return `${this.scheme.type} ${this.blob().toString('base64')}`;
   }
@@ -81,7 +81,7 @@ export class SigningKey {
   }
 }
 
-/** By RFC 8709, RFC 8332 and RFC 5656. */
+/** Follows RFC 8709, RFC 8332 and RFC 5656. */
 function schemeOf(key: KeyObject): Scheme {
   const { kty, crv = '', ...jwk } = key.export({ format: 'jwk' });
   const field = (name: 'x' | 'y' | 'n' | 'e') => Buffer.from(jwk[name] ?? '', 'base64url');

@@ -6,7 +6,7 @@ export function uint32(value: number): Buffer {
   return bytes;
 }
 
-/** Each value, after its length. */
+/** Encodes each value with its length in front. */
 export function strings(...values: (string | Buffer)[]): Buffer {
   return Buffer.concat(
     values.flatMap((value) => [uint32(Buffer.byteLength(value)), Buffer.from(value)]),

@@ -13,7 +13,7 @@ import { Trial } from '#contracts/release/v1/trial';
 import { TIME_LIMIT_SECONDS } from '../checks/check-jobs.js';
 import type { TrialEntity } from './trial.entity.js';
 
-/** Not the owner of checks, so that each hears only of its own jobs. */
+/** Checks have another owner, so that each consumer handles only its own jobs. */
 export const OWNER = 'trial';
 
 const NAMED_LEFTOVERS = 5;
@@ -25,7 +25,7 @@ export const isUnderWay = ({ state }: Trial) => state === 'queued' || state === 
 export function newTrial(settings: Project, baseBranch: string): Run {
   const { key: project, setupCommand } = settings;
   const checkCommand = settings.checkCommand.trim();
-  // In capitals, as every service reads the key of a card.
+  // The key is in capitals, because every service reads a card's key that way.
   const names = { id: randomUUID(), project, card: `${project}-TRIAL` };
   const commands = { setupCommand, checkCommand };
   return {
@@ -44,7 +44,7 @@ export function stopped(trial: Trial, sentence: string): Trial {
   return { ...trial, state: 'error', findings: [sentence], endTime: new Date() };
 }
 
-/** What a job's status makes of its trial. */
+/** Applies a job's status to its trial. */
 export function reported(run: Run, status: JobStatus): Trial {
   const { state, startTime, endTime = new Date(), outcome = Outcome.create() } = status;
   if (state !== JobState.ENDED) {

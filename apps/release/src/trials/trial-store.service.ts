@@ -8,12 +8,12 @@ import { TrialEntity } from './trial.entity.js';
 
 const KEPT = 5;
 
-/** Writes a trial together with the wish for its job. */
+/** Writes a trial and the request for its job in one transaction. */
 @Injectable()
 export class TrialStore {
   constructor(private readonly outbox: Outbox) {}
 
-  /** Comes before `save`, lasts as long as the transaction, and returns the latest trial. */
+  /** Call this before `save`. It locks until the transaction ends, and returns the latest trial. */
   async lock(tx: Transaction, project: string): Promise<TrialEntity | undefined> {
     await tx.lock(`trials of ${project}`);
     return (await this.list(tx, project))[0];
@@ -28,7 +28,7 @@ export class TrialStore {
     throw new Refusal('NOT_FOUND', 'NO_TRIAL', sentence);
   }
 
-  /** For the project's latest trial only, since all share one set of wanted jobs. */
+  /** Save only the project's latest trial, since all trials share one set of wanted jobs. */
   async save(tx: Transaction, row: TrialEntity): Promise<void> {
     const { project, number, trial, job } = row;
     await tx.upsert(TrialEntity, row, ['project', 'number']);

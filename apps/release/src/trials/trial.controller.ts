@@ -27,7 +27,7 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
     private readonly peers: Peers,
   ) {}
 
-  /** The board is asked, since its event about commands that were just set may still be on its way. */
+  /** Asks the board, since its event about commands that were just set may not have arrived. */
   @Allow(owners)
   async startTrial({ project }: StartTrialRequest) {
     const { baseBranch } = await requireRepository(this.database.manager, project);

@@ -6,7 +6,7 @@ import { messageColumn } from '#database';
 @Entity('trials')
 export class TrialEntity {
   @PrimaryColumn('text') project!: string;
-  /** From 1, within the project. Only the latest can be under way. */
+  /** Counts the project's trials from 1. Only the latest can be under way. */
   @PrimaryColumn('integer') number!: number;
   @Column(messageColumn(Trial)) trial!: Trial;
   @Column(messageColumn(Job)) job!: Job;

@@ -5,7 +5,7 @@ import { ForgeError } from '../forge-error.js';
 import type { Forge, ForgeSettings, MergeAnswer, MergeRequest } from '../forge.js';
 import { rebased, squashed } from './squash-and-rebase.js';
 
-/** Any path or URL. It merges by pushing, and leaves credentials to the machine's own git. */
+/** Plain git at any path or URL. It merges by pushing, with the machine's own credentials. */
 export class GitForge implements Forge {
   constructor(readonly settings: ForgeSettings) {}
 

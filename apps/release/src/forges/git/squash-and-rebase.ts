@@ -6,7 +6,7 @@ const TRAILER = 'Merged-head';
 
 const trailersFor = ({ head, trailers }: MergeRequest) => [...trailers, `${TRAILER}: ${head}`];
 
-/** One commit on the base, with the head's tree. */
+/** Writes one commit on the base, with the head's tree. */
 export async function squashed({ git, committer }: Mirror, request: MergeRequest) {
   const { head, base, title } = request;
   const message = withTrailers(title, trailersFor(request));
@@ -14,9 +14,9 @@ export async function squashed({ git, committer }: Mirror, request: MergeRequest
 }
 
 /**
- * The head's own commits, made again on the base with their authors and messages. The last has the
- * head's tree. Work that cannot be replayed to that very tree, as after a conflict that was settled
- * in a merge, is squashed.
+ * Replays the head's own commits on the base, with their authors and messages. The last commit has
+ * the head's tree. Work that does not replay to exactly that tree is squashed instead, as happens
+ * after a conflict was resolved in a merge.
  */
 export async function rebased(mirror: Mirror, request: MergeRequest): Promise<string> {
   const { git } = mirror;
@@ -32,8 +32,8 @@ export async function rebased(mirror: Mirror, request: MergeRequest): Promise<st
 }
 
 /**
- * The commit of the base's own line that a squash or rebase made of `head`. It is known by its
- * trailer and its tree together, so a crash after the push loses nothing.
+ * Finds the squash or rebase of `head` in the base's first-parent history. The trailer and the tree
+ * together identify it, so a crash after the push loses nothing.
  */
 export async function rewriteOf(git: Git, head: string, base: string): Promise<string | undefined> {
   const search = ['--first-parent', '-1', `--grep=^${TRAILER}: ${head}$`];

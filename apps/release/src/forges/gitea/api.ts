@@ -9,7 +9,7 @@ const USUAL_PAUSE_S = 60;
 const LONGEST_QUOTE = 1000;
 const LACKS_PERMISSION = /scope|permission|access|owner|collaborator|forbidden/i;
 
-/** A no that the caller may know how to read. If it does not, it is a sentence like any other. */
+/** An error reply that callers can inspect. Its message serves those that do not. */
 export class GiteaError extends ForgeError {
   constructor(
     readonly status: number,
@@ -20,11 +20,11 @@ export class GiteaError extends ForgeError {
   }
 }
 
-/** One repository's part of Gitea's REST API. Whatever goes wrong is a ForgeError. */
+/** One repository's part of Gitea's REST API. Every failure is a ForgeError. */
 export class GiteaApi {
   /** `owner/name` */
   readonly repository: string;
-  /** The server's pages, with a closing slash. It may lie below the root of its host. */
+  /** The root of the web pages, with a closing slash. It may include a path. */
   readonly webUrl: string;
   readonly token: string;
   private readonly root: string;
@@ -49,12 +49,12 @@ export class GiteaApi {
     return this.parse(await this.send(method, `/repos/${this.repository}${path}`, body));
   }
 
-  /** Reads something of the token's own user, which takes the scope read:user. */
+  /** Reads data of the token's own user, which needs the scope read:user. */
   async user<T>(path = ''): Promise<T> {
     return this.parse(await this.send('GET', `/user${path}`));
   }
 
-  /** Reads on until a page is empty or shorter than the first: some lists give a wrong total. */
+  /** Reads until a page is empty or shorter than the first, since some lists give a wrong total. */
   async list<Item, Page = Item[]>(
     path: string,
     itemsOf: (page: Page) => Item[] | null = (page) => page as Item[],
@@ -90,7 +90,7 @@ export class GiteaApi {
   }
 
   private async send(method: string, path: string, body?: object): Promise<Response> {
-    // Anything else would make fetch throw an error that quotes the header.
+    // Any other token would make fetch throw an error that quotes the header.
     if (!/^[!-~]+$/.test(this.token)) throw this.badToken();
     const response = await fetch(this.root + path, {
       method,

@@ -30,13 +30,13 @@ export async function listChecks(api: GiteaApi, commit: string): Promise<ForgeCh
     `/commits/${commit}/status`,
     (page: { statuses: Status[] | null }) => page.statuses,
   );
-  // A status that is set meanwhile jumps to the first page, unseen, and pushes another to the next.
+  // A status that is set during paging jumps to the first page, and shifts another to the next.
   if (new Set(statuses.map(({ id }) => id)).size < statuses.length) return listChecks(api, commit);
   return statuses.map(({ id, context, status, target_url, description }) => ({
     id: `${commit}/${id}`,
     name: context,
     state: STATES[status] ?? 'failed',
-    // That of an Actions job has no host.
+    // The URL of an Actions job has no host.
     url: target_url.startsWith('/')
       ? new URL(api.webUrl).origin + target_url
       : target_url || undefined,
@@ -44,14 +44,14 @@ export async function listChecks(api: GiteaApi, commit: string): Promise<ForgeCh
   }));
 }
 
-/** Only Actions keep a log on Gitea, for a time, and list their jobs only to the repository's owner. */
+/** Only Actions have logs on Gitea. Logs expire, and only the repository's owner may list jobs. */
 export async function readLog(api: GiteaApi, check: ForgeCheck): Promise<string> {
   const log = await jobLog(api, check).catch(ignoring('permission', 'refused'));
   const fallback = [check.summary, check.url].filter(Boolean).join('\n');
   return log || fallback.slice(0, LOG_BYTES / 4);
 }
 
-/** A status names its job only by the address of its page, whose numbers are not the API's. */
+/** A status names its job only by the job's web page, whose numbers are not the API's ids. */
 async function jobLog(api: GiteaApi, { id, url }: ForgeCheck): Promise<string | undefined> {
   const [jobPage, runPage] = /(\/actions\/runs\/\d+)\/jobs\/\d+$/.exec(url ?? '') ?? [];
   if (!jobPage || !runPage) return undefined;

@@ -68,7 +68,7 @@ export class GiteaForge implements HostedForge {
         `does not allow the merge method ${mergeMethod}; allow it there, or choose another`,
     ].find(Boolean);
     if (problem) throw new ForgeError('refused', `${name} on Gitea ${problem}.`);
-    // Gitea tells a token's scopes only by refusing it, which it does before it reads a request.
+    // Gitea reveals a token's scopes only by refusing a call, before it validates the body.
     await this.api.call('POST', '/pulls', {}).catch((error: unknown) => {
       if (!(error instanceof GiteaError)) throw error;
     });
@@ -81,7 +81,7 @@ export class GiteaForge implements HostedForge {
     return Promise.resolve(/^https?:/.test(url) ? { url, authorization } : { url });
   }
 
-  /** Where Gitea is served below a path, the rest of its host is some other program's. */
+  /** When Gitea is served under a path, the rest of its host belongs to other programs. */
   submoduleAuthorization(url: string) {
     const isGiteas = new URL(url).href.startsWith(new URL(this.api.webUrl).href);
     return Promise.resolve(isGiteas ? this.authorization() : undefined);
@@ -91,7 +91,7 @@ export class GiteaForge implements HostedForge {
     try {
       const { login, full_name, email } = await this.api.user<User>();
       const { hide_email } = await this.api.user<{ hide_email: boolean }>('/settings');
-      // Gitea's default stand-in for an address that its user keeps private.
+      // This is Gitea's default address for a user who keeps theirs private.
       const noreply = `${login.toLowerCase()}@noreply.${new URL(this.api.webUrl).hostname}`;
       return { name: full_name || login, email: hide_email ? noreply : email };
     } catch (error) {
@@ -164,14 +164,14 @@ export class GiteaForge implements HostedForge {
         head_commit_id: head,
         MergeTitleField: title,
         MergeMessageField: trailers.join('\n'),
-        // Unless told, Gitea goes by the repository's setting, and a stack may need the branch.
+        // Gitea would otherwise follow the repository's setting, and a stack may need the branch.
         delete_branch_after_merge: false,
       });
       return 'merged';
     } catch (error) {
       if (!(error instanceof GiteaError)) throw error;
       if (error.status === 409 && /out of date/i.test(error.said)) return 'overtaken';
-      // It says so of a lasting conflict too, but a head that contains its base has none.
+      // Gitea also says this of a real conflict, but a head that contains its base has none.
       if (error.status === 405 && /try again later/i.test(error.said)) return 'not_yet';
       if ((await this.read(number)).merged) return 'not_yet';
       const said =

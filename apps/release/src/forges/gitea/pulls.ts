@@ -1,13 +1,13 @@
 import type { ForgePull } from '../forge.js';
 import type { GiteaApi } from './api.js';
 
-/** Gitea's default marks of a draft. It ignores `draft` in a request. */
+/** Gitea's default title prefixes for a draft. Gitea ignores `draft` in a request. */
 const DRAFT_MARKS = /^(\s*(WIP:|\[WIP\]))+\s*/i;
 const TITLE_LIMIT = 255;
 const SETTLED_AFTER_MS = 2000;
 
 interface Side {
-  /** The branch. Unlike `ref`, it stays so once the branch is deleted. */
+  /** The branch's name. Unlike `ref`, it does not change when the branch is deleted. */
   label: string;
   /** Where the branch is now, even after the merge. */
   sha: string;
@@ -32,7 +32,7 @@ export function markedTitle(title: string, draft: boolean): string {
   return [...marked].slice(0, TITLE_LIMIT).join('');
 }
 
-/** A fork's branch may have the name of a card's. */
+/** Filters out forks, since a fork's branch may have the same name as a card's. */
 export const isOwn = ({ head, base }: GiteaPull) => head.repo_id === base.repo_id;
 
 export function toForgePull(pull: GiteaPull): ForgePull {
@@ -49,12 +49,12 @@ export function toForgePull(pull: GiteaPull): ForgePull {
   };
 }
 
-/** Gitea's times are whole seconds, so a fresh one may yet hide a review, and is not the last word. */
+/** Gitea's times are whole seconds. A fresh one may hide a review, so it is marked as unsure. */
 function versionOf({ updated_at }: GiteaPull): string {
   return Date.now() - Date.parse(updated_at) < SETTLED_AFTER_MS ? `${updated_at}?` : updated_at;
 }
 
-/** Of a pull request that has merged. Its own ref stops there, while its branch may go on. */
+/** Reads the pull request's own ref, which stops at the merge while the branch may move on. */
 export async function mergedHead(api: GiteaApi, number: number): Promise<string> {
   const path = `/git/refs/pull/${number}/head`;
   const [ref] = await api.call<[{ object: { sha: string } }]>('GET', path);

@@ -22,9 +22,9 @@ interface LineComment {
 }
 
 /**
- * Only a repository's admins may ask what somebody else is allowed. But Gitea marks a review as
+ * Only a repository's admins may read another user's permissions. But Gitea marks a review as
  * official if its author can write (or is on the base's list of approvers, where there is one), and
- * takes the mark away with that author's next verdict.
+ * removes the mark with that author's next verdict.
  */
 export async function changesRequested(
   api: GiteaApi,

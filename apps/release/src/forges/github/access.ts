@@ -18,7 +18,7 @@ export async function submoduleAuthorization({ credential }: Client, url: string
   return token && basic(token);
 }
 
-/** What is missing is better heard of now than on the first card. */
+/** Tries the permissions now, so that a missing one does not first show on a card. */
 export async function connect(client: Client, { url, mergeMethod }: ForgeSettings) {
   const { api, repository } = client;
   const { data } = await api.request('GET /repos/{owner}/{repo}', repository);
@@ -52,7 +52,7 @@ async function assertMayPush(client: Client, url: string) {
   throw errorOf({ status, headers, data: { message: 'No permission to push' } });
 }
 
-/** The token's user or the app's bot, under the address that GitHub links to it without mail. */
+/** Returns the token's user or the app's bot, with its no-reply address on GitHub. */
 export async function readAccount(client: Client, url: string): Promise<Identity | undefined> {
   const { api, credential } = client;
   try {

@@ -3,7 +3,7 @@ import type { ForgeSettings } from '../forge.js';
 
 export interface Address {
   apiUrl: string;
-  /** On GitHub's own service, as opposed to an Enterprise Server. */
+  /** Whether it is GitHub's own service, as opposed to an Enterprise Server. */
   cloud: boolean;
   repository: { owner: string; repo: string };
 }
@@ -27,10 +27,10 @@ export function addressOf({ url, apiUrl }: ForgeSettings): Address {
   return { apiUrl: apiUrl?.replace(/\/+$/, '') || usual, cloud, repository };
 }
 
-/** The most that GitHub gives at once. */
+/** The largest page that GitHub returns. */
 export const PAGE_SIZE = 100;
 
-/** Of a log or a review, which go into an agent's brief. */
+/** The limit for a log or a review, since these go into an agent's brief. */
 export const TEXT_LIMIT_BYTES = 16 * 1024;
 
 const DEADLINE_MS = 30_000;

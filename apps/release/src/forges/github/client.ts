@@ -11,7 +11,7 @@ import { answered, errorOf, type Reply, unreachable } from './errors.js';
 
 const Api = Octokit.plugin(paginateRest, throttling, retry, conditionalReads);
 
-/** Octokit for one repository. Whatever goes wrong in a request comes out as a ForgeError. */
+/** Octokit for one repository. Every failed request throws a ForgeError. */
 export class Client {
   readonly api: InstanceType<typeof Api>;
   readonly repository: Address['repository'];
@@ -23,7 +23,7 @@ export class Client {
       baseUrl: apiUrl,
       userAgent: 'yardmaster',
       request: { fetch: fetchInTime },
-      // One quick second try; after that the card says what is wrong, and the next poll goes on.
+      // Retry once, quickly. After that the card shows the error, and the next poll tries again.
       retry: {
         retries: 1,
         retryAfterBaseValue: 200,
@@ -44,7 +44,7 @@ export class Client {
       if (this.rateLimit?.retryTime && this.rateLimit.retryTime > new Date()) throw this.rateLimit;
       options.headers['x-github-api-version'] = '2022-11-28';
       options.headers.authorization ??= `token ${await this.credential.token()}`;
-      // A write that failed may have happened, so its caller looks before it tries again.
+      // A failed write may have taken effect, so its caller checks before it retries.
       options.request = { ...options.request, ...(options.method !== 'GET' && { retries: 0 }) };
       let response;
       try {
@@ -53,7 +53,7 @@ export class Client {
         const { response: reply, message } = error as Error & { response?: Reply };
         throw reply ? this.remember(errorOf(reply)) : unreachable(message);
       }
-      // Octokit hands on a reply that broke off as text, which would pass for an empty list.
+      // Octokit returns a truncated reply as text, which would look like an empty list.
       if (typeof response.data !== 'object') throw unreachable('its reply is not JSON');
       if ((response.data as { errors?: unknown }).errors) throw this.remember(errorOf(response));
       return response;

@@ -13,7 +13,7 @@ type App = Exclude<NonNullable<ForgeSettings['credential']>, { token: string }>;
 /** A personal token as it is, or an app's installation token for this one repository. */
 export class Credential {
   private issued?: { token: string; expiresAt: string };
-  /** By the full name of a submodule's repository. */
+  /** The credentials for submodules, by the full name of their repository. */
   private readonly readers = new Map<string, Credential>();
 
   constructor(
@@ -38,7 +38,7 @@ export class Credential {
     );
   }
 
-  /** A token for fetching another repository. An app has none for one that it is not installed on. */
+  /** Returns a token that can fetch another repository, unless the app is not installed there. */
   async readerOf(repository: Address['repository']): Promise<string | undefined> {
     if (!this.given || !('appId' in this.given)) return this.token();
     const name = `${repository.owner}/${repository.repo}`;
@@ -50,13 +50,13 @@ export class Credential {
     return token;
   }
 
-  /** The name of the app in URLs, if it is one. */
+  /** Returns the app's name in URLs, or nothing for a personal token. */
   async appSlug(): Promise<string | undefined> {
     if (!this.given || !('appId' in this.given)) return undefined;
     return (await this.installation(this.given)).app_slug;
   }
 
-  /** GitHub has turned the token down, perhaps revoked it. */
+  /** Drops the cached tokens after GitHub has rejected one, which may have been revoked. */
   forget() {
     this.issued = undefined;
     this.readers.clear();

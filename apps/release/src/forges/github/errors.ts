@@ -1,6 +1,6 @@
 import { ForgeError, type ForgeErrorKind } from '../forge-error.js';
 
-/** What GitHub sent back. There is none if it could not be reached. */
+/** GitHub's HTTP response. */
 export interface Reply {
   status: number;
   headers: Record<string, string | number | undefined>;
@@ -14,7 +14,7 @@ interface ErrorBody {
 
 const LACKS_PERMISSION = /not accessible by|permission|must have \w+ (access|rights)/i;
 
-/** A no from GitHub, for callers that can do better than pass its sentence on. */
+/** An error reply from GitHub, which callers can inspect. */
 export class GitHubError extends ForgeError {
   constructor(
     kind: ForgeErrorKind,
@@ -28,7 +28,7 @@ export class GitHubError extends ForgeError {
 export const answered = (error: unknown, ...statuses: number[]): error is GitHubError =>
   error instanceof GitHubError && statuses.includes(error.reply.status);
 
-/** GitHub's words, made to fit into a sentence of ours. */
+/** Quotes GitHub's message so that it fits into one sentence. */
 export const quoted = (words: string) =>
   `"${words.replace(/\s+/g, ' ').trim().replace(/\.$/, '').slice(0, 500)}"`;
 
@@ -43,7 +43,7 @@ export function errorOf(reply: Reply): ForgeError {
   const { message = `status ${status}`, errors = [] } = (reply.data ?? {}) as ErrorBody;
   const details = errors.map((error) => (typeof error === 'string' ? { message: error } : error));
   const words = details.map((d) => d.message ?? `${d.field} is ${d.code}`).join(' ') || message;
-  // GraphQL says no with a 200.
+  // GraphQL reports errors with the status 200.
   const types = details.map(({ type }) => type);
 
   if (status >= 500) return unreachable(`status ${status}`);
@@ -61,7 +61,7 @@ export function errorOf(reply: Reply): ForgeError {
     return new GitHubError('credential', sentence, reply);
   }
   if (status === 403 || types.includes('FORBIDDEN')) {
-    // GitHub also answers so for an archived repository, or an address that it does not allow.
+    // GitHub also answers 403 for an archived repository, or an IP address that it blocks.
     if (!LACKS_PERMISSION.test(words))
       return new GitHubError('permission', refusedSentence(words), reply);
     const wanted = headers['x-accepted-github-permissions'];
@@ -76,7 +76,7 @@ export function errorOf(reply: Reply): ForgeError {
   return new GitHubError('refused', refusedSentence(words), reply);
 }
 
-/** In the order that GitHub's documentation gives. */
+/** Reads the headers in the order that GitHub's documentation gives. */
 function retryTime(headers: Reply['headers']) {
   const seconds = Number(headers['retry-after']);
   if (seconds > 0) return new Date(Date.now() + seconds * 1000);

@@ -40,7 +40,7 @@ async function jobLog({ api, repository }: Client, id: number) {
   return upToFailure(end.toString());
 }
 
-/** After the last error come only the job's clean-up steps. */
+/** Cuts the log at its last error, after which come only the job's clean-up steps. */
 function upToFailure(log: string) {
   const lines = stripVTControlCharacters(log)
     .replace(/^\d{4}-\S+Z /gm, '')

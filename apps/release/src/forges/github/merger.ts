@@ -24,8 +24,8 @@ interface Result {
 /** Merges in the background where GitHub can, through its merge queue if the base has one. */
 export class Merger {
   /**
-   * By pull request: the merge that GitHub is working on, or else that it is in the queue. Losing
-   * this costs one more try, since GitHub never runs two merges of one pull request.
+   * The merge in progress for each pull request; an entry without a `uuid` is in the merge queue.
+   * Losing this map costs one more try, since GitHub never runs two merges of one pull request.
    */
   private readonly started = new Map<number, { head: string; uuid?: string }>();
 
@@ -79,7 +79,7 @@ export class Merger {
     }
     const { uuid, expected_head_sha: head } = result.details;
     if (!uuid) return this.conclude(request, result);
-    // Somebody else's merge of another head is only waited out.
+    // Somebody else is merging another head, so wait for that to end.
     if (head !== request.head) return 'not_yet';
     this.started.set(request.number, { head, uuid });
     return this.follow(request, uuid);
@@ -92,7 +92,7 @@ export class Merger {
         await this.call(`GET ${MERGE_ASYNC}/{uuid}`, request, { uuid }),
       );
     } catch (error) {
-      // A result is kept for a day.
+      // GitHub keeps a result for only a day.
       if (!answered(error, 404)) throw error;
       this.started.delete(request.number);
       return 'not_yet';

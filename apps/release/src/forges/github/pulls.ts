@@ -27,7 +27,7 @@ const toForgePull = (pull: Pull): ForgePull => ({
   base: pull.base.ref,
   draft: pull.draft ?? false,
   head: pull.head.sha,
-  // Before the merge, this field names a trial merge.
+  // Before the merge, this field names GitHub's test merge.
   mergedCommit: (pull.merged_at && pull.merge_commit_sha) ?? undefined,
   version: pull.updated_at,
 });
@@ -142,7 +142,7 @@ const patch = (
 const refusesDrafts = (error: unknown) =>
   error instanceof GitHubError && /draft pull requests are not supported/i.test(error.message);
 
-/** REST cannot do this. */
+/** Uses GraphQL, since the REST API cannot change whether a pull request is a draft. */
 async function setDraft(client: Client, number: number, draft: boolean) {
   const pull = await readPull(client, number);
   if (pull.state !== 'open' || (pull.draft ?? false) === draft) return;

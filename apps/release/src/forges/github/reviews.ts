@@ -3,7 +3,7 @@ import { PAGE_SIZE, TEXT_LIMIT_BYTES } from './api.js';
 import type { Client } from './client.js';
 import { answered } from './errors.js';
 
-/** A mere comment leaves its author's earlier review standing. */
+/** These states replace the author's earlier review. A mere comment does not. */
 const DECISIVE = ['APPROVED', 'CHANGES_REQUESTED', 'DISMISSED'];
 
 export async function changesRequested(

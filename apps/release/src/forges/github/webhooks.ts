@@ -24,7 +24,7 @@ function commitOf(body: Buffer) {
     const { sha, check_run: run, check_suite: suite } = Payload.parse(JSON.parse(json ?? ''));
     return sha ?? (run ?? suite)?.head_sha;
   } catch {
-    // It is signed, so it is still a reason to look.
+    // The signature is valid, so the webhook still wakes the project.
     return undefined;
   }
 }
