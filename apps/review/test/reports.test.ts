@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import {
@@ -5,7 +6,7 @@ import {
   ReportServiceDefinition,
 } from '#contracts/review/v1/report';
 import { Refusal } from '#refusal';
-import { openTestbed, person } from '#testing';
+import { openTestbed, person, until } from '#testing';
 import { start } from '../src/main.js';
 
 let yard, card, context, rejections, inReview, reports, replies, mine, theirs;
@@ -113,4 +114,37 @@ it('resolves a comment by its reply, says that its passage is gone, and reopens 
     { state: 'resolved', reply: 'Now often.', replier: 'architect', passageGone: true },
     { state: 'sent', thread: id, author: 'owner' },
   ]);
+});
+
+it('lists comments beside another reader, and waits for a writer', async () => {
+  await draft('Retry', 'Why?');
+  const other = new pg.Client(yard.env.YARDMASTER_DATABASE_URL);
+  const take = (lock) => other.query(`SELECT ${lock}(hashtextextended($1, 0))`, [`report ${card}`]);
+  await other.connect();
+  try {
+    await other.query('BEGIN');
+    await take('pg_advisory_xact_lock_shared');
+    expect(await seenBy(mine)).toHaveLength(1);
+
+    await take('pg_advisory_xact_lock');
+    await other.query(`UPDATE review.report_comments SET state = 'sent' WHERE card = $1`, [card]);
+    const listing = seenBy(replies);
+    const blocked = 'SELECT FROM pg_locks WHERE $1 = ANY(pg_blocking_pids(pid))';
+    await until(async () => (await yard.query(blocked, [other.processID])).length);
+    await other.query('COMMIT');
+    expect(await listing).toMatchObject([{ state: 'sent' }]);
+  } finally {
+    await other.end();
+  }
+});
+
+it('reads an anchor that was stored before one of its fields existed', async () => {
+  const { id } = await draft('Retry', 'Why?');
+  const sql = `UPDATE review.report_comments SET anchor = '{"quote": "Retry"}' WHERE id = $1`;
+  await yard.query(sql, [id]);
+  await mine.sendReportComments({ card });
+  await replies.replyToReportComment({ id, reply: 'So.' });
+  await mine.reopenReportComment({ card, id });
+  const copies = await yard.query('SELECT anchor FROM review.report_comments WHERE reopens = $1', [id]);
+  expect(copies).toEqual([{ anchor: { quote: 'Retry', prefix: '', suffix: '', repeated: false } }]);
 });

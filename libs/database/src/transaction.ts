@@ -11,6 +11,8 @@ export interface Transaction extends EntityManager {
   afterCommit(action: () => void | undefined): void;
   /** Takes the advisory lock of this name until the transaction ends. All schemas share the names. */
   lock(name: string): Promise<unknown>;
+  /** Takes the same lock for reading: it waits for a holder of `lock`, but not for other readers. */
+  lockShared(name: string): Promise<unknown>;
 }
 
 export async function transact<T>(
@@ -25,6 +27,8 @@ export async function transact<T>(
       afterCommit: (action: () => void) => void actions.push(action),
       lock: (name: string) =>
         manager.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]),
+      lockShared: (name: string) =>
+        manager.query('SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))', [name]),
     });
     const value = await work(tx);
     for (const step of steps) await step();

@@ -38,8 +38,8 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
     { card }: ListReportCommentsRequest,
     caller: CallerOf<'person' | 'key' | 'round'>,
   ) {
-    // In turn, because the round that a sending starts can ask before that sending has committed.
-    return this.reports.withLock(card, async (tx) => {
+    // Sending comments starts a round, which may ask for them before the sending has committed.
+    return this.reports.withReadLock(card, async (tx) => {
       const rows = await visibleTo(tx, card, caller);
       return { comments: rows.length > 0 ? rows.map(await presenter(tx, card)) : [] };
     });

@@ -1,5 +1,8 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import type { Anchor } from '#anchors';
+import { Anchor } from '#contracts/review/v1/report';
+
+/** A field that is added to the message later reads as its default on older rows. */
+const transformer = { to: (anchor: Anchor) => anchor, from: (json: Anchor) => Anchor.create(json) };
 
 @Entity('report_comments')
 export class ReportCommentEntity {
@@ -10,7 +13,7 @@ export class ReportCommentEntity {
   @Column('text') authorId!: string;
   @Column('text') author!: string;
   @Column('text') requestId!: string;
-  @Column('jsonb') anchor!: Anchor;
+  @Column('jsonb', { transformer }) anchor!: Anchor;
   @Column('text') text!: string;
   @Column('text') state!: 'draft' | 'sent' | 'resolved';
   @Column('text', { nullable: true }) reply!: string | null;

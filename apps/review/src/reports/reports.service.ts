@@ -28,9 +28,14 @@ export class ReportsService {
     });
   }
 
-  /**
-   * Runs `work` only for the live round that writes an analysis. The board refuses an ended round.
-   */
+  withReadLock<T>(card: string, read: (tx: EntityManager) => Promise<T>): Promise<T> {
+    return this.database.transaction(async (tx) => {
+      await tx.lockShared(`report ${card}`);
+      return read(tx);
+    });
+  }
+
+  /** Runs `work` only for the round that writes an analysis. The board refuses an ended round. */
   asAuthor<T>(
     caller: CallerOf<'round'>,
     work: (tx: EntityManager, round: Round) => Promise<T>,
