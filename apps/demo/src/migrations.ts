@@ -1,5 +1,4 @@
 import type { Migration } from '#database';
-import { settingsVersionMigration } from './demos/settings-version.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -59,5 +58,8 @@ export const migrations: Migration[] = [
       -- Videos are compressed already, and a range of an uncompressed value is read alone.
       ALTER TABLE chunks ALTER data SET STORAGE EXTERNAL;`,
   },
-  settingsVersionMigration,
+  {
+    name: 'DemoSettingsVersion1798750000000',
+    sql: 'ALTER TABLE projects ADD settings_version integer NOT NULL DEFAULT 0;',
+  },
 ];

@@ -2,7 +2,6 @@ import type { Migration } from '#database';
 import { jobRetentionMigration } from './jobs/job-retention.migration.js';
 import { fleetUseMigration } from './overview/fleet-use.migration.js';
 import { queueOrderMigration } from './placement/queue-order.migration.js';
-import { queueTimeMigration } from './queue/queue-time.migration.js';
 
 export const migrations: Migration[] = [
   {
@@ -90,7 +89,10 @@ export const migrations: Migration[] = [
       INSERT INTO hearing VALUES (now(), now());`,
   },
   { name: 'LostUsage1798694000000', sql: 'ALTER TABLE job ADD lost_usage bytea' },
-  queueTimeMigration,
+  {
+    name: 'QueueTime1798702800000',
+    sql: 'ALTER TABLE job ADD queue_time timestamptz NOT NULL DEFAULT now()',
+  },
   jobRetentionMigration,
   queueOrderMigration,
   fleetUseMigration,

@@ -1,5 +1,4 @@
 import type { Migration } from '#database';
-import { poolsMigration } from './runners/pools.migration.js';
 import { tokenCreatorsMigration } from './runners/token-creators.migration.js';
 
 export const migrations: Migration[] = [
@@ -59,6 +58,6 @@ export const migrations: Migration[] = [
         PRIMARY KEY (job, attempt, last_sequence)
       );`,
   },
-  poolsMigration,
+  { name: 'Pools1798702800000', sql: 'ALTER TABLE runner ADD COLUMN pool text' },
   tokenCreatorsMigration,
 ];

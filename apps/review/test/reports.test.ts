@@ -145,6 +145,8 @@ it('reads an anchor that was stored before one of its fields existed', async () 
   await mine.sendReportComments({ card });
   await replies.replyToReportComment({ id, reply: 'So.' });
   await mine.reopenReportComment({ card, id });
-  const copies = await yard.query('SELECT anchor FROM review.report_comments WHERE reopens = $1', [id]);
+  const copies = await yard.query('SELECT anchor FROM review.report_comments WHERE reopens = $1', [
+    id,
+  ]);
   expect(copies).toEqual([{ anchor: { quote: 'Retry', prefix: '', suffix: '', repeated: false } }]);
 });

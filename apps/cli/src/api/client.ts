@@ -40,9 +40,7 @@ export function actAsOperator(): void {
   delete process.env.YARDMASTER_TOKEN;
 }
 
-/**
- * The server that the environment or `yardmaster login` names. A token is sent only to its issuer.
- */
+/** The server that the environment or `yardmaster login` names. A login goes only to its issuer. */
 export function remoteServer(): (Server & { token?: string }) | undefined {
   const { YARDMASTER_URL: url } = process.env;
   const login = operatorOnly ? undefined : personalLogin.read();

@@ -10,8 +10,7 @@ export function addCommands(program: Command): void {
       "offer the board's tools to your own assistant, by MCP on standard input and output",
     )
     .action(async () => {
-      // Without a key the CLI acts as the signed-in person, and an assistant must not have their
-      // rights.
+      // Without a key the CLI acts as the person, whose rights an assistant must not have.
       if (process.env.YARDMASTER_TOKEN === undefined) {
         throw new Error(
           'An assistant needs a key of its own; set YARDMASTER_TOKEN to one from `yardmaster key create`.',

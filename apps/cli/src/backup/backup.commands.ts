@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { print, remark, wantsJson } from '../terminal/output.js';
+import { hint, print } from '../terminal/output.js';
 import { localTime } from '../terminal/time.js';
 
 interface Options {
@@ -14,8 +14,7 @@ export function addCommands(program: Command): void {
     .action(async (file: string, { keyFile }: Options) => {
       const made = await (await import('./backup.js')).backUp(file, keyFile);
       if (file !== '-') print(made, () => `The backup is in ${made.file}.`);
-      if (wantsJson()) return;
-      remark(
+      hint(
         keyFile
           ? `A restore needs the encryption key in ${keyFile}; keep that apart from the backup.`
           : 'A restore also needs the encryption key, which is not in the backup; --key-file saves it.',

@@ -22,8 +22,7 @@ export async function connect(url: string): Promise<pg.Client> {
       `Postgres at ${new URL(url).host} cannot be used (${error.message}); start it, or correct the database URL.`,
     );
   });
-  // The two styles fix how COPY writes times. The timeouts are off because a large table takes
-  // long.
+  // The styles fix how COPY writes times. The timeouts are off because a large table is slow.
   await client.query(`SET datestyle = ISO; SET intervalstyle = postgres; SET statement_timeout = 0;
                       SET idle_in_transaction_session_timeout = 0`);
   return client;

@@ -20,10 +20,7 @@ export async function firstUsedTable(client: pg.Client, schema: string) {
   return undefined;
 }
 
-/**
- * Drops a service's tables and types. The schema stays, as the user may lack the right to create
- * one.
- */
+/** Drops a service's objects. The schema stays, as the user may not be allowed to create one. */
 export async function clearSchema(client: pg.Client, schema: string): Promise<void> {
   const { rows } = await client.query<{ drop: string }>(
     `SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) AS drop
@@ -55,8 +52,7 @@ export async function loadSchema(
   for (const { sql } of migrations) await client.query(sql);
   await client.query(`TRUNCATE ${tables.map(({ name }) => quoted(service, name)).join(', ')}`);
 
-  // Foreign keys are dropped for the load: rows refer to later rows, and only a superuser may
-  // disable the checks.
+  // Foreign keys are dropped, as rows refer to later ones and only a superuser may disable checks.
   const { rows: references } = await client.query<{ drop: string; add: string }>(
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS drop,
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,

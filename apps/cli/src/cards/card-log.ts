@@ -1,6 +1,7 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
+import type { Card } from '#contracts/board/v1/card';
 import { projectOfCard } from '#names';
 import { resumable } from '#rpc';
 import { client } from '../api/client.js';
@@ -16,7 +17,7 @@ export interface LogOptions {
   check?: string;
 }
 
-const getCard = (card: string) => client(CardServiceDefinition).getCard({ card });
+export const getCard = (card: string) => client(CardServiceDefinition).getCard({ card });
 
 export async function printLog(key: string, { follow, round: only, check }: LogOptions) {
   const { key: card, rounds } = await getCard(key);
@@ -53,14 +54,17 @@ async function followRound(card: string, job: string, reader: TranscriptReader):
 }
 
 async function untilOver(card: string, job: string, signal: AbortSignal): Promise<void> {
-  const request = { project: projectOfCard(card) };
-  async function* snapshots() {
-    const changes = client(ProjectServiceDefinition).watchProject(request, { signal });
-    for await (const { cards } of changes) {
-      if (cards.length === 0 || cards.includes(card)) yield await getCard(card);
-    }
-  }
+  const snapshots = () => snapshotsOf(card, signal);
   for await (const { rounds } of resumable(snapshots, () => '', signal)) {
     if (rounds.some((round) => round.id === job && isOver(round))) return;
+  }
+}
+
+/** Yields the card at the start, and again whenever its project's stream says that it changed. */
+export async function* snapshotsOf(card: string, signal: AbortSignal): AsyncGenerator<Card> {
+  const request = { project: projectOfCard(card) };
+  const changes = client(ProjectServiceDefinition).watchProject(request, { signal });
+  for await (const { cards } of changes) {
+    if (cards.length === 0 || cards.includes(card)) yield await getCard(card);
   }
 }

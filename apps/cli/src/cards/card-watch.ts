@@ -1,12 +1,9 @@
 import type { Card, HistoryEntry, Round } from '#contracts/board/v1/card';
-import {
-  CardServiceDefinition,
-  ConversationServiceDefinition,
-} from '#contracts/board/v1/card_service';
-import { ProjectServiceDefinition } from '#contracts/board/v1/project';
+import { ConversationServiceDefinition } from '#contracts/board/v1/card_service';
 import { isOutage, resumable } from '#rpc';
 import { client } from '../api/client.js';
 import { remark, stdoutClosed } from '../terminal/output.js';
+import { getCard, snapshotsOf } from './card-log.js';
 import { isOver, type Outcome, outcomeOf } from './card-status.js';
 import { TranscriptReader } from './transcript-reader.js';
 import type { WatchView } from './watch.view.js';
@@ -22,7 +19,6 @@ interface Following {
 }
 
 const HISTORY_PAGE = 20;
-const getCard = (card: string) => client(CardServiceDefinition).getCard({ card });
 
 /**
  * Follows one card. The project's stream only signals a change. The output comes from the card's
@@ -49,7 +45,7 @@ export class CardWatch {
     for (const { id } of start.rounds.filter(isOver)) this.shownRounds.add(id);
     this.view.showState(start);
 
-    const snapshots = () => this.snapshots(start);
+    const snapshots = () => this.snapshots(start.key);
     try {
       for await (const card of resumable(snapshots, () => '', this.signal)) {
         const outcome = outcomeOf(card);
@@ -65,13 +61,9 @@ export class CardWatch {
   }
 
   /** Yields the card at the start and after each change, once the history up to then is shown. */
-  private async *snapshots({ project, key }: Card): AsyncGenerator<Card> {
-    const { signal } = this;
+  private async *snapshots(key: string): AsyncGenerator<Card> {
     try {
-      const changes = client(ProjectServiceDefinition).watchProject({ project }, { signal });
-      for await (const { cards } of changes) {
-        if (cards.length > 0 && !cards.includes(key)) continue;
-        const card = await getCard(key);
+      for await (const card of snapshotsOf(key, this.signal)) {
         if (!this.connected) remark('Connected again.');
         this.connected = true;
         await this.catchUp(card);

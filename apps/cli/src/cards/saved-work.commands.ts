@@ -3,7 +3,7 @@ import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { type SavedWork, SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { listTable } from '../terminal/table.js';
 import { plural, shortCommit } from '../terminal/text.js';
 import { cardSummary } from './card.view.js';
 
@@ -36,13 +36,10 @@ export function addSavedWorkCommands(group: Command): void {
 
 function savedTable(all: SavedWork[]): string {
   if (all.length === 0) return 'This card has no saved work.';
-  return table([
-    ['COMMIT', 'TIME', 'CHANGES', 'SUBJECT'],
-    ...all.map(({ commit, commitTime, files, additions, deletions, subject }) => [
-      shortCommit(commit),
-      commitTime,
-      `${plural(files, 'file')}, +${additions} -${deletions}`,
-      subject,
-    ]),
-  ]);
+  return listTable(all, {
+    COMMIT: (work) => shortCommit(work.commit),
+    TIME: (work) => work.commitTime,
+    CHANGES: (work) => `${plural(work.files, 'file')}, +${work.additions} -${work.deletions}`,
+    SUBJECT: (work) => work.subject,
+  });
 }

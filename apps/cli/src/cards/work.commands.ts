@@ -13,6 +13,8 @@ import { cardSummary } from './card.view.js';
 const WHICH = ['--question <id>', 'which one (default: the oldest that is open)'] as const;
 const COMMIT = ['--commit <sha>', 'refuse unless this is still the judged commit'] as const;
 
+type Which = { question?: string };
+
 const work = () => client(WorkServiceDefinition);
 const conversation = () => client(ConversationServiceDefinition);
 
@@ -47,7 +49,7 @@ export function addWorkCommands(group: Command): void {
     .command('answer <card> <text>')
     .description("answer an agent's question")
     .option(...WHICH)
-    .action(async (card: string, answer: string, { question }: { question?: string }) => {
+    .action(async (card: string, answer: string, { question }: Which) => {
       const answered = await conversation().answerQuestion({ card, question, answer });
       print(answered, ({ text }) => `Answered: ${text}`);
     });
@@ -56,7 +58,7 @@ export function addWorkCommands(group: Command): void {
     .command('allow <card>')
     .description('let the agent take the action that it has asked about')
     .option(...WHICH)
-    .action(async (card: string, { question }: { question?: string }) => {
+    .action(async (card: string, { question }: Which) => {
       const decided = await conversation().answerQuestion({ card, question, allow: true });
       print(decided, ({ text }) => `Allowed: ${text}`);
     });
@@ -65,17 +67,10 @@ export function addWorkCommands(group: Command): void {
     .command('deny <card> [reason]')
     .description('refuse that action; the agent is told the reason')
     .option(...WHICH)
-    .action(
-      async (card: string, answer: string | undefined, { question }: { question?: string }) => {
-        const decided = await conversation().answerQuestion({
-          card,
-          question,
-          answer,
-          allow: false,
-        });
-        print(decided, ({ text }) => `Denied: ${text}`);
-      },
-    );
+    .action(async (card: string, answer: string | undefined, { question }: Which) => {
+      const request = { card, question, answer, allow: false };
+      print(await conversation().answerQuestion(request), ({ text }) => `Denied: ${text}`);
+    });
 
   group
     .command('feedback <card> <text>')

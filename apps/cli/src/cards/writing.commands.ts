@@ -33,6 +33,7 @@ interface FieldOptions {
   base?: string | false;
 }
 type AddOptions = FieldOptions & Partial<Pick<CreateCardRequest, 'column' | 'overrideWip'>>;
+type MoveOptions = Partial<MoveCardRequest> & { yes?: boolean };
 
 const cards = () => client(CardServiceDefinition);
 
@@ -69,17 +70,11 @@ export function addWritingCommands(group: Command): void {
     .option(...OVERRIDE_WIP)
     .option(...WITH_DESCENDANTS)
     .option(...YES)
-    .action(
-      async (
-        card: string,
-        column: string,
-        options: Partial<MoveCardRequest> & { yes?: boolean },
-      ) => {
-        const move = (confirmed: boolean) =>
-          cards().moveCard({ card, column, ...options, confirmed });
-        print(await confirming(options, move), cardSummary);
-      },
-    );
+    .action(async (card: string, column: string, options: MoveOptions) => {
+      const move = (confirmed: boolean) =>
+        cards().moveCard({ card, column, ...options, confirmed });
+      print(await confirming(options, move), cardSummary);
+    });
 
   group
     .command('archive <card>')

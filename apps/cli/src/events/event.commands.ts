@@ -4,7 +4,7 @@ import { resumable } from '#rpc';
 import { client } from '../api/client.js';
 import { repeated } from '../input/values.js';
 import { drained, stdoutClosed, wantsJson, write } from '../terminal/output.js';
-import { oneLine } from '../terminal/text.js';
+import { oneLine, truncate } from '../terminal/text.js';
 import { localTime } from '../terminal/time.js';
 import { addWebhookCommands } from './webhook.commands.js';
 
@@ -52,7 +52,6 @@ async function* read(project: string, { follow, after = '', type: types }: Optio
 }
 
 function lineOf({ cursor, time, card, type, author, text }: Event): string {
-  const cut = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
-  const said = oneLine(`${author?.name}: ${cut}`);
+  const said = oneLine(`${author?.name}: ${truncate(text, LONGEST_TEXT)}`);
   return [cursor.padEnd(14), localTime(time), card.padEnd(7), type.padEnd(20), said].join('  ');
 }

@@ -8,7 +8,7 @@ import {
 import { client } from '../api/client.js';
 import { maskOf, repeated } from '../input/values.js';
 import { print } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { listTable, table } from '../terminal/table.js';
 import { plural } from '../terminal/text.js';
 import { localTime } from '../terminal/time.js';
 
@@ -121,14 +121,11 @@ function stateOf({ problem, failures, failingEvent, retryTime, paused }: Webhook
 
 function deliveryTable(all: WebhookDelivery[]): string {
   if (all.length === 0) return 'Nothing has been posted yet; `yardmaster webhook test` tries it.';
-  return table([
-    ['TIME', 'TYPE', 'CARD', 'TOOK', 'RESULT'],
-    ...all.map(({ time, type, card, durationMs, problem, status }) => [
-      time,
-      type,
-      card,
-      `${durationMs} ms`,
-      problem || status,
-    ]),
-  ]);
+  return listTable(all, {
+    TIME: (delivery) => delivery.time,
+    TYPE: (delivery) => delivery.type,
+    CARD: (delivery) => delivery.card,
+    TOOK: (delivery) => `${delivery.durationMs} ms`,
+    RESULT: (delivery) => delivery.problem || delivery.status,
+  });
 }

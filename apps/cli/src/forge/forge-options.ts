@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { ForgeCredential } from '#contracts/release/v1/forge';
 import { FORGE_KINDS, listKinds } from '#forge-kinds';
 import { readTextFile } from '../input/text-file.js';
+import { hasAny } from '../input/values.js';
 
 const LARGEST_BYTES = 16 * 1024;
 
@@ -30,7 +31,7 @@ export async function credentialOf(
   options: ForgeOptions,
 ): Promise<Partial<ForgeCredential> | undefined> {
   const { tokenFile, tokenEnv, appId, appKeyFile } = options;
-  if ([tokenFile, tokenEnv, appId, appKeyFile].every((given) => given === undefined)) return;
+  if (!hasAny({ tokenFile, tokenEnv, appId, appKeyFile })) return;
   const token = tokenEnv === undefined ? await readSecret(tokenFile) : readVariable(tokenEnv);
   return { token, appId, privateKey: await readSecret(appKeyFile) };
 }

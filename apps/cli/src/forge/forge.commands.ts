@@ -4,7 +4,7 @@ import { ForgeServiceDefinition, type ForgeSettings } from '#contracts/release/v
 import { type Train, TrainServiceDefinition } from '#contracts/release/v1/train';
 import { Refusal } from '#refusal';
 import { client } from '../api/client.js';
-import { maskOf, repeated, repository } from '../input/values.js';
+import { hasAny, maskOf, repeated, repository } from '../input/values.js';
 import { print } from '../terminal/output.js';
 import { properties } from '../terminal/table.js';
 import { indent, oneLine } from '../terminal/text.js';
@@ -68,7 +68,7 @@ async function setForge(project: string, options: SetOptions): Promise<void> {
     expectedChecks: expect === false ? [] : expect,
   };
   const credential = await credentialOf(options);
-  const changed = Object.values(settings).some((value) => value !== undefined);
+  const changed = hasAny(settings);
   const updateMask = !changed && (credential ?? newWebhookSecret) ? [] : maskOf(settings);
   const saved = await (changed || credential
     ? forges().updateForgeSettings({ project, settings, updateMask, credential, signingKey })

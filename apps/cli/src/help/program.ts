@@ -51,9 +51,7 @@ const SYNONYMS = [
 ];
 const MOST_SUGGESTIONS = 3;
 
-/**
- * Suggests commands for an unknown word: its synonyms in this group, or a subcommand of that name.
- */
+/** Suggests what an unknown word may mean: a synonym in this group, or a deeper subcommand. */
 function suggestionFor(word: string, group: Command): string | undefined {
   const alike = SYNONYMS.find((words) => words.includes(word)) ?? [];
   const synonyms = group.commands.filter((command) => alike.includes(command.name()));

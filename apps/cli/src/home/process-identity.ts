@@ -1,9 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-/**
- * The system reuses process ids, so a process is identified by its id and its start time (`birth`).
- */
+/** Process ids are reused, so a process is identified by its id and its start time (`birth`). */
 export interface ProcessIdentity {
   pid: number;
   birth: string;

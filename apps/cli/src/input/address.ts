@@ -14,6 +14,11 @@ export function parseAddress(text: string, source: string): Address {
   throw new Error(`${source} is not an address; give it as HOST:PORT, such as 127.0.0.1:7401.`);
 }
 
+export function addressInEnvironment(variable: string): Address | undefined {
+  const text = process.env[variable];
+  return text ? parseAddress(text, variable) : undefined;
+}
+
 export const formatAddress = ({ host, port }: Address) => `${host}:${port}`;
 export const bareHost = ({ host }: Address) => host.replace(/^\[|\]$/g, '');
 

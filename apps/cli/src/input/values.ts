@@ -32,6 +32,8 @@ export function repository(text: string): string {
   return /^[^/]+:/.test(text) ? text : resolve(text);
 }
 
+export const hasAny = (fields: object) => Object.values(fields).some((one) => one !== undefined);
+
 /** The update mask that names the fields which have been given a value. */
 export function maskOf(fields: object): string[] {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);

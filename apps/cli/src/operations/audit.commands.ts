@@ -3,8 +3,9 @@ import { type AuditEntry, AuditServiceDefinition } from '#contracts/gateway/v1/a
 import { projectOfCard } from '#names';
 import { client } from '../api/client.js';
 import { duration, wholeNumber } from '../input/values.js';
-import { drained, print, remark, stdoutClosed, wantsJson, write } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { drained, hint, print, stdoutClosed, write } from '../terminal/output.js';
+import { listTable } from '../terminal/table.js';
+import { truncate } from '../terminal/text.js';
 import { localTime } from '../terminal/time.js';
 
 const audit = () => client(AuditServiceDefinition);
@@ -53,8 +54,7 @@ export function addCommands(program: Command): void {
       }
       const page = await audit().listAuditEntries({ ...search, pageSize: options.limit });
       print(page.entries, entryTable);
-      if (page.nextPageToken && !wantsJson())
-        remark('There are older entries; --export prints all.');
+      if (page.nextPageToken) hint('There are older entries; --export prints all.');
     });
 }
 
@@ -69,19 +69,14 @@ function parseTime(text: string): Date {
 
 function entryTable(entries: AuditEntry[]): string {
   if (entries.length === 0) return 'No entry matches.';
-  return table([
-    ['TIME', 'WHO', 'VIA', 'ACTION', 'ON', 'OUTCOME', 'DETAIL'],
-    ...entries.map((entry) => {
-      const detail = entry.outcome === 'refused' ? entry.result : entry.request;
-      return [
-        localTime(entry.time),
-        `${entry.actorKind} ${entry.actorName}`,
-        entry.via,
-        entry.action.split('/').at(-1),
-        [entry.card || entry.project, entry.target].filter(Boolean).join(': '),
-        entry.outcome,
-        detail.length > WIDEST_DETAIL ? `${detail.slice(0, WIDEST_DETAIL)}…` : detail,
-      ];
-    }),
-  ]);
+  return listTable(entries, {
+    TIME: (entry) => localTime(entry.time),
+    WHO: (entry) => `${entry.actorKind} ${entry.actorName}`,
+    VIA: (entry) => entry.via,
+    ACTION: (entry) => entry.action.split('/').at(-1),
+    ON: (entry) => [entry.card || entry.project, entry.target].filter(Boolean).join(': '),
+    OUTCOME: (entry) => entry.outcome,
+    DETAIL: (entry) =>
+      truncate(entry.outcome === 'refused' ? entry.result : entry.request, WIDEST_DETAIL),
+  });
 }

@@ -9,8 +9,8 @@ import {
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { duration } from '../input/values.js';
-import { print, remark, wantsJson } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { hint, print, remark, wantsJson } from '../terminal/output.js';
+import { listTable } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 
 type KeyOptions = Partial<CreateKeyRequest> & { expires?: number };
@@ -78,9 +78,8 @@ export async function reportLimitedKeys(which: Partial<ListKeysRequest>): Promis
 
 function printToken(created: CreateKeyResponse): void {
   print(created, ({ token }) => token);
-  if (wantsJson()) return;
-  remark('The token is shown only once. Use it as YARDMASTER_TOKEN.');
-  if (created.key?.lapseTime) remark(stateOf(created.key));
+  hint('The token is shown only once. Use it as YARDMASTER_TOKEN.');
+  if (created.key?.lapseTime) hint(stateOf(created.key));
 }
 
 function stateOf({ limitation, lapseTime, installation }: Key): string {
@@ -91,18 +90,15 @@ function stateOf({ limitation, lapseTime, installation }: Key): string {
 
 function keyTable(all: Key[]): string {
   if (all.length === 0) return 'There are no keys; `yardmaster key create` makes one.';
-  return table([
-    ['ID', 'NAME', 'PROJECT', 'ROLE', 'STARTS WORK', 'MADE BY', 'LAST USED', 'EXPIRES', 'NOTE'],
-    ...all.map((key) => [
-      key.id,
-      key.name,
-      key.project ?? 'all',
-      key.role,
-      key.startsWork ? 'yes' : 'no',
-      key.creator,
-      key.lastUseTime ?? 'never',
-      key.expireTime ?? 'never',
-      stateOf(key),
-    ]),
-  ]);
+  return listTable(all, {
+    ID: (key) => key.id,
+    NAME: (key) => key.name,
+    PROJECT: (key) => key.project ?? 'all',
+    ROLE: (key) => key.role,
+    'STARTS WORK': (key) => (key.startsWork ? 'yes' : 'no'),
+    'MADE BY': (key) => key.creator,
+    'LAST USED': (key) => key.lastUseTime ?? 'never',
+    EXPIRES: (key) => key.expireTime ?? 'never',
+    NOTE: stateOf,
+  });
 }

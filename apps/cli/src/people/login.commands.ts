@@ -4,7 +4,7 @@ import { type Caller, type ListedLogin, LoginServiceDefinition } from '#contract
 import { allPages } from '#paging';
 import { client, personalLogin, remoteServer } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { properties, table } from '../terminal/table.js';
+import { listTable, properties } from '../terminal/table.js';
 import { logIn, signOut } from './log-in.js';
 
 const logins = () => client(LoginServiceDefinition);
@@ -65,14 +65,11 @@ function callerProperties({ name, kind, admin, roles, url }: Caller & { url?: st
 
 function loginTable(all: ListedLogin[]): string {
   if (all.length === 0) return 'There are no logins.';
-  return table([
-    ['ID', 'DEVICE', 'SINCE', 'LAST USED', 'EXPIRES'],
-    ...all.map(({ id, device, current, createTime, lastUseTime, expireTime }) => [
-      id,
-      current ? `${device} (this one)` : device,
-      createTime,
-      lastUseTime ?? 'never',
-      expireTime,
-    ]),
-  ]);
+  return listTable(all, {
+    ID: (login) => login.id,
+    DEVICE: ({ device, current }) => (current ? `${device} (this one)` : device),
+    SINCE: (login) => login.createTime,
+    'LAST USED': (login) => login.lastUseTime ?? 'never',
+    EXPIRES: (login) => login.expireTime,
+  });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { InvitationServiceDefinition, MemberServiceDefinition } from '#contracts/gateway/v1/people';
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
-import { print, remark, wantsJson } from '../terminal/output.js';
+import { hint, print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 import { reportLimitedKeys } from './key.commands.js';
@@ -29,8 +29,7 @@ export function addCommands(program: Command): void {
     .action(async (project: string, { role }: { role?: string }) => {
       const created = await invitations().createInvitation({ project, role });
       print(created, ({ url }) => url);
-      if (!wantsJson())
-        remark(`It works once, until ${localTime(created.invitation?.expireTime)}.`);
+      hint(`It works once, until ${localTime(created.invitation?.expireTime)}.`);
     });
 
   group

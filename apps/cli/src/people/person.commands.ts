@@ -3,7 +3,7 @@ import { type Key, type Person, PersonServiceDefinition } from '#contracts/gatew
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { listTable } from '../terminal/table.js';
 import { readKeys, reportLimitedKeys } from './key.commands.js';
 
 const people = () => client(PersonServiceDefinition);
@@ -88,8 +88,9 @@ const statusSentence = (person: Person) =>
   `${person.name} is ${statusOf(person) || 'not an admin'}.`;
 
 function personTable(all: Person[]): string {
-  return table([
-    ['NAME', 'COMES FROM', 'IS'],
-    ...all.map((one) => [one.name, one.singleSignOn ? 'single sign-on' : 'a link', statusOf(one)]),
-  ]);
+  return listTable(all, {
+    NAME: (person) => person.name,
+    'COMES FROM': (person) => (person.singleSignOn ? 'single sign-on' : 'a link'),
+    IS: statusOf,
+  });
 }

@@ -26,8 +26,7 @@ interface ChildOptions {
 
 /** Starts services or a runner in a process of their own. */
 export function launchChild({ names, env, log, settings }: ChildOptions): Launched {
-  // The child gets its own process group, so Ctrl-C reaches only the supervisor, which stops the
-  // children in order.
+  // The child has its own process group, so only the supervisor gets Ctrl-C, and stops it in order.
   const child = fork(PROGRAM, names, {
     env,
     detached: true,

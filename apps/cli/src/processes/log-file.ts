@@ -3,10 +3,7 @@ import { dirname } from 'node:path';
 
 const LIMIT_BYTES = 10 * 1024 * 1024;
 
-/**
- * A rotating log: when it is full it replaces the previous file, so it uses at most twice its
- * limit.
- */
+/** A log that is rotated when full and keeps one old file, so it uses at most twice its limit. */
 export class LogFile {
   constructor(
     readonly path: string,

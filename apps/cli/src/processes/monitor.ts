@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { whyUnready } from '#telemetry';
-import { type Address, bareHost, formatAddress, parseAddress } from '../input/address.js';
+import { type Address, addressInEnvironment, bareHost, formatAddress } from '../input/address.js';
 import { sentenceOf } from '../terminal/output.js';
 
 const SETTING = 'YARDMASTER_MONITOR_LISTEN';
@@ -12,10 +12,7 @@ interface Answer {
   body: string;
 }
 
-export function monitorAddress(): Address | undefined {
-  const text = process.env[SETTING];
-  return text ? parseAddress(text, SETTING) : undefined;
-}
+export const monitorAddress = () => addressInEnvironment(SETTING);
 
 /** Answers probes and scrapes for as long as this process lives. */
 export async function openMonitor(address: Address): Promise<void> {

@@ -16,7 +16,7 @@ import {
   withConventions,
 } from '../forge/convention-options.js';
 import { credentialOf, type ForgeOptions, withForge } from '../forge/forge-options.js';
-import { maskOf, repeated, repository, wholeNumber } from '../input/values.js';
+import { hasAny, maskOf, repeated, repository, wholeNumber } from '../input/values.js';
 import {
   addSpendingCommand,
   type BudgetOptions,
@@ -149,8 +149,6 @@ async function setProject(project: string, options: SetOptions): Promise<void> {
   const saved = await (hasAny(settings) ? update(false) : projects().getProject({ project }));
   print({ ...saved, forge }, () => projectPage(saved, forge));
 }
-
-const hasAny = (fields: object) => Object.values(fields).some((value) => value !== undefined);
 
 function withSettings(command: Command): Command {
   return withConventions(command)

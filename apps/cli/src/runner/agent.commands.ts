@@ -5,7 +5,7 @@ import { client } from '../api/client.js';
 import { HOME } from '../home/files.js';
 import { dollars } from '../spending/spending.view.js';
 import { print, remark } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { listTable } from '../terminal/table.js';
 import { plural } from '../terminal/text.js';
 import { loadRunner } from './this-machine.js';
 
@@ -39,28 +39,17 @@ export function addAgentCommands(program: Command): void {
 
 function scorecardTable(scorecards: Scorecard[]): string {
   if (scorecards.length === 0) return 'No agent has had a round yet.';
-  return table([
-    [
-      'AGENT',
-      'ROUNDS',
-      'FIRST-TIME PASSES',
-      'SENT BACK',
-      'APPROVED',
-      'REJECTED',
-      'OVERTURNED',
-      'COST',
-    ],
-    ...scorecards.map((score) => [
-      score.agent,
-      score.rounds,
+  return listTable(scorecards, {
+    AGENT: (score) => score.agent,
+    ROUNDS: (score) => score.rounds,
+    'FIRST-TIME PASSES': (score) =>
       score.judgedCards > 0 ? `${score.firstTimePasses} of ${score.judgedCards}` : '-',
-      score.rejectionsReceived,
-      score.approvalsGiven,
-      score.rejectionsGiven,
-      score.overturnedApprovals,
-      costText(score),
-    ]),
-  ]);
+    'SENT BACK': (score) => score.rejectionsReceived,
+    APPROVED: (score) => score.approvalsGiven,
+    REJECTED: (score) => score.rejectionsGiven,
+    OVERTURNED: (score) => score.overturnedApprovals,
+    COST: costText,
+  });
 }
 
 function costText({ costUsd, roundsOfUnknownCost: unknown }: Scorecard): string {

@@ -8,7 +8,7 @@ import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
 import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { print } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { listTable, table } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 
 type RunnerWithWork = Runner & { work: RunnerWork };
@@ -59,34 +59,20 @@ async function readRunners(): Promise<RunnerWithWork[]> {
 
 function runnerTable(runners: RunnerWithWork[]): string {
   if (runners.length === 0) return 'No runner has enrolled; `yardmaster runner token` begins that.';
-  const rows = runners.map((runner) => {
-    const { id, name, work, advertisement: offer } = runner;
-    return [
-      name,
-      id,
-      offer?.version,
-      offer && `${work.rounds}/${offer.roundSlots}`,
-      offer && `${work.checks}/${offer.checkSlots}`,
+  return listTable(runners, {
+    NAME: ({ name }) => name,
+    ID: ({ id }) => id,
+    VERSION: ({ advertisement: offer }) => offer?.version,
+    ROUNDS: ({ work, advertisement: offer }) => offer && `${work.rounds}/${offer.roundSlots}`,
+    CHECKS: ({ work, advertisement: offer }) => offer && `${work.checks}/${offer.checkSlots}`,
+    DEMOS: ({ work, advertisement: offer }) =>
       offer && (offer.cannotRecord ? 'cannot' : `${work.demos}/${offer.demoSlots}`),
-      work.jobs.map(({ card }) => card).join(','),
-      offer?.tags.join(','),
+    WORK: ({ work }) => work.jobs.map(({ card }) => card).join(','),
+    TAGS: ({ advertisement: offer }) => offer?.tags.join(','),
+    PROGRAMS: ({ advertisement: offer }) =>
       offer?.programs.flatMap((program) => (program.problem ? [] : program.name)).join(','),
-      stateOf(runner),
-    ];
+    STATE: stateOf,
   });
-  const head = [
-    'NAME',
-    'ID',
-    'VERSION',
-    'ROUNDS',
-    'CHECKS',
-    'DEMOS',
-    'WORK',
-    'TAGS',
-    'PROGRAMS',
-    'STATE',
-  ];
-  return table([head, ...rows]);
 }
 
 function stateOf({ connected, draining, changeTime, advertisement, work }: RunnerWithWork): string {

@@ -5,7 +5,7 @@ import { allPages } from '#paging';
 import { client } from '../api/client.js';
 import { duration, repeated } from '../input/values.js';
 import { print, remark, wantsJson } from '../terminal/output.js';
-import { table } from '../terminal/table.js';
+import { listTable } from '../terminal/table.js';
 import { localTime } from '../terminal/time.js';
 
 interface TokenOptions {
@@ -57,13 +57,12 @@ async function create({ project, tag, reusable, expires }: TokenOptions): Promis
 
 function tokenTable(all: EnrolmentToken[]): string {
   if (all.length === 0) return 'No token can enrol a runner; `yardmaster runner token` makes one.';
-  const rows = all.map(({ id, reusable, uses, projects, tags, expireTime }) => [
-    id,
-    reusable ? 'reusable' : 'single-use',
-    uses,
-    projects.join(',') || 'all',
-    tags.join(',') || 'any',
-    expireTime,
-  ]);
-  return table([['ID', 'KIND', 'USES', 'PROJECTS', 'TAGS', 'EXPIRES'], ...rows]);
+  return listTable(all, {
+    ID: (token) => token.id,
+    KIND: (token) => (token.reusable ? 'reusable' : 'single-use'),
+    USES: (token) => token.uses,
+    PROJECTS: (token) => token.projects.join(',') || 'all',
+    TAGS: (token) => token.tags.join(',') || 'any',
+    EXPIRES: (token) => token.expireTime,
+  });
 }

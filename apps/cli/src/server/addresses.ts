@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { SERVICE_NAMES, type ServiceName } from '#installation';
 import { HomeFile } from '../home/files.js';
-import { type Address, bareHost, parseAddress } from '../input/address.js';
+import { type Address, addressInEnvironment, bareHost } from '../input/address.js';
 
 const LOOPBACK = '127.0.0.1';
 const DEFAULT_WEB_PORT = 7400;
@@ -24,8 +24,7 @@ export async function chooseAddresses(webPort: number | undefined): Promise<Addr
 
   async function choose(name: Listener, host: string, ...preferred: (number | undefined)[]) {
     for (;;) {
-      // Random ports stay below the ephemeral range, which the system uses for outgoing
-      // connections.
+      // Random ports stay below the range that the system uses for outgoing connections.
       const port = preferred.length > 0 ? preferred.shift() : randomInt(10_000, 32_000);
       if (!port || port > 65_535 || Object.values(chosen).some((one) => one.port === port))
         continue;
@@ -35,9 +34,12 @@ export async function chooseAddresses(webPort: number | undefined): Promise<Addr
     }
   }
 
-  const web = configured('YARDMASTER_HTTP_LISTEN') ?? { host: LOOPBACK, port: DEFAULT_WEB_PORT };
+  const web = addressInEnvironment('YARDMASTER_HTTP_LISTEN') ?? {
+    host: LOOPBACK,
+    port: DEFAULT_WEB_PORT,
+  };
   web.port = webPort ?? web.port;
-  const grpc = configured('YARDMASTER_GRPC_LISTEN') ?? { host: LOOPBACK, port: 0 };
+  const grpc = addressInEnvironment('YARDMASTER_GRPC_LISTEN') ?? { host: LOOPBACK, port: 0 };
   if (web.port) await requireFree(web, 'choose another with --port');
   if (grpc.port) await requireFree(grpc, 'name another in YARDMASTER_GRPC_LISTEN');
 
@@ -47,11 +49,6 @@ export async function chooseAddresses(webPort: number | undefined): Promise<Addr
   for (const name of INTERNAL) await choose(name, LOOPBACK, earlier[name]?.port);
   addressesFile.write(chosen);
   return chosen as Addresses;
-}
-
-function configured(variable: string): Address | undefined {
-  const value = process.env[variable];
-  return value ? parseAddress(value, variable) : undefined;
 }
 
 async function requireFree(address: Address, remedy: string): Promise<void> {

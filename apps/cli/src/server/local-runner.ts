@@ -14,8 +14,7 @@ export async function startLocalRunner(
 ): Promise<void> {
   const fleet = () => client(FleetServiceDefinition);
   const programs = runnerPrograms();
-  // Only the runner knows whether it must enrol, so each start gets a token that is revoked
-  // afterwards.
+  // Only the runner knows whether it must enrol, so each start gets a token of its own.
   await supervisor.startRunner(() => {
     const enrolment = servicesReady.then(() => fleet().createEnrolmentToken({}));
     const settings = Promise.all([programs, enrolment]).then(([programs, { token }]) => ({

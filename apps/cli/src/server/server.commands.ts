@@ -4,7 +4,7 @@ import { PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { SERVICE_NAMES, type ServiceName } from '#installation';
 import { actAsOperator, client } from '../api/client.js';
 import { wholeNumber } from '../input/values.js';
-import { print, remark, wantsJson } from '../terminal/output.js';
+import { hint, print } from '../terminal/output.js';
 import { readStatus, statusPage } from './status.js';
 import type { UpOptions } from './up.js';
 
@@ -43,9 +43,8 @@ export function addCommands(program: Command): void {
           ? await client(LoginServiceDefinition).createLoginLink({})
           : await client(PersonServiceDefinition).createRecoveryLink({ person });
       print(link, ({ url }) => url);
-      if (wantsJson()) return;
       const others = person === undefined ? ' For somebody else, add --person NAME.' : '';
-      remark(`Whoever opens this link is signed in as ${link.person}.${others}`);
+      hint(`Whoever opens this link is signed in as ${link.person}.${others}`);
     });
 
   program

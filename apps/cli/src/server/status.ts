@@ -48,10 +48,7 @@ export async function isRunnerConnected(): Promise<boolean> {
   return runners.some(({ connected }) => connected);
 }
 
-/**
- * Live processes may still be unable to reach one another. This one call passes through most of
- * them.
- */
+/** Live processes may still fail to reach one another. This one call tests most of them. */
 async function probe(processes: ProcessStatus[]): Promise<string | undefined> {
   const runner = processes.find(({ name }) => name === 'runner');
   try {

@@ -1,10 +1,7 @@
 import { prepareNats, preparePostgres } from '#embedded';
 import { acceptsConnections, formatAddress } from '../input/address.js';
 
-/**
- * The two servers that the services need. `up` runs a private one unless the variable names
- * another.
- */
+/** Postgres and NATS. `up` runs a private one of each, unless its variable names another. */
 export const STORES = [
   {
     name: 'postgres',

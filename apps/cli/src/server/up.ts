@@ -8,7 +8,7 @@ import { ensureSecrets } from '../home/secrets.js';
 import { endOrphans } from '../processes/orphans.js';
 import { aborted, stopSignal } from '../processes/stop-signal.js';
 import { reportRunningAgents, useGit } from '../runner/this-machine.js';
-import { fail, print, remark, wantsJson } from '../terminal/output.js';
+import { fail, hint, print, remark } from '../terminal/output.js';
 import { properties } from '../terminal/table.js';
 import { indent } from '../terminal/text.js';
 import { chooseAddresses } from './addresses.js';
@@ -33,12 +33,12 @@ export async function up(options: UpOptions): Promise<never> {
   let supervisor: Supervisor | undefined;
   try {
     const secrets = ensureSecrets();
-    await endOrphans(progress);
+    await endOrphans(hint);
     const addresses = await chooseAddresses(options.port);
     await useGit(await ensureProgram('git', { progress: remark }));
     supervisor = new Supervisor(addresses, secrets);
     await Promise.race([start(supervisor, options).then(() => stopped), stopped]);
-    progress('Stopping');
+    hint('Stopping');
     await supervisor.stop();
     await reportRunningAgents('yardmaster up');
   } catch (error) {
@@ -54,15 +54,15 @@ async function start(
   supervisor: Supervisor,
   { split, runner, unsandboxed, disposable }: UpOptions,
 ) {
-  progress(`Starting Yardmaster ${VERSION} in ${HOME}`);
+  hint(`Starting Yardmaster ${VERSION} in ${HOME}`);
   const logs = inHome('logs');
   const slow = setTimeout(() => remark(`Still starting; the logs are in ${logs}`), SLOW_START_MS);
   const services = supervisor.startServices({ split });
   await Promise.all([
-    services.then(() => progress('The services are ready')),
+    services.then(() => hint('The services are ready')),
     runner &&
       startLocalRunner(supervisor, services, { unsandboxed, disposable }).then(() =>
-        progress('The runner is ready'),
+        hint('The runner is ready'),
       ),
   ]);
   const { url: loginLink, person } = await client(LoginServiceDefinition).createLoginLink({});
@@ -74,9 +74,4 @@ async function start(
     const places = indent(properties({ Board: url, gRPC: grpc, Logs: logs }));
     return `\n${places}\n\nSign in as ${person} with this link, which works once (\`yardmaster login-link\` makes another):\n\n  ${loginLink}\n\nCtrl-C stops Yardmaster.`;
   });
-}
-
-/** With --json, standard error carries only errors. */
-function progress(sentence: string): void {
-  if (!wantsJson()) remark(sentence);
 }

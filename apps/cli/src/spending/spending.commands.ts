@@ -45,10 +45,7 @@ export function withBudgets(command: Command): Command {
     .addOption(period.choices(['day', 'month']));
 }
 
-/**
- * Budgets are saved together, so this reads the current ones first. Their version is returned for
- * optimistic locking.
- */
+/** Budgets are saved together, so the rest are read first, with a version for optimistic locking. */
 export async function changedBudgets(
   project: string,
   options: BudgetOptions,

@@ -40,6 +40,11 @@ export function remark(text: string): void {
   write(`${text}\n`, process.stderr);
 }
 
+/** A remark that --json leaves out, so that a script sees only problems on standard error. */
+export function hint(text: string): void {
+  if (!json) remark(text);
+}
+
 export function sentenceOf(error: unknown): string {
   return oneLine(error instanceof Error ? error.message : String(error));
 }

@@ -36,6 +36,12 @@ export function table(cells: Cell[][]): string {
   return rows.flatMap((row) => linesOf(row, widths)).join('\n');
 }
 
+/** Renders a row for each item. Each column is its heading and a function that gives its cell. */
+export function listTable<T>(items: T[], columns: Record<string, (item: T) => Cell>): string {
+  const rows = items.map((item) => Object.values(columns).map((cellOf) => cellOf(item)));
+  return table([Object.keys(columns), ...rows]);
+}
+
 /** Renders labelled values, leaving out those that are empty. */
 export function properties(values: Record<string, Cell>): string {
   const given = Object.entries(values).filter(([, value]) => value);

@@ -18,6 +18,10 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+export function truncate(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
 export function indent(text: string): string {
   return text.trimEnd().replace(/^(?=.)/gm, '  ');
 }
@@ -37,10 +41,7 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 export type Tone = keyof typeof CODES;
 
-/**
- * A placeholder for the escape character until the text is written. It is random, so no card has
- * it.
- */
+/** Stands in for the escape character until output. It is random, so that no card contains it. */
 const MARK = randomUUID();
 
 export function paint(text: string, tone: Tone | undefined): string {

@@ -67,9 +67,7 @@ export class DemoListService {
     return ({ card, commit }: Pick<DemoEntity, 'card' | 'commit'>) => commits.get(card) === commit;
   }
 
-  /**
-   * A failed call becomes the wait message, so videos can be watched while the dispatcher is down.
-   */
+  /** An error becomes the wait message, so videos can be watched while the dispatcher is down. */
   private async waits(queued: DemoEntity[]): Promise<Map<string, string>> {
     if (!queued[0]) return new Map();
     const jobs = queued.map(({ id }) => id);

@@ -3,9 +3,7 @@ import { Change } from '#contracts/board/v1/change';
 import { PullRequest } from '#contracts/release/v1/pull_request';
 import { messageColumn } from '#database';
 
-/**
- * The latest events about a card from the board and from release, which may arrive in either order.
- */
+/** A card's latest events from the board and from release, which arrive in either order. */
 @Entity('cards')
 export class CardEntity {
   @PrimaryColumn('text') card!: string;

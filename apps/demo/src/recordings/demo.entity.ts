@@ -16,9 +16,7 @@ export class DemoEntity {
   @Column('text') message!: string;
   /** Whether the demo was skipped for a cause that can go away without a new commit. */
   @Column('boolean') provisional!: boolean;
-  /**
-   * If the commit changed nothing under the UI paths, those paths. Changing them retries the demo.
-   */
+  /** The UI paths, if the commit changed nothing under them. New paths retry the demo. */
   @Column('text', { array: true, nullable: true }) missedPaths!: string[] | null;
   @Column('text') logTail!: string;
   /** Null until triage has looked at the commit's files, and null if the demo is skipped. */

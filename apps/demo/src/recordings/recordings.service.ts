@@ -53,9 +53,7 @@ export class RecordingsService {
     if (change.job) this.outbox.put(tx, topics.demo, { project, card }, { live: false });
   }
 
-  /**
-   * Creates demos for open cards if demos are now on, or cancels the waiting ones if they are off.
-   */
+  /** Creates demos for open cards if demos are on, or cancels the waiting ones if they are off. */
   async applySettings(tx: Transaction, project: string): Promise<void> {
     const order = { card: 'ASC' } as const;
     if ((await settingsOf(tx, project)).enabled) {

@@ -13,10 +13,10 @@ import { DispatcherSettings } from '../settings.js';
 import { AttemptEntity } from './attempt.entity.js';
 import { withinLimits } from './outcome-limits.js';
 
-/**
- * Allows for bad luck, but keeps a job that crashes its runner from going through the whole fleet.
- */
+/** This allows for bad luck, but a job that crashes runners cannot go through the whole fleet. */
 const MOST_ATTEMPTS = 5;
+
+const JOB_OF_ATTEMPT = 'id = (SELECT job FROM attempt WHERE id = $1 AND runner = $2)';
 
 /** Fencing: this renews nothing unless the attempt is still live and belongs to this runner. */
 const RENEW = `WITH renewed AS (
@@ -53,17 +53,12 @@ export class AttemptsService {
       throw new Refusal('INVALID_ARGUMENT', 'RESULT', 'The outcome has no result; give it one.');
     }
     await this.database.transaction(async (tx) => {
-      const [[job], [attempt]] = await Promise.all([
-        this.jobs.lockWhere(tx, 'id = (SELECT job FROM attempt WHERE id = $1 AND runner = $2)', [
-          id,
-          runner,
-        ]),
-        tx.query<{ account: string }[]>(RENEW, [id, runner, outcome ? 'reported' : 'live']),
-      ]);
+      const [job] = await this.jobs.lockWhere(tx, JOB_OF_ATTEMPT, [id, runner]);
       if (!job) throw stale();
+      const state = outcome ? 'reported' : 'live';
+      const [attempt] = await tx.query<{ account: string }[]>(RENEW, [id, runner, state]);
       if (!attempt) {
-        // Fencing: only a repeated outcome is acknowledged. Any other success would let the runner
-        // push.
+        // Fencing: only a repeated outcome succeeds, since success would let the runner push.
         if (outcome && (await tx.existsBy(AttemptEntity, { id, state: 'reported' }))) return;
         throw stale();
       }

@@ -4,9 +4,7 @@ import { JOB_KINDS, type JobEntity } from './job.entity.js';
 /** Anybody can make up tags, and each set of tags is a time series, so their number is limited. */
 const MOST_SETS = 100;
 
-/**
- * Returns a function that turns tags into a label. Past the limit, a new set is labelled "(other)".
- */
+/** Returns a function from tags to a label. Past the limit, any new set is "(other)". */
 export function tagsLabeller(): (tags: string[]) => string {
   const seen = new Set(['']);
   return (tags) => {

@@ -49,11 +49,9 @@ export class JobsService {
   /** Waits for the first job's lock, and skips other locked jobs, since waiting could deadlock. */
   async lockFirstSkipLocked(tx: Transaction, [first, ...others]: string[]): Promise<JobEntity[]> {
     const free = 'WHERE id = ANY($1) FOR NO KEY UPDATE SKIP LOCKED';
-    const locked = await Promise.all([
-      this.lockWhere(tx, 'id = $1', [first]),
-      others.length > 0 ? selectRows(tx, JobEntity, free, [others]) : [],
-    ]);
-    return locked.flat();
+    const locked = await this.lockWhere(tx, 'id = $1', [first]);
+    if (others.length > 0) locked.push(...(await selectRows(tx, JobEntity, free, [others])));
+    return locked;
   }
 
   async add(tx: Transaction, job: JobEntity): Promise<void> {

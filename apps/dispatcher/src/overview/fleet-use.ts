@@ -20,9 +20,7 @@ interface DailyUse {
 
 const idle = (): SlotTime => ({ roundSeconds: 0, checkSeconds: 0, demoSeconds: 0 });
 
-/**
- * Jobs that ended before `keptSince` may have been deleted, so those days are reported as unknown.
- */
+/** Jobs that ended before `keptSince` may have been deleted, so those days are unknown. */
 export async function fleetUseOf(
   db: EntityManager,
   project: string,

@@ -41,7 +41,10 @@ export class ClaimsService {
    */
   async claim({ placements, loadBefore }: Batch): Promise<void> {
     const claiming = this.database.transaction(async (tx) => {
-      const [rows, present] = await this.lock(tx, placements);
+      const ids = placements.map(({ job }) => job.id);
+      await this.lockProjectsAndResources(tx, placements);
+      const rows = await this.jobs.lockFirstSkipLocked(tx, ids);
+      const present = await candidates(tx, ids);
       const batch = new Batch(loadBefore);
       for (const { job: chosen, stream } of placements) {
         const row = rows.find(({ id }) => id === chosen.id);
@@ -58,13 +61,11 @@ export class ClaimsService {
     });
   }
 
-  private async lock(tx: Transaction, placements: Placement[]) {
-    const ids = placements.map(({ job }) => job.id);
+  private async lockProjectsAndResources(tx: Transaction, placements: Placement[]) {
     await tx.query(LOCK_PROJECTS, [placements.map(({ job }) => job.project)]);
     for (const { job } of placements) {
       if (job.exclusive) await this.resources.lock(tx, job.exclusive);
     }
-    return Promise.all([this.jobs.lockFirstSkipLocked(tx, ids), candidates(tx, ids)]);
   }
 
   private async assign(tx: Transaction, job: JobEntity, stream: RunnerStream): Promise<void> {

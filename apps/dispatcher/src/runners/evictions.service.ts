@@ -7,16 +7,12 @@ import { AttemptsService, type LiveAttempt } from '../attempts/attempts.service.
 import { ended, JobsService } from '../jobs/jobs.service.js';
 import { PresenceService } from './presence.service.js';
 
-/**
- * A revocation wakes the loop. The sweep finds jobs that require a runner revoked before they came.
- */
+/** A revocation wakes the loop. The sweep finds later jobs that require a revoked runner. */
 const SWEEP_MS = 10_000;
 
 const REVOKED = '(SELECT runner FROM standing WHERE revoked)';
 
-/**
- * Disconnects revoked runners and takes away their jobs, without waiting for the leases to expire.
- */
+/** Disconnects revoked runners and takes their jobs away, without waiting for their leases. */
 @Injectable()
 export class EvictionsService {
   private readonly loop: Loop;

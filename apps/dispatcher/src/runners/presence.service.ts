@@ -62,10 +62,7 @@ export class PresenceService {
     return renew(this.database.manager, stream, held);
   }
 
-  /**
-   * The instructions for a runner's attempts: stop, fetch messages, or (fencing) end a stale
-   * attempt.
-   */
+  /** Says which of a runner's attempts must stop, have messages, or are stale (fencing). */
   async instructions({ runner }: RunnerStream, held: string[]): Promise<Instruction[]> {
     if (held.length === 0) return [];
     const all = await this.database.manager.query<Instruction[]>(
@@ -97,9 +94,7 @@ export class PresenceService {
     });
   }
 
-  /**
-   * Disconnects runners that are cut off, or whose replica was killed before it could record that.
-   */
+  /** Disconnects runners that are cut off, or whose replica was killed. */
   async disconnectSilent(since: Date): Promise<void> {
     const silent = await this.database.manager.query<{ id: string; link: string }[]>(
       'SELECT id, link FROM runner WHERE link IS NOT NULL AND heard_at < $1',

@@ -45,10 +45,7 @@ export function checkName(name: string): void {
   throw invalid('NAME', sentence);
 }
 
-/**
- * Strips the line break from a pasted or piped token. A multi-line value, such as a PEM key, keeps
- * it.
- */
+/** Strips the line break from a pasted or piped token. A multi-line PEM key needs its last one. */
 export function readValue(given: string): string {
   const lines = given
     .replace(/^\uFEFF/, '')

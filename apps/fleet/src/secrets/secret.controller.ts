@@ -44,8 +44,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
     const { project, name } = request;
     const value = readValue(request.value);
     checkSecret({ ...request, value });
-    // The project must exist. Otherwise whoever later created one with this key would get the
-    // secret.
+    // The project must exist, or whoever later created one with this key would get the secret.
     await this.peers.client(ProjectServiceDefinition).getProject({ project });
 
     return this.database.transaction(async (tx) => {

@@ -29,8 +29,7 @@ export class ChangeRequestsService {
       const sentence = `You have no draft on ${card}; write a comment first, then send it.`;
       throw new Refusal('FAILED_PRECONDITION', 'NO_DRAFT', sentence);
     }
-    // Idempotency: after a crash between the board's commit and ours, a retry has the same request
-    // id.
+    // Idempotency: a retry after a crash between the board's commit and ours has the same id.
     const requestId = createHash('sha256')
       .update(JSON.stringify([drafts.toSorted(), text]))
       .digest('hex');

@@ -135,10 +135,7 @@ function noSuchDraft(card: string): Refusal {
   return new Refusal('NOT_FOUND', 'NO_DRAFT', sentence);
 }
 
-/**
- * Sent comments also cause a judgement. They are stamped after it, so the commit that was read
- * wins.
- */
+/** Sent comments are stamped after the judgement they cause, so the commit that was read wins. */
 async function lastReviewedCommit(
   db: EntityManager,
   card: string,

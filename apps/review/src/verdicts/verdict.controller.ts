@@ -40,8 +40,7 @@ export class VerdictController implements Handlers<typeof VerdictServiceDefiniti
   @Allow(readers)
   async getEvidence({ card }: GetEvidenceRequest): Promise<Evidence> {
     const db = this.database.manager;
-    // The record is read first, so that every round it shows as finished already has its
-    // submission.
+    // The record is read first, so every round that it shows as finished has its submission.
     const record = await readRecord(db, card);
     const submissions = await db.findBy(SubmissionEntity, { card });
     const head = await db.findOneBy(HeadEntity, { card });
