@@ -78,7 +78,7 @@ test('search and needs print tables, and a watch of an archived card exits with 
   expect((await yard.raw(['card', 'watch', stuck.key, '--wait'])).exitCode).toBe(2);
 });
 
-test('text from a card gives the terminal no orders', async () => {
+test('text from a card cannot inject terminal escapes', async () => {
   const text = 'Red \u001b[31m title \u001b]0;owned\u0007 back\r \u009b2J \u202eevil';
   const { key } = await yard.cli('card', 'add', 'C', 'Plain', '--description', text);
   await yard.cli('card', 'comment', key, text, '--note');

@@ -38,7 +38,7 @@ test('a card goes through a command agent and its check to the merge', async () 
   );
 });
 
-test('the board is coloured only on a terminal, and a title gives it no orders', async () => {
+test('the board is coloured only on a terminal, and a title cannot inject escapes', async () => {
   const title = `\u202eRed ${'and a long title '.repeat(6)}ends here`;
   const { key } = await yard.cli('card', 'add', 'M', title);
 

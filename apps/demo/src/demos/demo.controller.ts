@@ -1,12 +1,4 @@
-import {
-  DemoServiceDefinition,
-  type FindVideosRequest,
-  type GetDemoSettingsRequest,
-  type ListDemosRequest,
-  type ReadDemoFileRequest,
-  type UpdateDemoSettingsRequest,
-  type UploadDemoFileRequest,
-} from '#contracts/demo/v1/demo';
+import * as api from '#contracts/demo/v1/demo';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
@@ -15,8 +7,8 @@ import { FilesService } from '../files/files.service.js';
 import { DemoListService } from './demo-list.service.js';
 import { DemoSettingsService } from './demo-settings.service.js';
 
-@Serves(DemoServiceDefinition)
-export class DemoController implements Handlers<DemoServiceDefinition> {
+@Serves(api.DemoServiceDefinition)
+export class DemoController implements Handlers<api.DemoServiceDefinition> {
   constructor(
     private readonly settings: DemoSettingsService,
     private readonly list: DemoListService,
@@ -25,32 +17,32 @@ export class DemoController implements Handlers<DemoServiceDefinition> {
   ) {}
 
   @Allow(readers)
-  getDemoSettings({ project }: GetDemoSettingsRequest) {
+  getDemoSettings({ project }: api.GetDemoSettingsRequest) {
     return this.settings.read(project);
   }
 
   @Allow({ person: 'owner', key: 'owner', service: true })
-  updateDemoSettings(request: UpdateDemoSettingsRequest) {
+  updateDemoSettings(request: api.UpdateDemoSettingsRequest) {
     return this.settings.update(request);
   }
 
   @Allow(readers)
-  async listDemos({ card }: ListDemosRequest) {
+  async listDemos({ card }: api.ListDemosRequest) {
     return { demos: await this.list.of(card) };
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  async findVideos(request: FindVideosRequest) {
+  async findVideos(request: api.FindVideosRequest) {
     return { cards: await this.list.withVideos(request) };
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  readDemoFile(request: ReadDemoFileRequest) {
+  readDemoFile(request: api.ReadDemoFileRequest) {
     return this.files.read(request);
   }
 
   @Allow({ runner: true })
-  async uploadDemoFile(piece: UploadDemoFileRequest, caller: CallerOf<'runner'>) {
+  async uploadDemoFile(piece: api.UploadDemoFileRequest, caller: CallerOf<'runner'>) {
     const queue = this.peers.client(QueueServiceDefinition);
     const own = { attempt: piece.attempt, runner: caller.id };
     const { runner, live, kind, job } = await queue.getAttempt(own);

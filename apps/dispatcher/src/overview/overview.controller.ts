@@ -1,14 +1,4 @@
-import {
-  type FleetUse,
-  type GetFleetUseRequest,
-  type ListQueueRequest,
-  type ListQueueResponse,
-  type ListWorkRequest,
-  type ListWorkResponse,
-  OverviewServiceDefinition,
-  type RunnerWork,
-  type RunningJob,
-} from '#contracts/dispatcher/v1/overview';
+import * as api from '#contracts/dispatcher/v1/overview';
 import { Database } from '#database';
 import { type Caller, projectsOf } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -17,12 +7,12 @@ import { Allow, type Handlers, Retention, Serves } from '#service';
 import { WaitsService } from '../placement/waits.service.js';
 import { fleetUseOf } from './fleet-use.js';
 
-type JobSummary = Pick<RunningJob, 'id' | 'project' | 'card' | 'kind'>;
+type JobSummary = Pick<api.RunningJob, 'id' | 'project' | 'card' | 'kind'>;
 
 const QUEUE_ORDER = 'project, kind, sort_key, arrival';
 
-@Serves(OverviewServiceDefinition)
-export class OverviewController implements Handlers<OverviewServiceDefinition> {
+@Serves(api.OverviewServiceDefinition)
+export class OverviewController implements Handlers<api.OverviewServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly waits: WaitsService,
@@ -30,17 +20,17 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
   ) {}
 
   @Allow({ person: true, key: true })
-  async listWork(_request: ListWorkRequest, caller: Caller): Promise<ListWorkResponse> {
+  async listWork(_request: api.ListWorkRequest, caller: Caller): Promise<api.ListWorkResponse> {
     const known = onlyProjects(caller);
     if (known?.length === 0) return { runners: [] };
-    const rows = await this.database.manager.query<(RunningJob & { runner: string })[]>(
+    const rows = await this.database.manager.query<(api.RunningJob & { runner: string })[]>(
       `SELECT job.id, project, card, kind, start_time AS "startTime", job.runner
          FROM job JOIN runner ON runner.id = job.runner
         WHERE state = 'running' AND ($1::text[] IS NULL OR projects = '{}' OR projects && $1)
         ORDER BY start_time`,
       [known],
     );
-    const all = new Map<string, RunnerWork>();
+    const all = new Map<string, api.RunnerWork>();
     for (const { runner, ...job } of rows) {
       const work = all.get(runner) ?? { runner, rounds: 0, checks: 0, demos: 0, jobs: [] };
       all.set(runner, work);
@@ -53,7 +43,7 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
   }
 
   @Allow({ person: true, key: true })
-  async listQueue(request: ListQueueRequest, caller: Caller): Promise<ListQueueResponse> {
+  async listQueue(request: api.ListQueueRequest, caller: Caller): Promise<api.ListQueueResponse> {
     const { manager } = this.database;
     const page = readPage(request);
     const rows = await manager.query<JobSummary[]>(
@@ -77,7 +67,7 @@ export class OverviewController implements Handlers<OverviewServiceDefinition> {
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  async getFleetUse(request: GetFleetUseRequest): Promise<FleetUse> {
+  async getFleetUse(request: api.GetFleetUseRequest): Promise<api.FleetUse> {
     const keptSince = this.retention.events.cutOff();
     return fleetUseOf(this.database.manager, request.project, readPeriod(request), keptSince);
   }

@@ -1,11 +1,4 @@
-import {
-  type Attempt,
-  type ExplainJobsRequest,
-  type ExplainJobsResponse,
-  type GetAttemptRequest,
-  QueueServiceDefinition,
-  type VerifyAttemptTokenRequest,
-} from '#contracts/dispatcher/v1/queue';
+import * as api from '#contracts/dispatcher/v1/queue';
 import { hashToken } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
@@ -13,8 +6,8 @@ import { AttemptsService } from '../attempts/attempts.service.js';
 import { WaitsService } from '../placement/waits.service.js';
 import { LeasesService } from '../runners/leases.service.js';
 
-@Serves(QueueServiceDefinition)
-export class QueueController implements Handlers<QueueServiceDefinition> {
+@Serves(api.QueueServiceDefinition)
+export class QueueController implements Handlers<api.QueueServiceDefinition> {
   constructor(
     private readonly waits: WaitsService,
     private readonly attempts: AttemptsService,
@@ -22,12 +15,12 @@ export class QueueController implements Handlers<QueueServiceDefinition> {
   ) {}
 
   @Allow(servicesOnly)
-  async explainJobs({ project, jobs }: ExplainJobsRequest): Promise<ExplainJobsResponse> {
+  async explainJobs({ project, jobs }: api.ExplainJobsRequest): Promise<api.ExplainJobsResponse> {
     return { waits: await this.waits.explain(project, jobs) };
   }
 
   @Allow(servicesOnly)
-  async verifyAttemptToken({ token }: VerifyAttemptTokenRequest): Promise<Attempt> {
+  async verifyAttemptToken({ token }: api.VerifyAttemptTokenRequest): Promise<api.Attempt> {
     const attempt = await this.attempts.find('token_hash', hashToken(token));
     if (attempt?.live) return attempt;
     const sentence = 'This token belongs to no round that is running; stop working on the card.';
@@ -35,7 +28,7 @@ export class QueueController implements Handlers<QueueServiceDefinition> {
   }
 
   @Allow(servicesOnly)
-  async getAttempt(request: GetAttemptRequest): Promise<Attempt> {
+  async getAttempt(request: api.GetAttemptRequest): Promise<api.Attempt> {
     const attempt = await this.attempts.find('id', request.attempt);
     if (attempt && attempt.runner === (request.runner ?? attempt.runner)) return attempt;
     const sentence = `There is no attempt "${request.attempt}"; use the id from an assignment.`;

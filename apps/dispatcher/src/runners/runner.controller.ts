@@ -1,10 +1,4 @@
-import {
-  type Advertisement,
-  type ConnectRequest,
-  type ConnectResponse,
-  type ReportAttemptRequest,
-  RunnerServiceDefinition,
-} from '#contracts/dispatcher/v1/runner';
+import * as api from '#contracts/dispatcher/v1/runner';
 import type { CallerOf } from '#identity';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
 import { Refusal } from '#refusal';
@@ -13,8 +7,8 @@ import { AttemptsService } from '../attempts/attempts.service.js';
 import { RunnerStream } from './runner-stream.js';
 import { type Heartbeat, StreamsService } from './streams.service.js';
 
-@Serves(RunnerServiceDefinition)
-export class RunnerController implements Handlers<RunnerServiceDefinition> {
+@Serves(api.RunnerServiceDefinition)
+export class RunnerController implements Handlers<api.RunnerServiceDefinition> {
   constructor(
     private readonly streams: StreamsService,
     private readonly attempts: AttemptsService,
@@ -22,10 +16,10 @@ export class RunnerController implements Handlers<RunnerServiceDefinition> {
 
   @Allow({ runner: true })
   connect(
-    requests: AsyncIterable<ConnectRequest>,
+    requests: AsyncIterable<api.ConnectRequest>,
     caller: CallerOf<'runner'>,
     gone: AbortSignal,
-  ): AsyncIterable<ConnectResponse> {
+  ): AsyncIterable<api.ConnectResponse> {
     const stream = new RunnerStream(caller);
     gone.addEventListener('abort', () => stream.close());
     this.streams.serve(stream, checked(requests, caller));
@@ -33,13 +27,13 @@ export class RunnerController implements Handlers<RunnerServiceDefinition> {
   }
 
   @Allow({ runner: true })
-  reportAttempt(report: ReportAttemptRequest, caller: CallerOf<'runner'>): Promise<void> {
+  reportAttempt(report: api.ReportAttemptRequest, caller: CallerOf<'runner'>): Promise<void> {
     return this.attempts.report(caller.id, report);
   }
 }
 
 async function* checked(
-  requests: AsyncIterable<ConnectRequest>,
+  requests: AsyncIterable<api.ConnectRequest>,
   { tags: allowed }: CallerOf<'runner'>,
 ): AsyncGenerator<Heartbeat> {
   for await (const { advertisement, attempts } of requests) {
@@ -57,7 +51,7 @@ async function* checked(
   }
 }
 
-function otherProtocol({ protocol, version }: Advertisement): Refusal {
+function otherProtocol({ protocol, version }: api.Advertisement): Refusal {
   const age = protocol < RUNNER_PROTOCOL ? 'old' : 'new';
   const sentence = `This runner (${version}) is too ${age} for the server; install Yardmaster ${VERSION} on its machine and start it again.`;
   return new Refusal('FAILED_PRECONDITION', 'PROTOCOL', sentence);

@@ -1,19 +1,4 @@
-import {
-  type CreateEnrolmentTokenRequest,
-  type DrainRunnerRequest,
-  type EnrolmentToken,
-  type EnrolRequest,
-  type EnrolResponse,
-  FleetServiceDefinition,
-  type ListEnrolmentTokensRequest,
-  type ListEnrolmentTokensResponse,
-  type ListRunnersRequest,
-  type ListRunnersResponse,
-  type RevokeEnrolmentTokenRequest,
-  type RevokeRunnerRequest,
-  type Runner,
-  type VerifyRunnerRequest,
-} from '#contracts/fleet/v1/fleet';
+import * as api from '#contracts/fleet/v1/fleet';
 import { Database, selectRows } from '#database';
 import { type Caller, type CallerOf, hashToken, projectsOf } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -24,8 +9,8 @@ import { PoolsService } from './pools.service.js';
 import { RunnerEntity, runnerOf } from './runner.entity.js';
 import { RunnersService } from './runners.service.js';
 
-@Serves(FleetServiceDefinition)
-export class FleetController implements Handlers<FleetServiceDefinition> {
+@Serves(api.FleetServiceDefinition)
+export class FleetController implements Handlers<api.FleetServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly enrolment: EnrolmentService,
@@ -35,29 +20,34 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
 
   @Allow({ person: 'admin', service: true })
   createEnrolmentToken(
-    request: CreateEnrolmentTokenRequest,
+    request: api.CreateEnrolmentTokenRequest,
     caller: Caller,
-  ): Promise<EnrolmentToken> {
+  ): Promise<api.EnrolmentToken> {
     return this.enrolment.createToken(request, caller.kind === 'person' ? caller.id : null);
   }
 
   @Allow({ person: 'admin' })
-  listEnrolmentTokens(request: ListEnrolmentTokensRequest): Promise<ListEnrolmentTokensResponse> {
+  listEnrolmentTokens(
+    request: api.ListEnrolmentTokensRequest,
+  ): Promise<api.ListEnrolmentTokensResponse> {
     return this.enrolment.listTokens(request);
   }
 
   @Allow({ person: 'admin' })
-  revokeEnrolmentToken({ id }: RevokeEnrolmentTokenRequest): Promise<void> {
+  revokeEnrolmentToken({ id }: api.RevokeEnrolmentTokenRequest): Promise<void> {
     return this.enrolment.revokeToken(id);
   }
 
   @Allow({ ...anyone, service: true })
-  enrol(request: EnrolRequest): Promise<EnrolResponse> {
+  enrol(request: api.EnrolRequest): Promise<api.EnrolResponse> {
     return this.enrolment.enrol(request);
   }
 
   @Allow({ person: true, key: true, service: true })
-  async listRunners(request: ListRunnersRequest, caller: Caller): Promise<ListRunnersResponse> {
+  async listRunners(
+    request: api.ListRunnersRequest,
+    caller: Caller,
+  ): Promise<api.ListRunnersResponse> {
     const page = readPage(request);
     const known = projectsOf(caller);
     if (known.length === 0) return { runners: [], nextPageToken: '' };
@@ -82,12 +72,12 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
   }
 
   @Allow({ person: 'admin' })
-  drainRunner({ runner, undo }: DrainRunnerRequest): Promise<Runner> {
+  drainRunner({ runner, undo }: api.DrainRunnerRequest): Promise<api.Runner> {
     return this.runners.setDraining(runner, !undo);
   }
 
   @Allow({ person: 'admin' })
-  revokeRunner({ runner }: RevokeRunnerRequest): Promise<Runner> {
+  revokeRunner({ runner }: api.RevokeRunnerRequest): Promise<api.Runner> {
     return this.runners.revoke(runner);
   }
 
@@ -97,7 +87,7 @@ export class FleetController implements Handlers<FleetServiceDefinition> {
   }
 
   @Allow(servicesOnly)
-  async verifyRunner({ credential }: VerifyRunnerRequest): Promise<Runner> {
+  async verifyRunner({ credential }: api.VerifyRunnerRequest): Promise<api.Runner> {
     const [runner] = await selectRows(
       this.database.manager,
       RunnerEntity,

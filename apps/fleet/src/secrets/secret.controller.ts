@@ -1,14 +1,6 @@
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
-import {
-  type GetAttemptSecretsRequest,
-  type ListSecretFingerprintsRequest,
-  type ListSecretsRequest,
-  type RemoveSecretRequest,
-  type Secret,
-  SecretServiceDefinition,
-  type SetSecretRequest,
-} from '#contracts/fleet/v1/secret';
+import * as api from '#contracts/fleet/v1/secret';
 import { Database, selectRows } from '#database';
 import { type CallerOf, Cipher } from '#identity';
 import { Refusal } from '#refusal';
@@ -27,12 +19,12 @@ import { SecretEntity } from './secret.entity.js';
 
 const cipherContext = (project: string, name: string) => `secret ${project}/${name}`;
 
-function withoutValue({ name, jobs, setter, setTime }: SecretEntity): Secret {
+function withoutValue({ name, jobs, setter, setTime }: SecretEntity): api.Secret {
   return { name, jobs, setter, setTime };
 }
 
-@Serves(SecretServiceDefinition)
-export class SecretController implements Handlers<SecretServiceDefinition> {
+@Serves(api.SecretServiceDefinition)
+export class SecretController implements Handlers<api.SecretServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly cipher: Cipher,
@@ -40,7 +32,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   ) {}
 
   @Allow({ person: 'owner', key: 'owner' })
-  async setSecret(request: SetSecretRequest, caller: CallerOf<'person' | 'key'>) {
+  async setSecret(request: api.SetSecretRequest, caller: CallerOf<'person' | 'key'>) {
     const { project, name } = request;
     const value = readValue(request.value);
     checkSecret({ ...request, value });
@@ -65,7 +57,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   }
 
   @Allow({ person: 'member', key: 'member' })
-  async listSecrets({ project }: ListSecretsRequest) {
+  async listSecrets({ project }: api.ListSecretsRequest) {
     const rows = await this.database.manager.find(SecretEntity, {
       where: { project },
       order: { name: 'ASC' },
@@ -74,7 +66,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   }
 
   @Allow({ person: 'owner', key: 'owner' })
-  async removeSecret({ project, name }: RemoveSecretRequest) {
+  async removeSecret({ project, name }: api.RemoveSecretRequest) {
     checkName(name);
     const { affected } = await this.database.manager.delete(SecretEntity, { project, name });
     if (affected) return;
@@ -84,7 +76,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
   }
 
   @Allow({ runner: true })
-  async getAttemptSecrets({ attempt }: GetAttemptSecretsRequest, caller: CallerOf<'runner'>) {
+  async getAttemptSecrets({ attempt }: api.GetAttemptSecretsRequest, caller: CallerOf<'runner'>) {
     const queue = this.peers.client(QueueServiceDefinition);
     const { runner, live, project, kind } = await queue.getAttempt({ attempt, runner: caller.id });
     if (runner !== caller.id || !live) {
@@ -98,7 +90,7 @@ export class SecretController implements Handlers<SecretServiceDefinition> {
 
   /** A secret that cannot be decrypted was not given to any job either. */
   @Allow({ runner: true })
-  async listSecretFingerprints({ project }: ListSecretFingerprintsRequest) {
+  async listSecretFingerprints({ project }: api.ListSecretFingerprintsRequest) {
     const rows = await this.database.manager.findBy(SecretEntity, { project });
     const fingerprints = rows.flatMap(({ name, sealed }) =>
       fingerprintsOf(name, this.cipher.tryDecrypt(sealed, cipherContext(project, name)) ?? ''),

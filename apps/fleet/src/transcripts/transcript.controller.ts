@@ -1,11 +1,5 @@
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
-import {
-  type AppendTranscriptRequest,
-  type ReadTranscriptRequest,
-  type ReadTranscriptResponse,
-  TranscriptServiceDefinition,
-  type WatchActivityRequest,
-} from '#contracts/fleet/v1/transcript';
+import * as api from '#contracts/fleet/v1/transcript';
 import type { Caller, CallerOf } from '#identity';
 import { Refusal } from '#refusal';
 import type { Client } from '#rpc';
@@ -14,8 +8,8 @@ import { ActivityService } from './activity.service.js';
 import { TranscriptReaderService } from './transcript-reader.service.js';
 import { TranscriptWriterService } from './transcript-writer.service.js';
 
-@Serves(TranscriptServiceDefinition)
-export class TranscriptController implements Handlers<TranscriptServiceDefinition> {
+@Serves(api.TranscriptServiceDefinition)
+export class TranscriptController implements Handlers<api.TranscriptServiceDefinition> {
   private readonly queue: Client<QueueServiceDefinition>;
 
   constructor(
@@ -28,7 +22,7 @@ export class TranscriptController implements Handlers<TranscriptServiceDefinitio
   }
 
   @Allow({ runner: true })
-  async appendTranscript(request: AppendTranscriptRequest, caller: CallerOf<'runner'>) {
+  async appendTranscript(request: api.AppendTranscriptRequest, caller: CallerOf<'runner'>) {
     const attempt = await this.queue.getAttempt({ attempt: request.attempt, runner: caller.id });
     if (attempt.runner !== caller.id) {
       const sentence = "This attempt is another runner's; append only to those assigned to you.";
@@ -39,15 +33,15 @@ export class TranscriptController implements Handlers<TranscriptServiceDefinitio
 
   @Allow(readers)
   readTranscript(
-    request: ReadTranscriptRequest,
+    request: api.ReadTranscriptRequest,
     _caller: Caller,
     gone: AbortSignal,
-  ): AsyncIterable<ReadTranscriptResponse> {
+  ): AsyncIterable<api.ReadTranscriptResponse> {
     return request.follow ? this.reader.follow(request, gone) : this.reader.read(request);
   }
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  watchActivity(request: WatchActivityRequest, _caller: Caller, gone: AbortSignal) {
+  watchActivity(request: api.WatchActivityRequest, _caller: Caller, gone: AbortSignal) {
     return this.activity.watch(request, gone);
   }
 }

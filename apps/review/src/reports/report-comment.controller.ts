@@ -1,17 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { Passages } from '#anchors';
-import {
-  type CreateReportCommentRequest,
-  type DeleteReportCommentRequest,
-  type ListReportCommentsRequest,
-  type ReopenReportCommentRequest,
-  type ReplyToReportCommentRequest,
-  type ReportComment,
-  ReportCommentServiceDefinition,
-  type SendReportCommentsRequest,
-  type UpdateReportCommentRequest,
-} from '#contracts/review/v1/report';
+import * as api from '#contracts/review/v1/report';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
 import { type Access, Allow, type Handlers, readers, Serves, StoresRequestId } from '#service';
@@ -26,8 +16,8 @@ type Draft = Pick<ReportCommentEntity, 'card' | 'anchor' | 'text' | 'reopens' | 
 
 const members: Access = { person: 'member' };
 
-@Serves(ReportCommentServiceDefinition)
-export class ReportCommentController implements Handlers<ReportCommentServiceDefinition> {
+@Serves(api.ReportCommentServiceDefinition)
+export class ReportCommentController implements Handlers<api.ReportCommentServiceDefinition> {
   constructor(
     private readonly reports: ReportsService,
     private readonly changeRequests: ChangeRequestsService,
@@ -35,7 +25,7 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
 
   @Allow(readers)
   listReportComments(
-    { card }: ListReportCommentsRequest,
+    { card }: api.ListReportCommentsRequest,
     caller: CallerOf<'person' | 'key' | 'round'>,
   ) {
     // Sending comments starts a round, which may ask for them before the sending has committed.
@@ -47,7 +37,7 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
 
   @Allow(members)
   @StoresRequestId()
-  createReportComment(request: CreateReportCommentRequest, person: Person) {
+  createReportComment(request: api.CreateReportCommentRequest, person: Person) {
     const { card, requestId } = request;
     const anchor = readAnchor(request.anchor);
     const text = readText('The comment', request.text);
@@ -59,7 +49,7 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
   }
 
   @Allow(members)
-  updateReportComment({ card, id, text }: UpdateReportCommentRequest, person: Person) {
+  updateReportComment({ card, id, text }: api.UpdateReportCommentRequest, person: Person) {
     return this.change(card, async (tx) => {
       const draft = pick(await visibleTo(tx, card, person), id, 'draft');
       return tx.save(Object.assign(draft, { text: readText('The comment', text) }));
@@ -67,14 +57,14 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
   }
 
   @Allow(members)
-  deleteReportComment({ card, id }: DeleteReportCommentRequest, person: Person) {
+  deleteReportComment({ card, id }: api.DeleteReportCommentRequest, person: Person) {
     return this.reports.withLock(card, async (tx) => {
       await tx.remove(pick(await visibleTo(tx, card, person), id, 'draft'));
     });
   }
 
   @Allow(members)
-  reopenReportComment({ card, id }: ReopenReportCommentRequest, person: Person) {
+  reopenReportComment({ card, id }: api.ReopenReportCommentRequest, person: Person) {
     return this.change(card, async (tx) => {
       const rows = await visibleTo(tx, card, person);
       const { anchor, text, reopens: first } = pick(rows, id, 'resolved');
@@ -85,7 +75,7 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
   }
 
   @Allow(members)
-  sendReportComments({ card, text, requestId }: SendReportCommentsRequest, person: Person) {
+  sendReportComments({ card, text, requestId }: api.SendReportCommentsRequest, person: Person) {
     const overall = text.trim();
     return this.reports.withLock(card, async (tx) => {
       const rows = (await visibleTo(tx, card, person)).filter(({ state }) => state === 'draft');
@@ -99,7 +89,7 @@ export class ReportCommentController implements Handlers<ReportCommentServiceDef
   }
 
   @Allow({ round: true })
-  replyToReportComment(request: ReplyToReportCommentRequest, caller: CallerOf<'round'>) {
+  replyToReportComment(request: api.ReplyToReportCommentRequest, caller: CallerOf<'round'>) {
     const reply = readText('The reply', request.reply).replace(/\s+/g, ' ');
     return this.reports.asAuthor(caller, async (tx, { agent }) => {
       const row = pick(await visibleTo(tx, caller.card, caller), request.id, 'sent');
@@ -149,7 +139,7 @@ async function presenter(tx: EntityManager, card: string) {
   });
   if (!latest) throw noReport(card);
   const passages = new Passages(latest.text);
-  return (row: ReportCommentEntity): ReportComment => ({
+  return (row: ReportCommentEntity): api.ReportComment => ({
     ...row,
     thread: row.reopens ?? row.id,
     reply: row.reply ?? undefined,

@@ -1,12 +1,5 @@
 import { MoreThan } from 'typeorm';
-import {
-  type AttachReportRequest,
-  type EditReportRequest,
-  type GetReportRequest,
-  type ListReportVersionsRequest,
-  ReportServiceDefinition,
-  type ReportVersion,
-} from '#contracts/review/v1/report';
+import * as api from '#contracts/review/v1/report';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -17,24 +10,24 @@ import { editReport } from './edit-report.js';
 import { ReportEntity } from './report.entity.js';
 import { noReport, ReportsService } from './reports.service.js';
 
-function versionOf({ number, agent, roundNumber, saveTime }: ReportEntity): ReportVersion {
+function versionOf({ number, agent, roundNumber, saveTime }: ReportEntity): api.ReportVersion {
   return { number, agent, roundNumber, saveTime };
 }
 
-@Serves(ReportServiceDefinition)
-export class ReportController implements Handlers<ReportServiceDefinition> {
+@Serves(api.ReportServiceDefinition)
+export class ReportController implements Handlers<api.ReportServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly reports: ReportsService,
   ) {}
 
   @Allow({ round: true })
-  attachReport({ html }: AttachReportRequest, caller: CallerOf<'round'>) {
+  attachReport({ html }: api.AttachReportRequest, caller: CallerOf<'round'>) {
     return this.save(caller, () => html);
   }
 
   @Allow({ round: true })
-  editReport({ edits }: EditReportRequest, caller: CallerOf<'round'>) {
+  editReport({ edits }: api.EditReportRequest, caller: CallerOf<'round'>) {
     return this.save(caller, (latest) => {
       if (!latest) throw noReport(caller.card);
       return editReport(latest.html, edits);
@@ -42,7 +35,7 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
   }
 
   @Allow(readers)
-  async getReport({ card, version }: GetReportRequest) {
+  async getReport({ card, version }: api.GetReportRequest) {
     const latest = await this.database.manager.countBy(ReportEntity, { card });
     if (latest === 0) throw noReport(card);
     const number = version ?? latest;
@@ -55,7 +48,7 @@ export class ReportController implements Handlers<ReportServiceDefinition> {
   }
 
   @Allow(readers)
-  async listReportVersions(request: ListReportVersionsRequest) {
+  async listReportVersions(request: api.ListReportVersionsRequest) {
     const page = readPage(request);
     const after = Number(/^\d{1,9}$/.exec(page.after ?? '')?.[0] ?? 0);
     const rows = await this.database.manager.find(ReportEntity, {

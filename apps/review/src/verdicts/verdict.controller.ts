@@ -1,11 +1,5 @@
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
-import {
-  type Evidence,
-  type GetEvidenceRequest,
-  type SubmitVerdictRequest,
-  type SubmitVerdictResponse,
-  VerdictServiceDefinition,
-} from '#contracts/review/v1/verdict';
+import * as api from '#contracts/review/v1/verdict';
 import { Database } from '#database';
 import { type CallerOf, Signer } from '#identity';
 import { Allow, type Handlers, Peers, readers, Serves } from '#service';
@@ -16,8 +10,8 @@ import { evidenceOf } from './evidence.js';
 import { SubmissionEntity } from './submission.entity.js';
 import { acceptVerdict } from './verdict-validation.js';
 
-@Serves(VerdictServiceDefinition)
-export class VerdictController implements Handlers<typeof VerdictServiceDefinition> {
+@Serves(api.VerdictServiceDefinition)
+export class VerdictController implements Handlers<typeof api.VerdictServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly peers: Peers,
@@ -26,9 +20,9 @@ export class VerdictController implements Handlers<typeof VerdictServiceDefiniti
 
   @Allow({ round: true })
   async submitVerdict(
-    request: SubmitVerdictRequest,
+    request: api.SubmitVerdictRequest,
     round: CallerOf<'round'>,
-  ): Promise<SubmitVerdictResponse> {
+  ): Promise<api.SubmitVerdictResponse> {
     const token = await this.signer.sign(round);
     const context = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
     const verdict = acceptVerdict(request, context);
@@ -38,7 +32,7 @@ export class VerdictController implements Handlers<typeof VerdictServiceDefiniti
   }
 
   @Allow(readers)
-  async getEvidence({ card }: GetEvidenceRequest): Promise<Evidence> {
+  async getEvidence({ card }: api.GetEvidenceRequest): Promise<api.Evidence> {
     const db = this.database.manager;
     // The record is read first, so every round that it shows as finished has its submission.
     const record = await readRecord(db, card);
