@@ -23,16 +23,10 @@ export function hasRole({ admin, roles }: Caller, project: string, least: Role) 
 
 export const isBelow = (role: string, other: string) => ROLES.indexOf(role) < ROLES.indexOf(other);
 
-/**
- * The caller is polled because a change of roles ends a project's stream, but not every page has a
- * stream.
- */
+/** A change of roles ends a project's stream, but not every page has one, so this polls. */
 const POLL_MS = 5000;
 
-/**
- * Returns who is signed in, with their current roles. When the roles change, every query is
- * refetched.
- */
+/** Returns who is signed in. When their roles change, every query is refetched. */
 export function useLiveCaller() {
   const query = useQuery(
     LoginService.method.getCaller,

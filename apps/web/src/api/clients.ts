@@ -41,10 +41,7 @@ export const projects = createClient(ProjectService, transport);
 export const work = createClient(WorkService, transport);
 export const workflows = createClient(WorkflowService, transport);
 
-/**
- * Builds an update mask of every field that the change has, including those that it sets to
- * undefined.
- */
+/** Builds an update mask of a change's fields, including those that it sets to undefined. */
 export function maskOf(schema: DescMessage, change: object) {
   const changed = schema.fields.filter(({ localName }) => localName in change);
   return { paths: changed.map(({ name }) => name) };

@@ -1,10 +1,7 @@
 // One gesture is one action. The first click of a double click often closes a dialog, opens a menu
 // or changes a button, and the second would then act on something that the person has not seen.
 
-/**
- * Browsers do not count every pair of taps as a double click, so an invisible cover catches the
- * second tap.
- */
+/** Browsers miss some double taps, so an invisible cover catches the second tap. */
 const COVER_MS = 400;
 const COVER_PX = 24;
 
@@ -40,10 +37,7 @@ export function guardGestures() {
   addEventListener('keydown', onKeyDown, true);
 }
 
-/**
- * If a click is being handled, this covers its position for a moment, so that a second click hits
- * nothing.
- */
+/** Covers the position of the current click for a moment, so that a second one hits nothing. */
 export function coverClick() {
   if (!lastClick || performance.now() - lastClick.timeStamp > COVER_MS) return;
   const cover = document.createElement('div');

@@ -38,8 +38,5 @@ export async function refresh(matches: (call: Call) => boolean = () => true) {
   await queryClient.invalidateQueries({ predicate });
 }
 
-/**
- * The polling period for what changes without an event from the board, such as a runner's reason
- * for waiting.
- */
+/** Queries poll this often for changes that have no event, such as a runner's reason to wait. */
 export const FALLBACK_POLL_MS = 15_000;

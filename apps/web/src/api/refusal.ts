@@ -15,10 +15,7 @@ export function isUnreachable(error: unknown) {
   return [Code.Unknown, Code.Unavailable, Code.DeadlineExceeded].includes(code);
 }
 
-/**
- * An error with one of these codes and no reason comes from a library that could not encode or
- * decode the call.
- */
+/** With no reason, these codes mean that a library could not encode or decode the call. */
 const MALFORMED = [Code.Internal, Code.InvalidArgument, Code.Unimplemented];
 
 export function sentenceOf(error: unknown) {

@@ -3,10 +3,7 @@ import { connectionBudget } from './connection-budget.js';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 5000;
-/**
- * A window that is over the connection budget opens its stream this long to catch up, and then
- * closes it for `REST_MS`.
- */
+/** A window over the connection budget streams for `TURN_MS`, and then pauses for `REST_MS`. */
 const TURN_MS = 400;
 const REST_MS = 4000;
 

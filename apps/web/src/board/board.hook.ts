@@ -11,10 +11,7 @@ import { usePages } from '../api/paging.hook.js';
 import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useProject } from '../projects/project.hook.js';
 
-/**
- * The board loads only a few screens of each column, so that its cost does not grow with the
- * columns' length.
- */
+/** The board loads only a few screens of each column, so that long columns cost no more. */
 const FIRST_CARDS = 25;
 const PAGE_SIZE = 100;
 

@@ -50,10 +50,7 @@ const AUTO_SCROLL = { threshold: { x: 0.06, y: 0.12 } };
 
 interface Props {
   onDrop: (card: Card, target: DropTarget) => Promise<void>;
-  /**
-   * Says why a card cannot be dropped outside this area. It is set if other areas look like drop
-   * targets.
-   */
+  /** Why a card cannot be dropped outside this area, if other areas look like drop targets. */
   confined?: string;
   children: ReactNode;
 }
@@ -142,10 +139,7 @@ interface Gate {
   sentence?: string;
 }
 
-/**
- * Asks the board how it would answer a move of this card to each column. Gates are undefined until
- * it has answered.
- */
+/** Asks the board which columns this card may move to. Gates are undefined until it answers. */
 function useGates(card: string | undefined) {
   const { data } = useQuery(CardService.method.getDestinations, card ? { card } : skipToken, {
     gcTime: 0,

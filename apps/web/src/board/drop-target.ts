@@ -13,10 +13,7 @@ type TargetArea = DropTarget & { id: string | number; rect: ClientRect };
 
 const middleOf = ({ left, width }: ClientRect) => left + width / 2;
 
-/**
- * Returns the columns from left to right, each with its cards from the top, without the dragged
- * card.
- */
+/** Returns the columns left to right, with their cards top down, except the dragged card. */
 function columnsOf({ droppableContainers, droppableRects }: Droppables, dragged: unknown) {
   const areas = droppableContainers.flatMap(({ id, data }): TargetArea[] => {
     const rect = droppableRects.get(id);
@@ -33,10 +30,7 @@ function columnsOf({ droppableContainers, droppableRects }: Droppables, dragged:
     }));
 }
 
-/**
- * A column reaches this far beyond its edges: a little over half the gap, so that a drop in the gap
- * still lands.
- */
+/** A column reaches a little over half the gap beside it, so that a drop in the gap lands. */
 const REACH = 5;
 
 export const findDropTarget: CollisionDetection = (droppables) => {
@@ -57,10 +51,7 @@ const STEPS: Record<string, { across: number; down: number }> = {
   ArrowDown: { across: 0, down: 1 },
 };
 
-/**
- * An arrow key moves the dragged card to the next drop target: the top of a neighbouring column, or
- * past a card.
- */
+/** An arrow key moves the dragged card to the top of the next column, or past one card. */
 export const stepByKey: KeyboardCoordinateGetter = (event, { active, context }) => {
   const { over, collisionRect, droppableContainers, droppableRects } = context;
   const step = STEPS[event.code];

@@ -52,10 +52,7 @@ export function Face({ card, handle }: { card: Card; handle?: ReactNode }) {
   );
 }
 
-/**
- * The body is memoised. Otherwise every refetch of the board, and every step of a drag, would
- * render all cards again.
- */
+/** Without `memo`, every refetch and every step of a drag would render all cards again. */
 const Body = memo(
   function Body({ card }: { card: Card }) {
     const round = card.round && isAtWork(card.round) ? card.round : undefined;

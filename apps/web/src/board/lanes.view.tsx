@@ -20,10 +20,7 @@ interface Lane {
 const OWN_LANE =
   "A card stays in its epic's lane. To give it another epic, open it and change its parent.";
 
-/**
- * Shows the board in swimlanes, under one row of column heads. A card can be dragged only within
- * its lane.
- */
+/** Shows the board in swimlanes. A card can be dragged only within its own lane. */
 export function Lanes({ lanes, board, filter, moving, onAdd }: ColumnsProps & { lanes: Lane[] }) {
   const { layouts, crowded } = useFolding(board, moving.moves);
   return (

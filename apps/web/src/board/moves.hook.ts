@@ -69,10 +69,7 @@ export function useMoves(): Moving {
   return { moves, move: send };
 }
 
-/**
- * Returns the moves that the project's stream has reported and that the loaded board does not show
- * yet.
- */
+/** Returns the moves that the project's stream has reported and the loaded board still lacks. */
 export function useStreamedMoves({ columns }: Board): Move[] {
   const places = useStreamedPlaces();
   return columns

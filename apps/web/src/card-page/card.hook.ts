@@ -10,10 +10,7 @@ export function useCard() {
   return card;
 }
 
-/**
- * Returns the URL's search parameters, which both panes share, and a function that changes some and
- * keeps the rest.
- */
+/** Returns the URL parameters that both panes share, and a function to change some of them. */
 export function useCardSearch() {
   const search = useSearch({ from: '/shell/projects/$project/cards/$card' });
   const navigate = useNavigate();

@@ -1,10 +1,10 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Button, Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { type SavedWork, SavedWorkService } from '#browser-contracts/release/v1/saved_work';
 import { work } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
-import { Subsection } from '../design/layout.view.js';
+import { RowText, Subsection } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import rows from '../design/rows.module.css';
 import { TimeAgo } from '../design/time.view.js';
@@ -40,15 +40,10 @@ export function SavedWorkList() {
       <ul className={rows.rows}>
         {data?.savedWork.map((saved) => (
           <li key={saved.ref}>
-            <Box flex="1 1 160px" py={2} miw={0}>
-              <Text inherit fw={500} truncate>
-                <bdi>{saved.subject}</bdi>
-              </Text>
-              <Text size="xs" c="dimmed">
-                <code title={saved.ref}>{saved.commit.slice(0, 8)}</code>,{' '}
-                <TimeAgo time={saved.commitTime} />
-              </Text>
-            </Box>
+            <RowText name={<bdi>{saved.subject}</bdi>} truncate miw={0}>
+              <code title={saved.ref}>{saved.commit.slice(0, 8)}</code>,{' '}
+              <TimeAgo time={saved.commitTime} />
+            </RowText>
             <Text inherit c="dimmed">
               {countOf(saved.files, 'file')}, +{saved.additions} −{saved.deletions}
             </Text>

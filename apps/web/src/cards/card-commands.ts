@@ -34,10 +34,7 @@ interface Question {
 const ask = ({ title, button }: Question, message: string) =>
   choose({ title, message, answers: { confirm: button } });
 
-/**
- * If the server refuses because something is still open, this asks the person, and sends the
- * command again as confirmed.
- */
+/** If the server says that something is still open, this asks the person and sends again. */
 export async function confirming<Result>(
   question: Question,
   send: (confirmed: boolean) => Promise<Result>,

@@ -102,10 +102,7 @@ export function CardsField(props: Field<string[]> & { except?: string; single?: 
   const typed = search.trim().toUpperCase();
   const isKey = new RegExp(`^${project.key}-\\d+$`).test(typed);
 
-  /**
-   * Enter adds the card that is typed. It never submits the form, which would then be sent without
-   * that card.
-   */
+  /** Enter adds the typed card. It never submits the form, which would go without that card. */
   async function onKeyDown(event: KeyboardEvent) {
     if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
     if (!typed && (event.ctrlKey || event.metaKey)) return;

@@ -92,10 +92,7 @@ const PARKING_REASONS: Partial<Record<string, [icon: typeof IconCoin, words: str
   usage_limit: [IconHourglass, 'Parked: usage limit'],
 };
 
-/**
- * The mark is highlighted only if the card needs a person, not if its wait ends by itself or
- * somebody parked it on purpose.
- */
+/** The mark is highlighted only if the card needs a person, which not every parked card does. */
 export function ParkingMark({ card: { parking, needs } }: { card: Card }) {
   if (!parking) return null;
   const [icon, words] = PARKING_REASONS[parking.reason] ?? [IconPlayerPause, 'Parked'];

@@ -25,10 +25,7 @@ import { Sentence } from '../design/sentence.view.js';
 import { TimeAgo } from '../design/time.view.js';
 import classes from './conversation.module.css';
 
-/**
- * A kind with a verb is a message that somebody wrote, in Markdown. The other kinds are routine
- * entries of one sentence.
- */
+/** A kind with a verb is a message, in Markdown. The others are routine one-line entries. */
 const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
   comment: { Glyph: IconMessage, verb: 'commented' },
   note: { Glyph: IconNote, verb: 'left a note' },
@@ -44,10 +41,7 @@ const KINDS: Record<string, { Glyph: Icon; verb?: string }> = {
 };
 
 const STEP = 100;
-/**
- * A long run of routine entries is folded, except for its last few, which show where the card got
- * to.
- */
+/** A long run of routine entries is folded but for the last few, which show the latest state. */
 const KEPT_OF_A_RUN = 4;
 const FEWEST_FOLDED = 3;
 

@@ -13,10 +13,7 @@ import classes from './demo.module.css';
 import { sizeOf, useDemoFile } from './demos.hook.js';
 import { StateMark } from './state-mark.view.js';
 
-/**
- * Shows the demo of one commit. An earlier demo starts folded, and downloads no file until it is
- * opened.
- */
+/** Shows one commit's demo. An earlier one is folded, and downloads nothing until it opens. */
 export function DemoView({ demo, latest = false }: { demo: Demo; latest?: boolean }) {
   const [open, setOpen] = useState(latest);
   const commit = shortCommit(demo.commit);

@@ -62,10 +62,7 @@ export function useTabDraft<Value>(name: string) {
   return [value, set] as const;
 }
 
-/**
- * Returns this browser's drafts whose names have this ending. Commands use it, because they cannot
- * call hooks.
- */
+/** Returns the drafts whose names have this ending, for commands, which cannot call hooks. */
 export function readDrafts<Value>(ending: string): Value[] {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(PREFIX) && key.endsWith(ending))

@@ -16,10 +16,7 @@ export function submitProps(submit: () => unknown) {
   };
 }
 
-/**
- * A shell command needs a text area, because a one-line input would join its lines into a different
- * command.
- */
+/** This is a text area, because a one-line input would join a command's lines. */
 export function CommandInput(props: TextareaProps) {
   return (
     <Textarea

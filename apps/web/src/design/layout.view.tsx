@@ -1,4 +1,13 @@
-import { Box, Group, Stack, Text, Title } from '@mantine/core';
+import {
+  Box,
+  type BoxProps,
+  Center,
+  Group,
+  Stack,
+  type StackProps,
+  Text,
+  Title,
+} from '@mantine/core';
 import { Outlet } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import design from './design.module.css';
@@ -80,5 +89,33 @@ export function Subsection({ title, gap, children }: Omit<Props, 'action'> & { g
       </Title>
       {children}
     </Stack>
+  );
+}
+
+type RowTextProps = BoxProps & { name: ReactNode; truncate?: boolean; children: ReactNode };
+
+/** Shows the name of a list's row, with the children as small print beneath it. */
+export function RowText({ name, truncate, children, ...box }: RowTextProps) {
+  return (
+    <Box flex="1 1 160px" py={2} {...box}>
+      <Text inherit fw={500} truncate={truncate}>
+        {name}
+      </Text>
+      <Text size="xs" c="dimmed">
+        {children}
+      </Text>
+    </Box>
+  );
+}
+
+/** A page for somebody who may not be signed in, and so has no shell around it. */
+export function PublicPage(props: StackProps) {
+  return (
+    <Center component="main" mih="100dvh" pb="12vh" bg="var(--well)">
+      <Stack align="center" p="md" {...props}>
+        <img src="/favicon.svg" alt="" width={44} height={44} />
+        {props.children}
+      </Stack>
+    </Center>
   );
 }

@@ -20,10 +20,7 @@ const FIELDS = 'input, textarea, select';
 const hoveredList = createStore<Element | null>(null);
 let idleTimer: number | undefined;
 
-/**
- * Lets the rows close up and take their true order now. Call it for a change that the person made
- * and is waiting to see.
- */
+/** Lets the rows close up and reorder now, after a change that the person is waiting to see. */
 export const settleRows = () => hoveredList.set(null);
 
 addEventListener('mousemove', ({ target }) => {

@@ -1,9 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
-/**
- * Holds a value that components can subscribe to, and that other code can read and set
- * synchronously.
- */
+/** Holds a value that components subscribe to, and that other code can read and set at once. */
 export function createStore<Value>(value: Value) {
   const listeners = new Set<() => void>();
   const get = () => value;

@@ -15,10 +15,7 @@ export interface Comparison extends Pick<Diff, 'baseCommit' | 'headCommit' | 'fi
   since?: string;
 }
 
-/**
- * Returns the side of the diff that a location is on, if any. A line number is valid only in the
- * commit that it was given for.
- */
+/** Returns a location's side of the diff, if any. A line number holds only in its own commit. */
 function sideIn(
   { baseCommit, headCommit, since }: Comparison,
   { commit, side = 'new' }: Partial<LineLocation>,
@@ -28,10 +25,7 @@ function sideIn(
   return commit === baseCommit ? 'old' : undefined;
 }
 
-/**
- * Collects the findings on this work, the comments on either of the compared commits, and all the
- * reader's drafts.
- */
+/** Collects the current findings, the comments on both compared commits, and all own drafts. */
 export function useAnnotations({ card, judgedCommit, state }: PullRequest, diff: Comparison) {
   const { evidence, error } = useEvidence();
   const { comments } = useLineComments();

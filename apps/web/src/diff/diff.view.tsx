@@ -88,10 +88,7 @@ export function DiffView({ changes, annotations, layout, commenting }: Props) {
     change({ file: path }, { replace: true });
   }
 
-  /**
-   * Handles the End key. The browser would stop short of the end, which moves as wrapped lines are
-   * measured.
-   */
+  /** The browser's End key would stop short, because the end moves as lines are measured. */
   function onKey(event: KeyboardEvent) {
     if (event.key !== 'End' || event.target !== event.currentTarget) return;
     event.preventDefault();

@@ -55,10 +55,7 @@ export function useLanguage(path: string) {
   }).data;
 }
 
-/**
- * A block with more characters than this is generated or minified, and colouring it would stall the
- * page.
- */
+/** A longer block, in characters, is generated or minified, and would stall the page. */
 const LONGEST_BLOCK = 20_000;
 
 // The diff library expects a list of nodes, and refractor gives their root.

@@ -64,19 +64,13 @@ function drawToken(token: TokenNode, index: number): ReactNode {
   );
 }
 
-/**
- * Matches control characters other than tabs and line ends, and characters that change the
- * direction of text.
- */
+/** Matches control characters except tabs and line ends, and those that reorder text. */
 const HIDDEN = /((?![\t\r\n])[\p{Cc}\p{Bidi_Control}])/u;
 
 const nameOf = (character: string) =>
   `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 
-/**
- * Shows hidden characters by their code points, because they can make code read differently from
- * how it runs.
- */
+/** Shows hidden characters as code points, because they can disguise what the code does. */
 function EscapedText({ text }: { text: string }) {
   return text.split(HIDDEN).map((part, index) =>
     index % 2 === 0 ? (

@@ -1,9 +1,6 @@
 import { type ChangeData, parseDiff } from 'react-diff-view';
 
-/**
- * Lines are coloured a block at a time as they come into view, so colouring a block must take only
- * a frame or two.
- */
+/** Lines are coloured a block at a time, and a block must take only a frame or two. */
 const BLOCK_LINES = 60;
 
 export type Side = 'old' | 'new';

@@ -13,10 +13,7 @@ import { PullRequestProblems, usePullRequests } from './pull-requests.js';
 import { ReceiptView } from './receipt.view.js';
 import { JudgementView, VerdictView } from './verdict.view.js';
 
-/**
- * One check's log is open at a time: the one that the URL names, or else the latest check's if it
- * has not passed.
- */
+/** One log is open at a time: the one in the URL, or else the latest check's until it passes. */
 export function EvidencePage() {
   const { project } = useProject();
   const { key, receipts } = useCard();

@@ -8,10 +8,7 @@ import {
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 
-/**
- * Checks in progress are polled, because the board's stream reports a check's result but not always
- * its start.
- */
+/** Checks are polled, because the board's stream reports their end but not always their start. */
 const CHECK_POLL_MS = 2000;
 
 export const isUnderWay = ({ state }: Check) => state === 'queued' || state === 'running';

@@ -12,6 +12,7 @@ import type { Runner } from '#browser-contracts/fleet/v1/fleet';
 import { useCaller } from '../api/caller.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
+import { RowText } from '../design/layout.view.js';
 import { Mark } from '../design/mark.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Duration, TimeAgo } from '../design/time.view.js';
@@ -29,16 +30,11 @@ export function RunnerRow({ runner, work }: Props) {
   const unusable = offer?.programs.filter(({ problem }) => problem) ?? [];
   return (
     <>
-      <Box flex="1 1 180px" miw={0} py={4}>
-        <Text inherit fw={500} truncate>
-          <bdi>{name}</bdi>
-        </Text>
-        <Text size="xs" c="dimmed">
-          {[offer?.version, allowedProjects.join(', ') || 'Every project']
-            .filter(Boolean)
-            .join(' · ')}
-        </Text>
-      </Box>
+      <RowText name={<bdi>{name}</bdi>} truncate flex="1 1 180px" miw={0} py={4}>
+        {[offer?.version, allowedProjects.join(', ') || 'Every project']
+          .filter(Boolean)
+          .join(' · ')}
+      </RowText>
       <Box w={130}>
         <Health runner={runner} work={work} />
         <Text size="xs" c="dimmed">

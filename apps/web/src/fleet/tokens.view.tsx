@@ -1,10 +1,10 @@
-import { Box, Button, Stack, Text } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { IconTag } from '@tabler/icons-react';
 import { FleetService } from '#browser-contracts/fleet/v1/fleet';
 import { useAllPages } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
-import { Heading } from '../design/layout.view.js';
+import { Heading, RowText } from '../design/layout.view.js';
 import { Mark } from '../design/mark.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { dateAndTime } from '../design/words.js';
@@ -30,15 +30,14 @@ export function Tokens() {
       <SteadyList aria-label="Enrolment tokens" items={tokens} keyOf={byId} nameOf={({ id }) => id}>
         {(token) => (
           <>
-            <Box flex="1 1 260px" py={4}>
-              <Text inherit fw={500}>
-                {token.reusable ? `Reusable, ${token.uses} enrolled so far` : 'Single-use'}
-              </Text>
-              <Text size="xs" c="dimmed">
-                {token.id} · {token.projects.join(', ') || 'Every project'} · Until{' '}
-                {dateAndTime(token.expireTime)}
-              </Text>
-            </Box>
+            <RowText
+              name={token.reusable ? `Reusable, ${token.uses} enrolled so far` : 'Single-use'}
+              flex="1 1 260px"
+              py={4}
+            >
+              {token.id} · {token.projects.join(', ') || 'Every project'} · Until{' '}
+              {dateAndTime(token.expireTime)}
+            </RowText>
             {token.tags.map((tag) => (
               <Mark key={tag} icon={IconTag}>
                 {tag}

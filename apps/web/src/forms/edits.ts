@@ -1,7 +1,4 @@
-/**
- * The fields of a form that a person has changed. `base` is the value that they saw before they
- * changed it.
- */
+/** The fields that a person has changed. `base` is the value that they saw beforehand. */
 export type Edits<Values> = {
   [Field in keyof Values]?: { mine: Values[Field]; base: Values[Field] };
 };
@@ -15,10 +12,7 @@ export function mineIn<Values>(edits: Edits<Values>) {
   return Object.fromEntries(entries) as Partial<Values>;
 }
 
-/**
- * Adds a change to the edits. A field that is set back to its saved value no longer counts as
- * edited.
- */
+/** Adds a change. A field that is set back to its saved value no longer counts as edited. */
 export function editsAfter<Values>(edits: Edits<Values>, change: Partial<Values>, saved: Values) {
   const next = { ...edits };
   for (const field of fieldsOf(change)) {
@@ -29,10 +23,7 @@ export function editsAfter<Values>(edits: Edits<Values>, change: Partial<Values>
   return Object.fromEntries(differing.map((field) => [field, next[field]])) as Edits<Values>;
 }
 
-/**
- * Keeps the edits that were typed while a save was in flight, and rebases them so that they do not
- * collide with that save.
- */
+/** Keeps what was typed while a save was in flight, rebased so as not to collide with it. */
 export function editsAfterSaving<Values>(edits: Edits<Values>, sent: Edits<Values>, saved: Values) {
   const next: Edits<Values> = {};
   for (const field of fieldsOf(edits)) {

@@ -22,10 +22,7 @@ export interface FormOptions<Stored, Values> {
   labels: Record<keyof Values, string>;
   /** The stored settings, as the page last read them. */
   stored: Stored;
-  /**
-   * Maps the stored settings to the fields' values. A number becomes text, so that it stays as it
-   * is typed.
-   */
+  /** Maps the settings to the fields' values. A number becomes text, so that it stays as typed. */
   valuesOf: (stored: Stored) => Values;
   read: () => Promise<Stored>;
   /**
@@ -43,10 +40,7 @@ export type SettingsForm<Values extends object> = ReturnType<
   typeof useSettingsForm<unknown, Values>
 >;
 
-/**
- * Optimistic locking: a save is retried if its version is stale. That happens only if somebody
- * saved between the read and the write.
- */
+/** Optimistic locking: a save is retried if somebody saved between its read and its write. */
 const MOST_TRIES = 3;
 
 /**
@@ -118,10 +112,7 @@ export function useSettingsForm<Stored, Values extends object>(
     values,
     change,
     wrong: wrong.map((field) => labels[field]),
-    /**
-     * Nothing can be saved until the person has corrected each wrong field and settled each
-     * collision.
-     */
+    /** Nothing can be saved while a field is wrong or a collision is unsettled. */
     blocked: wrong.length + collisions.length > 0,
     unsaved: unsaved.map((field) => labels[field]),
     collisions: collisions.map((field) => ({ label: labels[field], theirs: saved[field] })),
@@ -162,10 +153,7 @@ export function useSettingsForm<Stored, Values extends object>(
   };
 }
 
-/**
- * Fields that serve both a settings form and a form for something new take this from the settings
- * form.
- */
+/** A settings form passes this to fields that it shares with a form for something new. */
 export type FieldDecorator<Field extends string> = (
   field: Field,
 ) => Omit<ReturnType<SettingsForm<Record<Field, unknown>>['decorate']>, 'label'>;

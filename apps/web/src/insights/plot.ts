@@ -23,10 +23,7 @@ export function valueText({ format, unknown }: Plot, values: (number | undefined
   return unknown?.[at] ? 'unknown' : 'none';
 }
 
-/**
- * The server sends dates in the viewer's time zone already, so they are formatted in UTC to avoid a
- * second shift.
- */
+/** Dates arrive in the viewer's time zone already. Formatting in UTC avoids a second shift. */
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 export const dayName = (date: string) => DAY.format(new Date(date));
@@ -40,10 +37,7 @@ const UNITS = [
   { name: 'min', seconds: 60 },
 ];
 
-/**
- * Returns the largest unit that fits. Days are not a unit, because they would be mistaken for
- * working days.
- */
+/** Returns the largest unit that fits. There are no days, which would be read as working days. */
 export const unitOf = (seconds: number) => UNITS.find((unit) => seconds >= unit.seconds) ?? SECOND;
 
 export function formatDuration(seconds: number): string {

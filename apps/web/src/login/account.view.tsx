@@ -8,10 +8,7 @@ import { leaveToLinkAccount } from './sign-on.js';
 
 export const useAccount = () => useQuery(AccountService.method.getAccount).data;
 
-/**
- * With single sign-on, this says whether the caller has linked an account at the provider, and
- * offers to link one.
- */
+/** Says whether the caller has linked a single sign-on account, and offers to link one. */
 export function AccountNotice() {
   const account = useAccount();
   const link = useCommand(leaveToLinkAccount, 'The account was not linked');

@@ -1,5 +1,5 @@
 import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
-import { Box, Button, Text } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { useState } from 'react';
 import { type ListedLogin, LoginService } from '#browser-contracts/gateway/v1/login';
 import { logins } from '../api/clients.js';
@@ -7,6 +7,7 @@ import { useAllPages } from '../api/paging.hook.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
 import { LoadingOrError } from '../design/empty-state.view.js';
+import { RowText } from '../design/layout.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { TimeAgo } from '../design/time.view.js';
 import { dateAndTime } from '../design/words.js';
@@ -33,14 +34,9 @@ export function Logins({ person }: { person?: string }) {
     <SteadyList aria-label="Logins" items={listed} keyOf={byId} nameOf={({ device }) => device}>
       {(login) => (
         <>
-          <Box flex="1 1 160px" py={2}>
-            <Text inherit fw={500}>
-              <bdi>{login.device}</bdi>
-            </Text>
-            <Text size="xs" c="dimmed">
-              Signed in <TimeAgo time={login.createTime} /> · <LastUse of={login} />
-            </Text>
-          </Box>
+          <RowText name={<bdi>{login.device}</bdi>}>
+            Signed in <TimeAgo time={login.createTime} /> · <LastUse of={login} />
+          </RowText>
           {login.current ? (
             <Text inherit c="dimmed">
               This browser

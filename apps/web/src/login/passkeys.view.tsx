@@ -1,11 +1,11 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Button, Stack, Text } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { IconFingerprint } from '@tabler/icons-react';
 import { type Passkey, PasskeyService } from '#browser-contracts/gateway/v1/passkey';
 import { logins } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
-import { Heading } from '../design/layout.view.js';
+import { Heading, RowText } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { byId, SteadyList } from '../design/steady-list.view.js';
 import { TimeAgo } from '../design/time.view.js';
@@ -70,14 +70,9 @@ export function Passkeys({ person }: { person?: string }) {
       >
         {(passkey) => (
           <>
-            <Box flex="1 1 160px" py={2}>
-              <Text inherit fw={500}>
-                <bdi>{passkey.name}</bdi>
-              </Text>
-              <Text size="xs" c="dimmed">
-                Added <TimeAgo time={passkey.createTime} /> · <LastUse of={passkey} />
-              </Text>
-            </Box>
+            <RowText name={<bdi>{passkey.name}</bdi>}>
+              Added <TimeAgo time={passkey.createTime} /> · <LastUse of={passkey} />
+            </RowText>
             <Button variant="default" onClick={() => remove.mutate(passkey)}>
               Remove
             </Button>

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Anchor, Center, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconLinkOff, IconLogout } from '@tabler/icons-react';
 import {
@@ -14,16 +14,14 @@ import { logins } from '../api/clients.js';
 import { login } from '../api/login.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
 import design from '../design/design.module.css';
+import { PublicPage } from '../design/layout.view.js';
 import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { usePasskeySupport } from './passkeys.js';
 import { PasskeyButton, SignOnButton } from './sign-in-buttons.view.js';
 import { keepIntent, keptIntent } from './sign-on.js';
 
-/**
- * Signs in with a link's code. The URL is replaced on success and on failure, so that the code
- * stays out of the browser's history.
- */
+/** The URL is replaced even on failure, so that the code stays out of the browser's history. */
 export async function redeemLinkCode({ hash: code, searchStr }: ParsedLocation) {
   if (!code) return;
   try {
@@ -43,34 +41,30 @@ export function SignInPage() {
   const { data: signOn, error } = useQuery(SignOnService.method.getSignOn);
   useDocumentTitle('Sign in · Yardmaster');
   return (
-    <Center component="main" mih="100dvh" pb="12vh" bg="var(--well)">
-      <Stack align="center" maw={460} p="md">
-        <img src="/favicon.svg" alt="" width={44} height={44} />
-        <Title order={1}>Sign in to Yardmaster</Title>
-        {state.refusal && (
-          <Notice icon={IconLinkOff} tone="bad">
-            <Sentence text={state.refusal} />
-          </Notice>
-        )}
-        {login.wasLost() && (
-          <Notice icon={IconLogout}>Your login has expired, or somebody has ended it.</Notice>
-        )}
-        <RefusalNotice error={error} />
-        {pathname === '/sign-in' && keptIntent().linkCode && (
-          <Text c="dimmed" ta="center">
-            The account that you sign in with is linked to the person whose recovery link you
-            opened.
-          </Text>
-        )}
-        {signOn?.provider && <SignOnButton provider={signOn.provider} />}
-        {signOn?.provider === '' && <SignInOptions />}
-        {login.token() && (
-          <Anchor component={Link} to="/" size="sm">
-            This browser is still signed in. Go to the board
-          </Anchor>
-        )}
-      </Stack>
-    </Center>
+    <PublicPage maw={460}>
+      <Title order={1}>Sign in to Yardmaster</Title>
+      {state.refusal && (
+        <Notice icon={IconLinkOff} tone="bad">
+          <Sentence text={state.refusal} />
+        </Notice>
+      )}
+      {login.wasLost() && (
+        <Notice icon={IconLogout}>Your login has expired, or somebody has ended it.</Notice>
+      )}
+      <RefusalNotice error={error} />
+      {pathname === '/sign-in' && keptIntent().linkCode && (
+        <Text c="dimmed" ta="center">
+          The account that you sign in with is linked to the person whose recovery link you opened.
+        </Text>
+      )}
+      {signOn?.provider && <SignOnButton provider={signOn.provider} />}
+      {signOn?.provider === '' && <SignInOptions />}
+      {login.token() && (
+        <Anchor component={Link} to="/" size="sm">
+          This browser is still signed in. Go to the board
+        </Anchor>
+      )}
+    </PublicPage>
   );
 }
 

@@ -23,10 +23,7 @@ export interface Intent {
 const signOn = createClient(SignOnService, transport);
 const account = createClient(AccountService, transport);
 
-/**
- * The provider's query string is kept unparsed, because the router would turn a code that looks
- * like a number into one.
- */
+/** This is kept unparsed, because the router would turn a numeric code into a number. */
 const callback = location.search;
 
 export const keepIntent = (intent: Intent) =>
@@ -68,10 +65,7 @@ async function finish(): Promise<string> {
   return destination;
 }
 
-/**
- * The sign-on is finished only once, however often the route is loaded, because the provider's code
- * works only once.
- */
+/** The provider's code works only once, so a second load of the route reuses this promise. */
 let finished: Promise<string> | undefined;
 
 export async function returnFromProvider() {

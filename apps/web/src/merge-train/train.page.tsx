@@ -25,10 +25,7 @@ import { ForgeLink } from '../forge/forge-link.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { Transcript } from '../transcript/transcript.view.js';
 
-/**
- * The train is polled, because the board's stream does not report it. A poll sends nothing to the
- * forge.
- */
+/** The train is polled, because no stream reports it. A poll sends nothing to the forge. */
 const POLL_MS = 2000;
 
 const REASONS: Record<string, MarkStyle & { children: string }> = {

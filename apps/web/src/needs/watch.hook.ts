@@ -12,10 +12,7 @@ import { notifyOf } from './notifications.js';
 const NAME = 'yardmaster.needs';
 const RETRY_MS = 2000;
 
-/**
- * Tabs elect the one that holds the stream with a Web Lock. A page on plain HTTP has no such locks,
- * so it polls.
- */
+/** Tabs elect the stream's holder with a Web Lock. Plain HTTP has no such locks, so it polls. */
 export const NEEDS_POLL = !isSecureContext && 10_000;
 
 const needs = createClient(NeedService, transport);

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Anchor, Button, Center, Stack, Text, TextInput, Title } from '@mantine/core';
+import { Anchor, Button, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { Link, useLocation, useNavigate } from '@tanstack/react-router';
 import { useState, useSyncExternalStore } from 'react';
@@ -10,6 +10,7 @@ import { login } from '../api/login.js';
 import { useCommand } from '../design/command.hook.js';
 import { LoadingOrError } from '../design/empty-state.view.js';
 import { submitProps } from '../design/form.view.js';
+import { PublicPage } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { addPasskey, usePasskeySupport } from '../login/passkeys.js';
 import { PasskeyButton, SignOnButton } from '../login/sign-in-buttons.view.js';
@@ -23,23 +24,20 @@ export function InvitePage() {
   const [joined, setJoined] = useState<string>();
   useDocumentTitle('Invitation · Yardmaster');
   return (
-    <Center component="main" mih="100dvh" pb="12vh" bg="var(--well)">
-      <Stack align="center" w={400} p="md">
-        <img src="/favicon.svg" alt="" width={44} height={44} />
-        {joined ? (
-          <PasskeyOffer project={joined} />
-        ) : (
-          // If the login turns out to have expired, the key changes, and the visitor starts again
-          // signed out.
-          <Preview
-            key={`${token} ${code}`}
-            code={code}
-            signedIn={token !== null}
-            onJoined={setJoined}
-          />
-        )}
-      </Stack>
-    </Center>
+    <PublicPage w={400}>
+      {joined ? (
+        <PasskeyOffer project={joined} />
+      ) : (
+        // If the login turns out to have expired, the key changes, and the visitor starts again
+        // signed out.
+        <Preview
+          key={`${token} ${code}`}
+          code={code}
+          signedIn={token !== null}
+          onJoined={setJoined}
+        />
+      )}
+    </PublicPage>
   );
 }
 

@@ -71,10 +71,7 @@ interface Props {
   consequence: string;
 }
 
-/**
- * Lists a person's API keys in the dialog of a change that reduces their rights, and offers to take
- * each key over.
- */
+/** Before a person loses rights, this lists their API keys and offers to take each over. */
 export function KeysOf({ person, project, consequence }: Props) {
   const { keys: present = [], error } = useKeys({ project, creator: person });
   // A key that is taken over keeps its row, which shows the new token, so that no other row slides

@@ -38,10 +38,7 @@ const FirstSteps = lazy(() => import('./first-steps.view.js'));
 
 export const firstStepsKey = (project: string) => `yardmaster.first-steps-over.${project}`;
 
-/**
- * Shows the first steps above an owner's board. Once they are over, their script and their queries
- * are never loaded.
- */
+/** Loads the first steps above an owner's board. Once they are over, nothing is loaded. */
 function FirstStepsLoader() {
   const { project, is } = useProject();
   const onBoard = useMatchRoute()({ to: '/projects/$project' });

@@ -7,10 +7,7 @@ import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { ProjectContext } from './project.hook.js';
 
-/**
- * Runners are polled, because no stream reports them, and somebody who is setting one up is waiting
- * to see it.
- */
+/** Runners are polled often, because somebody who is setting one up is waiting to see it. */
 const POLL_MS = 5000;
 
 const NO_RUNNER =
@@ -34,10 +31,7 @@ export function useReadiness(project?: string) {
   return {
     runnerProblem: ready.length === 0 ? (offers[0]?.unavailable ?? NO_RUNNER) : undefined,
     programs: programs.map(({ name }) => name),
-    /**
-     * Says what a program lacks and how to fix that, or returns undefined if some runner can run
-     * it.
-     */
+    /** Says what a program lacks and how to fix that, unless some runner can run it. */
     problemWith(program: string) {
       const offered = programs.filter(({ name }) => name === program);
       const installed = offered.filter(({ problem }) => !problem);

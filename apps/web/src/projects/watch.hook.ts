@@ -51,10 +51,7 @@ class Refresher {
   }
 }
 
-/**
- * All card queries are refetched, because any card can change a list, or another card's family or
- * place in the queue.
- */
+/** Any card can change a list, or another card's family or queue place, so all those match. */
 const concerning = (cards: Set<string>) => (call: Call) =>
   call.serviceName === CardService.typeName ||
   (typeof call.input === 'object' && cards.has(call.input.card as string));

@@ -16,10 +16,7 @@ import { useProject } from '../projects/project.hook.js';
 import { releases } from './release-client.js';
 import { isInFlight, ReleaseCards, ReleaseView } from './release.view.js';
 
-/**
- * Releases are polled, because the project's stream reports only cards, and a smoke check changes
- * no card.
- */
+/** Releases are polled, because a smoke check changes no card, and so no stream reports it. */
 const REFRESH_MS = 3000;
 
 export function ReleasesPage() {

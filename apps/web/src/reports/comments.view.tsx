@@ -112,10 +112,7 @@ interface Note {
   key: string;
   /** The range is unset if the note's passage is gone. Such a note is shown at the top. */
   range?: Range;
-  /**
-   * If there is no room for a margin, a floating note is shown under its passage, not after the
-   * report.
-   */
+  /** With no room for a margin, a floating note goes under its passage, not after the report. */
   floats?: boolean;
   content: ReactNode;
 }

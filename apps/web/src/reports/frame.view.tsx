@@ -33,10 +33,7 @@ export function ReportFrame({
   );
 }
 
-/**
- * Makes the frame as tall as its content. The page then scrolls and the frame does not, so comments
- * stay beside their passages.
- */
+/** The frame grows to its content and never scrolls, so comments stay beside their passages. */
 function fitHeight(frame: HTMLIFrameElement, root: HTMLElement) {
   let settled: number | undefined;
   const fit = () => {

@@ -1,9 +1,6 @@
 import { type Anchor, Passages } from '#anchors';
 
-/**
- * Treats the document in the report's frame as text, in which passages are selected, found and
- * highlighted.
- */
+/** Treats the report's document as text, in which passages are selected, found and marked. */
 export class ReportDocument {
   private readonly pieces: { node: Text; start: number }[] = [];
   private readonly passages: Passages;
@@ -44,10 +41,7 @@ export class ReportDocument {
     return this.found.get(anchor);
   }
 
-  /**
-   * CSS highlights are used because they do not change the document, and can overlap and cross
-   * elements.
-   */
+  /** CSS highlights leave the document unchanged, and can overlap and cross elements. */
   mark(name: 'open' | 'resolved' | 'active', anchors: Anchor[]) {
     const ranges = anchors.flatMap((anchor) => this.rangeOf(anchor) ?? []);
     const view = this.document.defaultView;

@@ -13,10 +13,7 @@ interface Props<Place> {
   /** What is reviewed. */
   subject: 'change' | 'report';
   explanation: string;
-  /**
-   * This is unset while the drafts are loading. Sending is disabled then, so that no review goes
-   * without its drafts.
-   */
+  /** This is unset while the drafts load. Sending is then disabled, so that none is left out. */
   comments?: (Unsent & { place: Place })[];
   whereOf: (place: Place) => ReactNode;
   /** Sends the drafts with this remark about the whole. */
@@ -24,10 +21,7 @@ interface Props<Place> {
   onClose: () => void;
 }
 
-/**
- * Requests changes. Comments that are typed but not saved are sent too, so that none is left
- * behind.
- */
+/** Requests changes. Typed but unsaved comments are sent too, so that none is left behind. */
 export function ReviewDialog<Place>(props: Props<Place>) {
   const { card, subject, explanation, comments, whereOf, send, onClose } = props;
   const [text, setText, discard] = useDraft(`review.${card}`, '');

@@ -20,10 +20,7 @@ export function useBoardShortcuts(board: Board | undefined, move: Moving['move']
   const columns = board?.columns ?? [];
   const lastMove = useRef<Promise<unknown>>(Promise.resolve());
 
-  /**
-   * Moves run one after another, because each needs the version and the place that the previous one
-   * left.
-   */
+  /** Moves take turns, because each needs the version and the place that the last one left. */
   function moveFocused(targetOf: (place: FocusedPlace) => DropTarget | undefined) {
     const key = focusedCard();
     if (!key || !is('member')) return;

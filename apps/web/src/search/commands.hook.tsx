@@ -23,10 +23,7 @@ const edit = (done: string, change: (card: Card) => CardChange): BulkAction => (
   send: (card) => updateCard(card.key, card.version, change(card)),
 });
 
-/**
- * Returns the commands for these cards or, on a later page of the palette, the choices of one
- * command.
- */
+/** Returns the commands for these cards, or the choices of the command that `page` names. */
 export function useCardCommands(project: string, keys: string[], page: PalettePage, typed: string) {
   const assignees = useAssignees(project, page === 'assign');
   const columns = useQuery(
@@ -153,10 +150,7 @@ export function useNavigationCommands(project?: string): PaletteCommand[] {
 
 const DEBOUNCE_MS = 80;
 
-/**
- * Returns the cards that a search finds. While `stale` is true, they are the results of an earlier
- * text.
- */
+/** Returns the cards that a search finds. While `stale`, they match an earlier text. */
 export function useHits(typed: string) {
   const navigate = useNavigate();
   const [query] = useDebouncedValue(typed, DEBOUNCE_MS);

@@ -14,10 +14,7 @@ interface Option {
 interface Props {
   facet: Facet;
   options: Option[];
-  /**
-   * If this is set, the typed text is an option too, because the board shows only some of the
-   * values.
-   */
+  /** Set to offer the typed text as an option, because the board shows only some of the values. */
   takesAny?: boolean;
   onOpen: () => void;
 }

@@ -24,10 +24,7 @@ function focus(element?: HTMLElement) {
   element?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 }
 
-/**
- * Returns a function that restores a lost focus: to this card wherever it is by then, or else to a
- * neighbour.
- */
+/** Returns a function that gives a lost focus back to this card, or else to a neighbour. */
 export function rememberFocus() {
   const place = focusedPlace();
   const keys = place ? [place.card, place.neighbour(1), place.neighbour(-1)] : [];

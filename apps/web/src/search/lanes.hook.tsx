@@ -12,10 +12,7 @@ export const useBoardFilter = () => requestOf(useBoardView().view);
 
 export const useSelection = () => ({ selected: useStore(selection), toggle });
 
-/**
- * If the board is grouped, this returns a lane for each epic that the filter allows, and a last
- * lane for the other cards.
- */
+/** A grouped board has a lane for each epic that the filter allows, and one for the rest. */
 export function useLanes() {
   const { view } = useBoardView();
   const epics = useEpics(view.group === 'epic');

@@ -4,10 +4,7 @@ import { focusedCard } from './focus.js';
 
 export const selection = createStore<ReadonlySet<string>>(new Set());
 
-/**
- * Selected cards that match the current filter, but are further down their column than has been
- * loaded.
- */
+/** Selected cards that match the filter, but lie below the loaded part of their column. */
 const unloaded = createStore<string[]>([]);
 
 export const select = (keys: string[]) => selection.set(new Set(keys));

@@ -8,17 +8,11 @@ const ARROWS: Record<string, string> = {
   ArrowLeft: '←',
   ArrowRight: '→',
 };
-/**
- * Only these shortcuts repeat while their key is held down. Otherwise Archive would go on to card
- * after card.
- */
+/** Only these repeat while a key is held. Otherwise Archive would go on to card after card. */
 const REPEATING: ShortcutName[] = ['down', 'up', 'left', 'right', 'moveDown', 'moveUp'];
 const SEQUENCE_MS = 1500;
 const TYPING = 'input:not([type=checkbox]), textarea, select, video, [contenteditable=true]';
-/**
- * Shortcuts are off while a dialog or a menu is open, or the keyboard drags a card, because those
- * have their own keys.
- */
+/** An open dialog or menu, and a keyboard drag, have their own keys and turn shortcuts off. */
 const BUSY = '[aria-modal=true], [role=menu]:focus-within, [data-lifted]';
 
 function pressOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) {

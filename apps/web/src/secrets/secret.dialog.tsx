@@ -40,10 +40,7 @@ export function SecretDialog({ stored, kinds, job, onClose, ...props }: Props) {
   });
 
   const present = stored.find(({ name }) => name === secret.name);
-  /**
-   * True if the secret that is stored under this name is not the one that the person set out to
-   * replace.
-   */
+  /** True if the stored secret of this name is not the one that the person meant to replace. */
   const unseen = !save.isPending && timeOf(present) !== timeOf(replacing);
   function replaceStored() {
     setReplacing(present);

@@ -1,5 +1,5 @@
 import { useQuery } from '@connectrpc/connect-query';
-import { Box, Button, Stack, Text } from '@mantine/core';
+import { Button, Stack, Text } from '@mantine/core';
 import { IconLock, IconPlus } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { type Secret, SecretService } from '#browser-contracts/fleet/v1/secret';
@@ -7,7 +7,7 @@ import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
 import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
-import { Heading } from '../design/layout.view.js';
+import { Heading, RowText } from '../design/layout.view.js';
 import { SteadyList } from '../design/steady-list.view.js';
 import { TimeAgo } from '../design/time.view.js';
 import { useProject } from '../projects/project.hook.js';
@@ -33,10 +33,7 @@ export function SecretsPage() {
 
 interface Props {
   title: string;
-  /**
-   * If this is set, the list is a section of that kind of job's settings, and shows and adds only
-   * its secrets.
-   */
+  /** Set in one kind of job's settings, where the list shows and adds only that job's secrets. */
   job?: string;
   /** The advice is shown while there are no secrets. */
   advice: string;
@@ -79,14 +76,9 @@ export function Secrets({ title, job, advice, children }: Props) {
       <SteadyList aria-label={title} items={listed} keyOf={nameOf} nameOf={nameOf}>
         {(secret) => (
           <>
-            <Box flex="1 1 160px" py={2} miw={0}>
-              <Text inherit fw={500} truncate>
-                {secret.name}
-              </Text>
-              <Text size="xs" c="dimmed">
-                Set by <bdi>{secret.setter}</bdi>, <TimeAgo time={secret.setTime} />
-              </Text>
-            </Box>
+            <RowText name={secret.name} truncate miw={0}>
+              Set by <bdi>{secret.setter}</bdi>, <TimeAgo time={secret.setTime} />
+            </RowText>
             <Text inherit c="dimmed">
               {titlesOf(secret)}
             </Text>

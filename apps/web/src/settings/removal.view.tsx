@@ -24,10 +24,7 @@ export function RemovalSection() {
   );
 }
 
-/**
- * The dialog does not navigate. `ProjectPage` notices that the project is gone, in this tab as in
- * any other.
- */
+/** The dialog does not navigate: `ProjectPage` notices the removal, in every tab. */
 function RemovalDialog({ onClose }: { onClose: () => void }) {
   const { key, name, sample } = useProject().project;
   const [confirmation, setConfirmation] = useState('');

@@ -18,10 +18,7 @@ const lost = () =>
     .map(({ state }) => state.error)
     .find((error) => error && isUnreachable(error) && !reasonOf(error));
 
-/**
- * Returns the error of a query that got no answer. Pages that have no project's stream use this to
- * notice a lost connection.
- */
+/** Pages with no project's stream notice a lost connection by a query that got no answer. */
 const useLostConnection = () => useSyncExternalStore(subscribe, lost);
 
 export function LostConnection() {

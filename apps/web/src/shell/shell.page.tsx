@@ -61,10 +61,7 @@ function SignedIn() {
   );
 }
 
-/**
- * On a page that belongs to no project, the last project's links stay, so that the way back is one
- * click.
- */
+/** A page outside any project keeps the last project's links, so the way back is one click. */
 function ProjectNavigation() {
   const params = useParams({ strict: false });
   const last = localStorage.getItem(LAST_PROJECT);

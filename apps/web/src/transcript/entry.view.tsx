@@ -84,10 +84,7 @@ function ToolView({ tool, live }: { tool: Tool; live: boolean }) {
   );
 }
 
-/**
- * Shows only the changed lines: it drops the lines that the old and the new text share at their
- * start and end.
- */
+/** Shows an edit without the lines that the old and new text share at their start and end. */
 function EditView({ path, oldText, newText }: Tool['edits'][number]) {
   const before = oldText ? oldText.split('\n') : [];
   const after = newText ? newText.split('\n') : [];

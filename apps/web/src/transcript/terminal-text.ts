@@ -7,10 +7,7 @@
 const ESCAPES = /\x1b(?:\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\[[0-?]*[ -/]*(?:[@-~]|$)|[ -/]*[0-~]|$)/g;
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/g;
 
-/**
- * Returns what a terminal would end up showing, without the colours. A progress bar keeps only its
- * last state.
- */
+/** Returns what a terminal would show in the end, such as a progress bar's last state. */
 export function plainText(output: string) {
   return output
     .replace(ESCAPES, '')

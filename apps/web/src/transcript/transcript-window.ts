@@ -25,10 +25,7 @@ interface TranscriptWindow {
 export const MOST_ENTRIES = 500;
 export const MOST_CHARACTERS = 1_000_000;
 const LONGEST_TEXT = 64_000;
-/**
- * Streamed text starts a new entry at the first line break past this length, so that old text can
- * be dropped.
- */
+/** Past this length, streamed text starts a new entry, so that old text can be dropped. */
 const FULL_TEXT = 16_000;
 const MOST_EDITS = 5;
 

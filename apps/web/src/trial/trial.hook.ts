@@ -6,10 +6,7 @@ import { notifyOfRefusal } from '../design/command.hook.js';
 
 export const trials = createClient(TrialService, transport);
 
-/**
- * Starts a trial and opens its page. The page opens even if the start fails, because the person can
- * retry there.
- */
+/** Starts a trial and opens its page, even if the start fails, since one can retry there. */
 export function useOpenTrial() {
   const navigate = useNavigate();
   return async (project: string) => {

@@ -30,16 +30,10 @@ import classes from '../projects/welcome.module.css';
 import { Transcript } from '../transcript/transcript.view.js';
 import { trials } from './trial.hook.js';
 
-/**
- * A trial is polled, because no stream reports it. The slow period notices a trial that somebody
- * else starts.
- */
+/** No stream reports trials. The slow poll notices a trial that somebody else starts. */
 const POLL_MS = { underWay: 700, otherwise: 5000 };
 
-/**
- * This page is the step between creating a project and writing its first card. Settings links to it
- * too.
- */
+/** A new project comes to this page before its first card. Settings links to it too. */
 export function TrialPage() {
   const { project, is } = useProject();
   const named = { project: project.key };

@@ -4,8 +4,5 @@ import { transport } from '../api/clients.js';
 
 export const webhooks = createClient(WebhookService, transport);
 
-/**
- * Webhooks are polled, because a delivery moves no card and so the board's stream does not report
- * it.
- */
+/** Webhooks are polled, because a delivery moves no card, and so no stream reports it. */
 export const polling = { refetchInterval: 2000 };

@@ -44,10 +44,7 @@ export function useLens<Value>(lens: Lens<Value>) {
   };
 }
 
-/**
- * Serves a line of text that is typed and then applied. The text is kept until it is applied or
- * discarded.
- */
+/** Serves a line of typed text, which is kept until it is applied or discarded. */
 export function useTypedLens<Value>(name: string, lens: Lens<Value>) {
   const { project } = useProject();
   const saved = lens.read(useWorkflow());

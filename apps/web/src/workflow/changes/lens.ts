@@ -17,10 +17,7 @@ export function setting<Key extends keyof Workflow>(key: Key): Lens<Workflow[Key
   };
 }
 
-/**
- * A lens on one item of a list. Writing undefined removes the item, and writing one that is not
- * there appends it.
- */
+/** A lens on one item of a list. Writing undefined removes it, and a new one is appended. */
 export function itemOf<Item>(
   list: Lens<Item[]>,
   find: (items: Item[]) => Item | undefined,

@@ -24,10 +24,7 @@ function ruleOf(said: string) {
   return pattern && rule ? said.replace(pattern, rule).replaceAll('"|"', '", "') : said;
 }
 
-/**
- * Rewrites one of the workflow checker's problems in plain words. Keys stay as the file spells
- * them.
- */
+/** Rewrites a problem from the workflow checker in plain words, but keeps the file's keys. */
 export const plainProblem = (message: string) =>
   forPage(message).replace(
     /^(Wrong value(?: ".*")? for [\w ]+): (.*)\.$/s,

@@ -16,10 +16,7 @@ type Proposal = MessageInitShape<typeof ProposalSchema>;
 
 const idOf = ({ card, message }: Effect) => `${card} ${message}`;
 
-/**
- * Returns a proposal's effects, without those that happen anyway. For example, a card in the merge
- * train is in every dry run.
- */
+/** Effects that happen anyway are left out: a card in the merge train is in every dry run. */
 export async function dryRun(project: string, proposal: Proposal): Promise<DryRun> {
   const { problems, effects, moreEffects } = await workflows.checkWorkflow({ project, proposal });
   if (problems.length > 0) throw new Refused(problems);
@@ -43,10 +40,7 @@ function confirm(run: DryRun) {
   });
 }
 
-/**
- * Applies a proposal, and asks first if it would affect cards. It returns false if the person
- * cancels.
- */
+/** Asks first if the proposal would affect cards, and returns false if the person cancels. */
 export async function applyProposal(project: string, proposal: Proposal, version: number) {
   const run = await dryRun(project, proposal);
   if ((run.effects.length > 0 || run.moreEffects) && !(await confirm(run))) return false;
@@ -56,10 +50,7 @@ export async function applyProposal(project: string, proposal: Proposal, version
 
 let lastChange: Promise<unknown> = Promise.resolve();
 
-/**
- * Applies a change to the latest workflow. Changes run one after another, so that quick clicks all
- * count.
- */
+/** Changes the latest workflow. Changes are serialised, so that quick clicks all count. */
 export function changeWorkflow(
   project: string,
   change: (present: Workflow) => Workflow,

@@ -33,10 +33,7 @@ export function problemsOf(error: unknown): Problem[] {
   ];
 }
 
-/**
- * Assigns problems to a form's fields: `playbooks.3.to` goes to the field `to`, if the form has
- * one.
- */
+/** Assigns problems to fields: `playbooks.3.to` goes to the field `to`, if the form has one. */
 export function problemsByField(error: unknown, list: string, fields: string[]) {
   const fieldOf = ({ path }: Problem) => {
     const [first, , field = ''] = path.split('.');

@@ -12,10 +12,7 @@ export const orderLens: Lens<string[]> = {
   }),
 };
 
-/**
- * Writing a role also takes it from the column that has it, because two separate changes might be
- * refused halfway.
- */
+/** One write also takes the role from its old column, since two steps might be refused. */
 export function roleLens(slug: string): Lens<ColumnRole | undefined> {
   const { read, write } = fieldOf(columnLens(slug), 'role');
   return {

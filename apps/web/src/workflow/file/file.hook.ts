@@ -9,10 +9,7 @@ import { useProject } from '../../projects/project.hook.js';
 import { applyProposal, dryRun } from '../changes/proposal.js';
 import { Refused } from '../changes/refused.js';
 
-/**
- * The board uses this line of the file for optimistic locking: it tells whether the file is older
- * than the workflow.
- */
+/** The board knows from this line if a file is older than the workflow (optimistic locking). */
 const BASED_ON = /^based_?on:.*$/im;
 
 /** Holds the editor's text, and the commands that check and apply it. */

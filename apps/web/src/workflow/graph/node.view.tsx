@@ -26,10 +26,7 @@ interface Props {
   common: boolean;
 }
 
-/**
- * Shows a column and the playbooks that start from it, and describes its outgoing arrows for screen
- * readers.
- */
+/** Shows a column and its playbooks, and describes its outgoing arrows for screen readers. */
 export function Node({ column, leaving, common }: Props) {
   const { project } = useProject();
   const workflow = useWorkflow();

@@ -1,10 +1,7 @@
 import type { Playbook, Workflow } from '#workflow';
 import { itemOf, type Lens, setting } from '../changes/lens.js';
 
-/**
- * Returns a stable name for a playbook. A playbook has no id, and its index shifts as others come
- * and go.
- */
+/** Returns a stable name. A playbook has no id, and its index shifts as others come and go. */
 export function nameOf({ playbooks }: Workflow, playbook: Playbook) {
   const { agent, from } = playbook;
   const alike = playbooks.filter((each) => each.agent === agent && each.from === from);

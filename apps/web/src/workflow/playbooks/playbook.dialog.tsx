@@ -40,10 +40,7 @@ const OpenPlaybook = createContext<(opened: Opened) => void>(() => undefined);
 
 export const useOpenPlaybook = () => use(OpenPlaybook);
 
-/**
- * The dialog's state lives above the rows, so that the dialog stays open if someone else removes
- * the row that opened it.
- */
+/** The dialog lives above the rows, so that it stays open if someone else removes its row. */
 export function PlaybookEditor({ children }: { children: ReactNode }) {
   const [opened, setOpened] = useState<Opened>();
   return (
