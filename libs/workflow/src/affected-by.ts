@@ -1,26 +1,26 @@
 import type { CardStatus, Relative } from './model/situation.js';
 
-/** As much of a card as the rules for other cards can see. */
+/** The part of a card that the rules for other cards can see. */
 export interface Outline extends Omit<Relative, 'key'> {
   status: CardStatus;
   parent: string | null;
   dependencies: string[];
   wipPlace: string | null;
   waitsForWip: boolean;
-  /** Their ids. */
+  /** The ids of the card's live rounds. */
   liveRounds: string[];
 }
 
 export type Relation =
-  /** The parent that it has, and the one that it had. */
+  /** The card's present parent, and its previous one. */
   | 'parents'
   | 'children'
   | 'descendants'
-  /** The cards that depend on it, and their descendants. */
+  /** The cards that depend on this one, and their descendants. */
   | 'dependents'
-  /** The cards that its rounds have filed. */
+  /** The cards that this one's rounds have filed. */
   | 'filed'
-  /** The first of the cards that a WIP limit holds. Each that goes on affects the next. */
+  /** The first cards that wait for a WIP place. Each one that moves on wakes the next. */
   | 'wipWaiters';
 
 /** Which other cards must be decided again after one has changed. `before` is unset for a new one. */
@@ -29,7 +29,7 @@ export function affectedBy(before: Outline | undefined, after: Outline): Relatio
   const changed = (...fields: (keyof Outline)[]) =>
     fields.some((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
 
-  // A story that becomes an epic keeps the name of its place, but under the other limit.
+  // A story that becomes an epic keeps its place's key, but counts toward the other limit.
   const placeChanged = changed('wipPlace') || (!!after.wipPlace && changed('type'));
 
   const reasons: [Relation, boolean][] = [

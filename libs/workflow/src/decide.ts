@@ -35,8 +35,8 @@ const RULES: Rule[] = [
 ];
 
 /**
- * What is next for a card, from its present state alone. The first rule with an answer wins. After
- * a move, a start, a stop or an archiving, the board asks again.
+ * Decides what is next for a card from its present state alone. The first rule with an answer wins.
+ * After a move, a start, a stop or an archiving, the board calls it again.
  */
 export function decide(situation: Situation): Decision {
   let tentative: Decision | undefined;

@@ -28,7 +28,7 @@ export class Board {
     const card = new TestCard(this, { key, column: to.slug, state, ...fields });
     this.admit(card, { to, by, cause: 'hand', overrideWip });
     this.cards.push(card);
-    this.settle(card);
+    this.reconcile(card);
     return card;
   }
 
@@ -83,7 +83,7 @@ export class Board {
   change(card, edit = () => undefined) {
     const before = this.outlineOf(card);
     edit();
-    this.settle(card, before);
+    this.reconcile(card, before);
     return card;
   }
 
@@ -99,7 +99,7 @@ export class Board {
     Object.assign(card, { column: move.to.slug, enteredAt: this.now });
   }
 
-  private settle(first, firstBefore?) {
+  private reconcile(first, firstBefore?) {
     const affected = new Set([first]);
     let decided = 0;
     for (const card of affected) {

@@ -74,41 +74,41 @@ export class TestCard {
   // What people and keys do.
 
   move(slug, by = approver, { overrideWip } = {}) {
-    return this.board.change(this, () => this.moveByHand(slug, by, overrideWip));
+    return this.board.change(this, () => this.moveManually(slug, by, overrideWip));
   }
   refusalToMove(slug, by = member, options = {}) {
     return Refused.by(() => this.move(slug, by, options));
   }
   run(by = member) {
     this.require('run').unpark(by);
-    return this.steer(() => engine.afterRun(this.situation, by));
+    return this.setState(() => engine.afterRun(this.situation, by));
   }
   stop() {
-    return this.require('stop').steer(() => engine.afterStop(this.situation));
+    return this.require('stop').setState(() => engine.afterStop(this.situation));
   }
   park(why = '') {
-    return this.steer(() => engine.afterParking(this.situation, why));
+    return this.setState(() => engine.afterParking(this.situation, why));
   }
   pressMerge() {
     this.require('merge').presses.push(this.pullRequest.judgedCommit);
-    return this.steer(() => engine.afterMergePressed(this.situation));
+    return this.setState(() => engine.afterMergePressed(this.situation));
   }
   feedback() {
     return this.board.change(this.require('feedback'), () => {
-      this.moveByHand(engine.revisionColumn(this.board.workflow).slug, member);
+      this.moveManually(engine.revisionColumn(this.board.workflow).slug, member);
       this.state = engine.afterFeedback(this.situation);
     });
   }
   comment(by = member) {
-    return this.steer(() => engine.afterComment(this.situation, by));
+    return this.setState(() => engine.afterComment(this.situation, by));
   }
   answer() {
     const asker = this.askers.shift();
-    return this.steer(() => engine.afterAnswer(this.situation, member, asker));
+    return this.setState(() => engine.afterAnswer(this.situation, member, asker));
   }
   assign(assignee, by = member) {
     this.assignee = typeof assignee === 'string' ? { agent: assignee } : assignee;
-    return this.steer(() => engine.afterAssignment(this.situation, by));
+    return this.setState(() => engine.afterAssignment(this.situation, by));
   }
   edit(fields) {
     return this.board.change(this, () => Object.assign(this, fields));
@@ -181,10 +181,10 @@ export class TestCard {
   }
   facts(fields) {
     this.pullRequest = { ...this.pullRequest, ...fields };
-    return this.steer(() => engine.afterNewFacts(this.situation));
+    return this.setState(() => engine.afterNewFacts(this.situation));
   }
 
-  private steer(state) {
+  private setState(state) {
     return this.board.change(this, () => (this.state = state()));
   }
   private require(action) {
@@ -198,7 +198,7 @@ export class TestCard {
       throw new Refused({ reason: 'parked', message: this.sentence });
     }
   }
-  private moveByHand(slug, by, overrideWip?) {
+  private moveManually(slug, by, overrideWip?) {
     const from = engine.columnHere(this.situation);
     const to = engine.columnOf(this.board.workflow, slug);
     const move = { from, to, by, cause: 'hand', overrideWip };

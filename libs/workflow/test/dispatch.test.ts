@@ -10,7 +10,7 @@ test.each([
   ['flow', 'draft', 'backlog', 'in_progress'],
   ['team', 'backlog', 'backlog', 'in_progress'],
 ])(
-  "in %s a person's card is born in %s and a key's in %s; code is written in %s",
+  "in %s a person's card is created in %s and a key's in %s; code is written in %s",
   (name, ...slugs) => {
     const workflow = preset(name);
     const found = [
@@ -72,7 +72,7 @@ describe('arriving in a column', () => {
     expect(card.rounds.map(({ kind }) => kind)).toEqual(['read', 'work']);
   });
 
-  test('a card born in the code column waits for its dependency, assigned or not', () => {
+  test('a card created in the code column waits for its dependency, assigned or not', () => {
     const board = flow();
     const card = board.add({ column: 'in_progress', dependencies: [board.add()] });
     expect([card.assign('developer').reason, card.rounds]).toEqual(['dependency', []]);

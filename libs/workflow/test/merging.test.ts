@@ -240,7 +240,7 @@ describe('branches', () => {
     expect(running).toEqual(['work developer']);
   });
 
-  test('the closed pull request of an archived card meets no dependency, and is taken up again', () => {
+  test('the closed pull request of an archived card meets no dependency, and is reopened', () => {
     const board = simple();
     const card = finished(board)
       .move('completed')

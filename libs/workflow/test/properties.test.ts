@@ -16,7 +16,7 @@ function ensure(holds, complaint) {
 
 const positionOf = ({ columns }, slug) => columns.findIndex((each) => each.slug === slug);
 
-test('hops always end: no card passes a column three times without a round or a hand', () => {
+test('hops always end: no card passes a column three times without a round or a manual move', () => {
   always((scenario) => {
     let seen = 0;
     play(scenario, ({ events }) => {

@@ -229,7 +229,7 @@ export const scenarios = fc.record({
   steps: fc.noBias(fc.array(step, { maxLength: 120, size: 'max' })),
 });
 
-/** Plays a scenario, and shows the board to `look` after each change that has been settled. */
+/** Plays a scenario, and shows the board to `look` after each change that has been reconciled. */
 export function play({ workflow, settings, steps }, look = () => undefined) {
   const board = new Board(workflow, settings);
   const change = board.change.bind(board);

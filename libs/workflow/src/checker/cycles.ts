@@ -1,12 +1,11 @@
 import { HOPS } from '../hops/index.js';
 import { columnOf, has, playbooksIn } from '../model/columns.js';
 import type { HopName } from '../model/decision.js';
-import type { Column, Workflow } from '../model/workflow.js';
-import type { Problem } from './problem.js';
+import type { Column, Problem, Workflow } from '../model/workflow.js';
 
 type Exits = (column: Column) => Column[];
 
-/** No card can go round and round without a round or a person. */
+/** Checks that no card can move in a cycle without a round or a person. */
 export function* cycles(workflow: Workflow): Iterable<Problem> {
   const hopsExcept =
     (...excluded: HopName[]): Exits =>
@@ -14,7 +13,7 @@ export function* cycles(workflow: Workflow): Iterable<Problem> {
       HOPS.filter(({ name }) => !excluded.includes(name)).flatMap(
         (hop) => hop.route(workflow, column) ?? [],
       );
-  // An epic whose children are done passes through work playbooks for free.
+  // An epic whose children are done passes through work playbooks without a round.
   const passesThrough: Exits = (column) =>
     playbooksIn(workflow, column, 'epic')
       .filter(({ kind }) => kind === 'work')

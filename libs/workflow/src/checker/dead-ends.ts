@@ -1,8 +1,7 @@
 import { allowsMove, columnOf, has, initialColumn, takesFinishedWork } from '../model/columns.js';
-import type { Column, Workflow } from '../model/workflow.js';
-import type { Problem } from './problem.js';
+import type { Column, Problem, Workflow } from '../model/workflow.js';
 
-/** From wherever a card stands, and whatever its type, there is a way to done. */
+/** Checks that a card of any type can reach done from every column. */
 export function* deadEnds(workflow: Workflow): Iterable<Problem> {
   const { columns, reviewChain } = workflow;
   if (!columns.some(takesFinishedWork)) {

@@ -1,6 +1,5 @@
 import { has, withFlag } from '../model/columns.js';
-import type { Flag, Workflow } from '../model/workflow.js';
-import type { Problem } from './problem.js';
+import type { Flag, Problem, Workflow } from '../model/workflow.js';
 
 export const ON_ONE_COLUMN: Flag[] = ['agent_files_here', 'code_written_here'];
 const ONLY_ON_OPEN_COLUMNS: Flag[] = [...ON_ONE_COLUMN, 'protected', 'merges_pr'];

@@ -1,16 +1,15 @@
 import type { z } from 'zod';
-import { type Workflow, workflowSchema } from '../model/workflow.js';
+import { type Check, type Problem, type Workflow, workflowSchema } from '../model/workflow.js';
 import { cycles } from './cycles.js';
 import { deadEnds } from './dead-ends.js';
 import { flags } from './flags.js';
 import { names } from './names.js';
 import { neededMoves } from './needed-moves.js';
-import type { Check, Problem } from './problem.js';
 import { roles } from './roles.js';
 
 export type Checked = { workflow: Workflow } | { problems: Problem[] };
 
-/** Each stage relies on those before it having found nothing. */
+/** A stage runs only if the earlier ones found no problem, and it relies on that. */
 const STAGES: Check[][] = [[names], [flags, roles], [neededMoves, cycles, deadEnds]];
 
 const MOST_PROBLEMS = 100;

@@ -1,9 +1,8 @@
-import type { Workflow } from '../model/workflow.js';
-import type { Problem } from './problem.js';
+import type { Problem, Workflow } from '../model/workflow.js';
 
 type Reference = [path: Problem['path'], name: string | undefined];
 
-/** Every name is given once, and every name that is used is given. */
+/** Checks that every name is defined once, and that every name in use is defined. */
 export function* names(workflow: Workflow): Iterable<Problem> {
   const { columns, agents, playbooks, reviewChain } = workflow;
   const slugs = columns.map(({ slug }) => slug);

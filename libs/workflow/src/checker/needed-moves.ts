@@ -1,9 +1,8 @@
 import { HOPS } from '../hops/index.js';
 import { allowsMove, columnOf, dispatches, has, revisionColumn } from '../model/columns.js';
-import type { Column, Playbook, Workflow } from '../model/workflow.js';
-import type { Problem } from './problem.js';
+import type { Column, Playbook, Problem, Workflow } from '../model/workflow.js';
 
-/** Every move that a playbook or a hop needs can be made. */
+/** Checks that every move that a playbook or a hop needs is allowed. */
 export function* neededMoves(workflow: Workflow): Iterable<Problem> {
   for (const [index, playbook] of workflow.playbooks.entries()) {
     for (const [field, why] of playbookProblems(workflow, playbook)) {
@@ -11,7 +10,7 @@ export function* neededMoves(workflow: Workflow): Iterable<Problem> {
       if (why) yield { path: ['playbooks', index, field], message };
     }
   }
-  // Close only ever shortens a way that a person can take, so a workflow may leave it out.
+  // Close only shortens a route that a person can take, so a workflow need not allow its move.
   for (const hop of HOPS.filter(({ name }) => name !== 'close' && name !== 'under')) {
     for (const [index, from] of workflow.columns.entries()) {
       const open = !has(from, 'done') && !has(from, 'deferred');
@@ -31,7 +30,7 @@ function* playbookProblems(workflow: Workflow, playbook: Playbook): Iterable<[st
   if (from.role === 'intake' || from.role === 'blocked') {
     yield ['from', `${from.name} never starts a round`];
   }
-  // On a done or deferred column a playbook lies idle, as those flags say.
+  // A playbook never runs in a done or deferred column, so its moves do not matter.
   if (!dispatches(from)) return;
 
   if (playbook.working && (at === from || !dispatches(at))) {

@@ -1,6 +1,5 @@
 import { findColumn, has, initialColumn, isSideColumn, withRole } from '../model/columns.js';
-import type { Workflow } from '../model/workflow.js';
-import type { Problem } from './problem.js';
+import type { Problem, Workflow } from '../model/workflow.js';
 
 export function* roles(workflow: Workflow): Iterable<Problem> {
   for (const [index, column] of workflow.columns.entries()) {

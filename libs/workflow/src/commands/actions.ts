@@ -1,4 +1,4 @@
-import { mergeGates } from '../gates/merging.js';
+import { mergeGates } from '../gates/index.js';
 import { isLive, lastWorkRound } from '../model/card.js';
 import {
   dispatches,
@@ -17,7 +17,9 @@ import { isUpForJudgement } from './judge.js';
 export type Action =
   'run' | 'stop' | 'merge' | 'accept' | 'accept_suggestion' | 'feedback' | 'request_changes';
 
-/** Says why an action makes no sense now. It is given what `decide` says of the same situation. */
+/**
+ * Says why an action is not possible now. `decision` is what `decide` returns for the situation.
+ */
 type ActionCheck = (situation: Situation, decision: Decision) => Waiting | undefined;
 
 const refuse = (reason: string, message: string): Waiting => ({ reason, message });
@@ -28,7 +30,7 @@ const run: ActionCheck = (situation, decision) => {
   const cleared = ['run', 'stopped', 'retry', 'loop', 'intervention'].includes(
     waiting?.reason ?? '',
   );
-  // What held the card can have lapsed unnoticed, as when a person acts on another of its family.
+  // A limit may have lifted since the card was decided, as when a person acts on a relative.
   if (cleared || waiting?.park === 'person' || decision.kind === 'start') return undefined;
   if (card.rounds.some(isLive))
     return refuse('running', `${card.key} is queued or running already.`);
@@ -45,7 +47,7 @@ const run: ActionCheck = (situation, decision) => {
   return refuse('nothing_to_run', `No agent works on ${card.key} in ${here.name}${remedy}.`);
 };
 
-/** Waits that can end in a round or a merge without anybody touching this card. */
+/** The waiting reasons that can lead to a round or a merge without anybody touching the card. */
 const PENDING = [
   'retry',
   'dependency',

@@ -10,7 +10,7 @@ function onNewBranch({ card, facts }: Situation, startCommit?: string): Workflow
   return { ...card.state, branch, branchCount, startCommit, formerBase: undefined };
 }
 
-/** A work round goes on with the card's branch, unless that has merged. */
+/** A work round continues on the card's branch, or gets a new one if that has merged. */
 export function beforeWorkRound(situation: Situation): WorkflowState {
   const { card } = situation;
   const pullRequest = pullRequestOf(situation);
@@ -20,18 +20,18 @@ export function beforeWorkRound(situation: Situation): WorkflowState {
   return { ...onNewBranch(situation, base?.finishedHead ?? undefined), stackedOn: base?.key };
 }
 
-/** The repository has a branch of that name which the card did not make. */
+/** Picks the next branch name, because the repository has a foreign branch of the present one. */
 export function afterBranchTaken(situation: Situation): WorkflowState {
   return onNewBranch(situation, situation.card.state.startCommit);
 }
 
-/** The card's work merged in a past that a restored board does not remember, so it has no branch. */
+/** Drops the branch of a card that merged after the backup from which the board was restored. */
 export function afterForgottenMerge({ card }: Situation): WorkflowState {
   const unset = { branch: undefined, startCommit: undefined, stackedOn: undefined };
   return { ...card.state, ...unset, mergeCommit: undefined, filer: undefined };
 }
 
-/** For a card that has just been moved to where rework is done. */
+/** Call this after moving the card to the revision column. Unmerged work gets a new branch. */
 export function afterFeedback(situation: Situation): WorkflowState {
   const { card } = situation;
   const head = pullRequestOf(situation)?.head ?? pushedCommit(card);
@@ -39,14 +39,14 @@ export function afterFeedback(situation: Situation): WorkflowState {
   return { ...state, started: true };
 }
 
-/** For a card that has just been moved to where work is done. */
+/** Call this after moving the card to a work column. The new branch starts at the saved commit. */
 export function afterResuming(situation: Situation, savedCommit?: string): WorkflowState {
   return { ...onNewBranch(situation, savedCommit), started: true };
 }
 
 /**
- * For a card that is to merge into `base` from now on. Its work was judged against another branch,
- * so the verdicts and approvals so far no longer count, and nor do the pull request's present facts.
+ * Changes the branch into which the card merges. Its work was judged against the old one, so the
+ * verdicts, the approvals and the pull request's present facts no longer count.
  */
 export function afterBaseChange(situation: Situation, base: string): WorkflowState {
   const { state, rounds } = situation.card;

@@ -10,11 +10,11 @@ import { afterComment } from './controls.js';
 export interface CommentEffect {
   agent?: string;
   message: string;
-  /** What reaches an agent, if the comment alone starts nothing. */
+  /** The action that would reach an agent, if the comment alone starts nothing. */
   action?: Action;
 }
 
-/** What a comment would do now. It is found by trying, so that it cannot differ from what happens. */
+/** What a comment would do now. It runs the real rules, so it cannot differ from what happens. */
 export function effectOfComment(situation: Situation, by: Actor): CommentEffect {
   const { card } = situation;
   if (card.archived) return { message: 'The card is archived, so a comment starts nothing.' };

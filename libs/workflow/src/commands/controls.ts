@@ -15,7 +15,7 @@ export function afterPersonActed({ state, rounds }: Card): WorkflowState {
   return { ...state, loop: { afterRound, rejections: 0, sendbacks: 0 } };
 }
 
-/** Only a person ends a parking by hand or a loop. */
+/** Anybody's Run lifts a Stop. Only a person's also lifts a person's parking or a loop limit. */
 export function afterRun({ card }: Situation, by: Actor): WorkflowState {
   const running = { started: true, stopped: false, intervention: undefined };
   if (by.kind !== 'person') return { ...card.state, ...running };
@@ -26,7 +26,7 @@ export function afterStop({ card }: Situation): WorkflowState {
   return { ...card.state, stopped: true, mergeCommit: undefined };
 }
 
-/** For a round that failed in a way that only a person can mend. Its summary has cause and remedy. */
+/** Parks the card after a failure that only a person can fix. The summary names the remedy. */
 export function afterLastingFailure({ card }: Situation, summary: string): WorkflowState {
   const intervention = summary.trim() || 'The round failed; read its transcript, then press Run.';
   return { ...card.state, intervention };
@@ -55,7 +55,7 @@ export function afterAnswer(situation: Situation, by: Actor, asker?: string): Wo
   return addMessageFor(situation, by, here ? asker : undefined);
 }
 
-/** For a situation in which the card has its new assignee. */
+/** Call this after the card has been given its new assignee. */
 export function afterAssignment(situation: Situation, by: Actor): WorkflowState {
   const { card } = situation;
   const agent = assignedAgent(card);
@@ -74,7 +74,7 @@ function addMessageFor({ card }: Situation, by: Actor, agent?: string): Workflow
   if (!agent) return state;
   const stopped = state.stopped && by.kind !== 'person';
   const intervention = by.kind === 'person' ? undefined : state.intervention;
-  // What is said after Merge was pressed may change the work, so the merge waits for a new press.
+  // A message may change the work, so a merge that was requested must be requested again.
   const messages = state.messages + 1;
   return { ...state, messages, recipient: agent, stopped, intervention, mergeCommit: undefined };
 }

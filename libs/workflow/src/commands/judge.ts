@@ -16,7 +16,9 @@ export function authorOf({ card }: Situation): string | undefined {
   return inCharge.at(-1)?.agent;
 }
 
-/** The card stands where finished work is judged: past the code column, or there with its reviewers. */
+/**
+ * Whether the work awaits a verdict: the card is past the code column, or only reviews are left.
+ */
 export function isUpForJudgement(situation: Situation): boolean {
   const { workflow, card } = situation;
   if (!authorOf(situation)) return false;
@@ -27,7 +29,7 @@ export function isUpForJudgement(situation: Situation): boolean {
   return turnsTaken && duties.some(({ kind }) => kind === 'review');
 }
 
-/** What a person says of the work by a move that is about to be made. */
+/** The verdict that a person's move implies. Call it before the move is made. */
 export function judgementIn(situation: Situation, move: Move): 'approve' | 'reject' | undefined {
   const { workflow } = situation;
   const { from, to, by, cause } = move;
@@ -38,7 +40,7 @@ export function judgementIn(situation: Situation, move: Move): 'approve' | 'reje
   return isPast(workflow, to, from) ? 'approve' : undefined;
 }
 
-/** A person's rejection stands until they approve that commit, or an approver merges it knowingly. */
+/** A rejection holds until that person approves the commit, or an approver confirms a merge. */
 export function afterJudgement(
   situation: Situation,
   person: string,

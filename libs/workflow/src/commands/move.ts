@@ -1,12 +1,17 @@
 import type { WorkflowState } from '../model/card.js';
 import { has, isPast, isSideColumn } from '../model/columns.js';
-import type { Move } from '../model/decision.js';
+import { type Actor, isApprover, type Move } from '../model/decision.js';
 import { hasPlaybook, isVisiting, judgingColumn } from '../model/judging.js';
-import type { Situation } from '../model/situation.js';
+import { columnHere, type Situation } from '../model/situation.js';
 import { pullRequestOf } from '../model/work.js';
+import type { Column } from '../model/workflow.js';
 import { afterResuming } from './branch.js';
 import { afterPersonActed } from './controls.js';
 import { filerAfter } from './judge.js';
+
+export function manualMove(situation: Situation, by: Actor, to: Column): Move {
+  return { from: columnHere(situation), to, by, cause: 'hand' };
+}
 
 function isRejection({ to, cause, rejects }: Move): boolean {
   return (
@@ -17,7 +22,7 @@ function isRejection({ to, cause, rejects }: Move): boolean {
   );
 }
 
-/** The card's course once a move that the gates have passed is made. */
+/** The card's state after a move that the gates have passed. */
 export function afterMove(situation: Situation, move: Move): WorkflowState {
   const { card } = situation;
   const { from, to, by, cause } = move;
@@ -31,7 +36,7 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
   const { loop, messages, greenAfterRound, branchCount, mergeCommit, ...rest } = byPerson
     ? afterPersonActed(card)
     : card.state;
-  // Work on a card that has left done after its merge starts afresh, from the base.
+  // A merged card that leaves done starts its next work from the base branch.
   const reopened =
     has(from, 'done') && !has(to, 'done') && pullRequestOf(situation)?.state === 'merged';
   const state = {
@@ -41,7 +46,7 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
     sentBack: cause === 'sendback',
     filer: filerAfter(situation, move),
     judgedAgain: cause === 'new_commit',
-    // Only a person ends a Stop or a parking by hand, short of the card being done.
+    // Stop and a person's parking last until a person moves the card, or it is done.
     ...(!byPerson && !has(to, 'done') && { stopped: rest.stopped, parkingNote: rest.parkingNote }),
     messages,
     loop: {
@@ -82,7 +87,7 @@ function approvalAfter(
   const commit = pullRequestOf(situation)?.judgedCommit;
   const forward = isSideColumn(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
   // Whoever removes a column has not looked at each of its cards.
-  if (by.kind === 'person' && by.approver && forward) return { commit, byHand: cause === 'hand' };
+  if (isApprover(by) && forward) return { commit, byHand: cause === 'hand' };
 
   const judging = judgingColumn(situation);
   if (!judging || isVisiting(situation, judging)) return { commit, byHand: false };

@@ -4,7 +4,7 @@ import { keysOf } from '../model/sentences.js';
 import { childrenThatAre, type Situation } from '../model/situation.js';
 import { isUnmerged, pullRequestOf } from '../model/work.js';
 
-/** What a person is to confirm before they merge or accept a card, a sentence each. */
+/** The warnings that a person must confirm before they merge or accept a card. */
 export function warningsFor(situation: Situation, person: string): string[] {
   const others = rejectedBy(situation).filter((name) => name !== person);
   const rejecting = [...others, ...rejectingReviewers(situation)];

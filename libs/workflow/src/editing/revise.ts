@@ -1,5 +1,4 @@
 import { ON_ONE_COLUMN } from '../checker/flags.js';
-import type { Problem } from '../checker/problem.js';
 import {
   codeColumn,
   findColumn,
@@ -10,7 +9,7 @@ import {
   withFlag,
   withRole,
 } from '../model/columns.js';
-import type { Column, Workflow } from '../model/workflow.js';
+import type { Column, Problem, Workflow } from '../model/workflow.js';
 
 /** Setting a flag that only one column may have clears it on the column that had it. */
 export function withFlagsMoved(before: Workflow, after: Workflow): Workflow {
@@ -45,7 +44,7 @@ export function withCodeFlag(workflow: Workflow, slug: string | undefined): Work
   return { ...workflow, columns };
 }
 
-/** Tags that are new on a column in which they would do nothing. Those that it had may stay. */
+/** Reports new tags on a column in which no round runs. Tags that it already had may stay. */
 export function* ineffectiveTags(before: Workflow, after: Workflow): Iterable<Problem> {
   for (const [index, column] of after.columns.entries()) {
     const tag = column.tags.find((each) => !findColumn(before, column.slug)?.tags.includes(each));
@@ -55,7 +54,7 @@ export function* ineffectiveTags(before: Workflow, after: Workflow): Iterable<Pr
   }
 }
 
-/** What a new workflow may not take away from the old one. */
+/** Reports the removal of the intake column or of a required agent. */
 export function* forbiddenRemovals(before: Workflow, after: Workflow): Iterable<Problem> {
   const intake = withRole(before, 'intake');
   if (intake && !findColumn(after, intake.slug) && !withRole(after, 'intake')) {
@@ -66,4 +65,23 @@ export function* forbiddenRemovals(before: Workflow, after: Workflow): Iterable<
       yield { path: ['agents'], message: `The agent ${name} is required, and cannot be removed.` };
     }
   }
+}
+
+/** Takes a column out, if it is still there, and points whatever led into it at its successor. */
+export function removeColumn(workflow: Workflow, slug: string, successor: string): Workflow {
+  const point = (to: string) => (to === slug ? successor : to);
+  const unlessRemoved = (name?: string) => (name === slug ? undefined : name);
+  return {
+    ...workflow,
+    columns: workflow.columns
+      .filter((column) => column.slug !== slug)
+      .map((column) => ({ ...column, moves: [...new Set(column.moves.map(point))] })),
+    playbooks: workflow.playbooks
+      .filter(({ from }) => from !== slug)
+      .map((each) => ({ ...each, working: unlessRemoved(each.working), to: point(each.to) })),
+    reviewChain: workflow.reviewChain.filter(({ column }) => column !== slug),
+    newCards: workflow.newCards && point(workflow.newCards),
+    // Work must not begin to merge somewhere that nobody chose.
+    autoMergeColumn: unlessRemoved(workflow.autoMergeColumn),
+  };
 }

@@ -1,6 +1,5 @@
-import type { Problem } from '../checker/problem.js';
 import { findColumn, has } from '../model/columns.js';
-import { type Flag, FLAGS, type Workflow } from '../model/workflow.js';
+import { type Flag, FLAGS, type Problem, type Workflow } from '../model/workflow.js';
 
 export interface Editor {
   person: boolean;
@@ -11,8 +10,8 @@ const SET_BY_KEYS: Flag[] = ['done', 'deferred'];
 const SET_BY_OWNERS: Flag[] = ['protected', 'merges_pr'];
 
 /**
- * The changes that this editor may not make. Members add, rename and flag columns; whatever decides
- * what runs, or what is judged before it merges, is an owner's to change.
+ * Reports the changes that this editor may not make. Members add, rename and flag columns. Only an
+ * owner changes what runs, or what is judged before a merge.
  */
 export function* forbiddenChanges(
   before: Workflow,
@@ -71,7 +70,7 @@ function ownersPart(workflow: Workflow, before: Workflow) {
   };
 }
 
-/** Equal but for the order of keys, and for keys that are unset. */
+/** Compares values, ignoring the order of keys and the keys that are unset. */
 function sameValue(one: unknown, other: unknown): boolean {
   const sorted = (_: string, value: unknown) =>
     value && typeof value === 'object' && !Array.isArray(value)

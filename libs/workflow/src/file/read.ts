@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { type Checked, checkWorkflow, parseWorkflow } from '../checker/index.js';
-import type { Problem } from '../checker/problem.js';
+import type { Problem } from '../model/workflow.js';
 import { normalizeSpelling } from './spelling.js';
 import { structureProblem } from './structure.js';
 
@@ -67,7 +67,7 @@ export function readWorkflowFile(text: string): Checked {
   return 'workflow' in checked ? checked : { problems: file.locate(checked.problems) };
 }
 
-/** Where the deepest part of a path that the file has begins. */
+/** The offset of the deepest part of the path that exists in the file. */
 function offsetOf(document: Document, path: Problem['path']): number {
   for (let depth = path.length; depth > 0; depth--) {
     const parent = document.getIn(path.slice(0, depth - 1), true);

@@ -1,7 +1,7 @@
 import { type Document, isMap, isScalar, isSeq, visit } from 'yaml';
 import { SLUG, workflowSchema } from '../model/workflow.js';
 
-/** What is left of a key whatever its letter case and separators. */
+/** A key in lower case without separators, so that its spellings compare equal. */
 export const canonicalKey = (key: string) => key.replace(/[\s_-]/g, '').toLowerCase();
 
 const { columns, agents, playbooks, reviewChain, wip } = workflowSchema.shape;

@@ -1,7 +1,9 @@
 import { type Document, isAlias, isCollection, isMap, isNode, isScalar, visit } from 'yaml';
 import { canonicalKey } from './spelling.js';
 
-/** As many as there can be playbooks. It keeps what aliases expand to, and the work on it, small. */
+/**
+ * The most entries or aliases. It equals the limit on playbooks, and bounds what aliases expand to.
+ */
 const MOST = 500;
 
 export interface StructureProblem {
@@ -9,7 +11,7 @@ export interface StructureProblem {
   message: string;
 }
 
-/** The first thing that is good YAML, but too large or too unclear to be read as a workflow. */
+/** Finds the first node that is valid YAML, but too large or too ambiguous for a workflow. */
 export function structureProblem(document: Document): StructureProblem | undefined {
   const anchors = new Set<string>();
   let aliases = 0;

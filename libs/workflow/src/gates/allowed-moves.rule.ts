@@ -2,7 +2,7 @@ import { allowsMove, columnOf, has } from '../model/columns.js';
 import type { Move, MoveCause, Waiting } from '../model/decision.js';
 import type { Situation } from '../model/situation.js';
 
-/** These follow from what has happened outside the board, or to it. */
+/** These moves follow from events that have already happened, so they cannot be refused. */
 const EXTERNAL_CAUSES: MoveCause[] = ['merge', 'release', 'revert', 'new_commit', 'column_removed'];
 
 export function allowedMoves({ workflow }: Situation, move: Move): Waiting | undefined {

@@ -5,7 +5,7 @@ import { type Relative, type Situation, statusOf } from '../model/situation.js';
 
 export function dependencies(situation: Situation, move: Move): Waiting | undefined {
   const { from, to, cause } = move;
-  // A card that is born in the code column waits there, since its work round is held too.
+  // A card may be created in the code column, because its work round is held there too.
   if (!from || from === to || cause === 'column_removed') return undefined;
   return to === codeColumn(situation.workflow) ? unbuiltDependency(situation) : undefined;
 }
@@ -20,13 +20,13 @@ export function stackBase(situation: Situation): Relative | undefined {
   const [base, ...more] = unmetOf(situation);
   if (!facts.settings.stacking || !base || more.length > 0) return undefined;
   if (['archived', 'deferred'].includes(statusOf(workflow, base))) return undefined;
-  // Its branch would bring the commits of one base into the other.
+  // Stacking would bring the commits of one base branch into the other.
   if (base.baseBranch !== card.baseBranch) return undefined;
   const fits = card.state.branch ? card.state.stackedOn === base.key : base.finishedHead;
   return fits ? base : undefined;
 }
 
-/** What holds work on a card. A merge is held by any unmet dependency. */
+/** Holds work on a card, unless it can be stacked. A merge waits for every dependency. */
 export function unbuiltDependency(situation: Situation): Waiting | undefined {
   return stackBase(situation) ? undefined : unmetDependency(situation);
 }

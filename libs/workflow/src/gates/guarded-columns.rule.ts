@@ -1,13 +1,13 @@
 import { has, playbooksIn } from '../model/columns.js';
-import type { Move, Waiting } from '../model/decision.js';
+import { isApprover, type Move, type Waiting } from '../model/decision.js';
 import { isAutoMergeColumn, type Situation } from '../model/situation.js';
 import { dutiesOf } from '../rounds/duties.js';
 
-/** Columns that only some may enter or leave. */
+/** Guards the columns that only some actors may enter or leave. */
 export function guardedColumns(situation: Situation, move: Move): Waiting | undefined {
   const { from, to, by, cause } = move;
   if (from === to) return undefined;
-  const approver = by.kind === 'person' && by.approver;
+  const approver = isApprover(by);
   const refuse = (reason: string, message: string) => ({ reason, message });
 
   if (from?.role === 'intake' && by.kind !== 'person') {
@@ -23,16 +23,12 @@ export function guardedColumns(situation: Situation, move: Move): Waiting | unde
     return refuse('protected', `${to.name} is protected: only an approver moves a card into it.`);
   }
   if (has(to, 'done') && !mayComplete(situation, move)) {
-    return refuse(
-      'done',
-      `${to.name} is a done column: a person moves a card into it, or a merge.`,
-    );
+    const message = `${to.name} is a done column: a person moves a card into it, or a merge.`;
+    return refuse('done', message);
   }
   if (has(to, 'done') && isAutoMergeColumn(situation, to) && by.kind === 'person' && !approver) {
-    return refuse(
-      'approver',
-      `Cards in ${to.name} merge, so an approver must move this one there.`,
-    );
+    const message = `Cards in ${to.name} merge, so an approver must move this one there.`;
+    return refuse('approver', message);
   }
   if (by.kind === 'key' && !by.startsWork && pressesRun(situation, move)) {
     return refuse('starts_work', `A move to ${to.name} starts work, which this key may not do.`);

@@ -1,11 +1,12 @@
+import { has } from '../model/columns.js';
 import type { Move, Waiting } from '../model/decision.js';
-import type { Situation } from '../model/situation.js';
+import { columnHere, type Situation } from '../model/situation.js';
 import { allowedMoves } from './allowed-moves.rule.js';
-import { dependencies } from './dependencies.rule.js';
+import { dependencies, unmetDependency } from './dependencies.rule.js';
 import { guardedColumns } from './guarded-columns.rule.js';
 import { pastReview } from './past-review.rule.js';
-import { reviewChain } from './review-chain.rule.js';
-import { tasksFirst } from './tasks-first.rule.js';
+import { missingStages, reviewChain } from './review-chain.rule.js';
+import { openTasks, tasksFirst } from './tasks-first.rule.js';
 import { wipLimit } from './wip-limit.rule.js';
 
 const GATES = [
@@ -25,4 +26,14 @@ export function checkGates(situation: Situation, move: Move): Waiting | undefine
     if (refusal) return refusal;
   }
   return undefined;
+}
+
+/** The gates that hold a merge, whoever wants it. */
+export function mergeGates(situation: Situation): Waiting | undefined {
+  const completed = has(columnHere(situation), 'done');
+  return (
+    unmetDependency(situation) ??
+    openTasks(situation) ??
+    (completed ? undefined : missingStages(situation, situation.card.column))
+  );
 }

@@ -8,7 +8,9 @@ export function reviewChain(situation: Situation, { from, to }: Move): Waiting |
   return missingStages(situation, from?.slug);
 }
 
-/** The stages that the card's type needs and has not earned. The visit to `leaving` counts. */
+/**
+ * Names the stages that the card's type must still pass. The visit to `leaving` counts as passed.
+ */
 export function missingStages(
   { workflow, card }: Situation,
   leaving?: string,

@@ -5,9 +5,9 @@ import type { Situation } from '../model/situation.js';
 import { isUnfinished, pullRequestOf, pushedCommit } from '../model/work.js';
 
 /**
- * Why the work merges only when an approver presses Merge. Nothing but a finished round's head merges
- * by itself. An approver's move into a column that merges vouches for a commit from outside, but not
- * for unfinished or rejected work, since a move does not say that it is.
+ * Says why the work must wait for an approver to press Merge. Only the head of a finished round
+ * merges by itself. An approver's move into a merging column also approves a commit from outside,
+ * but not unfinished or rejected work, because a move shows no warning about those.
  */
 export function heldForApprover(
   situation: Situation,
@@ -29,7 +29,7 @@ export function unfinishedWork(situation: Situation): string | undefined {
   return `The work is unfinished, since round ${last.number} ${ending ?? 'ended without an outcome'}`;
 }
 
-/** The people who have rejected the very commit that the card has now. */
+/** The people who have rejected the card's present commit. */
 export function rejectedBy(situation: Situation): string[] {
   const { rejection } = situation.card.state;
   return rejection && rejection.commit === pullRequestOf(situation)?.judgedCommit
@@ -39,7 +39,9 @@ export function rejectedBy(situation: Situation): string[] {
 
 export const rejectionOf = (names: string[]) => `This very commit was rejected by ${listOf(names)}`;
 
-/** Clean updates from the base leave the judged commit as it was, and a round may end on one. */
+/**
+ * Whether a round pushed the commit to merge. A clean update from the base does not change that.
+ */
 function isRoundsHead(situation: Situation): boolean {
   const { card } = situation;
   const { head, judgedCommit, remadeFrom } = pullRequestOf(situation) ?? {};

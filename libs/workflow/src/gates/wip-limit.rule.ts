@@ -18,7 +18,7 @@ export function overWip(situation: Situation, { from, to, by }: Move): Waiting |
   const taken = situation.facts.wipPlaces[place.class];
   if (limit === undefined || taken.length < limit || taken.includes(place.key)) return undefined;
   const what = place.class === 'epics' ? 'epics' : 'stories and bugs';
-  // The board's own wait is stored, and names in it would outlast the places that they hold.
+  // The board's own wait is stored, so it names no cards: they could move on before it is read.
   const who = by.kind === 'board' ? 'one of them' : listOf(taken, 'or');
   return {
     reason: `wip_${place.class}`,

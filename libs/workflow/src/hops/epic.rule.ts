@@ -15,7 +15,7 @@ export const epic: Hop = {
   },
   applies(situation) {
     if (situation.card.type !== 'epic') return false;
-    // A child that a person wrote beforehand does not spare the epic its breakdown.
+    // An epic still gets its breakdown round if a person has already given it a child.
     const reading = dutiesOf(situation).some(
       (duty) => duty.kind === 'read' && mayStart(situation, duty) && !isFulfilled(situation, duty),
     );

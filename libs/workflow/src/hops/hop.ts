@@ -6,9 +6,9 @@ import type { Column, Workflow } from '../model/workflow.js';
 /** A move that the board makes itself. The checker needs only its route. */
 export interface Hop {
   name: HopName;
-  /** Where it leads from a column, if it ever leaves that column. */
+  /** The column to which the hop leads from this one, if it ever leaves this one. */
   route(workflow: Workflow, from: Column): Column | undefined;
-  /** Whether it applies to this card, standing on such a column. */
+  /** Whether the hop applies to a card that is in such a column. */
   applies(situation: Situation): boolean;
 }
 

@@ -1,11 +1,10 @@
 import { roundsOfVisit } from '../model/card.js';
 import { codeColumn, leftNeighbour, playbooksIn } from '../model/columns.js';
-import { exceededBriefLimit } from '../rounds/brief-limit.js';
-import { dutiesOf } from '../rounds/duties.js';
-import { assignedToPerson } from '../rules/decisions.js';
+import { assignedToPerson, dutiesOf } from '../rounds/duties.js';
+import { exceededBriefLimit } from '../rounds/limits.js';
 import type { Hop } from './hop.js';
 
-/** A card that is too much for one round goes back to be shortened or split. */
+/** A card over the brief limit goes back a column, to be shortened or split. */
 export const sendback: Hop = {
   name: 'sendback',
   route(workflow, from) {

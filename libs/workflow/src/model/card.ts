@@ -25,46 +25,46 @@ export interface Round {
   cause: RoundCause;
   phase: Phase;
   branch: string | null;
-  /** What a work round has pushed, or what a review judges. */
+  /** The commit that a work round has pushed, or that a review judges. */
   commit: string | null;
   verdict: 'approve' | 'reject' | null;
   summary: string;
   /** The number of the latest message that the agent has received. */
   heard: number;
   waitsForResource: boolean;
-  /** It is queued until the model's usage limit resets. */
+  /** The round stays queued until the model's usage limit resets. */
   limitedUntil: Date | null;
   /** Since when the agent has been waiting for a person. */
   askedAt: Date | null;
-  /** Since when the agent has put nothing out, once that is long enough to worry about. */
+  /** Since when the agent has had no output. It is set only after a long silence. */
   silentSince: Date | null;
   usage: { inputTokens?: number; outputTokens?: number; costUsd?: number } | null;
-  /** Its job has ended. A stopped round may still push until then. */
+  /** The round's job has ended. A stopped round may still push until then. */
   settled: boolean;
-  /** Unset until a runner has taken it. */
+  /** Null until a runner has taken the round. */
   startedAt: Date | null;
   endedAt: Date | null;
 }
 
-/** What the rules remember of a card's way across the board. */
+/** What the rules remember about a card between decisions. */
 export interface WorkflowState {
-  /** Counts visits, except that a carry continues the visit during which the round became due. */
+  /** Counts the card's visits. Every move begins one, except a carry into a working column. */
   visit: number;
-  /** The column in which this stint began. */
+  /** The column in which this visit began. */
   origin: string;
-  /** Manual playbooks may start in this stint. */
+  /** Manual playbooks may start in this visit. */
   started?: boolean;
   stopped?: boolean;
-  /** What a person who parked the card said that it waits for. */
+  /** Set while a person has the card parked: the reason that they gave, which may be empty. */
   parkingNote?: string;
   /** Why a round failed, when another try would end the same way until a person acts. */
   intervention?: string;
   sentBack?: boolean;
-  /** A new commit has brought the card back here, to be judged and not to be built again. */
+  /** A new commit sent the card back here, so it needs another review but no more work. */
   judgedAgain?: boolean;
   /** The card holds a goal for the planner. */
   plan?: boolean;
-  /** An agent or a key filed it in the inbox, and no person has moved it yet. */
+  /** An agent or a key filed the card in the inbox, and no person has moved it yet. */
   suggested?: boolean;
   /** The card that somebody archived: this one, or the ancestor that took it along. */
   archivedWith?: string;
@@ -73,12 +73,12 @@ export interface WorkflowState {
 
   /** Counts the comments, answers and assignments that were meant for an agent. */
   messages: number;
-  /** The agent that must hear the latest of them before the card moves on. */
+  /** The agent that must receive the latest of those messages before the card moves on. */
   recipient?: string;
 
   /** What counts toward the loop limits since a person last acted. */
   loop: { afterRound: number; rejections: number; sendbacks: number };
-  /** The latest round after which the card was seen green. */
+  /** The number of the latest round after which the card's checks were green. */
   greenAfterRound?: number;
 
   /** How the latest visit to each column ended. */
@@ -96,7 +96,7 @@ export interface WorkflowState {
   startCommit?: string;
   /** The dependency on whose unmerged work the branch was started. */
   stackedOn?: string;
-  /** The base that the card had before, until its pull request is seen to have left that too. */
+  /** The card's previous base branch, kept until its pull request has moved to the new one. */
   formerBase?: string;
   /** The base was changed after this round, so only later verdicts count. */
   verdictsAfterRound?: number;

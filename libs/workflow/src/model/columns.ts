@@ -1,4 +1,14 @@
-import type { CardType, Column, ColumnRole, Flag, Playbook, Workflow } from './workflow.js';
+import {
+  type CardType,
+  type Column,
+  type ColumnRole,
+  type Flag,
+  MOST_COLUMNS,
+  type Playbook,
+  PRIORITIES,
+  type Priority,
+  type Workflow,
+} from './workflow.js';
 
 export const has = (column: Column | undefined, flag: Flag) =>
   column?.flags.includes(flag) ?? false;
@@ -7,7 +17,7 @@ export function findColumn({ columns }: Workflow, slug: string | undefined): Col
   return columns.find((column) => column.slug === slug);
 }
 
-/** For a slug that a checked workflow, or a card on its board, names. */
+/** Throws if there is no such column, so pass only a slug from a checked workflow or its cards. */
 export function columnOf(workflow: Workflow, slug: string): Column {
   const column = findColumn(workflow, slug);
   if (!column) throw new Error(`The workflow has no column ${slug}.`);
@@ -22,12 +32,12 @@ export function withFlag({ columns }: Workflow, flag: Flag): Column | undefined 
   return columns.find((column) => has(column, flag));
 }
 
-/** Deferred, blocked and revision columns stand beside the way to done, wherever they are drawn. */
+/** Deferred, blocked and revision columns are not steps toward done, wherever they are drawn. */
 export function isSideColumn(column: Column): boolean {
   return has(column, 'deferred') || column.role === 'blocked' || column.role === 'revision';
 }
 
-/** The columns on the way to done that lie to the right of one. */
+/** The columns to the right of this one, without the side columns. */
 export function rightOf({ columns }: Workflow, column: Column): Column[] {
   return columns.slice(columns.indexOf(column) + 1).filter((each) => !isSideColumn(each));
 }
@@ -57,7 +67,7 @@ export function firstDoneColumn({ columns }: Workflow): Column | undefined {
   return columns.find(takesFinishedWork);
 }
 
-/** Where a card is born when no column is named. */
+/** The column in which a card is created if the request names none. */
 export function initialColumn(workflow: Workflow, byPerson: boolean): Column {
   const named = byPerson
     ? findColumn(workflow, workflow.newCards)
@@ -65,7 +75,7 @@ export function initialColumn(workflow: Workflow, byPerson: boolean): Column {
   return named ?? (workflow.columns[0] as Column);
 }
 
-/** An intake in which people's own cards are not born, so that it holds what others suggest. */
+/** The inbox is an intake column that gets only what keys and agents suggest. */
 export function isInbox(workflow: Workflow, column: Column): boolean {
   return column.role === 'intake' && initialColumn(workflow, true) !== column;
 }
@@ -87,7 +97,7 @@ function isFor({ types }: Playbook, type: CardType): boolean {
   return types.length === 0 || types.includes(type);
 }
 
-/** The playbooks that make a column an agent's, for one card type or for any. */
+/** The playbooks that run in a column, for one card type or for any. */
 export function playbooksIn(workflow: Workflow, column: Column, type?: CardType): Playbook[] {
   if (!dispatches(column)) return [];
   return workflow.playbooks.filter(
@@ -97,8 +107,17 @@ export function playbooksIn(workflow: Workflow, column: Column, type?: CardType)
   );
 }
 
-/** A playbook runs here, or built work stands here and may need a fix. Only then do its tags count. */
+/** Whether a playbook or a fix can run in the column. Only then do its tags matter. */
 export function runsRounds(workflow: Workflow, column: Column): boolean {
   const built = dispatches(column) && isPast(workflow, column, codeColumn(workflow));
   return built || playbooksIn(workflow, column).length > 0;
+}
+
+/** A key that sorts cards as the queue does: by priority, then rightmost column, then rank. */
+export function queueOrder(
+  workflow: Workflow,
+  { priority, column, rank }: { priority: Priority; column: string; rank: string },
+): string {
+  const fromTheRight = MOST_COLUMNS - 1 - workflow.columns.indexOf(columnOf(workflow, column));
+  return `${PRIORITIES.indexOf(priority)}${String(fromTheRight).padStart(2, '0')}${rank}`;
 }

@@ -8,6 +8,8 @@ export type Actor =
   | { kind: 'round' }
   | { kind: 'board' };
 
+export const isApprover = (actor: Actor) => actor.kind === 'person' && actor.approver;
+
 export type HopName =
   'express' | 'epic' | 'under' | 'parent_pulls' | 'sendback' | 'approve' | 'close';
 
@@ -30,11 +32,11 @@ export interface Move {
   by: Actor;
   cause: MoveCause;
   overrideWip?: boolean;
-  /** It carries a person's review, which rejects wherever rework is done. */
+  /** The move carries a person's review, so it is a rejection whichever column it leads to. */
   rejects?: boolean;
 }
 
-/** Why something is refused or held up: a word for programs, and a sentence with what would clear it. */
+/** Why a card waits or is refused: a reason for programs, and a sentence that names the remedy. */
 export interface Waiting {
   reason: string;
   message: string;
@@ -54,10 +56,10 @@ export type Decision =
   | { kind: 'start'; rounds: DueRound[] }
   | { kind: 'stop'; rounds: Round[] }
   | { kind: 'archive' }
-  /** Its rounds are live. If they are queued, the dispatcher knows why. */
+  /** The card has live rounds. If they are queued, the dispatcher knows why. */
   | { kind: 'busy'; lookAgainAt?: Date }
   | { kind: 'merge'; commit: string; waiting: Waiting }
-  /** A `tentative` wait stands only if no later rule has something for the card to do. */
+  /** A `tentative` wait applies only if no later rule has something for the card to do. */
   | { kind: 'wait'; waiting: Waiting; lookAgainAt?: Date; tentative?: boolean }
   /** Nothing is left to do. */
   | { kind: 'rest'; lookAgainAt?: Date };

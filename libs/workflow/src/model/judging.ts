@@ -7,8 +7,8 @@ export function hasPlaybook({ workflow, card }: Situation, column: Column, kind:
 }
 
 /**
- * Where the card's commits are first judged: the review column, or an earlier one with reviewers.
- * Reviewers who come before any work judge a plan, and have no say on commits.
+ * The column in which the card's commits are first judged: the review column, or an earlier one
+ * with reviewers. Reviewers who come before any work round have no commits to judge.
  */
 export function judgingColumn(situation: Situation): Column | undefined {
   const way = situation.workflow.columns.filter((column) => !isSideColumn(column));
@@ -19,12 +19,12 @@ export function judgingColumn(situation: Situation): Column | undefined {
   );
 }
 
-/** The card stands in this column, or a round has carried it from there. */
+/** Whether the card is in this column, or a round has carried it from there. */
 export function isVisiting({ card }: Situation, column: Column | undefined): boolean {
   return card.column === column?.slug || card.state.origin === column?.slug;
 }
 
-/** Whether standing where it does puts the card in the train. Auto-merge outruns no reviewer. */
+/** Whether the card's column puts it in the merge train. Auto-merge skips no later reviewer. */
 export function mergesHere(situation: Situation): boolean {
   const here = columnHere(situation);
   if (has(here, 'merges_pr')) return true;

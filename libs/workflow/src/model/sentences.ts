@@ -9,10 +9,12 @@ export function listOf(names: string[], joiner = 'and'): string {
 
 export const keysOf = (cards: { key: string }[]) => listOf(cards.map(({ key }) => key));
 
-/** Enough for a refused push, with the remote's own words. */
+/** This is long enough to quote a refused push with the remote's own words. */
 const LONGEST_CAUSE = 1500;
 
-/** How a runner ends its remedies. Whether that is needed, only the board knows. */
+/**
+ * A runner ends its remedies like this. It is cut, since only the board knows if a retry is due.
+ */
 const RUN_AGAIN = /(?:[;,] (?:then |so )?| and )(?:run (?:the card|it) again|try again)$/;
 
 /** The last line of what a round said, to be quoted inside a sentence that says what happens next. */

@@ -9,9 +9,9 @@ export interface Relative {
   archived: boolean;
   tags: string[];
   baseBranch: string | null;
-  /** It has work that has not reached the base branch. */
+  /** The card has work that has not reached the base branch. */
   unmerged: boolean;
-  /** The head of its pull request, while that is open and finished. */
+  /** The head of the card's pull request, while that is open and the work is finished. */
   finishedHead: string | null;
   rollup: Rollup | null;
 }
@@ -22,10 +22,10 @@ export interface Rollup {
 }
 
 export interface Family {
-  /** The parent first. */
+  /** Ordered from the parent upward. */
   ancestors: Relative[];
   children: Relative[];
-  /** The card's own and its ancestors'. */
+  /** The dependencies of the card and of its ancestors. */
   dependencies: Relative[];
   /** Rounds that have begun on any card of the family since a person last acted on one. */
   rounds: number;
@@ -44,7 +44,7 @@ export interface PullRequestFacts {
   checks: 'pending' | 'passed' | 'failed' | 'none';
   conflict: boolean;
   problem?: string;
-  /** Says that the branch was rewritten, which has voided the approvals of its old head. */
+  /** A sentence saying that the branch was rewritten, which voided the old head's approvals. */
   notice?: string;
 }
 
@@ -74,14 +74,14 @@ export interface Budgets {
 export interface Facts {
   /** The card's latest pull request, which may be of an earlier branch. */
   pullRequest?: PullRequestFacts;
-  /** It may be of an earlier branch too. */
+  /** The card's latest shipment, which may also be of an earlier branch. */
   shipment?: ShipmentFacts;
   openQuestions: number;
   /** The round that filed this card is still live. */
   filerAtWork: boolean;
-  /** The places that other cards take in the WIP columns. Needed only where a limit is set. */
+  /** The WIP places that other cards hold. They are read only if a limit is set. */
   wipPlaces: Record<WipClass, string[]>;
-  /** In the present period. Needed only where the project has a budget. */
+  /** What the project has spent in this period. It is read only if the project has a budget. */
   projectSpent?: Spent;
   settings: {
     autoMerge: boolean;
@@ -89,7 +89,7 @@ export interface Facts {
     humanReview: boolean;
     stacking: boolean;
     tags: string[];
-    /** The pause after a round with no outcome. It doubles with each such round. */
+    /** The backoff after a round with no outcome. It doubles with each such round. */
     retryPauseMs: number;
     /** How long a round keeps its slot while it waits for a person. */
     answerWaitMs: number;
@@ -128,11 +128,25 @@ export function childrenThatAre({ workflow, family }: Situation, status: CardSta
   return family.children.filter((child) => statusOf(workflow, child) === status);
 }
 
-/** All but the archived and the deferred. */
+/** The children that are neither archived nor deferred. */
 export function childrenThatCount(situation: Situation): Relative[] {
   return [...childrenThatAre(situation, 'open'), ...childrenThatAre(situation, 'done')];
 }
 
 export function isAutoMergeColumn({ workflow, facts }: Situation, column: Column): boolean {
   return facts.settings.autoMerge && workflow.autoMergeColumn === column.slug;
+}
+
+/** Counts a parent's leaves. Archived and deferred children are left out, with all below them. */
+export function rollupOf({ workflow, family }: Situation): Rollup | null {
+  if (family.children.length === 0) return null;
+  const sum = { done: 0, total: 0 };
+  for (const child of family.children) {
+    const status = statusOf(workflow, child);
+    if (status === 'archived' || status === 'deferred') continue;
+    const leaves = child.rollup?.total ? child.rollup : { done: +(status === 'done'), total: 1 };
+    sum.done += leaves.done;
+    sum.total += leaves.total;
+  }
+  return sum;
 }

@@ -1,10 +1,9 @@
 import { countsWip, findColumn } from './columns.js';
 import { columnHere, type Situation, type WipClass } from './situation.js';
-import type { Column } from './workflow.js';
 
 export interface WipPlace {
   class: WipClass;
-  /** The card in whose name the place is taken. */
+  /** The card that holds the place: this one, or the story or bug above it. */
   key: string;
 }
 
@@ -16,11 +15,8 @@ export function wipPlaceFor({ card, family }: Situation): WipPlace | undefined {
   return { class: 'stories', key: (family.ancestors.findLast(counts) ?? card).key };
 }
 
-/** A card that is about to be carried into a WIP column has its place already. */
+/** The place that the card holds now. A queued round reserves one in its working column. */
 export function wipPlaceHeld(situation: Situation, carriedTo?: string): WipPlace | undefined {
-  const columns: (Column | undefined)[] = [
-    columnHere(situation),
-    findColumn(situation.workflow, carriedTo),
-  ];
+  const columns = [columnHere(situation), findColumn(situation.workflow, carriedTo)];
   return !situation.card.archived && columns.some(countsWip) ? wipPlaceFor(situation) : undefined;
 }

@@ -5,6 +5,7 @@ import {
   columnHere,
   isAutoMergeColumn,
   type PullRequestFacts,
+  type ShipmentFacts,
   type Situation,
 } from './situation.js';
 
@@ -28,7 +29,7 @@ export function isUnmerged(situation: Situation): boolean {
   return state !== 'merged';
 }
 
-/** The work is to be checked: its last round finished, or somebody has moved the card on without that. */
+/** Whether checks may run: the last work round finished, or somebody moved the card on anyway. */
 export function isReady(situation: Situation): boolean {
   const { workflow, card } = situation;
   const last = lastWorkRound(card);
@@ -39,7 +40,7 @@ export function isReady(situation: Situation): boolean {
   return movedOn && isPast(workflow, columnHere(situation), codeColumn(workflow));
 }
 
-/** The last work round was stopped, failed or left without an outcome. */
+/** Whether the last work round was stopped, failed or ended without an outcome. */
 export function isUnfinished({ card }: Situation): boolean {
   const last = lastWorkRound(card);
   return !!last && !isLive(last) && last.phase !== 'finished';
@@ -94,9 +95,24 @@ export function notGreen(situation: Situation): Waiting | undefined {
   return { reason: 'forge', message: `Waiting for the release service to see ${news}.` };
 }
 
-/** Done removes the worktree; in an auto-merge column, only once the work has merged. */
+/**
+ * A done card loses its worktree. In an auto-merge column it keeps it until the work has merged.
+ */
 export function needsWorktree(situation: Situation): boolean {
   const here = columnHere(situation);
   if (situation.card.archived) return false;
   return !has(here, 'done') || (isAutoMergeColumn(situation, here) && isUnmerged(situation));
+}
+
+/** The release status of a done card's merged work. */
+export function shipmentOf(situation: Situation): ShipmentFacts | undefined {
+  const { card, facts } = situation;
+  const current = facts.shipment?.branch === card.state.branch;
+  return current && has(columnHere(situation), 'done') ? facts.shipment : undefined;
+}
+
+/** The agent that judges a release. Only the one card chosen for that round returns it. */
+export function releaseJudgeOf(situation: Situation): string | undefined {
+  const asked = shipmentOf(situation)?.needs === 'agent';
+  return asked ? situation.workflow.releaseJudge : undefined;
 }

@@ -88,3 +88,12 @@ export type Workflow = z.infer<typeof workflowSchema>;
 export type Column = z.infer<typeof column>;
 export type Agent = z.infer<typeof agent>;
 export type Playbook = z.infer<typeof playbook>;
+
+export interface Problem {
+  path: (string | number)[];
+  /** The line is set if the workflow came from a file. */
+  line?: number;
+  message: string;
+}
+
+export type Check = (workflow: Workflow) => Iterable<Problem>;

@@ -25,7 +25,9 @@ export function usedUp({ tokens, costUsd }: Spent, usd?: number, mostTokens?: nu
   return mostTokens !== undefined && tokens >= mostTokens ? `${mostTokens} tokens` : undefined;
 }
 
-/** No round starts on a budget that is used up. One that is running finishes, or its cost were wasted. */
+/**
+ * No round starts once a budget is used up. A running round finishes, so its cost is not wasted.
+ */
 export function overBudget({ card, facts, now }: Situation): Decision | undefined {
   const { budgets } = facts.settings;
   if (!budgets) return undefined;

@@ -1,11 +1,14 @@
 import { assignedAgent, type Round, roundsOfVisit } from '../model/card.js';
 import { columnOf, dispatches, findColumn, playbooksIn } from '../model/columns.js';
-import type { Move } from '../model/decision.js';
-import { releaseJudgeOf } from '../model/shipment.js';
+import type { Move, Waiting } from '../model/decision.js';
 import { columnHere, type Situation } from '../model/situation.js';
+import { releaseJudgeOf } from '../model/work.js';
 import type { Playbook, RoundKind } from '../model/workflow.js';
 
-/** One agent's part in this visit. Without a playbook it is a fix, a reply, a plan, a filing or a release's verdict. */
+/**
+ * A round that one agent owes the card in this visit. A duty without a playbook is a fix, a reply,
+ * a plan, a filing or the verdict on a release.
+ */
 export interface Duty {
   kind: RoundKind;
   agent: string;
@@ -14,7 +17,7 @@ export interface Duty {
 
 export const takesCard = (playbook?: Playbook) => !!playbook?.working && playbook.kind !== 'review';
 
-/** Everything that agents owe the card in this visit, done or not: turns in order, then reviews. */
+/** All duties of this visit, fulfilled or not: work and read rounds in order, then reviews. */
 export function dutiesOf(situation: Situation): Duty[] {
   const { workflow, card } = situation;
   if (card.state.plan) return workflow.planner ? [{ kind: 'read', agent: workflow.planner }] : [];
@@ -63,7 +66,7 @@ function dutyOf(playbook: Playbook): Duty {
   return { kind: playbook.kind, agent: playbook.agent, playbook };
 }
 
-/** A carry stops nothing, so the subscribers of the column that the card came from still count. */
+/** A carry stops no round, so the playbooks of the column that the card came from still count. */
 function subscribers(situation: Situation): Playbook[] {
   const { workflow, card } = situation;
   const here = columnHere(situation);
@@ -85,7 +88,7 @@ function chooseTaker({ card }: Situation, takers: Playbook[]): Duty | undefined 
   return { ...dutyOf(takers.find((playbook) => playbook.agent === agent) ?? first), agent };
 }
 
-/** An assignee with no work playbook of its own here works by the first one. */
+/** An assignee that has no work playbook here takes over the first one. */
 function delegateToAssignee({ card }: Situation, playbooks: Playbook[]): Duty[] {
   const agent = assignedAgent(card);
   const work = playbooks.filter(({ kind }) => kind === 'work');
@@ -100,4 +103,10 @@ function fixUnderWay({ card }: Situation, turns: Duty[]): Duty[] {
   return fix && !turns.some(({ kind }) => kind === 'work')
     ? [{ kind: 'work', agent: fix.agent }]
     : [];
+}
+
+export function assignedToPerson({ card: { assignee } }: Situation): Waiting | undefined {
+  if (!assignee || !('person' in assignee)) return undefined;
+  const message = `Assigned to ${assignee.name}, who moves it on or assigns it to an agent.`;
+  return { reason: 'assignee', message };
 }

@@ -1,7 +1,7 @@
-import { type Round, roundsOfVisit } from '../model/card.js';
+import { type Card, type Round, roundsOfVisit } from '../model/card.js';
 import type { Waiting } from '../model/decision.js';
 import { causeIn } from '../model/sentences.js';
-import type { Situation } from '../model/situation.js';
+import { childrenThatCount, type Situation } from '../model/situation.js';
 import type { Duty } from './duties.js';
 import { roundsOfDuty } from './progress.js';
 
@@ -39,7 +39,7 @@ export function fixesThatLeftItRed(situation: Situation): number {
   return counted(situation, rounds).filter(leftItRed).length;
 }
 
-/** Why another round for this duty would only feed a loop. */
+/** The loop limit that forbids another round for this duty, if one has been reached. */
 export function loopBefore(situation: Situation, duty: Duty): Waiting | undefined {
   const { card, family } = situation;
   const withoutOutcome = roundsWithoutOutcome(situation, duty);
@@ -59,4 +59,16 @@ export function loopBefore(situation: Situation, duty: Duty): Waiting | undefine
     return loop(`The card's family has had ${LOOP_LIMITS.family} rounds since a person last acted`);
   }
   return undefined;
+}
+
+export function briefLength({ description, criteria }: Card): number {
+  return [description, ...criteria].reduce((sum, text) => sum + text.length, 0);
+}
+
+/** The lowest brief limit that the card exceeds. A card that was split or built has no limit. */
+export function exceededBriefLimit(situation: Situation, duties: Duty[]): number | undefined {
+  const { card } = situation;
+  if (card.state.judgedAgain || childrenThatCount(situation).length > 0) return undefined;
+  const lowest = Math.min(...duties.flatMap(({ playbook }) => playbook?.briefLimit ?? []));
+  return briefLength(card) > lowest ? lowest : undefined;
 }

@@ -30,14 +30,14 @@ function hasHeard({ card }: Situation, agent: string): boolean {
   return roundsOfVisit(card).some(heard);
 }
 
-/** An epic's work is that of its children, and a card that is judged again has been built. */
+/** An epic with children needs no work round, and nor does a card that is only judged again. */
 export function needsNoWork({ card, family }: Situation, { kind, agent }: Duty): boolean {
   if (kind !== 'work') return false;
   if (card.type === 'epic' && family.children.length > 0) return true;
   return !!card.state.judgedAgain && card.state.recipient !== agent;
 }
 
-/** Every child has been archived or deferred, so nothing was built that could move on. */
+/** Whether every child of an epic is archived or deferred, so that nothing was built. */
 export function isEmptiedEpic(situation: Situation): boolean {
   const { card, family } = situation;
   if (card.type !== 'epic' || family.children.length === 0) return false;
@@ -49,7 +49,9 @@ function needsNoRound(situation: Situation, duty: Duty): boolean {
   return childrenThatAre(situation, 'open').length === 0 && !isEmptiedEpic(situation);
 }
 
-/** One rejection rejects, but only when every reviewer has decided. No reviewers approve. */
+/**
+ * The verdict once every reviewer has decided: one rejection rejects, and no reviewers means yes.
+ */
 export function verdictHere(situation: Situation): 'approve' | 'reject' | 'undecided' {
   const reviews = dutiesOf(situation).filter(({ kind }) => kind === 'review');
   if (!reviews.every((duty) => isFulfilled(situation, duty))) return 'undecided';

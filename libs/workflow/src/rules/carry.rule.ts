@@ -13,7 +13,7 @@ export const carry: Rule = (situation) => {
     const duty = dutyOfRound(situation, round);
     const move = duty && carryFor(situation, duty);
     if (!move) continue;
-    // The card has held its WIP place since the round was queued, whoever has squeezed in since.
+    // The WIP limit is ignored, because the card has held its place since the round was queued.
     const refusal = checkGates(situation, move);
     return refusal && !isWipRefusal(refusal) ? waitTentatively(refusal) : { kind: 'move', move };
   }

@@ -1,17 +1,23 @@
 import { unbuiltDependency } from '../gates/dependencies.rule.js';
 import { checkGates } from '../gates/index.js';
+import { isWipRefusal } from '../gates/wip-limit.rule.js';
 import type { RoundCause } from '../model/card.js';
-import type { Decision, DueRound, Waiting } from '../model/decision.js';
+import type { Decision, DueRound, MoveCause, Waiting } from '../model/decision.js';
 import { keysOf } from '../model/sentences.js';
-import { releaseJudgeOf } from '../model/shipment.js';
-import { childrenThatAre, type Situation } from '../model/situation.js';
-import { exceededBriefLimit } from '../rounds/brief-limit.js';
+import { childrenThatAre, columnHere, type Situation } from '../model/situation.js';
+import { releaseJudgeOf } from '../model/work.js';
+import type { Column } from '../model/workflow.js';
 import { overBudget } from '../rounds/budgets.js';
-import { carryFor, type Duty, takesCard } from '../rounds/duties.js';
-import { failureOf, loopBefore, roundsWithoutOutcome } from '../rounds/limits.js';
+import { assignedToPerson, carryFor, type Duty, takesCard } from '../rounds/duties.js';
+import {
+  exceededBriefLimit,
+  failureOf,
+  loopBefore,
+  roundsWithoutOutcome,
+} from '../rounds/limits.js';
 import { isEmptiedEpic, roundsOfDuty } from '../rounds/progress.js';
 
-/** What keeps a duty's round from starting, or from staying in the queue. */
+/** Says what keeps a duty's round from starting, or from staying in the queue. */
 export function blockerOf(situation: Situation, duty: Duty): Waiting | undefined {
   const carry = carryFor(situation, duty);
   if (duty.kind !== 'work') return carry && checkGates(situation, carry);
@@ -21,12 +27,6 @@ export function blockerOf(situation: Situation, duty: Duty): Waiting | undefined
     (carry && checkGates(situation, carry)) ??
     openChildren(situation)
   );
-}
-
-export function assignedToPerson({ card: { assignee } }: Situation): Waiting | undefined {
-  if (!assignee || !('person' in assignee)) return undefined;
-  const message = `Assigned to ${assignee.name}, who moves it on or assigns it to an agent.`;
-  return { reason: 'assignee', message };
 }
 
 function openChildren(situation: Situation): Waiting | undefined {
@@ -53,7 +53,7 @@ function intervention({ card: { state } }: Situation): Waiting | undefined {
   return { reason: 'intervention', park: 'intervention', message: state.intervention };
 }
 
-/** Starts a round for a duty, or says what stands in its way. */
+/** Starts a round for a duty, or says why it must wait. */
 export function start(situation: Situation, duty: Duty, cause?: RoundCause): Decision {
   const waiting =
     blockerOf(situation, duty) ??
@@ -88,4 +88,15 @@ function pauseBefore(situation: Situation, duty: Duty): Decision | undefined {
   if (lookAgainAt <= situation.now) return undefined;
   const message = `The last round had no outcome (${failureOf(last)}); it is tried again shortly.`;
   return { kind: 'wait', waiting: { reason: 'retry', message }, lookAgainAt };
+}
+
+/**
+ * Moves the card, or waits until the refusing gate clears. A wait for a WIP place is never
+ * tentative, because a freed place wakes only the cards whose stored reason is that wait.
+ */
+export function boardMove(situation: Situation, to: Column, cause: MoveCause): Decision {
+  const move = { from: columnHere(situation), to, by: { kind: 'board' } as const, cause };
+  const waiting = checkGates(situation, move);
+  if (!waiting) return { kind: 'move', move };
+  return { kind: 'wait', waiting, tentative: !isWipRefusal(waiting) };
 }

@@ -3,18 +3,18 @@ import { dispatches } from '../model/columns.js';
 import type { Rule } from '../model/decision.js';
 import { columnHere } from '../model/situation.js';
 import { isRed, isUnfinished, readyPullRequest, whyRed } from '../model/work.js';
-import { dutiesOf } from '../rounds/duties.js';
+import { assignedToPerson, dutiesOf } from '../rounds/duties.js';
 import { fixesThatLeftItRed, loop, LOOP_LIMITS } from '../rounds/limits.js';
 import { isFulfilled } from '../rounds/progress.js';
-import { assignedToPerson, start } from './decisions.js';
+import { start } from './decisions.js';
 
-/** A failed check or a conflict goes back to the last work agent, where the card stands. */
+/** A failed check or a conflict starts a fix round by the last work agent, in the same column. */
 export const fix: Rule = (situation) => {
   const { workflow, card } = situation;
   const pullRequest = readyPullRequest(situation);
   const agent = lastWorkRound(card)?.agent;
   if (!pullRequest || !isRed(pullRequest) || assignedToPerson(situation)) return undefined;
-  // A fix that finished would pass off the rest of the work as finished too.
+  // Unfinished work gets no fix, because a finished fix would make all of it count as finished.
   if (isUnfinished(situation)) return undefined;
   if (!agent || !workflow.agents.some(({ name }) => name === agent)) return undefined;
   if (!dispatches(columnHere(situation))) return undefined;

@@ -1,7 +1,7 @@
 import { type Rule, wait } from '../model/decision.js';
 import { columnHere, statusOf } from '../model/situation.js';
 
-/** Nothing happens to a card that somebody has put aside. */
+/** Nothing happens to a card that is archived, deferred, parked by a person or stopped. */
 export const halted: Rule = (situation) => {
   const { workflow, card } = situation;
   if (card.archived) return { kind: 'rest' };

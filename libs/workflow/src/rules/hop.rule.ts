@@ -1,10 +1,9 @@
 import { HOPS } from '../hops/index.js';
 import type { Decision, Rule } from '../model/decision.js';
 import { columnHere, statusOf } from '../model/situation.js';
-import { exceededBriefLimit } from '../rounds/brief-limit.js';
 import { dutiesOf } from '../rounds/duties.js';
-import { loop } from '../rounds/limits.js';
-import { boardMove } from './board-move.js';
+import { exceededBriefLimit, loop } from '../rounds/limits.js';
+import { boardMove } from './decisions.js';
 
 export const hop: Rule = (situation) => {
   const { workflow, card, facts } = situation;
@@ -24,7 +23,7 @@ export const hop: Rule = (situation) => {
     }
     const decision = boardMove(situation, to, each.name);
     if (decision.kind !== 'wait' || !decision.tentative) return decision;
-    // What may not be sent back may not be worked on either.
+    // A card that is too long must not be worked on while a gate keeps it from going back.
     if (each.name === 'sendback') return { ...decision, tentative: false };
     refused ??= decision;
   }

@@ -1,4 +1,4 @@
-import { mergeGates } from '../gates/merging.js';
+import { mergeGates } from '../gates/index.js';
 import { heldForApprover } from '../gates/self-merge.rule.js';
 import { codeColumn, has, initialColumn, isInbox, isPast, withRole } from '../model/columns.js';
 import { type Decision, wait, type Waiting } from '../model/decision.js';
@@ -8,7 +8,7 @@ import { isUnmerged, notGreen, pullRequestOf, readyPullRequest } from '../model/
 
 const DAYS_ON_THE_BOARD = 7;
 
-/** What is said of a card for which no rule has anything to do. */
+/** Explains why a card waits when no rule has anything for it to do. */
 export function idle(situation: Situation): Decision {
   const waiting = isUnmerged(situation) ? waitOfUnmergedWork(situation) : undefined;
   if (has(columnHere(situation), 'done')) return archiveWhenDue(situation, waiting);

@@ -1,4 +1,4 @@
-import { mergeGates } from '../gates/merging.js';
+import { mergeGates } from '../gates/index.js';
 import { heldForApprover } from '../gates/self-merge.rule.js';
 import { has, isPast } from '../model/columns.js';
 import { type Decision, type Rule, wait } from '../model/decision.js';
@@ -8,7 +8,7 @@ import { isRed, notGreen, readyPullRequest } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { approvedHere, isFulfilled } from '../rounds/progress.js';
 
-/** An approver's Merge goes before whatever agents still owe the card, but not before a fix. */
+/** An approver's Merge takes precedence over unfulfilled duties, but not over a fix. */
 export const pressedMerge: Rule = (situation) => {
   const pullRequest = readyPullRequest(situation);
   if (!pullRequest || situation.card.state.mergeCommit !== pullRequest.judgedCommit) {
@@ -34,7 +34,7 @@ export const merge: Rule = (situation) => {
     return undefined;
   }
   const byHand = enteredOnApproval && !!approval?.byHand;
-  // The card then rests, and says why.
+  // If the work is held for an approver, `idle` gives the reason.
   return heldForApprover(situation, byHand) ? undefined : joinTrain(situation, pullRequest, byHand);
 };
 

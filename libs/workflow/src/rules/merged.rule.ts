@@ -2,7 +2,7 @@ import { firstDoneColumn } from '../model/columns.js';
 import { type Rule, waitTentatively } from '../model/decision.js';
 import { statusOf } from '../model/situation.js';
 import { pullRequestOf } from '../model/work.js';
-import { boardMove } from './board-move.js';
+import { boardMove } from './decisions.js';
 
 /** Work that has reached the base branch is done, whoever merged it. */
 export const merged: Rule = (situation) => {

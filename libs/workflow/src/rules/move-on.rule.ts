@@ -4,9 +4,9 @@ import { mergesHere } from '../model/judging.js';
 import { isUnmerged, notGreen } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { heldForHuman, isFulfilled, verdictHere } from '../rounds/progress.js';
-import { boardMove } from './board-move.js';
+import { boardMove } from './decisions.js';
 
-/** The card moves on when every subscriber of its column has finished. */
+/** The card moves on when every playbook of its column has finished. */
 export const moveOn: Rule = (situation) => {
   const { workflow, card } = situation;
   const duties = dutiesOf(situation);
@@ -19,7 +19,7 @@ export const moveOn: Rule = (situation) => {
 
   const revision = revisionColumn(workflow);
   if (revision && verdictHere(situation) === 'reject') {
-    // Not tentative: rejected work must not merge while a gate holds it here.
+    // The wait is not tentative, because rejected work must not merge while a gate holds it here.
     const decision = boardMove(situation, revision, 'rejection');
     return decision.kind === 'wait' ? { ...decision, tentative: false } : decision;
   }
@@ -30,7 +30,7 @@ export const moveOn: Rule = (situation) => {
     const message = `The reviewers approve; a person moves it to ${to.name} or sends it back.`;
     return waitTentatively({ reason: 'human_review', message });
   }
-  // From a column that merges, it is the merge that moves the card on.
+  // In a column that merges, the card moves on only when the merge has happened.
   if (mergesHere(situation) && isUnmerged(situation)) return undefined;
   return to.slug === card.column ? undefined : boardMove(situation, to, 'playbook');
 };

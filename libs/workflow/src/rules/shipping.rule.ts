@@ -1,8 +1,8 @@
 import { revisionColumn, withRole } from '../model/columns.js';
 import { type Rule, wait, waitTentatively } from '../model/decision.js';
-import { releaseJudgeOf, shipmentOf } from '../model/shipment.js';
 import { columnHere } from '../model/situation.js';
-import { boardMove } from './board-move.js';
+import { releaseJudgeOf, shipmentOf } from '../model/work.js';
+import { boardMove } from './decisions.js';
 
 /** A merged card follows its release: to Released, or back to an agent if the release was bad. */
 export const shipping: Rule = (situation) => {
@@ -20,7 +20,7 @@ export const shipping: Rule = (situation) => {
     const revision = revisionColumn(workflow);
     return revision ? boardMove(situation, revision, 'revert') : wait('release_person', message);
   }
-  // The judge's round is for the rule of reviews to start.
+  // The wait is tentative, so that the `reviews` rule can start the judge's round.
   if (releaseJudgeOf(situation)) return waitTentatively({ reason: 'release', message });
   return wait(
     needs ? 'release_person' : 'release',

@@ -3,9 +3,9 @@ import { isLive, type Round } from '../model/card.js';
 import type { Rule } from '../model/decision.js';
 import { type Situation, statusOf } from '../model/situation.js';
 import { overBudget } from '../rounds/budgets.js';
-import { dutyOfRound } from '../rounds/duties.js';
+import { assignedToPerson, dutyOfRound } from '../rounds/duties.js';
 import { isFamilyAtLimit } from '../rounds/limits.js';
-import { assignedToPerson, blockerOf } from './decisions.js';
+import { blockerOf } from './decisions.js';
 import { answerDeadline } from './live-rounds.rule.js';
 
 /** Stops rounds that a move, Stop, an assignment or an edit has left without a purpose. */
@@ -27,7 +27,7 @@ function isWanted(situation: Situation, round: Round): boolean {
   if (round.phase !== 'queued') return true;
   if (overBudget(situation)) return false;
   if (!round.startedAt && isFamilyAtLimit(situation.family.rounds)) return false;
-  // A queued round has its WIP place already; whatever else has come in its way withdraws it.
+  // A queued round already holds its WIP place. Any other blocker withdraws it.
   const blocker = blockerOf(situation, duty);
   return !blocker || isWipRefusal(blocker);
 }

@@ -22,10 +22,10 @@ const patternsFor = (project: string): Record<string, string> => ({
 
 export const BRANCH_PLACEHOLDERS = Object.keys(patternsFor(''));
 
-/** `count` says which of the card's branches it is. An empty template is the default. */
+/** `count` numbers the card's branches from 1. An empty template means the default. */
 export function branchName(template: string, card: Named, count = 1): string {
   const used = template || DEFAULT_BRANCH_TEMPLATE;
-  // A placeholder that is empty takes a separator with it.
+  // An empty placeholder is dropped together with one separator.
   const name = fill(used, valuesFor(used, card))
     .replace(/[-_]*\/[-_/]*/g, '/')
     .replace(/([-_])[-_]+/g, '$1')
@@ -73,7 +73,7 @@ export function cardNumberIn(
   return number ? Number(number) : undefined;
 }
 
-/** Its first group is the card's number. */
+/** Matches the branches that a template gives. The first group is the card's number. */
 function branchPattern(template: string, project: string): RegExp {
   const patterns = patternsFor(project);
   const pattern = template

@@ -20,7 +20,7 @@ const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 export function commitSubject(template: string, card: Named): string {
   const used = template || DEFAULT_MESSAGE_TEMPLATE;
   const values = valuesFor(used, card);
-  // The card's key keeps the line in shape, where leaving the placeholder out could give "feat(): ".
+  // The card's key replaces an empty placeholder, which could otherwise give "feat(): ".
   const { tracker, slug } = values;
   return oneLine(fill(used, { ...values, tracker: tracker || card.key, slug: slug || card.key }));
 }

@@ -2,7 +2,7 @@ import slugify from '@sindresorhus/slugify';
 import type { Card } from '../model/card.js';
 import type { CardType } from '../model/workflow.js';
 
-/** As much of a card as a template can show. */
+/** The fields of a card that a template can show. */
 export type Named = Pick<Card, 'key' | 'title' | 'type' | 'description'>;
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
@@ -61,7 +61,7 @@ export function valuesFor(template: string, card: Named): Record<string, string>
   };
 }
 
-/** In one pass, so that braces in a title stay text. */
+/** Fills all placeholders in one pass, so that braces in a title stay text. */
 export function fill(template: string, values: Record<string, string>): string {
   return template.replace(PLACEHOLDER, (_, name: string) => values[name] ?? '');
 }
@@ -75,7 +75,7 @@ export function placeholdersIn(template: string): string[] {
   return [...template.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 }
 
-/** What can be wrong with either kind of template. `what` is "branch" or "message". */
+/** Checks the syntax of either kind of template. `what` is "branch" or "message". */
 export function spellingProblem(template: string, what: string, known: string[]) {
   if (template.length > LONGEST_TEMPLATE) {
     return `A ${what} template has at most ${LONGEST_TEMPLATE} characters; shorten it.`;
