@@ -8,7 +8,7 @@ import { insightsMigration } from './insights/insights.migration.js';
 import { needsMigration } from './needs/needs.migration.js';
 import { conventionsMigration } from './projects/conventions.migration.js';
 import { removalMigration } from './removal/removal.migration.js';
-import { forkPointsMigration } from './rounds/fork-points.js';
+import { forkPointsMigration } from './rounds/fork-points.migration.js';
 import { limitsMigration } from './rounds/limits.migration.js';
 import { wordsMigration } from './search/words.migration.js';
 

@@ -157,7 +157,7 @@ describe('spending', () => {
   });
 });
 
-it('takes up saved work on a fresh branch', async () => {
+it('resumes saved work on a fresh branch', async () => {
   const { card, round } = await running();
   const commit = 'a'.repeat(40);
   await expect(api.resumeSavedWork({ card, commit })).rejects.toThrow('stop it first');

@@ -1,16 +1,11 @@
 import type { ArchiveCardRequest, RestoreCardRequest } from '#contracts/board/v1/card_service';
-import { columnHere, has, isAutoMergeColumn, isUnmerged, overWip } from '#workflow';
-import type { BoardTransaction } from '../reconcile/board-transaction.js';
+import { columnHere, has, isApprover, isAutoMergeColumn, isUnmerged, overWip } from '#workflow';
 import type { LockedCard } from '../reconcile/locked-card.js';
-import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import { type Command, loadCardAs, type Principal } from '../reconcile/principal.js';
 import { forbidden, refusalOf } from '../requests/refusals.js';
 import { changeDescendants, isOpen } from './descendants.js';
 
-export async function archiveCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: ArchiveCardRequest,
-) {
+export const archiveCard: Command<ArchiveCardRequest> = async (board, principal, request) => {
   const archive = (locked: LockedCard) => {
     const { card } = locked;
     if (card.archived) return;
@@ -25,14 +20,10 @@ export async function archiveCard(
   const locked = await loadCardAs(board, request.card, principal);
   archive(locked);
   await board.reconcile(locked);
-}
+};
 
 /** Brings back the card, and those of its descendants that went to the archive together with it. */
-export async function restoreCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: RestoreCardRequest,
-) {
+export const restoreCard: Command<RestoreCardRequest> = async (board, principal, request) => {
   const { archived, state } = (await loadCardAs(board, request.card, principal)).card;
   if (!archived) return;
   const archivedTogether = ({ card }: LockedCard) =>
@@ -43,16 +34,12 @@ export async function restoreCard(
   const locked = await loadCardAs(board, request.card, principal);
   restore(locked, principal, request);
   await board.reconcile(locked);
-}
+};
 
-function restore(
-  locked: LockedCard,
-  principal: Principal,
-  { overrideWip }: RestoreCardRequest,
-): void {
+function restore(locked: LockedCard, principal: Principal, { overrideWip }: RestoreCardRequest) {
   const { card, situation } = locked;
   const to = columnHere(situation);
-  const approver = principal.actor.kind === 'person' && principal.actor.approver;
+  const approver = isApprover(principal.actor);
   if (has(to, 'protected') && !approver) {
     throw forbidden(`${to.name} is protected: only an approver restores a card to it.`);
   }
@@ -62,12 +49,8 @@ function restore(
   const refusal = overWip(situation, { to, by: principal.actor, cause: 'hand' });
   if (refusal && !(overrideWip && principal.actor.kind === 'person')) throw refusalOf(refusal);
   Object.assign(card, { archived: false, enteredAt: situation.now, version: card.version + 1 });
-  // A plan that has been made would go straight back to the archive.
+  // A planner's card that has finished would otherwise go straight back to the archive.
   card.state = { ...card.state, plan: false, archivedWith: undefined };
-  locked.record(
-    principal.author,
-    'action',
-    `Restored the card${refusal ? ', overriding the WIP limit' : ''}.`,
-    { event: { type: 'card.restored' } },
-  );
+  const text = `Restored the card${refusal ? ', overriding the WIP limit' : ''}.`;
+  locked.record(principal.author, 'action', text, { event: { type: 'card.restored' } });
 }

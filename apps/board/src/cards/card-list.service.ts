@@ -1,11 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import type {
-  Board,
-  GetBoardRequest,
-  ListCardsRequest,
-  ListCardsResponse,
-} from '#contracts/board/v1/card_service';
+import type * as api from '#contracts/board/v1/card_service';
 import { Database } from '#database';
 import { pageOf, readPage } from '#paging';
 import { has, playbooksIn } from '#workflow';
@@ -22,12 +17,7 @@ import {
 } from './card-queries.js';
 import { FacesService } from './faces.service.js';
 
-interface Totals {
-  runningRounds: number;
-  queuedRounds: number;
-  wipStories: number;
-  wipEpics: number;
-}
+type Totals = Omit<api.Board, 'columns'>;
 
 /** Reads a page of cards in one snapshot, so that one which moves is neither missed nor shown twice. */
 @Injectable()
@@ -38,7 +28,7 @@ export class CardListService {
     private readonly faces: FacesService,
   ) {}
 
-  async list(request: ListCardsRequest): Promise<ListCardsResponse> {
+  async list(request: api.ListCardsRequest): Promise<api.ListCardsResponse> {
     const page = readPage(request);
     const { items, nextPageToken } = await this.database.snapshot(async (db) => {
       const { workflow } = await this.board.project(request.project, db);
@@ -51,7 +41,7 @@ export class CardListService {
     return { cards: await this.faces.of(request.project, items), nextPageToken };
   }
 
-  async getBoard(request: GetBoardRequest): Promise<Board> {
+  async getBoard(request: api.GetBoardRequest): Promise<api.Board> {
     const { project } = request;
     const page = readPage(request);
     const { columns, cards, totals } = await this.database.snapshot(async (db) => {

@@ -4,6 +4,7 @@ import type { Column } from '#workflow';
 import { applySelection, type CardSelection } from '../search/filter.js';
 import { CardEntity } from '../storage/card.entity.js';
 import { RoundEntity } from '../storage/round.entity.js';
+import { DETAIL_FIELDS } from './card-fields.js';
 
 type Page = ReturnType<typeof readPage>;
 
@@ -11,7 +12,7 @@ export function sortKeyOf({ archived, number, drawnIn, rank, key }: CardEntity):
   return archived ? `${number}` : `${drawnIn} ${rank} ${key}`;
 }
 
-/** One more than a page of cards, column by column, so that each query runs along an index. */
+/** Reads a page of cards and one more, column by column, so that each query follows an index. */
 export async function cardsOnTheBoard(
   db: EntityManager,
   selection: CardSelection,
@@ -36,7 +37,7 @@ export async function cardsOnTheBoard(
   return cards;
 }
 
-/** One more than a page of cards, the newest first. */
+/** Reads a page of archived cards and one more, the newest first. */
 export function cardsInTheArchive(
   db: EntityManager,
   selection: CardSelection,
@@ -57,12 +58,12 @@ export function cardsInTheArchive(
 function matching(db: EntityManager, selection: CardSelection) {
   const { columns } = db.getRepository(CardEntity).metadata;
   const shown = columns
-    .filter(({ propertyName }) => propertyName !== 'description' && propertyName !== 'criteria')
+    .filter(({ propertyName }) => !DETAIL_FIELDS.some((field) => field === propertyName))
     .map(({ propertyName }) => `card.${propertyName}`);
   return applySelection(db.createQueryBuilder(CardEntity, 'card').select(shown), selection);
 }
 
-/** How many of the chosen cards each column draws. */
+/** Counts the selected cards that are drawn in each column. */
 export function countSelected(db: EntityManager, selection: CardSelection) {
   return applySelection(db.createQueryBuilder(CardEntity, 'card'), selection)
     .andWhere('NOT card.archived')

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { setImmediate } from 'node:timers/promises';
 import type { EntityManager } from 'typeorm';
 import type { Card } from '#contracts/board/v1/card';
 import { Database, selectRows } from '#database';
@@ -9,16 +8,17 @@ import { noSuchCard } from '#service';
 import { effectOfComment } from '#workflow';
 import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
-import { RELATIVE_COLUMNS, type RelativeCard } from '../storage/card-rows.js';
+import { actorOf, type Writer } from '../reconcile/principal.js';
 import { QuestionEntity } from '../storage/question.entity.js';
-import { DEPENDS_ON } from '../storage/relatives.js';
+import { DEPENDS_ON, RELATIVE_COLUMNS, type RelativeCard } from '../storage/relatives.js';
 import type { CardSituation } from '../storage/situation-reader.js';
-import { relativeOf } from './face.js';
-import { FacesService } from './faces.service.js';
+import { DETAIL_FIELDS, valuesOf } from './card-fields.js';
+import { FacesService, relativeOf } from './faces.service.js';
+import { destinationsOf } from './move-card.js';
 
 const MOST_RELATIVES = 500;
 
-/** Reads one card whole. */
+/** Reads one card with its details. No read takes the project's lock. */
 @Injectable()
 export class CardReaderService {
   constructor(
@@ -27,36 +27,43 @@ export class CardReaderService {
     private readonly faces: FacesService,
   ) {}
 
-  /** One snapshot, so that the card, its rounds and the workflow agree. */
+  /** Reads in one snapshot, so that the card, its rounds and the workflow agree. */
   async get(key: string): Promise<Card> {
-    const [situation, attached] = await this.database.snapshot(async (db) => {
-      const project = await this.board.project(projectOfCard(key), db).catch(asNoCard(key));
-      return Promise.all([this.board.situations(project, db).read(key), attachedTo(db, key)]);
-    });
+    const [situation, attached] = await this.database.snapshot(
+      async (db) => [await this.situationOf(db, key), await attachedTo(db, key)] as const,
+    );
     const [face] = await this.faces.of(situation.card.project, [situation.card]);
-    return whole(face as Card, situation, attached);
+    return withDetails(face as Card, situation, attached);
   }
 
   /**
-   * Begins the answer to a command, in its transaction. The card
-   * is read again only if the transaction has changed another one too.
+   * Prepares the response to a command, inside its transaction. Call the result after the commit.
+   * It reads the card again only if the transaction changed another card too.
    */
   async answerFor(board: BoardTransaction, key: string): Promise<() => Promise<Card>> {
     const attached = await attachedTo(board.tx, key);
     return async () => {
-      // The command's events leave first.
-      await setImmediate();
       const locked = board.outcomeFor(key);
       if (!locked) return this.get(key);
       const { card, situation, startedRound } = locked;
       // The dispatcher cannot yet know of a new round.
       const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
-      return whole(face as Card, situation, attached);
+      return withDetails(face as Card, situation, attached);
     };
+  }
+
+  async destinations(key: string, caller: Writer) {
+    const situation = await this.database.snapshot((db) => this.situationOf(db, key));
+    return destinationsOf(situation, actorOf(caller, situation.card.project));
+  }
+
+  private async situationOf(db: EntityManager, key: string): Promise<CardSituation> {
+    const project = await this.board.project(projectOfCard(key), db).catch(asNoCard(key));
+    return this.board.situations(project, db).read(key);
   }
 }
 
-/** To a caller who names a card, it is the card that does not exist. */
+/** Reports a missing project as a missing card, since the caller named a card. */
 export function asNoCard(key: string) {
   return (error: unknown): never => {
     throw error instanceof Refusal && error.reason === 'NO_PROJECT' ? noSuchCard(key) : error;
@@ -78,7 +85,7 @@ async function attachedTo(db: EntityManager, key: string) {
   return { questions, filed, dependents };
 }
 
-function whole(
+function withDetails(
   face: Card,
   situation: CardSituation,
   read: Awaited<ReturnType<typeof attachedTo>>,
@@ -88,8 +95,7 @@ function whole(
     rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));
   return {
     ...face,
-    description: card.description,
-    criteria: card.criteria,
+    ...valuesOf(card, DETAIL_FIELDS),
     rounds: card.rounds.map((round) => round.toMessage()),
     questions: read.questions.map((question) => question.toMessage()),
     ancestors: relatives(family.ancestors).reverse(),
@@ -97,7 +103,7 @@ function whole(
     dependsOn: relatives(family.dependencies),
     dependents: relatives(read.dependents),
     filed: relatives(read.filed),
-    receipts: card.receipts.map((each) => ({ ...each, mergeTime: new Date(each.mergeTime) })),
+    receipts: card.receipts,
     filedFrom: card.filedFrom ?? undefined,
     commentEffect: effectOfComment(situation, { kind: 'person', approver: false }),
   };

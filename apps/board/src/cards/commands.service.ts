@@ -1,17 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Card } from '#contracts/board/v1/card';
 import { projectOfCard } from '#names';
-import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
-import { type Principal, principalOf, type Writer } from '../reconcile/principal.js';
+import { type Command, principalOf, type Writer } from '../reconcile/principal.js';
 import { SurveyService } from '../repositories/survey.service.js';
 import { asNoCard, CardReaderService } from './card-reader.service.js';
-
-type Command<Request, Result> = (
-  board: BoardTransaction,
-  principal: Principal,
-  request: Request,
-) => Promise<Result>;
 
 /** Runs a caller's command under the lock on its project. */
 @Injectable()
@@ -28,19 +21,17 @@ export class CommandsService {
     command: Command<R, Result>,
   ): Promise<Result> {
     return this.board
-      .change(
-        projectOfCard(request.card),
-        async (board) => command(board, await principalOf(board, caller), request),
-        request,
+      .change(projectOfCard(request.card), async (board) =>
+        command(board, await principalOf(board, caller), request),
       )
       .catch(asNoCard(request.card));
   }
 
-  /** Answers with the card as it then is. */
+  /** Runs a command, and responds with the card as the command left it. */
   async onCard<R extends { card: string }>(
     request: R,
     caller: Writer,
-    command: Command<R, void>,
+    command: Command<R>,
   ): Promise<Card> {
     const answer = await this.run(request, caller, async (board, principal) => {
       await command(board, principal, request);
@@ -49,7 +40,7 @@ export class CommandsService {
     return answer();
   }
 
-  /** For a command that makes a card and returns its key. */
+  /** Runs a command that creates a card and returns its key, and responds with that card. */
   async creating<R extends { project: string }>(
     request: R,
     caller: Writer,

@@ -3,7 +3,6 @@ import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment'
 import { Database } from '#database';
 import { Signer } from '#identity';
 import { projectOfCard } from '#names';
-import type { Client } from '#rpc';
 import { Peers } from '#service';
 import { codeColumn, findColumn, has, isPast } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';
@@ -11,6 +10,9 @@ import type { Writer } from '../reconcile/principal.js';
 import { readColumn } from '../requests/input.js';
 import { CardEntity } from '../storage/card.entity.js';
 import { RoundEntity } from '../storage/round.entity.js';
+
+/** A request, with the warnings about unsent comments that its caller must confirm. */
+export type WithDrafts<Request> = Request & { drafts: string[] };
 
 interface Approval {
   card: string;
@@ -20,23 +22,20 @@ interface Approval {
 /** Asks the review service about a person's unsent comments, so it is called before a board is locked. */
 @Injectable()
 export class DraftsService {
-  private readonly comments: Client<typeof LineCommentServiceDefinition>;
-
   constructor(
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly signer: Signer,
-    peers: Peers,
-  ) {
-    this.comments = peers.client(LineCommentServiceDefinition);
-  }
+    private readonly peers: Peers,
+  ) {}
 
   async warningsFor({ card, confirmed }: Approval, caller: Writer): Promise<string[]> {
     if (confirmed || caller.kind !== 'person') return [];
     // Only a round leaves a diff or a report to comment on.
     if (!(await this.database.manager.existsBy(RoundEntity, { card }))) return [];
     const token = await this.signer.sign(caller);
-    const { count } = await this.comments.countDrafts({ card }, { token });
+    const comments = this.peers.client(LineCommentServiceDefinition);
+    const { count } = await comments.countDrafts({ card }, { token });
     if (count === 0) return [];
     const drafts = count > 1 ? `${count} draft comments` : 'a draft comment';
     return [`You have ${drafts} that the agent has not seen.`];

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { Card, Waiting } from '#contracts/board/v1/card';
+import { Card, type Relative, type Waiting } from '#contracts/board/v1/card';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Refusal } from '#refusal';
-import type { Client } from '#rpc';
 import { Peers } from '#service';
+import { isLive, statusOf, type Workflow } from '#workflow';
+import { isLeftToPerson } from '../snapshots/need.js';
 import type { CardEntity } from '../storage/card.entity.js';
-import { faceOf } from './face.js';
+import type { RelativeCard } from '../storage/relatives.js';
+import { LIST_FIELDS, valuesOf } from './card-fields.js';
 
-/** A board is still worth showing without the dispatcher, so it is not waited for long. */
-const EXPLAIN_DEADLINE_MS = 2000;
+/** The deadline is short, because a board is still worth showing without the dispatcher. */
+const DEADLINE_MS = 2000;
 
 const ON_ITS_WAY: Waiting = {
   reason: 'queue',
@@ -22,50 +24,38 @@ const UNREACHABLE: Waiting = {
 /** Puts each card's waiting sentence together: the board's reason, else the dispatcher's. */
 @Injectable()
 export class FacesService {
-  private readonly queue: Client<typeof QueueServiceDefinition>;
+  constructor(private readonly peers: Peers) {}
 
-  constructor(peers: Peers) {
-    this.queue = peers.client(QueueServiceDefinition);
-  }
-
-  async of(
-    project: string,
-    cards: CardEntity[],
-    { explained } = { explained: true },
-  ): Promise<Card[]> {
-    const faces = cards.map((card) => ({ card, face: faceOf(card) }));
-    const jobs = faces.map(({ card, face }) => queuedJobOf(card, face));
-    const explain = await this.explain(project, explained ? jobs.flatMap((job) => job ?? []) : []);
-    return faces.map(({ face }, index) => {
-      const job = jobs[index];
-      const wait = job === undefined ? undefined : explain(job);
-      if (!face.waiting)
-        return { ...face, waiting: job === undefined ? undefined : (wait ?? ON_ITS_WAY) };
+  /** Without `explained`, the dispatcher is not asked why queued jobs wait. */
+  async of(project: string, cards: CardEntity[], { explained = true } = {}): Promise<Card[]> {
+    const faces = cards.map((card) => {
+      const face = faceOf(card);
+      return { face, job: queuedJobOf(card, face) };
+    });
+    const waits = await this.explain(
+      project,
+      explained ? faces.flatMap(({ job }) => job ?? []) : [],
+    );
+    return faces.map(({ face, job }) => {
+      if (job === undefined) return face;
+      const wait = waits.get(job);
+      if (!face.waiting) return { ...face, waiting: wait ?? ON_ITS_WAY };
       if (!wait) return face;
       const message = `The checks have not begun. ${wait.message}`;
       return { ...face, waiting: { reason: face.waiting.reason, message } };
     });
   }
 
-  private async explain(
-    project: string,
-    jobs: string[],
-  ): Promise<(job: string) => Waiting | undefined> {
-    if (jobs.length === 0) return () => undefined;
+  private async explain(project: string, jobs: string[]): Promise<Map<string, Waiting>> {
+    if (jobs.length === 0) return new Map();
+    const queue = this.peers.client(QueueServiceDefinition);
     try {
-      const { waits } = await this.queue.explainJobs(
-        { project, jobs },
-        { deadlineMs: EXPLAIN_DEADLINE_MS },
+      const { waits } = await queue.explainJobs({ project, jobs }, { deadlineMs: DEADLINE_MS });
+      return new Map(
+        waits.map(({ job, ...wait }) => [job, { ...wait, place: wait.place || undefined }]),
       );
-      const byJob = new Map(
-        waits.map(({ job, reason, message, place }) => [
-          job,
-          { reason, message, place: place || undefined },
-        ]),
-      );
-      return (job) => byJob.get(job);
     } catch (error) {
-      if (error instanceof Refusal) return () => UNREACHABLE;
+      if (error instanceof Refusal) return new Map(jobs.map((job) => [job, UNREACHABLE]));
       throw error;
     }
   }
@@ -75,4 +65,47 @@ function queuedJobOf(card: CardEntity, { waiting, round }: Card): string | undef
   if (!waiting) return round?.phase === 'queued' ? round.id : undefined;
   if (waiting.reason !== 'checks') return undefined;
   return card.pullRequest?.checks.find(({ state }) => state === 'queued')?.id;
+}
+
+/** A card as lists show it. `card.rounds` needs to hold only the live rounds and the latest. */
+export function faceOf(card: CardEntity): Card {
+  const { key, project, rank, assignee, archived, actions, version, state, pullRequest } = card;
+  const live = card.rounds.filter(isLive);
+  const round = live.find(({ phase }) => phase !== 'queued') ?? live[0] ?? card.rounds.at(-1);
+  return Card.create({
+    ...valuesOf(card, LIST_FIELDS),
+    ...{ key, project, rank, archived, actions, version },
+    uid: card.uid,
+    column: card.drawnIn,
+    assignee: assignee
+      ? { name: 'agent' in assignee ? assignee.agent : '', ...assignee }
+      : undefined,
+    waiting: card.waitingReason
+      ? { reason: card.waitingReason, message: card.waitingMessage ?? '' }
+      : undefined,
+    needs: card.needs ?? undefined,
+    leftToPerson: isLeftToPerson(card),
+    parking: card.parkedFor ? { reason: card.parkedFor, origin: card.column } : undefined,
+    round: round?.toMessage(),
+    branch: state.branch,
+    pullRequest:
+      pullRequest && pullRequest.branch === state.branch
+        ? {
+            ...pullRequest,
+            conflict: pullRequest.conflicts.length > 0,
+            unfinished: card.waitingReason === 'unfinished',
+          }
+        : undefined,
+    spending: card.spending,
+    stackedOn: state.stackedOn,
+    release: (card.shipment?.branch === state.branch && card.shipment?.version) || undefined,
+    rollup: card.rollup ?? undefined,
+    createTime: card.createdAt,
+    closeTime: card.closedAt ?? undefined,
+  });
+}
+
+export function relativeOf(workflow: Workflow, row: RelativeCard): Relative {
+  const { key, title, type, column } = row;
+  return { key, title, type, column, standing: statusOf(workflow, row) };
 }

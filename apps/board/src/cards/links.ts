@@ -2,36 +2,33 @@ import type { EntityManager } from 'typeorm';
 import { noSuchCard } from '#service';
 import { invalid, overLimit } from '../requests/refusals.js';
 import type { CardEntity } from '../storage/card.entity.js';
-import { descendantsOf } from '../storage/relatives.js';
+import { descendantsOf, selectKeys } from '../storage/relatives.js';
 
 const DEEPEST_NESTING = 8;
 
 type Links = Pick<CardEntity, 'key' | 'project' | 'parent' | 'dependencies'>;
 
 /**
- * Refuses a parent and dependencies that do not exist, nest too deep, or make a card wait for
- * itself. They are not yet stored.
+ * Refuses a parent or dependencies that do not exist, nest too deep, or form a cycle. The links in
+ * `card` need not be stored yet.
  */
 export async function checkLinks(db: EntityManager, card: Links): Promise<void> {
   const { key, project, parent, dependencies } = card;
   const named = [...dependencies, ...(parent ? [parent] : [])];
   if (named.length === 0) return;
   if (named.includes(key)) throw invalid(`${key} cannot be its own parent or dependency.`);
-  const found = await keys(db, 'SELECT key FROM cards WHERE project = $1 AND key = ANY($2)', [
-    project,
-    named,
-  ]);
+  const found = await selectKeys(db, EXISTING, [project, named]);
   const missing = named.find((each) => !found.includes(each));
   if (missing !== undefined) throw noSuchCard(missing);
 
-  const ancestors = await keys(db, ANCESTORS, [parent]);
+  const ancestors = await selectKeys(db, ANCESTORS, [parent]);
   if (ancestors.includes(key))
     throw invalid(`${parent} lies under ${key}, so it cannot be its parent.`);
   const deepest = (await descendantsOf(db, key)).at(-1);
   if (ancestors.length + 1 + (deepest ? deepest.depth + 1 : 0) > DEEPEST_NESTING) {
     throw overLimit(`Cards nest at most ${DEEPEST_NESTING} deep; choose a parent higher up.`);
   }
-  const [cycle] = await keys(db, CYCLE, [key, parent, dependencies]);
+  const [cycle] = await selectKeys(db, CYCLE, [key, parent, dependencies]);
   if (cycle) {
     throw invalid(
       `That would make ${key} wait for itself, by way of its dependencies and family; drop a link.`,
@@ -39,9 +36,7 @@ export async function checkLinks(db: EntityManager, card: Links): Promise<void> 
   }
 }
 
-async function keys(db: EntityManager, sql: string, values: unknown[]): Promise<string[]> {
-  return (await db.query<{ key: string }[]>(sql, values)).map(({ key }) => key);
-}
+const EXISTING = 'SELECT key FROM cards WHERE project = $1 AND key = ANY($2)';
 
 const ANCESTORS = `
   WITH RECURSIVE line AS (
@@ -50,9 +45,9 @@ const ANCESTORS = `
   SELECT key FROM line`;
 
 /**
- * Each card has a start and an end. Its start waits for the end of its dependencies and, since it
- * inherits theirs, for its parent's start. Its end waits for its own start and its children's ends.
- * Card $1 is taken to have the parent $2 and the dependencies $3; a new circle must pass through it.
+ * Finds a cycle of waits. Each card has a start and an end. Its start waits for the end of its
+ * dependencies and, since it inherits theirs, for its parent's start. Its end waits for its own
+ * start and its children's ends. Card $1 is taken to have the parent $2 and the dependencies $3.
  */
 const CYCLE = `
   WITH RECURSIVE walk (from_end, key, is_end, moved) AS (

@@ -1,83 +1,75 @@
+import { type Assignee, isApprover } from '#workflow';
 import type { Principal } from '../reconcile/principal.js';
-import { forbidden } from '../requests/refusals.js';
 import type { CardEntity } from '../storage/card.entity.js';
 
-export type Editable = Pick<
-  CardEntity,
-  | 'title'
-  | 'description'
-  | 'criteria'
-  | 'type'
-  | 'priority'
-  | 'assignee'
-  | 'parent'
-  | 'dependencies'
-  | 'tags'
-  | 'express'
-  | 'preApproved'
-  | 'baseBranch'
->;
-
-/** Refuses the changes that are not for this hand to make. `card` is as it was before them. */
-export function checkRights(
-  { actor, round }: Principal,
-  card: CardEntity,
-  changes: Partial<Editable>,
-): void {
-  const approver = actor.kind === 'person' && actor.approver;
-  if ('express' in changes && actor.kind !== 'person') {
-    throw forbidden('Only a person marks a card express.');
-  }
-  if ('preApproved' in changes && !approver) {
-    throw forbidden('Only an approver marks a card pre-approved.');
-  }
-  if ('type' in changes && card.state.branchCount > 0 && !approver) {
-    throw forbidden(
-      `The type decides who reviews the work on ${card.key}, so only an approver changes it now.`,
-    );
-  }
-  if (!round) return;
-  if (round.kind === 'review' && changesWhatIsAsked(changes)) {
-    throw forbidden(
-      `A reviewer cannot change what ${card.key} asks for; say in your verdict what is wrong with it.`,
-    );
-  }
-  if (changesWhatIsAsked(changes) && card.rounds.some(({ verdict }) => verdict)) {
-    throw forbidden(
-      `${card.key} has been reviewed, so only a person changes what it asks for; ask one.`,
-    );
-  }
-  if ('tags' in changes) throw forbidden('An agent cannot choose runner tags; ask a person.');
-
-  // These change who works on a card, and what an agent writes never starts a round.
-  const toItself =
-    !!changes.assignee && 'agent' in changes.assignee && changes.assignee.agent === round.agent;
-  const reassigns =
-    'assignee' in changes && !(toItself && card.key === round.card && round.kind === 'work');
-  const untouched = card.rounds.length === 0 && !(card.assignee && 'person' in card.assignee);
-  if ((reassigns || 'type' in changes) && !untouched) {
-    throw forbidden(
-      `An agent cannot change the assignee or type of ${card.key}, which is under way; ask a person.`,
-    );
-  }
-  // A parent brings runner tags, dependencies and the family's loop limit with it.
-  const leavesParent = 'parent' in changes && card.parent !== null;
-  const dropsDependency = card.dependencies.some(
-    (key) => changes.dependencies?.includes(key) === false,
-  );
-  if ((leavesParent || dropsDependency) && !untouched) {
-    throw forbidden(
-      `An agent cannot take the parent or a dependency from ${card.key}, which is under way; ask a person.`,
-    );
-  }
+/** A request's change of one field. */
+interface FieldChange<Value> {
+  principal: Principal;
+  value: Value;
+  /** The card before the change. It is unset while the card is being created. */
+  card?: CardEntity;
 }
 
-/** An approver vouched for what the card asked then. Its own agents only work that out further. */
-export function voidsPreApproval({ actor }: Principal, changes: Partial<Editable>): boolean {
-  const trusted = actor.kind === 'round' || (actor.kind === 'person' && actor.approver);
-  return !trusted && changesWhatIsAsked(changes);
+/** Says who may write a field, by returning the sentence that refuses everybody else. */
+export type Writers<Value = unknown> = (change: FieldChange<Value>) => string | undefined;
+
+export const anyone: Writers = () => undefined;
+
+export function people(action: string): Writers {
+  return ({ principal }) =>
+    principal.actor.kind === 'person' ? undefined : `Only a person ${action}.`;
 }
 
-function changesWhatIsAsked(changes: Partial<Editable>): boolean {
-  return ['title', 'description', 'criteria', 'baseBranch'].some((field) => field in changes);
+export function approvers(action: string): Writers {
+  return ({ principal }) =>
+    isApprover(principal.actor) ? undefined : `Only an approver ${action}.`;
+}
+
+export function notAgents(action: string): Writers {
+  return ({ principal }) => principal.round && `An agent cannot ${action}; ask a person.`;
+}
+
+/** Agents may refine what a card asks for, but not as reviewers and not after a review. */
+export const taskWriters: Writers = ({ principal: { round }, card }) => {
+  if (!round || !card) return undefined;
+  if (round.kind === 'review') {
+    return `A reviewer cannot change what ${card.key} asks for; say in your verdict what is wrong with it.`;
+  }
+  if (!card.rounds.some(({ verdict }) => verdict)) return undefined;
+  return `${card.key} has been reviewed, so only a person changes what it asks for; ask one.`;
+};
+
+export const typeWriters: Writers = (change) => {
+  const { principal, card } = change;
+  if (!card?.state.branchCount || isApprover(principal.actor)) return notUnderWay(change, REASSIGN);
+  return `The type decides who reviews the work on ${card.key}, so only an approver changes it now.`;
+};
+
+export const assigneeWriters: Writers<Assignee | null> = (change) => {
+  const { principal, card, value } = change;
+  const { kind, agent, card: own } = principal.round ?? {};
+  const toItself = !!value && 'agent' in value && value.agent === agent;
+  return toItself && kind === 'work' && own === card?.key
+    ? undefined
+    : notUnderWay(change, REASSIGN);
+};
+
+export const parentWriters: Writers = (change) =>
+  change.card?.parent ? notUnderWay(change, UNLINK) : undefined;
+
+export const dependencyWriters: Writers<string[]> = (change) => {
+  const dropsOne = change.card?.dependencies.some((key) => !change.value.includes(key));
+  return dropsOne ? notUnderWay(change, UNLINK) : undefined;
+};
+
+/** Both fields decide who works on a card, and what an agent writes must never start a round. */
+const REASSIGN = 'change the assignee or type of';
+/** A parent brings runner tags, dependencies and the family's loop limit with it. */
+const UNLINK = 'take the parent or a dependency from';
+
+/** Refuses an agent once the card has had a round, or is assigned to a person. */
+function notUnderWay({ principal, card }: FieldChange<unknown>, action: string) {
+  if (!principal.round || !card) return undefined;
+  if (card.rounds.length === 0 && !(card.assignee && 'person' in card.assignee)) return undefined;
+  return `An agent cannot ${action} ${card.key}, which is under way; ask a person.`;
 }

@@ -15,8 +15,8 @@ import { CommandsService } from '../cards/commands.service.js';
 import type { Writer } from '../reconcile/principal.js';
 import { CardEntity } from '../storage/card.entity.js';
 import { HistoryEntity } from '../storage/history.entity.js';
-import { answerQuestion } from './answer.js';
-import { askQuestion, createComment } from './comments.js';
+import { createComment } from './comments.js';
+import { answerQuestion, askQuestion } from './questions.js';
 
 @Serves(api.ConversationServiceDefinition)
 export class ConversationController implements Handlers<typeof api.ConversationServiceDefinition> {

@@ -16,13 +16,13 @@ type StoredEvent = Line &
 const START = '0';
 const OF_PROJECT = `split_part(card, '-', 1) = $1`;
 
-/** The time is part of it because a database restored from a backup gives out its ids again. */
+/** A cursor includes the time, because a database restored from a backup reuses its ids. */
 const cursorOf = ({ id, time }: Line) => `${id}-${(+time).toString(36)}`;
 const idOf = (cursor: string) => /^\d{1,18}/.exec(cursor)?.[0] ?? START;
 
 /**
- * A project's history, read as a log. Its lines are written under the lock on the project, so they
- * commit in the order of their ids: whoever has seen one can never find a new one before it.
+ * A project's history, read as a log. Entries are written under the project's lock, so they commit
+ * in the order of their ids, and a reader never finds a new one behind its cursor.
  */
 @Injectable()
 export class EventLogService {
@@ -41,7 +41,7 @@ export class EventLogService {
     throw new Refusal('INVALID_ARGUMENT', 'CURSOR', sentence);
   }
 
-  /** The cursor that is returned lies past the events that `types` left out, too. */
+  /** Reads the events after a cursor. The new cursor is also past those that `types` left out. */
   async read(project: string, after: string, types: string[], most: number) {
     const end = await this.end(project);
     if (end === after) return { events: [], cursor: end, more: false };

@@ -5,26 +5,22 @@ import { Mailbox } from '#loop';
 import { pageToken, readPage } from '#paging';
 import { Allow, type Handlers, Serves } from '#service';
 import { BoardService, changesChannel } from '../reconcile/board.service.js';
+import { invalid } from '../requests/refusals.js';
 import { BoardSettings } from '../settings.js';
-import { checkTypes, EVENT_TYPES } from '../storage/event-types.js';
+import { EVENT_TYPES } from '../storage/event-types.js';
 import { EventLogService } from './event-log.service.js';
 
-/** All that a stream holds for its reader, however far behind that is. */
+/** A stream buffers at most this many events, however far behind its reader is. */
 const BATCH = 100;
 
 @Serves(api.EventServiceDefinition)
 export class EventController implements Handlers<typeof api.EventServiceDefinition> {
-  /** For a change whose replica was killed between its commit and its announcement. */
-  private readonly backstopMs: number;
-
   constructor(
     private readonly log: EventLogService,
     private readonly board: BoardService,
     private readonly bus: Bus,
-    settings: BoardSettings,
-  ) {
-    this.backstopMs = settings.EVENT_SWEEP_MS;
-  }
+    private readonly settings: BoardSettings,
+  ) {}
 
   @Allow({ person: 'viewer', key: 'viewer', service: true })
   async listEvents(request: api.ListEventsRequest): Promise<api.ListEventsResponse> {
@@ -41,13 +37,14 @@ export class EventController implements Handlers<typeof api.EventServiceDefiniti
     let after = await this.begin(request);
     const wakeUps = new Mailbox<void>(signal);
     let woken = false;
-    // Once is enough, so nothing piles up while the reader is slow.
+    // One pending wake-up is enough, so nothing piles up while the reader is slow.
     const wake = () => {
       if (!woken) wakeUps.put();
       woken = true;
     };
     const stopListening = await this.bus.listen(changesChannel(project), wake);
-    const backstop = setInterval(wake, this.backstopMs);
+    // The poll finds a change whose replica was killed between its commit and its announcement.
+    const backstop = setInterval(wake, this.settings.EVENT_SWEEP_MS);
     try {
       yield { event: undefined, cursor: after };
       wake();
@@ -76,4 +73,11 @@ export class EventController implements Handlers<typeof api.EventServiceDefiniti
     await this.board.project(project);
     return this.log.locate(project, after);
   }
+}
+
+function checkTypes(types: string[]): void {
+  const unknown = types.find((type) => !Object.hasOwn(EVENT_TYPES, type));
+  if (unknown === undefined) return;
+  const known = Object.keys(EVENT_TYPES).join(', ');
+  throw invalid(`There is no type of event "${unknown.slice(0, 100)}"; choose among: ${known}.`);
 }

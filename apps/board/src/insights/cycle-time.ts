@@ -30,7 +30,9 @@ export function cycleTimeOf(workflow: Workflow, period: Period, cards: CardTimel
   };
 }
 
-/** From a card's start until it last became done. Unset unless it has been started and is done. */
+/**
+ * Measures from a card's start until it last became done. Only a started, done card has a cycle.
+ */
 function cycleOf(workflow: Workflow, card: CardTimeline) {
   const last = card.stays.at(-1);
   if (card.type === 'epic' || !last || last.column || last.end < Infinity) return undefined;
@@ -55,11 +57,11 @@ function startOf(workflow: Workflow, { stays, rounds }: CardTimeline): number {
   });
   const worked = rounds.find(({ kind }) => kind === 'work');
   const entered = underWay?.start ?? Infinity;
-  // A round starts a moment before it carries its card, which is no time spent in the column before.
+  // A round starts just before it carries its card. That moment counts for no earlier column.
   return worked && (worked.end ?? Infinity) <= entered ? worked.start : entered;
 }
 
-/** When some round ran and waited for no answer, in spans that do not overlap. */
+/** The spans in which some round ran and was not waiting for an answer. They do not overlap. */
 function workOf({ rounds, lines }: CardTimeline): Span[] {
   const spans = rounds.flatMap((round) => {
     const end = round.end ?? Infinity;
@@ -86,7 +88,7 @@ function workOf({ rounds, lines }: CardTimeline): Span[] {
 const overlap = (one: Span, other: Span) =>
   Math.max(0, Math.min(one.end, other.end) - Math.max(one.start, other.start));
 
-/** Of cycles in ascending order. */
+/** The cycles must be sorted in ascending order. */
 function timesOf(cycles: { seconds: number }[]): CycleTimes {
   const cards = cycles.length;
   if (cards === 0) return { cards };

@@ -3,7 +3,7 @@ import type { Period } from '#period';
 import type { Workflow } from '#workflow';
 import { byColumn, type CardTimeline, dayOf } from './stays.js';
 
-/** `counts` are today's. Those of their cards that are not among `cards` stood still all period. */
+/** `counts` are today's. A counted card that is not among `cards` did not move in the period. */
 export function flowOf(
   workflow: Workflow,
   period: Period,

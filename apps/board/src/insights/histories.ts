@@ -20,7 +20,7 @@ type LineType = (typeof KINDS)[number] | (typeof EVENTS)[number];
 const MATTERS = `(kind = ANY($3) OR event ->> 'type' = ANY($4))`;
 const ms = (time: string) => `(extract(epoch FROM ${time}) * 1000)::float8`;
 
-/** Of the cards to which something has happened since a time. All others have stood still. */
+/** Reads the histories of the cards that have changed since a time. */
 export function readHistories(
   db: EntityManager,
   project: string,

@@ -1,8 +1,4 @@
-import {
-  type GetInsightsRequest,
-  type Insights,
-  InsightServiceDefinition,
-} from '#contracts/board/v1/insight';
+import * as api from '#contracts/board/v1/insight';
 import { Database } from '#database';
 import { readPeriod } from '#period';
 import { Allow, type Handlers, Serves } from '#service';
@@ -13,15 +9,15 @@ import { countByColumn, readHistories } from './histories.js';
 import { mergeCostOf } from './merge-cost.js';
 import { staysOf } from './stays.js';
 
-@Serves(InsightServiceDefinition)
-export class InsightController implements Handlers<InsightServiceDefinition> {
+@Serves(api.InsightServiceDefinition)
+export class InsightController implements Handlers<api.InsightServiceDefinition> {
   constructor(
     private readonly board: BoardService,
     private readonly database: Database,
   ) {}
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  async getInsights(request: GetInsightsRequest): Promise<Insights> {
+  async getInsights(request: api.GetInsightsRequest): Promise<api.Insights> {
     const period = readPeriod(request);
     const { key, workflow } = await this.board.project(request.project);
     const { counts, histories } = await this.database.snapshot(async (db) => ({

@@ -8,7 +8,7 @@ export function mergeCostOf(period: Period, cards: CardHistory[]): MergeCost {
     const merges = lines.filter(({ what }) => what === 'pull_request.merged');
     const time = merges.at(-1)?.time ?? -Infinity;
     if (time < +period.start) return [];
-    // What led to a merge before the period belongs to that period.
+    // The rounds that led to an earlier merge belong to that merge's period.
     const since = merges.findLast((merge) => merge.time < +period.start)?.time ?? -Infinity;
     const own = rounds.filter(({ start }) => start > since && start <= time);
     return {

@@ -5,13 +5,13 @@ import type { CardHistory } from './histories.js';
 
 export interface Span {
   start: number;
-  /** Infinite for what still lasts. */
+  /** It is `Infinity` while the span still lasts. */
   end: number;
 }
 
 /** An unbroken time in one open column, or done. Deferred cards, and open ones in the archive, have none. */
 export interface Stay extends Span {
-  /** Unset while it is done. */
+  /** The column is unset while the card is done. */
   column?: string;
 }
 

@@ -1,17 +1,18 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import type { EntityManager } from 'typeorm';
 import { Bus } from '#bus';
 import * as api from '#contracts/board/v1/need';
 import { Database } from '#database';
-import { type Caller, hasRole } from '#identity';
+import { type Caller, hasRole, ROLES } from '#identity';
 import { Mailbox } from '#loop';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves } from '#service';
 import { attachRounds } from '../cards/card-queries.js';
-import { faceOf } from '../cards/face.js';
+import { faceOf } from '../cards/faces.service.js';
 import { BoardService, NEEDS_CHANNEL } from '../reconcile/board.service.js';
 import { needOf } from '../snapshots/need.js';
-import { cardsNeeding, pageOfCards, sortKeyOf } from './need-queries.js';
+import { CardEntity } from '../storage/card.entity.js';
 
 const MOST_ARISEN = 20;
 /** Between two responses, since each makes every tab of a browser read the list. */
@@ -78,4 +79,38 @@ export class NeedController implements Handlers<typeof api.NeedServiceDefinition
       .getMany();
     return Promise.all(cards.map((card) => needOf(db, card)));
   }
+}
+
+/** The cards that wait for a role which this caller has in their project. */
+function cardsNeeding(db: EntityManager, caller: Caller, onlyProject = '') {
+  const rolesIn = (project: string) => ROLES.filter((role) => hasRole(caller, project, role));
+  const named = 'roles' in caller ? Object.keys(caller.roles) : [];
+  const cards = db
+    .createQueryBuilder(CardEntity, 'card')
+    .where('card.needs IS NOT NULL')
+    .andWhere(`(card.needs = ANY(:everywhere) OR card.project || ' ' || card.needs = ANY(:held))`, {
+      everywhere: rolesIn('*'),
+      held: named.flatMap((project) => rolesIn(project).map((role) => `${project} ${role}`)),
+    });
+  return onlyProject ? cards.andWhere('card.project = :onlyProject', { onlyProject }) : cards;
+}
+
+const sortKeyOf = ({ neededAt, key }: CardEntity) => `${Number(neededAt)} ${key}`;
+
+/** Reads a page of the cards and one more. */
+function pageOfCards(
+  cards: ReturnType<typeof cardsNeeding>,
+  { after, size }: ReturnType<typeof readPage>,
+) {
+  if (after !== undefined) {
+    const [, ms, key] = /^(\d{1,14}) (\S+)$/.exec(after) ?? [];
+    const sentence = 'The page token is not one of this list; start again without it.';
+    if (!ms) throw new Refusal('INVALID_ARGUMENT', 'PAGE_TOKEN', sentence);
+    cards.andWhere('(card.neededAt, card.key) > (:time, :key)', { time: new Date(+ms), key });
+  }
+  return cards
+    .orderBy('card.neededAt')
+    .addOrderBy('card.key')
+    .limit(size + 1)
+    .getMany();
 }

@@ -5,8 +5,9 @@ import { Database } from '#database';
 import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
 import { SYSTEM } from '../reconcile/locked-card.js';
+import { selectKeys } from '../storage/relatives.js';
 
-/** Hands a person what was held by those who have been merged into them. */
+/** When people are merged, gives their cards and projects to the person who remains. */
 @Controller()
 export class PersonConsumer {
   constructor(
@@ -14,16 +15,14 @@ export class PersonConsumer {
     private readonly board: BoardService,
   ) {}
 
-  /** A transaction changes one project, so this takes several. Doing it again changes nothing. */
+  /** Each project takes its own transaction. The work is idempotent, so a repeat is harmless. */
   @Consumes(topics.personStanding)
   async onStanding(event: Snapshot<PersonStanding>): Promise<void> {
     const { merged } = event.message;
     if (merged.length === 0) return;
     const ids = merged.map(({ id }) => id);
-    const projects = await this.database.manager.query<{ key: string }[]>(
-      'SELECT key FROM projects WHERE NOT removing',
-    );
-    for (const { key } of projects) {
+    const projects = 'SELECT key FROM projects WHERE NOT removing';
+    for (const key of await selectKeys(this.database.manager, projects)) {
       await this.board.change(key, (board) => reassign(board, ids, event.message));
     }
   }
@@ -31,21 +30,12 @@ export class PersonConsumer {
 
 async function reassign(board: BoardTransaction, ids: string[], { person, name }: PersonStanding) {
   const { tx, project } = board;
-  const cards = await tx.query<{ key: string }[]>(
-    `SELECT key FROM cards WHERE assignee ->> 'person' = ANY ($1) AND project = $2`,
-    [ids, project.key],
-  );
-  for (const { key } of cards) {
+  const assigned = `SELECT key FROM cards WHERE assignee ->> 'person' = ANY ($1) AND project = $2`;
+  for (const key of await selectKeys(tx, assigned, [ids, project.key])) {
     const locked = await board.load(key);
     Object.assign(locked.card, { assignee: { person, name }, version: locked.card.version + 1 });
-    locked.record(
-      SYSTEM,
-      'edited',
-      `Assigned the card to ${name}, into whom its assignee was merged.`,
-      {
-        event: { fields: ['assignee'] },
-      },
-    );
+    const text = `Assigned the card to ${name}, into whom its assignee was merged.`;
+    locked.record(SYSTEM, 'edited', text, { event: { fields: ['assignee'] } });
     await board.reconcile(locked);
   }
   if (!ids.includes(project.creator)) return;

@@ -1,31 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import { And, In, MoreThan } from 'typeorm';
-import {
-  type CreateProjectRequest,
-  type ListProjectsRequest,
-  Project,
-  type UpdateProjectRequest,
-} from '#contracts/board/v1/project';
+import * as api from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, projectsOf } from '#identity';
 import { pageOf, readPage } from '#paging';
 import { checkVersion, Refusal } from '#refusal';
 import { findColumn, has, periodOf } from '#workflow';
-import { maskedFields } from '../cards/update-card.js';
 import { BoardService } from '../reconcile/board.service.js';
 import { LookAgainService } from '../reconcile/look-again.service.js';
 import { RepositoriesService } from '../repositories/repositories.service.js';
 import { SurveyService } from '../repositories/survey.service.js';
+import { maskedFields } from '../requests/input.js';
 import { spendingSince } from '../storage/ledger.js';
 import { ProjectEntity } from '../storage/project.entity.js';
-import { presetWorkflow } from './presets.js';
 import {
+  presetWorkflow,
   readBranchTemplate,
   readCommand,
   readProjectKey,
   readSettings,
   SETTINGS,
-} from './settings.js';
+} from './project-settings.js';
 
 const DEFAULT_MAX_ROUNDS = 3;
 /** Nothing that has been decided or published for a card depends on these settings. */
@@ -42,17 +37,17 @@ export class ProjectService {
   ) {}
 
   async create(
-    request: CreateProjectRequest,
+    request: api.CreateProjectRequest,
     creator: CallerOf<'person'>,
     sample = false,
-  ): Promise<Project> {
+  ): Promise<api.Project> {
     const key = readProjectKey(request.key);
     const workflow = await presetWorkflow(request.preset, readCommand(request.agentCommand));
     const settings = readSettings({
       ...request,
       name: request.name || key,
       maxRounds: request.maxRounds ?? DEFAULT_MAX_ROUNDS,
-      // Where it takes an approver to enter the auto-merge column, merging is what that move means.
+      // If only an approver can enter the auto-merge column, that move is meant to merge.
       autoMerge: request.autoMerge ?? has(findColumn(workflow, workflow.autoMergeColumn), 'done'),
       humanReview: false,
       askFirst: false,
@@ -60,27 +55,16 @@ export class ProjectService {
       budgets: undefined,
       tags: [],
     });
-    const row = {
-      ...settings,
-      key,
-      workflow,
-      sample,
-      creator: creator.id,
-      removing: false,
-    };
+    const row = { ...settings, key, workflow, sample, creator: creator.id, removing: false };
 
     return this.database.transaction(async (tx) => {
       const counts = await countsSoFar(tx, key);
       const workflowEdit = { version: counts.version + 1 };
-      const insert = tx
-        .createQueryBuilder()
-        .insert()
-        .into(ProjectEntity)
-        .orIgnore()
-        .returning('key');
-      const inserted = await insert.values({ ...row, ...counts, workflowEdit }).execute();
+      const values = { ...row, ...counts, workflowEdit };
+      const insert = tx.createQueryBuilder().insert().into(ProjectEntity).values(values);
+      const inserted = await insert.orIgnore().returning('key').execute();
       if ((inserted.raw as unknown[]).length === 0) throw await keyTaken(tx, key);
-      // The row holds the key meanwhile, and goes again if the repository is refused.
+      // The new row reserves the key, and is rolled back if the repository is refused.
       const { branchTemplate } = settings;
       await this.repositories.connect(key, { ...request, branchTemplate }, creator);
       this.surveys.forget(key);
@@ -91,7 +75,7 @@ export class ProjectService {
     });
   }
 
-  async list(request: ListProjectsRequest, caller: Caller) {
+  async list(request: api.ListProjectsRequest, caller: Caller) {
     const page = readPage(request);
     const known = projectsOf(caller);
     const later = MoreThan(page.after ?? '');
@@ -115,8 +99,11 @@ export class ProjectService {
     };
   }
 
-  async update(request: UpdateProjectRequest, caller: CallerOf<'person'>): Promise<Project> {
-    const given = request.settings ?? Project.create();
+  async update(
+    request: api.UpdateProjectRequest,
+    caller: CallerOf<'person'>,
+  ): Promise<api.Project> {
+    const given = request.settings ?? api.Project.create();
     const changes = maskedFields(request.updateMask, [...SETTINGS]).map(
       (field) => [field, given[field]] as const,
     );
@@ -125,25 +112,25 @@ export class ProjectService {
       await this.board.project(request.project);
       await this.repositories.checkTemplate(request.project, template, caller);
     }
-    return this.board.change(request.project, async (board) => {
-      const { project } = board;
+    const edit = (project: ProjectEntity) => {
       checkVersion(request.version, project.version, `The project ${project.key}`);
-      Object.assign(
-        project,
-        readSettings({ ...project.toMessage(), ...Object.fromEntries(changes) }),
-      );
-      if (request.validateOnly) return project.toMessage();
+      const settings = readSettings({ ...project.toMessage(), ...Object.fromEntries(changes) });
+      return Object.assign(project, settings);
+    };
+    if (request.validateOnly) return edit(await this.board.project(request.project)).toMessage();
+    return this.board.change(request.project, async (board) => {
+      const project = edit(board.project);
       await board.saveProject();
-      if (changes.some(([field]) => !UNSEEN_BY_CARDS.includes(field)))
-        await this.lookAgain.scheduleAll(board);
+      const affectsCards = changes.some(([field]) => !UNSEEN_BY_CARDS.includes(field));
+      if (affectsCards) await this.lookAgain.scheduleAll(board);
       return project.toMessage();
     });
   }
 }
 
 /**
- * A project goes on after the version and the card numbers of a removed one with its key. So no
- * branch, link, cache or late event of the old one passes for the new one's.
+ * A project continues the version and the card numbers of a removed one with its key, so that no
+ * branch, link, cache or late event of the old one is mistaken for the new one's.
  */
 async function countsSoFar(tx: Transaction, key: string) {
   const [removed] = await tx.query<Pick<ProjectEntity, 'version' | 'lastCard'>[]>(

@@ -14,7 +14,7 @@ import { ProjectEntity } from '../storage/project.entity.js';
 import { ProjectService } from './project.service.js';
 
 const SAMPLE_KEYS = ['DEMO', 'SAMPLE', 'TRY', 'TOUR', 'PLAY'];
-/** A newcomer waits no longer for the demo service: the sample does without it. */
+/** The sample works without the demo service, so a new user waits no longer than this for it. */
 const DEMO_DEADLINE_MS = 5000;
 
 @Injectable()

@@ -19,7 +19,7 @@ import {
 import { roleNeeded } from '../snapshots/need.js';
 import type { CardSituation } from '../storage/situation-reader.js';
 
-/** Writes onto the card what follows from the decision on which it has come to rest. */
+/** Stores on the card everything that follows from its final decision. */
 export function applyDecision(situation: CardSituation, decision: Decision): void {
   const { workflow, card, now } = situation;
   const waiting = 'waiting' in decision ? decision.waiting : undefined;

@@ -5,21 +5,20 @@ import { affectedBy } from '#workflow';
 import { changeOf } from '../snapshots/change.js';
 import { needOf } from '../snapshots/need.js';
 import { wantedJobsOf } from '../snapshots/wanted-jobs.js';
-import type { CardRows } from '../storage/card-rows.js';
 import type { ProjectEntity } from '../storage/project.entity.js';
 import { descendantsOf, relatedKeys } from '../storage/relatives.js';
 import { hasWipLimit, type SituationReader } from '../storage/situation-reader.js';
 import { outlineOf } from './apply-decision.js';
 import { LockedCard } from './locked-card.js';
 
-/** A command or a group of events, under the lock on its project: change cards, then settle each. */
+/**
+ * One command or group of events, under the project's lock. Load a card, change it, reconcile it.
+ */
 export class BoardTransaction {
   readonly changedCards = new Map<string, Place>();
-  /** The changed cards that need a person or did, each with whether its need is new. */
+  /** The changed cards that need or needed a person, each with whether its need is new. */
   readonly changedNeeds = new Map<string, boolean>();
   projectChanged = false;
-  /** By card. An entry goes once that card, or one under it, has been settled. */
-  readonly readAhead = new Map<string, CardRows>();
   private last?: LockedCard;
   private readonly affected = new Set<string>();
 
@@ -31,24 +30,19 @@ export class BoardTransaction {
   ) {}
 
   async load(key: string): Promise<LockedCard> {
-    const rows = this.readAhead.get(key);
-    this.readAhead.delete(key);
-    return new LockedCard(this.tx, await this.situations.read(key, rows));
+    return new LockedCard(this.tx, await this.situations.read(key));
   }
 
-  /** Decides the card, saves it, tells the other services, and notes whom else it affects. */
+  /** Decides the card, saves it, publishes its snapshots, and queues the cards that it affects. */
   async reconcile(locked: LockedCard): Promise<void> {
     const { card, situation, before } = locked;
     const { needs: needed, neededAt } = card;
-    // Whatever wakes the card, it then starts no round and merges nothing.
+    // Archiving keeps a card of a removed project from starting a round or merging.
     if (this.project.removing) card.archived = true;
     const decision = await locked.advance();
-    const above = situation.family.ancestors.map(({ key }) => key);
-    for (const key of [card.key, before?.parent ?? '', ...above]) this.readAhead.delete(key);
     if (locked.crossedFamilyLimit) {
-      const root = above.at(-1) ?? card.key;
+      const root = (situation.family.ancestors.at(-1) ?? card).key;
       this.reconsider([root, ...(await descendantsOf(this.tx, root)).map(({ key }) => key)]);
-      this.readAhead.clear();
     }
     if (await locked.save()) {
       this.changedCards.set(card.key, { card: card.key, column: card.drawnIn, rank: card.rank });
@@ -62,10 +56,8 @@ export class BoardTransaction {
       this.outbox.put(this.tx, topics.wantedJobs, wanted, { live: wanted.jobs.length > 0 });
     }
     const change = changeOf(situation, decision, this.project);
-    if (change)
-      this.outbox.put(this.tx, topics.change, change, {
-        live: card.unmerged && !card.archived,
-      });
+    const live = card.unmerged && !card.archived;
+    if (change) this.outbox.put(this.tx, topics.change, change, { live });
     for (const judgement of locked.judgements) {
       this.outbox.put(this.tx, topics.judgement, judgement, { live: false });
     }
@@ -73,30 +65,30 @@ export class BoardTransaction {
       this.outbox.put(this.tx, topics.need, await needOf(this.tx, card), { live: false });
     }
 
-    const relation = affectedBy(before, outlineOf(situation)).filter(
+    const relations = affectedBy(before, outlineOf(situation)).filter(
       (each) => each !== 'wipWaiters' || hasWipLimit(this.project.workflow),
     );
     const keys = await Promise.all(
-      relation.map((each) => relatedKeys(this.tx, each, card, before)),
+      relations.map((each) => relatedKeys(this.tx, each, card, before)),
     );
     this.reconsider(keys.flat());
     this.affected.delete(card.key);
     this.last = locked;
   }
 
-  /** The card as the transaction leaves it, unless another was changed and it must be read again. */
+  /** The card as the transaction left it. It is unset if another card changed too. */
   outcomeFor(key: string): LockedCard | undefined {
     const alone = [...this.changedCards.keys()].every((each) => each === key);
     return alone && this.last?.card.key === key ? this.last : undefined;
   }
 
-  /** These cards are decided again before the transaction commits. */
+  /** Queues these cards to be reconciled before the transaction commits. */
   reconsider(keys: string[]): void {
     for (const key of keys) this.affected.add(key);
   }
 
   async reconcileAffected(): Promise<void> {
-    // A set is walked in the order of insertion, and the walk takes in what is added meanwhile.
+    // Iterating a Set also visits the keys that are added meanwhile, in the order of insertion.
     for (const key of this.affected) await this.reconcile(await this.load(key));
   }
 

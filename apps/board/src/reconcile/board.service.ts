@@ -7,19 +7,12 @@ import { Database, type Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { encode } from '#rpc';
 import { BoardSettings } from '../settings.js';
-import { readCardRows } from '../storage/card-rows.js';
 import { ProjectCache } from '../storage/project-cache.js';
 import type { ProjectEntity } from '../storage/project.entity.js';
-import { type Periods, SituationReader } from '../storage/situation-reader.js';
+import { SituationReader } from '../storage/situation-reader.js';
 import { BoardTransaction } from './board-transaction.js';
 
 type Work<T> = (board: BoardTransaction) => Promise<T>;
-
-/** The card that the work opens before it does anything else, and the column that it may go to. */
-interface Ahead {
-  card: string;
-  column?: string;
-}
 
 export const changesChannel = (project: string) => `board.${project}`;
 export const NEEDS_CHANNEL = 'needs';
@@ -30,30 +23,24 @@ const MOST_CARDS_NAMED = 1000;
 /** The one way to change anything on a board. */
 @Injectable()
 export class BoardService {
-  private readonly periods: Periods;
   private readonly projects = new ProjectCache();
-  /** A transaction changes one project. */
-  private readonly entered = new WeakMap<Transaction, Promise<BoardTransaction>>();
+  /** A transaction changes one project, and the events of a group share its lock. */
+  private readonly boards = new WeakMap<Transaction, BoardTransaction>();
 
   constructor(
     private readonly database: Database,
     private readonly outbox: Outbox,
     private readonly bus: Bus,
-    settings: BoardSettings,
-  ) {
-    this.periods = {
-      retryPauseMs: settings.RETRY_PAUSE_MS,
-      answerWaitMs: settings.ANSWER_WAIT_MS,
-    };
-  }
+    private readonly settings: BoardSettings,
+  ) {}
 
-  /** For a caller's command. */
-  change<T>(project: string, work: Work<T>, ahead?: Ahead): Promise<T> {
+  /** Does a caller's command in a new transaction, under the project's lock. */
+  change<T>(project: string, work: Work<T>): Promise<T> {
     const command: Work<T> = (board) => {
       checkNotRemoved(board.project);
       return work(board);
     };
-    return this.database.transaction((tx) => this.changeIn(tx, project, command, ahead));
+    return this.database.transaction((tx) => this.changeIn(tx, project, command));
   }
 
   /** Decides these cards again. */
@@ -63,25 +50,15 @@ export class BoardService {
     );
   }
 
-  async changeIn<T>(tx: Transaction, key: string, work: Work<T>, ahead?: Ahead): Promise<T> {
-    const board = await this.enter(tx, key, ahead);
+  /** Takes the project's lock, unless this transaction has it already, and does the work. */
+  async changeIn<T>(tx: Transaction, key: string, work: Work<T>): Promise<T> {
+    const board = this.boards.get(tx) ?? (await this.lock(tx, key));
     const result = await work(board);
     await board.reconcileAffected();
     return result;
   }
 
-  /** Locks the project, once in a transaction, and reads a card ahead in the same round trip. */
-  async enter(tx: Transaction, key: string, ahead?: Ahead): Promise<BoardTransaction> {
-    const entered = this.entered.get(tx) ?? this.lock(tx, key);
-    this.entered.set(tx, entered);
-    if (!ahead) return entered;
-    const { card } = ahead;
-    const [board, rows] = await Promise.all([entered, readCardRows(tx, card)]);
-    board.readAhead.set(card, rows);
-    return board;
-  }
-
-  /** For reading, with no lock. */
+  /** Reads a project without locking it. */
   async project(key: string, db = this.database.manager): Promise<ProjectEntity> {
     const project = await this.projects.read(db, key);
     checkNotRemoved(project);
@@ -89,12 +66,14 @@ export class BoardService {
   }
 
   situations(project: ProjectEntity, db: EntityManager = this.database.manager): SituationReader {
-    return new SituationReader(db, project, this.periods);
+    const { RETRY_PAUSE_MS: retryPauseMs, ANSWER_WAIT_MS: answerWaitMs } = this.settings;
+    return new SituationReader(db, project, { retryPauseMs, answerWaitMs });
   }
 
   private async lock(tx: Transaction, key: string): Promise<BoardTransaction> {
     const project = await this.projects.lock(tx, key);
     const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
+    this.boards.set(tx, board);
     tx.afterCommit(() => this.announce(board));
     tx.afterCommit(() => this.announceNeeds(board));
     return board;

@@ -24,7 +24,8 @@ import { refusalOf } from '../requests/refusals.js';
 import { judgementOf } from '../snapshots/judgement.js';
 import { CardEntity } from '../storage/card.entity.js';
 import { ChangeTracker } from '../storage/change-tracker.js';
-import { HistoryEntity, type HistoryKind } from '../storage/history.entity.js';
+import type { HistoryKind } from '../storage/event-types.js';
+import { HistoryEntity } from '../storage/history.entity.js';
 import { rankIn } from '../storage/ranks.js';
 import { RoundEntity } from '../storage/round.entity.js';
 import type { CardSituation, SituationReader } from '../storage/situation-reader.js';
@@ -34,14 +35,14 @@ import { moveSentence } from './move-sentence.js';
 
 export const SYSTEM: Author = { kind: 'system', name: 'Yardmaster' };
 
-/** Far more than a checked workflow can take; only a fault in the rules would get here. */
+/** A checked workflow takes far fewer steps, so only a bug in the rules reaches this limit. */
 const MOST_STEPS = 5 * MOST_COLUMNS;
 
-/** A card that has been read under its project's lock, and what is done to it until it is saved. */
+/** A card that was read under its project's lock. It collects changes until it is saved. */
 export class LockedCard {
-  /** Unset for a card that is not yet stored. */
+  /** The card as it was loaded. It is unset for a new card. */
   readonly before?: Outline;
-  /** To be published when the card is settled. */
+  /** These are published when the card is reconciled. */
   readonly judgements: Judgement[] = [];
   startedRound = false;
   private readonly tracker: ChangeTracker;
@@ -69,48 +70,42 @@ export class LockedCard {
     this.situation.family.rounds = 0;
   }
 
-  /** Until it is saved: the family's limit has been reached or lifted, which concerns all its cards. */
+  /** Whether this change reaches or lifts the family's loop limit. Read it before `save`. */
   get crossedFamilyLimit(): boolean {
     return (
       isFamilyAtLimit(this.situation.family.rounds) !== isFamilyAtLimit(this.storedFamilyRounds)
     );
   }
 
-  /** After a change of the card's parent or dependencies. */
+  /** Call this after a change of the card's parent or dependencies. */
   async reloadFamily(situations: SituationReader): Promise<void> {
     const { family } = await situations.of(this.tx.create(CardEntity, { ...this.card }));
     this.situation.family = family;
     this.storedFamilyRounds = family.rounds;
   }
 
-  /** Sets the card's course, and returns the number of the message for an agent that this made. */
+  /** Sets the card's state. Returns the number of the message for an agent, if that added one. */
   setState(state: WorkflowState): number | null {
     const message = state.messages > this.card.state.messages ? state.messages : null;
     this.card.state = state;
     return message;
   }
 
-  /** Adds a line to the history. It has its id once the transaction has committed. */
+  /** Adds an entry to the history. The entry gets its id when the card is saved. */
   record(author: Author, kind: HistoryKind, text: string, more: Partial<HistoryEntity> = {}) {
     const { card, now } = this.situation;
-    const entry = Object.assign(new HistoryEntity(), {
-      card: card.key,
-      author,
-      kind,
-      text,
-      time: now,
-      ...more,
-    });
+    const line = { card: card.key, author, kind, text, time: now };
+    const entry = Object.assign(new HistoryEntity(), line, more);
     this.entries.push(entry);
     return entry;
   }
 
-  /** Names whoever has set the work going. Without a name, the credit stays where it is. */
+  /** Credits whoever started the work. Without a name, the credit stays as it is. */
   credit(name: string | null): void {
     Object.assign(this.card, { requestedBy: name ?? this.card.requestedBy, movedBy: null });
   }
 
-  /** Records what a person says of the card's present work. */
+  /** Records a person's verdict on the card's present work. */
   judge({ name }: Author, verdict: 'approve' | 'reject'): void {
     const judgement = judgementOf(this.situation, name, verdict);
     const current = this.card.approvals.filter(({ commit }) => commit === judgement.commit);
@@ -135,7 +130,7 @@ export class LockedCard {
     if (cause === 'hand') card.movedBy = author.name;
     if (cause === 'rejection' || cause === 'revert') card.movedBy = null;
     card.state = afterMove(this.situation, move);
-    // What was completed last is what people look for in a done column.
+    // In a done column, people look for what was completed last, so that goes on top.
     const place = before ? { before } : has(to, 'done') && cause !== 'hand' ? 'top' : 'bottom';
     if (from !== to) card.rank = await rankIn(this.tx, card, to.slug, place);
     card.column = to.slug;
@@ -145,7 +140,7 @@ export class LockedCard {
     this.record(author, 'moved', moveSentence(move), { move: recorded });
   }
 
-  /** Does what the rules decide, until the card comes to rest on the decision that is returned. */
+  /** Carries out the rules' decisions until one changes nothing more, and returns that one. */
   async advance(): Promise<Decision> {
     const { card, now } = this.situation;
     for (let step = 0; step < MOST_STEPS; step++) {
@@ -175,7 +170,7 @@ export class LockedCard {
     throw new Error(`The rules keep moving ${card.key}.`);
   }
 
-  /** Returns whether anything had changed. */
+  /** Writes the card, its rounds and its new history. Returns whether anything had changed. */
   async save(): Promise<boolean> {
     const entries = this.entries.splice(0);
     await this.saveFamilyRounds();
@@ -195,15 +190,8 @@ export class LockedCard {
     if (due.takes && !card.assignee) card.assignee = { agent: due.agent };
     const program = workflow.agents.find(({ name }) => name === due.agent)?.program;
     const round = newRound(this.situation, due, randomUUID());
-    card.rounds.push(
-      Object.assign(new RoundEntity(), round, {
-        program,
-        project: card.project,
-        card: card.key,
-        forkPoints: [],
-      }),
-    );
-
+    const stored = { program, project: card.project, card: card.key, forkPoints: [] };
+    card.rounds.push(Object.assign(new RoundEntity(), round, stored));
     this.startedRound = true;
   }
 

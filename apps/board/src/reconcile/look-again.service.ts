@@ -30,8 +30,8 @@ export class LookAgainService {
   }
 
   /**
-   * After a change of the workflow or the settings. The cards that take WIP places or have rounds
-   * are decided in the same transaction, since others depend on that; the rest follow in batches.
+   * Has every card decided again, after a change of the workflow or the settings. Cards with a WIP
+   * place or rounds go first, in this transaction, since others depend on them.
    */
   async scheduleAll(board: BoardTransaction): Promise<void> {
     const { tx, project } = board;
@@ -52,7 +52,8 @@ export class LookAgainService {
   }
 
   async runOnce(): Promise<number | undefined> {
-    // The latest first, so that a pause which runs out does not queue behind a whole project's cards.
+    // The latest go first, so that an expired backoff does not queue behind a whole project's
+    // cards.
     const due = await this.database.manager.query<{ project: string; keys: string[] }[]>(
       `SELECT project, array_agg(key) AS keys FROM (
          SELECT project, key FROM cards WHERE look_again_at <= $1 ORDER BY look_again_at DESC LIMIT $2
@@ -65,7 +66,7 @@ export class LookAgainService {
     return due.length > 0 ? 0 : undefined;
   }
 
-  /** So that cards which cannot be decided do not hold up those behind them. */
+  /** Retries the cards later, so that those which cannot be decided do not hold up the rest. */
   private async postpone(keys: string[], err: unknown): Promise<void> {
     this.logger.error({ err, keys }, 'Cards could not be decided');
     await this.database.manager.query(

@@ -11,32 +11,37 @@ import type { LockedCard } from './locked-card.js';
 
 export type Writer = CallerOf<'person' | 'key' | 'round'>;
 
-/** Whoever is changing the board: as the rules see them, and as the history names them. */
+/** Who is changing the board: `actor` is for the rules, and `author` for the history. */
 export interface Principal {
   id: string;
   actor: Actor;
   author: Author;
-  /** Set for an agent. */
+  /** The agent's round, if the principal is an agent. */
   round?: RoundEntity;
 }
 
-export async function principalOf(
-  { tx, project }: BoardTransaction,
-  caller: Writer,
-): Promise<Principal> {
-  const { id, kind } = caller;
-  if (kind === 'person') {
-    const approver = hasRole(caller, project.key, 'approver');
-    return { id, actor: { kind, approver }, author: { kind, name: caller.name } };
-  }
-  if (kind === 'key') {
-    const { startsWork, name } = caller;
-    return { id, actor: { kind, startsWork }, author: { kind, name } };
-  }
-  const round = await liveRound(tx, id);
-  return { id, actor: { kind }, author: { kind: 'agent', name: round.agent }, round };
+/** What a caller asks of a board. It runs under the project's lock. */
+export type Command<Request, Result = void> = (
+  board: BoardTransaction,
+  principal: Principal,
+  request: Request,
+) => Promise<Result>;
+
+export function actorOf(caller: Writer, project: string): Actor {
+  const { kind } = caller;
+  if (kind === 'person') return { kind, approver: hasRole(caller, project, 'approver') };
+  return kind === 'key' ? { kind, startsWork: caller.startsWork } : { kind };
 }
 
+export async function principalOf(board: BoardTransaction, caller: Writer): Promise<Principal> {
+  const { id, kind } = caller;
+  const actor = actorOf(caller, board.project.key);
+  if (kind !== 'round') return { id, actor, author: { kind, name: caller.name } };
+  const round = await liveRound(board.tx, id);
+  return { id, actor, author: { kind: 'agent', name: round.agent }, round };
+}
+
+/** Fencing: the agent of a round that has ended can no longer act on the board. */
 export async function liveRound(db: EntityManager, id: string): Promise<RoundEntity> {
   const [round] = await selectRows(db, RoundEntity, 'WHERE id = $1', [id]);
   if (round && isLive(round)) return round;
@@ -46,16 +51,12 @@ export async function liveRound(db: EntityManager, id: string): Promise<RoundEnt
 
 /** A round may change its own card, that card's descendants, and the cards that were filed from it. */
 export function isWithinReach({ round }: Principal, { card, situation }: LockedCard): boolean {
-  const line = [card.key, card.filedFrom, ...situation.family.ancestors.map(({ key }) => key)];
-  return !round || line.includes(round.card);
+  const lineage = [card.key, card.filedFrom, ...situation.family.ancestors.map(({ key }) => key)];
+  return !round || lineage.includes(round.card);
 }
 
-/** Opens a card for somebody who is about to act on it. */
-export async function loadCardAs(
-  board: BoardTransaction,
-  key: string,
-  principal: Principal,
-): Promise<LockedCard> {
+/** Loads a card for a principal to act on, and refuses a card that is out of their reach. */
+export async function loadCardAs(board: BoardTransaction, key: string, principal: Principal) {
   const locked = await board.load(key);
   if (!isWithinReach(principal, locked)) {
     throw forbidden(

@@ -7,17 +7,18 @@ import type { ServiceName } from '#installation';
 import type { Loop } from '#loop';
 import { Refusal } from '#refusal';
 import { Loops, Peers, purgeOf } from '#service';
+import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
 import { invalid } from '../requests/refusals.js';
 import { WindingDownService } from './winding-down.service.js';
 
-/** For a removal whose replica was killed. */
+/** The sweep resumes a removal whose replica was killed. */
 const SWEEP_MS = 5000;
 const WHILE_REMOVING_MS = 300;
 
 /**
- * The dispatcher goes before those that store what an attempt sends, so that nothing arrives behind
- * their purge. The gateway is last, so that an owner can follow the removal to its end.
+ * The dispatcher is purged before the services that store what an attempt sends, so that nothing
+ * arrives after their purge. The gateway is last, so that an owner can follow the removal.
  */
 const AFTER_RELEASE: ServiceName[] = ['dispatcher', 'demo', 'fleet', 'review', 'board', 'gateway'];
 
@@ -46,21 +47,18 @@ export class RemovalService {
 
   async begin({ project, confirmation }: RemoveProjectRequest): Promise<ProjectRemoval> {
     const waiting = 'Stopping its work.';
-    await this.database.transaction(async (tx) => {
-      const board = await this.board.enter(tx, project);
+    const markAsRemoved = async (board: BoardTransaction) => {
       if (confirmation.trim().toUpperCase() !== project) {
         throw invalid(`Nothing was removed; to confirm, give the project's key, ${project}.`);
       }
       if (board.project.removing) return;
       board.project.removing = true;
       await board.saveProject();
-      await tx.query('INSERT INTO removals (project, started_at, waiting) VALUES ($1, $2, $3)', [
-        project,
-        new Date(),
-        waiting,
-      ]);
-      tx.afterCommit(this.loop.wake);
-    });
+      const sql = 'INSERT INTO removals (project, started_at, waiting) VALUES ($1, $2, $3)';
+      await board.tx.query(sql, [project, new Date(), waiting]);
+      board.tx.afterCommit(this.loop.wake);
+    };
+    await this.database.transaction((tx) => this.board.changeIn(tx, project, markAsRemoved));
     return { project, waiting };
   }
 
@@ -76,7 +74,7 @@ export class RemovalService {
   async runOnce(): Promise<number | undefined> {
     if ((await this.underWay()).length === 0) return undefined;
     await this.database.exclusively('removals', async () => {
-      // One that fails holds up no other.
+      // A removal that fails holds up no other.
       const results = await Promise.allSettled(
         (await this.underWay()).map((removal) => this.advance(removal)),
       );

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Database } from '#database';
-import type { Client } from '#rpc';
 import { Peers } from '#service';
 import { listOf } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';
 import { BoardSettings } from '../settings.js';
+import { selectKeys } from '../storage/relatives.js';
 
 /** How many cards are decided under one hold of the project's lock. */
 const BATCH = 50;
-/** Each job has a time limit, so this is only for one that the dispatcher never heard of. */
+/** Each job has a time limit, so this only ends the wait for one that the dispatcher never got. */
 const LONGEST_WAIT_MS = 3_600_000;
 const RUNNER_IS_AWAY = ['no_runner', 'runner_unavailable'];
 
@@ -29,21 +29,14 @@ const OPEN_JOBS = `
 /** Ends the work of a project that is being removed, so that what is not pushed gets saved. */
 @Injectable()
 export class WindingDownService {
-  private readonly queue: Client<typeof QueueServiceDefinition>;
-  /** How long a runner that is away has to come back. */
-  private readonly runnerWaitMs: number;
-
   constructor(
     private readonly database: Database,
     private readonly board: BoardService,
-    settings: BoardSettings,
-    peers: Peers,
-  ) {
-    this.queue = peers.client(QueueServiceDefinition);
-    this.runnerWaitMs = settings.REMOVAL_WAIT_MS;
-  }
+    private readonly settings: BoardSettings,
+    private readonly peers: Peers,
+  ) {}
 
-  /** Returns what it still waits for, if anything. */
+  /** Returns a sentence about what the removal still waits for, if anything. */
   async advance(project: string, startedAt: Date): Promise<string | undefined> {
     while (await this.archiveSome(project));
     const jobs = await this.database.manager.query<{ id: string; card: string }[]>(OPEN_JOBS, [
@@ -51,13 +44,15 @@ export class WindingDownService {
     ]);
     if (jobs.length === 0 || Date.now() - +startedAt > LONGEST_WAIT_MS) return undefined;
 
-    const { waits } = await this.queue.explainJobs({ project, jobs: jobs.map(({ id }) => id) });
+    const queue = this.peers.client(QueueServiceDefinition);
+    const { waits } = await queue.explainJobs({ project, jobs: jobs.map(({ id }) => id) });
     const stuck = waits.filter(({ reason }) => RUNNER_IS_AWAY.includes(reason));
     const cards = listOf([...new Set(jobs.map(({ card }) => card))]);
     const stuckSince = await this.noteStuck(project, stuck.length === jobs.length);
     if (!stuckSince) return `Stopping agents and saving unpushed work for ${cards}.`;
-    if (Date.now() - +stuckSince > this.runnerWaitMs) return undefined;
-    return `Waiting up to ${Math.ceil(this.runnerWaitMs / 1000)} seconds for a runner to save the work of ${cards}; after that, the work stays in the runner's folder. ${stuck[0]?.message}`;
+    const runnerWaitMs = this.settings.REMOVAL_WAIT_MS;
+    if (Date.now() - +stuckSince > runnerWaitMs) return undefined;
+    return `Waiting up to ${Math.ceil(runnerWaitMs / 1000)} seconds for a runner to save the work of ${cards}; after that, the work stays in the runner's folder. ${stuck[0]?.message}`;
   }
 
   private async noteStuck(project: string, stuck: boolean): Promise<Date | null | undefined> {
@@ -69,14 +64,13 @@ export class WindingDownService {
     return removal?.since;
   }
 
-  /** Settling archives a card of such a project, which stops its rounds and cleans up its worktrees. */
+  /**
+   * Reconciling archives a removed project's card, which stops its rounds and removes its
+   * worktrees.
+   */
   private async archiveSome(project: string): Promise<boolean> {
-    const cards = await this.database.manager.query<{ key: string }[]>(ACTIVE_CARDS, [project]);
-    if (cards.length === 0) return false;
-    await this.board.reconsider(
-      project,
-      cards.map(({ key }) => key),
-    );
-    return true;
+    const keys = await selectKeys(this.database.manager, ACTIVE_CARDS, [project]);
+    if (keys.length > 0) await this.board.reconsider(project, keys);
+    return keys.length > 0;
   }
 }

@@ -7,12 +7,32 @@ import { type CallerOf, Signer } from '#identity';
 import type { Client } from '#rpc';
 import { Peers } from '#service';
 import { DEFAULT_BRANCH_TEMPLATE, mayClash } from '#workflow';
-import { type Base, readBranchName } from '../cards/base-branch.js';
 import { BoardService } from '../reconcile/board.service.js';
 import type { Writer } from '../reconcile/principal.js';
-import { forbidden, invalid } from '../requests/refusals.js';
+import { forbidden, invalid, overLimit } from '../requests/refusals.js';
 
-/** What the board asks the release service. A forge can be slow, so ask before locking a board. */
+/** The base that a request asks for. */
+export interface Base {
+  /** The branch that the card names, or null to follow the project's. */
+  named: string | null;
+  /** The branch that this resolves to now. */
+  branch: string;
+}
+
+const LONGEST_NAME = 255;
+/** What git-check-ref-format forbids in a branch's name. */
+const NO_BRANCH = /[\s\p{Cc}~^:?*[\\]|\.\.|@\{|\/[/.]|\.lock(\/|$)|^[-/.]|[/.]$|^(@|HEAD)$/u;
+
+function readBranchName(given: string): string {
+  const name = given.trim();
+  if (name.length > LONGEST_NAME) {
+    throw overLimit(`A branch's name has at most ${LONGEST_NAME} characters.`);
+  }
+  if (!NO_BRANCH.test(name)) return name;
+  throw invalid(`${JSON.stringify(name)} cannot be a branch's name; give one such as release/1.2.`);
+}
+
+/** Asks the release service about repositories. A forge can be slow, so ask before locking. */
 @Injectable()
 export class RepositoriesService {
   private readonly repositories: Client<typeof RepositoryServiceDefinition>;
@@ -46,8 +66,9 @@ export class RepositoriesService {
     }
   }
 
-  /** An empty name asks for the project's base branch. */
+  /** Checks the base branch that a caller names. An empty name means the project's. */
   async readBase(project: string, given: string, caller: Writer): Promise<Base> {
+    // The table of card fields refuses agents too, but only after the forge has been asked.
     if (caller.kind === 'round') {
       throw forbidden("An agent cannot choose a card's base branch; ask a person.");
     }

@@ -3,7 +3,6 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Any } from 'typeorm';
 import { type ForgottenMerge, SurveyServiceDefinition } from '#contracts/release/v1/survey';
 import { Database } from '#database';
-import type { Client } from '#rpc';
 import { Loops, Peers } from '#service';
 import { Logger } from '#telemetry';
 import { afterForgottenMerge, columnHere, firstDoneColumn, has } from '#workflow';
@@ -13,6 +12,7 @@ import { SYSTEM } from '../reconcile/locked-card.js';
 import { CardEntity } from '../storage/card.entity.js';
 import { HistoryEntity } from '../storage/history.entity.js';
 import { ProjectEntity } from '../storage/project.entity.js';
+import { selectKeys } from '../storage/relatives.js';
 
 /** The first survey may have to clone the repository. */
 const DEADLINE_MS = 10 * 60_000;
@@ -20,13 +20,14 @@ const LONGEST_WAIT_MS = 10_000;
 const RETRY_MS = 30_000;
 
 /**
- * A board cannot tell that it has been restored from a backup, so after each start it asks once what
- * each repository knows. Card numbers then go on past those in it, and cards that have merged are done.
+ * A board cannot tell that it was restored from a backup, so after each start it surveys each
+ * repository once. Card numbers then continue past those found there, and merged cards are done.
  */
 @Injectable()
 export class SurveyService {
-  private readonly release: Client<typeof SurveyServiceDefinition>;
-  /** By project: under way, or made. One that has failed is forgotten. */
+  /**
+   * The surveys by project, running or finished. A failed one is dropped, so that it is retried.
+   */
   private readonly surveys = new Map<string, Promise<void>>();
   private readonly waits = new Map<string, Promise<void>>();
 
@@ -34,17 +35,16 @@ export class SurveyService {
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly logger: Logger,
-    peers: Peers,
+    private readonly peers: Peers,
     loops: Loops,
   ) {
-    this.release = peers.client(SurveyServiceDefinition);
     loops.add(() => this.runOnce(), {
       periodMs: RETRY_MS,
       failure: 'The repositories could not be surveyed',
     });
   }
 
-  /** Before a card gets its number or a round its brief. A repository that is away holds up neither. */
+  /** Call this before numbering a card or writing a brief. It waits at most `LONGEST_WAIT_MS`. */
   async awaitSurvey(project: string): Promise<void> {
     if (!this.waits.has(project)) await this.board.project(project);
     const wait = this.waits.get(project) ?? this.awaitBriefly(project);
@@ -52,18 +52,16 @@ export class SurveyService {
     await wait;
   }
 
-  /** For a new project, whose key a removed one may have had. */
+  /** Call this for a new project, since a removed one may have had its key. */
   forget(project: string): void {
     this.surveys.delete(project);
     this.waits.delete(project);
   }
 
   async runOnce(): Promise<undefined> {
-    const projects = await this.database.manager.find(ProjectEntity, {
-      select: { key: true },
-      where: { removing: false },
-    });
-    for (const { key } of projects) await this.awaitBriefly(key);
+    const projects = 'SELECT key FROM projects WHERE NOT removing';
+    for (const key of await selectKeys(this.database.manager, projects))
+      await this.awaitBriefly(key);
   }
 
   private awaitBriefly(project: string): Promise<void> {
@@ -79,7 +77,8 @@ export class SurveyService {
 
   private async ask(project: string): Promise<void> {
     const { branchTemplate } = await this.board.project(project);
-    const { lastCard, merges } = await this.release.surveyRepository(
+    const release = this.peers.client(SurveyServiceDefinition);
+    const { lastCard, merges } = await release.surveyRepository(
       { project, branchTemplate },
       { deadlineMs: DEADLINE_MS },
     );
@@ -101,7 +100,7 @@ export class SurveyService {
   }
 }
 
-/** No gate is asked, since the card passed them all in the past that the board has lost. */
+/** Skips the gates, because the card passed them in the history that the restore lost. */
 async function complete(board: BoardTransaction, { card, commit }: ForgottenMerge): Promise<void> {
   // A person may have reopened the card since an earlier start recognised this merge.
   const requestId = `merge ${commit}`;

@@ -1,3 +1,4 @@
+import { snakeCase } from '#names';
 import { Refusal } from '#refusal';
 import { CARD_TYPES, findColumn, PRIORITIES, slugOf, tagSchema, type Workflow } from '#workflow';
 import { invalid, overLimit } from './refusals.js';
@@ -37,10 +38,8 @@ export function readList(given: string[], what: string): string[] {
 }
 
 export function readTags(given: string[]): string[] {
-  const tags = readList(
-    given.map((tag) => tag.toLowerCase()),
-    'tags',
-  );
+  const lowered = given.map((tag) => tag.toLowerCase());
+  const tags = readList(lowered, 'tags');
   const wrong = tags.find((tag) => !tagSchema.safeParse(tag).success);
   if (wrong === undefined) return tags;
   throw invalid(`"${wrong}" is no tag; use up to 64 letters, digits and ._:=/- with no spaces.`);
@@ -64,15 +63,22 @@ export function readColumn(workflow: Workflow, given: string) {
   const column = findColumn(workflow, given) ?? findColumn(workflow, slugOf(given));
   if (column) return column;
   const slugs = workflow.columns.map(({ slug }) => slug).join(', ');
-  throw new Refusal(
-    'NOT_FOUND',
-    'NO_COLUMN',
-    `There is no column "${given}"; choose one of: ${slugs}.`,
-  );
+  const sentence = `There is no column "${given}"; choose one of: ${slugs}.`;
+  throw new Refusal('NOT_FOUND', 'NO_COLUMN', sentence);
 }
 
-/** Scoped to the caller, so that two programs cannot collide. */
+/** Scopes an idempotency key to its caller, so that two programs cannot collide. */
 export function readRequestId(callerId: string, given: string): string | null {
   if (given.length > 200) throw overLimit('A request id has at most 200 characters.');
   return given ? `${callerId} ${given}` : null;
+}
+
+/** Returns the known fields that an update mask names. A mask spells them in snake case. */
+export function maskedFields<Field extends string>(mask: string[] | undefined, known: Field[]) {
+  const names = known.map(snakeCase);
+  if (!mask?.length) {
+    throw invalid(`Name the fields to change in the update mask: ${names.join(', ')}.`);
+  }
+  const paths = mask.map((path) => readChoice(snakeCase(path), 'field', names));
+  return known.filter((field) => paths.includes(snakeCase(field)));
 }

@@ -1,7 +1,7 @@
 import { Refusal } from '#refusal';
 import type { Waiting } from '#workflow';
 
-/** Gates that ask who is moving. The others ask about the card, and may pass later. */
+/** The reasons of gates that depend on the caller. The others depend on the card, and may clear. */
 const ABOUT_THE_CALLER = ['intake', 'protected', 'done', 'approver', 'starts_work'];
 
 export function refusalOf({ reason, message }: Waiting): Refusal {

@@ -2,13 +2,13 @@ import type { Request } from '#contracts/dispatcher/v1/job';
 import type { Transaction } from '#database';
 import { answerDeadline, isLive } from '#workflow';
 import type { LockedCard } from '../reconcile/locked-card.js';
-import { QuestionEntity } from '../storage/question.entity.js';
+import { oldestOpen, QuestionEntity } from '../storage/question.entity.js';
 import type { RoundEntity } from '../storage/round.entity.js';
 
 const LONGEST_TEXT = 8192;
 const MOST_REQUESTS = 20;
 
-/** Makes the card's questions match what a running agent says that it is waiting to hear. */
+/** Reconciles the card's questions with the requests that a running agent reports as open. */
 export async function syncRequests(
   tx: Transaction,
   locked: LockedCard,
@@ -17,7 +17,7 @@ export async function syncRequests(
 ) {
   const { card, situation } = locked;
   if (reported.length === 0 && !round.askedAt) return;
-  // The round was stopped for want of an answer, which the card now waits for in its place.
+  // The round was stopped because nobody answered, so its questions stay open on the card.
   const deadline = answerDeadline(situation, round);
   if (round.phase === 'stopped' && deadline && round.endedAt && deadline <= round.endedAt) return;
 
@@ -38,18 +38,11 @@ export async function syncRequests(
       createdAt: situation.now,
     });
     known.push(await tx.save(question));
-    // The history is Markdown, in which a command must stay as it is.
+    // The history is Markdown, so a command is indented as code to keep it unchanged.
     const shown = kind === 'approval' ? question.text.replace(/^/gm, '    ') : question.text;
     locked.record(question.author, 'question', shown, { event: { question: id } });
     card.openQuestions += 1;
   }
   situation.facts.openQuestions = card.openQuestions;
   round.askedAt = oldestOpen(known, round.id);
-}
-
-export function oldestOpen(questions: QuestionEntity[], round: string): Date | null {
-  const times = questions
-    .filter((each) => each.round === round && each.isOpen)
-    .map(({ createdAt }) => +createdAt);
-  return times.length > 0 ? new Date(Math.min(...times)) : null;
 }

@@ -1,8 +1,8 @@
 import { briefLength, columnOf, pendingCarry, pullRequestOf, statusOf } from '#workflow';
-import type { RelativeCard } from '../storage/card-rows.js';
 import type { HistoryEntity } from '../storage/history.entity.js';
 import type { ProjectEntity } from '../storage/project.entity.js';
 import type { QuestionEntity } from '../storage/question.entity.js';
+import type { RelativeCard } from '../storage/relatives.js';
 import type { RoundEntity } from '../storage/round.entity.js';
 import type { CardSituation } from '../storage/situation-reader.js';
 import { promptOf, reportRulesFor, rulesFor } from './prompts.js';
@@ -13,7 +13,7 @@ export interface BriefSources {
   round: RoundEntity;
   /** The oldest first. */
   comments: HistoryEntity[];
-  /** Older ones were left out, for size. */
+  /** Whether older comments were left out for size. */
   moreComments: boolean;
   questions: QuestionEntity[];
 }
@@ -58,7 +58,7 @@ const section = (heading: string, body?: string) => (body?.trim() ? `${heading}\
 const list = (items: string[]) =>
   items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
 
-/** What others wrote is set off, so that it cannot pass for a part of the brief. */
+/** Quotes what others wrote, so that it cannot be mistaken for a part of the brief. */
 export const quoted = (who: string, text: string) =>
   `${who}:\n\n${text.trim().replace(/^/gm, '> ')}`;
 
@@ -84,7 +84,7 @@ function earlierRounds({ situation, round }: BriefSources): string {
   const latest = new Map<string, RoundEntity>();
   for (const each of situation.card.rounds) {
     const told = each.number < round.number && each.summary && each.verdict !== 'reject';
-    // A failure of this kind has been mended, or has a section of its own.
+    // A failed round of this kind has either been resolved, or has a section of its own.
     const failed = each.phase === 'failed' && each.kind === round.kind;
     if (told && !failed) latest.set(`${each.agent} ${each.kind}`, each);
   }

@@ -2,26 +2,17 @@ import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, Outbox, type Snapshot, topics } from '#bus';
 import { EventRound } from '#contracts/board/v1/event';
 import { Activity, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
-import {
-  afterBranchTaken,
-  afterLastingFailure,
-  afterStop,
-  causeIn,
-  columnHere,
-  isLive,
-  type Phase,
-  pushedCommit,
-} from '#workflow';
+import { afterReport, columnHere, endingOf, type Phase, usedUp } from '#workflow';
 import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
 import { type LockedCard, SYSTEM } from '../reconcile/locked-card.js';
 import { OWNER } from '../snapshots/wanted-jobs.js';
+import type { EventType } from '../storage/event-types.js';
 import { HistoryEntity } from '../storage/history.entity.js';
-import type { RoundEntity } from '../storage/round.entity.js';
+import { addToLedger, spendingOf } from '../storage/ledger.js';
+import { noteForkPoint, RoundEntity } from '../storage/round.entity.js';
 import { syncRequests } from './agent-requests.js';
-import { noteForkPoint } from './fork-points.js';
 import { countRound } from './round-metrics.js';
-import { recordSpending } from './spending.js';
 
 const PHASE_OF_ACTIVITY: Record<Activity, Phase> = {
   [Activity.UNSPECIFIED]: 'starting',
@@ -41,7 +32,7 @@ const PHASE_OF_RESULT: Record<Result, Phase> = {
   [Result.LIMITED]: 'failed',
 };
 
-/** Brings what the dispatcher says of a job onto its round or worktree. */
+/** Applies the dispatcher's job statuses to rounds and worktrees. */
 @Controller()
 export class JobStatusConsumer {
   constructor(
@@ -77,7 +68,7 @@ export class JobStatusConsumer {
     const { tx } = board;
     const { project, card, state, progress } = status;
     if (!round.settled && state === JobState.ENDED) tx.afterCommit(() => countRound(round));
-    updateRound(locked, round, status);
+    if (!round.settled) updateRound(locked, round, status);
     await syncRequests(tx, locked, round, (state === JobState.RUNNING && progress?.requests) || []);
     await recordSpending(board, locked);
     if (!round.settled || !round.startedAt) return;
@@ -88,85 +79,55 @@ export class JobStatusConsumer {
 }
 
 function updateRound(locked: LockedCard, round: RoundEntity, status: JobStatus): void {
-  if (round.settled) return;
   const { card, situation } = locked;
-  const { progress, outcome, runner, startTime } = status;
-  const author = { kind: 'agent', name: round.agent };
-  if (startTime && !round.startedAt) {
-    situation.family.rounds += 1;
-    locked.record(
-      author,
-      'round',
-      `Began round ${round.number}${round.cause === 'fix' ? ', a fix' : ''}.`,
-      { event: { type: 'round.started', round: EventRound.create({ ...round, verdict: '' }) } },
-    );
-  }
-  round.startedAt ??= startTime ?? null;
+  const { progress, outcome, runner } = status;
+  const phase = phaseOf(status);
+  const rejected = outcome?.result === Result.REJECTED;
+  const next = afterReport(situation, round, {
+    ...status,
+    ...progress,
+    ...outcome,
+    phase,
+    rejected,
+  });
+  const began = !round.startedAt && next.round.startedAt;
+  Object.assign(round, next.round);
+  card.state = next.state;
+
   round.runner = runner ?? round.runner;
-  round.heard = Math.max(round.heard, progress?.heardMessage ?? 0);
   round.session = progress?.session ?? round.session;
-  round.usage = progress?.usage ?? round.usage;
-  round.waitsForResource = status.waitsForResource;
-  round.limitedUntil = status.limitedUntil ?? null;
-  round.silentSince = (status.state === JobState.RUNNING && progress?.silentSince) || null;
-  round.settled = status.state === JobState.ENDED;
-  round.summary = outcome?.summary ?? '';
   if (round.kind === 'work') {
-    round.commit = progress?.commit ?? round.commit;
     noteForkPoint(round, progress?.forkPoint);
     if (runner && card.worktrees.at(-1)?.runner !== runner) {
       card.worktrees = [...card.worktrees.filter((each) => each.runner !== runner), { runner }];
     }
   }
 
-  // What the board has stopped stays stopped, even if the agent finished at that very moment.
-  if (isLive(round)) {
-    round.phase = phaseOf(status);
-    if (round.settled) round.endedAt = status.endTime ?? situation.now;
-    if (round.kind === 'review' && round.phase === 'finished') {
-      round.verdict = outcome?.result === Result.SUCCEEDED ? 'approve' : 'reject';
-    }
-    // An operator ended it on the runner. Another round at once would undo that.
-    if (round.phase === 'stopped') card.state = afterStop(situation);
-    if (outcome?.branchTaken && !pushedCommit(card)) useNewBranch(locked, round);
-    if (round.phase === 'failed' && outcome?.needsPerson) {
-      card.state = afterLastingFailure(situation, outcome.summary);
-    }
+  const record = (type: EventType, text: string, outcome = '', verdict = '') => {
+    const event = { type, round: EventRound.create({ ...round, outcome, verdict }) };
+    locked.record({ kind: 'agent', name: round.agent }, 'round', text, { event });
+  };
+  if (began) {
+    situation.family.rounds += 1;
+    record(
+      'round.started',
+      `Began round ${round.number}${round.cause === 'fix' ? ', a fix' : ''}.`,
+    );
+  }
+  if (next.newBranch) {
+    const text = `The repository has a branch ${round.branch} that this card did not make, so the work goes to ${card.state.branch}.`;
+    locked.record(SYSTEM, 'action', text);
   }
   if (round.settled && round.startedAt) {
-    const ended = EventRound.create({
-      ...round,
-      outcome: round.phase,
-      verdict: round.verdict ?? '',
-    });
-    locked.record(author, 'round', endingOf(round, card.openQuestions > 0), {
-      event: { type: 'round.ended', round: ended },
-    });
+    const text = endingOf(round, card.openQuestions > 0);
+    record('round.ended', text, round.phase, round.verdict ?? '');
   }
-}
-
-/** This is no failure of the agent's, so the next round starts at once. */
-function useNewBranch(locked: LockedCard, round: RoundEntity): void {
-  Object.assign(round, { phase: 'stopped', summary: '' });
-  locked.card.state = afterBranchTaken(locked.situation);
-  const news = `The repository has a branch ${round.branch} that this card did not make, so the work goes to ${locked.card.state.branch}.`;
-  locked.record(SYSTEM, 'action', news);
 }
 
 function phaseOf({ state, progress, outcome }: JobStatus): Phase {
   if (state === JobState.ENDED) return PHASE_OF_RESULT[outcome?.result ?? Result.UNSPECIFIED];
   if (state === JobState.RUNNING) return PHASE_OF_ACTIVITY[progress?.activity ?? Activity.STARTING];
   return 'queued';
-}
-
-function endingOf({ number, phase, verdict, summary }: RoundEntity, asked: boolean): string {
-  if (verdict)
-    return `${verdict === 'approve' ? 'Approved' : 'Rejected'} the work in round ${number}.`;
-  if (phase === 'finished') return `Finished round ${number}.`;
-  if (phase === 'stopped') return `Was stopped in round ${number}.`;
-  if (phase === 'ended' && asked) return `Left round ${number} to wait for the answer.`;
-  if (phase === 'ended') return `Left round ${number} without an outcome.`;
-  return `Failed in round ${number}: ${causeIn(summary)}.`;
 }
 
 function updateWorktree(locked: LockedCard, { id, outcome }: JobStatus): void {
@@ -177,7 +138,7 @@ function updateWorktree(locked: LockedCard, { id, outcome }: JobStatus): void {
   }
 }
 
-/** The end of a job can be published more than once, so its lines are marked with its id. */
+/** The end of a job can be published twice, so its id is the idempotency key of these entries. */
 async function recordNotes(
   { tx }: BoardTransaction,
   locked: LockedCard,
@@ -189,4 +150,28 @@ async function recordNotes(
   if (notes.length === 0) return;
   if (await tx.existsBy(HistoryEntity, { card: locked.card.key, requestId })) return;
   for (const note of notes) locked.record(SYSTEM, 'action', note, { requestId });
+}
+
+/**
+ * Records the rounds' new usage. If it exhausts the project's budget, queued rounds are withdrawn.
+ */
+async function recordSpending(board: BoardTransaction, { card, situation }: LockedCard) {
+  const { tx, project } = board;
+  const before = card.spending;
+  card.spending = spendingOf(card.rounds);
+  await addToLedger(tx, project.key, before, card.spending);
+
+  const spent = situation.facts.projectSpent;
+  if (!spent) return;
+  const isUsedUp = () => usedUp(spent, project.budgets.projectUsd, project.budgets.projectTokens);
+  if (isUsedUp()) return;
+  spent.tokens += card.spending.tokens - before.tokens;
+  spent.costUsd += card.spending.costUsd - before.costUsd;
+  if (!isUsedUp()) return;
+  const queued = await tx.findBy(RoundEntity, {
+    project: project.key,
+    settled: false,
+    phase: 'queued',
+  });
+  board.reconsider(queued.map((round) => round.card));
 }

@@ -38,13 +38,15 @@ paragraphs, tables for comparisons, inline SVG for diagrams, and nothing that ru
 there is one, change it with \`edit_report\`, leaving alone what nobody questioned, and answer each
 comment that awaits a reply with \`reply_to_comment\`. Keep your summary to a few lines.`;
 
-/** Said to every round on an analysis, so that no workflow's own prompts have to. */
+/**
+ * Every round on an analysis gets these rules, so that no workflow's prompts have to repeat them.
+ */
 export function reportRulesFor({ card }: Situation, { kind, cause }: RoundEntity): string {
   if (card.type !== 'analysis' || card.state.plan || cause === 'filing') return '';
   return kind === 'review' ? 'Judge the report, which `read_report` gives you.' : REPORT_RULES;
 }
 
-/** A round that only answers a comment is not held to it. */
+/** Whether the round must leave a report. One that only answers a comment need not. */
 export function needsReport(situation: Situation, round: RoundEntity): boolean {
   return reportRulesFor(situation, round) === REPORT_RULES && !!playbookOfRound(situation, round);
 }

@@ -40,7 +40,7 @@ export function countRound(round: RoundEntity): void {
   rounds.inc(labels);
   duration.observe(labels, Math.max(0, endedAt.getTime() - startedAt.getTime()) / 1000);
 
-  // The figure is an agent program's, and a counter throws at one that is negative or infinite.
+  // The agent program reports the cost, and a counter throws on a negative or infinite value.
   const usd = usage?.costUsd ?? NaN;
   if (Number.isFinite(usd) && usd >= 0) cost.inc({ kind }, usd);
   else unreported.inc({ kind, unknown: 'cost' });

@@ -5,7 +5,7 @@ import type { CardEntity } from '../storage/card.entity.js';
 import { beginsWith } from '../storage/word-index.js';
 import { numberIn, readWords } from './words.js';
 
-/** The fields of a request that choose its cards. */
+/** The fields of a request that select its cards. */
 export interface CardSelection {
   project: string;
   query?: string;
@@ -23,7 +23,7 @@ const STATES = {
   needs_person: 'card.needs IS NOT NULL',
 };
 
-/** These epics and what is under them, short of another epic on the board. */
+/** SQL for these epics and their descendants, stopping at any other epic on the board. */
 const familyOf = (epics: string) => `(WITH RECURSIVE family AS (
   SELECT key FROM cards WHERE ${epics}
   UNION ALL
@@ -54,7 +54,7 @@ export function readFilter(given = CardFilter.create(), callerId: string): CardF
 export const selectsAll = ({ query, parent, filter = CardFilter.create() }: CardSelection) =>
   !query?.trim() && !parent && Object.values(filter).flat().length === 0;
 
-/** Narrows a query on `card` to the chosen ones. */
+/** Narrows a query on `card` to the selected cards. */
 export function applySelection(cards: SelectQueryBuilder<CardEntity>, selection: CardSelection) {
   const { project, query = '', parent, filter = CardFilter.create() } = selection;
   const { types, priorities, assignees, tags, epics, states } = filter;

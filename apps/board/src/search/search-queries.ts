@@ -2,9 +2,9 @@ import type { EntityManager } from 'typeorm';
 import { beginsWith, COMMENT_KINDS } from '../storage/word-index.js';
 import { numberIn } from './words.js';
 
-/** Of each project and place. Whole words come first, and of those the newest cards. */
+/** The most candidates for each project and place. Whole words come first, then newer cards. */
 const CANDIDATES = 200;
-/** A word that more cards have is just "common". */
+/** Counting a word's cards stops here, since all such common words are equally poor filters. */
 const COUNTED = 1000;
 const RECENT_COMMENTS = 50;
 
@@ -15,7 +15,7 @@ export interface Found {
   type: string;
   column: string;
   archived: boolean;
-  /** The least weighty place that was needed, or 0 for the key. */
+  /** The least important of the `PLACES` in which a word had to be found, or 0 for the key. */
   place: number;
 }
 
@@ -37,7 +37,7 @@ export function cardsNamed(db: EntityManager, projects: string[], query: string)
 
 /**
  * Walks the cards that have the rarest word until enough of them have the others too, and ranks
- * those: each word costs more the less weighty its place, and a little more if it is only begun.
+ * those. A word costs more in a less important place, and a little more if it is only a prefix.
  */
 export async function cardsWith(
   db: EntityManager,
@@ -75,7 +75,7 @@ async function rarestOf(db: EntityManager, projects: string[], words: string[]) 
   return wanted;
 }
 
-/** By card, the description or the recent comments, for those that were found there. */
+/** Reads the text for each card's excerpt: its description or its recent comments. */
 export async function textsOf(db: EntityManager, found: Found[]): Promise<Map<string, string>> {
   const keysAt = (wanted: number) =>
     found.filter(({ place }) => place === wanted).map(({ key }) => key);

@@ -4,7 +4,7 @@ import { type Caller, projectsOf } from '#identity';
 import { Allow, type Handlers, Serves } from '#service';
 import { BoardService } from '../reconcile/board.service.js';
 import { overLimit } from '../requests/refusals.js';
-import { ProjectEntity } from '../storage/project.entity.js';
+import { selectKeys } from '../storage/relatives.js';
 import { PLACES } from '../storage/word-index.js';
 import { cardsNamed, cardsWith, textsOf } from './search-queries.js';
 import { excerptOf, readWords } from './words.js';
@@ -49,8 +49,6 @@ export class SearchController implements Handlers<typeof api.SearchServiceDefini
   private async projectsFor(caller: Caller, only?: string): Promise<string[]> {
     if (only) return [(await this.board.project(only)).key];
     const known = projectsOf(caller);
-    if (known !== 'all') return known;
-    const all = await this.database.manager.find(ProjectEntity, { select: { key: true } });
-    return all.map(({ key }) => key);
+    return known === 'all' ? selectKeys(this.database.manager, 'SELECT key FROM projects') : known;
   }
 }

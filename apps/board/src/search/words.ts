@@ -1,18 +1,7 @@
 import { overLimit } from '../requests/refusals.js';
+import { wordsOf } from '../storage/word-index.js';
 
-/** Scripts that put no space between words are searched character by character. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}]){1,100}`, 'gu');
 const MOST_WORDS = 32;
-
-/** Split here and not by Postgres, whose idea of a letter depends on the database's locale. */
-export function wordsOf(text: string): string[] {
-  const plain = text
-    .normalize('NFKD')
-    .replace(/\p{Mark}/gu, '')
-    .toLowerCase();
-  return [...new Set(plain.match(WORD))];
-}
 
 export function readWords(query: string): string[] {
   const words = wordsOf(query);

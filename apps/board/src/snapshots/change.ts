@@ -7,13 +7,13 @@ import {
   pushedCommit,
   requiredTags,
 } from '#workflow';
-import { forkPointsOf } from '../rounds/fork-points.js';
 import type { ProjectEntity } from '../storage/project.entity.js';
+import { forkPointsOf } from '../storage/round.entity.js';
 import type { CardSituation } from '../storage/situation-reader.js';
 
 const LONGEST_SUMMARY = 4000;
 
-/** What the release service is told of a card's work. A card with no commit has none. */
+/** The snapshot of a card's work for the release service. A card with no commit has none. */
 export function changeOf(
   situation: CardSituation,
   decision: Decision,

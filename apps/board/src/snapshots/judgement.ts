@@ -4,7 +4,7 @@ import { columnHere, pullRequestOf } from '#workflow';
 import type { RoundEntity } from '../storage/round.entity.js';
 import type { CardSituation } from '../storage/situation-reader.js';
 
-/** Each reviewer's latest finished round, if that was on the card's present work. */
+/** Each reviewer's latest verdict, if it was on the card's present work. */
 export function currentVerdicts(situation: CardSituation): RoundEntity[] {
   const { rounds } = situation.card;
   const judged = pullRequestOf(situation)?.judgedCommit ?? null;

@@ -35,7 +35,7 @@ const LEFT_TO_PERSON = ['run', 'stopped', 'person', 'assignee', 'deferred'];
 export const isLeftToPerson = ({ needs, waitingReason }: CardEntity) =>
   !needs && LEFT_TO_PERSON.includes(waitingReason ?? '');
 
-/** Who is needed. What a person has put aside, or not yet begun, calls for nobody. */
+/** The least role of the person who must act. A card that a person has put aside needs nobody. */
 export function roleNeeded(situation: CardSituation): Role | null {
   const { workflow, card } = situation;
   const { waitingReason, parkedFor, pullRequest, closedAt } = card;
@@ -51,7 +51,7 @@ export function roleNeeded(situation: CardSituation): Role | null {
   return CLEARED_BY[waitingReason ?? ''] ?? null;
 }
 
-/** A round or the board brought it to this person's column, or its work stands there for review. */
+/** Whether a round or the board brought the card to this column, or its work awaits review here. */
 function isHandedOver(workflow: Workflow, { rounds, state, column, unmerged }: CardEntity) {
   return (
     Boolean(state.sentBack) ||

@@ -1,8 +1,7 @@
 import { Job, type WantedJobs } from '#contracts/dispatcher/v1/job';
 import { isLive, isUnmerged, playbookOfRound, tagsOfRound } from '#workflow';
-import { forkPointsOf } from '../rounds/fork-points.js';
 import type { ProjectEntity } from '../storage/project.entity.js';
-import type { RoundEntity } from '../storage/round.entity.js';
+import { forkPointsOf, type RoundEntity } from '../storage/round.entity.js';
 import type { CardSituation } from '../storage/situation-reader.js';
 
 export const OWNER = 'board';

@@ -1,8 +1,8 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { Spending } from '#contracts/board/v1/card';
-import type { Judgement } from '#contracts/board/v1/record';
-import type { PullRequest } from '#contracts/release/v1/pull_request';
-import type { Shipment } from '#contracts/release/v1/shipment';
+import { Receipt, Spending } from '#contracts/board/v1/card';
+import { Judgement } from '#contracts/board/v1/record';
+import { PullRequest } from '#contracts/release/v1/pull_request';
+import { Shipment } from '#contracts/release/v1/shipment';
 import type { Role } from '#identity';
 import type {
   Action,
@@ -15,13 +15,12 @@ import type {
   WipClass,
   WorkflowState,
 } from '#workflow';
-import type { StoredReceipt } from '../changes/receipt.js';
-import { stateColumn } from './json-columns.js';
+import { jsonMessageColumn, stateColumn } from './json-columns.js';
 import type { RoundEntity } from './round.entity.js';
 
 export interface Worktree {
   runner: string;
-  /** The job that is to remove it. */
+  /** The id of the job that removes the worktree. */
   cleanup?: string;
 }
 
@@ -47,32 +46,33 @@ export class CardEntity implements Card {
   @Column('text', { name: 'column_slug' }) column!: string;
   @Column('text') rank!: string;
   @Column('boolean') archived!: boolean;
+  /** For optimistic locking: an edit or a move that names an older version is refused. */
   @Column('integer') version!: number;
   @Column('timestamptz') createdAt!: Date;
   @Column('timestamptz') enteredAt!: Date;
   @Column('timestamptz', { nullable: true }) closedAt!: Date | null;
-  /** The card, and the round on it, that filed this one. */
+  /** The card whose round filed this one. `filedBy` is that round. */
   @Column('text', { nullable: true }) filedFrom!: string | null;
   @Column('uuid', { nullable: true }) filedBy!: string | null;
   @Column('text', { nullable: true }) requestId!: string | null;
-  /** The person or key who last created, moved or ran it, until work starts or it is sent back. */
+  /** The person or key who last created, moved or ran the card. It is cleared when work starts. */
   @Column('text', { nullable: true }) movedBy!: string | null;
   /** Whoever set the card's work going, and is credited in its commits. */
   @Column('text', { nullable: true }) requestedBy!: string | null;
 
   @Column(stateColumn) state!: WorkflowState;
   @Column('integer') openQuestions!: number;
-  /** Counted on the root of a family only. */
+  /** The family's rounds since a person last acted. Only the root card keeps the count. */
   @Column('integer') familyRounds!: number;
-  @Column('jsonb', { nullable: true }) pullRequest!: PullRequest | null;
-  @Column('jsonb', { nullable: true }) shipment!: Shipment | null;
-  @Column('jsonb') receipts!: StoredReceipt[];
-  @Column('jsonb') spending!: Spending;
+  @Column(jsonMessageColumn(PullRequest)) pullRequest!: PullRequest | null;
+  @Column(jsonMessageColumn(Shipment)) shipment!: Shipment | null;
+  @Column(jsonMessageColumn(Receipt)) receipts!: Receipt[];
+  @Column(jsonMessageColumn(Spending)) spending!: Spending;
   /** The people who have approved the card's present work. */
-  @Column('jsonb') approvals!: Judgement[];
+  @Column(jsonMessageColumn(Judgement)) approvals!: Judgement[];
   @Column('jsonb') worktrees!: Worktree[];
 
-  // What the rules last concluded, kept so that lists and other cards' rules need not ask again.
+  // The result of the last decision is stored, so that lists and other cards need not decide again.
   @Column('text') drawnIn!: string;
   @Column('text') queueOrder!: string;
   @Column('boolean') unmerged!: boolean;
@@ -89,10 +89,12 @@ export class CardEntity implements Card {
   @Column('text', { array: true }) actions!: Action[];
   @Column('timestamptz', { nullable: true }) lookAgainAt!: Date | null;
 
-  /** Loaded with the card's situation. */
+  /** The rounds are not a column; they are loaded with the card's situation. */
   rounds!: RoundEntity[];
 
-  /** A restored board, or a second installation, can give another card the same key. */
+  /**
+   * Tells this card from another with the same key, on a restored board or a second installation.
+   */
   get uid(): string {
     return this.createdAt.getTime().toString(36);
   }

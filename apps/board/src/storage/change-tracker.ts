@@ -4,7 +4,7 @@ import type { Transaction } from '#database';
 
 type Entity = new () => ObjectLiteral;
 
-/** Saves of a row only what has changed since it was read, without reading it again. */
+/** Writes only the columns of a row that have changed since it was read. */
 export class ChangeTracker {
   private readonly stored = new WeakMap<ObjectLiteral, Map<string, unknown>>();
 
@@ -16,7 +16,7 @@ export class ChangeTracker {
     this.stored.set(row, new Map(values));
   }
 
-  /** Inserts a row that is not tracked. Returns whether anything was written. */
+  /** Updates a tracked row, or inserts any other. Returns whether anything was written. */
   async save(row: ObjectLiteral): Promise<boolean> {
     const entity = row.constructor as Entity;
     const stored = this.stored.get(row);
@@ -39,7 +39,7 @@ export class ChangeTracker {
 
 const isObject = (value: unknown) => typeof value === 'object' && value !== null;
 
-/** As it would be stored, so that a key that is unset equals one that is missing. */
+/** Serializes a value as it would be stored, so that an unset key equals a missing one. */
 function serialized(value: unknown): unknown {
   return isObject(value) ? JSON.stringify(value) : (value ?? null);
 }

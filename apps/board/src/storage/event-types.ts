@@ -1,6 +1,4 @@
 import type { Event } from '#contracts/board/v1/event';
-import { invalid } from '../requests/refusals.js';
-import type { HistoryKind } from './history.entity.js';
 
 export const EVENT_TYPES = {
   'card.created': 'A card was created',
@@ -26,13 +24,13 @@ export const EVENT_TYPES = {
 
 export type EventType = keyof typeof EVENT_TYPES;
 
-/** What a line of history says to programs, beyond what its kind and its words say. */
+/** The structured details of a history entry, for the event that it becomes. */
 export type EventFacts = { type?: EventType } & Partial<
   Pick<Event, 'fields' | 'question' | 'round' | 'pullRequest' | 'release'>
 >;
 
-/** The type of a line that names none. */
-export const TYPE_OF_KIND: Record<HistoryKind, EventType> = {
+/** The kinds of history entry, each with the event type of an entry that names none. */
+export const TYPE_OF_KIND = {
   created: 'card.created',
   edited: 'card.changed',
   moved: 'card.moved',
@@ -44,11 +42,6 @@ export const TYPE_OF_KIND: Record<HistoryKind, EventType> = {
   action: 'card.activity',
   round: 'card.activity',
   pull_request: 'card.activity',
-};
+} satisfies Record<string, EventType>;
 
-export function checkTypes(types: string[]): void {
-  const unknown = types.find((type) => !Object.hasOwn(EVENT_TYPES, type));
-  if (unknown === undefined) return;
-  const known = Object.keys(EVENT_TYPES).join(', ');
-  throw invalid(`There is no type of event "${unknown.slice(0, 100)}"; choose among: ${known}.`);
-}
+export type HistoryKind = keyof typeof TYPE_OF_KIND;

@@ -1,32 +1,20 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
-import { type Author, HistoryEntry, type Move } from '#contracts/board/v1/card';
-import type { Reply } from '#contracts/board/v1/round';
-import type { EventFacts } from './event-types.js';
-
-export type HistoryKind =
-  | 'created'
-  | 'moved'
-  | 'edited'
-  | 'comment'
-  | 'note'
-  | 'question'
-  | 'answer'
-  | 'round'
-  | 'action'
-  | 'pull_request'
-  | 'parked';
+import { Author, HistoryEntry, Move } from '#contracts/board/v1/card';
+import { Reply } from '#contracts/board/v1/round';
+import type { EventFacts, HistoryKind } from './event-types.js';
+import { jsonMessageColumn } from './json-columns.js';
 
 @Entity('history')
 export class HistoryEntity {
   @PrimaryGeneratedColumn('identity', { type: 'bigint' }) id!: string;
   @Column('text') card!: string;
-  @Column('jsonb') author!: Author;
+  @Column(jsonMessageColumn(Author)) author!: Author;
   @Column('text') kind!: HistoryKind;
   @Column('text') text!: string;
-  @Column('jsonb', { nullable: true }) move!: Move | null;
-  /** Its number among the messages for the card's agents, if it was one. */
+  @Column(jsonMessageColumn(Move)) move!: Move | null;
+  /** The entry's number among the messages for the card's agents, if it is one of them. */
   @Column('integer', { nullable: true }) message!: number | null;
-  @Column('jsonb', { nullable: true }) reply!: Reply | null;
+  @Column(jsonMessageColumn(Reply)) reply!: Reply | null;
   @Column('jsonb', { nullable: true }) event!: EventFacts | null;
   @Column('text', { nullable: true }) requestId!: string | null;
   /** The round that wrote this comment. */

@@ -1,5 +1,22 @@
 import type { ColumnOptions } from 'typeorm';
+import type { MessageType } from '#rpc';
 import type { WorkflowState } from '#workflow';
+
+/**
+ * A jsonb column that holds a generated message, or a list of them. It is read through the
+ * message's type, so a field that was added after the row was written gets its default.
+ * Unlike `messageColumn`, it leaves the value readable for SQL.
+ */
+export function jsonMessageColumn(type: MessageType): ColumnOptions {
+  const read = (json: unknown) => type.create(JSON.parse(JSON.stringify(json), reviveTime));
+  const from = (json: unknown) => (Array.isArray(json) ? json.map(read) : json && read(json));
+  return { type: 'jsonb', transformer: { to: (message: unknown) => message, from } };
+}
+
+/** JSON holds a timestamp as text. It is recognised by its name, `time` or `…_time` in the proto. */
+function reviveTime(key: string, value: unknown): unknown {
+  return /^time$|Time$/.test(key) && typeof value === 'string' ? new Date(value) : value;
+}
 
 /** The fields of `WorkflowState` that are stored under the keys of an earlier release. */
 const STORED_KEYS: Partial<Record<string, string>> = {

@@ -9,7 +9,7 @@ const ADD_TO_LEDGER = `INSERT INTO spending VALUES ($1, $2, $3, $4, $5, $6)
      tokens = spending.tokens + $3, cost_usd = spending.cost_usd + $4,
      rounds = spending.rounds + $5, rounds_of_unknown_cost = spending.rounds_of_unknown_cost + $6`;
 
-/** A round counts once it has run and ended. Until then its cost is not unknown, only not yet known. */
+/** A round is counted once it has run and ended. Before that, its cost may still be reported. */
 export function spendingOf(rounds: RoundEntity[]): Spending {
   const ended = rounds.filter(({ settled, startedAt }) => settled && startedAt);
   return {
@@ -19,7 +19,7 @@ export function spendingOf(rounds: RoundEntity[]): Spending {
   };
 }
 
-/** Books to the project's day what a card has used since it was last looked at. */
+/** Adds the change in a card's spending to the project's total for today. */
 export async function addToLedger(
   tx: Transaction,
   project: string,

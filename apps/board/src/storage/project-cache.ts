@@ -9,13 +9,13 @@ type Revision = Pick<ProjectEntity, 'version' | 'lastCard'>;
 const REVISION = 'SELECT version, last_card AS "lastCard" FROM projects WHERE key = $1';
 
 /**
- * Every command needs its project, whose workflow is larger than all else that it reads. So the
- * row is read whole only when its version has changed. Nobody changes a workflow in place.
+ * Caches projects by version. Every command needs its project, whose workflow is larger than all
+ * else that it reads. The copies share their workflow, so nobody may change one in place.
  */
 export class ProjectCache {
   private readonly known = new LRUCache<string, ProjectEntity>({ max: 200 });
 
-  /** Not for a transaction that has changed the project, since that may yet roll back. */
+  /** Do not call this in a transaction that has changed the project, since that may roll back. */
   async read(db: EntityManager, key: string): Promise<ProjectEntity> {
     const { stored, copy } = await this.atRevision(db, key, REVISION);
     this.known.set(key, stored);
@@ -24,7 +24,7 @@ export class ProjectCache {
 
   async lock(tx: Transaction, key: string): Promise<ProjectEntity> {
     const { stored, copy } = await this.atRevision(tx, key, `${REVISION} FOR NO KEY UPDATE`);
-    // The row may be this transaction's own, and its version would then come again after a rollback.
+    // Cache only after the commit: a rollback would let another change reuse this version.
     tx.afterCommit(() => void this.known.set(key, stored));
     return copy;
   }

@@ -26,7 +26,7 @@ export class ProjectEntity {
   @Column('text') branchTemplate!: string;
   @Column('text') messageTemplate!: string;
   @Column('boolean') sample!: boolean;
-  /** To callers it is gone already. */
+  /** The project is being removed. Callers are told that it no longer exists. */
   @Column('boolean') removing!: boolean;
   @Column('text') creator!: string;
   @Column('integer') version!: number;

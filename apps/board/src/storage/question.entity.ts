@@ -1,5 +1,6 @@
 import { Column, Entity, IsNull, PrimaryColumn } from 'typeorm';
-import { type Author, Question } from '#contracts/board/v1/card';
+import { Author, Question } from '#contracts/board/v1/card';
+import { jsonMessageColumn } from './json-columns.js';
 
 export const OPEN = { answeredBy: IsNull(), withdrawn: false };
 
@@ -7,14 +8,14 @@ export const OPEN = { answeredBy: IsNull(), withdrawn: false };
 export class QuestionEntity {
   @PrimaryColumn('text') card!: string;
   @PrimaryColumn('text') id!: string;
-  /** The round that waited for the answer as it ran. */
+  /** The round that asked while it ran, and waited for the answer. */
   @Column('uuid', { nullable: true }) round!: string | null;
   @Column('text') kind!: 'question' | 'approval';
-  @Column('jsonb') author!: Author;
+  @Column(jsonMessageColumn(Author)) author!: Author;
   @Column('text') text!: string;
   @Column('text', { array: true }) options!: string[];
   @Column('text', { nullable: true }) answer!: string | null;
-  @Column('jsonb', { nullable: true }) answeredBy!: Author | null;
+  @Column(jsonMessageColumn(Author)) answeredBy!: Author | null;
   @Column('boolean', { nullable: true }) allowed!: boolean | null;
   @Column('boolean') withdrawn!: boolean;
   @Column('timestamptz') createdAt!: Date;
@@ -32,4 +33,11 @@ export class QuestionEntity {
       createTime: this.createdAt,
     });
   }
+}
+
+export function oldestOpen(questions: QuestionEntity[], round: string): Date | null {
+  const times = questions
+    .filter((each) => each.round === round && each.isOpen)
+    .map(({ createdAt }) => +createdAt);
+  return times.length > 0 ? new Date(Math.min(...times)) : null;
 }

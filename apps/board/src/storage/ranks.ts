@@ -6,9 +6,7 @@ export type Place = 'top' | 'bottom' | { before: string };
 
 type Ranked = Pick<CardEntity, 'project' | 'key'>;
 
-type Edge = string | null | undefined;
-
-/** A rank for a card in a column. If the card to stand before has left, it goes to the bottom. */
+/** Returns a rank in a column. If the `before` card has left the column, the rank is the last. */
 export async function rankIn(
   db: EntityManager,
   card: Ranked,
@@ -30,8 +28,8 @@ async function edge(
   column: string,
   aggregate: 'min' | 'max',
   below?: string,
-): Promise<Edge> {
-  const [row] = await db.query<{ rank: Edge }[]>(
+) {
+  const [row] = await db.query<{ rank: string | null }[]>(
     `SELECT ${aggregate}(rank) AS rank FROM cards
       WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`,
     [project, column, key, ...(below ? [below] : [])],

@@ -1,8 +1,25 @@
 import type { EntityManager } from 'typeorm';
-import type { Outline, Relation } from '#workflow';
+import type { Outline, Relation, Relative } from '#workflow';
 import type { CardEntity } from './card.entity.js';
 
-/** A place that frees is usually taken by the first; the others are there in case it is not. */
+export interface RelativeCard extends Relative {
+  title: string;
+  parent: string | null;
+  dependencies: string[];
+  familyRounds: number;
+}
+
+export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", archived, tags, unmerged,
+  base_branch AS "baseBranch", finished_head AS "finishedHead", rollup, parent, dependencies,
+  family_rounds AS "familyRounds"`;
+
+export async function readRelatives(db: EntityManager, field: 'key' | 'parent', keys: string[]) {
+  if (keys.length === 0) return [];
+  const sql = `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY($1) ORDER BY number`;
+  return db.query<RelativeCard[]>(sql, [keys]);
+}
+
+/** The first waiter usually takes a freed place. The others are decided in case it does not. */
 const WIP_WAITERS_AT_ONCE = 3;
 
 const WITH_DESCENDANTS = (roots: string) => `
@@ -14,7 +31,7 @@ const WITH_DESCENDANTS = (roots: string) => `
 
 export const DEPENDS_ON = `dependencies <> '{}' AND dependencies @> ARRAY[$1]`;
 
-/** A story or bug under another may share a place that has just been taken, wherever it queues. */
+/** A story or bug under another may share a newly taken place, wherever it is in the queue. */
 const WIP_WAITERS = `
   (SELECT key FROM cards WHERE project = $1 AND waiting_reason = 'wip_stories'
     ORDER BY queue_order LIMIT ${WIP_WAITERS_AT_ONCE})
@@ -46,10 +63,14 @@ export async function relatedKeys(
     filed: `SELECT key FROM cards WHERE filed_from = $1 AND waiting_reason = 'filer' ORDER BY number`,
     wipWaiters: WIP_WAITERS,
   }[relation];
-  const rows = await db.query<{ key: string }[]>(sql, [
-    relation === 'wipWaiters' ? card.project : card.key,
-  ]);
-  // The story in whose name a child has taken a place may itself be waiting for it.
+  const owner = relation === 'wipWaiters' ? card.project : card.key;
+
+  // A child takes a place in its story's name, and that story may be waiting for it.
   const sharer = relation === 'wipWaiters' && card.wipPlace ? [card.wipPlace] : [];
-  return [...rows.map(({ key }) => key), ...sharer];
+  return [...(await selectKeys(db, sql, [owner])), ...sharer];
+}
+
+/** Runs a query that selects one column, `key`. */
+export async function selectKeys(db: EntityManager, sql: string, values: unknown[] = []) {
+  return (await db.query<{ key: string }[]>(sql, values)).map(({ key }) => key);
 }

@@ -1,7 +1,8 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Round as RoundMessage } from '#contracts/board/v1/card';
-import type { Usage } from '#contracts/dispatcher/v1/job';
+import { Usage } from '#contracts/dispatcher/v1/job';
 import type { Phase, Round, RoundCause, RoundKind } from '#workflow';
+import { jsonMessageColumn } from './json-columns.js';
 
 @Entity('rounds')
 export class RoundEntity implements Round {
@@ -17,7 +18,7 @@ export class RoundEntity implements Round {
   @Column('text') phase!: Phase;
   @Column('text', { nullable: true }) branch!: string | null;
   @Column('text', { nullable: true }) commit!: string | null;
-  /** Each that the round reported, the oldest first. */
+  /** Every fork point that the round reported, the oldest first. */
   @Column('text', { array: true }) forkPoints!: string[];
   @Column('text', { nullable: true }) verdict!: Round['verdict'];
   @Column('text') summary!: string;
@@ -29,7 +30,7 @@ export class RoundEntity implements Round {
   @Column('boolean') settled!: boolean;
   @Column('text', { nullable: true }) runner!: string | null;
   @Column('text', { nullable: true }) session!: string | null;
-  @Column('jsonb', { nullable: true }) usage!: Usage | null;
+  @Column(jsonMessageColumn(Usage)) usage!: Usage | null;
   @Column('timestamptz', { nullable: true }) startedAt!: Date | null;
   @Column('timestamptz', { nullable: true }) endedAt!: Date | null;
 
@@ -43,4 +44,24 @@ export class RoundEntity implements Round {
       endTime: this.endedAt ?? undefined,
     });
   }
+}
+
+const MOST_FORK_POINTS = 20;
+
+/**
+ * A round keeps each fork point that it reports, since it can report a new one and then fail to
+ * push the work that starts there. They are passed to git, so anything but a commit id is dropped.
+ */
+export function noteForkPoint(round: RoundEntity, reported: string | undefined): void {
+  if (!reported || !/^[0-9a-f]{40,64}$/.test(reported)) return;
+  round.forkPoints = latestDistinct([...round.forkPoints, reported]);
+}
+
+/** The latest fork points that these rounds reported, the oldest first. */
+export function forkPointsOf(rounds: RoundEntity[]): string[] {
+  return latestDistinct(rounds.flatMap(({ forkPoints }) => forkPoints));
+}
+
+function latestDistinct(commits: string[]): string[] {
+  return [...new Set(commits.toReversed())].slice(0, MOST_FORK_POINTS).reverse();
 }

@@ -1,24 +1,22 @@
 import { type EntityManager, In } from 'typeorm';
+import type { PullRequest } from '#contracts/release/v1/pull_request';
+import type { Shipment } from '#contracts/release/v1/shipment';
+import { selectRows } from '#database';
 import { noSuchCard } from '#service';
 import {
   type Facts,
   LIVE_PHASES,
   periodOf,
+  type PullRequestFacts,
+  type ShipmentFacts,
   type Situation,
   type Spent,
   type WipClass,
 } from '#workflow';
-import {
-  type CardRows,
-  readCardRows,
-  type RelativeCard,
-  relatives,
-  roundsOn,
-} from './card-rows.js';
-import type { CardEntity } from './card.entity.js';
-import { pullRequestFactsOf, shipmentFactsOf } from './facts.js';
+import { CardEntity } from './card.entity.js';
 import { spendingSince } from './ledger.js';
 import type { ProjectEntity } from './project.entity.js';
+import { readRelatives, type RelativeCard } from './relatives.js';
 import { RoundEntity } from './round.entity.js';
 
 export interface CardSituation extends Situation {
@@ -26,9 +24,9 @@ export interface CardSituation extends Situation {
   family: Situation['family'] & Record<'ancestors' | 'children' | 'dependencies', RelativeCard[]>;
 }
 
-export type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
+type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
 
-type Around = [rounds: RoundEntity[], children: RelativeCard[], HeldPlace[], Spent | undefined];
+const ROUNDS_OF_CARDS = 'WHERE card = ANY($1) ORDER BY number';
 
 /** Reads what the rules need to know of cards, in the same few queries however many there are. */
 export class SituationReader {
@@ -38,15 +36,10 @@ export class SituationReader {
     private readonly periods: Periods,
   ) {}
 
-  async read(key: string, rows?: CardRows): Promise<CardSituation> {
-    const [[cards, rounds, children], wip, spent] = await Promise.all([
-      rows ?? readCardRows(this.db, key),
-      this.wipPlaces(),
-      this.spent(),
-    ]);
-    const [situation] = await this.assemble(cards, [rounds, children, wip, spent]);
-    if (situation?.card.project !== this.project.key) throw noSuchCard(key);
-    return situation;
+  async read(key: string): Promise<CardSituation> {
+    const [card] = await selectRows(this.db, CardEntity, 'WHERE key = $1', [key]);
+    if (card?.project !== this.project.key) throw noSuchCard(key);
+    return this.of(card);
   }
 
   async of(card: CardEntity): Promise<CardSituation> {
@@ -55,35 +48,18 @@ export class SituationReader {
 
   async ofAll(cards: CardEntity[]): Promise<CardSituation[]> {
     const keys = cards.map(({ key }) => key);
-    const around = await Promise.all([
-      roundsOn(this.db, keys),
-      relatives(this.db, 'parent', keys),
-      this.wipPlaces(),
-      this.spent(),
-    ]);
-    return this.assemble(cards, around);
-  }
-
-  private async assemble(cards: CardEntity[], around: Around): Promise<CardSituation[]> {
-    const [rounds, children, wip, projectSpent] = around;
+    const rounds = await selectRows(this.db, RoundEntity, ROUNDS_OF_CARDS, [keys]);
     const roundsOf = groupBy(rounds, ({ card }) => card);
-    const childrenOf = groupBy(children, ({ parent }) => parent);
-    const [known, liveFilers] = await Promise.all([
-      this.ancestorsAndDependencies(cards),
-      this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? [])),
-    ]);
-    const { workflow, autoMerge, mergeUnchecked, humanReview, stacking, tags, budgets } =
-      this.project;
-    const settings = {
-      autoMerge,
-      mergeUnchecked,
-      humanReview,
-      stacking,
-      tags,
-      budgets,
-      branchTemplate: this.project.branchTemplate,
-      ...this.periods,
-    };
+    const childrenOf = groupBy(
+      await readRelatives(this.db, 'parent', keys),
+      ({ parent }) => parent,
+    );
+    const wip = await this.wipPlaces();
+    const projectSpent = await this.spent();
+    const known = await this.ancestorsAndDependencies(cards);
+    const liveFilers = await this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? []));
+    const { workflow, ...ofProject } = this.project;
+    const settings = { ...ofProject, ...this.periods };
 
     return cards.map((card) => {
       card.rounds = roundsOf.get(card.key) ?? [];
@@ -111,12 +87,12 @@ export class SituationReader {
     });
   }
 
-  /** One query for each level of nesting, and one for the dependencies of all. */
+  /** Takes one query for each level of nesting, and one for all dependencies. */
   private async ancestorsAndDependencies(cards: CardEntity[]): Promise<Map<string, RelativeCard>> {
     const known = new Map<string, RelativeCard>();
     const learn = async (keys: (string | null)[]) => {
       const unknown = new Set(keys.filter((key): key is string => !!key && !known.has(key)));
-      const rows = await relatives(this.db, 'key', [...unknown]);
+      const rows = await readRelatives(this.db, 'key', [...unknown]);
       for (const row of rows) known.set(row.key, row);
       return rows;
     };
@@ -176,4 +152,18 @@ function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
     groups.set(keyOf(item), group);
   }
   return groups;
+}
+
+export function pullRequestFactsOf(pullRequest: PullRequest | null): PullRequestFacts | undefined {
+  if (!pullRequest) return undefined;
+  return {
+    ...pullRequest,
+    state: pullRequest.state as PullRequestFacts['state'],
+    checks: pullRequest.checksState as PullRequestFacts['checks'],
+    conflict: pullRequest.conflicts.length > 0,
+  };
+}
+
+export function shipmentFactsOf(shipment: Shipment | null): ShipmentFacts | undefined {
+  return (shipment as ShipmentFacts | null) ?? undefined;
 }

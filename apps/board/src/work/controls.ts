@@ -1,11 +1,4 @@
-import {
-  type AcceptSuggestionRequest,
-  CreateCardRequest,
-  type ParkCardRequest,
-  type PlanGoalRequest,
-  type RunCardRequest,
-  type StopCardRequest,
-} from '#contracts/board/v1/card_service';
+import * as api from '#contracts/board/v1/card_service';
 import {
   type Action,
   afterRun,
@@ -17,9 +10,8 @@ import {
 } from '#workflow';
 import { createCard } from '../cards/create-card.js';
 import { moveManually, park, unpark } from '../cards/move-card.js';
-import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import type { LockedCard } from '../reconcile/locked-card.js';
-import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import { type Command, loadCardAs, type Principal } from '../reconcile/principal.js';
 import { readText } from '../requests/input.js';
 import { forbidden, overLimit, refusalOf } from '../requests/refusals.js';
 
@@ -37,14 +29,10 @@ export function checkMayStartWork({ actor }: Principal): void {
   }
 }
 
-export async function runCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: RunCardRequest,
-) {
+export const runCard: Command<api.RunCardRequest> = async (board, principal, request) => {
   checkMayStartWork(principal);
   const locked = await loadCardAs(board, request.card, principal);
-  // A second click, or a retry, finds what it asked for.
+  // The command is idempotent: a second click or a retry changes nothing.
   if (locked.card.rounds.some(isLive)) return;
   checkPossible('run', locked);
   unpark(locked, principal);
@@ -52,26 +40,18 @@ export async function runCard(
   locked.credit(principal.author.name);
   locked.record(principal.author, 'action', 'Pressed Run.');
   await board.reconcile(locked);
-}
+};
 
-export async function stopCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: StopCardRequest,
-) {
+export const stopCard: Command<api.StopCardRequest> = async (board, principal, request) => {
   const locked = await loadCardAs(board, request.card, principal);
   if (locked.card.state.stopped) return;
   checkPossible('stop', locked);
   locked.card.state = afterStop(locked.situation);
   locked.record(principal.author, 'action', 'Pressed Stop.');
   await board.reconcile(locked);
-}
+};
 
-export async function parkCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: ParkCardRequest,
-) {
+export const parkCard: Command<api.ParkCardRequest> = async (board, principal, request) => {
   const reason = request.reason.replace(/\s+/g, ' ').trim();
   if (reason.length > LONGEST_REASON) {
     throw overLimit(
@@ -81,27 +61,23 @@ export async function parkCard(
   const locked = await loadCardAs(board, request.card, principal);
   park(locked, principal, reason);
   await board.reconcile(locked);
-}
+};
 
-export async function acceptSuggestion(
-  board: BoardTransaction,
-  principal: Principal,
-  request: AcceptSuggestionRequest,
-) {
+export const acceptSuggestion: Command<api.AcceptSuggestionRequest> = async (
+  board,
+  principal,
+  request,
+) => {
   const locked = await loadCardAs(board, request.card, principal);
   const to = initialColumn(board.project.workflow, true);
-  // A second click, or a retry, finds what it asked for.
+  // The command is idempotent: a second click or a retry changes nothing.
   if (locked.card.column === to.slug && !locked.card.archived) return;
   checkPossible('accept_suggestion', locked);
   await moveManually(locked, principal, to, request);
   await board.reconcile(locked);
-}
+};
 
-export function planGoal(
-  board: BoardTransaction,
-  principal: Principal,
-  request: PlanGoalRequest,
-): Promise<string> {
+export const planGoal: Command<api.PlanGoalRequest, string> = (board, principal, request) => {
   checkMayStartWork(principal);
   const description = readText(request.goal, 'A goal', { required: true }).trim();
   if (!board.project.workflow.planner) {
@@ -112,6 +88,6 @@ export function planGoal(
   }
   const line = [...(description.split('\n')[0] ?? '')];
   const title = `Plan: ${line.slice(0, LONGEST_GOAL_IN_TITLE).join('')}${line.length > LONGEST_GOAL_IN_TITLE ? '…' : ''}`;
-  const card = CreateCardRequest.create({ ...request, title, description, type: 'chore' });
-  return createCard(board, principal, card, { plan: true });
-}
+  const card = api.CreateCardRequest.create({ ...request, title, description, type: 'chore' });
+  return createCard(board, principal, { ...card, plan: true });
+};

@@ -1,10 +1,4 @@
-import type {
-  AcceptCardRequest,
-  MergeCardRequest,
-  RequestChangesRequest,
-  ResumeSavedWorkRequest,
-  SendFeedbackRequest,
-} from '#contracts/board/v1/card_service';
+import type * as api from '#contracts/board/v1/card_service';
 import { checkConfirmed, Refusal } from '#refusal';
 import {
   afterFeedback,
@@ -14,6 +8,7 @@ import {
   columnHere,
   firstDoneColumn,
   has,
+  isApprover,
   isLive,
   isUnmerged,
   playbooksIn,
@@ -21,21 +16,20 @@ import {
   revisionColumn,
   warningsFor,
 } from '#workflow';
+import type { WithDrafts } from '../cards/drafts.service.js';
 import { checkManualMove, moveManually } from '../cards/move-card.js';
-import type { BoardTransaction } from '../reconcile/board-transaction.js';
-import { loadCardAs, type Principal } from '../reconcile/principal.js';
+import type { LockedCard } from '../reconcile/locked-card.js';
+import { type Command, loadCardAs, type Principal } from '../reconcile/principal.js';
 import { readRequestId, readText } from '../requests/input.js';
 import { forbidden, invalid, refusalOf } from '../requests/refusals.js';
 import { HistoryEntity } from '../storage/history.entity.js';
 import { checkMayStartWork, checkPossible } from './controls.js';
 
-export async function mergeCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: MergeCardRequest,
-  drafts: string[],
-) {
-  if (principal.actor.kind !== 'person' || !principal.actor.approver) {
+type Merge = WithDrafts<api.MergeCardRequest>;
+type Accept = WithDrafts<api.AcceptCardRequest>;
+
+export const mergeCard: Command<Merge> = async (board, principal, request) => {
+  if (!isApprover(principal.actor)) {
     throw forbidden('Only an approver merges a card; ask one.');
   }
   const locked = await loadCardAs(board, request.card, principal);
@@ -45,44 +39,35 @@ export async function mergeCard(
     const sentence = `${card.key} has a newer commit than the one you saw; look at it, then merge again.`;
     throw new Refusal('ABORTED', 'STALE_VERSION', sentence);
   }
-  // A second click, or a retry, finds what it asked for.
+  // The command is idempotent: a second click or a retry changes nothing.
   if (judged && card.state.mergeCommit === judged) return;
   checkPossible('merge', locked);
-  checkConfirmed(request.confirmed, [...warningsFor(situation, principal.author.name), ...drafts]);
+  checkWarnings(locked, principal, request);
   card.state = afterMergePressed(situation);
   locked.judge(principal.author, 'approve');
   locked.record(principal.author, 'action', `Approved ${judged?.slice(0, 7)} for merging.`);
   await board.reconcile(locked);
-}
+};
 
-export async function acceptCard(
-  board: BoardTransaction,
-  principal: Principal,
-  request: AcceptCardRequest,
-  drafts: string[],
-) {
+export const acceptCard: Command<Accept> = async (board, principal, request) => {
   const locked = await loadCardAs(board, request.card, principal);
   const { card, situation } = locked;
   if (has(columnHere(situation), 'done')) return;
   if (card.archived) checkPossible('accept', locked);
   if (isUnmerged(situation)) {
-    if (request.merge) return mergeCard(board, principal, request, drafts);
+    if (request.merge) return mergeCard(board, principal, request);
     if (request.merge === undefined) {
       const message = `${card.key} has an open pull request; say whether to merge it.`;
       throw refusalOf({ reason: 'open_pull_request', message });
     }
   }
   const move = checkManualMove(locked, principal, firstDoneColumn(situation.workflow) as Column);
-  checkConfirmed(request.confirmed, [...warningsFor(situation, principal.author.name), ...drafts]);
+  checkWarnings(locked, principal, request);
   await locked.move(move, principal.author);
   await board.reconcile(locked);
-}
+};
 
-export async function sendFeedback(
-  board: BoardTransaction,
-  principal: Principal,
-  request: SendFeedbackRequest,
-) {
+export const sendFeedback: Command<api.SendFeedbackRequest> = async (board, principal, request) => {
   checkMayStartWork(principal);
   const text = readText(request.text, 'Feedback', { required: true });
   const locked = await loadCardAs(board, request.card, principal);
@@ -91,13 +76,13 @@ export async function sendFeedback(
   await moveManually(locked, principal, revisionColumn(locked.situation.workflow) as Column);
   locked.card.state = afterFeedback(locked.situation);
   await board.reconcile(locked);
-}
+};
 
-export async function requestChanges(
-  board: BoardTransaction,
-  principal: Principal,
-  request: RequestChangesRequest,
-) {
+export const requestChanges: Command<api.RequestChangesRequest> = async (
+  board,
+  principal,
+  request,
+) => {
   const text = readText(request.text, 'A review', { required: true });
   const requestId = readRequestId(principal.id, request.requestId);
   if (requestId && (await board.tx.existsBy(HistoryEntity, { card: request.card, requestId })))
@@ -109,13 +94,13 @@ export async function requestChanges(
     rejects: true,
   });
   await board.reconcile(locked);
-}
+};
 
-export async function resumeSavedWork(
-  board: BoardTransaction,
-  principal: Principal,
-  request: ResumeSavedWorkRequest,
-) {
+export const resumeSavedWork: Command<api.ResumeSavedWorkRequest> = async (
+  board,
+  principal,
+  request,
+) => {
   if (!/^[0-9a-f]{40}$/.test(request.commit))
     throw invalid('Name saved work by its whole commit id.');
   const locked = await loadCardAs(board, request.card, principal);
@@ -125,11 +110,8 @@ export async function resumeSavedWork(
     const message = `${card.key} cannot take up saved work while it is archived or an agent is at work on it; restore or stop it first.`;
     throw refusalOf({ reason: 'running', message });
   }
-  locked.record(
-    principal.author,
-    'action',
-    `Took up the saved work ${request.commit.slice(0, 7)}.`,
-  );
+  const text = `Took up the saved work ${request.commit.slice(0, 7)}.`;
+  locked.record(principal.author, 'action', text);
   const here = columnHere(situation);
   const worksHere = playbooksIn(situation.workflow, here, card.type).some(
     ({ kind }) => kind === 'work',
@@ -137,4 +119,8 @@ export async function resumeSavedWork(
   await moveManually(locked, principal, worksHere ? here : to);
   card.state = afterResuming(situation, request.commit);
   await board.reconcile(locked);
+};
+
+function checkWarnings({ situation }: LockedCard, { author }: Principal, request: Merge | Accept) {
+  checkConfirmed(request.confirmed, [...warningsFor(situation, author.name), ...request.drafts]);
 }

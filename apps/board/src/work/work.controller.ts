@@ -37,17 +37,13 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   @Allow({ person: 'approver' })
   async mergeCard(request: api.MergeCardRequest, caller: Writer) {
     const drafts = await this.drafts.warningsFor(request, caller);
-    return this.commands.onCard(request, caller, (board, principal) =>
-      mergeCard(board, principal, request, drafts),
-    );
+    return this.commands.onCard({ ...request, drafts }, caller, mergeCard);
   }
 
   @Allow({ person: 'member' })
   async acceptCard(request: api.AcceptCardRequest, caller: Writer) {
     const drafts = await this.drafts.warningsFor(request, caller);
-    return this.commands.onCard(request, caller, (board, principal) =>
-      acceptCard(board, principal, request, drafts),
-    );
+    return this.commands.onCard({ ...request, drafts }, caller, acceptCard);
   }
 
   @Allow({ person: 'member' })

@@ -15,8 +15,8 @@ import {
   type Workflow,
 } from '#workflow';
 import { routeOf } from '../reconcile/move-sentence.js';
-import type { RelativeCard } from '../storage/card-rows.js';
 import { CardEntity } from '../storage/card.entity.js';
+import type { RelativeCard } from '../storage/relatives.js';
 import type { CardSituation, SituationReader } from '../storage/situation-reader.js';
 import { moveOut, type Successors } from './removed-columns.js';
 
@@ -24,7 +24,7 @@ const BATCH = 1000;
 
 interface ProposedEdit {
   project: string;
-  /** They read cards under the proposed workflow, with the removed columns still in it. */
+  /** Reads cards under the proposed workflow, with the removed columns still in it. */
   situations: SituationReader;
   present: Workflow;
   workflow: Workflow;
@@ -32,15 +32,15 @@ interface ProposedEdit {
   by: Actor;
 }
 
-/** Merges and completions cannot be taken back, so a list that is cut loses the others first. */
+/** These effects cannot be undone, so they are listed first and survive when the list is cut. */
 const IRREVERSIBLE = ['merge', 'completion'];
 
-/** What an edit would do to today's cards. Nothing is stored. */
+/** Simulates what a workflow edit would do to today's cards. Nothing is stored. */
 export class DryRun {
   private readonly effects = new Map<string, Effect[]>();
   /** The cards that would be done, as their parents and dependents would then see them. */
   private readonly done = new Map<string, Pick<Relative, 'column' | 'unmerged'>>();
-  /** By card, its parent and its dependents. */
+  /** For each card, the cards that wait for it: its parent and its dependents. */
   private readonly waiters = new Map<string, Set<string>>();
   private newlyDone: string[] = [];
 
@@ -49,7 +49,7 @@ export class DryRun {
     private readonly edit: ProposedEdit,
   ) {}
 
-  /** Those of one card stay together and in order. */
+  /** Returns the effects. Those of one card stay together and in order. */
   async run(): Promise<Effect[]> {
     const onBoard = { project: this.edit.project, archived: false };
     for (let after: string | undefined = ''; after !== undefined;) {

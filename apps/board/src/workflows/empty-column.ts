@@ -28,7 +28,7 @@ const MOVE_CARDS = `
   UNION ALL
   SELECT key, $4, $3, 'moved', $5::text, $6::jsonb FROM moves`;
 
-/** Makes one move for every card of a column, a batch to a statement. They are decided later. */
+/** Moves every card of a column, one batch for each statement. The cards are decided later. */
 export async function emptyColumn(board: BoardTransaction, move: Move, author: Author) {
   const { tx, project, situations } = board;
   const recorded = { from: move.from?.slug, to: move.to.slug, cause: move.cause };

@@ -29,7 +29,7 @@ export interface Accepted {
 
 export interface Refused {
   problems: Problem[];
-  /** The workflow is sound, but this editor may not make it so. */
+  /** The workflow is valid, but this editor may not make the change. */
   forbidden?: boolean;
 }
 
@@ -60,18 +60,15 @@ export function readProposal(
     ? source.parsed.workflow
     : withFlagsMoved(present, source.parsed.workflow);
   for (const [removed, successor] of Object.entries(proposal?.successors ?? {})) {
-    if (
-      findColumn(workflow, removed) ||
-      !findColumn(present, removed) ||
-      !findColumn(workflow, successor)
-    ) {
+    const isRemoved = findColumn(present, removed) && !findColumn(workflow, removed);
+    if (!isRemoved || !findColumn(workflow, successor)) {
       const message = `Cards cannot go from "${removed}" to "${successor}": the first must be a column that is removed, and the second one that stays.`;
       return refuse([{ path: ['columns'], message }]);
     }
     workflow = removeColumn(workflow, removed, successor);
   }
 
-  // Whoever switches the flag off in the browser means it. A file may just predate it.
+  // Clearing the flag in the browser is deliberate, whereas a file may simply predate the flag.
   const cleared = !fromFile && withFlag(present, 'code_written_here');
   const edited = workflow;
   if (!cleared) workflow = withCodeColumnKept(present, workflow);
@@ -81,7 +78,7 @@ export function readProposal(
     ...('problems' in checked ? checked.problems : ineffectiveTags(present, workflow)),
   ];
   if (problems.length > 0) return refuse(problems);
-  // A flag that only says what was so already is nobody's change.
+  // A flag that only makes the present code column explicit does not count as the editor's change.
   const was = workflow === edited ? present : withCodeFlag(present, codeColumn(present)?.slug);
   const beyondRights = [
     ...forbiddenChanges(was, workflow, editor),

@@ -13,23 +13,25 @@ import {
 import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import type { Principal } from '../reconcile/principal.js';
 import { CardEntity } from '../storage/card.entity.js';
+import type { ProjectEntity } from '../storage/project.entity.js';
 import { emptyColumn } from './empty-column.js';
 
 export type Successors = Record<string, string>;
 
-export function removedColumns(before: Workflow, after: Workflow): Column[] {
+function removedColumns(before: Workflow, after: Workflow): Column[] {
   return before.columns.filter(({ slug }) => !findColumn(after, slug));
 }
 
 /** Removed columns that hold cards, and have no successor to take them. */
 export async function missingSuccessors(
   db: EntityManager,
-  project: string,
-  removed: Column[],
+  { key: project, workflow }: ProjectEntity,
+  after: Workflow,
   successors: Successors,
 ) {
   const problems: Problem[] = [];
-  for (const { slug, name } of removed.filter(({ slug }) => !Object.hasOwn(successors, slug))) {
+  for (const { slug, name } of removedColumns(workflow, after)) {
+    if (Object.hasOwn(successors, slug)) continue;
     const count = await db.countBy(CardEntity, { project, column: slug, archived: false });
     const cards = count === 1 ? 'a card' : `${count} cards`;
     const message = `${name} holds ${cards}; say where they go (on the command line, --move-cards ${slug}=SLUG).`;
@@ -38,7 +40,7 @@ export async function missingSuccessors(
   return problems;
 }
 
-/** The new workflow with the removed columns still in their places, for as long as cards stand in them. */
+/** The new workflow with the removed columns still in place, for use while they hold cards. */
 export function inTransition(before: Workflow, after: Workflow): Workflow {
   const columns = [...after.columns];
   for (const column of removedColumns(before, after)) {
@@ -85,7 +87,7 @@ export async function switchWorkflow(
   await recount(tx, project.key);
 }
 
-/** In place of the trigger, which takes over again from here. */
+/** Counts the columns' cards once, in place of the trigger, and then turns the trigger back on. */
 async function recount(tx: EntityManager, project: string): Promise<void> {
   await tx.query('DELETE FROM column_counts WHERE project = $1', [project]);
   await tx.query(

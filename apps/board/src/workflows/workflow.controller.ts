@@ -9,13 +9,8 @@ import { LookAgainService } from '../reconcile/look-again.service.js';
 import { principalOf } from '../reconcile/principal.js';
 import type { ProjectEntity } from '../storage/project.entity.js';
 import { DryRun } from './dry-run.js';
-import { readProposal, type Refused } from './proposal.js';
-import {
-  inTransition,
-  missingSuccessors,
-  removedColumns,
-  switchWorkflow,
-} from './removed-columns.js';
+import { type Accepted, readProposal, type Refused } from './proposal.js';
+import { inTransition, missingSuccessors, switchWorkflow } from './removed-columns.js';
 
 type Editor = CallerOf<'person' | 'key'>;
 
@@ -43,12 +38,7 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       const problems =
         'problems' in read
           ? read.problems
-          : await missingSuccessors(
-              db,
-              key,
-              removedColumns(project.workflow, read.workflow),
-              successors,
-            );
+          : await missingSuccessors(db, project, read.workflow, successors);
       if ('problems' in read || problems.length > 0) {
         return api.CheckWorkflowResponse.create({ problems: problems.map(messageOf) });
       }
@@ -56,13 +46,9 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       const present = project.workflow;
       project.workflow = inTransition(present, read.workflow);
       const by: Actor = { kind: 'person', approver: hasRole(caller, key, 'approver') };
-      const trial = {
-        project: key,
-        situations: this.board.situations(project, db),
-        successors,
-        by,
-      };
-      const effects = await new DryRun(db, { ...trial, present, workflow: read.workflow }).run();
+      const situations = this.board.situations(project, db);
+      const edit = { project: key, situations, present, workflow: read.workflow, successors, by };
+      const effects = await new DryRun(db, edit).run();
       return {
         problems: [],
         effects: effects.slice(0, MOST_EFFECTS),
@@ -79,13 +65,8 @@ export class WorkflowController implements Handlers<typeof api.WorkflowServiceDe
       const successors = proposal?.successors ?? {};
       const read = readProposal(project, proposal, editorOf(caller, key));
       if ('problems' in read) throw refusalOf(read);
-      checkBase(project, read.basedOn, caller);
-      const problems = await missingSuccessors(
-        tx,
-        key,
-        removedColumns(project.workflow, read.workflow),
-        successors,
-      );
+      checkBase(project, read, caller);
+      const problems = await missingSuccessors(tx, project, read.workflow, successors);
       if (problems.length > 0) throw refusalOf({ problems });
 
       await switchWorkflow(board, await principalOf(board, caller), read.workflow, successors);
@@ -103,12 +84,10 @@ function editorOf(caller: Editor, project: string) {
   return { person: caller.kind === 'person', owner: hasRole(caller, project, 'owner') };
 }
 
-/** A file may be edited and applied again and again, as long as nobody else has changed the workflow. */
-function checkBase(
-  { key, workflowEdit }: ProjectEntity,
-  basedOn: number | undefined,
-  { id }: Editor,
-): void {
+/**
+ * Optimistic locking for files: one can be applied repeatedly until somebody else makes an edit.
+ */
+function checkBase({ key, workflowEdit }: ProjectEntity, { basedOn }: Accepted, { id }: Editor) {
   if (basedOn === undefined || basedOn >= workflowEdit.version) return;
   if (workflowEdit.file?.author === id && workflowEdit.file.basedOn === basedOn) return;
   const sentence = `The workflow of ${key} has changed since this file was exported; export it again, or remove the line basedOn to overwrite that change.`;

@@ -1,12 +1,21 @@
-import type { Project } from '#contracts/board/v1/project';
-import { branchTemplateProblem, messageTemplateProblem, normalTemplate } from '#workflow';
-import { readTags } from '../requests/input.js';
+import { readFile } from 'node:fs/promises';
+import type { Budgets as BudgetsMessage, Project } from '#contracts/board/v1/project';
+import { packagePath } from '#installation';
+import {
+  branchTemplateProblem,
+  type Budgets,
+  messageTemplateProblem,
+  normalTemplate,
+  readWorkflowFile,
+  type Workflow,
+} from '#workflow';
+import { readChoice, readTags } from '../requests/input.js';
 import { invalid, overLimit } from '../requests/refusals.js';
-import { readBudgets } from './budgets.js';
 
 const LONGEST_NAME = 100;
 const LONGEST_COMMAND = 8192;
 const MOST_ROUNDS = 10_000;
+const PRESETS = ['simple', 'flow', 'team'];
 
 export const SETTINGS = [
   'name',
@@ -64,4 +73,30 @@ export function readSettings(given: ProjectSettings) {
     branchTemplate: readBranchTemplate(given.branchTemplate),
     messageTemplate: readTemplate(given.messageTemplate, messageTemplateProblem),
   };
+}
+
+function readBudgets(given: BudgetsMessage | undefined): Budgets {
+  const { period = '', ...amounts } = given ?? {};
+  const wrong = Object.values<number | undefined>(amounts).find(
+    (amount) => amount !== undefined && !(amount >= 0 && Number.isFinite(amount)),
+  );
+  if (wrong !== undefined) throw invalid(`A budget is a number from 0 up, not ${wrong}.`);
+  return { ...amounts, period: readChoice(period || 'month', 'period', ['day', 'month']) };
+}
+
+/** With an `agentCommand`, every agent of the preset is that shell command. */
+export async function presetWorkflow(preset: string, agentCommand: string): Promise<Workflow> {
+  const name = readChoice(preset || 'simple', 'preset', PRESETS);
+  const file = readWorkflowFile(
+    await readFile(packagePath('libs/workflow/presets', `${name}.yaml`), 'utf8'),
+  );
+  if (!('workflow' in file))
+    throw new Error(`The preset ${name} is broken: ${file.problems[0]?.message}`);
+  if (!agentCommand.trim()) return file.workflow;
+  const agents = file.workflow.agents.map((agent) => ({
+    ...agent,
+    program: 'command',
+    command: agentCommand,
+  }));
+  return { ...file.workflow, agents };
 }

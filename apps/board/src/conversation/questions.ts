@@ -1,19 +1,49 @@
+import { randomUUID } from 'node:crypto';
 import type { Question } from '#contracts/board/v1/card';
-import type { AnswerQuestionRequest } from '#contracts/board/v1/card_service';
+import type { AnswerQuestionRequest, AskQuestionRequest } from '#contracts/board/v1/card_service';
 import { Refusal } from '#refusal';
 import { afterAnswer } from '#workflow';
-import type { BoardTransaction } from '../reconcile/board-transaction.js';
-import { loadCardAs, type Principal } from '../reconcile/principal.js';
-import { readText } from '../requests/input.js';
-import { forbidden, invalid } from '../requests/refusals.js';
-import { oldestOpen } from '../rounds/agent-requests.js';
-import { QuestionEntity } from '../storage/question.entity.js';
+import { type Command, loadCardAs, type Principal } from '../reconcile/principal.js';
+import { readList, readText } from '../requests/input.js';
+import { forbidden, invalid, overLimit } from '../requests/refusals.js';
+import { oldestOpen, QuestionEntity } from '../storage/question.entity.js';
 
-export async function answerQuestion(
-  board: BoardTransaction,
-  principal: Principal,
-  request: AnswerQuestionRequest,
-): Promise<Question> {
+const MOST_OPEN_QUESTIONS = 20;
+
+export const askQuestion: Command<AskQuestionRequest, Question> = async (
+  board,
+  principal,
+  request,
+) => {
+  const locked = await loadCardAs(board, request.card, principal);
+  const { card, situation } = locked;
+  if (card.openQuestions >= MOST_OPEN_QUESTIONS) {
+    throw overLimit(
+      `A card has at most ${MOST_OPEN_QUESTIONS} open questions; wait for answers first.`,
+    );
+  }
+  const question = board.tx.create(QuestionEntity, {
+    id: randomUUID(),
+    card: card.key,
+    kind: 'question',
+    withdrawn: false,
+    author: principal.author,
+    text: readText(request.text, 'A question', { required: true }),
+    options: readList(request.options, 'options'),
+    createdAt: situation.now,
+  });
+  await board.tx.insert(QuestionEntity, question);
+  situation.facts.openQuestions = ++card.openQuestions;
+  locked.record(principal.author, 'question', question.text, { event: { question: question.id } });
+  await board.reconcile(locked);
+  return question.toMessage();
+};
+
+export const answerQuestion: Command<AnswerQuestionRequest, Question> = async (
+  board,
+  principal,
+  request,
+) => {
   const locked = await loadCardAs(board, request.card, principal);
   const { card, situation } = locked;
   const all = await board.tx.find(QuestionEntity, {
@@ -39,7 +69,7 @@ export async function answerQuestion(
   });
   await board.reconcile(locked);
   return question.toMessage();
-}
+};
 
 function pickOpen(all: QuestionEntity[], { card, question: id, allow }: AnswerQuestionRequest) {
   const openOnes = all.filter((each) => each.isOpen);
