@@ -15,7 +15,7 @@ const workOf = (number, change = {}, pull = {}) => ({
   checks: [],
 });
 
-/** Returns what is put off at each of these times, when the base has always just moved. */
+/** Returns what is deferred at each of these times, when the base has always just moved. */
 async function deferredAt(times, works, { merged = '' } = {}) {
   const throttle = new ComparisonThrottle();
   const mirror = { git: { run: async () => merged } };
@@ -50,10 +50,14 @@ it.each([
   ['has been pushed to', {}, { head: 'earlier' }],
   ['has a commit that is yet to be seen', { commit: 'later' }, {}],
   ['is leaving draft', {}, { state: 'draft' }],
-  ['has an obstacle, which may be gone', {}, { blockingProblem: 'The repository cannot be read.' }],
+  [
+    'has a blocking problem, which may be gone',
+    {},
+    { blockingProblem: 'The repository cannot be read.' },
+  ],
   ['the forge was asked to merge', {}, { askedTime: new Date() }],
   ['the base contains', {}, {}, 'h2'],
-])('does not put off one that %s', async (...[, change, pull, merged]) => {
+])('does not defer one that %s', async (...[, change, pull, merged]) => {
   const [, during] = await deferredAt([0, 1], [workOf(1), workOf(2, change, pull)], { merged });
   expect(during.numbers).toEqual([1]);
 });

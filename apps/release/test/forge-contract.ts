@@ -31,7 +31,7 @@ export interface HostedDriver extends ForgeDriver {
   close(number: number): Promise<unknown>;
   /** What a person sees on the pull request's page. */
   page(number: number): Promise<{ title: string; description: string; comments: string[] }>;
-  /** A delivery about the commit's status, which `setStatus` has just set. */
+  /** A webhook delivery about the commit's status, which `setStatus` has just set. */
   webhook(
     commit: string,
   ): Promise<{ headers: Record<string, string>; body: Buffer; secret: string }>;
@@ -93,7 +93,7 @@ export function forgeContract(start: () => Promise<ForgeDriver | HostedDriver>, 
       expect(trailers.split('\n')).toEqual(expect.arrayContaining(fixture.request.trailers));
     }
 
-    // As after a crash between the merge and its record.
+    // The train asks again if it crashes between the merge and its record.
     const again = await merge(fixture.request, await fixtures.mirror(fixture), through);
     expect(hosted ? ['merged'] : ['merged', 'overtaken']).toContain(again);
     expect(await fixtures.fetch(fixture.base)).toBe(tip);

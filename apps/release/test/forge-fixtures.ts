@@ -46,7 +46,7 @@ export async function prepareFixtures(forge, { landing = [], unmerged = [] }) {
     push,
     remove: scratch.remove,
 
-    /** The scene with its pull request, where the forge has those, and the request to merge it. */
+    /** Returns a fixture with its merge request, and its pull request on a hosted forge. */
     async open(name, fields = {}) {
       const { branch, base, head } = fixtures[name];
       const all = { title: name, description: 'Why', base, draft: false, ...fields };
@@ -62,7 +62,7 @@ export async function prepareFixtures(forge, { landing = [], unmerged = [] }) {
       return { branch, base, head, pull, number, request };
     },
 
-    /** Like the product's own: fetched now, so it is out of date once somebody else pushes. */
+    /** Returns a mirror that is fetched now, and so is out of date once somebody else pushes. */
     async mirror({ branch, base }) {
       const mirror = new Mirror(join(scratch.path, '.git', 'mirror'), remote);
       await mirror.refresh([branch, base], new AbortController().signal);

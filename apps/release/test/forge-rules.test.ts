@@ -56,7 +56,7 @@ it.each(['WIP: fixes #1', '[wip] x', 'Draft: x'])('lets no template make "%s" ac
   expect(title.replaceAll('\u2060', '')).toBe(subject);
 });
 
-it('keeps a trailer on one line and inert, but for its address', () => {
+it('keeps a trailer on one line and harmless, but for its address', () => {
   const trailers = ['Requested-by: @all\nfixes #1 <ada@example.com>', 'Requested-by: [skip ci]'];
   expect(trailersOf({ trailers }).map((line) => line.replaceAll('\u2060', '_'))).toEqual([
     'Requested-by: @_all fixes #_1 <ada@example.com>',

@@ -7,7 +7,7 @@ import { GiteaApi } from '../src/forges/gitea/api.js';
 import { GiteaForge } from '../src/forges/gitea/gitea-forge.js';
 import { markedTitle } from '../src/forges/gitea/pulls.js';
 
-// Faults and races that a real Gitea cannot be made to show on cue. The rest is in the slow test.
+// Errors and races that a real Gitea cannot be made to show on cue. The rest is in the slow test.
 let server, answer;
 
 beforeAll(async () => {
@@ -60,7 +60,7 @@ test.each([
   ['refused', /has moved/, [301, '', { location: '/elsewhere' }]],
   ['permission', /does not find acme\/shop/, [404, {}]],
   ['permission', /\(not for …\)/, [403, { message: 'not for secret' }]],
-])('the fault %s says %s', async (kind, message, reply) => {
+])('the error %s says %s', async (kind, message, reply) => {
   answer = () => reply;
   await expect(forge().getPull(1)).rejects.toMatchObject({
     kind,

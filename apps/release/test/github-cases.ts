@@ -192,7 +192,7 @@ export function githubCases(double) {
     });
   });
 
-  describe('credentials and faults', () => {
+  describe('credentials and errors', () => {
     test("an app's token is kept, and renewed when it is revoked or about to expire", async () => {
       const app = driver.forge({ credential: appCredential(github) });
       const before = github.app.issued.length;

@@ -40,7 +40,7 @@ it.each([
   ['a rollback', release(undo, [deployed, step('rollback', 'succeeded')], bad), 0, { state: 'reverting' }],
   ['no rollback command', release({}, [deployed], bad), 0, { state: 'reverting' }],
   ['a landed revert', release({}, [deployed], { ...bad, revertCommit: 'r' }), 0, { state: 'reverted' }],
-])('stands as it should given %s', (_name, given, minute, expected) => {
+])('has the right state given %s', (_name, given, minute, expected) => {
   expect(progressOf(given, minute * MINUTE)).toEqual(expected);
 });
 
@@ -60,7 +60,7 @@ it.each([
   ["a round on the card's earlier work", { commit: 'old' }, 'agent', deployed, undefined],
   ['a round on another card', { card: 'C-2' }, 'agent', deployed, undefined],
   ['a round where a person is to judge', {}, 'person', deployed, undefined],
-])("weighs an agent's word given %s", (_name, round, judge, deploy, good) => {
+])("applies an agent's verdict given %s", (_name, round, judge, deploy, good) => {
   const cards = [{ card: 'C-1', judgedCommit: 'new' }];
   const judging = release({ judge }, [deploy], { state: 'judging', cards });
   const record = { card: 'C-1', commit: 'new', verdict: 'approve', ...round };

@@ -159,7 +159,7 @@ describe('a finished card', () => {
   });
 });
 
-it('leaves a draft alone, but shows only its own change, by the word of its round', async () => {
+it('leaves a draft alone, but shows only its own change, from the fork points that its round reported', async () => {
   const project = await leaking();
   const card = project.card();
   await project.push(card.branch, { a: '1' });

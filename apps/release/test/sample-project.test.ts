@@ -9,7 +9,7 @@ import { commitFiles, freeAddress, scratchFolder } from '#testing';
 let home, sample, git;
 beforeAll(async () => {
   home = await scratchFolder();
-  sample = await new SamplesService(home.path).create();
+  sample = await new SamplesService({ home: home.path }).create();
   await new Git(home.path).run(['clone', sample.url, 'checkout']);
   git = new Git(join(home.path, 'checkout'));
 });

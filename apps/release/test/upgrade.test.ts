@@ -7,7 +7,7 @@ import { createLogger } from '#telemetry';
 import { admin, commitFiles, createRepository, eventually, openTestbed } from '#testing';
 import { migrations, start } from '../src/main.js';
 
-/** Those of release 0.1.0. */
+/** How many migrations release 0.1.0 has. */
 const RELEASED = 3;
 
 let yard;

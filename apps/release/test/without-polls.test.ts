@@ -41,7 +41,7 @@ it('sees the end of the grace without a poll or a webhook', async () => {
   await card.shows({ checksState: 'passed' });
 });
 
-it('comes back to a conflict that arose while the pull requests outside the train rested', async () => {
+it('comes back to a conflict that arose while the pull requests outside the train were deferred', async () => {
   const project = await release.project({ check: '' });
   const [first, second] = [project.card(), project.card()];
   await first.work({ a: '1' });

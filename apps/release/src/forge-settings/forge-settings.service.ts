@@ -129,9 +129,7 @@ export class ForgeSettingsService {
 
   async renewWebhookSecret(project: string): Promise<RepositoryEntity> {
     const sealedWebhookSecret = this.forges.sealNewWebhookSecret(project);
-    await this.database.transaction((tx) =>
-      tx.update(RepositoryEntity, { project }, { sealedWebhookSecret }),
-    );
+    await this.database.manager.update(RepositoryEntity, { project }, { sealedWebhookSecret });
     return this.find(project);
   }
 

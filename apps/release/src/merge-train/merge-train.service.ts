@@ -18,8 +18,6 @@ import type { ReconcileContext } from '../pull-requests/reconcile-context.js';
 import { msSince, retryDelayOf } from '../repositories/timing.js';
 import { blocksTrain, queuesOf, whyNotReady } from './train-order.js';
 
-const PEER_DEADLINE = { deadlineMs: 5000 };
-
 /** The dispatcher's wait reasons that will not clear when another job ends. */
 const CANNOT_START = ['tag', 'no_runner'];
 
@@ -30,7 +28,7 @@ const NEEDS_REWORK = ['failed', 'conflict', 'judgement'];
 interface Turn {
   /** The card stays at the head of the train, and the cards behind it wait. */
   leads: boolean;
-  mergeProblem?: string;
+  problem?: string;
   /** When to reconcile again. If unset, the next event or poll does it. */
   requeueMs?: number;
 }
@@ -56,6 +54,7 @@ export class MergeTrain {
     const isReady = (work: CardWork) => work.pull.state === 'open' && !whyNotReady(work);
     const ready = new Set(queues.flat());
     const pauses = [Infinity];
+    const onError = (error: unknown) => turnAfterError(error, context);
     for (const queue of queues) {
       let blocked = false;
       for (const work of queue) {
@@ -63,9 +62,7 @@ export class MergeTrain {
         work.pull.steppedOut = NEEDS_REWORK.includes(whyNotReady(work)?.reason ?? '');
         if (!isReady(work)) ready.delete(work);
         else if (!blocked) {
-          const turn = await this.takeTurn(work, context).catch((error: unknown) =>
-            turnAfterError(error, context),
-          );
+          const turn = await this.takeTurn(work, context).catch(onError);
           await this.record(work, turn);
           pauses.push(turn.requeueMs ?? Infinity);
           blocked = turn.leads;
@@ -76,9 +73,7 @@ export class MergeTrain {
     for (const work of works.filter((each) => !ready.has(each))) {
       await this.record(work, { leads: false });
       if (!needsRestacking(work)) continue;
-      const turn = await update(work, context).catch((error: unknown) =>
-        turnAfterError(error, context),
-      );
+      const turn = await update(work, context).catch(onError);
       pauses.push(turn.requeueMs ?? Infinity);
     }
     return Math.min(...pauses);
@@ -90,8 +85,8 @@ export class MergeTrain {
       return (await isQueued(work, context)) ? awaitForge(work, context) : update(work, context);
     }
     if (pull.checksState === 'pending') {
-      const mergeProblem = overdueChecks(work, context) ?? (await this.whyCheckCannotStart(work));
-      return { leads: !mergeProblem, mergeProblem };
+      const problem = overdueChecks(work, context) ?? (await this.whyCheckCannotStart(work));
+      return { leads: !problem, problem };
     }
     const notReady = await recheckForge(work, context);
     if (notReady) return notReady;
@@ -127,10 +122,7 @@ export class MergeTrain {
     }
   }
 
-  private async whyCheckCannotStart({
-    pull,
-    checks: [check],
-  }: CardWork): Promise<string | undefined> {
+  private async whyCheckCannotStart({ pull, checks: [check] }: CardWork) {
     if (check?.state !== 'queued') return undefined;
     // While the dispatcher is down, no other card's check would start either.
     const waits = await waitsOfJob(this.peers, pull.project, check.id).catch(() => []);
@@ -138,67 +130,55 @@ export class MergeTrain {
   }
 
   /** Returns nothing if the board still wants the merge. */
-  private async confirm(
-    { change, pull }: CardWork,
-    { timing }: ReconcileContext,
-  ): Promise<Turn | undefined> {
+  private async confirm({ change, pull }: CardWork, { timing }: ReconcileContext) {
     const board = this.peers.client(ChangeServiceDefinition);
+    const retry: Turn = { leads: false, requeueMs: timing.retryMs };
     try {
       const request = { card: pull.card, commit: pull.judgedCommit };
-      const { baseBranch = null } = await board.confirmMerge(request, PEER_DEADLINE);
+      const { baseBranch = null } = await board.confirmMerge(request, { deadlineMs: 5000 });
       // The event that gives the card another base may still be on its way.
-      return baseBranch === change.baseBranch
-        ? undefined
-        : { leads: false, requeueMs: timing.retryMs };
+      return baseBranch === change.baseBranch ? undefined : retry;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // The board shows its own reason for refusing.
-      if (error.code === 'FAILED_PRECONDITION') return { leads: false, requeueMs: timing.retryMs };
-      return { leads: error.retryable, mergeProblem: error.message, requeueMs: timing.retryMs };
+      if (error.code === 'FAILED_PRECONDITION') return retry;
+      return { ...retry, leads: error.retryable, problem: error.message };
     }
   }
 
-  private async record(work: CardWork, { leads, mergeProblem }: Turn): Promise<void> {
+  private async record(work: CardWork, { leads, problem }: Turn): Promise<void> {
     if (work.pull.state === 'merged') return;
     work.pull.leadsTrain = leads;
-    work.pull.mergeProblem = mergeProblem ?? null;
+    work.pull.mergeProblem = problem ?? null;
     await this.store.save(work);
   }
 }
 
 /** Pushes a clean update to the card's branch. */
-async function update(
-  { change, pull }: CardWork,
-  { mirror, signal, timing }: ReconcileContext,
-): Promise<Turn> {
+async function update({ change, pull }: CardWork, context: ReconcileContext): Promise<Turn> {
+  const { mirror, signal, timing } = context;
   const { head, branch, fork } = pull;
   const subject = change.subject ? titleOf(change) : `Merge ${titleOf(change)}`;
   const message = withTrailers(subject, trailersOf(change));
   const to = await cleanUpdate(mirror, { base: pull.baseCommit ?? '', head, fork }, message);
   signal.throwIfAborted();
   const push = await fastForward(mirror, { branch, from: head, to });
-  if (typeof push === 'object') {
-    return { leads: false, mergeProblem: push.problem, requeueMs: timing.retryMs };
-  }
+  if (typeof push === 'object') return { leads: false, ...push, requeueMs: timing.retryMs };
   return { leads: true, requeueMs: push === 'pushed' ? 0 : timing.retryMs };
 }
 
 /** Leaves out the commits of a card below, whose authors that card's own squash credits. */
 async function squashCredits({ pull, below }: CardWork, { repository, mirror }: ReconcileContext) {
   if (repository.mergeMethod !== 'squash') return [];
-  const landed = await presentCommits(
-    mirror.git,
-    [pull.baseCommit ?? [], below?.head ?? []].flat(),
-  );
+  const excluded = [pull.baseCommit ?? [], below?.head ?? []].flat();
+  const landed = await presentCommits(mirror.git, excluded);
   const commits = await readCommits(mirror.git, [pull.head, ...landed.map((each) => `^${each}`)]);
   return creditsOf(commits, await mirror.committer());
 }
 
 /** A forge's merge queue checks the head against the new base, and a push would dequeue it. */
-async function isQueued(
-  { pull: { askedTime, forgePull } }: CardWork,
-  { hosted }: ReconcileContext,
-) {
+async function isQueued({ pull }: CardWork, { hosted }: ReconcileContext) {
+  const { askedTime, forgePull } = pull;
   if (!hosted || !askedTime || !forgePull) return false;
   return hosted.ask(async (forge) => forge.isQueued?.(forgePull.number));
 }
@@ -206,16 +186,13 @@ async function isQueued(
 function awaitForge({ pull }: CardWork, { timing }: ReconcileContext): Turn {
   if (msSince(pull.askedTime) <= timing.deadlineMs)
     return { leads: true, requeueMs: timing.retryMs };
-  const mergeProblem = `The forge has been asked to merge it, and still has not; see what holds it up there.`;
-  return { leads: false, mergeProblem };
+  const problem = `The forge has been asked to merge it, and still has not; see what holds it up there.`;
+  return { leads: false, problem };
 }
 
 /** Until a head merges the squash of the card below, a forge shows both changes in its diff. */
-function needsRestacking({ pull }: CardWork): boolean {
-  return (
-    pull.state === 'open' && !!pull.fork && !pull.blockingProblem && pull.conflicts.length === 0
-  );
-}
+const needsRestacking = ({ pull }: CardWork) =>
+  pull.state === 'open' && !!pull.fork && !pull.blockingProblem && pull.conflicts.length === 0;
 
 function overdueChecks({ pull }: CardWork, { timing }: ReconcileContext): string | undefined {
   const late = pull.forgeChecks.find(({ state, missing }) => state !== 'passed' && !missing);
@@ -224,22 +201,19 @@ function overdueChecks({ pull }: CardWork, { timing }: ReconcileContext): string
 }
 
 /** Reads checks and reviews again, as they may be stale. Returns nothing if the merge may go on. */
-async function recheckForge(
-  work: CardWork,
-  { hosted }: ReconcileContext,
-): Promise<Turn | undefined> {
+async function recheckForge(work: CardWork, context: ReconcileContext): Promise<Turn | undefined> {
+  const { hosted } = context;
   const { pull } = work;
   if (!hosted || !pull.forgePull) return undefined;
-  if (pull.mergeProblem && !hosted.isDue(work))
-    return { leads: false, mergeProblem: pull.mergeProblem };
+  if (pull.mergeProblem && !hosted.isDue(work)) return { leads: false, problem: pull.mergeProblem };
   await hosted.readChecks(work);
   pull.checksState = withForgeChecks(pull);
   if (pull.checksState === 'pending') return { leads: true };
   if (pull.checksState === 'failed') return { leads: false };
   await hosted.readReview(work, pull.forgePull.number);
   if (pull.changesRequested?.commit !== pull.judgedCommit) return undefined;
-  const mergeProblem = `${pull.changesRequested.author} requested changes on the forge; push them, or have the review withdrawn.`;
-  return { leads: false, mergeProblem };
+  const problem = `${pull.changesRequested.author} requested changes on the forge; push them, or have the review withdrawn.`;
+  return { leads: false, problem };
 }
 
 function turnAfterError(error: unknown, { repository, hosted, timing }: ReconcileContext): Turn {
@@ -247,5 +221,5 @@ function turnAfterError(error: unknown, { repository, hosted, timing }: Reconcil
   const requeueMs = hosted ? retryDelayOf(remoteError, timing) : timing.retryMs;
   // A merge whose answer was lost may have happened, so no other card may overtake this one.
   const leads = remoteError instanceof GitError || remoteError.isTransient;
-  return { leads, mergeProblem: describeError(repository.url, remoteError), requeueMs };
+  return { leads, problem: describeError(repository.url, remoteError), requeueMs };
 }

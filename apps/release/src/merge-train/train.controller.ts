@@ -22,7 +22,7 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
   async getTrain({ project }: GetTrainRequest) {
     const repository = await requireRepository(this.database.manager, project);
     const { cards } = await this.store.load(repository);
-    const ready: TrainEntry[] = [];
+    const inTrain: TrainEntry[] = [];
     const out: TrainEntry[] = [];
     const works = cards.flatMap((card) => card.work ?? []);
     const queues = queuesOf(works);
@@ -35,8 +35,8 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
           (mergeProblem ? { reason: 'problem', message: mergeProblem } : undefined);
         if (wait && !blocksTrain(work) && !work.pull.leadsTrain) out.push(entryOf(work, wait));
         else {
-          ahead = entryOf(work, wait ?? waitOf(work, ahead), ready.length + 1);
-          ready.push(ahead);
+          ahead = entryOf(work, wait ?? waitOf(work, ahead), inTrain.length + 1);
+          inTrain.push(ahead);
         }
       }
     }
@@ -44,7 +44,7 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
     for (const work of works.filter((each) => each.pull.steppedOut && isLive(each.pull))) {
       if (!queued.has(work)) out.push(entryOf(work, whySteppedOut(work)));
     }
-    return { entries: [...ready, ...out] };
+    return { entries: [...inTrain, ...out] };
   }
 }
 

@@ -1,9 +1,7 @@
 import { Module } from '@nestjs/common';
-import { join } from 'node:path';
 import { ForgeSettingsModule } from '../forge-settings/forge-settings.module.js';
 import { ReconcilerModule } from '../reconciler/reconciler.module.js';
 import { RepositoriesModule } from '../repositories/repositories.module.js';
-import { ReleaseSettings } from '../settings.js';
 import { RemovalService } from './removal.service.js';
 import { RepositoryController } from './repository.controller.js';
 import { SamplesService } from './samples.service.js';
@@ -13,14 +11,6 @@ import { SurveyController } from './survey.controller.js';
 @Module({
   imports: [RepositoriesModule, ForgeSettingsModule, ReconcilerModule],
   controllers: [RepositoryController, SurveyController],
-  providers: [
-    RemovalService,
-    {
-      provide: SamplesService,
-      inject: [ReleaseSettings],
-      // Samples are kept apart from the mirrors, which may be deleted at any time.
-      useFactory: (settings: ReleaseSettings) => new SamplesService(join(settings.home, 'samples')),
-    },
-  ],
+  providers: [RemovalService, SamplesService],
 })
 export class ProjectsModule {}

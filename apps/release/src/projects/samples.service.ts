@@ -1,14 +1,22 @@
+import { Injectable } from '@nestjs/common';
 import { mkdir, mkdtemp, readFile, realpath, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SampleRepository } from '#contracts/release/v1/repository';
 import { Git } from '#git';
 import { packagePath } from '#installation';
+import { ReleaseSettings } from '../settings.js';
 
 const SOURCE = packagePath('tools', 'sample-project');
 
 /** Makes bare repositories that hold the sample project, its script agent included. */
+@Injectable()
 export class SamplesService {
-  constructor(private readonly folder: string) {}
+  private readonly folder: string;
+
+  constructor({ home }: ReleaseSettings) {
+    // Samples are kept apart from the mirrors, which may be deleted at any time.
+    this.folder = join(home, 'samples');
+  }
 
   async create(): Promise<SampleRepository> {
     await mkdir(this.folder, { recursive: true });

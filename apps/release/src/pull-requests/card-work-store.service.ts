@@ -39,21 +39,13 @@ export class CardWorkStore {
     const keys = rows.map(({ card }) => card);
     // Changes are read first, so that the rows read after them are no older than their revisions.
     const changes = await selectRows(manager, ChangeEntity, 'WHERE card = ANY($1)', [keys]);
-    const pulls = await selectRows(
-      manager,
-      PullRequestEntity,
-      'WHERE card = ANY($1) ORDER BY number',
-      [keys],
-    );
+    const ofCards = 'WHERE card = ANY($1) ORDER BY number';
+    const pulls = await selectRows(manager, PullRequestEntity, ofCards, [keys]);
     const latest = new Map(pulls.map((pull) => [pull.card, pull]));
     const checks = new Map([...latest.values()].map(({ number }) => [number, [] as CheckEntity[]]));
     const ofPulls = 'WHERE project = $1 AND pull_request = ANY($2) ORDER BY ordinal DESC';
-    for (const check of await selectRows(manager, CheckEntity, ofPulls, [
-      project,
-      [...checks.keys()],
-    ])) {
-      checks.get(check.pullRequest)?.push(check);
-    }
+    const found = await selectRows(manager, CheckEntity, ofPulls, [project, [...checks.keys()]]);
+    for (const check of found) checks.get(check.pullRequest)?.push(check);
 
     const loaded = new Map(pulls.map((pull) => [pull.number, pull]));
     const cards: { change: ChangeEntity; work?: CardWork }[] = [];
@@ -79,13 +71,8 @@ export class CardWorkStore {
     const baseBranch = targetOf(below, trunk);
     return this.database.transaction(async (tx) => {
       const number = ((await tx.maximum(PullRequestEntity, 'number', { project })) ?? 0) + 1;
-      const draft = { project, number, card, branch, baseBranch, head, judgedCommit: head };
-      await tx.insert(PullRequestEntity, {
-        ...draft,
-        isRevert,
-        below: below?.number,
-        state: 'draft',
-      });
+      const draft = { project, number, card, branch, baseBranch, isRevert, below: below?.number };
+      await tx.insert(PullRequestEntity, { ...draft, head, judgedCommit: head, state: 'draft' });
       const replaced = { card, state: 'closed', replacedBy: IsNull() };
       await tx.update(PullRequestEntity, replaced, { replacedBy: number });
       const pull = await tx.findOneByOrFail(PullRequestEntity, { project, number });
@@ -120,12 +107,8 @@ export class CardWorkStore {
   }
 
   async noteClosedOnForge({ project, number, forgePull }: PullRequestEntity): Promise<void> {
-    const closed = forgePull && { ...forgePull, state: 'closed' as const };
-    await this.database.manager.update(
-      PullRequestEntity,
-      { project, number },
-      { forgePull: closed },
-    );
+    const closed = { forgePull: forgePull && { ...forgePull, state: 'closed' as const } };
+    await this.database.manager.update(PullRequestEntity, { project, number }, closed);
   }
 
   /** Returns the forge's checks of the latest heads whose checks have all ended. */
@@ -168,11 +151,8 @@ export class CardWorkStore {
     await tx.createQueryBuilder().insert().into(CheckEntity).values(queued).orIgnore().execute();
     const withdrawn = checks.filter(({ state }) => state === 'cancelled').map(({ id }) => id);
     if (withdrawn.length === 0) return;
-    await tx.update(
-      CheckEntity,
-      { id: Any(withdrawn), state: Any(UNDER_WAY) },
-      { state: 'cancelled', endTime: new Date() },
-    );
+    const underWay = { id: Any(withdrawn), state: Any(UNDER_WAY) };
+    await tx.update(CheckEntity, underWay, { state: 'cancelled', endTime: new Date() });
   }
 
   private publish(tx: Transaction, work: CardWork): void {

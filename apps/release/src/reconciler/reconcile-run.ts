@@ -110,23 +110,21 @@ export class ReconcileRun {
     return latest;
   }
 
-  private async reconcilePull(
-    work: CardWork,
-    tips: Map<string, string> | RemoteError,
-  ): Promise<void> {
+  private async reconcilePull(work: CardWork, tips: Map<string, string> | RemoteError) {
+    const { repository, mirror, timing, signal } = this.context;
     const { change, pull, below } = work;
     const stackBase = below && targets(pull, below.branch) ? below : undefined;
     const storedHead = pull.head;
     const error = tips instanceof Map ? await this.update(work, tips).catch(asRemoteError) : tips;
-    this.context.signal.throwIfAborted();
+    signal.throwIfAborted();
     // A webhook finds its card by the stored head, so one for a new head may just have been missed.
     if (pull.head !== storedHead && pull.readTime) {
       pull.readTime = null;
       this.requeueAfter(0);
     }
     if (error) {
-      pull.blockingProblem = describeError(this.context.repository.url, error);
-      this.requeueAfter(retryDelayOf(error, this.context.timing));
+      pull.blockingProblem = describeError(repository.url, error);
+      this.requeueAfter(retryDelayOf(error, timing));
     }
     // This comes after the update, since the card may have merged just as it was archived.
     if (change.archived && isLive(pull) && !(error && pull.askedTime)) {
@@ -137,16 +135,14 @@ export class ReconcileRun {
     if (stackBase?.state === 'merged') await this.removeBranch(stackBase);
     if (pull.state !== 'merged') return this.store.save(work);
 
-    pull.isBackport = !pull.isRevert && pull.baseBranch !== this.context.repository.baseBranch;
+    pull.isBackport = !pull.isRevert && pull.baseBranch !== repository.baseBranch;
     await this.removeBranch(pull);
     const pushedSince = pull.seenCommit !== (change.commit ?? '');
     await this.store.save(work, { settle: !pushedSince });
     countMerge(pull);
     // The merge counts even if the repository refuses the log. Only a restore needs the entry.
     if (!pull.isRevert)
-      await logMerge(this.context.mirror, change, pull.mergedCommit, this.context.signal).catch(
-        asRemoteError,
-      );
+      await logMerge(mirror, change, pull.mergedCommit, signal).catch(asRemoteError);
     if (pushedSince || this.isTarget(pull.branch)) this.requeueAfter(0);
   }
 

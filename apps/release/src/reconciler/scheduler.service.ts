@@ -73,7 +73,7 @@ export class Scheduler implements BeforeApplicationShutdown {
         this.reconcile(project, AbortSignal.any([lost, stopped])),
       )
       .catch((err: unknown) => {
-        if (!stopped.aborted) this.logger.warn({ err, project }, 'A pass was cut short');
+        if (!stopped.aborted) this.logger.warn({ err, project }, 'A reconcile run was cut short');
       });
     this.runs.delete(project);
     // Only the replica that had the lock looks again, for wake-ups that came during its run.

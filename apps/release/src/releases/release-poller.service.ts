@@ -12,7 +12,7 @@ import { MirrorsService } from '../repositories/mirrors.service.js';
 import type { RepositoryEntity } from '../repositories/repository.entity.js';
 import { latestRelease } from './release-queries.js';
 import { isUnderWay, reported } from './release-state.js';
-import { type PollResult, RevertService } from './revert.service.js';
+import { type BaseContext, type PollResult, RevertService } from './revert.service.js';
 
 /** Polls git, the forge or the dispatcher's queue for what no event reports about a release. */
 @Injectable()
@@ -25,18 +25,12 @@ export class ReleasePoller {
     private readonly peers: Peers,
   ) {}
 
-  async poll(
-    release: Release,
-    repository: RepositoryEntity,
-    signal: AbortSignal,
-  ): Promise<PollResult> {
+  async poll(release: Release, repository: RepositoryEntity, signal: AbortSignal) {
     const step = release.steps.find(isUnderWay);
+    const context = { mirror: this.mirrors.of(repository), base: repository.baseBranch, signal };
     try {
-      if (!release.commit) return await this.chooseCommit(release, repository, signal);
-      if (release.state === 'reverting') {
-        const mirror = this.mirrors.of(repository);
-        return await this.reverts.revert(release, mirror, repository.baseBranch, signal);
-      }
+      if (!release.commit) return await this.chooseCommit(release, context);
+      if (release.state === 'reverting') return await this.reverts.revert(release, context);
       if (step && !step.command) return await this.watchDeployment(release, step, repository);
       return step?.state === 'queued' ? await this.explain(release, step) : {};
     } catch (error) {
@@ -46,15 +40,9 @@ export class ReleasePoller {
   }
 
   /** The commit includes the last revert, so an older card cannot redeploy what that undid. */
-  private async chooseCommit(
-    { project, cards }: Release,
-    repository: RepositoryEntity,
-    signal: AbortSignal,
-  ) {
-    const { baseBranch } = repository;
-    const mirror = this.mirrors.of(repository);
-    const tip = (await mirror.refresh([baseBranch], signal)).get(baseBranch);
-    if (!tip) return { problem: missingBase(baseBranch, `project set ${project}`) };
+  private async chooseCommit({ project, cards }: Release, { mirror, base, signal }: BaseContext) {
+    const tip = (await mirror.refresh([base], signal)).get(base);
+    if (!tip) return { problem: missingBase(base, `project set ${project}`) };
     const reverted = await latestRelease(this.database.manager, project, 'reverted');
     const landings = [reverted?.revertCommit ?? [], cards.map((card) => card.mergedCommit)].flat();
     return { commit: await lastLanded(mirror.git, tip, landings) };

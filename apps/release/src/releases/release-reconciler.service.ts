@@ -14,7 +14,7 @@ import {
 } from './release-queries.js';
 import { isOver, isUnderWay, progressOf } from './release-state.js';
 import { ReleaseStore } from './release-store.service.js';
-import { revertKeyOf } from './revert.service.js';
+import { type PollResult, revertKeyOf } from './revert.service.js';
 
 /** Advances a project's releases, after its pull requests and under the same lock. */
 @Injectable()
@@ -31,7 +31,7 @@ export class ReleaseReconciler {
     if (!(await hasReleaseWork(this.database.manager, repository.project))) return undefined;
     const before = await this.begin(repository.project);
     if (!before) return undefined;
-    const { again, ...polled } = await this.poller.poll(before, repository, signal);
+    const { again, ...polled }: PollResult = await this.poller.poll(before, repository, signal);
     signal.throwIfAborted();
 
     const after = await this.database.transaction(async (tx) => {

@@ -76,10 +76,8 @@ export class ReleaseStore {
     if (before && encode(Release, before).equals(encode(Release, release))) return release;
 
     const { project, number, version, state } = release;
-    await tx.upsert(ReleaseEntity, { project, number, version, state, release }, [
-      'project',
-      'number',
-    ]);
+    const row = { project, number, version, state, release };
+    await tx.upsert(ReleaseEntity, row, ['project', 'number']);
     await this.publishShipments(tx, release);
     if (release.steps.length > 0) await this.publishJobs(tx, release);
     return release;

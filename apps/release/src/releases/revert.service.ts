@@ -28,17 +28,19 @@ export const revertKeyOf = ({ project, number }: Release) => `${project}-revert-
 /** The fields of a release that a poll has found, and whether to run again at once. */
 export type PollResult = Partial<Release> & { again?: boolean };
 
+export type BaseContext = { mirror: Mirror; base: string; signal: AbortSignal };
+
 /** Takes a bad release out of the base branch, by way of the merge train. */
 @Injectable()
 export class RevertService {
   constructor(private readonly database: Database) {}
 
-  async revert(release: Release, mirror: Mirror, base: string, signal: AbortSignal) {
+  async revert(release: Release, context: BaseContext) {
+    const { mirror, base, signal } = context;
     const { manager } = this.database;
     const key = revertKeyOf(release);
-    if (!(await manager.existsBy(ChangeEntity, { card: key }))) {
-      return this.enqueue(release, mirror, base, signal);
-    }
+    const isEnqueued = await manager.existsBy(ChangeEntity, { card: key });
+    if (!isEnqueued) return this.enqueue(release, context);
     const { mergedCommit, problem } = await revertStatus(manager, key);
     if (!mergedCommit) return { problem };
 
@@ -51,12 +53,7 @@ export class RevertService {
     return { cards, revertCommit: mergedCommit };
   }
 
-  private async enqueue(
-    release: Release,
-    mirror: Mirror,
-    base: string,
-    signal: AbortSignal,
-  ): Promise<PollResult> {
+  private async enqueue(release: Release, { mirror, base, signal }: BaseContext) {
     const { project, version } = release;
     const key = revertKeyOf(release);
     const branch = `revert/${key.toLowerCase()}`;
@@ -91,29 +88,21 @@ export class RevertService {
   }
 
   private async changesOf({ project, cards }: Release, mirror: Mirror, signal: AbortSignal) {
+    const { manager } = this.database;
     const changes: CardDiff[] = [];
     for (const card of cards) {
-      const where = { project, number: card.pullRequest };
-      const pull = await this.database.manager.findOneByOrFail(PullRequestEntity, where);
-      const change = await this.database.manager.findOneByOrFail(ChangeEntity, { card: card.card });
-      changes.push(await diffOf(mirror, { card, change }, pull, signal));
+      const key = { project, number: card.pullRequest };
+      const { mergeBase, head, forgePull } = await manager.findOneByOrFail(PullRequestEntity, key);
+      const change = await manager.findOneByOrFail(ChangeEntity, { card: card.card });
+      // After a squash or a rebase no branch leads to the head, so a new mirror lacks it.
+      if (forgePull && !(await mirror.git.resolve(head))) {
+        await mirror.fetchRefs([`refs/pull/${forgePull.number}/head`], signal);
+      }
+      const to = (await mirror.git.resolve(head)) ?? card.mergedCommit;
+      changes.push({ card, change, from: mergeBase ?? `${card.mergedCommit}^`, to });
     }
     return changes;
   }
-}
-
-async function diffOf(
-  mirror: Mirror,
-  { card, change }: Pick<CardDiff, 'card' | 'change'>,
-  { mergeBase, head, forgePull }: PullRequestEntity,
-  signal: AbortSignal,
-): Promise<CardDiff> {
-  // After a squash or a rebase no branch leads to the head, so a new mirror lacks it.
-  if (forgePull && !(await mirror.git.resolve(head))) {
-    await mirror.fetchRefs([`refs/pull/${forgePull.number}/head`], signal);
-  }
-  const to = (await mirror.git.resolve(head)) ?? card.mergedCommit;
-  return { card, change, from: mergeBase ?? `${card.mergedCommit}^`, to };
 }
 
 /** Undoes the cards, the latest first, in one commit each on top of `onto`. */
@@ -142,11 +131,7 @@ async function isSameRevert(git: Git, found: string, made: string, cards: number
 }
 
 /** Reapplies a card's change on top of the revert, and pushes it as the card's saved work. */
-async function saveRework(
-  mirror: Mirror,
-  { card, change, from, to }: CardDiff,
-  revert: string,
-): Promise<ReleaseCard> {
+async function saveRework(mirror: Mirror, { card, change, from, to }: CardDiff, revert: string) {
   const { tree, conflicts } = await mergeFrom(mirror.git, from, revert, to);
   const text = `${titleOf(change)}\n\nMade again after its release was reverted.`;
   const rework = { tree, parents: [revert], message: withTrailers(text, trailersOf(change)) };

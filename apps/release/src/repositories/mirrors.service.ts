@@ -27,9 +27,8 @@ export class MirrorsService {
   of(repository: RepositoryEntity): Mirror {
     const remote = remoteOf(repository.url, () => this.forges.of(repository));
     const committer = () => this.committers.of(repository);
-    return new Mirror(this.pathOf(repository.id), remote, committer, () =>
-      this.onFetch(repository),
-    );
+    const onFetch = () => this.onFetch(repository);
+    return new Mirror(this.pathOf(repository.id), remote, committer, onFetch);
   }
 
   async ids(): Promise<string[]> {

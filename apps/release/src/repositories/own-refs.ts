@@ -64,11 +64,8 @@ export async function readMergeLog(mirror: Mirror, project: string, signal: Abor
   const log = await mirror.git.run(['log', '--reverse', `-${MOST_ENTRIES}`, '--format=%s', latest]);
   const merges = new Map<string, LoggedMerge>();
   for (const [, card = '', commit, cardUid = ''] of log.matchAll(/^([A-Z]+-\d+) (\w+) (\w+)$/gm)) {
-    merges.set(`${card} ${cardUid}`, {
-      card,
-      cardUid,
-      commit: commit === REVERTED ? undefined : commit,
-    });
+    const merge = { card, cardUid, commit: commit === REVERTED ? undefined : commit };
+    merges.set(`${card} ${cardUid}`, merge);
   }
   return [...merges.values()];
 }

@@ -6,16 +6,8 @@ import { MirrorsService } from './mirrors.service.js';
 import { ProjectInbox } from './project-inbox.service.js';
 import { WakeupsService } from './wakeups.service.js';
 
+const shared = [ForgesService, CommittersService, MirrorsService, ProjectInbox, WakeupsService];
+
 /** Gives the other features a project's forge, mirror and committer. */
-@Module({
-  providers: [
-    ForgesService,
-    CommittersService,
-    MirrorsService,
-    ProjectInbox,
-    WakeupsService,
-    MirrorGcService,
-  ],
-  exports: [ForgesService, CommittersService, MirrorsService, ProjectInbox, WakeupsService],
-})
+@Module({ providers: [...shared, MirrorGcService], exports: shared })
 export class RepositoriesModule {}

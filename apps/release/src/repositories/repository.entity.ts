@@ -1,8 +1,9 @@
 import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
 import { selectRows } from '#database';
+import type { ForgeKind } from '#forge-kinds';
 import type { Identity } from '#git';
 import { noSuchProject } from '#service';
-import type { ForgeSettings, MergeMethod } from '../forges/forge.js';
+import type { MergeMethod } from '../forges/forge.js';
 
 /** The table also has `woken` and `due_time`, which WakeupsService and the Scheduler use. */
 @Entity('repositories')
@@ -10,7 +11,7 @@ export class RepositoryEntity {
   @PrimaryColumn('text') project!: string;
   /** A later project with the same key gets a new id. */
   @Column('text') id!: string;
-  @Column('text') forge!: ForgeSettings['kind'];
+  @Column('text') forge!: ForgeKind;
   @Column('text') url!: string;
   @Column('text') baseBranch!: string;
   @Column('text', { nullable: true }) apiUrl!: string | null;
@@ -31,10 +32,7 @@ export class RepositoryEntity {
   @Column('integer') settingsVersion!: number;
 }
 
-export async function requireRepository(
-  manager: EntityManager,
-  project: string,
-): Promise<RepositoryEntity> {
+export async function requireRepository(manager: EntityManager, project: string) {
   const [row] = await selectRows(manager, RepositoryEntity, 'WHERE project = $1', [project]);
   if (!row) throw noSuchProject(project);
   return row;

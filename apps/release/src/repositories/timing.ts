@@ -17,7 +17,7 @@ export type Timing = ReturnType<typeof readTiming>;
 export const msSince = (time: Date | null) => (time ? Date.now() - time.getTime() : 0);
 
 /** An error that only a person can fix is retried at the polls, to spare the rate limit. */
-export function retryDelayOf(fault: RemoteError, { pollMs, retryMs }: Timing): number {
-  if (fault instanceof GitError || fault.kind === 'down') return retryMs;
-  return fault.retryTime ? Math.max(retryMs, fault.retryTime.getTime() - Date.now()) : pollMs;
+export function retryDelayOf(error: RemoteError, { pollMs, retryMs }: Timing): number {
+  if (error instanceof GitError || error.kind === 'down') return retryMs;
+  return error.retryTime ? Math.max(retryMs, error.retryTime.getTime() - Date.now()) : pollMs;
 }

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { ForgeError } from '../forge-error.js';
+import { ForgeError, ignoring } from '../forge-error.js';
 import type {
   ForgeCheck,
   ForgePull,
@@ -41,6 +41,7 @@ const ALLOWS = {
 
 export class GiteaForge implements HostedForge {
   readonly verifyWebhook = verifyWebhook;
+  readonly account = () => readAccount(this.api).catch(ignoring('permission'));
   readonly listChecks = (commit: string) => listChecks(this.api, commit);
   readonly readLog = (check: ForgeCheck) => readLog(this.api, check);
   readonly changesRequested = (number: number) => changesRequested(this.api, number);
@@ -85,19 +86,6 @@ export class GiteaForge implements HostedForge {
   submoduleAuthorization(url: string) {
     const isGiteas = new URL(url).href.startsWith(new URL(this.api.webUrl).href);
     return Promise.resolve(isGiteas ? this.authorization() : undefined);
-  }
-
-  async account() {
-    try {
-      const { login, full_name, email } = await this.api.user<User>();
-      const { hide_email } = await this.api.user<{ hide_email: boolean }>('/settings');
-      // This is Gitea's default address for a user who keeps theirs private.
-      const noreply = `${login.toLowerCase()}@noreply.${new URL(this.api.webUrl).hostname}`;
-      return { name: full_name || login, email: hide_email ? noreply : email };
-    } catch (error) {
-      if (error instanceof ForgeError && error.kind === 'permission') return undefined;
-      throw error;
-    }
   }
 
   /** Gitea would accept a second pull request for the branch, if its base were another. */
@@ -190,6 +178,14 @@ export class GiteaForge implements HostedForge {
   private read(number: number): Promise<GiteaPull> {
     return this.api.call('GET', `/pulls/${number}`);
   }
+}
+
+async function readAccount(api: GiteaApi) {
+  const { login, full_name, email } = await api.user<User>();
+  const { hide_email } = await api.user<{ hide_email: boolean }>('/settings');
+  // This is Gitea's default address for a user who keeps theirs private.
+  const noreply = `${login.toLowerCase()}@noreply.${new URL(api.webUrl).hostname}`;
+  return { name: full_name || login, email: hide_email ? noreply : email };
 }
 
 function verifyWebhook(

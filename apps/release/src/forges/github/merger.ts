@@ -87,10 +87,8 @@ export class Merger {
 
   private async follow(request: MergeRequest, uuid: string) {
     try {
-      return await this.conclude(
-        request,
-        await this.call(`GET ${MERGE_ASYNC}/{uuid}`, request, { uuid }),
-      );
+      const result = await this.call(`GET ${MERGE_ASYNC}/{uuid}`, request, { uuid });
+      return await this.conclude(request, result);
     } catch (error) {
       // GitHub keeps a result for only a day.
       if (!answered(error, 404)) throw error;
@@ -99,10 +97,8 @@ export class Merger {
     }
   }
 
-  private async conclude(
-    { number, head }: MergeRequest,
-    { status, details }: Result,
-  ): Promise<MergeAnswer> {
+  private async conclude({ number, head }: MergeRequest, result: Result): Promise<MergeAnswer> {
+    const { status, details } = result;
     if (status === 'enqueued') this.started.set(number, { head });
     if (status === 'pending' || status === 'enqueued') return 'not_yet';
     this.started.delete(number);
