@@ -46,7 +46,7 @@ export class CardReaderService {
       const locked = board.outcomeFor(key);
       if (!locked) return this.get(key);
       const { card, situation, startedRound } = locked;
-      // The dispatcher cannot yet know of a new round.
+      // The dispatcher cannot know of a new round yet, so it is not asked why that waits.
       const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
       return withDetails(face as Card, situation, attached);
     };

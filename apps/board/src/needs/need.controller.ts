@@ -15,7 +15,7 @@ import { needOf } from '../snapshots/need.js';
 import { CardEntity } from '../storage/card.entity.js';
 
 const MOST_ARISEN = 20;
-/** Between two responses, since each makes every tab of a browser read the list. */
+/** The least time between two responses, since each makes every browser tab read the list. */
 const REST_MS = 250;
 
 @Serves(api.NeedServiceDefinition)

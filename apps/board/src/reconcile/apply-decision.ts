@@ -25,7 +25,7 @@ export function applyDecision(situation: CardSituation, decision: Decision): voi
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
   const done = has(columnHere(situation), 'done');
   const place = wipPlaceHeld(situation, pendingCarry(situation));
-  // An open question stays one need, whatever else the card comes to wait for meanwhile.
+  // While a question is open, the need keeps its start time even if the waiting reason changes.
   const sameNeed = card.openQuestions > 0 || card.waitingReason === waiting?.reason;
 
   card.waitingReason = waiting?.reason ?? null;

@@ -20,7 +20,7 @@ export const NEEDS_CHANNEL = 'needs';
 /** Past this many changed cards, watchers are told to read everything again. */
 const MOST_CARDS_NAMED = 1000;
 
-/** The one way to change anything on a board. */
+/** Every change to a board goes through this service, which takes the project's lock. */
 @Injectable()
 export class BoardService {
   private readonly projects = new ProjectCache();

@@ -48,7 +48,9 @@ export class RepositoriesService {
     this.forges = peers.client(ForgeServiceDefinition);
   }
 
-  /** Leaves nothing behind if any part is refused, so that no later project inherits it. */
+  /**
+   * Connects the repository. A refusal disconnects it again, so that no later project inherits it.
+   */
   async connect(project: string, request: CreateProjectRequest, creator: CallerOf<'person'>) {
     const { repository: url, forge, baseBranch, commitAuthor, signCommits, signingKey } = request;
     const connection = { project, url, forge, baseBranch, commitAuthor };

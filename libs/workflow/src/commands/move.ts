@@ -86,7 +86,7 @@ function approvalAfter(
   if (!from || isSideColumn(to)) return undefined;
   const commit = pullRequestOf(situation)?.judgedCommit;
   const forward = isSideColumn(from) || isPast(workflow, to, from) || has(to, 'merges_pr');
-  // Whoever removes a column has not looked at each of its cards.
+  // Removing a column is no manual approval, since the editor has not looked at each card.
   if (isApprover(by) && forward) return { commit, byHand: cause === 'hand' };
 
   const judging = judgingColumn(situation);

@@ -24,8 +24,8 @@ export function withFlagsMoved(before: Workflow, after: Workflow): Workflow {
 }
 
 /**
- * Without its flag, the code column is the one left of the review column. An edit that would thereby
- * make another column the code column, and send rejected work there, sets the flag where it was.
+ * Without its flag, the code column is the one left of the review column. If an edit would make
+ * another column the code column that way, this sets the flag on the present one.
  */
 export function withCodeColumnKept(before: Workflow, after: Workflow): Workflow {
   const kept = findColumn(after, codeColumn(before)?.slug);

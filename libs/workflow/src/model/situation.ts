@@ -27,7 +27,7 @@ export interface Family {
   children: Relative[];
   /** The dependencies of the card and of its ancestors. */
   dependencies: Relative[];
-  /** Rounds that have begun on any card of the family since a person last acted on one. */
+  /** How many rounds have begun in the family since a person last acted on one of its cards. */
   rounds: number;
 }
 
