@@ -1,12 +1,6 @@
 import 'reflect-metadata';
 import { ServerCredentials } from '@grpc/grpc-js';
-import {
-  type INestApplication,
-  type LoggerService,
-  Module,
-  type Provider,
-  type Type,
-} from '@nestjs/common';
+import { type INestApplication, type LoggerService, Module, type Type } from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService, NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
 import { DeadLetters, JetStreamTransport } from '#bus';
@@ -27,9 +21,7 @@ interface ServiceDescription extends Storage {
   /** The class that the service's `settings.ts` exports. Unset, it has the platform's settings only. */
   settings?: new (service: ServiceName, environment: Environment) => Settings;
   /** One for each feature. One of them exports the service's `ProjectData`. */
-  modules?: Type[];
-  controllers?: Type[];
-  providers?: Provider[];
+  modules: Type[];
 }
 
 export interface RunningService {
@@ -59,7 +51,7 @@ export async function startService(
 }
 
 async function serve(service: ServiceDescription, settings: Settings, logger: Logger) {
-  const { name } = service;
+  const { name, modules } = service;
   const { listenAddress: url, internalTls: tls, RETRY_SET_ASIDE_MS: retryDeadLettersMs } = settings;
   const platform = await openPlatform(settings, service, logger);
   const { module, database, bus, loops, shutdown } = platform;
@@ -67,12 +59,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
     retryDeadLettersMs,
     logger,
   });
-  const controllers = [
-    ...(service.controllers ?? []),
-    deadLetterController(name, transport),
-    purgeController(name),
-  ];
-  const { providers, modules = [] } = service;
+  const controllers = [deadLetterController(name, transport), purgeController(name)];
 
   let app: INestApplication | undefined;
   async function close(): Promise<void> {
@@ -83,12 +70,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
 
   try {
     app = await NestFactory.create(
-      {
-        module: ServiceModule,
-        imports: [module, ...modules],
-        controllers,
-        providers,
-      },
+      { module: ServiceModule, imports: [module, ...modules], controllers },
       { logger: nestLogger(logger), abortOnError: false },
     );
     const definitions = app
