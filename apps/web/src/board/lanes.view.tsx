@@ -62,7 +62,7 @@ function LaneView({ head, ...row }: RowProps & { head: ReactNode }) {
   const { ref, entry } = useIntersection();
   const { data, error } = useBoard(row.filter, entry?.isIntersecting ?? false);
   return (
-    <div ref={ref} className={classes.lane} data-unread={!data || undefined}>
+    <div ref={ref} className={classes.lane} data-loading={!data || undefined}>
       <div className={classes.laneHead}>{head}</div>
       {data ? <Row {...row} board={data} /> : <RefusalNotice error={error} />}
     </div>

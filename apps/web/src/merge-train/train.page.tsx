@@ -79,12 +79,12 @@ function Entries({ title, entries }: { title: string; entries: TrainEntry[] }) {
 
 function Entry({ entry }: { entry: TrainEntry }) {
   const { place, card, title, reason, message, url, pullRequest, revertCheck } = entry;
-  const [reading, setReading] = useState(false);
+  const [logOpen, setLogOpen] = useState(false);
   const look = REASONS[reason];
   function toggleLog() {
     // Without this, the row would keep the height of a log that has just been closed.
     settleRows();
-    setReading(!reading);
+    setLogOpen(!logOpen);
   }
   return (
     <>
@@ -106,13 +106,13 @@ function Entry({ entry }: { entry: TrainEntry }) {
         </Text>
       </Box>
       {revertCheck && (
-        <Button variant="default" aria-expanded={reading} onClick={toggleLog}>
+        <Button variant="default" aria-expanded={logOpen} onClick={toggleLog}>
           Check log
         </Button>
       )}
       {look && <Mark {...look} />}
       <ForgeLink url={url}>#{pullRequest}</ForgeLink>
-      {revertCheck && reading && (
+      {revertCheck && logOpen && (
         <Box flex="1 1 100%" className={evidence.log}>
           <Transcript
             key={revertCheck.job}

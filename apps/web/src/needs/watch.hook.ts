@@ -12,7 +12,7 @@ import { notifyOf } from './notifications.js';
 const NAME = 'yardmaster.needs';
 const RETRY_MS = 2000;
 
-/** Tabs elect the stream's holder with a Web Lock. Plain HTTP has no such locks, so it polls. */
+/** Tabs elect a leader with a Web Lock. A page on plain HTTP has no such locks, so it polls. */
 export const NEEDS_POLL = !isSecureContext && 10_000;
 
 const needs = createClient(NeedService, transport);
