@@ -22,7 +22,10 @@ export function readServices() {
   return [...registry].filter((each) => each.kind === 'service');
 }
 
-/** Returns the RPCs that a person or a key can call, each with its rule. The rest are for Yardmaster's own parts. */
+/**
+ * Returns the RPCs that a person or a key can call, each with its rule. The rest are for
+ * Yardmaster's own parts.
+ */
 export async function readPublicRpcs() {
   const { Allow, definitionServedBy, purgeController } = await import('#service');
   // Every service gets this controller from the library.

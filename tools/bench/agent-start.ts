@@ -53,7 +53,10 @@ export async function agentStart(bench: Environment): Promise<Result> {
   };
 }
 
-/** The floor: one shell script does the steps that any product needs, and reads the clock at both ends. */
+/**
+ * The floor: one shell script does the steps that any product needs, and reads the clock at both
+ * ends.
+ */
 async function bareStarts(folder: string, repository: string) {
   const [tmux, bwrap] = [await ensureProgram('tmux'), await ensureProgram('bwrap')];
   const env = { PATH: process.env.PATH, repository, tmux: tmux.path, bwrap: bwrap.path };

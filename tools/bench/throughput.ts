@@ -17,7 +17,10 @@ export async function throughput(bench: Environment): Promise<Result> {
   await new SimulatedFleet(bench, client).growTo(8, { slots: 8 });
 
   let total = 0;
-  /** A round counts once the board has finished it, and review, the last service to get its event, has recorded it. */
+  /**
+   * A round counts once the board has finished it, and review, the last service to get its event,
+   * has recorded it.
+   */
   async function cardsPerSecond(count: number) {
     const keys = await createCards(cards, PROJECTS, count);
     total += count;

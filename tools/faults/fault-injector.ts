@@ -92,7 +92,10 @@ export class FaultInjector {
     for (const target of targets) this.busy.delete(target);
   }
 
-  /** Waits briefly for an agent that is to outlive the fault. A fault on a runner needs one on that runner. */
+  /**
+   * Waits briefly for an agent that is to outlive the fault. A fault on a runner needs one on that
+   * runner.
+   */
   private async agentAtWork(targets: string[]) {
     const { runners, monitor } = this.cluster;
     const runner = runners.find(({ name }) => targets.includes(name));
@@ -102,7 +105,10 @@ export class FaultInjector {
     return monitor.atWork.findLast(fits);
   }
 
-  /** An agent that has lost its job is let go at once, so that it acts while stale and tests the fencing. */
+  /**
+   * An agent that has lost its job is let go at once, so that it acts while stale and tests the
+   * fencing.
+   */
   private async untilStale(run: AgentRun, injected: Promise<unknown>) {
     let over = false;
     void Promise.allSettled([injected]).then(() => (over = true));

@@ -69,7 +69,7 @@ async function follow(client: ClientFactory, card: string, script: CardScript) {
 
 async function createRepository(folder: string, cards: CardScript[]) {
   await cp(packagePath('tools/sample-project'), folder, { recursive: true });
-  // A sandbox sees only the repository, so the file that the agent imports is copied to the same path in it.
+  // A sandbox sees only the repository, so the agent's import is copied into it, at the same path.
   for (const path of [AGENT, 'libs/testing/src/call-tool.js']) {
     await cp(packagePath(path), join(folder, path));
   }

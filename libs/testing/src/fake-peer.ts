@@ -6,7 +6,10 @@ import { encode, type ServiceDefinition, statusOfRefusal } from '#rpc';
 
 type Methods = Record<string, (request: never) => unknown>;
 
-/** Serves unary methods from plain functions, which may throw a Refusal. Returns a function that stops the server. */
+/**
+ * Serves unary methods from plain functions, which may throw a Refusal. Returns a function that
+ * stops the server.
+ */
 export async function serveFake(address: string, services: [ServiceDefinition, Methods][]) {
   const server = new Server();
   for (const [{ fullName, methods }, implementation] of services) {

@@ -30,7 +30,10 @@ export async function provideProgram(home: string, name: string) {
   }
 }
 
-/** Returns the path of a program. If it is not on PATH, conda-forge's build is fetched once and cached. */
+/**
+ * Returns the path of a program. If it is not on PATH, conda-forge's build is fetched once and
+ * cached.
+ */
 export async function provideFromConda(
   program: string,
   { name = program, version, preamble = [] }: Source,

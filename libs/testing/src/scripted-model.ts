@@ -10,7 +10,10 @@ type Reply =
   /** The API refuses. */
   | { status: number; message: string };
 
-/** A function is called when its turn comes, with the conversation so far, and may keep the agent waiting. */
+/**
+ * A function is called when its turn comes, with the conversation so far, and may keep the agent
+ * waiting.
+ */
 export type Step = Reply | ((conversation: string) => Reply | Promise<Reply>);
 
 export const bash = (command: string) => ({ tool: 'Bash', input: { command } });

@@ -1,7 +1,10 @@
 import { ApiError } from './api-error.js';
 import type { MergeRequest, Pull, RepositoryState } from './repository-state.js';
 
-/** Keeps the latest item for each key: a job that ran again, or a context that reported again, counts once. */
+/**
+ * Keeps the latest item for each key: a job that ran again, or a context that reported again,
+ * counts once.
+ */
 const latest = <T>(list: T[], key: (item: T) => string) => [
   ...new Map(list.map((item) => [key(item), item])).values(),
 ];

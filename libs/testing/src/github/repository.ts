@@ -23,7 +23,10 @@ const now = () => new Date().toISOString().replace(/\.\d+/, '');
 export class GitHubRepository extends RepositoryState {
   readonly webhooks = new Webhooks(() => repositoryView(this));
 
-  /** Somebody pushes a commit. A new branch starts at `from`. For an existing branch, `from` means a force push. */
+  /**
+   * Somebody pushes a commit. A new branch starts at `from`. For an existing branch, `from` means a
+   * force push.
+   */
   commit(branch: string, files: Record<string, string>, { from = '', message = 'Change' } = {}) {
     const parent = this.branches.get(from || branch) ?? this.branches.get(this.defaultBranch);
     const commit = this.bare.commitFiles(parent, files, message);
