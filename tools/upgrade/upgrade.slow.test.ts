@@ -104,7 +104,7 @@ describe.each(cases)('the $way in $archive', ({ archive, way }) => {
 
       const files = await new Git(PATHS.repository).run(['ls-tree', '--name-only', 'main']);
       const others = ['app.mjs', 'demoflow', 'demoflow.config.json', 'half', 'page.css'];
-      expect(files.split('\n')).toEqual([CARDS.merged, inReview, ...rest, ...others].sort());
+      expect(files.split('\n').sort()).toEqual([CARDS.merged, inReview, ...rest, ...others].sort());
     },
     3 * PATIENCE_MS,
   );
