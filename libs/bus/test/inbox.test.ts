@@ -59,14 +59,6 @@ describe('a step before the commit', () => {
   });
 });
 
-it('gets its connection back from reads that fail before it has come', async () => {
-  const read = (db) => Promise.all([db.query('SELECT 1'), Promise.reject(new Error('Early'))]);
-  for (let times = 0; times < 6; times++) {
-    await expect(database.together(read)).rejects.toThrow('Early');
-  }
-  expect(await database.answers()).toBe(true);
-});
-
 describe('a backlog of events', () => {
   it('shares a transaction, in which only the latest of each thing is applied, once', async () => {
     await Promise.all([

@@ -121,18 +121,6 @@ export class Database {
     return this.source.transaction('REPEATABLE READ', read);
   }
 
-  /** Runs reads on one connection, without a transaction. They need not agree with one another. */
-  async together<T>(read: (db: EntityManager) => Promise<T>): Promise<T> {
-    const runner = this.source.createQueryRunner();
-    // TypeORM never gives back a connection that arrives after the release.
-    await runner.connect();
-    try {
-      return await read(runner.manager);
-    } finally {
-      await runner.release();
-    }
-  }
-
   /** Adds a last step to each transaction that `work` makes. A step that throws rolls it back. */
   async beforeEachCommit<T>(step: (tx: Transaction) => Promise<void>, work: () => Promise<T>) {
     const store: { step?: typeof step } = { step };

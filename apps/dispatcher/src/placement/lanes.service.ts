@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { EntityManager } from 'typeorm';
 import { Database } from '#database';
 import { Loops } from '#service';
 import { ReplicasService } from '../replicas/replicas.service.js';
@@ -58,8 +57,8 @@ export class LanesService {
   }
 
   /** The next jobs of each lane that a runner here fits, in the order in which they should start. */
-  async heads(db: EntityManager, most: number, skipped: string[]): Promise<Candidate[]> {
-    const heads = await laneHeads(db, [...this.open], most, skipped);
+  async heads(most: number, skipped: string[]): Promise<Candidate[]> {
+    const heads = await laneHeads(this.database.manager, [...this.open], most, skipped);
     const runners = this.streams.all().map(({ runner }) => runner);
     for (const job of new Map(heads.map((head) => [head.lane, head])).values()) {
       if (fitsAny(job, runners)) continue;

@@ -26,9 +26,8 @@ export class SelectionService {
   async nextBatch(most: number, skipped: string[] = []): Promise<Batch> {
     // The streams are listed first, since the load would be wrong for a runner that came later.
     const streams = new Map(this.streams.all().map((stream) => [stream.runner, stream]));
-    const [jobs, load] = await this.database.together((db) =>
-      Promise.all([this.lanes.heads(db, most, skipped), readLoad(db)]),
-    );
+    const heads = this.lanes.heads(most, skipped);
+    const [jobs, load] = await Promise.all([heads, readLoad(this.database.manager)]);
     const batch = new Batch(load);
     const waiting = new Set<string>();
     for (const job of jobs) {

@@ -24,9 +24,8 @@ export class WaitsService {
   }
 
   async explain(project: string, ids: string[]): Promise<JobWait[]> {
-    const [jobs, load] = await this.database.together((db) =>
-      Promise.all([candidatesWithPlace(db, project, ids), readLoad(db)]),
-    );
+    const db = this.database.manager;
+    const [jobs, load] = await Promise.all([candidatesWithPlace(db, project, ids), readLoad(db)]);
     if (jobs.length === 0) return [];
     const evaluate = evaluateMany(await this.runners(), load);
     return jobs.map((job) => {
