@@ -14,9 +14,7 @@ const JETSTREAM = Symbol('JetStream');
 /** The backoff before a failed event is delivered again. After the last, it becomes a dead letter. */
 const RETRY_MS = [100, 500, 2000, 5000];
 
-/**
- * How many events of one topic are in hand at once. The inbox limits and groups their transactions.
- */
+/** How many events of a topic are handled at once. The inbox limits their transactions. */
 const AT_ONCE = 64;
 
 interface TransportOptions {

@@ -110,7 +110,7 @@ export class Git {
     if (failed) throw new GitError(exitCode, '', stderr);
   }
 
-  /** For commands that answer by their exit code, such as `merge-base --is-ancestor`. */
+  /** Runs a command that answers by its exit code, such as `merge-base --is-ancestor`. */
   async test(args: string[], options?: RunOptions): Promise<boolean> {
     return (await this.runUnlessNo(args, options)) !== undefined;
   }

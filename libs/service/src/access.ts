@@ -20,6 +20,7 @@ export const Allow = Reflector.createDecorator<Access>();
 
 export const readers: Access = { person: 'viewer', key: 'viewer', round: true };
 export const writers: Access = { person: 'member', key: 'member', round: true };
+export const owners: Access = { person: 'owner', key: 'owner' };
 export const servicesOnly: Access = { service: true };
 export const anyone: Access = { nobody: true, person: true, key: true, runner: true };
 

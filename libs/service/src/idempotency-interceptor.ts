@@ -36,7 +36,7 @@ export function needsIdempotency({ requestType }: MethodDefinition, handler: obj
   return takesId && !Reflect.hasMetadata(StoresRequestId.KEY, handler);
 }
 
-/** Carries out a request once, on whichever replicas its repeats arrive, and gives each the same answer. */
+/** Runs a request once, on whichever replicas its repeats arrive, and gives each the same answer. */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
   constructor(
@@ -58,7 +58,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
       const sentence = `A request id has at most ${LONGEST_ID} characters; use a UUID.`;
       throw new Refusal('INVALID_ARGUMENT', 'LIMIT', sentence);
     }
-    const answer = await this.carryOut(
+    const answer = await this.runOrReplay(
       JSON.stringify([caller.id, rpc, requestId]),
       digest(encode(method.requestType, request)),
       async () => encode(method.responseType, await handle()),
@@ -66,7 +66,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
     return method.responseType.decode(answer);
   }
 
-  private async carryOut(name: string, content: Buffer, work: () => Promise<Buffer>) {
+  private async runOrReplay(name: string, content: Buffer, work: () => Promise<Buffer>) {
     const [id, attempt] = [digest(name), randomUUID()];
     // An answer may hold a token, so it is encrypted with the request's id, which is not stored.
     const cipher = new Cipher(this.settings.ENCRYPTION_KEY + name);

@@ -5,6 +5,7 @@ export {
   authorise,
   noSuchCard,
   noSuchProject,
+  owners,
   readers,
   servicesOnly,
   writers,

@@ -5,14 +5,10 @@ import type { Settings } from '#settings';
 
 /** Graceful shutdown: streams are ended, and other work is given time to drain. */
 export class Shutdown {
-  readonly graceMs: number;
-  private readonly delayMs: number;
   private readonly stopping = new AbortController();
   private readonly unfinished = new Set<Promise<unknown>>();
 
   constructor(private readonly settings: Settings) {
-    this.graceMs = settings.SHUTDOWN_GRACE_MS;
-    this.delayMs = settings.SHUTDOWN_DELAY_MS;
     // Every open stream listens.
     setMaxListeners(0, this.stopping.signal);
   }
@@ -37,11 +33,6 @@ export class Shutdown {
     this.unfinished.add(settled);
   }
 
-  /** Load balancers and DNS go on sending calls for a moment after a replica has become unready. */
-  delay(): Promise<void> {
-    return sleep(this.delayMs);
-  }
-
   /** Ends the streams, and resolves to whether the rest finished within the grace period. */
   drain(finish: () => Promise<unknown>): Promise<boolean> {
     const sentence = `The ${this.settings.service} service is stopping; call again.`;
@@ -50,7 +41,7 @@ export class Shutdown {
   }
 
   /** Resolves to whether the work was done within the grace period, or the time given. */
-  async inTime(work: Promise<unknown>, ms = this.graceMs): Promise<boolean> {
+  async inTime(work: Promise<unknown>, ms = this.settings.SHUTDOWN_GRACE_MS): Promise<boolean> {
     const done = new AbortController();
     const overdue = sleep(ms, false, { signal: done.signal });
     return Promise.race([work.then(() => true), overdue]).finally(() => done.abort());

@@ -3,6 +3,7 @@ import { ServerCredentials } from '@grpc/grpc-js';
 import { type INestApplication, type LoggerService, Module, type Type } from '@nestjs/common';
 import { DiscoveryModule, DiscoveryService, NestFactory } from '@nestjs/core';
 import { type MicroserviceOptions, Transport } from '@nestjs/microservices';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DeadLetters, JetStreamTransport } from '#bus';
 import type { ServiceName } from '#installation';
 import { Refusal } from '#refusal';
@@ -86,7 +87,7 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
         packageDefinition: packageDefinition(definitions),
         channelOptions: { interceptors: [measureCalls], 'grpc.enable_channelz': 0 },
         gracefulShutdown: true,
-        gracePeriod: shutdown.graceMs,
+        gracePeriod: settings.SHUTDOWN_GRACE_MS,
       },
     });
     app.connectMicroservice<MicroserviceOptions>({ strategy: transport });
@@ -104,7 +105,8 @@ async function serve(service: ServiceDescription, settings: Settings, logger: Lo
     throw error;
   }
   let stopped: Promise<void> | undefined;
-  return { stop: () => (stopped ??= shutdown.delay().then(close)) };
+  // Load balancers and DNS go on sending calls for a moment after a replica has become unready.
+  return { stop: () => (stopped ??= sleep(settings.SHUTDOWN_DELAY_MS).then(close)) };
 }
 
 function mutualTlsCredentials({ ca, cert, key }: MutualTls): ServerCredentials {

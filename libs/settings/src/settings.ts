@@ -124,7 +124,7 @@ export function settingsOf<Schema extends z.ZodObject>(schema: Schema) {
   } as new (service: ServiceName, environment: Environment) => Settings & Values<Schema>;
 }
 
-/** For a command that calls the gateway as the other services do, and needs no other setting. */
+/** Reads only the TLS settings, for a command that calls the gateway as the other services do. */
 export function readInternalTls(environment: Environment): MutualTls | undefined {
   const address = environment.read('GATEWAY_ADDRESS', addressShape.GATEWAY_ADDRESS);
   return internalTlsOf(environment.parse(internalTlsSchema), address);

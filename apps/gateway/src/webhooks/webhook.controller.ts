@@ -3,7 +3,7 @@ import { Event, EventServiceDefinition } from '#contracts/board/v1/event';
 import * as api from '#contracts/gateway/v1/webhook';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
-import { type Access, Allow, type Handlers, Peers, Serves } from '#service';
+import { Allow, type Handlers, owners, Peers, Serves } from '#service';
 import { DeliveryService } from './delivery.service.js';
 import { SigningService } from './signing.service.js';
 import { NOT_FAILING, type WebhookEntity } from './webhook.entity.js';
@@ -12,8 +12,6 @@ import { WebhookService } from './webhook.service.js';
 const LONGEST_URL = 2000;
 
 type Owner = CallerOf<'person' | 'key'>;
-
-const owners: Access = { person: 'owner', key: 'owner' };
 
 @Serves(api.WebhookServiceDefinition)
 export class WebhookController implements Handlers<api.WebhookServiceDefinition> {

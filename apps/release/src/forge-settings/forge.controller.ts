@@ -11,7 +11,7 @@ import { Database } from '#database';
 import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
 import { Refusal } from '#refusal';
-import { type Access, Allow, type Handlers, Serves, servicesOnly } from '#service';
+import { Allow, type Handlers, owners, Serves, servicesOnly } from '#service';
 import { refuseForgeError } from '../forges/forge-error.js';
 import { type Forge, isHosted } from '../forges/forge.js';
 import { CommittersService } from '../repositories/committers.service.js';
@@ -20,8 +20,6 @@ import { lockAgainstRemoval } from '../repositories/project-locks.js';
 import { RepositoryEntity } from '../repositories/repository.entity.js';
 import { WakeupsService } from '../repositories/wakeups.service.js';
 import { ForgeSettingsService, messageOf } from './forge-settings.service.js';
-
-const owners: Access = { person: 'owner', key: 'owner' };
 
 /** Allows no user name or backslash, with which git and Node could parse different hosts. */
 const PLAIN_HTTP_URL = /^https?:\/\/[^/\\@?#\s]+\/[^\\\s]*$/i;

@@ -42,7 +42,7 @@ export function refuseForgeError(error: unknown): never {
   throw new Refusal(code, 'FORGE', error.message);
 }
 
-/** For `catch`: turns a ForgeError of these kinds into `undefined`, and throws any other error. */
+/** Makes a `catch` handler that swallows a ForgeError of these kinds, and throws any other error. */
 export function ignoring(...kinds: ForgeErrorKind[]) {
   return (error: unknown) => {
     if (error instanceof ForgeError && kinds.includes(error.kind)) return undefined;

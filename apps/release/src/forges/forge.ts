@@ -11,7 +11,7 @@ export interface ForgeSettings {
   url: string;
   /** Derived from `url` when unset. */
   apiUrl?: string;
-  credential?: { token: string } | { appId: string; privateKey: string; installationId?: string };
+  credential?: { token: string } | { appId: string; privateKey: string };
   mergeMethod: MergeMethod;
   /** The checks that a head must have. Empty means those that all recent pull requests ran. */
   expectedChecks: string[];

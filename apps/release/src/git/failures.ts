@@ -10,7 +10,7 @@ const NO_ACCESS =
 /** A partial clone cannot hand out what it has not downloaded itself. */
 export const LACKS_OBJECTS = /promisor remote|lazy fetching disabled/i;
 
-export const completing = (remote: string) =>
+export const partialCloneRemedy = (remote: string) =>
   `run \`git config --unset remote.${remote}.partialclonefilter; git fetch --refetch ${remote}\` in it`;
 
 /** Git's own reason, and whatever the remote or its hooks printed, on one line. */
@@ -42,7 +42,7 @@ export function pushFailure(branch: string, error: GitError): string {
 
 export function unreachable(url: string, error: GitError): string {
   const remedy = LACKS_OBJECTS.test(error.stderr)
-    ? `it is a partial clone, so ${completing('origin')}`
+    ? `it is a partial clone, so ${partialCloneRemedy('origin')}`
     : NO_ACCESS.test(error.stderr)
       ? 'check that it is there, and that git on the server may read it without asking for a password'
       : 'check that it is there, and that the server can reach it';

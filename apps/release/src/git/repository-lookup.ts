@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { Git, GitError, type Remote } from '#git';
 import { Refusal } from '#refusal';
-import { completing, LACKS_OBJECTS, unreachable } from './failures.js';
+import { LACKS_OBJECTS, partialCloneRemedy, unreachable } from './failures.js';
 import { badRepository, locate } from './location.js';
 import { listRemote, type RemoteRefs } from './remote-refs.js';
 
@@ -75,7 +75,7 @@ const shallow = (url: string) =>
 
 const partial = (url: string, remote = 'origin') =>
   badRepository(
-    `${url} is a partial clone, which cannot hand out the files that it has not downloaded; ${completing(remote)}.`,
+    `${url} is a partial clone, which cannot hand out the files that it has not downloaded; ${partialCloneRemedy(remote)}.`,
   );
 
 /** Refuses a plain git repository that cannot hand out all of its history. */

@@ -25,7 +25,7 @@ export function messageOf(release: Release): string {
         : `Nobody knows how the ${step?.kind} of ${version} went, and it is not run again; an approver looks at production, then settles it under Releases.`;
     case 'soaking':
       return soakSeconds > 0
-        ? `The release ${version} is deployed, and soaks for ${spanOf(soakSeconds)}; an approver can give the verdict sooner under Releases.`
+        ? `The release ${version} is deployed, and soaks for ${formatDuration(soakSeconds)}; an approver can give the verdict sooner under Releases.`
         : `The release ${version} is deployed, and waits for its smoke check.`;
     case 'judging': {
       const failure =
@@ -95,7 +95,7 @@ function stepText({ kind, state, summary, outputTail, url = '' }: Step): string 
 
 const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>&~|]/g, '\\$&');
 
-function spanOf(seconds: number): string {
+function formatDuration(seconds: number): string {
   if (seconds % 3600 === 0) return `${seconds / 3600} h`;
   return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }

@@ -67,7 +67,7 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   async listReleases(request: ListReleasesRequest) {
     const { project } = request;
     const { manager } = this.database;
-    await requireRepository(this.database.manager, project);
+    await requireRepository(manager, project);
     const page = readPage(request);
     const before = /^\d{1,9}$/.test(page.after ?? '') ? Number(page.after) : LARGEST_NUMBER;
     const rows = await manager.find(ReleaseEntity, {

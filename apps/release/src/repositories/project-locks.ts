@@ -20,9 +20,8 @@ export async function withProjectLock(
   return false;
 }
 
-const SHARE_LOCK = 'SELECT FROM repositories WHERE project = $1 FOR KEY SHARE';
-
 /** Returns whether the project exists. If so, it cannot be removed until the transaction ends. */
 export async function lockAgainstRemoval(tx: Transaction, project: string): Promise<boolean> {
-  return (await tx.query<unknown[]>(SHARE_LOCK, [project])).length > 0;
+  const sql = 'SELECT FROM repositories WHERE project = $1 FOR KEY SHARE';
+  return (await tx.query<unknown[]>(sql, [project])).length > 0;
 }

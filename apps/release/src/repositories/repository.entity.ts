@@ -1,5 +1,4 @@
 import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
-import { selectRows } from '#database';
 import type { ForgeKind } from '#forge-kinds';
 import type { Identity } from '#git';
 import { noSuchProject } from '#service';
@@ -33,7 +32,7 @@ export class RepositoryEntity {
 }
 
 export async function requireRepository(manager: EntityManager, project: string) {
-  const [row] = await selectRows(manager, RepositoryEntity, 'WHERE project = $1', [project]);
+  const row = await manager.findOneBy(RepositoryEntity, { project });
   if (!row) throw noSuchProject(project);
   return row;
 }

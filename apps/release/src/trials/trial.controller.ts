@@ -8,7 +8,7 @@ import {
   TrialServiceDefinition,
 } from '#contracts/release/v1/trial';
 import { Database, type Transaction } from '#database';
-import { type Access, Allow, type Handlers, noSuchProject, Peers, readers, Serves } from '#service';
+import { Allow, type Handlers, noSuchProject, owners, Peers, readers, Serves } from '#service';
 import { waitsOfJob } from '../checks/check-jobs.js';
 import { lockAgainstRemoval } from '../repositories/project-locks.js';
 import { requireRepository } from '../repositories/repository.entity.js';
@@ -16,7 +16,6 @@ import { isUnderWay, newTrial, stopped } from './trial-state.js';
 import { TrialStore } from './trial-store.service.js';
 import type { TrialEntity } from './trial.entity.js';
 
-const owners: Access = { person: 'owner', key: 'owner' };
 const PEER_DEADLINE = { deadlineMs: 5000 };
 
 @Serves(TrialServiceDefinition)

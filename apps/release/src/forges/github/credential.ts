@@ -42,9 +42,9 @@ export class Credential {
   async readerOf(repository: Address['repository']): Promise<string | undefined> {
     if (!this.given || !('appId' in this.given)) return this.token();
     const name = `${repository.owner}/${repository.repo}`;
-    const app = { ...this.given, installationId: undefined };
     const reader =
-      this.readers.get(name) ?? new Credential(app, repository, this.request, { contents: 'read' });
+      this.readers.get(name) ??
+      new Credential(this.given, repository, this.request, { contents: 'read' });
     const token = await reader.token().catch(ignoring('permission'));
     if (token !== undefined) this.readers.set(name, reader);
     return token;
@@ -63,13 +63,13 @@ export class Credential {
   }
 
   private async issue(app: App) {
-    const { appId, privateKey, installationId } = app;
+    const { appId, privateKey } = app;
     const { owner, repo } = this.repository;
     try {
       const auth = createAppAuth({ appId, privateKey, request: this.request });
       return await auth({
         type: 'installation',
-        installationId: installationId || (await this.installation(app)).id,
+        installationId: (await this.installation(app)).id,
         repositoryNames: [repo],
         permissions: this.permissions,
       });
