@@ -130,7 +130,7 @@ export class ProjectService {
 
 /**
  * A project continues the version and the card numbers of a removed one with its key, so that no
- * branch, link, cache or late event of the old one is mistaken for the new one's.
+ * branch, link or late event of the old one is mistaken for the new one's.
  */
 async function countsSoFar(tx: Transaction, key: string) {
   const [removed] = await tx.query<Pick<ProjectEntity, 'version' | 'lastCard'>[]>(

@@ -3,12 +3,12 @@ import type { EntityManager } from 'typeorm';
 import { Bus, Outbox } from '#bus';
 import { NeedsChanged } from '#contracts/board/v1/need';
 import { WatchProjectResponse } from '#contracts/board/v1/project';
-import { Database, type Transaction } from '#database';
+import { Database, selectRows, type Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { encode } from '#rpc';
+import { noSuchProject } from '#service';
 import { BoardSettings } from '../settings.js';
-import { ProjectCache } from '../storage/project-cache.js';
-import type { ProjectEntity } from '../storage/project.entity.js';
+import { ProjectEntity } from '../storage/project.entity.js';
 import { SituationReader } from '../storage/situation-reader.js';
 import { BoardTransaction } from './board-transaction.js';
 
@@ -23,7 +23,6 @@ const MOST_CARDS_NAMED = 1000;
 /** Every change to a board goes through this service, which takes the project's lock. */
 @Injectable()
 export class BoardService {
-  private readonly projects = new ProjectCache();
   /** A transaction changes one project, and the events of a group share its lock. */
   private readonly boards = new WeakMap<Transaction, BoardTransaction>();
 
@@ -60,7 +59,7 @@ export class BoardService {
 
   /** Reads a project without locking it. */
   async project(key: string, db = this.database.manager): Promise<ProjectEntity> {
-    const project = await this.projects.read(db, key);
+    const project = await readProject(db, key);
     checkNotRemoved(project);
     return project;
   }
@@ -71,7 +70,7 @@ export class BoardService {
   }
 
   private async lock(tx: Transaction, key: string): Promise<BoardTransaction> {
-    const project = await this.projects.lock(tx, key);
+    const project = await readProject(tx, key, 'FOR NO KEY UPDATE');
     const board = new BoardTransaction(tx, project, this.situations(project, tx), this.outbox);
     this.boards.set(tx, board);
     tx.afterCommit(() => this.announce(board));
@@ -98,6 +97,12 @@ export class BoardService {
     };
     this.bus.announce(changesChannel(project.key), encode(WatchProjectResponse, response));
   }
+}
+
+async function readProject(db: EntityManager, key: string, lock = ''): Promise<ProjectEntity> {
+  const [project] = await selectRows(db, ProjectEntity, `WHERE key = $1 ${lock}`, [key]);
+  if (!project) throw noSuchProject(key);
+  return project;
 }
 
 function checkNotRemoved({ key, removing }: ProjectEntity): void {

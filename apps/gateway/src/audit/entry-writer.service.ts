@@ -19,11 +19,9 @@ const WRITE = `
         (excluded.actor_kind, excluded.actor_id, excluded.actor_name, excluded.project,
          excluded.card, excluded.request, excluded.outcome, excluded.result, excluded.target)`;
 
-/** Writes audit entries in batches, so that they delay the audited calls as little as possible. */
+/** Writes an entry before its call, and the outcome after it, when the caller no longer waits. */
 @Injectable()
 export class EntryWriter implements OnApplicationShutdown {
-  private nextBatch?: { entries: Entry[]; written: Promise<void> };
-  private writing: Promise<unknown> = Promise.resolve();
   private readonly outcomes = new Set<Entry>();
   /** This loop is not registered with `Loops`, which stop before the last calls have ended. */
   private readonly loop: Loop;
@@ -39,19 +37,8 @@ export class EntryWriter implements OnApplicationShutdown {
     this.loop.wake();
   }
 
-  /** Entries that arrive while a statement is under way share the next one. */
   writeNow(entry: Entry): Promise<void> {
-    if (!this.nextBatch) {
-      const entries: Entry[] = [];
-      const written = this.writing.then(() => {
-        this.nextBatch = undefined;
-        return this.write(entries);
-      });
-      this.nextBatch = { entries, written };
-      this.writing = written.catch(() => undefined);
-    }
-    this.nextBatch.entries.push(entry);
-    return this.nextBatch.written;
+return this.write([entry]);
   }
 
   writeLater(entry: Entry): void {

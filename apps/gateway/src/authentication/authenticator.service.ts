@@ -16,8 +16,6 @@ export type ExternalCaller = Exclude<Caller, { kind: 'service' }>;
 /** Identifies callers by token. Nothing is cached, so a revocation applies to the next call. */
 @Injectable()
 export class Authenticator {
-  private readonly pending = new Map<string, Promise<ExternalCaller>>();
-
   constructor(
     private readonly delegation: DelegationService,
     private readonly database: Database,
@@ -46,22 +44,15 @@ export class Authenticator {
       case 'key':
         return this.key(token);
       case 'runner':
-        return this.shared(token, () => this.runner(token));
+        return this.runner(token);
       case 'round':
-        return this.shared(token, () => this.round(token));
+        return this.round(token);
       default: {
         const sentence =
           'The authorization header holds no login or key; send "Bearer TOKEN", with a token from `yardmaster key create`.';
         throw new Refusal('UNAUTHENTICATED', 'BAD_TOKEN', sentence);
       }
     }
-  }
-
-  /** A runner makes several calls at once as a job starts, so they share one lookup. */
-  private shared(token: string, lookUp: () => Promise<ExternalCaller>): Promise<ExternalCaller> {
-    const answer = this.pending.get(token) ?? lookUp().finally(() => this.pending.delete(token));
-    this.pending.set(token, answer);
-    return answer;
   }
 
   /** This is a single statement, because every call by a person waits for it. */

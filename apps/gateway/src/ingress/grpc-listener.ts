@@ -16,8 +16,7 @@ type Call = ServerDuplexStream<Uint8Array, Uint8Array> & { request?: Uint8Array 
 
 const unchanged = (bytes: Buffer) => bytes;
 
-/** This abort reason is shared, because capturing a stack for each call is measurably slow. */
-const FINISHED = new DOMException('The call is over.', 'AbortError');
+
 
 /** The first byte of a TLS connection. */
 const TLS_HANDSHAKE = 0x16;
@@ -87,7 +86,7 @@ function requireTls(call: Call): void {
 
 async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Promise<void> {
   const finished = new AbortController();
-  call.once('cancelled', () => finished.abort(FINISHED));
+  call.once('cancelled', () => finished.abort());
   const deadline = Number(call.getDeadline());
   const responses = forwarder.forward({
     method,
@@ -105,6 +104,6 @@ async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Pro
     if (!call.cancelled)
       call.emit('error', error instanceof Refusal ? statusOfRefusal(error) : error);
   } finally {
-    finished.abort(FINISHED);
+    finished.abort();
   }
 }

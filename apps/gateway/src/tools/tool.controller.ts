@@ -41,7 +41,7 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
     const tools = offered.map((tool) => ({
       name: tool.name,
       description: descriptionOf(tool, user) ?? '',
-      inputSchemaJson: schemaOf(tool, user),
+      inputSchemaJson: JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' })),
       readOnly: tool.readOnly ?? false,
     }));
     return { tools };
@@ -100,13 +100,4 @@ function parse(json: string): unknown {
   }
 }
 
-const schemas = new Map<string, string>();
 
-/** Schemas are cached, since every round's start waits for the list of tools. */
-function schemaOf(tool: Tool, user: ToolUser): string {
-  const key = `${user.kind} ${tool.name}`;
-  const schema =
-    schemas.get(key) ?? JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' }));
-  schemas.set(key, schema);
-  return schema;
-}

@@ -23,7 +23,6 @@ interface ToolInfo {
 
 /** An MCP tool. `call` returns the text for its user, or the round's conclusion. */
 export interface Tool extends ToolInfo {
-  /** The schema accepts the same arguments from all users of one kind. */
   inputOf(user: ToolUser): z.ZodType;
   call(args: unknown, clients: ToolClients, user: ToolUser): Promise<string | Conclusion>;
 }
