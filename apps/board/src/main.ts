@@ -6,7 +6,6 @@ import { EventsModule } from './events/events.module.js';
 import { InsightsModule } from './insights/insights.module.js';
 import { migrations } from './migrations.js';
 import { NeedsModule } from './needs/needs.module.js';
-import { PeopleModule } from './people/people.module.js';
 import { ProjectsModule } from './projects/projects.module.js';
 import { RemovalModule } from './removal/removal.module.js';
 import { RoundsModule } from './rounds/rounds.module.js';
@@ -35,7 +34,6 @@ export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
         EventsModule,
         InsightsModule,
         NeedsModule,
-        PeopleModule,
         ProjectsModule,
         RemovalModule,
         RoundsModule,

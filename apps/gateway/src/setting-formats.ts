@@ -25,8 +25,10 @@ export function dialAddress({ host, port }: { host: string; port: number }): str
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
-export const origin = z
-  .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
+const httpUrl = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
+const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+
+export const origin = httpUrl
   .transform((text) => new URL(text))
   .refine((url) => url.href === `${url.origin}/`, 'expected no path, as in https://HOST');
 
@@ -34,9 +36,7 @@ const range = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
   error: 'expected addresses or ranges with commas between, as in 10.0.0.0/8,::1',
 });
 
-export const proxyList = z
-  .string()
-  .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+export const proxyList = list
   .pipe(z.array(range))
   .transform((ranges) => {
     const proxies = new BlockList();
@@ -55,9 +55,7 @@ export const issuer = z
     'expected https, since only a provider on loopback may use http',
   );
 
-export const scopes = z
-  .string()
-  .transform((text) => [...new Set(['openid', ...text.split(/[\s,]+/)])].join(' ').trim());
+export const scopes = list.transform((names) => [...new Set(['openid', ...names])].join(' '));
 
 const EXPECTED = `expected JSON such as {"ops": "admin", "web": ["SHOP:member", "DOCS:viewer"]}, with the roles ${ROLES.join(', ')}`;
 const GRANT = new RegExp(`^(admin|[a-z]{1,10}:(${ROLES.join('|')}))$`, 'i');
@@ -82,15 +80,7 @@ export const groupRoles = z
   });
 
 /** Parses a list of domains into group names, such as @example.com. */
-export const domainGroups = z
-  .string()
-  .transform((text) =>
-    text
-      .toLowerCase()
-      .split(/[\s,]+/)
-      .filter(Boolean),
-  )
-  .transform((domains) => domains.map((domain) => domain.replace(/^@?/, '@')))
+export const domainGroups = list.transform((domains) => domains.map((domain) => domain.toLowerCase().replace(/^@?/, '@')))
   .pipe(
     z.array(z.string().regex(DOMAIN, 'expected domains with commas between, as in example.com')),
   );
@@ -98,6 +88,5 @@ export const domainGroups = z
 export const botToken = z
   .string()
   .regex(/^\d+:[\w-]+$/, 'expected a token from @BotFather, as in 123:ABC');
-export const apiRoot = z
-  .url({ protocol: /^https?$/, error: 'expected an http or https URL' })
+export const apiRoot = httpUrl
   .transform((url) => url.replace(/\/+$/, ''));

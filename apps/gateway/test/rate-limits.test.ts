@@ -1,7 +1,7 @@
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { KeyServiceDefinition } from '#contracts/gateway/v1/people';
 import { newToken } from '#identity';
-import { clientOf } from '../src/rate-limits/client-address.js';
+import { clientOf } from '../src/authentication/client-address.js';
 import { proxyList } from '../src/setting-formats.js';
 import { openGateway } from './gateway.js';
 

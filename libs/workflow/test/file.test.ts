@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
 import {
-  openWorkflowFile,
+FILE_FORMAT,
+openWorkflowFile,
   readWorkflowFile,
   WORKFLOW_FILE_LIMIT,
-  workflowFileSchema,
+  workflowSchema,
   writeWorkflowFile,
 } from '#workflow';
 import { workflows } from './scenarios.js';
@@ -140,6 +142,20 @@ describe('an exported workflow reads back the same', () => {
     fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 100) });
   });
 });
+
+/** The JSON Schema of a workflow file, for editors. */
+function workflowFileSchema(): object {
+  const { columns } = workflowSchema.shape;
+  const file = workflowSchema.extend({
+    format: z.literal(FILE_FORMAT).optional(),
+    basedOn: z.string().optional().describe('The project and version that this was exported from.'),
+    columns: columns.clone({
+      ...columns.def,
+      element: columns.element.partial({ slug: true }) as never,
+    }),
+  });
+  return z.toJSONSchema(file.meta({ title: 'Yardmaster workflow' }), { io: 'input' });
+}
 
 test('workflow.schema.json is current; UPDATE_SCHEMA=1 rewrites it', () => {
   const file = new URL('../workflow.schema.json', import.meta.url);

@@ -6,8 +6,7 @@ import {
   afterRun,
   checkGates,
   type Column,
-  has,
-  manualMove,
+  isClosed, manualMove,
   type Move,
   statusOf,
 } from '#workflow';
@@ -40,7 +39,7 @@ export const moveCard: Command<WithDrafts<MoveCardRequest>> = async (board, prin
     locked.credit(principal.author.name);
     locked.record(principal.author, 'action', `Brought the card back to ${to.name}.`);
   } else {
-    if (request.withDescendants && (has(to, 'done') || has(to, 'deferred'))) {
+    if (request.withDescendants && isClosed(to)) {
       await changeDescendants(board, principal, card.key, isOpen, (each) =>
         moveManually(each, principal, to),
       );

@@ -1,6 +1,6 @@
 import type { InsightColumn } from '#contracts/board/v1/insight';
 import type { Period } from '#period';
-import { findColumn, has, type Workflow } from '#workflow';
+import { findColumn, has, isClosed, type Workflow } from '#workflow';
 import type { CardHistory } from './histories.js';
 
 export interface Span {
@@ -55,7 +55,7 @@ export function byColumn<T>(workflow: Workflow, values: Map<string, T>): [Insigh
   ]);
   return [...slugs].flatMap((slug): [InsightColumn, T][] => {
     const [column, value] = [findColumn(workflow, slug), values.get(slug)];
-    if (value === undefined || has(column, 'done') || has(column, 'deferred')) return [];
+    if (value === undefined || isClosed(column)) return [];
     return [[{ slug, name: column?.name ?? slug, removed: !column }, value]];
   });
 }

@@ -12,7 +12,7 @@ import { SYSTEM } from '../reconcile/locked-card.js';
 import { CardEntity } from '../storage/card.entity.js';
 import { HistoryEntity } from '../storage/history.entity.js';
 import { ProjectEntity } from '../storage/project.entity.js';
-import { selectKeys } from '../storage/relatives.js';
+import { activeProjects } from '../storage/relatives.js';
 
 /** The first survey may have to clone the repository. */
 const DEADLINE_MS = 10 * 60_000;
@@ -59,8 +59,7 @@ export class SurveyService {
   }
 
   async runOnce(): Promise<undefined> {
-    const projects = 'SELECT key FROM projects WHERE NOT removing';
-    for (const key of await selectKeys(this.database.manager, projects))
+    for (const key of await activeProjects(this.database.manager))
       await this.awaitBriefly(key);
   }
 

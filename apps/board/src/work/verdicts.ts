@@ -29,9 +29,7 @@ type Merge = WithDrafts<api.MergeCardRequest>;
 type Accept = WithDrafts<api.AcceptCardRequest>;
 
 export const mergeCard: Command<Merge> = async (board, principal, request) => {
-  if (!isApprover(principal.actor)) {
-    throw forbidden('Only an approver merges a card; ask one.');
-  }
+  if (!isApprover(principal.actor)) throw forbidden('Only an approver merges a card; ask one.');
   const locked = await loadCardAs(board, request.card, principal);
   const { card, situation } = locked;
   const judged = pullRequestOf(situation)?.judgedCommit;

@@ -5,7 +5,7 @@ import {
   afterMove,
   columnHere,
   decide,
-  type Decision,
+  
   findColumn,
   firstDoneColumn,
   has,
@@ -117,7 +117,7 @@ function* effectsOn(situation: CardSituation, { workflow, successors, by }: Prop
   if (!findColumn(workflow, card.column))
     yield move(moveOut(situation.workflow, card.column, successors, by));
 
-  let decision: Decision = decide(situation);
+  let decision = decide(situation);
   for (let step = 0; step < MOST_COLUMNS; step++, decision = decide(situation)) {
     if (decision.kind === 'move') yield move(decision.move);
     else if (decision.kind === 'stop') {

@@ -5,17 +5,15 @@ import { grantRole, setGroupRoles } from '../members/member-queries.js';
 import { MembershipEntity } from '../members/membership.entity.js';
 import { PersonEntity } from '../people/person.entity.js';
 
+const NEW_CREATOR = 'creator_id = $2, creator = (SELECT name FROM person WHERE id = $2)';
+
 /** These statements transfer rows from the person $1 to the person $2. */
 const TRANSFERS = [
   'UPDATE login SET person_id = $2 WHERE person_id = $1',
   'UPDATE passkey SET person_id = $2 WHERE person_id = $1',
   'UPDATE invitation SET inviter_id = $2 WHERE inviter_id = $1',
-  ...['api_key', 'webhook'].map(
-    (
-      table,
-    ) => `UPDATE ${table} SET creator_id = $2, creator = (SELECT name FROM person WHERE id = $2)
-                 WHERE creator_id = $1`,
-  ),
+  `UPDATE api_key SET ${NEW_CREATOR} WHERE creator_id = $1`,
+`UPDATE webhook SET ${NEW_CREATOR} WHERE creator_id = $1`,
   `UPDATE telegram_link SET person_id = $2
     WHERE person_id = $1 AND NOT EXISTS (SELECT FROM telegram_link WHERE person_id = $2)`,
 ];

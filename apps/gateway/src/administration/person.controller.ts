@@ -1,14 +1,4 @@
-import {
-  type CreateRecoveryLinkRequest,
-  type DeactivatePersonRequest,
-  type ListPeopleRequest,
-  type MergePeopleRequest,
-  type Person,
-  PersonServiceDefinition,
-  type ReactivatePersonRequest,
-  type SetAdminRequest,
-  type SignOutPersonRequest,
-} from '#contracts/gateway/v1/people';
+import * as api from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
 import type { CallerOf } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -24,8 +14,8 @@ import { GatewaySettings } from '../settings.js';
 import { ChatLinkService } from '../telegram/chat-link.service.js';
 import { mergePeople } from './merge-people.js';
 
-@Serves(PersonServiceDefinition)
-export class PersonController implements Handlers<PersonServiceDefinition> {
+@Serves(api.PersonServiceDefinition)
+export class PersonController implements Handlers<api.PersonServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly links: LoginLinkService,
@@ -35,7 +25,7 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
   ) {}
 
   @Allow({ person: 'admin' })
-  async listPeople(request: ListPeopleRequest) {
+  async listPeople(request: api.ListPeopleRequest) {
     const page = readPage(request);
     const rows = await this.database.manager
       .createQueryBuilder(PersonEntity, 'person')
@@ -48,12 +38,12 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
   }
 
   @Allow({ person: 'admin' })
-  async createRecoveryLink({ person }: CreateRecoveryLinkRequest, caller: CallerOf<'person'>) {
+  async createRecoveryLink({ person }: api.CreateRecoveryLinkRequest, caller: CallerOf<'person'>) {
     return this.links.create((await findPerson(this.database.manager, person)).id, caller);
   }
 
   @Allow({ person: 'admin' })
-  setAdmin({ person, admin }: SetAdminRequest) {
+  setAdmin({ person, admin }: api.SetAdminRequest) {
     return this.change(person, async (tx, found) => {
       if (!admin) mustNotBeOperator(found);
       if (!admin && found.adminByGroup && !found.adminByHand) {
@@ -65,12 +55,12 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
   }
 
   @Allow({ person: 'admin' })
-  signOutPerson({ person }: SignOutPersonRequest) {
+  signOutPerson({ person }: api.SignOutPersonRequest) {
     return this.change(person, (tx, { id }) => endLogins(tx, id));
   }
 
   @Allow({ person: 'admin' })
-  deactivatePerson({ person }: DeactivatePersonRequest) {
+  deactivatePerson({ person }: api.DeactivatePersonRequest) {
     return this.change(person, async (tx, found) => {
       mustNotBeOperator(found);
       await tx.update(PersonEntity, { id: found.id }, { deactivated: true });
@@ -79,14 +69,14 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
   }
 
   @Allow({ person: 'admin' })
-  reactivatePerson({ person }: ReactivatePersonRequest) {
+  reactivatePerson({ person }: api.ReactivatePersonRequest) {
     return this.change(person, (tx, { id }) =>
       tx.update(PersonEntity, { id }, { deactivated: false }),
     );
   }
 
   @Allow({ person: 'admin' })
-  mergePeople({ person, into }: MergePeopleRequest, caller: CallerOf<'person'>) {
+  mergePeople({ person, into }: api.MergePeopleRequest, caller: CallerOf<'person'>) {
     return this.database.transaction(async (tx) => {
       // Two merges in opposite directions would otherwise deadlock.
       await tx.lock('merging people');
@@ -99,7 +89,7 @@ export class PersonController implements Handlers<PersonServiceDefinition> {
     });
   }
 
-  private personOf(row: PersonEntity): Person {
+  private personOf(row: PersonEntity): api.Person {
     return { ...row, singleSignOn: this.settings.isLinked(row) };
   }
 

@@ -1,6 +1,7 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { MethodOptions_IdempotencyLevel } from '@bufbuild/protobuf/wkt';
 import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
 import type { Caller } from '#identity';
 import { Refusal } from '#refusal';
 import { Logger } from '#telemetry';
@@ -19,7 +20,7 @@ import {
   type Via,
 } from './entry.js';
 import { clip } from './request-summary.js';
-import { TargetService } from './target.service.js';
+import { targetIn } from './targets.js';
 
 /** Runners' reports are not audited. Nor is CallTool, since each call that a tool makes is. */
 const UNRECORDED = new Set([
@@ -43,7 +44,7 @@ export class AuditTrail {
   constructor(
     private readonly writer: EntryWriter,
     private readonly authenticator: Authenticator,
-    private readonly targets: TargetService,
+    private readonly database: Database,
     private readonly logger: Logger,
   ) {}
 
@@ -59,7 +60,7 @@ export class AuditTrail {
     const request = requestOf(call);
     const entry = entryOf(call, request);
     // Name the target first, as the call may delete it. The name is stored only on success.
-    const named = request && (await this.targets.namedIn(request));
+    const named = request && (await targetIn(this.database.manager, request));
     const response = await this.attempt(entry, make);
     if (response) {
       const newActor = call.caller.kind === 'nobody' && (await this.newActorIn(response));
@@ -69,7 +70,7 @@ export class AuditTrail {
         ...detailsFromResponse(call.method, entry, request, answer),
         ...newActor,
       };
-      const target = named ?? (answer && (await this.targets.namedIn(answer)));
+      const target = named ?? (answer && (await targetIn(this.database.manager, answer)));
       this.writer.writeLater({
         ...done,
         project: done.project || (target?.project ?? ''),

@@ -1,8 +1,4 @@
-import {
-  AuditServiceDefinition,
-  type ExportAuditEntriesRequest,
-  type ListAuditEntriesRequest,
-} from '#contracts/gateway/v1/audit';
+import * as api from '#contracts/gateway/v1/audit';
 import { Database } from '#database';
 import { type Caller, hasRole } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -18,8 +14,8 @@ import { readFormat } from './export-formats.js';
 const EXPORT_BATCH = 100;
 
 /** A request need not name a project, so roles are checked here rather than by `@Allow`. */
-@Serves(AuditServiceDefinition)
-export class AuditController implements Handlers<AuditServiceDefinition> {
+@Serves(api.AuditServiceDefinition)
+export class AuditController implements Handlers<api.AuditServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly writer: EntryWriter,
@@ -30,7 +26,7 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
   }
 
   @Allow({ person: true, key: true })
-  async listAuditEntries(request: ListAuditEntriesRequest, caller: Caller) {
+  async listAuditEntries(request: api.ListAuditEntriesRequest, caller: Caller) {
     const search = await this.searchFor(request, caller);
     const page = readPage(request);
     await this.writer.flush();
@@ -41,7 +37,7 @@ export class AuditController implements Handlers<AuditServiceDefinition> {
   }
 
   @Allow({ person: true, key: true })
-  async *exportAuditEntries(request: ExportAuditEntriesRequest, caller: Caller) {
+  async *exportAuditEntries(request: api.ExportAuditEntriesRequest, caller: Caller) {
     const search = await this.searchFor(request, caller);
     const { head, line } = readFormat(request.format);
     await this.writer.flush();

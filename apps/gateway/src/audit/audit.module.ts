@@ -3,12 +3,11 @@ import { AuthenticationModule } from '../authentication/authentication.module.js
 import { AuditTrail } from './audit-trail.service.js';
 import { AuditController } from './audit.controller.js';
 import { EntryWriter } from './entry-writer.service.js';
-import { TargetService } from './target.service.js';
 
 @Module({
   imports: [AuthenticationModule],
   controllers: [AuditController],
-  providers: [EntryWriter, TargetService, AuditTrail],
+  providers: [EntryWriter,  AuditTrail],
   exports: [AuditTrail],
 })
 export class AuditModule {}

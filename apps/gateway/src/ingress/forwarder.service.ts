@@ -10,8 +10,8 @@ import { AuditTrail } from '../audit/audit-trail.service.js';
 import type { Via } from '../audit/entry.js';
 import type { ExternalCaller } from '../authentication/authenticator.service.js';
 import { StreamAccessService } from '../authentication/stream-access.service.js';
-import { AdmissionService } from '../rate-limits/admission.service.js';
-import type { Source } from '../rate-limits/client-address.js';
+import { AdmissionService } from '../authentication/admission.service.js';
+import type { Source } from '../authentication/client-address.js';
 import { nameOf, readApi, streamsRequests } from './api.js';
 
 /** The deadline of a unary call whose caller set none. */

@@ -1,20 +1,16 @@
-import {
-  DoorServiceDefinition,
-  type GetWebhookAddressRequest,
-  type GrpcAddress,
-} from '#contracts/gateway/v1/door';
+import * as api from '#contracts/gateway/v1/door';
 import { isLoopback } from '#rpc';
 import { Allow, type Handlers, Serves } from '#service';
 import { dialAddress, isWildcard } from '../setting-formats.js';
 import { GatewaySettings } from '../settings.js';
 import { webhookPath } from './forge-webhook-route.js';
 
-@Serves(DoorServiceDefinition)
-export class IngressController implements Handlers<DoorServiceDefinition> {
+@Serves(api.DoorServiceDefinition)
+export class IngressController implements Handlers<api.DoorServiceDefinition> {
   constructor(private readonly settings: GatewaySettings) {}
 
   @Allow({ person: true, key: true })
-  getGrpcAddress(): GrpcAddress {
+  getGrpcAddress(): api.GrpcAddress {
     const { GRPC_LISTEN: own, PUBLIC_GRPC_ADDRESS: named, certificate, publicUrl } = this.settings;
     const usePublicHost = isWildcard(own.host) || (certificate && !isLoopback(own.host));
     const host = usePublicHost ? publicUrl.hostname.replace(/[[\]]/g, '') : own.host;
@@ -26,7 +22,7 @@ export class IngressController implements Handlers<DoorServiceDefinition> {
   }
 
   @Allow({ person: 'owner', key: 'owner' })
-  getWebhookAddress({ project }: GetWebhookAddressRequest) {
+  getWebhookAddress({ project }: api.GetWebhookAddressRequest) {
     return { url: this.settings.publicUrl.origin + webhookPath(project) };
   }
 }

@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AuditModule } from '../audit/audit.module.js';
 import { AuthenticationModule } from '../authentication/authentication.module.js';
-import { RateLimitsModule } from '../rate-limits/rate-limits.module.js';
 import { Forwarder } from './forwarder.service.js';
 import { HealthService } from './health.service.js';
 import { IngressController } from './ingress.controller.js';
@@ -10,7 +9,7 @@ import { LeaseTicker } from './lease-ticker.service.js';
 import { StandardGrpcService } from './standard-grpc.service.js';
 
 @Module({
-  imports: [AuditModule, AuthenticationModule, RateLimitsModule],
+  imports: [AuditModule, AuthenticationModule],
   controllers: [IngressController],
   providers: [IngressService, HealthService, StandardGrpcService, LeaseTicker, Forwarder],
   exports: [Forwarder],

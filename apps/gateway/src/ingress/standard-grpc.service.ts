@@ -7,7 +7,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#refusal';
 import { statusOfRefusal } from '#rpc';
 import { authorise, Shutdown } from '#service';
-import { AdmissionService } from '../rate-limits/admission.service.js';
+import { AdmissionService } from '../authentication/admission.service.js';
 import { readContracts, readDescriptors } from './api.js';
 import { metadataOfCall } from './call-metadata.js';
 import { HealthService } from './health.service.js';
@@ -25,7 +25,7 @@ export class StandardGrpcService {
   ) {}
 
   /** Anyone may call the health service. */
-  addHealth(server: Server): void {
+addHealth(server: Server): void {
     this.health.grpc.addToServer({
       addService: (definition, handlers) => {
         const watch = handlers.watch as Handler;

@@ -1,14 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { MoreThan } from 'typeorm';
-import {
-  type AcceptInvitationRequest,
-  type CreateInvitationRequest,
-  type Invitation,
-  InvitationServiceDefinition,
-  type ListInvitationsRequest,
-  type PreviewInvitationRequest,
-  type RevokeInvitationRequest,
-} from '#contracts/gateway/v1/people';
+import * as api from '#contracts/gateway/v1/people';
 import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -20,8 +12,8 @@ import { GatewaySettings } from '../settings.js';
 import { InvitationEntity } from './invitation.entity.js';
 import { findInvitation, InvitationService } from './invitation.service.js';
 
-@Serves(InvitationServiceDefinition)
-export class InvitationController implements Handlers<InvitationServiceDefinition> {
+@Serves(api.InvitationServiceDefinition)
+export class InvitationController implements Handlers<api.InvitationServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly invitations: InvitationService,
@@ -30,7 +22,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
   ) {}
 
   @Allow({ person: 'owner' })
-  async createInvitation({ project, role }: CreateInvitationRequest, caller: CallerOf<'person'>) {
+  async createInvitation({ project, role }: api.CreateInvitationRequest, caller: CallerOf<'person'>) {
     const code = newToken('invite');
     const expireTime = new Date(Date.now() + this.settings.INVITATION_LIFETIME_MS);
     const terms = { id: randomUUID(), project, role: readRole(role || 'member'), expireTime };
@@ -48,7 +40,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
   }
 
   @Allow({ person: 'owner' })
-  async listInvitations(request: ListInvitationsRequest, caller: CallerOf<'person'>) {
+  async listInvitations(request: api.ListInvitationsRequest, caller: CallerOf<'person'>) {
     const { project } = request;
     const page = readPage(request);
     await this.projects.mustExist(project, caller);
@@ -62,7 +54,7 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
   }
 
   @Allow({ person: 'owner' })
-  async revokeInvitation({ project, invitation: id }: RevokeInvitationRequest) {
+  async revokeInvitation({ project, invitation: id }: api.RevokeInvitationRequest) {
     const { affected } = await this.database.manager.delete(InvitationEntity, { project, id });
     if (affected) return;
     const sentence = `${project} has no open invitation "${id}"; if it was accepted, remove the member instead.`;
@@ -70,16 +62,16 @@ export class InvitationController implements Handlers<InvitationServiceDefinitio
   }
 
   @Allow({ nobody: true, person: true })
-  async previewInvitation({ code }: PreviewInvitationRequest) {
+  async previewInvitation({ code }: api.PreviewInvitationRequest) {
     return invitationOf(await findInvitation(this.database.manager, code));
   }
 
   @Allow({ nobody: true, person: true })
-  acceptInvitation(request: AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
+  acceptInvitation(request: api.AcceptInvitationRequest, caller: CallerOf<'nobody' | 'person'>) {
     return this.invitations.accept(request, caller);
   }
 }
 
-function invitationOf(row: InvitationEntity): Invitation {
+function invitationOf(row: InvitationEntity): api.Invitation {
   return { ...row, inviter: row.inviter.name };
 }

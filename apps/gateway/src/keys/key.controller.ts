@@ -1,13 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type FindOptionsWhere, In } from 'typeorm';
-import {
-  type CreateKeyRequest,
-  type Key,
-  KeyServiceDefinition,
-  type ListKeysRequest,
-  type RevokeKeyRequest,
-  type TakeOverKeyRequest,
-} from '#contracts/gateway/v1/people';
+import * as api from '#contracts/gateway/v1/people';
 import { Database } from '#database';
 import { type CallerOf, hashToken, hasRole, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -24,8 +17,8 @@ import { KeyEntity } from './key.entity.js';
 type Person = CallerOf<'person'>;
 
 /** A key need not have a project, so roles are checked here rather than by `@Allow`. */
-@Serves(KeyServiceDefinition)
-export class KeyController implements Handlers<KeyServiceDefinition> {
+@Serves(api.KeyServiceDefinition)
+export class KeyController implements Handlers<api.KeyServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly projects: ProjectService,
@@ -34,7 +27,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
   ) {}
 
   @Allow({ person: true })
-  async createKey(request: CreateKeyRequest, caller: Person) {
+  async createKey(request: api.CreateKeyRequest, caller: Person) {
     const { name, project, role, startsWork, lifetimeSeconds, installation } = request;
     if (installation) mustBeAdmin(caller);
     if (project !== undefined) await this.mustOwn(project, caller);
@@ -68,7 +61,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async listKeys(request: ListKeysRequest, caller: Person) {
+  async listKeys(request: api.ListKeysRequest, caller: Person) {
     const { project, creator } = request;
     const page = readPage(request);
     if (project !== undefined) await this.mustOwn(project, caller);
@@ -85,7 +78,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async takeOverKey(request: TakeOverKeyRequest, caller: Person) {
+  async takeOverKey(request: api.TakeOverKeyRequest, caller: Person) {
     const token = newToken('key');
     const row = await this.database.transaction(async (tx) => {
       await lockActive(tx, caller.id);
@@ -106,7 +99,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async revokeKey({ key: id }: RevokeKeyRequest, caller: Person) {
+  async revokeKey({ key: id }: api.RevokeKeyRequest, caller: Person) {
     const { affected } = await this.database.manager.delete(KeyEntity, {
       ...managedBy(caller),
       id,
@@ -115,7 +108,7 @@ export class KeyController implements Handlers<KeyServiceDefinition> {
     this.revocations.announce(id);
   }
 
-  private async keysOf(rows: KeyEntity[]): Promise<Key[]> {
+  private async keysOf(rows: KeyEntity[]): Promise<api.Key[]> {
     const makers = await this.delegation.makersOf(this.database.manager, rows);
     return rows.map((row) => {
       const maker = row.installation ? undefined : makers.get(row.creatorId);
@@ -162,7 +155,7 @@ function mustBeAdmin({ admin }: Person): void {
 }
 
 /** Optimistic locking: the caller names the maker that they saw. An expired key is refused too. */
-function mustBeCurrent(key: KeyEntity, { creatorId }: TakeOverKeyRequest): void {
+function mustBeCurrent(key: KeyEntity, { creatorId }: api.TakeOverKeyRequest): void {
   if (creatorId && creatorId !== key.creatorId) {
     const sentence = `${key.creator} has just taken ${key.name} over, and holds its new token; ask them.`;
     throw new Refusal('ABORTED', 'STALE_VERSION', sentence);

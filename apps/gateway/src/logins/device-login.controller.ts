@@ -1,11 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { MoreThan } from 'typeorm';
-import {
-  type BeginDeviceLoginRequest,
-  type ConfirmDeviceLoginRequest,
-  DeviceLoginServiceDefinition,
-  type GetDeviceLoginRequest,
-} from '#contracts/gateway/v1/device_login';
+import * as api from '#contracts/gateway/v1/device_login';
 import { Database } from '#database';
 import { type CallerOf, hashToken, newToken } from '#identity';
 import { Refusal } from '#refusal';
@@ -22,8 +17,8 @@ const fourLetters = () =>
   Array.from({ length: 4 }, () => LETTERS[randomInt(LETTERS.length)]).join('');
 const hashCode = (code: string) => hashToken(code.toUpperCase().replace(/[\s-]/g, ''));
 
-@Serves(DeviceLoginServiceDefinition)
-export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinition> {
+@Serves(api.DeviceLoginServiceDefinition)
+export class DeviceLoginController implements Handlers<api.DeviceLoginServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly logins: LoginService,
@@ -32,7 +27,7 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
 
   /** The URL holds no code, so an attacker cannot get a terminal confirmed by sending a link. */
   @Allow({ nobody: true, person: true })
-  async beginDeviceLogin({ device }: BeginDeviceLoginRequest) {
+  async beginDeviceLogin({ device }: api.BeginDeviceLoginRequest) {
     const token = newToken('login');
     const code = `${fourLetters()}-${fourLetters()}`;
     await this.database.manager.insert(DeviceLoginEntity, {
@@ -45,7 +40,7 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
   }
 
   @Allow({ nobody: true, person: true })
-  async getDeviceLogin({ token }: GetDeviceLoginRequest) {
+  async getDeviceLogin({ token }: api.GetDeviceLoginRequest) {
     const { manager } = this.database;
     const where = { tokenHash: hashToken(token), expireTime: MoreThan(new Date()) };
     // Read in this order, so that a confirmation between the two reads does not look like expiry.
@@ -57,7 +52,7 @@ export class DeviceLoginController implements Handlers<DeviceLoginServiceDefinit
   }
 
   @Allow({ person: true })
-  confirmDeviceLogin({ code }: ConfirmDeviceLoginRequest, caller: CallerOf<'person'>) {
+  confirmDeviceLogin({ code }: api.ConfirmDeviceLoginRequest, caller: CallerOf<'person'>) {
     return this.database.transaction(async (tx) => {
       const waiting = await tx.findOne(DeviceLoginEntity, {
         where: { codeHash: hashCode(code), expireTime: MoreThan(new Date()) },

@@ -1,11 +1,5 @@
 import { MoreThan } from 'typeorm';
-import {
-  type ListLoginsRequest,
-  LoginServiceDefinition,
-  type RevokeLoginRequest,
-  type SignInOperatorRequest,
-  type SignInRequest,
-} from '#contracts/gateway/v1/login';
+import * as api from '#contracts/gateway/v1/login';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -21,8 +15,8 @@ import { LoginService } from './login.service.js';
 
 const AGE_ORDER = `(floor(extract(epoch FROM create_time) * 1000) || ' ' || id) COLLATE "C"`;
 
-@Serves(LoginServiceDefinition)
-export class LoginController implements Handlers<LoginServiceDefinition> {
+@Serves(api.LoginServiceDefinition)
+export class LoginController implements Handlers<api.LoginServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly logins: LoginService,
@@ -37,7 +31,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   }
 
   @Allow({ nobody: true, person: true })
-  signIn(request: SignInRequest) {
+  signIn(request: api.SignInRequest) {
     return this.links.use(request);
   }
 
@@ -48,7 +42,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async listLogins(request: ListLoginsRequest, caller: CallerOf<'person'>) {
+  async listLogins(request: api.ListLoginsRequest, caller: CallerOf<'person'>) {
     const { manager } = this.database;
     const page = readPage(request);
     const personId = await ownOrNamed(manager, caller, request.person);
@@ -69,7 +63,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async revokeLogin({ login: id }: RevokeLoginRequest, caller: CallerOf<'person'>) {
+  async revokeLogin({ login: id }: api.RevokeLoginRequest, caller: CallerOf<'person'>) {
     const { manager } = this.database;
     const found = await manager.findOneBy(LoginEntity, { id });
     if (!found || (found.personId !== caller.id && !caller.admin)) {
@@ -87,7 +81,7 @@ export class LoginController implements Handlers<LoginServiceDefinition> {
   }
 
   @Allow(servicesOnly)
-  signInOperator({ name }: SignInOperatorRequest) {
+  signInOperator({ name }: api.SignInOperatorRequest) {
     return this.trail.signIn('operator', 'LoginService/SignInOperator', () =>
       this.operatorLogin(name),
     );

@@ -1,11 +1,4 @@
-import {
-  type FindMemberRequest,
-  type ListMembersRequest,
-  type Member,
-  MemberServiceDefinition,
-  type RemoveMemberRequest,
-  type SetMemberRoleRequest,
-} from '#contracts/gateway/v1/people';
+import * as api from '#contracts/gateway/v1/people';
 import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, type Role, ROLES } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -24,8 +17,8 @@ interface Change {
   role?: Role;
 }
 
-@Serves(MemberServiceDefinition)
-export class MemberController implements Handlers<MemberServiceDefinition> {
+@Serves(api.MemberServiceDefinition)
+export class MemberController implements Handlers<api.MemberServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly projects: ProjectService,
@@ -33,7 +26,7 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
   ) {}
 
   @Allow({ person: 'viewer', key: 'viewer' })
-  async listMembers(request: ListMembersRequest, caller: Caller) {
+  async listMembers(request: api.ListMembersRequest, caller: Caller) {
     const page = readPage(request);
     await this.projects.mustExist(request.project, caller);
     const from = { name: page.after ?? '', limit: page.size + 1 };
@@ -43,22 +36,22 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
   }
 
   @Allow({ person: 'owner' })
-  async setMemberRole(request: SetMemberRoleRequest, caller: CallerOf<'person'>) {
+  async setMemberRole(request: api.SetMemberRoleRequest, caller: CallerOf<'person'>) {
     const role = readRole(request.role);
     return { ...(await this.change({ ...request, role }, caller)), role };
   }
 
   @Allow({ person: 'owner' })
-  async removeMember(request: RemoveMemberRequest, caller: CallerOf<'person'>) {
+  async removeMember(request: api.RemoveMemberRequest, caller: CallerOf<'person'>) {
     await this.change(request, caller);
   }
 
   @Allow(servicesOnly)
-  findMember({ project, person }: FindMemberRequest) {
+  findMember({ project, person }: api.FindMemberRequest) {
     return findMember(this.database.manager, project, person);
   }
 
-  private change({ project, person, role }: Change, caller: CallerOf<'person'>): Promise<Member> {
+  private change({ project, person, role }: Change, caller: CallerOf<'person'>): Promise<api.Member> {
     return this.database.transaction(async (tx) => {
       await lockAsOwner(tx, project, caller);
       const member = await findMember(tx, project, person);
@@ -77,14 +70,14 @@ export class MemberController implements Handlers<MemberServiceDefinition> {
 }
 
 /** Refuses to go below the role that a group gives, which the next sign-in would restore. */
-function mustKeepGroupRole(project: string, { name, roleByGroup }: Member, role?: Role) {
+function mustKeepGroupRole(project: string, { name, roleByGroup }: api.Member, role?: Role) {
   const rank = (one?: string) => ROLES.findIndex((each) => each === one);
   if (rank(role) >= rank(roleByGroup)) return;
   const sentence = `${name} has the role ${roleByGroup} in ${project} through a group; take them out of it at the identity provider, and it ends at their next sign-in.`;
   throw new Refusal('FAILED_PRECONDITION', 'BY_GROUP', sentence);
 }
 
-async function mustBeDemotable(tx: Transaction, project: string, { person, name, admin }: Member) {
+async function mustBeDemotable(tx: Transaction, project: string, { person, name, admin }: api.Member) {
   if (admin) {
     const sentence = `${name} is an admin, and so an owner of every project; no project can change that.`;
     throw new Refusal('FAILED_PRECONDITION', 'ADMIN_MEMBER', sentence);

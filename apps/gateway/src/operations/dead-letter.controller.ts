@@ -1,9 +1,4 @@
-import {
-  type ListSetAsideEventsRequest,
-  type ListSetAsideEventsResponse,
-  type RetrySetAsideEventRequest,
-  SetAsideServiceDefinition,
-} from '#contracts/gateway/v1/set_aside';
+import * as api from '#contracts/gateway/v1/set_aside';
 import { SERVICE_NAMES } from '#installation';
 import { pageOf, readPage } from '#paging';
 import { Refusal } from '#refusal';
@@ -13,12 +8,12 @@ import { Allow, deadLettersOf, deadLetterSortKey, type Handlers, Peers, Serves }
 const DEADLINE_MS = 3000;
 
 /** Lists and retries the dead letters of all services. The API calls them set-aside events. */
-@Serves(SetAsideServiceDefinition)
-export class DeadLetterController implements Handlers<SetAsideServiceDefinition> {
+@Serves(api.SetAsideServiceDefinition)
+export class DeadLetterController implements Handlers<api.SetAsideServiceDefinition> {
   constructor(private readonly peers: Peers) {}
 
   @Allow({ person: 'admin' })
-  async listSetAsideEvents(request: ListSetAsideEventsRequest) {
+  async listSetAsideEvents(request: api.ListSetAsideEventsRequest) {
     const page = readPage(request);
     const first = SERVICE_NAMES.findIndex((name) => page.after?.startsWith(`${name} `) ?? true);
     if (first < 0) {
@@ -28,7 +23,7 @@ export class DeadLetterController implements Handlers<SetAsideServiceDefinition>
     const pages = await Promise.all(
       SERVICE_NAMES.slice(first).map((service, index) => {
         const own = { pageSize: page.size, pageToken: index === 0 ? request.pageToken : '' };
-        const noAnswer: ListSetAsideEventsResponse = {
+        const noAnswer: api.ListSetAsideEventsResponse = {
           events: [],
           nextPageToken: '',
           unreachable: [service],
@@ -50,7 +45,7 @@ export class DeadLetterController implements Handlers<SetAsideServiceDefinition>
   }
 
   @Allow({ person: 'admin' })
-  async retrySetAsideEvent(request: RetrySetAsideEventRequest) {
+  async retrySetAsideEvent(request: api.RetrySetAsideEventRequest) {
     const service = SERVICE_NAMES.find((name) => name === request.service);
     if (!service) {
       const sentence = `There is no service "${request.service}"; use one of ${SERVICE_NAMES.join(', ')}.`;

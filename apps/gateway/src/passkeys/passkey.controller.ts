@@ -1,12 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import {
-  type FinishAddPasskeyRequest,
-  type FinishPasskeySignInRequest,
-  type ListPasskeysRequest,
-  type Passkey,
-  PasskeyServiceDefinition,
-  type RemovePasskeyRequest,
-} from '#contracts/gateway/v1/passkey';
+import * as api from '#contracts/gateway/v1/passkey';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { Refusal } from '#refusal';
@@ -21,8 +14,8 @@ const MOST_PASSKEYS = 20;
 
 type Person = CallerOf<'person'>;
 
-@Serves(PasskeyServiceDefinition)
-export class PasskeyController implements Handlers<PasskeyServiceDefinition> {
+@Serves(api.PasskeyServiceDefinition)
+export class PasskeyController implements Handlers<api.PasskeyServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly relyingParty: RelyingParty,
@@ -37,7 +30,7 @@ export class PasskeyController implements Handlers<PasskeyServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async finishAddPasskey(request: FinishAddPasskeyRequest, { id: personId }: Person) {
+  async finishAddPasskey(request: api.FinishAddPasskeyRequest, { id: personId }: Person) {
     const name = readName(request.name || 'Passkey');
     const { id, publicKey, counter } = await this.relyingParty.verifyAdded(
       request.responseJson,
@@ -60,7 +53,7 @@ export class PasskeyController implements Handlers<PasskeyServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async listPasskeys({ person }: ListPasskeysRequest, caller: Person) {
+  async listPasskeys({ person }: api.ListPasskeysRequest, caller: Person) {
     const { manager } = this.database;
     const where = { personId: await ownOrNamed(manager, caller, person) };
     const rows = await manager.find(PasskeyEntity, { where, order: { createTime: 'ASC' } });
@@ -68,7 +61,7 @@ export class PasskeyController implements Handlers<PasskeyServiceDefinition> {
   }
 
   @Allow({ person: true })
-  async removePasskey({ passkey: id }: RemovePasskeyRequest, caller: Person) {
+  async removePasskey({ passkey: id }: api.RemovePasskeyRequest, caller: Person) {
     const where = caller.admin ? { id } : { id, personId: caller.id };
     if ((await this.database.manager.delete(PasskeyEntity, where)).affected) return;
     const sentence = `You have no passkey with the id "${id}"; it may have been removed already.`;
@@ -81,7 +74,7 @@ export class PasskeyController implements Handlers<PasskeyServiceDefinition> {
   }
 
   @Allow({ nobody: true, person: true })
-  async finishPasskeySignIn({ responseJson }: FinishPasskeySignInRequest) {
+  async finishPasskeySignIn({ responseJson }: api.FinishPasskeySignInRequest) {
     const { id, personId, counter } = await this.relyingParty.verifySignIn(responseJson);
     return this.database.transaction(async (tx) => {
       const login = await this.logins.create(tx, personId);
@@ -97,6 +90,6 @@ function mustBeUnderLimit(count: number): void {
   throw new Refusal('FAILED_PRECONDITION', 'LIMIT', sentence);
 }
 
-function passkeyOf({ id, name, createTime, lastUseTime }: PasskeyEntity): Passkey {
+function passkeyOf({ id, name, createTime, lastUseTime }: PasskeyEntity): api.Passkey {
   return { id, name, createTime, lastUseTime: lastUseTime ?? undefined };
 }

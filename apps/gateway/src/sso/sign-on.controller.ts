@@ -1,9 +1,4 @@
-import {
-  AccountServiceDefinition,
-  type BeginSignOnRequest,
-  type FinishSignOnRequest,
-  SignOnServiceDefinition,
-} from '#contracts/gateway/v1/sign_on';
+import * as api from '#contracts/gateway/v1/sign_on';
 import { Database } from '#database';
 import type { CallerOf } from '#identity';
 import { Allow, type Handlers, Serves } from '#service';
@@ -13,8 +8,8 @@ import { GatewaySettings } from '../settings.js';
 import { AccountService } from './account.service.js';
 import { TicketService } from './ticket.service.js';
 
-@Serves(SignOnServiceDefinition)
-export class SignOnController implements Handlers<SignOnServiceDefinition> {
+@Serves(api.SignOnServiceDefinition)
+export class SignOnController implements Handlers<api.SignOnServiceDefinition> {
   constructor(
     private readonly settings: GatewaySettings,
     private readonly tickets: TicketService,
@@ -29,19 +24,19 @@ export class SignOnController implements Handlers<SignOnServiceDefinition> {
   }
 
   @Allow({ nobody: true, person: true })
-  beginSignOn({ invitationCode, linkCode }: BeginSignOnRequest) {
+  beginSignOn({ invitationCode, linkCode }: api.BeginSignOnRequest) {
     return this.tickets.issue({ invitationCode, linkCode });
   }
 
   @Allow({ nobody: true, person: true })
-  async finishSignOn({ ticket, callback }: FinishSignOnRequest) {
+  async finishSignOn({ ticket, callback }: api.FinishSignOnRequest) {
     const { account, purpose } = await this.tickets.redeem(ticket, callback);
     return this.accounts.signIn(account, purpose);
   }
 }
 
-@Serves(AccountServiceDefinition)
-export class AccountController implements Handlers<AccountServiceDefinition> {
+@Serves(api.AccountServiceDefinition)
+export class AccountController implements Handlers<api.AccountServiceDefinition> {
   constructor(
     private readonly settings: GatewaySettings,
     private readonly tickets: TicketService,

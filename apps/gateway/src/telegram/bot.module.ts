@@ -7,7 +7,6 @@ import { CardActionService } from './card-action.service.js';
 import { NeedConsumer } from './need.consumer.js';
 import { NoticeSender } from './notice-sender.service.js';
 import { NoticeService } from './notice.service.js';
-import { Poller } from './poller.service.js';
 import { TelegramModule } from './telegram.module.js';
 import { UpdateHandler } from './update-handler.service.js';
 
@@ -21,7 +20,6 @@ import { UpdateHandler } from './update-handler.service.js';
     CardActionService,
     NoticeSender,
     NoticeService,
-    Poller,
     UpdateHandler,
   ],
 })

@@ -3,7 +3,7 @@ import type { RawApi } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
 import { Refusal } from '#refusal';
 import { AuditTrail } from '../audit/audit-trail.service.js';
-import { BotApi, NO_PREVIEW } from './bot-api.service.js';
+import { BotApi, NO_PREVIEW, POLL_SECONDS } from './bot-api.service.js';
 import { CardActionService } from './card-action.service.js';
 import { ChatLinkService } from './chat-link.service.js';
 import { clip } from './notice-message.js';
@@ -15,7 +15,7 @@ const LONGEST_ALERT = 200;
 const HELP =
   'Reply with text to a message about a card, or send /comment CARD TEXT. /unlink ends these messages.';
 
-/** Carries out a person's message or button press, and replies with the outcome. */
+/** Polls for people's messages and button presses, carries them out, and replies. */
 @Injectable()
 export class UpdateHandler {
   constructor(
@@ -26,8 +26,31 @@ export class UpdateHandler {
     private readonly trail: AuditTrail,
   ) {}
 
-  /** This never throws, or a failed reply would cause the update to be handled twice. */
-  async handle(api: RawApi, { message, callback_query: press }: Update): Promise<void> {
+  /** Handles updates in order. Telegram keeps each until a later poll confirms it. */
+  async poll(signal: AbortSignal): Promise<void> {
+    const api = this.bot.open(signal);
+    let nameStored = false;
+    let offset: number | undefined;
+    await this.bot.repeat(signal, async () => {
+      if (!nameStored) await this.links.setBotName((await api.getMe()).username);
+      nameStored = true;
+      const updates = await api.getUpdates({
+        offset,
+        timeout: POLL_SECONDS,
+        allowed_updates: ['message', 'callback_query'],
+      });
+      // After a silent week Telegram picks the next id at random, so an old offset could hide it.
+      offset = undefined;
+      for (const update of updates) {
+        if (signal.aborted) return;
+        await this.handle(api, update);
+        offset = update.update_id + 1;
+      }
+    });
+  }
+
+/** This never throws, or a failed reply would cause the update to be handled twice. */
+  private async handle(api: RawApi, { message, callback_query: press }: Update): Promise<void> {
     try {
       if (press) {
         const { text, refused } = await this.outcomeOf(this.onPress(api, press));

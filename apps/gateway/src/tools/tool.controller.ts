@@ -1,10 +1,6 @@
 import { z } from 'zod';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
-import {
-  type CallToolRequest,
-  CallToolResponse,
-  ToolServiceDefinition,
-} from '#contracts/gateway/v1/tool';
+import * as api from '#contracts/gateway/v1/tool';
 import { Signer } from '#identity';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Peers, Serves } from '#service';
@@ -27,8 +23,8 @@ const TOOLS = [
   ...reviewTools,
 ];
 
-@Serves(ToolServiceDefinition)
-export class ToolController implements Handlers<ToolServiceDefinition> {
+@Serves(api.ToolServiceDefinition)
+export class ToolController implements Handlers<api.ToolServiceDefinition> {
   constructor(
     private readonly peers: Peers,
     private readonly signer: Signer,
@@ -48,7 +44,7 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
   }
 
   @Allow({ round: true, key: true })
-  async callTool({ name, argumentsJson }: CallToolRequest, user: ToolUser) {
+  async callTool({ name, argumentsJson }: api.CallToolRequest, user: ToolUser) {
     const clients = toolClients((rpc, request) =>
       this.forwarder.callAs(user, 'tool', rpc, request),
     );
@@ -59,13 +55,13 @@ export class ToolController implements Handlers<ToolServiceDefinition> {
         throw new Refusal('PERMISSION_DENIED', 'NOT_OFFERED', sentence);
       }
       const result = await tool.call(parse(argumentsJson), clients, user);
-      return CallToolResponse.create(
+      return api.CallToolResponse.create(
         typeof result === 'string' ? { text: result } : { conclusion: result },
       );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.retryable && toolNamed(name, user).repeatable) throw error;
-      return CallToolResponse.create({ text: error.message, refused: true });
+      return api.CallToolResponse.create({ text: error.message, refused: true });
     }
   }
 

@@ -1,5 +1,5 @@
 import { HOPS } from '../hops/index.js';
-import { columnOf, has, playbooksIn } from '../model/columns.js';
+import { columnOf, isClosed,  playbooksIn } from '../model/columns.js';
 import type { HopName } from '../model/decision.js';
 import type { Column, Problem, Workflow } from '../model/workflow.js';
 
@@ -31,7 +31,7 @@ export function* cycles(workflow: Workflow): Iterable<Problem> {
 }
 
 function findCycle({ columns }: Workflow, exitsOf: Exits): Column[] | undefined {
-  const cleared = new Set(columns.filter((each) => has(each, 'done') || has(each, 'deferred')));
+  const cleared = new Set(columns.filter(isClosed));
   function walk(column: Column, trail: Column[]): Column[] | undefined {
     if (trail.includes(column)) return [...trail.slice(trail.indexOf(column)), column];
     if (cleared.has(column)) return undefined;

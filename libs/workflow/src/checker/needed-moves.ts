@@ -1,5 +1,5 @@
 import { HOPS } from '../hops/index.js';
-import { allowsMove, columnOf, dispatches, has, revisionColumn } from '../model/columns.js';
+import { allowsMove, columnOf, dispatches, has, isClosed, revisionColumn } from '../model/columns.js';
 import type { Column, Playbook, Problem, Workflow } from '../model/workflow.js';
 
 /** Checks that every move that a playbook or a hop needs is allowed. */
@@ -13,8 +13,7 @@ export function* neededMoves(workflow: Workflow): Iterable<Problem> {
   // Close only shortens a route that a person can take, so a workflow need not allow its move.
   for (const hop of HOPS.filter(({ name }) => name !== 'close' && name !== 'under')) {
     for (const [index, from] of workflow.columns.entries()) {
-      const open = !has(from, 'done') && !has(from, 'deferred');
-      const to = open ? hop.route(workflow, from) : undefined;
+      const to = isClosed(from) ? undefined : hop.route(workflow, from);
       const why =
         to && whyRefused(from, to, { mayEnterProtected: ['approve', 'epic'].includes(hop.name) });
       if (why)

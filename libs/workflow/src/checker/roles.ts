@@ -1,4 +1,4 @@
-import { findColumn, has, initialColumn, isSideColumn, withRole } from '../model/columns.js';
+import { findColumn, has, initialColumn, isClosed, isSideColumn, withRole } from '../model/columns.js';
 import type { Problem, Workflow } from '../model/workflow.js';
 
 export function* roles(workflow: Workflow): Iterable<Problem> {
@@ -13,13 +13,13 @@ export function* roles(workflow: Workflow): Iterable<Problem> {
     if (role === 'released' && !has(column, 'done')) {
       yield problem(`${name} is the released column, so it must have the flag done.`);
     }
-    if (role !== 'released' && (has(column, 'done') || has(column, 'deferred'))) {
+    if (role !== 'released' && isClosed(column)) {
       yield problem(`${name} is the ${role} column, so it cannot be done or deferred.`);
     }
   }
 
   for (const initial of new Set([initialColumn(workflow, true), initialColumn(workflow, false)])) {
-    if (has(initial, 'done') || has(initial, 'deferred') || initial.role === 'blocked') {
+    if (isClosed(initial) || initial.role === 'blocked') {
       const path = ['columns', workflow.columns.indexOf(initial)];
       yield {
         path,
@@ -28,10 +28,8 @@ export function* roles(workflow: Workflow): Iterable<Problem> {
     }
   }
   const autoMerge = findColumn(workflow, workflow.autoMergeColumn);
-  if (
-    autoMerge &&
-    (isSideColumn(autoMerge) || ['intake', 'released'].includes(autoMerge.role ?? ''))
-  ) {
+  const atEitherEnd = autoMerge?.role === 'intake' || autoMerge?.role === 'released';
+if (autoMerge && (isSideColumn(autoMerge) || atEitherEnd)) {
     const message = `${autoMerge.name} is no place for finished work, so nothing can merge there.`;
     yield { path: ['autoMergeColumn'], message };
   }

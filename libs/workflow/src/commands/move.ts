@@ -33,9 +33,9 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
   if (cause === 'carry') return { ...card.state, visitOutcomes, approval };
 
   const byPerson = by.kind === 'person' && cause === 'hand';
-  const { loop, messages, greenAfterRound, branchCount, mergeCommit, ...rest } = byPerson
-    ? afterPersonActed(card)
-    : card.state;
+  const before = byPerson ? afterPersonActed(card) : card.state;
+const { loop, messages, greenAfterRound, branchCount, mergeCommit, stopped, parkingNote } = before;
+const { branch, startCommit, stackedOn, formerBase } = before;
   // A merged card that leaves done starts its next work from the base branch.
   const reopened =
     has(from, 'done') && !has(to, 'done') && pullRequestOf(situation)?.state === 'merged';
@@ -47,7 +47,7 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
     filer: filerAfter(situation, move),
     judgedAgain: cause === 'new_commit',
     // Stop and a person's parking last until a person moves the card, or it is done.
-    ...(!byPerson && !has(to, 'done') && { stopped: rest.stopped, parkingNote: rest.parkingNote }),
+    ...(!byPerson && !has(to, 'done') && { stopped, parkingNote }),
     messages,
     loop: {
       ...loop,
@@ -57,15 +57,10 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
     greenAfterRound,
     visitOutcomes,
     approval,
-    rejection: rest.rejection,
+    rejection: before.rejection,
     mergeCommit: by.kind === 'board' && !rejected ? mergeCommit : undefined,
     branchCount,
-    ...(!reopened && {
-      branch: rest.branch,
-      startCommit: rest.startCommit,
-      stackedOn: rest.stackedOn,
-      formerBase: rest.formerBase,
-    }),
+    ...(!reopened && { branch, startCommit, stackedOn, formerBase }),
   };
   if (cause !== 'revert') return state;
   return afterResuming(

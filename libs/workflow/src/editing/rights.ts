@@ -8,6 +8,7 @@ export interface Editor {
 
 const SET_BY_KEYS: Flag[] = ['done', 'deferred'];
 const SET_BY_OWNERS: Flag[] = ['protected', 'merges_pr'];
+const OWNERS_PARTS = ['columns', 'agents', 'playbooks', 'reviewChain', 'wip', 'newCards', 'autoMergeColumn', 'planner', 'releaseJudge'] as const;
 
 /**
  * Reports the changes that this editor may not make. Members add, rename and flag columns. Only an
@@ -40,7 +41,7 @@ export function* forbiddenChanges(
   if (editor.owner) return;
 
   const [was, is] = [ownersPart(before, before), ownersPart(after, before)];
-  for (const part of Object.keys(was) as (keyof typeof was)[]) {
+  for (const part of OWNERS_PARTS) {
     if (!sameValue(was[part], is[part])) {
       const what =
         part === 'columns'
@@ -55,19 +56,7 @@ function ownersPart(workflow: Workflow, before: Workflow) {
   const columns = workflow.columns
     .filter(({ slug, role }) => role ?? findColumn(before, slug))
     .map(({ slug, role, tags, moves }) => ({ slug, role, tags, moves }));
-  const { agents, playbooks, reviewChain, wip, newCards, autoMergeColumn, planner, releaseJudge } =
-    workflow;
-  return {
-    columns,
-    agents,
-    playbooks,
-    reviewChain,
-    wip,
-    newCards,
-    autoMergeColumn,
-    planner,
-    releaseJudge,
-  };
+  return { ...workflow, columns };
 }
 
 /** Compares values, ignoring the order of keys and the keys that are unset. */

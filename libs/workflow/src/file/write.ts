@@ -1,5 +1,4 @@
 import { Document, isScalar, visit } from 'yaml';
-import { z } from 'zod';
 import { type Workflow, workflowSchema } from '../model/workflow.js';
 import { FILE_FORMAT } from './read.js';
 
@@ -32,16 +31,3 @@ function isDefault(value: unknown): boolean {
   return Object.values(value).every((each) => each === undefined);
 }
 
-/** The JSON Schema of a workflow file, for editors. */
-export function workflowFileSchema(): object {
-  const { columns } = workflowSchema.shape;
-  const file = workflowSchema.extend({
-    format: z.literal(FILE_FORMAT).optional(),
-    basedOn: z.string().optional().describe('The project and version that this was exported from.'),
-    columns: columns.clone({
-      ...columns.def,
-      element: columns.element.partial({ slug: true }) as never,
-    }),
-  });
-  return z.toJSONSchema(file.meta({ title: 'Yardmaster workflow' }), { io: 'input' });
-}

@@ -7,10 +7,7 @@ import { childrenThatAre, type Situation } from '../model/situation.js';
 export function tasksFirst(situation: Situation, { from, to }: Move): Waiting | undefined {
   const { workflow } = situation;
   const advances = !from || isSideColumn(from) || isPast(workflow, to, from);
-  if (!advances || !isPast(workflow, to, codeColumn(workflow))) {
-    return undefined;
-  }
-  return openTasks(situation);
+  return advances && isPast(workflow, to, codeColumn(workflow)) ? openTasks(situation) : undefined;
 }
 
 export function openTasks(situation: Situation): Waiting | undefined {

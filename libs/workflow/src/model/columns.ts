@@ -13,6 +13,8 @@ import {
 export const has = (column: Column | undefined, flag: Flag) =>
   column?.flags.includes(flag) ?? false;
 
+export const isClosed = (column: Column | undefined) => has(column, 'done') || has(column, 'deferred');
+
 export function findColumn({ columns }: Workflow, slug: string | undefined): Column | undefined {
   return columns.find((column) => column.slug === slug);
 }
@@ -81,12 +83,11 @@ export function isInbox(workflow: Workflow, column: Column): boolean {
 }
 
 export function countsWip(column: Column | undefined): boolean {
-  return has(column, 'wip') && !has(column, 'done') && !has(column, 'deferred');
+  return has(column, 'wip') && !isClosed(column);
 }
 
 export function dispatches(column: Column): boolean {
-  const idle = column.role === 'intake' || column.role === 'blocked';
-  return !idle && !has(column, 'done') && !has(column, 'deferred');
+  return column.role !== 'intake' && column.role !== 'blocked' && !isClosed(column);
 }
 
 export function allowsMove(from: Column, to: Column): boolean {

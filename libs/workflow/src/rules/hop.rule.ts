@@ -1,5 +1,5 @@
 import { HOPS } from '../hops/index.js';
-import type { Decision, Rule } from '../model/decision.js';
+import { type Decision, type Rule, wait } from '../model/decision.js';
 import { columnHere, statusOf } from '../model/situation.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { exceededBriefLimit, loop } from '../rounds/limits.js';
@@ -13,8 +13,7 @@ export const hop: Rule = (situation) => {
     const to = each.route(workflow, columnHere(situation));
     if (!to || !each.applies(situation)) continue;
     if (facts.filerAtWork) {
-      const message = 'It moves on when the round that filed it has ended.';
-      return { kind: 'wait', waiting: { reason: 'filer', message } };
+      return wait('filer', 'It moves on when the round that filed it has ended.');
     }
     if (each.name === 'sendback' && card.state.loop.sendbacks > 0) {
       const limit = exceededBriefLimit(situation, dutiesOf(situation));

@@ -1,9 +1,8 @@
-import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
+import type { EntityManager } from 'typeorm';
 import type { Fields } from './entry.js';
 
 /** The thing that a call acted on. */
-export interface Target {
+interface Target {
   name: string;
   /** The target's project, if it has one. */
   project?: string | null;
@@ -25,23 +24,20 @@ const LOOKUPS: Record<string, string> = {
   webhook: `SELECT substring(url FROM '//([^/]*)') AS name FROM webhook WHERE id = $1`,
 };
 
-/** Looks up names for the ids in a call, because an audit entry outlives what it refers to. */
-@Injectable()
-export class TargetService {
-  constructor(private readonly database: Database) {}
-
-  /** A field holds an id or, in a response, a message with an id. */
-  async namedIn(fields: Fields): Promise<Target | undefined> {
+/**
+ * Looks up names for the ids in a call, because an audit entry outlives what it refers to. A field
+ * holds an id or, in a response, a message with an id.
+ */
+export async function targetIn(db: EntityManager, fields: Fields): Promise<Target | undefined> {
     if (!String(fields.$typeName).startsWith('yardmaster.gateway.')) return undefined;
     const found: Target[] = [];
     for (const [field, sql] of Object.entries(LOOKUPS)) {
       const id = (fields[field] as Fields | undefined)?.id ?? fields[field];
       if (typeof id !== 'string') continue;
       // A failed lookup must not fail the call, which may already have taken effect.
-      const [target] = await this.database.manager.query<Target[]>(sql, [id]).catch(() => []);
+      const [target] = await db.query<Target[]>(sql, [id]).catch(() => []);
       if (target) found.push(target);
     }
     const [first] = found;
     return first && { ...first, name: found.map(({ name }) => name).join(' into ') };
-  }
 }

@@ -5,7 +5,7 @@ import { Database } from '#database';
 import type { BoardTransaction } from '../reconcile/board-transaction.js';
 import { BoardService } from '../reconcile/board.service.js';
 import { SYSTEM } from '../reconcile/locked-card.js';
-import { selectKeys } from '../storage/relatives.js';
+import { activeProjects, selectKeys } from '../storage/relatives.js';
 
 /** When people are merged, gives their cards and projects to the person who remains. */
 @Controller()
@@ -21,8 +21,7 @@ export class PersonConsumer {
     const { merged } = event.message;
     if (merged.length === 0) return;
     const ids = merged.map(({ id }) => id);
-    const projects = 'SELECT key FROM projects WHERE NOT removing';
-    for (const key of await selectKeys(this.database.manager, projects)) {
+    for (const key of await activeProjects(this.database.manager)) {
       await this.board.change(key, (board) => reassign(board, ids, event.message));
     }
   }

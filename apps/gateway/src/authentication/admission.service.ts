@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { createHmac, randomBytes } from 'node:crypto';
 import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { Refusal } from '#refusal';
-import { Authenticator, type ExternalCaller } from '../authentication/authenticator.service.js';
+import { Authenticator, type ExternalCaller } from './authenticator.service.js';
 import { GatewaySettings } from '../settings.js';
 import { clientOf, type Source } from './client-address.js';
 
