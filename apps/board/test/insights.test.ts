@@ -166,7 +166,7 @@ describe('a period from the 100th second', () => {
     const card = {
       stays: [span(100, 200, { column: 'build' }), span(200, Infinity)],
       rounds: [span(100, 130), span(150, 170), span(155, 160), span(165, 180)],
-      lines: [line('question', 110), line('answer', 125)],
+      entries: [line('question', 110), line('answer', 125)],
     };
     expect(cycleTimeOf({ columns }, period, [card]).columns).toMatchObject([
       { workingSeconds: 45, waitingSeconds: 55 },
@@ -175,7 +175,7 @@ describe('a period from the 100th second', () => {
 
   it('charges a card that merges again with what it cost since', () => {
     const card = {
-      lines: [50, 150, 170].map((second) => line('pull_request.merged', second)),
+      entries: [50, 150, 170].map((second) => line('pull_request.merged', second)),
       rounds: [
         span(10, 20, { costUsd: null }),
         span(60, 70, { costUsd: 2 }),

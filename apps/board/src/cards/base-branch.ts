@@ -4,7 +4,7 @@ import type { LockedCard } from '../reconcile/locked-card.js';
 import type { Base } from '../repositories/repositories.service.js';
 import { invalid, refusalOf } from '../requests/refusals.js';
 
-/** Refuses unless the card can take another base now, and voids what was judged against the old one. */
+/** Changes the card's base if it may change now. That voids the approvals against the old base. */
 export async function changeBase(board: BoardTransaction, locked: LockedCard, { branch }: Base) {
   const { card, situation } = locked;
   if (card.rounds.some(({ settled }) => !settled)) {

@@ -36,7 +36,7 @@ type ReadContext = Lookups & { workflow: Workflow };
 interface CardField<Given, Value> {
   /** Validates and normalises what a request gives. */
   read: (given: Given, context: ReadContext) => Value;
-  writers: rights.Writers<Value>;
+  writers: rights.WriteRule<Value>;
   /** The sentence that the card's history gets for a new value. */
   history: (value: Value) => string;
   /** The field is part of what the card asks for, which is what a pre-approval covers. */

@@ -29,26 +29,26 @@ export class CardReaderService {
 
   /** Reads in one snapshot, so that the card, its rounds and the workflow agree. */
   async get(key: string): Promise<Card> {
-    const [situation, attached] = await this.database.snapshot(
-      async (db) => [await this.situationOf(db, key), await attachedTo(db, key)] as const,
+    const [situation, details] = await this.database.snapshot(
+      async (db) => [await this.situationOf(db, key), await readDetails(db, key)] as const,
     );
     const [face] = await this.faces.of(situation.card.project, [situation.card]);
-    return withDetails(face as Card, situation, attached);
+    return withDetails(face as Card, situation, details);
   }
 
   /**
    * Prepares the response to a command, inside its transaction. Call the result after the commit.
    * It reads the card again only if the transaction changed another card too.
    */
-  async answerFor(board: BoardTransaction, key: string): Promise<() => Promise<Card>> {
-    const attached = await attachedTo(board.tx, key);
+  async prepareResponse(board: BoardTransaction, key: string): Promise<() => Promise<Card>> {
+    const details = await readDetails(board.tx, key);
     return async () => {
-      const locked = board.outcomeFor(key);
+      const locked = board.onlyChangedCard(key);
       if (!locked) return this.get(key);
       const { card, situation, startedRound } = locked;
-      // The dispatcher cannot know of a new round yet, so it is not asked why that waits.
+      // The dispatcher cannot know of a new round yet, so it is not asked why the round waits.
       const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
-      return withDetails(face as Card, situation, attached);
+      return withDetails(face as Card, situation, details);
     };
   }
 
@@ -70,7 +70,7 @@ export function asNoCard(key: string) {
   };
 }
 
-async function attachedTo(db: EntityManager, key: string) {
+async function readDetails(db: EntityManager, key: string) {
   const cardsWhere = (condition: string) =>
     db.query<RelativeCard[]>(
       `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${condition}
@@ -88,7 +88,7 @@ async function attachedTo(db: EntityManager, key: string) {
 function withDetails(
   face: Card,
   situation: CardSituation,
-  read: Awaited<ReturnType<typeof attachedTo>>,
+  details: Awaited<ReturnType<typeof readDetails>>,
 ): Card {
   const { workflow, card, family } = situation;
   const relatives = (rows: RelativeCard[]) =>
@@ -97,12 +97,12 @@ function withDetails(
     ...face,
     ...valuesOf(card, DETAIL_FIELDS),
     rounds: card.rounds.map((round) => round.toMessage()),
-    questions: read.questions.map((question) => question.toMessage()),
+    questions: details.questions.map((question) => question.toMessage()),
     ancestors: relatives(family.ancestors).reverse(),
     children: relatives(family.children),
     dependsOn: relatives(family.dependencies),
-    dependents: relatives(read.dependents),
-    filed: relatives(read.filed),
+    dependents: relatives(details.dependents),
+    filed: relatives(details.filed),
     receipts: card.receipts,
     filedFrom: card.filedFrom ?? undefined,
     commentEffect: effectOfComment(situation, { kind: 'person', approver: false }),

@@ -33,11 +33,11 @@ export class CommandsService {
     caller: Writer,
     command: Command<R>,
   ): Promise<Card> {
-    const answer = await this.run(request, caller, async (board, principal) => {
+    const respond = await this.run(request, caller, async (board, principal) => {
       await command(board, principal, request);
-      return this.reader.answerFor(board, request.card);
+      return this.reader.prepareResponse(board, request.card);
     });
-    return answer();
+    return respond();
   }
 
   /** Runs a command that creates a card and returns its key, and responds with that card. */
@@ -47,10 +47,10 @@ export class CommandsService {
     command: Command<R, string>,
   ): Promise<Card> {
     await this.surveys.awaitSurvey(request.project);
-    const answer = await this.board.change(request.project, async (board) => {
+    const respond = await this.board.change(request.project, async (board) => {
       const key = await command(board, await principalOf(board, caller), request);
-      return this.reader.answerFor(board, key);
+      return this.reader.prepareResponse(board, key);
     });
-    return answer();
+    return respond();
   }
 }

@@ -12,7 +12,7 @@ import { LIST_FIELDS, valuesOf } from './card-fields.js';
 /** The deadline is short, because a board is still worth showing without the dispatcher. */
 const DEADLINE_MS = 2000;
 
-const ON_ITS_WAY: Waiting = {
+const NOT_YET_EXPLAINED: Waiting = {
   reason: 'queue',
   message: 'Queued; the dispatcher is finding a runner.',
 };
@@ -21,7 +21,7 @@ const UNREACHABLE: Waiting = {
   message: 'Queued, but the dispatcher cannot be reached; it starts when that is running again.',
 };
 
-/** Puts each card's waiting sentence together: the board's reason, else the dispatcher's. */
+/** Builds cards' faces. A face's waiting sentence is the board's reason, else the dispatcher's. */
 @Injectable()
 export class FacesService {
   constructor(private readonly peers: Peers) {}
@@ -39,7 +39,7 @@ export class FacesService {
     return faces.map(({ face, job }) => {
       if (job === undefined) return face;
       const wait = waits.get(job);
-      if (!face.waiting) return { ...face, waiting: wait ?? ON_ITS_WAY };
+      if (!face.waiting) return { ...face, waiting: wait ?? NOT_YET_EXPLAINED };
       if (!wait) return face;
       const message = `The checks have not begun. ${wait.message}`;
       return { ...face, waiting: { reason: face.waiting.reason, message } };
@@ -67,7 +67,7 @@ function queuedJobOf(card: CardEntity, { waiting, round }: Card): string | undef
   return card.pullRequest?.checks.find(({ state }) => state === 'queued')?.id;
 }
 
-/** A card as lists show it. `card.rounds` needs to hold only the live rounds and the latest. */
+/** A card's face is what lists show of it. `card.rounds` needs to hold only the live rounds and the latest. */
 export function faceOf(card: CardEntity): Card {
   const { key, project, rank, assignee, archived, actions, version, state, pullRequest } = card;
   const live = card.rounds.filter(isLive);

@@ -65,7 +65,7 @@ function checkWipPlace(situation: CardSituation, { actor }: Principal): void {
   if (refusal) throw refusalOf(refusal);
 }
 
-/** An approver vouched for what the card asked for then. Agents only work that out in more detail. */
+/** A pre-approval covers the task as the approver saw it. Agents are trusted only to refine it. */
 function voidsPreApproval({ actor }: Principal, changes: FieldValues): boolean {
   const trusted = actor.kind === 'round' || isApprover(actor);
   return !trusted && TASK_FIELDS.some((field) => field in changes);

@@ -55,9 +55,9 @@ async function applyPullRequest(board: BoardTransaction, pullRequest: PullReques
   const locked = await board.load(pullRequest.card);
   const { card, situation } = locked;
   const { state, judgedCommit, notice, changesRequested: review, number } = pullRequest;
-  for (const [type, line] of historyLines(card.pullRequest, pullRequest)) {
+  for (const [type, text] of historyEntries(card.pullRequest, pullRequest)) {
     const event = { type, pullRequest: EventPullRequest.create(pullRequest) };
-    locked.record(SYSTEM, 'pull_request', line, { event });
+    locked.record(SYSTEM, 'pull_request', text, { event });
   }
   // Optimistic locking: an approver's move approves the commit, so a new commit is a new version.
   if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit) card.version += 1;
@@ -91,7 +91,7 @@ async function applyShipment(board: BoardTransaction, shipment: Shipment): Promi
   await board.reconcile(locked);
 }
 
-function* historyLines(
+function* historyEntries(
   stored: PullRequest | null,
   now: PullRequest,
 ): Iterable<[EventType, string]> {

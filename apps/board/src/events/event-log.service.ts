@@ -5,8 +5,8 @@ import { Refusal } from '#refusal';
 import { type EventType, TYPE_OF_KIND } from '../storage/event-types.js';
 import type { HistoryEntity } from '../storage/history.entity.js';
 
-type Line = Pick<HistoryEntity, 'id' | 'time'>;
-type StoredEvent = Line &
+type Position = Pick<HistoryEntity, 'id' | 'time'>;
+type StoredEvent = Position &
   Pick<HistoryEntity, 'card' | 'author' | 'text' | 'move' | 'event'> & {
     type: EventType;
     title: string;
@@ -17,7 +17,7 @@ const START = '0';
 const OF_PROJECT = `split_part(card, '-', 1) = $1`;
 
 /** A cursor includes the time, because a database restored from a backup reuses its ids. */
-const cursorOf = ({ id, time }: Line) => `${id}-${(+time).toString(36)}`;
+const cursorOf = ({ id, time }: Position) => `${id}-${(+time).toString(36)}`;
 const idOf = (cursor: string) => /^\d{1,18}/.exec(cursor)?.[0] ?? START;
 
 /**
@@ -32,11 +32,11 @@ export class EventLogService {
   async locate(project: string, after: string): Promise<string> {
     if (after === 'now') return this.end(project);
     if (after === '' || after === START) return START;
-    const [line] = await this.database.manager.query<Line[]>(
+    const [entry] = await this.database.manager.query<Position[]>(
       `SELECT id, time FROM history WHERE ${OF_PROJECT} AND id = $2`,
       [project, idOf(after)],
     );
-    if (line && cursorOf(line) === after) return after;
+    if (entry && cursorOf(entry) === after) return after;
     const sentence = `This cursor is not one of ${project}'s, or is newer than the backup that the board was restored from; start again without it, or after "now".`;
     throw new Refusal('INVALID_ARGUMENT', 'CURSOR', sentence);
   }
@@ -62,10 +62,10 @@ export class EventLogService {
   }
 
   private async end(project: string): Promise<string> {
-    const [line] = await this.database.manager.query<Line[]>(
+    const [entry] = await this.database.manager.query<Position[]>(
       `SELECT id, time FROM history WHERE ${OF_PROJECT} ORDER BY id DESC LIMIT 1`,
       [project],
     );
-    return line ? cursorOf(line) : START;
+    return entry ? cursorOf(entry) : START;
   }
 }

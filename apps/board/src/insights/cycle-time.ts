@@ -62,12 +62,12 @@ function startOf(workflow: Workflow, { stays, rounds }: CardTimeline): number {
 }
 
 /** The spans in which some round ran and was not waiting for an answer. They do not overlap. */
-function workOf({ rounds, lines }: CardTimeline): Span[] {
+function workOf({ rounds, entries }: CardTimeline): Span[] {
   const spans = rounds.flatMap((round) => {
     const end = round.end ?? Infinity;
     const turns: Span[] = [];
     let start: number | undefined = round.start;
-    for (const { what, time } of lines.filter(({ time }) => time >= round.start && time < end)) {
+    for (const { what, time } of entries.filter(({ time }) => time >= round.start && time < end)) {
       if (what === 'answer') start ??= time;
       if (what !== 'question' || start === undefined) continue;
       turns.push({ start, end: time });

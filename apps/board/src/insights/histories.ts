@@ -9,15 +9,15 @@ export interface CardHistory {
   column: string;
   archived: boolean;
   closedAt: number | null;
-  lines: { what: LineType; time: number; from: string | null; to: string | null }[];
+  entries: { what: EntryType; time: number; from: string | null; to: string | null }[];
   rounds: { kind: string; start: number; end: number | null; costUsd: number | null }[];
 }
 
 const KINDS = ['created', 'moved', 'question', 'answer'] as const;
 const EVENTS = ['card.archived', 'card.restored', 'pull_request.merged'] satisfies EventType[];
-type LineType = (typeof KINDS)[number] | (typeof EVENTS)[number];
+type EntryType = (typeof KINDS)[number] | (typeof EVENTS)[number];
 
-const MATTERS = `(kind = ANY($3) OR event ->> 'type' = ANY($4))`;
+const IS_RELEVANT = `(kind = ANY($3) OR event ->> 'type' = ANY($4))`;
 const ms = (time: string) => `(extract(epoch FROM ${time}) * 1000)::float8`;
 
 /** Reads the histories of the cards that have changed since a time. */
@@ -31,14 +31,14 @@ export function readHistories(
        (SELECT json_agg(json_build_object(
                  'what', CASE WHEN kind = ANY($3) THEN kind ELSE event ->> 'type' END,
                  'time', ${ms('time')}, 'from', move -> 'from', 'to', move -> 'to') ORDER BY id)
-          FROM history WHERE card = key AND ${MATTERS}) AS lines,
+          FROM history WHERE card = key AND ${IS_RELEVANT}) AS entries,
        (SELECT coalesce(json_agg(json_build_object(
                  'kind', kind, 'start', ${ms('started_at')}, 'end', ${ms('ended_at')},
                  'costUsd', usage -> 'costUsd') ORDER BY started_at), '[]')
           FROM rounds WHERE card = key AND started_at IS NOT NULL) AS rounds
      FROM cards WHERE key = ANY(ARRAY(
        SELECT DISTINCT card FROM history
-        WHERE split_part(card, '-', 1) = $1 AND time >= $2 AND ${MATTERS}))`,
+        WHERE split_part(card, '-', 1) = $1 AND time >= $2 AND ${IS_RELEVANT}))`,
     [project, since, KINDS, EVENTS],
   );
 }

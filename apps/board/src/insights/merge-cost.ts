@@ -4,8 +4,8 @@ import type { CardHistory } from './histories.js';
 import { byDay } from './stays.js';
 
 export function mergeCostOf(period: Period, cards: CardHistory[]): MergeCost {
-  const merged = cards.flatMap(({ lines, rounds }) => {
-    const merges = lines.filter(({ what }) => what === 'pull_request.merged');
+  const merged = cards.flatMap(({ entries, rounds }) => {
+    const merges = entries.filter(({ what }) => what === 'pull_request.merged');
     const time = merges.at(-1)?.time ?? -Infinity;
     if (time < +period.start) return [];
     // The rounds that led to an earlier merge belong to that merge's period.

@@ -18,14 +18,14 @@ export interface Stay extends Span {
 export type CardTimeline = CardHistory & { stays: Stay[] };
 
 export function staysOf(workflow: Workflow, history: CardHistory): Stay[] {
-  const { lines, closedAt } = history;
+  const { entries, closedAt } = history;
   // History names no column for a creation or a restoring, but the next move says what it left.
   const columnAfter = (index: number) =>
-    lines.find(({ what }, at) => at > index && what === 'moved')?.from ?? history.column;
+    entries.find(({ what }, at) => at > index && what === 'moved')?.from ?? history.column;
   const stays: Stay[] = [];
   let slug = history.column;
   let archived = false;
-  for (const [index, { what, time, to }] of lines.entries()) {
+  for (const [index, { what, time, to }] of entries.entries()) {
     if (what === 'created' || what === 'card.restored')
       [slug, archived] = [columnAfter(index), false];
     else if (what === 'card.archived') archived = true;

@@ -14,9 +14,9 @@ import { BoardService, NEEDS_CHANNEL } from '../reconcile/board.service.js';
 import { needOf } from '../snapshots/need.js';
 import { CardEntity } from '../storage/card.entity.js';
 
-const MOST_ARISEN = 20;
+const MOST_NEW_NEEDS = 20;
 /** The least time between two responses, since each makes every browser tab read the list. */
-const REST_MS = 250;
+const THROTTLE_MS = 250;
 
 @Serves(api.NeedServiceDefinition)
 export class NeedController implements Handlers<typeof api.NeedServiceDefinition> {
@@ -52,7 +52,7 @@ export class NeedController implements Handlers<typeof api.NeedServiceDefinition
   @Allow({ person: true, key: true })
   async *watchNeeds(_: api.WatchNeedsRequest, caller: Caller, signal: AbortSignal) {
     const changes = new Mailbox<string[]>(signal);
-    const endings = [
+    const unsubscribes = [
       await this.bus.listen(NEEDS_CHANNEL, (bytes) => {
         const { project, arisen } = api.NeedsChanged.decode(bytes);
         if (hasRole(caller, project, 'member')) changes.put(arisen);
@@ -63,10 +63,10 @@ export class NeedController implements Handlers<typeof api.NeedServiceDefinition
       yield { arisen: [] };
       for await (const batch of changes) {
         yield { arisen: await this.needsAmong(batch.flat(), caller) };
-        await pause(REST_MS);
+        await pause(THROTTLE_MS);
       }
     } finally {
-      for (const end of endings) end();
+      for (const unsubscribe of unsubscribes) unsubscribe();
     }
   }
 
@@ -75,7 +75,7 @@ export class NeedController implements Handlers<typeof api.NeedServiceDefinition
     const db = this.database.manager;
     const cards = await cardsNeeding(db, caller)
       .andWhere('card.key = ANY(:keys)', { keys })
-      .limit(MOST_ARISEN)
+      .limit(MOST_NEW_NEEDS)
       .getMany();
     return Promise.all(cards.map((card) => needOf(db, card)));
   }

@@ -62,7 +62,7 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
   async *watchProject({ project }: api.WatchProjectRequest, _: Caller, signal: AbortSignal) {
     await this.board.project(project);
     const changes = new Mailbox<api.WatchProjectResponse>(signal);
-    const endings = [
+    const unsubscribes = [
       await this.bus.listen(changesChannel(project), (bytes) =>
         changes.put(api.WatchProjectResponse.decode(bytes)),
       ),
@@ -84,7 +84,7 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
         if (removed) return;
       }
     } finally {
-      for (const end of endings) end();
+      for (const unsubscribe of unsubscribes) unsubscribe();
     }
   }
 }

@@ -24,7 +24,7 @@ import {
 
 const DEFAULT_MAX_ROUNDS = 3;
 /** Nothing that has been decided or published for a card depends on these settings. */
-const UNSEEN_BY_CARDS = ['name', 'maxRounds', 'checkCommand', 'branchTemplate'];
+const IRRELEVANT_TO_CARDS = ['name', 'maxRounds', 'checkCommand', 'branchTemplate'];
 
 @Injectable()
 export class ProjectService {
@@ -58,7 +58,7 @@ export class ProjectService {
     const row = { ...settings, key, workflow, sample, creator: creator.id, removing: false };
 
     return this.database.transaction(async (tx) => {
-      const counts = await countsSoFar(tx, key);
+      const counts = await inheritedCounters(tx, key);
       const workflowEdit = { version: counts.version + 1 };
       const values = { ...row, ...counts, workflowEdit };
       const insert = tx.createQueryBuilder().insert().into(ProjectEntity).values(values);
@@ -121,7 +121,7 @@ export class ProjectService {
     return this.board.change(request.project, async (board) => {
       const project = edit(board.project);
       await board.saveProject();
-      const affectsCards = changes.some(([field]) => !UNSEEN_BY_CARDS.includes(field));
+      const affectsCards = changes.some(([field]) => !IRRELEVANT_TO_CARDS.includes(field));
       if (affectsCards) await this.lookAgain.scheduleAll(board);
       return project.toMessage();
     });
@@ -132,7 +132,7 @@ export class ProjectService {
  * A project continues the version and the card numbers of a removed one with its key, so that no
  * branch, link or late event of the old one is mistaken for the new one's.
  */
-async function countsSoFar(tx: Transaction, key: string) {
+async function inheritedCounters(tx: Transaction, key: string) {
   const [removed] = await tx.query<Pick<ProjectEntity, 'version' | 'lastCard'>[]>(
     'SELECT version + 1 AS version, last_card AS "lastCard" FROM removed_project WHERE key = $1',
     [key],

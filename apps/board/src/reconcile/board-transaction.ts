@@ -77,7 +77,7 @@ export class BoardTransaction {
   }
 
   /** The card as the transaction left it. It is unset if another card changed too. */
-  outcomeFor(key: string): LockedCard | undefined {
+  onlyChangedCard(key: string): LockedCard | undefined {
     const alone = [...this.changedCards.keys()].every((each) => each === key);
     return alone && this.last?.card.key === key ? this.last : undefined;
   }

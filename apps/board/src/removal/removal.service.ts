@@ -24,7 +24,8 @@ const AFTER_RELEASE: ServiceName[] = ['dispatcher', 'demo', 'fleet', 'review', '
 
 interface Removal extends PurgeProjectRequest {
   startedAt: Date;
-  quiet: boolean;
+  /** The project's work has ended, so its data may be deleted. */
+quiet: boolean;
 }
 
 /** Removes projects. Every step can be repeated, so a removal goes on after any crash. */
@@ -94,12 +95,12 @@ export class RemovalService {
     const { project, startedAt, quiet } = removal;
     try {
       const waiting = quiet ? undefined : await this.windingDown.advance(project, startedAt);
-      if (waiting) return await this.note(project, waiting, false);
-      if (!quiet) await this.note(project, 'Deleting its data.', true);
+      if (waiting) return await this.saveProgress(project, waiting, false);
+      if (!quiet) await this.saveProgress(project, 'Deleting its data.', true);
       await this.purge(removal);
     } catch (error) {
       const cause = error instanceof Refusal ? error.message : "The board's log has the cause.";
-      await this.note(project, `The removal is held up, and goes on by itself. ${cause}`, false);
+      await this.saveProgress(project, `The removal is held up, and goes on by itself. ${cause}`, false);
       throw error;
     }
   }
@@ -115,7 +116,7 @@ export class RemovalService {
     ]);
   }
 
-  private async note(project: string, waiting: string, quiet: boolean): Promise<void> {
+  private async saveProgress(project: string, waiting: string, quiet: boolean): Promise<void> {
     await this.database.manager.query(
       'UPDATE removals SET waiting = $2, quiet = quiet OR $3 WHERE project = $1',
       [project, waiting, quiet],

@@ -29,7 +29,8 @@ export class SurveyService {
    * The surveys by project, running or finished. A failed one is dropped, so that it is retried.
    */
   private readonly surveys = new Map<string, Promise<void>>();
-  private readonly waits = new Map<string, Promise<void>>();
+  /** All callers share one wait for a project, so a slow survey delays them only once. */
+private readonly waits = new Map<string, Promise<void>>();
 
   constructor(
     private readonly database: Database,
@@ -66,7 +67,7 @@ export class SurveyService {
   private awaitBriefly(project: string): Promise<void> {
     const survey =
       this.surveys.get(project) ??
-      this.ask(project).catch((err: unknown) => {
+      this.survey(project).catch((err: unknown) => {
         this.surveys.delete(project);
         this.logger.warn({ err, project }, 'The repository could not be surveyed yet');
       });
@@ -74,7 +75,7 @@ export class SurveyService {
     return Promise.race([survey, pause(LONGEST_WAIT_MS, undefined, { ref: false })]);
   }
 
-  private async ask(project: string): Promise<void> {
+  private async survey(project: string): Promise<void> {
     const { branchTemplate } = await this.board.project(project);
     const release = this.peers.client(SurveyServiceDefinition);
     const { lastCard, merges } = await release.surveyRepository(
@@ -93,22 +94,22 @@ export class SurveyService {
           .map(({ key, uid }) => `${key} ${uid}`),
       );
       for (const merge of merges) {
-        if (unfinished.has(`${merge.card} ${merge.cardUid}`)) await complete(board, merge);
+        if (unfinished.has(`${merge.card} ${merge.cardUid}`)) await markAsMerged(board, merge);
       }
     });
   }
 }
 
 /** Skips the gates, because the card passed them in the history that the restore lost. */
-async function complete(board: BoardTransaction, { card, commit }: ForgottenMerge): Promise<void> {
+async function markAsMerged(board: BoardTransaction, { card, commit }: ForgottenMerge): Promise<void> {
   // A person may have reopened the card since an earlier start recognised this merge.
   const requestId = `merge ${commit}`;
   if (await board.tx.existsBy(HistoryEntity, { card, requestId })) return;
   const locked = await board.load(card);
   const from = columnHere(locked.situation);
   const to = firstDoneColumn(board.project.workflow);
-  const news = `The repository shows that this card merged at ${commit.slice(0, 7)}, after the backup from which the board was restored.`;
-  locked.record(SYSTEM, 'action', news, { requestId });
+  const text = `The repository shows that this card merged at ${commit.slice(0, 7)}, after the backup from which the board was restored.`;
+  locked.record(SYSTEM, 'action', text, { requestId });
   if (to && !has(from, 'done')) {
     await locked.move({ from, to, by: { kind: 'board' }, cause: 'merge' }, SYSTEM);
   }

@@ -12,18 +12,18 @@ const AGENT_BYTES = 64 * 1024;
 const AGENT_COMMENTS = 20;
 
 /** People's comments are served first, then those of keys and the board, and within each the latest. */
-const FITTING = `
-  SELECT id, sum(bytes) OVER (ORDER BY turn, id DESC) <= ${COMMENT_BYTES} AND (turn < 2 OR
+const COMMENTS_THAT_FIT = `
+  SELECT id, sum(bytes) OVER (ORDER BY precedence, id DESC) <= ${COMMENT_BYTES} AND (precedence < 2 OR
     sum(bytes) OVER own <= ${AGENT_BYTES} AND count(*) OVER own <= ${AGENT_COMMENTS}) AS fits
   FROM (
     SELECT id, octet_length(text) AS bytes,
-      CASE author ->> 'kind' WHEN 'person' THEN 0 WHEN 'agent' THEN 2 ELSE 1 END AS turn
+      CASE author ->> 'kind' WHEN 'person' THEN 0 WHEN 'agent' THEN 2 ELSE 1 END AS precedence
     FROM history WHERE card = $1 AND kind IN ('comment', 'note')) said
-  WINDOW own AS (PARTITION BY turn ORDER BY id DESC)`;
+  WINDOW own AS (PARTITION BY precedence ORDER BY id DESC)`;
 
 /** Reads the comments that fit into a brief, the oldest first. */
 export async function commentsForBrief(db: EntityManager, card: string) {
-  const sizes = await db.query<{ id: string; fits: boolean }[]>(FITTING, [card]);
+  const sizes = await db.query<{ id: string; fits: boolean }[]>(COMMENTS_THAT_FIT, [card]);
   const ids = sizes.filter(({ fits }) => fits).map(({ id }) => id);
   const comments =
     ids.length > 0

@@ -83,10 +83,10 @@ function family({ workflow, family }: CardSituation): string {
 function earlierRounds({ situation, round }: BriefSources): string {
   const latest = new Map<string, RoundEntity>();
   for (const each of situation.card.rounds) {
-    const told = each.number < round.number && each.summary && each.verdict !== 'reject';
+    const relevant = each.number < round.number && each.summary && each.verdict !== 'reject';
     // A failed round of this kind has either been resolved, or has a section of its own.
     const failed = each.phase === 'failed' && each.kind === round.kind;
-    if (told && !failed) latest.set(`${each.agent} ${each.kind}`, each);
+    if (relevant && !failed) latest.set(`${each.agent} ${each.kind}`, each);
   }
   return [...latest.values()]
     .map(({ number, agent, kind, phase, summary }) =>

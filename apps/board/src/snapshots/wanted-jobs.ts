@@ -41,7 +41,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
   const { workflow, card } = situation;
   const playbook = playbookOfRound(situation, round);
   const agent = workflow.agents.find(({ name }) => name === round.agent);
-  const works = round.kind === 'work';
+  const isWork = round.kind === 'work';
   const earlier = card.rounds.findLast(
     ({ number, agent, kind, runner }) =>
       number < round.number && agent === round.agent && kind === round.kind && runner,
@@ -49,7 +49,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
   const lastWork = card.rounds.findLast(
     ({ number, kind, runner }) => number < round.number && kind === 'work' && runner,
   );
-  const goesOn = earlier?.branch === round.branch && (works || earlier?.visit === round.visit);
+  const resumesSession = earlier?.branch === round.branch && (isWork || earlier?.visit === round.visit);
   const judged = round.kind === 'review' && isUnmerged(situation) ? round.commit : null;
   const newBranch = !card.rounds.some(
     ({ kind, branch, commit }) => kind === 'work' && branch === round.branch && commit,
@@ -59,8 +59,8 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
     tags: tagsOfRound(situation, round),
     timeLimitSeconds: (playbook?.timeLimitMinutes ?? ROUND_MINUTES) * 60,
     exclusive: playbook?.exclusive,
-    worktree: works ? card.key : undefined,
-    preferredRunner: (works ? lastWork : earlier)?.runner ?? undefined,
+    worktree: isWork ? card.key : undefined,
+    preferredRunner: (isWork ? lastWork : earlier)?.runner ?? undefined,
     stop: !isLive(round),
     lastMessage: card.state.messages,
     round: {
@@ -70,10 +70,10 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
       model: playbook?.model ?? agent?.model,
       setupCommand: project.setupCommand,
       askFirst: project.askFirst,
-      branch: ((works || !newBranch) && round.branch) || '',
-      newBranch: works && newBranch,
-      startCommit: (works ? card.state.startCommit : judged) ?? undefined,
-      session: (goesOn && earlier.session) || undefined,
+      branch: ((isWork || !newBranch) && round.branch) || '',
+      newBranch: isWork && newBranch,
+      startCommit: (isWork ? card.state.startCommit : judged) ?? undefined,
+      session: (resumesSession && earlier.session) || undefined,
       forkPoints: forkPointsOf(card.rounds.filter(({ number }) => number < round.number)),
     },
   };

@@ -2,7 +2,7 @@ import { generateKeyBetween } from 'fractional-indexing';
 import type { EntityManager } from 'typeorm';
 import { CardEntity } from './card.entity.js';
 
-export type Place = 'top' | 'bottom' | { before: string };
+type Position = 'top' | 'bottom' | { before: string };
 
 type Ranked = Pick<CardEntity, 'project' | 'key'>;
 
@@ -11,18 +11,18 @@ export async function rankIn(
   db: EntityManager,
   card: Ranked,
   column: string,
-  place: Place,
+  position: Position,
 ): Promise<string> {
-  if (place === 'top') return generateKeyBetween(null, await edge(db, card, column, 'min'));
-  if (place === 'bottom') return generateKeyBetween(await edge(db, card, column, 'max'), null);
+  if (position === 'top') return generateKeyBetween(null, await extremeRank(db, card, column, 'min'));
+  if (position === 'bottom') return generateKeyBetween(await extremeRank(db, card, column, 'max'), null);
   const next = await db.findOne(CardEntity, {
     select: { key: true, rank: true },
-    where: { key: place.before.toUpperCase(), project: card.project, column },
+    where: { key: position.before.toUpperCase(), project: card.project, column },
   });
-  return generateKeyBetween(await edge(db, card, column, 'max', next?.rank), next?.rank);
+  return generateKeyBetween(await extremeRank(db, card, column, 'max', next?.rank), next?.rank);
 }
 
-async function edge(
+async function extremeRank(
   db: EntityManager,
   { project, key }: Ranked,
   column: string,

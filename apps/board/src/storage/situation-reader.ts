@@ -90,15 +90,15 @@ export class SituationReader {
   /** Takes one query for each level of nesting, and one for all dependencies. */
   private async ancestorsAndDependencies(cards: CardEntity[]): Promise<Map<string, RelativeCard>> {
     const known = new Map<string, RelativeCard>();
-    const learn = async (keys: (string | null)[]) => {
+    const readMore = async (keys: (string | null)[]) => {
       const unknown = new Set(keys.filter((key): key is string => !!key && !known.has(key)));
       const rows = await readRelatives(this.db, 'key', [...unknown]);
       for (const row of rows) known.set(row.key, row);
       return rows;
     };
     let level: { parent: string | null }[] = cards;
-    while (level.length > 0) level = await learn(level.map(({ parent }) => parent));
-    await learn([...cards, ...known.values()].flatMap(({ dependencies }) => dependencies));
+    while (level.length > 0) level = await readMore(level.map(({ parent }) => parent));
+    await readMore([...cards, ...known.values()].flatMap(({ dependencies }) => dependencies));
     return known;
   }
 

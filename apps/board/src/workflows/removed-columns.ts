@@ -75,8 +75,8 @@ export async function switchWorkflow(
       await emptyColumn(board, move, principal.author);
     }
     // An archived card must be neither more nor less done than it was.
-    const like = after.columns.find((each) => has(each, 'done') === has(column, 'done'));
-    await tx.update(CardEntity, where, { column: like?.slug, drawnIn: like?.slug });
+    const equivalent = after.columns.find((each) => has(each, 'done') === has(column, 'done'));
+    await tx.update(CardEntity, where, { column: equivalent?.slug, drawnIn: equivalent?.slug });
   }
   project.workflow = after;
   await tx.query(

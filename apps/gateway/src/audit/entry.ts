@@ -80,7 +80,7 @@ const namesSecret = ({ parent, input }: DescMethod) =>
 
 /** Decodes the response. Returns undefined if it would add nothing to the entry. */
 export function responseOf({ input, output }: DescMethod, response: Uint8Array) {
-  // Most requests already name their card, and decoding a Card is a large part of their cost.
+  // A request that names its card needs nothing from the Card that it gets back.
   return output.name === 'Card' && input.field.card ? undefined : fromBinary(output, response);
 }
 

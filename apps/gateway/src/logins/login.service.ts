@@ -13,7 +13,6 @@ const DAY_MS = 24 * 3_600_000;
 
 type Terms = Pick<LoginEntity, 'tokenHash' | 'device'>;
 
-/** Creates people's logins. */
 @Injectable()
 export class LoginService {
   constructor(private readonly settings: GatewaySettings) {}

@@ -9,7 +9,7 @@ import { WebhookEntity } from './webhook.entity.js';
 export const WEBHOOKS_CHANGED = 'webhooks';
 const MOST_WEBHOOKS = 20;
 
-interface Named {
+interface WebhookRef {
   project: string;
   webhook: string;
 }
@@ -43,7 +43,7 @@ export class WebhookService {
     return Promise.all(rows.map((row) => this.describe(row)));
   }
 
-  async find({ project, webhook: id }: Named): Promise<WebhookEntity> {
+  async find({ project, webhook: id }: WebhookRef): Promise<WebhookEntity> {
     const row = await this.database.manager.findOneBy(WebhookEntity, { project, id });
     if (!row) throw noSuchWebhook(project, id);
     return row;
@@ -60,7 +60,7 @@ return this.database.manager.findOneBy(WebhookEntity, { id });
   }
 
   async change(
-    { project, webhook: id }: Named,
+    { project, webhook: id }: WebhookRef,
     edit: (row: WebhookEntity) => Partial<WebhookEntity>,
   ) {
     const changed = await this.database.transaction(async (tx) => {
@@ -75,7 +75,7 @@ return this.database.manager.findOneBy(WebhookEntity, { id });
     return this.describe(changed);
   }
 
-  async remove({ project, webhook: id }: Named): Promise<void> {
+  async remove({ project, webhook: id }: WebhookRef): Promise<void> {
     const { affected } = await this.database.manager.delete(WebhookEntity, { project, id });
     if (!affected) throw noSuchWebhook(project, id);
     this.bus.announce(WEBHOOKS_CHANGED);

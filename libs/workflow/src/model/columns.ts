@@ -86,6 +86,7 @@ export function countsWip(column: Column | undefined): boolean {
   return has(column, 'wip') && !isClosed(column);
 }
 
+/** Whether rounds may start for a card in this column. */
 export function dispatches(column: Column): boolean {
   return column.role !== 'intake' && column.role !== 'blocked' && !isClosed(column);
 }

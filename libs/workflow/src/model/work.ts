@@ -91,8 +91,8 @@ export function notGreen(situation: Situation): Waiting | undefined {
       message: 'Waiting for the checks; the card goes on when they pass.',
     };
   }
-  const news = situation.card.state.formerBase ? 'the new base branch' : 'the last commit';
-  return { reason: 'forge', message: `Waiting for the release service to see ${news}.` };
+  const change = situation.card.state.formerBase ? 'the new base branch' : 'the last commit';
+  return { reason: 'forge', message: `Waiting for the release service to see ${change}.` };
 }
 
 /**

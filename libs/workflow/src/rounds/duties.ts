@@ -15,6 +15,7 @@ export interface Duty {
   playbook?: Playbook;
 }
 
+/** A playbook takes a card if it moves it to a working column. Its agent becomes the assignee. */
 export const takesCard = (playbook?: Playbook) => !!playbook?.working && playbook.kind !== 'review';
 
 /** All duties of this visit, fulfilled or not: work and read rounds in order, then reviews. */
@@ -26,7 +27,7 @@ export function dutiesOf(situation: Situation): Duty[] {
   const judge = releaseJudgeOf(situation);
   if (judge) return [{ kind: 'review', agent: judge }];
 
-  const playbooks = subscribers(situation);
+  const playbooks = activePlaybooks(situation);
   const taker = chooseTaker(situation, playbooks.filter(takesCard));
   const others = playbooks.filter((each) => each.kind !== 'review' && !takesCard(each));
   const reviews = playbooks.filter(({ kind }) => kind === 'review').map(dutyOf);
@@ -67,7 +68,7 @@ function dutyOf(playbook: Playbook): Duty {
 }
 
 /** A carry stops no round, so the playbooks of the column that the card came from still count. */
-function subscribers(situation: Situation): Playbook[] {
+function activePlaybooks(situation: Situation): Playbook[] {
   const { workflow, card } = situation;
   const here = columnHere(situation);
   if (!dispatches(here)) return [];

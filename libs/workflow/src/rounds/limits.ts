@@ -13,7 +13,7 @@ export function loop(cause: string): Waiting {
   return { reason: 'loop', park: 'loop', message: `${cause}; a person can move it or press Run.` };
 }
 
-function counted({ card }: Situation, rounds: Round[]): Round[] {
+function sincePersonActed({ card }: Situation, rounds: Round[]): Round[] {
   return rounds.filter(({ number }) => number > card.state.loop.afterRound);
 }
 
@@ -23,7 +23,7 @@ export function roundsWithoutOutcome(situation: Situation, duty: Duty): Round[] 
     duty.kind === 'review'
       ? roundsOfDuty(situation, duty)
       : roundsOfVisit(situation.card).filter(({ kind }) => kind === duty.kind);
-  const rounds = counted(situation, ofDuty);
+  const rounds = sincePersonActed(situation, ofDuty);
   const lastOutcome = rounds.findLastIndex(({ phase }) => phase === 'finished');
   return rounds.slice(lastOutcome + 1).filter(({ phase }) => phase !== 'stopped');
 }
@@ -36,7 +36,7 @@ export function fixesThatLeftItRed(situation: Situation): number {
   const { rounds, state } = situation.card;
   const leftItRed = ({ cause, phase, number }: Round) =>
     cause === 'fix' && phase === 'finished' && number > (state.greenAfterRound ?? 0);
-  return counted(situation, rounds).filter(leftItRed).length;
+  return sincePersonActed(situation, rounds).filter(leftItRed).length;
 }
 
 /** The loop limit that forbids another round for this duty, if one has been reached. */
@@ -51,7 +51,7 @@ export function loopBefore(situation: Situation, duty: Duty): Waiting | undefine
     return loop(`The work has been rejected ${card.state.loop.rejections} times`);
   }
   if (
-    counted(situation, card.rounds).filter(({ startedAt }) => startedAt).length >= LOOP_LIMITS.card
+    sincePersonActed(situation, card.rounds).filter(({ startedAt }) => startedAt).length >= LOOP_LIMITS.card
   ) {
     return loop(`The card has had ${LOOP_LIMITS.card} rounds since a person last acted`);
   }

@@ -1,6 +1,6 @@
 import {
   fill,
-  type Named,
+  type TemplateFields,
   PLACEHOLDER,
   placeholdersIn,
   spellingProblem,
@@ -23,7 +23,7 @@ const patternsFor = (project: string): Record<string, string> => ({
 export const BRANCH_PLACEHOLDERS = Object.keys(patternsFor(''));
 
 /** `count` numbers the card's branches from 1. An empty template means the default. */
-export function branchName(template: string, card: Named, count = 1): string {
+export function branchName(template: string, card: TemplateFields, count = 1): string {
   const used = template || DEFAULT_BRANCH_TEMPLATE;
   // An empty placeholder is dropped together with one separator.
   const name = fill(used, valuesFor(used, card))

@@ -1,4 +1,4 @@
-import { fill, type Named, placeholdersIn, spellingProblem, valuesFor } from './placeholders.js';
+import { fill, type TemplateFields, placeholdersIn, spellingProblem, valuesFor } from './placeholders.js';
 
 export const DEFAULT_MESSAGE_TEMPLATE = '{key}: {title}';
 
@@ -17,7 +17,7 @@ export const MESSAGE_PLACEHOLDERS = [
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
 /** The first line of the messages that Yardmaster writes. An empty template is the default. */
-export function commitSubject(template: string, card: Named): string {
+export function commitSubject(template: string, card: TemplateFields): string {
   const used = template || DEFAULT_MESSAGE_TEMPLATE;
   const values = valuesFor(used, card);
   // The card's key replaces an empty placeholder, which could otherwise give "feat(): ".

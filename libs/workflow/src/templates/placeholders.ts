@@ -3,7 +3,7 @@ import type { Card } from '../model/card.js';
 import type { CardType } from '../model/workflow.js';
 
 /** The fields of a card that a template can show. */
-export type Named = Pick<Card, 'key' | 'title' | 'type' | 'description'>;
+export type TemplateFields = Pick<Card, 'key' | 'title' | 'type' | 'description'>;
 
 export const PLACEHOLDER = /\{([^{}]*)\}/g;
 
@@ -22,7 +22,7 @@ const TRACKER_KEY = /(?<![\w-])([A-Z][A-Z\d]{1,9})-\d{1,9}(?!\w|[-.]\d)/g;
 const STANDARDS = 'AES CRC CWE ECMA GPT HTTP IEEE ISO PEP RFC RSA SHA TLS UCS UTC UTF'.split(' ');
 
 /** The first key such as PROJ-123 in the title, else in the description, that is not a card's. */
-function trackerKeyOf({ key, title, description }: Named): string | undefined {
+function trackerKeyOf({ key, title, description }: TemplateFields): string | undefined {
   const others = [...STANDARDS, key.split('-')[0]];
   for (const [found, prefix] of `${title}\n${description}`.matchAll(TRACKER_KEY)) {
     if (!others.includes(prefix)) return found;
@@ -41,7 +41,7 @@ function slugOf(title: string): string {
 }
 
 /** What each placeholder stands for. The title leaves out what the template says elsewhere. */
-export function valuesFor(template: string, card: Named): Record<string, string> {
+export function valuesFor(template: string, card: TemplateFields): Record<string, string> {
   const { key, type } = card;
   const tracker = template.includes('{tracker}') ? trackerKeyOf(card) : undefined;
   const untracked = tracker ? withoutTrackerKey(card.title, tracker) : card.title;
