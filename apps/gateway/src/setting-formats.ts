@@ -36,16 +36,14 @@ const range = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
   error: 'expected addresses or ranges with commas between, as in 10.0.0.0/8,::1',
 });
 
-export const proxyList = list
-  .pipe(z.array(range))
-  .transform((ranges) => {
-    const proxies = new BlockList();
-    for (const [address = '', bits] of ranges.map((each) => each.split('/'))) {
-      if (bits) proxies.addSubnet(address, Number(bits), familyOf(address));
-      else proxies.addAddress(address, familyOf(address));
-    }
-    return proxies;
-  });
+export const proxyList = list.pipe(z.array(range)).transform((ranges) => {
+  const proxies = new BlockList();
+  for (const [address = '', bits] of ranges.map((each) => each.split('/'))) {
+    if (bits) proxies.addSubnet(address, Number(bits), familyOf(address));
+    else proxies.addAddress(address, familyOf(address));
+  }
+  return proxies;
+});
 
 export const issuer = z
   .url({ protocol: /^https?$/, error: 'expected an https URL' })
@@ -80,7 +78,8 @@ export const groupRoles = z
   });
 
 /** Parses a list of domains into group names, such as @example.com. */
-export const domainGroups = list.transform((domains) => domains.map((domain) => domain.toLowerCase().replace(/^@?/, '@')))
+export const domainGroups = list
+  .transform((domains) => domains.map((domain) => domain.toLowerCase().replace(/^@?/, '@')))
   .pipe(
     z.array(z.string().regex(DOMAIN, 'expected domains with commas between, as in example.com')),
   );
@@ -88,5 +87,4 @@ export const domainGroups = list.transform((domains) => domains.map((domain) => 
 export const botToken = z
   .string()
   .regex(/^\d+:[\w-]+$/, 'expected a token from @BotFather, as in 123:ABC');
-export const apiRoot = httpUrl
-  .transform((url) => url.replace(/\/+$/, ''));
+export const apiRoot = httpUrl.transform((url) => url.replace(/\/+$/, ''));

@@ -21,7 +21,7 @@ export * from './model/card.js';
 export * from './model/columns.js';
 export * from './model/decision.js';
 export { mergesHere } from './model/judging.js';
-export {  listOf } from './model/sentences.js';
+export { listOf } from './model/sentences.js';
 export * from './model/situation.js';
 export * from './model/wip.js';
 export * from './model/work.js';

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import {
-FILE_FORMAT,
-openWorkflowFile,
+  FILE_FORMAT,
+  openWorkflowFile,
   readWorkflowFile,
   WORKFLOW_FILE_LIMIT,
   workflowSchema,

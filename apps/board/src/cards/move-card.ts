@@ -6,7 +6,8 @@ import {
   afterRun,
   checkGates,
   type Column,
-  isClosed, manualMove,
+  isClosed,
+  manualMove,
   type Move,
   statusOf,
 } from '#workflow';

@@ -25,7 +25,7 @@ const AFTER_RELEASE: ServiceName[] = ['dispatcher', 'demo', 'fleet', 'review', '
 interface Removal extends PurgeProjectRequest {
   startedAt: Date;
   /** The project's work has ended, so its data may be deleted. */
-quiet: boolean;
+  quiet: boolean;
 }
 
 /** Removes projects. Every step can be repeated, so a removal goes on after any crash. */
@@ -100,7 +100,11 @@ export class RemovalService {
       await this.purge(removal);
     } catch (error) {
       const cause = error instanceof Refusal ? error.message : "The board's log has the cause.";
-      await this.saveProgress(project, `The removal is held up, and goes on by itself. ${cause}`, false);
+      await this.saveProgress(
+        project,
+        `The removal is held up, and goes on by itself. ${cause}`,
+        false,
+      );
       throw error;
     }
   }

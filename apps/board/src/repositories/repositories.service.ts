@@ -36,16 +36,16 @@ function readBranchName(given: string): string {
 @Injectable()
 export class RepositoriesService {
   private readonly repositories: Client<typeof RepositoryServiceDefinition>;
-  
+  private readonly forges: Client<typeof ForgeServiceDefinition>;
 
   constructor(
     private readonly database: Database,
     private readonly board: BoardService,
     private readonly signer: Signer,
-private readonly peers: Peers,
+    peers: Peers,
   ) {
     this.repositories = peers.client(RepositoryServiceDefinition);
-    
+    this.forges = peers.client(ForgeServiceDefinition);
   }
 
   /**
@@ -58,7 +58,7 @@ private readonly peers: Peers,
     try {
       checkNoClash(request.branchTemplate, project, connected.baseBranch);
       if (!signCommits && !signingKey) return;
-      await this.peers.client(ForgeServiceDefinition).updateForgeSettings(
+      await this.forges.updateForgeSettings(
         { project, settings: { signCommits: true }, updateMask: ['sign_commits'], signingKey },
         { token: await this.signer.sign(creator) },
       );

@@ -30,7 +30,7 @@ export class SurveyService {
    */
   private readonly surveys = new Map<string, Promise<void>>();
   /** All callers share one wait for a project, so a slow survey delays them only once. */
-private readonly waits = new Map<string, Promise<void>>();
+  private readonly waits = new Map<string, Promise<void>>();
 
   constructor(
     private readonly database: Database,
@@ -60,8 +60,7 @@ private readonly waits = new Map<string, Promise<void>>();
   }
 
   async runOnce(): Promise<undefined> {
-    for (const key of await activeProjects(this.database.manager))
-      await this.awaitBriefly(key);
+    for (const key of await activeProjects(this.database.manager)) await this.awaitBriefly(key);
   }
 
   private awaitBriefly(project: string): Promise<void> {
@@ -101,7 +100,7 @@ private readonly waits = new Map<string, Promise<void>>();
 }
 
 /** Skips the gates, because the card passed them in the history that the restore lost. */
-async function markAsMerged(board: BoardTransaction, { card, commit }: ForgottenMerge): Promise<void> {
+async function markAsMerged(board: BoardTransaction, { card, commit }: ForgottenMerge) {
   // A person may have reopened the card since an earlier start recognised this merge.
   const requestId = `merge ${commit}`;
   if (await board.tx.existsBy(HistoryEntity, { card, requestId })) return;

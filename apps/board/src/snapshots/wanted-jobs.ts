@@ -49,7 +49,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
   const lastWork = card.rounds.findLast(
     ({ number, kind, runner }) => number < round.number && kind === 'work' && runner,
   );
-  const resumesSession = earlier?.branch === round.branch && (isWork || earlier?.visit === round.visit);
+  const resumes = earlier?.branch === round.branch && (isWork || earlier?.visit === round.visit);
   const judged = round.kind === 'review' && isUnmerged(situation) ? round.commit : null;
   const newBranch = !card.rounds.some(
     ({ kind, branch, commit }) => kind === 'work' && branch === round.branch && commit,
@@ -73,7 +73,7 @@ function roundJob(situation: CardSituation, round: RoundEntity, project: Project
       branch: ((isWork || !newBranch) && round.branch) || '',
       newBranch: isWork && newBranch,
       startCommit: (isWork ? card.state.startCommit : judged) ?? undefined,
-      session: (resumesSession && earlier.session) || undefined,
+      session: (resumes && earlier.session) || undefined,
       forkPoints: forkPointsOf(card.rounds.filter(({ number }) => number < round.number)),
     },
   };

@@ -74,7 +74,7 @@ export class CardEntity implements Card {
 
   // The result of the last decision is stored, so that lists and other cards need not decide again.
   /** The column that shows the card: the blocked column while it is parked, else its own. */
-@Column('text') drawnIn!: string;
+  @Column('text') drawnIn!: string;
   @Column('text') queueOrder!: string;
   @Column('boolean') unmerged!: boolean;
   @Column('text', { nullable: true }) finishedHead!: string | null;

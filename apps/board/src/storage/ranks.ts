@@ -4,35 +4,26 @@ import { CardEntity } from './card.entity.js';
 
 type Position = 'top' | 'bottom' | { before: string };
 
-type Ranked = Pick<CardEntity, 'project' | 'key'>;
-
 /** Returns a rank in a column. If the `before` card has left the column, the rank is the last. */
 export async function rankIn(
   db: EntityManager,
-  card: Ranked,
+  { project, key }: Pick<CardEntity, 'project' | 'key'>,
   column: string,
   position: Position,
 ): Promise<string> {
-  if (position === 'top') return generateKeyBetween(null, await extremeRank(db, card, column, 'min'));
-  if (position === 'bottom') return generateKeyBetween(await extremeRank(db, card, column, 'max'), null);
+  const edgeRank = async (aggregate: 'min' | 'max', below?: string) => {
+    const [row] = await db.query<{ rank: string | null }[]>(
+      `SELECT ${aggregate}(rank) AS rank FROM cards
+        WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`,
+      [project, column, key, ...(below ? [below] : [])],
+    );
+    return row?.rank;
+  };
+  if (position === 'top') return generateKeyBetween(null, await edgeRank('min'));
+  if (position === 'bottom') return generateKeyBetween(await edgeRank('max'), null);
   const next = await db.findOne(CardEntity, {
     select: { key: true, rank: true },
-    where: { key: position.before.toUpperCase(), project: card.project, column },
+    where: { key: position.before.toUpperCase(), project, column },
   });
-  return generateKeyBetween(await extremeRank(db, card, column, 'max', next?.rank), next?.rank);
-}
-
-async function extremeRank(
-  db: EntityManager,
-  { project, key }: Ranked,
-  column: string,
-  aggregate: 'min' | 'max',
-  below?: string,
-) {
-  const [row] = await db.query<{ rank: string | null }[]>(
-    `SELECT ${aggregate}(rank) AS rank FROM cards
-      WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`,
-    [project, column, key, ...(below ? [below] : [])],
-  );
-  return row?.rank;
+  return generateKeyBetween(await edgeRank('max', next?.rank), next?.rank);
 }

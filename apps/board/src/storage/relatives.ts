@@ -70,7 +70,8 @@ export async function relatedKeys(
   return [...(await selectKeys(db, sql, [owner])), ...sharer];
 }
 
-export const activeProjects = (db: EntityManager) => selectKeys(db, 'SELECT key FROM projects WHERE NOT removing');
+export const activeProjects = (db: EntityManager) =>
+  selectKeys(db, 'SELECT key FROM projects WHERE NOT removing');
 
 /** Runs a query that selects one column, `key`. */
 export async function selectKeys(db: EntityManager, sql: string, values: unknown[] = []) {

@@ -5,7 +5,6 @@ import {
   afterMove,
   columnHere,
   decide,
-  
   findColumn,
   firstDoneColumn,
   has,

@@ -13,7 +13,7 @@ const TRANSFERS = [
   'UPDATE passkey SET person_id = $2 WHERE person_id = $1',
   'UPDATE invitation SET inviter_id = $2 WHERE inviter_id = $1',
   `UPDATE api_key SET ${NEW_CREATOR} WHERE creator_id = $1`,
-`UPDATE webhook SET ${NEW_CREATOR} WHERE creator_id = $1`,
+  `UPDATE webhook SET ${NEW_CREATOR} WHERE creator_id = $1`,
   `UPDATE telegram_link SET person_id = $2
     WHERE person_id = $1 AND NOT EXISTS (SELECT FROM telegram_link WHERE person_id = $2)`,
 ];

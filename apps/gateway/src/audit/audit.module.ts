@@ -7,7 +7,7 @@ import { EntryWriter } from './entry-writer.service.js';
 @Module({
   imports: [AuthenticationModule],
   controllers: [AuditController],
-  providers: [EntryWriter,  AuditTrail],
+  providers: [EntryWriter, AuditTrail],
   exports: [AuditTrail],
 })
 export class AuditModule {}

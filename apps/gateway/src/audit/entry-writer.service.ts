@@ -38,7 +38,7 @@ export class EntryWriter implements OnApplicationShutdown {
   }
 
   writeNow(entry: Entry): Promise<void> {
-return this.write([entry]);
+    return this.write([entry]);
   }
 
   writeLater(entry: Entry): void {

@@ -29,15 +29,15 @@ const LOOKUPS: Record<string, string> = {
  * holds an id or, in a response, a message with an id.
  */
 export async function targetIn(db: EntityManager, fields: Fields): Promise<Target | undefined> {
-    if (!String(fields.$typeName).startsWith('yardmaster.gateway.')) return undefined;
-    const found: Target[] = [];
-    for (const [field, sql] of Object.entries(LOOKUPS)) {
-      const id = (fields[field] as Fields | undefined)?.id ?? fields[field];
-      if (typeof id !== 'string') continue;
-      // A failed lookup must not fail the call, which may already have taken effect.
-      const [target] = await db.query<Target[]>(sql, [id]).catch(() => []);
-      if (target) found.push(target);
-    }
-    const [first] = found;
-    return first && { ...first, name: found.map(({ name }) => name).join(' into ') };
+  if (!String(fields.$typeName).startsWith('yardmaster.gateway.')) return undefined;
+  const found: Target[] = [];
+  for (const [field, sql] of Object.entries(LOOKUPS)) {
+    const id = (fields[field] as Fields | undefined)?.id ?? fields[field];
+    if (typeof id !== 'string') continue;
+    // A failed lookup must not fail the call, which may already have taken effect.
+    const [target] = await db.query<Target[]>(sql, [id]).catch(() => []);
+    if (target) found.push(target);
+  }
+  const [first] = found;
+  return first && { ...first, name: found.map(({ name }) => name).join(' into ') };
 }

@@ -16,8 +16,6 @@ type Call = ServerDuplexStream<Uint8Array, Uint8Array> & { request?: Uint8Array 
 
 const unchanged = (bytes: Buffer) => bytes;
 
-
-
 /** The first byte of a TLS connection. */
 const TLS_HANDSHAKE = 0x16;
 const FIRST_BYTE_MS = 20_000;

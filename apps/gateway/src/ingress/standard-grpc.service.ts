@@ -25,7 +25,7 @@ export class StandardGrpcService {
   ) {}
 
   /** Anyone may call the health service. */
-addHealth(server: Server): void {
+  addHealth(server: Server): void {
     this.health.grpc.addToServer({
       addService: (definition, handlers) => {
         const watch = handlers.watch as Handler;

@@ -22,7 +22,10 @@ export class InvitationController implements Handlers<api.InvitationServiceDefin
   ) {}
 
   @Allow({ person: 'owner' })
-  async createInvitation({ project, role }: api.CreateInvitationRequest, caller: CallerOf<'person'>) {
+  async createInvitation(
+    { project, role }: api.CreateInvitationRequest,
+    caller: CallerOf<'person'>,
+  ) {
     const code = newToken('invite');
     const expireTime = new Date(Date.now() + this.settings.INVITATION_LIFETIME_MS);
     const terms = { id: randomUUID(), project, role: readRole(role || 'member'), expireTime };

@@ -51,7 +51,10 @@ export class MemberController implements Handlers<api.MemberServiceDefinition> {
     return findMember(this.database.manager, project, person);
   }
 
-  private change({ project, person, role }: Change, caller: CallerOf<'person'>): Promise<api.Member> {
+  private change(
+    { project, person, role }: Change,
+    caller: CallerOf<'person'>,
+  ): Promise<api.Member> {
     return this.database.transaction(async (tx) => {
       await lockAsOwner(tx, project, caller);
       const member = await findMember(tx, project, person);
@@ -77,7 +80,11 @@ function mustKeepGroupRole(project: string, { name, roleByGroup }: api.Member, r
   throw new Refusal('FAILED_PRECONDITION', 'BY_GROUP', sentence);
 }
 
-async function mustBeDemotable(tx: Transaction, project: string, { person, name, admin }: api.Member) {
+async function mustBeDemotable(
+  tx: Transaction,
+  project: string,
+  { person, name, admin }: api.Member,
+) {
   if (admin) {
     const sentence = `${name} is an admin, and so an owner of every project; no project can change that.`;
     throw new Refusal('FAILED_PRECONDITION', 'ADMIN_MEMBER', sentence);

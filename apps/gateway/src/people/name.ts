@@ -15,6 +15,6 @@ export function readName(text: string): string {
 /** Turns any text into a valid name, leaving room for a number such as " (2)". */
 export function toValidName(text: string): string {
   const plain = text.normalize().replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ');
-const characters = [...plain.trim()].slice(0, LONGEST_NAME - 10);
-return characters.join('').trim() || 'Unnamed';
+  const characters = [...plain.trim()].slice(0, LONGEST_NAME - 10);
+  return characters.join('').trim() || 'Unnamed';
 }

@@ -14,13 +14,6 @@ import { UpdateHandler } from './update-handler.service.js';
 @Module({
   imports: [AuditModule, IngressModule, TelegramModule],
   controllers: [NeedConsumer],
-  providers: [
-    BotService,
-    BotApi,
-    CardActionService,
-    NoticeSender,
-    NoticeService,
-    UpdateHandler,
-  ],
+  providers: [BotService, BotApi, CardActionService, NoticeSender, NoticeService, UpdateHandler],
 })
 export class BotModule {}

@@ -8,7 +8,13 @@ import { UpdateHandler } from './update-handler.service.js';
 /** Runs the bot on the replica that holds an advisory lock, as Telegram allows only one poller. */
 @Injectable()
 export class BotService {
-  constructor(updates: UpdateHandler, sender: NoticeSender, database: Database, loops: Loops, api: BotApi) {
+  constructor(
+    updates: UpdateHandler,
+    sender: NoticeSender,
+    database: Database,
+    loops: Loops,
+    api: BotApi,
+  ) {
     const lead = async (stopping: AbortSignal) => {
       await database.exclusively('telegram', async (lockLost) => {
         const signal = AbortSignal.any([lockLost, stopping]);

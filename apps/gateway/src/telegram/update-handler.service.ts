@@ -49,7 +49,7 @@ export class UpdateHandler {
     });
   }
 
-/** This never throws, or a failed reply would cause the update to be handled twice. */
+  /** This never throws, or a failed reply would cause the update to be handled twice. */
   private async handle(api: RawApi, { message, callback_query: press }: Update): Promise<void> {
     try {
       if (press) {

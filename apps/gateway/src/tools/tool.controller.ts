@@ -95,5 +95,3 @@ function parse(json: string): unknown {
     throw new Refusal('INVALID_ARGUMENT', 'ARGUMENTS', sentence);
   }
 }
-
-

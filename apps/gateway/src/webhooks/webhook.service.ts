@@ -50,8 +50,8 @@ export class WebhookService {
   }
 
   withId(id: string): Promise<WebhookEntity | null> {
-return this.database.manager.findOneBy(WebhookEntity, { id });
-}
+    return this.database.manager.findOneBy(WebhookEntity, { id });
+  }
 
   /** Saves a worker's progress. Fencing: it fails if a person or another replica changed the row. */
   async advance({ id, revision, cursor }: WebhookEntity, changes: Partial<WebhookEntity>) {

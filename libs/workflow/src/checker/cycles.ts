@@ -1,5 +1,5 @@
 import { HOPS } from '../hops/index.js';
-import { columnOf, isClosed,  playbooksIn } from '../model/columns.js';
+import { columnOf, isClosed, playbooksIn } from '../model/columns.js';
 import type { HopName } from '../model/decision.js';
 import type { Column, Problem, Workflow } from '../model/workflow.js';
 

@@ -1,5 +1,12 @@
 import { HOPS } from '../hops/index.js';
-import { allowsMove, columnOf, dispatches, has, isClosed, revisionColumn } from '../model/columns.js';
+import {
+  allowsMove,
+  columnOf,
+  dispatches,
+  has,
+  isClosed,
+  revisionColumn,
+} from '../model/columns.js';
 import type { Column, Playbook, Problem, Workflow } from '../model/workflow.js';
 
 /** Checks that every move that a playbook or a hop needs is allowed. */

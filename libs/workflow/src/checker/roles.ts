@@ -1,4 +1,11 @@
-import { findColumn, has, initialColumn, isClosed, isSideColumn, withRole } from '../model/columns.js';
+import {
+  findColumn,
+  has,
+  initialColumn,
+  isClosed,
+  isSideColumn,
+  withRole,
+} from '../model/columns.js';
 import type { Problem, Workflow } from '../model/workflow.js';
 
 export function* roles(workflow: Workflow): Iterable<Problem> {
@@ -29,7 +36,7 @@ export function* roles(workflow: Workflow): Iterable<Problem> {
   }
   const autoMerge = findColumn(workflow, workflow.autoMergeColumn);
   const atEitherEnd = autoMerge?.role === 'intake' || autoMerge?.role === 'released';
-if (autoMerge && (isSideColumn(autoMerge) || atEitherEnd)) {
+  if (autoMerge && (isSideColumn(autoMerge) || atEitherEnd)) {
     const message = `${autoMerge.name} is no place for finished work, so nothing can merge there.`;
     yield { path: ['autoMergeColumn'], message };
   }

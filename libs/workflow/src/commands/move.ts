@@ -34,8 +34,9 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
 
   const byPerson = by.kind === 'person' && cause === 'hand';
   const before = byPerson ? afterPersonActed(card) : card.state;
-const { loop, messages, greenAfterRound, branchCount, mergeCommit, stopped, parkingNote } = before;
-const { branch, startCommit, stackedOn, formerBase } = before;
+  const { loop, messages, greenAfterRound, branchCount, mergeCommit, stopped, parkingNote } =
+    before;
+  const { branch, startCommit, stackedOn, formerBase } = before;
   // A merged card that leaves done starts its next work from the base branch.
   const reopened =
     has(from, 'done') && !has(to, 'done') && pullRequestOf(situation)?.state === 'merged';

@@ -8,7 +8,17 @@ export interface Editor {
 
 const SET_BY_KEYS: Flag[] = ['done', 'deferred'];
 const SET_BY_OWNERS: Flag[] = ['protected', 'merges_pr'];
-const OWNERS_PARTS = ['columns', 'agents', 'playbooks', 'reviewChain', 'wip', 'newCards', 'autoMergeColumn', 'planner', 'releaseJudge'] as const;
+const OWNERS_PARTS = [
+  'columns',
+  'agents',
+  'playbooks',
+  'reviewChain',
+  'wip',
+  'newCards',
+  'autoMergeColumn',
+  'planner',
+  'releaseJudge',
+] as const;
 
 /**
  * Reports the changes that this editor may not make. Members add, rename and flag columns. Only an

@@ -30,4 +30,3 @@ function isDefault(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return value === false || value === '';
   return Object.values(value).every((each) => each === undefined);
 }
-

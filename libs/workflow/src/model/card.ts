@@ -49,9 +49,9 @@ export interface Round {
 /** What the rules remember about a card between decisions. */
 export interface WorkflowState {
   /**
- * Counts the card's visits. Every move begins one, except a carry: the automatic move into a
- * playbook's working column as its round starts.
- */
+   * Counts the card's visits. Every move begins one, except a carry: the automatic move into a
+   * playbook's working column as its round starts.
+   */
   visit: number;
   /** The column in which this visit began. */
   origin: string;

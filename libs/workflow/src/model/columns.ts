@@ -13,7 +13,8 @@ import {
 export const has = (column: Column | undefined, flag: Flag) =>
   column?.flags.includes(flag) ?? false;
 
-export const isClosed = (column: Column | undefined) => has(column, 'done') || has(column, 'deferred');
+export const isClosed = (column: Column | undefined) =>
+  has(column, 'done') || has(column, 'deferred');
 
 export function findColumn({ columns }: Workflow, slug: string | undefined): Column | undefined {
   return columns.find((column) => column.slug === slug);

@@ -50,9 +50,8 @@ export function loopBefore(situation: Situation, duty: Duty): Waiting | undefine
   if (card.state.loop.rejections >= LOOP_LIMITS.rejections) {
     return loop(`The work has been rejected ${card.state.loop.rejections} times`);
   }
-  if (
-    sincePersonActed(situation, card.rounds).filter(({ startedAt }) => startedAt).length >= LOOP_LIMITS.card
-  ) {
+  const begun = sincePersonActed(situation, card.rounds).filter(({ startedAt }) => startedAt);
+  if (begun.length >= LOOP_LIMITS.card) {
     return loop(`The card has had ${LOOP_LIMITS.card} rounds since a person last acted`);
   }
   if (isFamilyAtLimit(family.rounds)) {

@@ -1,4 +1,10 @@
-import { fill, type TemplateFields, placeholdersIn, spellingProblem, valuesFor } from './placeholders.js';
+import {
+  fill,
+  type TemplateFields,
+  placeholdersIn,
+  spellingProblem,
+  valuesFor,
+} from './placeholders.js';
 
 export const DEFAULT_MESSAGE_TEMPLATE = '{key}: {title}';
 
