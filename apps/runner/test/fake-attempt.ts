@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { Activity } from '#contracts/dispatcher/v1/job';
 import { newToken } from '#identity';
 import { Refusal } from '#refusal';
@@ -16,6 +17,7 @@ export class FakeAttempt {
   progress;
   outcome;
   stale = false;
+  private readonly reports = new EventEmitter();
 
   constructor(
     readonly job,
@@ -46,6 +48,7 @@ export class FakeAttempt {
     this.traceparents.push(traceparent);
     this.progress = progress ?? this.progress;
     this.outcome ??= outcome;
+    if (outcome) this.reports.emit('ended');
   }
 
   append(events) {
@@ -72,7 +75,10 @@ export class FakeAttempt {
     return until(() => this.progress?.activity === Activity.RUNNING);
   }
 
-  ended(timeoutMs = 50_000) {
-    return until(() => this.outcome, timeoutMs);
+  /** Nearly every test waits here, so this does not poll. */
+  async ended(timeoutMs = 50_000) {
+    if (!this.outcome)
+      await once(this.reports, 'ended', { signal: AbortSignal.timeout(timeoutMs) });
+    return this.outcome;
   }
 }
