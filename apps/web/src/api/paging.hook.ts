@@ -6,9 +6,8 @@ import type {
   MessageShape,
 } from '@bufbuild/protobuf';
 import type { GenMessage } from '@bufbuild/protobuf/codegenv2';
-import type { ConnectError } from '@connectrpc/connect';
 import { useInfiniteQuery } from '@connectrpc/connect-query';
-import type { InfiniteData, keepPreviousData, UseInfiniteQueryResult } from '@tanstack/react-query';
+import type { keepPreviousData } from '@tanstack/react-query';
 import { useEffect } from 'react';
 
 export const LARGEST_PAGE = 500;
@@ -33,7 +32,12 @@ export function usePages<Input extends DescMessage, Output extends DescMessage>(
   options?: Options,
 ) {
   // The library cannot find the page token in a generic request, so it is given a concrete type.
-  return useInfiniteQuery(
+  return useInfiniteQuery<
+    ListMethod['input'],
+    ListMethod['output'],
+    'pageToken',
+    MessageShape<Output>
+  >(
     method as DescMethodUnary as ListMethod,
     { ...(input as object), pageToken: '' },
     {
@@ -41,7 +45,7 @@ export function usePages<Input extends DescMessage, Output extends DescMessage>(
       pageParamKey: 'pageToken',
       getNextPageParam: (page) => page.nextPageToken || undefined,
     },
-  ) as UseInfiniteQueryResult<InfiniteData<MessageShape<Output>>, ConnectError>;
+  );
 }
 
 /** Reads a whole list, one page after another. */
