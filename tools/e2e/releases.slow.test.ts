@@ -15,7 +15,7 @@ case $YARDMASTER_ROUND_KIND in
     elif [ $YARDMASTER_CARD = T-1 ]; then echo 'A kiosk' > $wish
     else echo 'A big undefined' > $wish; fi ;;
   review)
-    smoke=$(echo "$brief" | sed -n '/^## The release/,$p' | grep -m1 'smoke step:')
+    smoke=$(echo "$brief" | sed -n '/^## The release/,$p' | grep -m1 'smoke step:' || true)
     case $smoke in *failed*) echo 'The page has a hole.'; exit 1 ;; esac ;;
 esac`;
 
