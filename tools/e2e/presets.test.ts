@@ -99,7 +99,7 @@ it('team: reworks a rejected card, takes it through every stage, merges and rele
 it("simple: makes a command's exit code a review step's verdict, and sends line comments back", async () => {
   await createRepository(join(installation.folder, 'simple'));
   const command = `case $YARDMASTER_ROUND_KIND in
-    work) { echo now; grep -o -e 'Say please' -e 'Say thanks'; } > manners; true ;;
+    work) { echo now; grep -o -e 'Say please' -e 'Say thanks' || true; } > manners ;;
     review) grep -q please manners || { echo 'Say please'; exit 1; } ;;
   esac`;
   await installation.cli('project', 'create', 'S', '--repo', 'simple', '--agent-command', command);
