@@ -1,37 +1,58 @@
 import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
-import { readdirSync } from 'node:fs';
 import ts from 'typescript-eslint';
 
-const apps = readdirSync(new URL('apps', import.meta.url));
-const tests = ['**/*.test.{ts,tsx}', '**/test/**', 'libs/testing/**'];
+const tests = ['**/*.test.{ts,tsx}', '**/test/**'];
+const product = { files: ['{apps,libs}/*/src/**/*.{ts,tsx}'], ignores: ['libs/testing/**'] };
 
-const libraryByPath = {
-  regex: String.raw`^\..*/libs/`,
-  message: 'Import a library by its #name.',
+/** What each layer may import. A project names its layer in the tags of its project.json. */
+const LAYERS = {
+  pure: ['pure'],
+  node: ['pure', 'contracts', 'node'],
+  platform: ['pure', 'contracts', 'node', 'platform'],
+  service: ['pure', 'contracts', 'node', 'platform'],
+  runner: ['pure', 'contracts', 'node'],
+  web: ['pure', 'contracts'],
+  cli: ['pure', 'contracts', 'node', 'platform'],
 };
-const forbid = (...patterns) => ({
-  'no-restricted-imports': ['error', { patterns: [libraryByPath, ...patterns] }],
-});
-const appsOtherThan = (app) => ({
-  regex: String.raw`^\..*/(${apps.filter((other) => other !== app).join('|')})/src/`,
-  message: 'Apps talk by gRPC and events, and import nothing from one another.',
-});
+
+/** Only services stand on Nest and TypeORM. */
+const FRAMEWORKS = ['@nestjs/*', 'typeorm'];
+
+const boundaries = {
+  // The CLI starts the other apps, and reads the services' settings.
+  allow: [String.raw`^\.\./\.\./\.\./\w+/src/(main|settings)\.js$`],
+  // The test library imports the libraries whose tests use it.
+  ignoredCircularDependencies: [['*', 'testing']],
+  // The CLI loads a library lazily in one command and eagerly in another.
+  checkDynamicDependenciesExceptions: ['.*'],
+  depConstraints: Object.entries(LAYERS).map(([layer, imports]) => ({
+    sourceTag: `layer:${layer}`,
+    onlyDependOnLibsWithTags: imports.map((each) => `layer:${each}`),
+    bannedExternalImports: imports.includes('platform') ? [] : FRAMEWORKS,
+  })),
+};
 
 export default defineConfig(
   globalIgnores(['dist', '.nx', 'libs/contracts/generated']),
   js.configs.recommended,
   ts.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
   {
-    files: ['{apps,libs}/*/src/**/*.{ts,tsx}'],
+    files: [...product.files, 'tools/**/*.ts'],
     ignores: tests,
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/no-non-null-assertion': 'error', eqeqeq: 'error' },
   },
+  {
+    ...product,
+    rules: { '@nx/enforce-module-boundaries': ['error', { ...boundaries, allow: [] }] },
+  },
+  { files: ['apps/cli/src/**'], rules: { '@nx/enforce-module-boundaries': ['error', boundaries] } },
   {
     files: ['apps/web/src/**'],
     extends: [reactHooks.configs.flat.recommended],
@@ -40,15 +61,13 @@ export default defineConfig(
     rules: { 'react-hooks/incompatible-library': 'off' },
   },
   { files: ['libs/recorder/page/**'], languageOptions: { globals: globals.browser } },
-  // The CLI starts the other apps, which it does by import() of their entry points.
-  ...apps.map((app) => ({ files: [`apps/${app}/src/**`], rules: forbid(appsOtherThan(app)) })),
-  { files: ['libs/*/src/**'], rules: forbid(appsOtherThan('')) },
   {
     files: ['libs/workflow/src/**'],
-    ignores: tests,
-    rules: forbid({
-      regex: '^(node:|@nestjs/|#)',
-      message: 'The rules of the board are pure functions.',
-    }),
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^node:', message: 'The rules of the board are pure functions.' }] },
+      ],
+    },
   },
 );

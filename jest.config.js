@@ -1,12 +1,17 @@
-export default {
+import { readdirSync, readFileSync } from 'node:fs';
+
+const pureLibraries = readdirSync(new URL('libs', import.meta.url)).filter((name) => {
+  const project = readFileSync(new URL(`libs/${name}/project.json`, import.meta.url), 'utf8');
+  return JSON.parse(project).tags.includes('layer:pure');
+});
+
+/** Tests in these folders need no build, no server and no program but git. */
+const UNIT_FOLDERS = ['test/unit', ...pureLibraries.map((name) => `libs/${name}/test`)];
+
+const SLOW = process.env.YARDMASTER_TEST_FULL ? [] : [String.raw`\.slow\.test\.ts$`];
+
+const shared = {
   roots: ['apps', 'libs', 'tools'],
-  testMatch: ['**/*.test.ts'],
-  testPathIgnorePatterns: process.env.YARDMASTER_TEST_FULL ? [] : [String.raw`\.slow\.test\.ts$`],
-  testTimeout: 60_000,
-  globalSetup: './tools/jest/set-up.js',
-  globalTeardown: './tools/jest/tear-down.js',
-  // Suites start servers and browsers of their own, so more workers would only starve each other.
-  maxWorkers: 2,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
     '^(\\.{1,2}/.*)\\.js$': '$1',
@@ -30,4 +35,26 @@ export default {
       },
     ],
   },
+};
+
+export default {
+  testTimeout: 60_000,
+  // Suites start servers and browsers of their own, so more workers would only starve each other.
+  maxWorkers: 2,
+  projects: [
+    {
+      ...shared,
+      displayName: 'unit',
+      testMatch: UNIT_FOLDERS.map((folder) => `**/${folder}/**/*.test.ts`),
+    },
+    {
+      ...shared,
+      displayName: 'integration',
+      testMatch: ['**/*.test.ts'],
+      testPathIgnorePatterns: [...UNIT_FOLDERS.map((folder) => `/${folder}/`), ...SLOW],
+      // Jest runs these only if a test of this tier is selected.
+      globalSetup: './tools/jest/set-up.js',
+      globalTeardown: './tools/jest/tear-down.js',
+    },
+  ],
 };

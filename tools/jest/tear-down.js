@@ -1,3 +1,4 @@
-export default function tearDown() {
-  return globalThis.stopTestServers();
+export default async function tearDown() {
+  const { stopServers } = await import('./servers.js');
+  await stopServers();
 }

@@ -1,0 +1,47 @@
+import getPort, { portNumbers } from 'get-port';
+import { randomBytes, randomInt } from 'node:crypto';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { prepareNats, preparePostgres } from '#embedded';
+
+const SERVERS = {
+  YARDMASTER_TEST_DATABASE_URL: preparePostgres,
+  YARDMASTER_TEST_NATS_URL: prepareNats,
+};
+
+const folder = mkdtempSync(join(tmpdir(), 'yardmaster-servers-'));
+
+/** @type {{ stop(): Promise<unknown> }[]} */
+const running = [];
+
+/** Starts one Postgres and one NATS for the whole run, unless their URLs are set. */
+export async function startServers() {
+  // Jest skips its teardown when it is interrupted, and the servers do not get the terminal's signal.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => void stopServers().finally(() => process.exit(1)));
+  }
+
+  try {
+    for (const [variable, prepare] of Object.entries(SERVERS)) {
+      if (process.env[variable]) continue;
+      const server = await prepare({
+        folder: join(folder, prepare.name),
+        // Below the ports that tests pick for themselves, and those of outgoing connections.
+        port: await getPort({ host: '127.0.0.1', port: portNumbers(randomInt(9000, 9900), 9999) }),
+        password: randomBytes(16).toString('hex'),
+      });
+      running.push(await server.start());
+      process.env[variable] = server.url;
+    }
+  } catch (error) {
+    await stopServers();
+    throw error;
+  }
+}
+
+export async function stopServers() {
+  await Promise.all(running.map((server) => server.stop()));
+  await rm(folder, { recursive: true, force: true });
+}
