@@ -1,6 +1,6 @@
 import { Release } from '#contracts/release/v1/release';
-import { actionsOf, advanced, judgedByAgent, progressOf } from '../src/releases/release-state.js';
-import { versionAfter } from '../src/releases/release-validation.js';
+import { actionsOf, advanced, judgedByAgent, progressOf } from '../../src/releases/release-state.js';
+import { versionAfter } from '../../src/releases/release-validation.js';
 
 const MINUTE = 60_000;
 const step = (kind, state, minute = 0) => {

@@ -1,6 +1,6 @@
-import { missingChecks, withForgeChecks } from '../src/checks/forge-checks.js';
-import { fieldsOf, trailersOf } from '../src/pull-requests/description.js';
-import { dueForReading } from '../src/pull-requests/poll-budget.js';
+import { missingChecks, withForgeChecks } from '../../src/checks/forge-checks.js';
+import { fieldsOf, trailersOf } from '../../src/pull-requests/description.js';
+import { dueForReading } from '../../src/pull-requests/poll-budget.js';
 
 describe("a forge's checks", () => {
   const timing = { graceMs: 30, deadlineMs: 100 };

@@ -1,5 +1,5 @@
 import { jest } from '@jest/globals';
-import { ComparisonThrottle } from '../src/reconciler/comparison-throttle.js';
+import { ComparisonThrottle } from '../../src/reconciler/comparison-throttle.js';
 
 afterEach(() => jest.restoreAllMocks());
 

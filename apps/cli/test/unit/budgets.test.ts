@@ -1,4 +1,4 @@
-import { loadProgram } from '../src/command-groups.js';
+import { loadProgram } from '../../src/command-groups.js';
 
 /** The value that `project set` reads from one option. */
 async function read(flag, text) {

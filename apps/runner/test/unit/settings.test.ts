@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readSettings } from '../src/settings.js';
+import { readSettings } from '../../src/settings.js';
 
 let home;
 beforeAll(async () => (home = await mkdtemp(join(tmpdir(), 'settings-'))));

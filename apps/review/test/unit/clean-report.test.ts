@@ -1,4 +1,4 @@
-import { cleanReport } from '../src/reports/clean-report.js';
+import { cleanReport } from '../../src/reports/clean-report.js';
 
 it.each([
   '<script>bad()</script><svg><script>bad()</script></svg>',

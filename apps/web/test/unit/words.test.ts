@@ -1,7 +1,7 @@
 import { parseWorkflow } from '#workflow';
-import { forPage } from '../src/api/page-words.js';
-import { numberCheck, numberIn } from '../src/design/numbers.js';
-import { plainProblem } from '../src/workflow/changes/problem-words.js';
+import { forPage } from '../../src/api/page-words.js';
+import { numberCheck, numberIn } from '../../src/design/numbers.js';
+import { plainProblem } from '../../src/workflow/changes/problem-words.js';
 
 test.each([
   [

@@ -1,5 +1,5 @@
 import { Runner } from '#contracts/fleet/v1/fleet';
-import { forThisShell, signInsOf } from '../src/doctor/doctor.commands.js';
+import { forThisShell, signInsOf } from '../../src/doctor/doctor.commands.js';
 
 const runner = (name, signInHint?) =>
   Runner.create({

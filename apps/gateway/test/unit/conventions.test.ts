@@ -1,5 +1,5 @@
 import { MethodOptions_IdempotencyLevel as Level } from '@bufbuild/protobuf/wkt';
-import { readApi } from '../src/ingress/api.js';
+import { readApi } from '../../src/ingress/api.js';
 
 /** The RPCs that change something, but are not marked idempotent and take no request id. */
 const NO_REQUEST_ID = {

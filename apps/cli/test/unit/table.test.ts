@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { table } from '../src/terminal/table.js';
+import { table } from '../../src/terminal/table.js';
 
 const { isTTY, columns } = process.stdout;
 const terminal = (columns) => Object.assign(process.stdout, { isTTY: columns > 0, columns });

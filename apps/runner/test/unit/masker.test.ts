@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Masker } from '../src/processes/masker.js';
+import { Masker } from '../../src/processes/masker.js';
 
 const KEY = 'sk-ant-(a+b)$0123456789';
 const JSON_SECRET = '{\n  "private_key": "abcdefghij",\n  "client": "klmnopqrst"\n}';

@@ -1,11 +1,11 @@
-import { plainText } from '../src/transcript/terminal-text.js';
+import { plainText } from '../../src/transcript/terminal-text.js';
 import {
   EMPTY_WINDOW,
   extended,
   MOST_CHARACTERS,
   MOST_ENTRIES,
   sizeOf,
-} from '../src/transcript/transcript-window.js';
+} from '../../src/transcript/transcript-window.js';
 
 const event = (kind, value) => ({ content: { case: kind, value } });
 const call = (fields) => event('toolCall', { edits: [], ...fields });
