@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 /** Ends the process with advice, before anything loads that an older Node would choke on. */
 export function requireSupportedNode() {
   const { engines } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  const supported = engines.node.split(' || ').some((range) => {
-    const [leastMajor, leastMinor] = range.match(/\d+/g).map(Number);
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  const supported = engines.node.split(' || ').some((/** @type {string} */ range) => {
+    const [leastMajor = 0, leastMinor = 0] = (range.match(/\d+/g) ?? []).map(Number);
     if (major === leastMajor) return minor >= leastMinor;
     return major > leastMajor && range.startsWith('>=');
   });

@@ -100,11 +100,11 @@ export class Settings extends PlatformValues {
     schema: z.ZodObject = platformSchema,
   ) {
     super();
+    this.postgres = readPostgres(environment, service);
     Object.assign(this, environment.parse(schema));
     const own = this.addressOf(service);
     const listen = platformSchema.shape['<SERVICE>_LISTEN'].prefault(own);
     this.listenAddress = environment.read(`${service.toUpperCase()}_LISTEN`, listen);
-    this.postgres = readPostgres(environment, service);
     this.nats = natsOf(this);
     this.internalTls = internalTlsOf(this, own);
   }
