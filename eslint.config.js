@@ -8,6 +8,9 @@ import ts from 'typescript-eslint';
 const tests = ['**/*.test.{ts,tsx}', '**/test/**'];
 const product = { files: ['{apps,libs}/*/src/**/*.{ts,tsx}'], ignores: ['libs/testing/**'] };
 
+/** A program for each project's own tsconfig.json would not fit in memory. */
+const PROGRAMS = ['.', 'apps/web', 'libs/testing', 'tools'].map((root) => `${root}/tsconfig.json`);
+
 /** What each layer may import. A project names its layer in the tags of its project.json. */
 const LAYERS = {
   pure: ['pure'],
@@ -45,7 +48,7 @@ export default defineConfig(
     files: [...product.files, 'tools/**/*.ts'],
     ignores: tests,
     extends: [ts.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: PROGRAMS, tsconfigRootDir: import.meta.dirname } },
     rules: { '@typescript-eslint/no-non-null-assertion': 'error', eqeqeq: 'error' },
   },
   {

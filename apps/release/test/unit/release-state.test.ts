@@ -1,5 +1,10 @@
 import { Release } from '#contracts/release/v1/release';
-import { actionsOf, advanced, judgedByAgent, progressOf } from '../../src/releases/release-state.js';
+import {
+  actionsOf,
+  advanced,
+  judgedByAgent,
+  progressOf,
+} from '../../src/releases/release-state.js';
 import { versionAfter } from '../../src/releases/release-validation.js';
 
 const MINUTE = 60_000;
