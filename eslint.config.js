@@ -25,9 +25,11 @@ const LAYERS = {
 /** Only services stand on Nest and TypeORM. */
 const FRAMEWORKS = ['@nestjs/*', 'typeorm'];
 
+/** The CLI starts the other apps, and reads the services' settings. */
+const ENTRY_POINTS = String.raw`^\.\./\.\./\.\./\w+/src/(main|settings)\.js$`;
+
 const boundaries = {
-  // The CLI starts the other apps, and reads the services' settings.
-  allow: [String.raw`^\.\./\.\./\.\./\w+/src/(main|settings)\.js$`],
+  allow: ['#package.json'],
   // The test library imports the libraries whose tests use it.
   ignoredCircularDependencies: [['*', 'testing']],
   // The CLI loads a library lazily in one command and eagerly in another.
@@ -53,9 +55,12 @@ export default defineConfig(
   },
   {
     ...product,
-    rules: { '@nx/enforce-module-boundaries': ['error', { ...boundaries, allow: [] }] },
+    rules: { '@nx/enforce-module-boundaries': ['error', boundaries] },
   },
-  { files: ['apps/cli/src/**'], rules: { '@nx/enforce-module-boundaries': ['error', boundaries] } },
+  {
+    files: ['apps/cli/src/**'],
+    rules: { '@nx/enforce-module-boundaries': ['error', { ...boundaries, allow: [ENTRY_POINTS] }] },
+  },
   {
     files: ['apps/web/src/**'],
     extends: [reactHooks.configs.flat.recommended],
