@@ -184,6 +184,11 @@ test.each([
   expect(card.comment().live.length > 0).toBe(!effect.action);
 });
 
+test('a comment on a parked card that no agent holds says that the card is parked', () => {
+  const { situation } = simple().add({ column: 'to_do' }).park();
+  expect(effectOfComment(situation, member).message).toMatch(/^The card is parked, so/);
+});
+
 test('a key is not told to request changes, which only a person can', () => {
   expect(effectOfComment(finished(simple()).situation, key).action).toBe('feedback');
 });

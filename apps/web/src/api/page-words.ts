@@ -15,13 +15,12 @@ const PAGES: [command: RegExp, page: string][] = [
 const REMEDY = /\b(with|from|run) `yardmaster ([^`]+)`/g;
 const LEADS: Record<string, string> = { with: 'on', from: 'from', run: 'change it on' };
 
-/**
- * These hints are simply dropped, because a page lists things and keeps them up to date by itself.
- */
+/** These hints are dropped, because the page or the rest of the sentence already says enough. */
 const NEEDLESS = [
   /; `yardmaster [^`]*\blist\b[^`]*` shows [^.;]*/g,
   / with `yardmaster project remove [^`]*`/g,
   / \(on the command line, [^)]*\)/g,
+  / with `--tag [^`]*`/g,
 ];
 
 /**

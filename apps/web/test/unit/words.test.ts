@@ -20,6 +20,10 @@ test.each([
     'QA holds 2 cards; say where they go (on the command line, --move-cards qa=SLUG).',
     'QA holds 2 cards; say where they go.',
   ],
+  [
+    'No connected runner has the tag "gpu" (from the card); start one with `--tag gpu`, or remove the tag.',
+    'No connected runner has the tag "gpu" (from the card); start one, or remove the tag.',
+  ],
   ['Run `yardmaster agent install codex` there.', 'Run `yardmaster agent install codex` there.'],
 ])('a page rewords %s', (said, shown) => expect(forPage(said)).toBe(shown));
 

@@ -21,8 +21,9 @@ export function effectOfComment(situation: Situation, by: Actor): CommentEffect 
   const state = afterComment(situation, by);
   const agent = state.messages > card.state.messages ? state.recipient : undefined;
   if (!agent) {
-    const why = card.state.stopped
-      ? 'The card is stopped'
+    const held = card.parkedFor ? 'parked' : card.state.stopped && 'stopped';
+    const why = held
+      ? `The card is ${held}`
       : `No agent has the card in ${columnHere(situation).name}`;
     return { message: `${why}, so a comment starts nothing.`, action: wayToAgent(situation, by) };
   }
