@@ -31,7 +31,8 @@ name = ${quoted(name)}
 email = ${quoted(email)}
 ${hasGitLfs() ? LFS : ''}`;
   // Tools that read origin's URL get the real one, while a fetch goes to the mirror.
-  const own = `[url ${quoted(pathToFileURL(origin.mirror.path).href)}]
+  // The system settings are repeated, because Gemini CLI switches them off for its commands.
+  const own = `${system}[url ${quoted(pathToFileURL(origin.mirror.path).href)}]
 insteadOf = ${quoted(origin.repository.url)}
 [remote "origin"]
 pushurl = ${NO_PUSH}
