@@ -57,7 +57,9 @@ test('a person links Telegram from the account menu, and answers there with thei
   expect(await second.say('Hello', theirs)).toBe('Your answer is on T-1.');
   expect(await user.press(late)).toMatch(/^second has answered/);
   await eventually(() => expect(buttonsOf(mine)).toEqual({}));
-  expect(await user.say('/comment t-1 Thanks')).toBe('Your comment is on T-1.');
+  expect(await user.say('/comment t-1 Thanks')).toBe(
+    'Your comment is on T-1. No agent has the card in Inbox, so a comment starts nothing.',
+  );
 
   // The second question's message is under way when the server stops.
   bot.faults = ['never answer'];
