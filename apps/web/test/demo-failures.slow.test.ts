@@ -39,6 +39,7 @@ echo '${JSON.stringify(scenario)}' > demoflow/cards/F-1-show.demo.json`;
   expect(await cli('demo', 'settings', 'F')).toEqual({
     enabled: true,
     uiPaths: ['*.html', '**/*.{css,tsx}'],
+    version: 1,
   });
 
   await callAs(page, 'board.v1.CardService/CreateCard', { project: 'F', title: 'Show it' });
