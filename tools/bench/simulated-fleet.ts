@@ -23,7 +23,7 @@ export const PAUSE_MS = 40;
  */
 export class SimulatedFleet {
   /** It emits a card's key, with the time, when a runner gets that card's job. */
-  private readonly assigned = new EventEmitter();
+  readonly assigned = new EventEmitter();
   private size = 0;
 
   constructor(

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { Connection } from '#rpc';
 import { createRepository, startInstallation, until } from '#testing';
-import { createCards, STARTS_WORK } from '../bench/flow-project.js';
+import { createCards, STARTS_WORK } from '../bench/projects.js';
 import { SimulatedFleet } from '../bench/simulated-fleet.js';
 
 let installation;
@@ -36,7 +36,7 @@ it('queues two hundred cards that are started at once, and runs each once', asyn
     await fleet.growTo(4, { slots: 8 });
     const keys = await createCards(cards, ['B'], 200);
     const started = [];
-    for (const key of keys) fleet.on(key, () => started.push(key));
+    for (const key of keys) fleet.assigned.on(key, () => started.push(key));
 
     await Promise.all(keys.map((card) => cards.moveCard({ card, column: STARTS_WORK })));
     const reviewed = () => cards.listCards({ project: 'B', column: 'in_review', pageSize: 500 });
