@@ -1,6 +1,6 @@
 import type { Migration } from '#database';
 
-/** Roles given by hand and by group are stored apart. Generated columns combine them. */
+/** What is given by hand and what a group gives are kept apart; readers see only the sum. */
 export const signOnMigration: Migration = {
   name: 'SignOn1798702800500',
   sql: `
