@@ -100,6 +100,10 @@ export class SimulatedUser {
     return Date.now() - this.lastChange.time;
   }
 
+  restartClock() {
+    this.lastChange.time = Date.now();
+  }
+
   private isOver(card: Card) {
     const { script, record } = this;
     if (card.waiting?.reason === 'stopped') return script.staysStopped;

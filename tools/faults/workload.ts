@@ -53,7 +53,12 @@ export async function runWorkload(cluster: Cluster, options: WorkloadOptions) {
 
   const watch = setInterval(() => {
     log(`${begun - open.size} of ${cards} cards, ${injector.record.length} faults`);
-    const [stalled] = [...open].filter((user) => user.unchangedForMs() > STALL_MS);
+    // The run itself keeps an agent at work through a fault, and a rolling restart can take minutes.
+    const held = cluster.monitor.atWork.map(({ card }) => card);
+    const [stalled] = [...open].filter((user) => {
+      if (held.includes(user.record.key)) user.restartClock();
+      return user.unchangedForMs() > STALL_MS;
+    });
     if (!stalled) return;
     const waits = [...open].map((user) => user.describe()).join('\n');
     fail(
