@@ -4,7 +4,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const keysIn = async (project, more = {}) =>
   (await api.listCards({ project, ...more })).cards.map(({ key }) => key).sort();
@@ -72,7 +72,7 @@ it('keeps a suggestion in Needs me until it is accepted, which a second click do
   const { key: card, actions } = await tools.createCard({ project, title: 'A basket' });
   const needs = async () =>
     (
-      await board.yard.client(NeedServiceDefinition, admin).listNeeds({ onlyProject: project })
+      await board.testbed.client(NeedServiceDefinition, admin).listNeeds({ onlyProject: project })
     ).needs.map(({ need }) => [need.card, need.reason]);
   expect([actions, await needs()]).toEqual([['accept_suggestion'], [[card, 'suggestion']]]);
 

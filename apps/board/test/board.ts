@@ -30,7 +30,7 @@ const SERVICES = [
 
 /** The real board, with the test playing the dispatcher, the release service and the gateway. */
 export async function openBoard() {
-  const yard = await openTestbed({
+  const testbed = await openTestbed({
     YARDMASTER_RETRY_PAUSE_MS: '20',
     YARDMASTER_LOOK_AGAIN_MS: '20',
   });
@@ -53,7 +53,7 @@ export async function openBoard() {
   });
   /** What the release service finds in each project's repository, and each card's number of drafts. */
   const [surveys, drafts] = [new Map(), new Map()];
-  await yard.fake(
+  await testbed.fake(
     [
       RepositoryServiceDefinition,
       { connectRepository, checkBranch, getRepository, removeRepository },
@@ -61,21 +61,21 @@ export async function openBoard() {
     [SurveyServiceDefinition, { surveyRepository: ({ project }) => surveys.get(project) ?? {} }],
   );
 
-  await yard.fake([
+  await testbed.fake([
     LineCommentServiceDefinition,
     { countDrafts: ({ card }) => ({ count: drafts.get(card) ?? 0 }) },
   ]);
-  await yard.fake([
+  await testbed.fake([
     MemberServiceDefinition,
     { findMember: ({ person }) => ({ person, name: person }) },
   ]);
-  const stopDispatcher = await yard.fake([QueueServiceDefinition, { explainJobs }]);
-  let running = await yard.start(start);
-  const wanted = await yard.follow(topics.wantedJobs);
-  const changes = await yard.follow(topics.change);
+  const stopDispatcher = await testbed.fake([QueueServiceDefinition, { explainJobs }]);
+  let running = await testbed.start(start);
+  const wanted = await testbed.follow(topics.wantedJobs);
+  const changes = await testbed.follow(topics.change);
 
   /** Every RPC of the board, as one caller. */
-  const as = (caller) => Object.assign({}, ...SERVICES.map((each) => yard.client(each, caller)));
+  const as = (caller) => Object.assign({}, ...SERVICES.map((each) => testbed.client(each, caller)));
   const api = as(admin);
   const get = (card) => api.getCard({ card });
   const projectOf = (card) => card.split('-')[0];
@@ -96,7 +96,7 @@ export async function openBoard() {
     const job = await until(() => jobsOf(card).find((each) => each.id === id));
     const tools = as({ kind: 'round', id, attempt: id, project, card });
     const report = (status) =>
-      yard.publish(topics.jobStatus, {
+      testbed.publish(topics.jobStatus, {
         id,
         owner: 'board',
         project,
@@ -129,7 +129,7 @@ export async function openBoard() {
   }
 
   return {
-    yard,
+    testbed,
     api,
     as,
     get,
@@ -142,7 +142,7 @@ export async function openBoard() {
 
     async restart() {
       await running.stop();
-      running = await yard.start(start);
+      running = await testbed.start(start);
     },
 
     /** A card that stands in Finished, green at the commit a1. */
@@ -174,7 +174,7 @@ export async function openBoard() {
       );
       const commits = { head: commit, judgedCommit: commit, seenCommit: commit };
       const base = { project: projectOf(card), card, number: 1, branch, baseBranch: 'main' };
-      await yard.publish(topics.pullRequest, {
+      await testbed.publish(topics.pullRequest, {
         ...base,
         ...commits,
         state: 'open',

@@ -3,7 +3,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const update = (card, fields, caller = admin) =>
   board.as(caller).updateCard({ card, fields, updateMask: Object.keys(fields) });
@@ -298,7 +298,7 @@ describe('lists', () => {
       description: "O'Reilly's login",
       column: 'completed',
     });
-    await board.yard.query(
+    await board.testbed.query(
       `UPDATE board.cards SET entered_at = entered_at - interval '7 days',
               look_again_at = look_again_at - interval '7 days' WHERE key = $1`,
       [card],

@@ -6,9 +6,9 @@ import { openBoard } from './board.js';
 let board, api, needs;
 beforeAll(async () => {
   ({ api } = board = await openBoard());
-  needs = await board.yard.follow(topics.need);
+  needs = await board.testbed.follow(topics.need);
 });
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const approval = { id: 'r1', kind: 'approval', text: 'Run rm -rf build' };
 
@@ -64,7 +64,7 @@ describe("a running agent's request", () => {
 
   it('frees the slot and parks the card after ten minutes, and the answer resumes it', async () => {
     const { card, round } = await asking();
-    await board.yard.query(
+    await board.testbed.query(
       `WITH earlier AS (UPDATE board.rounds SET asked_at = asked_at - interval '10 minutes' WHERE card = $1)
        UPDATE board.cards SET look_again_at = look_again_at - interval '10 minutes' WHERE key = $1`,
       [card],
@@ -148,7 +148,7 @@ describe('spending', () => {
       waiting: { message: expect.stringContaining('$1.00 a day') },
     });
 
-    await board.yard.query(
+    await board.testbed.query(
       `WITH yesterday AS (UPDATE board.spending SET day = day - 1 WHERE project = $1)
        UPDATE board.cards SET look_again_at = look_again_at - interval '1 day' WHERE key = $2`,
       [project, queued],

@@ -3,7 +3,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const setBase = (card, baseBranch, caller = api) =>
   caller.updateCard({ card, fields: { baseBranch }, updateMask: ['base_branch'] });

@@ -10,7 +10,7 @@ import { openBoard } from './board.js';
 
 let board, api, events, replica, replicaAddress;
 const startReplica = async () => {
-  replica = await board.yard.start(start, {
+  replica = await board.testbed.start(start, {
     YARDMASTER_BOARD_LISTEN: replicaAddress,
     YARDMASTER_REQUEST_HOLD_MS: '100',
     // So that only an announcement can wake a stream.
@@ -19,11 +19,11 @@ const startReplica = async () => {
 };
 beforeAll(async () => {
   ({ api } = board = await openBoard());
-  events = board.yard.client(EventServiceDefinition, admin);
+  events = board.testbed.client(EventServiceDefinition, admin);
   replicaAddress = await freeAddress();
   await startReplica();
 });
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const all = (project, more = {}) =>
   allPages('events', (page) => events.listEvents({ project, ...page, pageSize: 4, ...more }));
@@ -45,7 +45,7 @@ describe('events', () => {
     await board.pullRequest(card, 'a1', { state: 'merged', mergedCommit: 'm1' });
     await until(async () => (await board.get(card)).receipts.length);
     const shipment = { project, card, branch, version: 'v1', state: 'released' };
-    await board.yard.publish(topics.shipment, shipment);
+    await board.testbed.publish(topics.shipment, shipment);
     await until(async () => (await all(project, { types: ['card.released'] })).length);
 
     const told = await all(project);
@@ -68,7 +68,7 @@ describe('events', () => {
   it('misses and repeats nothing while many write and its replica restarts', async () => {
     const [project, other] = [await board.project(), await board.project()];
     const cards = [await board.add(project), await board.add(project), await board.add(other)];
-    const watcher = board.yard.client(EventServiceDefinition, admin, replicaAddress);
+    const watcher = board.testbed.client(EventServiceDefinition, admin, replicaAddress);
     const stop = new AbortController();
     const { signal } = stop;
     const open = (after = 'now') => watcher.watchEvents({ project, after }, { signal });
@@ -99,12 +99,12 @@ describe('events', () => {
   it('streams a backlog of many batches, written before events had types', async () => {
     const project = await board.project();
     const card = await board.add(project);
-    await board.yard.query(
+    await board.testbed.query(
       `INSERT INTO board.history (card, author, kind, text, time)
        SELECT $1, '{}', 'round', n, now() FROM generate_series(1, 250) n`,
       [card],
     );
-    const watcher = board.yard.client(EventServiceDefinition, admin, replicaAddress);
+    const watcher = board.testbed.client(EventServiceDefinition, admin, replicaAddress);
     let count = 0;
     for await (const { event } of watcher.watchEvents({ project, types: ['card.activity'] })) {
       if (event) expect(event.text).toBe(`${++count}`);
@@ -122,7 +122,7 @@ describe('events', () => {
       await expect(watch(events, { project, after })).rejects.toMatchObject({ reason: 'CURSOR' });
     }
     await expect(all(project, { types: ['card.eaten'] })).rejects.toThrow('card.created, ');
-    const outsider = board.yard.client(EventServiceDefinition, person('owner', other));
+    const outsider = board.testbed.client(EventServiceDefinition, person('owner', other));
     for (const request of [{ project }, { project, after: 'nonsense' }, { project: 'NONE' }]) {
       await expect(watch(outsider, request)).rejects.toMatchObject({ reason: 'NO_PROJECT' });
     }
@@ -130,7 +130,8 @@ describe('events', () => {
 });
 
 describe('request ids', () => {
-  const onReplica = () => board.yard.client(ConversationServiceDefinition, admin, replicaAddress);
+  const onReplica = () =>
+    board.testbed.client(ConversationServiceDefinition, admin, replicaAddress);
   const questionsOf = async (card) => (await board.get(card)).questions;
 
   it('carries out twins once, on any replica, and keeps callers and contents apart', async () => {
@@ -162,11 +163,11 @@ describe('request ids', () => {
     const request = { card, text: 'Which?', requestId: 'slow' };
     const waiting = async () =>
       (
-        await board.yard.query(
+        await board.testbed.query(
           `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`,
         )
       ).length;
-    const blocker = new pg.Client(board.yard.env.YARDMASTER_DATABASE_URL);
+    const blocker = new pg.Client(board.testbed.env.YARDMASTER_DATABASE_URL);
     await blocker.connect();
     await blocker.query(`BEGIN; SELECT FROM board.projects WHERE key = '${project}' FOR UPDATE`);
     const both = Promise.allSettled([1, 2].map(() => onReplica().askQuestion(request)));
@@ -182,14 +183,14 @@ describe('request ids', () => {
     const request = { card, text: 'Which?', requestId: 'lost' };
     await api.askQuestion(request);
     // As a replica leaves it that is killed right after the commit.
-    await board.yard.query('UPDATE board.request SET answer = NULL, held_until = now()');
+    await board.testbed.query('UPDATE board.request SET answer = NULL, held_until = now()');
     await expect(api.askQuestion(request)).rejects.toMatchObject({ reason: 'ANSWER_LOST' });
     expect(await questionsOf(card)).toHaveLength(1);
   });
 });
 
 it('remembers nothing of a project whose making was rolled back', async () => {
-  const { query } = board.yard;
+  const { query } = board.testbed;
   const create = (name) => api.createProject({ key: 'AGAIN', name, repository: '/repo' });
   await query(`ALTER TABLE board.outbox ADD CONSTRAINT fault CHECK (key <> 'AGAIN')`);
   await expect(create('First')).rejects.toThrow();

@@ -8,7 +8,7 @@ beforeAll(async () => {
   // PB-1, on which other cards can depend.
   await board.add(project);
 });
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const EVERYBODY = ['approver', 'member', 'key', 'agent'];
 

@@ -7,7 +7,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const HOUR = 3600;
 const TODAY = new Date().setUTCHours(0, 0, 0, 0);
@@ -22,7 +22,7 @@ async function at(day, hour, action) {
     ['cards', 'closed_at'],
   ]) {
     const sql = `UPDATE board.${table} SET ${column} = $1 WHERE ${column} >= $2`;
-    await board.yard.query(sql, [time(day, hour), time(6)]);
+    await board.testbed.query(sql, [time(day, hour), time(6)]);
   }
   return result;
 }
@@ -31,7 +31,7 @@ const archive = (day, hour, card) => at(day, hour, () => api.archiveCard({ card 
 const restore = (day, hour, card) => at(day, hour, () => api.restoreCard({ card }));
 
 const insights = (project, more = {}, caller = person('viewer')) =>
-  board.yard.client(InsightServiceDefinition, caller).getInsights({ project, days: 7, ...more });
+  board.testbed.client(InsightServiceDefinition, caller).getInsights({ project, days: 7, ...more });
 const bandsOf = ({ flow }) => flow.columns.map(({ column, daily }) => [column.name, daily]);
 
 async function projectWith(...columns) {
@@ -141,7 +141,7 @@ it('tells work from waiting, and unknown cost from none', async () => {
       await board.shows(card, { column: 'completed' });
     });
     const sql = 'UPDATE board.rounds SET started_at = $2, ended_at = $3 WHERE card = $1';
-    await board.yard.query(sql, [card, time(day, 1), time(day, 4)]);
+    await board.testbed.query(sql, [card, time(day, 1), time(day, 4)]);
   }
   await merge(1, { costUsd: 1.5 });
   await merge(1, { costUsd: 0 });

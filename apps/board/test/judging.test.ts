@@ -5,10 +5,10 @@ import { openBoard } from './board.js';
 let board, api, judgements, records;
 beforeAll(async () => {
   ({ api } = board = await openBoard());
-  judgements = await board.yard.follow(topics.judgement);
-  records = await board.yard.follow(topics.round);
+  judgements = await board.testbed.follow(topics.judgement);
+  records = await board.testbed.follow(topics.round);
 });
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const judgementsOf = (key) => [...judgements.values()].filter(({ card }) => card === key);
 

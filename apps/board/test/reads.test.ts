@@ -12,16 +12,16 @@ beforeAll(async () => {
   project = await board.project();
   card = await board.add(project, { column: 'in_progress' });
   ({ tools } = await board.nextRound(card));
-  writer = new pg.Client(board.yard.env.YARDMASTER_DATABASE_URL);
+  writer = new pg.Client(board.testbed.env.YARDMASTER_DATABASE_URL);
   await writer.connect();
   await writer.query('BEGIN; SELECT FROM board.projects FOR NO KEY UPDATE');
 });
 afterAll(async () => {
   await writer.end();
-  await board.yard.close();
+  await board.testbed.close();
 });
 
-const client = (definition) => board.yard.client(definition, admin);
+const client = (definition) => board.testbed.client(definition, admin);
 const rename = () => ({ project, settings: { name: 'New' }, updateMask: ['name'] });
 
 it.each(

@@ -5,7 +5,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 async function running() {
   const project = await board.project();
@@ -35,7 +35,7 @@ it('holds a card for a person, with the whole summary, and tells the next round'
     waiting: { reason: 'intervention', message: summary },
     needs: 'member',
   });
-  const { needs } = await board.yard
+  const { needs } = await board.testbed
     .client(NeedServiceDefinition, admin)
     .listNeeds({ onlyProject: project });
   expect(needs).toMatchObject([{ need: { card, message: summary, actions: ['run', 'feedback'] } }]);

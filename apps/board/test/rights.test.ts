@@ -3,7 +3,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 /** A board whose Completed column merges, with a green card one step short of it. */
 async function aboutToMerge() {

@@ -4,7 +4,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const unconfirmed = (words) => ({ reason: 'UNCONFIRMED', message: expect.stringContaining(words) });
 const texts = async (card) => (await board.history(card)).map(({ text }) => text);
@@ -145,7 +145,7 @@ describe('a runaway or silent agent', () => {
     const parent = await board.add(project, { type: 'epic' });
     const add = () => board.add(project, { parent, column: 'in_progress' });
     const [first, second, third] = [await add(), await add(), await add()];
-    await board.yard.query(
+    await board.testbed.query(
       `UPDATE board.cards SET family_rounds = family_rounds + 199 WHERE key = '${parent}'`,
     );
     const fourth = await add();

@@ -5,10 +5,10 @@ import { openBoard } from './board.js';
 
 let board: Awaited<ReturnType<typeof openBoard>>;
 beforeAll(async () => (board = await openBoard()), 60_000);
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const search = (request, caller = admin) =>
-  board.yard.client(SearchServiceDefinition, caller).searchCards(request);
+  board.testbed.client(SearchServiceDefinition, caller).searchCards(request);
 const found = async (project, query) =>
   (await search({ project, query })).hits.map(({ key }) => key);
 
@@ -77,7 +77,7 @@ describe('search', () => {
   it('finds an old card among more than it ranks, by a rare word or by two common ones', async () => {
     const project = await board.project();
     const old = await board.add(project, { title: 'Red green needle' });
-    await board.yard.query(
+    await board.testbed.query(
       `WITH copies AS (
          INSERT INTO board.cards SELECT copy.* FROM board.cards first, generate_series(2, 600) n,
            jsonb_populate_record(first, jsonb_build_object('key', project || '-' || n, 'number', n)) copy
@@ -92,7 +92,7 @@ describe('search', () => {
   });
 
   it('indexes, on an upgrade, the cards and comments that were there', async () => {
-    const results = await board.yard
+    const results = await board.testbed
       .query(
         `
       CREATE SCHEMA earlier; SET search_path = earlier;
@@ -106,7 +106,7 @@ describe('search', () => {
       ${wordsMigration.sql}`,
       )
       .then(() =>
-        board.yard.query('SELECT word, place FROM earlier.card_words ORDER BY place, word'),
+        board.testbed.query('SELECT word, place FROM earlier.card_words ORDER BY place, word'),
       );
     expect(results.map(({ word, place }) => `${word} ${place}`)).toEqual([
       ...['cafe 1', 'menu 2'],

@@ -5,7 +5,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 async function finished(project) {
   const card = await board.add(project, { column: 'in_progress' });
@@ -29,7 +29,7 @@ async function merged() {
   await board.pullRequest(card, 'a1', { state: 'merged', head: 'a2', mergedCommit: 'm1', checks });
   await board.shows(card, { column: 'done', waiting: { reason: 'release' } });
   const ship = (facts) =>
-    board.yard.publish(topics.shipment, { project, card, branch, version: 'v1', ...facts });
+    board.testbed.publish(topics.shipment, { project, card, branch, version: 'v1', ...facts });
   return { card, ship };
 }
 

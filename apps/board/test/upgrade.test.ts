@@ -5,7 +5,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 it("learns from an older board's history what is a suggestion, and what was archived together", async () => {
   const project = await board.project();
@@ -16,9 +16,9 @@ it("learns from an older board's history what is a suggestion, and what was arch
     await board.add(project, { parent: epic }),
   ];
   await api.archiveCard({ card: earlier });
-  await board.yard.query(`UPDATE board.history SET time = time - interval '1 hour'`);
+  await board.testbed.query(`UPDATE board.history SET time = time - interval '1 hour'`);
   await api.archiveCard({ card: epic, withDescendants: true });
-  await board.yard.query(`SET search_path = board;
+  await board.testbed.query(`SET search_path = board;
     UPDATE cards SET course = course - 'suggested' - 'archivedWith', waiting_reason = 'person', needs = NULL;
     ${marksMigration.sql}`);
 
@@ -31,7 +31,7 @@ it("learns from an older board's history what is a suggestion, and what was arch
 });
 
 const store = (card, assignments) =>
-  board.yard.query(`UPDATE board.cards SET ${assignments} WHERE key = $1`, [card]);
+  board.testbed.query(`UPDATE board.cards SET ${assignments} WHERE key = $1`, [card]);
 
 it('gives defaults to the fields that a stored message is too old to have', async () => {
   const card = await board.finished(await board.project());
@@ -70,7 +70,7 @@ it("reads and writes a card's state under the keys of release 0.1.0", async () =
   expect((await board.get(card)).waiting.message).toContain('Parked by hand (lunch)');
 
   await api.parkCard({ card, reason: 'dinner' });
-  const [{ course }] = await board.yard.query('SELECT course FROM board.cards WHERE key = $1', [
+  const [{ course }] = await board.testbed.query('SELECT course FROM board.cards WHERE key = $1', [
     card,
   ]);
   expect(course).toMatchObject({ ...kept, held: 'dinner' });

@@ -6,7 +6,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const red = {
   checksState: 'failed',
@@ -63,7 +63,7 @@ it('takes a card from Run through a fix round to its merge, and removes the work
   const cleanup = await until(() => board.jobsOf(card).find((job) => job.cleanup));
   expect(cleanup).toMatchObject({ requiredRunner: 'r', worktree: card });
   const outcome = { result: Result.SUCCEEDED, savedRef: 'refs/saved/1' };
-  await board.yard.publish(topics.jobStatus, {
+  await board.testbed.publish(topics.jobStatus, {
     ...cleanup,
     owner: 'board',
     state: JobState.ENDED,
@@ -94,16 +94,16 @@ it('shows a parent what became of its child, though a repeat of its own event is
   const project = await board.project();
   const [other, parent] = [await board.add(project), await board.add(project)];
   const child = await board.add(project, { parent, type: 'task' });
-  await board.yard.publish(topics.pullRequest, { project, card: parent }, { at: 1 });
+  await board.testbed.publish(topics.pullRequest, { project, card: parent }, { at: 1 });
   await api.runCard({ card: child });
   await (await board.nextRound(child)).end({ commit: 'a1' });
 
-  const holder = new pg.Client(board.yard.env.YARDMASTER_DATABASE_URL);
+  const holder = new pg.Client(board.testbed.env.YARDMASTER_DATABASE_URL);
   await holder.connect();
   await holder.query('BEGIN; LOCK board.projects');
-  await board.yard.publish(topics.pullRequest, { project, card: other });
+  await board.testbed.publish(topics.pullRequest, { project, card: other });
   await board.pullRequest(child, 'a1', { state: 'merged' });
-  await board.yard.publish(topics.pullRequest, { project, card: parent }, { at: 1 });
+  await board.testbed.publish(topics.pullRequest, { project, card: parent }, { at: 1 });
   const blocked = 'SELECT FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))';
   await until(async () => (await holder.query(blocked)).rowCount);
   await holder.end();

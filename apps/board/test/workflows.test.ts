@@ -3,7 +3,7 @@ import { openBoard } from './board.js';
 
 let board, api;
 beforeAll(async () => ({ api } = board = await openBoard()));
-afterAll(() => board.yard.close());
+afterAll(() => board.testbed.close());
 
 const column = (workflow, slug) => workflow.columns.find((each) => each.slug === slug);
 const without = (slug) => (workflow) =>
@@ -127,7 +127,7 @@ it('moves a removed column of more than one batch in its order, with true counts
   const project = await board.project({ preset: 'flow' });
   await board.add(project);
   await board.add(project, { column: 'backlog' });
-  await board.yard.query(
+  await board.testbed.query(
     `INSERT INTO board.cards SELECT copy.* FROM board.cards first, generate_series(3, 1101) n,
        jsonb_populate_record(first, jsonb_build_object('key', $1 || '-' || n, 'number', n,
          'rank', first.rank || lpad(n::text, 4, '0') || 'V')) copy

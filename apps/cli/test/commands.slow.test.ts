@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { createRepository, eventually, startInstallation } from '#testing';
 import { expectRefusal } from './refusal.js';
 
-let yard;
+let installation;
 beforeAll(async () => {
-  yard = await startInstallation({ args: ['--no-runner'] });
-  await createRepository(join(yard.folder, 'repo'));
-  await mkdir(join(yard.folder, 'plain'));
-  await yard.cli('project', 'create', 'C', '--repo', 'repo', '--check', 'true');
-  await yard.cli('card', 'add', 'C', 'First');
+  installation = await startInstallation({ args: ['--no-runner'] });
+  await createRepository(join(installation.folder, 'repo'));
+  await mkdir(join(installation.folder, 'plain'));
+  await installation.cli('project', 'create', 'C', '--repo', 'repo', '--check', 'true');
+  await installation.cli('card', 'add', 'C', 'First');
 });
-afterAll(() => yard.close());
+afterAll(() => installation.close());
 
 test.each([
   [['project', 'create', 'P', '--repo', 'plain'], /plain.*repository/],
@@ -21,80 +21,87 @@ test.each([
   [['card', 'move', 'C-1', 'nowhere'], /nowhere.*to_do/],
   [['card', 'log', 'C-1', '--round', '2'], /no round 2/],
 ])('%j is refused in one sentence', async (args, sentence) => {
-  expectRefusal(await yard.raw(args), sentence);
+  expectRefusal(await installation.raw(args), sentence);
 });
 
 test('a project keeps the settings that are not named', async () => {
-  await yard.cli('project', 'set', 'C', '--max-rounds', '5', '--no-auto-merge');
+  await installation.cli('project', 'set', 'C', '--max-rounds', '5', '--no-auto-merge');
 
-  expect(await yard.cli('project', 'show', 'C')).toMatchObject({
+  expect(await installation.cli('project', 'show', 'C')).toMatchObject({
     checkCommand: 'true',
     maxRounds: 5,
     autoMerge: false,
-    repository: { url: join(yard.folder, 'repo') },
+    repository: { url: join(installation.folder, 'repo') },
   });
 });
 
 test('a card is written, edited, archived and restored', async () => {
-  await writeFile(join(yard.folder, 'text.md'), '\ufeff# Café\r\n\r\nText\r\n');
+  await writeFile(join(installation.folder, 'text.md'), '\ufeff# Café\r\n\r\nText\r\n');
   const options = '--description-file text.md --after C-1 --tag a --tag b --criterion Works';
-  const { key } = await yard.cli('card', 'add', 'C', 'Second', ...options.split(' '));
+  const { key } = await installation.cli('card', 'add', 'C', 'Second', ...options.split(' '));
   const written = { description: '# Café\n\nText\n', criteria: ['Works'], column: 'to_do' };
-  expect(await yard.cli('card', 'show', key)).toMatchObject({
+  expect(await installation.cli('card', 'show', key)).toMatchObject({
     ...written,
     tags: ['a', 'b'],
     dependencies: ['C-1'],
   });
 
-  await yard.cli('card', 'edit', key, '--priority', 'high', '--no-after', '--tag', 'c');
-  expect(await yard.cli('card', 'show', key)).toMatchObject({
+  await installation.cli('card', 'edit', key, '--priority', 'high', '--no-after', '--tag', 'c');
+  expect(await installation.cli('card', 'show', key)).toMatchObject({
     ...written,
     priority: 'high',
     tags: ['c'],
     dependencies: [],
   });
 
-  await yard.cli('card', 'archive', key);
-  expect(await yard.cli('card', 'list', 'C', '--archived', '--search', 'second')).toMatchObject([
-    { key },
-  ]);
-  expect((await yard.cli('card', 'restore', key)).archived).toBe(false);
+  await installation.cli('card', 'archive', key);
+  expect(
+    await installation.cli('card', 'list', 'C', '--archived', '--search', 'second'),
+  ).toMatchObject([{ key }]);
+  expect((await installation.cli('card', 'restore', key)).archived).toBe(false);
 });
 
 test('search and needs print tables, and a watch of an archived card exits with 3', async () => {
-  const { key } = await yard.cli('card', 'add', 'C', 'Jam', '--description', 'Made of quince.');
-  const stuck = await yard.cli('card', 'add', 'C', 'Toast', '--after', key);
-  await yard.cli('card', 'run', stuck.key);
-  await yard.cli('card', 'archive', key);
-  await eventually(async () => expect((await yard.cli('needs')).totalSize).toBe(1));
+  const { key } = await installation.cli(
+    'card',
+    'add',
+    'C',
+    'Jam',
+    '--description',
+    'Made of quince.',
+  );
+  const stuck = await installation.cli('card', 'add', 'C', 'Toast', '--after', key);
+  await installation.cli('card', 'run', stuck.key);
+  await installation.cli('card', 'archive', key);
+  await eventually(async () => expect((await installation.cli('needs')).totalSize).toBe(1));
 
-  expect((await yard.raw(['search', 'quin'])).stdout).toMatch(
+  expect((await installation.raw(['search', 'quin'])).stdout).toMatch(
     new RegExp(`^CARD .*\\n${key} +\\(archived\\) +description +Jam\\n +Made of quince\\.$`),
   );
-  expect((await yard.raw(['needs'])).stdout).toMatch(
+  expect((await installation.raw(['needs'])).stdout).toMatch(
     new RegExp(`^CARD .*\\n${stuck.key} .*Toast · It depends on ${key}`),
   );
-  expect((await yard.raw(['card', 'watch', key])).exitCode).toBe(3);
-  expect((await yard.raw(['card', 'watch', stuck.key, '--wait'])).exitCode).toBe(2);
+  expect((await installation.raw(['card', 'watch', key])).exitCode).toBe(3);
+  expect((await installation.raw(['card', 'watch', stuck.key, '--wait'])).exitCode).toBe(2);
 });
 
 test('text from a card cannot inject terminal escapes', async () => {
   const text = 'Red \u001b[31m title \u001b]0;owned\u0007 back\r \u009b2J \u202eevil';
-  const { key } = await yard.cli('card', 'add', 'C', 'Plain', '--description', text);
-  await yard.cli('card', 'comment', key, text, '--note');
+  const { key } = await installation.cli('card', 'add', 'C', 'Plain', '--description', text);
+  await installation.cli('card', 'comment', key, text, '--note');
 
   for (const command of [['show'], ['show', '--json'], ['history']]) {
-    const { stdout } = await yard.raw(['card', ...command, key]);
+    const { stdout } = await installation.raw(['card', ...command, key]);
     expect(stdout).toContain('\\u001b[31m title');
     expect(stdout).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
   }
 });
 
 test('a list holds the cards of every page', async () => {
-  await yard.cli('project', 'create', 'MANY', '--repo', 'repo');
-  const { token } = await yard.cli('key', 'create', 'filler');
+  await installation.cli('project', 'create', 'MANY', '--repo', 'repo');
+  const { token } = await installation.cli('key', 'create', 'filler');
   for (let number = 1; number <= 501; number++) {
-    const response = await fetch(`${yard.url}/yardmaster.board.v1.CardService/CreateCard`, {
+    const response = await fetch(`${installation.url}/yardmaster.board.v1.CardService/CreateCard`, {
       method: 'POST',
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
       body: JSON.stringify({ project: 'MANY', title: `Card ${number}` }),
@@ -102,46 +109,57 @@ test('a list holds the cards of every page', async () => {
     expect(await response.json()).toMatchObject({ key: `MANY-${number}` });
   }
 
-  const cards = await yard.cli('card', 'list', 'MANY');
+  const cards = await installation.cli('card', 'list', 'MANY');
 
   expect(new Set(cards.map(({ key }) => key)).size).toBe(501);
 });
 
 test('YARDMASTER_TOKEN acts as a key, until the key is revoked', async () => {
-  const { key, token } = await yard.cli('key', 'create', 'script', '--project', 'C');
-  const env = { YARDMASTER_TOKEN: token, YARDMASTER_URL: yard.grpc, YARDMASTER_HOME: 'elsewhere' };
+  const { key, token } = await installation.cli('key', 'create', 'script', '--project', 'C');
+  const env = {
+    YARDMASTER_TOKEN: token,
+    YARDMASTER_URL: installation.grpc,
+    YARDMASTER_HOME: 'elsewhere',
+  };
 
-  const added = await yard.raw(['card', 'add', 'C', 'Filed', '--json'], { env });
+  const added = await installation.raw(['card', 'add', 'C', 'Filed', '--json'], { env });
   expect(JSON.parse(added.stdout).column).toBe('inbox');
-  expectRefusal(await yard.raw(['card', 'run', 'C-1'], { env }), /key/);
-  expectRefusal(await yard.raw(['card', 'run', 'C-1'], { env: { YARDMASTER_TOKEN: '' } }), /token/);
+  expectRefusal(await installation.raw(['card', 'run', 'C-1'], { env }), /key/);
+  expectRefusal(
+    await installation.raw(['card', 'run', 'C-1'], { env: { YARDMASTER_TOKEN: '' } }),
+    /token/,
+  );
 
-  await yard.cli('key', 'revoke', key.id);
-  expectRefusal(await yard.raw(['card', 'list', 'C'], { env }), /key|token/);
-  expect(await yard.cli('key', 'list', '--project', 'C')).toEqual([]);
+  await installation.cli('key', 'revoke', key.id);
+  expectRefusal(await installation.raw(['card', 'list', 'C'], { env }), /key|token/);
+  expect(await installation.cli('key', 'list', '--project', 'C')).toEqual([]);
 });
 
 test('an invitation is a link, and can be withdrawn', async () => {
-  const { url, invitation } = await yard.cli('member', 'invite', 'C', '--role', 'viewer');
+  const { url, invitation } = await installation.cli('member', 'invite', 'C', '--role', 'viewer');
 
-  expect(url).toContain(`${yard.url}/invite#`);
-  expect(await yard.cli('member', 'invitations', 'C')).toMatchObject([{ role: 'viewer' }]);
-  await yard.cli('member', 'uninvite', 'C', invitation.id);
-  expect(await yard.cli('member', 'list', 'C')).toMatchObject([{ role: 'owner', admin: true }]);
+  expect(url).toContain(`${installation.url}/invite#`);
+  expect(await installation.cli('member', 'invitations', 'C')).toMatchObject([{ role: 'viewer' }]);
+  await installation.cli('member', 'uninvite', 'C', invitation.id);
+  expect(await installation.cli('member', 'list', 'C')).toMatchObject([
+    { role: 'owner', admin: true },
+  ]);
 });
 
 test('a workflow is exported, tried and applied', async () => {
-  await yard.cli('project', 'create', 'W', '--repo', 'repo');
-  await yard.cli('card', 'add', 'W', 'Waiting');
-  const { stdout: yaml } = await yard.raw(['workflow', 'export', 'W']);
-  await writeFile(join(yard.folder, 'w.yaml'), yaml.replaceAll('to_do', 'next'));
+  await installation.cli('project', 'create', 'W', '--repo', 'repo');
+  await installation.cli('card', 'add', 'W', 'Waiting');
+  const { stdout: yaml } = await installation.raw(['workflow', 'export', 'W']);
+  await writeFile(join(installation.folder, 'w.yaml'), yaml.replaceAll('to_do', 'next'));
   const apply = ['workflow', 'apply', 'W', 'w.yaml'];
 
-  expectRefusal(await yard.raw(apply), /to_do|To Do/);
-  const { effects } = await yard.cli(...apply, '--move-cards', 'to_do=next', '--dry-run');
+  expectRefusal(await installation.raw(apply), /to_do|To Do/);
+  const { effects } = await installation.cli(...apply, '--move-cards', 'to_do=next', '--dry-run');
   expect(effects).toMatchObject([{ card: 'W-1', kind: 'move' }]);
-  expect((await yard.cli('card', 'show', 'W-1')).column).toBe('to_do');
+  expect((await installation.cli('card', 'show', 'W-1')).column).toBe('to_do');
 
-  await yard.cli(...apply, '--move-cards', 'to_do=next');
-  await eventually(async () => expect((await yard.cli('card', 'show', 'W-1')).column).toBe('next'));
+  await installation.cli(...apply, '--move-cards', 'to_do=next');
+  await eventually(async () =>
+    expect((await installation.cli('card', 'show', 'W-1')).column).toBe('next'),
+  );
 });

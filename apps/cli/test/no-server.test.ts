@@ -6,11 +6,11 @@ import { freeAddress, prepareInstallation } from '#testing';
 import { expectRefusal } from './refusal.js';
 import { complete } from './shells.js';
 
-let yard;
-beforeAll(async () => (yard = await prepareInstallation({ embedded: true })));
-afterAll(() => yard.close());
+let installation;
+beforeAll(async () => (installation = await prepareInstallation({ embedded: true })));
+afterAll(() => installation.close());
 
-const file = (name, content) => writeFile(join(yard.folder, name), content);
+const file = (name, content) => writeFile(join(installation.folder, name), content);
 
 test.each([
   [['status'], /is not running in .*`yardmaster up`/],
@@ -24,11 +24,11 @@ test.each([
   [['card', 'add', 'C', 'x', '--description-file', '.'], /it is a folder/],
   [['workflow', 'apply', 'C', 'x', '--move-cards', 'old'], /OLD=NEW/],
 ])('%j is refused in one sentence', async (args, sentence) => {
-  expectRefusal(await yard.raw(args), sentence);
+  expectRefusal(await installation.raw(args), sentence);
 });
 
 test('another server needs an address, a token and to be running', async () => {
-  const list = (env) => yard.raw(['project', 'list'], { env });
+  const list = (env) => installation.raw(['project', 'list'], { env });
   const YARDMASTER_URL = await freeAddress();
 
   expectRefusal(await list({ YARDMASTER_URL: 'http://localhost' }), /HOST:PORT/);
@@ -38,9 +38,9 @@ test('another server needs an address, a token and to be running', async () => {
 
 test('a description that is too large or is no text is refused', async () => {
   const add = (path, input?) =>
-    yard.raw(['card', 'add', 'C', 'x', '--description-file', path], { input });
+    installation.raw(['card', 'add', 'C', 'x', '--description-file', path], { input });
   await file('huge.md', '');
-  await truncate(join(yard.folder, 'huge.md'), 2 ** 33);
+  await truncate(join(installation.folder, 'huge.md'), 2 ** 33);
   await file('wide.md', Buffer.from('\ufeffText', 'utf16le'));
 
   expectRefusal(await add('huge.md'), /larger than the limit of 256 KiB/);
@@ -55,30 +55,32 @@ test('a workflow file is checked, and a problem is named with its line', async (
   await file('good.yaml', `\ufeff${preset.replaceAll('\n', '\r\n')}`);
   await file('wrong.yaml', wrong);
 
-  expect(await yard.cli('workflow', 'check', 'good.yaml')).toEqual({ problems: [] });
-  const refused = await yard.raw(['workflow', 'check', 'wrong.yaml', '--json']);
+  expect(await installation.cli('workflow', 'check', 'good.yaml')).toEqual({ problems: [] });
+  const refused = await installation.raw(['workflow', 'check', 'wrong.yaml', '--json']);
   expectRefusal(refused, new RegExp(`^wrong.yaml:${line}: .*nowhere`));
   expect(JSON.parse(refused.stdout).problems[0].line).toBe(line);
-  expect((await yard.cli('workflow', 'schema')).properties).toHaveProperty('columns');
+  expect((await installation.cli('workflow', 'schema')).properties).toHaveProperty('columns');
 });
 
 test.each([[['card', 'show', 'C-1']], [['runner', 'stop-agents']], [['--help']]])(
   '%j loads neither Nest nor TypeORM',
   async (args) => {
-    const { stderr } = await yard.raw(args, { env: { NODE_DEBUG: 'esm' } });
+    const { stderr } = await installation.raw(args, { env: { NODE_DEBUG: 'esm' } });
     const loaded = new Set(stderr.match(/(?<=node_modules\/)(@nestjs|typeorm|commander)\b/g));
     expect([...loaded]).toEqual(['commander']);
   },
 );
 
 test('doctor names a remedy for an old git, a missing agent and an absent database', async () => {
-  await writeFile(join(yard.folder, 'git'), '#!/bin/sh\necho git version 2.9.5\n', { mode: 0o755 });
+  await writeFile(join(installation.folder, 'git'), '#!/bin/sh\necho git version 2.9.5\n', {
+    mode: 0o755,
+  });
   const env = {
-    PATH: `${yard.folder}:${yard.env.PATH}`,
+    PATH: `${installation.folder}:${installation.env.PATH}`,
     YARDMASTER_DATABASE_URL: `postgres://user:hidden@${await freeAddress()}/db`,
   };
 
-  const result = await yard.raw(['doctor', '--json'], { env });
+  const result = await installation.raw(['doctor', '--json'], { env });
 
   expectRefusal(result, /problems/);
   expect(result.stdout).not.toContain('hidden');
@@ -98,13 +100,15 @@ test('doctor names a remedy for an old git, a missing agent and an absent databa
 for (const shell of ['bash', 'zsh', 'fish']) {
   const installed = shell === 'bash' || which.sync(shell, { nothrow: true });
   (installed ? test : test.skip)(`${shell} completes from the command tree`, async () => {
-    expect(await complete(yard, shell, 'yardmaster card wa')).toMatch(/\bwatch\b/);
-    expect(await complete(yard, shell, 'yardmaster card add C x --priority=u')).toMatch(/urgent/);
+    expect(await complete(installation, shell, 'yardmaster card wa')).toMatch(/\bwatch\b/);
+    expect(await complete(installation, shell, 'yardmaster card add C x --priority=u')).toMatch(
+      /urgent/,
+    );
   });
 }
 
 test('completion is silent when no server answers', async () => {
   const env = { YARDMASTER_URL: await freeAddress(), YARDMASTER_TOKEN: 'ym_key_0' };
-  const result = await yard.raw(['completion', 'bash', '--', 'card', 'show', ''], { env });
+  const result = await installation.raw(['completion', 'bash', '--', 'card', 'show', ''], { env });
   expect(result).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
 });

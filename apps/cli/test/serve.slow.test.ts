@@ -5,8 +5,8 @@ import { eventually, freeAddress, prepareInstallation } from '#testing';
 
 it('is alive while it waits for Postgres, ready once it serves, and unready as it stops', async () => {
   const [monitor, detour] = [await freeAddress(), await freeAddress()];
-  const yard = await prepareInstallation();
-  const postgres = new URL(yard.env.YARDMASTER_DATABASE_URL);
+  const installation = await prepareInstallation();
+  const postgres = new URL(installation.env.YARDMASTER_DATABASE_URL);
   const relay = createServer((socket) => {
     pipeline(socket, connect(Number(postgres.port), postgres.hostname), socket, () => undefined);
   });
@@ -15,7 +15,7 @@ it('is alive while it waits for Postgres, ready once it serves, and unready as i
     return `${response.status} ${await response.text()}`;
   };
   const answers = (path, text) => eventually(async () => expect(await get(path)).toMatch(text));
-  const serving = yard.raw(['serve', 'review'], {
+  const serving = installation.raw(['serve', 'review'], {
     env: {
       YARDMASTER_DATABASE_URL: Object.assign(new URL(postgres), { host: detour }).href,
       YARDMASTER_ENCRYPTION_KEY: 'k'.repeat(32),
@@ -38,7 +38,7 @@ it('is alive while it waits for Postgres, ready once it serves, and unready as i
     expect(exitCode).toBe(0);
     expect(stderr).toContain('did you mean YARDMASTER_NATS_REPLICAS?');
   } finally {
-    await yard.close();
+    await installation.close();
     relay.close();
   }
 });

@@ -4,16 +4,22 @@ import { join } from 'node:path';
 import { packagePath } from '#installation';
 
 /** Runs a program where `yardmaster` is the built one, in the installation's environment. */
-function run(yard, program, args, env = {}, input = '') {
-  const bin = join(yard.folder, 'bin');
+function run(installation, program, args, env = {}, input = '') {
+  const bin = join(installation.folder, 'bin');
   const script = `#!/bin/sh\nexec '${process.execPath}' '${packagePath('bin/yardmaster.js')}' "$@"\n`;
   if (!existsSync(bin)) {
     mkdirSync(bin);
     writeFileSync(join(bin, 'yardmaster'), script, { mode: 0o755 });
   }
   return execa(program, args, {
-    cwd: yard.folder,
-    env: { ...yard.env, PATH: `${bin}:${yard.env.PATH}`, TERM: 'xterm', LANG: 'C.UTF-8', ...env },
+    cwd: installation.folder,
+    env: {
+      ...installation.env,
+      PATH: `${bin}:${installation.env.PATH}`,
+      TERM: 'xterm',
+      LANG: 'C.UTF-8',
+      ...env,
+    },
     extendEnv: false,
     input,
     timeout: 25_000,
@@ -21,9 +27,9 @@ function run(yard, program, args, env = {}, input = '') {
 }
 
 /** What a command prints on a terminal of this width. */
-export async function onTerminal(yard, columns, command, env = {}, typed = '') {
+export async function onTerminal(installation, columns, command, env = {}, typed = '') {
   const args = ['-qec', `stty cols ${columns}; yardmaster ${command}`, '/dev/null'];
-  return (await run(yard, 'script', args, env, typed)).stdout.replaceAll('\r', '');
+  return (await run(installation, 'script', args, env, typed)).stdout.replaceAll('\r', '');
 }
 
 const COMPLETE = {
@@ -39,8 +45,10 @@ const COMPLETE = {
 };
 
 /** What the shell offers for the last word of the line. */
-export async function complete(yard, shell, line) {
-  const { stdout, stderr } = await run(yard, shell, ['-c', COMPLETE[shell]], { LINE: line });
+export async function complete(installation, shell, line) {
+  const { stdout, stderr } = await run(installation, shell, ['-c', COMPLETE[shell]], {
+    LINE: line,
+  });
   expect(stderr).toBe('');
   return stdout.trim();
 }

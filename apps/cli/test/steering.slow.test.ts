@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { createRepository, eventually, startInstallation } from '#testing';
 
-let yard, git;
+let installation, git;
 beforeAll(async () => {
-  yard = await startInstallation();
-  git = await createRepository(join(yard.folder, 'repo'));
+  installation = await startInstallation();
+  git = await createRepository(join(installation.folder, 'repo'));
   const agent = `case $YARDMASTER_ROUND_KIND in work) echo line >> "$YARDMASTER_CARD" ;; esac`;
-  await yard.cli(
+  await installation.cli(
     'project',
     'create',
     'C',
@@ -18,23 +18,25 @@ beforeAll(async () => {
     'true',
   );
 });
-afterAll(() => yard.close());
+afterAll(() => installation.close());
 
 const shows = (card, expected) =>
-  eventually(async () => expect(await yard.cli('card', 'show', card)).toMatchObject(expected));
+  eventually(async () =>
+    expect(await installation.cli('card', 'show', card)).toMatchObject(expected),
+  );
 const add = async () =>
-  (await yard.cli('card', 'add', 'C', 'Write', '--column', 'in_progress')).key;
+  (await installation.cli('card', 'add', 'C', 'Write', '--column', 'in_progress')).key;
 
 test('Feedback goes on from the old head under a new pull request, which Merge lands', async () => {
   const card = await add();
   await shows(card, { column: 'finished' });
-  await yard.cli('card', 'feedback', card, 'Once more');
+  await installation.cli('card', 'feedback', card, 'Once more');
   await shows(card, { column: 'finished', pullRequest: { number: 2, checksState: 'passed' } });
-  await yard.cli('card', 'merge', card);
+  await installation.cli('card', 'merge', card);
 
   await shows(card, { column: 'completed', receipts: [{ pullRequest: 2, approvers: ['admin'] }] });
   expect(await git.run(['show', `main:${card}`])).toBe('line\nline');
-  expect(await yard.cli('card', 'checks', card)).toMatchObject([
+  expect(await installation.cli('card', 'checks', card)).toMatchObject([
     { state: 'merged' },
     { state: 'closed', replacedBy: 2 },
   ]);
@@ -43,17 +45,17 @@ test('Feedback goes on from the old head under a new pull request, which Merge l
 test('Accept asks about an open pull request, and can leave it unmerged', async () => {
   const card = await add();
   await shows(card, { column: 'finished' });
-  expect(await yard.cli('card', 'park', card, 'the lawyers')).toMatchObject({
+  expect(await installation.cli('card', 'park', card, 'the lawyers')).toMatchObject({
     parking: { reason: 'person' },
   });
-  await expect(yard.cli('card', 'accept', card)).rejects.toThrow(/merge/);
-  expect(await yard.cli('card', 'accept', card, '--no-merge')).toMatchObject({
+  await expect(installation.cli('card', 'accept', card)).rejects.toThrow(/merge/);
+  expect(await installation.cli('card', 'accept', card, '--no-merge')).toMatchObject({
     column: 'completed',
   });
   expect(await git.run(['ls-tree', '--name-only', 'main'])).not.toContain(card);
 });
 
 test('Plan runs the planner on a card that then leaves the board', async () => {
-  const { key } = await yard.cli('project', 'plan', 'C', 'A shop');
+  const { key } = await installation.cli('project', 'plan', 'C', 'A shop');
   await shows(key, { archived: true, rounds: [{ agent: 'planner', phase: 'finished' }] });
 });

@@ -15,10 +15,10 @@ import {
 import { identify } from '../src/home/process-identity.js';
 import { expectRefusal } from './refusal.js';
 
-let yard;
+let installation;
 
 async function pids(): Promise<Record<string, number>> {
-  const { processes } = await yard.cli('status');
+  const { processes } = await installation.cli('status');
   return Object.fromEntries(processes.map(({ name, pid }) => [name, pid]));
 }
 const stillRunning = (all) => Object.values<number>(all).filter(identify);
@@ -30,12 +30,12 @@ const listen = async (port) => {
 
 describe('with a private Postgres and NATS', () => {
   beforeAll(async () => {
-    yard = await startInstallation({ embedded: true });
-    await createRepository(join(yard.folder, 'repo'));
-    await yard.cli('project', 'create', 'C', '--repo', 'repo');
-    await yard.cli('card', 'add', 'C', 'Kept');
+    installation = await startInstallation({ embedded: true });
+    await createRepository(join(installation.folder, 'repo'));
+    await installation.cli('project', 'create', 'C', '--repo', 'repo');
+    await installation.cli('card', 'add', 'C', 'Kept');
   }, 180_000);
-  afterAll(() => yard.close());
+  afterAll(() => installation.close());
 
   test('status names every process, and the services share one', async () => {
     const all = await pids();
@@ -44,39 +44,43 @@ describe('with a private Postgres and NATS', () => {
       [...SERVICE_NAMES, 'nats', 'postgres', 'runner'].sort(),
     );
     expect(new Set(stillRunning(all)).size).toBe(4);
-    expect(await yard.cli('status')).toMatchObject({ ready: true, url: yard.url, grpc: yard.grpc });
-    expect(await yard.cli('runner', 'list')).toMatchObject([{ connected: true }]);
+    expect(await installation.cli('status')).toMatchObject({
+      ready: true,
+      url: installation.url,
+      grpc: installation.grpc,
+    });
+    expect(await installation.cli('runner', 'list')).toMatchObject([{ connected: true }]);
   });
 
   test('each sign-in link is new, and the login of the CLI is kept while it is good', async () => {
-    const loginFile = join(yard.home, 'login.json');
+    const loginFile = join(installation.home, 'login.json');
     const login = await readFile(loginFile, 'utf8');
-    const first = await yard.cli('login-link');
-    expect(first.url.startsWith(`${yard.url}/sign-in#`)).toBe(true);
+    const first = await installation.cli('login-link');
+    expect(first.url.startsWith(`${installation.url}/sign-in#`)).toBe(true);
     expect(await readFile(loginFile, 'utf8')).toBe(login);
 
     await writeFile(loginFile, JSON.stringify({ token: 'ym_login_expired' }));
-    expect((await yard.cli('login-link')).url).not.toBe(first.url);
+    expect((await installation.cli('login-link')).url).not.toBe(first.url);
   });
 
   test("secrets are for the owner alone, and in no process's arguments or environment", async () => {
-    const mode = async (path) => (await stat(join(yard.home, path))).mode & 0o777;
+    const mode = async (path) => (await stat(join(installation.home, path))).mode & 0o777;
     expect(await Promise.all(['.', 'secrets.json', 'login.json'].map(mode))).toEqual([
       0o700, 0o600, 0o600,
     ]);
 
     const secrets = Object.values(
-      JSON.parse(await readFile(join(yard.home, 'secrets.json'), 'utf8')),
+      JSON.parse(await readFile(join(installation.home, 'secrets.json'), 'utf8')),
     );
     const { stdout } = await execa('ps', ['eww', '-p', Object.values(await pids()).join()]);
-    expect(stdout).toContain(`YARDMASTER_HOME=${yard.home}`);
+    expect(stdout).toContain(`YARDMASTER_HOME=${installation.home}`);
     expect(secrets).toHaveLength(3);
     for (const secret of secrets) expect(stdout).not.toContain(secret);
   });
 
   test('a second up on the folder is refused, and disturbs nothing', async () => {
     const before = await pids();
-    expectRefusal(await yard.raw(['up', '--port', '0']), /already running in/);
+    expectRefusal(await installation.raw(['up', '--port', '0']), /already running in/);
     expect(await pids()).toEqual(before);
   });
 
@@ -88,19 +92,21 @@ describe('with a private Postgres and NATS', () => {
     await eventually(async () => expect((await pids())[name]).not.toBe(before[name]));
     expect(stillRunning(await pids())).toHaveLength(SERVICE_NAMES.length + 3);
     await eventually(async () =>
-      expect((await yard.cli('card', 'show', 'C-1')).title).toBe('Kept'),
+      expect((await installation.cli('card', 'show', 'C-1')).title).toBe('Kept'),
     );
   });
 
   test('a restart that keeps failing is reported with its cause, and then succeeds', async () => {
-    const { pid: supervisor } = await yard.cli('status');
+    const { pid: supervisor } = await installation.cli('status');
     const { gateway } = await pids();
     process.kill(supervisor, 'SIGSTOP');
     process.kill(gateway, 'SIGKILL');
-    const squatter = await until(() => listen(new URL(yard.url).port));
+    const squatter = await until(() => listen(new URL(installation.url).port));
     process.kill(supervisor, 'SIGCONT');
 
-    await eventually(async () => expectRefusal(await yard.raw(['status']), /restarting .*in use/));
+    await eventually(async () =>
+      expectRefusal(await installation.raw(['status']), /restarting .*in use/),
+    );
     squatter.close();
 
     await until(pids);
@@ -108,80 +114,84 @@ describe('with a private Postgres and NATS', () => {
 
   test('the next up ends what a killed one left, and nothing else', async () => {
     const before = await pids();
-    const { url, grpc } = yard;
-    await yard.stop('SIGKILL');
-    expectRefusal(await yard.raw(['status']), /not running/);
+    const { url, grpc } = installation;
+    await installation.stop('SIGKILL');
+    expectRefusal(await installation.raw(['status']), /not running/);
     // As after a reboot: another program has the id that the runner had.
     const bystander = execa('sleep', ['600'], { reject: false });
-    const stateFile = join(yard.home, 'run/state.json');
+    const stateFile = join(installation.home, 'run/state.json');
     const state = await readFile(stateFile, 'utf8');
     await writeFile(
       stateFile,
       state.replace(`"pid": ${before.runner},`, `"pid": ${bystander.pid},`),
     );
 
-    await yard.up();
+    await installation.up();
 
     const survived = identify(bystander.pid);
     bystander.kill();
     expect(survived).toBeDefined();
     await eventually(() => expect(stillRunning(before)).toEqual([]));
-    expect(yard).toMatchObject({ url, grpc });
-    expect((await yard.cli('card', 'show', 'C-1')).title).toBe('Kept');
-    expect(await yard.cli('runner', 'list')).toHaveLength(1);
+    expect(installation).toMatchObject({ url, grpc });
+    expect((await installation.cli('card', 'show', 'C-1')).title).toBe('Kept');
+    expect(await installation.cli('runner', 'list')).toHaveLength(1);
   });
 
   test('its runner leaves no token behind, and enrols afresh if it is revoked', async () => {
-    expect(await yard.cli('runner', 'token', 'list')).toEqual([]);
-    const [{ id }] = await yard.cli('runner', 'list');
+    expect(await installation.cli('runner', 'token', 'list')).toEqual([]);
+    const [{ id }] = await installation.cli('runner', 'list');
 
-    await yard.cli('runner', 'revoke', id);
+    await installation.cli('runner', 'revoke', id);
 
     await eventually(async () =>
-      expect(await yard.cli('runner', 'list')).toMatchObject([
+      expect(await installation.cli('runner', 'list')).toMatchObject([
         { id: expect.not.stringMatching(id), connected: true },
       ]),
     );
     await until(pids);
-    expect((await yard.stop()).stderr).toMatch(/^Restarting the runner\. This runner was revoked/);
-    await yard.up();
+    expect((await installation.stop()).stderr).toMatch(
+      /^Restarting the runner\. This runner was revoked/,
+    );
+    await installation.up();
   });
 
   test('Ctrl-C stops every process', async () => {
     const all = await pids();
-    expect(await yard.stop('SIGINT')).toMatchObject({ exitCode: 0, stderr: '' });
+    expect(await installation.stop('SIGINT')).toMatchObject({ exitCode: 0, stderr: '' });
     expect(stillRunning(all)).toEqual([]);
   });
 
   test('secrets that are lost are not made again over the data', async () => {
-    const secrets = join(yard.home, 'secrets.json');
+    const secrets = join(installation.home, 'secrets.json');
     await rename(secrets, `${secrets}.away`);
-    expectRefusal(await yard.raw(['up', '--port', '0']), /secrets.json is missing.*backup/);
+    expectRefusal(await installation.raw(['up', '--port', '0']), /secrets.json is missing.*backup/);
     await expect(stat(secrets)).rejects.toThrow('ENOENT');
   });
 });
 
 describe('with configured servers', () => {
-  beforeEach(async () => (yard = await prepareInstallation()));
-  afterEach(() => yard.close());
+  beforeEach(async () => (installation = await prepareInstallation()));
+  afterEach(() => installation.close());
 
   test('--split gives each service a process; of two that start together, one runs', async () => {
-    const starts = await Promise.allSettled([1, 2].map(() => yard.up(['--split', '--no-runner'])));
+    const starts = await Promise.allSettled(
+      [1, 2].map(() => installation.up(['--split', '--no-runner'])),
+    );
 
     expect(starts.find(({ reason }) => reason)?.reason.message).toMatch(/already running/);
     const all = await pids();
     expect(Object.keys(all)).toEqual(SERVICE_NAMES);
     expect(new Set(stillRunning(all)).size).toBe(SERVICE_NAMES.length);
-    expect(await yard.cli('project', 'list')).toEqual([]);
+    expect(await installation.cli('project', 'list')).toEqual([]);
   });
 
   test("a pool's token reaches the services, and is in no process's environment", async () => {
     const token = 't'.repeat(40);
-    Object.assign(yard.env, {
+    Object.assign(installation.env, {
       YARDMASTER_RUNNER_POOLS: '{"spare": {}}',
       YARDMASTER_POOL_SPARE_TOKEN: token,
     });
-    await yard.up();
+    await installation.up();
     const { stdout } = await execa('ps', ['eww', '-p', Object.values(await pids()).join()]);
     expect(stdout).toContain('YARDMASTER_RUNNER_POOLS=');
     expect(stdout).not.toContain(token);
@@ -190,13 +200,13 @@ describe('with configured servers', () => {
   test('a port in use is refused', async () => {
     const [, port] = (await freeAddress()).split(':');
     const squatter = await listen(port);
-    const result = await yard.raw(['up', '--port', port]);
+    const result = await installation.raw(['up', '--port', port]);
     squatter.close();
     expectRefusal(result, new RegExp(`^Port ${port} is in use; .*--port`));
   });
 
   test('a start that fails ends up with the cause', async () => {
-    const up = (env) => yard.raw(['up', '--json', '--port', '0'], { env });
+    const up = (env) => installation.raw(['up', '--json', '--port', '0'], { env });
     const absent = `nats://${await freeAddress()}`;
     expectRefusal(await up({ YARDMASTER_NATS_URL: absent }), /NATS cannot be reached/);
     expectRefusal(await up({ YARDMASTER_OUTBOX_SWEEP_MS: 'soon' }), /OUTBOX_SWEEP_MS is wrong/);
@@ -211,10 +221,10 @@ describe('with configured servers', () => {
     for (const name of SERVICE_NAMES)
       env[`YARDMASTER_${name.toUpperCase()}_ADDRESS`] = await freeAddress();
 
-    const gateway = yard.raw(['serve', 'gateway'], { env });
+    const gateway = installation.raw(['serve', 'gateway'], { env });
 
     await eventually(async () => {
-      expect((await yard.raw(['login-link'], { env })).stdout).toContain(
+      expect((await installation.raw(['login-link'], { env })).stdout).toContain(
         env.YARDMASTER_HTTP_LISTEN,
       );
     });

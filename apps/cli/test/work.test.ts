@@ -2,19 +2,19 @@ import { join } from 'node:path';
 import { createRepository, eventually, startInstallation, until } from '#testing';
 import { complete, onTerminal } from './shells.js';
 
-let yard;
-beforeAll(async () => (yard = await startInstallation({ args: ['--disposable'] })));
-afterAll(() => yard.close());
+let installation;
+beforeAll(async () => (installation = await startInstallation({ args: ['--disposable'] })));
+afterAll(() => installation.close());
 
 /** A new project on a new repository, with one card that has been run. */
 async function runCard(project, ...options) {
-  const git = await createRepository(join(yard.folder, project));
-  await yard.cli('project', 'create', project, '--repo', project, ...options);
-  const { key } = await yard.cli('card', 'add', project, 'Greet');
-  await yard.cli('card', 'run', key);
-  return { key, git, show: () => yard.cli('card', 'show', key) };
+  const git = await createRepository(join(installation.folder, project));
+  await installation.cli('project', 'create', project, '--repo', project, ...options);
+  const { key } = await installation.cli('card', 'add', project, 'Greet');
+  await installation.cli('card', 'run', key);
+  return { key, git, show: () => installation.cli('card', 'show', key) };
 }
-const log = async (...args) => (await yard.raw(['card', 'log', ...args])).stdout;
+const log = async (...args) => (await installation.raw(['card', 'log', ...args])).stdout;
 
 test('a card goes through a command agent and its check to the merge', async () => {
   const agent = String.raw`printf '\033[32mwriting\033[0m \007\n'; echo "$YARDMASTER_CARD" > hello`;
@@ -26,27 +26,27 @@ test('a card goes through a command agent and its check to the merge', async () 
   await eventually(async () => expect((await show()).column).toBe('completed'));
   expect(await git.run(['show', 'main:hello'])).toBe(key);
   expect((await show()).rounds).toMatchObject([{ phase: 'finished' }]);
-  expect(await yard.raw(['card', 'diff', key])).toMatchObject({
+  expect(await installation.raw(['card', 'diff', key])).toMatchObject({
     stderr: '',
     stdout: expect.stringContaining(`+${key}`),
   });
-  expect(await yard.cli('card', 'checks', key)).toMatchObject([
+  expect(await installation.cli('card', 'checks', key)).toMatchObject([
     { state: 'merged', checksState: 'passed' },
   ]);
-  expect(await yard.cli('card', 'log', key, '--round', '1')).toContainEqual(
+  expect(await installation.cli('card', 'log', key, '--round', '1')).toContainEqual(
     expect.objectContaining({ round: 1, output: expect.stringContaining('writing') }),
   );
 });
 
 test('the board is coloured only on a terminal, and a title cannot inject escapes', async () => {
   const title = `\u202eRed ${'and a long title '.repeat(6)}ends here`;
-  const { key } = await yard.cli('card', 'add', 'M', title);
+  const { key } = await installation.cli('card', 'add', 'M', title);
 
   const [piped, coloured, plain, watched] = await Promise.all([
-    yard.raw(['board', 'M']),
-    onTerminal(yard, 60, 'board M'),
-    onTerminal(yard, 60, 'board M', { NO_COLOR: '1' }),
-    yard.raw(['card', 'watch', key, '--wait']),
+    installation.raw(['board', 'M']),
+    onTerminal(installation, 60, 'board M'),
+    onTerminal(installation, 60, 'board M', { NO_COLOR: '1' }),
+    installation.raw(['card', 'watch', key, '--wait']),
   ]);
 
   expect(piped.stdout).toMatch(/To Do \(1\).*\n {2}M-2 .*Red and.*ends here\n[^]*Completed \(1\)/);
@@ -63,7 +63,7 @@ test.each([
   ['card move M-1 in', 'inbox in_progress'],
 ])('"%s" is completed from the server', async (line, offered) => {
   await eventually(async () =>
-    expect(await complete(yard, 'bash', `yardmaster ${line}`)).toBe(offered),
+    expect(await complete(installation, 'bash', `yardmaster ${line}`)).toBe(offered),
   );
 });
 
@@ -90,14 +90,14 @@ test('a set-up command that fails is named on the card, with its output in the l
 
   expect(round.summary).toMatch(/set-up command/);
   expect(await log(key)).toContain('42');
-  await yard.cli('card', 'stop', key);
+  await installation.cli('card', 'stop', key);
 });
 
 test('project set changes both its parts or neither, and a card takes a base of its own', async () => {
-  const git = await createRepository(join(yard.folder, 'B'));
+  const git = await createRepository(join(installation.folder, 'B'));
   await git.run(['branch', 'develop']);
   const author = 'Build bot <bot@example.test>';
-  await yard.cli(
+  await installation.cli(
     'project',
     'create',
     'B',
@@ -108,10 +108,10 @@ test('project set changes both its parts or neither, and a card takes a base of 
     '--commit-author',
     author,
   );
-  const set = (...options) => yard.cli('project', 'set', 'B', ...options);
+  const set = (...options) => installation.cli('project', 'set', 'B', ...options);
   await expect(set('--base', 'main', '--branch-template', 'x')).rejects.toThrow('needs {key}');
   await expect(set('--base', 'absent', '--name', 'Other')).rejects.toThrow('absent');
-  expect(await yard.cli('project', 'show', 'B')).toMatchObject({
+  expect(await installation.cli('project', 'show', 'B')).toMatchObject({
     name: 'B',
     forge: { baseBranch: 'develop', commitAuthor: author },
   });
@@ -120,19 +120,34 @@ test('project set changes both its parts or neither, and a card takes a base of 
     forge: { signingPublicKey: expect.stringMatching(/^ssh-/) },
   });
 
-  const { key, baseBranch } = await yard.cli('card', 'add', 'B', 'Backport', '--base', 'main');
+  const { key, baseBranch } = await installation.cli(
+    'card',
+    'add',
+    'B',
+    'Backport',
+    '--base',
+    'main',
+  );
   expect(baseBranch).toBe('main');
-  expect(await yard.cli('card', 'edit', key, '--no-base')).not.toHaveProperty('baseBranch');
+  expect(await installation.cli('card', 'edit', key, '--no-base')).not.toHaveProperty('baseBranch');
 });
 
 test('project try shows the log, and exits 0 only if the base is green', async () => {
-  await yard.cli('project', 'set', 'B', '--setup', 'touch left', '--check', 'echo $((6*7)); false');
-  expect(await yard.raw(['project', 'try', 'b'])).toMatchObject({
+  await installation.cli(
+    'project',
+    'set',
+    'B',
+    '--setup',
+    'touch left',
+    '--check',
+    'echo $((6*7)); false',
+  );
+  expect(await installation.raw(['project', 'try', 'b'])).toMatchObject({
     exitCode: 1,
     stdout: expect.stringMatching(/^42$[^]*failed[^]*already red[^]*left/m),
   });
-  await yard.cli('project', 'set', 'B', '--setup', '', '--check', 'echo $((6*7))');
-  expect(await yard.cli('project', 'try', 'B')).toMatchObject({
+  await installation.cli('project', 'set', 'B', '--setup', '', '--check', 'echo $((6*7))');
+  expect(await installation.cli('project', 'try', 'B')).toMatchObject({
     state: 'passed',
     findings: [],
     log: expect.stringContaining('42\n'),
@@ -143,7 +158,8 @@ test("project remove asks for the key, and saves a running agent's work", async 
   const agent = 'echo draft > unsaved; echo written; sleep 600';
   const { key, git } = await runCard('R', '--agent-command', agent);
   await eventually(async () => expect(await log(key)).toMatch(/^written$/m));
-  const answer = (typed) => onTerminal(yard, 100, 'project remove R || true', {}, `${typed}\n`);
+  const answer = (typed) =>
+    onTerminal(installation, 100, 'project remove R || true', {}, `${typed}\n`);
   expect(await answer('no')).toMatch(/Goes:[^]*Stays:[^]*Nothing was removed/);
   expect(await answer('r')).toContain('Removed R.');
   expect(await git.run(['log', '--all', '--format=', '--patch'])).toContain('+draft');

@@ -12,35 +12,35 @@ const MIB = 1024 * 1024;
 const [OLD, NEW] = ['a'.repeat(40), 'b'.repeat(40)];
 const files = new Map();
 const attempts = new Map();
-let yard, demos, uploads, wanted;
+let testbed, demos, uploads, wanted;
 let cards = 0;
 
 beforeAll(async () => {
-  yard = await openTestbed({ YARDMASTER_DEMO_TOTAL_MIB: '3', YARDMASTER_DEMO_SWEEP_MS: '100' });
-  await yard.fake([ProjectServiceDefinition, { getProject: () => ({}) }]);
-  await yard.fake([
+  testbed = await openTestbed({ YARDMASTER_DEMO_TOTAL_MIB: '3', YARDMASTER_DEMO_SWEEP_MS: '100' });
+  await testbed.fake([ProjectServiceDefinition, { getProject: () => ({}) }]);
+  await testbed.fake([
     PullRequestServiceDefinition,
     { listCommitFiles: ({ card }) => files.get(card) },
   ]);
-  await yard.fake([
+  await testbed.fake([
     QueueServiceDefinition,
     {
       getAttempt: ({ attempt }) => attempts.get(attempt),
       explainJobs: ({ jobs }) => ({ waits: jobs.map((job) => ({ job, message: 'No browser.' })) }),
     },
   ]);
-  await yard.start(start);
-  demos = yard.client(DemoServiceDefinition, admin);
-  uploads = yard.client(DemoServiceDefinition, {
+  await testbed.start(start);
+  demos = testbed.client(DemoServiceDefinition, admin);
+  uploads = testbed.client(DemoServiceDefinition, {
     kind: 'runner',
     id: 'r',
     name: 'r',
     projects: [],
   });
-  wanted = await yard.follow(topics.wantedJobs);
+  wanted = await testbed.follow(topics.wantedJobs);
   await demos.updateDemoSettings({ project: 'C', enabled: true });
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
 const list = async (card) => (await demos.listDemos({ card })).demos;
 const jobsOf = (card) => wanted.get(`demo/${card}`)?.jobs ?? [];
@@ -50,7 +50,13 @@ const shows = (card, expected) =>
 function pull(card, more = {}) {
   const green = { state: 'open', checksState: 'passed', head: OLD, judgedCommit: OLD };
   const project = card.split('-')[0];
-  return yard.publish(topics.pullRequest, { project, card, baseBranch: 'main', ...green, ...more });
+  return testbed.publish(topics.pullRequest, {
+    project,
+    card,
+    baseBranch: 'main',
+    ...green,
+    ...more,
+  });
 }
 
 async function finish({
@@ -64,7 +70,7 @@ async function finish({
   const present = ['demoflow.config.json', `demoflow/cards/C-${cards}-x.demo.json`];
   files.set(card, { changed: ['src/page.tsx'], present, ...tree });
   await pull(card, facts);
-  await yard.publish(topics.change, {
+  await testbed.publish(topics.change, {
     project,
     card,
     cardType,
@@ -91,7 +97,7 @@ async function recorded(video) {
     await uploads.uploadDemoFile(piece);
   }
   const ended = { state: JobState.ENDED, outcome: { result: Result.SUCCEEDED } };
-  await yard.publish(topics.jobStatus, { id, owner: 'demo', project: 'C', card, ...ended });
+  await testbed.publish(topics.jobStatus, { id, owner: 'demo', project: 'C', card, ...ended });
   await shows(card, [{ state: 'recorded', durationMs: 900, files: [{ size: video.length }] }]);
   return { card, demo: id, file: 'video' };
 }
@@ -140,7 +146,7 @@ it('records green heads when switched on, and cancels waiting ones when switched
   await until(
     async () =>
       (
-        await yard.query(
+        await testbed.query(
           `SELECT FROM demo.cards WHERE project = 'D' AND open AND change IS NOT NULL`,
         )
       ).length,
@@ -175,7 +181,7 @@ it('gives a recording fifteen minutes, and its card’s base branch', async () =
 });
 
 it('lets only owners change the settings, and refuses a path that is none', async () => {
-  const member = yard.client(DemoServiceDefinition, person('member'));
+  const member = testbed.client(DemoServiceDefinition, person('member'));
   await expect(member.updateDemoSettings({ project: 'C', enabled: false })).rejects.toThrow(
     /owner/,
   );
@@ -199,7 +205,7 @@ it('serves any range of a video, to members only', async () => {
     video.subarray(MIB - 5, MIB + 5),
   );
   expect(await read({ ...file, offset: 2 * MIB })).toHaveLength(0);
-  const outsider = yard.client(DemoServiceDefinition, {
+  const outsider = testbed.client(DemoServiceDefinition, {
     ...person('owner'),
     roles: { D: 'owner' },
   });
@@ -229,7 +235,7 @@ it('drops the oldest videos beyond the total size, and those past the age limit'
     { state: 'dropped', files: [], message: expect.stringMatching(/3 MiB/) },
   ]);
   expect(await read(newer)).toHaveLength(2 * MIB);
-  await yard.query(`UPDATE demo.files SET written_at = now() - interval '91 days'`);
+  await testbed.query(`UPDATE demo.files SET written_at = now() - interval '91 days'`);
   await shows(newer.card, [{ state: 'dropped', message: expect.stringMatching(/90 days/) }]);
-  expect(await yard.query('SELECT FROM demo.chunks')).toEqual([]);
+  expect(await testbed.query('SELECT FROM demo.chunks')).toEqual([]);
 });

@@ -17,11 +17,11 @@ export const jobsOf = (runner) => runner.assignments.map(({ job }) => job.id);
 
 /** A dispatcher whose backstop never comes, so that every start in a test is owed to an event. */
 export async function openDispatcher(settings = {}) {
-  const yard = await openTestbed({ YARDMASTER_PLACEMENT_SWEEP_MS: '3600000', ...settings });
-  const first = await yard.start(start);
-  const statuses = await yard.follow(topics.jobStatus);
-  const presences = await yard.follow(topics.runnerPresence);
-  const queue = yard.client(QueueServiceDefinition, service);
+  const testbed = await openTestbed({ YARDMASTER_PLACEMENT_SWEEP_MS: '3600000', ...settings });
+  const first = await testbed.start(start);
+  const statuses = await testbed.follow(topics.jobStatus);
+  const presences = await testbed.follow(topics.runnerPresence);
+  const queue = testbed.client(QueueServiceDefinition, service);
   const runners = [];
   let projects = 0;
 
@@ -30,21 +30,23 @@ export async function openDispatcher(settings = {}) {
 
   /** A job that is merely queued has no status yet. */
   const taken = ({ id }) =>
-    until(async () => (await yard.query('SELECT FROM dispatcher.job WHERE id = $1', [id])).length);
+    until(
+      async () => (await testbed.query('SELECT FROM dispatcher.job WHERE id = $1', [id])).length,
+    );
 
   /** A project of a test's own, with runners that serve no other. */
   async function project({ maxRounds = 100, announced = true } = {}) {
     const key = `P${(projects++).toString().replace(/\d/g, (digit) => 'ABCDEFGHIJ'[digit])}`;
-    const setLimit = (limit) => yard.publish(topics.project, { key, maxRounds: limit });
+    const setLimit = (limit) => testbed.publish(topics.project, { key, maxRounds: limit });
     if (announced) {
       await setLimit(maxRounds);
-      const heard = () => yard.query('SELECT FROM dispatcher.project WHERE key = $1', [key]);
+      const heard = () => testbed.query('SELECT FROM dispatcher.project WHERE key = $1', [key]);
       await until(async () => (await heard()).length);
     }
     let cards = 0;
     const want = (number, jobs, { owner = 'board', ...options } = {}) => {
       const wanted = { owner, project: key, card: `${key}-${number}`, jobs };
-      return yard.publish(topics.wantedJobs, wanted, options);
+      return testbed.publish(topics.wantedJobs, wanted, options);
     };
     const explain = async (...jobs) =>
       (await queue.explainJobs({ project: key, jobs: jobs.map(({ id }) => id) })).waits;
@@ -64,7 +66,7 @@ export async function openDispatcher(settings = {}) {
         until(async () => (expect(await explain(job)).toMatchObject([expected]), true)),
       async runner({ caller = {}, ...options } = {}) {
         const identity = runnerCaller({ projects: [key], ...caller });
-        const runner = await connectRunner(yard, { caller: identity, ...options });
+        const runner = await connectRunner(testbed, { caller: identity, ...options });
         runners.push(runner);
         return Object.assign(runner, { caller: identity });
       },
@@ -72,7 +74,7 @@ export async function openDispatcher(settings = {}) {
   }
 
   return {
-    yard,
+    testbed,
     first,
     queue,
     statuses,
@@ -82,11 +84,14 @@ export async function openDispatcher(settings = {}) {
     project,
     async replica() {
       const address = await freeAddress();
-      return { address, ...(await yard.start(start, { YARDMASTER_DISPATCHER_LISTEN: address })) };
+      return {
+        address,
+        ...(await testbed.start(start, { YARDMASTER_DISPATCHER_LISTEN: address })),
+      };
     },
     async disconnectRunners() {
       await Promise.all(runners.splice(0).map((runner) => runner.disconnect()));
-      const linked = () => yard.query('SELECT FROM dispatcher.runner WHERE link IS NOT NULL');
+      const linked = () => testbed.query('SELECT FROM dispatcher.runner WHERE link IS NOT NULL');
       await until(async () => (await linked()).length === 0);
     },
   };

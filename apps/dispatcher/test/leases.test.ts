@@ -17,10 +17,10 @@ beforeAll(async () => {
   });
 });
 afterEach(() => d.disconnectRunners());
-afterAll(() => d.yard.close());
+afterAll(() => d.testbed.close());
 
 const pass = (seconds) =>
-  d.yard.query(`
+  d.testbed.query(`
     UPDATE dispatcher.runner SET heard_at = heard_at - interval '${seconds} s';
     UPDATE dispatcher.attempt SET renewed_at = renewed_at - interval '${seconds} s';
     UPDATE dispatcher.hearing
@@ -33,7 +33,7 @@ async function beats(count, ...heard) {
     for (const runner of heard) {
       runner.advertise();
       const sql = `SELECT FROM dispatcher.runner WHERE id = $1 AND heard_at > now() - interval '100 s'`;
-      await until(async () => (await d.yard.query(sql, [runner.id])).length);
+      await until(async () => (await d.testbed.query(sql, [runner.id])).length);
     }
     await d.queue.tickLeases({});
   }
@@ -129,7 +129,7 @@ describe('a lease', () => {
   });
 
   it('must be three heartbeats long', async () => {
-    await expect(d.yard.start(start, { YARDMASTER_LEASE_MS: '1000' })).rejects.toThrow(
+    await expect(d.testbed.start(start, { YARDMASTER_LEASE_MS: '1000' })).rejects.toThrow(
       /YARDMASTER_LEASE_MS is too short/,
     );
   });
@@ -199,7 +199,7 @@ describe('a connection', () => {
     const replica = await d.replica();
     const { project, runner, job, assignment } = await running();
     const old = runner.ended;
-    await runner.connect(d.yard.client(RunnerServiceDefinition, runner.caller, replica.address));
+    await runner.connect(d.testbed.client(RunnerServiceDefinition, runner.caller, replica.address));
     expect(await old).toMatchObject({ reason: 'SUPERSEDED' });
 
     const next = round();
@@ -218,7 +218,7 @@ describe('a connection', () => {
     const project = await d.project();
     const runner = await project.runner();
     const sql = 'UPDATE dispatcher.runner SET link = gen_random_uuid() WHERE id = $1';
-    await d.yard.query(sql, [runner.id]);
+    await d.testbed.query(sql, [runner.id]);
     await project.add(round());
     expect(await runner.ended).toMatchObject({ reason: 'SUPERSEDED' });
     expect(jobsOf(runner)).toEqual([]);

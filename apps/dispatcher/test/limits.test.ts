@@ -7,7 +7,7 @@ beforeAll(async () => {
   dispatcher = await openDispatcher({ YARDMASTER_LIMIT_PAUSE_MS: '50' });
 });
 afterEach(() => dispatcher.disconnectRunners());
-afterAll(() => dispatcher.yard.close());
+afterAll(() => dispatcher.testbed.close());
 
 const claude = (fields = {}) =>
   round({ round: { kind: 'work', program: 'claude', newBranch: true }, ...fields });

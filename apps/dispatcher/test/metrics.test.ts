@@ -6,7 +6,7 @@ import { check, openDispatcher, round, tagged } from './dispatcher-testbed.js';
 let d;
 beforeAll(async () => (d = await openDispatcher()));
 afterEach(() => d.disconnectRunners());
-afterAll(() => d.yard.close());
+afterAll(() => d.testbed.close());
 
 const needing = (tags, fields = {}) => round({ tags: tagged(...tags), ...fields });
 
@@ -81,7 +81,7 @@ it("spreads the time that a project's jobs held slots over the viewer's days", a
   async function ran(owner, job, ...hours) {
     await owner.add(job);
     await runner.finish(await runner.assigned(job.id));
-    await d.yard.query(
+    await d.testbed.query(
       'UPDATE dispatcher.attempt SET start_time = $2, renewed_at = $3 WHERE job = $1',
       [job.id, ...hours.map((hour) => new Date(today + hour * 3_600_000))],
     );
@@ -91,7 +91,9 @@ it("spreads the time that a project's jobs held slots over the viewer's days", a
   await ran(other, round(), -23, -20);
 
   const use = (more, caller = person('viewer', project.key)) =>
-    d.yard.client(OverviewServiceDefinition, caller).getFleetUse({ project: project.key, ...more });
+    d.testbed
+      .client(OverviewServiceDefinition, caller)
+      .getFleetUse({ project: project.key, ...more });
   const hours = (rounds, checks) => ({
     time: { roundSeconds: rounds * 3600, checkSeconds: checks * 3600 },
   });

@@ -15,7 +15,7 @@ import {
 let d;
 beforeAll(async () => (d = await openDispatcher()));
 afterEach(() => d.disconnectRunners());
-afterAll(() => d.yard.close());
+afterAll(() => d.testbed.close());
 
 const saying = (reason, pattern) => ({ reason, message: expect.stringMatching(pattern) });
 
@@ -122,7 +122,7 @@ describe('which job is next', () => {
   it("queues a job without waiting for its project's lock, and starts it only under that", async () => {
     const project = await d.project();
     const runner = await project.runner();
-    const holder = new pg.Client(d.yard.env.YARDMASTER_DATABASE_URL);
+    const holder = new pg.Client(d.testbed.env.YARDMASTER_DATABASE_URL);
     await holder.connect();
     await holder.query('BEGIN');
     await holder.query('SELECT FROM dispatcher.project WHERE key = $1 FOR UPDATE', [project.key]);
@@ -155,7 +155,7 @@ describe('which job is next', () => {
     await project.add(...jobs);
     await runner.assigned(jobs[4].id);
     await project.waits(jobs[2], saying('queue', /free demo slot/));
-    const { runners } = await d.yard.client(OverviewServiceDefinition, admin).listWork({});
+    const { runners } = await d.testbed.client(OverviewServiceDefinition, admin).listWork({});
     const work = runners.find((each) => each.runner === runner.id);
     expect(work).toMatchObject({ rounds: 1, checks: 1, demos: 2 });
   });
@@ -213,7 +213,7 @@ describe('which job is next', () => {
     await b.waits(oldest, saying('resource', /which another project holds/));
 
     const version = () =>
-      d.yard.query('SELECT version FROM dispatcher.outbox WHERE key = $1', [newest.id]);
+      d.testbed.query('SELECT version FROM dispatcher.outbox WHERE key = $1', [newest.id]);
     const parked = await version();
     await runner.finish(await runner.assigned(holder.id));
     await d.status(oldest, { state: JobState.RUNNING, waitsForResource: false });
@@ -230,7 +230,7 @@ describe('which job is next', () => {
     const [holder, locked, free] = [tablet(), ...[1, 2].map(() => tablet({ tags: tagged('gpu') }))];
     await project.add(locked, free);
     await project.waits(free, saying('no_runner', /./));
-    const blocker = new pg.Client(d.yard.env.YARDMASTER_DATABASE_URL);
+    const blocker = new pg.Client(d.testbed.env.YARDMASTER_DATABASE_URL);
     await blocker.connect();
     try {
       await blocker.query(`BEGIN; SELECT FROM dispatcher.job WHERE id = '${locked.id}' FOR UPDATE`);

@@ -7,7 +7,7 @@ import { check, jobsOf, openDispatcher, round } from './dispatcher-testbed.js';
 let d;
 beforeAll(async () => (d = await openDispatcher({ YARDMASTER_RETENTION_SWEEP_MS: '300' })));
 afterEach(() => d.disconnectRunners());
-afterAll(() => d.yard.close());
+afterAll(() => d.testbed.close());
 
 const STOPPED = { state: JobState.ENDED, outcome: { result: Result.STOPPED } };
 const STALE = { code: 'FAILED_PRECONDITION', reason: 'STALE_ATTEMPT' };
@@ -43,19 +43,19 @@ describe('wanted jobs', () => {
     const ids = [seen.job.id, unseen.job.id];
     for (const { runner, assignment } of [seen, unseen]) await runner.finish(assignment);
     const age = `UPDATE dispatcher.job SET end_time = now() - interval '31 days' WHERE id = ANY($1)`;
-    await d.yard.query(age, [ids]);
+    await d.testbed.query(age, [ids]);
     await seen.project.want(1, []);
 
     const attempts = 'SELECT job FROM dispatcher.attempt WHERE job = ANY($1)';
     await eventually(async () =>
-      expect(await d.yard.query(attempts, [ids])).toEqual([{ job: unseen.job.id }]),
+      expect(await d.testbed.query(attempts, [ids])).toEqual([{ job: unseen.job.id }]),
     );
   });
 
   it('keeps a status live until the job has ended and is no longer listed', async () => {
     const { project, runner, job, assignment } = await running();
     const outbox = () =>
-      d.yard.query('SELECT live FROM dispatcher.outbox WHERE key = $1', [job.id]);
+      d.testbed.query('SELECT live FROM dispatcher.outbox WHERE key = $1', [job.id]);
     await runner.finish(assignment);
     expect(await outbox()).toEqual([{ live: true }]);
     await project.want(1, []);
@@ -192,7 +192,7 @@ describe('attempts', () => {
       kind: 'work',
       live: true,
     });
-    const stored = JSON.stringify(await d.yard.query('SELECT * FROM dispatcher.attempt'));
+    const stored = JSON.stringify(await d.testbed.query('SELECT * FROM dispatcher.attempt'));
     expect(stored).not.toContain(assignment.token);
 
     await runner.finish(assignment);
@@ -204,7 +204,7 @@ describe('attempts', () => {
   });
 
   it('answers only services', async () => {
-    const tick = d.yard.client(QueueServiceDefinition, admin).tickLeases({});
+    const tick = d.testbed.client(QueueServiceDefinition, admin).tickLeases({});
     await expect(tick).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
   });
 });

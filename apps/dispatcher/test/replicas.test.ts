@@ -9,7 +9,7 @@ beforeAll(async () => {
   addresses = [undefined, (await d.replica()).address];
 });
 afterEach(() => d.disconnectRunners());
-afterAll(() => d.yard.close());
+afterAll(() => d.testbed.close());
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const allEnded = (jobs) =>
@@ -18,7 +18,7 @@ const allEnded = (jobs) =>
 /** Finishes each job after a look at the table, which gives others the time to overlap with it. */
 function worker(seen) {
   return async (assignment, runner) => {
-    seen.push(await d.yard.query(`SELECT runner FROM dispatcher.job WHERE state = 'running'`));
+    seen.push(await d.testbed.query(`SELECT runner FROM dispatcher.job WHERE state = 'running'`));
     await runner.finish(assignment);
   };
 }

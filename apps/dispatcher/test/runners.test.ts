@@ -7,17 +7,17 @@ import { cleanup, openDispatcher, round, tagged } from './dispatcher-testbed.js'
 let d;
 beforeAll(async () => (d = await openDispatcher()));
 afterEach(() => d.disconnectRunners());
-afterAll(() => d.yard.close());
+afterAll(() => d.testbed.close());
 
 it('gives a drained runner no job until that is undone', async () => {
   const project = await d.project();
   const runner = await project.runner();
-  await d.yard.publish(topics.runnerStanding, { runner: runner.id, draining: true });
-  await until(async () => (await d.yard.query('SELECT FROM dispatcher.standing')).length);
+  await d.testbed.publish(topics.runnerStanding, { runner: runner.id, draining: true });
+  await until(async () => (await d.testbed.query('SELECT FROM dispatcher.standing')).length);
   const job = round();
   await project.add(job);
   await project.waits(job, { message: expect.stringMatching(/is drained.*--undo/) });
-  await d.yard.publish(topics.runnerStanding, { runner: runner.id, draining: false });
+  await d.testbed.publish(topics.runnerStanding, { runner: runner.id, draining: false });
   await runner.assigned(job.id);
 });
 
@@ -29,7 +29,7 @@ it("ends a revoked runner's stream, moves its jobs, and gives up what only it co
   const assignment = await first.assigned(job.id);
   const second = await project.runner();
 
-  await d.yard.publish(topics.runnerStanding, { runner: first.id, revoked: true });
+  await d.testbed.publish(topics.runnerStanding, { runner: first.id, revoked: true });
 
   await first.ended;
   await second.assigned(job.id);
@@ -39,7 +39,7 @@ it("ends a revoked runner's stream, moves its jobs, and gives up what only it co
 
 it('tells a runner that is too old what to install', async () => {
   await expect(
-    connectRunner(d.yard, { caller: runnerCaller(), protocol: 0 }),
+    connectRunner(d.testbed, { caller: runnerCaller(), protocol: 0 }),
   ).rejects.toMatchObject({
     code: 'FAILED_PRECONDITION',
     message: expect.stringMatching(/too old for the server; install Yardmaster \d/),
@@ -57,7 +57,7 @@ it("shows callers their own projects' jobs, and every slot in use", async () => 
   await theirs.add(round());
   await mine.add(queued[1], queued[0]);
 
-  const overview = d.yard.client(OverviewServiceDefinition, person('viewer', mine.key));
+  const overview = d.testbed.client(OverviewServiceDefinition, person('viewer', mine.key));
   expect((await overview.listWork({})).runners).toMatchObject([
     { runner: runner.id, rounds: 2, jobs: [{ id: running[0].id }] },
   ]);

@@ -17,12 +17,12 @@ let bus;
 beforeAll(async () => {
   sdk.start();
   d = await openDispatcher();
-  const { YARDMASTER_NATS_URL: url, YARDMASTER_NATS_PREFIX: prefix } = d.yard.env;
+  const { YARDMASTER_NATS_URL: url, YARDMASTER_NATS_PREFIX: prefix } = d.testbed.env;
   bus = await Bus.open({ url, prefix, service: 'board', logger: createLogger('board', 'silent') });
 });
 afterAll(async () => {
   await bus.close();
-  await d.yard.close();
+  await d.testbed.close();
   await sdk.shutdown();
 });
 

@@ -4,15 +4,15 @@ import { hashToken } from '#identity';
 import { admin, eventually, freeAddress, key, openTestbed, person, service } from '#testing';
 import { start } from '../src/main.js';
 
-let yard;
+let testbed;
 beforeAll(async () => {
-  yard = await openTestbed({ YARDMASTER_FORGET_SWEEP_MS: '50' });
-  await yard.start(start);
+  testbed = await openTestbed({ YARDMASTER_FORGET_SWEEP_MS: '50' });
+  await testbed.start(start);
 });
-beforeEach(() => yard.query('TRUNCATE fleet.runner'));
-afterAll(() => yard.close());
+beforeEach(() => testbed.query('TRUNCATE fleet.runner'));
+afterAll(() => testbed.close());
 
-const as = (caller) => yard.client(FleetServiceDefinition, caller);
+const as = (caller) => testbed.client(FleetServiceDefinition, caller);
 const newToken = async (limits = {}) => (await as(admin).createEnrolmentToken(limits)).token;
 const enrol = (token, name = 'mill') => as({ kind: 'nobody' }).enrol({ token, name });
 const join = async (name, limits?) => (await enrol(await newToken(limits), name)).runner;
@@ -25,7 +25,7 @@ describe('enrolment', () => {
     expect(await as(service).verifyRunner({ credential })).toEqual(runner);
 
     const stored = JSON.stringify(
-      await yard.query('SELECT * FROM fleet.runner, fleet.enrolment_token'),
+      await testbed.query('SELECT * FROM fleet.runner, fleet.enrolment_token'),
     );
     expect(stored).not.toContain(token);
     expect(stored).not.toContain(credential);
@@ -53,7 +53,7 @@ describe('enrolment', () => {
 
   it('tells a wrong token from an expired one', async () => {
     const token = await newToken();
-    await yard.query(
+    await testbed.query(
       `UPDATE fleet.enrolment_token SET expire_time = expire_time - interval '1 hour' WHERE hash = $1`,
       [hashToken(token)],
     );
@@ -103,7 +103,7 @@ describe('a reusable token', () => {
       ['gone', true, false],
     ] as const) {
       const { id } = await join(name, { reusable });
-      await yard.publish(topics.runnerPresence, { runner: id, connected, changeTime });
+      await testbed.publish(topics.runnerPresence, { runner: id, connected, changeTime });
     }
     await eventually(async () =>
       expect((await as(admin).listRunners({})).runners).toMatchObject([
@@ -155,7 +155,7 @@ describe('the list of runners', () => {
     const { id } = await join('mill');
     for (const connected of [true, false]) {
       const state = { connected, advertisement: { tags: ['gpu'], roundSlots: 3 } };
-      await yard.publish(topics.runnerPresence, { runner: id, ...state });
+      await testbed.publish(topics.runnerPresence, { runner: id, ...state });
       await eventually(async () =>
         expect((await as(admin).listRunners({})).runners).toMatchObject([state]),
       );
@@ -173,8 +173,8 @@ describe('pools', () => {
   });
   const replica = async (pool, token?) => {
     const env = await settings({ 'big-gpu': pool }, token);
-    await yard.start(start, env);
-    return yard.client(FleetServiceDefinition, service, env.YARDMASTER_FLEET_ADDRESS);
+    await testbed.start(start, env);
+    return testbed.client(FleetServiceDefinition, service, env.YARDMASTER_FLEET_ADDRESS);
   };
 
   it('enrols by the present token alone, and holds its runners to its present projects', async () => {
@@ -209,6 +209,6 @@ describe('pools', () => {
     [{ 'big-gpu': {} }, 'short', /POOL_BIG_GPU_TOKEN is wrong: expected at least 32/],
     [{ 'big-gpu': {}, other: {} }, first, /POOL_OTHER_TOKEN is wrong: .*no other pool/],
   ])('does not start with %j', async (pools, token, sentence) => {
-    await expect(yard.start(start, await settings(pools, token))).rejects.toThrow(sentence);
+    await expect(testbed.start(start, await settings(pools, token))).rejects.toThrow(sentence);
   });
 });

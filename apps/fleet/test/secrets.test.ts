@@ -11,22 +11,25 @@ const VALUE = 'a-value-of-some-length';
 const runner = runnerCaller();
 const attempts = new Map();
 
-let yard;
+let testbed;
 let owner;
 beforeAll(async () => {
-  yard = await openTestbed();
-  await yard.fake([QueueServiceDefinition, { getAttempt: ({ attempt }) => attempts.get(attempt) }]);
+  testbed = await openTestbed();
+  await testbed.fake([
+    QueueServiceDefinition,
+    { getAttempt: ({ attempt }) => attempts.get(attempt) },
+  ]);
   const getProject = ({ project }) => {
     if (project === 'NONE') throw noSuchProject(project);
     return { key: project };
   };
-  await yard.fake([ProjectServiceDefinition, { getProject }]);
-  await yard.start(start);
+  await testbed.fake([ProjectServiceDefinition, { getProject }]);
+  await testbed.start(start);
   owner = as(person('owner'));
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
-const as = (caller) => yard.client(SecretServiceDefinition, caller);
+const as = (caller) => testbed.client(SecretServiceDefinition, caller);
 const set = (fields, client = owner) =>
   client.setSecret({ project: 'A', name: 'TOKEN', value: VALUE, jobs: ['work'], ...fields });
 

@@ -9,19 +9,25 @@ const runner = runnerCaller();
 const viewer = person('viewer', 'A');
 const attempts = new Map();
 
-let yard;
+let testbed;
 let writer;
 let reader;
 beforeAll(async () => {
-  yard = await openTestbed({ YARDMASTER_ACTIVITY_REST_MS: '1' });
-  await yard.fake([QueueServiceDefinition, { getAttempt: ({ attempt }) => attempts.get(attempt) }]);
+  testbed = await openTestbed({ YARDMASTER_ACTIVITY_REST_MS: '1' });
+  await testbed.fake([
+    QueueServiceDefinition,
+    { getAttempt: ({ attempt }) => attempts.get(attempt) },
+  ]);
   // Readers are on another replica than the writer.
   const address = await freeAddress();
-  await Promise.all([yard.start(start), yard.start(start, { YARDMASTER_FLEET_LISTEN: address })]);
-  writer = yard.client(TranscriptServiceDefinition, runner);
-  reader = yard.client(TranscriptServiceDefinition, viewer, address);
+  await Promise.all([
+    testbed.start(start),
+    testbed.start(start, { YARDMASTER_FLEET_LISTEN: address }),
+  ]);
+  writer = testbed.client(TranscriptServiceDefinition, runner);
+  reader = testbed.client(TranscriptServiceDefinition, viewer, address);
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
 function newAttempt(fields = {}) {
   const defaults = { number: 1, job: randomUUID(), card: 'A-1', runner: runner.id };
@@ -138,11 +144,11 @@ it('drops what is too old and the oldest beyond the total, and says so in their 
   const [aged, oldest, newer, newest] = [1, 2, 3, 4].map(() => newAttempt());
   const text = 'x'.repeat(400_000);
   for (const attempt of [aged, oldest, newer, newest]) await append(attempt, 1, text);
-  await yard.query(
+  await testbed.query(
     `UPDATE fleet.transcript SET written_at = now() - interval '91 days' WHERE job = $1`,
     [aged.job],
   );
-  const sweeper = await yard.start(start, {
+  const sweeper = await testbed.start(start, {
     YARDMASTER_FLEET_LISTEN: await freeAddress(),
     YARDMASTER_TRANSCRIPT_TOTAL_MIB: '1',
   });

@@ -34,8 +34,8 @@ let onMove: (request) => unknown = () => ({});
 
 beforeAll(async () => {
   gateway = await openGateway({ YARDMASTER_RETENTION_SWEEP_MS: '300' });
-  await gateway.yard.start(startFleet);
-  await gateway.yard.fake(
+  await gateway.testbed.start(startFleet);
+  await gateway.testbed.fake(
     [
       CardServiceDefinition,
       { moveCard: (request) => onMove(request), createCard: () => ({ key: 'A-7' }) },
@@ -44,7 +44,7 @@ beforeAll(async () => {
     [ProjectServiceDefinition, { createProject: ({ key }) => ({ key }), getProject: () => ({}) }],
   );
   const attempt = { id: 'attempt', job: 'job', project: 'A', card: 'A-9' };
-  await gateway.yard.fake([QueueServiceDefinition, { verifyAttemptToken: () => attempt }]);
+  await gateway.testbed.fake([QueueServiceDefinition, { verifyAttemptToken: () => attempt }]);
   await gateway.createProject('A');
   await gateway.createProject('B');
   owner = await gateway.join('A', 'owner', 'Olga');
@@ -67,7 +67,7 @@ describe('the audit log', () => {
   it('holds a change before the service hears of it, and its outcome afterwards', async () => {
     let during;
     onMove = async () => {
-      during = await gateway.yard.query(`SELECT * FROM gateway.audit_entry WHERE card = 'A-1'`);
+      during = await gateway.testbed.query(`SELECT * FROM gateway.audit_entry WHERE card = 'A-1'`);
       return { key: 'A-1' };
     };
     await as(CardServiceDefinition, owner.token).moveCard({ card: 'a-1', column: 'done' });
@@ -90,7 +90,7 @@ describe('the audit log', () => {
   it('lets no change through that it cannot hold', async () => {
     let moved = false;
     onMove = () => ((moved = true), {});
-    await gateway.yard.query(`ALTER TABLE gateway.audit_entry ADD CHECK (card <> 'A-13')`);
+    await gateway.testbed.query(`ALTER TABLE gateway.audit_entry ADD CHECK (card <> 'A-13')`);
     const move = as(CardServiceDefinition).moveCard({ card: 'A-13' });
     await expect(move).rejects.toThrow('cannot write its audit log');
     expect(moved).toBe(false);
@@ -283,7 +283,7 @@ test('an admin pages through the set-aside events of all services, and retries t
   const { id: creator } = await gateway.whoIs(gateway.admin);
   const good = encode(topics.project.type, topics.project.type.create({ key: 'S', creator }));
   const shelve = (service, topic, key, payload) =>
-    gateway.yard.query(`INSERT INTO ${service}.set_aside VALUES ($1, $2, 99, $3, 'Boom')`, [
+    gateway.testbed.query(`INSERT INTO ${service}.set_aside VALUES ($1, $2, 99, $3, 'Boom')`, [
       topic,
       key,
       payload,
@@ -319,7 +319,7 @@ test('an admin pages through the set-aside events of all services, and retries t
 });
 
 test('retention drops what has had its time, over several batches, and nothing else', async () => {
-  const { query } = gateway.yard;
+  const { query } = gateway.testbed;
   const daysAgo = (days) => firstIdAt(new Date(Date.now() - days * 86_400_000)).slice(0, 24);
   await query(
     `INSERT INTO gateway.audit_entry

@@ -79,7 +79,7 @@ describe('the web files', () => {
 
   beforeAll(async () => {
     // Packages are often installed below a hidden folder.
-    const root = join(gateway.yard.home, '.npm', 'web');
+    const root = join(gateway.testbed.home, '.npm', 'web');
     await mkdir(join(root, 'assets'), { recursive: true });
     await writeFile(join(root, 'index.html'), 'the app');
     await writeFile(join(root, 'assets', 'app-1a2b.js'), 'its script');

@@ -18,8 +18,8 @@ const unchanged = (bytes) => bytes;
  * Fakes every RPC of a service over real gRPC, and records who called. An RPC that no test has
  * scripted answers with one empty message.
  */
-export async function fakeService(yard, owner) {
-  const signer = new Signer(yard.env.YARDMASTER_ENCRYPTION_KEY);
+export async function fakeService(testbed, owner) {
+  const signer = new Signer(testbed.env.YARDMASTER_ENCRYPTION_KEY);
   const server = new Server();
   const scripts = new Map();
   const calls = [];
@@ -38,7 +38,7 @@ export async function fakeService(yard, owner) {
   for (const { path, name } of everyRpc.filter((rpc) => rpc.owner === owner)) {
     server.register(path, (call) => handle(name, call), unchanged, unchanged, 'bidi');
   }
-  const address = yard.env[`YARDMASTER_${owner.toUpperCase()}_ADDRESS`];
+  const address = testbed.env[`YARDMASTER_${owner.toUpperCase()}_ADDRESS`];
   await promisify(server.bindAsync).call(server, address, ServerCredentials.createInsecure());
 
   return {

@@ -7,7 +7,7 @@ import { start } from '../src/main.js';
 
 export const codeOf = (url) => new URL(url).hash.slice(1);
 
-/** Settings for a further replica in the same yard. */
+/** Settings for a further replica in the same testbed. */
 export async function replicaAddresses() {
   return {
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
@@ -16,29 +16,29 @@ export async function replicaAddresses() {
   };
 }
 
-/** A yard with a running gateway and its admin, and ways to call it as an outsider would. */
+/** A testbed with a running gateway and its admin, and ways to call it as an outsider would. */
 export async function openGateway(settings = {}) {
-  const yard = await openTestbed({
+  const testbed = await openTestbed({
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
     YARDMASTER_GRPC_LISTEN: await freeAddress(),
     ...settings,
   });
-  await yard.start(start);
-  const url = `http://${yard.env.YARDMASTER_HTTP_LISTEN}`;
+  await testbed.start(start);
+  const url = `http://${testbed.env.YARDMASTER_HTTP_LISTEN}`;
   const connections = [];
 
-  function client(definition, token?, address = yard.env.YARDMASTER_GRPC_LISTEN) {
+  function client(definition, token?, address = testbed.env.YARDMASTER_GRPC_LISTEN) {
     const connection = new Connection(address, { peer: 'The gateway', token });
     connections.push(connection);
     return connection.client(definition);
   }
   const whoIs = (token) => client(LoginServiceDefinition, token).getCaller({});
-  const operator = yard.client(LoginServiceDefinition, service);
+  const operator = testbed.client(LoginServiceDefinition, service);
   const { token: admin } = await operator.signInOperator({ name: 'operator' });
   let people = 0;
 
   return {
-    yard,
+    testbed,
     url,
     admin,
     client,
@@ -55,7 +55,7 @@ export async function openGateway(settings = {}) {
 
     /** Announces a project as the board would, and waits until its creator owns it. */
     async createProject(key, creator = admin) {
-      await yard.publish(topics.project, { key, creator: (await whoIs(creator)).id });
+      await testbed.publish(topics.project, { key, creator: (await whoIs(creator)).id });
       await until(async () => (await whoIs(creator)).roles[key]);
     },
 
@@ -70,7 +70,7 @@ export async function openGateway(settings = {}) {
 
     async close() {
       for (const connection of connections) connection.close();
-      await yard.close();
+      await testbed.close();
     },
   };
 }

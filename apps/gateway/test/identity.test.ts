@@ -35,7 +35,7 @@ describe('every RPC, called with no token', () => {
 
   async function overGrpc({ path }) {
     const client = new Client(
-      gateway.yard.env.YARDMASTER_GRPC_LISTEN,
+      gateway.testbed.env.YARDMASTER_GRPC_LISTEN,
       credentials.createInsecure(),
     );
     const call = client.makeServerStreamRequest(
@@ -113,7 +113,7 @@ describe('the identity that goes inward', () => {
   });
 
   it('is never one that was signed for use inside', async () => {
-    const signed = await new Signer(gateway.yard.env.YARDMASTER_ENCRYPTION_KEY).sign(service);
+    const signed = await new Signer(gateway.testbed.env.YARDMASTER_ENCRYPTION_KEY).sign(service);
     await expect(arrivesAs(signed)).rejects.toMatchObject({ reason: 'BAD_TOKEN' });
   });
 

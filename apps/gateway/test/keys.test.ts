@@ -17,7 +17,7 @@ let gateway, board, owner;
 beforeAll(async () => {
   // So long that only an announcement can end a stream in time.
   gateway = await openGateway({ YARDMASTER_STREAM_RECHECK_MS: '600000' });
-  board = await fakeService(gateway.yard, 'board');
+  board = await fakeService(gateway.testbed, 'board');
   board.play(ProjectServiceDefinition.methods.watchProject, async function* (_requests, call) {
     for (;;) {
       const nudged = new Promise((resolve) => call.once('nudge', resolve));
@@ -167,7 +167,7 @@ it('stores no token or code, only their hashes', async () => {
     ),
   };
   for (const [table, secret] of Object.entries(secrets)) {
-    const stored = JSON.stringify(await gateway.yard.query(`SELECT * FROM gateway.${table}`));
+    const stored = JSON.stringify(await gateway.testbed.query(`SELECT * FROM gateway.${table}`));
     expect([stored.includes(secret), stored.includes(hashToken(secret))]).toEqual([false, true]);
   }
 });
@@ -180,7 +180,7 @@ describe('an open stream', () => {
   }
   async function replica(settings = {}) {
     const addresses = await replicaAddresses();
-    await gateway.yard.start(start, { ...addresses, ...settings });
+    await gateway.testbed.start(start, { ...addresses, ...settings });
     return addresses.YARDMASTER_GRPC_LISTEN;
   }
 
@@ -256,9 +256,10 @@ describe('an open stream', () => {
   it('ends when its login expires, which nobody announces', async () => {
     const { token } = await gateway.join('A', 'viewer');
     const stream = await watch(token, await replica({ YARDMASTER_STREAM_RECHECK_MS: '50' }));
-    await gateway.yard.query('UPDATE gateway.login SET expire_time = now() WHERE token_hash = $1', [
-      hashToken(token),
-    ]);
+    await gateway.testbed.query(
+      'UPDATE gateway.login SET expire_time = now() WHERE token_hash = $1',
+      [hashToken(token)],
+    );
     await refused(stream.next(), 'LOGIN_ENDED');
   });
 });

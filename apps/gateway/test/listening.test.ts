@@ -17,8 +17,8 @@ afterAll(() => gateway.close());
 it.each(['HTTP', 'GRPC'])('names a busy %s port, and keeps no other open', async (kind) => {
   const setting = `YARDMASTER_${kind}_LISTEN`;
   const free = await replicaAddresses();
-  const busy = gateway.yard.env[setting];
-  await expect(gateway.yard.start(start, { ...free, [setting]: busy })).rejects.toMatchObject({
+  const busy = gateway.testbed.env[setting];
+  await expect(gateway.testbed.start(start, { ...free, [setting]: busy })).rejects.toMatchObject({
     name: 'Refusal',
     message: `Port ${busy.split(':')[1]} on 127.0.0.1 is in use; stop what listens there, or choose another with ${setting}.`,
   });
@@ -35,20 +35,20 @@ it.each([
   ['YARDMASTER_PUBLIC_URL', 'board.example'],
   ['YARDMASTER_PUBLIC_URL', 'https://board.example/yardmaster'],
 ])('does not start with %s=%s', async (setting, value) => {
-  const started = gateway.yard.start(start, { ...(await replicaAddresses()), [setting]: value });
+  const started = gateway.testbed.start(start, { ...(await replicaAddresses()), [setting]: value });
   await expect(started).rejects.toThrow(new RegExp(`^The setting ${setting} is wrong: expected`));
 });
 
 it('refuses another encryption key until the old one is given up by its name', async () => {
   async function startWith(key, abandoned = '') {
     const keys = { YARDMASTER_ENCRYPTION_KEY: key, YARDMASTER_ABANDON_KEY: abandoned };
-    await (await gateway.yard.start(start, { ...(await replicaAddresses()), ...keys })).stop();
+    await (await gateway.testbed.start(start, { ...(await replicaAddresses()), ...keys })).stop();
   }
   const nameRefusedFor = async (...keys) => {
     const { message } = await startWith(...keys).catch((error) => error);
     return /another encryption key; .*YARDMASTER_ABANDON_KEY=(\S+)\.$/.exec(message)[1];
   };
-  const [first, second] = [gateway.yard.env.YARDMASTER_ENCRYPTION_KEY, 'k'.repeat(32)];
+  const [first, second] = [gateway.testbed.env.YARDMASTER_ENCRYPTION_KEY, 'k'.repeat(32)];
 
   const name = await nameRefusedFor(second);
   expect(await nameRefusedFor(second, 'true')).toBe(name);
@@ -58,7 +58,7 @@ it('refuses another encryption key until the old one is given up by its name', a
 
 it('writes its public URL into links', async () => {
   const addresses = await replicaAddresses();
-  const replica = await gateway.yard.start(start, {
+  const replica = await gateway.testbed.start(start, {
     ...addresses,
     YARDMASTER_GATEWAY_ADDRESS: addresses.YARDMASTER_GATEWAY_LISTEN,
     YARDMASTER_PUBLIC_URL: 'https://board.example/',
@@ -76,8 +76,8 @@ it('ticks the leases every heartbeat, but only while a runner could get in', asy
   let [ticks, asked] = [0, 0];
   let answer = new Refusal('INTERNAL', 'INTERNAL', 'The fleet service failed.');
   const verifyRunner = () => (asked++, Promise.reject(answer));
-  await gateway.yard.fake([QueueServiceDefinition, { tickLeases: () => void ticks++ }]);
-  await gateway.yard.fake([FleetServiceDefinition, { verifyRunner }]);
+  await gateway.testbed.fake([QueueServiceDefinition, { tickLeases: () => void ticks++ }]);
+  await gateway.testbed.fake([FleetServiceDefinition, { verifyRunner }]);
   await until(() => asked >= 3, 9000);
   expect(ticks).toBe(0);
 

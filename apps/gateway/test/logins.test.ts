@@ -17,13 +17,13 @@ const logins = (token?) => gateway.client(LoginServiceDefinition, token);
 const people = (token) => gateway.client(PersonServiceDefinition, token);
 const newCode = async () => codeOf((await logins(gateway.admin).createLoginLink({})).url);
 const expire = (table, column, secret) =>
-  gateway.yard.query(
+  gateway.testbed.query(
     `UPDATE gateway.${table} SET expire_time = now() - interval '1 second' WHERE ${column} = $1`,
     [hashToken(secret)],
   );
 
 it('signs the operator in as the same admin every time', async () => {
-  const operator = gateway.yard.client(LoginServiceDefinition, service);
+  const operator = gateway.testbed.client(LoginServiceDefinition, service);
   const { token } = await operator.signInOperator({ name: 'another name' });
   expect(await gateway.whoIs(token)).toEqual(await gateway.whoIs(gateway.admin));
   expect(await gateway.whoIs(token)).toMatchObject({ name: 'operator', admin: true });
@@ -160,7 +160,7 @@ it('ends all that a deactivated person had, and gives back only their roles', as
     .client(KeyServiceDefinition, token)
     .createKey({ name: 'k', project: 'A' });
   const code = codeOf((await logins(token).createLoginLink({})).url);
-  await gateway.yard.query(`INSERT INTO gateway.telegram_link VALUES (1, $1, 'x')`, [person]);
+  await gateway.testbed.query(`INSERT INTO gateway.telegram_link VALUES (1, $1, 'x')`, [person]);
 
   await people(gateway.admin).deactivatePerson({ person });
   await refused(people(gateway.admin).createRecoveryLink({ person }), 'DEACTIVATED');
@@ -168,7 +168,7 @@ it('ends all that a deactivated person had, and gives back only their roles', as
   await refused(gateway.whoIs(token), 'LOGIN_ENDED');
   await refused(gateway.whoIs(key.token), 'BAD_KEY');
   await refused(logins().signIn({ code }), 'BAD_LINK');
-  expect(await gateway.yard.query('SELECT FROM gateway.telegram_link')).toEqual([]);
+  expect(await gateway.testbed.query('SELECT FROM gateway.telegram_link')).toEqual([]);
 
   const { url } = await people(gateway.admin).createRecoveryLink({ person });
   const back = await logins().signIn({ code: codeOf(url) });

@@ -13,7 +13,7 @@ beforeAll(async () => {
     if (project !== 'FRESH') throw noSuchProject(project);
     return { key: project };
   };
-  await gateway.yard.fake([ProjectServiceDefinition, { getProject }]);
+  await gateway.testbed.fake([ProjectServiceDefinition, { getProject }]);
 });
 afterAll(() => gateway.close());
 
@@ -80,7 +80,7 @@ describe('members', () => {
   it('are not changed by an owner who stepped down while the call was on its way', async () => {
     const { id } = await gateway.join('A', 'viewer');
     const stale = { ...person('owner', 'A'), id };
-    const asOwner = (definition) => gateway.yard.client(definition, stale);
+    const asOwner = (definition) => gateway.testbed.client(definition, stale);
     await refused(
       asOwner(MemberServiceDefinition).setMemberRole({ project: 'A', person: id, role: 'owner' }),
       'ROLE',
@@ -93,10 +93,14 @@ describe('members', () => {
     await gateway.createProject('GONE', creator.token);
     await gateway.join('GONE', 'owner');
     await members().removeMember({ project: 'GONE', person: creator.id });
-    await gateway.yard.publish(topics.project, { key: 'GONE', creator: creator.id }, { at: 1000 });
+    await gateway.testbed.publish(
+      topics.project,
+      { key: 'GONE', creator: creator.id },
+      { at: 1000 },
+    );
     await until(
       async () =>
-        (await gateway.yard.query('SELECT FROM gateway.inbox WHERE version = 1000')).length,
+        (await gateway.testbed.query('SELECT FROM gateway.inbox WHERE version = 1000')).length,
     );
     expect(await rolesOf(creator)).toEqual({ A: 'viewer' });
   });
@@ -104,7 +108,7 @@ describe('members', () => {
   it('are found by id or name, for services only', async () => {
     const { id } = await gateway.join('A', 'member', 'Findable');
     await gateway.join('A', 'viewer', id);
-    const { findMember } = gateway.yard.client(MemberServiceDefinition, service);
+    const { findMember } = gateway.testbed.client(MemberServiceDefinition, service);
     for (const person of [id, 'findable']) {
       expect(await findMember({ project: 'A', person })).toMatchObject({
         person: id,
@@ -174,7 +178,7 @@ describe('an invitation', () => {
     const owners = invitations(gateway.admin);
     await refused(owners.revokeInvitation({ project: 'A', invitation: kept.id }), 'NO_INVITATION');
     await owners.revokeInvitation({ project: 'OPEN', invitation: revoked.id });
-    await gateway.yard.query(
+    await gateway.testbed.query(
       `UPDATE gateway.invitation SET expire_time = now() - interval '1 second' WHERE id = $1`,
       [expired.id],
     );

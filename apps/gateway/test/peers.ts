@@ -21,7 +21,7 @@ function verifies(field, token, holder) {
 export async function fakePeers(gateway) {
   const peers = {};
   for (const { owner } of everyRpc) {
-    if (owner !== 'gateway') peers[owner] ??= await fakeService(gateway.yard, owner);
+    if (owner !== 'gateway') peers[owner] ??= await fakeService(gateway.testbed, owner);
   }
   peers.fleet.play(
     FleetServiceDefinition.methods.verifyRunner,

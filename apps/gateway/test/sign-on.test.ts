@@ -72,7 +72,7 @@ const invite = async () =>
 /** An owner of A who joined by an invitation before single sign-on was turned on. */
 async function ownerFromBefore(name) {
   const token = newToken('login');
-  await gateway.yard.query(
+  await gateway.testbed.query(
     `WITH person AS (INSERT INTO gateway.person (id, name, admin_by_hand) VALUES ($1, $2, false)),
           member AS (INSERT INTO gateway.membership VALUES ('A', $1, 'owner'))
      INSERT INTO gateway.login VALUES ($1, $3, $1, now() + interval '1 day')`,
@@ -114,7 +114,7 @@ it('takes back what a group gave, and leaves what was given by hand', async () =
 
 it('finishes on any replica, once, and only with the ticket that began it', async () => {
   const replica = await replicaAddresses();
-  await gateway.yard.start(start, { ...replica, YARDMASTER_PUBLIC_URL: gateway.url });
+  await gateway.testbed.start(start, { ...replica, YARDMASTER_PUBLIC_URL: gateway.url });
   const [mine, other] = [await atProvider('tab', {}), await atProvider('tab')];
   await refused(visitor().finishSignOn({ ...mine, ticket: '' }), 'BAD_TICKET');
   await refused(visitor().finishSignOn({ ...mine, ticket: other.ticket }), 'SIGN_ON_REFUSED');
@@ -157,9 +157,10 @@ it("stops the keys of somebody whom the provider has not confirmed for 30 days, 
     await keyOf({ token: gateway.admin }),
   ];
   const age = (days) =>
-    gateway.yard.query(`UPDATE gateway.person SET sign_in_time = now() - $1 * interval '1 day'`, [
-      days,
-    ]);
+    gateway.testbed.query(
+      `UPDATE gateway.person SET sign_in_time = now() - $1 * interval '1 day'`,
+      [days],
+    );
   await age(29);
   expect((await gateway.whoIs(own.token)).roles).toEqual({ A: 'owner' });
   await age(31);
@@ -194,7 +195,7 @@ describe('somebody from before single sign-on', () => {
 
   it('loses their Telegram link with their last login', async () => {
     const [gone, present] = [await ownerFromBefore('Gone'), await ownerFromBefore('Present')];
-    const { query } = gateway.yard;
+    const { query } = gateway.testbed;
     await query(`INSERT INTO gateway.telegram_link VALUES (8, $1, ''), (9, $2, '')`, [
       gone.id,
       present.id,
@@ -232,7 +233,7 @@ describe('somebody from before single sign-on', () => {
 it('makes nobody a second time after a change of the issuer, even if deactivated', async () => {
   const [stayer, leaver] = [await signOn('Moved'), await signOn('Moved out')];
   await people().deactivatePerson({ person: leaver.id });
-  await gateway.yard.query(
+  await gateway.testbed.query(
     `UPDATE gateway.person SET issuer = 'https://former.example.com' WHERE id = ANY ($1)`,
     [[stayer.id, leaver.id]],
   );
@@ -262,7 +263,7 @@ it('keeps the account that was used last when both of two people have one, and s
 it('works with Google by default, and lets people in by their verified e-mail domain', async () => {
   const google = await prepareIdentityProvider({ likeGoogle: true });
   const replica = await replicaAddresses();
-  await gateway.yard.start(start, {
+  await gateway.testbed.start(start, {
     ...{ ...replica, ...google.env, YARDMASTER_PUBLIC_URL: gateway.url },
     YARDMASTER_GATEWAY_ADDRESS: replica.YARDMASTER_GATEWAY_LISTEN,
     YARDMASTER_OIDC_DOMAINS: 'Example.com',

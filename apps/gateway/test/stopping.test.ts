@@ -11,7 +11,7 @@ import { forever, fakeService } from './fake-service.js';
 let gateway, board;
 beforeAll(async () => {
   gateway = await openGateway();
-  board = await fakeService(gateway.yard, 'board');
+  board = await fakeService(gateway.testbed, 'board');
 });
 afterAll(async () => {
   await gateway.close();
@@ -31,7 +31,7 @@ it('ends streams when it stops, and finishes the calls on both ports', async () 
   });
   const addresses = await replicaAddresses();
   const settings = { ...addresses, YARDMASTER_SHUTDOWN_GRACE_MS: '600000' };
-  const replica = await gateway.yard.start(start, settings);
+  const replica = await gateway.testbed.start(start, settings);
   const client = (service) =>
     gateway.client(service, gateway.admin, addresses.YARDMASTER_GRPC_LISTEN);
 
@@ -56,7 +56,7 @@ it('ends streams when it stops, and finishes the calls on both ports', async () 
 it('tells anyone whether it is ready, but not why not, and ends their watch at a stop', async () => {
   const addresses = await replicaAddresses();
   const settings = { ...addresses, YARDMASTER_HEALTH_CHECK_MS: '20' };
-  const replica = await gateway.yard.start(start, settings);
+  const replica = await gateway.testbed.start(start, settings);
   const Health = makeClientConstructor(health, 'Health');
   const client = new Health(addresses.YARDMASTER_GRPC_LISTEN, credentials.createInsecure());
   const seen = [];

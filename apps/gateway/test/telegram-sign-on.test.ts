@@ -37,7 +37,7 @@ it.each([
   ['from before single sign-on', null],
 ])('takes a chat for a person %s only while they have a login', async (name, subject) => {
   const token = newToken('login');
-  await gateway.yard.query(
+  await gateway.testbed.query(
     `WITH person AS (
        INSERT INTO gateway.person (id, name, admin_by_hand, subject) VALUES ($1, $1, false, $2))
      INSERT INTO gateway.login VALUES ($1, $3, $1, now() + interval '1 day')`,

@@ -26,11 +26,11 @@ beforeAll(async () => {
     return {};
   };
   const recorded = (...rpcs) => Object.fromEntries(rpcs.map((rpc) => [rpc, record(rpc)]));
-  await gateway.yard.fake(
+  await gateway.testbed.fake(
     [ConversationServiceDefinition, recorded('answerQuestion', 'createComment')],
     [WorkServiceDefinition, recorded('runCard', 'stopCard', 'mergeCard')],
   );
-  await gateway.yard.start(start, await replicaAddresses());
+  await gateway.testbed.start(start, await replicaAddresses());
 });
 afterAll(async () => {
   await gateway.close();
@@ -61,7 +61,7 @@ async function openProject() {
     async need(number, fields = {}) {
       const card = `${project}-${number}`;
       const usual = { title: 'Greet', reason: 'loop', message: 'It loops.', role: 'member' };
-      await gateway.yard.publish(topics.need, { project, card, ...usual, ...fields });
+      await gateway.testbed.publish(topics.need, { project, card, ...usual, ...fields });
       return card;
     },
   };
@@ -75,7 +75,9 @@ test('a code links one private chat, once, and not after it has expired or been 
   expect(await user.say(`/start ${shown}`)).toMatch(/used or has expired/);
 
   const old = await person.code();
-  await gateway.yard.query(`UPDATE gateway.telegram_code SET expire_time = now() - interval '1 s'`);
+  await gateway.testbed.query(
+    `UPDATE gateway.telegram_code SET expire_time = now() - interval '1 s'`,
+  );
   expect(await user.say(`/start ${old}`)).toMatch(/used or has expired/);
   expect(await user.say('hello')).toMatch(/not linked/);
 
@@ -162,7 +164,9 @@ test('notices outlast failures, but not their need or the role of their person',
   bot.faults = Array(10_000).fill('hang up');
   const [kept, passed] = [await need(1), await need(2)];
   const noted = (where) =>
-    gateway.yard.query(`SELECT 1 FROM gateway.telegram_notice WHERE card = $1 ${where}`, [passed]);
+    gateway.testbed.query(`SELECT 1 FROM gateway.telegram_notice WHERE card = $1 ${where}`, [
+      passed,
+    ]);
   await until(async () => (await noted('')).length);
   await need(2, { reason: '' });
   await until(async () => (await noted('AND gone_time IS NOT NULL')).length);

@@ -30,9 +30,9 @@ const own = {
 let gateway, board, tools;
 beforeAll(async () => {
   gateway = await openGateway();
-  board = await fakeService(gateway.yard, 'board');
+  board = await fakeService(gateway.testbed, 'board');
   const verifyAttemptToken = () => ({ id: 'try', job: 'job', project: 'A', card: 'A-2' });
-  await gateway.yard.fake([QueueServiceDefinition, { verifyAttemptToken }]);
+  await gateway.testbed.fake([QueueServiceDefinition, { verifyAttemptToken }]);
   tools = gateway.client(ToolServiceDefinition, newToken('round'));
   answer('getCharge', () => ({ round: { kind: 'work' }, cardType: 'story' }));
   await until(() => tools.listTools({}));
@@ -81,7 +81,7 @@ it('offers a review its verdict, which concludes the round unless it is refused'
     if (decision === 'reject') return { digest: 'In short' };
     throw new Refusal('INVALID_ARGUMENT', 'VERDICT', 'You cannot approve.');
   };
-  const stop = await gateway.yard.fake([VerdictServiceDefinition, { submitVerdict }]);
+  const stop = await gateway.testbed.fake([VerdictServiceDefinition, { submitVerdict }]);
   expect(await call('verdict', { decision: 'approve', summary: 'Fine' })).toEqual({
     refused: true,
     text: 'You cannot approve.',

@@ -14,9 +14,9 @@ import * as gateway from '../src/main.js';
 
 const tokens = { stayer: newToken('key'), leaver: newToken('key') };
 
-let yard;
+let testbed;
 beforeAll(async () => {
-  yard = await openTestbed({
+  testbed = await openTestbed({
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
     YARDMASTER_GRPC_LISTEN: await freeAddress(),
     YARDMASTER_OIDC_ISSUER: `http://${await freeAddress()}`,
@@ -47,14 +47,14 @@ beforeAll(async () => {
     INSERT INTO runner SELECT id, 'mill', id, '{}', '{}', false, false, id = 'bbbbb', now()
       FROM unnest('{aaaaa,bbbbb}'::text[]) AS id`,
   );
-  await Promise.all([yard.start(gateway.start), yard.start(fleet.start)]);
+  await Promise.all([testbed.start(gateway.start), testbed.start(fleet.start)]);
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
 /** Fills a service's tables as release 0.1.0 had them. */
 async function asReleased(schema, migrations, sql) {
   const old = await Database.open({
-    ...{ url: yard.env.YARDMASTER_DATABASE_URL, poolSize: 1, silenceMs: 10_000 },
+    ...{ url: testbed.env.YARDMASTER_DATABASE_URL, poolSize: 1, silenceMs: 10_000 },
     ...{ schema, entities: [], logger: createLogger('test', 'silent') },
     migrations: [...platformMigrations, ...migrations],
   });
@@ -63,23 +63,23 @@ async function asReleased(schema, migrations, sql) {
 }
 
 it('keeps the keys of those who are still here, and stops the keys and webhooks of the others', async () => {
-  const connection = new Connection(yard.env.YARDMASTER_GRPC_LISTEN, { peer: 'The gateway' });
+  const connection = new Connection(testbed.env.YARDMASTER_GRPC_LISTEN, { peer: 'The gateway' });
   const whoIs = (token) => connection.client(LoginServiceDefinition).getCaller({}, { token });
   expect(await whoIs(tokens.stayer)).toMatchObject({ roles: { A: 'owner' } });
   await expect(whoIs(tokens.leaver)).rejects.toMatchObject({ reason: 'KEY_STOPPED' });
   connection.close();
-  const { webhooks } = await yard
+  const { webhooks } = await testbed
     .client(WebhookServiceDefinition, admin)
     .listWebhooks({ project: 'A' });
   expect(webhooks).toMatchObject([{ paused: expect.stringContaining('Leaver') }]);
 });
 
 it('takes the names of refused secrets out of the audit log', async () => {
-  const { entries } = await yard.client(AuditServiceDefinition, admin).listAuditEntries({});
+  const { entries } = await testbed.client(AuditServiceDefinition, admin).listAuditEntries({});
   expect(entries.map(({ request }) => JSON.parse(request).name)).toEqual(['KEPT', '***']);
 });
 
 it('tells runners of one name apart', async () => {
-  const { runners } = await yard.client(FleetServiceDefinition, admin).listRunners({});
+  const { runners } = await testbed.client(FleetServiceDefinition, admin).listRunners({});
   expect(runners).toMatchObject([{ id: 'bbbbb', name: 'mill' }, { name: 'mill-aaaa' }]);
 });

@@ -60,10 +60,10 @@ const server = createServer((request, response) => {
 });
 const status = (code, headers?) => (response) => response.writeHead(code, headers).end('Said.');
 
-let yard, replica, api;
+let testbed, replica, api;
 beforeAll(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  yard = await openTestbed({
+  testbed = await openTestbed({
     YARDMASTER_HTTP_LISTEN: await freeAddress(),
     YARDMASTER_GRPC_LISTEN: await freeAddress(),
     YARDMASTER_WEBHOOK_RETRY_MS: '600000',
@@ -71,15 +71,15 @@ beforeAll(async () => {
     YARDMASTER_WEBHOOK_TIMEOUT_MS: '1000',
   });
   const board = { name: 'board', modules: [BoardModule] };
-  await yard.start((env) => startService({ ...board, entities: [], migrations: [] }, env));
-  replica = await yard.start(start);
-  await yard.query(
+  await testbed.start((env) => startService({ ...board, entities: [], migrations: [] }, env));
+  replica = await testbed.start(start);
+  await testbed.query(
     `INSERT INTO gateway.person VALUES ('admin', 'admin', true), ('other', 'Other', true)`,
   );
-  api = yard.client(WebhookServiceDefinition, admin);
+  api = testbed.client(WebhookServiceDefinition, admin);
 });
 afterAll(async () => {
-  await yard.close();
+  await testbed.close();
   server.closeAllConnections();
   server.close();
 });
@@ -114,7 +114,7 @@ it('posts new events of the chosen types in order, signed with a secret that can
   happen('A', 'één', 'move', 'two');
   await hook.gets(['één', 'two']);
   expect(JSON.stringify(await api.listWebhooks({ project: 'A' }))).not.toContain('whsec_');
-  const [{ secret: stored }] = await yard.query('SELECT secret FROM gateway.webhook');
+  const [{ secret: stored }] = await testbed.query('SELECT secret FROM gateway.webhook');
   expect(stored.includes(hook.secret.slice('whsec_'.length))).toBe(false);
 
   const renew = () => api.renewSigningSecret({ ...hook.named, requestId: 'once' });
@@ -126,7 +126,7 @@ it('posts new events of the chosen types in order, signed with a secret that can
   expect(hook.verified(secret).at(-1)).toMatchObject({ type: 'webhook.test' });
   expect(hook.verified()).toEqual(hook.verified(secret));
 
-  await yard.query(`UPDATE gateway.webhook SET renew_time = now() - interval '25 hours'`);
+  await testbed.query(`UPDATE gateway.webhook SET renew_time = now() - interval '25 hours'`);
   await api.testWebhook(hook.named);
   expect(() => hook.verified()).toThrow('signature');
 });
@@ -150,12 +150,12 @@ it('skips only the event that the caller saw, and saves no edit over another', a
 it('posts nothing while its maker cannot read the project, and loses nothing', async () => {
   const hook = await add('P');
   const rename = (by) => by.updateWebhook({ ...hook.named, url: hook.url, updateMask: ['url'] });
-  await rename(yard.client(WebhookServiceDefinition, { ...admin, id: 'other', name: 'Other' }));
+  await rename(testbed.client(WebhookServiceDefinition, { ...admin, id: 'other', name: 'Other' }));
   const witness = await add('P');
   happen('P', 'before');
   await hook.gets(['before']);
 
-  await yard.client(PersonServiceDefinition, admin).setAdmin({ person: 'other', admin: false });
+  await testbed.client(PersonServiceDefinition, admin).setAdmin({ person: 'other', admin: false });
   happen('P', 'during', 'later');
   await witness.gets(['before', 'during', 'later']);
   const [{ paused }] = (await api.listWebhooks({ project: 'P' })).webhooks;
@@ -189,7 +189,7 @@ it('holds back only the webhook that fails, until a retry or a skip', async () =
 
 it('says that its secret cannot be decrypted, and goes on once that is renewed', async () => {
   const hook = await add('H');
-  await yard.query(`UPDATE gateway.webhook SET secret = 'of another key' WHERE project = 'H'`);
+  await testbed.query(`UPDATE gateway.webhook SET secret = 'of another key' WHERE project = 'H'`);
   expect(await api.testWebhook(hook.named)).toMatchObject({
     problem: expect.stringContaining('renew the secret'),
   });
@@ -220,7 +220,8 @@ it('follows no redirect, waits for no silent receiver, and reads little of an en
 
 it('lets only an admin name an address, and only owners of its project near a webhook', async () => {
   const { named, url } = await add('E');
-  const as = (role, project = 'E') => yard.client(WebhookServiceDefinition, person(role, project));
+  const as = (role, project = 'E') =>
+    testbed.client(WebhookServiceDefinition, person(role, project));
   const refusals = [
     [() => as('owner').createWebhook({ project: 'E', url }), 'ADMIN'],
     [() => as('owner').updateWebhook({ ...named, url, updateMask: ['url'] }), 'ADMIN'],
@@ -240,11 +241,13 @@ it('lets only an admin name an address, and only owners of its project near a we
 it('posts from one replica at a time, and the next goes on from the stored cursor', async () => {
   const hook = await add('G');
   const quick = { YARDMASTER_WEBHOOK_RETRY_MS: '10' };
-  await yard.start(start, { ...(await replicaAddresses()), ...quick });
+  await testbed.start(start, { ...(await replicaAddresses()), ...quick });
   happen('G', 'one', 'two');
   await hook.gets(['one', 'two']);
   await until(async () => {
-    const [{ cursor }] = await yard.query(`SELECT cursor FROM gateway.webhook WHERE project = 'G'`);
+    const [{ cursor }] = await testbed.query(
+      `SELECT cursor FROM gateway.webhook WHERE project = 'G'`,
+    );
     return cursor === `${log.length}`;
   });
   await replica.stop();

@@ -2,15 +2,15 @@ import { topics } from '#bus';
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { TrainServiceDefinition } from '#contracts/release/v1/train';
 import { admin, startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release, github;
 beforeAll(async () => {
   github = await startGitHub();
-  release = await openReleaseYard({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
+  release = await openReleaseTestbed({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
 });
 afterEach(() => release.closePullRequests());
-afterAll(() => Promise.all([release.yard.close(), github.close()]));
+afterAll(() => Promise.all([release.testbed.close(), github.close()]));
 
 const problem = (pattern) => ({ problem: expect.stringMatching(pattern) });
 
@@ -87,14 +87,14 @@ describe("a card's own base branch", () => {
     expect(await backport.changedFiles()).toEqual(['fix']);
     expect((await backport.nextJob()).baseBranch).toBe('stable');
     await project.origin.run(['update-ref', `refs/yardmaster/saved/${backport.key}/a`, commit]);
-    const saved = release.yard.client(SavedWorkServiceDefinition, admin);
+    const saved = release.testbed.client(SavedWorkServiceDefinition, admin);
     expect((await saved.listSavedWork({ card: backport.key })).savedWork[0].files).toBe(1);
 
     await backport.runCheck();
     await project.push('stable', { moved: '1' });
     await backport.wantMerge();
     await backport.nextJob();
-    const train = release.yard.client(TrainServiceDefinition, admin);
+    const train = release.testbed.client(TrainServiceDefinition, admin);
     expect((await train.getTrain({ project: project.key })).entries).toMatchObject([
       { card: slow.key, reason: 'checks' },
       { card: backport.key, reason: 'checks' },
@@ -112,13 +112,13 @@ describe("a card's own base branch", () => {
     const mergeCommit = await card.work({ fix: '1' });
     const told = { ...release.peers.changes.get(card.key), mergeCommit };
     for (const { key } of [card, unpushed]) release.peers.changes.get(key).baseBranch = 'stable';
-    await release.yard.publish(topics.change, told);
+    await release.testbed.publish(topics.change, told);
     await until(() => release.peers.confirmed.filter((each) => each.card === card.key).length > 1);
     expect(await project.base()).toBe(base);
 
     const commit = await project.push('scrap', { half: 'done' }, 'stable');
     await project.origin.run(['update-ref', `refs/yardmaster/saved/${unpushed.key}/a`, commit]);
-    const saved = release.yard.client(SavedWorkServiceDefinition, admin);
+    const saved = release.testbed.client(SavedWorkServiceDefinition, admin);
     expect((await saved.listSavedWork({ card: unpushed.key })).savedWork[0].files).toBe(1);
   });
 

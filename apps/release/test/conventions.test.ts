@@ -3,21 +3,21 @@ import { join } from 'node:path';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { writeCommit } from '#git';
 import { admin, startGitHub } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 import { makeKey, verifyCommits } from './signatures.js';
 
 let release, github;
 beforeAll(async () => {
   github = await startGitHub();
-  release = await openReleaseYard({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
+  release = await openReleaseTestbed({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
 });
 afterEach(() => release.closePullRequests());
-afterAll(() => Promise.all([release.yard.close(), github.close()]));
+afterAll(() => Promise.all([release.testbed.close(), github.close()]));
 
 const BOT = { name: 'Shop Bot', email: 'bot@example.com' };
 const commitAuthor = 'Shop Bot <bot@example.com>';
 const runner = { kind: 'runner', id: 'r', name: 'r', projects: [], tags: [] };
-const as = (caller) => release.yard.client(RepositoryServiceDefinition, caller);
+const as = (caller) => release.testbed.client(RepositoryServiceDefinition, caller);
 const authorOf = async ({ key }) => (await as(runner).getRepository({ project: key })).commitAuthor;
 
 /** A card with a commit of an agent's and one of a person's, behind a base that has moved. */
@@ -60,7 +60,7 @@ describe('the commit author', () => {
 
   it("is the forge's account, also for a project from before it was looked up", async () => {
     const project = await release.project({ github });
-    await release.yard.query('UPDATE release.repositories SET forge_account = NULL');
+    await release.testbed.query('UPDATE release.repositories SET forge_account = NULL');
     github.faults.down = true;
     expect((await authorOf(project)).name).toBe('Yardmaster');
     github.faults.down = false;
@@ -121,7 +121,7 @@ describe('the signing key', () => {
     expect(await setForge({}, undefined, signingKey)).toMatchObject(on);
     expect(await setForge({ signCommits: false })).toMatchObject({ ...on, signCommits: false });
     expect(await setForge({ signCommits: true })).toMatchObject(on);
-    const stored = await release.yard.query(
+    const stored = await release.testbed.query(
       "SELECT encode(sealed_signing_key, 'escape') FROM release.repositories",
     );
     expect(JSON.stringify(stored)).not.toContain('PRIVATE KEY');

@@ -5,12 +5,12 @@ import { admin, openTestbed, person, service, startGitHub } from '#testing';
 import { start } from '../src/main.js';
 import { readSettings } from '../src/forge-settings/settings-validation.js';
 
-let yard, github, shop;
+let testbed, github, shop;
 const owner = person('owner');
 
-const as = (caller) => yard.client(ForgeServiceDefinition, caller);
+const as = (caller) => testbed.client(ForgeServiceDefinition, caller);
 const connect = (project, credential, more = {}) =>
-  yard
+  testbed
     .client(RepositoryServiceDefinition, service)
     .connectRepository({ project, url: shop.url, forge: { kind: 'github', credential, ...more } });
 const update = (caller, project, settings, credential = undefined) =>
@@ -22,11 +22,11 @@ const update = (caller, project, settings, credential = undefined) =>
   });
 
 beforeAll(async () => {
-  [yard, github] = [await openTestbed(), await startGitHub()];
+  [testbed, github] = [await openTestbed(), await startGitHub()];
   shop = github.createRepository('acme/shop', { branch: 'trunk', files: { 'go.mod': 'module x' } });
-  await yard.start(start);
+  await testbed.start(start);
 });
-afterAll(() => Promise.all([yard.close(), github.close()]));
+afterAll(() => Promise.all([testbed.close(), github.close()]));
 
 it.each([
   ['https://github.com/acme/shop', { token: 't' }, 'github'],
@@ -39,7 +39,7 @@ it.each([
 
 it('looks into a private repository, and stores its token encrypted', async () => {
   const credential = { token: `${github.token}\n` };
-  const suggested = await yard
+  const suggested = await testbed
     .client(RepositoryServiceDefinition, admin)
     .inspectRepository({ url: shop.url, forge: { kind: 'github', credential } });
   expect(suggested).toMatchObject({ baseBranch: 'trunk', checkCommand: 'go test ./...' });
@@ -47,7 +47,7 @@ it('looks into a private repository, and stores its token encrypted', async () =
   await connect('A', credential);
   const shown = await as(person('member')).getForgeSettings({ project: 'A' });
   expect(shown).toMatchObject({ kind: 'github', baseBranch: 'trunk', credentialKind: 'token' });
-  const stored = await yard.query(
+  const stored = await testbed.query(
     "SELECT *, encode(sealed_credential, 'escape') AS sealed FROM release.repositories",
   );
   expect(JSON.stringify([shown, stored])).not.toContain(github.token);
@@ -188,7 +188,7 @@ it("asks the forge once for all of a project's saved work, where a stale list wi
   await connect('F', { token: github.token });
   const commit = shop.commit('scrap', { scrap: 'x' }, { message: 'Half done' });
   shop.bare.git(['update-ref', 'refs/yardmaster/saved/F-1/a', commit]);
-  const saved = yard.client(SavedWorkServiceDefinition, owner);
+  const saved = testbed.client(SavedWorkServiceDefinition, owner);
   const list = async (card, allowStale) =>
     (await saved.listSavedWork({ card, allowStale })).savedWork;
   expect(await list('F-1', true)).toMatchObject([{ commit, subject: 'Half done' }]);

@@ -4,7 +4,7 @@ import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Git, writeCommit } from '#git';
 import { admin, commitFiles, eventually, startGitea, until } from '#testing';
 import { createGiteaRepository } from './gitea-driver.js';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 import { makeKey } from './signatures.js';
 
 // On Arm, Gitea runs in an emulator.
@@ -14,14 +14,14 @@ let release, gitea;
 beforeAll(async () => {
   gitea = await startGitea({ signs: true });
   await gitea.addUser('yardmaster');
-  release = await openReleaseYard({
+  release = await openReleaseTestbed({
     YARDMASTER_RELEASE_POLL_MS: '1000',
     YARDMASTER_RELEASE_RETRY_MS: '1000',
     YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1',
   });
 }, 300_000);
 afterAll(async () => {
-  await release?.yard.close();
+  await release?.testbed.close();
   await gitea?.close();
 });
 
@@ -33,7 +33,7 @@ it('takes a stack through the train on Gitea, after a person squashes the card b
   const { path, url, token } = await createGiteaRepository(gitea, 'stacked');
   const forge = { kind: 'gitea', credential: { token } };
   await release.repositories.connectRepository({ project: 'G', url, forge });
-  await release.yard.publish(topics.project, { key: 'G' });
+  await release.testbed.publish(topics.project, { key: 'G' });
   const [lower, upper] = [1, 2].map((number) => release.cardOf({ key: 'G' }, number));
   const pass = (commit) =>
     owner('POST', `${path}/statuses/${commit}`, { context: 'ci', state: 'success' });
@@ -86,17 +86,17 @@ it("squashes into a base that requires signed commits, as the token's user", asy
   expect(commitAuthor).toEqual({ name: 'yardmaster', email: 'yardmaster@example.com' });
 
   const { file, signingKey } = await makeKey(await release.scratch(), '-t', 'ed25519');
-  await release.yard.client(ForgeServiceDefinition, admin).updateForgeSettings({
+  await release.testbed.client(ForgeServiceDefinition, admin).updateForgeSettings({
     ...{ project: 'S', signingKey },
     ...{ settings: { mergeMethod: 'squash' }, updateMask: ['merge_method'] },
   });
   await gitea.addSigningKey('yardmaster', file);
-  await release.yard.publish(topics.project, { key: 'S' });
+  await release.testbed.publish(topics.project, { key: 'S' });
 
   const runner = { kind: 'runner', id: 'r', name: 'r', projects: [], tags: [] };
-  const forges = release.yard.client(ForgeServiceDefinition, runner);
+  const forges = release.testbed.client(ForgeServiceDefinition, runner);
   const { authorization } = await forges.getGitCredential({ project: 'S' });
-  const repositories = release.yard.client(RepositoryServiceDefinition, runner);
+  const repositories = release.testbed.client(RepositoryServiceDefinition, runner);
   const sign = async (commit) =>
     (await repositories.signCommit({ project: 'S', commit })).signature;
   const git = new Git(await release.scratch(), { url, authorization: async () => authorization });

@@ -1,10 +1,10 @@
 import { eventually, startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release, github;
 beforeAll(async () => {
   github = await startGitHub();
-  release = await openReleaseYard({
+  release = await openReleaseTestbed({
     YARDMASTER_PUBLIC_URL: 'https://yard.example',
     YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1',
   });
@@ -14,7 +14,7 @@ afterEach(() => {
   return release.closePullRequests();
 });
 afterAll(async () => {
-  await release.yard.close();
+  await release.testbed.close();
   await github.close();
 });
 
@@ -38,7 +38,7 @@ async function onGitHub(settings = {}) {
 /** As if the forge had had the head for an hour. */
 const anHourOn = ({ key }) =>
   release.whileDown(() =>
-    release.yard.query(
+    release.testbed.query(
       `UPDATE release.pull_requests SET ready_time = ready_time - interval '1 hour',
          asked_time = asked_time - interval '1 hour' WHERE card = '${key}'`,
     ),

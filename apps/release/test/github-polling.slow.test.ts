@@ -1,11 +1,11 @@
 import { startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 const POLLS_AN_HOUR = 120;
 
 it("polls for five hundred open cards within GitHub's rate limit", async () => {
   const github = await startGitHub();
-  const release = await openReleaseYard({ YARDMASTER_RELEASE_POLL_MS: '1000' });
+  const release = await openReleaseTestbed({ YARDMASTER_RELEASE_POLL_MS: '1000' });
   try {
     const { hub, ...project } = await release.project({ check: '', github });
     await project.setForge({ expectedChecks: ['ci'] });
@@ -29,7 +29,7 @@ it("polls for five hundred open cards within GitHub's rate limit", async () => {
     // Those that an ETag makes free are counted too.
     expect(((await requestsOf(5)) / 5) * POLLS_AN_HOUR).toBeLessThan(github.rateLimit.limit);
   } finally {
-    await release.yard.close();
+    await release.testbed.close();
     await github.close();
   }
 }, 360_000);

@@ -6,12 +6,12 @@ import { Git } from '#git';
 import { Refusal } from '#refusal';
 import { commitFiles, createRepository, freeAddress, until } from '#testing';
 import { start } from '../src/main.js';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
+beforeAll(async () => (release = await openReleaseTestbed()));
 afterEach(() => release.closePullRequests());
-afterAll(() => release.yard.close());
+afterAll(() => release.testbed.close());
 
 const confirmations = ({ key }) => release.peers.confirmed.filter(({ card }) => card === key);
 const problem = (pattern) => ({ state: 'open', problem: expect.stringMatching(pattern) });
@@ -102,7 +102,7 @@ describe('the train', () => {
     for (const card of cards) await card.work({ [card.key]: '1' });
     for (const card of cards) await card.wantMerge();
     const lined = 'SELECT FROM release.changes WHERE project = $1 AND merge_commit IS NOT NULL';
-    await until(async () => (await release.yard.query(lined, [project.key])).length === 6);
+    await until(async () => (await release.testbed.query(lined, [project.key])).length === 6);
 
     await project.git.run(['checkout', '--detach', byHand.pull.head]);
     await commitFiles(project.git, { [conflicting.key]: '2' });
@@ -222,7 +222,7 @@ describe('the train', () => {
     await writeFile(hook, script, { mode: 0o755 });
     async function cutOff() {
       await until(() => readFile(flag));
-      await release.yard.query(
+      await release.testbed.query(
         `SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
           WHERE datname = current_database() AND pid <> pg_backend_pid()`,
       );
@@ -240,7 +240,7 @@ describe('the train', () => {
   });
 
   it('merges each card once with a second replica that has its own mirror', async () => {
-    const replica = await release.yard.start(start, {
+    const replica = await release.testbed.start(start, {
       YARDMASTER_RELEASE_LISTEN: await freeAddress(),
       YARDMASTER_HOME: await release.scratch(),
     });

@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { eventually, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
-afterAll(() => release.yard.close());
+beforeAll(async () => (release = await openReleaseTestbed()));
+afterAll(() => release.testbed.close());
 
 it('packs a mirror, and drops only old commits that no branch holds and mirrors of no project', async () => {
   const project = await release.project();

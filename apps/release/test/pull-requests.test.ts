@@ -4,12 +4,12 @@ import { Result } from '#contracts/dispatcher/v1/job';
 import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { commitFiles, person, until } from '#testing';
 import { serveGit } from './git-server.js';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
+beforeAll(async () => (release = await openReleaseTestbed()));
 afterEach(() => release.closePullRequests());
-afterAll(() => release.yard.close());
+afterAll(() => release.testbed.close());
 
 describe('a pull request', () => {
   it('is a draft from the first commit, and is checked only while it is ready', async () => {
@@ -312,7 +312,7 @@ describe('the diff', () => {
 
   it('is refused for a card that has none, and to outsiders', async () => {
     await expect(release.reader.getDiff({ card: 'Z-1' })).rejects.toThrow(/no pull request yet/);
-    const outsider = release.yard.client(PullRequestServiceDefinition, person('owner', 'Z'));
+    const outsider = release.testbed.client(PullRequestServiceDefinition, person('owner', 'Z'));
     await expect(outsider.getDiff({ card: 'PA-1' })).rejects.toMatchObject({ reason: 'NO_CARD' });
   });
 });

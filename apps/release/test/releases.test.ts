@@ -5,18 +5,18 @@ import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
 import { contains } from '#git';
 import { admin, eventually, startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let r, api, shipments, github;
 beforeAll(async () => {
   github = await startGitHub();
-  r = await openReleaseYard({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
-  api = r.yard.client(ReleaseServiceDefinition, admin);
-  shipments = await r.yard.follow(topics.shipment);
+  r = await openReleaseTestbed({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
+  api = r.testbed.client(ReleaseServiceDefinition, admin);
+  shipments = await r.testbed.follow(topics.shipment);
 });
 afterEach(() => r.closePullRequests());
 afterAll(async () => {
-  await r.yard.close();
+  await r.testbed.close();
   await github.close();
 });
 
@@ -24,7 +24,7 @@ const ships = (card, facts) =>
   eventually(() => expect(shipments.get(card.key)).toMatchObject(facts), 15_000);
 const jobOf = (card) => until(() => r.wanted.get(`delivery/${card.key}`)?.jobs[0]);
 const end = (job, result) =>
-  r.yard.publish(topics.jobStatus, {
+  r.testbed.publish(topics.jobStatus, {
     ...job,
     owner: 'delivery',
     state: JobState.ENDED,
@@ -70,7 +70,7 @@ it('holds merged cards for a batch, and refuses what cannot be done', async () =
   await expect(api.updateDelivery(smoke)).rejects.toThrow('changed since you read it');
   await expect(api.cutRelease({ project, version: '$(x)1' })).rejects.toThrow('is no version');
   const member = { ...admin, admin: false, roles: { [project]: 'member' } };
-  const asMember = r.yard.client(ReleaseServiceDefinition, member);
+  const asMember = r.testbed.client(ReleaseServiceDefinition, member);
   await expect(asMember.cutRelease({ project })).rejects.toThrow('role approver');
   await expect(update({ cadence: 'merge' }, asMember)).rejects.toThrow('role owner');
 

@@ -5,17 +5,17 @@ import { ReleaseServiceDefinition } from '#contracts/release/v1/release';
 import { TrialServiceDefinition } from '#contracts/release/v1/trial';
 import { admin, eventually, until } from '#testing';
 import { serveGit } from './git-server.js';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
-afterAll(() => release.yard.close());
+beforeAll(async () => (release = await openReleaseTestbed()));
+afterAll(() => release.testbed.close());
 
 const remove = (project) => release.repositories.removeRepository({ project });
 
 /** The tables that have a row of the project, whichever tables there are. */
 async function tablesWith(project) {
-  const { query } = release.yard;
+  const { query } = release.testbed;
   const tables = await query(
     `SELECT table_name AS name FROM information_schema.columns
       WHERE table_schema = 'release' AND column_name = 'project' ORDER BY 1`,
@@ -32,14 +32,14 @@ it('forgets a project and withdraws its jobs, but leaves its repository and the 
   const [project, other] = [await release.project(), await release.project()];
   const { key, origin } = project;
   const delivery = { method: 'command', deployCommand: 'ship' };
-  await release.yard
+  await release.testbed
     .client(ReleaseServiceDefinition, admin)
     .updateDelivery({ project: key, delivery, updateMask: Object.keys(delivery) });
   const [merged, open, kept] = [project.card(), project.card(), other.card()];
   await merged.green({ a: '1' });
   await merged.wantMerge();
   for (const card of [open, kept]) await card.work({ b: '1' });
-  await release.yard.client(TrialServiceDefinition, admin).startTrial({ project: key });
+  await release.testbed.client(TrialServiceDefinition, admin).startTrial({ project: key });
   const wanted = () =>
     [...release.wanted.values()].filter((set) => set.project === key).flatMap(({ jobs }) => jobs);
   await until(() => wanted().length === 3);
@@ -53,22 +53,21 @@ it('forgets a project and withdraws its jobs, but leaves its repository and the 
   await until(() => wanted().length === 0);
   expect(existsSync(project.mirror.folder)).toBe(false);
   expect(await origin.run(['for-each-ref'])).toBe(refs);
-  expect(await release.yard.query('SELECT key FROM release.outbox WHERE live ORDER BY 1')).toEqual([
-    { key: kept.key },
-    { key: `release/${kept.key}` },
-  ]);
+  expect(
+    await release.testbed.query('SELECT key FROM release.outbox WHERE live ORDER BY 1'),
+  ).toEqual([{ key: kept.key }, { key: `release/${kept.key}` }]);
 
   const ended = { state: JobState.ENDED, outcome: { result: Result.STOPPED } };
-  for (const job of jobs) await release.yard.publish(topics.jobStatus, { ...job, ...ended });
+  for (const job of jobs) await release.testbed.publish(topics.jobStatus, { ...job, ...ended });
   await open.tell({ title: 'Late' });
   await project.configure('late');
-  await release.yard.publish(topics.demo, { project: key, card: open.key });
+  await release.testbed.publish(topics.demo, { project: key, card: open.key });
   // The test numbers its events one by one, and the demo's is the last of these six.
   const taken = `SELECT FROM release.inbox
                   WHERE version > (SELECT version - 6 FROM release.inbox WHERE topic = 'demo')`;
-  await eventually(async () => expect(await release.yard.query(taken)).toHaveLength(6));
+  await eventually(async () => expect(await release.testbed.query(taken)).toHaveLength(6));
   expect(await tablesWith(key)).toEqual([]);
-  expect(await release.yard.query('SELECT FROM release.set_aside')).toEqual([]);
+  expect(await release.testbed.query('SELECT FROM release.set_aside')).toEqual([]);
   await kept.runCheck();
   await kept.shows({ checksState: 'passed' });
 

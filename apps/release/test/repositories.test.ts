@@ -6,13 +6,13 @@ import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { Git } from '#git';
 import { admin, commitFiles, createRepository, freeAddress, person } from '#testing';
 import { serveGit } from './git-server.js';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
-afterAll(() => release.yard.close());
+beforeAll(async () => (release = await openReleaseTestbed()));
+afterAll(() => release.testbed.close());
 
-const as = (caller) => release.yard.client(RepositoryServiceDefinition, caller);
+const as = (caller) => release.testbed.client(RepositoryServiceDefinition, caller);
 const connect = (url, project = 'A') => release.repositories.connectRepository({ project, url });
 const checkout = async (options?) => createRepository(await release.scratch(), options);
 const refused = (url, sentence) =>
@@ -177,7 +177,7 @@ describe('inspecting', () => {
   });
 
   it('is for admins', async () => {
-    const call = as(person('owner')).inspectRepository({ url: release.yard.home });
+    const call = as(person('owner')).inspectRepository({ url: release.testbed.home });
     await expect(call).rejects.toMatchObject({ code: 'PERMISSION_DENIED' });
   });
 });

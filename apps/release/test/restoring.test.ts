@@ -1,21 +1,21 @@
 import { SavedWorkServiceDefinition } from '#contracts/release/v1/saved_work';
 import { SurveyServiceDefinition } from '#contracts/release/v1/survey';
 import { admin, eventually, service, startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release, github;
 beforeAll(async () => {
   github = await startGitHub();
-  release = await openReleaseYard({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
+  release = await openReleaseTestbed({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
 });
 afterEach(() => release.closePullRequests());
 afterAll(async () => {
-  await release.yard.close();
+  await release.testbed.close();
   await github.close();
 });
 
 const survey = ({ key }, branchTemplate = '') =>
-  release.yard
+  release.testbed
     .client(SurveyServiceDefinition, service)
     .surveyRepository({ project: key, branchTemplate });
 
@@ -76,7 +76,7 @@ describe('a survey of the repository', () => {
       const { mergedCommit: commit } = await card.shows({ state: 'merged' });
       expect(await survey(project)).toEqual({ lastCard: 1, merges: [] });
 
-      await release.yard.query(`DELETE FROM release.pull_requests WHERE card = '${card.key}'`);
+      await release.testbed.query(`DELETE FROM release.pull_requests WHERE card = '${card.key}'`);
       expect((await survey(project)).merges).toEqual([{ card: card.key, cardUid: 'u1', commit }]);
     },
   );
@@ -94,7 +94,7 @@ it('lists no saved work of another card that had the same key', async () => {
       await project.push(`at-${name}`, { [name]: '1' }),
     ]);
   }
-  const { savedWork } = await release.yard
+  const { savedWork } = await release.testbed
     .client(SavedWorkServiceDefinition, admin)
     .listSavedWork({ card: card.key });
   expect(savedWork.map(({ ref }) => ref).sort()).toEqual([`${saved}/1_own`, `${saved}/3`]);

@@ -2,15 +2,15 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { contains } from '#git';
 import { commitFiles, startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release, github;
 beforeAll(async () => {
   github = await startGitHub();
-  release = await openReleaseYard({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
+  release = await openReleaseTestbed({ YARDMASTER_RELEASE_CHECKS_GRACE_MS: '1' });
 });
 afterEach(() => release.closePullRequests());
-afterAll(() => Promise.all([release.yard.close(), github.close()]));
+afterAll(() => Promise.all([release.testbed.close(), github.close()]));
 
 const MOVED = { problem: expect.stringMatching(/base was rewritten.*have been moved onto/) };
 

@@ -1,15 +1,15 @@
 import { TrainServiceDefinition } from '#contracts/release/v1/train';
 import { admin, eventually } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
+beforeAll(async () => (release = await openReleaseTestbed()));
 afterEach(() => release.closePullRequests());
-afterAll(() => release.yard.close());
+afterAll(() => release.testbed.close());
 
 const trainShows = ({ key }, entries) =>
   eventually(async () => {
-    const train = await release.yard
+    const train = await release.testbed
       .client(TrainServiceDefinition, admin)
       .getTrain({ project: key });
     expect(train.entries).toMatchObject(entries);
@@ -22,7 +22,7 @@ it('puts a revert first, and holds the others while it is red', async () => {
   // The board knows no such card; the test only borrows its way of running checks.
   const revert = project.card();
   const commit = await project.push('revert', { broken: '1' });
-  await release.yard.query(
+  await release.testbed.query(
     `INSERT INTO release.changes (card, project, title, branch, commit, ready, "order", tags, is_revert, revision)
      VALUES ('${revert.key}', '${project.key}', 'Revert', 'revert', '${commit}', true, '', '[]', true, 1)`,
   );

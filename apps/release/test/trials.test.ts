@@ -2,19 +2,19 @@ import { topics } from '#bus';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { TrialServiceDefinition } from '#contracts/release/v1/trial';
 import { eventually, person, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release, trials, project;
 beforeAll(async () => {
-  release = await openReleaseYard();
-  trials = release.yard.client(TrialServiceDefinition, person('owner', 'PA'));
+  release = await openReleaseTestbed();
+  trials = release.testbed.client(TrialServiceDefinition, person('owner', 'PA'));
   ({ key: project } = await release.project({ check: 'as the last event had it' }));
 });
-afterAll(() => release.yard.close());
+afterAll(() => release.testbed.close());
 
 const wanted = () => release.wanted.get(`trial/${project}-TRIAL`)?.jobs ?? [];
 const report = ({ id }, status) =>
-  release.yard.publish(topics.jobStatus, { id, project, owner: 'trial', ...status });
+  release.testbed.publish(topics.jobStatus, { id, project, owner: 'trial', ...status });
 const shows = ({ id }, facts) =>
   eventually(async () => expect(await trials.getTrial({ project, id })).toMatchObject(facts));
 
@@ -96,5 +96,5 @@ it('passes without a check command but says so, and keeps only the latest five',
   const trial = await start({ checkCommand: ' ' });
   await report(trial, { state: JobState.ENDED, outcome: green });
   await shows(trial, { state: 'passed', findings: [expect.stringContaining('no check command')] });
-  expect(await release.yard.query('SELECT FROM release.trials')).toHaveLength(5);
+  expect(await release.testbed.query('SELECT FROM release.trials')).toHaveLength(5);
 });

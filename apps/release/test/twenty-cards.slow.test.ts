@@ -1,10 +1,10 @@
 import { TrainServiceDefinition } from '#contracts/release/v1/train';
 import { admin, eventually, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release;
-beforeAll(async () => (release = await openReleaseYard()));
-afterAll(() => release.yard.close());
+beforeAll(async () => (release = await openReleaseTestbed()));
+afterAll(() => release.testbed.close());
 
 it('keeps the base green at every commit when twenty cards are approved at once', async () => {
   const check = '! test -e oil -a -e water && ! test -e fire -a -e ice';
@@ -45,7 +45,7 @@ it('keeps the base green at every commit when twenty cards are approved at once'
     expect(names).not.toMatch(/oil.*water|fire.*ice/s);
   }
   const reason = expect.stringMatching(/^(failed|conflict)$/);
-  const train = release.yard.client(TrainServiceDefinition, admin);
+  const train = release.testbed.client(TrainServiceDefinition, admin);
   await eventually(async () => {
     const { entries } = await train.getTrain({ project: project.key });
     expect(entries).toMatchObject(left.map(() => ({ reason, place: undefined })));

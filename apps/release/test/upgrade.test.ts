@@ -10,12 +10,12 @@ import { migrations, start } from '../src/main.js';
 /** How many migrations release 0.1.0 has. */
 const RELEASED = 3;
 
-let yard;
-beforeAll(async () => (yard = await openTestbed()));
-afterAll(() => yard.close());
+let testbed;
+beforeAll(async () => (testbed = await openTestbed()));
+afterAll(() => testbed.close());
 
 it('gives a project of 0.1.0 its identity, and notices a rewrite under its open card', async () => {
-  const git = await createRepository(join(yard.home, 'shop'));
+  const git = await createRepository(join(testbed.home, 'shop'));
   await git.run(['config', 'user.name', 'Ada']);
   await git.run(['config', 'user.email', 'ada@example.com']);
   const leak = await commitFiles(git, { leak: 'key' });
@@ -24,7 +24,7 @@ it('gives a project of 0.1.0 its identity, and notices a rewrite under its open 
   await git.run(['reset', '--hard', `${leak}^`]);
 
   const old = await Database.open({
-    ...{ url: yard.env.YARDMASTER_DATABASE_URL, poolSize: 1, silenceMs: 10_000 },
+    ...{ url: testbed.env.YARDMASTER_DATABASE_URL, poolSize: 1, silenceMs: 10_000 },
     ...{ schema: 'release', entities: [], logger: createLogger('test', 'silent') },
     migrations: [...platformMigrations, ...migrations.slice(0, RELEASED)],
   });
@@ -39,9 +39,9 @@ it('gives a project of 0.1.0 its identity, and notices a rewrite under its open 
       VALUES ('C', 1, 'C-1', 'card/1', 'main', 'open', '${head}', '${head}', '${head}', '${leak}', '${leak}')`);
   await old.close();
 
-  const pulls = await yard.follow(topics.pullRequest);
-  await yard.start(start);
-  const repository = yard
+  const pulls = await testbed.follow(topics.pullRequest);
+  await testbed.start(start);
+  const repository = testbed
     .client(RepositoryServiceDefinition, admin)
     .getRepository({ project: 'C' });
   expect(await repository).toMatchObject({ id: 'C', commitAuthor: { name: 'Ada' } });

@@ -1,17 +1,17 @@
 import { JobState } from '#contracts/dispatcher/v1/job';
 import { startGitHub, until } from '#testing';
-import { openReleaseYard } from './release-yard.js';
+import { openReleaseTestbed } from './release-testbed.js';
 
 let release, github;
 beforeAll(async () => {
   github = await startGitHub();
-  release = await openReleaseYard({
+  release = await openReleaseTestbed({
     YARDMASTER_RELEASE_POLL_MS: '600000',
     YARDMASTER_RELEASE_CHECKS_GRACE_MS: '60000',
   });
 });
 afterAll(async () => {
-  await release.yard.close();
+  await release.testbed.close();
   await github.close();
 });
 
@@ -34,7 +34,7 @@ it('sees the end of the grace without a poll or a webhook', async () => {
   const card = await passedOnGitHub([]);
   await card.shows({ checks: [{ name: 'Any that are yet to start' }, { name: 'ci' }] });
   await release.whileDown(() =>
-    release.yard.query(`
+    release.testbed.query(`
       UPDATE release.pull_requests SET ready_time = now() - interval '58 s';
       UPDATE release.repositories SET woken = true`),
   );
@@ -62,7 +62,7 @@ it("asks why the leader's check cannot start as soon as the dispatcher has queue
   await card.wantMerge();
   const job = await card.nextJob();
   const leads = 'SELECT FROM release.pull_requests WHERE card = $1 AND leads_train';
-  await until(async () => (await release.yard.query(leads, [card.key])).length);
+  await until(async () => (await release.testbed.query(leads, [card.key])).length);
 
   const wait = { reason: 'tag', message: 'No runner has the tag gpu; start one.' };
   release.peers.waits.set(job.id, wait);

@@ -3,16 +3,16 @@ import { Refusal } from '#refusal';
 import { eventually, person } from '#testing';
 import { MISSING, NEW, OLD, openReviewTestbed } from './review-testbed.js';
 
-let yard, mine, theirs, rejections;
+let testbed, mine, theirs, rejections;
 beforeAll(async () => {
-  yard = await openReviewTestbed();
-  mine = yard.client(LineCommentServiceDefinition, person('member'));
-  theirs = yard.client(LineCommentServiceDefinition, person('owner'));
+  testbed = await openReviewTestbed();
+  mine = testbed.client(LineCommentServiceDefinition, person('member'));
+  theirs = testbed.client(LineCommentServiceDefinition, person('owner'));
 });
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 beforeEach(() => {
   rejections = [];
-  yard.board.requestChanges = (request) => (rejections.push(request), {});
+  testbed.board.requestChanges = (request) => (rejections.push(request), {});
 });
 
 const place = { file: 'sum.js', line: 3, commit: OLD };
@@ -77,7 +77,7 @@ it('keeps the drafts if the board refuses or its answer is lost, and repeats the
   const card = 'C-4';
   await draft(card);
   for (const code of ['FAILED_PRECONDITION', 'UNAVAILABLE']) {
-    yard.board.requestChanges = (request) => {
+    testbed.board.requestChanges = (request) => {
       rejections.push(request);
       throw new Refusal(code, 'NO', 'Not now.');
     };
@@ -96,7 +96,7 @@ it('knows the commit that each person last reviewed', async () => {
   await mine.sendLineComments({ card });
   expect(await last(mine)).toBe(OLD);
   const time = new Date(Date.now() + 1000);
-  await yard.judgement(card, 'yes', { verdict: 'approve', commit: NEW, time });
+  await testbed.judgement(card, 'yes', { verdict: 'approve', commit: NEW, time });
   await eventually(async () => expect(await last(mine)).toBe(NEW));
   expect(await last(theirs)).toBeUndefined();
 });

@@ -9,25 +9,25 @@ import { Refusal } from '#refusal';
 import { openTestbed, person, until } from '#testing';
 import { start } from '../src/main.js';
 
-let yard, card, context, rejections, inReview, reports, replies, mine, theirs;
+let testbed, card, context, rejections, inReview, reports, replies, mine, theirs;
 let cards = 0;
 
 beforeAll(async () => {
-  yard = await openTestbed();
+  testbed = await openTestbed();
   const requestChanges = ({ text }) => {
     if (!inReview) throw new Refusal('FAILED_PRECONDITION', 'COLUMN', 'Not in review.');
     rejections.push(text);
     return {};
   };
-  await yard.fake(
+  await testbed.fake(
     [RoundServiceDefinition, { getCharge: () => context() }],
     [WorkServiceDefinition, { requestChanges }],
   );
-  await yard.start(start);
-  mine = yard.client(ReportCommentServiceDefinition, person('member'));
-  theirs = yard.client(ReportCommentServiceDefinition, person('owner'));
+  await testbed.start(start);
+  mine = testbed.client(ReportCommentServiceDefinition, person('member'));
+  theirs = testbed.client(ReportCommentServiceDefinition, person('owner'));
 }, 60_000);
-afterAll(() => yard.close());
+afterAll(() => testbed.close());
 
 function beRound(number, fields = {}, cardType = 'analysis') {
   context = () => ({ cardType, round: { number, agent: 'architect', kind: 'read', ...fields } });
@@ -36,8 +36,8 @@ function beRound(number, fields = {}, cardType = 'analysis') {
 beforeEach(async () => {
   [card, rejections, inReview] = [`A-${++cards}`, [], true];
   const round = { kind: 'round', id: 'round', attempt: 'attempt', project: 'A', card };
-  reports = yard.client(ReportServiceDefinition, round);
-  replies = yard.client(ReportCommentServiceDefinition, round);
+  reports = testbed.client(ReportServiceDefinition, round);
+  replies = testbed.client(ReportCommentServiceDefinition, round);
   beRound(1);
   await reports.attachReport({ html: '<p>Use *one* queue.</p><p>Retry twice.</p>' });
 });
@@ -118,7 +118,7 @@ it('resolves a comment by its reply, says that its passage is gone, and reopens 
 
 it('lists comments beside another reader, and waits for a writer', async () => {
   await draft('Retry', 'Why?');
-  const other = new pg.Client(yard.env.YARDMASTER_DATABASE_URL);
+  const other = new pg.Client(testbed.env.YARDMASTER_DATABASE_URL);
   const take = (lock) => other.query(`SELECT ${lock}(hashtextextended($1, 0))`, [`report ${card}`]);
   await other.connect();
   try {
@@ -130,7 +130,7 @@ it('lists comments beside another reader, and waits for a writer', async () => {
     await other.query(`UPDATE review.report_comments SET state = 'sent' WHERE card = $1`, [card]);
     const listing = seenBy(replies);
     const blocked = 'SELECT FROM pg_locks WHERE $1 = ANY(pg_blocking_pids(pid))';
-    await until(async () => (await yard.query(blocked, [other.processID])).length);
+    await until(async () => (await testbed.query(blocked, [other.processID])).length);
     await other.query('COMMIT');
     expect(await listing).toMatchObject([{ state: 'sent' }]);
   } finally {
@@ -141,12 +141,13 @@ it('lists comments beside another reader, and waits for a writer', async () => {
 it('reads an anchor that was stored before one of its fields existed', async () => {
   const { id } = await draft('Retry', 'Why?');
   const sql = `UPDATE review.report_comments SET anchor = '{"quote": "Retry"}' WHERE id = $1`;
-  await yard.query(sql, [id]);
+  await testbed.query(sql, [id]);
   await mine.sendReportComments({ card });
   await replies.replyToReportComment({ id, reply: 'So.' });
   await mine.reopenReportComment({ card, id });
-  const copies = await yard.query('SELECT anchor FROM review.report_comments WHERE reopens = $1', [
-    id,
-  ]);
+  const copies = await testbed.query(
+    'SELECT anchor FROM review.report_comments WHERE reopens = $1',
+    [id],
+  );
   expect(copies).toEqual([{ anchor: { quote: 'Retry', prefix: '', suffix: '', repeated: false } }]);
 });

@@ -10,30 +10,30 @@ export const MISSING = 'C-404';
 
 /** The review service, with the board played by the test. */
 export async function openReviewTestbed() {
-  const yard = await openTestbed();
+  const testbed = await openTestbed();
   const board = { getCharge: undefined, requestChanges: undefined };
   const getCard = ({ card }) => {
     if (card === MISSING) throw noSuchCard(card);
     return { key: card };
   };
-  await yard.fake(
+  await testbed.fake(
     [CardServiceDefinition, { getCard }],
     [RoundServiceDefinition, { getCharge: () => board.getCharge() }],
     [WorkServiceDefinition, { requestChanges: (request) => board.requestChanges(request) }],
   );
-  await yard.start(start);
+  await testbed.start(start);
   const about = (card) => ({ project: card.split('-')[0], card, column: 'Code Review' });
 
   return {
-    ...yard,
+    ...testbed,
     board,
     /** A round's id is its card and its number, as in "C-1/2". */
     round(card, number, more) {
       const round = { id: `${card}/${number}`, number, phase: 'finished', cause: 'playbook' };
-      return yard.publish(topics.round, { ...about(card), round: { ...round, ...more } });
+      return testbed.publish(topics.round, { ...about(card), round: { ...round, ...more } });
     },
     judgement(card, id, more) {
-      return yard.publish(topics.judgement, {
+      return testbed.publish(topics.judgement, {
         ...about(card),
         id,
         person: 'member',

@@ -5,9 +5,9 @@ import { Refusal } from '#refusal';
 import { eventually, person } from '#testing';
 import { NEW, OLD, openReviewTestbed } from './review-testbed.js';
 
-let yard;
-beforeAll(async () => (yard = await openReviewTestbed()));
-afterAll(() => yard.close());
+let testbed;
+beforeAll(async () => (testbed = await openReviewTestbed()));
+afterAll(() => testbed.close());
 
 const context = {
   round: { kind: 'review', commit: OLD },
@@ -20,12 +20,12 @@ const blocking = { severity: 'blocking', text: 'Off by one', file: 'sum.js', lin
 const nit = { severity: 'nit', text: 'Rename it' };
 
 function submit(card, number, verdict, getCharge = () => context) {
-  yard.board.getCharge = getCharge;
+  testbed.board.getCharge = getCharge;
   const round = { kind: 'round', id: `${card}/${number}`, attempt: 'try', project: 'C', card };
-  return yard.client(VerdictServiceDefinition, round).submitVerdict(verdict);
+  return testbed.client(VerdictServiceDefinition, round).submitVerdict(verdict);
 }
 const evidence = (card, who = person('viewer')) =>
-  yard.client(VerdictServiceDefinition, who).getEvidence({ card });
+  testbed.client(VerdictServiceDefinition, who).getEvidence({ card });
 const shows = (card, expected) =>
   eventually(async () => expect(await evidence(card)).toMatchObject(expected));
 
@@ -76,11 +76,15 @@ it('shows the verdicts of finished rounds only, and marks those on an older comm
   const review = { kind: 'review', commit: OLD };
   for (const number of [2, 3, 4]) await submit('C-2', number, { ...approval, findings: [nit] });
   await submit('C-2', 2, { ...approval, decision: 'reject', findings: [blocking] });
-  await yard.publish(topics.pullRequest, { card: 'C-2', judgedCommit: OLD });
-  await yard.round('C-2', 3, { ...review, phase: 'stopped' });
-  await yard.round('C-2', 2, { ...review, agent: 'architect', verdict: 'approve' });
-  await yard.round('C-2', 5, { ...review, verdict: 'reject', summary: '# 1 failed\nsum' });
-  await yard.judgement('C-2', 'no', { verdict: 'reject', commit: OLD, approvingRounds: ['C-2/2'] });
+  await testbed.publish(topics.pullRequest, { card: 'C-2', judgedCommit: OLD });
+  await testbed.round('C-2', 3, { ...review, phase: 'stopped' });
+  await testbed.round('C-2', 2, { ...review, agent: 'architect', verdict: 'approve' });
+  await testbed.round('C-2', 5, { ...review, verdict: 'reject', summary: '# 1 failed\nsum' });
+  await testbed.judgement('C-2', 'no', {
+    verdict: 'reject',
+    commit: OLD,
+    approvingRounds: ['C-2/2'],
+  });
   await shows('C-2', {
     commit: OLD,
     verdicts: [
@@ -99,7 +103,7 @@ it('shows the verdicts of finished rounds only, and marks those on an older comm
     judgements: [{ person: 'member', decision: 'reject', commit: OLD, outdated: false }],
   });
 
-  await yard.publish(topics.pullRequest, { card: 'C-2', judgedCommit: NEW });
+  await testbed.publish(topics.pullRequest, { card: 'C-2', judgedCommit: NEW });
   const outdated = { outdated: true };
   await shows('C-2', { verdicts: [outdated, outdated], judgements: [outdated] });
   await expect(evidence('C-2', person('owner', 'OTHER'))).rejects.toMatchObject({
@@ -108,10 +112,10 @@ it('shows the verdicts of finished rounds only, and marks those on an older comm
 });
 
 it('marks a verdict on no commit once the work has been done again', async () => {
-  await yard.round('C-3', 1, { kind: 'work' });
-  await yard.round('C-3', 2, { kind: 'review', verdict: 'reject' });
+  await testbed.round('C-3', 1, { kind: 'work' });
+  await testbed.round('C-3', 2, { kind: 'review', verdict: 'reject' });
   await shows('C-3', { verdicts: [{ outdated: false }] });
-  await yard.round('C-3', 3, { kind: 'work' });
+  await testbed.round('C-3', 3, { kind: 'work' });
   await shows('C-3', { verdicts: [{ outdated: true }] });
 });
 
@@ -129,20 +133,20 @@ it.each([
   const review = (agent, verdict) => ({ kind: 'review', agent, verdict });
   const overturn = { verdict: 'reject', afterRound: 5, approvingRounds: [`${reworked}/5`] };
   const events = [
-    () => yard.round(reworked, 1, work),
-    () => yard.round(reworked, 2, review('architect', 'reject')),
-    () => yard.round(reworked, 3, review('qa', 'reject')),
-    () => yard.round(reworked, 4, { ...work, costUsd: undefined }),
-    () => yard.round(reworked, 5, review('architect', 'approve')),
-    () => yard.judgement(reworked, `${project}1`, overturn),
-    () => yard.judgement(reworked, `${project}2`, overturn),
-    () => yard.round(passed, 1, work),
-    () => yard.judgement(passed, `${project}3`, { verdict: 'approve', afterRound: 1 }),
-    () => yard.round(unjudged, 1, { ...work, phase: 'failed' }),
+    () => testbed.round(reworked, 1, work),
+    () => testbed.round(reworked, 2, review('architect', 'reject')),
+    () => testbed.round(reworked, 3, review('qa', 'reject')),
+    () => testbed.round(reworked, 4, { ...work, costUsd: undefined }),
+    () => testbed.round(reworked, 5, review('architect', 'approve')),
+    () => testbed.judgement(reworked, `${project}1`, overturn),
+    () => testbed.judgement(reworked, `${project}2`, overturn),
+    () => testbed.round(passed, 1, work),
+    () => testbed.judgement(passed, `${project}3`, { verdict: 'approve', afterRound: 1 }),
+    () => testbed.round(unjudged, 1, { ...work, phase: 'failed' }),
   ];
   for (const publish of arrange(events)) await publish();
 
-  const scorecards = yard.client(ScorecardServiceDefinition, person('viewer'));
+  const scorecards = testbed.client(ScorecardServiceDefinition, person('viewer'));
   await eventually(async () =>
     expect((await scorecards.listScorecards({ project })).scorecards).toMatchObject([
       {
@@ -169,9 +173,9 @@ it.each([
 
 it("counts a card toward an agent's pass rate in the period of its first verdict", async () => {
   const ago = (days) => new Date(Date.now() - days * 86_400_000);
-  const work = (card, number, agent) => yard.round(card, number, { kind: 'work', agent });
+  const work = (card, number, agent) => testbed.round(card, number, { kind: 'work', agent });
   const review = (card, number, verdict, days) =>
-    yard.round(card, number, { kind: 'review', agent: 'qa', verdict, endTime: ago(days) });
+    testbed.round(card, number, { kind: 'review', agent: 'qa', verdict, endTime: ago(days) });
   for (const card of ['R-1', 'R-2', 'R-3', 'R-4', 'R-5']) await work(card, 1, 'backend');
   await review('R-1', 2, 'approve', 1);
   // Sent back, and put right by another agent.
@@ -180,12 +184,12 @@ it("counts a card toward an agent's pass rate in the period of its first verdict
   await review('R-2', 4, 'approve', 1);
   // First judged before the week.
   await review('R-3', 2, 'approve', 20);
-  await yard.judgement('R-3', 'late', { verdict: 'reject', afterRound: 2 });
-  await yard.judgement('R-4', 'only', { verdict: 'approve', afterRound: 1 });
+  await testbed.judgement('R-3', 'late', { verdict: 'reject', afterRound: 2 });
+  await testbed.judgement('R-4', 'only', { verdict: 'approve', afterRound: 1 });
 
   const rates = async (days, caller = person('viewer')) =>
     (
-      await yard.client(ScorecardServiceDefinition, caller).getPassRates({ project: 'R', days })
+      await testbed.client(ScorecardServiceDefinition, caller).getPassRates({ project: 'R', days })
     ).agents.map((rate) => `${rate.agent} ${rate.firstTimePasses}/${rate.judgedCards}`);
   await eventually(async () => {
     expect(await rates(7)).toEqual(['backend 2/3', 'frontend 1/1']);

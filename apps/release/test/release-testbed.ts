@@ -23,8 +23,8 @@ import {
 import { start } from '../src/main.js';
 
 /** The release service, with the board, the dispatcher and the runners played by the test. */
-export async function openReleaseYard(settings = {}) {
-  const yard = await openTestbed({
+export async function openReleaseTestbed(settings = {}) {
+  const testbed = await openTestbed({
     YARDMASTER_RELEASE_POLL_MS: '300',
     YARDMASTER_RELEASE_RETRY_MS: '150',
     ...settings,
@@ -48,7 +48,7 @@ export async function openReleaseYard(settings = {}) {
   };
   const explainJobs = ({ jobs }) => ({ waits: jobs.flatMap((job) => peers.waits.get(job) ?? []) });
   const getProject = ({ project: key }) => ({ key, ...peers.projects.get(key) });
-  await yard.fake(
+  await testbed.fake(
     [ChangeServiceDefinition, { confirmMerge }],
     [ProjectServiceDefinition, { getProject }],
     [
@@ -56,13 +56,13 @@ export async function openReleaseYard(settings = {}) {
       { getCard: ({ card }) => ({ baseBranch: peers.changes.get(card)?.baseBranch }) },
     ],
   );
-  await yard.fake([QueueServiceDefinition, { explainJobs }]);
-  let running = await yard.start(start);
-  const pulls = await yard.follow(topics.pullRequest);
-  const wanted = await yard.follow(topics.wantedJobs);
-  const repositories = yard.client(RepositoryServiceDefinition, service);
-  const reader = yard.client(PullRequestServiceDefinition, admin);
-  const scratch = () => mkdtemp(join(yard.home, 'scratch '));
+  await testbed.fake([QueueServiceDefinition, { explainJobs }]);
+  let running = await testbed.start(start);
+  const pulls = await testbed.follow(topics.pullRequest);
+  const wanted = await testbed.follow(topics.wantedJobs);
+  const repositories = testbed.client(RepositoryServiceDefinition, service);
+  const reader = testbed.client(PullRequestServiceDefinition, admin);
+  const scratch = () => mkdtemp(join(testbed.home, 'scratch '));
   let projects = 0;
 
   async function clone(url) {
@@ -99,7 +99,7 @@ export async function openReleaseYard(settings = {}) {
     const url = hub?.url ?? origin.folder;
     const { id } = await repositories.connectRepository({ project: key, url, forge });
     const configure = (checkCommand, setupCommand = '') =>
-      yard.publish(topics.project, { key, checkCommand, setupCommand });
+      testbed.publish(topics.project, { key, checkCommand, setupCommand });
     if (check !== null) await configure(check);
     const git = await clone(origin.folder);
     let cards = 0;
@@ -120,7 +120,7 @@ export async function openReleaseYard(settings = {}) {
       git,
       hub,
       push,
-      mirror: new Git(join(yard.home, 'release', `${id}.git`)),
+      mirror: new Git(join(testbed.home, 'release', `${id}.git`)),
       /** Points a branch at any commit, or at none, as a person's forced push would. */
       async reset(branch, commit = '') {
         await git.run(['push', '--force', 'origin', `${commit}:refs/heads/${branch}`]);
@@ -130,7 +130,7 @@ export async function openReleaseYard(settings = {}) {
       configure,
       /** Changes the forge's settings, as an owner would. */
       setForge: (settings, credential?, signingKey?) =>
-        yard.client(ForgeServiceDefinition, admin).updateForgeSettings({
+        testbed.client(ForgeServiceDefinition, admin).updateForgeSettings({
           project: key,
           settings,
           updateMask: Object.keys(settings),
@@ -161,7 +161,7 @@ export async function openReleaseYard(settings = {}) {
       get pull() {
         return pulls.get(key);
       },
-      tell: (news) => yard.publish(topics.change, Object.assign(change, news)),
+      tell: (news) => testbed.publish(topics.change, Object.assign(change, news)),
       /** Waits until the published pull request matches. */
       async shows(facts) {
         await eventually(() => expect(pulls.get(key)).toMatchObject(facts), 15_000);
@@ -189,7 +189,7 @@ export async function openReleaseYard(settings = {}) {
       report(job, status) {
         if (status.outcome) ended.add(job.id);
         const state = status.outcome ? JobState.ENDED : JobState.RUNNING;
-        return yard.publish(topics.jobStatus, { ...job, owner: 'release', state, ...status });
+        return testbed.publish(topics.jobStatus, { ...job, owner: 'release', state, ...status });
       },
       /** Really runs the next check, in a clean checkout of its commit. */
       async runCheck() {
@@ -214,7 +214,7 @@ export async function openReleaseYard(settings = {}) {
   }
 
   return {
-    yard,
+    testbed,
     peers,
     wanted,
     project,
@@ -225,11 +225,11 @@ export async function openReleaseYard(settings = {}) {
     reader,
     /** So that one test's projects are not polled all through the next. */
     closePullRequests: () =>
-      yard.query(`UPDATE release.changes SET branch = 'card/none', commit = NULL`),
+      testbed.query(`UPDATE release.changes SET branch = 'card/none', commit = NULL`),
     async whileDown(meanwhile) {
       await running.stop();
       await meanwhile();
-      running = await yard.start(start);
+      running = await testbed.start(start);
     },
   };
 }
