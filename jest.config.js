@@ -41,6 +41,9 @@ export default {
   testTimeout: 60_000,
   // Suites start servers and browsers of their own, so more workers would only starve each other.
   maxWorkers: 2,
+  // Jest never frees a finished file's modules, and a large process is slow to start git or any other
+  // program. So a worker that has grown is replaced before its next file.
+  workerIdleMemoryLimit: '200MB',
   projects: [
     {
       ...shared,
