@@ -47,7 +47,7 @@ it('has Claude Code take a card through a failing check and a fix round to its m
   );
   await installation.cli('card', 'run', 'C-1');
 
-  const show = () => installation.cli('card', 'show', 'C-1');
+  const show = () => installation.card('C-1');
   await eventually(
     async () => expect(await show()).toMatchObject({ column: 'completed' }),
     120_000,

@@ -1,8 +1,7 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
-import { Connection } from '#rpc';
 import {
   agentScript,
   createRepository,
@@ -15,7 +14,7 @@ let installation;
 beforeAll(async () => (installation = await startInstallation()));
 afterAll(() => installation.close());
 
-const show = (card) => installation.cli('card', 'show', card);
+const show = (card) => installation.card(card);
 const reaches = (card, expected) =>
   eventually(async () => expect(await show(card)).toMatchObject(expected), 90_000);
 
@@ -128,12 +127,9 @@ it("simple: makes a command's exit code a review step's verdict, and sends line 
     ]),
   );
 
-  const { token } = JSON.parse(await readFile(join(installation.home, 'login.json'), 'utf8'));
-  const connection = new Connection(installation.grpc, { peer: 'Yardmaster', token });
   const { commit } = await installation.cli('card', 'evidence', 'S-1');
   const draft = { card: 'S-1', file: 'manners', line: 1, commit, text: 'Say thanks' };
-  await connection.client(LineCommentServiceDefinition).createLineComment(draft);
-  connection.close();
+  await installation.call(LineCommentServiceDefinition, (comments) => comments.createLineComment(draft));
   await installation.cli('card', 'request-changes', 'S-1');
   await eventually(async () =>
     expect((await installation.raw(['card', 'diff', 'S-1'])).stdout).toContain('+Say thanks'),

@@ -30,7 +30,7 @@ afterAll(async () => {
 
 const cardWhen = (key, holds) =>
   until(async () => {
-    const card = await installation.cli('card', 'show', key);
+    const card = await installation.card(key);
     return holds(card) && card;
   }, PATIENCE_MS);
 

@@ -30,7 +30,7 @@ it('parks the cards of an account at its weekly limit, and resumes at the reset'
   await installation.cli('project', 'create', 'C', '--repo', 'repo');
   await installation.cli('card', 'add', 'C', 'Feed the heron');
   await installation.cli('card', 'add', 'C', 'Count the otters');
-  const show = (card) => installation.cli('card', 'show', card);
+  const show = (card) => installation.card(card);
   const parked = (card) =>
     eventually(async () => {
       const { waiting, parking } = await show(card);

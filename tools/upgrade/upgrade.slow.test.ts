@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { Git } from '#git';
 import { eventually, query } from '#testing';
 import {
@@ -45,7 +46,7 @@ describe.each(cases)('the $way in $archive', ({ archive, way }) => {
   const cli = (command, ...args) => installation.cli(...command.split(' '), ...args);
   const reaches = (card, column) =>
     eventually(
-      async () => expect(await cli(`card show ${card}`)).toMatchObject({ column }),
+      async () => expect(await installation.card(card)).toMatchObject({ column }),
       PATIENCE_MS,
     );
 
@@ -98,7 +99,8 @@ describe.each(cases)('the $way in $archive', ({ archive, way }) => {
 
       const rest = [stopped, asking, red, queued, dependent, child, archived, parked];
       for (const card of rest) {
-        await eventually(() => cli(`card merge ${card}`), PATIENCE_MS);
+        const merge = () => installation.call(WorkServiceDefinition, (work) => work.mergeCard({ card }));
+        await eventually(merge, PATIENCE_MS);
       }
       for (const card of rest) await reaches(card, 'completed');
 

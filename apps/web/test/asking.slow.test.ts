@@ -7,7 +7,7 @@ const app = useWebApp();
 const HANGS = `echo half > half && git add half && git commit -qm Half && sleep 600`;
 const shows = (card, expected) =>
   eventually(
-    async () => expect(await app.installation.cli('card', 'show', card)).toMatchObject(expected),
+    async () => expect(await app.installation.card(card)).toMatchObject(expected),
     60_000,
   );
 

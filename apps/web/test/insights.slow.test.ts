@@ -14,7 +14,7 @@ test('a merged card shows in every chart, its table and the command line', async
   await cli('card', 'add', 'I', 'Wait');
   await cli('card', 'run', (await cli('card', 'add', 'I', 'Greet')).key);
   const reaches = (slug) =>
-    until(async () => (await cli('card', 'show', 'I-2')).column === slug, 60_000);
+    until(async () => (await app.installation.card('I-2')).column === slug, 60_000);
   await reaches('finished');
   await cli('card', 'merge', 'I-2');
   await reaches('completed');

@@ -14,7 +14,7 @@ async function runCard(project, title) {
   return summaryOf(key);
 }
 const summaryOf = (card) =>
-  until(async () => (await app.installation.cli('card', 'show', card)).rounds[0]?.summary);
+  until(async () => (await app.installation.card(card)).rounds[0]?.summary);
 
 test('secrets are set, reach the jobs that they name, and are removed', async () => {
   const { cli, raw } = app.installation;
@@ -88,6 +88,6 @@ test('saved work is listed on the card, and resumed', async () => {
   await see(saved, '1 file, +2 −0');
   await button(saved, 'Resume').click();
   await button(page.getByRole('dialog'), 'Resume').click();
-  const show = () => app.installation.cli('card', 'show', 'W-1');
+  const show = () => app.installation.card('W-1');
   expect(await until(async () => (await show()).rounds[1]?.summary)).toBe('half\ndone');
 });

@@ -24,5 +24,5 @@ test('unknown cost is not zero, and a budget parks a card until an owner lifts i
   await button(page, 'Save').click();
   await see(page, 'Saved.');
   expect((await cli('project', 'show', 'S')).budgets).toEqual({ ...budgets, projectUsd: 0.75 });
-  await until(async () => (await cli('card', 'show', 'S-2')).column === 'finished');
+  await until(async () => (await app.installation.card('S-2')).column === 'finished');
 }, 120_000);

@@ -4,10 +4,23 @@ import type { Installation } from './installation.js';
 
 export type TestBrowser = Awaited<ReturnType<typeof launchBrowser>>;
 
+const DISABLED_FEATURES = [
+  // Each new context would spend a second of processor time on address bar popups and a spare process.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup'],
+  ...['InitialWebUI', 'WebUIReloadButton', 'PreloadTopChromeWebUI', 'SpareRendererForSitePerProcess'],
+  // Chromium reads only the last --disable-features, so these repeat the list that Playwright passes.
+  ...['AimEnabled', 'AvoidCorsURLLoaderRestartOnRedirect', 'AvoidUnnecessaryBeforeUnloadCheckSync'],
+  ...['DestroyProfileOnBrowserClose', 'HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades'],
+  ...['LensOverlay', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints'],
+  ...['PaintHolding', 'PreconnectToSearch', 'SuppressFullscreenFromUnfocusedView'],
+  'ThirdPartyStoragePartitioning',
+];
+
 /** Starts Chromium for the pages of one installation. */
 export async function launchBrowser(installation: Installation) {
   const { path } = await ensureProgram('chromium');
-  const browser = await chromium.launch({ executablePath: path });
+  const args = [`--disable-features=${DISABLED_FEATURES.join()}`];
+  const browser = await chromium.launch({ executablePath: path, args });
   const problems: string[] = [];
 
   /** Opens a page with no cookies and no stored login. */
@@ -34,7 +47,7 @@ export async function launchBrowser(installation: Installation) {
     /** Opens a page on which the installation's admin has signed in. */
     async signedIn(options?: BrowserContextOptions) {
       const page = await visitor(options);
-      await page.goto((await installation.cli<{ url: string }>('login-link')).url);
+      await page.goto(await installation.loginLink());
       await page.getByRole('button', { name: /^Account/ }).waitFor();
       return page;
     },

@@ -1,10 +1,15 @@
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import type { ChildProcess } from 'node:child_process';
-import { mkdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { CardServiceDefinition } from '#contracts/board/v1/card_service';
+import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { packagePath } from '#installation';
+import { Refusal } from '#refusal';
+import { type Client, Connection, type ServiceDefinition, withRetries } from '#rpc';
 import { scratchFolder } from './repository.js';
 import { borrowStores } from './stores.js';
 
@@ -85,6 +90,28 @@ export async function prepareInstallation({
     return JSON.parse(stdout) as T;
   }
 
+  /** Makes a call with the CLI's own login and retries, but without the cost of starting the CLI. */
+  async function call<D extends ServiceDefinition, T>(
+    definition: D,
+    send: (client: Client<D>) => Promise<T>,
+  ): Promise<T> {
+    const login = join(variables.YARDMASTER_HOME ?? home, 'login.json');
+    async function withSavedLogin() {
+      const { token } = JSON.parse(await readFile(login, 'utf8')) as { token: string };
+      const connection = new Connection(installation.grpc, { peer: 'Yardmaster', token });
+      const client = withRetries(definition, connection.client(definition), 2);
+      return send(client).finally(() => connection.close());
+    }
+    try {
+      if (existsSync(login)) return await withSavedLogin();
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code !== 'UNAUTHENTICATED') throw error;
+    }
+    // Any command signs in if the CLI has no login, or if that login has ended.
+    await cli('whoami');
+    return withSavedLogin();
+  }
+
   let supervisor: ReturnType<typeof raw> | undefined;
 
   const installation = {
@@ -96,6 +123,17 @@ export async function prepareInstallation({
     grpc: '',
     cli,
     raw,
+    call,
+
+    /** Returns what `card show --json` prints. Polling the command itself would keep a core busy. */
+    async card(card: string): Promise<unknown> {
+      const found = await call(CardServiceDefinition, (cards) => cards.getCard({ card }));
+      return JSON.parse(JSON.stringify(found));
+    },
+
+    async loginLink(): Promise<string> {
+      return (await call(LoginServiceDefinition, (logins) => logins.createLoginLink({}))).url;
+    },
 
     /** Starts `up`, also again after `stop`, and returns what it printed once it is ready. */
     async up(upArgs = args) {
