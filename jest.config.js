@@ -44,6 +44,7 @@ export default {
   // Jest never frees a finished file's modules, and a large process is slow to start git or any other
   // program. So a worker that has grown is replaced before its next file.
   workerIdleMemoryLimit: '200MB',
+  testSequencer: './tools/jest/sequencer.js',
   projects: [
     {
       ...shared,

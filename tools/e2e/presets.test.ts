@@ -129,7 +129,9 @@ it("simple: makes a command's exit code a review step's verdict, and sends line 
 
   const { commit } = await installation.cli('card', 'evidence', 'S-1');
   const draft = { card: 'S-1', file: 'manners', line: 1, commit, text: 'Say thanks' };
-  await installation.call(LineCommentServiceDefinition, (comments) => comments.createLineComment(draft));
+  await installation.call(LineCommentServiceDefinition, (comments) =>
+    comments.createLineComment(draft),
+  );
   await installation.cli('card', 'request-changes', 'S-1');
   await eventually(async () =>
     expect((await installation.raw(['card', 'diff', 'S-1'])).stdout).toContain('+Say thanks'),

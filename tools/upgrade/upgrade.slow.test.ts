@@ -99,7 +99,8 @@ describe.each(cases)('the $way in $archive', ({ archive, way }) => {
 
       const rest = [stopped, asking, red, queued, dependent, child, archived, parked];
       for (const card of rest) {
-        const merge = () => installation.call(WorkServiceDefinition, (work) => work.mergeCard({ card }));
+        const merge = () =>
+          installation.call(WorkServiceDefinition, (work) => work.mergeCard({ card }));
         await eventually(merge, PATIENCE_MS);
       }
       for (const card of rest) await reaches(card, 'completed');

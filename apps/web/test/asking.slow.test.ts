@@ -6,10 +6,7 @@ const app = useWebApp();
 
 const HANGS = `echo half > half && git add half && git commit -qm Half && sleep 600`;
 const shows = (card, expected) =>
-  eventually(
-    async () => expect(await app.installation.card(card)).toMatchObject(expected),
-    60_000,
-  );
+  eventually(async () => expect(await app.installation.card(card)).toMatchObject(expected), 60_000);
 
 it('merges no half work when its column is removed, and asks before an approver does', async () => {
   const page = await app.openProject(

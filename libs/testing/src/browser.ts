@@ -7,7 +7,12 @@ export type TestBrowser = Awaited<ReturnType<typeof launchBrowser>>;
 const DISABLED_FEATURES = [
   // Each new context would spend a second of processor time on address bar popups and a spare process.
   ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup'],
-  ...['InitialWebUI', 'WebUIReloadButton', 'PreloadTopChromeWebUI', 'SpareRendererForSitePerProcess'],
+  ...[
+    'InitialWebUI',
+    'WebUIReloadButton',
+    'PreloadTopChromeWebUI',
+    'SpareRendererForSitePerProcess',
+  ],
   // Chromium reads only the last --disable-features, so these repeat the list that Playwright passes.
   ...['AimEnabled', 'AvoidCorsURLLoaderRestartOnRedirect', 'AvoidUnnecessaryBeforeUnloadCheckSync'],
   ...['DestroyProfileOnBrowserClose', 'HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades'],
