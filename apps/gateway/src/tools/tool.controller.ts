@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import * as api from '#contracts/gateway/v1/tool';
 import { Signer } from '#identity';
@@ -37,7 +36,7 @@ export class ToolController implements Handlers<api.ToolServiceDefinition> {
     const tools = offered.map((tool) => ({
       name: tool.name,
       description: descriptionOf(tool, user) ?? '',
-      inputSchemaJson: JSON.stringify(z.toJSONSchema(tool.inputOf(user), { io: 'input' })),
+      inputSchemaJson: tool.schemaFor(user),
       readOnly: tool.readOnly ?? false,
     }));
     return { tools };

@@ -13,7 +13,7 @@ interface ToolInfo {
   forRound?: string;
   /** The description for an assistant. Without one, keys do not get the tool. */
   forKey?: string;
-  /** Limits the tool to some kinds of round. Runners cache one list of tools for each kind. */
+  /** Limits the tool to some kinds of round. */
   offeredIn?: (kind?: string) => boolean;
   /** The tool changes nothing, so an assistant need not ask before calling it. */
   readOnly?: boolean;
@@ -23,7 +23,8 @@ interface ToolInfo {
 
 /** An MCP tool. `call` returns the text for its user, or the round's conclusion. */
 export interface Tool extends ToolInfo {
-  inputOf(user: ToolUser): z.ZodType;
+  /** The JSON Schema of the arguments, as text. */
+  schemaFor(user: ToolUser): string;
   call(args: unknown, clients: ToolClients, user: ToolUser): Promise<string | Conclusion>;
 }
 
@@ -48,9 +49,12 @@ export const ownProject = z.string().min(1).describe("A project's key, from list
 export function tool<Shape extends z.ZodRawShape>(definition: ToolDefinition<Shape>): Tool {
   const inputOf = (user: ToolUser): z.ZodType =>
     user.kind === 'key' ? z.strictObject(definition.input) : roundInput(definition, user);
+  // A schema depends only on the kind of user, and every agent's start waits for all of them.
+  const schemas: Partial<Record<ToolUser['kind'], string>> = {};
   return {
     ...definition,
-    inputOf,
+    schemaFor: (user) =>
+      (schemas[user.kind] ??= JSON.stringify(z.toJSONSchema(inputOf(user), { io: 'input' }))),
     call(args, clients, user) {
       const { success, data, error } = inputOf(user).safeParse(args);
       if (success) return definition.call(data as z.output<z.ZodObject<Shape>>, clients);
