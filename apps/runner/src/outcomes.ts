@@ -1,19 +1,15 @@
 import { stripVTControlCharacters } from 'node:util';
-import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
+import { Outcome, Result } from '#contracts/dispatcher/v1/job';
 
 export const SUMMARY_BYTES = 16 * 1024;
 const TAIL_BYTES = 8 * 1024;
 
 export function outcome(result: Result, summary: string, output = ''): Outcome {
-  return {
+  return Outcome.create({
     result,
     summary: wholeCharacters(Buffer.from(summary).subarray(0, SUMMARY_BYTES)),
     outputTail: endOf(output, TAIL_BYTES),
-    resetTime: undefined,
-    needsPerson: false,
-    notes: [],
-    findings: undefined,
-  };
+  });
 }
 
 export const STOPPED = outcome(Result.STOPPED, 'Stopped.');

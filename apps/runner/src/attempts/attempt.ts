@@ -11,7 +11,7 @@ import { failure, outcome, STOPPED } from '../outcomes.js';
 import type { RunnerContext } from '../runner-context.js';
 import { HolderClient } from './holder-client.js';
 import { Reporter } from './reporter.js';
-import { AttemptSignals } from './signals.js';
+import { AttemptSignals } from '../signals.js';
 import { supervise } from './supervision.js';
 import { TranscriptUploader } from './transcript-uploader.js';
 
@@ -103,7 +103,7 @@ export class Attempt {
     }
     reporter.worktree = context.worktree;
     const span = kind.hasAgent ? 'runner.agent' : 'runner.command';
-    const supervision = { ...context, kind, signals, reporter, transcript };
+    const supervision = { ...context, kind, reporter, transcript };
     if (holder) await inSpan(span, {}, () => supervise(holder, supervision));
     signals.fenced.throwIfAborted();
     const ran = folder.state.read()?.outcome ?? HOLDER_DIED;

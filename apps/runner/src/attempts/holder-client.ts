@@ -20,6 +20,11 @@ export class HolderClient {
     return !this.socket.destroyed;
   }
 
+  /** Resolves when the holder next sends anything. After `start`, that means its job is under way. */
+  heard(): Promise<void> {
+    return new Promise((resolve) => this.socket.once('data', () => resolve()));
+  }
+
   listen(receive: (message: ToRunner) => void): void {
     onLines(this.socket, receive);
   }

@@ -52,9 +52,13 @@ export class HolderPool {
       throw error;
     });
     renameSync(socket, attempt.socket);
-    // The name only helps people who attach, so the job neither waits for it nor fails with it.
-    const rename = ['rename-session', '-t', `=${name}`, sessionName(attempt.job.card, attempt.id)];
-    tmux(this.program, this.folder, rename).catch(() => undefined);
+    // Until the job is under way, other processes would only compete with it for the processor.
+    void client.heard().then(() => {
+      // The name only helps people who attach, so the job does not fail with it.
+      const args = ['rename-session', '-t', `=${name}`, sessionName(attempt.job.card, attempt.id)];
+      tmux(this.program, this.folder, args).catch(() => undefined);
+      this.warm();
+    });
     return client;
   }
 

@@ -7,7 +7,7 @@ import { type Gateway, retryUntilReachable } from '../gateway-client.js';
 import { STARTING } from '../holder-protocol.js';
 import type { JobKind } from '../jobs/job-kind.js';
 import type { Worktree } from '../worktrees/worktree.js';
-import type { AttemptSignals } from './signals.js';
+import type { AttemptSignals } from '../signals.js';
 
 /** This is longer than a model thinks, and longer than most builds stay quiet. */
 const SILENT_AFTER_MS = 15 * 60_000;

@@ -8,7 +8,6 @@ import type { HolderJob, JobContext } from '../jobs/job-kind.js';
 import { failure } from '../outcomes.js';
 import type { HolderClient } from './holder-client.js';
 import type { Reporter } from './reporter.js';
-import type { AttemptSignals } from './signals.js';
 import type { TranscriptUploader } from './transcript-uploader.js';
 
 /** Events wake the loops. The period only retries a failure, and notices a silent round. */
@@ -16,7 +15,6 @@ const BACKSTOP_MS = 15_000;
 
 interface Supervision extends JobContext {
   kind: HolderJob;
-  signals: AttemptSignals;
   reporter: Reporter;
   transcript: TranscriptUploader;
 }
@@ -53,8 +51,9 @@ export async function supervise(holder: HolderClient, context: Supervision): Pro
   });
   holder.send({ type: 'attach' });
   signals.on('messages', messages.wake);
-  for (const each of [reports, uploads, messages, pushes]) each.wake();
-  runner.holders.warm();
+  messages.wake();
+  // Reports and pushes begin once the job is under way, so that they do not slow its start.
+  void holder.heard().then(pushes.wake);
   const end = () => (signals.detached.aborted ? holder.close() : holder.send({ type: 'stop' }));
   if (signals.stopped.aborted) end();
   for (const signal of [signals.stopped, signals.detached]) signal.addEventListener('abort', end);

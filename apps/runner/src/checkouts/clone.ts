@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Git } from '#git';
@@ -8,21 +8,18 @@ import { type FetchedSubmodule, Submodules } from '../repositories/submodules.js
 import { type Checkout, CheckoutError } from './checkout.js';
 import { NO_PUSH, writeExcludes, writeGitConfig } from './git-config.js';
 
-/** This clones into a subfolder, because the checkout may have files and `git clone` wants none. */
+/** Makes the current, empty folder a clone without files, and without git's sample hooks. */
 const CLONE = `
-rm -rf .git .yardmaster-clone
-git clone --quiet --shared --no-checkout --branch "$base_branch" -- "$mirror" .yardmaster-clone
-mv .yardmaster-clone/.git .git
-rmdir .yardmaster-clone
-mkdir -p .git/hooks .git/info
+git clone --quiet --shared --no-checkout --template= --branch "$base_branch" \\
+  --config "include.path=$config/origin" -- "$mirror" .
+mkdir .git/hooks .git/info
+: >.git/info/exclude
 git update-ref "refs/heads/$branch" "$commit"
 git symbolic-ref HEAD "refs/heads/$branch"
 `;
 
 const SET_ORIGIN = `
 git config --replace-all remote.origin.url "$url"
-git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
-git config --replace-all --fixed-value include.path "$config/origin" "$config/origin"
 git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$base_branch"
 `;
 
@@ -40,8 +37,14 @@ if [ -d .git/objects ] && [ ! -L .git ]; then
     { rm -rf .git/HEAD; printf 'ref: refs/heads/%s\\n' "$branch" >.git/HEAD; }
   [ -f .git/index ] && git ls-files -- none >/dev/null 2>&1 ||
     { rm -rf .git/index; git read-tree HEAD 2>/dev/null || true; }
+  git config --replace-all remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
+  git config --replace-all --fixed-value include.path "$config/origin" "$config/origin"
 else
-  ${CLONE}
+  rm -rf .git .yardmaster-clone
+  mkdir .yardmaster-clone
+  (cd .yardmaster-clone; ${CLONE})
+  mv .yardmaster-clone/.git .git
+  rmdir .yardmaster-clone
   git read-tree "$commit"
 fi
 ${SET_ORIGIN}`;
@@ -87,13 +90,13 @@ export interface BranchAndCommit {
 
 /** Makes an empty folder a clone at a commit. */
 export async function clone(checkout: Checkout, heads: Heads, at: BranchAndCommit): Promise<void> {
-  await Promise.all([
-    mkdir(checkout.path, { recursive: true }),
-    writeGitConfig(checkout).then(() => writeExcludes(checkout)),
-    fetchLfs(checkout.origin.mirror, [at.commit, heads.base], heads.base),
-  ]);
+  mkdirSync(checkout.path, { recursive: true });
+  writeGitConfig(checkout);
+  await fetchLfs(checkout.origin.mirror, [at.commit, heads.base], heads.base);
   const script = `${CLONE}${SET_ORIGIN}git read-tree -u --reset "$commit"`;
-  await checkout.run(script, { env: variablesOf(checkout, heads, at) });
+  const cloning = checkout.run(script, { env: variablesOf(checkout, heads, at) });
+  // Git must have left the checkout before a failure hands it to the next job.
+  await Promise.all([cloning, writeExcludes(checkout)]).finally(() => cloning);
 }
 
 /** Repairs the git folder, or makes a new one at `fallback` if it is gone. No job may be running. */
@@ -102,7 +105,7 @@ export async function repair(
   heads: Heads,
   fallback: BranchAndCommit,
 ): Promise<void> {
-  await writeGitConfig(checkout);
+  writeGitConfig(checkout);
   await checkout.run(REPAIR, { env: variablesOf(checkout, heads, fallback) });
 }
 

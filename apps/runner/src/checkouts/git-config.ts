@@ -1,4 +1,5 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -23,7 +24,7 @@ const quoted = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replaceAll
 export const excludesOf = ({ configPath }: Checkout) => join(configPath, 'exclude');
 
 /** Writes the settings of a checkout: `system` for any repository in it, `origin` for itself. */
-export async function writeGitConfig(checkout: Checkout): Promise<void> {
+export function writeGitConfig(checkout: Checkout): void {
   const { configPath, origin } = checkout;
   const { name, email } = origin.committer;
   const system = `[user]
@@ -41,9 +42,9 @@ excludesFile = ${quoted(excludesOf(checkout))}
 [gc]
 auto = 0
 `;
-  for (const path of [configPath, origin.submodulesPath]) await mkdir(path, { recursive: true });
-  await writeFile(join(configPath, 'system'), system);
-  await writeFile(join(configPath, 'origin'), own);
+  for (const path of [configPath, origin.submodulesPath]) mkdirSync(path, { recursive: true });
+  writeFileSync(join(configPath, 'system'), system);
+  writeFileSync(join(configPath, 'origin'), own);
 }
 
 /** Writes the ignore rules beyond `.gitignore`: a local repository's own, and `folders`. */
@@ -57,9 +58,10 @@ async function localExcludes(url: string): Promise<string[]> {
   if (!isAbsolute(url)) return [];
   const git = new Git(url);
   const usual = join(process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'), 'git/ignore');
+  const own = join(url, '.git/info/exclude');
   const files = await Promise.all([
     git.run(['config', '--type=path', '--default', usual, 'core.excludesFile']),
-    git.run(['rev-parse', '--git-path', 'info/exclude']),
+    existsSync(own) ? own : git.run(['rev-parse', '--git-path', 'info/exclude']),
   ]);
   const read = (file: string) => readFile(resolve(url, file), 'latin1').catch(() => '');
   return (await Promise.all(files.map(read))).map((text) => text.replace(/^\xef\xbb\xbf/, ''));

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { type DemoTask, type Outcome, Result } from '#contracts/dispatcher/v1/job';
+import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
 import { recorderCommand } from '#recorder';
 import type { RecordingSpec } from '../holder-protocol.js';
 import { lastLineOf, outcome } from '../outcomes.js';
@@ -14,13 +14,9 @@ import { readOutputs } from './recorder-sandbox.js';
 /** These ports lie below the range that a system uses for outgoing connections. */
 const PORTS = [20_000, 30_000] as const;
 
-/**
- * Runs the recorder, in the holder, and leaves no process of it or of the app behind. A running
- * holder loads this file late, perhaps after an upgrade, so keep its path and this signature.
- */
+/** Runs the recorder, in the holder, and leaves no process of it or of the app behind. */
 export async function record(
-  { scenario }: DemoTask,
-  { confinement, ...recording }: RecordingSpec,
+  { task: { scenario }, confinement, ...recording }: RecordingSpec,
   { spool, masker, signal }: { spool: Spool; masker: Masker; signal: AbortSignal },
 ): Promise<Outcome> {
   const claim = await claimPort();

@@ -6,8 +6,8 @@ export const DISCARDED = '.discarded';
 
 /** This follows no symbolic link. Build tools leave read-only folders, so it makes them writable. */
 export async function removeTree(path: string): Promise<void> {
-  await execa('chmod', ['-R', 'u+rwX', path], { reject: false });
-  await rm(path, { recursive: true, force: true, maxRetries: 3 });
+  const remove = () => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(() => execa('chmod', ['-R', 'u+rwX', path], { reject: false }).then(remove));
 }
 
 /** Renames a folder before removing it, so that a killed runner leaves it whole or marked as discarded. */

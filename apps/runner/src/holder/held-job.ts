@@ -16,13 +16,13 @@ import { Masker } from '../processes/masker.js';
 import { type CommandResult, runCommand } from '../processes/run-command.js';
 import { shell } from '../processes/shell.js';
 import { Spool } from '../processes/spool.js';
-import { runConfigured } from '../programs/configured-program.js';
+import { loadAcp, runConfigured } from '../programs/configured-program.js';
 import { Inbox } from '../programs/inbox.js';
 import { BUILT_IN } from '../programs/programs.js';
 import { Requests } from '../programs/requests.js';
 import { RoundTools } from '../programs/round-tools.js';
 import { StateFile } from '../state-file.js';
-import { whenAborted } from '../when-aborted.js';
+import { whenAborted } from '../signals.js';
 import type { RunnerLink } from './runner-link.js';
 import type { ToolServer } from './tool-server.js';
 
@@ -48,7 +48,7 @@ export class HeldJob {
     private readonly server: ToolServer,
   ) {
     this.masker = new Masker([...spec.secrets, server.token]);
-    this.spool = new Spool(join(spec.folder, SPOOL_FILE), this.masker, link.changed);
+    this.spool = new Spool(join(spec.folder, SPOOL_FILE), this.masker, () => this.changed());
     this.inbox = new Inbox(spec.agent?.brief.lastMessage ?? 0);
     this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }), [
       ...(spec.agent?.brief.allowedActions ?? []),
@@ -91,6 +91,9 @@ export class HeldJob {
 
   private async perform(): Promise<Outcome> {
     const { title, setupCommand, setUpFailure, hasWork, agent, recording, command } = this.spec;
+    // An upgrade may replace the package while the job runs, so its modules are loaded now.
+    const recorder = recording && (await import('../demos/record.js'));
+    if (agent && agent.task.program !== 'command') await loadAcp();
     let warning = '';
     if (setupCommand) {
       const { exitCode, output } = await this.runShell('set-up', setupCommand);
@@ -114,11 +117,9 @@ export class HeldJob {
       return this.runAgent({ ...agent, brief });
     }
     this.report({ activity: Activity.RUNNING });
-    if (recording) {
-      // The recorder is loaded late, since every other holder starts sooner without it.
-      const { record } = await import('../demos/record.js');
+    if (recording && recorder) {
       const { spool, masker } = this;
-      return record(recording.task, recording, { spool, masker, signal: this.ending.signal });
+      return recorder.record(recording, { spool, masker, signal: this.ending.signal });
     }
     if (!command) return outcome(Result.SUCCEEDED, `There is no ${title}.`);
     const { exitCode, output } = await this.runShell(command.name, command.script);
@@ -182,6 +183,12 @@ export class HeldJob {
     const { requests, activity: own } = this.progress;
     const activity = requests.length > 0 ? Activity.WAITING : own;
     this.state.write({ progress: { ...this.progress, activity } });
+    this.changed();
+  }
+
+  /** The first change means that the job is under way. The last module can then load beside it. */
+  private changed(): void {
     this.link.changed();
+    if (this.spec.agent) this.server.load().catch(() => undefined);
   }
 }

@@ -8,10 +8,7 @@ const HEADERS = {
   'content-type': 'application/json',
 };
 
-/**
- * Answers one request, with no session and in plain JSON. A running holder loads this file late,
- * perhaps after an upgrade, so keep its path and this signature.
- */
+/** Answers one request, with no session and in plain JSON. */
 export async function answerMcp(tools: RoundTools, url: string, body: Buffer): Promise<Response> {
   const server = toolServer(tools.list(), ({ name, argumentsJson }) =>
     tools.call(name, JSON.parse(argumentsJson) as Record<string, unknown>),

@@ -12,6 +12,7 @@ const LARGEST_CALL = 8 * 1024 * 1024;
 export class ToolServer {
   readonly token = randomBytes(24).toString('hex');
   tools?: RoundTools;
+  private mcp?: Promise<typeof import('./mcp.js')>;
   private readonly server = createServer((request, response) => {
     this.answer(request, response).catch(() => response.destroy());
   });
@@ -26,6 +27,9 @@ export class ToolServer {
     return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/mcp`;
   }
 
+  /** The MCP SDK takes longer to load than the rest of a holder, and only agents need it. */
+  readonly load = () => (this.mcp ??= import('./mcp.js'));
+
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     if (!this.tools || !this.admits(request)) {
       return response.writeHead(401).end('Send the token as "Authorization: Bearer …".\n');
@@ -34,8 +38,7 @@ export class ToolServer {
     if (!(Number(request.headers['content-length']) <= LARGEST_CALL)) {
       return response.writeHead(413).end('Send at most 8 MiB, with a Content-Length.\n');
     }
-    // The SDK takes longer to load than the rest of a holder, and many commands never call.
-    const { answerMcp } = await import('./mcp.js');
+    const { answerMcp } = await this.load();
     const reply = await answerMcp(this.tools, this.url, await buffer(request));
     response.writeHead(reply.status, { 'content-type': 'application/json' });
     return response.end(await reply.text());

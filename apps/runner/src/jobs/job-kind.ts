@@ -3,6 +3,7 @@ import type { AttemptFolder } from '../disk/attempt-folder.js';
 import type { JobSpec, RunSpec } from '../holder-protocol.js';
 import type { RunnerContext } from '../runner-context.js';
 import type { Environment } from '../sandbox/environment.js';
+import type { AttemptSignals } from '../signals.js';
 import type { Prepared } from '../worktrees/preparation.js';
 import type { Workspace, WorkspaceChoice } from '../worktrees/worktrees.js';
 
@@ -38,8 +39,7 @@ export interface RunnerJob extends Traits {
 export interface JobContext extends Workspace {
   folder: AttemptFolder;
   runner: RunnerContext;
-  /** See `AttemptSignals`. */
-  signals: Record<'detached' | 'fenced' | 'stopped', AbortSignal>;
+  signals: AttemptSignals;
   /** Fencing: rejects if the dispatcher has given the job to another attempt. */
   confirmLease: () => Promise<void>;
 }

@@ -5,7 +5,7 @@ import { retryUntilReachable } from '../gateway-client.js';
 import type { Heads } from '../repositories/origin.js';
 import type { Environment } from '../sandbox/environment.js';
 import type { Access, Confinement } from '../sandbox/sandbox.js';
-import { whenAborted } from '../when-aborted.js';
+import { whenAborted } from '../signals.js';
 import type { FilledCheckout, JobContext } from './job-kind.js';
 
 type Revision = { branch?: string; commit?: string };
@@ -55,6 +55,7 @@ export function throwawayClone({ folder, checkout }: JobContext, wanted: Revisio
     // A runner that was killed may have left half a clone.
     await discardTree(checkout.path);
     await clone(checkout, heads, { branch, commit });
+    if (!checkout.stat('.gitmodules')) return { commit, notes: [] };
     const notes = await checkOutSubmodules(checkout, heads, { git: origin.mirror.git, commit });
     return { commit, notes };
   };

@@ -6,11 +6,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { GRACE_MS } from '../holder-protocol.js';
 import type { Confinement } from '../sandbox/sandbox.js';
 
-// A shell runs the program and tells its exit code on descriptor 3. In a sandbox it then stays,
-// because bubblewrap would kill what is left the moment it went. Without one, a second shell kills
-// the process group if the holder dies, as bubblewrap does by itself.
-const IN_SANDBOX = `trap : TERM; "$@" 3>&-; code=$?; trap '' TERM; echo $code >&3; read -r _ <&3`;
-const UNCONFINED = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & "$@" 3>&-; echo $? >&3`;
+// A shell runs the program. On descriptor 3 it prints an empty line before, and the exit code after.
+// In a sandbox it then stays, because bubblewrap would kill what is left the moment it went. Without
+// one, a second shell kills the process group if the holder dies, as bubblewrap does by itself.
+const RUN = 'echo >&3; "$@" 3>&-';
+const IN_SANDBOX = `trap : TERM; ${RUN}; code=$?; trap '' TERM; echo $code >&3; read -r _ <&3`;
+const UNCONFINED = `{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & ${RUN}; echo $? >&3`;
 
 /** An idle sandbox has two processes: bubblewrap's own first one, and the shell above. */
 const SANDBOX_PROCESSES = 2;
@@ -26,7 +27,8 @@ export class ProcessTree {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly sandboxed: boolean;
 
-  constructor(argv: string[], { prefix, cwd, env }: Confinement) {
+  /** `onStart` is called when the sandbox is ready and the program starts. */
+  constructor(argv: string[], { prefix, cwd, env }: Confinement, onStart: () => void) {
     this.sandboxed = prefix.length > 0;
     const [program, ...args] = [...prefix, 'sh', '-c', this.sandboxed ? IN_SANDBOX : UNCONFINED];
     this.child = spawn(program, [...args, 'sh', ...argv], {
@@ -40,7 +42,10 @@ export class ProcessTree {
     this.stdin.on('error', () => undefined);
     this.exited = new Promise((resolve, reject) => {
       this.child.on('error', reject).on('exit', (code) => code !== 0 && resolve(code ?? KILLED));
-      this.child.stdio[3]?.on('data', (code: Buffer) => resolve(Number.parseInt(code.toString())));
+      this.child.stdio[3]?.once('data', onStart).on('data', (printed: Buffer) => {
+        const code = Number.parseInt(printed.toString());
+        if (!Number.isNaN(code)) resolve(code);
+      });
     });
   }
 

@@ -1,6 +1,6 @@
 import { SUMMARY_BYTES } from '../outcomes.js';
 import type { Confinement } from '../sandbox/sandbox.js';
-import { whenAborted } from '../when-aborted.js';
+import { whenAborted } from '../signals.js';
 import { ProcessTree } from './process-tree.js';
 import type { Spool } from './spool.js';
 
@@ -18,18 +18,25 @@ interface CommandOptions {
   spool: Spool;
   signal: AbortSignal;
   input?: string;
+  /** This is called once, when the command starts, and before any of its output is spooled. */
+  onStart?: () => void;
 }
 
 /** Runs a command until it exits or the signal comes, and leaves no process of it behind. */
 export async function runCommand(
   argv: string[],
   confinement: Confinement,
-  { spool, signal, input }: CommandOptions,
+  { spool, signal, input, onStart }: CommandOptions,
 ): Promise<CommandResult> {
-  const tree = new ProcessTree(argv, confinement);
+  const start = () => {
+    onStart?.();
+    onStart = undefined;
+  };
+  const tree = new ProcessTree(argv, confinement, start);
   let output = '';
   for (const stream of [tree.stdout, tree.stderr]) {
     stream.setEncoding('utf8').on('data', (piece: string) => {
+      start();
       output = (output + piece).slice(-KEPT_CHARACTERS);
       spool.stream('output', piece);
     });

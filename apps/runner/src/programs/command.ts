@@ -14,17 +14,20 @@ export const commandProgram: Program = {
 
   async run(round) {
     const { argv, confinement, task, brief, mcp, tools, spool, masker, signal, report } = round;
-    report({ heardMessage: brief.lastMessage });
     if (round.askFirst && !(await isAllowed(round))) return outcome(Result.FAILED, DENIED);
     const env = {
       ...confinement.env,
       YARDMASTER_MCP_URL: mcp.url,
       YARDMASTER_MCP_TOKEN: mcp.token,
     };
-    const running = runCommand(argv, { ...confinement, env }, { spool, signal, input: brief.text });
-    spool.prompt(brief.text);
-    report({ activity: Activity.RUNNING });
-    const { exitCode, output } = masker.mask(await running);
+    const onStart = () => {
+      spool.prompt(brief.text);
+      const heard = round.askFirst ? {} : { heardMessage: brief.lastMessage };
+      report({ ...heard, activity: Activity.RUNNING });
+    };
+    const options = { spool, signal, input: brief.text, onStart };
+    const ran = await runCommand(argv, { ...confinement, env }, options);
+    const { exitCode, output } = masker.mask(ran);
 
     const said = endOf(output, SUMMARY_BYTES);
     if (exitCode === 0) {
@@ -38,7 +41,8 @@ export const commandProgram: Program = {
 };
 
 /** A command cannot ask about each thing that it does, so it is allowed or denied as a whole. */
-async function isAllowed({ task, requests, inbox, signal, report }: Round): Promise<boolean> {
+async function isAllowed({ task, brief, requests, inbox, signal, report }: Round) {
+  report({ heardMessage: brief.lastMessage });
   const reply = await requests.ask({ kind: 'approval', text: task.command, options: [] }, signal);
   const arrived = inbox.peek();
   if (arrived && !arrived.text) report({ heardMessage: arrived.number });

@@ -5,6 +5,11 @@ import { SignIn } from './sign-in.js';
 
 export type ProgramSettings = RunnerSettings['programs'][string];
 
+let acp: Promise<typeof import('./acp/round.js')> | undefined;
+
+/** The ACP SDK takes longer to load than the rest of a holder, and only some jobs need it. */
+export const loadAcp = () => (acp ??= import('./acp/round.js'));
+
 const notSignedIn = (name: string) =>
   `${name} is not signed in on the runner; name its key under programs.${name}.keys in runner.json, and start the runner with that set.`;
 
@@ -30,7 +35,7 @@ export function configuredProgram(name: string, settings: ProgramSettings): Prog
 
 /** Runs a configured program in the holder. It needs no settings, since the spec has its command. */
 export async function runConfigured(round: Round) {
-  const { runAcpRound } = await import('./acp.round.js');
+  const { runAcpRound } = await loadAcp();
   const { program, model } = round.task;
   const brief = { ...round.brief, text: `${GUIDANCE}\n\n${round.brief.text}` };
   return runAcpRound(

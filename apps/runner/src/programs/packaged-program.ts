@@ -1,5 +1,6 @@
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
 import type { AcpProfile } from './acp/session.js';
+import { loadAcp } from './configured-program.js';
 import type { Package } from './package.js';
 import type { ProgramCommand, ProgramPaths, Program, Round } from './program.js';
 import type { SignIn } from './sign-in.js';
@@ -26,7 +27,7 @@ export function packagedProgram({ release, signIn, prepare, profile }: PackagedP
     },
 
     async run(round) {
-      const { runAcpRound } = await import('./acp.round.js');
+      const { runAcpRound } = await loadAcp();
       const { title } = release.manifest;
       return runAcpRound(round, { title, notSignedIn: signIn.missing, ...profile(round) });
     },

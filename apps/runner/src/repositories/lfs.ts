@@ -33,7 +33,10 @@ export async function usesLfs(git: Git, commit: string): Promise<boolean> {
  */
 export async function fetchLfs(mirror: Mirror, commits: string[], trusted: string): Promise<void> {
   for (const commit of new Set(commits)) {
-    if (!(await usesLfs(mirror.git, commit))) continue;
+    if (mirror.withoutLfs.has(commit) || !(await usesLfs(mirror.git, commit))) {
+      mirror.withoutLfs.add(commit);
+      continue;
+    }
     const cause = await runLfs(mirror, trusted, ['fetch', 'origin', commit]);
     if (cause === undefined) continue;
     const sentence = `The runner could not fetch the Git LFS files of ${mirror.remote.url} (${cause}); see that \`git lfs fetch\` works in a fresh clone, then run the card again.`;

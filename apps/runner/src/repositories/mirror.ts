@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Git, needsPacking, type Remote } from '#git';
@@ -17,21 +17,21 @@ const PARTS = ['HEAD', 'objects', 'refs'];
 /** This is far more moves of a branch than happen while one card is open. */
 const MOST_FORMER_TIPS = 1000;
 
-/** Makes a bare repository, unless it is there. */
-export async function initBare(git: Git): Promise<void> {
-  if (PARTS.every((part) => existsSync(join(git.folder, part)))) return;
-  await mkdir(git.folder, { recursive: true });
-  await git.run(['init', '--quiet', '--bare', '--template=']);
-}
+/** A branch's line in FETCH_HEAD, which lists every ref that a fetch saw, changed or not. */
+const FETCHED_BRANCH = /^(\w+)\t[\w-]*\tbranch '([^ ]+)' of /gm;
 
 /**
  * The runner's copy of a project's or a submodule's repository. Checkouts borrow its objects, so
  * packing keeps every one of them, whether or not a ref still leads there.
  */
 export class Mirror {
+  /** The commits that are known to keep no file in Git LFS. */
+  readonly withoutLfs = new Set<string>();
   private readonly fetches = pLimit(1);
   private nextFetch?: Promise<Map<string, string>>;
   private packing?: Promise<void>;
+  /** FETCH_HEAD as it was when the need for packing was last checked. */
+  private checkedRefs?: string;
 
   constructor(
     readonly path: string,
@@ -52,10 +52,13 @@ export class Mirror {
         if (!(await this.removeLocks())) throw error;
         await this.update();
       });
-      const format = '--format=%(refname:lstrip=2) %(objectname)';
-      const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
-      this.packing ??= this.pack().finally(() => (this.packing = undefined));
-      return new Map(listed.split('\n').map((line) => line.split(' ') as [string, string]));
+      const refs = await readFile(join(this.path, 'FETCH_HEAD'), 'utf8');
+      if (refs !== this.checkedRefs) {
+        this.packing ??= this.pack(refs).finally(() => (this.packing = undefined));
+      }
+      return new Map(
+        [...refs.matchAll(FETCHED_BRANCH)].map(([, id = '', name = '']) => [name, id]),
+      );
     }));
   }
 
@@ -102,13 +105,18 @@ export class Mirror {
   }
 
   private async update(): Promise<void> {
-    await initBare(this.git);
-    const args = ['-c', 'core.logAllRefUpdates=true', ...FETCH, '--prune', '--', this.remote.url];
-    await this.git.run([...args, ...BRANCHES_AND_TAGS], { signal: this.signal });
+    const { git, path, remote, signal } = this;
+    if (!PARTS.every((part) => existsSync(join(path, part)))) {
+      await mkdir(path, { recursive: true });
+      await git.run(['init', '--quiet', '--bare', '--template=']);
+    }
+    const args = ['-c', 'core.logAllRefUpdates=true', ...FETCH, '--prune', '--write-fetch-head'];
+    await git.run([...args, '--', remote.url, ...BRANCHES_AND_TAGS], { signal });
   }
 
   /** Git reads and fetches safely beside a repack, so no job waits for this. */
-  private async pack(): Promise<void> {
+  private async pack(refs: string): Promise<void> {
+    this.checkedRefs = refs;
     try {
       if (!(await needsPacking(this.git))) return;
       const args = ['repack', '-a', '-d', '-n', '--keep-unreachable', '--no-write-bitmap-index'];

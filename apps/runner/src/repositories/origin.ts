@@ -105,11 +105,11 @@ export class Origin {
   }
 
   /** Pushes, never by force. Fencing: `confirmLease` is awaited last, after any wait for other pushes. */
-  push(from: string, commit: string, ref: string, allowed?: () => Promise<void>): Promise<void> {
+  push(from: string, commit: string, ref: string, confirmLease?: () => Promise<void>) {
     const { remote, signal } = this.mirror;
     const args = ['push', '--porcelain', '--no-recurse-submodules', '--', remote.url];
     return this.pushes(async () => {
-      await allowed?.();
+      await confirmLease?.();
       try {
         await new Git(from, remote).run([...args, `${commit}:${ref}`], { signal });
       } catch (error) {

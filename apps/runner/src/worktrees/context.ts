@@ -40,6 +40,7 @@ export async function formerBases({ checkout, staging, metadata, heads }: Worktr
 export async function forkPointOf(context: WorktreeContext, head: string) {
   const { staging, heads } = context;
   const { git } = staging;
+  if (head === heads.base) return { commit: head, removed: false };
   const former = (await formerBases(context)).filter((tip) => tip !== heads.base);
   const input = [...former, `^${heads.base}`].join('\n');
   const listed = former.length > 0 ? await git.run(['rev-list', '--stdin'], { input }) : '';

@@ -80,9 +80,6 @@ async function nestedRepositories({ checkout }: WorktreeContext): Promise<string
   const found = splitPaths(await checkout.run(FIND)).map((path) => path.slice(2, -'/.git'.length));
   if (found.length === 0) return [];
   const ignored = new Set(splitPaths(await checkout.run(IGNORED, { input: joinPaths(found) })));
-  return found.filter((folder) => !ignored.has(folder) && isRepository(checkout, folder));
-}
-
-function isRepository(checkout: WorktreeContext['checkout'], folder: string): boolean {
-  return !!checkout.stat(`${folder}/.git`)?.isFile() || !!checkout.stat(`${folder}/.git/HEAD`);
+  const isRepository = (at: string) => checkout.stat(at)?.isFile() || checkout.stat(`${at}/HEAD`);
+  return found.filter((folder) => !ignored.has(folder) && isRepository(`${folder}/.git`));
 }

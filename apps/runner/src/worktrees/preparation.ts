@@ -57,10 +57,10 @@ export async function openWorktree(context: WorktreeContext): Promise<void> {
   const { checkout, staging, metadata, heads } = context;
   const { branch = 'work', pushed, start, forkPoints = [] } = metadata.read();
   await chmod(checkout.path, 0o755);
-  await staging.init();
+  staging.init();
   let commit = heads.base;
   for (const known of [forkPoints.at(-1), pushed]) {
-    if (known && (await checkout.origin.mirror.has(known))) commit = known;
+    if (known && known !== commit && (await checkout.origin.mirror.has(known))) commit = known;
   }
   await repair(checkout, heads, { branch, commit });
   if (!start) await upgradeWorktree(context);
@@ -97,11 +97,12 @@ export async function prepareWorktree(
 
   const { commit, files, own } = start;
   // A new clone in which nothing else happens needs no scan before the agent starts.
-  const isPristine =
-    isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules');
+  if (isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules')) {
+    metadata.update({ settingUp: undefined });
+    return prepared;
+  }
   // Updating submodules counts as set-up, so an update that is cut short is not the agent's work.
-  const settingUp = isPristine ? undefined : { since: Date.now(), files, own };
-  metadata.update({ start: commit, settingUp });
+  metadata.update({ start: commit, settingUp: { since: Date.now(), files, own } });
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
   const submodules = { git: staging.git, commit, refresh: true, busy };
   prepared.notes.push(...(await checkOutSubmodules(checkout, heads, submodules)));
@@ -180,7 +181,8 @@ async function create(context: WorktreeContext, task: RoundTask, options: Option
   const newBranch = task.newBranch && !remote;
   const { cardUid, baseBranch } = options;
   metadata.reset({ cardUid, newBranch, baseBranch, forkPoints, start: commit, settingUp });
-  await Promise.all([clone(checkout, heads, { branch, commit }), staging.init()]);
+  staging.init();
+  await clone(checkout, heads, { branch, commit });
   if (saved && saved !== commit) await restoreNestedWork(context, saved);
   await recordRemoteHead(context, remote);
   await recordForkPoint(context, commit);
@@ -188,15 +190,10 @@ async function create(context: WorktreeContext, task: RoundTask, options: Option
   return { commit, files: commit, own: [] };
 }
 
-async function putAside(
-  context: WorktreeContext,
-  options: Options,
-  detail: string,
-  into: Prepared,
-) {
+async function putAside(context: WorktreeContext, options: Options, why: string, into: Prepared) {
   const kept = await moveAside(context.checkout.path, context, options);
   into.notes.push(
-    `The card's earlier worktree could be neither used nor saved whole (${detail}), so it is kept in ${kept} on the runner.`,
+    `The card's earlier worktree could be neither used nor saved whole (${why}), so it is kept in ${kept} on the runner.`,
   );
 }
 

@@ -79,7 +79,7 @@ async function pushChecked(
   commit: string,
   guards: Guard[],
   ref: string,
-  allowed?: () => Promise<void>,
+  confirmLease?: () => Promise<void>,
 ): Promise<void> {
   const push = await describe(context, commit);
   for (const guard of guards) {
@@ -87,7 +87,7 @@ async function pushChecked(
     if (objection) throw new HeldBack(objection);
   }
   await uploadLfsObjects(push);
-  await context.checkout.origin.push(context.staging.path, commit, ref, allowed);
+  await context.checkout.origin.push(context.staging.path, commit, ref, confirmLease);
 }
 
 async function describe(context: WorktreeContext, commit: string): Promise<Push> {

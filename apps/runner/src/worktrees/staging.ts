@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git, GitError, presentCommits } from '#git';
 import { type Change, indexInfo, parseChanges } from '../checkouts/change.js';
 import { type Checkout, CheckoutError } from '../checkouts/checkout.js';
-import { FETCH, initBare } from '../repositories/mirror.js';
+import { FETCH } from '../repositories/mirror.js';
 
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
@@ -27,11 +28,15 @@ export class Staging {
     this.objects = join(path, 'objects');
   }
 
-  async init(): Promise<void> {
-    await initBare(this.git);
-    await mkdir(join(this.objects, 'info'), { recursive: true });
-    const borrowed = join(this.checkout.origin.mirror.path, 'objects');
-    await writeFile(join(this.objects, 'info/alternates'), `${borrowed}\n`);
+  /** Writes all that git needs in a repository without refs, which is quicker than `git init`. */
+  init(): void {
+    const { path, checkout } = this;
+    for (const name of ['objects/info', 'refs']) mkdirSync(join(path, name), { recursive: true });
+    writeFileSync(join(path, 'HEAD'), 'ref: refs/heads/none\n');
+    writeFileSync(
+      join(path, 'objects/info/alternates'),
+      `${checkout.origin.mirror.path}/objects\n`,
+    );
   }
 
   /** Copies commits from the checkout, which serves them from inside the sandbox. */

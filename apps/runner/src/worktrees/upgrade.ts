@@ -12,11 +12,7 @@ git rev-parse -q --verify "refs/remotes/origin/$base_branch^{commit}" || true
 const IS_HIDDEN = /(^|\/)\.[^/]+\/$/;
 
 /** Works out what the 0.1.0 runner did not record about a worktree, as far as that can be done. */
-export async function upgradeWorktree({
-  checkout,
-  metadata,
-  heads,
-}: WorktreeContext): Promise<void> {
+export async function upgradeWorktree({ checkout, metadata, heads }: WorktreeContext) {
   // The base may have been rewritten since, and its former commits must not pass for the agent's.
   const former = await checkout.run(UPGRADE, { env: { base_branch: heads.baseBranch } });
   const { forkPoints = [] } = metadata.read();

@@ -51,9 +51,8 @@ export class Worktree {
   }
 
   /** Readies the worktree for a round. */
-  prepare(task: RoundTask, heads: Heads, { cardUid, baseBranch }: Job): Promise<Prepared> {
-    this.heads = heads;
-    return prepareWorktree(this.contextAt(heads), task, { cardUid, baseBranch, ...this.paths });
+  async prepare(task: RoundTask, heads: Heads, { cardUid, baseBranch }: Job): Promise<Prepared> {
+    return prepareWorktree(await this.context(heads), task, { cardUid, baseBranch, ...this.paths });
   }
 
   /** Stores the subject and the trailers for the round's commits. */
@@ -62,7 +61,7 @@ export class Worktree {
   }
 
   recordSetUp(): Promise<string[]> {
-    return this.mutex(async () => recordSetUp(this.contextAt(this.heads ?? (await this.fetch()))));
+    return this.mutex(async () => recordSetUp(await this.context(this.heads)));
   }
 
   /** Pushes what the agent has committed so far. Returns an objection only if it is new. */
@@ -71,12 +70,12 @@ export class Worktree {
       const { branch, settingUp, pushed, start } = this.metadata.read();
       if (!branch || settingUp) return undefined;
       // A round that the 0.1.0 runner started has no settings yet.
-      if (!start) await writeGitConfig(this.checkout);
+      if (!start) writeGitConfig(this.checkout);
       const head = await this.checkout.run(BRANCH_HEAD, { env: { branch } });
       const isBase = head === start && head === this.progress.forkPoint;
       if (!head || isBase || head === pushed || head === this.seen?.head) return undefined;
-      const context = this.contextAt(await this.fetch());
-      await this.staging.init();
+      const context = await this.context();
+      this.staging.init();
       const before = this.seen?.objection;
       try {
         await pushFastForward(context, head, lease);
@@ -92,8 +91,8 @@ export class Worktree {
   advise(keep: string[]): Promise<Advice[]> {
     return this.mutex(async () => {
       if (keep.length > 0) await this.keep(keep);
-      await this.staging.init();
-      const context = this.contextAt(this.heads ?? (await this.fetch()));
+      this.staging.init();
+      const context = await this.context(this.heads);
       return adviceBeforeFinish(context, this.seen?.objection);
     });
   }
@@ -101,7 +100,7 @@ export class Worktree {
   /** At the end of a round, gets its work onto the branch. */
   deliver(finished: boolean, lease: ConfirmLease): Promise<SyncResult> {
     return this.mutex(async () => {
-      const context = this.contextAt(await this.fetch());
+      const context = await this.context();
       await openWorktree(context);
       const synced = await syncWorktree(context, { finished, lease });
       if (finished && !synced.objection) return synced;
@@ -139,17 +138,15 @@ export class Worktree {
   private async save(): Promise<Saved> {
     const { origin } = this.checkout;
     // A card's own base branch may well be gone by the time of its clean-up.
-    const context = this.contextAt(await this.fetch().catch(() => origin.fetch()));
+    const context = await this.context().catch(async () => this.context(await origin.fetch()));
     await openWorktree(context);
     return saveWork(context, await takeSnapshot(context));
   }
 
-  private async fetch(): Promise<Heads> {
-    return (this.heads = await this.checkout.origin.fetch(this.metadata.read().baseBranch));
-  }
-
-  private contextAt(heads: Heads): WorktreeContext {
+  /** Without `heads`, this fetches the repository first. */
+  private async context(heads?: Heads): Promise<WorktreeContext> {
     const { card, checkout, staging, metadata } = this;
-    return { card, checkout, staging, metadata, heads };
+    this.heads = heads ?? (await checkout.origin.fetch(metadata.read().baseBranch));
+    return { card, checkout, staging, metadata, heads: this.heads };
   }
 }

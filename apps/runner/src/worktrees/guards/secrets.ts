@@ -47,7 +47,7 @@ async function matchesIn(scanner: SecretScanner, pieces: AsyncIterable<ObjectPie
 
 /**
  * A value that the base branch shows already, such as a test database's password, is no secret
- * from the repository. CardRecord it back would only bar every change to those files.
+ * from the repository. Holding it back would only bar every change to those files.
  */
 async function isOnBase({ staging, heads }: Push, value: string): Promise<boolean> {
   if (value.includes('\n')) return false;

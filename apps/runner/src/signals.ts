@@ -1,5 +1,9 @@
-import { EventEmitter, setMaxListeners } from 'node:events';
+import { EventEmitter, once, setMaxListeners } from 'node:events';
 import type { Instruction } from '#contracts/dispatcher/v1/runner';
+
+export async function whenAborted(signal: AbortSignal): Promise<undefined> {
+  if (!signal.aborted) await once(signal, 'abort');
+}
 
 /** Tells an attempt when to stop, and of new messages. Each signal also aborts those below it. */
 export class AttemptSignals extends EventEmitter<{ messages: [] }> {

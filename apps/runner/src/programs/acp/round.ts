@@ -1,24 +1,21 @@
 import { RequestError } from '@agentclientprotocol/sdk/unstable';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
-import { endOf, lastLineOf, outcome, STOPPED, SUMMARY_BYTES } from '../outcomes.js';
-import { ProcessTree } from '../processes/process-tree.js';
-import { whenAborted } from '../when-aborted.js';
-import { AcpConversation } from './acp/conversation.js';
-import type { AcpProfile } from './acp/session.js';
-import { LimitReached } from './acp/usage-limit.js';
-import type { Round } from './program.js';
+import { endOf, lastLineOf, outcome, STOPPED, SUMMARY_BYTES } from '../../outcomes.js';
+import { ProcessTree } from '../../processes/process-tree.js';
+import { whenAborted } from '../../signals.js';
+import { AcpConversation } from './conversation.js';
+import type { AcpProfile } from './session.js';
+import { LimitReached } from './usage-limit.js';
+import type { Round } from '../program.js';
 
 /** How long an agent whose turn is cancelled has to report its usage. */
 const CANCEL_MS = 2000;
 
-/**
- * Runs an agent process through one round, and returns the outcome if the agent has stated none. A
- * running holder loads this file late, perhaps after an upgrade, so keep its path and signature.
- */
+/** Runs an agent process through one round, and returns the outcome if the agent has stated none. */
 export async function runAcpRound(round: Round, profile: AcpProfile): Promise<Outcome> {
   const { argv, confinement, signal, masker } = round;
-  const tree = new ProcessTree(argv, confinement);
+  const tree = new ProcessTree(argv, confinement, () => round.report({}));
   let log = '';
   tree.stderr.setEncoding('utf8').on('data', (piece: string) => {
     log = (log + piece).slice(-2 * SUMMARY_BYTES);
