@@ -1,4 +1,7 @@
-import Sequencer from '@jest/test-sequencer';
+import { createRequire } from 'node:module';
+
+// The package's types are wrong for an import from an ES module.
+const Sequencer = createRequire(import.meta.url)('@jest/test-sequencer').default;
 
 /** These files are short, but take a minute or more. */
 const LONG_RUNNING = /\/(faults|github-polling|twenty-cards|upgrade|usage-limit)\.slow\.test\.ts$/;
@@ -8,8 +11,9 @@ const LONG_RUNNING = /\/(faults|github-polling|twenty-cards|upgrade|usage-limit)
  * would leave the other worker idle.
  */
 export default class LongRunningFirst extends Sequencer {
-  /** @param {Parameters<Sequencer['sort']>[0]} tests */
+  /** @param {{ path: string }[]} tests */
   async sort(tests) {
+    /** @type {typeof tests} */
     const sorted = await super.sort(tests);
     return [
       ...sorted.filter(({ path }) => LONG_RUNNING.test(path)),

@@ -1,4 +1,4 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { commitFiles, until } from '#testing';
