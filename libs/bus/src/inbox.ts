@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Database, Transaction } from '#database';
+import { type Database, queryPrepared, type Transaction } from '#database';
 import { type Delivery, InboxGroups } from './inbox-groups.js';
 import { subjectOf } from './removed-projects.js';
 import type { Snapshot } from './topics.js';
@@ -58,7 +58,7 @@ export class Inbox {
 
 async function applyNewer(tx: Transaction, topic: string, deliveries: Delivery[]): Promise<void> {
   const subjects = deliveries.map(subjectOf);
-  const advanced = await tx.query<{ key: string; version: string }[]>(ADVANCE, [
+  const advanced = await queryPrepared<{ key: string; version: string }>(tx, ADVANCE, [
     topic,
     deliveries.map(({ key }) => key),
     deliveries.map(({ version }) => version),

@@ -1,4 +1,4 @@
-import type { Database, Transaction } from '#database';
+import { type Database, queryPrepared, textList, type Transaction } from '#database';
 import { Loop } from '#loop';
 import { encode } from '#rpc';
 import { currentTraceparent, type Logger } from '#telemetry';
@@ -21,7 +21,7 @@ const PUT = `INSERT INTO outbox (topic, key, payload, traceparent, live) VALUES 
          written_at = clock_timestamp(), published_at = NULL
      WHERE outbox.payload <> $3 OR outbox.live <> $5
    RETURNING version`;
-const RETIRE = `UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY($2::text[])`;
+const RETIRE = `UPDATE outbox SET live = false WHERE topic = $1 AND key = ANY(${textList('$2')})`;
 
 interface OutboxOptions {
   sweepMs: number;
@@ -69,7 +69,9 @@ export class Outbox {
     };
     const values = [envelope.topic, envelope.key, envelope.payload, envelope.traceparent, live];
     let written: { version: string } | undefined;
-    tx.beforeCommit(async () => ([written] = await tx.query<{ version: string }[]>(PUT, values)));
+    tx.beforeCommit(
+      async () => ([written] = await queryPrepared<{ version: string }>(tx, PUT, values)),
+    );
     tx.afterCommit(() => {
       // If publishing fails, the snapshot is still in the table, where the sweep finds it.
       if (written) this.publish({ ...envelope, ...written }).catch(() => undefined);
@@ -78,7 +80,7 @@ export class Outbox {
 
   /** Marks snapshots as no longer live, without publishing them again. */
   retire(tx: Transaction, topic: Topic, keys: string[]): void {
-    tx.beforeCommit(() => tx.query(RETIRE, [topic.name, keys]));
+    tx.beforeCommit(() => queryPrepared(tx, RETIRE, [topic.name, keys]));
   }
 
   start(): void {

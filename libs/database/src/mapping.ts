@@ -6,8 +6,9 @@ import {
 } from 'typeorm';
 import { snakeCase } from '#names';
 import { encode, type MessageType } from '#rpc';
+import { queryPrepared } from './prepared.js';
 
-/** Reads entities by plain SQL. `rest` is what follows the table's name, such as `WHERE id = $1`. */
+/** Reads entities by a prepared statement. `rest` follows the table's name, as `WHERE id = $1` does. */
 export async function selectRows<T extends ObjectLiteral>(
   db: EntityManager,
   entity: new () => T,
@@ -19,7 +20,7 @@ export async function selectRows<T extends ObjectLiteral>(
     (each) => `${tableName}."${each.databaseName}" AS "${each.propertyName}"`,
   );
   const sql = `SELECT ${list.join(', ')} FROM ${tableName} ${rest}`;
-  const rows = await db.query<ObjectLiteral[]>(sql, values);
+  const rows = await queryPrepared<ObjectLiteral>(db, sql, values);
   const transformed = columns.filter(({ transformer }) => transformer);
   return rows.map((row) => {
     for (const column of transformed) {

@@ -1,8 +1,9 @@
 import { type DataSource, type EntityManager, QueryFailedError } from 'typeorm';
+import { queryPrepared } from './prepared.js';
 
 /** Every write is awaited where it is made, with TypeORM's methods or with `query`. */
 export interface Transaction extends EntityManager {
-  /** Adds a step that runs inside the transaction, after the work and the steps added before it. */
+  /** Adds a statement that is sent after the work, together with the others added and in order. */
   beforeCommit(step: () => Promise<unknown>): void;
   /**
    * Adds an action that runs once the transaction has committed, and not at all if it rolls back.
@@ -26,12 +27,14 @@ export async function transact<T>(
       beforeCommit: (step: () => Promise<unknown>) => void steps.push(step),
       afterCommit: (action: () => void) => void actions.push(action),
       lock: (name: string) =>
-        manager.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]),
+        queryPrepared(manager, 'SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]),
       lockShared: (name: string) =>
-        manager.query('SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))', [name]),
+        queryPrepared(manager, 'SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))', [
+          name,
+        ]),
     });
     const value = await work(tx);
-    for (const step of steps) await step();
+    await Promise.all(steps.map((step) => step()));
     return value;
   });
   for (const action of actions) action();

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { Card } from '#contracts/board/v1/card';
-import { Database, selectRows } from '#database';
+import { Database, queryPrepared, selectRows } from '#database';
 import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
 import { noSuchCard } from '#service';
@@ -72,7 +72,8 @@ export function asNoCard(key: string) {
 
 async function readDetails(db: EntityManager, key: string) {
   const cardsWhere = (condition: string) =>
-    db.query<RelativeCard[]>(
+    queryPrepared<RelativeCard>(
+      db,
       `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${condition}
         ORDER BY number LIMIT ${MOST_RELATIVES}`,
       [key],

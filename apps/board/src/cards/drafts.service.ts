@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LineCommentServiceDefinition } from '#contracts/review/v1/line_comment';
-import { Database } from '#database';
+import { Database, queryPrepared } from '#database';
 import { Signer } from '#identity';
 import { projectOfCard } from '#names';
 import { Peers } from '#service';
@@ -9,7 +9,6 @@ import { BoardService } from '../reconcile/board.service.js';
 import type { Writer } from '../reconcile/principal.js';
 import { readColumn } from '../requests/input.js';
 import { CardEntity } from '../storage/card.entity.js';
-import { RoundEntity } from '../storage/round.entity.js';
 
 /** A request, with the warnings about unsent comments that its caller must confirm. */
 export type WithDrafts<Request> = Request & { drafts: string[] };
@@ -29,21 +28,15 @@ export class DraftsService {
     private readonly peers: Peers,
   ) {}
 
-  async warningsFor({ card, confirmed }: Approval, caller: Writer): Promise<string[]> {
-    if (confirmed || caller.kind !== 'person') return [];
-    // Only a round leaves a diff or a report to comment on.
-    if (!(await this.database.manager.existsBy(RoundEntity, { card }))) return [];
-    const token = await this.signer.sign(caller);
-    const comments = this.peers.client(LineCommentServiceDefinition);
-    const { count } = await comments.countDrafts({ card }, { token });
-    if (count === 0) return [];
-    const drafts = count > 1 ? `${count} draft comments` : 'a draft comment';
-    return [`You have ${drafts} that the agent has not seen.`];
+  async warningsFor(approval: Approval, caller: Writer): Promise<string[]> {
+    return (await this.mayHaveDrafts(approval, caller))
+      ? this.askReview(approval.card, caller)
+      : [];
   }
 
   /** A move approves the work if it goes forward, beyond the column in which the work is done. */
   async warningsForMove(move: Approval & { column: string }, caller: Writer): Promise<string[]> {
-    if (caller.kind !== 'person') return [];
+    if (!(await this.mayHaveDrafts(move, caller))) return [];
     const { workflow } = await this.board.project(projectOfCard(move.card));
     const to = readColumn(workflow, move.column);
     const concludes = has(to, 'done') || has(to, 'merges_pr');
@@ -53,6 +46,22 @@ export class DraftsService {
       where: { key: move.card },
     });
     const forward = isPast(workflow, to, findColumn(workflow, card?.column));
-    return concludes || forward ? this.warningsFor(move, caller) : [];
+    return concludes || forward ? this.askReview(move.card, caller) : [];
+  }
+
+  /** Only a round leaves a diff or a report to comment on. */
+  private async mayHaveDrafts({ card, confirmed }: Approval, caller: Writer): Promise<boolean> {
+    if (confirmed || caller.kind !== 'person') return false;
+    const sql = 'SELECT FROM rounds WHERE card = $1 LIMIT 1';
+    return (await queryPrepared(this.database.manager, sql, [card])).length > 0;
+  }
+
+  private async askReview(card: string, caller: Writer): Promise<string[]> {
+    const token = await this.signer.sign(caller);
+    const comments = this.peers.client(LineCommentServiceDefinition);
+    const { count } = await comments.countDrafts({ card }, { token });
+    if (count === 0) return [];
+    const drafts = count > 1 ? `${count} draft comments` : 'a draft comment';
+    return [`You have ${drafts} that the agent has not seen.`];
   }
 }

@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { Spending } from '#contracts/board/v1/card';
-import type { Transaction } from '#database';
+import { queryPrepared, type Transaction } from '#database';
 import { spentBy } from '#workflow';
 import type { RoundEntity } from './round.entity.js';
 
@@ -29,7 +29,7 @@ export async function addToLedger(
   const fields = ['tokens', 'costUsd', 'rounds', 'roundsOfUnknownCost'] as const;
   const more = fields.map((field) => after[field] - before[field]);
   if (!more.some(Boolean)) return;
-  await tx.query(ADD_TO_LEDGER, [project, dayOf(new Date()), ...more]);
+  await queryPrepared(tx, ADD_TO_LEDGER, [project, dayOf(new Date()), ...more]);
 }
 
 export async function spendingSince(

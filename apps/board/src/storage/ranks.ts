@@ -1,5 +1,6 @@
 import { generateKeyBetween } from 'fractional-indexing';
 import type { EntityManager } from 'typeorm';
+import { queryPrepared } from '#database';
 import { CardEntity } from './card.entity.js';
 
 type Position = 'top' | 'bottom' | { before: string };
@@ -12,7 +13,8 @@ export async function rankIn(
   position: Position,
 ): Promise<string> {
   const edgeRank = async (aggregate: 'min' | 'max', below?: string) => {
-    const [row] = await db.query<{ rank: string | null }[]>(
+    const [row] = await queryPrepared<{ rank: string | null }>(
+      db,
       `SELECT ${aggregate}(rank) AS rank FROM cards
         WHERE project = $1 AND column_slug = $2 AND key <> $3 ${below ? 'AND rank < $4' : ''}`,
       [project, column, key, ...(below ? [below] : [])],

@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import { queryPrepared, textList } from '#database';
 import type { Outline, Relation, Relative } from '#workflow';
 import type { CardEntity } from './card.entity.js';
 
@@ -15,8 +16,8 @@ export const RELATIVE_COLUMNS = `key, title, type, column_slug AS "column", arch
 
 export async function readRelatives(db: EntityManager, field: 'key' | 'parent', keys: string[]) {
   if (keys.length === 0) return [];
-  const sql = `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY($1) ORDER BY number`;
-  return db.query<RelativeCard[]>(sql, [keys]);
+  const sql = `SELECT ${RELATIVE_COLUMNS} FROM cards WHERE ${field} = ANY(${textList('$1')}) ORDER BY number`;
+  return queryPrepared<RelativeCard>(db, sql, [keys]);
 }
 
 /** The first waiter usually takes a freed place. The others are decided in case it does not. */

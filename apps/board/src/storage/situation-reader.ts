@@ -1,7 +1,7 @@
 import { type EntityManager, In } from 'typeorm';
 import type { PullRequest } from '#contracts/release/v1/pull_request';
 import type { Shipment } from '#contracts/release/v1/shipment';
-import { selectRows } from '#database';
+import { selectRows, textList } from '#database';
 import { noSuchCard } from '#service';
 import {
   type Facts,
@@ -26,7 +26,7 @@ export interface CardSituation extends Situation {
 
 type Periods = Pick<Facts['settings'], 'retryPauseMs' | 'answerWaitMs'>;
 
-const ROUNDS_OF_CARDS = 'WHERE card = ANY($1) ORDER BY number';
+const ROUNDS_OF_CARDS = `WHERE card = ANY(${textList('$1')}) ORDER BY number`;
 
 /** Reads what the rules need to know of cards, in the same few queries however many there are. */
 export class SituationReader {
@@ -37,9 +37,12 @@ export class SituationReader {
   ) {}
 
   async read(key: string): Promise<CardSituation> {
-    const [card] = await selectRows(this.db, CardEntity, 'WHERE key = $1', [key]);
+    const [[card], related] = await Promise.all([
+      selectRows(this.db, CardEntity, 'WHERE key = $1', [key]),
+      this.roundsAndChildren([key]),
+    ]);
     if (card?.project !== this.project.key) throw noSuchCard(key);
-    return this.of(card);
+    return (await this.assemble([card], related))[0] as CardSituation;
   }
 
   async of(card: CardEntity): Promise<CardSituation> {
@@ -47,13 +50,17 @@ export class SituationReader {
   }
 
   async ofAll(cards: CardEntity[]): Promise<CardSituation[]> {
-    const keys = cards.map(({ key }) => key);
-    const rounds = await selectRows(this.db, RoundEntity, ROUNDS_OF_CARDS, [keys]);
+    return this.assemble(cards, await this.roundsAndChildren(cards.map(({ key }) => key)));
+  }
+
+  private roundsAndChildren(keys: string[]) {
+    const rounds = selectRows(this.db, RoundEntity, ROUNDS_OF_CARDS, [keys]);
+    return Promise.all([rounds, readRelatives(this.db, 'parent', keys)]);
+  }
+
+  private async assemble(cards: CardEntity[], [rounds, children]: [RoundEntity[], RelativeCard[]]) {
     const roundsOf = groupBy(rounds, ({ card }) => card);
-    const childrenOf = groupBy(
-      await readRelatives(this.db, 'parent', keys),
-      ({ parent }) => parent,
-    );
+    const childrenOf = groupBy(children, ({ parent }) => parent);
     const wip = await this.wipPlaces();
     const projectSpent = await this.spent();
     const known = await this.ancestorsAndDependencies(cards);
@@ -61,7 +68,7 @@ export class SituationReader {
     const { workflow, ...ofProject } = this.project;
     const settings = { ...ofProject, ...this.periods };
 
-    return cards.map((card) => {
+    return cards.map((card): CardSituation => {
       card.rounds = roundsOf.get(card.key) ?? [];
       const ancestors = ancestorsOf(card.parent, known);
       const dependencies = new Set([card, ...ancestors].flatMap((each) => each.dependencies));

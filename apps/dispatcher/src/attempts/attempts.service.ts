@@ -3,7 +3,7 @@ import { LessThan } from 'typeorm';
 import { Activity, Job, type Progress, Result, type Usage } from '#contracts/dispatcher/v1/job';
 import type { Attempt } from '#contracts/dispatcher/v1/queue';
 import { Instruction, type ReportAttemptRequest } from '#contracts/dispatcher/v1/runner';
-import { Database, type Transaction } from '#database';
+import { Database, queryPrepared, type Transaction } from '#database';
 import { Refusal } from '#refusal';
 import { countLoss } from '../jobs/job-metrics.js';
 import { type JobEntity, specColumns } from '../jobs/job.entity.js';
@@ -56,7 +56,7 @@ export class AttemptsService {
       const [job] = await this.jobs.lockWhere(tx, JOB_OF_ATTEMPT, [id, runner]);
       if (!job) throw stale();
       const state = outcome ? 'reported' : 'live';
-      const [attempt] = await tx.query<{ account: string }[]>(RENEW, [id, runner, state]);
+      const [attempt] = await queryPrepared<{ account: string }>(tx, RENEW, [id, runner, state]);
       if (!attempt) {
         // Fencing: only a repeated outcome succeeds, since success would let the runner push.
         if (outcome && (await tx.existsBy(AttemptEntity, { id, state: 'reported' }))) return;

@@ -2,12 +2,14 @@ import { Injectable } from '@nestjs/common';
 import type { FindOptionsWhere } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
-import { selectRows, type Transaction } from '#database';
+import { queryPrepared, selectRows, textList, type Transaction } from '#database';
 import { Retention } from '#service';
 import { ReplicasService } from '../replicas/replicas.service.js';
 import { JobEntity } from './job.entity.js';
 
 const STATES = { queued: JobState.QUEUED, running: JobState.RUNNING, ended: JobState.ENDED };
+
+const RETIRE = `UPDATE job SET listed = false WHERE id = ANY(${textList('$1')})`;
 
 /** How soon to retry the jobs that `changeUnlocked` had to skip. */
 export const LOCKED_RETRY_MS = 50;
@@ -48,10 +50,12 @@ export class JobsService {
 
   /** Waits for the first job's lock, and skips other locked jobs, since waiting could deadlock. */
   async lockFirstSkipLocked(tx: Transaction, [first, ...others]: string[]): Promise<JobEntity[]> {
-    const free = 'WHERE id = ANY($1) FOR NO KEY UPDATE SKIP LOCKED';
-    const locked = await this.lockWhere(tx, 'id = $1', [first]);
-    if (others.length > 0) locked.push(...(await selectRows(tx, JobEntity, free, [others])));
-    return locked;
+    const free = `WHERE id = ANY(${textList('$1')}) FOR NO KEY UPDATE SKIP LOCKED`;
+    const locked = await Promise.all([
+      this.lockWhere(tx, 'id = $1', [first]),
+      others.length > 0 ? selectRows(tx, JobEntity, free, [others]) : [],
+    ]);
+    return locked.flat();
   }
 
   async add(tx: Transaction, job: JobEntity): Promise<void> {
@@ -83,7 +87,7 @@ export class JobsService {
   /** Stops repeating the status of ended jobs that their owner no longer lists. */
   async retire(tx: Transaction, ids: string[]): Promise<void> {
     if (ids.length === 0) return;
-    await tx.query('UPDATE job SET listed = false WHERE id = ANY($1)', [ids]);
+    await queryPrepared(tx, RETIRE, [ids]);
     this.outbox.retire(tx, topics.jobStatus, ids);
   }
 

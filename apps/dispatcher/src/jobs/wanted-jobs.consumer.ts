@@ -1,14 +1,14 @@
 import { Controller } from '@nestjs/common';
 import { Consumes, Inbox, type Snapshot, topics } from '#bus';
 import { Job, Result, type WantedJobs } from '#contracts/dispatcher/v1/job';
-import type { Transaction } from '#database';
+import { textList, type Transaction } from '#database';
 import { encode } from '#rpc';
 import { currentTraceparent } from '#telemetry';
 import { ReplicasService } from '../replicas/replicas.service.js';
 import { JOB_KINDS, type JobEntity, specColumns } from './job.entity.js';
 import { ended, type JobChange, JobsService } from './jobs.service.js';
 
-const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY($3::text[]))`;
+const KNOWN = `owner = $1 AND card = $2 AND (listed OR id = ANY(${textList('$3')}))`;
 
 /** Makes the queue match what one owner wants for one card. */
 @Controller()

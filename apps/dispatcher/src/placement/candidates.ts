@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { Job } from '#contracts/dispatcher/v1/job';
+import { queryPrepared, textList } from '#database';
 import type { JobKind } from '../jobs/job.entity.js';
 
 /** A queued job, with all that the rules need to know of the jobs around it. */
@@ -45,9 +46,9 @@ const CONTEXT = `
 export function laneHeads(db: EntityManager, lanes: string[], most: number, skipped: string[]) {
   return select(
     db,
-    `SELECT ${CONTEXT} FROM unnest($1::text[]) AS lanes (lane), LATERAL (
+    `SELECT ${CONTEXT} FROM unnest(${textList('$1')}) AS lanes (lane), LATERAL (
        SELECT *, row_number() OVER (ORDER BY resource_turn, sort_key, arrival) AS turn FROM job
-        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL($2::text[]) AND NOT ${WORKTREE_BUSY}
+        WHERE state = 'queued' AND job.lane = lanes.lane AND id <> ALL(${textList('$2')}) AND NOT ${WORKTREE_BUSY}
         ORDER BY resource_turn, sort_key, arrival LIMIT ${most}) AS job
       WHERE turn = 1 OR exclusive IS NULL ORDER BY sort_key, arrival`,
     [lanes, skipped],
@@ -81,7 +82,7 @@ export function roundOfEachLane(manager: EntityManager) {
 export function candidates(manager: EntityManager, ids: string[]) {
   return select(
     manager,
-    `SELECT ${CONTEXT} FROM unnest($1::text[]) AS ids (id),
+    `SELECT ${CONTEXT} FROM unnest(${textList('$1')}) AS ids (id),
        LATERAL (SELECT * FROM job WHERE job.id = ids.id LIMIT 1) AS job`,
     [ids],
   );
@@ -106,7 +107,7 @@ export function candidatesWithPlace(manager: EntityManager, project: string, ids
 
 async function select(manager: EntityManager, sql: string, values: unknown[]) {
   type Selected = Context & { spec: Buffer; lastRunner: string | null };
-  const rows = await manager.query<Selected[]>(sql, values);
+  const rows = await queryPrepared<Selected>(manager, sql, values);
   return rows.map(({ spec, lastRunner, ...context }): Candidate => ({
     ...Job.decode(spec),
     ...context,

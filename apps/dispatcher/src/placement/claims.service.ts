@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Activity, type Job, Progress } from '#contracts/dispatcher/v1/job';
-import { Database, sqlStateOf, type Transaction } from '#database';
+import { Database, queryPrepared, sqlStateOf, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { currentTraceparent, inSpan } from '#telemetry';
 import { countStart } from '../jobs/job-metrics.js';
@@ -42,9 +42,14 @@ export class ClaimsService {
   async claim({ placements, loadBefore }: Batch): Promise<void> {
     const claiming = this.database.transaction(async (tx) => {
       const ids = placements.map(({ job }) => job.id);
-      await this.lockProjectsAndResources(tx, placements);
-      const rows = await this.jobs.lockFirstSkipLocked(tx, ids);
-      const present = await candidates(tx, ids);
+      const resources = placements.flatMap(({ job }) => job.exclusive || []);
+      // These run in order, so the jobs are read once all the locks are held.
+      const [, , rows, present] = await Promise.all([
+        queryPrepared(tx, LOCK_PROJECTS, [placements.map(({ job }) => job.project)]),
+        Promise.all(resources.map((resource) => this.resources.lock(tx, resource))),
+        this.jobs.lockFirstSkipLocked(tx, ids),
+        candidates(tx, ids),
+      ]);
       const batch = new Batch(loadBefore);
       for (const { job: chosen, stream } of placements) {
         const row = rows.find(({ id }) => id === chosen.id);
@@ -61,13 +66,6 @@ export class ClaimsService {
     });
   }
 
-  private async lockProjectsAndResources(tx: Transaction, placements: Placement[]) {
-    await tx.query(LOCK_PROJECTS, [placements.map(({ job }) => job.project)]);
-    for (const { job } of placements) {
-      if (job.exclusive) await this.resources.lock(tx, job.exclusive);
-    }
-  }
-
   private async assign(tx: Transaction, job: JobEntity, stream: RunnerStream): Promise<void> {
     const { runner } = stream;
     const attempt = randomUUID();
@@ -75,7 +73,7 @@ export class ClaimsService {
     const number = job.attempts + 1;
     const account = accountOf(job.spec, runner);
     const values = [attempt, job.id, number, hashToken(token), account, runner.id, stream.id];
-    await tx.query(ADD_ATTEMPT, values).catch((error: unknown) => {
+    await queryPrepared(tx, ADD_ATTEMPT, values).catch((error: unknown) => {
       if (sqlStateOf(error) === NOT_NULL_VIOLATION) stream.supersede();
       throw error;
     });

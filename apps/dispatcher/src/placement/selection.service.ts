@@ -9,6 +9,8 @@ import { LanesService } from './lanes.service.js';
 import { ResourcesService } from './resources.service.js';
 import { isWait } from './rules/rule.js';
 
+type Streams = Map<Runner, RunnerStream>;
+
 /** Chooses, without a lock, which jobs start next on this replica's runners. */
 @Injectable()
 export class SelectionService {
@@ -23,26 +25,39 @@ export class SelectionService {
    * Returns up to `most` jobs in queue order. The batch stays valid until the next claim, since
    * only this replica adds to the load of its runners.
    */
-  async nextBatch(most: number, skipped: string[] = []): Promise<Batch> {
+  async nextBatch(most: number): Promise<Batch> {
     // The streams are listed first, since the load would be wrong for a runner that came later.
     const streams = new Map(this.streams.all().map((stream) => [stream.runner, stream]));
-    const heads = this.lanes.heads(most, skipped);
-    const [jobs, load] = await Promise.all([heads, readLoad(this.database.manager)]);
+    // The load is read once. Under a newer one, a later job could overtake a job that was skipped.
+    const [heads, load] = await Promise.all([
+      this.lanes.heads(most, []),
+      readLoad(this.database.manager),
+    ]);
     const batch = new Batch(load);
+    const skipped: string[] = [];
+    for (let jobs = heads; ; jobs = await this.lanes.heads(most, skipped)) {
+      const left = await this.fill(batch, jobs, most, streams);
+      if (!left || batch.placements.length > 0) return batch;
+      skipped.push(left.id);
+    }
+  }
+
+  /** Adds jobs to the batch. It stops at a job that is left to another replica, and returns it. */
+  private async fill(batch: Batch, jobs: Candidate[], most: number, streams: Streams) {
     const waiting = new Set<string>();
     for (const job of jobs) {
       if (waiting.has(job.lane)) continue;
       if (batch.placements.length === most || !batch.admits(job)) break;
       const stream = await this.choose(job, batch, streams);
+      if (stream === 'elsewhere') return job;
       if (stream === 'waits') waiting.add(job.lane);
-      else if (stream !== 'elsewhere') batch.add({ job, stream });
-      else return batch.placements.length > 0 ? batch : this.nextBatch(most, [...skipped, job.id]);
+      else batch.add({ job, stream });
     }
-    return batch;
+    return undefined;
   }
 
   /** `waits` blocks the job's whole lane. `elsewhere` leaves the job to another replica or batch. */
-  private async choose(job: Candidate, batch: Batch, streams: Map<Runner, RunnerStream>) {
+  private async choose(job: Candidate, batch: Batch, streams: Streams) {
     const result = batch.evaluate(job, [
       ...streams.keys(),
       ...(await this.preferredElsewhere(job)),

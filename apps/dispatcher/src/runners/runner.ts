@@ -1,6 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { Advertisement } from '#contracts/dispatcher/v1/runner';
 import type { Job } from '#contracts/dispatcher/v1/job';
+import { queryPrepared } from '#database';
 import type { JobKind } from '../jobs/job.entity.js';
 
 export interface Runner {
@@ -28,14 +29,14 @@ export async function connectedRunners(manager: EntityManager, id?: string): Pro
 }
 
 export async function readLoad(manager: EntityManager): Promise<Load> {
-  const rows = await manager.query<({ runner: string } & Record<JobKind, number>)[]>(
+  const rows = await queryPrepared<{ runner: string } & Record<JobKind, number>>(
+    manager,
     `SELECT runner,
             count(*) FILTER (WHERE kind = 'round')::int AS round,
             count(*) FILTER (WHERE kind IN ('check', 'deploy'))::int AS check,
             count(*) FILTER (WHERE kind = 'demo')::int AS demo,
             count(*) FILTER (WHERE kind = 'cleanup')::int AS cleanup
        FROM job WHERE state = 'running' GROUP BY runner`,
-    [],
   );
   const held = new Map(rows.map((row) => [row.runner, row]));
   return ({ id }, kind) => held.get(id)?.[slotOf(kind)] ?? 0;

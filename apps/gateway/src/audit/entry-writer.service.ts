@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { Database } from '#database';
+import { Database, queryPrepared } from '#database';
 import { Loop } from '#loop';
 import { Logger } from '#telemetry';
 import type { Entry } from './entry.js';
@@ -62,6 +62,6 @@ export class EntryWriter implements OnApplicationShutdown {
   }
 
   private async write(entries: Entry[]): Promise<void> {
-    await this.database.manager.query(WRITE, [JSON.stringify(entries)]);
+    await queryPrepared(this.database.manager, WRITE, [JSON.stringify(entries)]);
   }
 }

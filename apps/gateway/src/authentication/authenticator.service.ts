@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
-import { Database } from '#database';
+import { Database, queryPrepared } from '#database';
 import { type Caller, type CallerOf, hashToken, tokenKind } from '#identity';
 import { Refusal } from '#refusal';
 import { Peers } from '#service';
@@ -57,7 +57,8 @@ export class Authenticator {
 
   /** This is a single statement, because every call by a person waits for it. */
   private async person(token: string): Promise<CallerOf<'person'>> {
-    const [person] = await this.database.manager.query<CallerOf<'person'>[]>(
+    const [person] = await queryPrepared<CallerOf<'person'>>(
+      this.database.manager,
       `${recordUse('login')}
        SELECT 'person' AS kind, person.id, name, admin, login.id AS login, ${ROLES_OF_PERSON} AS roles
          FROM login JOIN person ON person.id = login.person_id

@@ -1,4 +1,4 @@
-import type { Transaction } from '#database';
+import { queryPrepared, type Transaction } from '#database';
 import { type CardRecord, judgeableRounds, overturnersOf, readRecord } from './card-record.js';
 
 const COLUMNS = {
@@ -67,14 +67,13 @@ export async function withScoreUpdate(
   { project, card }: { project: string; card: string },
   change: () => Promise<unknown>,
 ): Promise<void> {
-  await tx.lock(`review ${project}`);
-  const before = await readRecord(tx, card);
+  const [, before] = await Promise.all([tx.lock(`review ${project}`), readRecord(tx, card)]);
   await change();
   const after = await readRecord(tx, card);
 
   for (const agent of new Set(after.rounds.map((round) => round.agent))) {
     const [was, is] = [scoreOf(before, agent), scoreOf(after, agent)];
     const differences = TOTALS.map((name) => is[name] - was[name]);
-    if (differences.some(Boolean)) await tx.query(ADD, [project, agent, ...differences]);
+    if (differences.some(Boolean)) await queryPrepared(tx, ADD, [project, agent, ...differences]);
   }
 }
