@@ -1,4 +1,5 @@
 import { type EntityManager, In, MoreThan } from 'typeorm';
+import { queryPrepared } from '#database';
 import type { CardEntity } from '../storage/card.entity.js';
 import { HistoryEntity } from '../storage/history.entity.js';
 import type { QuestionEntity } from '../storage/question.entity.js';
@@ -23,7 +24,7 @@ const COMMENTS_THAT_FIT = `
 
 /** Reads the comments that fit into a brief, the oldest first. */
 export async function commentsForBrief(db: EntityManager, card: string) {
-  const sizes = await db.query<{ id: string; fits: boolean }[]>(COMMENTS_THAT_FIT, [card]);
+  const sizes = await queryPrepared<{ id: string; fits: boolean }>(db, COMMENTS_THAT_FIT, [card]);
   const ids = sizes.filter(({ fits }) => fits).map(({ id }) => id);
   const comments =
     ids.length > 0

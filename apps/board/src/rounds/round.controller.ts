@@ -1,10 +1,10 @@
 import { MoreThan } from 'typeorm';
 import * as api from '#contracts/board/v1/round';
-import { Database } from '#database';
+import { Database, selectRows } from '#database';
 import type { CallerOf } from '#identity';
 import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Serves } from '#service';
+import { Allow, type Handlers, noSuchCard, Serves } from '#service';
 import { commitSubject, commitTrailers, isLive } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';
 import { liveRound } from '../reconcile/principal.js';
@@ -15,6 +15,8 @@ import { QuestionEntity } from '../storage/question.entity.js';
 import { allowedActions, commentsForBrief } from './brief-queries.js';
 import { authorOf, quoted, writeBrief } from './brief.js';
 import { needsReport } from './prompts.js';
+
+const ASKED = 'WHERE card = $1 AND NOT withdrawn ORDER BY created_at';
 
 @Serves(api.RoundServiceDefinition)
 export class RoundController implements Handlers<typeof api.RoundServiceDefinition> {
@@ -32,10 +34,7 @@ export class RoundController implements Handlers<typeof api.RoundServiceDefiniti
     const db = this.database.manager;
     const project = await this.board.project(projectOfCard(key));
     const situation = await this.board.situations(project).read(key);
-    const questions = await db.find(QuestionEntity, {
-      where: { card: key, withdrawn: false },
-      order: { createdAt: 'ASC' },
-    });
+    const questions = await selectRows(db, QuestionEntity, ASKED, [key]);
     const { comments, moreComments } = await commentsForBrief(db, key);
     const { card } = situation;
     const round = card.rounds.find(({ id }) => id === caller.id);
@@ -60,7 +59,8 @@ export class RoundController implements Handlers<typeof api.RoundServiceDefiniti
   async getCharge(_: api.GetChargeRequest, caller: CallerOf<'round'>): Promise<api.Charge> {
     const db = this.database.manager;
     const round = await liveRound(db, caller.id);
-    const card = await db.findOneByOrFail(CardEntity, { key: caller.card });
+    const [card] = await selectRows(db, CardEntity, 'WHERE key = $1', [caller.card]);
+    if (!card) throw noSuchCard(caller.card);
     const { type, criteria, state, pullRequest } = card;
     const judgedCommit =
       pullRequest?.branch === state.branch ? pullRequest?.judgedCommit : undefined;

@@ -37,7 +37,8 @@ export class AttemptsService {
   ) {}
 
   async find(by: 'id' | 'token_hash', value: string): Promise<Attempt | undefined> {
-    const [row] = await this.database.manager.query<(Attempt & { spec: Buffer })[]>(
+    const [row] = await queryPrepared<Attempt & { spec: Buffer }>(
+      this.database.manager,
       `SELECT attempt.id, number, attempt.job, project, card, attempt.runner, kind, spec,
               attempt.state = 'live' AS live
          FROM attempt JOIN job ON job.id = attempt.job WHERE attempt.${by} = $1`,

@@ -16,6 +16,8 @@ export type ExternalCaller = Exclude<Caller, { kind: 'service' }>;
 /** Identifies callers by token. Nothing is cached, so a revocation applies to the next call. */
 @Injectable()
 export class Authenticator {
+  private readonly pending = new Map<string, Promise<ExternalCaller>>();
+
   constructor(
     private readonly delegation: DelegationService,
     private readonly database: Database,
@@ -46,7 +48,7 @@ export class Authenticator {
       case 'runner':
         return this.runner(token);
       case 'round':
-        return this.round(token);
+        return this.sharedRound(token);
       default: {
         const sentence =
           'The authorization header holds no login or key; send "Bearer TOKEN", with a token from `yardmaster key create`.';
@@ -100,6 +102,14 @@ export class Authenticator {
     const fleet = this.peers.client(FleetServiceDefinition);
     const { id, name, allowedProjects, allowedTags } = await fleet.verifyRunner({ credential });
     return { kind: 'runner', id, name, projects: allowedProjects, tags: allowedTags };
+  }
+
+  /** A round makes several calls at once as it starts, and they share one lookup. */
+  private sharedRound(token: string): Promise<ExternalCaller> {
+    const answer =
+      this.pending.get(token) ?? this.round(token).finally(() => this.pending.delete(token));
+    this.pending.set(token, answer);
+    return answer;
   }
 
   private async round(token: string): Promise<ExternalCaller> {

@@ -14,8 +14,6 @@ git clone --quiet --shared --no-checkout --template= --branch "$base_branch" \\
   --config "include.path=$config/origin" -- "$mirror" .
 mkdir .git/hooks .git/info
 : >.git/info/exclude
-git update-ref "refs/heads/$branch" "$commit"
-git symbolic-ref HEAD "refs/heads/$branch"
 `;
 
 const SET_ORIGIN = `
@@ -45,6 +43,8 @@ else
   (cd .yardmaster-clone; ${CLONE})
   mv .yardmaster-clone/.git .git
   rmdir .yardmaster-clone
+  git update-ref "refs/heads/$branch" "$commit"
+  git symbolic-ref HEAD "refs/heads/$branch"
   git read-tree "$commit"
 fi
 ${SET_ORIGIN}`;
@@ -93,7 +93,7 @@ export async function clone(checkout: Checkout, heads: Heads, at: BranchAndCommi
   mkdirSync(checkout.path, { recursive: true });
   writeGitConfig(checkout);
   await fetchLfs(checkout.origin.mirror, [at.commit, heads.base], heads.base);
-  const script = `${CLONE}${SET_ORIGIN}git read-tree -u --reset "$commit"`;
+  const script = `${CLONE}${SET_ORIGIN}git checkout --quiet --force -B "$branch" "$commit"`;
   const cloning = checkout.run(script, { env: variablesOf(checkout, heads, at) });
   // Git must have left the checkout before a failure hands it to the next job.
   await Promise.all([cloning, writeExcludes(checkout)]).finally(() => cloning);
