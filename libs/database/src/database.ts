@@ -81,6 +81,8 @@ export class Database {
         ...connectionOf(options),
         // Without this, pg deprecates a `Promise.all` of queries on one connection.
         pipeline: true,
+        // A connection keeps a plan for each prepared statement, and drops them only when it closes.
+        maxLifetimeSeconds: 15 * 60,
         // A replica that hangs would otherwise hold up the others for as long as it holds a row.
         onConnect: (client: pg.Client) =>
           client.query(`SET idle_in_transaction_session_timeout = ${silenceMs}`),

@@ -1,6 +1,7 @@
-import { hash } from 'node:crypto';
 import type pg from 'pg';
 import { type EntityManager, QueryFailedError } from 'typeorm';
+
+const names = new Map<string, string>();
 
 /**
  * Runs a prepared statement, which Postgres parses and plans once for each connection, and returns
@@ -18,7 +19,8 @@ export async function queryPrepared<T>(db: EntityManager, text: string, values: 
     const { stream } = client.connection;
     stream.cork();
     process.nextTick(() => stream.uncork());
-    return (await client.query({ name: hash('sha1', text), text, values })).rows as T[];
+    if (!names.has(text)) names.set(text, `s${names.size}`);
+    return (await client.query({ name: names.get(text), text }, values)).rows as T[];
   } catch (error) {
     throw new QueryFailedError(text, values, error as Error);
   } finally {

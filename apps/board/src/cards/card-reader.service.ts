@@ -18,6 +18,8 @@ import { destinationsOf } from './move-card.js';
 
 const MOST_RELATIVES = 500;
 
+type Details = Awaited<ReturnType<typeof readDetails>>;
+
 /** Reads one card with its details. No read takes the project's lock. */
 @Injectable()
 export class CardReaderService {
@@ -40,11 +42,12 @@ export class CardReaderService {
    * Prepares the response to a command, inside its transaction. Call the result after the commit.
    * It reads the card again only if the transaction changed another card too.
    */
-  async prepareResponse(board: BoardTransaction, key: string): Promise<() => Promise<Card>> {
-    const details = await readDetails(board.tx, key);
+  prepareResponse(board: BoardTransaction, key: string): () => Promise<Card> {
+    let details: Details | undefined;
+    board.tx.beforeCommit(async () => (details = await readDetails(board.tx, key)));
     return async () => {
       const locked = board.onlyChangedCard(key);
-      if (!locked) return this.get(key);
+      if (!locked || !details) return this.get(key);
       const { card, situation, startedRound } = locked;
       // The dispatcher cannot know of a new round yet, so it is not asked why the round waits.
       const [face] = await this.faces.of(card.project, [card], { explained: !startedRound });
@@ -86,11 +89,7 @@ async function readDetails(db: EntityManager, key: string) {
   return { questions, filed, dependents };
 }
 
-function withDetails(
-  face: Card,
-  situation: CardSituation,
-  details: Awaited<ReturnType<typeof readDetails>>,
-): Card {
+function withDetails(face: Card, situation: CardSituation, details: Details): Card {
   const { workflow, card, family } = situation;
   const relatives = (rows: RelativeCard[]) =>
     rows.slice(0, MOST_RELATIVES).map((row) => relativeOf(workflow, row));

@@ -174,13 +174,10 @@ export class LockedCard {
   async save(): Promise<boolean> {
     const entries = this.entries.splice(0);
     await this.saveFamilyRounds();
-    let changed = entries.length > 0;
-    for (const row of [this.card, ...this.card.rounds]) {
-      if (await this.tracker.save(row)) changed = true;
-    }
-    await this.tx.insert(HistoryEntity, entries);
+    const rows = [this.card, ...this.card.rounds, ...entries];
+    const written = await Promise.all(rows.map((row) => this.tracker.save(row)));
     await indexComments(this.tx, this.card, entries);
-    return changed;
+    return written.includes(true);
   }
 
   private start(due: DueRound): void {

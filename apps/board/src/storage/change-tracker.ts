@@ -1,39 +1,53 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ObjectLiteral } from 'typeorm';
-import type { Transaction } from '#database';
+import type { EntityMetadata, ObjectLiteral } from 'typeorm';
+import { queryPrepared, type Transaction } from '#database';
 
-type Entity = new () => ObjectLiteral;
+type Column = EntityMetadata['columns'][number];
 
-/** Writes only the columns of a row that have changed since it was read. */
+/**
+ * Writes only the columns of a row that have changed since it was read. Every change to a card passes
+ * here under its project's lock, so the SQL is prepared, and not left to TypeORM's query builder.
+ */
 export class ChangeTracker {
-  private readonly stored = new WeakMap<ObjectLiteral, Map<string, unknown>>();
+  private readonly stored = new WeakMap<ObjectLiteral, unknown[]>();
 
   constructor(private readonly tx: Transaction) {}
 
   track(row: ObjectLiteral): void {
-    const { columns } = this.tx.dataSource.getMetadata(row.constructor);
-    const values = columns.map(({ propertyName: name }) => [name, serialized(row[name])] as const);
-    this.stored.set(row, new Map(values));
+    const values = this.tableOf(row).columns.map((column) => serialized(row[column.propertyName]));
+    this.stored.set(row, values);
   }
 
   /** Updates a tracked row, or inserts any other. Returns whether anything was written. */
   async save(row: ObjectLiteral): Promise<boolean> {
-    const entity = row.constructor as Entity;
     const stored = this.stored.get(row);
-    if (!stored) {
-      await this.tx.insert(entity, row);
-      this.track(row);
-      return true;
-    }
-    const change: ObjectLiteral = {};
-    for (const [name, before] of stored) {
-      if (isAsBefore(row[name], before)) continue;
-      change[name] = (row[name] as unknown) ?? null;
-      stored.set(name, serialized(row[name]));
-    }
-    const changed = Object.keys(change).length > 0;
-    if (changed) await this.tx.update(entity, this.tx.getId(row) as string, change);
-    return changed;
+    const changed = this.tableOf(row).columns.filter(({ propertyName: name }, at) =>
+      stored ? !isAsBefore(row[name], stored[at]) : row[name] !== undefined,
+    );
+    if (changed.length === 0) return false;
+    await this.write(row, changed, stored !== undefined);
+    this.track(row);
+    return true;
+  }
+
+  /** The row gets its key from the statement, since Postgres generates some keys. */
+  private async write(row: ObjectLiteral, columns: Column[], exists: boolean): Promise<void> {
+    const { tableName, primaryColumns } = this.tableOf(row);
+    const [{ propertyName: key }] = primaryColumns as [Column];
+    const names = columns.map(({ databaseName }) => `"${databaseName}"`).join(', ');
+    const places = columns.map((_, at) => `$${at + 1}`).join(', ');
+    const values = columns.map((column): unknown =>
+      this.tx.dataSource.driver.preparePersistentValue(row[column.propertyName] ?? null, column),
+    );
+    if (exists) values.push(row[key]);
+    const sql = exists
+      ? `UPDATE ${tableName} SET (${names}) = ROW (${places}) WHERE ${key} = $${values.length}`
+      : `INSERT INTO ${tableName} (${names}) VALUES (${places}) RETURNING ${key}`;
+    Object.assign(row, ...(await queryPrepared<object>(this.tx, sql, values)));
+  }
+
+  private tableOf(row: ObjectLiteral): EntityMetadata {
+    return this.tx.dataSource.getMetadata(row.constructor);
   }
 }
 

@@ -54,10 +54,11 @@ export class AttemptsService {
       throw new Refusal('INVALID_ARGUMENT', 'RESULT', 'The outcome has no result; give it one.');
     }
     await this.database.transaction(async (tx) => {
-      const [job] = await this.jobs.lockWhere(tx, JOB_OF_ATTEMPT, [id, runner]);
+      const [[job], [attempt]] = await Promise.all([
+        this.jobs.lockWhere(tx, JOB_OF_ATTEMPT, [id, runner]),
+        queryPrepared<{ account: string }>(tx, RENEW, [id, runner, outcome ? 'reported' : 'live']),
+      ]);
       if (!job) throw stale();
-      const state = outcome ? 'reported' : 'live';
-      const [attempt] = await queryPrepared<{ account: string }>(tx, RENEW, [id, runner, state]);
       if (!attempt) {
         // Fencing: only a repeated outcome succeeds, since success would let the runner push.
         if (outcome && (await tx.existsBy(AttemptEntity, { id, state: 'reported' }))) return;

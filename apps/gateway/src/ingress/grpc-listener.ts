@@ -16,6 +16,8 @@ type Call = ServerDuplexStream<Uint8Array, Uint8Array> & { request?: Uint8Array 
 
 const unchanged = (bytes: Buffer) => bytes;
 
+const FINISHED = new DOMException('The call is over.', 'AbortError');
+
 /** The first byte of a TLS connection. */
 const TLS_HANDSHAKE = 0x16;
 const FIRST_BYTE_MS = 20_000;
@@ -84,7 +86,7 @@ function requireTls(call: Call): void {
 
 async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Promise<void> {
   const finished = new AbortController();
-  call.once('cancelled', () => finished.abort());
+  call.once('cancelled', () => finished.abort(FINISHED));
   const deadline = Number(call.getDeadline());
   const responses = forwarder.forward({
     method,
@@ -102,6 +104,6 @@ async function answer(call: Call, method: DescMethod, forwarder: Forwarder): Pro
     if (!call.cancelled)
       call.emit('error', error instanceof Refusal ? statusOfRefusal(error) : error);
   } finally {
-    finished.abort();
+    finished.abort(FINISHED);
   }
 }

@@ -8,7 +8,10 @@ const HEADERS = {
   'content-type': 'application/json',
 };
 
-/** Answers one request, with no session and in plain JSON. */
+/**
+ * Answers one request, with no session and in plain JSON. A holder of release 0.1.0 loads this file
+ * at its agent's first call, perhaps after an upgrade, so keep its path and this signature.
+ */
 export async function answerMcp(tools: RoundTools, url: string, body: Buffer): Promise<Response> {
   const server = toolServer(tools.list(), ({ name, argumentsJson }) =>
     tools.call(name, JSON.parse(argumentsJson) as Record<string, unknown>),
