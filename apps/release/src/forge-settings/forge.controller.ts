@@ -1,12 +1,4 @@
-import {
-  ForgeServiceDefinition,
-  type GetForgeSettingsRequest,
-  type GetGitCredentialRequest,
-  type GetWebhookSecretRequest,
-  type ReceiveWebhookRequest,
-  type RenewWebhookSecretRequest,
-  type UpdateForgeSettingsRequest,
-} from '#contracts/release/v1/forge';
+import * as api from '#contracts/release/v1/forge';
 import { Database } from '#database';
 import { formatIdentity } from '#git';
 import type { Caller } from '#identity';
@@ -24,8 +16,8 @@ import { ForgeSettingsService, messageOf } from './forge-settings.service.js';
 /** Allows no user name or backslash, with which git and Node could parse different hosts. */
 const PLAIN_HTTP_URL = /^https?:\/\/[^/\\@?#\s]+\/[^\\\s]*$/i;
 
-@Serves(ForgeServiceDefinition)
-export class ForgeController implements Handlers<ForgeServiceDefinition> {
+@Serves(api.ForgeServiceDefinition)
+export class ForgeController implements Handlers<api.ForgeServiceDefinition> {
   constructor(
     private readonly settings: ForgeSettingsService,
     private readonly forges: ForgesService,
@@ -35,28 +27,28 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   ) {}
 
   @Allow({ person: 'member', key: 'member' })
-  async getForgeSettings({ project }: GetForgeSettingsRequest) {
+  async getForgeSettings({ project }: api.GetForgeSettingsRequest) {
     return this.settingsOf(await this.settings.find(project));
   }
 
   @Allow(owners)
-  updateForgeSettings(request: UpdateForgeSettingsRequest, caller: Caller) {
+  updateForgeSettings(request: api.UpdateForgeSettingsRequest, caller: Caller) {
     return this.settings.update(request, caller).then(this.settingsOf, refuseForgeError);
   }
 
   @Allow(owners)
-  getWebhookSecret({ project }: GetWebhookSecretRequest) {
+  getWebhookSecret({ project }: api.GetWebhookSecretRequest) {
     return this.settings.find(project).then(this.secretOf).catch(refuseForgeError);
   }
 
   @Allow(owners)
-  renewWebhookSecret({ project }: RenewWebhookSecretRequest) {
+  renewWebhookSecret({ project }: api.RenewWebhookSecretRequest) {
     return this.settings.renewWebhookSecret(project).then(this.secretOf);
   }
 
   /** A webhook only wakes the reconciler, which asks the forge. A repeated or late one is harmless. */
   @Allow(servicesOnly)
-  async receiveWebhook(request: ReceiveWebhookRequest) {
+  async receiveWebhook(request: api.ReceiveWebhookRequest) {
     const { project } = request;
     const row = await this.database.manager.findOneBy(RepositoryEntity, { project });
     const webhook = row && this.verify(row, request);
@@ -73,7 +65,7 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
   }
 
   @Allow({ runner: true })
-  async getGitCredential({ project, submoduleUrl }: GetGitCredentialRequest) {
+  async getGitCredential({ project, submoduleUrl }: api.GetGitCredentialRequest) {
     const row = await this.settings.find(project);
     try {
       const forge = this.forges.of(row);
@@ -86,7 +78,7 @@ export class ForgeController implements Handlers<ForgeServiceDefinition> {
     }
   }
 
-  private verify(row: RepositoryEntity, { headers, body }: ReceiveWebhookRequest) {
+  private verify(row: RepositoryEntity, { headers, body }: api.ReceiveWebhookRequest) {
     try {
       const forge = this.forges.of(row);
       if (!isHosted(forge)) return undefined;

@@ -1,8 +1,4 @@
-import {
-  type GetTrainRequest,
-  type TrainEntry,
-  TrainServiceDefinition,
-} from '#contracts/release/v1/train';
+import * as api from '#contracts/release/v1/train';
 import { Database } from '#database';
 import { Allow, type Handlers, readers, Serves } from '#service';
 import { CardWorkStore } from '../pull-requests/card-work-store.service.js';
@@ -11,23 +7,23 @@ import { isLive } from '../pull-requests/pull-request.entity.js';
 import { requireRepository } from '../repositories/repository.entity.js';
 import { blocksTrain, failureOf, queuesOf, type Wait, whyNotReady } from './train-order.js';
 
-@Serves(TrainServiceDefinition)
-export class TrainController implements Handlers<TrainServiceDefinition> {
+@Serves(api.TrainServiceDefinition)
+export class TrainController implements Handlers<api.TrainServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly store: CardWorkStore,
   ) {}
 
   @Allow(readers)
-  async getTrain({ project }: GetTrainRequest) {
+  async getTrain({ project }: api.GetTrainRequest) {
     const repository = await requireRepository(this.database.manager, project);
     const { cards } = await this.store.load(repository);
-    const inTrain: TrainEntry[] = [];
-    const out: TrainEntry[] = [];
+    const inTrain: api.TrainEntry[] = [];
+    const out: api.TrainEntry[] = [];
     const works = cards.flatMap((card) => card.work ?? []);
     const queues = queuesOf(works);
     for (const queue of queues) {
-      let ahead: TrainEntry | undefined;
+      let ahead: api.TrainEntry | undefined;
       for (const work of queue) {
         const { mergeProblem } = work.pull;
         const wait =
@@ -48,7 +44,7 @@ export class TrainController implements Handlers<TrainServiceDefinition> {
   }
 }
 
-function entryOf({ change, pull, checks }: CardWork, wait: Wait, place?: number): TrainEntry {
+function entryOf({ change, pull, checks }: CardWork, wait: Wait, place?: number): api.TrainEntry {
   const card = change.isRevert ? undefined : change.card;
   const { number: pullRequest, head, forgePull } = pull;
   const check = change.isRevert ? checks.find(({ commit }) => commit === head) : undefined;
@@ -78,7 +74,7 @@ function whySteppedOut(work: CardWork): Wait {
   return failureOf(work) ?? { reason: 'judgement', message };
 }
 
-function waitOf({ pull }: CardWork, ahead?: TrainEntry): Wait {
+function waitOf({ pull }: CardWork, ahead?: api.TrainEntry): Wait {
   if (ahead) {
     return { reason: 'turn', message: `It waits for its turn, after ${ahead.card ?? 'a revert'}.` };
   }

@@ -1,13 +1,4 @@
-import {
-  type CheckBranchRequest,
-  type ConnectRepositoryRequest,
-  type GetRepositoryRequest,
-  type InspectRepositoryRequest,
-  type RemoveRepositoryRequest,
-  type Repository,
-  RepositoryServiceDefinition,
-  type SignCommitRequest,
-} from '#contracts/release/v1/repository';
+import * as api from '#contracts/release/v1/repository';
 import { formatIdentity } from '#git';
 import { Refusal } from '#refusal';
 import { Allow, type Handlers, Serves, servicesOnly } from '#service';
@@ -27,8 +18,8 @@ import { SamplesService } from './samples.service.js';
 
 const MOST_BRANCHES = 500;
 
-@Serves(RepositoryServiceDefinition)
-export class RepositoryController implements Handlers<RepositoryServiceDefinition> {
+@Serves(api.RepositoryServiceDefinition)
+export class RepositoryController implements Handlers<api.RepositoryServiceDefinition> {
   constructor(
     private readonly settings: ForgeSettingsService,
     private readonly samples: SamplesService,
@@ -38,17 +29,17 @@ export class RepositoryController implements Handlers<RepositoryServiceDefinitio
   ) {}
 
   @Allow(servicesOnly)
-  async connectRepository(request: ConnectRepositoryRequest) {
+  async connectRepository(request: api.ConnectRepositoryRequest) {
     return this.messageOf(await this.settings.connect(request));
   }
 
   @Allow({ person: 'member', key: 'member', runner: true })
-  async getRepository({ project }: GetRepositoryRequest) {
+  async getRepository({ project }: api.GetRepositoryRequest) {
     return this.messageOf(await this.settings.find(project));
   }
 
   @Allow(servicesOnly)
-  async checkBranch({ project, branch }: CheckBranchRequest) {
+  async checkBranch({ project, branch }: api.CheckBranchRequest) {
     const row = await this.settings.find(project);
     const remote = remoteOf(row.url, () => this.forges.of(row));
     const found = await findRepository(row.url, remote).catch(refuseForgeError);
@@ -56,12 +47,12 @@ export class RepositoryController implements Handlers<RepositoryServiceDefinitio
   }
 
   @Allow(servicesOnly)
-  removeRepository({ project }: RemoveRepositoryRequest) {
+  removeRepository({ project }: api.RemoveRepositoryRequest) {
     return this.removal.remove(project);
   }
 
   @Allow({ runner: true })
-  async signCommit({ project, commit }: SignCommitRequest) {
+  async signCommit({ project, commit }: api.SignCommitRequest) {
     const { sign, ...identity } = await this.committers.of(await this.settings.find(project));
     if (!sign) {
       const sentence = `${project} does not sign its commits; an owner can turn that on in its settings.`;
@@ -75,7 +66,7 @@ export class RepositoryController implements Handlers<RepositoryServiceDefinitio
   }
 
   @Allow({ person: 'admin' })
-  async inspectRepository({ url, forge }: InspectRepositoryRequest) {
+  async inspectRepository({ url, forge }: api.InspectRepositoryRequest) {
     const { remote, found, identity } = await testNewConnection(url, forge);
     const baseBranch = chooseBase(found, found.defaultBranch ?? found.branches[0] ?? '');
     const texts = await readFiles(remote, baseBranch, MARKER_FILES);
@@ -89,7 +80,7 @@ export class RepositoryController implements Handlers<RepositoryServiceDefinitio
     return this.samples.create();
   }
 
-  private async messageOf(row: RepositoryEntity): Promise<Repository> {
+  private async messageOf(row: RepositoryEntity): Promise<api.Repository> {
     const { id, project, forge, url, baseBranch, signCommits: signsCommits } = row;
     const commitAuthor = await this.committers.identityOf(row);
     return { id, project, forge, url, baseBranch, commitAuthor, signsCommits };

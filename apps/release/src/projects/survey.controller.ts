@@ -1,9 +1,5 @@
 import { Any } from 'typeorm';
-import {
-  type Survey,
-  type SurveyRepositoryRequest,
-  SurveyServiceDefinition,
-} from '#contracts/release/v1/survey';
+import * as api from '#contracts/release/v1/survey';
 import { Database } from '#database';
 import { GitError } from '#git';
 import { Refusal } from '#refusal';
@@ -24,17 +20,17 @@ const HIGHEST_CARD = 1_000_000;
 
 const notNow = (sentence: string) => new Refusal('FAILED_PRECONDITION', 'NO_SURVEY', sentence);
 
-@Serves(SurveyServiceDefinition)
-export class SurveyController implements Handlers<SurveyServiceDefinition> {
+@Serves(api.SurveyServiceDefinition)
+export class SurveyController implements Handlers<api.SurveyServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly mirrors: MirrorsService,
   ) {}
 
   @Allow(servicesOnly)
-  async surveyRepository({ project, branchTemplate }: SurveyRepositoryRequest) {
+  async surveyRepository({ project, branchTemplate }: api.SurveyRepositoryRequest) {
     const repository = await requireRepository(this.database.manager, project);
-    let survey: Survey | undefined;
+    let survey: api.Survey | undefined;
     await withProjectLock(this.database, project, async (lost) => {
       survey = await this.survey(repository, branchTemplate, lost);
     }).catch((error: unknown) => {

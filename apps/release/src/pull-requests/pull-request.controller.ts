@@ -1,9 +1,4 @@
-import {
-  type GetDiffRequest,
-  type ListCommitFilesRequest,
-  type ListPullRequestsRequest,
-  PullRequestServiceDefinition,
-} from '#contracts/release/v1/pull_request';
+import * as api from '#contracts/release/v1/pull_request';
 import { Database } from '#database';
 import { GitError } from '#git';
 import { Refusal } from '#refusal';
@@ -19,15 +14,15 @@ import { broughtUpToDate, diffStartOf } from './fork-points.js';
 import { pullRequestMessage } from './pull-request-message.js';
 import { PullRequestEntity } from './pull-request.entity.js';
 
-@Serves(PullRequestServiceDefinition)
-export class PullRequestController implements Handlers<PullRequestServiceDefinition> {
+@Serves(api.PullRequestServiceDefinition)
+export class PullRequestController implements Handlers<api.PullRequestServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly mirrors: MirrorsService,
   ) {}
 
   @Allow(readers)
-  async listPullRequests({ card }: ListPullRequestsRequest) {
+  async listPullRequests({ card }: api.ListPullRequestsRequest) {
     const pullRequests = [];
     for (const pull of await this.pullsOf(card)) {
       pullRequests.push(pullRequestMessage(pull, await checksOf(this.database.manager, pull)));
@@ -36,7 +31,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
   }
 
   @Allow(readers)
-  async getDiff({ card, number, since }: GetDiffRequest) {
+  async getDiff({ card, number, since }: api.GetDiffRequest) {
     if (since !== undefined && !/^[0-9a-f]{40}$/.test(since)) {
       const sentence = 'Name the earlier commit by its whole id, of 40 characters.';
       throw new Refusal('INVALID_ARGUMENT', 'BAD_COMMIT', sentence);
@@ -74,7 +69,7 @@ export class PullRequestController implements Handlers<PullRequestServiceDefinit
   }
 
   @Allow(servicesOnly)
-  async listCommitFiles({ card, commit, paths }: ListCommitFilesRequest) {
+  async listCommitFiles({ card, commit, paths }: api.ListCommitFilesRequest) {
     const pulls = await this.pullsOf(card);
     const pull = pulls.find(({ judgedCommit }) => judgedCommit === commit) ?? pulls[0];
     const sentence = `The repository no longer has ${commit.slice(0, 7)} of ${card}; push a new commit.`;

@@ -1,15 +1,5 @@
 import { LessThan } from 'typeorm';
-import {
-  type CutReleaseRequest,
-  type GetDeliveryRequest,
-  type GetReleaseRequest,
-  type JudgeReleaseRequest,
-  type ListReleasesRequest,
-  type Release,
-  ReleaseServiceDefinition,
-  type SettleReleaseRequest,
-  type UpdateDeliveryRequest,
-} from '#contracts/release/v1/release';
+import * as api from '#contracts/release/v1/release';
 import { Database, type Transaction } from '#database';
 import type { CallerOf } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -33,8 +23,8 @@ const LARGEST_NUMBER = 2 ** 31 - 1;
 
 const notNow = (sentence: string) => new Refusal('FAILED_PRECONDITION', 'NOT_NOW', sentence);
 
-@Serves(ReleaseServiceDefinition)
-export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
+@Serves(api.ReleaseServiceDefinition)
+export class ReleaseController implements Handlers<api.ReleaseServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly store: ReleaseStore,
@@ -43,13 +33,13 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   ) {}
 
   @Allow(readers)
-  async getDelivery({ project }: GetDeliveryRequest) {
+  async getDelivery({ project }: api.GetDeliveryRequest) {
     await requireRepository(this.database.manager, project);
     return readDelivery(this.database.manager, project);
   }
 
   @Allow({ person: 'owner' })
-  async updateDelivery(request: UpdateDeliveryRequest) {
+  async updateDelivery(request: api.UpdateDeliveryRequest) {
     const { project } = request;
     const repository = await requireRepository(this.database.manager, project);
     return this.change(project, async (tx) => {
@@ -64,7 +54,7 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   }
 
   @Allow(readers)
-  async listReleases(request: ListReleasesRequest) {
+  async listReleases(request: api.ListReleasesRequest) {
     const { project } = request;
     const { manager } = this.database;
     await requireRepository(manager, project);
@@ -81,12 +71,12 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   }
 
   @Allow(readers)
-  getRelease(request: GetReleaseRequest) {
+  getRelease(request: api.GetReleaseRequest) {
     return requireRelease(this.database.manager, request);
   }
 
   @Allow({ person: 'approver' })
-  async cutRelease({ project, version }: CutReleaseRequest) {
+  async cutRelease({ project, version }: api.CutReleaseRequest) {
     const given = version.trim() ? readVersion(version.trim()) : undefined;
     await requireRepository(this.database.manager, project);
     return this.change(project, async (tx, inFlight) => {
@@ -98,7 +88,7 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   }
 
   @Allow({ person: 'approver' })
-  settleRelease(request: SettleReleaseRequest, { name }: CallerOf<'person'>) {
+  settleRelease(request: api.SettleReleaseRequest, { name }: CallerOf<'person'>) {
     return this.change(request.project, async (tx) => {
       const release = await requireRelease(tx, request);
       if (!release.actions.includes('settle')) {
@@ -109,7 +99,7 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
   }
 
   @Allow({ person: 'approver' })
-  judgeRelease(request: JudgeReleaseRequest, { name }: CallerOf<'person'>) {
+  judgeRelease(request: api.JudgeReleaseRequest, { name }: CallerOf<'person'>) {
     const verdict = { good: request.good, judge: name, reason: readReason(request.reason) };
     return this.change(request.project, async (tx) => {
       const release = await requireRelease(tx, request);
@@ -123,7 +113,10 @@ export class ReleaseController implements Handlers<ReleaseServiceDefinition> {
     });
   }
 
-  private change<T>(project: string, work: (tx: Transaction, inFlight?: Release) => Promise<T>) {
+  private change<T>(
+    project: string,
+    work: (tx: Transaction, inFlight?: api.Release) => Promise<T>,
+  ) {
     return this.database.transaction(async (tx) => {
       if (!(await lockAgainstRemoval(tx, project))) throw noSuchProject(project);
       const result = await work(tx, await this.store.lock(tx, project));

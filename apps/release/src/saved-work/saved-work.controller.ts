@@ -1,8 +1,5 @@
 import { CardServiceDefinition } from '#contracts/board/v1/card_service';
-import {
-  type ListSavedWorkRequest,
-  SavedWorkServiceDefinition,
-} from '#contracts/release/v1/saved_work';
+import * as api from '#contracts/release/v1/saved_work';
 import { Database } from '#database';
 import { GitError } from '#git';
 import { type Caller, Signer } from '#identity';
@@ -21,8 +18,8 @@ import { SavedRefsService } from './saved-refs.service.js';
 /** The key becomes part of a pattern for git. */
 const CARD_KEY = /^[A-Za-z]+-\d+$/;
 
-@Serves(SavedWorkServiceDefinition)
-export class SavedWorkController implements Handlers<SavedWorkServiceDefinition> {
+@Serves(api.SavedWorkServiceDefinition)
+export class SavedWorkController implements Handlers<api.SavedWorkServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly mirrors: MirrorsService,
@@ -32,7 +29,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
   ) {}
 
   @Allow(readers)
-  async listSavedWork(request: ListSavedWorkRequest, caller: Caller) {
+  async listSavedWork(request: api.ListSavedWorkRequest, caller: Caller) {
     const { card } = request;
     if (!CARD_KEY.test(card)) throw noSuchCard(card);
     const project = projectOfCard(card);
@@ -49,7 +46,7 @@ export class SavedWorkController implements Handlers<SavedWorkServiceDefinition>
 
   private async read(
     repository: RepositoryEntity,
-    { card, allowStale }: ListSavedWorkRequest,
+    { card, allowStale }: api.ListSavedWorkRequest,
     caller: Caller,
   ) {
     const { project } = repository;

@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
-import {
-  type GetTrialRequest,
-  type StartTrialRequest,
-  type StopTrialRequest,
-  type Trial,
-  TrialServiceDefinition,
-} from '#contracts/release/v1/trial';
+import * as api from '#contracts/release/v1/trial';
 import { Database, type Transaction } from '#database';
 import { Allow, type Handlers, noSuchProject, owners, Peers, readers, Serves } from '#service';
 import { waitsOfJob } from '../checks/check-jobs.js';
@@ -18,8 +12,8 @@ import type { TrialEntity } from './trial.entity.js';
 
 const PEER_DEADLINE = { deadlineMs: 5000 };
 
-@Serves(TrialServiceDefinition)
-export class TrialController implements Handlers<TrialServiceDefinition> {
+@Serves(api.TrialServiceDefinition)
+export class TrialController implements Handlers<api.TrialServiceDefinition> {
   constructor(
     private readonly database: Database,
     private readonly store: TrialStore,
@@ -28,7 +22,7 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
 
   /** Asks the board, since its event about commands that were just set may not have arrived. */
   @Allow(owners)
-  async startTrial({ project }: StartTrialRequest) {
+  async startTrial({ project }: api.StartTrialRequest) {
     const { baseBranch } = await requireRepository(this.database.manager, project);
     const board = this.peers.client(ProjectServiceDefinition);
     const fresh = newTrial(await board.getProject({ project }, PEER_DEADLINE), baseBranch);
@@ -44,13 +38,13 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
   }
 
   @Allow(readers)
-  async getTrial(request: GetTrialRequest) {
+  async getTrial(request: api.GetTrialRequest) {
     await requireRepository(this.database.manager, request.project);
     return this.explained((await this.store.require(this.database.manager, request)).trial);
   }
 
   @Allow(owners)
-  stopTrial(request: StopTrialRequest) {
+  stopTrial(request: api.StopTrialRequest) {
     return this.change(request.project, async (tx) => {
       const row = await this.store.require(tx, request);
       if (!isUnderWay(row.trial)) return row.trial;
@@ -62,8 +56,8 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
 
   private async change(
     project: string,
-    work: (tx: Transaction, latest?: TrialEntity) => Promise<Trial>,
-  ): Promise<Trial> {
+    work: (tx: Transaction, latest?: TrialEntity) => Promise<api.Trial>,
+  ): Promise<api.Trial> {
     const trial = await this.database.transaction(async (tx) => {
       if (!(await lockAgainstRemoval(tx, project))) throw noSuchProject(project);
       return work(tx, await this.store.lock(tx, project));
@@ -71,7 +65,7 @@ export class TrialController implements Handlers<TrialServiceDefinition> {
     return this.explained(trial);
   }
 
-  private async explained(trial: Trial): Promise<Trial> {
+  private async explained(trial: api.Trial): Promise<api.Trial> {
     if (trial.state !== 'queued') return trial;
     const waiting = await waitsOfJob(this.peers, trial.project, trial.id)
       .then((waits) => waits[0]?.message)
