@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { starterOf } from '#service';
 import { CardsModule } from './cards/cards.module.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ConversationModule } from './conversation/conversation.module.js';
@@ -22,28 +22,23 @@ import { WorkflowsModule } from './workflows/workflows.module.js';
 export { migrations };
 
 /** The board says what is due: only it moves a card or starts a round. */
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  return startService(
-    {
-      name: 'board',
-      settings: BoardSettings,
-      modules: [
-        CardsModule,
-        ChangesModule,
-        ConversationModule,
-        EventsModule,
-        InsightsModule,
-        NeedsModule,
-        ProjectsModule,
-        RemovalModule,
-        RoundsModule,
-        SearchModule,
-        WorkModule,
-        WorkflowsModule,
-      ],
-      entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],
-      migrations,
-    },
-    env,
-  );
-}
+export const start = starterOf({
+  name: 'board',
+  settings: BoardSettings,
+  modules: [
+    CardsModule,
+    ChangesModule,
+    ConversationModule,
+    EventsModule,
+    InsightsModule,
+    NeedsModule,
+    ProjectsModule,
+    RemovalModule,
+    RoundsModule,
+    SearchModule,
+    WorkModule,
+    WorkflowsModule,
+  ],
+  entities: [ProjectEntity, CardEntity, RoundEntity, HistoryEntity, QuestionEntity],
+  migrations,
+});

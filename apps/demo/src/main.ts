@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { starterOf } from '#service';
 import { DemosModule } from './demos/demos.module.js';
 import { FilesModule } from './files/files.module.js';
 import { migrations } from './migrations.js';
@@ -10,15 +10,10 @@ import { DemoServerSettings } from './settings.js';
 
 export { migrations };
 
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  return startService(
-    {
-      name: 'demo',
-      settings: DemoServerSettings,
-      modules: [DemosModule, FilesModule, RecordingsModule],
-      entities: [ProjectEntity, CardEntity, DemoEntity],
-      migrations,
-    },
-    env,
-  );
-}
+export const start = starterOf({
+  name: 'demo',
+  settings: DemoServerSettings,
+  modules: [DemosModule, FilesModule, RecordingsModule],
+  entities: [ProjectEntity, CardEntity, DemoEntity],
+  migrations,
+});

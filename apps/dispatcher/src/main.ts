@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { starterOf } from '#service';
 import { AttemptEntity } from './attempts/attempt.entity.js';
 import { AttemptsModule } from './attempts/attempts.module.js';
 import { JobEntity } from './jobs/job.entity.js';
@@ -12,22 +12,17 @@ import { DispatcherSettings } from './settings.js';
 
 export { migrations };
 
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  return startService(
-    {
-      name: 'dispatcher',
-      settings: DispatcherSettings,
-      modules: [
-        JobsModule,
-        AttemptsModule,
-        RunnersModule,
-        PlacementModule,
-        QueueModule,
-        OverviewModule,
-      ],
-      entities: [JobEntity, AttemptEntity],
-      migrations,
-    },
-    env,
-  );
-}
+export const start = starterOf({
+  name: 'dispatcher',
+  settings: DispatcherSettings,
+  modules: [
+    JobsModule,
+    AttemptsModule,
+    RunnersModule,
+    PlacementModule,
+    QueueModule,
+    OverviewModule,
+  ],
+  entities: [JobEntity, AttemptEntity],
+  migrations,
+});

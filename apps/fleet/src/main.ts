@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { starterOf } from '#service';
 import { migrations } from './migrations.js';
 import { EnrolmentTokenEntity } from './runners/enrolment-token.entity.js';
 import { RunnerEntity } from './runners/runner.entity.js';
@@ -10,15 +10,10 @@ import { TranscriptsModule } from './transcripts/transcripts.module.js';
 
 export { migrations };
 
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  return startService(
-    {
-      name: 'fleet',
-      settings: FleetSettings,
-      modules: [RunnersModule, SecretsModule, TranscriptsModule],
-      entities: [EnrolmentTokenEntity, RunnerEntity, SecretEntity],
-      migrations,
-    },
-    env,
-  );
-}
+export const start = starterOf({
+  name: 'fleet',
+  settings: FleetSettings,
+  modules: [RunnersModule, SecretsModule, TranscriptsModule],
+  entities: [EnrolmentTokenEntity, RunnerEntity, SecretEntity],
+  migrations,
+});

@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { starterOf } from '#service';
 import { CheckEntity, CheckSettingsEntity } from './checks/check.entity.js';
 import { ChecksModule } from './checks/checks.module.js';
 import { ForgeSettingsModule } from './forge-settings/forge-settings.module.js';
@@ -20,35 +20,30 @@ import { TrialsModule } from './trials/trials.module.js';
 
 export { migrations };
 
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  return startService(
-    {
-      name: 'release',
-      settings: ReleaseSettings,
-      modules: [
-        RepositoriesModule,
-        ChecksModule,
-        PullRequestsModule,
-        MergeTrainModule,
-        ReleasesModule,
-        ReconcilerModule,
-        ForgeSettingsModule,
-        ProjectsModule,
-        SavedWorkModule,
-        TrialsModule,
-      ],
-      entities: [
-        RepositoryEntity,
-        CheckSettingsEntity,
-        ChangeEntity,
-        PullRequestEntity,
-        CheckEntity,
-        DeliveryEntity,
-        ReleaseEntity,
-        TrialEntity,
-      ],
-      migrations,
-    },
-    env,
-  );
-}
+export const start = starterOf({
+  name: 'release',
+  settings: ReleaseSettings,
+  modules: [
+    RepositoriesModule,
+    ChecksModule,
+    PullRequestsModule,
+    MergeTrainModule,
+    ReleasesModule,
+    ReconcilerModule,
+    ForgeSettingsModule,
+    ProjectsModule,
+    SavedWorkModule,
+    TrialsModule,
+  ],
+  entities: [
+    RepositoryEntity,
+    CheckSettingsEntity,
+    ChangeEntity,
+    PullRequestEntity,
+    CheckEntity,
+    DeliveryEntity,
+    ReleaseEntity,
+    TrialEntity,
+  ],
+  migrations,
+});

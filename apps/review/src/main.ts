@@ -1,4 +1,4 @@
-import { type RunningService, startService } from '#service';
+import { starterOf } from '#service';
 import { LineCommentEntity } from './line-comments/line-comment.entity.js';
 import { LineCommentsModule } from './line-comments/line-comments.module.js';
 import { migrations } from './migrations.js';
@@ -17,24 +17,19 @@ import { VerdictsModule } from './verdicts/verdicts.module.js';
 
 export { migrations };
 
-export function start(env: NodeJS.ProcessEnv): Promise<RunningService> {
-  return startService(
-    {
-      name: 'review',
-      settings: ReviewSettings,
-      modules: [LineCommentsModule, RecordModule, ReportsModule, ScorecardsModule, VerdictsModule],
-      entities: [
-        ReportEntity,
-        ReportCommentEntity,
-        RoundEntity,
-        JudgementEntity,
-        HeadEntity,
-        SubmissionEntity,
-        LineCommentEntity,
-        ScorecardEntity,
-      ],
-      migrations,
-    },
-    env,
-  );
-}
+export const start = starterOf({
+  name: 'review',
+  settings: ReviewSettings,
+  modules: [LineCommentsModule, RecordModule, ReportsModule, ScorecardsModule, VerdictsModule],
+  entities: [
+    ReportEntity,
+    ReportCommentEntity,
+    RoundEntity,
+    JudgementEntity,
+    HeadEntity,
+    SubmissionEntity,
+    LineCommentEntity,
+    ScorecardEntity,
+  ],
+  migrations,
+});

@@ -17,6 +17,6 @@ export { OF_PROJECTS_CARD, ProjectData, purgeController, purgeOf } from './purge
 export { StoresRequestId } from './idempotency-interceptor.js';
 export { definitionServedBy, type Handlers, Serves } from './serves.js';
 export { Shutdown } from './shutdown.js';
-export { type RunningService, startService } from './start-service.js';
+export { type RunningService, starterOf, startService } from './start-service.js';
 export { daysAgo, type Quota, Retention } from './retention.service.js';
 export { deadLetterSortKey, deadLettersOf } from './dead-letter.controller.js';

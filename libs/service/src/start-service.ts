@@ -51,6 +51,10 @@ export async function startService(
   }
 }
 
+/** Makes the `start` function that a service's `main.ts` exports. */
+export const starterOf = (service: ServiceDescription) => (env: NodeJS.ProcessEnv) =>
+  startService(service, env);
+
 async function serve(service: ServiceDescription, settings: Settings, logger: Logger) {
   const { name, modules } = service;
   const { listenAddress: url, internalTls: tls, RETRY_SET_ASIDE_MS: retryDeadLettersMs } = settings;

@@ -1,8 +1,7 @@
-import { createClient } from '@connectrpc/connect';
 import { Box, Button, Stack, Text } from '@mantine/core';
 import { IconCircleCheck, IconPlugConnectedX } from '@tabler/icons-react';
 import { type SetAsideEvent, SetAsideService } from '#browser-contracts/gateway/v1/set_aside';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { usePages } from '../api/paging.hook.js';
 import { useCommand } from '../design/command.hook.js';
 import { EmptyState, LoadingOrError } from '../design/empty-state.view.js';
@@ -12,7 +11,7 @@ import { Notice } from '../design/notice.view.js';
 import { SteadyList } from '../design/steady-list.view.js';
 import { TimeAgo } from '../design/time.view.js';
 
-const setAside = createClient(SetAsideService, transport);
+const setAside = clientOf(SetAsideService);
 
 /** Lists the dead letters of all services, which users know as set-aside events. */
 export function SetAsidePage() {

@@ -1,4 +1,4 @@
-import type { DescMessage } from '@bufbuild/protobuf';
+import type { DescMessage, DescService } from '@bufbuild/protobuf';
 import { Code, ConnectError, createClient, type Interceptor } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-web';
 import {
@@ -34,12 +34,14 @@ export const transport = createConnectTransport({
   interceptors: [addIdempotencyKey, authenticate],
 });
 
-export const cards = createClient(CardService, transport);
-export const conversations = createClient(ConversationService, transport);
-export const logins = createClient(LoginService, transport);
-export const projects = createClient(ProjectService, transport);
-export const work = createClient(WorkService, transport);
-export const workflows = createClient(WorkflowService, transport);
+export const clientOf = <S extends DescService>(service: S) => createClient(service, transport);
+
+export const cards = clientOf(CardService);
+export const conversations = clientOf(ConversationService);
+export const logins = clientOf(LoginService);
+export const projects = clientOf(ProjectService);
+export const work = clientOf(WorkService);
+export const workflows = clientOf(WorkflowService);
 
 /** Builds an update mask of a change's fields, including those that it sets to undefined. */
 export function maskOf(schema: DescMessage, change: object) {

@@ -1,12 +1,11 @@
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
-import { createClient } from '@connectrpc/connect';
 import { Button, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconDownload, IconHistory } from '@tabler/icons-react';
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ChangeEvent, useState } from 'react';
 import { AuditService } from '#browser-contracts/gateway/v1/audit';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { usePages } from '../api/paging.hook.js';
 import { useCommand } from '../design/command.hook.js';
 import { download } from '../design/download.js';
@@ -28,7 +27,7 @@ export function ProjectAuditPage() {
   );
 }
 
-const audit = createClient(AuditService, transport);
+const audit = clientOf(AuditService);
 
 const FORMATS = { csv: 'CSV', jsonl: 'JSON lines' };
 

@@ -1,11 +1,10 @@
-import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
 import { createContext, type ReactNode, use, useEffect, useState } from 'react';
 import { DemoService } from '#browser-contracts/demo/v1/demo';
 import { type Activity, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useStream } from '../api/stream.hook.js';
 import { useProject } from '../projects/project.hook.js';
@@ -13,7 +12,7 @@ import { useProject } from '../projects/project.hook.js';
 // A card's face shows data from other services than the board. Each rendered face registers its id,
 // and one stream and one query fetch the data for all of them.
 
-const transcripts = createClient(TranscriptService, transport);
+const transcripts = clientOf(TranscriptService);
 
 /** Registrations are debounced, so that scrolling sends no request until it stops. */
 const DEBOUNCE_MS = 150;

@@ -1,13 +1,12 @@
-import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { useEffect, useState } from 'react';
 import { type Demo, DemoService } from '#browser-contracts/demo/v1/demo';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { FALLBACK_POLL_MS } from '../api/query-client.js';
 import { useCard } from '../card-page/card.hook.js';
 import { useRefetchOnCardChange } from '../evidence/evidence.hook.js';
 
-export const demos = createClient(DemoService, transport);
+export const demos = clientOf(DemoService);
 
 /** A demo moves no card, so the board's stream says nothing of it. */
 const UNDER_WAY_POLL_MS = 1500;

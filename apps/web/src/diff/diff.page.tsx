@@ -1,10 +1,9 @@
-import { createClient } from '@connectrpc/connect';
 import { Checkbox, Group, NativeSelect, SegmentedControl, Text } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import { IconFileDiff } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type PullRequest, PullRequestService } from '#browser-contracts/release/v1/pull_request';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { useCard, useCardSearch } from '../card-page/card.hook.js';
 import { PullRequestMark } from '../cards/pull-request-marks.view.js';
 import design from '../design/design.module.css';
@@ -19,7 +18,7 @@ import { DiffView } from './diff.view.js';
 import { LineCounts } from './file-tree.view.js';
 import type { Layout } from './rows.js';
 
-const pullRequests = createClient(PullRequestService, transport);
+const pullRequests = clientOf(PullRequestService);
 
 const LAYOUTS: { value: Layout; label: string }[] = [
   { value: 'unified', label: 'Unified' },

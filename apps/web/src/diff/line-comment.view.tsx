@@ -1,8 +1,7 @@
-import { createClient } from '@connectrpc/connect';
 import { IconUser } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { type LineComment, LineCommentService } from '#browser-contracts/review/v1/line_comment';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { useCard } from '../card-page/card.hook.js';
 import { Mark } from '../design/mark.view.js';
 import { Markdown } from '../design/markdown.view.js';
@@ -11,7 +10,7 @@ import { AnnotationBox } from '../evidence/annotation.view.js';
 import { DraftView } from '../reviewing/draft.view.js';
 import { type CommentKind, useTypedComments } from '../reviewing/typed-comments.hook.js';
 
-export const lineComments = createClient(LineCommentService, transport);
+export const lineComments = clientOf(LineCommentService);
 
 export type LineLocation = Pick<LineComment, 'file' | 'line' | 'side' | 'commit'>;
 

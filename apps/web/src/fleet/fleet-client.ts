@@ -1,8 +1,7 @@
-import { createClient } from '@connectrpc/connect';
 import { FleetService } from '#browser-contracts/fleet/v1/fleet';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 
-export const fleet = createClient(FleetService, transport);
+export const fleet = clientOf(FleetService);
 
 /** Runners and the queue are polled, because no stream reports their changes. */
 export const polling = { refetchInterval: 3000 };

@@ -1,16 +1,15 @@
-import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, CopyButton, Group, PasswordInput, Text, TextInput } from '@mantine/core';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
 import { ForgeService } from '#browser-contracts/release/v1/forge';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { choose } from '../design/choice.dialog.js';
 import { useCommand } from '../design/command.hook.js';
 import { Section } from '../design/layout.view.js';
 import { RefusalNotice } from '../design/notice.view.js';
 import { useProject } from '../projects/project.hook.js';
 
-export const forges = createClient(ForgeService, transport);
+export const forges = clientOf(ForgeService);
 
 export function Webhook() {
   const project = useProject().project.key;

@@ -1,4 +1,3 @@
-import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
@@ -7,7 +6,7 @@ import { useState } from 'react';
 import { DeviceLoginService } from '#browser-contracts/gateway/v1/device_login';
 import { DoorService } from '#browser-contracts/gateway/v1/door';
 import { useCaller } from '../api/caller.hook.js';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { useCommand } from '../design/command.hook.js';
 import { EmptyState } from '../design/empty-state.view.js';
 import { submitProps } from '../design/form.view.js';
@@ -15,7 +14,7 @@ import { RefusalNotice } from '../design/notice.view.js';
 import { ShellCommand } from '../design/sentence.view.js';
 import { dateAndTime } from '../design/words.js';
 
-const devices = createClient(DeviceLoginService, transport);
+const devices = clientOf(DeviceLoginService);
 
 export function CliPage() {
   const { name } = useCaller();

@@ -1,4 +1,4 @@
-import { Code, ConnectError, createClient } from '@connectrpc/connect';
+import { Code, ConnectError } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import {
   type PublicKeyCredentialCreationOptionsJSON as CreationOptions,
@@ -8,10 +8,10 @@ import {
 } from '@simplewebauthn/browser';
 import { PasskeyService } from '#browser-contracts/gateway/v1/passkey';
 import { SignOnService } from '#browser-contracts/gateway/v1/sign_on';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { login } from '../api/login.js';
 
-export const passkeys = createClient(PasskeyService, transport);
+export const passkeys = clientOf(PasskeyService);
 
 /**
  * `origin` is where passkeys work, if anywhere, and `here` says whether the page is there. For

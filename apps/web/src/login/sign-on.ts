@@ -1,11 +1,10 @@
-import { createClient } from '@connectrpc/connect';
 import { redirect } from '@tanstack/react-router';
 import {
   AccountService,
   type BeginSignOnResponse,
   SignOnService,
 } from '#browser-contracts/gateway/v1/sign_on';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { login } from '../api/login.js';
 import { reasonOf, sentenceOf } from '../api/refusal.js';
 
@@ -20,8 +19,8 @@ export interface Intent {
   linkCode?: string;
 }
 
-const signOn = createClient(SignOnService, transport);
-const account = createClient(AccountService, transport);
+const signOn = clientOf(SignOnService);
+const account = clientOf(AccountService);
 
 /** This is kept unparsed, because the router would turn a numeric code into a number. */
 const callback = location.search;

@@ -1,10 +1,9 @@
-import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { useNavigate } from '@tanstack/react-router';
 import { useEffect, useEffectEvent } from 'react';
 import type { Need } from '#browser-contracts/board/v1/card';
 import { NeedService } from '#browser-contracts/board/v1/need';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { refresh } from '../api/query-client.js';
 import { pause } from '../api/stream.hook.js';
 import { notifyOf } from './notifications.js';
@@ -15,7 +14,7 @@ const RETRY_MS = 2000;
 /** Tabs elect a leader with a Web Lock. A page on plain HTTP has no such locks, so it polls. */
 export const NEEDS_POLL = !isSecureContext && 10_000;
 
-const needs = createClient(NeedService, transport);
+const needs = clientOf(NeedService);
 const readAgain = () => void refresh(({ serviceName }) => serviceName === NeedService.typeName);
 
 /**

@@ -1,5 +1,4 @@
-import { createClient } from '@connectrpc/connect';
 import { ReleaseService } from '#browser-contracts/release/v1/release';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 
-export const releases = createClient(ReleaseService, transport);
+export const releases = clientOf(ReleaseService);

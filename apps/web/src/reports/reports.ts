@@ -1,4 +1,3 @@
-import { createClient } from '@connectrpc/connect';
 import type { Anchor } from '#anchors';
 import type { Card } from '#browser-contracts/board/v1/card';
 import {
@@ -6,11 +5,11 @@ import {
   ReportCommentService,
   ReportService,
 } from '#browser-contracts/review/v1/report';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { useAllPages } from '../api/paging.hook.js';
 import type { CommentKind } from '../reviewing/typed-comments.hook.js';
 
-export const reportComments = createClient(ReportCommentService, transport);
+export const reportComments = clientOf(ReportCommentService);
 
 export const ON_PASSAGES: CommentKind<Anchor, ReportComment> = {
   name: 'report-comments',

@@ -1,10 +1,9 @@
-import { createClient } from '@connectrpc/connect';
 import { Button, Checkbox, Group, Textarea, TextInput } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import { useState } from 'react';
 import { type JobKind, type Secret, SecretService } from '#browser-contracts/fleet/v1/secret';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { isStale, reasonOf } from '../api/refusal.js';
 import { useCommand } from '../design/command.hook.js';
 import { FormDialog } from '../design/form.dialog.js';
@@ -12,7 +11,7 @@ import { Notice } from '../design/notice.view.js';
 import { TimeAgo } from '../design/time.view.js';
 import { useProject } from '../projects/project.hook.js';
 
-export const secrets = createClient(SecretService, transport);
+export const secrets = clientOf(SecretService);
 
 interface Props {
   /** The secret to replace. It is unset for a new secret. */

@@ -1,13 +1,12 @@
-import { createClient } from '@connectrpc/connect';
 import { useQuery } from '@connectrpc/connect-query';
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { type TelegramCode, TelegramService } from '#browser-contracts/gateway/v1/telegram';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { useCommand } from '../design/command.hook.js';
 import design from '../design/design.module.css';
 import { RefusalNotice } from '../design/notice.view.js';
 
-const telegram = createClient(TelegramService, transport);
+const telegram = clientOf(TelegramService);
 
 /** The link is polled, because it is made in Telegram and no stream reports it. */
 const ASK_AGAIN_MS = 2000;

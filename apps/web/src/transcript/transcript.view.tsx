@@ -1,9 +1,8 @@
-import { createClient } from '@connectrpc/connect';
 import { Text } from '@mantine/core';
 import { IconCircle, IconCircleCheck, IconCut, IconPercentage50 } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type PlanStep, TranscriptService } from '#browser-contracts/fleet/v1/transcript';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { reasonOf } from '../api/refusal.js';
 import { useStream } from '../api/stream.hook.js';
 import { Mark, type MarkStyle } from '../design/mark.view.js';
@@ -13,7 +12,7 @@ import { EntryView } from './entry.view.js';
 import { EMPTY_WINDOW, extended } from './transcript-window.js';
 import classes from './transcript.module.css';
 
-const transcripts = createClient(TranscriptService, transport);
+const transcripts = clientOf(TranscriptService);
 
 function useTranscript(card: string, job: string) {
   const [window, setWindow] = useState(EMPTY_WINDOW);

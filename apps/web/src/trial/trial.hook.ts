@@ -1,10 +1,9 @@
-import { createClient } from '@connectrpc/connect';
 import { useNavigate } from '@tanstack/react-router';
 import { TrialService } from '#browser-contracts/release/v1/trial';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 import { notifyOfRefusal } from '../design/command.hook.js';
 
-export const trials = createClient(TrialService, transport);
+export const trials = clientOf(TrialService);
 
 /** Starts a trial and opens its page, even if the start fails, since one can retry there. */
 export function useOpenTrial() {

@@ -1,8 +1,7 @@
-import { createClient } from '@connectrpc/connect';
 import { WebhookService } from '#browser-contracts/gateway/v1/webhook';
-import { transport } from '../api/clients.js';
+import { clientOf } from '../api/clients.js';
 
-export const webhooks = createClient(WebhookService, transport);
+export const webhooks = clientOf(WebhookService);
 
 /** Webhooks are polled, because a delivery moves no card, and so no stream reports it. */
 export const polling = { refetchInterval: 2000 };
