@@ -2,6 +2,7 @@ export type { ProgramName } from './catalogue.js';
 export { prepareNats } from './nats.js';
 export { accountFor } from './postgres-cluster.js';
 export { postgresUrl, preparePostgres } from './postgres.js';
+export { signalProcess } from './processes.js';
 export {
   cacheFolder,
   ensureProgram,

@@ -33,15 +33,15 @@ export async function endProcesses(commandLine: RegExp, firstSignal: NodeJS.Sign
     const left = [...(await commandLines())].filter(([, line]) => commandLine.test(line));
     if (left.length === 0) return;
     for (const [pid] of left) {
-      if (Date.now() > deadline) signal(pid, 'SIGKILL');
-      else if (!asked.has(pid)) signal(pid, firstSignal);
+      if (Date.now() > deadline) signalProcess(pid, 'SIGKILL');
+      else if (!asked.has(pid)) signalProcess(pid, firstSignal);
       asked.add(pid);
     }
     await sleep(25);
   }
 }
 
-function signal(pid: number, name: NodeJS.Signals) {
+export function signalProcess(pid: number, name: NodeJS.Signals) {
   try {
     process.kill(pid, name);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { signalProcess } from '#embedded';
 import { isAlive, type ProcessIdentity } from '../home/process-identity.js';
 import { stateFile } from '../home/state.js';
 
@@ -19,16 +20,8 @@ export async function endOrphans(progress: (sentence: string) => void): Promise<
 
 async function end(orphan: ProcessIdentity): Promise<void> {
   // SIGINT is Postgres's fast shutdown, which does not wait for clients.
-  signal(orphan, 'SIGINT');
+  signalProcess(orphan.pid, 'SIGINT');
   for (const deadline = Date.now() + GRACE_MS; isAlive(orphan); await sleep(20)) {
-    if (Date.now() > deadline) signal(orphan, 'SIGKILL');
-  }
-}
-
-function signal({ pid }: ProcessIdentity, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+    if (Date.now() > deadline) signalProcess(orphan.pid, 'SIGKILL');
   }
 }

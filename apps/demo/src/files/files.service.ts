@@ -1,10 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type {
-  DemoFile,
-  ReadDemoFileRequest,
-  ReadDemoFileResponse,
-  UploadDemoFileRequest,
-} from '#contracts/demo/v1/demo';
+import type * as api from '#contracts/demo/v1/demo';
 import { Database } from '#database';
 import { Refusal } from '#refusal';
 import { type Quota, Retention } from '#service';
@@ -36,14 +31,14 @@ export class FilesService {
   }
 
   list(demos: string[]) {
-    return this.database.manager.query<(DemoFile & { demo: string; durationMs: number })[]>(
+    return this.database.manager.query<(api.DemoFile & { demo: string; durationMs: number })[]>(
       `SELECT demo, name, size, duration_ms::float8 AS "durationMs" FROM files
         WHERE demo = ANY($1) AND received = size ORDER BY name`,
       [demos],
     );
   }
 
-  async append(demo: string, piece: UploadDemoFileRequest): Promise<void> {
+  async append(demo: string, piece: api.UploadDemoFileRequest): Promise<void> {
     checkChunk(piece);
     const { attempt, file, size, offset, data, durationMs } = piece;
     await this.database.transaction(async (tx) => {
@@ -73,7 +68,7 @@ export class FilesService {
     });
   }
 
-  async *read(request: ReadDemoFileRequest): AsyncIterable<ReadDemoFileResponse> {
+  async *read(request: api.ReadDemoFileRequest): AsyncIterable<api.ReadDemoFileResponse> {
     const { card, demo, file, offset, length = Infinity } = request;
     const { manager } = this.database;
     const [found] = await manager.query<{ size: number }[]>(
@@ -128,7 +123,7 @@ function noFile(card: string): Refusal {
   return new Refusal('NOT_FOUND', 'NO_DEMO_FILE', sentence);
 }
 
-function checkChunk({ file, size, offset, data }: UploadDemoFileRequest): void {
+function checkChunk({ file, size, offset, data }: api.UploadDemoFileRequest): void {
   if (!CONTENT_TYPES.has(file)) {
     const sentence = `A demo has no file "${file}"; send one of ${[...CONTENT_TYPES.keys()].join(', ')}.`;
     throw new Refusal('INVALID_ARGUMENT', 'FILE', sentence);

@@ -1,13 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { randomBytes, randomUUID } from 'node:crypto';
-import type {
-  CreateEnrolmentTokenRequest,
-  EnrolmentToken,
-  EnrolRequest,
-  EnrolResponse,
-  ListEnrolmentTokensRequest,
-  ListEnrolmentTokensResponse,
-} from '#contracts/fleet/v1/fleet';
+import type * as api from '#contracts/fleet/v1/fleet';
 import { Database, type Transaction } from '#database';
 import { hashToken, newToken } from '#identity';
 import { pageOf, readPage } from '#paging';
@@ -32,9 +25,9 @@ export class EnrolmentService {
   ) {}
 
   async createToken(
-    request: CreateEnrolmentTokenRequest,
+    request: api.CreateEnrolmentTokenRequest,
     creatorId: string | null,
-  ): Promise<EnrolmentToken> {
+  ): Promise<api.EnrolmentToken> {
     const { projects, tags, reusable } = request;
     checkAllowed('project', projects, PROJECT_KEY, 'its key of one to ten letters');
     checkAllowed('tag', tags, TAG, '1 to 64 characters and no space');
@@ -54,7 +47,9 @@ export class EnrolmentService {
     return tokenOf(row, token);
   }
 
-  async listTokens(request: ListEnrolmentTokensRequest): Promise<ListEnrolmentTokensResponse> {
+  async listTokens(
+    request: api.ListEnrolmentTokensRequest,
+  ): Promise<api.ListEnrolmentTokensResponse> {
     const page = readPage(request);
     const rows = await this.database.manager
       .createQueryBuilder(EnrolmentTokenEntity, 'token')
@@ -74,7 +69,7 @@ export class EnrolmentService {
     throw new Refusal('NOT_FOUND', 'NO_TOKEN', sentence);
   }
 
-  async enrol(request: EnrolRequest): Promise<EnrolResponse> {
+  async enrol(request: api.EnrolRequest): Promise<api.EnrolResponse> {
     const name = request.name.trim();
     if (!NAME.test(name)) {
       const sentence = 'A runner needs a name of 1 to 255 characters on one line; give it one.';
@@ -132,7 +127,7 @@ async function redeem(tx: Transaction, hash: string): Promise<EnrolmentTokenEnti
   return token;
 }
 
-function expiryOf({ reusable, lifetimeSeconds }: CreateEnrolmentTokenRequest): Date {
+function expiryOf({ reusable, lifetimeSeconds }: api.CreateEnrolmentTokenRequest): Date {
   const seconds = lifetimeSeconds ?? (reusable ? 30 * DAY_SECONDS : HOUR_SECONDS);
   if (seconds > 0 && seconds <= 365 * DAY_SECONDS) return new Date(Date.now() + seconds * 1000);
   const sentence = 'A token lasts from one second to 365 days; choose a lifetime between these.';

@@ -10,8 +10,8 @@ export class Refused extends Error {
     super(problems[0]?.message);
   }
 
-  static because(message: string, path = '') {
-    return new Refused([{ path, message }]);
+  static because(message: string) {
+    return new Refused([{ path: '', message }]);
   }
 }
 
