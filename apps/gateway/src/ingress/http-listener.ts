@@ -1,20 +1,23 @@
 import type { DescMethod } from '@bufbuild/protobuf';
-import express from 'express';
+import express, { type RequestHandler } from 'express';
 import helmet from 'helmet';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { packagePath } from '#installation';
+import { Refusal } from '#refusal';
 import type { Peers } from '#service';
 import type { GatewaySettings } from '../settings.js';
 import { connectHandler } from './connect-handler.js';
 import { forgeWebhookRoute } from './forge-webhook-route.js';
 import type { Forwarder } from './forwarder.service.js';
 import type { HealthService } from './health.service.js';
+import { sendRefusal } from './http-body.js';
 import { jsonLinesRoute } from './json-lines-route.js';
 import { Listener } from './listener.js';
 import { mcpRoute } from './mcp-route.js';
-import { knownHostsOnly, ownPagesOnly } from './origin-checks.js';
 import { webRoutes } from './web-routes.js';
+
+const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/;
 
 /** This outlasts a proxy's idle timeout of a minute, so no proxy reuses a closing connection. */
 const KEEP_ALIVE_MS = 75_000;
@@ -85,4 +88,26 @@ function securityHeaders({ protocol }: URL) {
     referrerPolicy: { policy: 'same-origin' },
     xFrameOptions: { action: 'deny' },
   });
+}
+
+/** Stops DNS rebinding, by which another site's name comes to point at this server. */
+function knownHostsOnly(publicUrl: URL): RequestHandler {
+  return ({ headers: { host = '' } }, response, next) => {
+    const name = URL.parse(`http://${host}`)?.hostname ?? '';
+    if (name === publicUrl.hostname || LOOPBACK.test(name)) return next();
+    const sentence = `This server does not answer to the name "${host}"; use its public URL, or set YARDMASTER_PUBLIC_URL to this one.`;
+    sendRefusal(response, new Refusal('PERMISSION_DENIED', 'HOST', sentence));
+  };
+}
+
+/** Refuses other origins, even another port of this host, which may be an agent's dev server. */
+function ownPagesOnly(publicUrl: URL): RequestHandler {
+  return ({ headers, protocol }, response, next) => {
+    const { host, origin = publicUrl.origin, 'sec-fetch-site': site = 'same-origin' } = headers;
+    const ownOrigin = origin === publicUrl.origin || origin === `${protocol}://${host}`;
+    if (ownOrigin && (site === 'same-origin' || site === 'none')) return next();
+    const sentence =
+      'A page of another site cannot call this API; call it from a server, with a key.';
+    sendRefusal(response, new Refusal('PERMISSION_DENIED', 'CROSS_SITE', sentence));
+  };
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { MoreThan, Raw } from 'typeorm';
 import type { Login } from '#contracts/gateway/v1/login';
 import { Database, type Transaction } from '#database';
+import { type Role, ROLES } from '#identity';
 import { Refusal } from '#refusal';
 import { redeemInvitation } from '../invitations/invitation.service.js';
 import { redeemLink } from '../logins/login-link.service.js';
@@ -14,7 +15,6 @@ import { toValidName } from '../people/name.js';
 import { createPersonWithFreeName, lockActive } from '../people/person-queries.js';
 import { PersonEntity } from '../people/person.entity.js';
 import { GatewaySettings } from '../settings.js';
-import { grantsOf } from './group-roles.js';
 import type { Account } from './identity-provider.service.js';
 import type { Purpose } from './ticket.service.js';
 
@@ -99,4 +99,29 @@ async function mustHaveNoNamesake(tx: Transaction, name: string, settings: Gatew
   const remedy = namesake.deactivated ? 'ask an admin' : way;
   const sentence = `Somebody here is already called ${namesake.name}; if that is you, ${remedy}, and if not, ask a project's owner for an invitation.`;
   throw new Refusal('ALREADY_EXISTS', 'NAME_TAKEN', sentence);
+}
+
+/** What a person's groups give them. */
+interface Grants {
+  /** True if one of the groups is listed in the settings, even with no role. */
+  listed: boolean;
+  admin: boolean;
+  /** The role in each project, by project key. */
+  roles: Map<string, Role>;
+}
+
+function grantsOf(groups: string[], table: Map<string, string[]>): Grants {
+  const given = groups.flatMap((group) => table.get(group) ?? []).map((one) => one.toLowerCase());
+  const roles = new Map<string, Role>();
+  // Go from the lowest role up, so that the highest one wins.
+  for (const role of ROLES) {
+    for (const [project = '', named] of given.map((one) => one.split(':'))) {
+      if (named === role) roles.set(project.toUpperCase(), role);
+    }
+  }
+  return {
+    listed: groups.some((group) => table.has(group)),
+    admin: given.includes('admin'),
+    roles,
+  };
 }

@@ -1,9 +1,8 @@
 import { type Job, Result } from '#contracts/dispatcher/v1/job';
 import { outcome } from '../outcomes.js';
-import { checkJob } from './check.js';
 import { cleanupJob } from './cleanup.js';
+import { checkJob, deployJob } from './commands.js';
 import { demoJob } from './demo.js';
-import { deployJob } from './deploy.js';
 import type { JobKind } from './job-kind.js';
 import { roundJob } from './round.js';
 import { trialJob } from './trial.js';

@@ -6,7 +6,7 @@ import { splitPaths, toText } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { scan } from '../checkouts/scan.js';
 import { summarise } from '../worktrees/set-up.js';
-import { checkJob } from './check.js';
+import { checkJob } from './commands.js';
 import type { HolderJob, JobContext } from './job-kind.js';
 
 const MOST_NAMED = 20;

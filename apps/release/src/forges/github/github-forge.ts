@@ -1,4 +1,6 @@
-import type { ForgeSettings, HostedForge, MergeRequest } from '../forge.js';
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
+import type { ForgeSettings, HostedForge, MergeRequest, Webhook } from '../forge.js';
 import { connect, gitAccess, readAccount, submoduleAuthorization } from './access.js';
 import { addressOf } from './api.js';
 import { listChecks } from './checks.js';
@@ -8,7 +10,9 @@ import { readLog } from './logs.js';
 import { isQueued, Merger } from './merger.js';
 import { closePull, getPull, listOpenPulls, openPull, reopenPull, updatePull } from './pulls.js';
 import { changesRequested } from './reviews.js';
-import { verifyWebhook } from './webhooks.js';
+
+const checked = z.object({ head_sha: z.string() }).optional();
+const Payload = z.object({ sha: z.string().optional(), check_run: checked, check_suite: checked });
 
 /** GitHub and its Enterprise Server. */
 export class GitHubForge implements HostedForge {
@@ -48,5 +52,29 @@ export class GitHubForge implements HostedForge {
       );
       return call(await this.client, ...args);
     };
+  }
+}
+
+function verifyWebhook(
+  headers: Record<string, string>,
+  body: Buffer,
+  secret: string,
+): Webhook | undefined {
+  const given = Buffer.from(headers['x-hub-signature-256'] ?? '');
+  const right = Buffer.from(`sha256=${createHmac('sha256', secret).update(body).digest('hex')}`);
+  if (!secret || given.length !== right.length || !timingSafeEqual(given, right)) return undefined;
+  return { commit: commitOf(body) };
+}
+
+function commitOf(body: Buffer) {
+  const text = body.toString();
+  // A hook's content type is a form unless its owner chooses JSON.
+  const json = text.startsWith('payload=') ? new URLSearchParams(text).get('payload') : text;
+  try {
+    const { sha, check_run: run, check_suite: suite } = Payload.parse(JSON.parse(json ?? ''));
+    return sha ?? (run ?? suite)?.head_sha;
+  } catch {
+    // The signature is valid, so the webhook still wakes the project.
+    return undefined;
   }
 }
