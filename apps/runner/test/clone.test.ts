@@ -39,6 +39,11 @@ test('a round and a check have tags, the base, the branches, the hooks and the r
   expect(summary).toBe(`${base}\nv1.3.0`);
 });
 
+test("a repository whose path is how the runner's own path begins is cloned", async () => {
+  await rig.addProject('O', rig.userHome.slice(0, -1));
+  expect((await succeeds(rig.card('O').round('cat README.md'))).summary).toBe('start');
+});
+
 test('a filter that set-up installs in HOME also runs on what the runner commits', async () => {
   const setupCommand = `echo 'tr a-z A-Z' >~/upper; echo 'loud filter=upper' >.git/info/attributes
     git config filter.upper.clean 'sh ~/upper'; git config filter.upper.required true`;

@@ -13,7 +13,7 @@ import { ROLES_OF_PERSON } from '../people/person-queries.js';
 /** A caller that a token can identify. A service needs the encryption key instead. */
 export type ExternalCaller = Exclude<Caller, { kind: 'service' }>;
 
-/** Identifies callers by token. Nothing is cached, so a revocation applies to the next call. */
+/** Identifies callers by token. No answer is kept, so a revocation applies to the next lookup. */
 @Injectable()
 export class Authenticator {
   private readonly pending = new Map<string, Promise<ExternalCaller>>();

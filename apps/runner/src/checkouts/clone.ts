@@ -6,14 +6,19 @@ import { fetchLfs, usesLfs } from '../repositories/lfs.js';
 import type { Heads } from '../repositories/origin.js';
 import { type FetchedSubmodule, Submodules } from '../repositories/submodules.js';
 import { type Checkout, CheckoutError } from './checkout.js';
-import { NO_PUSH, writeExcludes, writeGitConfig } from './git-config.js';
+import { NO_PUSH, quoted, writeExcludes, writeGitConfig } from './git-config.js';
 
-/** Makes the current, empty folder a clone without files, and without git's sample hooks. */
+/**
+ * Makes the current, empty folder a clone without files, and without git's sample hooks. The settings
+ * are included afterwards, because their URL rule could match the mirror's own path.
+ */
 const CLONE = `
-git clone --quiet --shared --no-checkout --template= --branch "$base_branch" \\
-  --config "include.path=$config/origin" -- "$mirror" .
-mkdir .git/hooks .git/info
-: >.git/info/exclude
+if [ ! -d .git ]; then
+  git clone --quiet --shared --no-checkout --template= --branch "$base_branch" -- "$mirror" .
+  mkdir .git/hooks .git/info
+  : >.git/info/exclude
+  printf '[include]\\n\\tpath = %s\\n' "$quoted_config" >>.git/config
+fi
 `;
 
 const SET_ORIGIN = `
@@ -164,5 +169,6 @@ async function update(checkout: Checkout, { mirror, problem, ...module }: Fetche
 function variablesOf({ origin, configPath }: Checkout, { baseBranch }: Heads, at: BranchAndCommit) {
   const { mirror, repository } = origin;
   const places = { mirror: mirror.path, url: repository.url, config: configPath };
-  return { ...places, branch: at.branch, commit: at.commit, base_branch: baseBranch };
+  const include = { quoted_config: quoted(`${configPath}/origin`) };
+  return { ...places, ...include, branch: at.branch, commit: at.commit, base_branch: baseBranch };
 }

@@ -19,7 +19,8 @@ required = true
 skipdownloaderrors = true
 `;
 
-const quoted = (value: string) => `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+export const quoted = (value: string) =>
+  `"${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 export const excludesOf = ({ configPath }: Checkout) => join(configPath, 'exclude');
 
