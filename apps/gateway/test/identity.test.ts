@@ -109,6 +109,7 @@ describe('the identity that goes inward', () => {
       attempt: 'try',
       project: 'A',
       card: 'A-1',
+      task: 'work',
     });
   });
 

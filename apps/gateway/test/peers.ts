@@ -29,7 +29,13 @@ export async function fakePeers(gateway) {
   );
   peers.dispatcher.play(
     QueueServiceDefinition.methods.verifyAttemptToken,
-    verifies('token', roundToken, { id: 'try', job: 'job', project: 'A', card: 'A-1' }),
+    verifies('token', roundToken, {
+      id: 'try',
+      job: 'job',
+      project: 'A',
+      card: 'A-1',
+      kind: 'work',
+    }),
   );
   // If a tick has found no dispatcher, the gateway's channel pauses before it tries again.
   await until(() => gateway.client(ToolServiceDefinition, roundToken).listTools({}));

@@ -28,16 +28,16 @@ const own = {
 };
 
 let gateway, board, tools;
+let kind = 'work';
 beforeAll(async () => {
   gateway = await openGateway();
   board = await fakeService(gateway.testbed, 'board');
-  const verifyAttemptToken = () => ({ id: 'try', job: 'job', project: 'A', card: 'A-2' });
+  const verifyAttemptToken = () => ({ id: 'try', job: 'job', project: 'A', card: 'A-2', kind });
   await gateway.testbed.fake([QueueServiceDefinition, { verifyAttemptToken }]);
   tools = gateway.client(ToolServiceDefinition, newToken('round'));
-  answer('getCharge', () => ({ round: { kind: 'work' }, cardType: 'story' }));
   await until(() => tools.listTools({}));
 });
-afterEach(() => void answer('getCharge', () => ({ round: { kind: 'work' }, cardType: 'story' })));
+afterEach(() => void (kind = 'work'));
 afterAll(async () => {
   await gateway.close();
   board.stop();
@@ -70,7 +70,7 @@ it('lists its tools with schemas, and not for people', async () => {
 });
 
 it('offers a review its verdict, which concludes the round unless it is refused', async () => {
-  answer('getCharge', () => ({ round: { kind: 'review' }, cardType: 'story' }));
+  kind = 'review';
   const offered = (await tools.listTools({})).tools.map(({ name }) => name);
   expect(offered).toContain('verdict');
   for (const name of ['set_criteria', 'update_card']) {

@@ -1,3 +1,4 @@
+export { ChangeTracker } from './change-tracker.js';
 export { connectionOf, Database } from './database.js';
 export { type Migration } from './migrate.js';
 export { messageColumn, selectRows } from './mapping.js';

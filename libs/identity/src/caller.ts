@@ -13,8 +13,8 @@ export type Caller =
   | ({ kind: 'person'; admin: boolean; login: string } & Member)
   /** `maker` is the id of the person whose rights limit the key's. The installation's keys have none. */
   | ({ kind: 'key'; startsWork: boolean; maker?: string } & Member)
-  /** `id` is the round's, which is also its job's. */
-  | { kind: 'round'; id: string; attempt: string; project: string; card: string }
+  /** `id` is the round's, which is also its job's. `task` is `work`, `read` or `review`. */
+  | { kind: 'round'; id: string; attempt: string; project: string; card: string; task?: string }
   /** Empty `projects` or `tags` allow any. */
   | { kind: 'runner'; id: string; name: string; projects: string[]; tags: string[] }
   | { kind: 'service'; name: string }

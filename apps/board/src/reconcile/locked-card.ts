@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Author } from '#contracts/board/v1/card';
 import type { Judgement } from '#contracts/board/v1/record';
-import type { Transaction } from '#database';
+import { ChangeTracker, type Transaction } from '#database';
 import {
   afterJudgement,
   afterMove,
@@ -23,7 +23,6 @@ import {
 import { refusalOf } from '../requests/refusals.js';
 import { judgementOf } from '../snapshots/judgement.js';
 import { CardEntity } from '../storage/card.entity.js';
-import { ChangeTracker } from '../storage/change-tracker.js';
 import type { HistoryKind } from '../storage/event-types.js';
 import { HistoryEntity } from '../storage/history.entity.js';
 import { rankIn } from '../storage/ranks.js';

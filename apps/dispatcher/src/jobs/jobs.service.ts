@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { FindOptionsWhere } from 'typeorm';
 import { Outbox, topics } from '#bus';
 import { JobState, Outcome, type Result } from '#contracts/dispatcher/v1/job';
-import { queryPrepared, selectRows, textList, type Transaction } from '#database';
+import { ChangeTracker, queryPrepared, selectRows, textList, type Transaction } from '#database';
 import { Retention } from '#service';
 import { ReplicasService } from '../replicas/replicas.service.js';
 import { JobEntity } from './job.entity.js';
@@ -59,7 +59,7 @@ export class JobsService {
   }
 
   async add(tx: Transaction, job: JobEntity): Promise<void> {
-    await tx.insert(JobEntity, job);
+    await new ChangeTracker(tx).save(Object.assign(new JobEntity(), job));
     // An owner assumes that its job is queued until it gets a status.
     if (job.state !== 'queued') this.publish(tx, job);
     this.wakeReplicas(tx, job);
@@ -67,8 +67,10 @@ export class JobsService {
 
   /** The transaction must hold the job's lock. */
   async change(tx: Transaction, before: JobEntity, change: JobChange): Promise<void> {
-    const job = { ...before, ...change };
-    await tx.update(JobEntity, job.id, change);
+    const tracker = new ChangeTracker(tx);
+    const job = Object.assign(new JobEntity(), before);
+    tracker.track(job);
+    await tracker.save(Object.assign(job, change));
     this.publish(tx, job);
     if (change.state || (change.spec && job.state === 'queued')) this.wakeReplicas(tx, job);
   }

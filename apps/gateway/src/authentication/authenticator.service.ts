@@ -114,8 +114,8 @@ export class Authenticator {
 
   private async round(token: string): Promise<ExternalCaller> {
     const queue = this.peers.client(QueueServiceDefinition);
-    const { id, job, project, card } = await queue.verifyAttemptToken({ token });
-    return { kind: 'round', id: job, attempt: id, project, card };
+    const { id, job, project, card, kind } = await queue.verifyAttemptToken({ token });
+    return { kind: 'round', id: job, attempt: id, project, card, task: kind };
   }
 }
 

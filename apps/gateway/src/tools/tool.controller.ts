@@ -1,8 +1,6 @@
-import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import * as api from '#contracts/gateway/v1/tool';
-import { Signer } from '#identity';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, Peers, Serves } from '#service';
+import { Allow, type Handlers, Serves } from '#service';
 import { Forwarder } from '../ingress/forwarder.service.js';
 import { boardTools } from './board-tools.js';
 import { conversationTools } from './conversation-tools.js';
@@ -24,15 +22,11 @@ const TOOLS = [
 
 @Serves(api.ToolServiceDefinition)
 export class ToolController implements Handlers<api.ToolServiceDefinition> {
-  constructor(
-    private readonly peers: Peers,
-    private readonly signer: Signer,
-    private readonly forwarder: Forwarder,
-  ) {}
+  constructor(private readonly forwarder: Forwarder) {}
 
   @Allow({ round: true, key: true })
-  async listTools(_: unknown, user: ToolUser) {
-    const offered = await this.offered(toolsOf(user), user);
+  listTools(_: unknown, user: ToolUser) {
+    const offered = toolsOf(user).filter((tool) => isOffered(tool, user));
     const tools = offered.map((tool) => ({
       name: tool.name,
       description: descriptionOf(tool, user) ?? '',
@@ -48,8 +42,8 @@ export class ToolController implements Handlers<api.ToolServiceDefinition> {
       this.forwarder.callAs(user, 'tool', rpc, request),
     );
     try {
-      const [tool] = await this.offered([toolNamed(name, user)], user);
-      if (!tool) {
+      const tool = toolNamed(name, user);
+      if (!isOffered(tool, user)) {
         const sentence = `${name} is not for this kind of round; use the tools that you were offered.`;
         throw new Refusal('PERMISSION_DENIED', 'NOT_OFFERED', sentence);
       }
@@ -63,15 +57,10 @@ export class ToolController implements Handlers<api.ToolServiceDefinition> {
       return api.CallToolResponse.create({ text: error.message, refused: true });
     }
   }
-
-  /** Keeps the tools that are offered in the caller's kind of round. */
-  private async offered(tools: Tool[], user: ToolUser): Promise<Tool[]> {
-    if (user.kind === 'key' || !tools.some(({ offeredIn }) => offeredIn)) return tools;
-    const token = await this.signer.sign(user);
-    const { round } = await this.peers.client(RoundServiceDefinition).getCharge({}, { token });
-    return tools.filter(({ offeredIn }) => offeredIn?.(round?.kind) ?? true);
-  }
 }
+
+const isOffered = ({ offeredIn }: Tool, user: ToolUser) =>
+  user.kind === 'key' || (offeredIn?.(user.task) ?? true);
 
 const descriptionOf = (tool: Tool, { kind }: ToolUser) =>
   kind === 'key' ? tool.forKey : tool.forRound;

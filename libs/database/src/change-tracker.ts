@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { EntityMetadata, ObjectLiteral } from 'typeorm';
-import { queryPrepared, type Transaction } from '#database';
+import { queryPrepared } from './prepared.js';
+import type { Transaction } from './transaction.js';
 
 type Column = EntityMetadata['columns'][number];
 
 /**
- * Writes only the columns of a row that have changed since it was read. Every change to a card passes
- * here under its project's lock, so the SQL is prepared, and not left to TypeORM's query builder.
+ * Writes only the columns of a row that have changed since it was read. Every change to a card or a job
+ * passes here under a lock, so the SQL is prepared, and not left to TypeORM's query builder.
  */
 export class ChangeTracker {
   private readonly stored = new WeakMap<ObjectLiteral, unknown[]>();
