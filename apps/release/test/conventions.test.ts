@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RepositoryServiceDefinition } from '#contracts/release/v1/repository';
 import { writeCommit } from '#git';
-import { admin, startGitHub } from '#testing';
+import { admin, startGitHub, until } from '#testing';
 import { openReleaseTestbed } from './release-testbed.js';
 import { makeKey, verifyCommits } from './signatures.js';
 
@@ -56,6 +56,18 @@ describe('the commit author', () => {
       commitAuthor: '',
       effectiveCommitAuthor: 'Ada <ada@example.com>',
     });
+  });
+
+  it("follows a change to a local repository's user", async () => {
+    const project = await release.project();
+    await project.origin.run(['config', 'user.name', 'Ada']);
+    await project.origin.run(['config', 'user.email', 'ada@example.com']);
+    // An answer is kept only once the config is a second old.
+    const written = Date.now();
+    await until(() => Date.now() > written + 1100);
+    expect(await authorOf(project)).toMatchObject({ name: 'Ada' });
+    await project.origin.run(['config', 'user.name', 'Ada L']);
+    expect(await authorOf(project)).toMatchObject({ name: 'Ada L' });
   });
 
   it("is the forge's account, also for a project from before it was looked up", async () => {

@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { isAbsolute } from 'node:path';
 import { IsNull } from 'typeorm';
 import { Database } from '#database';
-import { type Committer, DEFAULT_COMMITTER, formatIdentity, Git, type Identity } from '#git';
+import { type Committer, DEFAULT_COMMITTER, formatIdentity, type Identity } from '#git';
 import { Cipher } from '#identity';
 import { asRemoteError, ForgeError } from '../forges/forge-error.js';
 import { type Forge, isHosted } from '../forges/forge.js';
 import { parseIdentity } from '../signing/commit-identity.js';
 import { SigningKey } from '../signing/signing-key.js';
 import { ForgesService } from './forges.service.js';
+import { localUser } from './local-user.js';
 import { RepositoryEntity } from './repository.entity.js';
 
 const encryptionContext = (project: string) => `signing key ${project}`;
@@ -16,18 +17,9 @@ const encryptionContext = (project: string) => `signing key ${project}`;
 /** The identity that a project on this forge has unless its owner names another. */
 export async function defaultIdentity(forge: Forge): Promise<Identity> {
   const { url } = forge.settings;
-  const local = () => (isAbsolute(url) ? configuredUser(new Git(url)) : undefined);
+  const local = () => (isAbsolute(url) ? localUser(url) : undefined);
   const found = await (isHosted(forge) ? forge.account() : local());
   return (found && parseIdentity(formatIdentity(found))) ?? DEFAULT_COMMITTER;
-}
-
-/** Reads the user from git's config. The scope `command` holds only Yardmaster's own values. */
-async function configuredUser(git: Git): Promise<Identity> {
-  const listed = await git.run(['config', '--show-scope', '--null', '--list']);
-  const settings = [...listed.matchAll(/([a-z]+)\0([^\n\0]+)\n?([^\0]*)\0/g)];
-  const last = (key: string) =>
-    settings.findLast(([, scope, name]) => scope !== 'command' && name === key)?.[3] ?? '';
-  return { name: last('user.name'), email: last('user.email') };
 }
 
 /** Provides the committer of a project's commits. No other class decrypts the signing key. */
@@ -61,7 +53,7 @@ export class CommittersService {
     return { sealedSigningKey, signingPublicKey: key.publicKey };
   }
 
-  /** Reads a local repository's config each time, but asks a forge only once. */
+  /** Follows changes to a local repository's config, but asks a forge only once. */
   private async lookUp(row: RepositoryEntity): Promise<Identity> {
     const identity = await defaultIdentity(this.forges.of(row));
     if (row.forge !== 'git') {
