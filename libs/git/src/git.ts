@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { trySignal } from '#signals';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 
@@ -49,15 +50,6 @@ export class GitError extends Error {
   }
 }
 
-/** Git's transport program outlives a killed git, and would keep its pipes open. */
-function endGroup(leader: number | undefined): void {
-  try {
-    if (leader) process.kill(-leader);
-  } catch {
-    // The process group has already ended.
-  }
-}
-
 /** Passes the credential in the environment, so it shows in no process list and no file. */
 async function credentialVariables(remote: Remote): Promise<Record<string, string>> {
   const authorization = await remote.authorization();
@@ -92,7 +84,8 @@ export class Git {
       reject: false,
       ...(cutAfter && { maxBuffer: { stdout: cutAfter } }),
     });
-    git.once('exit', () => git.killed && endGroup(git.pid));
+    // Git's transport program outlives a killed git, and would keep its pipes open.
+    git.once('exit', () => git.killed && git.pid && trySignal(-git.pid, 'SIGTERM'));
     const result = await git;
     const { stdout } = result;
     if (!result.failed || (cutAfter && result.isMaxBuffer)) return stdout;

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { trySignal } from '#signals';
 import { GRACE_MS } from '../holder-protocol.js';
 import type { Confinement } from '../sandbox/sandbox.js';
 
@@ -54,26 +55,18 @@ export class ProcessTree {
     const { pid } = this.child;
     if (!pid) return;
     const deadline = Date.now() + GRACE_MS;
-    for (const target of this.living(pid)) signal(target, 'SIGTERM');
+    for (const target of this.living(pid)) trySignal(target, 'SIGTERM');
     while (this.living(pid).length > 0 && Date.now() < deadline) await sleep(20);
-    signal(-pid, 'SIGKILL');
+    trySignal(-pid, 'SIGKILL');
     // Without a sandbox, a daemon may have left the group and kept the pipes.
     const timeout = { signal: AbortSignal.timeout(1000), writable: false };
     await Promise.allSettled([finished(this.stdout, timeout), finished(this.stderr, timeout)]);
   }
 
   private living(pid: number): number[] {
-    if (!this.sandboxed) return signal(-pid, 0) ? [-pid] : [];
+    if (!this.sandboxed) return trySignal(-pid, 0) ? [-pid] : [];
     const all = this.child.exitCode === null ? descendants(pid) : [];
     return all.length > SANDBOX_PROCESSES ? all : [];
-  }
-}
-
-function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
   }
 }
 

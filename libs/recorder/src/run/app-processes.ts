@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { trySignal } from '#signals';
 
 const GRACE_MS = 5000;
 
@@ -16,15 +17,15 @@ export function guardProcesses(group: number, mark: string): () => Promise<void>
   });
   return async () => {
     const deadline = Date.now() + GRACE_MS;
-    for (const target of living(group, mark)) signal(target, 'SIGTERM');
+    for (const target of living(group, mark)) trySignal(target, 'SIGTERM');
     while (living(group, mark).length > 0 && Date.now() < deadline) await sleep(50);
-    for (const target of living(group, mark)) signal(target, 'SIGKILL');
+    for (const target of living(group, mark)) trySignal(target, 'SIGKILL');
     watchdog.kill('SIGKILL');
   };
 }
 
 function living(group: number, mark: string): number[] {
-  if (process.platform !== 'linux') return signal(-group, 0) ? [-group] : [];
+  if (process.platform !== 'linux') return trySignal(-group, 0) ? [-group] : [];
   return readdirSync('/proc')
     .map(Number)
     .filter((pid) => {
@@ -38,12 +39,4 @@ function living(group: number, mark: string): number[] {
         return false;
       }
     });
-}
-
-function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
-  }
 }
