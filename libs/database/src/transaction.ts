@@ -23,15 +23,13 @@ export async function transact<T>(
   const steps: (() => Promise<unknown>)[] = [];
   const actions: (() => void)[] = [];
   const result = await source.transaction(async (manager) => {
+    const lockWith = (take: string) => (name: string) =>
+      queryPrepared(manager, `SELECT ${take}(hashtextextended($1, 0))`, [name]);
     const tx: Transaction = Object.assign(manager, {
       beforeCommit: (step: () => Promise<unknown>) => void steps.push(step),
       afterCommit: (action: () => void) => void actions.push(action),
-      lock: (name: string) =>
-        queryPrepared(manager, 'SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [name]),
-      lockShared: (name: string) =>
-        queryPrepared(manager, 'SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))', [
-          name,
-        ]),
+      lock: lockWith('pg_advisory_xact_lock'),
+      lockShared: lockWith('pg_advisory_xact_lock_shared'),
     });
     const value = await work(tx);
     await Promise.all(steps.map((step) => step()));

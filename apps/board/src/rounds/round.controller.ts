@@ -4,7 +4,7 @@ import { Database, selectRows } from '#database';
 import type { CallerOf } from '#identity';
 import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
-import { Allow, type Handlers, noSuchCard, Serves } from '#service';
+import { Allow, type Handlers, Serves } from '#service';
 import { commitSubject, commitTrailers, isLive } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';
 import { liveRound } from '../reconcile/principal.js';
@@ -59,8 +59,7 @@ export class RoundController implements Handlers<typeof api.RoundServiceDefiniti
   async getCharge(_: api.GetChargeRequest, caller: CallerOf<'round'>): Promise<api.Charge> {
     const db = this.database.manager;
     const round = await liveRound(db, caller.id);
-    const [card] = await selectRows(db, CardEntity, 'WHERE key = $1', [caller.card]);
-    if (!card) throw noSuchCard(caller.card);
+    const card = await db.findOneByOrFail(CardEntity, { key: caller.card });
     const { type, criteria, state, pullRequest } = card;
     const judgedCommit =
       pullRequest?.branch === state.branch ? pullRequest?.judgedCommit : undefined;

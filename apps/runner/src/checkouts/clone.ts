@@ -9,13 +9,13 @@ import { type Checkout, CheckoutError } from './checkout.js';
 import { NO_PUSH, quoted, writeExcludes, writeGitConfig } from './git-config.js';
 
 /**
- * Makes the current, empty folder a clone without files. The settings are included afterwards,
- * because their URL rule could match the mirror's own path.
+ * Makes the current, empty folder a clone without files, and without git's sample hooks. The settings
+ * are included afterwards, because their URL rule could match the mirror's own path.
  */
 const CLONE = `
 if [ ! -d .git ]; then
-  git clone --quiet --shared --no-checkout --template="$config/template" \\
-    --branch "$base_branch" -- "$mirror" .
+  git clone --quiet --shared --no-checkout --template= --branch "$base_branch" -- "$mirror" .
+  mkdir .git/hooks .git/info
   : >.git/info/exclude
   printf '[include]\\n\\tpath = %s\\n' "$quoted_config" >>.git/config
 fi

@@ -43,9 +43,7 @@ excludesFile = ${quoted(excludesOf(checkout))}
 [gc]
 auto = 0
 `;
-  // A clone gets these folders, which tools expect, and none of git's sample hooks.
-  const template = ['hooks', 'info'].map((name) => join(configPath, 'template', name));
-  for (const path of [...template, origin.submodulesPath]) mkdirSync(path, { recursive: true });
+  for (const path of [configPath, origin.submodulesPath]) mkdirSync(path, { recursive: true });
   writeFileSync(join(configPath, 'system'), system);
   writeFileSync(join(configPath, 'origin'), own);
 }
