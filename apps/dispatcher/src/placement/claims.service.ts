@@ -9,7 +9,7 @@ import type { JobEntity } from '../jobs/job.entity.js';
 import { JobsService } from '../jobs/jobs.service.js';
 import type { RunnerStream } from '../runners/runner-stream.js';
 import { accountOf } from '../runners/runner.js';
-import { Batch, type Placement } from './batch.js';
+import { Batch } from './batch.js';
 import { candidates } from './candidates.js';
 import { ResourcesService } from './resources.service.js';
 import { isWait } from './rules/rule.js';
