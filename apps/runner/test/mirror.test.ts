@@ -1,3 +1,4 @@
+import { rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { commitFiles, createRepository, scratchFolder } from '#testing';
 import { Mirror } from '../src/repositories/mirror.js';
@@ -23,5 +24,12 @@ it('returns every branch after each fetch, changed or not, and no tag', async ()
   all.set('main', await commitFiles(origin, { page: 'new' }));
   await origin.run(['branch', '--delete', 'gone']);
   all.delete('gone');
+  expect(await mirror.fetch()).toEqual(all);
+
+  // Git's writes to FETCH_HEAD are lost, as on a full disk.
+  await rm(join(mirror.path, 'FETCH_HEAD'));
+  await symlink('/dev/null', join(mirror.path, 'FETCH_HEAD'));
+  expect(await mirror.fetch()).toEqual(all);
+  all.set('main', await commitFiles(origin, { page: 'newer' }));
   expect(await mirror.fetch()).toEqual(all);
 });

@@ -17,9 +17,6 @@ const PARTS = ['HEAD', 'objects', 'refs'];
 /** This is far more moves of a branch than happen while one card is open. */
 const MOST_FORMER_TIPS = 1000;
 
-/** A branch's line in FETCH_HEAD, which lists every ref that a fetch saw, changed or not. */
-const FETCHED_BRANCH = /^(\w+)\t[\w-]*\tbranch '([^ ]+)' of /gm;
-
 /**
  * The runner's copy of a project's or a submodule's repository. Checkouts borrow its objects, so
  * packing keeps every one of them, whether or not a ref still leads there.
@@ -30,8 +27,8 @@ export class Mirror {
   private readonly fetches = pLimit(1);
   private nextFetch?: Promise<Map<string, string>>;
   private packing?: Promise<void>;
-  /** FETCH_HEAD as it was when the need for packing was last checked. */
-  private checkedRefs?: string;
+  /** FETCH_HEAD lists every ref that a fetch saw, so while it stays the same the branches do. */
+  private last?: { fetched: string; branches: [string, string][] };
 
   constructor(
     readonly path: string,
@@ -52,13 +49,16 @@ export class Mirror {
         if (!(await this.removeLocks())) throw error;
         await this.update();
       });
-      const refs = await readFile(join(this.path, 'FETCH_HEAD'), 'utf8');
-      if (refs !== this.checkedRefs) {
-        this.packing ??= this.pack(refs).finally(() => (this.packing = undefined));
-      }
-      return new Map(
-        [...refs.matchAll(FETCHED_BRANCH)].map(([, id = '', name = '']) => [name, id]),
-      );
+      const fetched = await readFile(join(this.path, 'FETCH_HEAD'), 'utf8');
+      if (fetched === this.last?.fetched) return new Map(this.last.branches);
+      const format = '--format=%(refname:lstrip=2) %(objectname)';
+      const listed = await this.git.run(['for-each-ref', format, 'refs/heads']);
+      const branches = listed.split('\n').map((line) => line.split(' ') as [string, string]);
+      // On a full disk git cuts FETCH_HEAD short, and still succeeds.
+      const whole = branches.every(([name]) => fetched.includes(`\tbranch '${name}' of `));
+      this.last = whole ? { fetched, branches } : undefined;
+      this.packing ??= this.pack().finally(() => (this.packing = undefined));
+      return new Map(branches);
     }));
   }
 
@@ -115,8 +115,7 @@ export class Mirror {
   }
 
   /** Git reads and fetches safely beside a repack, so no job waits for this. */
-  private async pack(refs: string): Promise<void> {
-    this.checkedRefs = refs;
+  private async pack(): Promise<void> {
     try {
       if (!(await needsPacking(this.git))) return;
       const args = ['repack', '-a', '-d', '-n', '--keep-unreachable', '--no-write-bitmap-index'];
