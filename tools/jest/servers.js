@@ -1,3 +1,5 @@
+import { jetstreamManager } from '@nats-io/jetstream';
+import { connect } from '@nats-io/transport-node';
 import getPort, { portNumbers } from 'get-port';
 import { randomBytes, randomInt } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
@@ -35,9 +37,25 @@ export async function startServers() {
       running.push(await server.start());
       process.env[variable] = server.url;
     }
+    await keepOneStream(process.env.YARDMASTER_TEST_NATS_URL ?? '');
   } catch (error) {
     await stopServers();
     throw error;
+  }
+}
+
+/**
+ * NATS removes the folder of all streams along with the last one, and a stream that is being made at
+ * that moment then fails. Tests make and delete streams side by side, so one stream always stays.
+ * @param {string} url
+ */
+async function keepOneStream(url) {
+  const { host, username, password } = new URL(url);
+  const nats = await connect({ servers: host, user: username, pass: password });
+  try {
+    await (await jetstreamManager(nats)).streams.add({ name: 'test_placeholder' });
+  } finally {
+    await nats.close();
   }
 }
 
