@@ -20,10 +20,11 @@ export const WHO_MAY_CALL = {
     ListNeeds WatchNeeds`,
 
   'viewer viewerKey round': `
-    GetProject GetWorkflow GetBoard GetCard ListCards ListHistory ReadTranscript
+    GetWorkflow GetBoard GetCard ListCards ListHistory ReadTranscript
     ListPullRequests GetDiff ListSavedWork GetTrain GetDelivery ListReleases GetRelease GetTrial
     GetEvidence ListLineComments ListScorecards GetReport ListReportVersions ListReportComments
     GetDemoSettings ListDemos`,
+  'viewer viewerKey round runner': `GetProject`,
   'viewer viewerKey': `
     GetSpending WatchProject ListEvents WatchEvents ListMembers ReadDemoFile
     GetInsights GetPassRates GetFleetUse WatchActivity FindVideos SearchCards`,

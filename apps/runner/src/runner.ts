@@ -122,6 +122,7 @@ async function launch(
     demoSlots: settings.demos.maxConcurrent,
     cannotRecord: findTools().problem,
     programs: context.programs.offers(folder),
+    installs: [],
     unavailable: draining ? DRAINING : (sandboxProblem ?? disk.problem),
   });
   const link: DispatcherLink = new DispatcherLink(context, {

@@ -28,7 +28,7 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
     return this.sample.create(caller);
   }
 
-  @Allow({ ...readers, service: true })
+  @Allow({ ...readers, service: true, runner: true })
   async getProject({ project }: api.GetProjectRequest) {
     return (await this.board.project(project)).toMessage();
   }

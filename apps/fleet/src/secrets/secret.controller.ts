@@ -83,9 +83,19 @@ export class SecretController implements Handlers<api.SecretServiceDefinition> {
       const sentence = 'This is no live attempt of this runner; stop working on it.';
       throw new Refusal('FAILED_PRECONDITION', 'STALE_ATTEMPT', sentence);
     }
-    const given = 'WHERE project = $1 AND $2 = ANY(jobs)';
-    const rows = await selectRows(this.database.manager, SecretEntity, given, [project, kind]);
-    return { variables: Object.fromEntries(rows.map((row) => [row.name, this.decrypt(row)])) };
+    const rows = await selectRows(this.database.manager, SecretEntity, 'WHERE project = $1', [
+      project,
+    ]);
+    const valuesFor = (...alternatives: string[][]) =>
+      Object.fromEntries(
+        rows
+          .filter(({ jobs }) => alternatives.some((all) => all.every((job) => jobs.includes(job))))
+          .map((row) => [row.name, this.decrypt(row)]),
+      );
+    return {
+      variables: valuesFor([kind]),
+      installVariables: valuesFor(['install'], ['work', 'check']),
+    };
   }
 
   /** A secret that cannot be decrypted was not given to any job either. */

@@ -41,6 +41,7 @@ async function withFindings(task: CheckTask, ran: Outcome, { folder, checkout }:
   const findings = {
     commit,
     setupFailed: failed && !!task.setupCommand && !leftovers,
+    environmentFailed: false,
     leftovers: leftovers?.names ?? [],
     leftoverCount: leftovers?.count ?? 0,
     hiddenTools: failed ? await findHiddenTools(checkout, ran.outputTail) : [],

@@ -1,0 +1,4 @@
+export * from './hosts.js';
+export * from './install-inputs.js';
+export * from './registries.js';
+export * from './secret-files.js';
