@@ -1,4 +1,5 @@
 import type { Migration } from '#database';
+import { checkEnvironmentMigration } from './checks/checks.migration.js';
 import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
 import { standingMigration } from './pull-requests/standing.migration.js';
 import { releaseMigration } from './releases/releases.migration.js';
@@ -111,4 +112,5 @@ export const migrations: Migration[] = [
   trialMigration,
   settingsVersionMigration,
   standingMigration,
+  checkEnvironmentMigration,
 ];

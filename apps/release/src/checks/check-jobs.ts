@@ -28,11 +28,12 @@ export function checkJobs({ pull, checks }: CheckedWork, placement: Placement): 
 
 /** Maps a job's status to the fields of its check. */
 export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
-  const startTime = status.startTime ?? null;
+  const refusedHosts = status.progress?.refusedHosts ?? [];
+  const progress = { startTime: status.startTime ?? null, refusedHosts };
   if (status.state !== JobState.ENDED) {
-    return { state: status.state === JobState.RUNNING ? 'running' : 'queued', startTime };
+    return { ...progress, state: status.state === JobState.RUNNING ? 'running' : 'queued' };
   }
-  const times = { startTime, endTime: status.endTime ?? new Date() };
+  const times = { ...progress, endTime: status.endTime ?? new Date() };
   const { result, summary = '', outputTail = '' } = status.outcome ?? {};
   if (result === Result.SUCCEEDED) return { ...times, state: 'passed' };
   if (result === Result.REJECTED) {

@@ -1,4 +1,5 @@
 import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
+import type { RefusedHost } from '#contracts/dispatcher/v1/job';
 
 type CheckState = 'queued' | 'running' | 'passed' | 'failed' | 'cancelled';
 
@@ -20,6 +21,7 @@ export class CheckEntity {
   @Column('text') outputTail!: string;
   /** Why a cancelled check could not be run. Unset if it was merely withdrawn. */
   @Column('text', { nullable: true }) problem!: string | null;
+  @Column('jsonb') refusedHosts!: RefusedHost[];
   @Column('timestamptz', { nullable: true }) startTime!: Date | null;
   @Column('timestamptz', { nullable: true }) endTime!: Date | null;
 }

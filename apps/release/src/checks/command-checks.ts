@@ -66,6 +66,7 @@ function newCheck({ pull, checks }: CheckedWork, settings: CheckSettingsEntity):
     state: 'queued',
     outputTail: '',
     problem: null,
+    refusedHosts: [],
     startTime: null,
     endTime: null,
   };

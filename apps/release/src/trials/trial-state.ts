@@ -47,14 +47,20 @@ export function stopped(trial: Trial, sentence: string): Trial {
 /** Applies a job's status to its trial. */
 export function reported(run: Run, status: JobStatus): Trial {
   const { state, startTime, endTime = new Date(), outcome = Outcome.create() } = status;
+  const refusedHosts = status.progress?.refusedHosts ?? [];
   if (state !== JobState.ENDED) {
-    return { ...run.trial, startTime, state: state === JobState.RUNNING ? 'running' : 'queued' };
+    return {
+      ...run.trial,
+      startTime,
+      refusedHosts,
+      state: state === JobState.RUNNING ? 'running' : 'queued',
+    };
   }
   const { result, outputTail, findings: found = TrialFindings.create() } = outcome;
   const failed = result === Result.REJECTED;
   return {
     ...run.trial,
-    ...{ startTime, endTime, outputTail, commit: found.commit },
+    ...{ startTime, endTime, outputTail, refusedHosts, commit: found.commit },
     state: result === Result.SUCCEEDED ? 'passed' : failed ? 'failed' : 'error',
     findings: findingsOf(run, outcome, found),
   };
