@@ -47,7 +47,7 @@ export const WHO_MAY_CALL = {
     ListWebhooks UpdateWebhook DeleteWebhook RenewSigningSecret TestWebhook RetryWebhook
     ListWebhookDeliveries StartTrial StopTrial`,
   owner: `
-    UpdateProject RemoveProject GetProjectRemoval
+    UpdateProject AllowHost DenyHost ClearInstalls RemoveProject GetProjectRemoval
     UpdateDelivery SetMemberRole RemoveMember CreateKey ListKeys
     CreateInvitation ListInvitations RevokeInvitation`,
 

@@ -7,6 +7,7 @@ import { eventsMigration } from './events/events.migration.js';
 import { insightsMigration } from './insights/insights.migration.js';
 import { needsMigration } from './needs/needs.migration.js';
 import { conventionsMigration } from './projects/conventions.migration.js';
+import { environmentMigration } from './projects/environment.migration.js';
 import { removalMigration } from './removal/removal.migration.js';
 import { forkPointsMigration } from './rounds/fork-points.migration.js';
 import { limitsMigration } from './rounds/limits.migration.js';
@@ -184,4 +185,5 @@ export const migrations: Migration[] = [
   removalMigration,
   marksMigration,
   limitsMigration,
+  environmentMigration,
 ];

@@ -9,7 +9,7 @@ import {
   readWorkflowFile,
   type Workflow,
 } from '#workflow';
-import { readChoice, readTags } from '../requests/input.js';
+import { checkIsText, readChoice, readTags } from '../requests/input.js';
 import { invalid, overLimit } from '../requests/refusals.js';
 
 const LONGEST_NAME = 100;
@@ -41,6 +41,7 @@ export function readProjectKey(given: string): string {
 }
 
 export function readCommand(given: string): string {
+  checkIsText(given, 'A command');
   if (given.length <= LONGEST_COMMAND) return given.replaceAll('\r\n', '\n').trim();
   throw overLimit(
     `A command has at most ${LONGEST_COMMAND} characters; put it in a script in the repository.`,

@@ -44,6 +44,23 @@ export class ProjectController implements Handlers<typeof api.ProjectServiceDefi
   }
 
   @Allow({ person: 'owner' })
+  allowHost({ project, host }: api.AllowHostRequest, caller: CallerOf<'person'>) {
+    const request = { project, environmentEdit: { add: { allowedHosts: [host] } } };
+    return this.projects.update(api.UpdateProjectRequest.create(request), caller);
+  }
+
+  @Allow({ person: 'owner' })
+  denyHost({ project, host }: api.DenyHostRequest, caller: CallerOf<'person'>) {
+    const request = { project, environmentEdit: { add: { deniedHosts: [host] } } };
+    return this.projects.update(api.UpdateProjectRequest.create(request), caller);
+  }
+
+  @Allow({ person: 'owner' })
+  clearInstalls({ project }: api.ClearInstallsRequest) {
+    return this.projects.clearInstalls(project);
+  }
+
+  @Allow({ person: 'owner' })
   removeProject(request: api.RemoveProjectRequest) {
     return this.removals.begin(request);
   }

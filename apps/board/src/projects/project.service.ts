@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { And, In, MoreThan } from 'typeorm';
+import { JobEnvironment } from '#contracts/board/v1/environment';
 import * as api from '#contracts/board/v1/project';
 import { Database, type Transaction } from '#database';
 import { type Caller, type CallerOf, projectsOf } from '#identity';
@@ -13,6 +14,7 @@ import { SurveyService } from '../repositories/survey.service.js';
 import { maskedFields } from '../requests/input.js';
 import { spendingSince } from '../storage/ledger.js';
 import { ProjectEntity } from '../storage/project.entity.js';
+import { updatedEnvironment } from './edit-environment.js';
 import {
   presetWorkflow,
   readBranchTemplate,
@@ -21,6 +23,7 @@ import {
   readSettings,
   SETTINGS,
 } from './project-settings.js';
+import { ENVIRONMENT_PATHS, readEnvironment } from './read-environment.js';
 
 const DEFAULT_MAX_ROUNDS = 3;
 /** Nothing that has been decided or published for a card depends on these settings. */
@@ -55,12 +58,13 @@ export class ProjectService {
       budgets: undefined,
       tags: [],
     });
+    const environment = readEnvironment(JobEnvironment.create(request.environment), 0);
     const row = { ...settings, key, workflow, sample, creator: creator.id, removing: false };
 
     return this.database.transaction(async (tx) => {
       const counts = await inheritedCounters(tx, key);
       const workflowEdit = { version: counts.version + 1 };
-      const values = { ...row, ...counts, workflowEdit };
+      const values = { ...row, ...counts, environment, workflowEdit };
       const insert = tx.createQueryBuilder().insert().into(ProjectEntity).values(values);
       const inserted = await insert.orIgnore().returning('key').execute();
       if ((inserted.raw as unknown[]).length === 0) throw await keyTaken(tx, key);
@@ -104,7 +108,12 @@ export class ProjectService {
     caller: CallerOf<'person'>,
   ): Promise<api.Project> {
     const given = request.settings ?? api.Project.create();
-    const changes = maskedFields(request.updateMask, [...SETTINGS]).map(
+    const { updateMask, environmentEdit } = request;
+    const paths =
+      environmentEdit && !updateMask?.length
+        ? []
+        : maskedFields(updateMask, [...SETTINGS, ...ENVIRONMENT_PATHS]);
+    const changes = SETTINGS.filter((field) => paths.includes(field)).map(
       (field) => [field, given[field]] as const,
     );
     if (changes.some(([field]) => field === 'branchTemplate')) {
@@ -115,7 +124,8 @@ export class ProjectService {
     const edit = (project: ProjectEntity) => {
       checkVersion(request.version, project.version, `The project ${project.key}`);
       const settings = readSettings({ ...project.toMessage(), ...Object.fromEntries(changes) });
-      return Object.assign(project, settings);
+      const environment = updatedEnvironment(project.environment, paths, request);
+      return Object.assign(project, settings, { environment });
     };
     if (request.validateOnly) return edit(await this.board.project(request.project)).toMessage();
     return this.board.change(request.project, async (board) => {
@@ -124,6 +134,16 @@ export class ProjectService {
       const affectsCards = changes.some(([field]) => !IRRELEVANT_TO_CARDS.includes(field));
       if (affectsCards) await this.lookAgain.scheduleAll(board);
       return project.toMessage();
+    });
+  }
+
+  clearInstalls(project: string): Promise<api.Project> {
+    return this.board.change(project, async (board) => {
+      const { environment } = board.project;
+      const installGeneration = environment.installGeneration + 1;
+      board.project.environment = { ...environment, installGeneration };
+      await board.saveProject();
+      return board.project.toMessage();
     });
   }
 }

@@ -30,6 +30,12 @@ export function readText(given: string, what: string, { required = false } = {})
   throw overLimit(`${what} holds at most 256 KiB, and this one has ${bytes} bytes.`);
 }
 
+/** A NUL, or a byte that is not UTF-8, arrives as U+FFFD. `what` begins a sentence. */
+export function checkIsText(given: string, what: string): void {
+  if (!given.includes('\uFFFD')) return;
+  throw invalid(`${what} has a NUL or a byte that is not UTF-8; take it out.`);
+}
+
 export function readList(given: string[], what: string): string[] {
   const items = [...new Set(given.map((item) => item.trim()).filter(Boolean))];
   readText(items.join(''), `The list of ${what}`);

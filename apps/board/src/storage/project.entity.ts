@@ -1,5 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { JobEnvironment } from '#contracts/board/v1/environment';
 import { Project } from '#contracts/board/v1/project';
+import { messageColumn } from '#database';
 import type { Budgets, Workflow } from '#workflow';
 
 export interface WorkflowEdit {
@@ -25,6 +27,7 @@ export class ProjectEntity {
   @Column('text', { array: true }) tags!: string[];
   @Column('text') branchTemplate!: string;
   @Column('text') messageTemplate!: string;
+  @Column(messageColumn(JobEnvironment)) environment!: JobEnvironment;
   @Column('boolean') sample!: boolean;
   /** The project is being removed. Callers are told that it no longer exists. */
   @Column('boolean') removing!: boolean;

@@ -70,6 +70,7 @@ export const EXAMPLES: Record<string, string[]> = {
 
   'project create': [
     'project create C --repo . --check "npm test" --auto-merge',
+    'project create C --repo . --install "npm ci" --check "npm test" --env NODE_ENV=test',
     'project create W --repo https://github.com/example/web --forge github --token-env GH_TOKEN',
     'project create D --repo . --base develop --commit-author "Build bot <bot@example.com>"',
   ],
@@ -79,10 +80,14 @@ export const EXAMPLES: Record<string, string[]> = {
   'project set': [
     'project set C --max-rounds 5 --human-review',
     'project set C --card-usd 10',
+    'project set C --allow-host api.example.com --remove-env DEBUG',
+    'project set C --service "cache=redis-server --port 6379"',
+    "project set C --secret-file '.env=API_KEY=${API_KEY}'",
     'project set C --base main --sign-commits',
     'project set C --branch-template "{commit_type}/{key}-{slug}"',
     'project set C --message-template "{commit_type}: {lower_title} ({tracker})"',
   ],
+  'project clear-installs': ['project clear-installs C'],
   'project try': ['project try C', 'project try C --json | jq .findings'],
   'project remove': ['project remove C', 'project remove C --yes'],
   'project spending': ['project spending C'],

@@ -25,6 +25,13 @@ import {
 } from '../spending/spending.commands.js';
 import { print } from '../terminal/output.js';
 import { table } from '../terminal/table.js';
+import {
+  type EnvironmentOptions,
+  environmentChangeOf,
+  newEnvironmentOf,
+  withEnvironment,
+  withEnvironmentRemovals,
+} from './environment-options.js';
 import { createdPage, projectPage } from './project.view.js';
 import { addRemoveCommand } from './remove.commands.js';
 import { addTryCommand } from './try.commands.js';
@@ -32,7 +39,8 @@ import { addTryCommand } from './try.commands.js';
 type SettingOptions = Partial<
   Pick<Project, 'name' | 'maxRounds' | 'autoMerge' | 'mergeUnchecked' | 'askFirst' | 'humanReview'>
 > &
-  ConventionOptions & {
+  ConventionOptions &
+  EnvironmentOptions & {
     branchTemplate?: string;
     messageTemplate?: string;
     check?: string;
@@ -68,6 +76,7 @@ export function addCommands(program: Command): void {
         forge,
         preset,
         agentCommand,
+        environment: await newEnvironmentOf(options),
         ...settingsOf(options),
       };
       const project = await projects().createProject(request);
@@ -102,7 +111,8 @@ export function addCommands(program: Command): void {
       print({ ...settings, repository, forge }, () => projectPage(settings, forge));
     });
 
-  withBudgets(withSettings(group.command('set <key>').description("change a project's settings")))
+  const set = group.command('set <key>').description("change a project's settings");
+  withBudgets(withEnvironmentRemovals(withSettings(set)))
     .option('--tag <tag>', 'the runner tags that every job needs (repeatable)', repeated)
     .option('--no-tag', 'need no runner tags')
     .option('--human-review', 'hold what reviewers approve until a person moves it')
@@ -112,6 +122,17 @@ export function addCommands(program: Command): void {
     .option('--stacking', "let a card build on its dependency's finished, unmerged work")
     .option('--no-stacking', 'let a card wait until its dependencies have merged')
     .action(setProject);
+
+  group
+    .command('clear-installs <key>')
+    .description("have runners forget the project's kept installs, and install again")
+    .action(async (project: string) => {
+      print(await projects().clearInstalls({ project }), ({ key, environment }) =>
+        environment?.installCommand
+          ? `The kept installs of ${key} are cleared; its next job on each runner installs again.`
+          : `${key} has no install command, so nothing is kept for it.`,
+      );
+    });
 
   addTryCommand(group);
   addRemoveCommand(group);
@@ -132,26 +153,30 @@ async function setProject(project: string, options: SetOptions): Promise<void> {
   const tags = options.tag === false ? [] : options.tag;
   const { askFirst, humanReview, stacking } = options;
   const settings = { ...settingsOf(options), askFirst, humanReview, stacking, tags, budgets };
+  const { environment, paths, environmentEdit } = await environmentChangeOf(options);
+  const changesEnvironment = paths.length > 0 || environmentEdit !== undefined;
+  const changesBoard = changesEnvironment || hasAny(settings);
   const update = (validateOnly: boolean) =>
     projects().updateProject({
       project,
-      settings,
-      updateMask: maskOf(settings),
+      settings: { ...settings, environment },
+      updateMask: changesEnvironment && !hasAny(settings) ? paths : [...maskOf(settings), ...paths],
+      environmentEdit,
       version,
       validateOnly,
     });
   const conventions = await conventionsOf(options);
   if (!hasAny(conventions.settings)) return print(await update(false), projectPage);
 
-  if (hasAny(settings)) await update(true);
+  if (changesBoard) await update(true);
   const updateMask = maskOf(conventions.settings);
   const forge = await forges().updateForgeSettings({ project, ...conventions, updateMask });
-  const saved = await (hasAny(settings) ? update(false) : projects().getProject({ project }));
+  const saved = await (changesBoard ? update(false) : projects().getProject({ project }));
   print({ ...saved, forge }, () => projectPage(saved, forge));
 }
 
 function withSettings(command: Command): Command {
-  return withConventions(command)
+  return withEnvironment(withConventions(command))
     .option('--name <name>', 'what the project is called')
     .option('--setup <command>', 'prepares a fresh checkout')
     .option('--check <command>', 'exits 0 if the work is good')

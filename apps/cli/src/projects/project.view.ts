@@ -4,6 +4,7 @@ import { conventionProperties } from '../forge/convention-options.js';
 import { budgetProperties } from '../spending/spending.view.js';
 import { properties } from '../terminal/table.js';
 import { paragraphs } from '../terminal/text.js';
+import { environmentTable } from './environment.view.js';
 
 export function createdPage(project: Project, forge?: ForgeSettings): string {
   const { key, sample } = project;
@@ -16,12 +17,14 @@ export function createdPage(project: Project, forge?: ForgeSettings): string {
 
 export function projectPage(project: Project, forge?: ForgeSettings): string {
   const unchecked = project.mergeUnchecked ? ', even with no check' : '';
-  return properties({
+  const { environment } = project;
+  const settings = properties({
     Project: project.name === project.key ? project.key : `${project.key} (${project.name})`,
     Repository: forge?.url,
     ...(forge && conventionProperties(forge)),
     'Branch template': project.branchTemplate,
     'Message template': project.messageTemplate,
+    Install: environment?.installCommand || 'none',
     'Set-up': project.setupCommand || 'none',
     Check: project.checkCommand || 'none',
     'Auto-merge': project.autoMerge ? `on${unchecked}` : 'off',
@@ -32,4 +35,5 @@ export function projectPage(project: Project, forge?: ForgeSettings): string {
     'Runner tags': project.tags.join(', '),
     ...budgetProperties(project.budgets),
   });
+  return paragraphs(settings, environment && environmentTable(environment));
 }

@@ -20,7 +20,7 @@ export function addCommands(program: Command): void {
     .description('add or replace a secret, with the value on standard input')
     .option(
       '--for <job>',
-      'work, read, review, check, deploy or demo: who gets it (repeatable)',
+      'work, read, review, check, deploy, demo or install: who gets it (repeatable)',
       repeated,
     )
     .option('--file <path>', 'read the value from this file')

@@ -1,8 +1,9 @@
 import type { JobKind, SetSecretRequest } from '#contracts/fleet/v1/secret';
+import { whyReserved } from '#job-environment';
 import { Refusal } from '#refusal';
 import type { SecretEntity } from './secret.entity.js';
 
-/** The kinds of job that can get secrets, by the dispatcher's names for them. */
+/** The kinds of job that can get secrets, by the dispatcher's names, and the install that they share. */
 export const JOB_KINDS: JobKind[] = [
   { name: 'work', title: 'Work rounds' },
   { name: 'read', title: 'Read rounds' },
@@ -10,6 +11,7 @@ export const JOB_KINDS: JobKind[] = [
   { name: 'check', title: 'Checks' },
   { name: 'deploy', title: 'Deploys' },
   { name: 'demo', title: 'Demo videos' },
+  { name: 'install', title: 'Installs' },
 ];
 
 /** These two limits keep a job's environment well within what the system allows. */
@@ -20,19 +22,6 @@ const LARGEST_BYTES = 16 * 1024;
 const SHORTEST = 8;
 
 const NAME = /^[A-Z][A-Z0-9_]{0,127}$/;
-
-const RESERVED: [names: RegExp, because: string][] = [
-  // Bubblewrap starts with the job's environment, so the loader and libc read it outside the sandbox.
-  [
-    /^(LD|DYLD|GLIBC|GCONV|MALLOC|BASH)_|^(LOCPATH|NLSPATH|ENV|IFS|SHELLOPTS|BASHOPTS|PS4|NODE_OPTIONS|NODE_PATH)$/,
-    'changes how the sandbox and its programs start',
-  ],
-  [
-    /^(YARDMASTER|GIT|LC|XDG|SSL_CERT)_|^(PATH|HOME|PWD|SHELL|TMPDIR|USER|LOGNAME|LANG|TZ|TERM|(HTTPS?|NO|ALL)_PROXY|NODE_EXTRA_CA_CERTS|NPM_CONFIG_REGISTRY|PIP_INDEX_URL|GOPROXY)$/,
-    "is the runner's to set",
-  ],
-  [/^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|OPENCODE)_/, "belongs to the runner's agent programs"],
-];
 
 const invalid = (reason: string, sentence: string) =>
   new Refusal('INVALID_ARGUMENT', reason, sentence);
@@ -71,7 +60,7 @@ export function checkReplacement(
 
 export function checkSecret({ name, value, jobs }: SetSecretRequest): void {
   checkName(name);
-  const [, because] = RESERVED.find(([names]) => names.test(name)) ?? [];
+  const because = whyReserved(name);
   if (because) {
     throw invalid('RESERVED', `${name} ${because}; choose another name, such as APP_${name}.`);
   }
