@@ -13,7 +13,7 @@ services:
     image: yardmaster
     build: { context: .., dockerfile: deploy/Dockerfile, target: server }
     command: [up, --no-runner]
-    env_file: [{ path: server.env, required: false }]
+    env_file: [{ path: proxy.env, required: false }, { path: server.env, required: false }]
     environment:
       YARDMASTER_ENCRYPTION_KEY: ${ENCRYPTION_KEY:?write deploy/.env as docs/compose.md says}
       YARDMASTER_DATABASE_URL: postgres://yardmaster:${POSTGRES_PASSWORD:?}@postgres/yardmaster
@@ -47,8 +47,10 @@ services:
     build: { context: .., dockerfile: deploy/Dockerfile, target: runner }
     # Docker's seccomp profile keeps the sandbox from starting, so agents ask before they act.
     command: [runner, start, '--url=server:7401', --insecure, --name=compose, --unsandboxed]
-    env_file: [{ path: runner.env, required: false }]
+    env_file: [{ path: proxy.env, required: false }, { path: runner.env, required: false }]
     environment:
+      # The server is never reached through a proxy. NO_PROXY in upper case adds to this.
+      no_proxy: server
       YARDMASTER_ENROLMENT_TOKEN: ${POOL_TOKEN:?}
     volumes: ['runner:/var/lib/yardmaster']
     tmpfs: ['/tmp:exec']

@@ -18,6 +18,7 @@ const TRIAL = {
 
 const PRODUCTION = {
   encryptionKeySecret: 'key',
+  proxy: { urlSecret: 'proxy', noProxy: ['example.com', '10.0.0.0/8'] },
   postgres: { urlSecret: 'postgres', caSecret: 'postgres-ca' },
   nats: {
     urlSecret: 'nats',
@@ -206,4 +207,23 @@ test('a pool is refused until it says what to do without a sandbox', async () =>
   await expect(render({ pools: { general: { slots: 1 } } })).rejects.toThrow(
     'set pools.general.withoutSandbox to refuse, ask or allow',
   );
+});
+
+test("every container of ours learns of a company's proxy, unless it names its own", async () => {
+  const objects = await render({
+    proxy: { url: 'http://proxy.example.com:3128', noProxy: ['example.com', '10.0.0.0/8'] },
+    services: { demo: { env: { HTTPS_PROXY: 'http://other.example.com' } } },
+    pools: TRIAL.pools,
+  });
+  const ours = objects
+    .filter(({ kind, metadata }) => kind === 'Deployment' && metadata.name !== 'yardmaster-nats')
+    .flatMap(({ spec: { template } }) => [template.spec.initContainers, template.spec.containers])
+    .flatMap((containers) => containers ?? []);
+  expect(ours).toHaveLength(SERVICE_NAMES.length + 3);
+  for (const { name, env } of ours) {
+    const valuesOf = (variable) => env.filter((it) => it.name === variable).map((it) => it.value);
+    const proxy = name === 'demo' ? 'http://other.example.com' : 'http://proxy.example.com:3128';
+    expect(valuesOf('HTTPS_PROXY')).toEqual([proxy]);
+    expect(valuesOf('NO_PROXY')).toEqual(['example.com,10.0.0.0/8']);
+  }
 });

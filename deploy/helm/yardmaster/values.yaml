@@ -14,6 +14,16 @@ logLevel: info
 # Addresses or CIDR ranges of the proxies whose X-Forwarded-For is believed.
 trustedProxies: []
 
+# A company's proxy, for the calls that leave the cluster. Names that end in .svc or .cluster.local never use it.
+# Runners reach a proxy on a private address only through `networkPolicy.runnerEgress`.
+proxy:
+  # As in http://proxy.example.com:3128.
+  url: ''
+  # Holds `url`, for a proxy that asks for a password. It replaces the one above.
+  urlSecret: ''
+  # Hosts, domains and CIDR ranges that are reached directly.
+  noProxy: []
+
 # Holds `key`. Unset, a key is generated, and kept through upgrades and an uninstall.
 encryptionKeySecret: ''
 

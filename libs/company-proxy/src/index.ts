@@ -1,1 +1,2 @@
+export * from './clients.js';
 export * from './proxy-for.js';

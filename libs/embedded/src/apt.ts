@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { proxyVariables } from '#company-proxy';
 
 const TIMEOUT_MS = 10 * 60_000;
 
@@ -55,7 +56,7 @@ export async function unpackPackage(name: string, target: string, scratch: strin
 export async function run(program: string, args: string[], cwd: string): Promise<string> {
   const result = await execa(program, args, {
     cwd,
-    env: { LC_ALL: 'C' },
+    env: { ...proxyVariables(), LC_ALL: 'C' },
     stdin: 'ignore',
     timeout: TIMEOUT_MS,
     reject: false,

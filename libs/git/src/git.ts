@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { proxyVariables } from '#company-proxy';
 import { trySignal } from '#signals';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
@@ -77,9 +78,12 @@ export class Git {
     const { remote } = this;
     const { cutAfter, encoding = 'utf8' } = options;
     const reachesRemote = remote && (options.fetches || args.includes(remote.url));
-    const credential = reachesRemote ? await credentialVariables(remote) : {};
+    const access = {
+      ...proxyVariables(remote?.url ?? args.find((arg) => /^https?:/i.test(arg))),
+      ...(reachesRemote && (await credentialVariables(remote))),
+    };
     const git = execa('git', [...SETTINGS, ...args], {
-      ...this.spawning(options, credential),
+      ...this.spawning(options, access),
       encoding,
       reject: false,
       ...(cutAfter && { maxBuffer: { stdout: cutAfter } }),
@@ -113,11 +117,11 @@ export class Git {
     return this.runUnlessNo(['rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`]);
   }
 
-  private spawning({ input = '', signal, timeoutMs, env, encoding }: RunOptions, credential = {}) {
+  private spawning({ input = '', signal, timeoutMs, env, encoding }: RunOptions, access = {}) {
     return {
       cwd: this.folder,
       env: {
-        ...credential,
+        ...access,
         GIT_TERMINAL_PROMPT: '0',
         LC_ALL: 'C',
         GIT_DIR: undefined,

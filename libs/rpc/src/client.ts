@@ -12,6 +12,7 @@ import { encode, type MethodDefinition, type ServiceDefinition } from './definit
 import { failOver, foundNoReplica, roundRobin } from './replicas.js';
 import { refusalOfStatus } from './status.js';
 import { type MutualTls, secured, securityOf, type Trust } from './tls.js';
+import { type Tunnel, tunnelTo } from './tunnel.js';
 
 const DEFAULT_DEADLINE_MS = 30_000;
 
@@ -34,6 +35,7 @@ interface ConnectionOptions {
   /** The peer's name, which begins the sentence that says it cannot be reached. */
   peer: string;
   token?: string | (() => Promise<string>);
+  /** Set for a server that may be elsewhere. Only calls to such a server use a company's proxy. */
   trust?: Trust;
   /** How often the peer is pinged while a call is open, and how long it has to answer. */
   silenceMs?: number;
@@ -61,6 +63,7 @@ export type Client<D extends ServiceDefinition> = {
 export class Connection {
   private readonly channel: Channel;
   private readonly failOver?: ReturnType<typeof failOver>;
+  private readonly tunnel?: Tunnel;
 
   constructor(
     address: string,
@@ -69,10 +72,12 @@ export class Connection {
     const { trust, internal, silenceMs = SILENCE_MS } = options;
     const tls = internal?.tls;
     const [credentials, naming] = tls ? secured(address, tls) : securityOf(address, trust);
-    const [target, balancing] = internal ? roundRobin(address) : [address];
+    this.tunnel = trust && !internal ? tunnelTo(address, trust) : undefined;
+    const [target, balancing] = internal ? roundRobin(address) : [this.tunnel?.proxy ?? address];
     this.channel = new Channel(target, credentials, {
       ...naming,
       ...balancing,
+      ...this.tunnel?.options,
       // gRPC's own backoff grows to two minutes, for which a restarted peer would seem to stay down.
       'grpc.initial_reconnect_backoff_ms': 100,
       'grpc.max_reconnect_backoff_ms': 1000,
@@ -83,7 +88,7 @@ export class Connection {
       'grpc.keepalive_timeout_ms': silenceMs,
       // A page of 500 comments may be this large.
       'grpc.max_receive_message_length': 160 * 1024 * 1024,
-      // A proxy in the environment is meant for the internet, not for the services' own calls.
+      // gRPC would otherwise send the services' own calls to a proxy in the environment.
       'grpc.enable_http_proxy': 0,
     });
     if (internal) this.failOver = failOver(this.channel);
@@ -185,6 +190,10 @@ export class Connection {
   private refusalOf(failure: StatusObject): Refusal {
     const { peer, internal } = this.options;
     const refusal = refusalOfStatus(failure, peer);
+    if (this.tunnel && refusal.code === 'UNAVAILABLE' && refusal.reason === 'UNREACHABLE') {
+      const sentence = `${peer} cannot be reached through the proxy ${this.tunnel.proxy}; check that it is running and that the proxy lets this user connect to its port, or add its host to NO_PROXY.`;
+      return new Refusal(refusal.code, refusal.reason, sentence);
+    }
     if (!internal || refusal.reason !== 'TLS') return refusal;
     const sentence = `${peer} cannot be called over TLS; give every service YARDMASTER_INTERNAL_TLS_CERT, _KEY and _CA from the same authority.`;
     return new Refusal(refusal.code, refusal.reason, sentence);

@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { configuredProxies } from '#company-proxy';
 import { FleetServiceDefinition, type Runner } from '#contracts/fleet/v1/fleet';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { findProgram, installCommand, type Program, type ProgramName } from '#embedded';
@@ -13,6 +16,7 @@ import { table } from '../terminal/table.js';
 
 const SIGN_IN_SUFFIX = ' sign-in';
 const MOST_NAMED = 5;
+const CONNECT_MS = 5000;
 
 interface Diagnosis {
   name: string;
@@ -46,6 +50,7 @@ async function diagnoseAll(): Promise<Diagnosis[]> {
     diagnose('git', () => useGit(installed('git'))),
     ...STORES.map((store) => diagnose(store.title, () => diagnoseStore(store))),
     diagnose('tmux', () => installed('tmux').path),
+    diagnose('Company proxy', diagnoseProxies),
   ]);
   const [machine, { findings: server, runners }] = await Promise.all([
     diagnoseMachine(),
@@ -81,6 +86,25 @@ async function diagnoseStore(store: Store): Promise<string> {
   if (url) return `It accepts connections at ${await requireReachable(store, url)}.`;
   if (remoteServer()) return 'Not needed here, since the server is elsewhere.';
   return installed(store.program).path;
+}
+
+async function diagnoseProxies(): Promise<string> {
+  const proxies = configuredProxies().map((proxy) => new URL(proxy));
+  if (proxies.length === 0) return 'None is set, so calls go out directly.';
+  for (const { protocol, host, hostname, port } of proxies) {
+    const usual = { 'http:': 80, 'https:': 443 }[protocol] ?? 1080;
+    const address = { host: hostname.replace(/[[\]]/g, ''), port: Number(port) || usual };
+    const socket = connect(address);
+    await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_MS) })
+      .catch(() => {
+        throw new Error(
+          `The proxy ${host} does not answer; correct HTTPS_PROXY and HTTP_PROXY, or unset them.`,
+        );
+      })
+      .finally(() => socket.destroy());
+  }
+  const hosts = new Set(proxies.map(({ host }) => host));
+  return `Calls go through ${[...hosts].join(' and ')}, which accepts connections.`;
 }
 
 async function diagnoseMachine(): Promise<Diagnosis[]> {

@@ -1,3 +1,4 @@
+import { useProxyForFetch } from '#company-proxy';
 import { requireForReadiness, startTelemetry } from '#telemetry';
 import { fail } from '../terminal/output.js';
 import { monitorAddress, openMonitor } from './monitor.js';
@@ -25,9 +26,11 @@ export async function host(
   { report = fail, monitor = monitorAddress }: HostOptions = {},
 ): Promise<never> {
   const stopped = aborted(stopSignal());
-  const flush = await startTelemetry(name);
+  let flush = () => Promise.resolve();
   const started = requireForReadiness(() => 'The process is starting.');
   try {
+    flush = await startTelemetry(name);
+    await useProxyForFetch();
     const address = monitor();
     if (address) await openMonitor(address);
     const hosted = await Promise.race([start(), stopped]);

@@ -1,3 +1,4 @@
+import { configuredProxies } from '#company-proxy';
 import { LoginServiceDefinition } from '#contracts/gateway/v1/login';
 import { ensureProgram } from '#embedded';
 import { VERSION } from '#installation';
@@ -32,6 +33,8 @@ export async function up(options: UpOptions): Promise<never> {
   const unlock = lockHome();
   let supervisor: Supervisor | undefined;
   try {
+    // A bad address is refused here, before each child would fail on it.
+    configuredProxies();
     const secrets = ensureSecrets();
     await endOrphans(hint);
     const addresses = await chooseAddresses(options.port);

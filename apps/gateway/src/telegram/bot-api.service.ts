@@ -1,6 +1,8 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Api, GrammyError, HttpError, type RawApi } from 'grammy';
+import type { Agent } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { agentFor } from '#company-proxy';
 import { Logger } from '#telemetry';
 import { GatewaySettings } from '../settings.js';
 
@@ -11,18 +13,26 @@ export const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 
 /** The client for Telegram's Bot API, and the one place where its failures are logged. */
 @Injectable()
-export class BotApi {
+export class BotApi implements OnModuleInit {
   private lastCause?: string;
+  private agent?: Agent;
 
   constructor(
     readonly settings: GatewaySettings,
     private readonly logger: Logger,
   ) {}
 
+  /** grammy does not use Node's `fetch`, so it has to be told of a company's proxy. */
+  async onModuleInit(): Promise<void> {
+    const { TELEGRAM_TOKEN: token, TELEGRAM_API: apiRoot } = this.settings;
+    if (token) this.agent = await agentFor(apiRoot);
+  }
+
   /** Returns a client whose calls are all aborted by the signal. */
   open(signal: AbortSignal): RawApi {
     const { TELEGRAM_TOKEN: token = '', TELEGRAM_API: apiRoot } = this.settings;
-    const api = new Api(token, { apiRoot, timeoutSeconds: POLL_SECONDS + 10 });
+    const baseFetchConfig = this.agent && { agent: this.agent };
+    const api = new Api(token, { apiRoot, baseFetchConfig, timeoutSeconds: POLL_SECONDS + 10 });
     // grammy types its signals as those of a polyfill.
     api.config.use((call, method, payload) => call(method, payload, signal as never));
     return api.raw;

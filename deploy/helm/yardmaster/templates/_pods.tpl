@@ -55,6 +55,27 @@ YARDMASTER_LOG_LEVEL: {{ .Values.logLevel }}
 OTEL_EXPORTER_OTLP_ENDPOINT: {{ quote .Values.monitoring.otlpEndpoint }}
 {{- end }}
 
+{{/* The variables of a company's proxy. Takes (list $ OWN_VARIABLES), and leaves out those. */}}
+{{- define "yardmaster.proxy" -}}
+{{- $proxy := (first .).Values.proxy }}
+{{- $own := last . }}
+{{- range $name := list "HTTP_PROXY" "HTTPS_PROXY" }}
+{{- if hasKey $own $name }}
+{{- else if $proxy.urlSecret }}
+- name: {{ $name }}
+  valueFrom:
+    secretKeyRef: { name: {{ quote $proxy.urlSecret }}, key: url }
+{{- else if $proxy.url }}
+- name: {{ $name }}
+  value: {{ quote $proxy.url }}
+{{- end }}
+{{- end }}
+{{- if and $proxy.noProxy (not (hasKey $own "NO_PROXY")) }}
+- name: NO_PROXY
+  value: {{ join "," $proxy.noProxy | quote }}
+{{- end }}
+{{- end }}
+
 {{/* Takes a map of variables, and leaves out the empty ones. */}}
 {{- define "yardmaster.variables" -}}
 {{- range $name, $value := . }}

@@ -59,6 +59,7 @@ spec:
           args: [agent, install, {{ . }}]
           {{- include "yardmaster.runner" (list $ $pool $image) | nindent 10 }}
           env:
+            {{- include "yardmaster.proxy" (list $ $pool.env) | indent 12 }}
             {{- include "yardmaster.variables" $variables | indent 12 }}
         {{- end }}
       containers:
@@ -69,6 +70,7 @@ spec:
           env:
             - name: YARDMASTER_ENROLMENT_TOKEN
               {{- include "yardmaster.fromSecret" (list $ $pool.tokenSecret "token" $pool.tokenKey) | nindent 14 }}
+            {{- include "yardmaster.proxy" (list $ $pool.env) | indent 12 }}
             {{- include "yardmaster.variables" $variables | indent 12 }}
           ports:
             - { name: monitor, containerPort: 7490 }

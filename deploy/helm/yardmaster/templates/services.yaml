@@ -49,6 +49,7 @@ spec:
           {{- include "yardmaster.envFrom" $service | nindent 10 }}
           env:
             {{- include "yardmaster.secretSettings" $it | nindent 12 }}
+            {{- include "yardmaster.proxy" (list $ $service.env) | indent 12 }}
             {{- include "yardmaster.variables" (mergeOverwrite (include "yardmaster.settings" $it | fromYaml) $service.env) | indent 12 }}
           ports:
             - { name: internal, containerPort: 7410 }

@@ -100,7 +100,8 @@ export class GiteaApi {
       redirect: 'manual',
       signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
     }).catch(({ cause, message }: Error) => {
-      throw this.down((cause as NodeJS.ErrnoException | undefined)?.code ?? message);
+      const failure = cause as NodeJS.ErrnoException | undefined;
+      throw this.down(failure?.code ?? failure?.message ?? message);
     });
     if (response.ok) return response;
     throw await this.errorOf(response);
