@@ -11,6 +11,7 @@ import { environmentMigration } from './projects/environment.migration.js';
 import { removalMigration } from './removal/removal.migration.js';
 import { forkPointsMigration } from './rounds/fork-points.migration.js';
 import { limitsMigration } from './rounds/limits.migration.js';
+import { refusedHostsMigration } from './rounds/refused-hosts.migration.js';
 import { wordsMigration } from './search/words.migration.js';
 
 export const migrations: Migration[] = [
@@ -186,4 +187,5 @@ export const migrations: Migration[] = [
   marksMigration,
   limitsMigration,
   environmentMigration,
+  refusedHostsMigration,
 ];

@@ -116,11 +116,12 @@ export async function openBoard() {
       heard = brief.lastMessage,
       usage = undefined,
       forkPoint = undefined,
+      refusedHosts = [],
       ...outcome
     } = {}) {
       await report({
         state: JobState.ENDED,
-        progress: { commit, heardMessage: heard, usage, forkPoint },
+        progress: { commit, heardMessage: heard, usage, forkPoint, refusedHosts },
         outcome: { result, summary, ...outcome },
       });
       await until(() => !jobsOf(card).some((each) => each.id === id));

@@ -1,4 +1,5 @@
 import { topics } from '#bus';
+import { Activity, JobState, Result } from '#contracts/dispatcher/v1/job';
 import { until } from '#testing';
 import { openBoard } from './board.js';
 
@@ -111,5 +112,111 @@ describe("a project's environment", () => {
     const { environment } = await api.allowHost({ project, host });
     expect(environment).toMatchObject({ allowedHosts: [host], deniedHosts: ['*.ads.test'] });
     await expect(api.allowHost({ project, host: 'a.ads.test' })).rejects.toThrow('is denied');
+  });
+});
+
+describe('a refused host', () => {
+  const hosts = (...entries) => entries.map((entry) => ({ entry }));
+  const failure = (...entries) => ({
+    ...{ result: Result.FAILED, needsPerson: true, hostRefused: true },
+    summary: 'The install failed.',
+    refusedHosts: hosts(...entries),
+  });
+  const listed = async (card) => (await board.get(card)).refusedHosts.map(({ entry }) => entry);
+
+  async function running() {
+    const project = await board.project();
+    const card = await board.add(project, { column: 'in_progress' });
+    return { project, card, round: await board.nextRound(card) };
+  }
+
+  async function refuse(card, round, ...entries) {
+    const progress = { activity: Activity.RUNNING, refusedHosts: hosts(...entries) };
+    await round.report({ state: JobState.RUNNING, progress });
+    await board.shows(card, { refusedHosts: hosts(...entries) });
+  }
+
+  it('parks the card for an owner, who can allow host after host with no further click', async () => {
+    const { project, card, ...first } = await running();
+    let { round } = first;
+    for (const host of ['a.test', 'b.test', 'c.test', 'd.test']) {
+      await round.end(failure(host));
+      expect(await board.get(card)).toMatchObject({
+        waiting: { reason: 'host_refused' },
+        needs: 'owner',
+        actions: expect.arrayContaining(['run']),
+        refusedHosts: hosts(host),
+      });
+      await api.allowHost({ project, host });
+      round = await board.nextRound(card);
+    }
+    expect(await listed(card)).toEqual([]);
+    expect((await board.history(card)).map(({ text }) => text)).toEqual(
+      expect.arrayContaining([
+        'Was refused a.test in round 1.',
+        'Allowed a.test, which jobs can now reach.',
+      ]),
+    );
+  });
+
+  it('keeps the card parked until every host is denied, and ignores other changes', async () => {
+    const { project, card, round } = await running();
+    await round.end(failure('a.test', 'b.test', '*.test', '0.0.0.0/0', 'no host'));
+    await api.allowHost({ project, host: 'other.test' });
+    await api.denyHost({ project, host: 'a.test' });
+    expect(await listed(card)).toEqual(['b.test']);
+    expect((await board.get(card)).waiting.reason).toBe('host_refused');
+    await api.denyHost({ project, host: 'b.test' });
+    await board.nextRound(card);
+  });
+
+  it('parks nothing if it was allowed before the end was reported', async () => {
+    const { project, card, round } = await running();
+    await api.allowHost({ project, host: '*.test' });
+    await round.end(failure('a.test'));
+    await board.nextRound(card);
+  });
+
+  it('leaves a card parked that failed for another cause', async () => {
+    const { project, card, round } = await running();
+    await round.end({ ...failure('a.test'), hostRefused: false });
+    await api.allowHost({ project, host: 'a.test' });
+    expect((await board.get(card)).waiting.reason).toBe('intervention');
+  });
+
+  it('is news for the agent at work, told once, and costs no round if it goes unheard', async () => {
+    const { project, card, round } = await running();
+    await refuse(card, round, 'a.test');
+    await Promise.all([1, 2].map(() => api.allowHost({ project, host: 'a.test' })));
+    const { messages } = await round.tools.listMessages({});
+    expect(messages).toMatchObject([{ text: expect.stringContaining('Allowed a.test') }]);
+    await until(() => board.jobsOf(card)[0].lastMessage === 1);
+    await round.end({ commit: 'a1' });
+    await board.pullRequest(card, 'a1');
+    await board.shows(card, { column: 'finished', rounds: [{ number: 1 }] });
+  });
+
+  it('answers the question in which the agent asked for it, and no other', async () => {
+    const { project, card, round } = await running();
+    await refuse(card, round, 'a.test');
+    for (const text of ['May I reach https://a.test/sdk.tgz?', 'Is data.test the right name?']) {
+      await round.tools.askQuestion({ card, text });
+    }
+    await round.end({ result: Result.NO_OUTCOME });
+    await api.allowHost({ project, host: 'a.test' });
+    expect((await board.get(card)).questions.map(({ answer }) => answer)).toEqual([
+      'Allowed a.test, which jobs can now reach.',
+      undefined,
+    ]);
+  });
+
+  it('is listed for a check too, and the open internet settles only a public one', async () => {
+    const { project, card, round } = await running();
+    await round.end({ commit: 'a1' });
+    const refusedHosts = [{ entry: 'a.test' }, { entry: '10.1.2.3:5432', name: 'db.test' }];
+    await board.pullRequest(card, 'a1', { checks: [{ name: 'check', refusedHosts }] });
+    await board.shows(card, { refusedHosts });
+    await replace(project, { openInternet: true }, 'environment.open_internet');
+    expect(await listed(card)).toEqual(['10.1.2.3:5432']);
   });
 });

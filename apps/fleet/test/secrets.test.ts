@@ -53,6 +53,17 @@ test('a job gets the secrets of its project and kind, as they were last set', as
   await expect(owner.removeSecret({ project: 'B', name: 'TOKEN' })).rejects.toThrow(/no secret/);
 });
 
+test('the install gets its own secrets, and those that both work rounds and checks get', async () => {
+  const kinds = { OWN: ['install'], BOTH: ['check', 'work'], WORK: ['work'], CHECK: ['check'] };
+  for (const [name, jobs] of Object.entries(kinds)) await set({ project: 'I', name, jobs });
+  const attempt = randomUUID();
+  attempts.set(attempt, { project: 'I', kind: 'check', runner: runner.id, live: true });
+  expect(await as(runner).getAttemptSecrets({ attempt })).toEqual({
+    variables: { BOTH: VALUE, CHECK: VALUE },
+    installVariables: { OWN: VALUE, BOTH: VALUE },
+  });
+});
+
 test('a secret is replaced only by somebody who has seen it as it is', async () => {
   const { setTime } = await set({ project: 'F', onlyNew: true });
   const other = { project: 'F', value: 'the-other-value', jobs: ['check'] };

@@ -77,6 +77,12 @@ function reachOf(entry: HostEntry): Reach | undefined {
   return isPrivateAddress(host) ? 'private' : undefined;
 }
 
+/** Whether an entry names the runner's own machine or network, which the open internet leaves closed. */
+export function reachesInward(text: string): boolean {
+  const entry = parseHostEntry(text);
+  return entry !== undefined && reachOf(entry) !== undefined;
+}
+
 /** Says what allowing an entry opens, if that is more than a host on the public internet. */
 export function hostWarning(text: string): string | undefined {
   const entry = parseHostEntry(text);

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { Card } from '#contracts/board/v1/card';
 import { Database, queryPrepared, selectRows } from '#database';
+import { undecidedHosts } from '#job-environment';
 import { projectOfCard } from '#names';
 import { Refusal } from '#refusal';
 import { noSuchCard } from '#service';
@@ -17,6 +18,7 @@ import { FacesService, relativeOf } from './faces.service.js';
 import { destinationsOf } from './move-card.js';
 
 const MOST_RELATIVES = 500;
+const MOST_HOSTS = 50;
 
 type Details = Awaited<ReturnType<typeof readDetails>>;
 
@@ -105,6 +107,13 @@ function withDetails(face: Card, situation: CardSituation, details: Details): Ca
     filed: relatives(details.filed),
     receipts: card.receipts,
     filedFrom: card.filedFrom ?? undefined,
+    refusedHosts: refusedHostsOf(situation),
     commentEffect: effectOfComment(situation, { kind: 'person', approver: false }),
   };
+}
+
+function refusedHostsOf({ card, environment }: CardSituation) {
+  const jobs = [...(card.pullRequest?.checks ?? []), ...card.rounds.toReversed()];
+  const refused = jobs.flatMap(({ refusedHosts }) => refusedHosts);
+  return undecidedHosts(refused, environment).slice(0, MOST_HOSTS);
 }

@@ -9,12 +9,14 @@ import { checkVersion, Refusal } from '#refusal';
 import { findColumn, has, periodOf } from '#workflow';
 import { BoardService } from '../reconcile/board.service.js';
 import { LookAgainService } from '../reconcile/look-again.service.js';
+import { principalOf } from '../reconcile/principal.js';
 import { RepositoriesService } from '../repositories/repositories.service.js';
 import { SurveyService } from '../repositories/survey.service.js';
 import { maskedFields } from '../requests/input.js';
 import { spendingSince } from '../storage/ledger.js';
 import { ProjectEntity } from '../storage/project.entity.js';
 import { updatedEnvironment } from './edit-environment.js';
+import { applyHostDecisions } from './host-decisions.js';
 import {
   presetWorkflow,
   readBranchTemplate,
@@ -129,8 +131,12 @@ export class ProjectService {
     };
     if (request.validateOnly) return edit(await this.board.project(request.project)).toMessage();
     return this.board.change(request.project, async (board) => {
+      const before = board.project.environment;
       const project = edit(board.project);
       await board.saveProject();
+      if (project.environment !== before) {
+        await applyHostDecisions(board, await principalOf(board, caller), before);
+      }
       const affectsCards = changes.some(([field]) => !IRRELEVANT_TO_CARDS.includes(field));
       if (affectsCards) await this.lookAgain.scheduleAll(board);
       return project.toMessage();

@@ -186,7 +186,13 @@ export class LockedCard {
     if (due.takes && !card.assignee) card.assignee = { agent: due.agent };
     const program = workflow.agents.find(({ name }) => name === due.agent)?.program;
     const round = newRound(this.situation, due, randomUUID());
-    const stored = { program, project: card.project, card: card.key, forkPoints: [] };
+    const stored = {
+      program,
+      project: card.project,
+      card: card.key,
+      forkPoints: [],
+      refusedHosts: [],
+    };
     card.rounds.push(Object.assign(new RoundEntity(), round, stored));
     this.startedRound = true;
   }

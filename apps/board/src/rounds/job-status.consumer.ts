@@ -12,6 +12,7 @@ import { HistoryEntity } from '../storage/history.entity.js';
 import { addToLedger, spendingOf } from '../storage/ledger.js';
 import { noteForkPoint, RoundEntity } from '../storage/round.entity.js';
 import { syncRequests } from './agent-requests.js';
+import { noteRefusedHosts, outcomeNow } from './refused-hosts.js';
 import { countRound } from './round-metrics.js';
 
 const PHASE_OF_ACTIVITY: Record<Activity, Phase> = {
@@ -83,10 +84,11 @@ function updateRound(locked: LockedCard, round: RoundEntity, status: JobStatus):
   const { progress, outcome, runner } = status;
   const phase = phaseOf(status);
   const rejected = outcome?.result === Result.REJECTED;
+  const refusal = noteRefusedHosts(card, round, status);
   const next = afterReport(situation, round, {
     ...status,
     ...progress,
-    ...outcome,
+    ...outcomeNow(status, round, situation.environment),
     phase,
     rejected,
   });
@@ -114,6 +116,7 @@ function updateRound(locked: LockedCard, round: RoundEntity, status: JobStatus):
       `Began round ${round.number}${round.cause === 'fix' ? ', a fix' : ''}.`,
     );
   }
+  if (refusal) locked.record({ kind: 'agent', name: round.agent }, 'action', refusal);
   if (next.newBranch) {
     const text = `The repository has a branch ${round.branch} that this card did not make, so the work goes to ${card.state.branch}.`;
     locked.record(SYSTEM, 'action', text);

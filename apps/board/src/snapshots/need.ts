@@ -28,6 +28,7 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   rejected: 'approver',
   outside_commit: 'approver',
   budget: 'owner',
+  host_refused: 'owner',
 };
 
 const LEFT_TO_PERSON = ['run', 'stopped', 'person', 'assignee', 'deferred'];

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { Round as RoundMessage } from '#contracts/board/v1/card';
-import { Usage } from '#contracts/dispatcher/v1/job';
+import { RefusedHost, Usage } from '#contracts/dispatcher/v1/job';
 import type { Phase, Round, RoundCause, RoundKind } from '#workflow';
 import { jsonMessageColumn } from './json-columns.js';
 
@@ -27,6 +27,7 @@ export class RoundEntity implements Round {
   @Column('timestamptz', { nullable: true }) limitedUntil!: Date | null;
   @Column('timestamptz', { nullable: true }) askedAt!: Date | null;
   @Column('timestamptz', { nullable: true }) silentSince!: Date | null;
+  @Column(jsonMessageColumn(RefusedHost)) refusedHosts!: RefusedHost[];
   @Column('boolean') settled!: boolean;
   @Column('text', { nullable: true }) runner!: string | null;
   @Column('text', { nullable: true }) session!: string | null;

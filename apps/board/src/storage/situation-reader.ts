@@ -21,6 +21,7 @@ import { RoundEntity } from './round.entity.js';
 
 export interface CardSituation extends Situation {
   card: CardEntity;
+  environment: ProjectEntity['environment'];
   family: Situation['family'] & Record<'ancestors' | 'children' | 'dependencies', RelativeCard[]>;
 }
 
@@ -65,7 +66,7 @@ export class SituationReader {
     const projectSpent = await this.spent();
     const known = await this.ancestorsAndDependencies(cards);
     const liveFilers = await this.liveRounds(cards.flatMap(({ filedBy }) => filedBy ?? []));
-    const { workflow, ...ofProject } = this.project;
+    const { workflow, environment, ...ofProject } = this.project;
     const settings = { ...ofProject, ...this.periods };
 
     return cards.map((card): CardSituation => {
@@ -90,7 +91,7 @@ export class SituationReader {
         projectSpent,
         settings,
       };
-      return { workflow, card, family, facts, now: new Date() };
+      return { workflow, environment, card, family, facts, now: new Date() };
     });
   }
 

@@ -7,6 +7,7 @@ import type {
   Relative,
   Round,
 } from '#contracts/board/v1/card';
+import { hostLabel, hostWarning } from '#job-environment';
 import { dollars, spendingText, tokenCount } from '../spending/spending.view.js';
 import { properties, table } from '../terminal/table.js';
 import { indent, oneLine, paint, paragraphs, shortCommit } from '../terminal/text.js';
@@ -57,6 +58,7 @@ export function cardPage(card: Card): string {
       Used: !!card.spending?.rounds && spendingText(card.spending),
       'You can': card.actions.join(', '),
     }),
+    section('Refused hosts', refusedHostsText(card)),
     section('Description', card.description),
     section('Criteria', card.criteria.map((criterion) => `- ${oneLine(criterion)}`).join('\n')),
     section('Questions', card.questions.map(questionText).join('\n')),
@@ -76,6 +78,18 @@ export function entryText({ author, kind, text }: HistoryEntry, time: string): s
   const heading = `${paint(time, 'dim')}  ${oneLine(author?.name ?? '')}`;
   const said = ['comment', 'note', 'question', 'answer'].includes(kind);
   return said ? `${heading}, ${kind}:\n${indent(text)}` : `${heading}: ${oneLine(text)}`;
+}
+
+function refusedHostsText({ project, refusedHosts }: Card): string {
+  const [first] = refusedHosts;
+  if (!first) return '';
+  const lines = refusedHosts.map((host) =>
+    `- ${hostLabel(host)}\n${indent(hostWarning(host.entry) ?? '')}`.trimEnd(),
+  );
+  // A shell would read the brackets of an IPv6 address as a pattern.
+  const host = refusedHosts.length > 1 ? 'HOST' : first.entry.replace(/^\[.*/, "'$&'");
+  const remedy = `An owner of ${project} can run \`yardmaster project set ${project} --allow-host ${host}\`, or keep refusing it with --deny-host.`;
+  return [...lines, remedy].join('\n');
 }
 
 function roundText(round: Round): string {

@@ -27,9 +27,9 @@ const refuse = (reason: string, message: string): Waiting => ({ reason, message 
 const run: ActionCheck = (situation, decision) => {
   const { workflow, card } = situation;
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
-  const cleared = ['run', 'stopped', 'retry', 'loop', 'intervention'].includes(
-    waiting?.reason ?? '',
-  );
+  const cleared =
+    ['run', 'stopped', 'retry', 'loop'].includes(waiting?.reason ?? '') ||
+    waiting?.park === 'intervention';
   // A limit may have lifted since the card was decided, as when a person acts on a relative.
   if (cleared || waiting?.park === 'person' || decision.kind === 'start') return undefined;
   if (card.rounds.some(isLive))

@@ -27,9 +27,24 @@ export function afterStop({ card }: Situation): WorkflowState {
 }
 
 /** Parks the card after a failure that only a person can fix. The summary names the remedy. */
-export function afterLastingFailure({ card }: Situation, summary: string): WorkflowState {
+export function afterLastingFailure(
+  { card }: Situation,
+  summary: string,
+  hostRefused?: boolean,
+): WorkflowState {
   const intervention = summary.trim() || 'The round failed; read its transcript, then press Run.';
-  return { ...card.state, intervention };
+  return { ...card.state, intervention, hostRefused };
+}
+
+/** An owner's decision on a host counts as a person's act, since one install may need many in turn. */
+export function afterHostsDecided({ card }: Situation): WorkflowState {
+  const { hostRefused, intervention, ...state } = afterPersonActed(card);
+  return hostRefused ? state : { ...state, intervention };
+}
+
+/** The news is for whoever is at work. Unlike a comment, it starts no round if nobody hears it. */
+export function afterHostNews({ card }: Situation): WorkflowState {
+  return { ...card.state, messages: card.state.messages + 1 };
 }
 
 /** Merge is an approval of the present commit, and lets a stopped or parked card go on. */

@@ -57,6 +57,8 @@ export interface RoundReport {
   rejected?: boolean;
   /** The round failed, and another try would end the same way until a person acts. */
   needsPerson?: boolean;
+  /** That failure followed the refusal of a host. */
+  hostRefused?: boolean;
   /** The repository has a branch of the round's name that the card did not make. */
   branchTaken?: boolean;
   summary?: string;
@@ -105,7 +107,10 @@ export function afterReport(
     return { round: stopped, state: afterBranchTaken(after), newBranch: true };
   }
   const lasting = round.phase === 'failed' && report.needsPerson;
-  return { round, state: lasting ? afterLastingFailure(after, round.summary) : state };
+  return {
+    round,
+    state: lasting ? afterLastingFailure(after, round.summary, report.hostRefused) : state,
+  };
 }
 
 function withProgress(round: Round, report: RoundReport): Round {

@@ -62,6 +62,8 @@ export interface WorkflowState {
   parkingNote?: string;
   /** Why a round failed, when another try would end the same way until a person acts. */
   intervention?: string;
+  /** That failure followed the refusal of a host, so an owner's decision on the host lifts it. */
+  hostRefused?: boolean;
   sentBack?: boolean;
   /** A new commit sent the card back here, so it needs another review but no more work. */
   judgedAgain?: boolean;

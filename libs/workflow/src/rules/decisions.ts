@@ -50,7 +50,8 @@ function overLimit(situation: Situation, duty: Duty): Waiting | undefined {
 
 function intervention({ card: { state } }: Situation): Waiting | undefined {
   if (state.intervention === undefined) return undefined;
-  return { reason: 'intervention', park: 'intervention', message: state.intervention };
+  const reason = state.hostRefused ? 'host_refused' : 'intervention';
+  return { reason, park: 'intervention', message: state.intervention };
 }
 
 /** Starts a round for a duty, or says why it must wait. */
