@@ -71,6 +71,16 @@ export class DiskManager {
       this.onChange();
     }
     await dropRemovedProjects(this.runner.folder, this.runner.gateway, this.stopping.signal);
+    await this.pruneInstalls();
+  }
+
+  private pruneInstalls(): Promise<void> {
+    const { installs, gateway } = this.runner;
+    const { signal } = this.stopping;
+    return installs.prune(async (project) => {
+      const { environment } = await gateway.projects.getProject({ project }, { signal });
+      return environment?.installCommand ? environment.installGeneration : undefined;
+    });
   }
 
   private async shortage(): Promise<string | undefined> {
@@ -85,11 +95,17 @@ export class DiskManager {
   }
 
   private async makeRoom(): Promise<void> {
-    const { folder } = this.runner;
+    const { folder, installs } = this.runner;
     // An attempt removes its own folder, unless it failed at the very end.
     for (const attempt of AttemptFolder.list(folder)) {
       if (!attempt.finalReport.read()) continue;
       await this.clear(attempt.job.card, [attempt.path], () => attempt.remove());
+    }
+    // An install can be made again, so those go before any card's files.
+    for (const install of installs.list()) {
+      if (this.stopping.signal.aborted || !(await this.shortage())) return;
+      const bytes = await this.sizeOf([install.path]);
+      if (await installs.remove(install)) this.usedBytes -= bytes;
     }
     for (const record of listCardRecords(folder)) {
       if (this.stopping.signal.aborted || !(await this.shortage())) return;

@@ -1,4 +1,5 @@
 import pRetry from 'p-retry';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { DemoServiceDefinition } from '#contracts/demo/v1/demo';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
@@ -30,6 +31,7 @@ export function openGateway({ url, silenceMs, ...trust }: Server, credential?: s
     repositories: connection.client(RepositoryServiceDefinition),
     forges: connection.client(ForgeServiceDefinition),
     demos: connection.client(DemoServiceDefinition),
+    projects: connection.client(ProjectServiceDefinition),
     rounds: connection.client(RoundServiceDefinition),
     tools: connection.client(ToolServiceDefinition),
     close: () => connection.close(),

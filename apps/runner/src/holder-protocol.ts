@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
+import type { JobService } from '#contracts/board/v1/environment';
 import type { Brief, Message } from '#contracts/board/v1/round';
 import {
   Activity,
@@ -12,6 +13,8 @@ import {
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
 import type { RecordingTools } from '#recorder';
+import type { NetworkRules, ProjectHosts } from './network/rules.js';
+import type { Environment } from './sandbox/environment.js';
 import type { Confinement } from './sandbox/sandbox.js';
 
 // A holder reports on its job through two files in the attempt's folder, so it needs no runner to
@@ -22,6 +25,12 @@ export const STATE_FILE = 'state.json';
 
 /** How long a process has to exit by itself before it is killed. */
 export const GRACE_MS = 10_000;
+
+/** Bubblewrap reads a job's variables from this descriptor. */
+export const VARIABLES_FD = 4;
+
+/** The variable that names the folder with the services' logs. */
+export const SERVICE_LOGS = 'YARDMASTER_SERVICE_LOGS';
 
 /** A spool's line, with its newline, is at most this long; so is a batch sent to the server. */
 export const LONGEST_LINE = 900 * 1024;
@@ -34,6 +43,8 @@ export interface HolderState {
   progress: Progress;
   /** The holder writes this once every process of the job has ended. */
   outcome?: Outcome;
+  /** The install or a service has failed, so the set-up command did not run. */
+  environmentFailed?: boolean;
 }
 
 /** How the holder runs one kind of job. */
@@ -43,6 +54,8 @@ export interface RunSpec {
   setupCommand: string;
   /** The job's result if the set-up command fails. */
   setUpFailure: Result;
+  /** The job ends once the install's result is kept. */
+  installOnly?: boolean;
   /** What follows set-up in a job that has neither an agent nor a recording. */
   command?: { name: string; script: string };
   /** The time limit of a job that names none. */
@@ -63,10 +76,44 @@ export interface JobSpec extends RunSpec {
   /** The runner wants to look at the checkout after the set-up command. */
   waitsAfterSetUp: boolean;
   secrets: string[];
-  /** The sandbox of `setupCommand` and `command`. */
+  /** The sandbox of the services, `setupCommand` and `command`. */
   shell: Confinement;
+  network: NetworkRules;
+  /** The variables that describe the proxy of the runner's company. */
+  companyProxy: Environment;
+  install?: InstallSpec;
+  files: FilledFile[];
+  services: JobService[];
   agent?: AgentSpec;
   recording?: RecordingSpec;
+}
+
+/** A secret file with its values filled in. */
+export interface FilledFile {
+  path: string;
+  text: string;
+}
+
+export interface InstallSpec {
+  command: string;
+  confinement: Confinement;
+  /** This is unset without a sandbox, where the command runs in each job's own checkout. */
+  kept?: KeptInstallSpec;
+}
+
+/** `draft` and `result` each have a `workspace` and a `home`. The first is renamed to the second. */
+export interface KeptInstallSpec {
+  /** It holds the inputs, unless the result was there already. */
+  draft: string;
+  result: string;
+  inputs: string[];
+  files: FilledFile[];
+  /** Values that must not be in the result. */
+  secrets: string[];
+  /** The job's HOME on the runner. */
+  home: string;
+  /** A folder for what the job writes to its view of the result. */
+  changes: string;
 }
 
 export interface RecordingSpec {
@@ -88,10 +135,12 @@ export interface AgentSpec {
   askFirst: boolean;
   /** A file that lasts as long as the agent's conversations, and that the agent cannot reach. */
   costFile: string;
+  /** The port of the model proxy, on the job's loopback. */
+  modelPort: number;
 }
 
-/** A point at which the job waits for the runner to look at its checkout. */
-export type Step = { name: 'set up' } | { name: 'finishing'; keep: string[] };
+/** A point at which the job waits for the runner to look at its checkout, or at the project's hosts. */
+export type Step = { name: 'set up' } | { name: 'hosts' } | { name: 'finishing'; keep: string[] };
 
 /** Something that an agent should know before it finishes. It is told of each topic once. */
 export interface Advice {
@@ -101,6 +150,7 @@ export interface Advice {
 
 export interface StepResult {
   advice?: Advice[];
+  hosts?: ProjectHosts;
   failure?: Outcome;
 }
 

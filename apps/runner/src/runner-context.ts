@@ -2,6 +2,7 @@ import type { Logger } from '#telemetry';
 import type { HolderPool } from './attempts/holder-pool.js';
 import type { RunnerFolder } from './disk/runner-folder.js';
 import type { Gateway } from './gateway-client.js';
+import type { KeptInstalls } from './installs/kept-installs.js';
 import type { Programs } from './programs/programs.js';
 import type { Sandbox } from './sandbox/sandbox.js';
 import type { RunnerSettings } from './settings.js';
@@ -22,6 +23,7 @@ export interface RunnerContext {
   programs: Programs;
   holders: HolderPool;
   worktrees: Worktrees;
+  installs: KeptInstalls;
   /** The length of a lease, as the server last set it. */
   leaseMs: number;
   logger: Logger;

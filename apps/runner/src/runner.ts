@@ -13,6 +13,7 @@ import { lockFolder } from './disk/socket.js';
 import { DispatcherLink } from './dispatcher-link.js';
 import { openGateway, type Server, retryUntilReachable } from './gateway-client.js';
 import { Identity } from './identity.js';
+import { KeptInstalls } from './installs/kept-installs.js';
 import { Programs } from './programs/programs.js';
 import type { Executables, RunnerContext } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
@@ -107,7 +108,8 @@ async function launch(
     ...services,
     settings,
     sandbox,
-    holders: new HolderPool(folder, executables.tmux),
+    holders: new HolderPool(folder, executables.tmux, sandbox),
+    installs: new KeptInstalls(folder),
     worktrees: new Worktrees(sandbox, { ...services, signal: stopping.signal }),
     leaseMs: 10_000,
   };
@@ -122,7 +124,7 @@ async function launch(
     demoSlots: settings.demos.maxConcurrent,
     cannotRecord: findTools().problem,
     programs: context.programs.offers(folder),
-    installs: [],
+    installs: context.installs.advertised,
     unavailable: draining ? DRAINING : (sandboxProblem ?? disk.problem),
   });
   const link: DispatcherLink = new DispatcherLink(context, {

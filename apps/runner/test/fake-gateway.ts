@@ -1,5 +1,6 @@
 import { Server, ServerCredentials } from '@grpc/grpc-js';
 import { promisify } from 'node:util';
+import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import { RoundServiceDefinition } from '#contracts/board/v1/round';
 import { RunnerServiceDefinition } from '#contracts/dispatcher/v1/runner';
 import { FleetServiceDefinition } from '#contracts/fleet/v1/fleet';
@@ -29,6 +30,9 @@ export class FakeGateway {
   readonly attempts = new Map<string, FakeAttempt>();
   /** The secrets that every attempt gets. */
   secrets = {};
+  installSecrets = {};
+  /** Every project's job environment. */
+  environment = {};
   /** Signs a commit, where a project asks for that. */
   sign;
   credential;
@@ -62,8 +66,14 @@ export class FakeGateway {
       getRepository: asRunner(({ project }) => this.repositories.get(project)),
       signCommit: asRunner(async ({ commit }) => ({ signature: await this.sign(commit) })),
     });
+    this.serve(ProjectServiceDefinition, {
+      getProject: asRunner(({ project }) => ({ key: project, environment: this.environment })),
+    });
     this.serve(SecretServiceDefinition, {
-      getAttemptSecrets: asRunner(() => ({ variables: this.secrets })),
+      getAttemptSecrets: asRunner(() => ({
+        variables: this.secrets,
+        installVariables: this.installSecrets,
+      })),
       listSecretFingerprints: asRunner(() => ({
         fingerprints: Object.entries(this.secrets).flatMap((secret) => fingerprintsOf(...secret)),
       })),

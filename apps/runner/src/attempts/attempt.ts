@@ -126,7 +126,7 @@ export class Attempt {
   private async startHolder(kind: HolderJob, context: JobContext): Promise<HolderClient> {
     const { folder, runner } = this;
     const prepared = await kind.prepare(context);
-    const { savedRef, notes, commit, variables, secrets = [], ...rest } = prepared;
+    const { savedRef, notes, commit, secrets, changesCheckout, ...rest } = prepared;
     if (savedRef)
       folder.notice(`Earlier work that could not stay on the branch is in ${savedRef}.`);
     for (const note of notes) folder.notice(note);
@@ -135,14 +135,15 @@ export class Attempt {
     folder.launch.write({ repository, lastMessage, savedRef, notes, commit });
 
     const holder = await runner.holders.take(folder, () => this.checkStillWanted());
+    const hasSetUp = kind.run.setupCommand !== '' || changesCheckout;
     const spec = {
       ...kind.run,
       ...rest,
       folder: folder.path,
       since: folder.assignment.time,
       seconds: folder.job.timeLimitSeconds || kind.run.defaultSeconds,
-      waitsAfterSetUp: kind.afterSetUp !== undefined,
-      secrets: [folder.assignment.token, ...Object.values(variables), ...secrets],
+      waitsAfterSetUp: kind.afterSetUp !== undefined && hasSetUp,
+      secrets: [folder.assignment.token, ...secrets],
     };
     holder.send({ type: 'start', spec });
     return holder;

@@ -7,6 +7,7 @@ import pRetry from 'p-retry';
 import { packagePath } from '#installation';
 import type { AttemptFolder } from '../disk/attempt-folder.js';
 import type { RunnerFolder } from '../disk/runner-folder.js';
+import type { Sandbox } from '../sandbox/sandbox.js';
 import { HolderClient } from './holder-client.js';
 import { sessionName, tmux } from './tmux.js';
 
@@ -31,6 +32,7 @@ export class HolderPool {
   constructor(
     private readonly folder: RunnerFolder,
     private readonly program: string,
+    private readonly sandbox: Sandbox,
   ) {}
 
   /** Starts a spare holder. A failure is ignored, because the next job tries again and reports it. */
@@ -75,10 +77,15 @@ export class HolderPool {
   private async startOnce(): Promise<Spare> {
     const name = `spare-${randomBytes(4).toString('hex')}`;
     const socket = join(this.folder.holders, name);
+    const { programs } = this.sandbox;
     const watcher = watch(this.folder.holders);
     try {
       const changes = on(watcher, 'change', { signal: AbortSignal.timeout(START_TIMEOUT_MS) });
-      const holder = [process.execPath, HOLDER, relative(this.folder.path, socket)];
+      // Node reads further certificates only as it starts.
+      const certificates = `NODE_EXTRA_CA_CERTS=${process.env.NODE_EXTRA_CA_CERTS ?? ''}`;
+      const { bwrap = '', nsenter = '' } = programs ?? {};
+      const args = [relative(this.folder.path, socket), bwrap, nsenter];
+      const holder = ['env', certificates, process.execPath, HOLDER, ...args];
       await tmux(this.program, this.folder, ['new-session', '-d', '-s', name, ...holder]);
       for await (const [, changed] of changes) if (changed === name) break;
     } finally {

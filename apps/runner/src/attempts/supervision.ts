@@ -5,6 +5,8 @@ import { Loop } from '#loop';
 import { retryUntilReachable } from '../gateway-client.js';
 import type { Step, StepResult } from '../holder-protocol.js';
 import type { HolderJob, JobContext } from '../jobs/job-kind.js';
+import { fetchEnvironment } from '../jobs/environment.js';
+import { hostsOf } from '../network/rules.js';
 import { failure } from '../outcomes.js';
 import type { HolderClient } from './holder-client.js';
 import type { Reporter } from './reporter.js';
@@ -89,6 +91,7 @@ async function takeStep(step: Step, context: Supervision): Promise<StepResult> {
       await context.kind.afterSetUp?.(context);
       return {};
     }
+    if (step.name === 'hosts') return { hosts: hostsOf(await fetchEnvironment(context)) };
     // This pushes first, so that the advice can include the repository's refusal of the last commit.
     await pushBranch(context).catch(() => undefined);
     return { advice: await context.worktree?.advise(step.keep) };

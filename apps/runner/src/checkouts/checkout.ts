@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { chmodSync, existsSync, lstatSync, type Stats } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { GitError } from '#git';
 import { Refusal } from '#refusal';
 import { quote } from '../processes/shell.js';
@@ -56,11 +56,10 @@ export class Checkout {
     private readonly sandbox: Sandbox,
   ) {}
 
-  get access(): Required<Access> {
+  get access(): Required<Omit<Access, 'home' | 'writable'>> {
     const { mirror, submodulesPath, repository } = this.origin;
     return {
       cwd: this.path,
-      writable: [this.path],
       readable: [mirror.path, submodulesPath, this.configPath],
       hidden: [repository.url.replace(/^file:\/\//, '')],
       // This replaces the machine's git settings, which may need keys or hooks that a job lacks.
@@ -93,6 +92,12 @@ export class Checkout {
     } catch {
       return undefined;
     }
+  }
+
+  /** Turns a path that a job has named into one from the checkout's root. */
+  relative(path: string): string {
+    const { cwd } = this.sandbox.pathsOf(this.access);
+    return relative(path.startsWith(`${this.path}/`) ? this.path : cwd, resolve(cwd, path));
   }
 
   /** Copies a file out of the checkout. Returns whether it is there. */
@@ -131,13 +136,13 @@ export class Checkout {
     const hasHome = existsSync(this.home);
     return this.sandbox.confine({
       ...access,
-      writable: [...access.writable, ...(hasHome ? [this.home] : [])],
+      home: hasHome ? this.home : undefined,
       readable: [...access.readable, ...(objects ? [dirname(objects)] : [])],
       env: {
         ...access.env,
         ...env,
         ...(objects && { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) }),
-        ...(hasHome && { HOME: this.home, GIT_CONFIG_GLOBAL: '/dev/null' }),
+        ...(hasHome && { GIT_CONFIG_GLOBAL: '/dev/null' }),
         LC_ALL: 'C',
         GIT_CEILING_DIRECTORIES: dirname(this.path),
         GIT_LITERAL_PATHSPECS: '1',

@@ -39,6 +39,8 @@ export class AttemptFolder {
   /** A job may write here. The folder is removed with the attempt. */
   readonly scratch: string;
   readonly launch: StateFile<Launch>;
+  /** The path of the kept install that the attempt uses, which is then not evicted. */
+  readonly install: StateFile<string>;
   readonly state: StateFile<HolderState>;
   readonly finalReport: StateFile<Report>;
 
@@ -52,6 +54,7 @@ export class AttemptFolder {
     this.spool = join(path, SPOOL_FILE);
     this.scratch = join(path, 'scratch');
     this.launch = new StateFile(join(path, 'launch.json'));
+    this.install = new StateFile(join(path, 'install.json'));
     this.state = new StateFile(join(path, STATE_FILE));
     this.finalReport = new StateFile(join(path, 'conclusion.json'));
   }

@@ -57,6 +57,10 @@ export class RunnerFolder {
     return this.project(project, 'worktrees', segment(name));
   }
 
+  installs(project: string): string {
+    return this.project(project, 'installs');
+  }
+
   /** Holds a HOME for each kind of round, so that an author leaves nothing in a reviewer's. */
   agentHomes(project: string, card: string): string {
     return this.project(project, 'homes', segment(card));

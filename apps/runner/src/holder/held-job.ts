@@ -1,6 +1,12 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Activity, type Outcome, type Progress, Result } from '#contracts/dispatcher/v1/job';
+import {
+  Activity,
+  type Outcome,
+  type Progress,
+  type RefusedHost,
+  Result,
+} from '#contracts/dispatcher/v1/job';
 import {
   type Advice,
   type AgentSpec,
@@ -11,10 +17,10 @@ import {
   STARTING,
   STATE_FILE,
 } from '../holder-protocol.js';
+import { Firewall } from '../network/firewall.js';
+import type { JobNetwork } from '../network/job-network.js';
 import { endOf, failure, lastLineOf, outcome, STOPPED } from '../outcomes.js';
 import { Masker } from '../processes/masker.js';
-import { type CommandResult, runCommand } from '../processes/run-command.js';
-import { shell } from '../processes/shell.js';
 import { Spool } from '../processes/spool.js';
 import { loadAcp, runConfigured } from '../programs/configured-program.js';
 import { Inbox } from '../programs/inbox.js';
@@ -23,15 +29,20 @@ import { Requests } from '../programs/requests.js';
 import { RoundTools } from '../programs/round-tools.js';
 import { StateFile } from '../state-file.js';
 import { whenAborted } from '../signals.js';
+import { Refusals } from './refusals.js';
 import type { RunnerLink } from './runner-link.js';
-import type { ToolServer } from './tool-server.js';
+import { sentenceOf, SetUp, type SetUpFailure } from './set-up.js';
+import { runShell, type Surroundings } from './surroundings.js';
+import { ToolServer } from './tool-server.js';
 
 /** Some agent programs give up on a tool after a minute. */
 const ADVICE_MS = 30_000;
+/** A resolver waits five seconds for a name. */
+const HOSTS_MS = 3000;
 const QUOTED_BYTES = 4096;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Runs one job in the holder, from its set-up command to its outcome on disk. */
+/** Runs one job in the holder, from its install to its outcome on disk. */
 export class HeldJob {
   /** When the job is stopped or times out, this is aborted with the outcome as its reason. */
   private readonly ending = new AbortController();
@@ -40,14 +51,20 @@ export class HeldJob {
   private readonly inbox: Inbox;
   private readonly requests: Requests;
   private readonly state: StateFile<HolderState>;
+  private readonly server = new ToolServer();
+  private readonly refusals = new Refusals({
+    notice: (notice) => this.spool.add({ notice }),
+    tellAgent: (text) => this.takesMessages && this.inbox.addLocal(text),
+    report: (refusedHosts) => this.report({ refusedHosts }),
+  });
   private progress = STARTING;
+  private environmentFailed?: boolean;
 
   constructor(
     private readonly spec: JobSpec,
     private readonly link: RunnerLink,
-    private readonly server: ToolServer,
   ) {
-    this.masker = new Masker([...spec.secrets, server.token]);
+    this.masker = new Masker([...spec.secrets, this.server.token]);
     this.spool = new Spool(join(spec.folder, SPOOL_FILE), this.masker, () => this.changed());
     this.inbox = new Inbox(spec.agent?.brief.lastMessage ?? 0);
     this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }), [
@@ -63,20 +80,27 @@ export class HeldJob {
   /** Takes a line that the operator has typed in the tmux session. */
   readonly onTypedLine = (line: string): void => {
     if (!line.trim()) return;
-    const { agent } = this.spec;
-    if (agent && agent.task.program !== 'command') this.inbox.addTyped(line);
+    if (this.takesMessages) this.inbox.addLocal(`The operator of this machine writes:\n\n${line}`);
     else process.stdout.write('== This job is a command, which takes no messages.\n');
   };
 
-  async run(): Promise<void> {
+  async run(network: Promise<JobNetwork>): Promise<void> {
     this.limitTime();
-    const ran = await this.perform().catch(failure);
+    const ran = await network.then((opened) => this.runIn(opened)).catch(failure);
     const imposed = this.ending.signal.reason as Outcome | undefined;
-    const result =
-      this.server.tools?.stated ?? (imposed ? { ...imposed, outputTail: ran.outputTail } : ran);
+    const own = imposed ? { ...imposed, outputTail: ran.outputTail } : ran;
+    // A reviewer's rejection stands, whatever it was refused.
+    const isVerdict = this.server.tools && own.result === Result.REJECTED;
+    const result = this.server.tools?.stated ?? (isVerdict ? own : this.refusals.explain(own));
     this.spool.flush();
     const progress = { ...this.progress, requests: [] };
-    this.state.write({ progress, outcome: this.masker.mask(result) });
+    const { environmentFailed } = this;
+    this.state.write({ progress, outcome: this.masker.mask(result), environmentFailed });
+  }
+
+  private get takesMessages(): boolean {
+    const { agent } = this.spec;
+    return agent !== undefined && agent.task.program !== 'command';
   }
 
   private limitTime(): void {
@@ -89,43 +113,62 @@ export class HeldJob {
     );
   }
 
-  private async perform(): Promise<Outcome> {
-    const { title, setupCommand, setUpFailure, hasWork, agent, recording, command } = this.spec;
+  private async runIn(network: JobNetwork): Promise<Outcome> {
+    const { spec, spool, masker, refusals, link } = this;
+    const refresh = async () => {
+      if (!link.isAttached) return undefined;
+      return (await Promise.race([link.step({ name: 'hosts' }), sleep(HOSTS_MS, undefined)]))
+        ?.hosts;
+    };
+    // A job could spell a secret in the name of a host.
+    const onRefusal = (host: RefusedHost, quiet: boolean) => refusals.add(masker.mask(host), quiet);
+    await network.connect(new Firewall(spec.network, { refresh, onRefusal }));
+    const surroundings = { network, refusals, spool, masker, signal: this.ending.signal };
+    const setUp = new SetUp(spec, surroundings);
+    return this.perform(setUp, surroundings).finally(() => setUp.undo());
+  }
+
+  private async perform(setUp: SetUp, surroundings: Surroundings): Promise<Outcome> {
+    const { title, setUpFailure, hasWork, agent, recording, command, shell } = this.spec;
+    const { network, signal } = surroundings;
     // An upgrade may replace the package while the job runs, so its modules are loaded now.
     const recorder = recording && (await import('../demos/record.js'));
-    if (agent && agent.task.program !== 'command') await loadAcp();
-    let warning = '';
-    if (setupCommand) {
-      const { exitCode, output } = await this.runShell('set-up', setupCommand);
-      const failed = `The set-up command exited with ${exitCode}`;
-      // If the card's own changes have broken set-up, only its agent can mend them.
-      if ((exitCode !== 0 && !hasWork) || this.ending.signal.aborted) {
-        const sentence = `${failed}${lastLineOf(output)}; make it pass in a fresh clone, or change it in the project's settings.`;
-        return outcome(setUpFailure, sentence, output);
-      }
-      const problem = await this.afterSetUp();
-      if (problem) return problem;
-      if (exitCode !== 0) {
-        this.spool.add({
-          notice: `${failed}; the agent starts anyway, and is asked to mend that.`,
-        });
-        warning = `\n\n${failed}. If this card's changes are the cause, mend them; otherwise ask a person. The command and the end of its output:\n\n${setupCommand}\n\n${endOf(output, QUOTED_BYTES)}`;
-      }
-    }
+    if (this.takesMessages) await loadAcp();
+
+    const failed = await setUp.run();
+    this.environmentFailed = failed && failed.step !== 'set-up';
+    if (signal.aborted)
+      return { ...STOPPED, outputTail: endOf(failed?.output ?? '', QUOTED_BYTES) };
+    // If the card's own changes have broken set-up, only its agent can mend them.
+    if (failed && !hasWork) return outcome(setUpFailure, sentenceOf(failed), failed.output);
+    const problem = await this.afterSetUp();
+    if (problem) return problem;
+
     if (agent) {
-      const brief = { ...agent.brief, text: agent.brief.text + warning };
-      return this.runAgent({ ...agent, brief });
+      const brief = {
+        ...agent.brief,
+        text: agent.brief.text + (failed ? this.warnOf(failed) : ''),
+      };
+      await this.server.listen(network);
+      return this.runAgent({ ...agent, brief, confinement: network.enter(agent.confinement) });
     }
     this.report({ activity: Activity.RUNNING });
     if (recording && recorder) {
-      const { spool, masker } = this;
-      return recorder.record(recording, { spool, masker, signal: this.ending.signal });
+      const confinement = network.enter(recording.confinement);
+      return recorder.record({ ...recording, confinement }, surroundings);
     }
+    if (this.spec.installOnly) return outcome(Result.SUCCEEDED, 'The install is kept.');
     if (!command) return outcome(Result.SUCCEEDED, `There is no ${title}.`);
-    const { exitCode, output } = await this.runShell(command.name, command.script);
+    const { exitCode, output } = await runShell(command, shell, surroundings);
     if (exitCode === 0) return outcome(Result.SUCCEEDED, `The ${title} passed.`, output);
     const sentence = `The ${title} exited with ${exitCode}${lastLineOf(output)}.`;
     return outcome(Result.REJECTED, sentence, output);
+  }
+
+  /** Returns a paragraph for the agent's brief. */
+  private warnOf({ what, command, output }: SetUpFailure): string {
+    this.spool.add({ notice: `${what}; the agent starts anyway, and is asked to mend that.` });
+    return `\n\n${what}. If this card's changes are the cause, mend them; otherwise ask a person. The command and the end of its output:\n\n${command}\n\n${endOf(output, QUOTED_BYTES)}`;
   }
 
   /** Lets the runner look at the checkout, and returns an outcome if the job cannot go on. */
@@ -143,12 +186,6 @@ export class HeldJob {
     const step = this.link.step({ name: 'finishing', keep });
     const result = await Promise.race([step, sleep(ADVICE_MS, undefined)]);
     return this.masker.mask(result?.advice ?? []);
-  }
-
-  private async runShell(name: string, command: string): Promise<CommandResult> {
-    this.spool.add({ notice: `Running the ${name} command: ${command}` });
-    const surroundings = { spool: this.spool, signal: this.ending.signal };
-    return this.masker.mask(await runCommand(shell(command), this.spec.shell, surroundings));
   }
 
   private runAgent(agent: AgentSpec): Promise<Outcome> {

@@ -1,30 +1,26 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import type { JobNetwork } from '../network/job-network.js';
 import type { RoundTools } from '../programs/round-tools.js';
+import { JOB_PORTS } from '../sandbox/environment.js';
 
 /** This leaves room for a report of 1 MB, however it is escaped. */
 const LARGEST_CALL = 8 * 1024 * 1024;
 
-/** One round's MCP endpoint on loopback. It has its own token; the board's stays with the runner. */
+/** One round's MCP endpoint on the job's loopback. It has its own token; the board's stays with the runner. */
 export class ToolServer {
   readonly token = randomBytes(24).toString('hex');
+  url = '';
   tools?: RoundTools;
   private mcp?: Promise<typeof import('./mcp.js')>;
   private readonly server = createServer((request, response) => {
     this.answer(request, response).catch(() => response.destroy());
   });
 
-  static async listen(): Promise<ToolServer> {
-    const tools = new ToolServer();
-    await once(tools.server.listen(0, '127.0.0.1'), 'listening');
-    return tools;
-  }
-
-  get url(): string {
-    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/mcp`;
+  async listen(network: JobNetwork): Promise<void> {
+    const port = await network.serve(network.namespaces ? JOB_PORTS.tools : 0, this.server);
+    this.url = `http://127.0.0.1:${port}/mcp`;
   }
 
   /** The MCP SDK takes longer to load than the rest of a holder, and only agents need it. */

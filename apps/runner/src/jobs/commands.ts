@@ -5,7 +5,7 @@ import { prepareCommands } from './preparation.js';
 /** Runs the project's check command in a clean checkout of one commit. */
 export const checkJob = (task: CheckTask): HolderJob => ({
   label: 'check',
-  prepare: (context) => prepareCommands(context, task),
+  prepare: (context) => prepareCommands(context, task, { defaults: { CI: 'true' } }),
   run: {
     ...COMMAND_DEFAULTS,
     title: 'check',
@@ -15,10 +15,21 @@ export const checkJob = (task: CheckTask): HolderJob => ({
   },
 });
 
+/** Runs the install on the base branch, so that the next job finds its result kept. */
+export const installJob = (): HolderJob => ({
+  label: 'install',
+  async prepare(context) {
+    const { install, ...prepared } = await prepareCommands(context, {}, {});
+    // Without a sandbox no result is kept, so there is nothing to do ahead.
+    return { ...prepared, install: install?.kept && install, files: [], services: [] };
+  },
+  run: { ...COMMAND_DEFAULTS, title: 'install', setupCommand: '', installOnly: true },
+});
+
 /** Runs a release's deploy, smoke or rollback command in a clean checkout of its commit. */
 export const deployJob = (task: DeployTask): HolderJob => ({
   label: task.step,
-  prepare: (context) => prepareCommands(context, task, task.variables),
+  prepare: (context) => prepareCommands(context, task, { env: task.variables }),
   run: {
     ...COMMAND_DEFAULTS,
     title: `${task.step} command`,

@@ -7,7 +7,7 @@ import { findTools, readOutputs, recorderPaths } from '../demos/recorder-sandbox
 import { retryUntilReachable } from '../gateway-client.js';
 import { failure, outcome } from '../outcomes.js';
 import { COMMAND_DEFAULTS, type HolderJob, type JobContext, type PreparedJob } from './job-kind.js';
-import { confine, prepareCheckout, throwawayClone } from './preparation.js';
+import { prepareCheckout, throwawayClone } from './preparation.js';
 
 const PIECE_BYTES = 1024 * 1024;
 const LARGEST_UINT32 = 2 ** 32 - 1;
@@ -28,7 +28,7 @@ export const demoJob = (task: DemoTask): HolderJob => ({
 });
 
 async function prepare(task: DemoTask, context: JobContext): Promise<PreparedJob> {
-  const ready = await prepareCheckout(context, async (heads) => {
+  const { ready, environment, variables } = await prepareCheckout(context, async (heads) => {
     // After a squash no branch leads to the commit, but the repository still has it.
     await context.checkout.origin.mirror.fetchCommit(task.commit);
     return throwawayClone(context, task)(heads);
@@ -39,9 +39,9 @@ async function prepare(task: DemoTask, context: JobContext): Promise<PreparedJob
   mkdirSync(out, { recursive: true });
   const readable = recorderPaths(tools, context.runner.folder.path);
   // Only the recorder gets the Demo env. The set-up command runs without it.
-  const confinement = confine(context, {}, { readable, writable: [out], env: ready.variables });
-  const recording = { task, confinement, tools, out, secretNames: Object.keys(ready.variables) };
-  return { ...ready, shell: confine(context, {}), recording };
+  const confinement = environment.confine({}, { readable, writable: [out], env: variables });
+  const recording = { task, confinement, tools, out, secretNames: Object.keys(variables) };
+  return { ...ready, ...environment.spec({}), recording };
 }
 
 /** Sends what a recording has left. A success whose video did not get there is a failure. */

@@ -2,7 +2,6 @@ import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
 import type { AttemptFolder } from '../disk/attempt-folder.js';
 import type { JobSpec, RunSpec } from '../holder-protocol.js';
 import type { RunnerContext } from '../runner-context.js';
-import type { Environment } from '../sandbox/environment.js';
 import type { AttemptSignals } from '../signals.js';
 import type { Prepared } from '../worktrees/preparation.js';
 import type { Workspace, WorkspaceChoice } from '../worktrees/worktrees.js';
@@ -49,13 +48,13 @@ export interface FilledCheckout extends Prepared {
   commit?: string;
 }
 
-export interface PreparedJob
-  extends FilledCheckout, Pick<JobSpec, 'shell' | 'agent' | 'recording'> {
-  /** The project's secrets for this job. */
-  variables: Environment;
-  /** Further values that the holder must mask. */
-  secrets?: string[];
-}
+type PreparedParts = 'shell' | 'network' | 'companyProxy' | 'install' | 'files' | 'services';
+
+export type PreparedJob = Omit<FilledCheckout, 'files'> &
+  Pick<JobSpec, PreparedParts | 'secrets' | 'agent' | 'recording'> & {
+    /** The project's environment counts as set-up, even without a set-up command. */
+    changesCheckout: boolean;
+  };
 
 /** The defaults of a job whose commands judge a commit: when they fail, the commit is rejected. */
 export const COMMAND_DEFAULTS = {

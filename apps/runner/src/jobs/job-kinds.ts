@@ -1,7 +1,7 @@
 import { type Job, Result } from '#contracts/dispatcher/v1/job';
 import { outcome } from '../outcomes.js';
 import { cleanupJob } from './cleanup.js';
-import { checkJob, deployJob } from './commands.js';
+import { checkJob, deployJob, installJob } from './commands.js';
 import { demoJob } from './demo.js';
 import type { JobKind } from './job-kind.js';
 import { roundJob } from './round.js';
@@ -11,6 +11,7 @@ import { trialJob } from './trial.js';
 const JOB_KINDS: ((job: Job) => JobKind | undefined)[] = [
   ({ round, worktree }) => round && roundJob(round, worktree),
   ({ check }) => (check?.trial ? trialJob(check) : undefined),
+  ({ check }) => (check?.installOnly ? installJob() : undefined),
   ({ check }) => check && checkJob(check),
   ({ deploy }) => deploy && deployJob(deploy),
   ({ demo }) => demo && demoJob(demo),

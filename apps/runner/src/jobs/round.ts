@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import getPort from 'get-port';
 import pRetry from 'p-retry';
+import type { JobEnvironment } from '#contracts/board/v1/environment';
 import { type Outcome, Result, type RoundTask } from '#contracts/dispatcher/v1/job';
 import { Refusal } from '#refusal';
 import { listPaths } from '../checkouts/change.js';
@@ -9,8 +11,10 @@ import { retryUntilReachable } from '../gateway-client.js';
 import { failure, outcome } from '../outcomes.js';
 import { HeldBack } from '../repositories/held-back.js';
 import type { Heads } from '../repositories/origin.js';
+import { JOB_PORTS } from '../sandbox/environment.js';
+import { changesCheckout } from './environment.js';
 import type { HolderJob, JobContext, PreparedJob } from './job-kind.js';
-import { confine, prepareCheckout, throwawayClone } from './preparation.js';
+import { prepareCheckout, throwawayClone } from './preparation.js';
 
 /** These retries outlast a brief failure of the forge, or a push that crossed somebody else's. */
 const PUSH_RETRIES = { retries: 2, minTimeout: 300 };
@@ -45,28 +49,45 @@ async function prepare(task: RoundTask, context: JobContext): Promise<PreparedJo
     task.kind === 'work' ? demoAuthoringFor(folder, runner, signals.stopped) : undefined,
   ]);
   const fill = worktree
-    ? (heads: Heads) => worktree.prepare(task, heads, folder.job)
+    ? (heads: Heads, settings: JobEnvironment) =>
+        worktree.prepare(task, heads, folder.job, !!task.setupCommand || changesCheckout(settings))
     : throwawayClone(context, { branch: task.branch, commit: task.startCommit });
-  const ready = await prepareCheckout(context, fill, inputs);
+  const prepared = await prepareCheckout(context, fill, { alongside: inputs });
+  const { ready, environment, variables } = prepared;
   const [[brief, { tools }], demo] = await inputs;
 
   const { home } = checkout;
-  const paths = { folder: runner.folder, home, scratch: join(folder.scratch, 'program') };
-  const { argv, secrets, ...access } = runner.programs.find(task.program).prepare(task, paths);
+  const modelPort = runner.sandbox.programs
+    ? JOB_PORTS.model
+    : await getPort({ host: '127.0.0.1' });
+  const command = runner.programs.find(task.program).prepare(task, {
+    folder: runner.folder,
+    home,
+    scratch: join(folder.scratch, 'program'),
+    modelUrl: `http://127.0.0.1:${modelPort}`,
+  });
+  const { argv, secrets = [], allowedHosts, deniedHosts, ...access } = command;
   const env = { ...access.env, ...demo?.env, YARDMASTER_ROUND_KIND: task.kind };
   const readable = [...(access.readable ?? []), ...(demo?.readable ?? [])];
   const exposed = runner.sandbox.problem !== undefined && !runner.settings.disposable;
   const agent = {
     task,
     argv,
-    confinement: confine(context, ready.variables, { ...access, readable, env }),
+    confinement: environment.confine(variables, { ...access, readable, env }),
     brief: { ...brief, text: brief.text + (demo?.instructions ?? '') },
     tools,
     askFirst: task.askFirst || exposed,
     costFile: `${home}.cost.json`,
+    modelPort,
   };
   worktree?.setCommitMessage(brief);
-  return { ...ready, shell: confine(context, ready.variables), agent, secrets };
+  return {
+    ...ready,
+    ...environment.spec(variables),
+    network: environment.network(allowedHosts, deniedHosts),
+    secrets: [...ready.secrets, ...secrets],
+    agent,
+  };
 }
 
 async function fetchBriefAndTools(task: RoundTask, { folder, runner, signals }: JobContext) {

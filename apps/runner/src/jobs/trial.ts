@@ -37,11 +37,12 @@ async function recordLeftovers({ folder, checkout }: JobContext): Promise<void> 
 
 async function withFindings(task: CheckTask, ran: Outcome, { folder, checkout }: JobContext) {
   const { commit = '', leftovers, notes = [] } = folder.launch.read() ?? {};
-  const failed = ran.result === Result.REJECTED;
+  const failed = ran.result === Result.REJECTED || ran.hostRefused === true;
+  const environmentFailed = folder.state.read()?.environmentFailed === true;
   const findings = {
     commit,
-    setupFailed: failed && !!task.setupCommand && !leftovers,
-    environmentFailed: false,
+    setupFailed: failed && !!task.setupCommand && !leftovers && !environmentFailed,
+    environmentFailed,
     leftovers: leftovers?.names ?? [],
     leftoverCount: leftovers?.count ?? 0,
     hiddenTools: failed ? await findHiddenTools(checkout, ran.outputTail) : [],

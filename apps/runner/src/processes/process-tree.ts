@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { trySignal } from '#signals';
-import { GRACE_MS } from '../holder-protocol.js';
+import { GRACE_MS, VARIABLES_FD } from '../holder-protocol.js';
 import type { Confinement } from '../sandbox/sandbox.js';
 
 // A shell runs the program. On descriptor 3 it prints an empty line before, and the exit code after.
@@ -29,15 +29,20 @@ export class ProcessTree {
   private readonly sandboxed: boolean;
 
   /** `onStart` is called when the sandbox is ready and the program starts. */
-  constructor(argv: string[], { prefix, cwd, env }: Confinement, onStart: () => void) {
+  constructor(argv: string[], { prefix, folder, env }: Confinement, onStart: () => void) {
     this.sandboxed = prefix.length > 0;
     const [program, ...args] = [...prefix, 'sh', '-c', this.sandboxed ? IN_SANDBOX : UNCONFINED];
     this.child = spawn(program, [...args, 'sh', ...argv], {
-      cwd,
-      env,
+      cwd: folder,
+      // A variable such as LD_PRELOAD must not act on the programs that make the sandbox.
+      env: this.sandboxed ? { PATH: process.env.PATH } : env,
       detached: true,
-      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+      stdio: Array<'pipe'>(this.sandboxed ? VARIABLES_FD + 1 : VARIABLES_FD).fill('pipe'),
     });
+    const variables = Object.entries(env).map(([name, value]) => `--setenv\0${name}\0${value}\0`);
+    (this.child.stdio[VARIABLES_FD] as Writable | undefined)
+      ?.on('error', () => undefined)
+      .end(variables.join(''));
     ({ stdin: this.stdin, stdout: this.stdout, stderr: this.stderr } = this.child);
     // A program need not read its input.
     this.stdin.on('error', () => undefined);
@@ -48,6 +53,10 @@ export class ProcessTree {
         if (!Number.isNaN(code)) resolve(code);
       });
     });
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
   }
 
   /** Sends SIGTERM, and SIGKILL after the grace period. Resolves when the last output has been read. */

@@ -15,7 +15,8 @@ export interface CommandResult {
 }
 
 interface CommandOptions {
-  spool: Spool;
+  /** Without this, the output stays out of the transcript. */
+  spool?: Spool;
   signal: AbortSignal;
   input?: string;
   /** This is called once, when the command starts, and before any of its output is spooled. */
@@ -38,7 +39,7 @@ export async function runCommand(
     stream.setEncoding('utf8').on('data', (piece: string) => {
       start();
       output = (output + piece).slice(-KEPT_CHARACTERS);
-      spool.stream('output', piece);
+      spool?.stream('output', piece);
     });
   }
   tree.stdin.end(input);

@@ -24,9 +24,9 @@ export class Inbox {
     this.onArrival?.();
   }
 
-  /** The board does not know of what is typed in the tmux session, so it has no number. */
-  addTyped(line: string): void {
-    this.waiting.push(`The operator of this machine writes:\n\n${line}`);
+  /** Adds a message that arose on the runner. The board does not know of it, so it has no number. */
+  addLocal(text: string): void {
+    this.waiting.push(text);
     this.onArrival?.();
   }
 

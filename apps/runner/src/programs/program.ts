@@ -36,12 +36,18 @@ export interface ProgramPaths {
   home: string;
   /** The path for a folder that is removed with the attempt. */
   scratch: string;
+  /** Where the job finds its model proxy. */
+  modelUrl: string;
 }
 
 /** How to start a program, and what it needs beyond what every job has. */
 export interface ProgramCommand extends Pick<Access, 'readable' | 'writable' | 'env'> {
   argv: string[];
   secrets?: string[];
+  /** Hosts that the program needs beside its model. */
+  allowedHosts?: string[];
+  /** Hosts that the program tries by itself, and whose refusal is no news to anybody. */
+  deniedHosts?: string[];
 }
 
 export interface Round extends Omit<AgentSpec, 'tools'> {

@@ -1,11 +1,13 @@
+import { PROXY_VARIABLES } from '#company-proxy';
+
 /** Variables that name certificates, whose files a job must also be able to read. */
 export const CERTIFICATES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR'];
 
+/** Where a job finds its holder's servers. Linux gives out no port this high by itself. */
+export const JOB_PORTS = { proxy: 61_080, tools: 61_081, model: 61_082 };
+
 const LOCALE = ['USER', 'LOGNAME', 'LANG', 'LC_ALL', 'TZ'];
-const NETWORK = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY', 'NPM_CONFIG_REGISTRY'].flatMap((name) => [
-  name,
-  name.toLowerCase(),
-]);
+const LOOPBACK = 'localhost,.localhost,127.0.0.1,::1,0.0.0.0';
 
 export type Environment = Record<string, string>;
 
@@ -19,11 +21,22 @@ export function pickVariables(names: string[]): Environment {
 /** What every job is given. Nothing else of the runner's environment reaches it. */
 export function baseEnvironment(): Environment {
   return {
-    ...pickVariables([...LOCALE, ...NETWORK, ...CERTIFICATES, 'PIP_INDEX_URL', 'GOPROXY']),
+    ...pickVariables([...LOCALE, ...CERTIFICATES]),
     TERM: 'dumb',
     // The machine's git settings may sign commits or run hooks, with keys that a job lacks.
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_TERMINAL_PROMPT: '0',
     GIT_EDITOR: 'true',
   };
+}
+
+/** A sandboxed job uses its own proxy. Any other uses the machine's, but never for loopback. */
+export function proxyEnvironment(sandboxed: boolean): Environment {
+  const own = `http://127.0.0.1:${JOB_PORTS.proxy}`;
+  const proxies = sandboxed
+    ? Object.fromEntries(PROXY_VARIABLES.map((name) => [name, own]))
+    : pickVariables(PROXY_VARIABLES);
+  const exceptions = sandboxed ? undefined : (proxies.no_proxy ?? proxies.NO_PROXY);
+  const direct = exceptions === '*' ? '*' : [exceptions, LOOPBACK].filter(Boolean).join();
+  return { ...proxies, NO_PROXY: direct, no_proxy: direct };
 }

@@ -1,8 +1,12 @@
 import { execa } from 'execa';
-import { existsSync, lstatSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readlinkSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import { baseEnvironment, type Environment } from './environment.js';
+import { join, resolve } from 'node:path';
+import which from 'which';
+import { VARIABLES_FD } from '../holder-protocol.js';
+import { baseEnvironment, type Environment, proxyEnvironment } from './environment.js';
+import { JOB_HOME, JOB_USER, JOB_WORKSPACE, ownEtc } from './job-user.js';
+import { Namespaces, type SandboxPrograms } from './namespaces.js';
 import { findToolchains, realPaths } from './toolchains.js';
 
 /** A job sees only these folders and the operator's tools. /run and /var are left out: they hold sockets. */
@@ -11,12 +15,15 @@ const SYSTEM = '/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /sys /nix/store'.sp
 /** These are hidden, because a runner that is root owns them, and so would its jobs. */
 const SYSTEM_SECRETS = '/etc/shadow /etc/shadow- /etc/gshadow /etc/ssh /etc/ssl/private'.split(' ');
 
-const ISOLATION = ['--unshare-all', '--share-net', '--die-with-parent', '--cap-drop', 'ALL'];
-const PRIVATE_MOUNTS = ['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'];
+const ISOLATION = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL'];
+const PRIVATE_MOUNTS = ['--proc', '/proc', '--dev', '/dev'];
+const NSENTER_PATH = `${process.env.PATH}:/usr/bin:/bin`;
 
 /** What one process may reach, beyond the system. */
 export interface Access {
+  /** The checkout. It and `home` are writable, and a sandbox also shows them at the same paths in every job. */
   cwd: string;
+  home?: string;
   writable?: string[];
   readable?: string[];
   hidden?: string[];
@@ -26,6 +33,9 @@ export interface Access {
 /** How to start a process within an Access. Without a sandbox the prefix is empty. */
 export interface Confinement {
   prefix: string[];
+  /** The checkout on the runner. */
+  folder: string;
+  /** The checkout as the process sees it. */
   cwd: string;
   env: Environment;
 }
@@ -47,46 +57,102 @@ export class Sandbox {
   );
 
   private constructor(
-    private bwrap: string | undefined,
+    /** Unset if jobs cannot be confined. */
+    public programs: SandboxPrograms | undefined,
     private readonly hidden: string[],
   ) {}
 
   static async probe(bwrap: string | undefined, hidden: string[]): Promise<Sandbox> {
-    const sandbox = new Sandbox(bwrap, [...SYSTEM_SECRETS, ...hidden.map((path) => resolve(path))]);
+    const nsenter = which.sync('nsenter', { nothrow: true, path: NSENTER_PATH });
+    const programs = bwrap && nsenter ? { bwrap, nsenter } : undefined;
+    const secrets = [...SYSTEM_SECRETS, ...hidden.map((path) => resolve(path))];
+    const sandbox = new Sandbox(programs, secrets);
     const agree =
       'or start the runner with --unsandboxed (agents ask before they act) or --disposable (they do not)';
-    if (!bwrap) {
-      sandbox.problem = `There is no sandbox, because bubblewrap is not installed; install it (Linux only), ${agree}.`;
+    if (!programs) {
+      const missing = bwrap ? 'nsenter (of util-linux)' : 'bubblewrap';
+      sandbox.problem = `There is no sandbox, because ${missing} is not installed; install it (Linux only), ${agree}.`;
       return sandbox;
     }
-    const { prefix, env } = sandbox.confine({ cwd: '/' });
-    const options = { env, extendEnv: false, reject: false, timeout: 30_000 };
-    const probe = await execa(bwrap, [...prefix.slice(1), 'true'], options);
-    if (probe.failed) {
-      const cause = probe.stderr.split('\n')[0] || (probe.code ?? 'it said nothing');
+    const cause = await sandbox.tryOut(programs);
+    if (cause) {
       sandbox.problem = `The sandbox does not start (${cause}); let this user create user namespaces, ${agree}.`;
-      sandbox.bwrap = undefined;
+      sandbox.programs = undefined;
     }
     return sandbox;
   }
 
+  /** Where a process finds its checkout and its HOME. */
+  pathsOf({ cwd, home }: Pick<Access, 'cwd' | 'home'>) {
+    return this.programs ? { cwd: JOB_WORKSPACE, home: JOB_HOME } : { cwd, home };
+  }
+
+  /** For the runner's own git in a checkout. It has no network, since a job's git settings can run anything. */
   confine(access: Access): Confinement {
+    return this.confinement(access, access.cwd, this.mounts(access, ['--tmpfs', '/tmp']));
+  }
+
+  /**
+   * For a job's command, which only its holder may start: it joins the network that the holder has
+   * made. `scratch` is a folder that is removed with the attempt.
+   */
+  confineJob(access: Access, scratch: string): Confinement {
+    const tmp = join(scratch, 'tmp');
+    mkdirSync(tmp, { recursive: true });
+    const { name, id } = JOB_USER;
+    const flags = this.programs && [
+      ...['--share-net', '--unshare-user', '--uid', id, '--gid', id, '--args', `${VARIABLES_FD}`],
+      ...this.mounts(access, ['--bind', tmp, '/tmp']),
+      ...ownEtc(join(scratch, 'etc')),
+    ];
+    const env = {
+      ...(flags && { USER: name, LOGNAME: name }),
+      ...access.env,
+      ...proxyEnvironment(flags !== undefined),
+    };
+    return this.confinement({ ...access, env }, this.pathsOf(access).cwd, flags ?? []);
+  }
+
+  private confinement(access: Access, cwd: string, flags: string[]): Confinement {
+    const { programs } = this;
+    const { home } = this.pathsOf(access);
     return {
-      prefix: this.bwrap ? [this.bwrap, ...ISOLATION, ...this.mounts(access), '--'] : [],
-      cwd: access.cwd,
-      env: { ...baseEnvironment(), ...this.toolchains.env, ...access.env },
+      prefix: programs ? [programs.bwrap, ...ISOLATION, ...flags, '--chdir', cwd, '--'] : [],
+      folder: access.cwd,
+      cwd,
+      env: {
+        ...baseEnvironment(),
+        ...this.toolchains.env,
+        ...access.env,
+        ...(access.home && { HOME: home }),
+      },
     };
   }
 
+  /** Starts a command the way that a holder does, and returns why that failed, if it did. */
+  private async tryOut(programs: SandboxPrograms): Promise<string | undefined> {
+    try {
+      const { launcher } = await Namespaces.create(programs);
+      const { prefix, env } = this.confine({ cwd: '/' });
+      const [program = '', ...args] = [...launcher, ...prefix, 'true'];
+      const options = { env, extendEnv: false, reject: false, timeout: 30_000 };
+      const { failed, stderr, code } = await execa(program, args, options);
+      return failed ? stderr.split('\n')[0] || (code ?? 'it said nothing') : undefined;
+    } catch (error) {
+      return (error as Error).message;
+    }
+  }
+
   /** A later mount lies over an earlier one. */
-  private mounts({ cwd, writable = [], readable = [], hidden = [] }: Access): string[] {
+  private mounts(access: Access, tmp: string[]): string[] {
+    const { cwd, home, writable = [], readable = [], hidden = [] } = access;
     const userHome = realPaths([homedir()]).filter((path) => path !== '/');
     const secrets = realPaths([...this.hidden, ...hidden]).sort((a, b) => b.length - a.length);
     const inSystem = (path: string) => SYSTEM.some((folder) => isWithin(path, folder));
     const shown = this.toolchains.paths.filter(
       (path) =>
-        (!inSystem(path) || userHome.some((home) => isWithin(path, home))) &&
-        !userHome.some((home) => isWithin(home, path)) &&
+        (!inSystem(path) || userHome.some((each) => isWithin(path, each))) &&
+        !userHome.some((each) => isWithin(each, path)) &&
         !secrets.some((secret) => isWithin(path, secret)),
     );
     // Paths within other paths are dropped, since each mount slows every start.
@@ -94,15 +160,16 @@ export class Sandbox {
     return [
       ...this.system,
       ...PRIVATE_MOUNTS,
+      ...tmp,
       ...userHome.flatMap(cover),
-      // resolv.conf is often a link into /run.
-      ...bind('--ro-bind-try', [...tools, ...realPaths(['/etc/resolv.conf'])]),
+      ...bind('--ro-bind-try', tools),
       ...secrets
         .filter((path) => inSystem(path) || tools.some((tool) => isWithin(path, tool)))
         .flatMap(cover),
       ...bind('--ro-bind', readable),
       ...bind('--bind', writable),
-      ...['--chdir', cwd],
+      ...(cwd === '/' ? [] : [...bind('--bind', [cwd]), '--bind', cwd, JOB_WORKSPACE]),
+      ...(home ? [...bind('--bind', [home]), '--bind', home, JOB_HOME] : []),
     ];
   }
 }

@@ -93,13 +93,17 @@ export class Baseline {
   /**
    * The new files that set-up made and that git ignored at the time. They show up once the agent
    * edits `.gitignore` or runs `git add --force`. They are told by their time, since it would take
-   * too long to hash every ignored file before each round.
+   * too long to hash every ignored file before each round. One that the runner cannot see lay in
+   * the job's view of an install.
    */
   findUnignored(checkout: Checkout, changes: Change[]): Change[] {
     const wasIgnored = (path: string) =>
       [path, ...foldersAbove(path)].some((each) => this.ignored.has(each));
     return changes.filter(
-      ({ path, before }) => !before && wasIgnored(path) && this.datesFromSetUp(checkout, path),
+      ({ path, before }) =>
+        !before &&
+        wasIgnored(path) &&
+        (!checkout.stat(path) || this.datesFromSetUp(checkout, path)),
     );
   }
 

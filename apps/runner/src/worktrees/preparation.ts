@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
-import { contains } from '#git';
+import { contains, type Git } from '#git';
 import { Refusal } from '#refusal';
 import { isWithin, toLatin1 } from '../checkouts/change.js';
 import { CheckoutError } from '../checkouts/checkout.js';
@@ -32,6 +32,8 @@ export interface Prepared {
   hasWork?: boolean;
   /** The saved ref of any earlier work that had to make way. */
   savedRef?: string;
+  /** The checkout's files, uncommitted ones included, in a repository that no job can change. */
+  files?: { git: Git; tree: string };
   /** Sentences for the card's history and the transcript. */
   notes: string[];
 }
@@ -43,7 +45,10 @@ export interface WorktreePaths {
   kept: string;
 }
 
-type Options = WorktreePaths & Pick<Job, 'cardUid' | 'baseBranch'>;
+interface Options extends WorktreePaths, Pick<Job, 'cardUid' | 'baseBranch'> {
+  /** Something runs in the worktree before the agent: an install, a service or the set-up command. */
+  hasSetUp: boolean;
+}
 
 /** Where a round begins, and what an earlier agent has left uncommitted there. */
 interface Start {
@@ -96,8 +101,9 @@ export async function prepareWorktree(
   start ??= await create(context, task, options);
 
   const { commit, files, own } = start;
+  prepared.files = { git: staging.git, tree: files };
   // A new clone in which nothing else happens needs no scan before the agent starts.
-  if (isNew && !task.setupCommand && !task.startCommit && !checkout.stat('.gitmodules')) {
+  if (isNew && !options.hasSetUp && !task.startCommit && !checkout.stat('.gitmodules')) {
     metadata.update({ settingUp: undefined });
     return prepared;
   }
@@ -106,7 +112,7 @@ export async function prepareWorktree(
   const busy = (folder: string) => own.some((path) => isWithin(path, toLatin1(folder)));
   const submodules = { git: staging.git, commit, refresh: true, busy };
   prepared.notes.push(...(await checkOutSubmodules(checkout, heads, submodules)));
-  if (!task.setupCommand) await recordSetUp(context);
+  if (!options.hasSetUp) await recordSetUp(context);
   else prepared.hasWork = own.length > 0 || !(await contains(staging.git, heads.base, commit));
   return prepared;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Brief } from '#contracts/board/v1/round';
 import type { Job, RoundTask } from '#contracts/dispatcher/v1/job';
@@ -51,8 +51,9 @@ export class Worktree {
   }
 
   /** Readies the worktree for a round. */
-  async prepare(task: RoundTask, heads: Heads, { cardUid, baseBranch }: Job): Promise<Prepared> {
-    return prepareWorktree(await this.context(heads), task, { cardUid, baseBranch, ...this.paths });
+  async prepare(task: RoundTask, heads: Heads, job: Job, hasSetUp: boolean): Promise<Prepared> {
+    const options = { cardUid: job.cardUid, baseBranch: job.baseBranch, hasSetUp, ...this.paths };
+    return prepareWorktree(await this.context(heads), task, options);
   }
 
   /** Stores the subject and the trailers for the round's commits. */
@@ -129,8 +130,7 @@ export class Worktree {
 
   private async keep(paths: string[]): Promise<void> {
     const { checkout, metadata } = this;
-    const inCheckout = (path: string) => relative(checkout.path, resolve(checkout.path, path));
-    metadata.baseline.keep(paths.map(inCheckout).map(toLatin1));
+    metadata.baseline.keep(paths.map((path) => toLatin1(checkout.relative(path))));
     metadata.saveBaseline();
     await writeExcludes(checkout, metadata.baseline.stores);
   }

@@ -1,6 +1,6 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Round } from '../program.js';
 
 /** Whether the agent may make this call. Unless it must ask first, the sandbox is what limits it. */
@@ -13,10 +13,12 @@ export async function approve(call: ToolCallUpdate, round: Round, signal: AbortS
 /** Without a sandbox, a read outside the checkout could reach the runner's credential. */
 function readsOwnFiles({ kind, locations }: ToolCallUpdate, { confinement }: Round): boolean {
   if (kind !== 'read' && kind !== 'search') return kind === 'think';
-  const checkout = `${realpathSync(confinement.cwd)}/`;
+  const checkout = `${realpathSync(confinement.folder)}/`;
+  const onRunner = (path: string) =>
+    resolve(checkout, relative(confinement.cwd, resolve(confinement.cwd, path)));
   const isInside = (path: string) =>
     existsSync(path) && `${realpathSync(path)}/`.startsWith(checkout);
-  return !!locations?.length && locations.every(({ path }) => isInside(resolve(checkout, path)));
+  return !!locations?.length && locations.every(({ path }) => isInside(onRunner(path)));
 }
 
 /** Whether a call is to a board tool. Programs name MCP tools differently, and a command may have any title. */

@@ -1,0 +1,82 @@
+import type { JobSpec } from '../holder-protocol.js';
+import { provideInstall } from '../installs/install.js';
+import { showInstall } from '../installs/view.js';
+import { lastLineOf } from '../outcomes.js';
+import { removeSecretFiles, writeSecretFiles } from './secret-files.js';
+import { Services } from './services.js';
+import { runShell, type Surroundings } from './surroundings.js';
+
+export interface SetUpFailure {
+  step: 'install' | 'service' | 'set-up';
+  /** A sentence without its end, such as "The set-up command exited with 1". */
+  what: string;
+  remedy: string;
+  command: string;
+  output: string;
+}
+
+export const sentenceOf = ({ what, output, remedy }: SetUpFailure) =>
+  `${what}${lastLineOf(output)}; ${remedy}, or change it in the project's settings.`;
+
+/** All that comes before a job's agent or command: the install, files, services and set-up command. */
+export class SetUp {
+  private readonly services: Services;
+
+  constructor(
+    private readonly spec: JobSpec,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.services = new Services(surroundings);
+  }
+
+  /** Stops at the first step that fails. */
+  async run(): Promise<SetUpFailure | undefined> {
+    const { spec, surroundings } = this;
+    await writeSecretFiles(spec.files, surroundings.network.enter(spec.shell));
+    return (await this.install()) ?? (await this.startServices()) ?? (await this.runCommand());
+  }
+
+  async undo(): Promise<void> {
+    await this.services.stop();
+    await removeSecretFiles(this.spec.files, this.surroundings.network.enter(this.spec.shell));
+  }
+
+  private async install(): Promise<SetUpFailure | undefined> {
+    const { spec, surroundings } = this;
+    if (!spec.install) return undefined;
+    const { command, confinement, kept } = spec.install;
+    const run = () => runShell({ name: 'install', script: command }, confinement, surroundings);
+    const { exitCode, output } = kept
+      ? await provideInstall(kept, { confinement, run, ...surroundings })
+      : await run();
+    if (exitCode !== 0) {
+      const what = `The install command exited with ${exitCode}`;
+      const remedy = 'make it pass with only its input files and its own secrets';
+      return { step: 'install', what, remedy, command, output };
+    }
+    if (kept && !spec.installOnly) await showInstall(kept, spec.shell, surroundings);
+    return undefined;
+  }
+
+  private async startServices(): Promise<SetUpFailure | undefined> {
+    const { services, shell } = this.spec;
+    for (const service of services) {
+      const failed = await this.services.start(service, this.surroundings.network.enter(shell));
+      if (!failed) continue;
+      const what = `The service ${service.name} ${failed.what}`;
+      const remedy = 'make it start in a fresh clone';
+      return { step: 'service', what, remedy, command: service.command, output: failed.output };
+    }
+    return undefined;
+  }
+
+  private async runCommand(): Promise<SetUpFailure | undefined> {
+    const { setupCommand: command, shell } = this.spec;
+    if (!command) return undefined;
+    const step = 'set-up';
+    const ran = await runShell({ name: step, script: command }, shell, this.surroundings);
+    if (ran.exitCode === 0) return undefined;
+    const what = `The set-up command exited with ${ran.exitCode}`;
+    return { step, what, remedy: 'make it pass in a fresh clone', command, output: ran.output };
+  }
+}

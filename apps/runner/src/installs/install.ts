@@ -1,0 +1,86 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, renameSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import { text } from 'node:stream/consumers';
+import type { RefusedHost } from '#contracts/dispatcher/v1/job';
+import { type KeptInstallSpec, parseLine } from '../holder-protocol.js';
+import { writeSecretFiles } from '../holder/secret-files.js';
+import type { Surroundings } from '../holder/surroundings.js';
+import type { CommandResult } from '../processes/run-command.js';
+import type { Confinement } from '../sandbox/sandbox.js';
+import { whenAborted } from '../signals.js';
+import { finishResult } from './result.js';
+
+interface Installer extends Surroundings {
+  confinement: Confinement;
+  /** Runs the install command. */
+  run: () => Promise<CommandResult>;
+}
+
+/** What the job that ran an install tells those that waited for it. */
+type Shared = CommandResult & { refused: RefusedHost[] };
+
+const DONE = { exitCode: 0, output: '' };
+
+/** Makes the result unless it is there. Of the jobs that need it at one time, one runs the command. */
+export async function provideInstall(
+  spec: KeptInstallSpec,
+  installer: Installer,
+): Promise<CommandResult> {
+  const { spool, signal, refusals } = installer;
+  // The lock is an abstract socket: it ends however its process dies, and no job's network has it.
+  const address = `\0yardmaster-install-${createHash('sha256').update(spec.result).digest('hex')}`;
+  while (!existsSync(spec.result)) {
+    const ran = await withLock(address, async () => {
+      const result = existsSync(spec.result) ? DONE : await install(spec, installer);
+      return { ...result, refused: refusals.hosts };
+    });
+    if (ran) return ran;
+    spool.add({ notice: 'Waiting for the install that another job is running.' });
+    const heard = text(connect(address)).then(parseLine<Shared>, () => undefined);
+    const other = await Promise.race([heard, whenAborted(signal)]);
+    if (signal.aborted) return { output: '' };
+    // Without an exit code, the other job was stopped or has died, and this one takes over.
+    if (!other?.exitCode) continue;
+    spool.stream('output', other.output);
+    for (const host of other.refused) refusals.add(host);
+    return other;
+  }
+  spool.add({ notice: 'Using the install that this runner has kept.' });
+  return DONE;
+}
+
+/** Resolves to nothing if another process has the lock. Those that wait for it are sent the result. */
+async function withLock(address: string, work: () => Promise<Shared>): Promise<Shared | undefined> {
+  const waiting: Socket[] = [];
+  const lock = createServer((socket) => waiting.push(socket.on('error', () => undefined)));
+  try {
+    await once(lock.listen(address), 'listening');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return undefined;
+    throw error;
+  }
+  let result: Shared | undefined;
+  try {
+    return (result = await work());
+  } finally {
+    lock.close();
+    for (const socket of waiting) socket.end(JSON.stringify(result ?? {}));
+  }
+}
+
+async function install(spec: KeptInstallSpec, { confinement, run, network, spool }: Installer) {
+  await writeSecretFiles(spec.files, network.enter(confinement));
+  const ran = await run();
+  if (ran.exitCode !== 0) return ran;
+  const removed = await finishResult(spec);
+  if (removed.length > 0) {
+    const names = removed.slice(0, 10).join(', ');
+    spool.add({
+      notice: `Left out of the install's result, because they hold a secret: ${names}.`,
+    });
+  }
+  renameSync(spec.draft, spec.result);
+  return ran;
+}
