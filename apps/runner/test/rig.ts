@@ -41,6 +41,8 @@ export class Rig {
   home;
   repository;
   runner;
+  /** What the runner is started through. */
+  launcher = [];
   readonly projects = new Map();
   private cards = 0;
 
@@ -76,11 +78,20 @@ export class Rig {
     return repository;
   }
 
+  /** Gives the runner an /etc/hosts in which these names lead to loopback, so that it asks no DNS server. */
+  async resolveToLoopback(names) {
+    const hosts = join(this.scratch.path, 'hosts');
+    await writeFile(hosts, `127.0.0.1 localhost ${names.join(' ')}\n`);
+    const script = 'mount --bind "$0" /etc/hosts && exec "$@"';
+    this.launcher = ['unshare', '--map-root-user', '--mount', 'sh', '-c', script, hosts];
+  }
+
   /** Resolves to the process and the first thing it says. */
   async spawnRunner(options = {}) {
     const { home, programs, gateway } = this;
     const all = { home, programs, url: gateway.address, token: gateway.token, ...options };
-    const child = execa(process.execPath, [RUNNER, JSON.stringify(all)], {
+    const [program, ...args] = [...this.launcher, process.execPath, RUNNER, JSON.stringify(all)];
+    const child = execa(program, args, {
       env: {
         PATH: process.env.PATH,
         HOME: this.userHome,
@@ -144,6 +155,12 @@ class Card {
 
   check(check, job = {}) {
     return this.assign({ check: { branch: this.branch, ...check }, ...job });
+  }
+
+  /** Checks the head of the card's branch, or of the base if the card has none. */
+  async checkHead(command, more = {}) {
+    const commit = (await this.head()) ?? (await this.repository.resolve('trunk'));
+    return this.check({ commit, command, ...more });
   }
 
   cleanUp() {
