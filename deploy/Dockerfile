@@ -38,7 +38,7 @@ FROM server AS runner
 USER root
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends \
-    bubblewrap chromium curl ffmpeg fonts-liberation procps tmux \
+    bubblewrap chromium curl ffmpeg fonts-liberation procps tmux util-linux \
   && rm -rf /var/lib/apt/lists/*
 USER 10001:10001
 CMD ["runner", "start"]

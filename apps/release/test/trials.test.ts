@@ -70,7 +70,7 @@ it.each([
     red,
     { setupFailed: true, hiddenTools: [{ name: 'uv', path: '/home/ci/tools/uv' }] },
     'failed',
-    [/^The set-up command fails on main/, /hides it; put \/home\/ci\/tools on the runner's PATH/],
+    [/^The set-up command fails on main/, /hides it; add \/home\/ci\/tools to "readable"/],
   ],
   [
     'leftovers and a lacking checkout',

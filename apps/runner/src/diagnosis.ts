@@ -1,6 +1,7 @@
 import { findTools } from './demos/recorder-sandbox.js';
 import { RunnerFolder } from './disk/runner-folder.js';
 import { Identity } from './identity.js';
+import { Limits } from './limits/limits.js';
 import { Programs } from './programs/programs.js';
 import { hasGitLfs } from './repositories/lfs.js';
 import type { Executables } from './runner-context.js';
@@ -21,8 +22,10 @@ export async function diagnoseRunner(
   programs: Pick<Executables, 'bwrap'>,
 ): Promise<Diagnosis[]> {
   const folder = new RunnerFolder(home);
-  const { problem } = await Sandbox.probe(programs.bwrap, [home]);
-  const { unsandboxed, disposable } = { ...new Identity(folder).read(), ...readSettings(home) };
+  const settings = readSettings(home);
+  const { problem } = await Sandbox.probe(programs.bwrap, [home], settings.readable);
+  const limits = await Limits.status(folder, settings);
+  const { unsandboxed, disposable } = { ...new Identity(folder).read(), ...settings };
   const unconfined = problem !== undefined && Boolean(unsandboxed || disposable);
   const cannotRecord = findTools().problem;
   return [
@@ -33,6 +36,7 @@ export async function diagnoseRunner(
         ? `Jobs run without a sandbox, ${disposable ? 'because this machine was declared disposable' : 'so agents ask before they act'}.`
         : (problem ?? 'Jobs run inside bubblewrap.'),
     },
+    { name: 'limits', ok: limits.inForce, optional: true, message: limits.message },
     ...diagnosePrograms(home),
     {
       name: 'git-lfs',

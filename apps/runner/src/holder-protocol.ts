@@ -13,6 +13,7 @@ import {
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
 import type { RecordingTools } from '#recorder';
+import type { JobCgroup } from './limits/job-cgroup.js';
 import type { NetworkRules, ProjectHosts } from './network/rules.js';
 import type { Environment } from './sandbox/environment.js';
 import type { Confinement } from './sandbox/sandbox.js';
@@ -79,6 +80,8 @@ export interface JobSpec extends RunSpec {
   /** The sandbox of the services, `setupCommand` and `command`. */
   shell: Confinement;
   network: NetworkRules;
+  /** Unset if the runner cannot limit a job's memory and processes. */
+  cgroup?: JobCgroup;
   /** The variables that describe the proxy of the runner's company. */
   companyProxy: Environment;
   install?: InstallSpec;

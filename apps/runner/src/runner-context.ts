@@ -3,6 +3,7 @@ import type { HolderPool } from './attempts/holder-pool.js';
 import type { RunnerFolder } from './disk/runner-folder.js';
 import type { Gateway } from './gateway-client.js';
 import type { KeptInstalls } from './installs/kept-installs.js';
+import type { Limits } from './limits/limits.js';
 import type { Programs } from './programs/programs.js';
 import type { Sandbox } from './sandbox/sandbox.js';
 import type { RunnerSettings } from './settings.js';
@@ -24,6 +25,7 @@ export interface RunnerContext {
   holders: HolderPool;
   worktrees: Worktrees;
   installs: KeptInstalls;
+  limits: Limits;
   /** The length of a lease, as the server last set it. */
   leaseMs: number;
   logger: Logger;

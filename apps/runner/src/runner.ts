@@ -2,6 +2,7 @@ import { watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Advertisement } from '#contracts/dispatcher/v1/runner';
 import { RUNNER_PROTOCOL, VERSION } from '#installation';
+import { Loop } from '#loop';
 import { Refusal } from '#refusal';
 import { createLogger, requireForReadiness } from '#telemetry';
 import { Attempts } from './attempts/attempts.js';
@@ -14,6 +15,7 @@ import { DispatcherLink } from './dispatcher-link.js';
 import { openGateway, type Server, retryUntilReachable } from './gateway-client.js';
 import { Identity } from './identity.js';
 import { KeptInstalls } from './installs/kept-installs.js';
+import { Limits } from './limits/limits.js';
 import { Programs } from './programs/programs.js';
 import type { Executables, RunnerContext } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
@@ -24,6 +26,9 @@ const DRAINING = 'It is shutting down once its jobs have ended; start it again, 
 
 /** Saving needs the server, which may be gone for good. The chart's grace period allows for this. */
 const SAVING_MS = 90_000;
+
+/** How often a sandbox that does not start is tried again. */
+const PROBE_MS = 5000;
 
 /** The options that are settings override `runner.json`. */
 export interface RunnerOptions extends Partial<Omit<RunnerSettings, 'programs'>> {
@@ -97,7 +102,8 @@ async function launch(
 ): Promise<Runner> {
   const stopping = new AbortController();
   const { home, hide = [], programs: executables } = options;
-  const sandbox = await Sandbox.probe(executables.bwrap, [home, ...hide]);
+  const limits = await Limits.open(folder, settings);
+  const sandbox = await Sandbox.probe(executables.bwrap, [home, ...hide], settings.readable);
   const services = {
     folder,
     gateway: openGateway(options.server, options.credential),
@@ -108,13 +114,15 @@ async function launch(
     ...services,
     settings,
     sandbox,
+    limits,
     holders: new HolderPool(folder, executables.tmux, sandbox),
     installs: new KeptInstalls(folder),
     worktrees: new Worktrees(sandbox, { ...services, signal: stopping.signal }),
     leaseMs: 10_000,
   };
   let draining = false;
-  const sandboxProblem = settings.unsandboxed || settings.disposable ? undefined : sandbox.problem;
+  const sandboxProblem = () =>
+    settings.unsandboxed || settings.disposable ? undefined : sandbox.problem;
   const advertised = (): Advertisement => ({
     version: VERSION,
     protocol: RUNNER_PROTOCOL,
@@ -125,7 +133,7 @@ async function launch(
     cannotRecord: findTools().problem,
     programs: context.programs.offers(folder),
     installs: context.installs.advertised,
-    unavailable: draining ? DRAINING : (sandboxProblem ?? disk.problem),
+    unavailable: draining ? DRAINING : (sandboxProblem() ?? disk.problem),
   });
   const link: DispatcherLink = new DispatcherLink(context, {
     describe: () => ({ advertisement: advertised(), attempts: attempts.unacknowledged }),
@@ -144,6 +152,16 @@ async function launch(
   attempts.adopt();
   const disk = new DiskManager(context, attempts, link.advertise);
   context.holders.warm();
+  const sandboxWatch = new Loop(
+    async () => {
+      // A job's paths depend on whether there is a sandbox, so that must not change under one.
+      if (!sandboxProblem() || attempts.unacknowledged.length > 0) return;
+      await sandbox.probeAgain();
+      if (!sandbox.problem) link.advertise();
+    },
+    { periodMs: PROBE_MS, onError: (err) => context.logger.warn({ err }, 'Will try again') },
+  );
+  if (sandboxProblem()) sandboxWatch.wake();
   const installations = watch(folder.agents, link.advertise);
   const endReadiness = requireForReadiness(() =>
     link.connected ? advertised().unavailable : 'The runner is not connected to its server.',
@@ -167,7 +185,7 @@ async function launch(
       stopping.abort();
       installations.close();
       endReadiness();
-      await Promise.all([detached, disk.stop()]);
+      await Promise.all([detached, disk.stop(), sandboxWatch.stop()]);
       await context.holders.close();
       context.gateway.close();
       unlock();

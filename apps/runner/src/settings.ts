@@ -3,12 +3,19 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '#refusal';
 import { SILENCE_MS } from '#rpc';
+import { readablePath } from './sandbox/readable-paths.js';
 
 const wholeNumber = (min: number, max: number) =>
   z
     .int({ error: `a whole number from ${min} to ${max}, without quotes` })
     .min(min)
     .max(max);
+const limit = (min: number, max: number) => {
+  const error = `a whole number from ${min} to ${max}, or 0 for no limit, without quotes`;
+  return z
+    .int({ error })
+    .refine((value) => value === 0 || (value >= min && value <= max), { error });
+};
 const yesOrNo = z.boolean({ error: 'true or false, without quotes' });
 
 const strings = (example: string) =>
@@ -77,6 +84,20 @@ const runnerSettings = z.strictObject({
       { error: 'programs by name, in lower case and other than the built-in ones' },
     )
     .default({}),
+  /** Further folders and files that every job may read. */
+  readable: strings('["~/tools"]').default([]),
+  /** What all commands of one job may use together. */
+  limits: z
+    .strictObject(
+      {
+        /** The default is a share of the machine's memory. */
+        memoryMb: limit(32, 2 ** 24).optional(),
+        /** Threads count too, and a browser or a JVM has hundreds. */
+        processes: limit(16, 2 ** 22).default(4096),
+      },
+      { error: 'an object, such as {"memoryMb": 8192, "processes": 4096}' },
+    )
+    .prefault({}),
   disk: z
     .strictObject(
       {
@@ -104,7 +125,8 @@ export function readSettings(home: string, flags: Partial<RunnerSettings> = {}):
   );
   if (error) throw invalidSettings(path, describe(error.issues[0] as z.core.$ZodIssue));
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
-  return { ...data, ca: data.ca && resolve(home, data.ca), ...Object.fromEntries(given) };
+  const readable = (flags.readable ?? data.readable).map((each) => readablePath(each.trim(), home));
+  return { ...data, ca: data.ca && resolve(home, data.ca), ...Object.fromEntries(given), readable };
 }
 
 function readJson(path: string): unknown {

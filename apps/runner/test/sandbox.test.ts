@@ -5,6 +5,7 @@ import { Result } from '#contracts/dispatcher/v1/job';
 import { until } from '#testing';
 import { diagnoseRunner } from '../src/main.js';
 import { quote } from '../src/processes/shell.js';
+import { JOB_HOME } from '../src/sandbox/job-user.js';
 import { commit, Rig, WAIT } from './rig.js';
 
 async function put(path, text = 'secret') {
@@ -94,6 +95,20 @@ describe('without a sandbox', () => {
   beforeAll(() => rig.open());
   afterAll(() => rig.close());
   const unavailable = () => rig.gateway.stream.latest.advertisement.unavailable;
+
+  test('a runner notices that its machine has been mended', async () => {
+    const { bwrap } = rig.programs;
+    const mended = join(rig.scratch.path, 'mended');
+    const script = `#!/bin/sh\n[ -e ${quote(mended)} ] && exec ${quote(bwrap)} "$@"\necho "bwrap: No" >&2; exit 1`;
+    rig.programs.bwrap = await put(join(rig.scratch.path, 'mendable'), script);
+    await rig.startRunner();
+    expect(unavailable()).toMatch(/does not start \(bwrap: No\)/);
+    await put(mended);
+    await until(() => !unavailable());
+    const round = rig.card().round('echo "$HOME"');
+    expect((await round.ended()).summary).toBe(JOB_HOME);
+    await rig.stopRunner();
+  });
 
   test('a runner takes no job until its operator has agreed once', async () => {
     const failing = '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1';

@@ -7,6 +7,7 @@ import { repeated, wholeNumber } from '../input/values.js';
 import { host } from '../processes/host.js';
 import { aborted, stopSignal } from '../processes/stop-signal.js';
 import { print, remark } from '../terminal/output.js';
+import { readableOption } from './readable-option.js';
 import { loadRunner, reportRunningAgents, runnerPrograms, useGit } from './this-machine.js';
 
 interface StartOptions {
@@ -16,6 +17,7 @@ interface StartOptions {
   tag?: string[];
   slots?: number;
   checkSlots?: number;
+  readable?: string[];
   unsandboxed?: boolean;
   disposable?: boolean;
   ephemeral?: boolean;
@@ -40,6 +42,7 @@ export function addStartCommand(group: Command): void {
     .option('--tag <tag>', 'a tag that it offers (repeatable)', repeated)
     .option('--slots <n>', 'how many agent rounds it runs at once', wholeNumber(0, 1000))
     .option('--check-slots <n>', 'how many checks it runs at once', wholeNumber(0, 1000))
+    .addOption(readableOption())
     .option('--unsandboxed', 'where there is no sandbox, run jobs and have agents ask first')
     .option('--disposable', 'let agents work unattended even where there is no sandbox')
     .option(

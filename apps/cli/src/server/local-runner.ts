@@ -10,7 +10,7 @@ import type { Supervisor } from './supervisor.js';
 export async function startLocalRunner(
   supervisor: Supervisor,
   servicesReady: Promise<void>,
-  consent: { unsandboxed?: boolean; disposable?: boolean },
+  flags: { readable?: string[]; unsandboxed?: boolean; disposable?: boolean },
 ): Promise<void> {
   const fleet = () => client(FleetServiceDefinition);
   const programs = runnerPrograms();
@@ -21,7 +21,7 @@ export async function startLocalRunner(
       home: HOME,
       url: supervisor.grpc,
       token,
-      ...consent,
+      ...flags,
       programs,
     }));
     // If revoking fails, the token still expires.

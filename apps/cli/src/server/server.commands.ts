@@ -4,6 +4,7 @@ import { PersonServiceDefinition } from '#contracts/gateway/v1/people';
 import { SERVICE_NAMES, type ServiceName } from '#installation';
 import { actAsOperator, client } from '../api/client.js';
 import { wholeNumber } from '../input/values.js';
+import { readableOption } from '../runner/readable-option.js';
 import { hint, print } from '../terminal/output.js';
 import { readStatus, statusPage } from './status.js';
 import type { UpOptions } from './up.js';
@@ -19,6 +20,7 @@ export function addCommands(program: Command): void {
     )
     .option('--split', 'give each service a process of its own')
     .option('--no-runner', 'start no runner here')
+    .addOption(readableOption())
     .option('--unsandboxed', 'where there is no sandbox, run jobs and have agents ask first')
     .option('--disposable', 'let agents work unattended even where there is no sandbox')
     .action(async (options: UpOptions) => (await import('./up.js')).up(options));

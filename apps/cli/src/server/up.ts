@@ -23,6 +23,7 @@ export interface UpOptions {
   port?: number;
   split?: boolean;
   runner: boolean;
+  readable?: string[];
   unsandboxed?: boolean;
   disposable?: boolean;
 }
@@ -55,7 +56,7 @@ export async function up(options: UpOptions): Promise<never> {
 
 async function start(
   supervisor: Supervisor,
-  { split, runner, unsandboxed, disposable }: UpOptions,
+  { split, runner, readable, unsandboxed, disposable }: UpOptions,
 ) {
   hint(`Starting Yardmaster ${VERSION} in ${HOME}`);
   const logs = inHome('logs');
@@ -64,7 +65,7 @@ async function start(
   await Promise.all([
     services.then(() => hint('The services are ready')),
     runner &&
-      startLocalRunner(supervisor, services, { unsandboxed, disposable }).then(() =>
+      startLocalRunner(supervisor, services, { readable, unsandboxed, disposable }).then(() =>
         hint('The runner is ready'),
       ),
   ]);

@@ -72,7 +72,7 @@ function findingsOf({ trial, job }: Run, outcome: Outcome, found: TrialFindings)
     failureOf(outcome, found, job.baseBranch ?? 'the base branch'),
     ...found.hiddenTools.map(
       ({ name, path }) =>
-        `${name} is on the runner, at ${path}, but the sandbox hides it; put ${dirname(path)} on the runner's PATH, and start the runner again.`,
+        `${name} is on the runner, at ${path}, but the sandbox hides it; add ${dirname(path)} to "readable" in the runner's runner.json, or name it with --readable, and start the runner again.`,
     ),
     ...found.checkoutProblems,
     leftoversOf(found),

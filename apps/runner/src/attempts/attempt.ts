@@ -134,12 +134,14 @@ export class Attempt {
     const lastMessage = prepared.agent?.brief.lastMessage ?? 0;
     folder.launch.write({ repository, lastMessage, savedRef, notes, commit });
 
+    const cgroup = runner.limits.create(folder);
     const holder = await runner.holders.take(folder, () => this.checkStillWanted());
     const hasSetUp = kind.run.setupCommand !== '' || changesCheckout;
     const spec = {
       ...kind.run,
       ...rest,
       folder: folder.path,
+      cgroup,
       since: folder.assignment.time,
       seconds: folder.job.timeLimitSeconds || kind.run.defaultSeconds,
       waitsAfterSetUp: kind.afterSetUp !== undefined && hasSetUp,
@@ -192,6 +194,9 @@ export class Attempt {
     runner.holders.warm();
     await uploaded;
     detached.throwIfAborted();
+    await runner.limits
+      .remove(folder)
+      .catch((err: unknown) => runner.logger.warn({ err }, "A job's cgroup stays"));
     await folder.remove();
   }
 }

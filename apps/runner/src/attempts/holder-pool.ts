@@ -21,6 +21,7 @@ interface Spare {
   name: string;
   socket: string;
   client: HolderClient;
+  programs: Sandbox['programs'];
 }
 
 /** Starts holders in tmux, and keeps one ready, because Node takes longer to start than a job. */
@@ -48,7 +49,10 @@ export class HolderPool {
     const spare = this.spare;
     this.spare = undefined;
     const ready = await spare;
-    const { name, socket, client } = ready?.client.alive ? ready : await this.start();
+    // A holder from before the sandbox was mended has made no network of its own.
+    const fits = ready?.client.alive && ready.programs === this.sandbox.programs;
+    if (!fits) ready?.client.close();
+    const { name, socket, client } = fits ? ready : await this.start();
     await allowed().catch((error: unknown) => {
       client.close();
       throw error;
@@ -94,6 +98,6 @@ export class HolderPool {
     const client = await HolderClient.dial(socket);
     if (!client) throw new Error('a holder exited as soon as it had started');
     client.send({ type: 'attach' });
-    return { name, socket, client };
+    return { name, socket, client, programs };
   }
 }

@@ -17,6 +17,8 @@ import {
   STARTING,
   STATE_FILE,
 } from '../holder-protocol.js';
+import { launcherOf } from '../limits/job-cgroup.js';
+import { LimitWatch } from '../limits/limit-watch.js';
 import { Firewall } from '../network/firewall.js';
 import type { JobNetwork } from '../network/job-network.js';
 import { endOf, failure, lastLineOf, outcome, STOPPED } from '../outcomes.js';
@@ -57,6 +59,7 @@ export class HeldJob {
     tellAgent: (text) => this.takesMessages && this.inbox.addLocal(text),
     report: (refusedHosts) => this.report({ refusedHosts }),
   });
+  private readonly limits: LimitWatch;
   private progress = STARTING;
   private environmentFailed?: boolean;
 
@@ -71,6 +74,10 @@ export class HeldJob {
       ...(spec.agent?.brief.allowedActions ?? []),
     ]);
     this.state = new StateFile(join(spec.folder, STATE_FILE));
+    this.limits = new LimitWatch(spec, {
+      notice: (notice) => this.spool.add({ notice }),
+      end: (imposed) => this.ending.abort(imposed),
+    });
     link.on('stop', this.stop);
     link.on('messages', (messages) => this.inbox.add(messages.map(this.requests.resolve)));
   }
@@ -88,7 +95,9 @@ export class HeldJob {
     this.limitTime();
     const ran = await network.then((opened) => this.runIn(opened)).catch(failure);
     const imposed = this.ending.signal.reason as Outcome | undefined;
-    const own = imposed ? { ...imposed, outputTail: ran.outputTail } : ran;
+    const own = await this.limits.conclude(
+      imposed ? { ...imposed, outputTail: ran.outputTail } : ran,
+    );
     // A reviewer's rejection stands, whatever it was refused.
     const isVerdict = this.server.tools && own.result === Result.REJECTED;
     const result = this.server.tools?.stated ?? (isVerdict ? own : this.refusals.explain(own));
@@ -114,7 +123,7 @@ export class HeldJob {
   }
 
   private async runIn(network: JobNetwork): Promise<Outcome> {
-    const { spec, spool, masker, refusals, link } = this;
+    const { spec, spool, masker, refusals, limits, link } = this;
     const refresh = async () => {
       if (!link.isAttached) return undefined;
       return (await Promise.race([link.step({ name: 'hosts' }), sleep(HOSTS_MS, undefined)]))
@@ -123,7 +132,8 @@ export class HeldJob {
     // A job could spell a secret in the name of a host.
     const onRefusal = (host: RefusedHost, quiet: boolean) => refusals.add(masker.mask(host), quiet);
     await network.connect(new Firewall(spec.network, { refresh, onRefusal }));
-    const surroundings = { network, refusals, spool, masker, signal: this.ending.signal };
+    network.limiter = spec.cgroup && launcherOf(spec.cgroup);
+    const surroundings = { network, refusals, limits, spool, masker, signal: this.ending.signal };
     const setUp = new SetUp(spec, surroundings);
     return this.perform(setUp, surroundings).finally(() => setUp.undo());
   }

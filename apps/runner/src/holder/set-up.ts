@@ -6,6 +6,8 @@ import { removeSecretFiles, writeSecretFiles } from './secret-files.js';
 import { Services } from './services.js';
 import { runShell, type Surroundings } from './surroundings.js';
 
+const KILLED = 137;
+
 export interface SetUpFailure {
   step: 'install' | 'service' | 'set-up';
   /** A sentence without its end, such as "The set-up command exited with 1". */
@@ -45,7 +47,11 @@ export class SetUp {
     const { spec, surroundings } = this;
     if (!spec.install) return undefined;
     const { command, confinement, kept } = spec.install;
-    const run = () => runShell({ name: 'install', script: command }, confinement, surroundings);
+    const run = async () => {
+      const ran = await runShell({ name: 'install', script: command }, confinement, surroundings);
+      // An install that lost a process to a limit must not be kept for other jobs.
+      return ran.exitCode === 0 && surroundings.limits.look() ? { ...ran, exitCode: KILLED } : ran;
+    };
     const { exitCode, output } = kept
       ? await provideInstall(kept, { confinement, run, ...surroundings })
       : await run();

@@ -1,3 +1,4 @@
+import type { LimitWatch } from '../limits/limit-watch.js';
 import type { JobNetwork } from '../network/job-network.js';
 import type { Masker } from '../processes/masker.js';
 import { type CommandResult, runCommand } from '../processes/run-command.js';
@@ -10,6 +11,7 @@ import type { Refusals } from './refusals.js';
 export interface Surroundings {
   network: JobNetwork;
   refusals: Refusals;
+  limits: LimitWatch;
   spool: Spool;
   masker: Masker;
   signal: AbortSignal;

@@ -17,6 +17,9 @@ const DNS_PORT = 53;
  * sandbox there is no such network, and the servers listen on the machine's loopback.
  */
 export class JobNetwork {
+  /** Puts each command in the job's cgroup, if it has one. */
+  limiter?: string[];
+
   private constructor(
     readonly namespaces?: Namespaces,
     private readonly sockets = new Map<number, Server | UdpSocket | undefined>(),
@@ -52,7 +55,8 @@ export class JobNetwork {
   }
 
   /** Every command of the job is started through this. Otherwise it would share the machine's network. */
-  readonly enter = (confinement: Confinement): Confinement => {
+  readonly enter = (given: Confinement): Confinement => {
+    const confinement = { ...given, limiter: this.limiter };
     if (confinement.prefix.length === 0) return confinement;
     if (!this.namespaces) throw new Error('its holder has no network for the job');
     return { ...confinement, prefix: [...this.namespaces.launcher, ...confinement.prefix] };

@@ -29,9 +29,19 @@ export class ProcessTree {
   private readonly sandboxed: boolean;
 
   /** `onStart` is called when the sandbox is ready and the program starts. */
-  constructor(argv: string[], { prefix, folder, env }: Confinement, onStart: () => void) {
+  constructor(
+    argv: string[],
+    { prefix, limiter = [], folder, env }: Confinement,
+    onStart: () => void,
+  ) {
     this.sandboxed = prefix.length > 0;
-    const [program, ...args] = [...prefix, 'sh', '-c', this.sandboxed ? IN_SANDBOX : UNCONFINED];
+    const [program, ...args] = [
+      ...limiter,
+      ...prefix,
+      'sh',
+      '-c',
+      this.sandboxed ? IN_SANDBOX : UNCONFINED,
+    ];
     this.child = spawn(program, [...args, 'sh', ...argv], {
       cwd: folder,
       // A variable such as LD_PRELOAD must not act on the programs that make the sandbox.

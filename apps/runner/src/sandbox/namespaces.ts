@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import type { Socket as UdpSocket } from 'node:dgram';
-import { openSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import type { Server } from 'node:net';
+import { basename } from 'node:path';
 
 /** The programs that make a job's namespaces, and enter them. */
 export interface SandboxPrograms {
@@ -58,6 +59,12 @@ export class Namespaces {
   get launcher(): string[] {
     const flags = [...this.held].map(([flag, path]) => `--${flag}=${path}`);
     return [this.programs.nsenter, '--preserve-credentials', ...flags, '--'];
+  }
+
+  /** Lets the namespaces end before this process does. */
+  close(): void {
+    for (const path of this.held.values()) closeSync(Number(basename(path)));
+    this.held.clear();
   }
 
   /** Mounts overlays for the commands that start from now on. Rejects where the machine has none. */

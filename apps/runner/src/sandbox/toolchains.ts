@@ -2,12 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { CERTIFICATES, type Environment, pickVariables } from './environment.js';
-
-/**
- * What programs need beside their `bin` folder. The folder above is not shown whole, because it
- * may be `~/.cargo` or `~/.local`, which hold logins too. A git that was fetched lies in `usr`.
- */
-const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include', 'usr'];
+import { findMise } from './mise.js';
+import { loginsAmongTools, toolFolders, uvPythons, within } from './tool-folders.js';
 
 /** Version managers, which look for their folder in HOME unless a variable names it. */
 const MANAGERS = {
@@ -18,29 +14,66 @@ const MANAGERS = {
   VOLTA_HOME: '.volta',
 };
 
+/** A job starts many sandboxes within this time, and they share one search for logins. */
+const LOGINS_KEPT_MS = 2000;
+
+/** The operator's tools. */
+export interface Toolchains {
+  /** What a job has to read. These hold no symbolic link. */
+  paths: string[];
+  /** Other spellings of those paths, which scripts and links use, as where /home is itself a link. */
+  aliases: { path: string; target: string }[];
+  /** Files within those paths that no job may read. A tool that is installed later may add one. */
+  logins(): string[];
+  env: Environment;
+}
+
 export function realPaths(paths: string[]): string[] {
   const present = paths.filter((path) => isAbsolute(path) && existsSync(path));
   return [...new Set(present.map((path) => realpathSync(path)))];
 }
 
-/** The operator's tools: the paths that a job has to read, and the variables that lead to them. */
-export function findToolchains(): { paths: string[]; env: Environment } {
-  const bins = realPaths([...(process.env.PATH ?? '').split(delimiter), dirname(process.execPath)]);
-  const beside = bins
-    .filter((bin) => dirname(bin) !== realPaths([homedir()])[0])
-    .flatMap((bin) => BESIDE_BIN.map((name) => join(dirname(bin), name)));
+/** `readable` are the further paths that the operator shows. `workspace` is where a job finds its checkout. */
+export function findToolchains(readable: string[], workspace: string): Toolchains {
+  const mise = findMise(workspace);
+  const bins = realPaths([
+    ...(process.env.PATH ?? '').split(delimiter).flatMap((bin) =>
+      // A version that the operator has chosen comes before the system's, as it does in their shell.
+      /mise\/shims\/?$/.test(bin) ? [bin, ...mise.bins] : bin,
+    ),
+    dirname(process.execPath),
+    ...mise.bins,
+  ]);
   const managers = Object.entries(MANAGERS).flatMap(([variable, usual]) =>
     realPaths([process.env[variable] ?? join(homedir(), usual)]).map(
       (path) => [variable, path] as const,
     ),
   );
+  const spelled = [...new Set([...toolFolders(bins), ...readable])];
+  // On PATH, uv finds the operator's interpreters, and still has a folder of its own to write to.
+  const pythons = realPaths(within([uvPythons()], ['*/bin'])).sort((a, b) =>
+    b.localeCompare(a, 'en', { numeric: true }),
+  );
+  let found = { logins: [] as string[], until: 0 };
   return {
     paths: realPaths([
-      ...bins,
-      ...beside,
+      ...spelled,
       ...managers.map(([, path]) => path),
       ...Object.values(pickVariables(CERTIFICATES)),
     ]),
-    env: { PATH: bins.join(delimiter), ...Object.fromEntries(managers) },
+    aliases: spelled.flatMap((path) =>
+      realPaths([path]).flatMap((target) => (target === path ? [] : { path, target })),
+    ),
+    logins() {
+      if (Date.now() > found.until) {
+        found = { logins: loginsAmongTools(), until: Date.now() + LOGINS_KEPT_MS };
+      }
+      return found.logins;
+    },
+    env: {
+      PATH: [...new Set([...bins, ...pythons])].join(delimiter),
+      ...Object.fromEntries(managers),
+      ...mise.env,
+    },
   };
 }

@@ -34,5 +34,13 @@ test.each([
   ['{"tags": ["a", "b c"]}', /"tags\[1\]" must be a tag/],
   ['{"url": "https://yard"}', /"url" must be HOST:PORT/],
   ['{"slots": 1,}', /is not JSON .*trailing commas/],
+  ['{"limits": {"memoryMb": 8}}', /"limits.memoryMb" must be a whole number from 32 .* or 0/],
+  ['{"limits": {"processes": "9"}}', /"limits.processes" must be a whole number from 16/],
+  ['{"readable": "/opt"}', /"readable" must be a list/],
+  ['{"readable": ["tools"]}', /shown "tools" .* is not an absolute path/],
+  ['{"readable": ["/no/such"]}', /does not exist/],
+  ['{"readable": ["~"]}', /holds the whole home folder/],
+  ['{"readable": ["/"]}', /holds the whole home folder/],
+  ['{"readable": ["/dev"]}', /would replace a folder of the sandbox's own/],
   ['[]', /must be one object/],
 ])('%s is refused', (text, sentence) => expect(() => read(text)).toThrow(sentence));
