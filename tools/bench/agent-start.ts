@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CardServiceDefinition, WorkServiceDefinition } from '#contracts/board/v1/card_service';
 import { ensureProgram } from '#embedded';
-import { type Environment, until } from './environment.js';
+import { type ClientFactory, type Environment, until } from './environment.js';
 import { median, percentile, type Result, wallClock } from './measurement.js';
 
 /** The agent's first instruction is to read the clock. */
-const AGENT = 'date +%s%N';
+export const AGENT = 'date +%s%N';
 const WARM_UP = 5;
 
 /** Cards are started one at a time, on a runner that is idle. */
@@ -16,13 +16,10 @@ const PAUSE_MS = 400;
 
 const millisecondsOf = (printed: string) => Number(/\d{19}/.exec(printed)?.[0]) / 1e6;
 
-export async function agentStart(bench: Environment): Promise<Result> {
-  const client = await bench.up();
+/** Returns a function that runs a new card of the project B, and gives the time until its agent began. */
+export function startTimer(client: ClientFactory) {
   const [cards, work] = [client(CardServiceDefinition), client(WorkServiceDefinition)];
-  const repository = await bench.createProject(AGENT);
-  const floor = await bareStarts(bench.folder, repository);
-
-  async function throughYardmaster() {
+  return async () => {
     const { key: card } = await cards.createCard({ project: 'B', title: 'Start' });
     await sleep(PAUSE_MS);
     const start = wallClock();
@@ -30,8 +27,15 @@ export async function agentStart(bench: Environment): Promise<Result> {
     // Asking sooner would take the processor from what is being measured.
     await sleep(PAUSE_MS);
     const summary = await until(async () => (await cards.getCard({ card })).round?.summary);
+    if (!/^\d{19}$/.test(summary)) throw new Error(`The agent has failed: ${summary}`);
     return millisecondsOf(summary) - start;
-  }
+  };
+}
+
+export async function agentStart(bench: Environment): Promise<Result> {
+  const throughYardmaster = startTimer(await bench.up());
+  const repository = await bench.createProject(AGENT);
+  const floor = await bareStarts(bench.folder, repository);
 
   const values: number[] = [];
   const floors: number[] = [];

@@ -5,7 +5,13 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { packagePath } from '#installation';
 import { Connection, type ServiceDefinition } from '#rpc';
-import { createRepository, scratchFolder, startStore, until as waitUntil } from '#testing';
+import {
+  createRepository,
+  registryAccess,
+  scratchFolder,
+  startStore,
+  until as waitUntil,
+} from '#testing';
 
 /** Repeats a probe for up to five minutes. Use it for waiting, never for timing. */
 export const until = <T>(probe: () => Promise<T>) => waitUntil(probe, 300_000);
@@ -27,6 +33,7 @@ export async function openEnvironment({ quick = false } = {}) {
   const env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,
     HOME: process.env.HOME,
+    ...registryAccess(),
     YARDMASTER_CACHE: process.env.YARDMASTER_CACHE,
     YARDMASTER_HOME: home,
     YARDMASTER_DATABASE_URL: databaseUrl,

@@ -14,14 +14,16 @@ import { moveCost } from './move-cost.js';
 import { runnerMemory } from './runner-memory.js';
 import { scale } from './scale.js';
 import { throughput } from './throughput.js';
+import { warmStart } from './warm-start.js';
 
 const BENCHMARKS: Record<string, (bench: Environment) => Promise<Result>> = {
-  ...{ dispatchLatency, agentStart, throughput, burst, scale, footprint },
+  ...{ warmStart, dispatchLatency, agentStart, throughput, burst, scale, footprint },
   ...{ boardDraw, liveMove, firstLoad, diffScroll, demoVideo, moveCost, runnerMemory },
 };
 
 /** The headline benchmarks, each with the limit on its ratio to the baseline. `--quick` runs these. */
 const GUARDS: Record<string, ['at most' | 'at least', number]> = {
+  warmStart: ['at most', 0.1],
   dispatchLatency: ['at most', 8],
   agentStart: ['at most', 5],
   throughput: ['at least', 0.03],

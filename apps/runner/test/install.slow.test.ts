@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
@@ -189,6 +189,13 @@ describe("an agent's work", () => {
       [],
     );
   });
+});
+
+test('a job gets an overlay and no copy, where the machine has overlays', async () => {
+  const card = (await rig.project()).card();
+  const { summary } = await succeeds(card.round('stat -fc %T deps ~/.cache'));
+  expect(summary).toBe('overlayfs\noverlayfs');
+  expect(await readdir(join(card.worktree, 'deps'))).toEqual([]);
 });
 
 describe('on other machines', () => {

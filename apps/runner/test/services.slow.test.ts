@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { ensureProgram } from '#embedded';
-import { until } from '#testing';
+import { registryAccess, until } from '#testing';
 import { Rig, succeeds, WAIT } from './rig.js';
 
-const rig = new Rig();
+const rig = new Rig(registryAccess());
 let postgres;
 beforeAll(async () => {
   postgres = dirname((await ensureProgram('postgres')).path);

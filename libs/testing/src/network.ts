@@ -11,6 +11,12 @@ function* candidates() {
 export const freePort = () => getPort({ host: '127.0.0.1', port: candidates() });
 export const freeAddress = async () => `127.0.0.1:${await freePort()}`;
 
+/** The variables with which a runner reaches npm's registry the way that this machine does. */
+export function registryAccess(): NodeJS.ProcessEnv {
+  const needed = /^(npm_config_registry|node_extra_ca_certs|ssl_cert_file|(https?|no)_proxy)$/i;
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => needed.test(name)));
+}
+
 /** Starts a server on a loopback port that the system picks, and returns that port. */
 export async function listenOnLoopback(server: Server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,7 +1,15 @@
 import { PROXY_VARIABLES } from '#company-proxy';
 
 /** Variables that name certificates, whose files a job must also be able to read. */
-export const CERTIFICATES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'SSL_CERT_DIR'];
+export const CERTIFICATES = [
+  'NODE_EXTRA_CA_CERTS',
+  'SSL_CERT_FILE',
+  'SSL_CERT_DIR',
+  'REQUESTS_CA_BUNDLE',
+  'CURL_CA_BUNDLE',
+  'GIT_SSL_CAINFO',
+  'PIP_CERT',
+];
 
 /** Where a job finds its holder's servers. Linux gives out no port this high by itself. */
 export const JOB_PORTS = { proxy: 61_080, tools: 61_081, model: 61_082 };
