@@ -9,8 +9,13 @@ import { registryVariables, runnerRegistries } from '../network/registries.js';
 import { hostsOf, type NetworkRules } from '../network/rules.js';
 import { BACKGROUND_HOSTS, COMMON_REGISTRIES } from '../network/usual-hosts.js';
 import { type Environment, pickVariables } from '../sandbox/environment.js';
+import { JOB_HOME } from '../sandbox/job-user.js';
 import type { Access, Confinement } from '../sandbox/sandbox.js';
 import type { JobContext } from './job-kind.js';
+
+/** pnpm would put its store in the checkout, because it cannot link files from HOME to there. */
+const PNPM_STORE = `${JOB_HOME}/.pnpm-store`;
+const PNPM_VARIABLES = { npm_config_store_dir: PNPM_STORE, pnpm_config_store_dir: PNPM_STORE };
 
 export async function fetchEnvironment({ folder, runner, signals }: JobContext) {
   const signal = signals.stopped;
@@ -35,7 +40,13 @@ export class ProjectEnvironment {
     private readonly defaults: Environment = {},
   ) {
     const { registries, variables } = settings;
-    this.variables = { ...this.registries.env, ...registryVariables(registries), ...variables };
+    const usesPnpm = context.runner.sandbox.programs && /\bpnpm\b/.test(settings.installCommand);
+    this.variables = {
+      ...(usesPnpm && PNPM_VARIABLES),
+      ...this.registries.env,
+      ...registryVariables(registries),
+      ...variables,
+    };
   }
 
   /** The parts of a holder's spec that every kind of job has. */
