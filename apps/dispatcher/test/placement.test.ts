@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { JobState } from '#contracts/dispatcher/v1/job';
 import { OverviewServiceDefinition } from '#contracts/dispatcher/v1/overview';
-import { admin, eventually } from '#testing';
+import { admin, eventually, until } from '#testing';
 import {
   check,
   cleanup,
@@ -97,6 +97,22 @@ describe('which runner', () => {
     await project.add(...jobs);
     await idle.assigned(jobs[2].id);
     expect(jobsOf(preferred)).toEqual([jobs[0].id, jobs[1].id]);
+  });
+
+  it('prefers the runners with the newest install, after the worktree, and waits for none', async () => {
+    const project = await d.project();
+    const keeping = (digest, at, key = project.key) =>
+      project.runner({ installs: [{ project: key, digest, createTime: new Date(at) }] });
+    const cold = await keeping('new', 9000, 'OTHER');
+    const stale = await keeping('old', 2000);
+    const warm = [await keeping('new', 1000), await keeping('new', 3000)];
+    const jobs = [round({ preferredRunner: stale.id }), ...[1, 2, 3, 4, 5].map(() => round())];
+    await project.add(...jobs);
+    await cold.assigned(jobs[5].id);
+    await stale.assigned(jobs[0].id);
+    const ids = jobs.slice(1, 5).map(({ id }) => id);
+    await until(() => warm.flatMap(jobsOf).length === 4);
+    expect(warm.flatMap(jobsOf).sort()).toEqual(ids.sort());
   });
 });
 

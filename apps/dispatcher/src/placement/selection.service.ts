@@ -8,6 +8,7 @@ import type { Candidate } from './candidates.js';
 import { LanesService } from './lanes.service.js';
 import { ResourcesService } from './resources.service.js';
 import { isWait } from './rules/rule.js';
+import { preferWarm } from './warm-runners.js';
 
 type Streams = Map<Runner, RunnerStream>;
 
@@ -58,13 +59,12 @@ export class SelectionService {
 
   /** `waits` blocks the job's whole lane. `elsewhere` leaves the job to another replica or batch. */
   private async choose(job: Candidate, batch: Batch, streams: Streams) {
-    const result = batch.evaluate(job, [
-      ...streams.keys(),
-      ...(await this.preferredElsewhere(job)),
-    ]);
+    const runners = [...streams.keys(), ...(await this.preferredElsewhere(job))];
+    const result = batch.evaluate(job, runners);
     if (isWait(result)) return 'waits';
     const load = (runner: Runner) => batch.load(runner, job.kind);
-    const stream = streams.get(result.reduce((a, b) => (load(b) < load(a) ? b : a)));
+    const best = preferWarm(job.project, result, runners);
+    const stream = streams.get(best.reduce((a, b) => (load(b) < load(a) ? b : a)));
     if (!stream) return 'elsewhere';
     return (await this.resources.isAnotherNext(job)) ? 'waits' : stream;
   }
