@@ -32,7 +32,7 @@ export const WHO_MAY_CALL = {
   'member key round': `CreateCard UpdateCard CreateComment AskQuestion`,
   'member key runner': `GetRepository`,
   'member key': `
-    MoveCard ArchiveCard RestoreCard RunCard StopCard SendFeedback PlanGoal AnswerQuestion
+    MoveCard ArchiveCard RestoreCard RunCard StopCard RecheckCard SendFeedback PlanGoal AnswerQuestion
     CheckWorkflow ApplyWorkflow ListSecrets GetForgeSettings GetDestinations`,
   member: `
     ParkCard AcceptCard AcceptSuggestion RequestChanges ResumeSavedWork

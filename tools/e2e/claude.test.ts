@@ -24,7 +24,7 @@ afterAll(async () => {
 it('has Claude Code take a card through a failing check and a fix round to its merge', async () => {
   const git = await createRepository(join(installation.folder, 'repo'), { branch: 'trunk' });
   const check =
-    'echo "checking $(git rev-parse HEAD)"; test "$(cat answer)" = 42 || { echo off by one; exit 1; }';
+    'echo "checking $(git rev-parse HEAD)"; test ! -e answer || test "$(cat answer)" = 42 || { echo off by one; exit 1; }';
   await installation.cli(
     'project',
     'create',

@@ -90,6 +90,37 @@ it('parks after three fix rounds that left it red, until a person presses Run', 
   expect((await board.nextRound(card)).brief).toContain('Try the other way.');
 });
 
+it('rechecks after a fix that changed nothing, waits for a failing base, and rechecks on request', async () => {
+  const { card, round } = await running();
+  await round.end({ commit: 'a1' });
+  const failed = { ...red, checks: [{ ...red.checks[0], id: 'job' }] };
+  await board.pullRequest(card, 'a1', failed);
+  await (await board.nextRound(card)).end({ commit: 'a1' });
+  await until(() => board.changes.get(card).rechecks === 1);
+  await board.shows(card, {
+    waiting: { reason: 'checks' },
+    pullRequest: { checksState: 'pending' },
+  });
+
+  await board.pullRequest(card, 'a1', {
+    ...failed,
+    seenRechecks: 1,
+    baseCheck: { state: 'failed' },
+  });
+  await board.shows(card, { waiting: { reason: 'base_failed' }, needs: 'member' });
+  await Promise.all([api.recheckCard({ card }), api.recheckCard({ card })]);
+  await until(() => board.changes.get(card).recheckBase);
+  const recheckProblem = 'Yardmaster cannot run lint again.';
+  await board.pullRequest(card, 'a1', { seenRechecks: 2, recheckProblem });
+  await board.shows(card, { column: 'finished', rounds: [{}, {}] });
+  const texts = (await board.history(card)).map(({ text }) => text);
+  expect(texts.filter((text) => /once more|Recheck|again/.test(text))).toEqual([
+    expect.stringContaining('changed nothing'),
+    'Pressed Recheck.',
+    recheckProblem,
+  ]);
+});
+
 it('shows a parent what became of its child, though a repeat of its own event is in that backlog', async () => {
   const project = await board.project();
   const [other, parent] = [await board.add(project), await board.add(project)];

@@ -1,7 +1,11 @@
 import { starterOf } from '#service';
+import { BaseCheckEntity } from './base-checks/base-check.entity.js';
+import { BaseChecksModule } from './base-checks/base-checks.module.js';
 import { CheckEntity, CheckSettingsEntity } from './checks/check.entity.js';
 import { ChecksModule } from './checks/checks.module.js';
 import { ForgeSettingsModule } from './forge-settings/forge-settings.module.js';
+import { InstallEntity } from './installs/install.entity.js';
+import { InstallsModule } from './installs/installs.module.js';
 import { MergeTrainModule } from './merge-train/merge-train.module.js';
 import { migrations } from './migrations.js';
 import { ProjectsModule } from './projects/projects.module.js';
@@ -25,7 +29,9 @@ export const start = starterOf({
   settings: ReleaseSettings,
   modules: [
     RepositoriesModule,
+    InstallsModule,
     ChecksModule,
+    BaseChecksModule,
     PullRequestsModule,
     MergeTrainModule,
     ReleasesModule,
@@ -44,6 +50,8 @@ export const start = starterOf({
     DeliveryEntity,
     ReleaseEntity,
     TrialEntity,
+    BaseCheckEntity,
+    InstallEntity,
   ],
   migrations,
 });

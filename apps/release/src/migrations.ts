@@ -1,5 +1,6 @@
 import type { Migration } from '#database';
 import { checkEnvironmentMigration } from './checks/checks.migration.js';
+import { installMigration } from './installs/installs.migration.js';
 import { changeTraceMigration } from './pull-requests/change-trace.migration.js';
 import { standingMigration } from './pull-requests/standing.migration.js';
 import { releaseMigration } from './releases/releases.migration.js';
@@ -113,4 +114,5 @@ export const migrations: Migration[] = [
   settingsVersionMigration,
   standingMigration,
   checkEnvironmentMigration,
+  installMigration,
 ];

@@ -8,6 +8,10 @@ export const schema = platformSchema.extend({
     30_000,
     'How often a repository is looked at for outside changes: one `git ls-remote` per project with a draft or open pull request',
   ),
+  RELEASE_INSTALL_POLL_MS: period(
+    5 * 60_000,
+    'How often the base branch of an idle project with an install command is looked at, to install ahead of the next card',
+  ),
   RELEASE_RETRY_MS: period(
     5000,
     "The pause before a refused push or an unreadable repository is tried again, and a check's first pause",

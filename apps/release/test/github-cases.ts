@@ -178,6 +178,16 @@ export function githubCases(double) {
       expect(await driver.forge({ credential: { token } }).readLog(check)).toBe('It failed');
     });
 
+    test('the failed jobs of a workflow run are run again with one request', async () => {
+      for (const name of ['a', 'b'])
+        repository.check(head, { name, conclusion: 'failure', log: '' });
+      repository.check(head, { name: 'other CI', conclusion: 'failure' });
+      const possible = (await forge.listChecks(head)).filter(({ canRerun }) => canRerun);
+      await forge.rerunChecks(possible);
+      const states = (await forge.listChecks(head)).map(({ state }) => state);
+      expect(states).toEqual(['running', 'running', 'failed']);
+    });
+
     test.each([
       [[undefined], 'pending'],
       [['in_progress', 'success'], 'succeeded'],

@@ -142,6 +142,28 @@ describe("GitHub's checks", () => {
     await card.shows({ checksState: 'pending', checks: [{ name: 'ci', state: 'queued' }] });
   });
 
+  it('runs a failed job again on a recheck, and says what it cannot run', async () => {
+    const { hub, ...project } = await onGitHub();
+    const token = github.accounts.addToken({ permissions: { actions: 'read' } });
+    await project.setForge({ mergeMethod: 'merge' }, { token });
+    const card = project.card();
+    const commit = await card.work({ a: '1' });
+    hub.check(commit, { name: 'ci', conclusion: 'failure', log: 'Flaky' });
+    await card.shows({ checksState: 'failed', checks: [{ forgeCanRerun: true }] });
+    await card.tell({ rechecks: 1 });
+    const recheckProblem = expect.stringMatching(/did not run ci again.*actions=write/);
+    await card.shows({ seenRechecks: 1, checksState: 'failed', recheckProblem });
+
+    await project.setForge({ mergeMethod: 'merge' }, { token: github.token });
+    await card.tell({ rechecks: 2 });
+    await card.shows({ seenRechecks: 2, checksState: 'pending', recheckProblem: undefined });
+    await card.shows({ checks: [{ state: 'running' }] });
+    hub.check(commit, { name: 'ci', conclusion: 'failure' });
+    await card.shows({ checksState: 'failed', checks: [{ forgeCanRerun: false }] });
+    await card.tell({ rechecks: 3 });
+    await card.shows({ recheckProblem: expect.stringMatching(/cannot run ci again; do that on/) });
+  });
+
   it('is red when one of 130 fails beside a namesake that passes, and has its log', async () => {
     const { hub, ...project } = await onGitHub();
     const card = project.card();

@@ -34,6 +34,7 @@ describe('a pull request', () => {
       setupCommand: 'make',
       command: 'make check',
       trial: false,
+      installOnly: false,
     });
     await card.report(job, {});
     await card.shows({ state: 'open', checksState: 'pending', checks: [{ state: 'running' }] });

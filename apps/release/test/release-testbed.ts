@@ -98,8 +98,8 @@ export async function openReleaseTestbed(settings = {}) {
     };
     const url = hub?.url ?? origin.folder;
     const { id } = await repositories.connectRepository({ project: key, url, forge });
-    const configure = (checkCommand, setupCommand = '') =>
-      testbed.publish(topics.project, { key, checkCommand, setupCommand });
+    const configure = (checkCommand, setupCommand = '', environment = undefined) =>
+      testbed.publish(topics.project, { key, checkCommand, setupCommand, environment });
     if (check !== null) await configure(check);
     const git = await clone(origin.folder);
     let cards = 0;
@@ -137,9 +137,38 @@ export async function openReleaseTestbed(settings = {}) {
           credential,
           signingKey,
         }),
+      baseChecks: jobsOf({ key, origin }, 'base', `${key}-BASE`),
+      installs: jobsOf({ key, origin }, 'install', `${key}-INSTALL`),
       base: () => origin.resolve('main'),
       card: () => cardOf({ key, origin, push }, ++cards),
     };
+  }
+
+  /** Plays the dispatcher and the runner for the jobs that one owner wants for one card. */
+  function jobsOf(project, owner, card) {
+    const ended = new Set();
+    const jobs = () => wanted.get(`${owner}/${card}`)?.jobs ?? [];
+    const played = {
+      jobs,
+      nextJob: () => until(() => jobs().find(({ id }) => !ended.has(id)), 15_000),
+      report(job, status) {
+        if (status.outcome) ended.add(job.id);
+        const state = status.outcome ? JobState.ENDED : JobState.RUNNING;
+        return testbed.publish(topics.jobStatus, { ...job, owner, state, ...status });
+      },
+      /** Really runs the next check, in a clean checkout of its commit. */
+      async runCheck() {
+        const job = await played.nextJob();
+        const git = await clone(project.origin.folder);
+        await git.run(['checkout', job.check.commit]);
+        const options = { cwd: git.folder, shell: true, reject: false, all: true };
+        const { failed, all } = await execa(job.check.command, options);
+        const result = failed ? Result.REJECTED : Result.SUCCEEDED;
+        await played.report(job, { outcome: { result, outputTail: all } });
+        return job.check.commit;
+      },
+    };
+    return played;
   }
 
   function cardOf(project, number) {
@@ -152,12 +181,10 @@ export async function openReleaseTestbed(settings = {}) {
       order: `${number}`,
     };
     peers.changes.set(key, change);
-    const ended = new Set();
-    const jobs = () => wanted.get(`release/${key}`)?.jobs ?? [];
     const card = {
       key,
       branch: change.branch,
-      jobs,
+      ...jobsOf(project, 'release', key),
       get pull() {
         return pulls.get(key);
       },
@@ -184,23 +211,6 @@ export async function openReleaseTestbed(settings = {}) {
       async changedFiles(since?) {
         const { files } = await reader.getDiff({ card: key, since });
         return files.map(({ path }) => path);
-      },
-      nextJob: () => until(() => jobs().find(({ id }) => !ended.has(id)), 15_000),
-      report(job, status) {
-        if (status.outcome) ended.add(job.id);
-        const state = status.outcome ? JobState.ENDED : JobState.RUNNING;
-        return testbed.publish(topics.jobStatus, { ...job, owner: 'release', state, ...status });
-      },
-      /** Really runs the next check, in a clean checkout of its commit. */
-      async runCheck() {
-        const job = await card.nextJob();
-        const git = await clone(project.origin.folder);
-        await git.run(['checkout', job.check.commit]);
-        const options = { cwd: git.folder, shell: true, reject: false, all: true };
-        const { failed, all } = await execa(job.check.command, options);
-        const result = failed ? Result.REJECTED : Result.SUCCEEDED;
-        await card.report(job, { outcome: { result, outputTail: all } });
-        return job.check.commit;
       },
       async green(files) {
         const commit = await card.work(files);

@@ -2,6 +2,7 @@ import { topics } from '#bus';
 import { JobState, Result } from '#contracts/dispatcher/v1/job';
 import { TrialServiceDefinition } from '#contracts/release/v1/trial';
 import { eventually, person, until } from '#testing';
+import { refused } from './refusals.js';
 import { openReleaseTestbed } from './release-testbed.js';
 
 let release, trials, project;
@@ -60,6 +61,20 @@ it('is stopped by an owner, or by one with other commands, and hears no more', a
   await until(() => wanted().length === 0);
 });
 
+it('is replaced by one with another environment, and names a refused host', async () => {
+  const environment = { installCommand: 'npm ci' };
+  const first = await start({ environment });
+  expect(await start({ environment })).toMatchObject({ id: first.id, installCommand: 'npm ci' });
+  const second = await start({ environment: { ...environment, allowedHosts: ['a.example'] } });
+  await shows(first, { state: 'error' });
+  await report(second, { state: JobState.ENDED, ...refused('b.example') });
+  await shows(second, {
+    state: 'failed',
+    refusedHosts: [{ entry: 'b.example' }],
+    findings: [expect.stringMatching(/refused b\.example; an owner allows/)],
+  });
+});
+
 const red = { result: Result.REJECTED, summary: 'The command exited with 2.' };
 const green = { result: Result.SUCCEEDED };
 
@@ -71,6 +86,13 @@ it.each([
     { setupFailed: true, hiddenTools: [{ name: 'uv', path: '/home/ci/tools/uv' }] },
     'failed',
     [/^The set-up command fails on main/, /hides it; add \/home\/ci\/tools to "readable"/],
+  ],
+  [
+    'an install that fails',
+    { ...red, summary: 'The install exited with 1.' },
+    { environmentFailed: true },
+    'failed',
+    [/^No card could start on main.*The install exited with 1\.$/],
   ],
   [
     'leftovers and a lacking checkout',

@@ -6,6 +6,7 @@ export * from './commands/comment-effect.js';
 export * from './commands/controls.js';
 export { afterJudgement, judgementIn } from './commands/judge.js';
 export * from './commands/move.js';
+export { afterRecheck, CHECKING } from './commands/recheck.js';
 export * from './commands/rounds.js';
 export * from './commands/warnings.js';
 export { decide } from './decide.js';

@@ -113,7 +113,8 @@ function withDetails(face: Card, situation: CardSituation, details: Details): Ca
 }
 
 function refusedHostsOf({ card, environment }: CardSituation) {
-  const jobs = [...(card.pullRequest?.checks ?? []), ...card.rounds.toReversed()];
-  const refused = jobs.flatMap(({ refusedHosts }) => refusedHosts);
+  const { checks = [], baseCheck } = card.pullRequest ?? {};
+  const jobs = [...checks, baseCheck?.check, ...card.rounds.toReversed()];
+  const refused = jobs.flatMap((job) => job?.refusedHosts ?? []);
   return undecidedHosts(refused, environment).slice(0, MOST_HOSTS);
 }

@@ -3,7 +3,7 @@ import { Card, type Relative, type Waiting } from '#contracts/board/v1/card';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Refusal } from '#refusal';
 import { Peers } from '#service';
-import { isLive, statusOf, type Workflow } from '#workflow';
+import { awaitsRecheck, isLive, statusOf, type Workflow } from '#workflow';
 import { isLeftToPerson } from '../snapshots/need.js';
 import type { CardEntity } from '../storage/card.entity.js';
 import type { RelativeCard } from '../storage/relatives.js';
@@ -30,18 +30,21 @@ export class FacesService {
   async of(project: string, cards: CardEntity[], { explained = true } = {}): Promise<Card[]> {
     const faces = cards.map((card) => {
       const face = faceOf(card);
-      return { face, job: queuedJobOf(card, face) };
+      const notBegun = card.pullRequest?.baseCheck
+        ? 'The check has failed, and the check of the base has not begun.'
+        : 'The checks have not begun.';
+      return { face, notBegun, job: queuedJobOf(card, face) };
     });
     const waits = await this.explain(
       project,
       explained ? faces.flatMap(({ job }) => job ?? []) : [],
     );
-    return faces.map(({ face, job }) => {
+    return faces.map(({ face, job, notBegun }) => {
       if (job === undefined) return face;
       const wait = waits.get(job);
       if (!face.waiting) return { ...face, waiting: wait ?? NOT_YET_EXPLAINED };
       if (!wait) return face;
-      const message = `The checks have not begun. ${wait.message}`;
+      const message = `${notBegun} ${wait.message}`;
       return { ...face, waiting: { reason: face.waiting.reason, message } };
     });
   }
@@ -64,7 +67,8 @@ export class FacesService {
 function queuedJobOf(card: CardEntity, { waiting, round }: Card): string | undefined {
   if (!waiting) return round?.phase === 'queued' ? round.id : undefined;
   if (waiting.reason !== 'checks') return undefined;
-  return card.pullRequest?.checks.find(({ state }) => state === 'queued')?.id;
+  const { checks = [], baseCheck } = card.pullRequest ?? {};
+  return [...checks, baseCheck?.check].find((check) => check?.state === 'queued')?.id;
 }
 
 /** A card's face is what lists show of it. `card.rounds` needs to hold only the live rounds and the latest. */
@@ -92,6 +96,7 @@ export function faceOf(card: CardEntity): Card {
       pullRequest && pullRequest.branch === state.branch
         ? {
             ...pullRequest,
+            checksState: awaitsRecheck(state, pullRequest) ? 'pending' : pullRequest.checksState,
             conflict: pullRequest.conflicts.length > 0,
             unfinished: card.waitingReason === 'unfinished',
           }

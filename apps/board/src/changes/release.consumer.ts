@@ -62,6 +62,10 @@ async function applyPullRequest(board: BoardTransaction, pullRequest: PullReques
   // Optimistic locking: an approver's move approves the commit, so a new commit is a new version.
   if (state === 'open' && judgedCommit !== card.pullRequest?.judgedCommit) card.version += 1;
   if (notice && notice !== card.pullRequest?.notice) locked.record(SYSTEM, 'action', notice);
+  const { recheckProblem, seenRechecks } = pullRequest;
+  if (recheckProblem && seenRechecks !== card.pullRequest?.seenRechecks) {
+    locked.record(SYSTEM, 'action', recheckProblem);
+  }
   const reviewed = review && review.id !== card.pullRequest?.changesRequested?.id;
   card.pullRequest = pullRequest;
   situation.facts.pullRequest = pullRequestFactsOf(pullRequest);

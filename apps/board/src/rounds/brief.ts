@@ -169,7 +169,11 @@ function failures({ situation, round }: BriefSources): string[] {
     .map(({ name, outputTail }) =>
       quoted(`The end of the output of ${name}`, outputTail || '(none)'),
     );
-  const mend = 'Find the cause and mend it, without weakening the check.';
+  const inBase =
+    pullRequest.baseCheck?.state === 'failed'
+      ? ` The check fails on ${pullRequest.baseBranch} too, so the cause may be older than this card.`
+      : '';
+  const mend = `Find the cause and mend it, without weakening the check.${inBase}`;
   const resolve = `Run \`git merge origin/${pullRequest.baseBranch}\`, resolve these files so that both changes keep working, and commit.`;
   return [
     failed.length > 0 ? section('## Failing checks', [mend, ...failed].join('\n\n')) : '',

@@ -125,6 +125,9 @@ function updateRound(locked: LockedCard, round: RoundEntity, status: JobStatus):
     const text = endingOf(round, card.openQuestions > 0);
     record('round.ended', text, round.phase, round.verdict ?? '');
   }
+  if (next.recheck) {
+    locked.record(SYSTEM, 'action', 'The fix round changed nothing, so the checks run once more.');
+  }
 }
 
 function phaseOf({ state, progress, outcome }: JobStatus): Phase {

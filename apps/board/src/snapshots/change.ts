@@ -33,6 +33,8 @@ export function changeOf(
     commit: pushedCommit(card),
     ready: isReady(situation),
     mergeCommit: decision.kind === 'merge' ? decision.commit : undefined,
+    rechecks: card.state.recheck?.number ?? 0,
+    recheckBase: card.state.recheck?.base ?? false,
     order: card.queueOrder,
     tags: requiredTags(situation),
     stackedOn: card.state.stackedOn,

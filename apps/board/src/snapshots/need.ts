@@ -14,6 +14,7 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   loop: 'member',
   intervention: 'member',
   red: 'member',
+  base_failed: 'member',
   unfinished: 'member',
   brief_limit: 'member',
   human_review: 'member',

@@ -169,6 +169,8 @@ export function pullRequestFactsOf(pullRequest: PullRequest | null): PullRequest
     state: pullRequest.state as PullRequestFacts['state'],
     checks: pullRequest.checksState as PullRequestFacts['checks'],
     conflict: pullRequest.conflicts.length > 0,
+    base: pullRequest.baseCheck?.state as PullRequestFacts['base'],
+    canRerun: pullRequest.checks.some(({ id, forgeCanRerun }) => id || forgeCanRerun),
   };
 }
 

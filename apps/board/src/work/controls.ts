@@ -1,8 +1,10 @@
 import * as api from '#contracts/board/v1/card_service';
 import {
   type Action,
+  afterRecheck,
   afterRun,
   afterStop,
+  CHECKING,
   decide,
   initialColumn,
   isLive,
@@ -48,6 +50,17 @@ export const stopCard: Command<api.StopCardRequest> = async (board, principal, r
   checkPossible('stop', locked);
   locked.card.state = afterStop(locked.situation);
   locked.record(principal.author, 'action', 'Pressed Stop.');
+  await board.reconcile(locked);
+};
+
+export const recheckCard: Command<api.RecheckCardRequest> = async (board, principal, request) => {
+  const locked = await loadCardAs(board, request.card, principal);
+  const refusal = whyNotPossible('recheck', locked.situation, decide(locked.situation));
+  // The command is idempotent: a second click or a retry changes nothing.
+  if (refusal?.reason === CHECKING) return;
+  if (refusal) throw refusalOf(refusal);
+  locked.card.state = afterRecheck(locked.situation);
+  locked.record(principal.author, 'action', 'Pressed Recheck.');
   await board.reconcile(locked);
 };
 

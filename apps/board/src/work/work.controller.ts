@@ -3,7 +3,14 @@ import { Allow, type Handlers, Serves, StoresRequestId } from '#service';
 import { CommandsService } from '../cards/commands.service.js';
 import { DraftsService } from '../cards/drafts.service.js';
 import type { Writer } from '../reconcile/principal.js';
-import { acceptSuggestion, parkCard, planGoal, runCard, stopCard } from './controls.js';
+import {
+  acceptSuggestion,
+  parkCard,
+  planGoal,
+  recheckCard,
+  runCard,
+  stopCard,
+} from './controls.js';
 import {
   acceptCard,
   mergeCard,
@@ -27,6 +34,11 @@ export class WorkController implements Handlers<typeof api.WorkServiceDefinition
   @Allow({ person: 'member', key: 'member' })
   stopCard(request: api.StopCardRequest, caller: Writer) {
     return this.commands.onCard(request, caller, stopCard);
+  }
+
+  @Allow({ person: 'member', key: 'member' })
+  recheckCard(request: api.RecheckCardRequest, caller: Writer) {
+    return this.commands.onCard(request, caller, recheckCard);
   }
 
   @Allow({ person: 'member' })

@@ -2,6 +2,7 @@ import { CardServiceDefinition } from '#contracts/board/v1/card_service';
 import { ProjectServiceDefinition } from '#contracts/board/v1/project';
 import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import type { Card } from '#contracts/board/v1/card';
+import { PullRequestServiceDefinition } from '#contracts/release/v1/pull_request';
 import { projectOfCard } from '#names';
 import { resumable } from '#rpc';
 import { client } from '../api/client.js';
@@ -29,7 +30,8 @@ export async function printLog(key: string, { follow, round: only, check }: LogO
     throw new Error(`${card} has had ${had} and no round ${only}; leave out --round to see all.`);
   }
 
-  if (check !== undefined) await new TranscriptReader(card, check, show).read();
+  if (check !== undefined)
+    await new TranscriptReader(await keyOfCheck(card, check), check, show).read();
   else {
     for (let round; (round = due.shift());) {
       view.startRound(round);
@@ -43,6 +45,13 @@ export async function printLog(key: string, { follow, round: only, check }: LogO
     }
   }
   view.end();
+}
+
+/** Cards share a check of the base, so its log is kept under a key of its own. */
+async function keyOfCheck(card: string, check: string): Promise<string> {
+  const { pullRequests } = await client(PullRequestServiceDefinition).listPullRequests({ card });
+  const base = pullRequests[0]?.baseCheck;
+  return base?.check?.id === check ? base.card : card;
 }
 
 /** A followed transcript has no end marker, so this asks the board when the round is over. */

@@ -22,14 +22,16 @@ function pullRequestText(pull: PullRequest): string {
     pull.url,
     problem,
     conflicts.length > 0 && `It conflicts with ${baseBranch} in ${conflicts.join(', ')}.`,
+    pull.recheckProblem,
     ...checks.map(checkText),
+    pull.baseCheck?.check && `On ${baseBranch} itself: ${checkText(pull.baseCheck.check)}`,
   ];
   const heading = `#${number} ${branch} into ${baseBranch}: ${state}, checks: ${checksState}`;
   return `${heading}\n${indent(lines.filter(Boolean).join('\n'))}`.trimEnd();
 }
 
-function checkText({ id, url, name, state, commit, outputTail }: Check): string {
+function checkText({ id, url, name, state, commit, outputTail, hostRefused }: Check): string {
   const log = id || url;
-  const heading = `${name} at ${shortCommit(commit)}: ${state}${log ? ` (${log})` : ''}`;
+  const heading = `${name} at ${shortCommit(commit)}: ${hostRefused ? 'refused a host' : state}${log ? ` (${log})` : ''}`;
   return `${heading}\n${indent(plainOutput(outputTail))}`.trimEnd();
 }

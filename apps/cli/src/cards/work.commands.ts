@@ -30,6 +30,11 @@ export function addWorkCommands(group: Command): void {
     .action(async (card: string) => print(await work().stopCard({ card }), cardSummary));
 
   group
+    .command('recheck <card>')
+    .description("run the card's checks again, without a round")
+    .action(async (card: string) => print(await work().recheckCard({ card }), cardSummary));
+
+  group
     .command('park <card> [reason]')
     .description('hold a card until a person moves or runs it')
     .action(async (card: string, reason?: string) => {

@@ -37,6 +37,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'card archive': ['card archive C-1 --with-descendants'],
   'card restore': ['card restore C-1'],
   'card run': ['card run C-1'],
+  'card recheck': ['card recheck C-1'],
   'card stop': ['card stop C-1'],
   'card park': ['card park C-1 "Waiting for the new logo"'],
   'card comment': [

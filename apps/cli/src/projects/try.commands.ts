@@ -19,7 +19,7 @@ const isOver = ({ state }: Trial) => state !== 'queued' && state !== 'running';
 export function addTryCommand(group: Command): void {
   group
     .command('try <key>')
-    .description('run the set-up and check commands on the base branch, in a sandbox')
+    .description('run the install, set-up and check commands on the base branch, in a sandbox')
     .action(tryProject);
 }
 

@@ -1,7 +1,8 @@
 import { Job, JobState, type JobStatus, Result } from '#contracts/dispatcher/v1/job';
 import { QueueServiceDefinition } from '#contracts/dispatcher/v1/queue';
 import { Peers } from '#service';
-import { type CheckEntity, isUnderWay } from './check.entity.js';
+import { listOf } from '#workflow';
+import { type CheckRun, isUnderWay } from './check.entity.js';
 import type { CheckedWork } from './checked-work.js';
 
 export const OWNER = 'release';
@@ -10,31 +11,29 @@ export const TIME_LIMIT_SECONDS = 45 * 60;
 type Placement = Pick<Job, 'project' | 'card' | 'order' | 'tags'> & { baseBranch: string | null };
 
 export function checkJobs({ pull, checks }: CheckedWork, placement: Placement): Job[] {
-  const { project, card, order, tags } = placement;
-  return checks.filter(isUnderWay).map(({ id, commit, setupCommand, command }) => {
-    const check = { branch: pull.branch, commit, setupCommand, command };
-    return Job.create({
-      id,
-      project,
-      card,
-      order,
-      tags,
-      check,
-      baseBranch: placement.baseBranch ?? undefined,
-      timeLimitSeconds: TIME_LIMIT_SECONDS,
-    });
+  return checks.filter(isUnderWay).map((check) => checkJob(check, pull.branch, placement));
+}
+
+export function checkJob(run: CheckRun, branch: string, placement: Placement): Job {
+  const { id, commit, setupCommand, command } = run;
+  const { project, card, order, tags, baseBranch } = placement;
+  return Job.create({
+    ...{ id, project, card, order, tags },
+    check: { branch, commit, setupCommand, command },
+    baseBranch: baseBranch ?? undefined,
+    timeLimitSeconds: TIME_LIMIT_SECONDS,
   });
 }
 
 /** Maps a job's status to the fields of its check. */
-export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
+export function checkOfStatus(status: JobStatus, subject = 'The check'): Partial<CheckRun> {
   const refusedHosts = status.progress?.refusedHosts ?? [];
   const progress = { startTime: status.startTime ?? null, refusedHosts };
   if (status.state !== JobState.ENDED) {
     return { ...progress, state: status.state === JobState.RUNNING ? 'running' : 'queued' };
   }
   const times = { ...progress, endTime: status.endTime ?? new Date() };
-  const { result, summary = '', outputTail = '' } = status.outcome ?? {};
+  const { result, summary = '', outputTail = '', hostRefused } = status.outcome ?? {};
   if (result === Result.SUCCEEDED) return { ...times, state: 'passed' };
   if (result === Result.REJECTED) {
     // Only the summary says whether the set-up failed or the job timed out.
@@ -44,12 +43,24 @@ export function checkOfStatus(status: JobStatus): Partial<CheckEntity> {
       outputTail: `${outputTail.trimEnd()}\n\n${summary}`.trim(),
     };
   }
+  if (hostRefused) {
+    const problem = refusedSentence(subject, status, 'it then runs again by itself');
+    return { ...times, state: 'cancelled', hostRefused, outputTail, problem };
+  }
   const cause = summary || 'Its job was stopped.';
   return {
     ...times,
     state: 'cancelled',
-    problem: `The check could not be run, and is tried again: ${cause}`,
+    problem: `${subject} could not be run, and is tried again: ${cause}`,
   };
+}
+
+/** Names the hosts that a failed job was refused, and who decides on them. */
+export function refusedSentence(subject: string, { project, progress }: JobStatus, next: string) {
+  const entries = progress?.refusedHosts.map(({ entry }) => entry) ?? [];
+  const [hosts, which] = [listOf(entries) || 'a host', entries.length > 1 ? 'each' : 'that'];
+  // A job chooses the names that it asks for, so none goes into a command that people may paste.
+  return `${subject} failed after it was refused ${hosts}; an owner allows ${which} with \`yardmaster project set ${project} --allow-host HOST\` or denies it with \`--deny-host\`, and ${next}.`;
 }
 
 /** Asks the dispatcher why a queued job has not started. */

@@ -4,24 +4,29 @@ import { Consumes, type Snapshot, topics } from '#bus';
 import type { Project } from '#contracts/board/v1/project';
 import { JobState, type JobStatus } from '#contracts/dispatcher/v1/job';
 import type { Transaction } from '#database';
+import { InstallsService } from '../installs/installs.service.js';
 import { ProjectInbox } from '../repositories/project-inbox.service.js';
 import { WakeupsService } from '../repositories/wakeups.service.js';
 import { checkOfStatus, OWNER } from './check-jobs.js';
 import { CheckEntity, CheckSettingsEntity, UNDER_WAY } from './check.entity.js';
+import { digestsOf } from './environment-digests.js';
 
 @Controller()
 export class CheckConsumer {
   constructor(
     private readonly inbox: ProjectInbox,
     private readonly wakeups: WakeupsService,
+    private readonly installs: InstallsService,
   ) {}
 
   @Consumes(topics.project)
   onProject(event: Snapshot<Project>) {
     const { key: project, setupCommand, checkCommand } = event.message;
+    const { environment, hosts, install } = digestsOf(event.message.environment);
     return this.inbox.apply(event, project, async (tx) => {
-      const settings = { project, setupCommand, command: checkCommand.trim() };
+      const settings = { project, setupCommand, command: checkCommand.trim(), environment, hosts };
       await tx.upsert(CheckSettingsEntity, settings, ['project']);
+      await this.installs.configure(tx, event.message, install);
       await this.wakeups.wake(tx, { project });
     });
   }

@@ -7,6 +7,8 @@ export interface StoredForgeCheck extends ForgeCheck {
   outputTail: string;
   /** The check is expected, but the forge has not reported it. */
   missing?: boolean;
+  /** The check failed, and the forge has agreed to run it again but still lists the failure. */
+  rerunning?: boolean;
 }
 
 /** The part of a pull request that its checks depend on. PullRequestEntity explains the fields. */
@@ -18,6 +20,7 @@ export interface CheckedPull {
   head: string;
   blockingProblem: string | null;
   checksState: ChecksState;
+  checksAfter: number;
   forgeChecks: StoredForgeCheck[];
   readyTime: Date | null;
   readTime: Date | null;

@@ -55,18 +55,34 @@ export function missingChecks(
 export const storable = (text: string) => Buffer.from(text).toString().replaceAll('\0', '');
 
 /** Reads the head's checks from the forge. It fetches a failed check's log only once. */
-export async function readForgeChecks(forge: HostedForge, pull: CheckedPull) {
+export async function readForgeChecks(
+  forge: HostedForge,
+  pull: CheckedPull,
+  { deadlineMs }: Timing,
+) {
   const logs = new Map(pull.forgeChecks.map(({ id, outputTail }) => [id, outputTail]));
   const checks: StoredForgeCheck[] = [];
   let failures = 0;
   for (const check of await forge.listChecks(pull.head)) {
-    const { id, name, state, url, summary = '' } = check;
+    const { id, name, state, url, canRerun, summary = '' } = check;
+    const rerunning = pull.forgeChecks.find((each) => each.rerunning && each.id === id);
+    if (rerunning && state === 'failed' && msSince(pull.readyTime) < deadlineMs) {
+      checks.push(rerunning);
+      continue;
+    }
     let outputTail = '';
     if (state === 'failed') {
       const brief = summary.slice(0, LONGEST_SUMMARY);
       outputTail = ++failures > MOST_LOGS ? brief : logs.get(id) || (await logOf(forge, check));
     }
-    checks.push({ id, name: storable(name), state, url, outputTail: storable(outputTail) });
+    checks.push({
+      id,
+      name: storable(name),
+      state,
+      url,
+      canRerun,
+      outputTail: storable(outputTail),
+    });
   }
   return checks;
 }

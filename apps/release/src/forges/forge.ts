@@ -54,6 +54,8 @@ export interface HostedForge extends Forge {
   listChecks(commit: string): Promise<ForgeCheck[]>;
   /** The end of a failed check's log, or else what the forge says of it. At most 16 KiB. */
   readLog(check: ForgeCheck): Promise<string>;
+  /** Runs failed checks again, each of which has `canRerun`. Absent where a forge has no such call. */
+  rerunChecks?(checks: ForgeCheck[]): Promise<void>;
   /** Returns the latest review in force that requests changes, by somebody with write access. */
   changesRequested(number: number): Promise<ForgeReview | undefined>;
   /** Returns nothing unless the signature matches these bytes. Header names are in lower case. */
@@ -119,6 +121,8 @@ export interface ForgeCheck {
   url?: string;
   /** The forge's short description of the result. */
   summary?: string;
+  /** It has failed, and `rerunChecks` can run it again. */
+  canRerun?: boolean;
 }
 
 export interface ForgeReview {

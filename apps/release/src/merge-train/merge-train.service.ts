@@ -71,10 +71,11 @@ export class MergeTrain {
       }
     }
     for (const work of works.filter((each) => !ready.has(each))) {
-      await this.record(work, { leads: false });
-      if (!needsRestacking(work)) continue;
-      const turn = await update(work, context).catch(onError);
-      pauses.push(turn.requeueMs ?? Infinity);
+      const mended = needsMendedBase(work);
+      const isDue = mended || needsRestacking(work);
+      const turn = isDue ? await update(work, context).catch(onError) : undefined;
+      await this.record(work, { leads: false, problem: mended ? turn?.problem : undefined });
+      pauses.push(turn?.requeueMs ?? Infinity);
     }
     return Math.min(...pauses);
   }
@@ -135,9 +136,11 @@ export class MergeTrain {
     const retry: Turn = { leads: false, requeueMs: timing.retryMs };
     try {
       const request = { card: pull.card, commit: pull.judgedCommit };
-      const { baseBranch = null } = await board.confirmMerge(request, { deadlineMs: 5000 });
-      // The event that gives the card another base may still be on its way.
-      return baseBranch === change.baseBranch ? undefined : retry;
+      const { baseBranch = null, rechecks } = await board.confirmMerge(request, {
+        deadlineMs: 5000,
+      });
+      // The event that gives the card another base, or asks for a recheck, may still be on its way.
+      return baseBranch === change.baseBranch && rechecks === pull.seenRechecks ? undefined : retry;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // The board shows its own reason for refusing.
@@ -193,6 +196,10 @@ function awaitForge({ pull }: CardWork, { timing }: ReconcileContext): Turn {
 /** Until a head merges the squash of the card below, a forge shows both changes in its diff. */
 const needsRestacking = ({ pull }: CardWork) =>
   pull.state === 'open' && !!pull.fork && !pull.blockingProblem && pull.conflicts.length === 0;
+
+/** A head that has the base's old failure would go on failing, through no fault of the card's. */
+const needsMendedBase = ({ pull }: CardWork) =>
+  pull.baseCheck?.state === 'mended' && !pull.blockingProblem;
 
 function overdueChecks({ pull }: CardWork, { timing }: ReconcileContext): string | undefined {
   const late = pull.forgeChecks.find(({ state, missing }) => state !== 'passed' && !missing);

@@ -49,6 +49,10 @@ export function failureOf({ pull, trunk }: CardWork): Wait | undefined {
   if (pull.conflicts.length > 0) {
     return { reason: 'conflict', message: `It conflicts with ${trunk}, and needs a fix.` };
   }
+  if (pull.baseCheck?.state === 'failed') {
+    const message = `The check fails on ${pull.baseBranch} itself; it returns once that passes.`;
+    return { reason: 'failed', message };
+  }
   if (pull.checksState === 'failed') {
     return { reason: 'failed', message: 'A check failed, and it needs a fix.' };
   }

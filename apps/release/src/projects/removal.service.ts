@@ -17,6 +17,8 @@ const TABLES = [
   'releases',
   'deliveries',
   'trials',
+  'base_checks',
+  'installs',
 ];
 
 /** An event's key is a project's key or a card's key, which may have a job owner as a prefix. */

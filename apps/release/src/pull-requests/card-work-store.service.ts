@@ -4,6 +4,8 @@ import { Outbox, topics } from '#bus';
 import { Database, selectRows, type Transaction } from '#database';
 import { inSpan } from '#telemetry';
 import { checkJobs, OWNER } from '../checks/check-jobs.js';
+import { stands } from '../checks/check-runs.js';
+import { checksOfHead } from '../checks/command-checks.js';
 import { CheckEntity, CheckSettingsEntity, UNDER_WAY } from '../checks/check.entity.js';
 import type { RepositoryEntity } from '../repositories/repository.entity.js';
 import type { CardWork } from './card-work.js';
@@ -72,7 +74,8 @@ export class CardWorkStore {
     return this.database.transaction(async (tx) => {
       const number = ((await tx.maximum(PullRequestEntity, 'number', { project })) ?? 0) + 1;
       const draft = { project, number, card, branch, baseBranch, isRevert, below: below?.number };
-      await tx.insert(PullRequestEntity, { ...draft, head, judgedCommit: head, state: 'draft' });
+      const seen = { head, judgedCommit: head, seenRechecks: change.rechecks };
+      await tx.insert(PullRequestEntity, { ...draft, ...seen, state: 'draft' });
       const replaced = { card, state: 'closed', replacedBy: IsNull() };
       await tx.update(PullRequestEntity, replaced, { replacedBy: number });
       const pull = await tx.findOneByOrFail(PullRequestEntity, { project, number });
@@ -157,7 +160,9 @@ export class CardWorkStore {
 
   private publish(tx: Transaction, work: CardWork): void {
     const { pull } = work;
-    const checks = work.checks.filter(({ commit }) => commit === pull.head);
+    // A result that a later check has replaced belongs in no brief and no receipt.
+    const all = checksOfHead(work);
+    const checks = all.filter((check) => !stands(check) || check === all.find(stands));
     const message = pullRequestMessage(pull, checks);
     if (!pull.isRevert) this.outbox.put(tx, topics.pullRequest, message, { live: isLive(pull) });
     if (pull.isBackport) {

@@ -21,6 +21,8 @@ export class ChangeEntity {
   @Column('boolean') ready!: boolean;
   @Column('boolean', { default: false }) archived!: boolean;
   @Column('text', { nullable: true }) mergeCommit!: string | null;
+  @Column('integer', { default: 0 }) rechecks!: number;
+  @Column('boolean', { default: false }) recheckBase!: boolean;
   @Column('text') order!: string;
   @Column('jsonb', { transformer: wholeTags }) tags!: RequiredTag[];
   @Column('text', { nullable: true }) stackedOn!: string | null;

@@ -131,7 +131,7 @@ export class HostedPulls {
       ? repository.expectedChecks
       : commonChecks(await this.store.recentForgeChecks(repository.project));
     const ageMs = msSince(pull.readyTime);
-    const reported = await this.ask((forge) => readForgeChecks(forge, pull));
+    const reported = await this.ask((forge) => readForgeChecks(forge, pull, timing));
     // An owner who names the checks has said that there are no others to wait for.
     const limits = named ? { ...timing, graceMs: 0 } : timing;
     pull.forgeChecks = [...reported, ...missingChecks(reported, this.expected, ageMs, limits)];

@@ -1,7 +1,8 @@
 import { Check, type PullRequest } from '#contracts/release/v1/pull_request';
 import { Shipment } from '#contracts/release/v1/shipment';
 import type { CheckEntity } from '../checks/check.entity.js';
-import { checkProblem } from '../checks/command-checks.js';
+import { checkMessage } from '../checks/check-runs.js';
+import { checkProblem, checkWithProblem } from '../checks/command-checks.js';
 import type { CardWork } from './card-work.js';
 import type { PullRequestEntity } from './pull-request.entity.js';
 
@@ -11,6 +12,7 @@ export function problemOf({ pull, checks }: Pick<CardWork, 'pull' | 'checks'>): 
   return (
     pull.blockingProblem ??
     checkProblem({ pull, checks }) ??
+    pull.baseCheck?.problem ??
     pull.mergeProblem ??
     pull.notice ??
     undefined
@@ -19,18 +21,17 @@ export function problemOf({ pull, checks }: Pick<CardWork, 'pull' | 'checks'>): 
 
 /** `checks` must be sorted with the latest first. */
 export function pullRequestMessage(pull: PullRequestEntity, checks: CheckEntity[]): PullRequest {
-  const own = checks.map((check) => ({
-    ...check,
-    name: check.command,
-    startTime: check.startTime ?? undefined,
-    endTime: check.endTime ?? undefined,
-  }));
+  const own = checks.map(checkMessage);
+  const unjudged = checkWithProblem({ pull, checks }) ?? pull.baseCheck?.check;
   const forges = pull.forgeChecks.map((check) =>
-    Check.create({ ...check, id: '', commit: pull.head }),
+    Check.create({ ...check, id: '', commit: pull.head, forgeCanRerun: check.canRerun }),
   );
   return {
     ...pull,
     problem: problemOf({ pull, checks }),
+    hostRefused: !pull.blockingProblem && !!unjudged?.hostRefused,
+    baseCheck: pull.baseCheck ?? undefined,
+    recheckProblem: pull.recheckProblem ?? undefined,
     notice: pull.notice ?? undefined,
     url: pull.forgePull?.url,
     remadeFrom: pull.remadeFrom ?? undefined,

@@ -1,4 +1,6 @@
 import { Column, Entity, type EntityManager, PrimaryColumn } from 'typeorm';
+import { BaseCheck } from '#contracts/release/v1/pull_request';
+import { messageColumn } from '#database';
 import type { ChecksState, StoredForgeCheck } from '../checks/checked-work.js';
 import type { ForgePull, ForgeReview, PullFields } from '../forges/forge.js';
 
@@ -29,6 +31,14 @@ export class PullRequestEntity {
   /** Where the card's own change begins, if the head has commits that the base has lost. */
   @Column('text', { array: true, default: [] }) starts!: string[];
   @Column('text') checksState!: ChecksState;
+  /** How many of the change's rechecks have been carried out. */
+  @Column('integer', { default: 0 }) seenRechecks!: number;
+  /** A recheck has voided the checks up to this ordinal. */
+  @Column('integer', { default: 0 }) checksAfter!: number;
+  /** Why the latest recheck left one of the forge's checks as it was. */
+  @Column('text', { nullable: true }) recheckProblem!: string | null;
+  /** Whether the base shares the failure of the head's check. */
+  @Column(messageColumn(BaseCheck)) baseCheck!: BaseCheck | null;
   @Column('text', { array: true }) conflicts!: string[];
   /** Why it can be neither checked nor merged, such as a repository that cannot be read. */
   @Column('text', { name: 'obstacle', nullable: true }) blockingProblem!: string | null;

@@ -1,3 +1,5 @@
+import type { BaseCheckStore } from '../base-checks/base-check-store.service.js';
+import { BaseChecks } from '../base-checks/base-checks.js';
 import type { CheckSettingsEntity } from '../checks/check.entity.js';
 import { reconcileChecks } from '../checks/command-checks.js';
 import { graceLeft, withForgeChecks } from '../checks/forge-checks.js';
@@ -16,6 +18,7 @@ import { retryDelayOf } from '../repositories/timing.js';
 import type { ComparisonThrottle } from './comparison-throttle.js';
 import { landingIn, observe, withLanding } from './observation.js';
 import { needsRebase, rebaseBranch } from './rebase.js';
+import { recheck } from './recheck.js';
 
 /** One run over a project: it reads and records each pull request, then moves the train. */
 export class ReconcileRun {
@@ -25,11 +28,15 @@ export class ReconcileRun {
   /** The tips as the last merge's push left them, whatever somebody has done to them since. */
   private asPushed?: Map<string, string>;
   private settings: CheckSettingsEntity | null = null;
+  private baseChecks?: BaseChecks;
   private pauseMs: number;
+  /** The branches' tips, if this run has read them. */
+  tips?: Map<string, string> | RemoteError;
 
   constructor(
     private readonly context: ReconcileContext,
     private readonly store: CardWorkStore,
+    private readonly bases: BaseCheckStore,
     private readonly train: MergeTrain,
     private readonly throttle: ComparisonThrottle,
   ) {
@@ -37,9 +44,17 @@ export class ReconcileRun {
   }
 
   async run(): Promise<number | undefined> {
+    const pauseMs = await this.reconcileAll();
+    const wanted = this.works.flatMap(({ pull }) => pull.baseCheck?.check?.id ?? []);
+    await this.bases.withdrawAllBut(this.context.repository.project, wanted);
+    return pauseMs;
+  }
+
+  private async reconcileAll(): Promise<number | undefined> {
     const { works, context } = this;
     const { cards, settings } = await this.store.load(context.repository);
     this.settings = settings;
+    if (settings?.command) this.baseChecks = new BaseChecks(context, this.bases, settings);
     for (const { change, work } of cards) {
       const live = await this.liveWork(change, work);
       if (live) works.push(live);
@@ -47,7 +62,7 @@ export class ReconcileRun {
     const unclosed = await context.hosted?.closeReplaced().catch(asRemoteError);
     if (works.length === 0) return unclosed && retryDelayOf(unclosed, context.timing);
 
-    const tips = await this.readTips().catch(asRemoteError);
+    const tips = (this.tips = await this.readTips().catch(asRemoteError));
     // The sort puts a stacked card after the card below it.
     for (const work of works.sort((one, other) => one.pull.number - other.pull.number)) {
       await this.reconcilePull(work, tips);
@@ -65,7 +80,7 @@ export class ReconcileRun {
     if (latest && isLive(latest.pull)) {
       if (latest.pull.branch === branch) return latest;
       Object.assign(latest.pull, CLOSED);
-      this.reconcileChecks(latest);
+      await this.reconcileChecks(latest);
       await this.store.save(latest, { settle: false });
     }
     if (!commit || change.archived) {
@@ -131,7 +146,8 @@ export class ReconcileRun {
       Object.assign(pull, CLOSED, { archived: true });
       this.requeueAfter(0);
     }
-    this.reconcileChecks(work);
+    if (pull.seenRechecks !== change.rechecks && isLive(pull)) await this.recheck(work);
+    await this.reconcileChecks(work);
     if (stackBase?.state === 'merged') await this.removeBranch(stackBase);
     if (pull.state !== 'merged') return this.store.save(work);
 
@@ -180,7 +196,15 @@ export class ReconcileRun {
     Object.assign(work.pull, await this.observe(work, tips), { remadeFrom });
   }
 
-  private reconcileChecks(work: CardWork): void {
+  private async recheck(work: CardWork): Promise<void> {
+    await recheck(work, this.context.hosted);
+    if (!work.change.recheckBase) return;
+    await this.baseChecks?.forget(work);
+    // Cards that came earlier in this run may wait for the same base.
+    this.requeueAfter(0);
+  }
+
+  private async reconcileChecks(work: CardWork): Promise<void> {
     this.requeueAfter(reconcileChecks(work, this.settings, this.context.timing.retryMs));
     if (this.context.hosted) {
       work.pull.checksState = withForgeChecks(work.pull);
@@ -188,6 +212,8 @@ export class ReconcileRun {
     }
     // The checks ran on commits that must not merge, so their result does not count.
     if (needsRebase(work.pull)) work.pull.checksState = 'pending';
+    if (this.baseChecks) this.requeueAfter(await this.baseChecks.reconcile(work));
+    else work.pull.baseCheck = null;
   }
 
   /** A forge closes pull requests that target a deleted branch, so this waits until none does. */

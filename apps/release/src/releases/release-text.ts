@@ -7,6 +7,12 @@ const LONGEST_OUTPUT = 1500;
 
 /** Says what a release waits for and who or what clears it, or how it ended. */
 export function messageOf(release: Release): string {
+  const step = release.steps.at(-1);
+  const needsHost = step?.hostRefused && ['unsettled', 'judging'].includes(release.state);
+  return needsHost ? `${sentenceOf(release)} ${step.summary}` : sentenceOf(release);
+}
+
+function sentenceOf(release: Release): string {
   const { version, verdict, problem, steps } = release;
   const { method, judge, soakSeconds } = deliveryOf(release);
   const step = steps.at(-1);

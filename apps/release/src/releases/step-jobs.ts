@@ -37,8 +37,13 @@ export function stepOfStatus({ state, outcome, startTime, endTime }: JobStatus):
   if (state !== JobState.ENDED) {
     return { state: state === JobState.RUNNING ? 'running' : 'queued', startTime };
   }
-  const { result, summary = '', outputTail = '' } = outcome ?? {};
+  const { result, summary = '', outputTail = '', hostRefused = false } = outcome ?? {};
   const end = { startTime, endTime: endTime ?? new Date(), summary };
   if (result === Result.SUCCEEDED) return { ...end, state: 'succeeded' };
-  return { ...end, outputTail, state: result === Result.REJECTED ? 'failed' : 'unknown' };
+  return {
+    ...end,
+    outputTail,
+    hostRefused,
+    state: result === Result.REJECTED ? 'failed' : 'unknown',
+  };
 }

@@ -6,6 +6,7 @@ import type { ReleaseSettings } from '../settings.js';
 export function readTiming(settings: ReleaseSettings) {
   return {
     pollMs: settings.RELEASE_POLL_MS,
+    installPollMs: settings.RELEASE_INSTALL_POLL_MS,
     retryMs: settings.RELEASE_RETRY_MS,
     graceMs: settings.RELEASE_CHECKS_GRACE_MS,
     deadlineMs: settings.RELEASE_CHECKS_DEADLINE_MS,

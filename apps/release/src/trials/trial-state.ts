@@ -10,7 +10,8 @@ import {
   TrialFindings,
 } from '#contracts/dispatcher/v1/job';
 import { Trial } from '#contracts/release/v1/trial';
-import { TIME_LIMIT_SECONDS } from '../checks/check-jobs.js';
+import { refusedSentence, TIME_LIMIT_SECONDS } from '../checks/check-jobs.js';
+import { digestsOf } from '../checks/environment-digests.js';
 import type { TrialEntity } from './trial.entity.js';
 
 /** Checks have another owner, so that each consumer handles only its own jobs. */
@@ -18,7 +19,7 @@ export const OWNER = 'trial';
 
 const NAMED_LEFTOVERS = 5;
 
-type Run = Pick<TrialEntity, 'trial' | 'job'>;
+type Run = Pick<TrialEntity, 'trial' | 'job' | 'environment'>;
 
 export const isUnderWay = ({ state }: Trial) => state === 'queued' || state === 'running';
 
@@ -27,8 +28,10 @@ export function newTrial(settings: Project, baseBranch: string): Run {
   const checkCommand = settings.checkCommand.trim();
   // The key is in capitals, because every service reads a card's key that way.
   const names = { id: randomUUID(), project, card: `${project}-TRIAL` };
-  const commands = { setupCommand, checkCommand };
+  const installCommand = settings.environment?.installCommand;
+  const commands = { installCommand, setupCommand, checkCommand };
   return {
+    environment: Object.values(digestsOf(settings.environment)).join(''),
     trial: Trial.create({ ...names, ...commands, state: 'queued', createTime: new Date() }),
     job: Job.create({
       ...names,
@@ -57,19 +60,22 @@ export function reported(run: Run, status: JobStatus): Trial {
     };
   }
   const { result, outputTail, findings: found = TrialFindings.create() } = outcome;
-  const failed = result === Result.REJECTED;
+  const failed = result === Result.REJECTED || outcome.hostRefused || found.environmentFailed;
+  const failure = outcome.hostRefused
+    ? refusedSentence('The trial', status, 'then tries again')
+    : failureOf(outcome, found, run.job.baseBranch ?? 'the base branch');
   return {
     ...run.trial,
     ...{ startTime, endTime, outputTail, refusedHosts, commit: found.commit },
     state: result === Result.SUCCEEDED ? 'passed' : failed ? 'failed' : 'error',
-    findings: findingsOf(run, outcome, found),
+    findings: findingsOf(run.trial, failure, found),
   };
 }
 
 /** What went wrong comes first, then what may have caused it, then what is merely untidy. */
-function findingsOf({ trial, job }: Run, outcome: Outcome, found: TrialFindings): string[] {
+function findingsOf(trial: Trial, failure: string | undefined, found: TrialFindings): string[] {
   return [
-    failureOf(outcome, found, job.baseBranch ?? 'the base branch'),
+    failure,
     ...found.hiddenTools.map(
       ({ name, path }) =>
         `${name} is on the runner, at ${path}, but the sandbox hides it; add ${dirname(path)} to "readable" in the runner's runner.json, or name it with --readable, and start the runner again.`,
@@ -82,8 +88,11 @@ function findingsOf({ trial, job }: Run, outcome: Outcome, found: TrialFindings)
 }
 
 /** Only the runner's summary has the exit code, or says that time ran out. */
-function failureOf({ result, summary }: Outcome, { setupFailed }: TrialFindings, base: string) {
+function failureOf({ result, summary }: Outcome, found: TrialFindings, base: string) {
   if (result === Result.SUCCEEDED) return undefined;
+  if (found.environmentFailed) {
+    return `No card could start on ${base}, since neither set-up nor the check was reached. ${summary}`.trim();
+  }
   if (result !== Result.REJECTED) {
     return summary
       ? `The trial could not be run. ${summary}`
@@ -91,7 +100,7 @@ function failureOf({ result, summary }: Outcome, { setupFailed }: TrialFindings,
   }
   const ending = /exited with \d+|did not end within its time limit of \d+ \w+/.exec(summary);
   const how = ending ? ` (it ${ending[0]})` : '';
-  return setupFailed
+  return found.setupFailed
     ? `The set-up command fails on ${base}${how}, so no card could start; read the log, and mend the command.`
     : `The check is already red on ${base}${how}, so every card would fail it; read the log, and mend the check command or ${base}.`;
 }

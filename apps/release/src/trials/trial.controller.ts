@@ -28,7 +28,8 @@ export class TrialController implements Handlers<api.TrialServiceDefinition> {
     const fresh = newTrial(await board.getProject({ project }, PEER_DEADLINE), baseBranch);
     return this.change(project, async (tx, latest) => {
       if (latest && isUnderWay(latest.trial)) {
-        if (isDeepStrictEqual({ ...latest.job, id: fresh.job.id }, fresh.job)) return latest.trial;
+        const sameJob = isDeepStrictEqual({ ...latest.job, id: fresh.job.id }, fresh.job);
+        if (sameJob && latest.environment === fresh.environment) return latest.trial;
         const sentence = 'The trial was stopped for one with newer settings; follow that one.';
         await this.store.save(tx, { ...latest, trial: stopped(latest.trial, sentence) });
       }

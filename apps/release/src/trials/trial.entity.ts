@@ -10,4 +10,6 @@ export class TrialEntity {
   @PrimaryColumn('integer') number!: number;
   @Column(messageColumn(Trial)) trial!: Trial;
   @Column(messageColumn(Job)) job!: Job;
+  /** Digests of the project's environment, which the job does not carry. */
+  @Column('text') environment!: string;
 }

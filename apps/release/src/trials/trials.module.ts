@@ -4,7 +4,7 @@ import { TrialStore } from './trial-store.service.js';
 import { TrialConsumer } from './trial.consumer.js';
 import { TrialController } from './trial.controller.js';
 
-/** Tries a project's set-up and check commands on its base branch. */
+/** Tries a project's install, set-up and check commands on its base branch. */
 @Module({
   imports: [RepositoriesModule],
   controllers: [TrialController, TrialConsumer],

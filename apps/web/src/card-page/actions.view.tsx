@@ -53,6 +53,9 @@ export function Actions() {
   const step = nextActionOf(card, is) ?? (card.rounds.some(isLive) && 'stop');
   const likeliest = offered.find((action) => action === (step === 'read' ? 'accept' : step));
   const next = asked || sendsReview ? undefined : likeliest;
+  // A recheck is never the likeliest step, but after a failure it should not have to be looked for.
+  const showsRecheck = offered.includes('recheck') && card.pullRequest?.checksState !== 'passed';
+  const inMenu = offered.filter((each) => each !== next && !(each === 'recheck' && showsRecheck));
   return (
     <Group gap={8}>
       {next && (
@@ -63,6 +66,7 @@ export function Actions() {
           Request changes ({drafts})
         </Button>
       )}
+      {showsRecheck && <ActionButton card={card} action="recheck" variant="default" />}
       <Menu width={190}>
         <Menu.Target>
           <ActionIcon variant="default" size={30} aria-label="More actions">
@@ -70,9 +74,9 @@ export function Actions() {
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          {offered.map(
-            (action) => action !== next && <ActionItem key={action} {...{ card, action }} />,
-          )}
+          {inMenu.map((action) => (
+            <ActionItem key={action} {...{ card, action }} />
+          ))}
           {reviewable && !sendsReview && (
             <Menu.Item
               leftSection={<IconThumbDown size={14} />}

@@ -5,6 +5,7 @@ import {
   IconGitMerge,
   IconPlayerPlay,
   IconPlayerStop,
+  IconRefresh,
   IconThumbUp,
 } from '@tabler/icons-react';
 import type { Card } from '#browser-contracts/board/v1/card';
@@ -49,6 +50,12 @@ const ACTIONS = {
     failure: 'was not dismissed',
     send: ({ key }: Card) => actOn([key], 'archive'),
   },
+  recheck: {
+    Glyph: IconRefresh,
+    role: 'member',
+    failure: 'was not rechecked',
+    send: ({ key }: Card) => work.recheckCard({ card: key }),
+  },
   stop: {
     Glyph: IconPlayerStop,
     role: 'member',
@@ -79,7 +86,9 @@ export function actionsOf(card: Card, is: ProjectScope['is']) {
  */
 export function nextActionOf(card: Card, is: ProjectScope['is']) {
   const silent = card.waiting?.reason === 'silent';
-  const next = actionsOf(card, is).find((action) => action !== 'stop' || silent);
+  const next = actionsOf(card, is).find(
+    (action) => action !== 'recheck' && (action !== 'stop' || silent),
+  );
   return next === 'accept' && card.type === 'analysis' ? 'read' : next;
 }
 

@@ -6,6 +6,7 @@ import {
   IconCircleX,
   IconClock,
   IconHelpCircle,
+  IconWorldOff,
 } from '@tabler/icons-react';
 import type { Check } from '#browser-contracts/release/v1/pull_request';
 import { useCard, useCardSearch } from '../card-page/card.hook.js';
@@ -33,7 +34,8 @@ export function JobStateMark({ state }: { state: string }) {
   return <Mark {...(STATES[state] ?? { icon: IconCircleOff })}>{capitalised(state)}</Mark>;
 }
 
-export function CheckView({ check, open }: { check: Check; open: boolean }) {
+/** `card` is given for a check of the base, whose log is not kept under this card. */
+export function CheckView({ check, open, card }: { check: Check; open: boolean; card?: string }) {
   const { key } = useCard();
   const [, change] = useCardSearch();
   return (
@@ -52,11 +54,17 @@ export function CheckView({ check, open }: { check: Check; open: boolean }) {
             <Duration start={check.startTime} end={check.endTime} />
           )}
         </Text>
-        <JobStateMark state={check.state} />
+        {check.hostRefused ? (
+          <Mark icon={IconWorldOff} tone="attention">
+            Host refused
+          </Mark>
+        ) : (
+          <JobStateMark state={check.state} />
+        )}
       </UnstyledButton>
       {open && (
         <div className={classes.log}>
-          <Transcript card={key} job={check.id} live={isUnderWay(check)} />
+          <Transcript card={card ?? key} job={check.id} live={isUnderWay(check)} />
         </div>
       )}
     </div>

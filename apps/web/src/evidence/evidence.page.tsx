@@ -6,6 +6,7 @@ import { RefusalNotice } from '../design/notice.view.js';
 import { shortCommit } from '../design/words.js';
 import { useProject } from '../projects/project.hook.js';
 import { OlderMark } from './annotation.view.js';
+import { BaseCheckView } from './base-check.view.js';
 import { type CommitEvidence, evidenceByCommit, isBlank } from './by-commit.js';
 import { CheckView, ForgeCheckView } from './check.view.js';
 import { useEvidence } from './evidence.hook.js';
@@ -62,6 +63,7 @@ export function EvidencePage() {
           <Facts work={present} opened={opened} />
         </Stack>
       )}
+      {pull && <BaseCheckView pull={pull} opened={opened} />}
       {older.map((work) => (
         <Stack key={work.commit ?? ''} component="section" aria-label="Older work" gap={8}>
           <Group gap="xs">

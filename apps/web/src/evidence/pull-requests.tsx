@@ -13,13 +13,16 @@ const CHECK_POLL_MS = 2000;
 
 export const isUnderWay = ({ state }: Check) => state === 'queued' || state === 'running';
 
+const isBeingChecked = (pull?: PullRequest) =>
+  pull?.checks.some(isUnderWay) || pull?.baseCheck?.state === 'pending';
+
 export function usePullRequests(card: string) {
   const { data, error } = useQuery(
     PullRequestService.method.listPullRequests,
     { card },
     {
       refetchInterval: ({ state }) =>
-        state.data?.pullRequests[0]?.checks.some(isUnderWay) ? CHECK_POLL_MS : false,
+        isBeingChecked(state.data?.pullRequests[0]) ? CHECK_POLL_MS : false,
     },
   );
   return { pulls: data?.pullRequests, error };

@@ -37,17 +37,23 @@ export function Queue() {
   );
 }
 
+/** These jobs have no card, only a placeholder in place of its number. */
+const CARDLESS: Record<string, { name: string; to: string }> = {
+  TRIAL: { name: 'trial', to: '/projects/$project/try' },
+  INSTALL: { name: 'install', to: '/projects/$project' },
+  BASE: { name: 'base check', to: '/projects/$project' },
+};
+
 export function JobLink({ project, card, kind }: { project: string; card: string; kind: string }) {
-  // A trial's job has no card, only a placeholder key.
-  const trial = card === `${project}-TRIAL`;
-  const to = trial ? '/projects/$project/try' : '/projects/$project/cards/$card';
+  const cardless = CARDLESS[card.slice(project.length + 1)];
+  const to = cardless?.to ?? '/projects/$project/cards/$card';
   return (
     <Anchor
       inherit
       fw={500}
       renderRoot={(props) => <Link to={to} params={{ project, card }} {...props} />}
     >
-      {trial ? `${project} trial` : `${card}${kind === 'round' ? '' : ` ${kind}`}`}
+      {cardless ? `${project} ${cardless.name}` : `${card}${kind === 'round' ? '' : ` ${kind}`}`}
     </Anchor>
   );
 }

@@ -18,7 +18,7 @@ const EVERYTHING: Permissions = {
   pull_requests: 'write',
   checks: 'read',
   statuses: 'read',
-  actions: 'read',
+  actions: 'write',
   deployments: 'read',
 };
 

@@ -11,7 +11,7 @@ type PathParameter =
   | 'username'
   | 'uuid'
   | `${'pull' | 'issue'}_number`
-  | `${'installation' | 'review' | 'check_run' | 'job' | 'deployment'}_id`;
+  | `${'installation' | 'review' | 'check_run' | 'job' | 'run' | 'deployment'}_id`;
 
 /** What a route's handler is given. Only the parameters in the route's own path are set. */
 export type Call<Body = never> = Record<PathParameter, string> & {

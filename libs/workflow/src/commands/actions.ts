@@ -13,9 +13,17 @@ import { listOf } from '../model/sentences.js';
 import { columnHere, type Situation, statusOf } from '../model/situation.js';
 import { isRed, isUnmerged, notGreen, pullRequestOf, readyPullRequest } from '../model/work.js';
 import { isUpForJudgement } from './judge.js';
+import { whyNoRecheck } from './recheck.js';
 
 export type Action =
-  'run' | 'stop' | 'merge' | 'accept' | 'accept_suggestion' | 'feedback' | 'request_changes';
+  | 'run'
+  | 'stop'
+  | 'merge'
+  | 'accept'
+  | 'accept_suggestion'
+  | 'feedback'
+  | 'request_changes'
+  | 'recheck';
 
 /**
  * Says why an action is not possible now. `decision` is what `decide` returns for the situation.
@@ -28,7 +36,7 @@ const run: ActionCheck = (situation, decision) => {
   const { workflow, card } = situation;
   const waiting = 'waiting' in decision ? decision.waiting : undefined;
   const cleared =
-    ['run', 'stopped', 'retry', 'loop'].includes(waiting?.reason ?? '') ||
+    ['run', 'stopped', 'retry', 'loop', 'base_failed'].includes(waiting?.reason ?? '') ||
     waiting?.park === 'intervention';
   // A limit may have lifted since the card was decided, as when a person acts on a relative.
   if (cleared || waiting?.park === 'person' || decision.kind === 'start') return undefined;
@@ -60,6 +68,7 @@ const PENDING = [
   'answer',
   'checks',
   'forge',
+  'base_failed',
 ];
 
 const stop: ActionCheck = (situation, decision) => {
@@ -140,6 +149,7 @@ const CHECKS: Record<Action, ActionCheck> = {
   accept_suggestion: acceptSuggestion,
   feedback,
   request_changes: requestChanges,
+  recheck: whyNoRecheck,
 };
 
 export function whyNotPossible(action: Action, situation: Situation, decision: Decision) {

@@ -1,3 +1,4 @@
+import { decide } from '../decide.js';
 import {
   assignedAgent,
   type Card,
@@ -15,9 +16,16 @@ export function afterPersonActed({ state, rounds }: Card): WorkflowState {
   return { ...state, loop: { afterRound, rejections: 0, sendbacks: 0 } };
 }
 
-/** Anybody's Run lifts a Stop. Only a person's also lifts a person's parking or a loop limit. */
-export function afterRun({ card }: Situation, by: Actor): WorkflowState {
-  const running = { started: true, stopped: false, intervention: undefined };
+/**
+ * Anybody's Run lifts a Stop, or the wait for a failing base. Only a person's also lifts a person's
+ * parking or a loop limit.
+ */
+export function afterRun(situation: Situation, by: Actor): WorkflowState {
+  const { card } = situation;
+  const decision = decide(situation);
+  const waitsForBase = decision.kind === 'wait' && decision.waiting.reason === 'base_failed';
+  const fixDespiteBase = waitsForBase || card.state.fixDespiteBase;
+  const running = { started: true, stopped: false, intervention: undefined, fixDespiteBase };
   if (by.kind !== 'person') return { ...card.state, ...running };
   return { ...afterPersonActed(card), ...running, parkingNote: undefined };
 }

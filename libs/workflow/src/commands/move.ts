@@ -36,7 +36,7 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
   const before = byPerson ? afterPersonActed(card) : card.state;
   const { loop, messages, greenAfterRound, branchCount, mergeCommit, stopped, parkingNote } =
     before;
-  const { branch, startCommit, stackedOn, formerBase } = before;
+  const { branch, startCommit, stackedOn, formerBase, recheck } = before;
   // A merged card that leaves done starts its next work from the base branch.
   const reopened =
     has(from, 'done') && !has(to, 'done') && pullRequestOf(situation)?.state === 'merged';
@@ -56,6 +56,7 @@ export function afterMove(situation: Situation, move: Move): WorkflowState {
       sendbacks: loop.sendbacks + Number(cause === 'sendback'),
     },
     greenAfterRound,
+    recheck,
     visitOutcomes,
     approval,
     rejection: before.rejection,

@@ -5,6 +5,7 @@ import type { Situation } from '../model/situation.js';
 import { notGreen, pullRequestOf, pushedCommit, readyPullRequest } from '../model/work.js';
 import { afterBranchTaken } from './branch.js';
 import { afterLastingFailure, afterStop } from './controls.js';
+import { afterRecheck, leftFailureAsItWas } from './recheck.js';
 
 /** Makes a queued round. The card's state must already name the branch that the round will use. */
 export function newRound(
@@ -46,7 +47,8 @@ export function afterNewFacts(situation: Situation): WorkflowState {
   const { formerBase, ...rest } = situation.card.state;
   const state = pullRequestOf(situation)?.baseBranch === formerBase ? situation.card.state : rest;
   const green = readyPullRequest(situation) && !notGreen(situation);
-  return green ? { ...state, greenAfterRound: rounds.at(-1)?.number } : state;
+  if (!green) return state;
+  return { ...state, greenAfterRound: rounds.at(-1)?.number, fixDespiteBase: undefined };
 }
 
 /** The present state of a round's job, as the dispatcher reports it. */
@@ -77,6 +79,8 @@ interface RoundTransition {
   state: WorkflowState;
   /** The card was given a new branch, because its own was taken. */
   newBranch?: boolean;
+  /** The round was a fix that changed nothing, so the checks run once more. */
+  recheck?: boolean;
 }
 
 /** The state machine of a round: what the round and its card's state are after a report. */
@@ -105,6 +109,9 @@ export function afterReport(
     // The agent is not at fault, so the round counts as stopped and the next one starts at once.
     const stopped: Round = { ...round, phase: 'stopped', summary: '' };
     return { round: stopped, state: afterBranchTaken(after), newBranch: true };
+  }
+  if (leftFailureAsItWas(situation, round)) {
+    return { round, state: afterRecheck(after, { base: false }), recheck: true };
   }
   const lasting = round.phase === 'failed' && report.needsPerson;
   return {

@@ -85,6 +85,10 @@ export interface WorkflowState {
   loop: { afterRound: number; rejections: number; sendbacks: number };
   /** The number of the latest round after which the card's checks were green. */
   greenAfterRound?: number;
+  /** Counts the requests to run the checks again. `base` says that the latest includes the base. */
+  recheck?: { number: number; base: boolean };
+  /** Somebody has pressed Run while the base failed the check, so that no longer holds up a fix. */
+  fixDespiteBase?: boolean;
 
   /** How the latest visit to each column ended. */
   visitOutcomes: Record<string, 'left' | 'rejected'>;

@@ -44,6 +44,14 @@ export interface PullRequestFacts {
   checks: 'pending' | 'passed' | 'failed' | 'none';
   conflict: boolean;
   problem?: string;
+  /** The problem is a host that a check was refused. */
+  hostRefused?: boolean;
+  /** Set while the check command has failed on the head: how the base does at the same check. */
+  base?: 'pending' | 'failed' | 'passed' | 'mended';
+  /** How many of the card's rechecks these facts take into account. */
+  seenRechecks?: number;
+  /** The head has a check that Yardmaster can run again. */
+  canRerun?: boolean;
   /** A sentence saying that the branch was rewritten, which voided the old head's approvals. */
   notice?: string;
 }

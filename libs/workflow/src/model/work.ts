@@ -1,4 +1,4 @@
-import { type Card, isLive, lastWorkRound } from './card.js';
+import { type Card, isLive, lastWorkRound, type WorkflowState } from './card.js';
 import { codeColumn, has, isPast } from './columns.js';
 import type { Waiting } from './decision.js';
 import {
@@ -17,9 +17,24 @@ export function pushedCommit({ rounds, state }: Card): string | undefined {
   return pushed?.commit ?? undefined;
 }
 
-/** The pull request of the card's present branch. */
+/** Whether the release service has yet to see the card's latest recheck. */
+export function awaitsRecheck(
+  { recheck }: WorkflowState,
+  { state, seenRechecks = 0 }: { state: string; seenRechecks?: number },
+): boolean {
+  return state !== 'merged' && seenRechecks < (recheck?.number ?? 0);
+}
+
+/** The pull request of the card's present branch. A result from before a recheck does not count. */
 export function pullRequestOf({ card, facts }: Situation): PullRequestFacts | undefined {
-  return facts.pullRequest?.branch === card.state.branch ? facts.pullRequest : undefined;
+  const { pullRequest } = facts;
+  if (!pullRequest || pullRequest.branch !== card.state.branch) return undefined;
+  if (!awaitsRecheck(card.state, pullRequest)) return pullRequest;
+  return { ...pullRequest, checks: 'pending', base: undefined, problem: undefined };
+}
+
+export function problemOf({ problem, hostRefused }: PullRequestFacts): Waiting | undefined {
+  return problem ? { reason: hostRefused ? 'host_refused' : 'forge', message: problem } : undefined;
 }
 
 /** The pull request of an archived card is closed, but its work is as unmerged as it was. */
@@ -63,8 +78,9 @@ export function readyPullRequest(situation: Situation): PullRequestFacts | undef
 
 export const isRed = ({ checks, conflict }: PullRequestFacts) => checks === 'failed' || conflict;
 
-export function whyRed({ conflict }: PullRequestFacts): string {
-  return conflict ? 'The work conflicts with the base branch' : 'The checks have failed';
+export function whyRed({ conflict, base, baseBranch }: PullRequestFacts): string {
+  if (conflict) return 'The work conflicts with the base branch';
+  return base === 'failed' ? `The check fails on ${baseBranch} itself` : 'The checks have failed';
 }
 
 /** Why the card is not green, or nothing if it is. A card with no commits is green. */
@@ -83,8 +99,9 @@ export function notGreen(situation: Situation): Waiting | undefined {
     return { reason: 'red', message };
   }
   if (pullRequest && pullRequest.checks !== 'pending') return undefined;
-  const problem = pullRequestOf(situation)?.problem;
-  if (problem) return { reason: 'forge', message: problem };
+  const known = pullRequestOf(situation);
+  const problem = known && problemOf(known);
+  if (problem) return problem;
   if (pullRequest) {
     return {
       reason: 'checks',

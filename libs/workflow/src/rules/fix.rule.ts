@@ -1,8 +1,8 @@
 import { lastWorkRound } from '../model/card.js';
 import { dispatches } from '../model/columns.js';
-import type { Rule } from '../model/decision.js';
-import { columnHere } from '../model/situation.js';
-import { isRed, isUnfinished, readyPullRequest, whyRed } from '../model/work.js';
+import type { Rule, Waiting } from '../model/decision.js';
+import { columnHere, type PullRequestFacts, type Situation } from '../model/situation.js';
+import { isRed, isUnfinished, problemOf, readyPullRequest, whyRed } from '../model/work.js';
 import { assignedToPerson, dutiesOf } from '../rounds/duties.js';
 import { fixesThatLeftItRed, loop, LOOP_LIMITS } from '../rounds/limits.js';
 import { isFulfilled } from '../rounds/progress.js';
@@ -24,9 +24,27 @@ export const fix: Rule = (situation) => {
   if (work.some((duty) => !isFulfilled(situation, duty))) return undefined;
   const own = work.find((duty) => duty.agent === agent) ?? work.at(-1);
 
+  const forBase = waitForBase(situation, pullRequest);
+  if (forBase) return { kind: 'wait', waiting: forBase };
   if (fixesThatLeftItRed(situation) >= LOOP_LIMITS.fixes) {
     const waiting = loop(`${whyRed(pullRequest)} after ${LOOP_LIMITS.fixes} fix rounds`);
     return { kind: 'wait', waiting };
   }
   return start(situation, own ?? { kind: 'work', agent }, 'fix');
 };
+
+/** A failure that the base shares is not the card's to fix. A conflict always is. */
+function waitForBase({ card }: Situation, pullRequest: PullRequestFacts): Waiting | undefined {
+  const { base, baseBranch, conflict } = pullRequest;
+  if (!base || base === 'passed' || conflict) return undefined;
+  if (base !== 'mended' && card.state.fixDespiteBase) return undefined;
+  if (base === 'failed') {
+    const message = `${whyRed(pullRequest)}, so no fix round starts; the card goes on when ${baseBranch} passes, or a person presses Run to have its agent fix it.`;
+    return { reason: 'base_failed', message };
+  }
+  const message =
+    base === 'mended'
+      ? `${baseBranch} passes the check again; the card is being brought up to date with it.`
+      : `The check has failed; a fix round starts unless ${baseBranch}, which is being checked, fails it too.`;
+  return problemOf(pullRequest) ?? { reason: 'checks', message };
+}

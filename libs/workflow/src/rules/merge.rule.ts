@@ -4,7 +4,7 @@ import { has, isPast } from '../model/columns.js';
 import { type Decision, type Rule, wait } from '../model/decision.js';
 import { isVisiting, judgingColumn, mergesHere } from '../model/judging.js';
 import { columnHere, type PullRequestFacts, type Situation } from '../model/situation.js';
-import { isRed, notGreen, readyPullRequest } from '../model/work.js';
+import { isRed, notGreen, problemOf, readyPullRequest } from '../model/work.js';
 import { dutiesOf } from '../rounds/duties.js';
 import { approvedHere, isFulfilled } from '../rounds/progress.js';
 
@@ -50,7 +50,6 @@ function joinTrain(situation: Situation, pullRequest: PullRequestFacts, byHand: 
     reason: 'merge',
     message: 'In the merge train; it merges when its turn comes.',
   };
-  const problem = pullRequest.problem && { reason: 'forge', message: pullRequest.problem };
-  const waiting = problem || (notGreen(situation) ?? inTrain);
+  const waiting = problemOf(pullRequest) ?? notGreen(situation) ?? inTrain;
   return { kind: 'merge', commit: pullRequest.judgedCommit, waiting };
 }

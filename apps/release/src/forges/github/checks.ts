@@ -10,6 +10,24 @@ export async function listChecks(client: Client, commit: string) {
   return [...(await checkRuns(client, commit)), ...(await statuses(client, commit))];
 }
 
+/** Asks once for each workflow run, since GitHub reruns no job of a run that is under way. */
+export async function rerunChecks({ api, repository }: Client, checks: ForgeCheck[]) {
+  const runs = new Set<number>();
+  for (const { id } of checks) {
+    const { data } = await api.request('GET /repos/{owner}/{repo}/actions/jobs/{job_id}', {
+      ...repository,
+      job_id: Number(id.split(':')[1]),
+    });
+    runs.add(data.run_id);
+  }
+  for (const run of runs) {
+    await api.request('POST /repos/{owner}/{repo}/actions/runs/{run_id}/rerun-failed-jobs', {
+      ...repository,
+      run_id: run,
+    });
+  }
+}
+
 async function checkRuns({ api, repository }: Client, ref: string) {
   const runs = await api.paginate('GET /repos/{owner}/{repo}/commits/{ref}/check-runs', {
     ...repository,
@@ -20,10 +38,13 @@ async function checkRuns({ api, repository }: Client, ref: string) {
   return runs.map((run): ForgeCheck => {
     const outcome = PASSING.includes(run.conclusion ?? '') ? 'passed' : 'failed';
     const progress = run.status === 'in_progress' ? 'running' : 'queued';
+    const state = run.status === 'completed' ? outcome : progress;
+    const isJob = run.app?.slug === 'github-actions';
     return {
-      id: `${run.app?.slug === 'github-actions' ? 'job' : 'run'}:${run.id}`,
+      id: `${isJob ? 'job' : 'run'}:${run.id}`,
       name: run.name,
-      state: run.status === 'completed' ? outcome : progress,
+      state,
+      ...(isJob && state === 'failed' && { canRerun: true }),
       url: run.html_url ?? undefined,
       summary: (run.output.title ?? run.output.summary)?.slice(0, SUMMARY_LIMIT),
     };

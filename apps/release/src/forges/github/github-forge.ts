@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ForgeSettings, HostedForge, MergeRequest, Webhook } from '../forge.js';
 import { connect, gitAccess, readAccount, submoduleAuthorization } from './access.js';
 import { addressOf } from './api.js';
-import { listChecks } from './checks.js';
+import { listChecks, rerunChecks } from './checks.js';
 import type { Client } from './client.js';
 import { productionDeployment } from './deployments.js';
 import { readLog } from './logs.js';
@@ -28,6 +28,7 @@ export class GitHubForge implements HostedForge {
   readonly listOpenPulls = this.withClient(listOpenPulls);
   readonly getPull = this.withClient(getPull);
   readonly listChecks = this.withClient(listChecks);
+  readonly rerunChecks = this.withClient(rerunChecks);
   readonly readLog = this.withClient(readLog);
   readonly changesRequested = this.withClient(changesRequested);
   readonly isQueued = this.withClient(isQueued);

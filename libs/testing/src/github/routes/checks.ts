@@ -1,6 +1,7 @@
 import { checkRunsOf, statusesOf } from '../merge-rules.js';
-import { found } from '../api-error.js';
+import { ApiError, found } from '../api-error.js';
 import { checkRunView } from '../views.js';
+import type { CheckRun } from '../repository-state.js';
 import type { Call, Route } from '../api.js';
 
 const REPO = '/repos/{owner}/{repo}';
@@ -37,6 +38,33 @@ function combinedStatus({ repository, ref, page }: Call) {
   };
 }
 
+/** The jobs of one check suite on one commit are a workflow run, which has its first job's id. */
+function workflowRunOf({ repository }: Call, job: string) {
+  const { sha, suite, log } = byId(repository.checkRuns, job);
+  found(log !== undefined);
+  const isOfRun = (run: CheckRun) =>
+    run.sha === sha && run.suite === suite && run.log !== undefined;
+  const { id } = found(repository.checkRuns.find(isOfRun));
+  return { id, jobs: checkRunsOf(repository, sha).filter(isOfRun) };
+}
+
+const actionsJob = (call: Call) => ({
+  id: Number(call.job_id),
+  run_id: workflowRunOf(call, call.job_id).id,
+});
+
+function rerunFailedJobs(call: Call) {
+  const { jobs } = workflowRunOf(call, call.run_id);
+  if (jobs.some(({ conclusion }) => !conclusion)) {
+    throw new ApiError(403, 'This workflow is already running');
+  }
+  for (const { sha, name, suite, conclusion } of jobs) {
+    if (conclusion === 'failure') call.repository.check(sha, { name, suite, log: '' });
+  }
+  call.reply(201);
+  return {};
+}
+
 function jobLog({ github, repository, job_id, reply, header }: Call) {
   found(byId(repository.checkRuns, job_id).log);
   reply(302);
@@ -62,6 +90,8 @@ export const checkRoutes: Route[] = [
   [`GET ${REPO}/check-runs/{check_run_id}`, 'checks=read', checkRun],
   [`GET ${REPO}/commits/{ref}/status`, 'statuses=read', combinedStatus],
   [`GET ${REPO}/actions/jobs/{job_id}/logs`, 'actions=read', jobLog],
+  [`GET ${REPO}/actions/jobs/{job_id}`, 'actions=read', actionsJob],
+  [`POST ${REPO}/actions/runs/{run_id}/rerun-failed-jobs`, 'actions=write', rerunFailedJobs],
   [`GET ${REPO}/deployments`, 'deployments=read', deployments],
   [`GET ${REPO}/deployments/{deployment_id}/statuses`, 'deployments=read', deploymentStatuses],
 ];
