@@ -2,12 +2,12 @@ import picomatch from 'picomatch';
 
 /** The files that package managers read, at any depth, since a workspace has many manifests. */
 const USUAL_INPUTS = [
-  ...['package.json', 'package-lock.json', 'npm-shrinkwrap.json', '.npmrc', 'patches/*.patch'],
+  ...['package.json', 'package-lock.json', 'npm-shrinkwrap.json', '.npmrc', 'patches/**/*.{patch,diff}'],
   ...['pnpm-lock.yaml', 'pnpm-workspace.yaml', '.pnpmfile.{cjs,mjs}'],
   ...['yarn.lock', '.yarnrc', '.yarnrc.yml', '.yarn/{releases,plugins,patches}/**'],
   ...['bun.lock', 'bun.lockb', 'bunfig.toml'],
   ...['pyproject.toml', 'uv.lock', 'uv.toml', 'poetry.lock', 'poetry.toml', 'Pipfile{,.lock}'],
-  ...['{,*-,*_}requirements*.txt', 'requirements/*.txt', 'constraints*.txt'],
+  ...['{,*-,*_}requirements*.txt', 'requirements/**/*.txt', 'constraints*.txt'],
   ...['Cargo.toml', 'Cargo.lock', '.cargo/config{,.toml}', 'rust-toolchain{,.toml}'],
   ...['go.mod', 'go.sum', 'go.work', 'go.work.sum'],
   ...['pom.xml', 'mvnw', '.mvn/**'],

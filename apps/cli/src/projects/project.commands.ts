@@ -32,6 +32,7 @@ import {
   withEnvironment,
   withEnvironmentRemovals,
 } from './environment-options.js';
+import { remarkOnEnvironment } from './environment.view.js';
 import { createdPage, projectPage } from './project.view.js';
 import { addRemoveCommand } from './remove.commands.js';
 import { addTryCommand } from './try.commands.js';
@@ -82,6 +83,7 @@ export function addCommands(program: Command): void {
       const project = await projects().createProject(request);
       const connected = await forges().getForgeSettings({ project: project.key });
       print(project, () => createdPage(project, connected));
+      await remarkOnEnvironment(project, request.environment);
     },
   );
 
@@ -166,13 +168,18 @@ async function setProject(project: string, options: SetOptions): Promise<void> {
       validateOnly,
     });
   const conventions = await conventionsOf(options);
-  if (!hasAny(conventions.settings)) return print(await update(false), projectPage);
+  if (!hasAny(conventions.settings)) {
+    const saved = await update(false);
+    print(saved, projectPage);
+    return remarkOnEnvironment(saved, environmentEdit?.add);
+  }
 
   if (changesBoard) await update(true);
   const updateMask = maskOf(conventions.settings);
   const forge = await forges().updateForgeSettings({ project, ...conventions, updateMask });
   const saved = await (changesBoard ? update(false) : projects().getProject({ project }));
   print({ ...saved, forge }, () => projectPage(saved, forge));
+  await remarkOnEnvironment(saved, environmentEdit?.add);
 }
 
 function withSettings(command: Command): Command {

@@ -1,62 +1,60 @@
-interface Suggestion {
-  /** Files that must all exist, each with what its text must match. */
-  files: Record<string, RegExp>;
-  setup?: string;
-  check?: string;
-}
+import { NODE_FILES, nodeCommands } from './node-commands.js';
+import { PYTHON_FILES, pythonCommands } from './python-commands.js';
+import type { Suggester } from './suggester.js';
 
-const ANY = /(?:)/;
-/** `npm init` writes a test script that only fails. */
-const TEST_SCRIPT = /"test"\s*:\s*"(?!echo \\"Error: no test specified)/;
-const VENV = 'python3 -m venv .venv && .venv/bin/pip install';
+/** Cargo reads no manifest whose targets lack their files, so a copy gets an empty library in their place. */
+const CARGO_FETCH = [
+  'copy=$(mktemp -d) && cp -R . "$copy" && cd "$copy"',
+  `find . -name Cargo.toml -exec sh -c 'mkdir -p "\${0%/*}/src" && touch "\${0%/*}/src/lib.rs"' {} ';'`,
+  `find . -name Cargo.toml -exec sed -i.old -E 's/^\\[\\[(bin|bench|test|example)]]/[[package.metadata.\\1]]/; /^default-run/d' {} +`,
+  'cargo fetch',
+].join('\n');
 
-const node = (lockFile: string, setup: string, check: string, text = ANY): Suggestion[] => [
-  { files: { [lockFile]: text }, setup },
-  { files: { [lockFile]: text, 'package.json': TEST_SCRIPT }, check },
+const cargo: Suggester = (has) => has('Cargo.toml') && { install: CARGO_FETCH, check: 'cargo test' };
+
+const go: Suggester = (has) =>
+  has('go.mod') && {
+    install: has('vendor/modules.txt') ? '' : 'go mod download',
+    check: 'go test ./...',
+  };
+
+const maven: Suggester = (has) => {
+  const mvn = `${has('mvnw') ? './mvnw' : 'mvn'} --batch-mode`;
+  // A module cannot find its siblings until they are built, which the check does.
+  const lenient = has('pom.xml', /<module>/) ? ' --fail-never' : '';
+  return has('pom.xml') && { install: `${mvn}${lenient} dependency:go-offline`, check: `${mvn} verify` };
+};
+
+const SUGGESTERS: Suggester[] = [
+  (has) => has('.ci/run') && { check: '.ci/run' },
+  nodeCommands,
+  cargo,
+  go,
+  pythonCommands,
+  (has) => has('gradlew') && { check: './gradlew check' },
+  maven,
+  (has) => has('Makefile', /^check\s*:(?!=)/m) && { check: 'make check' },
+  (has) => has('Makefile', /^test\s*:(?!=)/m) && { check: 'make test' },
 ];
 
-/** For each of the two commands, the first matching row that has the command wins. */
-const SUGGESTIONS: Suggestion[] = [
-  { files: { '.ci/run': ANY }, check: '.ci/run' },
-  ...node('pnpm-lock.yaml', 'pnpm install --frozen-lockfile', 'pnpm test'),
-  ...node('yarn.lock', 'yarn install --immutable', 'yarn test', /^__metadata:/m),
-  ...node('yarn.lock', 'yarn install --frozen-lockfile', 'yarn test'),
-  ...node('bun.lock', 'bun install --frozen-lockfile', 'bun run test'),
-  { files: { 'package-lock.json': ANY }, setup: 'npm ci' },
-  { files: { 'package.json': /"(devD|d)ependencies"/ }, setup: 'npm install --no-package-lock' },
-  { files: { 'package.json': TEST_SCRIPT }, check: 'npm test' },
-  { files: { 'Cargo.toml': ANY }, setup: 'cargo fetch', check: 'cargo test' },
-  { files: { 'go.mod': ANY }, setup: 'go mod download', check: 'go test ./...' },
-  { files: { 'uv.lock': ANY }, setup: 'uv sync', check: 'uv run pytest' },
-  { files: { 'poetry.lock': ANY }, setup: 'poetry install', check: 'poetry run pytest' },
-  {
-    files: { 'requirements.txt': ANY },
-    setup: `${VENV} -r requirements.txt pytest`,
-    check: '.venv/bin/python -m pytest',
-  },
-  {
-    files: { 'pyproject.toml': ANY },
-    setup: `${VENV} -e . pytest`,
-    check: '.venv/bin/python -m pytest',
-  },
-  { files: { gradlew: ANY }, check: './gradlew check' },
-  { files: { 'pom.xml': ANY }, check: 'mvn --batch-mode verify' },
-  { files: { Makefile: /^check\s*:(?!=)/m }, check: 'make check' },
-  { files: { Makefile: /^test\s*:(?!=)/m }, check: 'make test' },
+export const MARKER_FILES = [
+  ...NODE_FILES,
+  ...PYTHON_FILES,
+  ...['.ci/run', 'Cargo.toml', 'go.mod', 'vendor/modules.txt'],
+  ...['gradlew', 'mvnw', 'pom.xml', 'Makefile'],
 ];
 
-export const MARKER_FILES = SUGGESTIONS.flatMap(({ files }) => Object.keys(files));
-
-/** `texts` holds the contents of the marker files that the repository has. */
+/**
+ * `texts` holds the contents of the marker files that the repository has. The first suggestion with
+ * a check gives that. Set-up finishes what an install began, so those two come from one suggestion.
+ */
 export function suggestCommands(texts: Map<string, string>) {
-  const fitting = SUGGESTIONS.filter(({ files }) =>
-    Object.entries(files).every(([path, pattern]) => {
-      const text = texts.get(path);
-      return text !== undefined && pattern.test(text);
-    }),
-  );
+  const has = (path: string, pattern = /(?:)/) => texts.has(path) && pattern.test(texts.get(path) ?? '');
+  const fitting = SUGGESTERS.flatMap((suggest) => suggest(has) || []);
+  const preparing = fitting.find(({ install, setup }) => install || setup);
   return {
-    setupCommand: fitting.find(({ setup }) => setup)?.setup ?? '',
+    installCommand: preparing?.install ?? '',
+    setupCommand: preparing?.setup ?? '',
     checkCommand: fitting.find(({ check }) => check)?.check ?? '',
   };
 }

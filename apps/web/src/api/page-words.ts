@@ -7,6 +7,10 @@ const settings = (tab: string) => `the page Settings › ${tab}`;
 const PAGES: [command: RegExp, page: string][] = [
   [/^runner (start|token|drain)/, 'the Fleet page'],
   [/^forge |^project set .*--base/, settings('Repository')],
+  [
+    /^project (clear-installs|set .*--(install-input|env|service|[a-z]+-host|open-internet|registry|secret-file))/,
+    settings('Environment'),
+  ],
   [/^project (set|try)/, settings('General')],
   [/^key (create|take-over)/, settings('API keys')],
   [/^card (edit|recheck)/, "the card's page"],

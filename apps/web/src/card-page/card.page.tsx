@@ -22,6 +22,7 @@ import { LoadingOrError } from '../design/empty-state.view.js';
 import { Notice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Duration, TimeAgo } from '../design/time.view.js';
+import { RefusedHosts } from '../environment/refused-hosts.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { Actions } from './actions.view.js';
 import classes from './card-page.module.css';
@@ -52,6 +53,7 @@ export function CardPage() {
             </Title>
           </Editable>
           <StatusNotice />
+          <RefusedHosts refused={card.refusedHosts} />
         </div>
         <Panes />
       </div>

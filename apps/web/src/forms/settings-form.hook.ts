@@ -1,5 +1,6 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { type ChangeEvent, useState } from 'react';
+import { JobEnvironmentSchema } from '#browser-contracts/board/v1/environment';
 import { type Project, ProjectSchema } from '#browser-contracts/board/v1/project';
 import { maskOf, projects } from '../api/clients.js';
 import { isStale } from '../api/refusal.js';
@@ -41,7 +42,7 @@ export type SettingsForm<Values extends object> = ReturnType<
 >;
 
 /** Optimistic locking: a save is retried if somebody saved between its read and its write. */
-const MOST_TRIES = 3;
+export const MOST_TRIES = 3;
 
 /**
  * Holds a form of stored settings. The form marks unsaved fields, and sends only those. If somebody
@@ -171,7 +172,10 @@ export function projectStorage<Values>(
     read: () => projects.getProject({ project }),
     write(change: Partial<Values>, present: Project) {
       const settings = settingsOf(change, present);
-      const updateMask = maskOf(ProjectSchema, settings);
+      const { environment = {}, ...own } = settings;
+      const inner = maskOf(JobEnvironmentSchema, environment).paths;
+      const paths = [...maskOf(ProjectSchema, own).paths, ...inner.map((name) => `environment.${name}`)];
+      const updateMask = { paths };
       return projects.updateProject({ project, settings, updateMask, version: present.version });
     },
   };

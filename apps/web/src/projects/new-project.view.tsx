@@ -29,12 +29,12 @@ import {
   KindFields,
   NO_CREDENTIAL,
 } from '../forge/forge-fields.view.js';
-import { CommandFields } from './command-fields.view.js';
+import { CommandFields, type Commands, withEnvironment } from './command-fields.view.js';
 import classes from './welcome.module.css';
 
 type Typed = Partial<
   Record<
-    'name' | 'key' | 'setupCommand' | 'checkCommand' | 'preset' | 'baseBranch' | 'commitAuthor',
+    'name' | 'key' | keyof Commands | 'preset' | 'baseBranch' | 'commitAuthor',
     string
   > & {
     autoMerge: boolean;
@@ -96,6 +96,7 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   });
   const suggested = {
     ...suggestedNames(url),
+    installCommand: inspection.data?.installCommand ?? '',
     setupCommand: inspection.data?.setupCommand ?? '',
     checkCommand: inspection.data?.checkCommand ?? '',
     preset: 'simple',
@@ -106,7 +107,7 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   // before it merges.
   const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
   const create = useCommand(async () => {
-    await onCreated(await projects.createProject({ ...values, repository: url, forge }));
+    await onCreated(await projects.createProject({ ...withEnvironment(values), repository: url, forge }));
     discard();
   });
 

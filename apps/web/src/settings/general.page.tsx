@@ -17,7 +17,7 @@ import { Heading, Section } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
-import { COMMAND_LABELS, CommandFields } from '../projects/command-fields.view.js';
+import { COMMAND_LABELS, CommandFields, withEnvironment, withInstallCommand } from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { useOpenTrial } from '../trial/trial.hook.js';
 import { RemovalSection } from './removal.view.js';
@@ -36,7 +36,7 @@ const LABELS = {
   ...TEMPLATE_LABELS,
 };
 
-type Values = Pick<Project, Exclude<keyof typeof LABELS, 'maxRounds'>> & { maxRounds: string };
+type Values = Pick<ReturnType<typeof withInstallCommand>, Exclude<keyof typeof LABELS, 'maxRounds'>> & { maxRounds: string };
 
 export function GeneralPage() {
   const { is } = useProject();
@@ -54,13 +54,13 @@ function SettingsForm() {
   const form = useSettingsForm<Project, Values>({
     name: `${project.key}.general`,
     labels: LABELS,
-    valuesOf: (stored) => ({ ...stored, maxRounds: textOf(stored.maxRounds) }),
+    valuesOf: (stored) => ({ ...withInstallCommand(stored), maxRounds: textOf(stored.maxRounds) }),
     checks: {
       ...TEMPLATE_CHECKS,
       maxRounds: numberCheck({ whole: true, least: 1, most: 10_000, required: true }),
     },
     ...projectStorage<Values>(project, ({ maxRounds, ...change }) => ({
-      ...change,
+      ...withEnvironment(change),
       ...(maxRounds && { maxRounds: numberIn(maxRounds) }),
     })),
   });
@@ -96,7 +96,7 @@ function SettingsForm() {
               {changed ? 'Save and try the commands' : 'Try the commands'}
             </Button>
             <Text size="xs" c="dimmed">
-              Runs both on the base branch, and shows the log.
+              Runs them on the base branch, and shows the log.
             </Text>
           </Group>
           <SimpleGrid cols={{ base: 1, xs: 2 }}>

@@ -3,6 +3,7 @@ export const SETTINGS_TABS = [
   [
     { label: 'General', to: '/projects/$project/settings' },
     { label: 'Repository', to: '/projects/$project/settings/repository' },
+    { label: 'Environment', to: '/projects/$project/settings/environment' },
     { label: 'Workflow', to: '/projects/$project/settings/workflow' },
     { label: 'Agents', to: '/projects/$project/settings/agents' },
   ],

@@ -22,9 +22,10 @@ import { Notice, RefusalNotice } from '../design/notice.view.js';
 import { Sentence } from '../design/sentence.view.js';
 import { Duration, TimeAgo } from '../design/time.view.js';
 import { shortCommit } from '../design/words.js';
+import { RefusedHosts } from '../environment/refused-hosts.view.js';
 import { Collisions } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
-import { COMMAND_LABELS, CommandFields, type Commands } from '../projects/command-fields.view.js';
+import { COMMAND_LABELS, CommandFields, type Commands, withEnvironment, withInstallCommand } from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import classes from '../projects/welcome.module.css';
 import { Transcript } from '../transcript/transcript.view.js';
@@ -43,8 +44,8 @@ export function TrialPage() {
   const form = useSettingsForm<Project, Commands>({
     name: `${project.key}.trial`,
     labels: COMMAND_LABELS,
-    valuesOf: (stored) => stored,
-    ...projectStorage<Commands>(project, (change) => change),
+    valuesOf: withInstallCommand,
+    ...projectStorage<Commands>(project, withEnvironment),
   });
   const edit = form.unsaved.length > 0;
   const start = useCommand(async () => {
@@ -163,6 +164,7 @@ function TrialView({ trial }: { trial: Trial }) {
           <Sentence text={finding} />
         </Notice>
       ))}
+      <RefusedHosts refused={trial.refusedHosts} />
       {startTime && (
         <Stack className={design.panel} gap={0} mah={420}>
           <Transcript
