@@ -29,9 +29,11 @@ function managerOf(has: Has): Manager | undefined {
     const [install, withoutSources] = [`${PNPM_STORE}\n${finish}`, `${PNPM_STORE}\npnpm fetch`];
     return { install, withoutSources, finish, test: 'pnpm test' };
   }
+  if (has('yarn.lock', /^__metadata:/m)) return { install: 'yarn install --immutable', test: 'yarn test' };
   if (has('yarn.lock')) {
-    const frozen = has('yarn.lock', /^__metadata:/m) ? '--immutable' : '--frozen-lockfile';
-    return { install: `yarn install ${frozen}`, test: 'yarn test' };
+    // Without --check-files, Yarn 1 finds itself up to date and links no workspace's bins.
+    const install = 'yarn install --frozen-lockfile';
+    return { install, finish: `${install} --check-files`, test: 'yarn test' };
   }
   if (has('bun.lock')) {
     const install = 'bun install --frozen-lockfile';
