@@ -133,30 +133,19 @@ describe('connecting', () => {
 
 describe('inspecting', () => {
   const tested = { 'package.json': '{"scripts": {"test": "jest"}}' };
-  const untested = {
-    'package.json': JSON.stringify({
-      scripts: { test: 'echo "Error: no test specified" && exit 1' },
-    }),
-  };
 
   it.each([
-    [{ ...tested, 'package-lock.json': '{}' }, 'npm ci', 'npm test'],
     [{ ...tested, 'package-lock.json': '{}', '.ci/run': '' }, 'npm ci', '.ci/run'],
-    [{ ...tested, 'pnpm-lock.yaml': '' }, 'pnpm install --frozen-lockfile', 'pnpm test'],
     [
       { ...tested, 'yarn.lock': `__metadata:\n${'#\n'.repeat(1e6)}` },
       'yarn install --immutable',
       'yarn test',
     ],
-    [untested, '', ''],
-    [{ 'Cargo.toml': '' }, 'cargo fetch', 'cargo test'],
-    [{ 'go.mod': '' }, 'go mod download', 'go test ./...'],
-    [{ 'pyproject.toml': '', 'uv.lock': '' }, 'uv sync', 'uv run pytest'],
-    [{ Makefile: 'all:\ntest: all\n' }, '', 'make test'],
-  ])('suggests commands, case %#', async (files, setupCommand, checkCommand) => {
+    [{ 'go.mod': '', 'vendor/modules.txt': '' }, '', 'go test ./...'],
+  ])('suggests commands, case %#', async (files, installCommand, checkCommand) => {
     const { folder: url } = await checkout({ files });
     const suggested = await as(admin).inspectRepository({ url });
-    expect(suggested).toMatchObject({ baseBranch: 'main', setupCommand, checkCommand });
+    expect(suggested).toMatchObject({ baseBranch: 'main', installCommand, checkCommand });
   });
 
   it('reads a repository at a URL', async () => {

@@ -47,6 +47,7 @@ const VISITS: Visit[] = [
   { route: `${CARD}/report`, card: 'ODD-3', shows: 'Approve' },
   { route: SETTINGS, shows: 'Rounds at once' },
   { route: `${SETTINGS}/repository`, shows: 'Merge method' },
+  { route: `${SETTINGS}/environment`, shows: MARKUP },
   { route: `${SETTINGS}/workflow`, shows: 'Human UAT' },
   { route: `${SETTINGS}/workflow/graph`, shows: 'Human UAT' },
   { route: `${SETTINGS}/workflow/playbooks`, shows: 'qa-agent' },
@@ -74,6 +75,7 @@ const VISITS: Visit[] = [
   { route: '/fleet', press: ['New runner'], shows: 'Make a token' },
   { route: '/fleet', press: [/^Account/, 'Telegram'], shows: 'Telegram' },
   { route: SETTINGS, press: ['Remove project'], shows: 'to confirm' },
+  { route: `${SETTINGS}/environment`, press: ['New service'], shows: 'Ready command' },
   { route: `${SETTINGS}/workflow`, press: ['New column'], shows: 'Name' },
   { route: `${SETTINGS}/workflow/playbooks`, press: ['New playbook'], shows: 'Prompt' },
   { route: `${SETTINGS}/agents`, press: ['New agent'], shows: 'Name' },
@@ -123,6 +125,7 @@ async function fillProject() {
       '--check',
       'cat odd.txt',
     ],
+    ...['--env', `${'W'.repeat(100)}=${ODD_LINE}`, '--deny-host', `${'w'.repeat(60)}.test`],
   );
   await add({ column: 'todo', type: 'chore' });
   await add({ column: 'todo', criteria: [ODD_LINE] });

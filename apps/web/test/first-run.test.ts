@@ -97,7 +97,7 @@ test('the form refuses a bad path beside its field, and suggests commands for a 
   await page.reload();
   await repository.press('Enter');
   await see(page, 'Cards will merge into trunk');
-  expect(await page.getByLabel('Set-up command').inputValue()).toBe('npm ci');
+  expect(await page.getByLabel('Install command').inputValue()).toBe('npm ci');
   expect(await page.getByLabel('Check command').inputValue()).toBe('npm test');
 
   await callAs(page, 'board.v1.ProjectService/CreateProject', { key: 'TAKEN', repository: folder });
@@ -111,6 +111,9 @@ test('the form refuses a bad path beside its field, and suggests commands for a 
   await page.getByRole('heading', { name: 'The shop' }).waitFor();
   await column(page, 'Breakdown').waitFor();
   expect(page.url()).toMatch(/\/projects\/SHOP$/);
+  expect(
+    await callAs(page, 'board.v1.ProjectService/GetProject', { project: 'SHOP' }),
+  ).toMatchObject({ environment: { installCommand: 'npm ci' } });
 });
 
 test('the first load of a board is under 350 KB of compressed script', async () => {

@@ -2,7 +2,13 @@ import picomatch from 'picomatch';
 
 /** The files that package managers read, at any depth, since a workspace has many manifests. */
 const USUAL_INPUTS = [
-  ...['package.json', 'package-lock.json', 'npm-shrinkwrap.json', '.npmrc', 'patches/**/*.{patch,diff}'],
+  ...[
+    'package.json',
+    'package-lock.json',
+    'npm-shrinkwrap.json',
+    '.npmrc',
+    'patches/**/*.{patch,diff}',
+  ],
   ...['pnpm-lock.yaml', 'pnpm-workspace.yaml', '.pnpmfile.{cjs,mjs}'],
   ...['yarn.lock', '.yarnrc', '.yarnrc.yml', '.yarn/{releases,plugins,patches}/**'],
   ...['bun.lock', 'bun.lockb', 'bunfig.toml'],

@@ -33,9 +33,9 @@ export function decisionOn(
   { allowedHosts, deniedHosts, openInternet, registries }: HostSettings,
 ): 'allowed' | 'denied' | undefined {
   if (listCovers(deniedHosts, entry) || listCovers(deniedHosts, name)) return 'denied';
-  const ofRegistries = Object.values(registries).flatMap((url) => normalHostEntry(url) ?? []);
-  const isListed = listCovers([...allowedHosts, ...ofRegistries], entry);
-  return isListed || (openInternet && !reachesInward(entry)) ? 'allowed' : undefined;
+  const isRegistry = Object.values(registries).some((url) => normalHostEntry(url) === entry);
+  const isOpen = openInternet && !name && !reachesInward(entry);
+  return isRegistry || isOpen || listCovers(allowedHosts, entry) ? 'allowed' : undefined;
 }
 
 /** The refused hosts that are still neither allowed nor denied. */

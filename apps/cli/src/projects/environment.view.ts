@@ -51,7 +51,9 @@ export async function remarkOnEnvironment(saved: Project, added?: JobEnvironment
     const names = namesIn(template);
     const missing = names.filter((name) => known && !known.includes(name));
     if (missing.length > 0) {
-      remark(`No job gets ${path} until there is a secret or a variable called ${missing.join(', ')}.`);
+      remark(
+        `No job gets ${path} until there is a secret or a variable called ${missing.join(', ')}.`,
+      );
     }
     if (names.length > 0) continue;
     remark(

@@ -10,7 +10,8 @@ const CARGO_FETCH = [
   'cargo fetch',
 ].join('\n');
 
-const cargo: Suggester = (has) => has('Cargo.toml') && { install: CARGO_FETCH, check: 'cargo test' };
+const cargo: Suggester = (has) =>
+  has('Cargo.toml') && { install: CARGO_FETCH, check: 'cargo test' };
 
 const go: Suggester = (has) =>
   has('go.mod') && {
@@ -22,7 +23,9 @@ const maven: Suggester = (has) => {
   const mvn = `${has('mvnw') ? './mvnw' : 'mvn'} --batch-mode`;
   // A module cannot find its siblings until they are built, which the check does.
   const lenient = has('pom.xml', /<module>/) ? ' --fail-never' : '';
-  return has('pom.xml') && { install: `${mvn}${lenient} dependency:go-offline`, check: `${mvn} verify` };
+  return (
+    has('pom.xml') && { install: `${mvn}${lenient} dependency:go-offline`, check: `${mvn} verify` }
+  );
 };
 
 const SUGGESTERS: Suggester[] = [
@@ -49,7 +52,8 @@ export const MARKER_FILES = [
  * a check gives that. Set-up finishes what an install began, so those two come from one suggestion.
  */
 export function suggestCommands(texts: Map<string, string>) {
-  const has = (path: string, pattern = /(?:)/) => texts.has(path) && pattern.test(texts.get(path) ?? '');
+  const has = (path: string, pattern = /(?:)/) =>
+    texts.has(path) && pattern.test(texts.get(path) ?? '');
   const fitting = SUGGESTERS.flatMap((suggest) => suggest(has) || []);
   const preparing = fitting.find(({ install, setup }) => install || setup);
   return {

@@ -29,7 +29,8 @@ function managerOf(has: Has): Manager | undefined {
     const [install, withoutSources] = [`${PNPM_STORE}\n${finish}`, `${PNPM_STORE}\npnpm fetch`];
     return { install, withoutSources, finish, test: 'pnpm test' };
   }
-  if (has('yarn.lock', /^__metadata:/m)) return { install: 'yarn install --immutable', test: 'yarn test' };
+  if (has('yarn.lock', /^__metadata:/m))
+    return { install: 'yarn install --immutable', test: 'yarn test' };
   if (has('yarn.lock')) {
     // Without --check-files, Yarn 1 finds itself up to date and links no workspace's bins.
     const install = 'yarn install --frozen-lockfile';

@@ -17,7 +17,8 @@ function uv(has: Has): Commands {
   const members = has('pyproject.toml', /^\[tool\.uv\.workspace\]/m) ? ' --all-packages' : '';
   const setup = `uv sync --frozen${members}`;
   const install = has('pyproject.toml', LOCAL_SOURCE) ? '' : `${setup} --no-install-workspace`;
-  return { install, setup, check: 'uv run pytest' };
+  const pytest = has('pyproject.toml', /["']pytest\b/) ? '' : ' --with pytest';
+  return { install, setup, check: `uv run${pytest} pytest` };
 }
 
 export const pythonCommands: Suggester = (has) => {

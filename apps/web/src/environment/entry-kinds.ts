@@ -36,7 +36,8 @@ export interface EntryKind {
 export const VARIABLES: EntryKind = {
   title: 'Variables',
   noun: 'variable',
-  description: 'Every job gets these. Everyone in the project can read them, so make a token a secret.',
+  description:
+    'Every job gets these. Everyone in the project can read them, so make a token a secret.',
   fields: {
     key: { label: 'Name', description: 'Such as NODE_ENV.' },
     text: { label: 'Value', description: 'It is used as it is, without quotes.' },
@@ -51,18 +52,28 @@ export const VARIABLES: EntryKind = {
 export const SERVICES: EntryKind = {
   title: 'Services',
   noun: 'service',
-  description: 'They start in this order inside each job’s sandbox, before set-up, and end with the job.',
+  description:
+    'They start in this order inside each job’s sandbox, before set-up, and end with the job.',
   fields: {
     key: { label: 'Name', description: 'Such as db.' },
-    text: { label: 'Command', description: 'Starts the service, and keeps running.', required: true },
+    text: {
+      label: 'Command',
+      description: 'Starts the service, and keeps running.',
+      required: true,
+    },
     ready: {
       label: 'Ready command',
-      description: 'Exits 0 once it is ready. Without one, the job waits until it listens on a port.',
+      description:
+        'Exits 0 once it is ready. Without one, the job waits until it listens on a port.',
     },
   },
   normalKey: (typed) => typed.trim().toLowerCase(),
   entriesOf: ({ services }) =>
-    services.map(({ name, command, readyCommand }) => ({ key: name, text: command, ready: readyCommand })),
+    services.map(({ name, command, readyCommand }) => ({
+      key: name,
+      text: command,
+      ready: readyCommand,
+    })),
   saving: ({ key, text, ready }, stored) => ({
     remove: { readyCommands: stored ? [key] : [] },
     add: { services: [{ name: key, command: text, readyCommand: ready }] },
@@ -75,7 +86,10 @@ export const SECRET_FILES: EntryKind = {
   noun: 'secret file',
   description: 'They are filled in from secrets and written for each job, and are never committed.',
   fields: {
-    key: { label: 'Path', description: 'In the checkout, such as .env, or in the job’s home, such as ~/.npmrc.' },
+    key: {
+      label: 'Path',
+      description: 'In the checkout, such as .env, or in the job’s home, such as ~/.npmrc.',
+    },
     text: {
       label: 'Template',
       description:
@@ -84,7 +98,8 @@ export const SECRET_FILES: EntryKind = {
     },
   },
   normalKey: (typed) => typed.trim().replace(/(?<=^|\/)\.\/|(?<=\/)\//g, ''),
-  entriesOf: ({ files }) => files.map(({ path, template }) => ({ key: path, text: template, ready: '' })),
+  entriesOf: ({ files }) =>
+    files.map(({ path, template }) => ({ key: path, text: template, ready: '' })),
   saving: ({ key, text }) => ({ add: { files: [{ path: key, template: text }] } }),
   removing: (key) => ({ remove: { files: [key] } }),
 };

@@ -55,14 +55,21 @@ export function EntryDialog({ kind, editing, onClose }: Props) {
       onClose={onClose}
     >
       {!editing && (
-        <TextInput data-autofocus autoComplete="off" autoCapitalize="off" spellCheck={false} {...field('key')} />
+        <TextInput
+          data-autofocus
+          autoComplete="off"
+          autoCapitalize="off"
+          spellCheck={false}
+          {...field('key')}
+        />
       )}
       <CommandInput data-autofocus={editing ? true : undefined} minRows={2} {...field('text')} />
       {fields.ready && <CommandInput {...field('ready')} />}
       {collides && (
         <Notice icon={IconUsers} tone="attention" remedy={goOn}>
           {!present && `Somebody has removed this ${noun} meanwhile.`}
-          {present && (seen ? 'Somebody has changed it meanwhile, to:' : `${key} exists already, as:`)}
+          {present &&
+            (seen ? 'Somebody has changed it meanwhile, to:' : `${key} exists already, as:`)}
           {present && <EntryText entry={present} />}
         </Notice>
       )}

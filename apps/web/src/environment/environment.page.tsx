@@ -81,7 +81,10 @@ function EnvironmentForm() {
           What each job finds around its checkout, and what it may reach.
         </Heading>
         <Section title="Install">
-          <CommandInput {...form.text('installCommand')} description={COMMAND_DESCRIPTIONS.installCommand} />
+          <CommandInput
+            {...form.text('installCommand')}
+            description={COMMAND_DESCRIPTIONS.installCommand}
+          />
           <CommandInput
             {...form.text('installInputs')}
             description="The files that the install reads, one path or glob to a line. Empty, the usual manifests and lock files."
@@ -94,7 +97,13 @@ function EnvironmentForm() {
             description="Jobs may reach every public host, and so can send the code and their secrets anywhere."
           />
           {KINDS.map((kind) => (
-            <TextInput key={kind} {...form.text(kind)} placeholder="The runner’s own" inputMode="url" spellCheck={false} />
+            <TextInput
+              key={kind}
+              {...form.text(kind)}
+              placeholder="The runner’s own"
+              inputMode="url"
+              spellCheck={false}
+            />
           ))}
         </Section>
         <SaveBar form={form} />

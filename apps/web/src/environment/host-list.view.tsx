@@ -37,7 +37,11 @@ export function HostList() {
         refused without asking anybody. {decisions.length === 0 && 'There are none yet.'}
       </Heading>
       {is('owner') && <NewHost />}
-      <SteadyList items={decisions} keyOf={({ host, allowed }) => `${allowed} ${host}`} nameOf={({ host }) => host}>
+      <SteadyList
+        items={decisions}
+        keyOf={({ host, allowed }) => `${allowed} ${host}`}
+        nameOf={({ host }) => host}
+      >
         {({ host, allowed }) => (
           <>
             <RowText name={host} truncate miw={0}>
@@ -86,7 +90,12 @@ function NewHost() {
           <Button type="submit" size="sm" variant="default" disabled={!host.trim()}>
             Allow
           </Button>
-          <Button size="sm" variant="default" disabled={!host.trim()} onClick={() => add.mutate({ host, allowed: false })}>
+          <Button
+            size="sm"
+            variant="default"
+            disabled={!host.trim()}
+            onClick={() => add.mutate({ host, allowed: false })}
+          >
             Deny
           </Button>
         </Group>

@@ -35,7 +35,10 @@ export function RefusedHosts({ refused }: { refused: RefusedHost[] }) {
             </RowText>
             {is('owner') && (
               <>
-                <Button variant="default" onClick={() => decide.mutate({ host: host.entry, allowed: false })}>
+                <Button
+                  variant="default"
+                  onClick={() => decide.mutate({ host: host.entry, allowed: false })}
+                >
                   Keep refusing
                 </Button>
                 <Button

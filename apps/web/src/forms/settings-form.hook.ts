@@ -174,7 +174,10 @@ export function projectStorage<Values>(
       const settings = settingsOf(change, present);
       const { environment = {}, ...own } = settings;
       const inner = maskOf(JobEnvironmentSchema, environment).paths;
-      const paths = [...maskOf(ProjectSchema, own).paths, ...inner.map((name) => `environment.${name}`)];
+      const paths = [
+        ...maskOf(ProjectSchema, own).paths,
+        ...inner.map((name) => `environment.${name}`),
+      ];
       const updateMask = { paths };
       return projects.updateProject({ project, settings, updateMask, version: present.version });
     },

@@ -101,7 +101,8 @@ function NeedActions({ need: { question, reason }, card }: { need: Need; card: C
   if (question && question.text.length < LONGEST_QUESTION) {
     return <OpenQuestion key={question.id} card={card.key} question={question} />;
   }
-  if (reason === 'host_refused') return <Group>{link('Decide on the hosts', page, 'filled')}</Group>;
+  if (reason === 'host_refused')
+    return <Group>{link('Decide on the hosts', page, 'filled')}</Group>;
   const [label, path] = question ? ['Read it whole on the card', page] : (ELSEWHERE[reason] ?? []);
   if (label && path) return <Group>{link(label, path, 'filled')}</Group>;
 

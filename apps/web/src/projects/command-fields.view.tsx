@@ -10,7 +10,8 @@ export const COMMAND_LABELS = {
 };
 
 export const COMMAND_DESCRIPTIONS = {
-  installCommand: 'Installs dependencies. It sees only manifests and lock files, and runners keep its result.',
+  installCommand:
+    'Installs dependencies. It sees only manifests and lock files, and runners keep its result.',
   setupCommand: 'Prepares the checkout before every job, after the install.',
   checkCommand: 'Exits 0 if the work is good. It fails if any of its lines fails.',
 };
@@ -24,7 +25,10 @@ export const withInstallCommand = (project: Project) => ({
 });
 
 /** Moves a form's install command to where a project keeps it. */
-export function withEnvironment<Values extends Partial<Commands>>({ installCommand, ...rest }: Values) {
+export function withEnvironment<Values extends Partial<Commands>>({
+  installCommand,
+  ...rest
+}: Values) {
   return installCommand === undefined ? rest : { ...rest, environment: { installCommand } };
 }
 

@@ -33,10 +33,7 @@ import { CommandFields, type Commands, withEnvironment } from './command-fields.
 import classes from './welcome.module.css';
 
 type Typed = Partial<
-  Record<
-    'name' | 'key' | keyof Commands | 'preset' | 'baseBranch' | 'commitAuthor',
-    string
-  > & {
+  Record<'name' | 'key' | keyof Commands | 'preset' | 'baseBranch' | 'commitAuthor', string> & {
     autoMerge: boolean;
   }
 >;
@@ -107,7 +104,9 @@ export function RepositoryForm({ onCreated }: { onCreated: (project: Project) =>
   // before it merges.
   const values = { ...suggested, autoMerge: typed.preset === 'team', ...typed };
   const create = useCommand(async () => {
-    await onCreated(await projects.createProject({ ...withEnvironment(values), repository: url, forge }));
+    await onCreated(
+      await projects.createProject({ ...withEnvironment(values), repository: url, forge }),
+    );
     discard();
   });
 

@@ -44,7 +44,12 @@ const workflowRoutes = workflow.addChildren([
 export const settingsRoutes = settings.addChildren([
   page(settings, '/', () => import('../settings/general.page.js'), 'GeneralPage'),
   page(settings, 'repository', () => import('../forge/repository.page.js'), 'RepositoryPage'),
-  page(settings, 'environment', () => import('../environment/environment.page.js'), 'EnvironmentPage'),
+  page(
+    settings,
+    'environment',
+    () => import('../environment/environment.page.js'),
+    'EnvironmentPage',
+  ),
   workflowRoutes,
   page(settings, 'agents', () => import('../agents/agents.page.js'), 'AgentsPage'),
   agentRoutes,

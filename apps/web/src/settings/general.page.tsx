@@ -17,7 +17,12 @@ import { Heading, Section } from '../design/layout.view.js';
 import { numberCheck, numberIn, textOf } from '../design/numbers.js';
 import { OwnerForm, SaveBar } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
-import { COMMAND_LABELS, CommandFields, withEnvironment, withInstallCommand } from '../projects/command-fields.view.js';
+import {
+  COMMAND_LABELS,
+  CommandFields,
+  withEnvironment,
+  withInstallCommand,
+} from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import { useOpenTrial } from '../trial/trial.hook.js';
 import { RemovalSection } from './removal.view.js';
@@ -36,7 +41,10 @@ const LABELS = {
   ...TEMPLATE_LABELS,
 };
 
-type Values = Pick<ReturnType<typeof withInstallCommand>, Exclude<keyof typeof LABELS, 'maxRounds'>> & { maxRounds: string };
+type Values = Pick<
+  ReturnType<typeof withInstallCommand>,
+  Exclude<keyof typeof LABELS, 'maxRounds'>
+> & { maxRounds: string };
 
 export function GeneralPage() {
   const { is } = useProject();

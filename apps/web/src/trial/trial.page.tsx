@@ -25,7 +25,13 @@ import { shortCommit } from '../design/words.js';
 import { RefusedHosts } from '../environment/refused-hosts.view.js';
 import { Collisions } from '../forms/save-bar.view.js';
 import { projectStorage, useSettingsForm } from '../forms/settings-form.hook.js';
-import { COMMAND_LABELS, CommandFields, type Commands, withEnvironment, withInstallCommand } from '../projects/command-fields.view.js';
+import {
+  COMMAND_LABELS,
+  CommandFields,
+  type Commands,
+  withEnvironment,
+  withInstallCommand,
+} from '../projects/command-fields.view.js';
 import { useProject } from '../projects/project.hook.js';
 import classes from '../projects/welcome.module.css';
 import { Transcript } from '../transcript/transcript.view.js';

@@ -13,6 +13,10 @@ test.each([
     'It is gone; if it was renamed, change it on the page Settings › Repository, or else push it.',
   ],
   [
+    'An owner can allow it with `yardmaster project set A --allow-host a.test`.',
+    'An owner can allow it on the page Settings › Environment.',
+  ],
+  [
     'There is no card "A-9"; `yardmaster card list KEY` shows a project\'s cards.',
     'There is no card "A-9".',
   ],
