@@ -59,8 +59,7 @@ export class KeptInstalls {
   /** Picks the install for an attempt, and keeps it from eviction. Its result may have yet to be made. */
   choose(attempt: AttemptFolder, { ofBase, ...wanted }: Wanted): string {
     const { project, key } = wanted;
-    const { card, cardUid } = attempt.job;
-    const owner = ofBase ? 'base' : `card-${segment(cardUid || card)}`;
+    const owner = ofBase ? 'base' : `card-${segment(attempt.job.card)}`;
     const own = join(this.folder.installs(project), `${key}-${owner}`);
     const same = this.listIn(this.folder.installs(project)).filter((each) => each.key === key);
     // Once a card has merged, its inputs are the base's, and so is its install.
