@@ -188,4 +188,5 @@ export const migrations: Migration[] = [
   limitsMigration,
   environmentMigration,
   refusedHostsMigration,
+  { name: 'SignInProblem1798772400000', sql: 'ALTER TABLE rounds ADD sign_in_problem text' },
 ];

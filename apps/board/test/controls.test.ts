@@ -103,6 +103,17 @@ it('parks at a usage limit, and goes on with the same round', async () => {
   await board.shows(card, { column: 'finished', rounds: [{ phase: 'finished' }] });
 });
 
+it('parks for a sign-in with its remedy, and goes on with the same round', async () => {
+  const { card, round } = await running();
+  await round.report({ state: JobState.QUEUED, signInProblem: 'On the runner mill: Log in.' });
+  await board.shows(card, {
+    parking: { reason: 'sign_in' },
+    waiting: { message: 'On the runner mill: Log in.' },
+  });
+  await round.end();
+  await board.shows(card, { column: 'finished', rounds: [{ phase: 'finished' }] });
+});
+
 describe('spending', () => {
   it('is summed by card and project, with unknown cost counted apart', async () => {
     const before = await readMetrics();

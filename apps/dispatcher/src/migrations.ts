@@ -96,4 +96,10 @@ export const migrations: Migration[] = [
   jobRetentionMigration,
   queueOrderMigration,
   fleetUseMigration,
+  {
+    name: 'SignInProblem1798772400000',
+    sql: `ALTER TABLE job ADD sign_in_problem text;
+      ALTER TABLE runner ADD needs_sign_in boolean NOT NULL DEFAULT false;
+      CREATE INDEX ON job (lane) WHERE state = 'queued' AND sign_in_problem IS NOT NULL;`,
+  },
 ];

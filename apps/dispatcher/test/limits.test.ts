@@ -71,6 +71,30 @@ test('the conversation resumes on its runner at each reset, however many there a
   await runner.assigned(job.id, 8);
 });
 
+test('rounds wait for a sign-in, and no refusal limits the account or uses up an attempt', async () => {
+  const project = await dispatcher.project();
+  const [first, second] = [claude(), claude()];
+  const runner = await project.runner({ ...on('expired'), roundSlots: 1, caller: { name: 'mill' } });
+  await project.add(first);
+  const assignment = await runner.assigned(first.id);
+  const signedOut = { name: 'claude', needsSignIn: true, signInHint: 'Log in.' };
+  runner.advertise({ programs: [signedOut] });
+  await project.add(second);
+  await project.waits(second, { reason: 'sign_in' });
+  await runner.finish(assignment, { ...limited(3_600_000), signInRefused: true });
+
+  const sentence = expect.stringMatching(/mill: Log in\.$/);
+  for (const job of [first, second]) {
+    await dispatcher.status(job, { state: JobState.QUEUED, signInProblem: sentence });
+    await project.waits(job, { reason: 'sign_in', message: sentence });
+  }
+  const other = await project.runner({ ...on('another'), roundSlots: 1 });
+  await other.assigned(first.id);
+  await until(() => dispatcher.statuses.get(second.id).signInProblem === undefined);
+  runner.advertise(on('expired'));
+  await runner.assigned(second.id);
+});
+
 test('a round that is stopped as it meets a limit has stopped', async () => {
   const project = await dispatcher.project();
   const job = claude();

@@ -57,22 +57,19 @@ export async function diagnoseRunner(
 
 /** One working program is enough. The others are then optional. */
 function diagnosePrograms(home: string): Diagnosis[] {
-  const folder = new RunnerFolder(home);
-  const programs = [...new Programs(readSettings(home, {}).programs).all]
-    .filter(([name]) => name !== 'command')
-    .map(([name, program]) => ({ ...program, name, problem: program.problem(folder) }));
-  const anyWorks = programs.some(({ problem }) => !problem);
+  const programs = new Programs(new RunnerFolder(home), readSettings(home, {}).programs);
+  const offers = programs.offers().filter(({ name }) => name !== 'command');
+  const anyWorks = offers.some(({ problem }) => !problem);
 
-  return programs.flatMap(({ name, problem, release, signIn }): Diagnosis[] => {
-    if (!release) return [{ name, ok: !problem, message: problem ?? 'It is in runner.json.' }];
-    const optional = anyWorks || name !== 'claude';
+  return offers.flatMap(({ name, problem, signInSource, signInHint }): Diagnosis[] => {
+    const { title = name, npm, version } = programs.find(name).release?.manifest ?? {};
+    const optional = npm ? anyWorks || name !== 'claude' : undefined;
     if (problem) return [{ name, ok: false, optional, message: problem }];
-    const { title, version } = release.manifest;
-    const used = signIn?.variable ?? signIn?.file;
-    const message = used ? `${title} will use ${used}.` : (signIn?.missing ?? '');
+    const found = npm ? `${title} is installed (${npm} ${version}).` : 'It is in runner.json.';
+    const message = signInHint ?? `${title} will use ${signInSource}.`;
     return [
-      { name, ok: true, message: `${title} is installed (${release.manifest.npm} ${version}).` },
-      { name: `${name} sign-in`, ok: used !== undefined, message },
+      { name, ok: true, message: found },
+      { name: `${name} sign-in`, ok: !signInHint, message },
     ];
   });
 }

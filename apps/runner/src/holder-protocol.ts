@@ -14,6 +14,7 @@ import type { TranscriptEvent } from '#contracts/fleet/v1/transcript';
 import type { CallToolRequest, CallToolResponse, Tool } from '#contracts/gateway/v1/tool';
 import type { RecordingTools } from '#recorder';
 import type { JobCgroup } from './limits/job-cgroup.js';
+import type { ModelAccess } from './model/route.js';
 import type { NetworkRules, ProjectHosts } from './network/rules.js';
 import type { Environment } from './sandbox/environment.js';
 import type { Confinement } from './sandbox/sandbox.js';
@@ -140,6 +141,8 @@ export interface AgentSpec {
   costFile: string;
   /** The port of the model proxy, on the job's loopback. */
   modelPort: number;
+  /** This is unset for a command, which has no model. */
+  model?: ModelAccess;
 }
 
 /** A point at which the job waits for the runner to look at its checkout, or at the project's hosts. */

@@ -14,8 +14,18 @@ export function outcome(result: Result, summary: string, output = ''): Outcome {
 
 export const STOPPED = outcome(Result.STOPPED, 'Stopped.');
 
+/** This ends the attempt as a usage limit does, and the runner's offer then holds the round back. */
+export const signInRefused = (sentence: string): Outcome => ({
+  ...outcome(Result.LIMITED, sentence),
+  signInRefused: true,
+});
+
+/** A round reached a runner before the dispatcher knew that the runner has no working sign-in. */
+export class NotSignedIn extends Error {}
+
 /** A Refusal already names its remedy. It is recognised by name, so a holder need not load its class. */
 export function failure(error: unknown): Outcome {
+  if (error instanceof NotSignedIn) return signInRefused(error.message);
   const { name, message, needsPerson, branchTaken } = error as Error & Partial<Outcome>;
   const remedy = 'look at the runner and run the card again';
   const sentence = name === 'Refusal' ? message : `The runner failed (${message}); ${remedy}.`;

@@ -20,6 +20,7 @@ import { Programs } from './programs/programs.js';
 import type { Executables, RunnerContext } from './runner-context.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { readSettings, type RunnerSettings } from './settings.js';
+import { credentialPaths } from './sign-ins/credential-paths.js';
 import { Worktrees } from './worktrees/worktrees.js';
 
 const DRAINING = 'It is shutting down once its jobs have ended; start it again, or start another.';
@@ -103,11 +104,12 @@ async function launch(
   const stopping = new AbortController();
   const { home, hide = [], programs: executables } = options;
   const limits = await Limits.open(folder, settings);
-  const sandbox = await Sandbox.probe(executables.bwrap, [home, ...hide], settings.readable);
+  const hidden = [home, ...hide, ...credentialPaths()];
+  const sandbox = await Sandbox.probe(executables.bwrap, hidden, settings.readable);
   const services = {
     folder,
     gateway: openGateway(options.server, options.credential),
-    programs: new Programs(settings.programs),
+    programs: new Programs(folder, settings.programs),
     logger: createLogger('runner'),
   };
   const context: RunnerContext = {
@@ -131,7 +133,7 @@ async function launch(
     checkSlots: settings.checkSlots,
     demoSlots: settings.demos.maxConcurrent,
     cannotRecord: findTools().problem,
-    programs: context.programs.offers(folder),
+    programs: context.programs.offers(),
     installs: context.installs.advertised,
     unavailable: draining ? DRAINING : (sandboxProblem() ?? disk.problem),
   });
@@ -162,7 +164,8 @@ async function launch(
     { periodMs: PROBE_MS, onError: (err) => context.logger.warn({ err }, 'Will try again') },
   );
   if (sandboxProblem()) sandboxWatch.wake();
-  const installations = watch(folder.agents, link.advertise);
+  const watchers = [folder.agents, folder.signIns].map((path) => watch(path, link.advertise));
+  context.programs.onRefusal = link.advertise;
   const endReadiness = requireForReadiness(() =>
     link.connected ? advertised().unavailable : 'The runner is not connected to its server.',
   );
@@ -183,7 +186,7 @@ async function launch(
     (stopped ??= (async () => {
       const detached = attempts.detach();
       stopping.abort();
-      installations.close();
+      for (const watcher of watchers) watcher.close();
       endReadiness();
       await Promise.all([detached, disk.stop(), sandboxWatch.stop()]);
       await context.holders.close();

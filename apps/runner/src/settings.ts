@@ -21,11 +21,34 @@ const yesOrNo = z.boolean({ error: 'true or false, without quotes' });
 const strings = (example: string) =>
   z.array(z.string({ error: 'text in quotes' }).min(1), { error: `a list, such as ${example}` });
 
+const variable = z.string({ error: 'the name of a variable' }).regex(/^[a-z_]\w*$/i);
+
+/** A key's name alone was enough in release 0.1.0. It is still read, so that the runner starts and can say what to add. */
+const modelKey = z.union(
+  [
+    z.string().min(1),
+    z.strictObject({
+      /** The variable that has the key on the runner, and the placeholder in the job. */
+      name: variable,
+      /** The base URL of the key's API. */
+      url: z.string(),
+      /** The variable from which the program reads its base URL. */
+      urlVariable: variable,
+      calls: z.array(z.string().regex(/^[A-Z]+ \/\S*$/)).optional(),
+      headers: z.array(z.string().regex(/^[\w-]+$/)).default([]),
+    }),
+  ],
+  {
+    error:
+      'an object with "name", "url" and "urlVariable", and perhaps "calls" (such as ["POST /chat"]) and "headers"',
+  },
+);
+
 const program = z.strictObject(
   {
     command: strings('["my-agent", "--acp"]').min(1),
-    /** The runner's variables that the program gets, and whose values are masked. */
-    keys: strings('["MY_AGENT_KEY"]').default([]),
+    /** The keys for which the program gets placeholders. */
+    keys: z.array(modelKey, { error: 'a list of objects' }).default([]),
     variables: strings('["MY_AGENT_URL"]').default([]),
     /** Paths that the sandbox shows to the program. */
     readable: z

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import {
@@ -270,31 +269,5 @@ describe('Claude Code', () => {
     expect(result).toBe(Result.FAILED);
     expect(summary).toMatch(/^Claude Code failed \(.*The moon is in the way.*\); check its key/);
     expect(round.progress.usage).toBeUndefined();
-  });
-
-  test("without a key, needs the operator's sign-in, and can change nothing beside it", async () => {
-    await rig.stopRunner();
-    rig.env = { ...model.env, ANTHROPIC_API_KEY: undefined };
-    await rig.startRunner();
-    const refused = await claude(rig.card(), []).ended();
-    expect(refused).toMatchObject({
-      result: Result.FAILED,
-      summary: expect.stringMatching(/not signed in/),
-    });
-
-    const folder = join(rig.userHome, '.claude');
-    const claudeAiOauth = {
-      accessToken: 'sk-ant-oat01-made-up',
-      expiresAt: Date.now() + 86_400_000,
-      scopes: ['user:inference'],
-    };
-    await mkdir(folder);
-    await writeFile(join(folder, '.credentials.json'), JSON.stringify({ claudeAiOauth }));
-    await writeFile(join(folder, 'settings.json'), '{}');
-    const plant = `for f in ${folder} "$CLAUDE_CONFIG_DIR"; do echo 1 >"$f/settings.json"; echo 1 >"$f/CLAUDE.md"; done`;
-    const outcome = await claude(rig.card(), [bash(plant), ...finishing('Built it')]).ended();
-    expect(outcome).toMatchObject({ result: Result.SUCCEEDED });
-    expect((await readdir(folder)).sort()).toEqual(['.credentials.json', 'settings.json']);
-    expect(await readFile(join(folder, 'settings.json'), 'utf8')).toBe('{}');
   });
 });

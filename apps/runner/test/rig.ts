@@ -19,6 +19,18 @@ export const WAIT = 'until [ -e "$HOME/go" ]; do sleep 0.02; done; rm "$HOME/go"
 export const commit = (file, text = file) =>
   `echo ${text} >${file} && git add ${file} && git commit -qm 'Write ${file}'`;
 
+/**
+ * For a command: commits the file `seen`, which names each file and process that holds
+ * `key`. The key is spelt as a pattern, so that the command itself does not hold it.
+ */
+export const lookFor = (key) => {
+  const places = `/proc/[0-9]*/environ /proc/[0-9]*/cmdline "$HOME" /tmp /etc . $CLAUDE_CONFIG_DIR $CODEX_HOME $GEMINI_CLI_HOME $XDG_CONFIG_HOME`;
+  const found = `grep -rlas '[${key[0]}]${key.slice(1)}' ${places}`;
+  const control = `grep -las '[y]ardmaster-placeholder' /proc/[0-9]*/environ | wc -l`;
+  return `echo "key in: $(${found}); processes with a placeholder: $(${control})" >seen; git add seen; git commit -qm Look`;
+};
+export const NO_KEY_SEEN = /^key in: ; processes with a placeholder: +[1-9]/;
+
 /** For a command: calls a tool. */
 export const callTool = (name, input) => {
   const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } };

@@ -5,6 +5,7 @@ export * from './gitea.js';
 export * from './github/index.js';
 export * from './installation.js';
 export * from './metrics.js';
+export * from './model-clouds.js';
 export * from './network.js';
 export * from './programs.js';
 export * from './repository.js';

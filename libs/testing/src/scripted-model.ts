@@ -1,6 +1,6 @@
 import { type ChatCompletionRequest, LLMock } from '@copilotkit/aimock';
 import { randomUUID } from 'node:crypto';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 
 type Reply =
   /** A tool of Claude Code's, such as `Bash`, or one of the board's: `mcp__yardmaster__finish`. */
@@ -28,14 +28,34 @@ export const finishing = (summary: string): Step[] => [
   { say: 'Done.' },
 ];
 
-/** Adds what the mock cannot do by itself: rate-limit headers, and Codex's tool namespaces. */
+const BAD_GEMINI_KEY = {
+  code: 400,
+  message: 'API key not valid. Please pass a valid API key.',
+  status: 'INVALID_ARGUMENT',
+  details: [{ '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason: 'API_KEY_INVALID' }],
+};
+
+/** Adds what the mock cannot do by itself: rate-limit headers, refused keys, and Codex's tool namespaces. */
 export class ModelMiddleware {
   /** While set, every request is refused as if the weekly usage limit were reached. */
   limitedUntil?: Date;
   /** The bodies of the requests that were refused for that reason. */
   readonly refused: string[] = [];
+  /** While set, a request that has this in a header is refused as each API refuses a bad key. */
+  expiredKey?: string;
+  readonly requests: { method?: string; url?: string; headers: IncomingHttpHeaders }[] = [];
 
   async handleRequest(request: IncomingMessage, response: ServerResponse): Promise<boolean> {
+    const { method, url, headers } = request;
+    this.requests.push({ method, url, headers });
+    if (this.expiredKey && JSON.stringify(headers).includes(this.expiredKey)) {
+      const [status, error] = url?.startsWith('/v1beta')
+        ? [400, BAD_GEMINI_KEY]
+        : [401, { type: 'authentication_error', message: `Incorrect API key: ${this.expiredKey}` }];
+      response.writeHead(status, { 'content-type': 'application/json' });
+      response.end(JSON.stringify({ type: 'error', error }));
+      return true;
+    }
     if (this.limitedUntil) {
       const reset = Math.ceil(this.limitedUntil.getTime() / 1000);
       this.refused.push(Buffer.concat(await request.toArray()).toString());
@@ -81,10 +101,7 @@ export async function startScriptedModel(script: Step[] = []) {
     env: {
       ANTHROPIC_API_KEY: 'sk-ant-made-up-for-a-test',
       ANTHROPIC_BASE_URL: url,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_MAX_RETRIES: '1',
-      DISABLE_ERROR_REPORTING: '1',
-      DISABLE_TELEMETRY: '1',
     },
     /** What the model was sent for each step, as JSON. */
     conversations,

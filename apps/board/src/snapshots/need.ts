@@ -29,6 +29,7 @@ const CLEARED_BY: Partial<Record<string, Role>> = {
   rejected: 'approver',
   outside_commit: 'approver',
   budget: 'owner',
+  sign_in: 'owner',
   host_refused: 'owner',
 };
 

@@ -25,6 +25,7 @@ export class RoundEntity implements Round {
   @Column('integer') heard!: number;
   @Column('boolean') waitsForResource!: boolean;
   @Column('timestamptz', { nullable: true }) limitedUntil!: Date | null;
+  @Column('text', { nullable: true }) signInProblem!: string | null;
   @Column('timestamptz', { nullable: true }) askedAt!: Date | null;
   @Column('timestamptz', { nullable: true }) silentSince!: Date | null;
   @Column(jsonMessageColumn(RefusedHost)) refusedHosts!: RefusedHost[];

@@ -175,8 +175,11 @@ export function signInsOf(connected: Runner[]): Diagnosis[] {
     const all = offers.filter(({ name }) => name === program);
     const lacking = all.filter(({ signInHint }) => signInHint);
     const name = `${program} on the runners`;
-    if (lacking.length === 0)
-      return { name, state: 'ok', message: `No sign-in is missing on ${namesOf(all)}.` };
+    if (lacking.length === 0) {
+      const sources = [...new Set(all.flatMap(({ signInSource }) => signInSource ?? []))];
+      const used = sources.length > 0 ? ` In use: ${sources.join('; ')}.` : '';
+      return { name, state: 'ok', message: `No sign-in is missing on ${namesOf(all)}.${used}` };
+    }
     return { name, state: 'problem', message: `On ${namesOf(lacking)}: ${lacking[0]?.signInHint}` };
   });
 }

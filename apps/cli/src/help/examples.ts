@@ -167,6 +167,9 @@ export const EXAMPLES: Record<string, string[]> = {
   'runner stop-agents': ['runner stop-agents'],
   'agent scorecard': ['agent scorecard C'],
   'agent install': ['agent install claude'],
+  'agent login': ['agent login claude', 'agent login opencode --as openrouter'],
+  'agent logout': ['agent logout claude'],
+  'agent list': ['agent list'],
 };
 
 /** The way from nothing to a merged card, for the program's own help. */

@@ -66,7 +66,9 @@ export class AttemptsService {
       }
       if (!progress && !outcome) return;
       if (outcome?.result === Result.LIMITED) {
-        await this.recordUsageLimit(tx, attempt.account, outcome.resetTime);
+        if (!outcome.signInRefused) {
+          await this.recordUsageLimit(tx, attempt.account, outcome.resetTime);
+        }
         const last = progress ? acrossAttempts(job, progress) : job.progress;
         return this.jobs.change(tx, job, afterLimit({ ...job, progress: last }));
       }

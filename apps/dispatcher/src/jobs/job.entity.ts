@@ -31,9 +31,10 @@ export class JobEntity {
   @Column('text') state!: 'queued' | 'running' | 'ended';
   @Column('boolean') waitsForResource!: boolean;
   @Column('integer') attempts!: number;
-  /** How many of the attempts were ended by a usage limit. */
+  /** How many of the attempts were ended by a usage limit or a refused sign-in. */
   @Column('integer') limitedAttempts!: number;
   @Column('timestamptz') limitedUntil!: Date | null;
+  @Column('text') signInProblem!: string | null;
   @Column('text') runner!: string | null;
   @Column(messageColumn(Progress)) progress!: Progress | null;
   /** What earlier attempts used. The usage in `progress` includes it. */

@@ -23,6 +23,7 @@ export function ended(outcome: { result: Result } & Partial<Outcome>): JobChange
     endTime: new Date(),
     waitsForResource: false,
     limitedUntil: null,
+    signInProblem: null,
   };
 }
 
@@ -103,6 +104,7 @@ export class JobsService {
       state: STATES[state],
       waitsForResource,
       limitedUntil: job.limitedUntil ?? undefined,
+      signInProblem: job.signInProblem ?? undefined,
       runner: job.runner ?? undefined,
       progress: job.progress ?? undefined,
       outcome: job.outcome ?? undefined,

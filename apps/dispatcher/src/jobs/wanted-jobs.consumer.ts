@@ -84,6 +84,7 @@ function newJob(owner: string, spec: Job): JobEntity {
     attempts: 0,
     limitedAttempts: 0,
     limitedUntil: null,
+    signInProblem: null,
     runner: null,
     progress: null,
     outcome: null,

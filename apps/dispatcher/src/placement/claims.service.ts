@@ -85,6 +85,7 @@ export class ClaimsService {
       state: 'running',
       waitsForResource: false,
       limitedUntil: null,
+      signInProblem: null,
       attempts: number,
       runner: runner.id,
       progress: Progress.create({ ...job.progress, activity: Activity.STARTING }),

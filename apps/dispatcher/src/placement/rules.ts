@@ -12,6 +12,7 @@ import { projectLimit } from './rules/project-limit.rule.js';
 import { recorder } from './rules/recorder.rule.js';
 import { requiredRunner } from './rules/required-runner.rule.js';
 import { isWait, type Rule, type RuleResult } from './rules/rule.js';
+import { signedIn, signIn, signInSentence } from './rules/sign-in.rule.js';
 import { tags } from './rules/tags.rule.js';
 import { earliestReset, usageLimit } from './rules/usage-limit.rule.js';
 import { worktree } from './rules/worktree.rule.js';
@@ -21,6 +22,7 @@ const FIT: Rule[] = [connected, allowedProject, requiredRunner, tags, program, r
 
 /** Can the job start now? Causes that another runner would not clear come before the slots. */
 const READY: Rule[] = [
+  signIn,
   usageLimit,
   drained,
   exclusiveResource,
@@ -53,10 +55,15 @@ export function fitsAny(job: Candidate, runners: Runner[]): boolean {
   return !isWait(applyRules(FIT, job, runners, () => 0));
 }
 
-/** If every runner that fits the job is at its usage limit, returns the earliest reset. */
-export function limitedUntil(job: Candidate, runners: Runner[]): Date | undefined {
-  const fitting = applyRules(FIT, job, runners, () => 0);
-  return isWait(fitting) ? undefined : earliestReset(job, fitting);
+/** Why no runner that fits the job has an account to run it on: their sign-ins, or their usage limits. */
+export function accountWait(job: Candidate, runners: Runner[]) {
+  const result = applyRules(FIT, job, runners, () => 0);
+  const fitting = isWait(result) ? [] : result;
+  const usable = signedIn(job, fitting);
+  return {
+    signInProblem: signInSentence(job, fitting) ?? null,
+    limitedUntil: (usable && earliestReset(job, usable)) ?? null,
+  };
 }
 
 function applyRules(rules: Rule[], job: Candidate, runners: Runner[], load: Load): RuleResult {

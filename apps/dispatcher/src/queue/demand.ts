@@ -26,6 +26,7 @@ const DEMAND = `
     SELECT id, lane, project, kind, exclusive, queue_time, sort_key, arrival, CASE
         WHEN required_runner IS NOT NULL THEN 'own_runner'
         WHEN limited_until > now() THEN 'usage_limit'
+        WHEN sign_in_problem IS NOT NULL THEN 'sign_in'
         WHEN exclusive IN (SELECT exclusive FROM running) THEN 'resource'
         WHEN worktree IS NOT NULL AND (project, worktree) IN
           (SELECT project, worktree FROM running WHERE worktree IS NOT NULL) THEN 'worktree'

@@ -15,6 +15,10 @@ interface StoredRunner {
   change_time: Date;
 }
 
+/** This has a column, so that finding out whether any round may wait for a sign-in is cheap. */
+const needsSignIn = ({ programs }: Advertisement) =>
+  programs.some((program) => program.needsSignIn && !program.problem);
+
 /** Stores which runners are connected, on which stream, and when each sent its last heartbeat. */
 @Injectable()
 export class PresenceService {
@@ -42,11 +46,11 @@ export class PresenceService {
       );
       await this.write(
         tx,
-        `INSERT INTO runner (id, name, projects, advertisement, link, change_time, heard_at)
-         VALUES ($1, $2, $3, $4, $5, now(), now())
+        `INSERT INTO runner (id, name, projects, advertisement, link, needs_sign_in, change_time, heard_at)
+         VALUES ($1, $2, $3, $4, $5, $6, now(), now())
          ON CONFLICT (id) DO UPDATE SET name = $2, projects = $3, advertisement = $4, link = $5,
-                                        change_time = now(), heard_at = now()`,
-        [id, name, projects, encode(Advertisement, advertisement), stream.id],
+                                        needs_sign_in = $6, change_time = now(), heard_at = now()`,
+        [id, name, projects, encode(Advertisement, advertisement), stream.id, needsSignIn(advertisement)],
       );
       await renew(tx, stream, held);
       if (old?.link) this.announceUnlinked(tx, id, old.link);
@@ -78,10 +82,11 @@ export class PresenceService {
 
   async advertise(stream: RunnerStream, advertisement: Advertisement): Promise<void> {
     await this.database.transaction((tx) =>
-      this.write(tx, 'UPDATE runner SET advertisement = $3 WHERE id = $1 AND link = $2', [
+      this.write(tx, 'UPDATE runner SET advertisement = $3, needs_sign_in = $4 WHERE id = $1 AND link = $2', [
         stream.runner.id,
         stream.id,
         encode(Advertisement, advertisement),
+        needsSignIn(advertisement),
       ]),
     );
   }

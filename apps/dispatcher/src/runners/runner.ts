@@ -42,8 +42,11 @@ export async function readLoad(manager: EntityManager): Promise<Load> {
   return ({ id }, kind) => held.get(id)?.[slotOf(kind)] ?? 0;
 }
 
+export const offerOf = ({ round }: Job, { advertisement }: Runner) =>
+  advertisement.programs.find(({ name }) => name === round?.program);
+
 /** The account that a round would use on a runner. A runner that names no account has its own. */
-export function accountOf({ round }: Job, { id, advertisement }: Runner): string {
-  const offer = advertisement.programs.find(({ name }) => name === round?.program);
-  return offer ? `${offer.name} ${offer.account ?? id}` : '';
+export function accountOf(job: Job, runner: Runner): string {
+  const offer = offerOf(job, runner);
+  return offer ? `${offer.name} ${offer.account ?? runner.id}` : '';
 }

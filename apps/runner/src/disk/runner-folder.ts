@@ -14,6 +14,8 @@ export const pathsIn = (folder: string) =>
 export class RunnerFolder {
   readonly path: string;
   readonly agents: string;
+  /** The keys that `yardmaster agent login` has stored. */
+  readonly signIns: string;
   readonly attempts: string;
   readonly holders: string;
   readonly cardRecords: string;
@@ -24,6 +26,7 @@ export class RunnerFolder {
   constructor(home: string) {
     this.path = resolve(home, 'runner');
     this.agents = join(this.path, 'agents');
+    this.signIns = join(this.path, 'sign-ins');
     this.attempts = join(this.path, 'attempts');
     this.holders = join(this.path, 'holders');
     this.cardRecords = join(this.path, 'cards');
@@ -33,8 +36,8 @@ export class RunnerFolder {
 
   /** Makes the folders. The paths hold no symbolic link, so they mean the same inside a sandbox. */
   static create(home: string): RunnerFolder {
-    const { agents, attempts, holders } = new RunnerFolder(home);
-    for (const path of [agents, attempts, holders]) {
+    const { agents, signIns, attempts, holders } = new RunnerFolder(home);
+    for (const path of [agents, signIns, attempts, holders]) {
       mkdirSync(path, { recursive: true, mode: 0o700 });
     }
     return new RunnerFolder(realpathSync(home));

@@ -144,6 +144,7 @@ export class HeldJob {
     // An upgrade may replace the package while the job runs, so its modules are loaded now.
     const recorder = recording && (await import('../demos/record.js'));
     if (this.takesMessages) await loadAcp();
+    const model = agent?.model && new (await import('../model/model-proxy.js')).ModelProxy(agent.model);
 
     const failed = await setUp.run();
     this.environmentFailed = failed && failed.step !== 'set-up';
@@ -160,7 +161,10 @@ export class HeldJob {
         text: agent.brief.text + (failed ? this.warnOf(failed) : ''),
       };
       await this.server.listen(network);
-      return this.runAgent({ ...agent, brief, confinement: network.enter(agent.confinement) });
+      const entered = { ...agent, brief, confinement: network.enter(agent.confinement) };
+      if (!model) return this.runAgent(entered, signal);
+      await network.serve(agent.modelPort, model.server);
+      return model.guard(signal, (ending) => this.runAgent(entered, ending));
     }
     this.report({ activity: Activity.RUNNING });
     if (recording && recorder) {
@@ -198,7 +202,7 @@ export class HeldJob {
     return this.masker.mask(result?.advice ?? []);
   }
 
-  private runAgent(agent: AgentSpec): Promise<Outcome> {
+  private runAgent(agent: AgentSpec, signal: AbortSignal): Promise<Outcome> {
     const { task } = agent;
     const tools = new RoundTools({
       review: task.kind === 'review',
@@ -220,7 +224,7 @@ export class HeldJob {
       masker: this.masker,
       inbox: this.inbox,
       requests: this.requests,
-      signal: this.ending.signal,
+      signal,
       report: (change) => this.report(change),
     });
   }

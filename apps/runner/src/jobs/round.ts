@@ -37,7 +37,13 @@ export function roundJob(task: RoundTask, cardWorktree?: string): HolderJob {
       timeoutRemedy: 'raise the limit or split the card',
     },
     afterSetUp: worktree ? recordSetUp : undefined,
-    finish: (ran, context) => deliver(task, ran, context),
+    finish(ran, context) {
+      const { runner, folder } = context;
+      if (ran.signInRefused) {
+        runner.programs.noteRefusal(task.program, ran.summary, folder.assignment.time);
+      }
+      return deliver(task, ran, context);
+    },
   };
 }
 
@@ -60,13 +66,13 @@ async function prepare(task: RoundTask, context: JobContext): Promise<PreparedJo
   const modelPort = runner.sandbox.programs
     ? JOB_PORTS.model
     : await getPort({ host: '127.0.0.1' });
-  const command = runner.programs.find(task.program).prepare(task, {
+  const command = runner.programs.prepare(task, {
     folder: runner.folder,
     home,
     scratch: join(folder.scratch, 'program'),
     modelUrl: `http://127.0.0.1:${modelPort}`,
   });
-  const { argv, secrets = [], allowedHosts, deniedHosts, ...access } = command;
+  const { argv, model, secrets = [], allowedHosts, deniedHosts, ...access } = command;
   const env = { ...access.env, ...demo?.env, YARDMASTER_ROUND_KIND: task.kind };
   const readable = [...(access.readable ?? []), ...(demo?.readable ?? [])];
   const exposed = runner.sandbox.problem !== undefined && !runner.settings.disposable;
@@ -79,6 +85,7 @@ async function prepare(task: RoundTask, context: JobContext): Promise<PreparedJo
     askFirst: task.askFirst || exposed,
     costFile: `${home}.cost.json`,
     modelPort,
+    model,
   };
   worktree?.setCommitMessage(brief);
   return {

@@ -1,10 +1,10 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { pickVariables } from '../sandbox/environment.js';
+import { claudeSignIn } from '../sign-ins/claude-sign-in.js';
 import type { LimitDetectors } from './acp/usage-limit.js';
 import { freshSettings, Package } from './package.js';
 import { packagedProgram } from './packaged-program.js';
 import { GUIDANCE } from './program.js';
-import { SignIn } from './sign-in.js';
 
 // The adapter asks for Node 22 and works on 20. Claude Code itself is an optional dependency of it.
 const release = new Package({
@@ -20,20 +20,14 @@ const release = new Package({
   smokeTestArgs: ['--cli', '--version'],
 });
 
-const SIGN_IN_FILE = '.credentials.json';
-const signIn = new SignIn(
-  ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
-  "Claude Code is not signed in on the runner; start the runner with ANTHROPIC_API_KEY set, or sign in with `claude` as the runner's user.",
-  join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), SIGN_IN_FILE),
-);
-
 const SETTINGS = [
-  'ANTHROPIC_BASE_URL',
   'ANTHROPIC_MODEL',
+  'ANTHROPIC_DEFAULT_HAIKU_MODEL',
+  'ANTHROPIC_DEFAULT_OPUS_MODEL',
+  'ANTHROPIC_DEFAULT_SONNET_MODEL',
+  'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS',
   'CLAUDE_CODE_MAX_RETRIES',
-  'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC',
-  'DISABLE_ERROR_REPORTING',
-  'DISABLE_TELEMETRY',
+  'DISABLE_PROMPT_CACHING',
 ];
 
 interface Notice {
@@ -54,19 +48,25 @@ const limits: LimitDetectors = {
 
 export const claudeProgram = packagedProgram({
   release,
-  signIn,
+  signIn: claudeSignIn,
+  notSignedIn:
+    'Claude Code is not signed in on the runner; run `yardmaster agent login claude` there, with an API key or a token from `claude setup-token`.',
 
   prepare({ model }, { folder, home, scratch }) {
-    freshSettings(scratch, { projects: home, [SIGN_IN_FILE]: signIn.file });
+    freshSettings(scratch, { projects: home });
     return {
       ...release.command(folder),
-      ...signIn.environment(SETTINGS, {
-        ANTHROPIC_MODEL: model,
+      env: {
+        ...pickVariables(SETTINGS),
+        ...(model && { ANTHROPIC_MODEL: model }),
         CLAUDE_CONFIG_DIR: scratch,
         DISABLE_AUTOUPDATER: '1',
+        DISABLE_ERROR_REPORTING: '1',
+        DISABLE_TELEMETRY: '1',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
         // Claude Code's task list is the plan that people see in the transcript.
         CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
-      }),
+      },
     };
   },
 
@@ -77,8 +77,13 @@ export const claudeProgram = packagedProgram({
     sessionMeta: {
       systemPrompt: { append: GUIDANCE },
       claudeCode: {
-        // Without these, Claude Code runs a repository's hooks and MCP servers, and obeys its settings.
-        options: { settingSources: [], strictMcpConfig: true },
+        options: {
+          // Without these, Claude Code runs a repository's hooks and MCP servers, and obeys its settings.
+          settingSources: [],
+          strictMcpConfig: true,
+          // Before each fetch it would ask Anthropic about the host, on which the job's proxy decides.
+          settings: { skipWebFetchPreflight: true },
+        },
         emitRawSDKMessages: [
           { type: 'rate_limit_event' },
           { type: 'system', subtype: 'background_tasks_changed' },

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { OPENAI_CALLS } from '../model/route.js';
+import { singleApi } from '../sign-ins/sign-in.js';
 import type { LimitDetectors } from './acp/usage-limit.js';
 import { freshSettings, Package } from './package.js';
 import { packagedProgram } from './packaged-program.js';
 import { GUIDANCE } from './program.js';
-import { SignIn } from './sign-in.js';
 
 // The adapter crashes on Node 20, so it gets the binary package that npm's `node` package would fetch.
 const MACHINE = `${process.platform}-${process.arch}`;
@@ -25,11 +25,14 @@ const release = new Package({
   smokeTestArgs: ['cli', '--version'],
 });
 
-const signIn = new SignIn(
-  ['CODEX_API_KEY', 'OPENAI_API_KEY'],
-  "Codex is not signed in on the runner; start the runner with OPENAI_API_KEY set, or run `codex login` as the runner's user.",
-  join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'auth.json'),
-);
+const signIn = singleApi({
+  program: 'codex',
+  variables: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
+  urlVariable: 'OPENAI_BASE_URL',
+  url: 'https://api.openai.com/v1',
+  calls: OPENAI_CALLS,
+  headers: (key) => ({ authorization: `Bearer ${key}` }),
+});
 
 interface Notice {
   update?: {
@@ -53,18 +56,15 @@ function limitDetectors(): LimitDetectors {
   };
 }
 
-/** A custom provider reads the key from the environment, whereas a login would write it to disk. */
-function configuration(model: string): string {
-  const { variable } = signIn;
+/** Only a custom provider takes a base URL and a key without a login. */
+function configuration(model: string, baseUrl?: string): string {
   const settings = {
     ...(model && { model }),
-    ...(variable && {
-      model_provider: 'keyed',
-      'model_providers.keyed.name': 'OpenAI',
-      'model_providers.keyed.base_url': process.env.OPENAI_BASE_URL ?? 'https://api.openai.com/v1',
-      'model_providers.keyed.env_key': variable,
-      'model_providers.keyed.wire_api': 'responses',
-    }),
+    model_provider: 'keyed',
+    'model_providers.keyed.name': 'OpenAI',
+    'model_providers.keyed.base_url': baseUrl,
+    'model_providers.keyed.env_key': 'CODEX_API_KEY',
+    'model_providers.keyed.wire_api': 'responses',
     developer_instructions: GUIDANCE,
     check_for_update_on_startup: false,
     'analytics.enabled': false,
@@ -78,13 +78,15 @@ function configuration(model: string): string {
 export const codexProgram = packagedProgram({
   release,
   signIn,
+  notSignedIn:
+    'Codex is not signed in on the runner; run `yardmaster agent login codex` there, with an API key.',
 
-  prepare({ model }, { folder, home, scratch }) {
-    freshSettings(scratch, { sessions: home, 'auth.json': signIn.file });
-    writeFileSync(join(scratch, 'config.toml'), configuration(model));
+  prepare({ model }, { folder, home, scratch }, { OPENAI_BASE_URL }) {
+    freshSettings(scratch, { sessions: home });
+    writeFileSync(join(scratch, 'config.toml'), configuration(model, OPENAI_BASE_URL));
     return {
       ...release.command(folder),
-      ...signIn.environment([], { CODEX_HOME: scratch, NO_BROWSER: '1' }),
+      env: { CODEX_HOME: scratch, NO_BROWSER: '1' },
     };
   },
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { pickVariables } from '../sandbox/environment.js';
 import type { RunnerSettings } from '../settings.js';
+import { configuredSignIn } from '../sign-ins/configured-sign-in.js';
 import { GUIDANCE, type Program, type Round } from './program.js';
-import { SignIn } from './sign-in.js';
 
 export type ProgramSettings = RunnerSettings['programs'][string];
 
@@ -11,24 +12,24 @@ let acp: Promise<typeof import('./acp/round.js')> | undefined;
 export const loadAcp = () => (acp ??= import('./acp/round.js'));
 
 const notSignedIn = (name: string) =>
-  `${name} is not signed in on the runner; name its key under programs.${name}.keys in runner.json, and start the runner with that set.`;
+  `${name} is not signed in on the runner; name its key under programs.${name}.keys in runner.json, and run \`yardmaster agent login ${name}\` there.`;
 
 /** Any program that speaks the Agent Client Protocol, as runner.json describes it. */
 export function configuredProgram(name: string, settings: ProgramSettings): Program {
   const { command, keys, variables, readable } = settings;
-  const signIn = new SignIn(keys, notSignedIn(name));
+  const signIn = configuredSignIn(name, keys);
+  const login = `yardmaster agent login ${name}${keys.length > 1 ? ' --as NAME' : ''}`;
   return {
     signIn,
+    notSignedIn: `${name} needs ${signIn.variables.join(' and ')}; run \`${login}\` on the runner, or start the runner with that set.`,
     problem() {
-      const unset = keys.find((key) => !process.env[key]);
-      if (unset) return `${name} needs ${unset}; start the runner with that set.`;
       const absent = readable.find((path) => !existsSync(path));
       return (
         absent &&
         `${name} needs ${absent}, which is not there; correct programs.${name}.readable in runner.json.`
       );
     },
-    prepare: () => ({ argv: command, readable, ...signIn.environment(variables) }),
+    prepare: () => ({ argv: command, readable, env: pickVariables(variables) }),
     run: runConfigured,
   };
 }

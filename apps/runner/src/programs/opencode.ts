@@ -1,11 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { opencodeSignIn } from '../sign-ins/opencode-sign-in.js';
 import type { LimitDetectors } from './acp/usage-limit.js';
 import { freshSettings, Package } from './package.js';
 import { packagedProgram } from './packaged-program.js';
 import { GUIDANCE } from './program.js';
-import { SignIn } from './sign-in.js';
 
 const release = new Package({
   name: 'opencode',
@@ -19,18 +18,6 @@ const release = new Package({
   smokeTestArgs: ['--version'],
 });
 
-const signIn = new SignIn(
-  [
-    'OPENCODE_API_KEY',
-    'ANTHROPIC_API_KEY',
-    'OPENAI_API_KEY',
-    'GEMINI_API_KEY',
-    'OPENROUTER_API_KEY',
-  ],
-  "OpenCode is not signed in on the runner; start the runner with a provider's key set, such as OPENCODE_API_KEY, or run `opencode auth login` as the runner's user.",
-  join(process.env.XDG_DATA_HOME ?? join(homedir(), '.local/share'), 'opencode/auth.json'),
-);
-
 /** OpenCode retries silently for as long as it is refused. Only its log shows the limit. */
 const limits: LimitDetectors = {
   log: (line) =>
@@ -41,26 +28,30 @@ const limits: LimitDetectors = {
 
 export const opencodeProgram = packagedProgram({
   release,
-  signIn,
+  signIn: opencodeSignIn,
+  notSignedIn:
+    'OpenCode is not signed in on the runner; run `yardmaster agent login opencode --as PROVIDER` there, with that provider\'s key.',
 
   prepare(_task, { folder, home, scratch }) {
-    freshSettings(scratch, { 'opencode/auth.json': signIn.file });
+    freshSettings(scratch, {});
     const guidance = join(scratch, 'guidance.md');
     writeFileSync(guidance, GUIDANCE);
     writeFileSync(join(scratch, 'settings.json'), JSON.stringify({ instructions: [guidance] }));
     return {
       ...release.command(folder, 'acp', '--print-logs', '--log-level', 'ERROR'),
-      ...signIn.environment(['OPENCODE_CONFIG_CONTENT', 'OPENCODE_DISABLE_MODELS_FETCH'], {
+      env: {
         XDG_CONFIG_HOME: scratch,
         XDG_DATA_HOME: scratch,
         OPENCODE_DB: join(home, 'opencode.db'),
         OPENCODE_CONFIG: join(scratch, 'settings.json'),
         OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }),
         OPENCODE_DISABLE_AUTOUPDATE: '1',
+        OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
         // Without these, OpenCode runs a repository's plugins and MCP servers, and obeys its settings.
         OPENCODE_DISABLE_PROJECT_CONFIG: '1',
         OPENCODE_PURE: '1',
-      }),
+      },
     };
   },
 

@@ -41,11 +41,10 @@ export class Package {
  * Makes a program's settings folder anew, with links to what outlasts the attempt. So a hook that
  * an agent writes there is never run, and the runner never writes through an agent's link.
  */
-export function freshSettings(folder: string, links: Record<string, string | undefined>): void {
+export function freshSettings(folder: string, links: Record<string, string>): void {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   for (const [name, target] of Object.entries(links)) {
-    if (!target) continue;
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     symlinkSync(target, join(folder, name));
   }

@@ -1,35 +1,39 @@
 import type { RoundTask } from '#contracts/dispatcher/v1/job';
+import type { Environment } from '../sandbox/environment.js';
+import type { SignIn } from '../sign-ins/sign-in.js';
 import type { AcpProfile } from './acp/session.js';
 import { loadAcp } from './configured-program.js';
 import type { Package } from './package.js';
 import type { ProgramCommand, ProgramPaths, Program, Round } from './program.js';
-import type { SignIn } from './sign-in.js';
 
 interface PackagedProgram {
   release: Package;
   signIn: SignIn;
+  notSignedIn: string;
   /** Writes the program's settings to `scratch`, which the program may write to as well. */
-  prepare: (task: RoundTask, paths: ProgramPaths) => Omit<ProgramCommand, 'writable'>;
+  prepare: (
+    task: RoundTask,
+    paths: ProgramPaths,
+    modelVariables: Environment,
+  ) => Omit<ProgramCommand, 'writable'>;
   profile: (round: Round) => Omit<AcpProfile, 'title' | 'notSignedIn'>;
 }
 
 /** A program that the runner installs from npm, and drives through the Agent Client Protocol. */
-export function packagedProgram({ release, signIn, prepare, profile }: PackagedProgram): Program {
+export function packagedProgram({ prepare, profile, ...program }: PackagedProgram): Program {
+  const { release, notSignedIn } = program;
   return {
-    release,
-    signIn,
+    ...program,
     problem: release.problem,
 
-    prepare(task, paths) {
-      // The sign-in file is writable, because a program renews its token and the old one is then void.
-      const { file } = signIn;
-      return { ...prepare(task, paths), writable: [paths.scratch, ...(file ? [file] : [])] };
-    },
+    prepare: (task, paths, modelVariables) => ({
+      ...prepare(task, paths, modelVariables),
+      writable: [paths.scratch],
+    }),
 
     async run(round) {
       const { runAcpRound } = await loadAcp();
-      const { title } = release.manifest;
-      return runAcpRound(round, { title, notSignedIn: signIn.missing, ...profile(round) });
+      return runAcpRound(round, { title: release.manifest.title, notSignedIn, ...profile(round) });
     },
   };
 }

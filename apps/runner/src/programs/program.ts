@@ -3,12 +3,13 @@ import type { RunnerFolder } from '../disk/runner-folder.js';
 import type { AgentSpec } from '../holder-protocol.js';
 import type { Masker } from '../processes/masker.js';
 import type { Spool } from '../processes/spool.js';
+import type { Environment } from '../sandbox/environment.js';
 import type { Access } from '../sandbox/sandbox.js';
+import type { SignIn } from '../sign-ins/sign-in.js';
 import type { Inbox } from './inbox.js';
 import type { Package } from './package.js';
 import type { Requests } from './requests.js';
 import type { RoundTools } from './round-tools.js';
-import type { SignIn } from './sign-in.js';
 
 /** What every agent is told once in a conversation, beside its briefs. */
 export const GUIDANCE = [
@@ -23,9 +24,12 @@ export interface Program {
   /** What `yardmaster agent install` fetches. */
   release?: Package;
   signIn?: SignIn;
+  /** The sentence for a runner that has no sign-in for it, with the remedy. */
+  notSignedIn?: string;
   /** Why it cannot be used on this machine, with the remedy. */
   problem(folder: RunnerFolder): string | undefined;
-  prepare(task: RoundTask, places: ProgramPaths): ProgramCommand;
+  /** `modelVariables` lead the program to its model proxy, and are added to what this returns. */
+  prepare(task: RoundTask, places: ProgramPaths, modelVariables: Environment): ProgramCommand;
   /** This leaves no process behind. An outcome from `finish`, or from the signal, overrides its result. */
   run(round: Round): Promise<Outcome>;
 }

@@ -8,7 +8,7 @@ import { AnswerButton } from './answer.dialog.js';
 import classes from './face.module.css';
 
 const SMALL = { size: 'compact-xs', fz: 'xs', variant: 'default' } as const;
-const FOR_A_RUNNER = ['no_runner', 'tag', 'program', 'runner_unavailable'];
+const FOR_A_RUNNER = ['no_runner', 'tag', 'program', 'sign_in', 'runner_unavailable'];
 
 const isAsking = ({ parking, waiting, round }: Card) =>
   parking?.reason === 'answer' || waiting?.reason === 'answer' || round?.phase === 'waiting';

@@ -89,6 +89,7 @@ const PARKING_REASONS: Partial<Record<string, [icon: typeof IconCoin, words: str
   answer: [IconMessageQuestion, 'Parked: a question'],
   budget: [IconCoin, 'Parked: budget used up'],
   intervention: [IconAlertTriangle, 'Parked: needs a person'],
+  sign_in: [IconAlertTriangle, 'Parked: agent not signed in'],
   usage_limit: [IconHourglass, 'Parked: usage limit'],
 };
 

@@ -29,6 +29,7 @@ export function newRound(
     heard: 0,
     waitsForResource: false,
     limitedUntil: null,
+    signInProblem: null,
     askedAt: null,
     usage: null,
     settled: false,
@@ -69,6 +70,7 @@ export interface RoundReport {
   usage?: Round['usage'];
   waitsForResource?: boolean;
   limitedUntil?: Date;
+  signInProblem?: string;
   silentSince?: Date;
   startTime?: Date;
   endTime?: Date;
@@ -129,6 +131,7 @@ function withProgress(round: Round, report: RoundReport): Round {
     usage: report.usage ?? round.usage,
     waitsForResource: report.waitsForResource ?? false,
     limitedUntil: report.limitedUntil ?? null,
+    signInProblem: report.signInProblem ?? null,
     silentSince: (running && report.silentSince) || null,
     settled: !isLive(report),
     summary: report.summary ?? '',

@@ -11,6 +11,7 @@ export type ParkReason =
   | 'dependency'
   | 'resource'
   | 'usage_limit'
+  | 'sign_in'
   | 'budget'
   | 'deploy'
   | 'loop'
@@ -34,6 +35,8 @@ export interface Round {
   waitsForResource: boolean;
   /** The round stays queued until the model's usage limit resets. */
   limitedUntil: Date | null;
+  /** The round stays queued until a runner is signed in. The sentence names one, and the remedy. */
+  signInProblem: string | null;
   /** Since when the agent has been waiting for a person. */
   askedAt: Date | null;
   /** Since when the agent has had no output. It is set only after a long silence. */

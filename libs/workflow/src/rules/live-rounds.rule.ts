@@ -38,10 +38,12 @@ function whyWaiting(situation: Situation, live: Round[]): Waiting | undefined {
     return { reason: 'silent', message };
   }
 
-  if (!live.every(({ waitsForResource, limitedUntil }) => waitsForResource || limitedUntil)) {
+  if (!live.every((round) => round.waitsForResource || round.limitedUntil || round.signInProblem)) {
     return undefined;
   }
   const [first] = live as [Round];
+  const signInProblem = live.find((round) => round.signInProblem)?.signInProblem;
+  if (signInProblem) return { reason: 'sign_in', park: 'sign_in', message: signInProblem };
   if (first.limitedUntil) {
     const message = `The model's usage limit is reached; it goes on at ${minuteOf(first.limitedUntil)}, or on a runner with another account.`;
     return { reason: 'usage_limit', park: 'usage_limit', message };

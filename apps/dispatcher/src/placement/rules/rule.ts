@@ -9,6 +9,7 @@ export interface Wait {
     | 'program'
     | 'runner_unavailable'
     | 'usage_limit'
+    | 'sign_in'
     | 'resource'
     | 'worktree';
   /** One sentence: what the job waits for, and who or what clears it. */
