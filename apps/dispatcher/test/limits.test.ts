@@ -74,7 +74,11 @@ test('the conversation resumes on its runner at each reset, however many there a
 test('rounds wait for a sign-in, and no refusal limits the account or uses up an attempt', async () => {
   const project = await dispatcher.project();
   const [first, second] = [claude(), claude()];
-  const runner = await project.runner({ ...on('expired'), roundSlots: 1, caller: { name: 'mill' } });
+  const runner = await project.runner({
+    ...on('expired'),
+    roundSlots: 1,
+    caller: { name: 'mill' },
+  });
   await project.add(first);
   const assignment = await runner.assigned(first.id);
   const signedOut = { name: 'claude', needsSignIn: true, signInHint: 'Log in.' };

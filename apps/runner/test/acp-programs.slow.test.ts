@@ -72,8 +72,11 @@ afterAll(async () => {
 });
 
 const finishing = ({ finish }, summary) => [{ tool: finish, input: { summary } }, { say: 'Done.' }];
-const sent = (header) => [...new Set(model.middleware.requests.map(({ headers }) => headers[header]))];
-const refusedHosts = (round) => round.all('notice').filter((notice) => notice.startsWith('Refused'));
+const sent = (header) => [
+  ...new Set(model.middleware.requests.map(({ headers }) => headers[header])),
+];
+const refusedHosts = (round) =>
+  round.all('notice').filter((notice) => notice.startsWith('Refused'));
 const offer = (program) =>
   rig.gateway.stream.latest.advertisement.programs.find(({ name }) => name === program);
 
@@ -87,7 +90,10 @@ describe.each(Object.entries(PROGRAMS))('%s', (program, dialect) => {
     const found = await diagnoseRunner(rig.home, rig.programs);
     expect(found).toContainEqual(expect.objectContaining({ name: program, ok: true }));
     expect(offer(program)).toEqual({
- name: program, account: expect.stringMatching(/^\w{24}$/), signInSource: expect.stringContaining(dialect.key) });
+      name: program,
+      account: expect.stringMatching(/^\w{24}$/),
+      signInSource: expect.stringContaining(dialect.key),
+    });
   });
 
   test(
@@ -244,7 +250,10 @@ test(
       released: { ...mine, keys: ['OPENAI_API_KEY'] },
     };
     rig.env.OPENCODE_DISABLE_MODELS_FETCH = '1';
-    rig.env.OPENCODE_CONFIG_CONTENT = rig.env.OPENCODE_CONFIG_CONTENT.replace(key.url, '{env:MINE_URL}');
+    rig.env.OPENCODE_CONFIG_CONTENT = rig.env.OPENCODE_CONFIG_CONTENT.replace(
+      key.url,
+      '{env:MINE_URL}',
+    );
     await writeFile(join(rig.home, 'runner.json'), JSON.stringify({ programs }));
     await rig.stopRunner();
     await rig.startRunner();

@@ -73,7 +73,11 @@ async function worksWithoutSeeingAKey(steps = [], task = {}) {
 async function waitsForSignIn(sentence) {
   const round = claude([]);
   const summary = expect.stringMatching(sentence);
-  expect(await round.ended()).toMatchObject({ result: Result.LIMITED, signInRefused: true, summary });
+  expect(await round.ended()).toMatchObject({
+    result: Result.LIMITED,
+    signInRefused: true,
+    summary,
+  });
   expect(round.progress?.usage).toBeUndefined();
   await until(() => offer().needsSignIn);
   expect(offer().signInHint).toMatch(sentence);
@@ -180,7 +184,11 @@ describe('on Bedrock', () => {
 
   test("requests are signed with the environment's keys, for a model that is an ARN too", async () => {
     bedrock.secrets.set('AKIAMADEUP', SECRET);
-    await restart({ ...settings(), AWS_ACCESS_KEY_ID: 'AKIAMADEUP', AWS_SECRET_ACCESS_KEY: SECRET });
+    await restart({
+      ...settings(),
+      AWS_ACCESS_KEY_ID: 'AKIAMADEUP',
+      AWS_SECRET_ACCESS_KEY: SECRET,
+    });
     const arn = 'arn:aws:bedrock:eu-west-1:123456789012:application-inference-profile/abc';
     await worksWithoutSeeingAKey([], { model: arn });
     expect(new Set(bedrock.callers)).toEqual(new Set(['AKIAMADEUP']));
@@ -219,7 +227,8 @@ test("on Vertex, Google's default credentials are exchanged and renewed outside 
   await writeFile(subject, SECRET);
   const account = {
     type: 'external_account',
-    audience: '//iam.googleapis.com/projects/1/locations/global/workloadIdentityPools/p/providers/p',
+    audience:
+      '//iam.googleapis.com/projects/1/locations/global/workloadIdentityPools/p/providers/p',
     subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
     token_url: `${vertex.url}/token`,
     credential_source: { file: subject },

@@ -48,7 +48,12 @@ test('passes a request on with the key, and streams the reply as it comes', asyn
   });
   const reader = (await call('/messages?beta=true', 'POST', 'héron')).body.getReader();
   expect(Buffer.from((await reader.read()).value).toString()).toBe('first\n');
-  expect(seen).toMatchObject({ url: '/v1/messages?beta=true', host: address, 'x-api-key': KEY, body: 'héron' });
+  expect(seen).toMatchObject({
+    url: '/v1/messages?beta=true',
+    host: address,
+    'x-api-key': KEY,
+    body: 'héron',
+  });
   expect(JSON.stringify(seen)).not.toContain(placeholder);
 
   // A program that cancels its turn must not go on paying for it.
@@ -75,7 +80,11 @@ test('neither follows a redirect nor hands it to the job', async () => {
     response.writeHead(307, { location: '/elsewhere' }).end();
   });
   const reply = await call();
-  expect([reply.status, reply.headers.get('location'), paths]).toEqual([502, null, ['/v1/messages']]);
+  expect([reply.status, reply.headers.get('location'), paths]).toEqual([
+    502,
+    null,
+    ['/v1/messages'],
+  ]);
 });
 
 test('says which host it could not reach, and cuts a reply that the model cuts', async () => {

@@ -102,10 +102,16 @@ test("OpenCode's keys are kept side by side, and leave its settings", async () =
 });
 
 test.each([
-  [{ CLAUDE_CODE_USE_BEDROCK: '1', AWS_REGION: 'eu-west-1' }, 'https://bedrock-runtime.eu-west-1.amazonaws.com'],
+  [
+    { CLAUDE_CODE_USE_BEDROCK: '1', AWS_REGION: 'eu-west-1' },
+    'https://bedrock-runtime.eu-west-1.amazonaws.com',
+  ],
   [{ CLOUD_ML_REGION: 'global' }, 'https://aiplatform.googleapis.com/v1'],
   [{ CLOUD_ML_REGION: 'eu' }, 'https://aiplatform.eu.rep.googleapis.com/v1'],
-  [{ VERTEX_REGION_CLAUDE_HAIKU_4_5: 'asia-east1' }, 'https://asia-east1-aiplatform.googleapis.com/v1'],
+  [
+    { VERTEX_REGION_CLAUDE_HAIKU_4_5: 'asia-east1' },
+    'https://asia-east1-aiplatform.googleapis.com/v1',
+  ],
 ])('Claude with %j has a route to %s', (env, url) => {
   process.env = { CLAUDE_CODE_USE_VERTEX: '1', ANTHROPIC_VERTEX_PROJECT_ID: 'heron', ...env };
   expect(account('claude').connect().routes).toContainEqual(expect.objectContaining({ url }));
@@ -122,7 +128,11 @@ test.each([
   ['codex', { OPENAI_BASE_URL: 'gateway.test' }, /http or https URL/],
   ['opencode', { OPENCODE_CONFIG_CONTENT: '{hidden' }, /not JSON/],
   ['opencode', provider({ options: { apiKey: 'hidden' } }), /options.baseURL/],
-  ['opencode', provider({ options: { baseURL: 'http://a.test', secretAccessKey: 'hidden' } }), /"secretAccessKey"/],
+  [
+    'opencode',
+    provider({ options: { baseURL: 'http://a.test', secretAccessKey: 'hidden' } }),
+    /"secretAccessKey"/,
+  ],
 ])('%s with %j has a problem, which quotes no value', (program, env, sentence) => {
   process.env = env;
   const { problem } = account(program).offer();

@@ -167,7 +167,7 @@ poolDefaults:
     requests: { cpu: '1', memory: 2Gi }
     limits: { memory: 8Gi }
   env: {}
-  # For the agents' keys, such as ANTHROPIC_API_KEY.
+  # For the agents' keys, such as ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN. See docs/model-keys.md.
   envFromSecrets: []
   volumes: []
   volumeMounts: []

@@ -46,7 +46,12 @@ export async function startBedrock(modelUrl: string) {
     const caller = tokens.has(token) ? token : signerOf(request, body, secrets);
     if (!caller) {
       const message = 'The security token included in the request is invalid.';
-      return json(response, 403, { message }, { 'x-amzn-errortype': 'UnrecognizedClientException' });
+      return json(
+        response,
+        403,
+        { message },
+        { 'x-amzn-errortype': 'UnrecognizedClientException' },
+      );
     }
     if (request.method === 'GET') return json(response, 200, { inferenceProfileSummaries: [] });
     const [, , model = '', action] = (request.url ?? '').split('/');
@@ -66,7 +71,8 @@ export async function startBedrock(modelUrl: string) {
 function signerOf(request: IncomingMessage, body: Buffer, secrets: Map<string, string>) {
   const { method, url = '', headers } = request;
   const form = /^AWS4-HMAC-SHA256 Credential=(\w+)\/(\S+), ?SignedHeaders=(\S+), ?Signature=(\w+)$/;
-  const [, id = '', scope = '', signed = '', signature] = form.exec(headers.authorization ?? '') ?? [];
+  const [, id = '', scope = '', signed = '', signature] =
+    form.exec(headers.authorization ?? '') ?? [];
   const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
   const hmac = (key: Buffer, data: string) => createHmac('sha256', key).update(data).digest();
   const [path = '', query = ''] = url.split('?');
@@ -88,10 +94,21 @@ function signerOf(request: IncomingMessage, body: Buffer, secrets: Map<string, s
 /** One message of an AWS event stream: its lengths, its headers, its payload, and two checksums. */
 function chunkOf(event: string): Buffer {
   const STRING = 7;
-  const fields = { ':event-type': 'chunk', ':content-type': 'application/json', ':message-type': 'event' };
+  const fields = {
+    ':event-type': 'chunk',
+    ':content-type': 'application/json',
+    ':message-type': 'event',
+  };
   const headers = Buffer.concat(
     Object.entries(fields).map(([name, value]) =>
-      Buffer.from([name.length, ...Buffer.from(name), STRING, 0, value.length, ...Buffer.from(value)]),
+      Buffer.from([
+        name.length,
+        ...Buffer.from(name),
+        STRING,
+        0,
+        value.length,
+        ...Buffer.from(value),
+      ]),
     ),
   );
   const payload = Buffer.from(JSON.stringify({ bytes: Buffer.from(event).toString('base64') }));

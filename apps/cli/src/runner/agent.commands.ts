@@ -10,7 +10,10 @@ import { listTable } from '../terminal/table.js';
 import { plural } from '../terminal/text.js';
 import { loadRunner } from './this-machine.js';
 
-const AS = ['--as <name>', 'the variable that the key stands for, or its provider in opencode'] as const;
+const AS = [
+  '--as <name>',
+  'the variable that the key stands for, or its provider in opencode',
+] as const;
 
 export function addAgentCommands(program: Command): void {
   const group = program
@@ -72,7 +75,9 @@ function addSignInCommands(group: Command): void {
     .action(async (program: string, options: { as?: string }) => {
       const removed = (await loadRunner()).logOut(HOME, program, options.as);
       print({ program, removed }, () =>
-        removed ? `Removed the key stored for ${program}.` : `No such key is stored for ${program}.`,
+        removed
+          ? `Removed the key stored for ${program}.`
+          : `No such key is stored for ${program}.`,
       );
     });
 

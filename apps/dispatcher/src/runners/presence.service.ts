@@ -50,7 +50,14 @@ export class PresenceService {
          VALUES ($1, $2, $3, $4, $5, $6, now(), now())
          ON CONFLICT (id) DO UPDATE SET name = $2, projects = $3, advertisement = $4, link = $5,
                                         needs_sign_in = $6, change_time = now(), heard_at = now()`,
-        [id, name, projects, encode(Advertisement, advertisement), stream.id, needsSignIn(advertisement)],
+        [
+          id,
+          name,
+          projects,
+          encode(Advertisement, advertisement),
+          stream.id,
+          needsSignIn(advertisement),
+        ],
       );
       await renew(tx, stream, held);
       if (old?.link) this.announceUnlinked(tx, id, old.link);
@@ -82,12 +89,16 @@ export class PresenceService {
 
   async advertise(stream: RunnerStream, advertisement: Advertisement): Promise<void> {
     await this.database.transaction((tx) =>
-      this.write(tx, 'UPDATE runner SET advertisement = $3, needs_sign_in = $4 WHERE id = $1 AND link = $2', [
-        stream.runner.id,
-        stream.id,
-        encode(Advertisement, advertisement),
-        needsSignIn(advertisement),
-      ]),
+      this.write(
+        tx,
+        'UPDATE runner SET advertisement = $3, needs_sign_in = $4 WHERE id = $1 AND link = $2',
+        [
+          stream.runner.id,
+          stream.id,
+          encode(Advertisement, advertisement),
+          needsSignIn(advertisement),
+        ],
+      ),
     );
   }
 

@@ -144,7 +144,8 @@ export class HeldJob {
     // An upgrade may replace the package while the job runs, so its modules are loaded now.
     const recorder = recording && (await import('../demos/record.js'));
     if (this.takesMessages) await loadAcp();
-    const model = agent?.model && new (await import('../model/model-proxy.js')).ModelProxy(agent.model);
+    const model =
+      agent?.model && new (await import('../model/model-proxy.js')).ModelProxy(agent.model);
 
     const failed = await setUp.run();
     this.environmentFailed = failed && failed.step !== 'set-up';

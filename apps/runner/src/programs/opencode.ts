@@ -30,7 +30,7 @@ export const opencodeProgram = packagedProgram({
   release,
   signIn: opencodeSignIn,
   notSignedIn:
-    'OpenCode is not signed in on the runner; run `yardmaster agent login opencode --as PROVIDER` there, with that provider\'s key.',
+    "OpenCode is not signed in on the runner; run `yardmaster agent login opencode --as PROVIDER` there, with that provider's key.",
 
   prepare(_task, { folder, home, scratch }) {
     freshSettings(scratch, {});

@@ -19,8 +19,14 @@ function ask(call, headers: object = { 'x-api-key': placeholder }) {
 
 test.each([
   ['POST /api/v1/messages?beta=true', '/v1/messages?api-version=1&beta=true'],
-  ['POST /api/models/a-2.5:generateContent?key=x&$httpMethod=GET', '/models/a-2.5:generateContent?api-version=1'],
-  ['POST /api/model/arn%3Aaws%2Fabc/invoke?api-version=2', '/model/arn%3Aaws%2Fabc/invoke?api-version=1'],
+  [
+    'POST /api/models/a-2.5:generateContent?key=x&$httpMethod=GET',
+    '/models/a-2.5:generateContent?api-version=1',
+  ],
+  [
+    'POST /api/model/arn%3Aaws%2Fabc/invoke?api-version=2',
+    '/model/arn%3Aaws%2Fabc/invoke?api-version=1',
+  ],
 ])('%s goes to the base URL', (call, path) => {
   expect(ask(call).url.href).toBe(`https://model.test/base${path}`);
 });
