@@ -34,7 +34,8 @@ export class BaseChecks {
   async reconcile(work: CardWork): Promise<number | undefined> {
     const { change, pull } = work;
     const failed = currentCheck(work, this.settings);
-    if (failed?.state !== 'failed' || pull.checksState !== 'failed' || change.isRevert) {
+    const isExempt = change.isRevert || failed?.skipsBase;
+    if (failed?.state !== 'failed' || pull.checksState !== 'failed' || isExempt) {
       pull.baseCheck = null;
       return undefined;
     }

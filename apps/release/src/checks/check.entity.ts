@@ -32,6 +32,8 @@ export class CheckEntity extends CheckRun {
   @Column('text') card!: string;
   /** Counts the pull request's checks from 1. */
   @Column('integer') ordinal!: number;
+  /** It failed under a release that checked no bases, and the board has acted on that already. */
+  @Column('boolean', { default: false }) skipsBase?: boolean;
 }
 
 export const isUnderWay = ({ state }: CheckRun) => UNDER_WAY.includes(state);

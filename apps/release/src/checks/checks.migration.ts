@@ -10,7 +10,9 @@ export const checkEnvironmentMigration: Migration = {
       ADD environment text NOT NULL DEFAULT '',
       ADD hosts text NOT NULL DEFAULT '',
       ADD refused_hosts jsonb NOT NULL DEFAULT '[]',
-      ADD host_refused boolean NOT NULL DEFAULT false;
+      ADD host_refused boolean NOT NULL DEFAULT false,
+      ADD skips_base boolean NOT NULL DEFAULT false;
+    UPDATE checks SET skips_base = true WHERE state = 'failed';
     CREATE INDEX ON checks (project, commit);
     ALTER TABLE changes
       ADD rechecks integer NOT NULL DEFAULT 0,

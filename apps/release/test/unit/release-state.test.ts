@@ -1,3 +1,4 @@
+import { JobState, JobStatus, Result } from '#contracts/dispatcher/v1/job';
 import { Release } from '#contracts/release/v1/release';
 import {
   actionsOf,
@@ -5,7 +6,9 @@ import {
   judgedByAgent,
   progressOf,
 } from '../../src/releases/release-state.js';
+import { messageOf } from '../../src/releases/release-text.js';
 import { versionAfter } from '../../src/releases/release-validation.js';
+import { stepOfStatus } from '../../src/releases/step-jobs.js';
 
 const MINUTE = 60_000;
 const step = (kind, state, minute = 0) => {
@@ -77,3 +80,11 @@ it.each([
   ['1.4.9', '1.4.10'],
   ['2030.01-beta', '2030.02-beta'],
 ])('follows the version %s with %s', (last, next) => expect(versionAfter(last)).toBe(next));
+
+it('leaves a deploy that was refused a host to a person, and names the host', () => {
+  const outcome = { result: Result.FAILED, hostRefused: true, summary: 'Refused example.com.' };
+  const ended = stepOfStatus(JobStatus.create({ state: JobState.ENDED, outcome }));
+  const refused = release({}, [{ kind: 'deploy', ...ended }]);
+  const { state } = progressOf(refused, 0);
+  expect(messageOf({ ...refused, state })).toMatch(/settles it.* Refused example\.com\.$/);
+});
