@@ -60,7 +60,7 @@ export function refusedSentence(subject: string, { project, progress }: JobStatu
   const entries = progress?.refusedHosts.map(({ entry }) => entry) ?? [];
   const [hosts, which] = [listOf(entries) || 'a host', entries.length > 1 ? 'each' : 'that'];
   // A job chooses the names that it asks for, so none goes into a command that people may paste.
-  return `${subject} failed after it was refused ${hosts}; an owner allows ${which} with \`yardmaster project set ${project} --allow-host HOST\` or denies it with \`--deny-host\`, and ${next}.`;
+  return `${subject} failed after it was refused ${hosts}; an owner allows ${which} with \`yardmaster project set ${project} --allow-host HOST\` or denies it, and ${next}.`;
 }
 
 /** Asks the dispatcher why a queued job has not started. */

@@ -86,6 +86,8 @@ export function actionsOf(card: Card, is: ProjectScope['is']) {
  */
 export function nextActionOf(card: Card, is: ProjectScope['is']) {
   const silent = card.waiting?.reason === 'silent';
+  // A merge would only wait for the same decision on the host.
+  if (card.waiting?.reason === 'host_refused' && !card.parking) return undefined;
   const next = actionsOf(card, is).find(
     (action) => action !== 'recheck' && (action !== 'stop' || silent),
   );
