@@ -1,7 +1,7 @@
 import { execaSync } from 'execa';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import which from 'which';
 import type { Environment } from './environment.js';
 import { miseData, miseInstalls } from './tool-folders.js';
@@ -21,9 +21,11 @@ export function findMise(workspace: string): { bins: string[]; env: Environment 
     const said = execaSync(program, args, { ...options, env: { ...env, MISE_OFFLINE: '1' } });
     return said.failed ? '' : said.stdout;
   };
-  const shared = { MISE_SHARED_INSTALL_DIRS: miseInstalls() };
+  const shims = join(miseData(), 'shims');
+  // A shim must know the folder that it lies in. Otherwise it finds itself on PATH, again and again.
+  const shared = { MISE_SHARED_INSTALL_DIRS: miseInstalls(), MISE_SYSTEM_SHIMS_DIR: shims };
   // An older mise knows only one folder of versions, so a job cannot add to the operator's.
-  const canShare = ask(['settings', 'get', 'shared_install_dirs'], shared).includes(miseInstalls());
+  const canShare = ask(['settings', 'get', 'system_shims_dir'], shared).includes(shims);
   return {
     bins: ask(['bin-paths']).split('\n').filter(isAbsolute),
     env: {
