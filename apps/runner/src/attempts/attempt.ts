@@ -134,7 +134,7 @@ export class Attempt {
     const lastMessage = prepared.agent?.brief.lastMessage ?? 0;
     folder.launch.write({ repository, lastMessage, savedRef, notes, commit });
 
-    const cgroup = runner.limits.create(folder);
+    const cgroup = await runner.limits.create(folder);
     const holder = await runner.holders.take(folder, () => this.checkStillWanted());
     const hasSetUp = kind.run.setupCommand !== '' || changesCheckout;
     const spec = {

@@ -57,9 +57,11 @@ export class Limits {
   }
 
   /** The cgroup is noted before it is made, so that a later runner removes it, wherever that runs. */
-  create(attempt: AttemptFolder): JobCgroup | undefined {
+  async create(attempt: AttemptFolder): Promise<JobCgroup | undefined> {
+    // An earlier runner may have come this far with the attempt, from another cgroup.
+    await this.remove(attempt);
     if (!this.hierarchy) return undefined;
-    const cgroup = cgroupOf(attempt).read() ?? below(this.hierarchy, this.values, attempt.id);
+    const cgroup = below(this.hierarchy, this.values, attempt.id);
     cgroupOf(attempt).write(cgroup);
     createCgroup(cgroup);
     return cgroup;
