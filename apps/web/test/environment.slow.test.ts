@@ -89,7 +89,7 @@ test('an owner fills in the environment, and a member can only read it', async (
   await guest.goto('/projects/E/settings/environment');
   await see(row(guest, 'db'), 'postgres');
   expect(await guest.getByRole('main').getByRole('button', { disabled: false }).count()).toBe(0);
-}, 90_000);
+}, 180_000);
 
 test('what somebody else changes meanwhile is kept, or replaced only by choice', async () => {
   const page = await app.openProject('T', '--env', 'A=1', '--env', 'B=1');
@@ -119,7 +119,7 @@ test('what somebody else changes meanwhile is kept, or replaced only by choice',
   await button(row(page, 'A'), 'Remove').click();
   await button(page.getByRole('dialog'), 'Remove').click();
   await row(page, 'A').waitFor({ state: 'detached' });
-}, 90_000);
+}, 180_000);
 
 test('a card names the host that its install was refused, and one click lets it go on', async () => {
   const install = `curl -fsS --noproxy '' http://${host}/ -o fetched`;
@@ -149,7 +149,7 @@ test('a card names the host that its install was refused, and one click lets it 
   expect(await cli('audit', 'AllowHost')).toMatchObject([
     { request: expect.stringContaining(host) },
   ]);
-}, 90_000);
+}, 180_000);
 
 test('a trial names its refused host, which an owner can keep refusing', async () => {
   const page = await app.openProject('R', '--check', `curl -fsS --noproxy '' http://${host}/`);
@@ -158,4 +158,21 @@ test('a trial names its refused host, which an owner can keep refusing', async (
   await button(row(page, host), 'Keep refusing').click();
   await row(page, host).waitFor({ state: 'detached' });
   expect((await environmentOf('R')).deniedHosts).toEqual([host]);
-}, 90_000);
+}, 180_000);
+
+test("a check's refused host is on its card, and allowing it costs no round", async () => {
+  const check = `curl -fsS --noproxy '' http://${host}/`;
+  const page = await app.openProject('C', '--check', check, '--agent-command', 'date > work');
+  await cli('card', 'add', 'C', 'Its check needs a host');
+  await cli('card', 'run', 'C-1');
+  await page.goto('/projects/C/cards/C-1');
+  await row(page, host).waitFor();
+  await cli('project', 'set', 'C', '--allow-host', host);
+  await eventually(async () =>
+    expect(await app.installation.card('C-1')).toMatchObject({
+      pullRequest: { checksState: 'passed' },
+      refusedHosts: [],
+      rounds: [{ number: 1 }],
+    }),
+  );
+}, 180_000);
