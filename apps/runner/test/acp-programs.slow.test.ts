@@ -21,6 +21,7 @@ const PROGRAMS = {
     key: 'GEMINI_API_KEY',
     header: ['x-goog-api-key', ''],
     shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+    search: [{ tool: 'grep_search', input: { pattern: 'start' } }],
     finish: 'mcp_yardmaster_finish',
   },
   opencode: {
@@ -29,6 +30,7 @@ const PROGRAMS = {
     header: ['authorization', 'Bearer '],
     provider: 'mock',
     shell: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+    search: ['grep', 'glob'].map((tool) => ({ tool, input: { pattern: 'start' } })),
     finish: 'yardmaster_finish',
   },
 };
@@ -133,7 +135,8 @@ describe.each(Object.entries(PROGRAMS))('%s', (program, dialect) => {
     'has only a placeholder, and tries no other host',
     async () => {
       const card = rig.card();
-      const round = play(card, [dialect.shell(lookFor(KEY)), ...finishing(dialect, 'Looked')]);
+      const steps = [...(dialect.search ?? []), dialect.shell(lookFor(KEY))];
+      const round = play(card, [...steps, ...finishing(dialect, 'Looked')]);
       expect(await round.ended(TIMEOUT_MS)).toMatchObject({ result: Result.SUCCEEDED });
       expect(await card.file('seen')).toMatch(NO_KEY_SEEN);
       const [header, scheme] = dialect.header;

@@ -1,7 +1,10 @@
+import { execa } from 'execa';
 import { once } from 'node:events';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { createServer as createTlsServer } from 'node:tls';
 import { Result } from '#contracts/dispatcher/v1/job';
 import {
   bash,
@@ -13,6 +16,7 @@ import {
   startVertex,
   until,
 } from '#testing';
+import { startCompanyProxy } from '#testing/company-proxy';
 import { logIn, logOut } from '../src/main.js';
 import { lookFor, NO_KEY_SEEN, Rig } from './rig.js';
 
@@ -146,6 +150,35 @@ test('a base URL needs no key', async () => {
   await restart({ ANTHROPIC_BASE_URL: model.url });
   await worksWithoutSeeingAKey();
   expect(['authorization', 'x-api-key'].map(sent)).toEqual([[undefined], [undefined]]);
+});
+
+test("behind a company's proxy, the key goes only to a host whose certificate is trusted", async () => {
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(rig.scratch.path, name));
+  const host = 'model.company.test';
+  const subject = ['-subj', `/CN=${host}`, '-addext', `subjectAltName=DNS:${host}`];
+  const files = ['-keyout', key, '-out', cert];
+  await execa('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...files, ...subject]);
+  const front = createTlsServer({ key: await readFile(key), cert: await readFile(cert) }, (near) => {
+    const far = connect(Number(new URL(model.url).port), '127.0.0.1');
+    for (const socket of [near, far]) socket.on('error', () => socket.destroy());
+    near.pipe(far).pipe(near);
+  });
+  await once(front.listen(0, '127.0.0.1'), 'listening');
+  const company = await startCompanyProxy();
+  try {
+    const ANTHROPIC_BASE_URL = `https://${host}:${front.address().port}`;
+    await restart({ ...model.env, ...company.env, ANTHROPIC_BASE_URL });
+    expect((await claude([]).ended()).summary).toContain('SELF_SIGNED_CERT');
+    expect(model.middleware.requests).toEqual([]);
+
+    await restart({ ...rig.env, NODE_EXTRA_CA_CERTS: cert });
+    await worksWithoutSeeingAKey();
+    expect(sent('x-api-key')).toEqual([model.env.ANTHROPIC_API_KEY]);
+    expect([...company.hosts]).toEqual([host]);
+  } finally {
+    front.close();
+    await company.close();
+  }
 });
 
 test("without a sandbox, neither the model proxy nor the tools are called through a company's proxy", async () => {

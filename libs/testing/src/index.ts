@@ -1,7 +1,6 @@
 export * from './agent-script.js';
 export * from './bot-api.js';
 export * from './callers.js';
-export * from './company-proxy.js';
 export * from './gitea.js';
 export * from './github/index.js';
 export * from './installation.js';

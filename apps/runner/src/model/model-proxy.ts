@@ -31,7 +31,10 @@ export class ModelProxy {
   private readonly refusals = new Map<string, { sentence: string; count: number }>();
   private signer?: Signer;
 
-  constructor(private readonly access: ModelAccess) {}
+  constructor(private readonly access: ModelAccess) {
+    // Closing an idle connection could cross the program's next request, which would then fail.
+    this.server.keepAliveTimeout = 0;
+  }
 
   /** Runs an agent. If it gets nowhere because the credential is refused, the outcome says that. */
   async guard(ending: AbortSignal, run: (signal: AbortSignal) => Promise<Outcome>) {

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import which from 'which';
 import { opencodeSignIn } from '../sign-ins/opencode-sign-in.js';
 import type { LimitDetectors } from './acp/usage-limit.js';
 import { freshSettings, Package } from './package.js';
@@ -37,6 +38,8 @@ export const opencodeProgram = packagedProgram({
     const guidance = join(scratch, 'guidance.md');
     writeFileSync(guidance, GUIDANCE);
     writeFileSync(join(scratch, 'settings.json'), JSON.stringify({ instructions: [guidance] }));
+    // Without ripgrep these tools would download it from GitHub. The agent can search with its shell.
+    const search = which.sync('rg', { nothrow: true }) ? {} : { grep: 'deny', glob: 'deny' };
     return {
       ...release.command(folder, 'acp', '--print-logs', '--log-level', 'ERROR'),
       env: {
@@ -44,7 +47,7 @@ export const opencodeProgram = packagedProgram({
         XDG_DATA_HOME: scratch,
         OPENCODE_DB: join(home, 'opencode.db'),
         OPENCODE_CONFIG: join(scratch, 'settings.json'),
-        OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask' }),
+        OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', ...search }),
         OPENCODE_DISABLE_AUTOUPDATE: '1',
         OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
         OPENCODE_DISABLE_MODELS_FETCH: '1',

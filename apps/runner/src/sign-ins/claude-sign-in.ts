@@ -20,7 +20,6 @@ const BEDROCK_KEY = 'AWS_BEARER_TOKEN_BEDROCK';
 const NAMES = [API_KEY, AUTH_TOKEN, PLAN_TOKEN, BEDROCK_KEY];
 
 const name = 'claude';
-const remedy = loginRemedy(name);
 
 const isOn = (variable: string) => /^(1|true|yes|on)$/i.test(process.env[variable]?.trim() ?? '');
 const bearer = (key?: { value: string }): Environment =>
@@ -73,7 +72,8 @@ function anthropic(stored: StoredKeys): Connection | undefined {
   if (!key && !ownUrl) return undefined;
   // A gateway may want its own token, and the API's key beside it.
   const apiKey = key?.name === PLAN_TOKEN ? undefined : findKey([API_KEY], stored);
-  const token = key?.name === API_KEY ? findKey([AUTH_TOKEN], stored) : key;
+  const token = key?.name !== API_KEY ? key : ownUrl ? findKey([AUTH_TOKEN], stored) : undefined;
+  const remedy = loginRemedy(name, token?.name === AUTH_TOKEN ? AUTH_TOKEN : undefined);
   const headers = { ...bearer(token), ...(apiKey && { 'x-api-key': apiKey.value }) };
   const calls = below('/v1', ANTHROPIC_CALLS);
   return {
@@ -97,7 +97,7 @@ function bedrock(stored: StoredKeys): Connection {
   const credential = signs
     ? {
         cloud: { kind: 'aws' as const, region, env },
-        remedy: `renew its AWS credentials, or ${remedy}`,
+        remedy: `renew its AWS credentials, or ${loginRemedy(name)}`,
       }
     : { headers: bearer(key), remedy: loginRemedy(name, key?.name ?? AUTH_TOKEN) };
   const ownUrl = urlIn('ANTHROPIC_BEDROCK_BASE_URL');
