@@ -158,11 +158,14 @@ test("behind a company's proxy, the key goes only to a host whose certificate is
   const subject = ['-subj', `/CN=${host}`, '-addext', `subjectAltName=DNS:${host}`];
   const files = ['-keyout', key, '-out', cert];
   await execa('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...files, ...subject]);
-  const front = createTlsServer({ key: await readFile(key), cert: await readFile(cert) }, (near) => {
-    const far = connect(Number(new URL(model.url).port), '127.0.0.1');
-    for (const socket of [near, far]) socket.on('error', () => socket.destroy());
-    near.pipe(far).pipe(near);
-  });
+  const front = createTlsServer(
+    { key: await readFile(key), cert: await readFile(cert) },
+    (near) => {
+      const far = connect(Number(new URL(model.url).port), '127.0.0.1');
+      for (const socket of [near, far]) socket.on('error', () => socket.destroy());
+      near.pipe(far).pipe(near);
+    },
+  );
   await once(front.listen(0, '127.0.0.1'), 'listening');
   const company = await startCompanyProxy();
   try {

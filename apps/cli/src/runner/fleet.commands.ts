@@ -70,7 +70,9 @@ function runnerTable(runners: RunnerWithWork[]): string {
     WORK: ({ work }) => work.jobs.map(({ card }) => card).join(','),
     TAGS: ({ advertisement: offer }) => offer?.tags.join(','),
     PROGRAMS: ({ advertisement: offer }) =>
-      offer?.programs.flatMap((program) => (program.problem ? [] : program.name)).join(','),
+      offer?.programs
+        .flatMap((program) => (program.problem || program.needsSignIn ? [] : program.name))
+        .join(','),
     STATE: stateOf,
   });
 }

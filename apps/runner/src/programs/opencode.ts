@@ -47,7 +47,12 @@ export const opencodeProgram = packagedProgram({
         XDG_DATA_HOME: scratch,
         OPENCODE_DB: join(home, 'opencode.db'),
         OPENCODE_CONFIG: join(scratch, 'settings.json'),
-        OPENCODE_PERMISSION: JSON.stringify({ bash: 'ask', edit: 'ask', webfetch: 'ask', ...search }),
+        OPENCODE_PERMISSION: JSON.stringify({
+          bash: 'ask',
+          edit: 'ask',
+          webfetch: 'ask',
+          ...search,
+        }),
         OPENCODE_DISABLE_AUTOUPDATE: '1',
         OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
         OPENCODE_DISABLE_MODELS_FETCH: '1',

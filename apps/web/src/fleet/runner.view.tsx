@@ -27,7 +27,8 @@ interface Props {
 export function RunnerRow({ runner, work }: Props) {
   const { name, allowedProjects, connected, advertisement: offer } = runner;
   const { admin } = useCaller();
-  const unusable = offer?.programs.filter(({ problem }) => problem) ?? [];
+  const unusable =
+    offer?.programs.filter(({ problem, needsSignIn }) => problem || needsSignIn) ?? [];
   return (
     <>
       <RowText name={<bdi>{name}</bdi>} truncate flex="1 1 180px" miw={0} py={4}>
@@ -57,8 +58,9 @@ export function RunnerRow({ runner, work }: Props) {
       </Box>
       <Group flex="2 1 220px" gap="2px 12px">
         {offer?.programs.map(
-          ({ name, problem }) =>
-            !problem && (
+          ({ name, problem, needsSignIn }) =>
+            !problem &&
+            !needsSignIn && (
               <Mark key={name} icon={IconTerminal2}>
                 {name}
               </Mark>
@@ -96,9 +98,9 @@ export function RunnerRow({ runner, work }: Props) {
       {unusable.length > 0 && (
         <Box component="details" w="100%" fz="xs" c="dimmed">
           <summary>Cannot run {unusable.map((program) => program.name).join(', ')}</summary>
-          {unusable.map(({ name, problem = '' }) => (
+          {unusable.map(({ name, problem, signInHint = '' }) => (
             <Box key={name} mt={4}>
-              <Sentence text={problem} />
+              <Sentence text={problem ?? signInHint} />
             </Box>
           ))}
         </Box>
