@@ -81,12 +81,15 @@ function hasCgroups() {
   });
 
   test('the next runner removes the cgroup of a holder that was killed', async () => {
-    const round = rig.card().round(`echo waiting; ${WAIT}`);
+    const card = rig.card();
+    const round = card.round(`echo waiting; ${WAIT}`);
     const folders = await runningCgroup(round);
+    const holder = await until(async () => {
+      const panes = await rig.tmux('list-panes', '-a', '-F', '#{pane_pid} #{session_name}');
+      return panes.split('\n').find((pane) => pane.includes(` ${card.key}`));
+    });
     await rig.stopRunner('SIGKILL');
-    const panes = await rig.tmux('list-panes', '-a', '-F', '#{pane_pid} #{session_name}');
-    const holder = panes.split('\n').find((pane) => !pane.includes('spare'));
-    process.kill(Number.parseInt(holder ?? panes), 'SIGKILL');
+    process.kill(Number.parseInt(holder), 'SIGKILL');
     await rig.startRunner({ limits });
     expect((await round.ended()).result).toBe(Result.FAILED);
     await until(() => !folders.some(existsSync));
