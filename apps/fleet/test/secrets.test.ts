@@ -53,14 +53,14 @@ test('a job gets the secrets of its project and kind, as they were last set', as
   await expect(owner.removeSecret({ project: 'B', name: 'TOKEN' })).rejects.toThrow(/no secret/);
 });
 
-test('the install gets its own secrets, and those that both work rounds and checks get', async () => {
+test('the install gets only its own secrets', async () => {
   const kinds = { OWN: ['install'], BOTH: ['check', 'work'], WORK: ['work'], CHECK: ['check'] };
   for (const [name, jobs] of Object.entries(kinds)) await set({ project: 'I', name, jobs });
   const attempt = randomUUID();
   attempts.set(attempt, { project: 'I', kind: 'check', runner: runner.id, live: true });
   expect(await as(runner).getAttemptSecrets({ attempt })).toEqual({
     variables: { BOTH: VALUE, CHECK: VALUE },
-    installVariables: { OWN: VALUE, BOTH: VALUE },
+    installVariables: { OWN: VALUE },
   });
 });
 

@@ -5,6 +5,7 @@ import type { Attempts } from './attempts/attempts.js';
 import { AttemptFolder } from './disk/attempt-folder.js';
 import { forgetCard, type CardRecord, listCardRecords } from './disk/card-records.js';
 import { dropRemovedProjects } from './disk/project-folder.js';
+import type { Install } from './installs/kept-installs.js';
 import type { RunnerContext } from './runner-context.js';
 
 const GB = 1e9;
@@ -101,12 +102,9 @@ export class DiskManager {
       if (!attempt.finalReport.read()) continue;
       await this.clear(attempt.job.card, [attempt.path], () => attempt.remove());
     }
-    // An install can be made again, so those go before any card's files.
-    for (const install of installs.list()) {
-      if (this.stopping.signal.aborted || !(await this.shortage())) return;
-      const bytes = await this.sizeOf([install.path]);
-      if (await installs.remove(install)) this.usedBytes -= bytes;
-    }
+    // Each project's newest install goes last, since the very next job would make it again.
+    const newest = installs.newest().map(({ path }) => path);
+    await this.evictInstalls(installs.list().filter(({ path }) => !newest.includes(path)));
     for (const record of listCardRecords(folder)) {
       if (this.stopping.signal.aborted || !(await this.shortage())) return;
       const { project, card, worktree } = record;
@@ -114,6 +112,15 @@ export class DiskManager {
       if (worktree)
         paths.push(folder.worktree(project, worktree), folder.worktreeState(project, worktree));
       await this.clear(card, paths, () => this.evict(record));
+    }
+    await this.evictInstalls(installs.list());
+  }
+
+  private async evictInstalls(installs: Install[]): Promise<void> {
+    for (const install of installs) {
+      if (this.stopping.signal.aborted || !(await this.shortage())) return;
+      const bytes = await this.sizeOf([install.path]);
+      if (await this.runner.installs.remove(install)) this.usedBytes -= bytes;
     }
   }
 

@@ -75,6 +75,8 @@ export interface JobSpec extends RunSpec {
   seconds: number;
   /** The card has changes of its own, which may be what makes a work round's set-up fail. */
   hasWork?: boolean;
+  /** The checkout is a card's worktree, which outlasts the job. */
+  inWorktree: boolean;
   /** The runner wants to look at the checkout after the set-up command. */
   waitsAfterSetUp: boolean;
   secrets: string[];
@@ -101,6 +103,7 @@ export interface FilledFile {
 export interface InstallSpec {
   command: string;
   confinement: Confinement;
+  files: FilledFile[];
   /** This is unset without a sandbox, where the command runs in each job's own checkout. */
   kept?: KeptInstallSpec;
 }
@@ -111,13 +114,19 @@ export interface KeptInstallSpec {
   draft: string;
   result: string;
   inputs: string[];
-  files: FilledFile[];
   /** Values that must not be in the result. */
   secrets: string[];
   /** The job's HOME on the runner. */
   home: string;
   /** A folder for what the job writes to its view of the result. */
   changes: string;
+}
+
+/** The folders of a checkout that are overlays, whose files the runner cannot see there. */
+export interface Overlays {
+  folders: string[];
+  /** What the job writes to them appears here, under the same paths as in the checkout. */
+  upper: string;
 }
 
 export interface RecordingSpec {
@@ -146,7 +155,10 @@ export interface AgentSpec {
 }
 
 /** A point at which the job waits for the runner to look at its checkout, or at the project's hosts. */
-export type Step = { name: 'set up' } | { name: 'hosts' } | { name: 'finishing'; keep: string[] };
+export type Step =
+  | { name: 'set up'; overlays?: Overlays }
+  | { name: 'hosts' }
+  | { name: 'finishing'; keep: string[] };
 
 /** Something that an agent should know before it finishes. It is told of each topic once. */
 export interface Advice {

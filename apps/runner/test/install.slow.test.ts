@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Result } from '#contracts/dispatcher/v1/job';
 import { commitFiles, listenOnLoopback, until } from '#testing';
 import { INSTALL, InstallRig, ranInstall } from './install-rig.js';
-import { commit, succeeds, WAIT } from './rig.js';
+import { callTool, commit, succeeds, WAIT } from './rig.js';
 
 const rig = new InstallRig();
 const DISK = { disk: { checkSeconds: 0.2, limitGb: 100, minFreeGb: 0 } };
@@ -137,6 +137,27 @@ test('an install gets only its own secrets, and none is in its result', async ()
   expect(found).toMatchObject({ exitCode: 1, stdout: '' });
 });
 
+test("a job's secret files lie over the install's own", async () => {
+  const files = ['~/.npmrc', 'deps/key'].map((path) => ({ path, template: 'given ${TOKEN}\n' }));
+  rig.gateway.secrets = { TOKEN: 'a-secret-of-the-project' };
+  const project = await rig.project({ installCommand: `${INSTALL}; echo made >~/.npmrc`, files });
+  const { summary } = await succeeds(project.card().round('cat ~/.npmrc deps/key'));
+  expect(summary).toBe('given [masked]\ngiven [masked]');
+});
+
+test('an install that passed without a refused host names it to every job, and runs again once it is allowed', async () => {
+  gate.open = true;
+  const entry = `127.0.0.1:${gate.port}`;
+  const installCommand = `mkdir deps; curl -sf --noproxy '' ${entry} && touch deps/optional; true`;
+  const project = await rig.project({ installCommand });
+  await succeeds(project.card().check({ installOnly: true }));
+  const refused = await project.card().checkHead('test -e deps/optional');
+  expect(await refused.ended()).toMatchObject({ hostRefused: true });
+  expect(refused.progress.refusedHosts).toEqual([{ entry }]);
+  rig.gateway.environment.allowedHosts = [entry];
+  await succeeds(await project.card().checkHead('test -e deps/optional'));
+});
+
 describe("an agent's work", () => {
   test('is delivered from a folder that the install has made too, and a tracked file stays', async () => {
     const installCommand = 'mkdir -p src/gen lib; echo made | tee src/gen/a src/app.js lib/b loose';
@@ -160,6 +181,30 @@ describe("an agent's work", () => {
     expect(await card.touched()).toEqual(['.gitignore']);
     await succeeds(card.round('test -f deps/stamp && git add -A && git commit -qm More'));
     expect(await card.touched()).toEqual(['.gitignore']);
+  });
+
+  test("is kept from an overlay if it is committed or no longer ignored, and so is an install's file that it keeps", async () => {
+    const card = (await rig.project()).card();
+    const finish = callTool('finish', { summary: 'Done', keep: ['/job/workspace/deps/path'] });
+    const commits =
+      'echo a >deps/lib/added; git add -f deps/lib/added deps/path; git commit -qm Work';
+    await succeeds(card.round(`${commits}; ${finish}; : >.gitignore; echo b >deps/loose`));
+    expect(await card.touched()).toEqual([
+      '.gitignore',
+      'deps/lib/added',
+      'deps/loose',
+      'deps/path',
+    ]);
+    expect(await card.file('deps/path')).toBe('/job/workspace');
+    expect(await card.file('deps/lib/added')).toBe('a');
+  });
+
+  test('is not hidden by a large folder that the repository does not ignore', async () => {
+    const installCommand = 'mkdir store; for n in $(seq 101); do echo $n >store/$n; done';
+    const card = (await rig.project({ installCommand })).card();
+    await succeeds(card.round('true'));
+    await succeeds(card.round('echo mine >store/mine'));
+    expect(existsSync(join(card.worktree, 'store/mine'))).toBe(true);
   });
 
   test('is not replaced by a secret file that git tracks', async () => {
@@ -232,7 +277,10 @@ describe('on other machines', () => {
   test('without a sandbox, the install runs in each checkout', async () => {
     await rig.stopRunner();
     await rig.startRunner({ programs: { tmux: rig.programs.tmux }, disposable: true });
-    const [first, second] = await stampsOf(await rig.project());
+    rig.gateway.installSecrets = { TOKEN: 'a-token-for-the-registry' };
+    const files = [{ path: '~/.npmrc', template: '${TOKEN}' }];
+    const installCommand = `test -s ~/.npmrc -a "$CI" = true || exit 1; ${INSTALL}`;
+    const [first, second] = await stampsOf(await rig.project({ installCommand, files }));
     expect(second[0]).not.toBe(first[0]);
   });
 });

@@ -16,7 +16,7 @@ let port;
 beforeAll(async () => {
   port = await listenOnLoopback(site);
   await rig.open();
-  await rig.resolveToLoopback(['registry.test', 'behind.test']);
+  await rig.resolveToLoopback(['registry.test', 'behind.test', 'nexus']);
 });
 afterAll(async () => {
   site.close();
@@ -76,6 +76,29 @@ test("behind a company's proxy, a job's calls go through it, and its tools do no
   } finally {
     await company.close(true);
   }
+});
+
+test('odd requests are refused or passed on, and the job goes on', async () => {
+  rig.gateway.environment = { allowedHosts: [`127.0.0.1:${port}`] };
+  await rig.startRunner();
+  const send = (line) =>
+    `node -e 'const s = net.connect(61080, () => s.write(process.argv[1] + " HTTP/1.1\\r\\nHost: x\\r\\n\\r\\n")); s.once("data", (d) => { console.log(String(d).slice(9, 12)); process.exit() })' '${line}'`;
+  const reset = `node -e 'const s = net.connect(61082, "127.0.0.1", () => setTimeout(() => s.resetAndDestroy(), 100))'`;
+  const lines = [
+    `GET http://u:100%@127.0.0.1:${port}/`,
+    'GET http://127.0.0.1:0/',
+    'CONNECT a*b:1',
+  ];
+  const check = await rig.card().checkHead([reset, ...lines.map(send)].join('; '));
+  expect((await succeeds(check)).outputTail).toBe('200\n403\n403');
+});
+
+test('a name without a dot can be allowed, and a port that the job uses itself spoils no other', async () => {
+  rig.gateway.environment = { allowedHosts: [`nexus:${port}`, 'nexus:5432', '127.0.0.0/8'] };
+  await rig.startRunner();
+  const script = `net.createServer().listen(5432, async () => { console.log(await (await fetch("http://nexus:${port}")).text()); process.exit() })`;
+  const check = await rig.card().checkHead(`node -e '${script}'`);
+  expect((await succeeds(check)).outputTail).toBe('from the site');
 });
 
 test("a filter that an agent plants has no network when the runner's git runs it", async () => {

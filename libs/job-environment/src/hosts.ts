@@ -69,7 +69,7 @@ export function hostEntry(host: string, port?: number): string {
 
 /** Whether an entry covers a name or an address. Without `port`, any port will do. */
 export function covers(entry: HostEntry, host: string, port?: number): boolean {
-  if (entry.port && port && entry.port !== port) return false;
+  if (entry.port && port !== undefined && entry.port !== port) return false;
   const address = addressOf(host);
   if (entry.name === 'localhost' && address) return address.range() === 'loopback';
   if (entry.range) {

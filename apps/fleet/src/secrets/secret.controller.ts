@@ -86,16 +86,11 @@ export class SecretController implements Handlers<api.SecretServiceDefinition> {
     const rows = await selectRows(this.database.manager, SecretEntity, 'WHERE project = $1', [
       project,
     ]);
-    const valuesFor = (...alternatives: string[][]) =>
+    const valuesFor = (job: string) =>
       Object.fromEntries(
-        rows
-          .filter(({ jobs }) => alternatives.some((all) => all.every((job) => jobs.includes(job))))
-          .map((row) => [row.name, this.decrypt(row)]),
+        rows.filter(({ jobs }) => jobs.includes(job)).map((row) => [row.name, this.decrypt(row)]),
       );
-    return {
-      variables: valuesFor([kind]),
-      installVariables: valuesFor(['install'], ['work', 'check']),
-    };
+    return { variables: valuesFor(kind), installVariables: valuesFor('install') };
   }
 
   /** A secret that cannot be decrypted was not given to any job either. */

@@ -144,6 +144,7 @@ export class Attempt {
       cgroup,
       since: folder.assignment.time,
       seconds: folder.job.timeLimitSeconds || kind.run.defaultSeconds,
+      inWorktree: context.worktree !== undefined,
       waitsAfterSetUp: kind.afterSetUp !== undefined && hasSetUp,
       secrets: [folder.assignment.token, ...secrets],
     };

@@ -153,7 +153,7 @@ export class HeldJob {
       return { ...STOPPED, outputTail: endOf(failed?.output ?? '', QUOTED_BYTES) };
     // If the card's own changes have broken set-up, only its agent can mend them.
     if (failed && !hasWork) return outcome(setUpFailure, sentenceOf(failed), failed.output);
-    const problem = await this.afterSetUp();
+    const problem = await this.afterSetUp(setUp);
     if (problem) return problem;
 
     if (agent) {
@@ -163,9 +163,9 @@ export class HeldJob {
       };
       await this.server.listen(network);
       const entered = { ...agent, brief, confinement: network.enter(agent.confinement) };
-      if (!model) return this.runAgent(entered, signal);
+      if (!model) return this.runAgent(entered, setUp, signal);
       await network.serve(agent.modelPort, model.server);
-      return model.guard(signal, (ending) => this.runAgent(entered, ending));
+      return model.guard(signal, (ending) => this.runAgent(entered, setUp, ending));
     }
     this.report({ activity: Activity.RUNNING });
     if (recording && recorder) {
@@ -187,30 +187,31 @@ export class HeldJob {
   }
 
   /** Lets the runner look at the checkout, and returns an outcome if the job cannot go on. */
-  private async afterSetUp(): Promise<Outcome | undefined> {
+  private async afterSetUp({ view }: SetUp): Promise<Outcome | undefined> {
     if (!this.spec.waitsAfterSetUp) return undefined;
     this.spool.flush();
-    const step = this.link.step({ name: 'set up' });
+    const step = this.link.step({ name: 'set up', overlays: view?.overlays });
     const result = await Promise.race([step, whenAborted(this.ending.signal)]);
     return result ? result.failure : STOPPED;
   }
 
   /** An agent can finish while the runner or the server is away; the push is checked regardless. */
-  private async adviceBeforeFinish(keep: string[]): Promise<Advice[]> {
+  private async adviceBeforeFinish(keep: string[], { view }: SetUp): Promise<Advice[]> {
     if (!this.link.isAttached && keep.length === 0) return [];
+    await view?.saveWork();
     const step = this.link.step({ name: 'finishing', keep });
     const result = await Promise.race([step, sleep(ADVICE_MS, undefined)]);
     return this.masker.mask(result?.advice ?? []);
   }
 
-  private runAgent(agent: AgentSpec, signal: AbortSignal): Promise<Outcome> {
+  private runAgent(agent: AgentSpec, setUp: SetUp, signal: AbortSignal): Promise<Outcome> {
     const { task } = agent;
     const tools = new RoundTools({
       review: task.kind === 'review',
       needsReport: agent.brief.needsReport,
       board: agent.tools,
       masker: this.masker,
-      advise: task.kind === 'work' ? (keep) => this.adviceBeforeFinish(keep) : undefined,
+      advise: task.kind === 'work' ? (keep) => this.adviceBeforeFinish(keep, setUp) : undefined,
       forward: (call) => this.link.call(call),
       // The stop is delayed, because an agent reports its usage only when its turn is over.
       onFinish: () => setTimeout(this.stop, GRACE_MS),

@@ -1,6 +1,6 @@
 import type { JobSpec } from '../holder-protocol.js';
 import { provideInstall } from '../installs/install.js';
-import { showInstall } from '../installs/view.js';
+import { InstallView } from '../installs/view.js';
 import { lastLineOf } from '../outcomes.js';
 import { removeSecretFiles, writeSecretFiles } from './secret-files.js';
 import { Services } from './services.js';
@@ -20,8 +20,9 @@ export interface SetUpFailure {
 export const sentenceOf = ({ what, output, remedy }: SetUpFailure) =>
   `${what}${lastLineOf(output)}; ${remedy}, or change it in the project's settings.`;
 
-/** All that comes before a job's agent or command: the install, files, services and set-up command. */
+/** All that comes before a job's agent or command: the install, secret files, services and set-up command. */
 export class SetUp {
+  view?: InstallView;
   private readonly services: Services;
 
   constructor(
@@ -33,34 +34,45 @@ export class SetUp {
 
   /** Stops at the first step that fails. */
   async run(): Promise<SetUpFailure | undefined> {
-    const { spec, surroundings } = this;
-    await writeSecretFiles(spec.files, surroundings.network.enter(spec.shell));
-    return (await this.install()) ?? (await this.startServices()) ?? (await this.runCommand());
+    const failed = await this.install();
+    // These come after the install, whose view would hide or replace them.
+    await writeSecretFiles(this.spec.files, this.surroundings.network.enter(this.spec.shell));
+    return failed ?? (await this.startServices()) ?? (await this.runCommand());
   }
 
+  /** A throwaway checkout needs no tidying, and its HOME may be another reviewer's too. */
   async undo(): Promise<void> {
+    const { files, shell, inWorktree } = this.spec;
     await this.services.stop();
-    await removeSecretFiles(this.spec.files, this.surroundings.network.enter(this.spec.shell));
+    if (!inWorktree) return;
+    await removeSecretFiles(files, this.surroundings.network.enter(shell));
+    await this.view?.saveWork();
   }
 
   private async install(): Promise<SetUpFailure | undefined> {
     const { spec, surroundings } = this;
     if (!spec.install) return undefined;
-    const { command, confinement, kept } = spec.install;
+    const { command, confinement, files, kept } = spec.install;
     const run = async () => {
       const ran = await runShell({ name: 'install', script: command }, confinement, surroundings);
       // An install that lost a process to a limit must not be kept for other jobs.
       return ran.exitCode === 0 && surroundings.limits.look() ? { ...ran, exitCode: KILLED } : ran;
     };
+    const runInCheckout = () =>
+      writeSecretFiles(files, confinement)
+        .then(run)
+        .finally(() => removeSecretFiles(files, confinement));
     const { exitCode, output } = kept
-      ? await provideInstall(kept, { confinement, run, ...surroundings })
-      : await run();
+      ? await provideInstall(kept, { confinement, files, run, ...surroundings })
+      : await runInCheckout();
     if (exitCode !== 0) {
       const what = `The install command exited with ${exitCode}`;
       const remedy = 'make it pass with only its input files and its own secrets';
       return { step: 'install', what, remedy, command, output };
     }
-    if (kept && !spec.installOnly) await showInstall(kept, spec.shell, surroundings);
+    if (!kept || spec.installOnly) return undefined;
+    this.view = new InstallView(kept, spec.shell, surroundings.network);
+    await this.view.show(surroundings.signal);
     return undefined;
   }
 

@@ -4,16 +4,17 @@ import { existsSync, renameSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { RefusedHost } from '#contracts/dispatcher/v1/job';
-import { type KeptInstallSpec, parseLine } from '../holder-protocol.js';
+import { type FilledFile, type KeptInstallSpec, parseLine } from '../holder-protocol.js';
 import { writeSecretFiles } from '../holder/secret-files.js';
 import type { Surroundings } from '../holder/surroundings.js';
 import type { CommandResult } from '../processes/run-command.js';
 import type { Confinement } from '../sandbox/sandbox.js';
 import { whenAborted } from '../signals.js';
-import { finishResult } from './result.js';
+import { contentsOf, finishResult } from './result.js';
 
 interface Installer extends Surroundings {
   confinement: Confinement;
+  files: FilledFile[];
   /** Runs the install command. */
   run: () => Promise<CommandResult>;
 }
@@ -48,6 +49,7 @@ export async function provideInstall(
     return other;
   }
   spool.add({ notice: 'Using the install that this runner has kept.' });
+  for (const host of contentsOf(spec.result).read()?.refused ?? []) refusals.add(host);
   return DONE;
 }
 
@@ -70,11 +72,14 @@ async function withLock(address: string, work: () => Promise<Shared>): Promise<S
   }
 }
 
-async function install(spec: KeptInstallSpec, { confinement, run, network, spool }: Installer) {
-  await writeSecretFiles(spec.files, network.enter(confinement));
+async function install(
+  spec: KeptInstallSpec,
+  { confinement, files, run, network, spool, refusals }: Installer,
+) {
+  await writeSecretFiles(files, network.enter(confinement));
   const ran = await run();
   if (ran.exitCode !== 0) return ran;
-  const removed = await finishResult(spec);
+  const removed = await finishResult(spec, files, refusals.hosts);
   if (removed.length > 0) {
     const names = removed.slice(0, 10).join(', ');
     spool.add({

@@ -44,12 +44,17 @@ export const resultOf = (path: string) => join(path, 'result');
 export class KeptInstalls {
   constructor(private readonly folder: RunnerFolder) {}
 
-  get advertised(): KeptInstall[] {
+  /** Each project's newest result of its base branch. */
+  newest(): Install[] {
     const ready = this.list().filter(
       ({ sharedAt, path }) => sharedAt && existsSync(resultOf(path)),
     );
     const newest = new Map(ready.sort(byShareTime).map((each) => [each.project, each]));
-    return [...newest.values()].map(({ project, digest, sharedAt = 0 }) => ({
+    return [...newest.values()];
+  }
+
+  get advertised(): KeptInstall[] {
+    return this.newest().map(({ project, digest, sharedAt = 0 }) => ({
       project,
       digest,
       createTime: new Date(sharedAt),

@@ -3,17 +3,25 @@ import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { KeptInstallSpec } from '../holder-protocol.js';
+import type { RefusedHost } from '#contracts/dispatcher/v1/job';
+import type { FilledFile, KeptInstallSpec } from '../holder-protocol.js';
 import { StateFile } from '../state-file.js';
 
 /** What an install has made, as the topmost paths that hold none of its inputs. */
-export type Contents = Record<'workspace' | 'home', string[]>;
+export interface Contents extends Record<'workspace' | 'home', string[]> {
+  /** The hosts that it was refused. It may be incomplete without them. */
+  refused: RefusedHost[];
+}
 
 export const contentsOf = (result: string) =>
   new StateFile<Contents>(join(result, 'contents.json'));
 
 /** Takes the secrets out of a finished install, and lists the rest. Returns the files that it removed. */
-export async function finishResult({ draft, inputs, files, secrets }: KeptInstallSpec) {
+export async function finishResult(
+  { draft, inputs, secrets }: KeptInstallSpec,
+  files: FilledFile[],
+  refused: RefusedHost[],
+) {
   const holding = await filesHolding(secrets, draft);
   for (const path of holding) rmSync(join(draft, path), { force: true });
 
@@ -26,7 +34,7 @@ export async function finishResult({ draft, inputs, files, secrets }: KeptInstal
       return given.has(path) || entry.name === '.git' ? [] : [path];
     });
   const home = readdirSync(join(draft, 'home')).filter((name) => !given.has(`~/${name}`));
-  contentsOf(draft).write({ workspace: made(''), home });
+  contentsOf(draft).write({ workspace: made(''), home, refused });
   const named = holding.map((path) => path.replace(/^workspace\//, '').replace(/^home/, '~'));
   return named.filter((path) => !files.some((file) => file.path === path));
 }

@@ -49,6 +49,10 @@ export class ProjectEnvironment {
     };
   }
 
+  get registryPasswords(): string[] {
+    return this.registries.passwords;
+  }
+
   /** The parts of a holder's spec that every kind of job has. */
   spec(secrets: Environment, env?: Environment) {
     return {

@@ -6,6 +6,7 @@ import { discardTree } from '../disk/remove-tree.js';
 import type { InstallSpec } from '../holder-protocol.js';
 import { checkOutInputs, digestOf, listInputs, pathOf, platformOf } from '../installs/inputs.js';
 import { resultOf } from '../installs/kept-installs.js';
+import { hostsOf } from '../network/rules.js';
 import type { Environment } from '../sandbox/environment.js';
 import type { ProjectEnvironment } from './environment.js';
 import type { JobContext } from './job-kind.js';
@@ -37,14 +38,14 @@ export async function prepareInstall(
   const { folder, runner, checkout } = context;
   const { installCommand: command, installInputs, installGeneration } = environment.settings;
   if (!command) return undefined;
-  if (!runner.sandbox.programs) return { command, confinement: environment.confine(secrets) };
+  const files = environment.files(secrets);
+  const env = { CI: 'true', ...environment.variables, ...secrets };
+  if (!runner.sandbox.programs) return { command, files, confinement: environment.confine(env) };
 
   const draft = join(folder.scratch, 'install');
   const [cwd, home] = [join(draft, 'workspace'), join(draft, 'home')];
-  const env = { CI: 'true', ...environment.variables, ...secrets };
   const access = { cwd, home, env, hidden: checkout.access.hidden };
   const confinement = runner.sandbox.confineJob(access, join(folder.scratch, 'install-system'));
-  const files = environment.files(secrets);
 
   const inputs = await listInputs(git, tree, installInputs);
   const ofBase = inputs.join() === (await listInputs(git, base, installInputs)).join();
@@ -56,7 +57,9 @@ export async function prepareInstall(
     sorted(registries),
     installGeneration,
   ]);
-  const key = digestOf([digest, sorted(env), files, platformOf(confinement.env.PATH)]);
+  // An install that was refused a host may still pass, and then has to run again once that is decided.
+  const hosts = hostsOf(environment.settings);
+  const key = digestOf([digest, sorted(env), files, hosts, platformOf(confinement.env.PATH)]);
   const wanted = {
     project: folder.job.project,
     key,
@@ -75,12 +78,11 @@ export async function prepareInstall(
     draft,
     result,
     inputs: inputs.map(pathOf),
-    files,
-    secrets: Object.values(secrets),
+    secrets: [...Object.values(secrets), ...environment.registryPasswords],
     home: checkout.home,
     changes: join(folder.scratch, 'install-changes'),
   };
-  return { command, confinement, kept };
+  return { command, confinement, files, kept };
 }
 
 const sorted = (values: Environment) => Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1));

@@ -42,7 +42,11 @@ export async function prepareCheckout(context: JobContext, fill: Fill, options: 
     const trees = files && { ...files, base: (await fetching).base };
     const install = trees && (await prepareInstall(context, environment, forInstall, trees));
     const { variables } = given;
-    const masked = [...Object.values(variables), ...Object.values(forInstall)];
+    const masked = [
+      ...Object.values(variables),
+      ...Object.values(forInstall),
+      ...environment.registryPasswords,
+    ];
     return { ready: { ...filled, install, secrets: masked }, environment, variables };
   } finally {
     // Git must have left the worktree before a failure hands the worktree to the next job.

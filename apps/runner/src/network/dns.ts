@@ -4,9 +4,6 @@ import { bareHost } from '#job-environment';
 
 const NO_SUCH_NAME = 3;
 
-/** A name without a dot is a guess at the local network, and no host that an owner would allow. */
-const NEVER_OUTSIDE = /^[^.]*$|\.(local|localdomain|arpa)$/;
-
 /** Answers a job's DNS queries. None is passed on, so a name cannot carry data out. */
 export function answerDns(socket: Socket, addressOf: (name: string) => Promise<string>): void {
   socket.on('message', (query, { address, port }) => {
@@ -21,7 +18,7 @@ async function reply(query: Buffer, addressOf: (name: string) => Promise<string>
   const { id, questions = [] } = decode(query);
   const { name = '', type } = questions[0] ?? {};
   const host = bareHost(name);
-  const wantsAddress = (type === 'A' || type === 'AAAA') && !NEVER_OUTSIDE.test(host);
+  const wantsAddress = type === 'A' || type === 'AAAA';
   const find = async () => (host.endsWith('.localhost') ? '127.0.0.1' : addressOf(host));
   const data = wantsAddress ? await find().catch(() => undefined) : undefined;
   return encode({

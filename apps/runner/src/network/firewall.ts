@@ -54,6 +54,7 @@ export class Firewall {
 
   /** `tunnel` is set unless the connection is a plain HTTP request. */
   async route(host: string, port: number, tunnel: boolean): Promise<Route> {
+    if (port < 1) throw new HostRefused('That is not a port.');
     await this.checkHost(host, port);
     const proxy = proxyFor(`${tunnel ? 'https' : 'http'}://${hostEntry(host, port)}`);
     const found = await lookup(host, { all: true }).catch((error: unknown) => {
@@ -99,5 +100,7 @@ export class Firewall {
 
 function lookupOf(addresses: LookupAddress[]): LookupFunction {
   const { address = '', family } = addresses[0] ?? {};
-  return (_, { all }, answer) => (all ? answer(null, addresses) : answer(null, address, family));
+  // A lookup must answer later, or a connection that fails at once has nobody to tell.
+  return (_, { all }, answer) =>
+    setImmediate(() => (all ? answer(null, addresses) : answer(null, address, family)));
 }

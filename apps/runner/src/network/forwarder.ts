@@ -14,6 +14,9 @@ const FIRST_UNPRIVILEGED_PORT = 1024;
 
 const MOST_NAMES = 4096;
 
+/** Programs guess at such names, so nobody is asked about one. An entry can still name it. */
+const LOCAL_NAME = /^[^.]*$|\.(local|localdomain|arpa)$/;
+
 /**
  * Serves programs that know no proxy, such as Maven, ssh or psql. Each allowed name gets an address
  * on the job's loopback, and a connection to that is passed on to the host.
@@ -40,6 +43,8 @@ export class Forwarder {
 
   /** Returns the address at which the job reaches a name. Rejects if the name is refused. */
   async addressOf(name: string): Promise<string> {
+    const isNamed = this.firewall.policy.allowed.some((entry) => covers(entry, name));
+    if (LOCAL_NAME.test(name) && !isNamed) throw new Error('no such name');
     await this.firewall.checkHost(name);
     const { size } = this.addresses;
     if (size >= MOST_NAMES && !this.addresses.has(name)) throw new Error('too many names');
@@ -52,25 +57,32 @@ export class Forwarder {
 
   private async forward(address: string, host: string, ports: number[]): Promise<void> {
     for (const port of ports) this.hosts.set(hostEntry(address, port), host);
-    const endpoints = [...new Set(ports)].map((port) => {
-      const listening = port < FIRST_UNPRIVILEGED_PORT ? '0.0.0.0' : address;
-      return { address: listening, port, key: hostEntry(listening, port) };
-    });
-    const missing = endpoints.filter(({ key }) => !this.listeners.has(key));
+    const isLow = (port: number) => port < FIRST_UNPRIVILEGED_PORT;
+    const high = ports.filter((port) => !isLow(port));
+    await Promise.all([
+      this.listen('0.0.0.0', ports.filter(isLow)),
+      ...high.map((port) => this.listen(address, [port])),
+    ]);
+  }
+
+  /** A port that the job is using itself stays the job's. It is tried again at the next lookup. */
+  private async listen(address: string, ports: number[]): Promise<void> {
+    const keyOf = (port: number) => hostEntry(address, port);
+    const missing = [...new Set(ports)].filter((port) => !this.listeners.has(keyOf(port)));
     if (missing.length > 0) {
-      const opened = this.namespaces.listen(missing).then((servers) => {
-        for (const server of servers as Server[]) server.on('connection', this.accept);
-      });
-      for (const { key } of missing) this.listeners.set(key, opened);
+      const opened = this.namespaces.listen(missing.map((port) => ({ address, port }))).then(
+        (servers) => (servers as Server[]).forEach((each) => each.on('connection', this.accept)),
+        () => missing.forEach((port) => this.listeners.delete(keyOf(port))),
+      );
+      for (const port of missing) this.listeners.set(keyOf(port), opened);
     }
-    await Promise.all(endpoints.flatMap(({ key }) => this.listeners.get(key) ?? []));
+    await Promise.all(ports.flatMap((port) => this.listeners.get(keyOf(port)) ?? []));
   }
 
   private readonly accept = (job: Socket): void => {
     const { localAddress = '', localPort = 0 } = job;
     const host = this.hosts.get(hostEntry(localAddress, localPort));
     job.allowHalfOpen = true;
-    job.on('error', () => undefined);
     if (!host) return void job.destroy();
     this.dial(host, localPort).then(
       (remote) => {

@@ -42,8 +42,7 @@ export class JobNetwork {
     answerDns(this.sockets.get(DNS_PORT) as UdpSocket, (name) => forwarder.addressOf(name));
     await this.serve(JOB_PORTS.proxy, createProxy(firewall));
     await forwarder.forwardLoopback();
-    // By then the job may be using the port itself, and it keeps it.
-    firewall.onChange = () => void forwarder.forwardLoopback().catch(() => undefined);
+    firewall.onChange = () => void forwarder.forwardLoopback();
   }
 
   /** Makes a server answer on the job's loopback, and returns its port. In a sandbox, that is one of JOB_PORTS. */

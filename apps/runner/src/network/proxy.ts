@@ -8,7 +8,11 @@ import { type Firewall, HostRefused } from './firewall.js';
 export function createProxy(firewall: Firewall): HttpServer {
   const proxy = new Server({
     authRealm: 'Yardmaster',
-    async prepareRequestFunction({ hostname, port, isHttp }) {
+    async prepareRequestFunction({ request, hostname, port, isHttp }) {
+      // What goes on is exactly what was judged, without any login in the target.
+      const url =
+        isHttp && Object.assign(new URL(request.url ?? ''), { username: '', password: '' });
+      request.url = url ? url.href : `${hostname}:${port}`;
       const route = await firewall.route(bareHost(hostname), port, !isHttp).catch(answerWith);
       return { upstreamProxyUrl: route.proxy, dnsLookup: route.lookup as typeof lookup };
     },

@@ -5,6 +5,9 @@ import { REGISTRY_VARIABLES, type RegistryKind } from '#job-environment';
 import { type Environment, pickVariables } from '../sandbox/environment.js';
 import { entryOfUrl } from './rules.js';
 
+/** A shorter one would be found in ordinary text. */
+const SHORTEST_PASSWORD = 12;
+
 const FURTHER_VARIABLES = ['PIP_EXTRA_INDEX_URL', 'UV_INDEX', 'UV_INDEX_URL', 'UV_EXTRA_INDEX_URL'];
 
 /** The settings files of the runner's user and of the machine, the more particular first. */
@@ -42,8 +45,8 @@ export function registryVariables(urls: Record<string, string>): Environment {
   );
 }
 
-/** The registries that this runner is configured with: their variables for a job, and their hosts. */
-export function runnerRegistries(): { env: Environment; hosts: string[] } {
+/** The registries that this runner is configured with: their variables for a job, their hosts, and any passwords in those variables. */
+export function runnerRegistries(): { env: Environment; hosts: string[]; passwords: string[] } {
   const given = pickVariables([...Object.values(REGISTRY_VARIABLES).flat(), ...FURTHER_VARIABLES]);
   const urls = SETTINGS.flatMap(({ kind, line, files }) => {
     // Only the address is taken from a file. A login in it is a person's own.
@@ -56,5 +59,9 @@ export function runnerRegistries(): { env: Environment; hosts: string[] } {
   });
   const env = { ...registryVariables(Object.fromEntries(urls)), ...given };
   const named = Object.values(env).flatMap((value) => value.match(/https?:\/\/[^\s,|]+/g) ?? []);
-  return { env, hosts: [...new Set(named.flatMap((url) => entryOfUrl(url) ?? []))] };
+  const hosts = named.flatMap((url) => entryOfUrl(url) ?? []);
+  const passwords = named
+    .map((url) => URL.parse(url)?.password ?? '')
+    .filter(({ length }) => length >= SHORTEST_PASSWORD);
+  return { env, hosts: [...new Set(hosts)], passwords: [...new Set(passwords)] };
 }

@@ -91,6 +91,8 @@ export class Namespaces {
     return new Promise((resolve, reject) => {
       rejectOnExit(child, reject);
       child.on('message', (_, socket) => {
+        // A job may connect to a port that nothing serves yet, and reset the connection.
+        (socket as Server).on('connection', (peer) => peer.on('error', () => undefined));
         if (sockets.push(socket as Server | UdpSocket) < endpoints.length) return;
         child.disconnect();
         resolve(sockets);

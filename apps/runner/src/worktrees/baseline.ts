@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { type Change, isWithin } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { type FileChange, foldersAbove, type Scan } from '../checkouts/scan.js';
+import type { Overlays } from '../holder-protocol.js';
 
 /** A new folder with more files than this is a tool's store, such as `.venv`, and no part of the project. */
 const MOST_FILES_IN_A_FOLDER = 100;
@@ -15,6 +17,8 @@ export interface StoredBaseline {
   omitted: string[];
   /** The files and folders that git ignored when the agent began. A folder ends in "/". */
   ignored: string[];
+  /** The overlays of the latest round's install. Each folder ends in "/". */
+  overlays?: Overlays;
   /** The periods in which set-up ran in this worktree, in epoch milliseconds. */
   runs: [from: number, to: number][];
 }
@@ -27,6 +31,7 @@ export class Baseline {
   private readonly allStores: Set<string>;
   private readonly kept: Set<string>;
   private readonly ignored: Set<string>;
+  private readonly overlays?: Overlays;
 
   constructor(stored: Partial<StoredBaseline> = {}) {
     const { changes = [], stores, kept, omitted, ignored, runs = [] } = stored;
@@ -36,6 +41,7 @@ export class Baseline {
     this.kept = new Set(kept);
     this.ignored = new Set(ignored);
     this.runs = runs;
+    this.overlays = stored.overlays;
   }
 
   /** `own` are the paths of the changes that an agent had left before set-up ran. */
@@ -76,6 +82,8 @@ export class Baseline {
   /** Whether an uncommitted change is the agent's. */
   isAgents(change: FileChange): boolean {
     const { path, before, after } = change;
+    // The runner cannot see a file of an overlay, which does not mean that the agent has deleted it.
+    if (!after && this.isInOverlay(path)) return false;
     if (this.keeps(path)) return true;
     const isNewInStore = !before && foldersAbove(path).some((each) => this.allStores.has(each));
     // The agent has committed a new file of set-up's, which was left out, and has now deleted it.
@@ -93,18 +101,26 @@ export class Baseline {
   /**
    * The new files that set-up made and that git ignored at the time. They show up once the agent
    * edits `.gitignore` or runs `git add --force`. They are told by their time, since it would take
-   * too long to hash every ignored file before each round. One that the runner cannot see lay in
-   * the job's view of an install.
+   * too long to hash every ignored file before each round. In an overlay they are those that
+   * the job has not written.
    */
   findUnignored(checkout: Checkout, changes: Change[]): Change[] {
     const wasIgnored = (path: string) =>
       [path, ...foldersAbove(path)].some((each) => this.ignored.has(each));
-    return changes.filter(
-      ({ path, before }) =>
-        !before &&
-        wasIgnored(path) &&
-        (!checkout.stat(path) || this.datesFromSetUp(checkout, path)),
-    );
+    const isSetUps = (path: string) =>
+      this.isInOverlay(path)
+        ? !checkout.stat(path) && !this.isInUpperLayer(path)
+        : wasIgnored(path) && (!checkout.stat(path) || this.datesFromSetUp(checkout, path));
+    return changes.filter(({ path, before }) => !before && isSetUps(path));
+  }
+
+  private isInOverlay(path: string): boolean {
+    return this.overlays?.folders.some((folder) => path.startsWith(folder)) ?? false;
+  }
+
+  private isInUpperLayer(path: string): boolean {
+    const upper = Buffer.from(`${this.overlays?.upper}/`);
+    return existsSync(Buffer.concat([upper, Buffer.from(path, 'latin1')]));
   }
 
   add(changes: Change[]): void {
@@ -132,6 +148,7 @@ export class Baseline {
       omitted: [...this.omitted],
       ignored: [...this.ignored],
       runs: this.runs,
+      overlays: this.overlays,
     };
   }
 }

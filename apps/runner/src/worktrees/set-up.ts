@@ -1,6 +1,7 @@
-import { listPaths, splitPaths } from '../checkouts/change.js';
+import { listPaths, splitPaths, toLatin1 } from '../checkouts/change.js';
 import { writeExcludes } from '../checkouts/git-config.js';
 import { type FileChange, scan } from '../checkouts/scan.js';
+import type { Overlays } from '../holder-protocol.js';
 import { objectionIn } from '../repositories/held-back.js';
 import { Baseline } from './baseline.js';
 import type { WorktreeContext } from './context.js';
@@ -27,7 +28,10 @@ export const summarise = (changes: FileChange[]) => [
  * reads a worktree calls this first, since set-up may have been cut short. Returns sentences for
  * the transcript.
  */
-export async function recordSetUp(context: WorktreeContext): Promise<string[]> {
+export async function recordSetUp(
+  context: WorktreeContext,
+  overlays?: Overlays,
+): Promise<string[]> {
   const { checkout, staging, metadata, heads } = context;
   const { settingUp, branch, start = heads.base } = metadata.read();
   if (!settingUp) return [];
@@ -41,6 +45,10 @@ export async function recordSetUp(context: WorktreeContext): Promise<string[]> {
   await writeExcludes(checkout);
   const found = await scan(checkout, start, staging.objects);
   const baseline = Baseline.of(found, settingUp.own, {
+    overlays: overlays && {
+      ...overlays,
+      folders: overlays.folders.map((each) => `${toLatin1(each)}/`),
+    },
     ignored: splitPaths(await checkout.run(IGNORED)),
     runs: [...metadata.baseline.runs, [settingUp.since, Date.now()]],
   });
