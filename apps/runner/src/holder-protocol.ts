@@ -28,9 +28,6 @@ export const STATE_FILE = 'state.json';
 /** How long a process has to exit by itself before it is killed. */
 export const GRACE_MS = 10_000;
 
-/** Bubblewrap reads a job's variables from this descriptor. */
-export const VARIABLES_FD = 4;
-
 /** The variable that names the folder with the services' logs. */
 export const SERVICE_LOGS = 'YARDMASTER_SERVICE_LOGS';
 

@@ -4,7 +4,8 @@ import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { trySignal } from '#signals';
-import { GRACE_MS, VARIABLES_FD } from '../holder-protocol.js';
+import { GRACE_MS } from '../holder-protocol.js';
+import { VARIABLES_FD } from '../sandbox/environment.js';
 import type { Confinement } from '../sandbox/sandbox.js';
 
 // A shell runs the program. On descriptor 3 it prints an empty line before, and the exit code after.

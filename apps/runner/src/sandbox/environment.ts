@@ -14,6 +14,9 @@ export const CERTIFICATES = [
 /** Where a job finds its holder's servers. Linux gives out no port this high by itself. */
 export const JOB_PORTS = { proxy: 61_080, tools: 61_081, model: 61_082 };
 
+/** Bubblewrap reads a job's variables from this descriptor. */
+export const VARIABLES_FD = 4;
+
 const LOCALE = ['USER', 'LOGNAME', 'LANG', 'LC_ALL', 'TZ'];
 const LOOPBACK = 'localhost,.localhost,127.0.0.1,::1,0.0.0.0';
 

@@ -3,8 +3,12 @@ import { existsSync, lstatSync, mkdirSync, readlinkSync, statSync } from 'node:f
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import which from 'which';
-import { VARIABLES_FD } from '../holder-protocol.js';
-import { baseEnvironment, type Environment, proxyEnvironment } from './environment.js';
+import {
+  baseEnvironment,
+  type Environment,
+  proxyEnvironment,
+  VARIABLES_FD,
+} from './environment.js';
 import { JOB_HOME, JOB_USER, JOB_WORKSPACE, ownEtc } from './job-user.js';
 import { Namespaces, type SandboxPrograms } from './namespaces.js';
 import { explainStartFailure } from './start-failure.js';
