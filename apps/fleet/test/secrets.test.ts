@@ -97,7 +97,7 @@ test('only the runner of a live attempt reads a value, and only an owner writes 
 });
 
 test.each([
-  [{ name: 'LD_PRELOAD' }, /how the sandbox/],
+  [{ name: 'LD_PRELOAD' }, /how programs start/],
   [{ name: 'PATH' }, /runner's to set/],
   [{ name: 'YARDMASTER_MCP_URL' }, /runner's to set/],
   [{ name: 'ANTHROPIC_BASE_URL' }, /agent programs/],

@@ -1,10 +1,9 @@
 import { REGISTRY_VARIABLES } from './registries.js';
 
 const RESERVED: [names: RegExp, because: string][] = [
-  // Bubblewrap starts with the job's environment, so the loader and libc read it outside the sandbox.
   [
     /^(LD|DYLD|GLIBC|GCONV|MALLOC|BASH)_|^(LOCPATH|NLSPATH|ENV|IFS|SHELLOPTS|BASHOPTS|PS4|NODE_OPTIONS|NODE_PATH)$/,
-    'changes how the sandbox and its programs start',
+    'changes how programs start',
   ],
   [
     /^(YARDMASTER|GIT|LC|XDG|SSL_CERT)_|^(PATH|HOME|PWD|SHELL|TMPDIR|USER|LOGNAME|LANG|TZ|TERM|(HTTPS?|NO|ALL)_PROXY|NODE_EXTRA_CA_CERTS|NPM_CONFIG_REGISTRY|PIP_INDEX_URL|GOPROXY)$/,
@@ -13,8 +12,8 @@ const RESERVED: [names: RegExp, because: string][] = [
   [/^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|OPENCODE)_/, "belongs to the runner's agent programs"],
 ];
 
-/** Test suites often need a fixed locale and time zone, so a plain variable may replace the runner's. */
-const LOCALE = /^(LC_[A-Z]+|LANG|TZ)$/;
+/** Test suites often need these, so a plain variable may have such a name although no secret may. */
+const FOR_TESTS = /^(LC_[A-Z]+|LANG|TZ|NODE_OPTIONS|NODE_PATH|LD_LIBRARY_PATH)$/;
 const PROXY = /^(HTTPS?|NO|ALL)_PROXY$/i;
 const NAME = /^(?!__proto__$)[A-Za-z_]\w{0,127}$/;
 
@@ -33,6 +32,6 @@ export function variableNameProblem(name: string): string | undefined {
     Object.entries(REGISTRY_VARIABLES).find(([, names]) => names.includes(name)) ?? [];
   if (registry) return `${name} names a registry; set the project's ${registry} registry instead.`;
   const because = whyReserved(PROXY.test(name) ? name.toUpperCase() : name);
-  if (!because || LOCALE.test(name)) return undefined;
+  if (!because || FOR_TESTS.test(name)) return undefined;
   return `${name} ${because}; choose another name, or set it in the command that needs it.`;
 }

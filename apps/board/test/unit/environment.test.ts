@@ -20,7 +20,7 @@ it.each([
   [variable('https_proxy'), "is the runner's to set"],
   [variable('GIT_CONFIG_COUNT'), "is the runner's to set"],
   [variable('YARDMASTER_CARD'), "is the runner's to set"],
-  [variable('LD_PRELOAD'), 'changes how the sandbox'],
+  [variable('LD_PRELOAD'), 'changes how programs start'],
   [variable('ANTHROPIC_BASE_URL'), 'agent programs'],
   [variable('npm_config_registry'), "set the project's npm registry"],
   [variable('A', '\uFFFD'), 'has a NUL'],
