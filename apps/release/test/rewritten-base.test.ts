@@ -122,9 +122,12 @@ describe('a finished card', () => {
     await project.reset('card/again', head);
     await card.tell({ branch: 'card/again', mergeCommit: undefined });
     await card.shows({ number: 2, problem });
+    // A round makes it a draft first. Otherwise a poll could take the push for somebody else's.
+    await card.tell({ ready: false });
+    await card.shows({ state: 'draft' });
     await project.reset('card/again');
     const commit = await project.push('card/again', { a: 'both' });
-    await card.tell({ commit });
+    await card.tell({ commit, ready: true });
     await card.shows({ seenCommit: commit, problem: undefined });
     await project.lands(card, ['a']);
   });

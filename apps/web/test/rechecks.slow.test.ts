@@ -59,7 +59,7 @@ test('Run has the agent mend the base', async () => {
 
 test('each idle fix round gets one recheck, and Recheck frees a card that has used them up', async () => {
   let checks = 0;
-  let clicks;
+  let clicks = Promise.resolve();
   statuses.set('/flaky', async () => {
     // The check lasts until both clicks have been made.
     await clicks;

@@ -7,12 +7,20 @@ import { Database, selectRows, type Transaction } from '#database';
 import { installInputMatcher } from '#job-environment';
 import { asRemoteError, type RemoteError } from '../forges/forge-error.js';
 import type { Mirror } from '../git/mirror.js';
-import type { ReconcileContext } from '../pull-requests/reconcile-context.js';
+import type { RepositoryEntity } from '../repositories/repository.entity.js';
+import type { Timing } from '../repositories/timing.js';
 import { InstallEntity, installKeyOf, wantedInstalls } from './install.entity.js';
 
 /** A card's order begins with a digit, so this comes after every card. */
 const LAST = '~';
 const TIME_LIMIT_SECONDS = 45 * 60;
+
+interface InstallContext {
+  repository: RepositoryEntity;
+  mirror: Mirror;
+  timing: Timing;
+  signal: AbortSignal;
+}
 
 /** Has a runner install the base branch's dependencies before a card needs them. */
 @Injectable()
@@ -33,7 +41,7 @@ export class InstallsService {
   }
 
   /** Takes the tips that this run has read, if any. Returns the delay until the next look. */
-  async reconcile(context: ReconcileContext, read?: Map<string, string> | RemoteError) {
+  async reconcile(context: InstallContext, read?: Map<string, string> | RemoteError) {
     const { repository, mirror, timing, signal } = context;
     const { project, baseBranch } = repository;
     const { manager } = this.database;
