@@ -119,6 +119,13 @@ export interface KeptInstallSpec {
   changes: string;
 }
 
+/** What a holder knows of its set-up, and the runner cannot see. */
+export interface SetUpReport {
+  overlays?: Overlays;
+  /** Nothing has run in the checkout or been written to it. */
+  untouched?: boolean;
+}
+
 /** The folders of a checkout that are overlays, whose files the runner cannot see there. */
 export interface Overlays {
   folders: string[];
@@ -153,9 +160,7 @@ export interface AgentSpec {
 
 /** A point at which the job waits for the runner to look at its checkout, or at the project's hosts. */
 export type Step =
-  | { name: 'set up'; overlays?: Overlays }
-  | { name: 'hosts' }
-  | { name: 'finishing'; keep: string[] };
+  ({ name: 'set up' } & SetUpReport) | { name: 'hosts' } | { name: 'finishing'; keep: string[] };
 
 /** Something that an agent should know before it finishes. It is told of each topic once. */
 export interface Advice {

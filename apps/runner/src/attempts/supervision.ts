@@ -88,7 +88,7 @@ async function pushBranch({ folder, signals, worktree, confirmLease }: JobContex
 async function takeStep(step: Step, context: Supervision): Promise<StepResult> {
   try {
     if (step.name === 'set up') {
-      await context.kind.afterSetUp?.(context, step.overlays);
+      await context.kind.afterSetUp?.(context, step);
       return {};
     }
     if (step.name === 'hosts') return { hosts: hostsOf(await fetchEnvironment(context)) };

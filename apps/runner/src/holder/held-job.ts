@@ -68,7 +68,7 @@ export class HeldJob {
     private readonly link: RunnerLink,
   ) {
     this.masker = new Masker([...spec.secrets, this.server.token]);
-    this.spool = new Spool(join(spec.folder, SPOOL_FILE), this.masker, () => this.changed());
+    this.spool = new Spool(join(spec.folder, SPOOL_FILE), this.masker, link.changed);
     this.inbox = new Inbox(spec.agent?.brief.lastMessage ?? 0);
     this.requests = new Requests(this.spool, this.masker, (requests) => this.report({ requests }), [
       ...(spec.agent?.brief.allowedActions ?? []),
@@ -187,10 +187,10 @@ export class HeldJob {
   }
 
   /** Lets the runner look at the checkout, and returns an outcome if the job cannot go on. */
-  private async afterSetUp({ view }: SetUp): Promise<Outcome | undefined> {
+  private async afterSetUp({ report }: SetUp): Promise<Outcome | undefined> {
     if (!this.spec.waitsAfterSetUp) return undefined;
     this.spool.flush();
-    const step = this.link.step({ name: 'set up', overlays: view?.overlays });
+    const step = this.link.step({ name: 'set up', ...report });
     const result = await Promise.race([step, whenAborted(this.ending.signal)]);
     return result ? result.failure : STOPPED;
   }
@@ -236,12 +236,8 @@ export class HeldJob {
     const { requests, activity: own } = this.progress;
     const activity = requests.length > 0 ? Activity.WAITING : own;
     this.state.write({ progress: { ...this.progress, activity } });
-    this.changed();
-  }
-
-  /** The first change means that the job is under way. The last module can then load beside it. */
-  private changed(): void {
     this.link.changed();
+    // The first report means that the agent has started. The last module can then load beside it.
     if (this.spec.agent) this.server.load().catch(() => undefined);
   }
 }

@@ -1,5 +1,5 @@
-import type { JobSpec } from '../holder-protocol.js';
-import { provideInstall } from '../installs/install.js';
+import type { JobSpec, SetUpReport } from '../holder-protocol.js';
+import { type InstallResult, provideInstall } from '../installs/install.js';
 import { InstallView } from '../installs/view.js';
 import { lastLineOf } from '../outcomes.js';
 import { removeSecretFiles, writeSecretFiles } from './secret-files.js';
@@ -40,6 +40,15 @@ export class SetUp {
     return failed ?? (await this.startServices()) ?? (await this.runCommand());
   }
 
+  get report(): SetUpReport {
+    const { setupCommand, files, services } = this.spec;
+    const onlyInstall = !setupCommand && files.length + services.length === 0;
+    return {
+      overlays: this.view?.overlays,
+      untouched: onlyInstall && this.view?.hasCopies === false,
+    };
+  }
+
   /** A throwaway checkout needs no tidying, and its HOME may be another reviewer's too. */
   async undo(): Promise<void> {
     const { files, shell, inWorktree } = this.spec;
@@ -62,7 +71,7 @@ export class SetUp {
       writeSecretFiles(files, confinement)
         .then(run)
         .finally(() => removeSecretFiles(files, confinement));
-    const { exitCode, output } = kept
+    const { exitCode, output, wasKept }: InstallResult = kept
       ? await provideInstall(kept, { confinement, files, run, ...surroundings })
       : await runInCheckout();
     if (exitCode !== 0) {
@@ -73,6 +82,7 @@ export class SetUp {
     if (!kept || spec.installOnly) return undefined;
     this.view = new InstallView(kept, spec.shell, surroundings.network);
     await this.view.show(surroundings.signal);
+    if (wasKept) surroundings.spool.add({ notice: 'Using the install that this runner has kept.' });
     return undefined;
   }
 

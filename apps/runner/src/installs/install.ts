@@ -22,13 +22,18 @@ interface Installer extends Surroundings {
 /** What the job that ran an install tells those that waited for it. */
 type Shared = CommandResult & { refused: RefusedHost[] };
 
-const DONE = { exitCode: 0, output: '' };
+export interface InstallResult extends CommandResult {
+  /** The result was there, so this job did not run the command. */
+  wasKept?: boolean;
+}
+
+const DONE = { exitCode: 0, output: '', wasKept: true };
 
 /** Makes the result unless it is there. Of the jobs that need it at one time, one runs the command. */
 export async function provideInstall(
   spec: KeptInstallSpec,
   installer: Installer,
-): Promise<CommandResult> {
+): Promise<InstallResult> {
   const { spool, signal, refusals } = installer;
   // The lock is an abstract socket: it ends however its process dies, and no job's network has it.
   const address = `\0yardmaster-install-${createHash('sha256').update(spec.result).digest('hex')}`;
@@ -48,7 +53,6 @@ export async function provideInstall(
     for (const host of other.refused) refusals.add(host);
     return other;
   }
-  spool.add({ notice: 'Using the install that this runner has kept.' });
   for (const host of contentsOf(spec.result).read()?.refused ?? []) refusals.add(host);
   return DONE;
 }

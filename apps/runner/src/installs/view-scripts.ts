@@ -1,13 +1,14 @@
 // These scripts run in the sandbox, since a job may have left a link anywhere in its folders. The
 // first argument is the install's result, and each path is one in it, such as "home/.npm".
 
+/** `copy` prints where it has written. */
 const LOCATE = `
 result=$1; shift
 locate() {
   from=$result/$1
   case $1 in home/*) to=$HOME/\${1#*/} ;; *) to=./\${1#*/} ;; esac
 }
-copy() { cp -aT --reflink=auto --remove-destination -- "$from" "$to"; }
+copy() { cp -aT --reflink=auto --remove-destination -- "$from" "$to"; echo "$to"; }
 `;
 
 /**

@@ -15,6 +15,8 @@ const SAVING_MS = 5 * 60_000;
 export class InstallView {
   /** The overlays in the checkout, if there are any. */
   overlays?: Overlays;
+  /** Some of the install has been copied into the checkout. */
+  hasCopies = false;
   private readonly list: string;
   private readonly confinement: Confinement;
   /** The same sandbox without the overlays, so that a command sees the folders under them. */
@@ -72,6 +74,7 @@ export class InstallView {
     const argv = ['sh', '-euc', script, 'sh', this.spec.result, ...args];
     const { exitCode, output } = await runCommand(argv, where, { signal });
     if (exitCode !== 0) throw new Error(`it could not copy the install${lastLineOf(output)}`);
+    if (/^\.\//m.test(output)) this.hasCopies = true;
   }
 
   private overlayOf(path: string, at: number): Overlay {

@@ -1,6 +1,6 @@
 import { type Outcome, Result } from '#contracts/dispatcher/v1/job';
 import type { AttemptFolder } from '../disk/attempt-folder.js';
-import type { JobSpec, Overlays, RunSpec } from '../holder-protocol.js';
+import type { JobSpec, RunSpec, SetUpReport } from '../holder-protocol.js';
 import type { RunnerContext } from '../runner-context.js';
 import type { AttemptSignals } from '../signals.js';
 import type { Prepared } from '../worktrees/preparation.js';
@@ -25,7 +25,7 @@ export interface HolderJob extends Traits {
   /** This is data, because the holder is another process and knows no kinds of job. */
   run: RunSpec;
   /** The holder waits for this between the set-up command and the rest of the job. */
-  afterSetUp?: (context: JobContext, overlays?: Overlays) => Promise<void>;
+  afterSetUp?: (context: JobContext, report: SetUpReport) => Promise<void>;
   /** Returns the outcome to report, once the holder has exited. It must be safe to repeat. */
   finish?(ran: Outcome, context: JobContext): Promise<Outcome>;
 }

@@ -8,7 +8,7 @@ import { listPaths } from '../checkouts/change.js';
 import { demoAuthoringFor } from '../demos/authoring.js';
 import { recordCardUse } from '../disk/card-records.js';
 import { retryUntilReachable } from '../gateway-client.js';
-import type { Overlays } from '../holder-protocol.js';
+import type { SetUpReport } from '../holder-protocol.js';
 import { failure, outcome } from '../outcomes.js';
 import { HeldBack } from '../repositories/held-back.js';
 import type { Heads } from '../repositories/origin.js';
@@ -109,8 +109,8 @@ async function fetchBriefAndTools(task: RoundTask, { folder, runner, signals }: 
 }
 
 /** Set-up's files can be told from the agent's work only if the runner sees them before the agent starts. */
-async function recordSetUp({ folder, worktree }: JobContext, overlays?: Overlays): Promise<void> {
-  for (const notice of (await worktree?.recordSetUp(overlays)) ?? []) folder.notice(notice);
+async function recordSetUp({ folder, worktree }: JobContext, report: SetUpReport): Promise<void> {
+  for (const notice of (await worktree?.recordSetUp(report)) ?? []) folder.notice(notice);
 }
 
 /** Gets a work round's commits onto its branch. The round fails if finished work does not get there. */

@@ -34,6 +34,8 @@ export interface MetadataEntries {
     files: string;
     /** The paths of what an earlier agent has left uncommitted. */
     own: string[];
+    /** The worktree is a new clone of one commit, without submodules. */
+    isPlainClone?: boolean;
   };
   /** What was saved last, so that a worktree that stays does not save it again and again. */
   saved?: { content: string; ref?: string; unsaved?: string };

@@ -103,8 +103,10 @@ export async function prepareWorktree(
   const { commit, files, own } = start;
   prepared.files = { git: staging.git, tree: files };
   // A new clone in which nothing else happens needs no scan before the agent starts.
-  if (isNew && !options.hasSetUp && !task.startCommit && !checkout.stat('.gitmodules')) {
-    metadata.update({ settingUp: undefined });
+  if (isNew && !task.startCommit && !checkout.stat('.gitmodules')) {
+    const settingUp = { since: Date.now(), files, own, isPlainClone: true };
+    metadata.update({ settingUp: options.hasSetUp ? settingUp : undefined });
+    if (options.hasSetUp) prepared.hasWork = await hasOwnCommits(context, commit);
     return prepared;
   }
   // Updating submodules counts as set-up, so an update that is cut short is not the agent's work.
@@ -113,8 +115,12 @@ export async function prepareWorktree(
   const submodules = { git: staging.git, commit, refresh: true, busy };
   prepared.notes.push(...(await checkOutSubmodules(checkout, heads, submodules)));
   if (!options.hasSetUp) await recordSetUp(context);
-  else prepared.hasWork = own.length > 0 || !(await contains(staging.git, heads.base, commit));
+  else prepared.hasWork = own.length > 0 || (await hasOwnCommits(context, commit));
   return prepared;
+}
+
+async function hasOwnCommits({ staging, heads }: WorktreeContext, commit: string) {
+  return commit !== heads.base && !(await contains(staging.git, heads.base, commit));
 }
 
 function refuseForeign({ checkout, metadata, heads }: WorktreeContext, branch: string): void {

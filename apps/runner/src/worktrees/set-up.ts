@@ -1,7 +1,7 @@
 import { listPaths, splitPaths, toLatin1 } from '../checkouts/change.js';
 import { writeExcludes } from '../checkouts/git-config.js';
 import { type FileChange, scan } from '../checkouts/scan.js';
-import type { Overlays } from '../holder-protocol.js';
+import type { SetUpReport } from '../holder-protocol.js';
 import { objectionIn } from '../repositories/held-back.js';
 import { Baseline } from './baseline.js';
 import type { WorktreeContext } from './context.js';
@@ -30,11 +30,21 @@ export const summarise = (changes: FileChange[]) => [
  */
 export async function recordSetUp(
   context: WorktreeContext,
-  overlays?: Overlays,
+  report: SetUpReport = {},
 ): Promise<string[]> {
   const { checkout, staging, metadata, heads } = context;
   const { settingUp, branch, start = heads.base } = metadata.read();
   if (!settingUp) return [];
+  const overlays = report.overlays && {
+    ...report.overlays,
+    folders: report.overlays.folders.map((each) => `${toLatin1(each)}/`),
+  };
+  // A new clone that has only been given overlays needs no scan, which would double a warm start.
+  if (report.untouched && settingUp.isPlainClone) {
+    metadata.saveBaseline(new Baseline({ overlays }));
+    metadata.update({ settingUp: undefined });
+    return [];
+  }
   const notices = [];
   if (branch && (await checkout.run(BACK_TO_BRANCH, { env: { branch, start } }))) {
     notices.push(
@@ -45,10 +55,7 @@ export async function recordSetUp(
   await writeExcludes(checkout);
   const found = await scan(checkout, start, staging.objects);
   const baseline = Baseline.of(found, settingUp.own, {
-    overlays: overlays && {
-      ...overlays,
-      folders: overlays.folders.map((each) => `${toLatin1(each)}/`),
-    },
+    overlays,
     ignored: splitPaths(await checkout.run(IGNORED)),
     runs: [...metadata.baseline.runs, [settingUp.since, Date.now()]],
   });

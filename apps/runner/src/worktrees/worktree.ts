@@ -8,7 +8,7 @@ import { toLatin1 } from '../checkouts/change.js';
 import type { Checkout } from '../checkouts/checkout.js';
 import { writeExcludes, writeGitConfig } from '../checkouts/git-config.js';
 import { discardTree } from '../disk/remove-tree.js';
-import type { Advice, Overlays } from '../holder-protocol.js';
+import type { Advice, SetUpReport } from '../holder-protocol.js';
 import { type Objection, objectionIn } from '../repositories/held-back.js';
 import type { Heads } from '../repositories/origin.js';
 import { adviceBeforeFinish } from './advice.js';
@@ -61,8 +61,8 @@ export class Worktree {
     this.metadata.update({ subject: commitSubject || undefined, trailers: commitTrailers });
   }
 
-  recordSetUp(overlays?: Overlays): Promise<string[]> {
-    return this.mutex(async () => recordSetUp(await this.context(this.heads), overlays));
+  recordSetUp(report: SetUpReport): Promise<string[]> {
+    return this.mutex(async () => recordSetUp(await this.context(this.heads), report));
   }
 
   /** Pushes what the agent has committed so far. Returns an objection only if it is new. */
