@@ -118,6 +118,7 @@ describe("a round's outcome", () => {
   test.each([
     ['a refused key', REFUSED, ['POST', 401]],
     ['a refusal that passed', FAILED, ['POST', 401], ['POST', 200]],
+    ['a key that has expired', REFUSED, ['POST', 200], ['POST', 401]],
     ['a refused list of models', FAILED, ['GET', 401]],
     ['a model that the key may not use', FAILED, ['POST', 403]],
   ])('after %s', async (_, expected, ...calls) => {
@@ -133,11 +134,27 @@ describe("a round's outcome", () => {
     expect(ended).toMatchObject(expected);
   });
 
+  test("does not blame a good key for the refused calls of the job's own commands", async () => {
+    const { proxy, call } = await open((request, response) =>
+      response.writeHead(request.url.endsWith('?odd=1') ? 401 : 200).end(),
+    );
+    const ended = await proxy.guard(new AbortController().signal, async () => {
+      await (await call()).text();
+      for (let tries = 0; tries < 3; tries++) await (await call('/messages?odd=1')).text();
+      return FAILED;
+    });
+    expect(ended).toEqual(FAILED);
+  });
+
   test('does not wait for a program that retries a refused key', async () => {
-    const { proxy, call, address } = await open((_, response) => response.writeHead(401).end());
+    let status = 401;
+    const { proxy, call, address } = await open((_, response) => response.writeHead(status).end());
     const ended = await proxy.guard(new AbortController().signal, async (signal) => {
       for (let tries = 0; tries < 3; tries++) await (await call()).text();
-      return whenAborted(signal).then(() => STOPPED);
+      await whenAborted(signal);
+      status = 200;
+      await (await call()).text();
+      return STOPPED;
     });
     expect(ended).toMatchObject({ ...REFUSED, summary: `${address} refused the sign-in; log in.` });
   });

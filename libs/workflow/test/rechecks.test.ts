@@ -46,6 +46,13 @@ describe('a failing base', () => {
     expect(card.checks('failed', { base: 'failed' }).reason).toBe('base_failed');
   });
 
+  test('gives way to Run if it cannot be checked', () => {
+    const card = finished('failed', { base: 'pending', problem: 'It cannot be checked out.' });
+    expect(card.sentence).toMatch(/cannot be checked out.*press Run/);
+    expect(card.actions).toContain('run');
+    expect(card.run().live).toMatchObject([{ cause: 'fix' }]);
+  });
+
   test('does not give way to a Run that lifts a Stop', () => {
     expect(finished('failed', { base: 'failed' }).stop().run().reason).toBe('base_failed');
   });
@@ -57,7 +64,7 @@ test.each([
 ])('a refused host starts no fix round while the checks are %s', (checks, facts) => {
   const card = finished(checks, { ...facts, problem: 'Allow it.', hostRefused: true });
   expect(card).toMatchObject({ live: [], reason: 'host_refused', sentence: 'Allow it.' });
-  expect(card.actions).toContain('recheck');
+  expect(card.actions).toEqual(expect.arrayContaining(['recheck', 'stop']));
 });
 
 describe('a fix round', () => {

@@ -170,8 +170,16 @@ export function pullRequestFactsOf(pullRequest: PullRequest | null): PullRequest
     checks: pullRequest.checksState as PullRequestFacts['checks'],
     conflict: pullRequest.conflicts.length > 0,
     base: pullRequest.baseCheck?.state as PullRequestFacts['base'],
-    canRerun: pullRequest.checks.some(({ id, forgeCanRerun }) => id || forgeCanRerun),
+    canRerun: canRerun(pullRequest),
   };
+}
+
+/** If only the forge's checks have failed, a recheck leaves the project's own check alone. */
+function canRerun({ checks }: PullRequest): boolean {
+  const forgeFailed = checks.some(({ id, state }) => !id && state === 'failed');
+  return checks.some(({ id, state, forgeCanRerun }) =>
+    id ? !forgeFailed || state !== 'passed' : forgeCanRerun,
+  );
 }
 
 export function shipmentFactsOf(shipment: Shipment | null): ShipmentFacts | undefined {

@@ -98,9 +98,9 @@ export class HeldJob {
     const own = await this.limits.conclude(
       imposed ? { ...imposed, outputTail: ran.outputTail } : ran,
     );
-    // A reviewer's rejection stands, whatever it was refused.
-    const isVerdict = this.server.tools && own.result === Result.REJECTED;
-    const result = this.server.tools?.stated ?? (isVerdict ? own : this.refusals.explain(own));
+    // A reviewer's rejection stands. An agent program is told of a refusal, and does not fail by it.
+    const stands = this.server.tools && (this.takesMessages || own.result === Result.REJECTED);
+    const result = this.server.tools?.stated ?? (stands ? own : this.refusals.explain(own));
     this.spool.flush();
     const progress = { ...this.progress, requests: [] };
     const { environmentFailed } = this;

@@ -10,6 +10,7 @@ import { signInRefused } from '../outcomes.js';
 import { whenAborted } from '../signals.js';
 import { admit, type Admitted } from './admission.js';
 import { type Signer, signerFor } from './cloud-signers.js';
+import { isRefusedNow } from './probe.js';
 import { answerError, relay } from './replies.js';
 import type { ModelAccess, ModelRoute } from './route.js';
 
@@ -18,6 +19,12 @@ const LARGEST_SIGNED = 32 * 1024 * 1024;
 
 /** Some programs would retry a refused key for minutes, so the round ends after this many refusals in a row. */
 const MOST_REFUSALS = 3;
+
+interface Outgoing extends Pick<Admitted, 'headers'> {
+  /** This is set if the body had to be read to be signed. */
+  body?: Buffer;
+  secrets?: string[];
+}
 
 /** One round's way to its model: it takes the placeholder out of each request, and adds the credential. */
 export class ModelProxy {
@@ -29,6 +36,9 @@ export class ModelProxy {
   private readonly givenUp = new AbortController();
   /** The routes whose latest generating calls were refused, with how many were. */
   private readonly refusals = new Map<string, { sentence: string; count: number }>();
+  /** Each route's first call that the model accepted. */
+  private readonly accepted = new Map<string, Admitted>();
+  private verdicts = Promise.resolve();
   private signer?: Signer;
 
   constructor(private readonly access: ModelAccess) {
@@ -41,8 +51,10 @@ export class ModelProxy {
     const problem = await Promise.race([this.signIn(), whenAborted(ending)]);
     if (problem) return signInRefused(problem);
     const ran = await run(AbortSignal.any([ending, this.givenUp.signal]));
+    await this.verdicts;
     const [refusal] = this.refusals.values();
-    return refusal && ran.result !== Result.LIMITED ? signInRefused(refusal.sentence) : ran;
+    const sentence = (this.givenUp.signal.reason as string | undefined) ?? refusal?.sentence;
+    return sentence && ran.result !== Result.LIMITED ? signInRefused(sentence) : ran;
   }
 
   /** The first credential is fetched before the agent starts, which also loads all that a renewal needs. */
@@ -68,7 +80,7 @@ export class ModelProxy {
     }
     const body = await buffer(request);
     await this.signer.sign(admitted, request.method ?? '', body).then(
-      (signed) => this.send(request, response, { ...admitted, ...signed, body }),
+      (signed) => this.send(request, response, admitted, { ...signed, body }),
       (error: Error) => {
         this.countRefusal(route, noCredential(route, error));
         answerError(response, 401, "The runner could not renew its cloud's credential.");
@@ -79,13 +91,14 @@ export class ModelProxy {
   private send(
     request: IncomingMessage,
     response: ServerResponse,
-    { route, url, headers, body, secrets = [] }: Admitted & { body?: Buffer; secrets?: string[] },
+    admitted: Admitted,
+    { headers, body, secrets = [] }: Outgoing = admitted,
   ): void {
+    const { url } = admitted;
     // Listing models may need a right that a good key lacks, so only a POST tells about the key.
     const onVerdict = (refused: boolean) => {
       if (request.method !== 'POST') return;
-      if (!refused) this.refusals.delete(route.name);
-      else this.countRefusal(route, `${url.host} refused the sign-in; ${route.remedy}.`);
+      this.verdicts = this.verdicts.then(() => this.judge(admitted, refused));
     };
     const proxy = createProxyServer({
       target: url,
@@ -106,10 +119,26 @@ export class ModelProxy {
     });
   }
 
+  /**
+   * A job's own commands can call the model too, and can get a good key refused, as with a wrong header.
+   * That must not park every card of the runner, so a key that has worked is tried again first.
+   */
+  private async judge(call: Admitted, refused: boolean): Promise<void> {
+    const { route, url } = call;
+    const accepted = this.accepted.get(route.name);
+    if (!refused && !accepted) this.accepted.set(route.name, call);
+    const signer = route.cloud && this.signer;
+    const isBad =
+      refused &&
+      (!accepted || (await isRefusedNow(accepted, this.agentFor(url), signer).catch(() => true)));
+    if (isBad) this.countRefusal(route, `${url.host} refused the sign-in; ${route.remedy}.`);
+    else this.refusals.delete(route.name);
+  }
+
   private countRefusal({ name }: ModelRoute, sentence: string): void {
     const count = (this.refusals.get(name)?.count ?? 0) + 1;
     this.refusals.set(name, { sentence, count });
-    if (count >= MOST_REFUSALS) this.givenUp.abort();
+    if (count >= MOST_REFUSALS) this.givenUp.abort(sentence);
   }
 
   private readonly agentFor = (url: URL): http.Agent => {

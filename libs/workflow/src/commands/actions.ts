@@ -69,6 +69,7 @@ const PENDING = [
   'checks',
   'forge',
   'base_failed',
+  'host_refused',
 ];
 
 const stop: ActionCheck = (situation, decision) => {

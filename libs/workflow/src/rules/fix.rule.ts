@@ -42,6 +42,10 @@ function waitForBase({ card }: Situation, pullRequest: PullRequestFacts): Waitin
     const message = `${whyRed(pullRequest)}, so no fix round starts; the card goes on when ${baseBranch} passes, or a person presses Run to have its agent fix it.`;
     return { reason: 'base_failed', message };
   }
+  if (base === 'pending' && pullRequest.problem && !pullRequest.hostRefused) {
+    const message = `${pullRequest.problem} A person can press Run to start a fix round without waiting for that.`;
+    return { reason: 'base_failed', message };
+  }
   const message =
     base === 'mended'
       ? `${baseBranch} passes the check again; the card is being brought up to date with it.`
