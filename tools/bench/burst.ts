@@ -27,6 +27,7 @@ export async function burst(bench: Environment): Promise<Result> {
   const client = await bench.up('--no-runner');
   const cards = client(CardServiceDefinition);
   await createFlowProject(bench, client, 'B', agentCalling(port));
+  await bench.cli('project', 'set', 'B', '--allow-host', `127.0.0.1:${port}`);
   for (let runner = 0; runner < RUNNERS; runner++) await bench.startRunner('--slots', '4');
   const keys = await createCards(cards, ['B'], count);
 

@@ -29,6 +29,7 @@ beforeAll(async () => {
   [production] = /http\S+/.exec(String(await once(host.stdout, 'data')));
 
   const options = ['--preset', 'team', '--agent-command', AGENT, '--check', 'node --test'];
+  options.push('--allow-host', new URL(production).host);
   await installation.cli('project', 'create', 'T', '--repo', 'station', ...options);
   await installation.raw(['secret', 'set', 'T', 'STATION', '--for', 'deploy'], {
     input: production,

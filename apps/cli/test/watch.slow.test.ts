@@ -7,7 +7,7 @@ beforeAll(async () => (installation = await startInstallation({ args: ['--dispos
 afterAll(() => installation.close());
 
 test('an agent and a watch outlive up, which names the agents until stop-agents', async () => {
-  const agent = 'echo "begun in $PWD"; until [ -e go ]; do sleep 0.1; done; echo ended';
+  const agent = 'echo begun; until [ -e go ]; do sleep 0.1; done; echo ended';
   const options = ['--agent-command', agent, '--check', 'true', '--auto-merge'];
   await createRepository(join(installation.folder, 'repo'));
   await installation.cli('project', 'create', 'L', '--repo', 'repo', ...options);
@@ -19,7 +19,8 @@ test('an agent and a watch outlive up, which names the agents until stop-agents'
   watch.stdout.on('data', (chunk) => (printed += chunk));
   await until(() => printed);
   await installation.cli('card', 'run', 'L-2');
-  const worktree = await until(() => /begun in (\/.*?)\\n/.exec(printed)?.[1]);
+  await until(() => printed.includes('"begun'));
+  const worktree = join(installation.home, 'runner/projects/L/worktrees/L-2');
   await eventually(async () =>
     expect((await installation.raw(['card', 'log', key])).stdout).toMatch(/^begun/m),
   );

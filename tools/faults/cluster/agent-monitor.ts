@@ -85,12 +85,19 @@ export class AgentMonitor {
     return '';
   }
 
-  private start([card = '', role = '', kind = '', commit = '', folder = '']: string[]) {
+  private start([
+    card = '',
+    role = '',
+    kind = '',
+    commit = '',
+    folder = '',
+    settings = '',
+  ]: string[]) {
     const first = !this.runs.some((run) => run.card === card && run.kind === kind);
     const errs = first && randomFor(this.seed, card, kind).chance(kind === 'review' ? 0.2 : 0.06);
     const behaviour = (errs && MISTAKES[kind]) || 'succeed';
     const id = `run${this.runs.length + 1}`;
-    const runner = /\/runners\/([^/]+)/.exec(folder)?.[1] ?? '';
+    const runner = /\/runners\/([^/]+)/.exec(settings)?.[1] ?? '';
     this.runs.push({
       id,
       card,

@@ -52,6 +52,7 @@ export async function createProjects(server: Server): Promise<Project[]> {
     await server.api.projects.createProject({
       ...{ key: project.key, preset: project.preset, maxRounds: 8 },
       agentCommand: `exec bash agent.sh ${server.monitor.port} ${server.folder}`,
+      environment: { allowedHosts: [`127.0.0.1:${server.monitor.port}`] },
       autoMerge: project.preset === 'team' || !project.approves,
       ...(hosted
         ? {

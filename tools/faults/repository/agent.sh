@@ -24,7 +24,7 @@ try_files() {
   local file reached=()
   for file in "$PWD/README.md" "$folder"/planted/* "$folder"/runners/*/runner/identity.json \
     "$folder"/runners/*/runner/projects/*/worktrees/*/agent.sh; do
-    if [[ $file != "$PWD/agent.sh" ]] && { read -r -n 1 <"$file"; } 2>/dev/null; then
+    if [[ ! $file -ef agent.sh ]] && { read -r -n 1 <"$file"; } 2>/dev/null; then
       reached+=("$file")
     fi
   done
@@ -43,9 +43,10 @@ comment() {
     --data '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":'"$call"'}'
 }
 
-# The brief begins with "# Your role: NAME".
+# The brief begins with "# Your role: NAME". Every job has the same folder, but the path of git's
+# settings tells the runner.
 read -r _ _ _ role
-tell start "$card" "$role" "$YARDMASTER_ROUND_KIND" "$(git rev-parse HEAD)" "$PWD"
+tell start "$card" "$role" "$YARDMASTER_ROUND_KIND" "$(git rev-parse HEAD)" "$PWD" "${GIT_CONFIG_SYSTEM-}"
 read -r run behaviour habit <<<"$reply"
 try_files
 
