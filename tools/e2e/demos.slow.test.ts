@@ -65,6 +65,8 @@ async function createProject(project, ...options) {
     'node agent.mjs',
     '--setup',
     'test -z "$DEMO_PASSWORD" && touch set-up',
+    '--allow-host',
+    `127.0.0.1:${gateServer.address().port}`,
   ];
   await installation.cli('project', 'create', project, '--repo', project, ...commands, ...options);
   await demos.updateDemoSettings({ project, enabled: true });

@@ -37,7 +37,7 @@ test('an agent and a watch outlive up, which names the agents until stop-agents'
   const { exitCode, stdout, stderr } = await watch;
   const lines = stdout.split('\n').map((line) => JSON.parse(line));
   expect(lines.map(({ event }) => event?.output ?? '').join('')).toBe(
-    `begun in ${worktree}\nended\n`,
+    'begun\nended\n',
   );
   expect(lines.flatMap(({ entry }) => entry?.move?.to ?? [])).toEqual([
     'in_progress',

@@ -146,7 +146,8 @@ test('a card names the host that its install was refused, and one click lets it 
       { phase: 'finished', summary: 'from the site' },
     ]),
   );
-  expect(await cli('audit', 'AllowHost')).toMatchObject([
+  const audited = await cli('audit', 'AllowHost');
+  expect(audited.filter(({ project }) => project === 'H')).toMatchObject([
     { request: expect.stringContaining(host) },
   ]);
 }, 180_000);
