@@ -40,12 +40,12 @@ it('takes a card through a private repository on GitHub, and shows its token now
          node -e 'fetch("http://127.0.0.1:${gate.address().port}")' ;;
     esac`;
   const create = ['project', 'create', 'G', '--repo', shop.url, '--agent-command', agent];
-  create.push('--allow-host', `127.0.0.1:${gate.address().port}`);
   expect((await installation.raw(create)).stderr).toContain('cannot be read');
   const forge = ['--forge', 'github', '--token-file', '-'];
   expect(await installation.raw([...create, ...forge], { input: github.token })).toMatchObject({
     stderr: '',
   });
+  await installation.cli('project', 'set', 'G', '--allow-host', `127.0.0.1:${gate.address().port}`);
   await installation.cli('forge', 'set', 'G', '--expect', 'test');
   const { webhook } = await installation.cli('forge', 'show', 'G');
   expect((await fetch(webhook.url, { method: 'POST', body: '{}' })).status).toBe(401);

@@ -36,9 +36,7 @@ test('an agent and a watch outlive up, which names the agents until stop-agents'
   await writeFile(join(worktree, 'go'), '');
   const { exitCode, stdout, stderr } = await watch;
   const lines = stdout.split('\n').map((line) => JSON.parse(line));
-  expect(lines.map(({ event }) => event?.output ?? '').join('')).toBe(
-    'begun\nended\n',
-  );
+  expect(lines.map(({ event }) => event?.output ?? '').join('')).toBe('begun\nended\n');
   expect(lines.flatMap(({ entry }) => entry?.move?.to ?? [])).toEqual([
     'in_progress',
     'finished',

@@ -56,7 +56,7 @@ export const opencodeProgram = packagedProgram({
         OPENCODE_DISABLE_AUTOUPDATE: '1',
         OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
         OPENCODE_DISABLE_MODELS_FETCH: '1',
-        // Without these, OpenCode runs a repository's plugins and MCP servers, and obeys its settings.
+        // Without these, OpenCode runs a repository's MCP servers, and obeys its settings. Its plugins run regardless.
         OPENCODE_DISABLE_PROJECT_CONFIG: '1',
         OPENCODE_PURE: '1',
       },
